@@ -1,0 +1,30 @@
+version: "2"
+run:
+  build-tags: [interop]
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilerr, nolintlint, revive, unconvert, usestdlibvars]
+  settings:
+    errcheck:
+      check-type-assertions: true
+    misspell:
+      ignore-rules: [cancelled]
+    revive:
+      rules:
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
+        - name: error-return
+        - name: error-naming
+        - name: exported
+        - name: package-comments
+        - name: receiver-naming
+        - name: unreachable-code
+  exclusions:
+    generated: disable # generated code is held to the linter too
+    presets: [std-error-handling]
+    rules:
+      - path: \.gen\.go$ # its comments and names are the schema's words
+        linters: [misspell]
+formatters:
+  enable: [gofmt]

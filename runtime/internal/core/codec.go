@@ -1,0 +1,33 @@
+package core
+
+// A Codec is the generated functions for one type, and the wire rules of its profile.
+type Codec[T any] struct {
+	limits Limits
+	decode func(*Decoder) T
+	// encode takes the encoder by value, which keeps it off the heap.
+	encode func(Encoder, T) ([]byte, *Fault)
+}
+
+// NewCodec joins the parts of a codec.
+func NewCodec[T any](limits Limits, decode func(*Decoder) T, encode func(Encoder, T) ([]byte, *Fault)) *Codec[T] {
+	return &Codec[T]{limits, decode, encode}
+}
+
+// LimitsOf returns c's default limits.
+func LimitsOf[T any](c *Codec[T]) *Limits { return &c.limits }
+
+// Decode reads the one item of src.
+func Decode[T any](c *Codec[T], src string, limits *Limits) (T, *Fault) {
+	d := Start(src, *limits)
+	v := c.decode(d)
+	if f := Finish(d); f != nil {
+		var zero T
+		return zero, f
+	}
+	return v, nil
+}
+
+// Encode appends v to dst.
+func Encode[T any](c *Codec[T], dst []byte, v T, limits *Limits) ([]byte, *Fault) {
+	return c.encode(NewEncoder(dst, limits), v)
+}

@@ -1,0 +1,307 @@
+package core
+
+import (
+	"math"
+	"strings"
+	"sync"
+)
+
+// A Decoder reads one payload for generated code.
+//
+// It keeps the first failure and then reads nothing more, so callers test for
+// failure only to leave a loop. The fast paths do not explain malformed CBOR:
+// Finish has the scanner do that.
+type Decoder struct {
+	scanner
+	pos     int
+	last    int // where the latest key, scalar or closed container starts
+	depth   int32
+	failed  bool
+	failure failure
+
+	memory  int64 // how many more bytes of Go values may be allocated
+	claimed int   // how many more slice elements the input could hold
+
+	// window is a copy of src from windowAt on, from which short strings are cut.
+	window   string
+	windowAt int
+	// block is where windows are copied to. What is left of it serves the next payload.
+	block []byte
+
+	checker checker
+	trials  trials
+}
+
+// A failure is a fault that costs no allocation, since a trial may discard it.
+type failure struct {
+	cause   Cause
+	offset  int
+	reached int // how far the input had been read
+	message string
+	key     string // shown quoted after the message where hasKey
+	hasKey  bool
+	want    Kind // the kinds expected, where the message is empty
+}
+
+// blockSize is the most memory that keeping one short string keeps alive.
+const blockSize = 4096
+
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+
+// Start returns a decoder for src. Finish must follow.
+func Start(src string, limits Limits) *Decoder {
+	d := decoders.Get().(*Decoder) //nolint:errcheck // the pool holds nothing else
+	d.src, d.limits = src, limits
+	d.pos, d.depth = 0, limits.MaxDepth
+	d.memory, d.claimed = limits.MaxMemory, len(src)
+	if uint64(len(src)) > uint64(limits.MaxBytes) {
+		d.stop(failure{cause: Limit})
+	}
+	return d
+}
+
+// Finish ends a decode, returning its fault if it had one, and gives up d.
+func Finish(d *Decoder) *Fault {
+	var f *Fault
+	if d.failed || d.pos != len(d.src) {
+		f = d.explain()
+		d.failed, d.failure, d.fault = false, failure{}, nil
+	}
+	d.src, d.window, d.windowAt = "", "", 0
+	if d.checker.src != "" || d.trials.used {
+		d.checker, d.trials = checker{}, trials{}
+	}
+	decoders.Put(d)
+	return f
+}
+
+// explain prefers a fault of the CBOR layer, wherever it lies, to one of the schema.
+func (d *Decoder) explain() *Fault {
+	if f := Check(d.src, d.limits); f != nil {
+		return f
+	}
+	f := &Fault{Cause: d.failure.cause, Offset: d.failure.offset, Message: d.failure.message}
+	switch {
+	case d.failure.hasKey:
+		f.Message += " " + quote(d.failure.key)
+	case f.Message == "":
+		f.Message = wrongKind(d.failure.want, KindAt(d.src, f.Offset))
+	}
+	return Locate(f, d.src)
+}
+
+func (d *Decoder) stop(f failure) {
+	if !d.failed {
+		f.reached = max(f.reached, d.pos)
+		d.failed, d.failure = true, f
+	}
+	d.pos = len(d.src)
+}
+
+func (d *Decoder) malformed() {
+	d.stop(failure{cause: Malformed, offset: d.pos, message: msgTruncated})
+}
+
+// Expect fails because the next item is of none of the given kinds.
+func (d *Decoder) Expect(kinds Kind) { d.stop(failure{cause: Schema, offset: d.pos, want: kinds}) }
+
+// Reject fails the item just read.
+func (d *Decoder) Reject(message string) {
+	d.stop(failure{cause: Schema, offset: d.last, message: message})
+}
+
+// Offset returns where the next item starts.
+func (d *Decoder) Offset() int { return d.pos }
+
+// own copies s, the text just read, out of the borrowed input.
+func (d *Decoder) own(s string) string {
+	if from := d.pos - len(s) - d.windowAt; from >= 0 && from+len(s) <= len(d.window) {
+		return d.window[from : from+len(s)]
+	}
+	return d.moveWindow(s)
+}
+
+func (d *Decoder) moveWindow(s string) string {
+	if len(s) == 0 || len(s) > blockSize/4 {
+		return strings.Clone(s)
+	}
+	rest := d.src[d.pos-len(s):]
+	if cap(d.block)-len(d.block) < len(s) {
+		d.block = make([]byte, 0, blockSize)
+	}
+	used := len(d.block)
+	d.block = append(d.block, rest[:min(len(rest), cap(d.block)-used)]...)
+	d.window, d.windowAt = Borrow(d.block[used:]), d.pos-len(s)
+	return d.window[:len(s)]
+}
+
+// Key reads a map key, or text that is only compared. The result is borrowed and unchecked.
+func (d *Decoder) Key() string {
+	src, pos := d.src, d.pos
+	d.last = pos
+	if uint(pos) < uint(len(src)) {
+		if n := int(src[pos] - majorText); n < 24 && n < len(src)-pos {
+			d.pos = pos + 1 + n
+			return src[pos+1 : pos+1+n]
+		}
+	}
+	return d.longText()
+}
+
+func (d *Decoder) longText() string {
+	text, next := textAt(d.src, d.pos)
+	if next < 0 {
+		d.Expect(String)
+		return ""
+	}
+	d.pos = next
+	return text
+}
+
+// Text reads a string.
+func (d *Decoder) Text() string {
+	src, pos := d.src, d.pos
+	d.last = pos
+	var s string
+	if uint(pos) < uint(len(src)) && src[pos]-majorText < 24 && int(src[pos]-majorText) < len(src)-pos {
+		d.pos = pos + 1 + int(src[pos]-majorText)
+		s = src[pos+1 : d.pos]
+	} else {
+		s = d.longText()
+	}
+	if !validText(s) {
+		d.malformed()
+		return ""
+	}
+	return d.own(s)
+}
+
+// Keep checks and copies the key just read.
+func (d *Decoder) Keep(key string) string {
+	if d.failed || !validText(key) {
+		d.malformed()
+		return ""
+	}
+	return d.own(key)
+}
+
+// Bool reads a boolean.
+func (d *Decoder) Bool() bool {
+	d.last = d.pos
+	if d.pos < len(d.src) && d.src[d.pos]&^1 == itemFalse {
+		d.pos++
+		return d.src[d.last] == itemTrue
+	}
+	d.Expect(Boolean)
+	return false
+}
+
+// Null reads the next item if it is null.
+func (d *Decoder) Null() bool {
+	if d.pos < len(d.src) && d.src[d.pos] == itemNull {
+		d.last = d.pos
+		d.pos++
+		return true
+	}
+	return false
+}
+
+// number reads a number of the given kinds by the slow, complete route.
+func (d *Decoder) number(kinds Kind) number {
+	if KindAt(d.src, d.pos)&kinds == 0 {
+		d.Expect(kinds)
+		return number{exact: true}
+	}
+	end := d.item(d.pos, 0)
+	if end < 0 {
+		d.malformed()
+		return number{exact: true}
+	}
+	d.pos = end
+	return numberAt(d.src, d.last)
+}
+
+// Int reads an integer.
+func (d *Decoder) Int() int64 {
+	d.last = d.pos
+	if major, arg, next := head(d.src, d.pos); major == majorUint && next >= 0 && arg <= MaxSafeInteger {
+		d.pos = next
+		return int64(arg)
+	}
+	switch n := d.number(Integer); {
+	case n.exact && n.negative:
+		return -int64(n.magnitude)
+	case n.exact && n.magnitude <= math.MaxInt64:
+		return int64(n.magnitude)
+	}
+	d.Reject("does not fit in an int64")
+	return 0
+}
+
+// Uint reads an integer that is not negative.
+func (d *Decoder) Uint() uint64 {
+	d.last = d.pos
+	n := d.number(Integer)
+	if !n.exact || n.negative {
+		d.Reject("does not fit in a uint64")
+	}
+	return n.magnitude
+}
+
+// Float reads a number.
+func (d *Decoder) Float() float64 {
+	d.last = d.pos
+	if major, arg, next := head(d.src, d.pos); next >= 0 {
+		if f := math.Float64frombits(arg); d.src[d.pos] == itemFloat64 && math.Abs(f) <= MaxSafeInteger {
+			d.pos = next
+			return f
+		}
+		if major == majorUint && arg <= MaxSafeInteger {
+			d.pos = next
+			return float64(int64(arg))
+		}
+	}
+	return d.number(Number).float
+}
+
+// ReadValue reads any item.
+func ReadValue(d *Decoder) Value {
+	start := d.pos
+	d.last = start
+	d.room, d.items, d.wide, d.longhand = d.depth, 0, false, false
+	end := d.item(start, d.depth)
+	if end < 0 {
+		d.keys = d.keys[:0]
+		d.malformed()
+		return Value{}
+	}
+	d.pos = end
+	if d.longhand {
+		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
+	}
+	return d.value(d.own(d.src[start:end]), d.depth)
+}
+
+// Check holds the item just read, which began at start, to a rule.
+func (d *Decoder) Check(start int, rule *Rule) {
+	if d.failed {
+		return
+	}
+	d.checker.src = d.src
+	if f := d.checker.run(rule, start); f != nil {
+		d.stop(failure{cause: f.Cause, offset: f.Offset, message: f.Message})
+	}
+}
+
+// Matches reports whether the text just read matches p.
+func (d *Decoder) Matches(p *Pattern, s string) bool {
+	if p.fixed != nil {
+		return p.matchFixed(s)
+	}
+	d.checker.src = d.src
+	ok, f := p.match(s, &d.checker.spent)
+	if f != nil {
+		d.stop(failure{cause: f.Cause, offset: d.last, message: f.Message})
+	}
+	return ok
+}

@@ -1,0 +1,97 @@
+package core
+
+// What Tag returns for values other than text. No valid text starts with their first byte.
+const (
+	TagAbsent = "\xffabsent"
+	TagOther  = "\xffother"
+	TagNull   = "\xffnull"
+	TagTrue   = "\xfftrue"
+	TagFalse  = "\xfffalse"
+	TagNumber = "\xff" // followed by the number's shortest decimal
+)
+
+// TagOf gives what Tag returns for the item at pos.
+func TagOf(src string, pos int) string {
+	if text, next := textAt(src, pos); next >= 0 {
+		return text
+	}
+	switch KindAt(src, pos) {
+	case Null:
+		return TagNull
+	case Boolean:
+		if src[pos] == itemTrue {
+			return TagTrue
+		}
+		return TagFalse
+	case Integer, Fraction:
+		return TagNumber + numberAt(src, pos).String()
+	}
+	return TagOther
+}
+
+// Kind looks at the kind of the next item.
+func (d *Decoder) Kind() Kind { return KindAt(d.src, d.pos) }
+
+// find returns where the value of key starts in the map at pos, or -1.
+func find(src string, pos int, key string) int {
+	major, n, pos := head(src, pos)
+	if major != majorMap {
+		return -1
+	}
+	for ; n > 0 && uint(pos) < uint(len(src)); n-- {
+		var name string
+		if size := int(src[pos] - majorText); size < 24 && size < len(src)-pos {
+			name, pos = src[pos+1:pos+1+size], pos+1+size
+		} else if name, pos = textAt(src, pos); pos < 0 {
+			break
+		}
+		if name == key {
+			return pos
+		}
+		pos = skip(src, pos)
+	}
+	return -1
+}
+
+// Tag looks ahead at the value of key in the next item. The result is borrowed and unchecked.
+func (d *Decoder) Tag(key string) string {
+	src := d.src
+	pos := find(src, d.pos, key)
+	if uint(pos) >= uint(len(src)) {
+		return TagAbsent
+	}
+	if n := int(src[pos] - majorText); n < 24 && n < len(src)-pos {
+		return src[pos+1 : pos+1+n]
+	}
+	return TagOf(src, pos)
+}
+
+// Has looks ahead at whether the next item is a map with key.
+func (d *Decoder) Has(key string) bool { return find(d.src, d.pos, key) >= 0 }
+
+// FirstKey looks ahead at the first key of the next item, as Tag does at a value.
+func (d *Decoder) FirstKey() string {
+	if major, n, pos := head(d.src, d.pos); major == majorMap && n > 0 {
+		return TagOf(d.src, pos)
+	}
+	return TagAbsent
+}
+
+// BadTag fails the next item because no variant has its value for key.
+func (d *Decoder) BadTag(key, message string) {
+	if pos := find(d.src, d.pos, key); pos >= 0 {
+		d.stop(failure{cause: Schema, offset: pos, message: message})
+	} else if d.Kind() == Object {
+		d.stop(failure{cause: Schema, offset: d.pos, message: "missing key", key: key, hasKey: true})
+	} else {
+		d.Expect(Object)
+	}
+}
+
+// BadKeys fails the next item because no variant has its keys.
+func (d *Decoder) BadKeys(message string) {
+	if d.Kind() != Object {
+		d.Expect(Object)
+	}
+	d.stop(failure{cause: Schema, offset: d.pos, message: message})
+}

@@ -1,0 +1,251 @@
+package core
+
+import "math"
+
+// A scanner checks items against the strict subset, and notes what an encoder
+// must know to write them again unread.
+type scanner struct {
+	src    string
+	limits Limits
+	fault  *Fault
+	keys   []int // where the keys so far of each small map now open start
+
+	room     int32  // the least depth that was still allowed at any item
+	items    uint32 // the size of the largest container
+	wide     bool   // a number is outside the safe range
+	longhand bool   // an item is not in the form an encoder writes
+}
+
+// smallMap is the most keys that are compared with each other instead of hashed.
+const smallMap = 32
+
+func (s *scanner) fail(cause Cause, pos int, message string) int {
+	s.fault = &Fault{Cause: cause, Offset: pos, Message: message}
+	return -1
+}
+
+// item checks the item at pos, below which depth more levels may lie, and returns its end or -1.
+func (s *scanner) item(pos int, depth int32) int {
+	src := s.src
+	if uint(pos) >= uint(len(src)) {
+		return s.fail(Malformed, pos, msgTruncated)
+	}
+	b := src[pos]
+	major, arg, next := b&0xe0, uint64(b&0x1f), pos+1
+	if arg >= 24 {
+		if _, arg, next = head(src, pos); next < 0 {
+			return s.badHead(pos)
+		}
+		if arg < shortestArg[next-pos] && major != majorSimple {
+			s.longhand = true
+		}
+	}
+	switch major {
+	case majorText:
+		if arg > uint64(len(src)-next) {
+			return s.fail(Malformed, pos, msgTruncated)
+		}
+		if !validText(src[next : next+int(arg)]) {
+			return s.fail(Malformed, pos, msgUTF8)
+		}
+		return next + int(arg)
+	case majorUint, majorNegint:
+		if arg >= MaxSafeInteger {
+			return s.largeInteger(pos, next, major, arg)
+		}
+		return next
+	case majorArray, majorMap:
+		if arg == 0 {
+			return next
+		}
+		if arg > uint64(s.limits.MaxItems) {
+			s.fault = tooMany(pos, arg, s.limits.MaxItems)
+			return -1
+		}
+		if arg > uint64(len(src)-next) {
+			return s.fail(Malformed, pos, msgTruncated)
+		}
+		if depth == 0 {
+			s.fault = tooDeep(pos, s.limits.MaxDepth)
+			return -1
+		}
+		s.room, s.items = min(s.room, depth-1), max(s.items, uint32(arg))
+		if major == majorMap {
+			return s.entries(next, int(arg), depth-1)
+		}
+		for ; arg > 0 && next >= 0; arg-- {
+			next = s.item(next, depth-1)
+		}
+		return next
+	case majorSimple:
+		if b-itemFalse <= itemNull-itemFalse {
+			return next
+		}
+		return s.float(pos, next, arg)
+	case majorBytes:
+		if arg > uint64(len(src)-next) {
+			return s.fail(Malformed, pos, msgTruncated)
+		}
+		if !s.limits.ByteStrings {
+			return s.fail(Schema, pos, "a byte string is not a JSON value")
+		}
+		return next + int(arg)
+	}
+	return s.fail(Malformed, pos, "CBOR tags are not allowed")
+}
+
+func (s *scanner) badHead(pos int) int {
+	switch b := s.src[pos]; {
+	case b == 0xff:
+		return s.fail(Malformed, pos, "CBOR break is not allowed")
+	case b&0x1f == 31:
+		return s.fail(Malformed, pos, "CBOR indefinite lengths are not allowed")
+	case b&0x1f > 27:
+		return s.fail(Malformed, pos, "CBOR head has a reserved length")
+	}
+	return s.fail(Malformed, pos, msgTruncated)
+}
+
+func (s *scanner) largeInteger(pos, next int, major byte, arg uint64) int {
+	switch {
+	case major == majorUint && arg == MaxSafeInteger:
+		return next
+	case !s.limits.Wide:
+		return s.fail(Malformed, pos, msgUnsafe)
+	case major == majorNegint && arg > math.MaxInt64:
+		return s.fail(Malformed, pos, "integer is below -2^63")
+	}
+	s.wide = true
+	return next
+}
+
+func (s *scanner) float(pos, next int, bits uint64) int {
+	b := s.src[pos]
+	if b < itemFloat16 {
+		return s.fail(Malformed, pos, "CBOR simple values other than false, true and null are not allowed")
+	}
+	if b != itemFloat64 && !s.limits.Wide {
+		return s.fail(Malformed, pos, "CBOR float16 and float32 are not allowed")
+	}
+	f := floatOf(b, bits)
+	if !isFinite(f) {
+		return s.fail(Malformed, pos, msgNotFinite)
+	}
+	if math.Abs(f) > MaxSafeInteger {
+		if !s.limits.Wide {
+			return s.fail(Malformed, pos, msgUnsafe)
+		}
+		s.wide = true
+	}
+	if b != itemFloat64 || writtenAsInteger(f) {
+		s.longhand = true
+	}
+	return next
+}
+
+// entries checks a map's n entries. A 64-bit filter spares most keys the search for a duplicate.
+func (s *scanner) entries(pos, n int, depth int32) int {
+	var (
+		src    = s.src
+		filter uint64
+		large  map[string]struct{}
+		base   = len(s.keys)
+	)
+	if n > smallMap {
+		large = make(map[string]struct{}, min(n, 1024))
+	}
+	for ; n > 0; n-- {
+		at := pos
+		var key string
+		if uint(pos) < uint(len(src)) && src[pos]-majorText < 24 && int(src[pos]-majorText) < len(src)-pos {
+			pos += 1 + int(src[pos]-majorText)
+			if key = src[at+1 : pos]; !validText(key) {
+				return s.fail(Malformed, at, msgUTF8)
+			}
+		} else {
+			if pos = s.item(at, depth); pos < 0 {
+				return -1
+			}
+			if src[at]&0xe0 != majorText {
+				return s.fail(Malformed, at, "map key is not text")
+			}
+			key, _ = textAt(src, at)
+		}
+		duplicate := false
+		if large != nil {
+			_, duplicate = large[key]
+			large[key] = struct{}{}
+		} else {
+			bit := keyBit(key)
+			if filter&bit != 0 {
+				duplicate = hasKey(src, s.keys[base:], key)
+			}
+			filter |= bit
+			s.keys = append(s.keys, at)
+		}
+		if duplicate {
+			return s.fail(Malformed, at, "duplicate key "+quote(key))
+		}
+		if pos = s.item(pos, depth); pos < 0 {
+			return -1
+		}
+	}
+	s.keys = s.keys[:base]
+	return pos
+}
+
+func hasKey(src string, starts []int, key string) bool {
+	for _, at := range starts {
+		if earlier, _ := textAt(src, at); earlier == key {
+			return true
+		}
+	}
+	return false
+}
+
+func keyBit(key string) uint64 {
+	if key == "" {
+		return 1
+	}
+	return 1 << ((uint(len(key))*7 + uint(key[0]) + uint(key[len(key)-1])*3) & 63)
+}
+
+// whole checks that the scanner's input is exactly one item.
+func (s *scanner) whole() *Fault {
+	if uint64(len(s.src)) > uint64(s.limits.MaxBytes) {
+		return tooLong(len(s.src), s.limits.MaxBytes)
+	}
+	s.room = s.limits.MaxDepth
+	end := s.item(0, s.limits.MaxDepth)
+	if end < 0 {
+		return Locate(s.fault, s.src)
+	}
+	if end < len(s.src) {
+		return faultf(Malformed, end, "%d bytes follow the CBOR item", len(s.src)-end)
+	}
+	return nil
+}
+
+// Check reports why src is not one item of the strict subset, or nil where it is.
+func Check(src string, limits Limits) *Fault {
+	s := scanner{src: src, limits: limits}
+	return s.whole()
+}
+
+// AppendShortest writes the checked items of src as an encoder would.
+func AppendShortest(dst []byte, src string) []byte {
+	for pos := 0; pos < len(src); {
+		major, arg, next := head(src, pos)
+		switch b := src[pos]; {
+		case b >= itemFloat16:
+			dst = appendFloat(dst, floatOf(b, arg))
+		case major == majorText || major == majorBytes:
+			dst = append(appendHead(dst, major, arg), src[next:next+int(arg)]...)
+			next += int(arg)
+		default:
+			dst = appendHead(dst, major, arg)
+		}
+		pos = next
+	}
+	return dst
+}

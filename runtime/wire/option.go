@@ -1,0 +1,84 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/protogen/protogen/runtime/internal/core"
+)
+
+// The limits that hold where no [Option] sets another.
+const (
+	DefaultMaxBytes  = core.DefaultMaxBytes
+	DefaultMaxItems  = core.DefaultMaxItems
+	DefaultMaxDepth  = core.DefaultMaxDepth
+	DefaultMaxMemory = core.DefaultMaxMemory
+)
+
+// An Option sets a limit, for encoding and decoding alike. A value out of range makes
+// the call that is given it fail with [ErrLimit].
+type Option struct {
+	limit limit
+	value int64
+}
+
+type limit uint8
+
+const (
+	maxBytes limit = iota + 1
+	maxItems
+	maxDepth
+	maxMemory
+	wideNumbers
+)
+
+// MaxBytes limits a payload, and so a frame without its header, to 0 to 0xffffffff bytes.
+func MaxBytes(n int64) Option { return Option{maxBytes, n} }
+
+// MaxItems limits the elements of one array and the entries of one map, to 0 to 0xffffffff.
+func MaxItems(n int64) Option { return Option{maxItems, n} }
+
+// MaxDepth limits nesting, to 0 to 512. The message is at depth 0 and its children at 1.
+func MaxDepth(n int) Option { return Option{maxDepth, int64(n)} }
+
+// MaxMemory limits the bytes of structs, slices and maps that decoding one message allocates.
+func MaxMemory(n int64) Option { return Option{maxMemory, n} }
+
+// WideNumbers says whether all 64-bit integers and every float width are allowed.
+// Otherwise numbers lie within ±(2^53-1) and floats are float64, as JavaScript peers need.
+// A codec's profile sets the default: narrow for pi, wide for the default profile.
+func WideNumbers(allow bool) Option {
+	if allow {
+		return Option{wideNumbers, 1}
+	}
+	return Option{wideNumbers, 0}
+}
+
+// withOptions returns base, or a copy changed by options.
+func withOptions(base *core.Limits, options []Option) (*core.Limits, *Error) {
+	if len(options) == 0 {
+		return base, nil
+	}
+	return applyOptions(*base, options)
+}
+
+func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
+	for _, o := range options {
+		name, most := "", int64(core.BytesCeiling)
+		switch o.limit {
+		case maxBytes:
+			name, limits.MaxBytes = "MaxBytes", uint32(o.value)
+		case maxItems:
+			name, limits.MaxItems = "MaxItems", uint32(o.value)
+		case maxDepth:
+			name, most, limits.MaxDepth = "MaxDepth", core.DepthCeiling, int32(o.value)
+		case maxMemory:
+			name, most, limits.MaxMemory = "MaxMemory", math.MaxInt64, o.value
+		case wideNumbers:
+			limits.Wide = o.value == 1
+		}
+		if o.value < 0 || o.value > most {
+			return nil, errorf(ErrLimit, "%s must be from 0 to %d, not %d", name, most, o.value)
+		}
+	}
+	return &limits, nil
+}
