@@ -1,0 +1,100 @@
+package model
+
+import (
+	"github.com/protogen/protogen/internal/ecma"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/impl/formats"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// Codec returns a codec that checks any value against s without generated code.
+// Neither s nor what it refers to may change afterwards.
+func (s *Schema) Codec(profile impl.Profile) *wire.Codec[wire.Value] {
+	rule := s.compiled()
+	return impl.NewCodec(profile,
+		func(d *impl.Decoder) wire.Value {
+			v := impl.ReadValue(d)
+			d.Check(0, rule)
+			return v
+		},
+		func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
+			impl.WriteValue(&e, v)
+			e.Check(0, rule)
+			return e.Result()
+		})
+}
+
+// Check returns a *wire.Error where s does not accept v. It is not safe for concurrent use.
+func (s *Schema) Check(v wire.Value) error {
+	if s.codec == nil {
+		s.codec = s.Codec(impl.ProfileDefault)
+	}
+	_, err := s.codec.AppendCBOR(nil, v, wire.MaxDepth(512))
+	return err
+}
+
+// Accepts reports whether Check passes.
+func (s *Schema) Accepts(v wire.Value) bool { return s.Check(v) == nil }
+
+func (s *Schema) compiled() *impl.Rule {
+	if s == nil {
+		return nil
+	}
+	if s.rule != nil {
+		return s.rule
+	}
+	r := &impl.Rule{
+		Except:  impl.AnyKind &^ s.Kinds,
+		Minimum: string(s.Minimum), ExclusiveMinimum: string(s.ExclusiveMinimum),
+		Maximum: string(s.Maximum), ExclusiveMaximum: string(s.ExclusiveMaximum), MultipleOf: string(s.MultipleOf),
+		MinLength: s.MinLength, MaxLength: s.MaxLength, Pattern: compiledPattern(s.Pattern),
+		MinItems: s.MinItems, MaxItems: s.MaxItems, UniqueItems: s.UniqueItems,
+		MinContains: s.MinContains, MaxContains: s.MaxContains,
+		Required: s.Required, MinProperties: s.MinProperties, MaxProperties: s.MaxProperties,
+	}
+	s.rule = r
+	if s.Enum != nil {
+		r.Enum = make([]string, len(s.Enum))
+		for i, v := range s.Enum {
+			r.Enum[i] = v.String()
+		}
+	}
+	if s.AssertFormat {
+		r.Format = formats.Named(s.Format)
+	}
+	r.PrefixItems, r.Items, r.Contains = compileAll(s.PrefixItems), s.Items.compiled(), s.Contains.compiled()
+	if s.Properties != nil {
+		r.Properties = make(map[string]*impl.Rule, len(s.Properties))
+	}
+	for _, p := range s.Properties {
+		r.Properties[p.Key] = p.Schema.compiled()
+	}
+	for _, p := range s.PatternProperties {
+		r.PatternProperties = append(r.PatternProperties, impl.PatternRule{Pattern: p.Pattern.Compiled, Rule: p.Schema.compiled()})
+	}
+	for _, p := range s.Dependents {
+		r.Dependents = append(r.Dependents, impl.KeyRule{Key: p.Key, Rule: p.Schema.compiled()})
+	}
+	r.AdditionalProperties, r.PropertyNames = s.AdditionalProperties.compiled(), s.PropertyNames.compiled()
+	if r.AllOf = compileAll(s.AllOf); s.Ref != nil {
+		r.AllOf = append(r.AllOf, s.Ref.compiled())
+	}
+	r.AnyOf, r.OneOf = compileAll(s.AnyOf), compileAll(s.OneOf)
+	r.Not, r.If, r.Then, r.Else = s.Not.compiled(), s.If.compiled(), s.Then.compiled(), s.Else.compiled()
+	return r
+}
+
+func compileAll(schemas []*Schema) []*impl.Rule {
+	var rules []*impl.Rule
+	for _, s := range schemas {
+		rules = append(rules, s.compiled())
+	}
+	return rules
+}
+
+func compiledPattern(p *ecma.Pattern) *impl.Pattern {
+	if p == nil {
+		return nil
+	}
+	return p.Compiled
+}
