@@ -44,12 +44,10 @@ func report(ctx context.Context, env Env, command string, err error) int {
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")
 	}
-	if !errors.As(err, new(doc.Problem)) && !errors.As(err, new(doc.Problems)) {
+	if !HasPlace(err) {
 		fmt.Fprintf(env.Stderr, "%s: ", command)
 	}
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(env.Stderr, doc.Printable(line))
-	}
+	fmt.Fprintln(env.Stderr, PrintableText(err.Error()))
 	if errors.As(err, new(usageError)) {
 		fmt.Fprintf(env.Stderr, "Run '%s -h' for usage.\n", command)
 	}
@@ -57,4 +55,22 @@ func report(ctx context.Context, env Env, command string, err error) int {
 		return StatusFindings
 	}
 	return StatusFailure
+}
+
+// HasPlace reports whether err's lines start with a place in a file.
+func HasPlace(err error) bool {
+	return errors.As(err, new(doc.Problem)) || errors.As(err, new(doc.Problems))
+}
+
+// PrintableText is doc.Printable for text that has lines and tabs.
+func PrintableText(text string) string {
+	var b strings.Builder
+	for {
+		at := strings.IndexAny(text, "\n\t")
+		if at < 0 {
+			return b.String() + doc.Printable(text)
+		}
+		b.WriteString(doc.Printable(text[:at]) + text[at:at+1])
+		text = text[at+1:]
+	}
 }

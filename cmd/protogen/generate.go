@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/protogen/protogen/gen"
+	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/output"
+)
+
+func init() {
+	targetKinds["generate"] = generateFlags
+	program.Add(cli.Command{
+		Name:    "generate",
+		Usage:   "-schema FILE -out DIR [flags]",
+		Summary: "turn one schema into a Go package",
+		Help: `Generate turns a JSON Schema, in JSON or YAML, into a Go package. It replaces what it wrote
+in DIR before, touches no other file, and changes nothing if it fails.
+The same flags, written on a line of go.generate, make a target for "protogen" and "protogen check".`,
+		Example: `protogen generate -schema wire.json -name Message -profile pi -out wire
+protogen generate -schema mcp.json -select CallToolRequest,CallToolResult -rename Tool=ToolInfo -out mcp`,
+		Setup: func(flags *flag.FlagSet) cli.Run {
+			finish := generateFlags(flags)
+			return func(ctx context.Context, env cli.Env, args []string) error {
+				t, err := finish(".", args)
+				if err != nil {
+					return err
+				}
+				return buildTargets(ctx, env, t)
+			}
+		},
+	})
+}
+
+// A generateTarget makes a Go package.
+type generateTarget struct {
+	config gen.Config
+	out    string
+}
+
+func generateFlags(flags *flag.FlagSet) targetFunc {
+	t := generateTarget{config: gen.Config{ReadFile: readSchema}}
+	c := &t.config
+	flags.StringVar(&c.Schema, "schema", "", "the schema `FILE`: YAML if it ends in .yaml or .yml, otherwise JSON")
+	flags.StringVar(&t.out, "out", "", "the package's folder `DIR`, which is made if need be")
+	flags.StringVar(&c.Package, "package", "", "the package's `NAME` (default that of the Go files in DIR, or else DIR's own)")
+	flags.StringVar(&c.Name, "name", "", "the Go `NAME` of the document's root schema (default its title, or else the file's name)")
+	profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
+	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			if name = strings.TrimSpace(name); name == "" {
+				return errors.New("a name is empty")
+			}
+			c.Select = append(c.Select, name)
+		}
+		return nil
+	})
+	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", t.addRename)
+	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")
+	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)
+	return func(dir string, args []string) (target, error) {
+		switch {
+		case len(args) > 0:
+			return nil, cli.Usagef("unexpected argument %q: every value follows a flag, and one with spaces needs quotes", args[0])
+		case c.Schema == "":
+			return nil, cli.Usagef("-schema is required")
+		case t.out == "":
+			return nil, cli.Usagef("-out is required")
+		case strings.HasSuffix(t.out, ".go"):
+			return nil, cli.Usagef("-out names a package's folder, not a Go file such as %s", t.out)
+		}
+		c.Schema, t.out, c.Profile = targetPath(dir, c.Schema), targetPath(dir, t.out), *profile
+		var err error
+		c.Package, err = packageName(c.Package, t.out)
+		return t, err
+	}
+}
+
+func (t *generateTarget) addRename(pair string) error {
+	at := strings.LastIndex(pair, "=") // a pointer may hold one, and a Go name cannot
+	if at <= 0 || at == len(pair)-1 {
+		return errors.New("it must be OLD=NEW")
+	}
+	old, name := pair[:at], pair[at+1:]
+	if first, ok := t.config.Rename[old]; ok && first != name {
+		return fmt.Errorf("%s is already renamed to %s", old, first)
+	}
+	if t.config.Rename == nil {
+		t.config.Rename = map[string]string{}
+	}
+	t.config.Rename[old] = name
+	return nil
+}
+
+func (t generateTarget) build() (output.Set, []string, error) {
+	result, err := gen.Generate(t.config)
+	if err != nil {
+		return output.Set{}, nil, err
+	}
+	return output.Set{Dir: t.out, Files: result.Files, Owns: gen.IsGenerated, Sweep: ".go"}, result.Warnings, nil
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/output"
+)
+
+// A target is a line of a manifest, or a command line, that makes files.
+type target interface {
+	// build makes the files in memory. Each warning is a line.
+	build() (out output.Set, warnings []string, err error)
+}
+
+// A targetFunc makes a target once its flags are parsed. Relative paths start at dir: see targetPath.
+// args are the words that are not flags.
+type targetFunc func(dir string, args []string) (target, error)
+
+// targetKinds maps the first word of a manifest line to the function that declares its flags.
+// A line that starts with a flag is a generate target. Each kind adds itself from its own file.
+var targetKinds = map[string]func(*flag.FlagSet) targetFunc{}
+
+// targetPath returns a target's path as seen from the working directory.
+func targetPath(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// readSchema reads a schema or manifest. It refuses what is too large, and devices and pipes, which may never end.
+func readSchema(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+	case info.IsDir():
+		return nil, fmt.Errorf("cannot read %s: it is a folder", path)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("cannot read %s: it is not a regular file", path)
+	case info.Size() > doc.MaxBytes:
+		return nil, fmt.Errorf("cannot read %s: it has %d bytes, and the limit is %d", path, info.Size(), doc.MaxBytes)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, doc.MaxBytes+1)) // a file that grows is still refused, by doc.Parse
+}
+
+// buildTargets builds every target and then writes all their files, or none.
+func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
+	_, changes, err := compareTargets(ctx, env, targets)
+	if err != nil {
+		return err
+	}
+	if err := output.Apply(changes); err != nil {
+		return err
+	}
+	for _, c := range changes {
+		if c.State == output.LeftOver {
+			fmt.Fprintln(env.Stderr, doc.Printable("removed "+c.Path+", which is no longer generated"))
+		}
+	}
+	return nil
+}
+
+// compareTargets builds the targets in memory, prints their warnings, and returns what they want
+// and how the disk differs from that. Its error holds that of every target.
+func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []output.Set, changes []output.Change, err error) {
+	claimed := map[string]target{}
+	for _, t := range targets {
+		set, warnings, buildErr := t.build()
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		for _, warning := range warnings {
+			fmt.Fprintln(env.Stderr, doc.Printable(warning))
+		}
+		if buildErr == nil {
+			buildErr = claimOutput(claimed, t, set)
+		}
+		var differences []output.Change
+		if buildErr == nil {
+			differences, buildErr = set.Compare()
+		}
+		sets, changes = append(sets, set), append(changes, differences...)
+		err = errors.Join(err, locateInManifest(t, buildErr))
+	}
+	return sets, changes, err
+}
+
+func claimOutput(claimed map[string]target, t target, set output.Set) error {
+	for _, claim := range set.Claims() {
+		if first, ok := claimed[claim].(manifestTarget); ok {
+			return fmt.Errorf("the target on line %d has the same output in %s; give each target its own -out", first.pos.Line, set.Dir)
+		}
+		claimed[claim] = t
+	}
+	return nil
+}
