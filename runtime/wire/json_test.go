@@ -1,0 +1,130 @@
+package wire_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+var acceptedJSON = map[string]string{
+	" \t\r\n[ 1 , { \"a\" : null } ]\r\n": `[1,{"a":null}]`,
+	`8.0`:                                 `8`,
+	`1E2`:                                 `100`,
+	`-0`:                                  `-0`,
+	`-0.0e1`:                              `-0`,
+	`1e-400`:                              `0`,
+	`0.1`:                                 `0.1`,
+	`9007199254740993`:                    `9007199254740993`,
+	`-9223372036854775808`:                `-9223372036854775808`,
+	`18446744073709551615`:                `18446744073709551615`,
+	`18446744073709551616`:                `1.8446744073709552e+19`,
+	`"\ud83d\ude00\u00e9\/"`:              `"😀é/"`,
+	`"<&>\u2028"`:                         "\"<&>\u2028\"",
+	`{"b":1,"a":2,"":3,"1":4}`:            `{"b":1,"a":2,"":3,"1":4}`,
+}
+
+// In refusedJSON, ^ marks the offset and is not part of the text.
+var refusedJSON = []struct{ text, path string }{
+	{`^`, ""},
+	{`[1,^`, ""},
+	{`{"a":[1,2^`, "/a"},
+	{`1 ^2`, ""},
+	{`{}^}`, ""},
+	{`[1^,]`, ""},
+	{`[0^1]`, ""},
+	{`{^a:1}`, ""},
+	{`{^1:1}`, ""},
+	{`{^[]:1}`, ""},
+	{`{"a":^NaN}`, "/a"},
+	{`^// note` + "\n1", ""},
+	{"^\ufeff1", ""},
+	{"[\"a^\xff\"]", "/0"},
+	{"[\"a^\n\"]", "/0"},
+	{`["^\ud800"]`, "/0"},
+	{`{"a": 1, ^"a": 2}`, "/a"},
+	{`{"a": 1, ^"\u0061": 2}`, "/a"},
+	{`[[], {}, {"x": [[1]], "y": ^1e999}]`, "/2/y"},
+	{`{"a/b": {"~": [0, ^9007199254740992]}}`, "/a~1b/~0/1"},
+}
+
+func unmark(marked string) (text []byte, offset int) {
+	before, after, _ := strings.Cut(marked, "^")
+	return []byte(before + after), len(before)
+}
+
+func TestAcceptedJSON(t *testing.T) {
+	for text, want := range acceptedJSON {
+		if got, err := wire.ParseJSON([]byte(text)); err != nil || got.String() != want {
+			t.Errorf("%s: got %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestRefusedJSON(t *testing.T) {
+	for _, c := range refusedJSON {
+		t.Run(c.text, func(t *testing.T) {
+			text, offset := unmark(c.text)
+			wantPlace(t, wantError(t, second(anyCodec.DecodeJSON(text)), wire.ErrMalformed), c.path, offset)
+		})
+	}
+}
+
+func TestJSONContainersOfEveryHeadSize(t *testing.T) {
+	for _, n := range []int{23, 24, 255, 256, 65535, 65536} {
+		text := `[[` + strings.Repeat(`"a",`, n-1) + `"b"],1]`
+		if got := value(text); got.String() != text || got != must(wire.ParseCBOR(got.AppendCBOR(nil))) {
+			t.Errorf("an array of %d changed", n)
+		}
+	}
+}
+
+func TestEndlessJSONNestingIsRefused(t *testing.T) {
+	for _, opener := range []string{"[", `{"a":`} {
+		wantError(t, second(wire.ParseJSON(bytes.Repeat([]byte(opener), mib))), wire.ErrLimit)
+	}
+}
+
+// FuzzJSON holds the conversion to the verdict of jsontext and the value of encoding/json.
+func FuzzJSON(f *testing.F) {
+	for text := range acceptedJSON {
+		f.Add([]byte(text))
+	}
+	for _, c := range refusedJSON {
+		text, _ := unmark(c.text)
+		f.Add(text)
+	}
+	f.Add([]byte(`{"name":"a","kids":[{"kids":[],"name":"é"}]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		var want, again any
+		legal := jsontext.Value(text).IsValid() && json.Unmarshal(text, &want) == nil
+		got, err := wire.ParseJSON(text)
+		if legal != (err == nil) && !errors.Is(err, wire.ErrLimit) {
+			t.Fatalf("error %v, but legal=%v", err, legal)
+		}
+		typed, typedErr := treeCodec.DecodeJSON(text)
+		if typedErr == nil && !must(treeCodec.EncodeValue(typed)).Equal(got) {
+			t.Fatalf("readers disagree: %v and %s", typed, got)
+		}
+		for _, err := range []error{err, typedErr} {
+			if own, ok := errors.AsType[*wire.Error](err); err != nil && (!ok || own.Offset < 0 || own.Offset > int64(len(text))) {
+				t.Fatalf("error %#v", err)
+			}
+		}
+		if err != nil {
+			return
+		}
+		if err := json.Unmarshal(got.AppendJSON(nil), &again); err != nil || !reflect.DeepEqual(again, want) {
+			t.Fatalf("became %s: %v", got, err)
+		}
+		if again, err := wire.ParseCBOR(got.AppendCBOR(nil)); err != nil || again != got {
+			t.Fatalf("%s came back from CBOR as %s, %v", got, again, err)
+		}
+	})
+}
