@@ -93,7 +93,9 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) (*Node, error) {
 		if own[key.Value] {
 			return nil, duplicate(p.pos(key), key.Value)
 		}
-		own[key.Value] = true
+		if own[key.Value] = true; p.aliases > 0 {
+			p.aliasedText += len(key.Value)
+		}
 	}
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key := y.Content[i]

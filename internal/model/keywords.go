@@ -41,13 +41,16 @@ func init() {
 		"default":     {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Default = v }},
 		"examples":    {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Examples = v.Items }},
 		"format":      {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Format = r.text(v) }},
-		"x-go-name":   {annotation: true, read: (*reader).goName},
+
+		"x-go-name":       {annotation: true, read: func(r *reader, v *doc.Node) { r.s.GoName = r.goName(v) }},
+		"x-go-type-name":  {annotation: true, read: func(r *reader, v *doc.Node) { r.s.GoTypeName = r.goName(v) }},
+		"x-enum-varnames": {annotation: true, read: (*reader).enumNames},
 
 		"$ref":     {read: (*reader).ref},
 		"type":     {read: (*reader).kinds},
 		"nullable": {read: func(r *reader, v *doc.Node) { r.boolean(v) }},
 		"enum":     {read: func(r *reader, v *doc.Node) { r.enum(r.array(v)) }},
-		"const":    {read: func(r *reader, v *doc.Node) { r.enum([]*doc.Node{v}) }},
+		"const":    {read: func(r *reader, v *doc.Node) { r.enum([]*doc.Node{v}); r.s.Const = true }},
 
 		"minimum":          {read: func(r *reader, v *doc.Node) { r.bound(v, "exclusiveMinimum", &r.s.Minimum, &r.s.ExclusiveMinimum) }},
 		"maximum":          {read: func(r *reader, v *doc.Node) { r.bound(v, "exclusiveMaximum", &r.s.Maximum, &r.s.ExclusiveMaximum) }},

@@ -57,7 +57,9 @@ func Load(path string, options Options) (*Document, error) {
 	d := &Document{File: path}
 	switch {
 	case len(options.Select) > 0:
-		d.Defs = l.selected(f)
+		if d.Defs = l.selected(f); slices.Contains(options.Select, "#") {
+			d.Root = l.schema(f.root)
+		}
 	case options.Pointer != "":
 		node, err := l.follow(f.root, options.Pointer)
 		if err != nil {
@@ -69,6 +71,7 @@ func Load(path string, options Options) (*Document, error) {
 		for _, node := range f.defs {
 			d.Defs = append(d.Defs, l.schema(node))
 		}
+		d.Services = l.services(f)
 	}
 	for i := 0; i < len(l.unread); i++ {
 		l.read(l.schemas[l.unread[i]], l.unread[i])
@@ -96,7 +99,7 @@ func (l *loader) selected(f *file) []*Schema {
 		var node *doc.Node
 		if i := slices.Index(names, want); i >= 0 {
 			node = f.defs[i]
-		} else if len(want) > 1 && want[0] == '#' {
+		} else if want != "" && want[0] == '#' {
 			node, _ = l.follow(f.root, want[1:])
 		}
 		if node == nil {

@@ -178,9 +178,24 @@ func (r *reader) dialect(v *doc.Node) {
 	}
 }
 
-func (r *reader) goName(v *doc.Node) {
-	if r.s.GoName = r.text(v); v.Kind == doc.String && !IsGoName(v.Text) {
-		r.problems.Addf(v.Pos, "x-go-name %q is not an exported Go identifier", v.Text)
+func (r *reader) goName(v *doc.Node) string {
+	if r.is(v, doc.String) && !IsGoName(v.Text) {
+		r.problems.Addf(v.Pos, "%s %q is not an exported Go identifier", r.member.Key, v.Text)
+	}
+	return v.Text
+}
+
+func (r *reader) enumNames(v *doc.Node) {
+	values := r.node.Get("enum")
+	if values == nil || len(values.Items) != len(v.Items) {
+		r.warnings.Addf(v.Pos, `"x-enum-varnames" has no effect unless it has one name for each value of "enum"`)
+		return
+	}
+	r.s.EnumNames = map[wire.Value]string{}
+	for i, name := range v.Items {
+		if value, ok := r.value(values.Items[i]); ok {
+			r.s.EnumNames[value] = r.text(name)
+		}
 	}
 }
 

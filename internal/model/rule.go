@@ -76,10 +76,7 @@ func (s *Schema) compiled() *impl.Rule {
 		r.Dependents = append(r.Dependents, impl.KeyRule{Key: p.Key, Rule: p.Schema.compiled()})
 	}
 	r.AdditionalProperties, r.PropertyNames = s.AdditionalProperties.compiled(), s.PropertyNames.compiled()
-	if r.AllOf = compileAll(s.AllOf); s.Ref != nil {
-		r.AllOf = append(r.AllOf, s.Ref.compiled())
-	}
-	r.AnyOf, r.OneOf = compileAll(s.AnyOf), compileAll(s.OneOf)
+	r.AllOf, r.AnyOf, r.OneOf = compileAll(s.Conjuncts()), compileAll(s.AnyOf), compileAll(s.OneOf)
 	r.Not, r.If, r.Then, r.Else = s.Not.compiled(), s.If.compiled(), s.Then.compiled(), s.Else.compiled()
 	return r
 }

@@ -16,12 +16,14 @@ import (
 type Document struct {
 	File string
 	// Root is the file's own schema, or the one that Options.Pointer names. It is nil
-	// where Options.Select is used.
+	// where Options.Select is used without "#".
 	Root *Schema
 	// Defs holds the file's definitions, nested ones too, in the order written; or the selected ones.
 	Defs []*Schema
 	// All holds every schema loaded, in the order met.
-	All      []*Schema
+	All []*Schema
+	// Services holds x-services.
+	Services []*Service
 	Warnings doc.Problems
 }
 
@@ -40,14 +42,18 @@ type Schema struct {
 	Deprecated         bool
 	Default            *doc.Node
 	Examples           []*doc.Node
-	// GoName is x-go-name.
-	GoName string
+	// GoName is x-go-name, which on a property names the field. GoTypeName is x-go-type-name.
+	GoName, GoTypeName string
+	// EnumNames is x-enum-varnames, by the value that each names.
+	EnumNames map[wire.Value]string
 
 	Ref *Schema
 	// Kinds is what "type" allows: everything without it, and nothing for the schema false.
 	Kinds impl.Kind
 	// Enum holds "enum" and "const" together. It is nil without them, and may be empty.
 	Enum []wire.Value
+	// Const is set where Enum comes from "const".
+	Const bool
 
 	Minimum, ExclusiveMinimum, Maximum, ExclusiveMaximum, MultipleOf Number
 
@@ -107,6 +113,13 @@ func (n Number) Rat() *big.Rat {
 	return r
 }
 
+// Own returns a copy of s without $ref, allOf, anyOf and oneOf.
+func (s *Schema) Own() *Schema {
+	own := *s
+	own.Ref, own.AllOf, own.AnyOf, own.OneOf, own.rule, own.codec = nil, nil, nil, nil, nil, nil
+	return &own
+}
+
 // HasOwnConstraint reports whether s has a constraining keyword besides $ref, allOf, anyOf and oneOf.
 func (s *Schema) HasOwnConstraint() bool {
 	return s.Kinds != impl.AnyKind || s.Enum != nil || s.ConstrainedKinds() != 0 || s.Not != nil || s.If != nil
@@ -134,6 +147,14 @@ func (s *Schema) ConstrainedKinds() impl.Kind {
 		kinds |= impl.Object
 	}
 	return kinds
+}
+
+// Conjuncts returns the target of $ref and the members of allOf.
+func (s *Schema) Conjuncts() []*Schema {
+	if s.Ref != nil {
+		return append([]*Schema{s.Ref}, s.AllOf...)
+	}
+	return s.AllOf
 }
 
 // InPlace yields the schemas that apply to the same value as s.

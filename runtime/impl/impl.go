@@ -91,6 +91,14 @@ func ReadValue(d *Decoder) wire.Value { return wire.Value(core.ReadValue(d)) }
 // WriteValue writes any item.
 func WriteValue(e *Encoder, v wire.Value) { core.WriteValue(e, core.Value(v)) }
 
+// NotNil fails e where p is nil.
+func NotNil[T any](e *Encoder, p *T) bool {
+	if p == nil {
+		e.Reject("is a nil pointer")
+	}
+	return p != nil
+}
+
 // New allocates a T within the memory limit.
 func New[T any](d *Decoder) *T { return core.New[T](d) }
 

@@ -42,7 +42,7 @@ func Marshal(v any, options ...Option) ([]byte, error) {
 	if f := core.Check(core.Borrow(payload), *limits); f != nil {
 		return nil, newError(f)
 	}
-	return core.AppendShortest(nil, core.Borrow(payload)), nil
+	return payload, nil
 }
 
 // Unmarshal checks payload as [Check] does and stores it in what target points to.
@@ -63,7 +63,7 @@ func layerLimits(options []Option) (*core.Limits, *Error) {
 }
 
 func marshal(v any, limits *core.Limits) ([]byte, *Error) {
-	s := survey{limits: limits, left: int64(limits.MaxBytes)}
+	s := survey{limits: limits}
 	if err := s.walk(reflect.ValueOf(v), 0); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,13 @@ func marshal(v any, limits *core.Limits) ([]byte, *Error) {
 	if err != nil {
 		return nil, conversionError(err)
 	}
-	return payload, nil
+	// The float32s and whole floats that fxamacker/cbor writes are rewritten before the limits apply.
+	loose := core.Loosest()
+	loose.ByteStrings = true
+	if f := core.Check(core.Borrow(payload), loose); f != nil {
+		return nil, newError(f)
+	}
+	return core.AppendShortest(nil, core.Borrow(payload)), nil
 }
 
 func unmarshal(payload []byte, target any) error {

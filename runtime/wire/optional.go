@@ -33,7 +33,7 @@ func (o Optional[T]) Or(fallback T) T {
 func (o Optional[T]) IsZero() bool { return !o.Present }
 
 // MarshalJSON implements json.Marshaler. An absent value is null.
-func (o Optional[T]) MarshalJSON() ([]byte, error) { return json.Marshal(heldOrNil(o.Get())) }
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalHeldJSON(heldOrNil(o.Get())) }
 
 // MarshalCBOR implements cbor.Marshaler. An absent value is null.
 func (o Optional[T]) MarshalCBOR() ([]byte, error) { return marshalHeld(heldOrNil(o.Get())) }
@@ -73,7 +73,7 @@ func (n Nullable[T]) Or(fallback T) T {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (n Nullable[T]) MarshalJSON() ([]byte, error) { return json.Marshal(heldOrNil(n.Get())) }
+func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalHeldJSON(heldOrNil(n.Get())) }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (n Nullable[T]) MarshalCBOR() ([]byte, error) { return marshalHeld(heldOrNil(n.Get())) }
@@ -110,6 +110,14 @@ func heldOrNil[T any](v T, ok bool) *T {
 		return nil
 	}
 	return &v
+}
+
+// marshalHeldJSON looks for a cycle itself, since encoding/json starts afresh in each MarshalJSON.
+func marshalHeldJSON(v any) ([]byte, error) {
+	if err := (&survey{limits: &wideLimits}).walk(reflect.ValueOf(v), 0); err != nil {
+		return nil, err
+	}
+	return json.Marshal(v)
 }
 
 func marshalHeld(v any) ([]byte, error) {

@@ -14,7 +14,7 @@ import (
 // until the stack overflows.
 type survey struct {
 	limits    *core.Limits
-	left      int64 // how many more values could fit in the limit on bytes
+	size      int64 // about how many bytes the values so far take
 	unordered bool  // a map has several entries
 }
 
@@ -35,9 +35,11 @@ func (s *survey) walk(v reflect.Value, hops int) *Error {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		return s.walk(v.Elem(), hops+1)
+	case reflect.String:
+		return s.take(v.Len())
 	case reflect.Struct, reflect.Map, reflect.Slice, reflect.Array:
 	default:
-		return nil
+		return s.take(1)
 	}
 	if v.Kind() == reflect.Struct && v.CanInterface() {
 		if h, ok := reflect.TypeAssert[holder](v); ok {
@@ -49,10 +51,22 @@ func (s *survey) walk(v reflect.Value, hops int) *Error {
 			return nil
 		}
 	}
-	if s.left--; s.left < -1 {
-		return errorf(ErrLimit, "value exceeds the limit of %d bytes", s.limits.MaxBytes)
+	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 {
+		return s.take(v.Len())
+	}
+	if err := s.take(1); err != nil {
+		return err
 	}
 	return s.children(v, hops+1)
+}
+
+// take counts bytes towards the limit. Fields that are then omitted count too, so it
+// allows twice the limit, and leaves the exact judgement to the check of the result.
+func (s *survey) take(size int) *Error {
+	if s.size += int64(max(size, 1)); s.size > 2*int64(s.limits.MaxBytes)+chunkSize {
+		return errorf(ErrLimit, "value exceeds the limit of %d bytes", s.limits.MaxBytes)
+	}
+	return nil
 }
 
 func (s *survey) children(v reflect.Value, hops int) (err *Error) {
@@ -66,7 +80,9 @@ func (s *survey) children(v reflect.Value, hops int) (err *Error) {
 	case reflect.Map:
 		s.unordered = s.unordered || v.Len() > 1
 		for entries := v.MapRange(); err == nil && entries.Next(); {
-			err = s.walk(entries.Value(), hops)
+			if err = s.walk(entries.Key(), hops); err == nil {
+				err = s.walk(entries.Value(), hops)
+			}
 		}
 	default:
 		for i := 0; i < v.Len() && err == nil; i++ {

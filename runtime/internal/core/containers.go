@@ -16,6 +16,7 @@ func (d *Decoder) Array() Span { return d.open(majorArray, Array) }
 
 func (d *Decoder) open(major byte, kind Kind) Span {
 	start := d.pos
+	d.last = start
 	d.depth--
 	var n uint64
 	next := start + 1

@@ -66,6 +66,14 @@ func (d *Decoder) Tag(key string) string {
 	return TagOf(src, pos)
 }
 
+// Scalar looks ahead at the next item itself, as Tag does at a value.
+func (d *Decoder) Scalar() string { return TagOf(d.src, d.pos) }
+
+// BadScalar fails the next item because no variant has its value.
+func (d *Decoder) BadScalar(message string) {
+	d.stop(failure{cause: Schema, offset: d.pos, message: message})
+}
+
 // Has looks ahead at whether the next item is a map with key.
 func (d *Decoder) Has(key string) bool { return find(d.src, d.pos, key) >= 0 }
 

@@ -119,16 +119,13 @@ func (e *Encoder) Bool(v bool) {
 // Text writes a string.
 func (e *Encoder) Text(s string) {
 	switch {
-	case len(s) < 24:
-		e.buf = append(e.buf, majorText|byte(len(s)))
-	case len(s) <= math.MaxUint8:
-		e.buf = append(e.buf, majorText|24, byte(len(s)))
-	default:
+	case len(s) > math.MaxUint8 || !validText(s):
 		e.longText(s)
 		return
-	}
-	if !validText(s) {
-		e.stop(&Fault{Cause: Malformed, Offset: e.Offset() - 1, Message: msgUTF8})
+	case len(s) < 24:
+		e.buf = append(e.buf, majorText|byte(len(s)))
+	default:
+		e.buf = append(e.buf, majorText|24, byte(len(s)))
 	}
 	e.buf = append(e.buf, s...)
 }

@@ -1,6 +1,9 @@
 package core
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A scanner checks items against the strict subset, and notes what an encoder
 // must know to write them again unread.
@@ -234,6 +237,7 @@ func Check(src string, limits Limits) *Fault {
 
 // AppendShortest writes the checked items of src as an encoder would.
 func AppendShortest(dst []byte, src string) []byte {
+	dst = slices.Grow(dst, len(src))
 	for pos := 0; pos < len(src); {
 		major, arg, next := head(src, pos)
 		switch b := src[pos]; {

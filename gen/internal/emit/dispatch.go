@@ -1,0 +1,66 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/protogen/protogen/gen/internal/plan"
+)
+
+// dispatch sets v, of type union, to the variant that d leads to.
+func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
+	var look, refuse jen.Code
+	switch d.By {
+	case plan.ByTrial:
+		return f.trial(union, d.Members)
+	case plan.ByKey:
+		return []jen.Code{jen.If(dec("Has", jen.Lit(d.Key))).Block(f.dispatch(union, d.Cases[0].Then)...).Else().Block(f.dispatch(union, d.Else)...)}
+	case plan.ByKind:
+		look, refuse = dec("Kind"), dec("Expect", kindSet(d.Kinds))
+	case plan.ByValue:
+		look, refuse = dec("Scalar"), dec("BadScalar", message(d.Message))
+	case plan.ByTag:
+		look, refuse = dec("Tag", jen.Lit(d.Key)), dec("BadTag", jen.Lit(d.Key), message(d.Message))
+	case plan.ByFirstKey:
+		look, refuse = dec("FirstKey"), dec("BadKeys", message(d.Message))
+	}
+	var cases []jen.Code
+	for _, c := range d.Cases {
+		values := kindList(c.Kinds, true)
+		for _, v := range c.Values {
+			values = append(values, tagLiteral(v))
+		}
+		cases = append(cases, caseOf(values).Block(f.dispatch(union, c.Then)...))
+	}
+	otherwise := []jen.Code{refuse}
+	if d.Else != nil {
+		otherwise = f.dispatch(union, d.Else)
+	}
+	return []jen.Code{jen.Switch(look).Block(append(cases, jen.Default().Block(otherwise...))...)}
+}
+
+func (f *function) trial(union *plan.Type, members []*plan.Type) []jen.Code {
+	if len(members) == 1 {
+		return decodeVariant(members[0])
+	}
+	var cases []jen.Code
+	for i, member := range members {
+		cases = append(cases, jen.Case(jen.Lit(i)).Block(decodeVariant(member)...))
+	}
+	// One item always takes the same route through a union, so the union's name identifies the trial.
+	return []jen.Code{
+		jen.For(jen.Id("trial").Op(":=").Add(dec("Trial", jen.Lit(union.Name), jen.Lit(len(members)))), dec("Attempt", local("trial").address()), jen.Empty()).
+			Block(jen.Switch(jen.Id("trial").Dot("Index")).Block(cases...)),
+	}
+}
+
+func decodeVariant(t *plan.Type) []jen.Code {
+	decode := jen.Id("decode" + t.Name)
+	if t.Form == plan.Union {
+		return []jen.Code{jen.Id("v").Op("=").Add(decode.Call(jen.Id("d")))}
+	}
+	fill := jen.Op("*").Id("variant").Op("=").Add(decode.Clone().Call(jen.Id("d")))
+	if t.Form.IsStruct() {
+		fill = decode.Call(jen.Id("d"), jen.Id("variant"))
+	}
+	return []jen.Code{jen.Id("variant").Op(":=").Add(allocate(t)), fill, jen.Id("v").Op("=").Id("variant")}
+}

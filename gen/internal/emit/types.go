@@ -1,0 +1,245 @@
+package emit
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// goType spells the Go type of a use.
+func goType(r plan.Ref) *jen.Statement {
+	t := jen.Id(r.Type.Name)
+	if r.Type.Name == "" {
+		t = underlying(r.Type)
+	}
+	if r.Pointer {
+		t = jen.Op("*").Add(t)
+	}
+	if r.Nullable {
+		t = jen.Qual(wirePath, "Nullable").Types(t)
+	}
+	return t
+}
+
+func underlying(t *plan.Type) *jen.Statement {
+	switch t.Form {
+	case plan.Null:
+		return jen.Qual(wirePath, "Null")
+	case plan.Bool:
+		return jen.Bool()
+	case plan.Int:
+		return jen.Int64()
+	case plan.Uint:
+		return jen.Uint64()
+	case plan.Float:
+		return jen.Float64()
+	case plan.String:
+		return jen.String()
+	case plan.Slice:
+		return jen.Index().Add(goType(t.Elem))
+	case plan.Map:
+		return mapOf(mapGroup(t).Ref)
+	case plan.Struct, plan.Tuple:
+		return jen.Struct(structFields(t)...)
+	case plan.Unit:
+		return jen.Struct()
+	case plan.Box:
+		return jen.Struct(jen.Id("Value").Qual(wirePath, "Value"))
+	case plan.Union:
+		return jen.InterfaceFunc(func(g *jen.Group) {
+			for _, outer := range t.Unions {
+				g.Id(outer.Name)
+			}
+			g.Id("is" + t.Name).Params()
+		})
+	}
+	return jen.Qual(wirePath, "Value")
+}
+
+func mapGroup(t *plan.Type) *plan.Group { return t.Groups[0] }
+
+func mapOf(r plan.Ref) *jen.Statement { return jen.Map(jen.String()).Add(goType(r)) }
+
+// plainKey matches the keys that a struct tag can show. The tags are for readers and for
+// tools that reflect; the marshalling methods do not use them.
+var plainKey = regexp.MustCompile(`^[\w$][\w$.-]*$`)
+
+func structFields(t *plan.Type) []jen.Code {
+	var fields []jen.Code
+	for _, f := range t.Fields {
+		if f.Name == "" {
+			continue
+		}
+		typ, tag := goType(f.Ref), f.Key
+		if !f.Required {
+			typ, tag = jen.Qual(wirePath, "Optional").Types(typ), tag+",omitzero"
+		}
+		paragraphs := append([]string{f.Doc.Description}, notes(f.Doc)...)
+		if t.Form == plan.Struct && plainKey.MatchString(f.Key) {
+			typ.Tag(map[string]string{"json": tag})
+		} else if t.Form == plan.Struct {
+			paragraphs = append([]string{fmt.Sprintf("%s has the key %q.", f.Name, f.Key)}, paragraphs...)
+		}
+		if f.Ref.Type.Name == "" && f.Ref.Type.HasOneValue() && f.Ref.Type.Form != plan.Null {
+			paragraphs = append(paragraphs, "Its value must be "+f.Ref.Type.Value.String()+".")
+		}
+		fields = append(fields, comment(paragraphs...).Id(f.Name).Add(typ))
+	}
+	for _, g := range t.Groups {
+		if g.Forbidden {
+			continue
+		}
+		text := g.Name + " holds the other keys, which are written last and in sorted order."
+		if g.Pattern != nil {
+			text = fmt.Sprintf("%s holds the other keys that match %s", g.Name, g.Pattern.Source)
+		}
+		fields = append(fields, comment(text).Id(g.Name).Add(mapOf(g.Ref)).Tag(map[string]string{"json": "-"}))
+	}
+	if t.Elem.Type != nil {
+		fields = append(fields, comment("Rest holds the elements after those above.").Id("Rest").Index().Add(goType(t.Elem)))
+	}
+	return fields
+}
+
+// declaration is what a user reads of d.
+func (e *emitter) declaration(d *plan.Decl) section {
+	t := d.Ref.Type
+	s := section{lines: 4 + strings.Count(d.Doc.Description, "\n") + len(d.Doc.Description)/commentWidth}
+	switch d.Role {
+	case plan.Uses:
+		return section{}
+	case plan.Declares:
+		s.decls = append(s.decls, describe(d.Name, d.Doc).Const().Id(d.Name).Op("=").Add(literal(t.Value)))
+	case plan.Aliases:
+		s.decls = append(s.decls, describe(d.Name, d.Doc).Type().Id(d.Name).Op("=").Add(goType(d.Ref)))
+	case plan.Defines:
+		s.decls = append(s.decls, describe(d.Name, d.Doc, wireNotes(d)...).Type().Id(d.Name).Add(underlying(t)))
+		if t.Form != plan.Union && t.Unions != nil {
+			s.decls = append(s.decls, markers(t))
+		}
+		for _, f := range t.Fields {
+			s.lines += 2 + strings.Count(f.Doc.Description, "\n") + len(f.Doc.Description)/commentWidth
+		}
+	}
+	if len(d.Constants) > 0 {
+		s.decls = append(s.decls, constants(d))
+	}
+	if d.Match != "" {
+		s.decls = append(s.decls, match(d))
+	}
+	if d.Predicate != "" {
+		s.decls = append(s.decls, predicate(d))
+	}
+	s.lines += 2*len(d.Constants) + 4*len(t.Leaves) + 4*len(s.decls)
+	return s
+}
+
+// wireNotes says what a type's Go form does not show.
+func wireNotes(d *plan.Decl) []string {
+	var (
+		t            = d.Ref.Type
+		notes, fixed []string
+	)
+	for _, f := range t.Fields {
+		if f.Fixed && t.Form == plan.Tuple {
+			fixed = append(fixed, fmt.Sprintf("%s at index %s", f.Ref.Type.Value, f.Key))
+		} else if f.Fixed {
+			fixed = append(fixed, fmt.Sprintf("%q: %s", f.Key, f.Ref.Type.Value))
+		}
+	}
+	switch {
+	case t.Form == plan.Union:
+		list := "Its variants are:"
+		for _, member := range t.Members {
+			if list += "\n  - "; member.Form != plan.Union {
+				list += "*"
+			}
+			list += "[" + member.Name + "]"
+		}
+		notes = append(notes, list)
+	case t.Form == plan.Unit:
+		notes = append(notes, "On the wire it is "+t.Value.String()+".")
+	case t.Form == plan.Box:
+		notes = append(notes, "It holds "+t.Kinds.String()+".")
+	case t.Form == plan.Tuple && fixed == nil:
+		notes = append(notes, "On the wire it is an array.")
+	case t.Form == plan.Tuple:
+		notes = append(notes, "On the wire it is an array that also has "+strings.Join(fixed, ", ")+".")
+	case fixed != nil:
+		notes = append(notes, "On the wire it also has "+strings.Join(fixed, ", ")+".")
+	}
+	if d.Ref.Nullable {
+		notes = append(notes, "The schema also allows null, so fields and "+d.Codec+" hold it in a wire.Nullable.")
+	}
+	return notes
+}
+
+func markers(t *plan.Type) jen.Code {
+	s := jen.Null()
+	for i, union := range t.Unions {
+		if i > 0 {
+			s.Line()
+		}
+		s.Func().Params(jen.Op("*").Id(t.Name)).Id("is" + union.Name).Params().Block()
+	}
+	return s
+}
+
+func constants(d *plan.Decl) jen.Code {
+	heading := "The values of " + d.Name + "."
+	if !d.Ref.Type.IsClosed() {
+		heading = "The known values of " + d.Name + ", which may have others."
+	}
+	return comment(heading).Const().DefsFunc(func(g *jen.Group) {
+		for _, c := range d.Constants {
+			g.Add(comment(append([]string{c.Doc.Description}, notes(c.Doc)...)...).Id(c.Name).Id(d.Name).Op("=").Add(literal(c.Value)))
+		}
+	})
+}
+
+func match(d *plan.Decl) jen.Code {
+	t := d.Ref.Type
+	params, cases := []jen.Code{jen.Id("v").Id(d.Name)}, []jen.Code(nil)
+	for _, leaf := range t.Leaves {
+		params = append(params, jen.Id("on"+leaf.Name).Func().Params(jen.Op("*").Id(leaf.Name)).Id("result"))
+		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Id("v")))))
+	}
+	return comment(d.Match+" calls the function for v's variant, and none where v is nil. "+
+		"Unlike a type switch, a call of it stops compiling when the schema gains a variant.").
+		Func().Id(d.Match).Types(jen.Id("result").Any()).Custom(lines("(", ")"), params...).Id("result").Block(
+		jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...),
+		jen.Var().Id("zero").Id("result"),
+		jen.Return(jen.Id("zero")),
+	)
+}
+
+// lines puts each item of a list on its own line.
+func lines(opener, closer string) jen.Options {
+	return jen.Options{Open: opener, Close: closer, Separator: ",", Multi: true}
+}
+
+func predicate(d *plan.Decl) jen.Code {
+	t, v := d.Ref.Type, jen.Id("v")
+	if t.Name != "" {
+		v = jen.Id(t.Name).Call(v)
+	}
+	if d.Ref.Nullable {
+		v = jen.Qual(wirePath, "NonNull").Call(v)
+	}
+	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
+		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
+		Block(jen.Return(jen.Qual(implPath, "Accepts").Call(jen.Id(d.Codec), v)))
+}
+
+// literal spells a scalar. The JSON of a boolean or a number is Go as it stands.
+func literal(v wire.Value) *jen.Statement {
+	if text, ok := v.Text(); ok {
+		return jen.Lit(text)
+	}
+	return jen.Op(v.String())
+}
