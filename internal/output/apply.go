@@ -16,7 +16,7 @@ import (
 func Apply(changes []Change) (err error) {
 	for _, c := range changes {
 		if c.State == Foreign {
-			err = errors.Join(err, fmt.Errorf("%v; move it or choose another -out", c))
+			err = errors.Join(err, fmt.Errorf("%v; move it, or write the output elsewhere", c))
 		}
 	}
 	if err != nil {
