@@ -69,22 +69,22 @@ type (
 	everything  struct {
 		base
 		*other
-		*everything
-		Shadowed string
-		Skipped  chan int `json:"-"`
-		Dash     int      `json:"-,"` //nolint:staticcheck // the key is a dash
-		Quoted   int64    `json:",string"`
-		Bytes    []byte
-		Pair     [2]byte
-		When     time.Time
-		Address  netip.Addr
-		ByNumber map[int]float32
-		Raw      json.RawMessage
-		Value    wire.Value
-		Number   json.Number
-		Any      any
-		Page     page[*tree]
-		Inline   struct{ A uint64 }
+		*everything //nolint:unused // a cycle of embedding
+		Shadowed    string
+		Skipped     chan int `json:"-"`
+		Dash        int      `json:"-,"` //nolint:staticcheck // the key is a dash
+		Quoted      int64    `json:",string"`
+		Bytes       []byte
+		Pair        [2]byte
+		When        time.Time
+		Address     netip.Addr
+		ByNumber    map[int]float32
+		Raw         json.RawMessage
+		Value       wire.Value
+		Number      json.Number
+		Any         any
+		Page        page[*tree]
+		Inline      struct{ A uint64 }
 	}
 )
 
