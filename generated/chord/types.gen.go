@@ -13,7 +13,7 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// Address is the schema's "Address".
+// Address is the schema's definition "Address".
 //
 // One instance of a keyed service. The generation rises each time its key is used again.
 type Address struct {
@@ -21,7 +21,7 @@ type Address struct {
 	Generation int64  `json:"generation"`
 }
 
-// Append is the schema's "Append".
+// Append is the schema's definition "Append".
 //
 // Adds to the end of a text.
 //
@@ -44,7 +44,7 @@ type Call struct {
 // Catalogue is the services of one target, in the order they were registered.
 type Catalogue []CatalogueEntry
 
-// CatalogueEntry is the schema's "CatalogueEntry".
+// CatalogueEntry is the schema's definition "CatalogueEntry".
 //
 // One service of a Catalogue.
 type CatalogueEntry struct {
@@ -61,7 +61,7 @@ type Closed struct {
 
 func (*Closed) isUpdate() {}
 
-// Define is the schema's "Define".
+// Define is the schema's definition "Define".
 //
 // Gives a path an id, for this batch and later ones.
 //
@@ -73,7 +73,7 @@ type Define struct {
 
 func (*Define) isOp() {}
 
-// Delete is the schema's "Delete".
+// Delete is the schema's definition "Delete".
 //
 // Removes a key or an element.
 //
@@ -145,7 +145,7 @@ type MethodMember struct {
 
 func (*MethodMember) isMember() {}
 
-// Mode is the schema's "Mode".
+// Mode is the schema's definition "Mode".
 //
 // Whether a service has one instance, or any number under keys.
 type Mode string
@@ -161,7 +161,7 @@ func IsMode(v string) bool {
 	return impl.Accepts(ModeCodec, Mode(v))
 }
 
-// Move is the schema's "Move".
+// Move is the schema's definition "Move".
 //
 // Reorders an array, naming the old place of each element. Chord 0.85.1 does not know it.
 //
@@ -173,7 +173,7 @@ type Move struct {
 
 func (*Move) isOp() {}
 
-// Op is the schema's "Op".
+// Op is the schema's definition "Op".
 //
 // One step of a batch. A short op acts where the last op with a Ref in its batch did.
 //
@@ -264,7 +264,7 @@ func IsPathID(v int64) bool {
 	return impl.Accepts(PathIDCodec, PathID(v))
 }
 
-// Ref is the schema's "Ref".
+// Ref is the schema's definition "Ref".
 //
 // Where an op acts.
 //
@@ -292,7 +292,7 @@ func MatchRef[result any](
 	return zero
 }
 
-// Replace is the schema's "Replace".
+// Replace is the schema's definition "Replace".
 //
 // Replaces the whole state, and forgets all path ids.
 //
@@ -303,7 +303,7 @@ type Replace struct {
 
 func (*Replace) isOp() {}
 
-// Replaced is the schema's "Replaced".
+// Replaced is the schema's definition "Replaced".
 //
 // A singleton has a new provider, with the same members.
 //
@@ -323,7 +323,7 @@ type Reset struct {
 
 func (*Reset) isUpdate() {}
 
-// Segment is the schema's "Segment".
+// Segment is the schema's definition "Segment".
 //
 // One step of a Path.
 //
@@ -351,7 +351,7 @@ func MatchSegment[result any](
 	return zero
 }
 
-// Set is the schema's "Set".
+// Set is the schema's definition "Set".
 //
 // Sets a key, overwrites an element, or adds one at the end.
 //
@@ -424,7 +424,7 @@ type Snapshot struct {
 	Instances []Instance `json:"instances"`
 }
 
-// Spawned is the schema's "Spawned".
+// Spawned is the schema's definition "Spawned".
 //
 // A keyed service has a new instance.
 //
@@ -435,7 +435,7 @@ type Spawned struct {
 
 func (*Spawned) isUpdate() {}
 
-// Splice is the schema's "Splice".
+// Splice is the schema's definition "Splice".
 //
 // Replaces a run of an array's elements.
 //
@@ -481,7 +481,7 @@ type SubscribeArgs struct {
 	Mode           Mode
 }
 
-// Truncate is the schema's "Truncate".
+// Truncate is the schema's definition "Truncate".
 //
 // Removes the start of a text, counted in UTF-16 code units.
 //
@@ -493,7 +493,7 @@ type Truncate struct {
 
 func (*Truncate) isOp() {}
 
-// Unavailable is the schema's "Unavailable".
+// Unavailable is the schema's definition "Unavailable".
 //
 // A singleton has lost its provider.
 //
@@ -509,7 +509,7 @@ type UnsubscribeArgs struct {
 	SubscriptionID string
 }
 
-// Update is the schema's "Update".
+// Update is the schema's definition "Update".
 //
 // News for one subscription.
 //

@@ -220,9 +220,7 @@ type ServerTarget struct {
 
 func (*ServerTarget) isTarget() {}
 
-// ServiceUpdate is the schema's "ServiceUpdate".
-//
-// News for a subscription.
+// ServiceUpdate is a change that a subscription is told of.
 //
 // On the wire it also has "type": "service_update".
 type ServiceUpdate struct {
@@ -244,9 +242,7 @@ type SessionTarget struct {
 
 func (*SessionTarget) isTarget() {}
 
-// Target is the schema's "Target".
-//
-// Where a Request goes.
+// Target is the route of a Request.
 //
 // Its variants are:
 //   - *[ServerTarget]

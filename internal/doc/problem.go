@@ -82,7 +82,7 @@ func Printable(s string) string {
 
 // Suggest returns `; did you mean "x"?` for the word that typo most nearly spells, or nothing.
 func Suggest(typo string, words []string) string {
-	best, least := "", 1+len(typo)/4
+	best, least := "", min(3, 1+len(typo)/5)
 	for _, word := range slices.Sorted(slices.Values(words)) {
 		if max(len(word)-len(typo), len(typo)-len(word)) > least || len(word) > 100 {
 			continue

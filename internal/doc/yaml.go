@@ -13,13 +13,14 @@ import (
 
 type yamlParser struct {
 	file        string
+	data        []byte
 	aliases     int // how many are being expanded
 	aliased     int // values that aliases have expanded to
 	aliasedText int
 }
 
 func parseYAML(file string, data []byte) (*Node, error) {
-	p := &yamlParser{file: file}
+	p := &yamlParser{file: file, data: data}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var first, second yaml.Node
 	if err := documents.Decode(&first); err != nil {
@@ -37,7 +38,11 @@ func (p *yamlParser) pos(y *yaml.Node) Pos { return Pos{p.file, max(y.Line, 1), 
 
 func (p *yamlParser) problem(err error) error {
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return Problemf(Pos{p.file, max(load.Mark.Line, 1), max(load.Mark.Column, 1)}, "invalid YAML: %s", load.Message)
+		pos := Pos{p.file, max(load.Mark.Line, 1), max(load.Mark.Column, 1)}
+		if lines := bytes.SplitN(p.data, []byte("\n"), pos.Line+1); len(lines) >= pos.Line && bytes.HasPrefix(bytes.TrimLeft(lines[pos.Line-1], " "), []byte("\t")) {
+			return Problemf(pos, "invalid YAML: %s; YAML is indented with spaces, not tabs", load.Message)
+		}
+		return Problemf(pos, "invalid YAML: %s", load.Message)
 	}
 	if errors.Is(err, io.EOF) {
 		return Problemf(Pos{p.file, 1, 1}, "file is empty")

@@ -115,20 +115,21 @@ func (t *translator) rune() rune {
 }
 
 var (
-	codePoint = regexp.MustCompile(`^\\(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|u\{0*([[:xdigit:]]{1,6})\})`)
-	control   = regexp.MustCompile(`^\\c[A-Za-z]`)
-	property  = regexp.MustCompile(`^\\([pP])\{(?:(\w+)=)?(\w+)\}`)
-	octal     = regexp.MustCompile(`^\\0\d`)
+	codePoint     = regexp.MustCompile(`^\\(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|u\{0*([[:xdigit:]]{1,6})\})`)
+	surrogatePair = regexp.MustCompile(`^\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+	control       = regexp.MustCompile(`^\\c[A-Za-z]`)
+	property      = regexp.MustCompile(`^\\([pP])\{(?:(\w+)=)?(\w+)\}`)
+	octal         = regexp.MustCompile(`^\\0\d`)
 )
 
 // character reads one character, or an escape that stands for a set of them.
 func (t *translator) character() (r rune, set string, err error) {
+	paired := surrogatePair.MatchString(t.rest)
 	if r, ok := t.codePoint(); ok {
-		before := t.rest
-		if low, ok := t.codePoint(); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
-			return utf16.DecodeRune(r, low), "", nil
+		if paired {
+			low, _ := t.codePoint()
+			r = utf16.DecodeRune(r, low)
 		}
-		t.rest = before
 		return r, "", nil
 	}
 	if escape := control.FindString(t.rest); escape != "" {

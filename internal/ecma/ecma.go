@@ -95,7 +95,8 @@ func matchesEverything(steps []*syntax.Regexp, re *regexp.Regexp) bool {
 	}
 	return !uses(syntax.OpBeginText) || !uses(syntax.OpEndText) ||
 		(len(steps) == 3 && steps[0].Op == syntax.OpBeginText && steps[2].Op == syntax.OpEndText &&
-			steps[1].Op == syntax.OpStar && steps[1].Sub[0].Op == syntax.OpAnyChar)
+			steps[1].Op == syntax.OpStar && (steps[1].Sub[0].Op == syntax.OpAnyChar ||
+			(steps[1].Sub[0].Op == syntax.OpCharClass && slices.Equal(steps[1].Sub[0].Rune, everything))))
 }
 
 func contains(re *syntax.Regexp, ops []syntax.Op) bool {

@@ -62,8 +62,9 @@ func layerLimits(options []Option) (*core.Limits, *Error) {
 	return applyOptions(limits, options)
 }
 
+// marshal returns v in its shortest form, which is what the limits are then checked on.
 func marshal(v any, limits *core.Limits) ([]byte, *Error) {
-	s := survey{limits: limits}
+	s := survey{limits: limits, left: int64(limits.MaxBytes)}
 	if err := s.walk(reflect.ValueOf(v), 0); err != nil {
 		return nil, err
 	}
@@ -75,10 +76,9 @@ func marshal(v any, limits *core.Limits) ([]byte, *Error) {
 	if err != nil {
 		return nil, conversionError(err)
 	}
-	// The float32s and whole floats that fxamacker/cbor writes are rewritten before the limits apply.
-	loose := core.Loosest()
-	loose.ByteStrings = true
-	if f := core.Check(core.Borrow(payload), loose); f != nil {
+	loosest := core.Loosest()
+	loosest.ByteStrings = true
+	if f := core.Check(core.Borrow(payload), loosest); f != nil {
 		return nil, newError(f)
 	}
 	return core.AppendShortest(nil, core.Borrow(payload)), nil

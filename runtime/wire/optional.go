@@ -112,9 +112,11 @@ func heldOrNil[T any](v T, ok bool) *T {
 	return &v
 }
 
-// marshalHeldJSON looks for a cycle itself, since encoding/json starts afresh in each MarshalJSON.
+// marshalHeldJSON looks for a cycle itself, since encoding/json cannot see one that passes through a Marshaler.
 func marshalHeldJSON(v any) ([]byte, error) {
-	if err := (&survey{limits: &wideLimits}).walk(reflect.ValueOf(v), 0); err != nil {
+	limits := core.Loosest()
+	s := survey{limits: &limits, left: int64(limits.MaxBytes)}
+	if err := s.walk(reflect.ValueOf(v), 0); err != nil {
 		return nil, err
 	}
 	return json.Marshal(v)

@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -14,7 +15,7 @@ import (
 // until the stack overflows.
 type survey struct {
 	limits    *core.Limits
-	size      int64 // about how many bytes the values so far take
+	left      int64 // how many more bytes may be written
 	unordered bool  // a map has several entries
 }
 
@@ -35,38 +36,35 @@ func (s *survey) walk(v reflect.Value, hops int) *Error {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		return s.walk(v.Elem(), hops+1)
-	case reflect.String:
-		return s.take(v.Len())
-	case reflect.Struct, reflect.Map, reflect.Slice, reflect.Array:
+	case reflect.String, reflect.Struct, reflect.Map, reflect.Slice, reflect.Array:
 	default:
-		return s.take(1)
+		return nil
 	}
 	if v.Kind() == reflect.Struct && v.CanInterface() {
 		if h, ok := reflect.TypeAssert[holder](v); ok {
 			return s.walk(h.held(), hops+1)
 		}
 	}
-	for _, marshaler := range selfMarshalers {
-		if reflect.PointerTo(v.Type()).Implements(marshaler) {
-			return nil
-		}
+	if marshalsItself(v.Type()) {
+		return nil
 	}
-	if v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 {
-		return s.take(v.Len())
+	if s.left--; v.Kind() != reflect.Struct && v.Kind() != reflect.Map && isFlat(v.Type()) {
+		s.left -= int64(v.Len())
+		v = reflect.Value{}
 	}
-	if err := s.take(1); err != nil {
-		return err
+	if s.left < -1 {
+		return errorf(ErrLimit, "value exceeds the limit of %d bytes", s.limits.MaxBytes)
 	}
 	return s.children(v, hops+1)
 }
 
-// take counts bytes towards the limit. Fields that are then omitted count too, so it
-// allows twice the limit, and leaves the exact judgement to the check of the result.
-func (s *survey) take(size int) *Error {
-	if s.size += int64(max(size, 1)); s.size > 2*int64(s.limits.MaxBytes)+chunkSize {
-		return errorf(ErrLimit, "value exceeds the limit of %d bytes", s.limits.MaxBytes)
-	}
-	return nil
+func marshalsItself(t reflect.Type) bool {
+	return t != reflect.TypeFor[string]() && slices.ContainsFunc(selfMarshalers, reflect.PointerTo(t).Implements)
+}
+
+// isFlat reports whether the string, slice or array t holds only numbers, which take a byte or more each.
+func isFlat(t reflect.Type) bool {
+	return t.Kind() == reflect.String || (t.Elem().Kind() >= reflect.Bool && t.Elem().Kind() <= reflect.Float64)
 }
 
 func (s *survey) children(v reflect.Value, hops int) (err *Error) {
@@ -84,7 +82,7 @@ func (s *survey) children(v reflect.Value, hops int) (err *Error) {
 				err = s.walk(entries.Value(), hops)
 			}
 		}
-	default:
+	case reflect.Slice, reflect.Array:
 		for i := 0; i < v.Len() && err == nil; i++ {
 			err = s.walk(v.Index(i), hops)
 		}

@@ -113,7 +113,7 @@ $defs:
     additionalProperties: false
 
   ServiceUpdate:
-    description: News for a subscription.
+    description: A change that a subscription is told of.
     type: object
     properties:
       type: {const: service_update}
@@ -140,7 +140,7 @@ $defs:
     additionalProperties: false
 
   Target:
-    description: Where a Request goes.
+    description: The route of a Request.
     oneOf:
       - $ref: "#/$defs/ServerTarget"
       - $ref: "#/$defs/SessionTarget"

@@ -52,7 +52,9 @@ func (p *planner) collectTypes() {
 	}
 }
 
-func (t *Type) isConstant() bool { return t.closed && len(t.values) == 1 && t.values[0].source.Const }
+func (t *Type) isConstant() bool {
+	return t.HasOneValue() && slices.ContainsFunc(t.shape.atoms, func(a *atom) bool { return a.Const })
+}
 
 func (t *Type) isEnum() bool { return len(t.values) > 0 && t.Form != Bool && !t.isConstant() }
 
@@ -92,7 +94,7 @@ func (p *planner) assignRoles(final bool) {
 		t := d.Ref.Type
 		spells := slices.ContainsFunc(t.shape.atoms, func(a *atom) bool { return a.source == d.schema })
 		switch {
-		case t.isConstant() && spells && !d.Ref.Nullable:
+		case t.isConstant() && !t.declared && !d.Ref.Nullable:
 			d.Role = Declares
 		case t.Form == Opaque || t.Form == Null:
 		case t.declared || spells || t.Form == Union:
@@ -106,7 +108,7 @@ func (p *planner) assignRoles(final bool) {
 	}
 	for t, d := range definers {
 		if t.declared = true; final {
-			d.Role, t.defined = Defines, true
+			d.Role, t.defined, t.root = Defines, true, d.schema == p.doc.Root
 		}
 	}
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func (p *planner) namedPlaces(t *Type) []namedPlace {
 		case at.decl != nil:
 			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}})
 		case at.parent.Name != "":
-			places = append(places, namedPlace{at, at.parent.names})
+			places = append(places, namedPlace{at, at.parent.stems})
 		}
 	}
 	slices.SortStableFunc(places, func(a, b namedPlace) int {
@@ -89,37 +90,76 @@ func (at namedPlace) name(prefix, segment int) string {
 	return parent + at.segments[segment]
 }
 
-// shortName is a name for a shared type that says nothing of its parents.
-func (at place) shortName() string {
-	if at.variant {
-		return naming.Exported(at.segments[0] + at.parent.segment)
+// stem is what the children of a type named after at start with. It is shorter than the
+// name by a segment that only repeats the one before, and by the name of the root.
+func (at namedPlace) stem(prefix int) string {
+	switch {
+	case at.variant && at.parent.root && at.key != "":
+		return naming.Exported(at.segments[0])
+	case !at.variant && at.segments[0] != "" && strings.HasSuffix(at.prefixes[prefix], at.segments[0]):
+		return at.prefixes[prefix]
 	}
-	return naming.Exported(at.segments[0])
+	return at.name(prefix, 0)
+}
+
+// shortName is a name for a shared type that says little of its parents.
+func shortName(t *Type, places []namedPlace) string {
+	if len(places) < 2 {
+		return ""
+	}
+	if t.byKind && len(t.shape.atoms) == 0 {
+		var kinds []string
+		for _, member := range t.Members {
+			kinds = append(kinds, kindSegment(member))
+		}
+		return strings.Join(kinds, "Or")
+	}
+	votes := map[string]int{}
+	for _, at := range places {
+		if at.variant {
+			votes[naming.Exported(at.parent.segment+at.segments[0])]++
+		} else if at.segments[0] != "" {
+			votes[naming.Exported(at.segments[0])]++
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	return cmp.Or(names...)
+}
+
+// familyName names a type whose places are one key of several variants of one union.
+func familyName(places []namedPlace) string {
+	var best string
+	for _, at := range places {
+		if at.parent == nil || at.variant || len(places) < 2 || at.segments[0] != places[0].segments[0] {
+			return ""
+		}
+	}
+	for _, union := range places[0].parent.Unions {
+		name := naming.Exported(union.segment + places[0].segments[0])
+		if union.Name != "" && (best == "" || len(name) > len(best) || (len(name) == len(best) && name < best)) &&
+			!slices.ContainsFunc(places, func(at namedPlace) bool { return !slices.Contains(at.parent.Unions, union) }) {
+			best = name
+		}
+	}
+	return best
 }
 
 func (p *planner) nameWave(wave []*Type) {
 	places := map[*Type][]namedPlace{}
-	shorts := map[*Type]string{}
 	wanted := map[string]int{}
 	for _, t := range wave {
-		places[t] = p.namedPlaces(t)
-		for _, at := range places[t] {
-			short := at.shortName()
-			if len(places[t]) > 1 && at.segments[0] != "" && (shorts[t] == "" || cmp.Or(cmp.Compare(len(short), len(shorts[t])), cmp.Compare(short, shorts[t])) < 0) {
-				shorts[t] = short
-			}
+		if places[t] = p.namedPlaces(t); places[t] == nil {
+			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
 		}
-		wanted[shorts[t]]++
-		if len(places[t]) > 0 {
+		if places[t][0].variant {
 			wanted[places[t][0].name(0, 0)]++
 		}
 	}
 	var claims []naming.Claim
 	for _, t := range wave {
-		if wanted[shorts[t]] > 1 {
-			shorts[t] = ""
-		}
-		claims = append(claims, p.claimNameless(t, places[t], shorts[t], wanted))
+		claims = append(claims, p.claimNameless(t, places[t], wanted[places[t][0].name(0, 0)] > 1))
 	}
 	p.scope.Settle(claims)
 	for _, t := range slices.SortedFunc(slices.Values(wave), func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }) {
@@ -128,38 +168,44 @@ func (p *planner) nameWave(wave []*Type) {
 	}
 }
 
-func (p *planner) claimNameless(t *Type, places []namedPlace, short string, wanted map[string]int) naming.Claim {
-	c := naming.Claim{Companions: companionsOf(t), Grant: func(name string) { t.Name, t.names = name, []string{name} }}
-	if len(places) == 0 {
-		places = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
-	}
+// claimNameless lists the names for t. contested says that a sibling variant wants the same first one.
+func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) naming.Claim {
 	best := places[0]
-	t.segment, t.doc, c.Source = best.segments[0], best.doc, best.name(0, 0)+"/"+best.key+"/"+t.signature()
+	own := best.name(0, 0)
+	t.segment, t.doc = best.segments[0], best.doc
 	t.doc.Summary = summary(best, len(places))
-	if best.title != "" {
-		c.Choices = append(c.Choices, best.title)
+	c := naming.Claim{
+		Source: own + "/" + best.key + "/" + t.signature(), Companions: companionsOf(t),
+		Rank:    len(best.segments) + 1000/len(places), // the more places, the better the right to a short name
+		Choices: []string{best.title, shortName(t, places), familyName(places)},
+		Grant: func(name string) {
+			if t.Name, t.stems = name, []string{name}; name == own {
+				t.stems[0] = best.stem(0)
+			}
+		},
 	}
-	if short != "" {
-		c.Choices = append(c.Choices, short)
+	switch {
+	case contested: // all pass over the name, for one that tells them apart
+		for i := 1; i < len(best.segments); i++ {
+			c.Choices = append(c.Choices, best.name(0, i))
+		}
+		c.Choices = append(c.Choices, own, own+kindSegment(t))
+	case best.variant:
+		c.Choices = append(c.Choices, own, own+"Variant")
+	default:
+		c.Choices = append(c.Choices, own, best.name(0, len(best.segments)-1))
+		if best.parent != nil {
+			c.Choices = append(c.Choices, best.parent.Name+best.segments[0])
+		}
+		c.Choices = append(c.Choices, own+kindSegment(t))
 	}
-	// Variants that want one name all pass it over, if something else tells them apart.
-	first := 0
-	if best.variant && wanted[best.name(0, 0)] > 1 && len(best.segments) > 1 {
-		first = 1
-	}
-	for i := first; i < len(best.segments); i++ {
-		c.Choices = append(c.Choices, best.name(0, i))
-	}
-	c.Choices, c.Rank = append(c.Choices, best.name(0, 0)+kindSegment(t)), len(best.segments)
+	c.Choices = slices.Compact(slices.DeleteFunc(c.Choices, func(name string) bool { return name == "" }))
 	chosen, at := t.chosenName(), p.working
 	for _, each := range places {
 		chosen = cmp.Or(chosen, each.chosen)
 	}
 	if n := len(t.shape.atoms); n > 0 {
 		at = t.shape.atoms[n-1].source.Pos
-	}
-	if t.wraps != nil && t.wraps.chosenName() == "" {
-		chosen = best.chosen
 	}
 	return p.overridable(c, p.scope, "", chosen, at)
 }
@@ -179,11 +225,12 @@ func (t *Type) signature() string {
 }
 
 func summary(at namedPlace, places int) string {
-	parent := "[" + at.prefixes[0] + "]"
+	if at.parent == nil {
+		return "a type that the schema gives no name"
+	}
+	parent := "[" + at.parent.Name + "]"
 	var text string
 	switch {
-	case at.parent == nil:
-		return "a type that the schema gives no name"
 	case at.variant && at.key != "":
 		text = "the " + parent + " whose " + at.key
 	case at.variant:
@@ -200,22 +247,24 @@ func summary(at namedPlace, places int) string {
 }
 
 func (p *planner) addAliases(t *Type, places []namedPlace) {
-	var aliases []string
+	if len(places) == 1 && places[0].name(0, 0) != t.Name {
+		return // it has a name of the user's choice, or lost this one to a rival
+	}
+	stems := map[string]string{}
 	for _, at := range places {
 		for i := range at.prefixes {
-			if name := at.name(i, 0); name != t.Name && !slices.Contains(aliases, name) {
-				if aliases = append(aliases, name); len(aliases) > maxAliases {
+			if name := at.name(i, 0); name != t.Name {
+				if stems[name] = at.stem(i); len(stems) > maxAliases {
 					return
 				}
+			} else if at.stem(i) != t.stems[0] {
+				t.stems = append(t.stems, at.stem(i))
 			}
 		}
 	}
-	if len(places) == 1 && len(places[0].prefixes) == 1 {
-		return // its one place gave it another name, or lost the name to a rival
-	}
-	for _, name := range aliases {
-		if (len(places) > 1 || places[0].name(0, 0) == t.Name) && p.scope.Take(name, companionsOf(t)) {
-			t.names = append(t.names, name)
+	for _, name := range slices.Sorted(maps.Keys(stems)) {
+		if p.scope.Take(name, companionsOf(t)) {
+			t.stems = append(t.stems, stems[name])
 			p.plan.Decls = append(p.plan.Decls, &Decl{
 				Role: Aliases, Name: name, Ref: Ref{Type: t}, Doc: Doc{Summary: "the name of [" + t.Name + "] in one of its places"},
 			})

@@ -103,12 +103,12 @@ func (p *planner) nameDefinitions() {
 		}
 		c.Grant = func(name string) {
 			if d.Name = name; d.Role == Defines {
-				t.Name, t.names, t.segment = name, []string{name}, name
+				t.Name, t.stems, t.segment = name, []string{name}, name
 			}
 		}
 		d.Doc.Summary = "the schema's root"
 		if s != p.doc.Root {
-			d.Doc.Summary = "the schema's " + TextValue(text).String()
+			d.Doc.Summary = "the schema's definition " + TextValue(text).String()
 		}
 		claims = append(claims, p.overridable(c, p.scope, "", p.chosenFor(s), s.Pos))
 	}

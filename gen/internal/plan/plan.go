@@ -144,14 +144,15 @@ type Type struct {
 
 	shape    shape
 	declared bool
-	defined  bool     // by a definition, whose name it has
+	defined  bool // by a definition, whose name it has
+	root     bool
 	wraps    *Type    // the spelled-out type that this variant is a copy of
 	values   []listed // of an enum, open or closed
 	closed   bool     // values is all there is
 	branches []branch
 	oneOf    *atom    // must be proved or checked
 	byKind   bool     // a union that the schema wrote as several types
-	names    []string // Name and then its aliases
+	stems    []string // what the names of its children start with, for Name and then each alias
 	places   []place
 	segment  string // the end of the name, that says what the type is to its parent
 	doc      Doc

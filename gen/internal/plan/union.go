@@ -45,10 +45,18 @@ func (p *planner) soleBranch(s shape) (shape, bool) {
 		case 0:
 			return shape{}, true
 		case 1:
-			return live[0].shape, true
+			if !p.awaitsVariants(a) {
+				return live[0].shape, true
+			}
 		}
 	}
 	return s, false
+}
+
+// awaitsVariants reports whether union is a definition with one branch. That stays a union
+// or an enum, so that a second branch does not change its Go form.
+func (p *planner) awaitsVariants(union *atom) bool {
+	return len(union.branches()) == 1 && p.named[union.source] && union.source != p.doc.Root
 }
 
 // distribute makes a Go union of the first union in s that deserves one, or returns nil.
@@ -80,10 +88,10 @@ func (p *planner) distribute(s shape) *Type {
 			t.branches = append(t.branches, branch{member, each.schema})
 		}
 	}
-	switch len(t.branches) {
-	case 0:
+	switch {
+	case len(t.branches) == 0:
 		return p.never
-	case 1:
+	case len(t.branches) == 1 && !p.awaitsVariants(unions[0]):
 		return t.branches[0].typ
 	}
 	return t

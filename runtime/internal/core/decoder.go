@@ -71,6 +71,9 @@ func Finish(d *Decoder) *Fault {
 	if d.checker.src != "" || d.trials.used {
 		d.checker, d.trials = checker{}, trials{}
 	}
+	if cap(d.spare) > keptSlots {
+		d.spare = nil
+	}
 	decoders.Put(d)
 	return f
 }

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -82,10 +84,18 @@ func (r *jsonReader) value(depth int32) *Fault {
 	return nil
 }
 
+// appendJSONNumber keeps a 64-bit integer exact, unless it has an exponent, as a float's JSON has.
 func appendJSONNumber(dst []byte, text string) []byte {
+	if whole, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(fraction, "0") == "" {
+		text = whole
+	}
 	n := parseNumber(text)
-	if n.exact && n.magnitude > MaxSafeInteger && n.String() == text {
+	switch {
+	case !n.exact || n.magnitude <= MaxSafeInteger:
+	case n.String() == text:
 		return n.appendIdentity(dst)
+	case n.float == math.MinInt64 && !strings.ContainsAny(text, ".eE"):
+		n.float = math.Nextafter(n.float, math.Inf(-1)) // it must not round into the range of int64
 	}
 	return appendFloat(dst, n.float)
 }

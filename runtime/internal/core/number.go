@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 )
 
 // A number is an exact 64-bit integer, or failing that a float.
@@ -35,11 +36,14 @@ func numberOf(f float64) number {
 
 // parseNumber reads a JSON number. One too large for a float64 becomes infinite.
 func parseNumber(text string) number {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n < 0 {
-		return number{float: float64(n), magnitude: uint64(^n) + 1, negative: true, exact: true}
-	}
-	if n, err := strconv.ParseUint(text, 10, 64); err == nil {
-		return number{float: float64(n), magnitude: n, exact: true}
+	if digits, negative := strings.CutPrefix(text, "-"); !strings.ContainsAny(digits, ".eE") {
+		switch n, err := strconv.ParseUint(digits, 10, 64); {
+		case err != nil:
+		case !negative:
+			return number{float: float64(n), magnitude: n, exact: true}
+		case n > 0 && n <= 1<<63:
+			return number{float: -float64(n), magnitude: n, negative: true, exact: true}
+		}
 	}
 	f, _ := strconv.ParseFloat(text, 64)
 	return numberOf(f)

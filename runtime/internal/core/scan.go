@@ -11,7 +11,8 @@ type scanner struct {
 	src    string
 	limits Limits
 	fault  *Fault
-	keys   []int // where the keys so far of each small map now open start
+	keys   []int    // where the keys so far of each small map now open start
+	spare  []uint32 // the table of a large map that has closed
 
 	room     int32  // the least depth that was still allowed at any item
 	items    uint32 // the size of the largest container
@@ -151,11 +152,11 @@ func (s *scanner) entries(pos, n int, depth int32) int {
 	var (
 		src    = s.src
 		filter uint64
-		large  map[string]struct{}
+		large  keySet
 		base   = len(s.keys)
 	)
 	if n > smallMap {
-		large = make(map[string]struct{}, min(n, 1024))
+		large = s.newKeySet(n)
 	}
 	for ; n > 0; n-- {
 		at := pos
@@ -175,9 +176,8 @@ func (s *scanner) entries(pos, n int, depth int32) int {
 			key, _ = textAt(src, at)
 		}
 		duplicate := false
-		if large != nil {
-			_, duplicate = large[key]
-			large[key] = struct{}{}
+		if large.slots != nil {
+			duplicate = !large.add(src, key, at)
 		} else {
 			bit := keyBit(key)
 			if filter&bit != 0 {
@@ -193,7 +193,9 @@ func (s *scanner) entries(pos, n int, depth int32) int {
 			return -1
 		}
 	}
-	s.keys = s.keys[:base]
+	if s.keys = s.keys[:base]; cap(large.slots) > cap(s.spare) {
+		s.spare = large.slots
+	}
 	return pos
 }
 
