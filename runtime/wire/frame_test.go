@@ -228,7 +228,10 @@ func TestReaderResumesAfterTimeout(t *testing.T) {
 
 func TestAllLeavesTheRestAfterBreak(t *testing.T) {
 	reader := anyCodec.NewReader(bytes.NewReader(framed(unhex("01"), unhex("02"))))
-	for range reader.All() {
+	for _, err := range reader.All() {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break
 	}
 	if got, err := reader.Read(); err != nil || got != value("2") {

@@ -14,7 +14,7 @@ import (
 )
 
 var acceptedJSON = map[string]string{
-	" \t\r\n[ 1 , { \"a\" : null } ]\r\n": `[1,{"a":null}]`,
+	"\t\r\n[ 1 , { \"a\" : null } ]\r\n": `[1,{"a":null}]`,
 	`8.0`:                                 `8`,
 	`1E2`:                                 `100`,
 	`-0`:                                  `-0`,

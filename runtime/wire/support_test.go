@@ -109,19 +109,19 @@ func nested(depth int, inner string) []byte {
 }
 
 // wantError fails the test unless err is a *wire.Error with the given cause.
-func wantError(t *testing.T, err, cause error) *wire.Error {
+func wantError(t *testing.T, err, cause error) wire.Error {
 	t.Helper()
 	own, ok := errors.AsType[*wire.Error](err)
 	if !ok || !errors.Is(err, cause) {
 		t.Fatalf("got error %v, want a *wire.Error of %v", err, cause)
 	}
-	return own
+	return *own
 }
 
-func wantPlace(t *testing.T, err *wire.Error, path string, offset int) {
+func wantPlace(t *testing.T, err wire.Error, path string, offset int) {
 	t.Helper()
 	if err.Path != path || err.Offset != int64(offset) {
-		t.Errorf("%v: at %q, offset %d; want %q, offset %d", err, err.Path, err.Offset, path, offset)
+		t.Errorf("%s: at %q, offset %d; want %q, offset %d", err.Message, err.Path, err.Offset, path, offset)
 	}
 }
 

@@ -1,0 +1,141 @@
+package wire_test
+
+import (
+	"bytes"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+func TestCodecRoundTrips(t *testing.T) {
+	const text = `{"name":"a","kids":[{"name":"é","kids":[]}]}`
+	want := tree{"a", []tree{{"é", []tree{}}}}
+	for route, got := range map[string]tree{
+		"CBOR":  must(treeCodec.DecodeCBOR(cborOf(text))),
+		"JSON":  must(treeCodec.DecodeJSON([]byte(text))),
+		"Value": must(treeCodec.DecodeValue(value(text))),
+	} {
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("from %s: got %v", route, got)
+		}
+	}
+	if got := must(treeCodec.AppendJSON([]byte("x"), want)); string(got) != "x"+text {
+		t.Errorf("got %s", got)
+	}
+	if got := must(treeCodec.EncodeValue(want)); got != value(text) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestSchemaErrorsNameThePlace(t *testing.T) {
+	for _, c := range []struct {
+		text, path string
+		inCBOR     int
+		message    string
+	}{
+		{` ^[]`, "", 0, "must be an object, not an array"},
+		{`{"name": ^1.5, "kids": []}`, "/name", 6, "/name: must be a string, not a fraction"},
+		{`{"name": "a", ^"x/y": 1}`, "/x~1y", 8, "/x~1y: unknown key"},
+		{`{"kids": [{"name": "", "kids": []}, ^{"kids": []}]}`, "/kids/1", 20, `/kids/1: missing key "name"`},
+	} {
+		text, offset := unmark(c.text)
+		got, err := treeCodec.DecodeJSON(text)
+		if wantPlace(t, wantError(t, err, wire.ErrSchema), c.path, offset); err.Error() != c.message || got.Name != "" || got.Kids != nil {
+			t.Errorf("%s: got %v, %q; want nothing and %q", c.text, got, err, c.message)
+		}
+		wantPlace(t, wantError(t, second(treeCodec.DecodeCBOR(cborOf(string(text)))), wire.ErrSchema), c.path, c.inCBOR)
+	}
+}
+
+func TestEncodeErrorsNameThePlaceAndKeepTheBuffer(t *testing.T) {
+	for _, size := range []int{1, 23, 24, 255, 256} {
+		bad := tree{Kids: []tree{{}, {Name: strings.Repeat("\xff", size)}, {}}}
+		for _, encode := range []func([]byte, tree, ...wire.Option) ([]byte, error){
+			treeCodec.AppendCBOR, treeCodec.AppendFrame, treeCodec.AppendJSON,
+		} {
+			out, err := encode([]byte("kept"), bad)
+			if wantPlace(t, wantError(t, err, wire.ErrMalformed), "/kids/1/name", 32); string(out) != "kept" {
+				t.Errorf("the buffer became %q", out)
+			}
+		}
+	}
+}
+
+func TestCyclicTypedValueIsAnEncodeError(t *testing.T) {
+	kids := make([]tree, 8)
+	for i := range kids {
+		kids[i].Kids = kids
+	}
+	wantError(t, second(treeCodec.AppendCBOR(nil, kids[0])), wire.ErrLimit)
+}
+
+func TestWideValueDoesNotEnterANarrowMessage(t *testing.T) {
+	for _, text := range []string{`[9007199254740992]`, `{"a":-1e300}`} {
+		wantError(t, second(anyCodec.AppendCBOR(nil, value(text))), wire.ErrMalformed)
+	}
+}
+
+func TestErrorTextIsShortAndPrintable(t *testing.T) {
+	for _, part := range []string{"a", "😀", "\x1b[2J", "\n", "\u202e"} {
+		key := must(wire.Marshal(strings.Repeat(part, 5000)))
+		payload := bytes.Join([][]byte{{0xa2}, key, {0}, key, {0}}, nil)
+		for _, err := range []error{wire.Check(payload), &wire.Error{Message: string(key)}, &wire.Error{Path: string(key), Message: string(key)}} {
+			text := err.Error()
+			if utf8.RuneCountInString(text) > 500 || strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+				t.Errorf("%d characters: %q", utf8.RuneCountInString(text), text)
+			}
+		}
+	}
+}
+
+func TestResultsOwnTheirMemory(t *testing.T) {
+	for _, size := range []int{1, 100, 1024, 1025, 4096, 70_000} {
+		want := tree{strings.Repeat("a", size), nil}
+		for i := range 40 {
+			want.Kids = append(want.Kids, tree{strings.Repeat(strconv.Itoa(i), size/8), []tree{}})
+		}
+		payload, text := must(treeCodec.AppendCBOR(nil, want)), must(treeCodec.AppendJSON(nil, want))
+		stream := framed(payload)
+		trees := append(must(treeCodec.NewDecoder().Push(stream)), must(treeCodec.DecodeCBOR(payload)), must(treeCodec.DecodeJSON(text)))
+		values := []wire.Value{must(anyCodec.DecodeCBOR(payload)), must(wire.ParseCBOR(payload)), must(wire.ParseJSON(text)), must(treeCodec.EncodeValue(want))}
+		clear(payload)
+		clear(text)
+		clear(stream)
+		must(treeCodec.DecodeJSON([]byte(`{"name":"` + strings.Repeat("z", size) + `","kids":[]}`))) // reuses what is pooled
+		for _, v := range values {
+			trees = append(trees, must(treeCodec.DecodeValue(v)))
+		}
+		for i, got := range trees {
+			if !reflect.DeepEqual(got, want) {
+				t.Errorf("size %d, route %d: the result changed with its input", size, i)
+			}
+		}
+	}
+}
+
+func TestCodecIsSafeForConcurrentUse(t *testing.T) {
+	var group sync.WaitGroup
+	for worker := range 8 {
+		group.Go(func() {
+			var names []string
+			name := func(i int) string { return strconv.Itoa(1000*worker + i) }
+			for i := range 300 {
+				names = append(names, must(treeCodec.DecodeJSON(must(treeCodec.AppendJSON(nil, tree{Name: name(i)})))).Name)
+				if _, err := treeCodec.DecodeCBOR(unhex("a1646b69647381a1")); err == nil {
+					t.Error("a cut payload passed")
+				}
+			}
+			for i, got := range names {
+				if got != name(i) {
+					t.Errorf("got %q, want %q", got, name(i))
+				}
+			}
+		})
+	}
+	group.Wait()
+}
