@@ -16,6 +16,7 @@ var (
 	}
 	contentVariants = union{
 		{Type: "text"}:     variant[text],
+		{Type: "image"}:    variant[image],
 		{Type: "thinking"}: variant[thinking],
 		{Type: "toolCall"}: variant[toolCall],
 	}
@@ -96,6 +97,7 @@ type assistantItem struct {
 	Timestamp     *uint64          `cbor:"timestamp" validate:"required"`
 	Status        string           `cbor:"status" validate:"oneof=streaming complete error aborted"`
 	StopReason    string           `cbor:"stopReason,omitzero" validate:"omitempty,oneof=stop length toolUse error aborted"`
+	ErrorMessage  *string          `cbor:"errorMessage,omitzero"`
 }
 
 type toolItem struct {
@@ -115,6 +117,12 @@ type toolItem struct {
 type text struct {
 	Type string  `cbor:"type"`
 	Text *string `cbor:"text" validate:"required"`
+}
+
+type image struct {
+	Type     string  `cbor:"type"`
+	Data     *string `cbor:"data" validate:"required"`
+	MimeType string  `cbor:"mimeType" validate:"required"`
 }
 
 type thinking struct {

@@ -247,6 +247,8 @@ const (
 	AssistantItem_stop    AssistantItem_StopReason = 0
 	AssistantItem_length  AssistantItem_StopReason = 1
 	AssistantItem_toolUse AssistantItem_StopReason = 2
+	AssistantItem_error   AssistantItem_StopReason = 3
+	AssistantItem_aborted AssistantItem_StopReason = 4
 )
 
 // Enum value maps for AssistantItem_StopReason.
@@ -255,11 +257,15 @@ var (
 		0: "stop",
 		1: "length",
 		2: "toolUse",
+		3: "error",
+		4: "aborted",
 	}
 	AssistantItem_StopReason_value = map[string]int32{
 		"stop":    0,
 		"length":  1,
 		"toolUse": 2,
+		"error":   3,
+		"aborted": 4,
 	}
 )
 
@@ -1664,6 +1670,7 @@ type AssistantItem struct {
 	Timestamp     int64                     `protobuf:"varint,6,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
 	Status        Status                    `protobuf:"varint,7,opt,name=status,proto3,enum=protogen.bench.codec.Status" json:"status,omitempty"`
 	StopReason    *AssistantItem_StopReason `protobuf:"varint,8,opt,name=stop_reason,json=stopReason,proto3,enum=protogen.bench.codec.AssistantItem_StopReason,oneof" json:"stop_reason,omitempty"`
+	ErrorMessage  string                    `protobuf:"bytes,9,opt,name=error_message,json=errorMessage,proto3" json:"error_message,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1752,6 +1759,13 @@ func (x *AssistantItem) GetStopReason() AssistantItem_StopReason {
 		return *x.StopReason
 	}
 	return AssistantItem_stop
+}
+
+func (x *AssistantItem) GetErrorMessage() string {
+	if x != nil {
+		return x.ErrorMessage
+	}
+	return ""
 }
 
 type ToolItem struct {
@@ -1877,6 +1891,7 @@ type Content struct {
 	//	*Content_Text
 	//	*Content_Thinking
 	//	*Content_ToolCall
+	//	*Content_Image
 	Type          isContent_Type `protobuf_oneof:"type"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1946,6 +1961,15 @@ func (x *Content) GetToolCall() *ToolCall {
 	return nil
 }
 
+func (x *Content) GetImage() *Image {
+	if x != nil {
+		if x, ok := x.Type.(*Content_Image); ok {
+			return x.Image
+		}
+	}
+	return nil
+}
+
 type isContent_Type interface {
 	isContent_Type()
 }
@@ -1962,11 +1986,17 @@ type Content_ToolCall struct {
 	ToolCall *ToolCall `protobuf:"bytes,3,opt,name=toolCall,proto3,oneof"`
 }
 
+type Content_Image struct {
+	Image *Image `protobuf:"bytes,4,opt,name=image,proto3,oneof"`
+}
+
 func (*Content_Text) isContent_Type() {}
 
 func (*Content_Thinking) isContent_Type() {}
 
 func (*Content_ToolCall) isContent_Type() {}
+
+func (*Content_Image) isContent_Type() {}
 
 type Text struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -2012,6 +2042,58 @@ func (x *Text) GetText() string {
 	return ""
 }
 
+type Image struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Data          string                 `protobuf:"bytes,1,opt,name=data,proto3" json:"data,omitempty"`
+	MimeType      string                 `protobuf:"bytes,2,opt,name=mime_type,json=mimeType,proto3" json:"mime_type,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Image) Reset() {
+	*x = Image{}
+	mi := &file_pi_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Image) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Image) ProtoMessage() {}
+
+func (x *Image) ProtoReflect() protoreflect.Message {
+	mi := &file_pi_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Image.ProtoReflect.Descriptor instead.
+func (*Image) Descriptor() ([]byte, []int) {
+	return file_pi_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Image) GetData() string {
+	if x != nil {
+		return x.Data
+	}
+	return ""
+}
+
+func (x *Image) GetMimeType() string {
+	if x != nil {
+		return x.MimeType
+	}
+	return ""
+}
+
 type Thinking struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Thinking      string                 `protobuf:"bytes,1,opt,name=thinking,proto3" json:"thinking,omitempty"`
@@ -2022,7 +2104,7 @@ type Thinking struct {
 
 func (x *Thinking) Reset() {
 	*x = Thinking{}
-	mi := &file_pi_proto_msgTypes[24]
+	mi := &file_pi_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2034,7 +2116,7 @@ func (x *Thinking) String() string {
 func (*Thinking) ProtoMessage() {}
 
 func (x *Thinking) ProtoReflect() protoreflect.Message {
-	mi := &file_pi_proto_msgTypes[24]
+	mi := &file_pi_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2047,7 +2129,7 @@ func (x *Thinking) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Thinking.ProtoReflect.Descriptor instead.
 func (*Thinking) Descriptor() ([]byte, []int) {
-	return file_pi_proto_rawDescGZIP(), []int{24}
+	return file_pi_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Thinking) GetThinking() string {
@@ -2075,7 +2157,7 @@ type ToolCall struct {
 
 func (x *ToolCall) Reset() {
 	*x = ToolCall{}
-	mi := &file_pi_proto_msgTypes[25]
+	mi := &file_pi_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2087,7 +2169,7 @@ func (x *ToolCall) String() string {
 func (*ToolCall) ProtoMessage() {}
 
 func (x *ToolCall) ProtoReflect() protoreflect.Message {
-	mi := &file_pi_proto_msgTypes[25]
+	mi := &file_pi_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2100,7 +2182,7 @@ func (x *ToolCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ToolCall.ProtoReflect.Descriptor instead.
 func (*ToolCall) Descriptor() ([]byte, []int) {
-	return file_pi_proto_rawDescGZIP(), []int{25}
+	return file_pi_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ToolCall) GetToolCallId() string {
@@ -2139,7 +2221,7 @@ type Usage struct {
 
 func (x *Usage) Reset() {
 	*x = Usage{}
-	mi := &file_pi_proto_msgTypes[26]
+	mi := &file_pi_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2151,7 +2233,7 @@ func (x *Usage) String() string {
 func (*Usage) ProtoMessage() {}
 
 func (x *Usage) ProtoReflect() protoreflect.Message {
-	mi := &file_pi_proto_msgTypes[26]
+	mi := &file_pi_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2164,7 +2246,7 @@ func (x *Usage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Usage.ProtoReflect.Descriptor instead.
 func (*Usage) Descriptor() ([]byte, []int) {
-	return file_pi_proto_rawDescGZIP(), []int{26}
+	return file_pi_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Usage) GetInput() int64 {
@@ -2229,7 +2311,7 @@ type Cost struct {
 
 func (x *Cost) Reset() {
 	*x = Cost{}
-	mi := &file_pi_proto_msgTypes[27]
+	mi := &file_pi_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2241,7 +2323,7 @@ func (x *Cost) String() string {
 func (*Cost) ProtoMessage() {}
 
 func (x *Cost) ProtoReflect() protoreflect.Message {
-	mi := &file_pi_proto_msgTypes[27]
+	mi := &file_pi_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2254,7 +2336,7 @@ func (x *Cost) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cost.ProtoReflect.Descriptor instead.
 func (*Cost) Descriptor() ([]byte, []int) {
-	return file_pi_proto_rawDescGZIP(), []int{27}
+	return file_pi_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Cost) GetInput() float64 {
@@ -2412,7 +2494,7 @@ const file_pi_proto_rawDesc = "" +
 	"\bUserItem\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x127\n" +
 	"\acontent\x18\x02 \x03(\v2\x1d.protogen.bench.codec.ContentR\acontent\x12\x1c\n" +
-	"\ttimestamp\x18\x03 \x01(\x03R\ttimestamp\"\xd0\x03\n" +
+	"\ttimestamp\x18\x03 \x01(\x03R\ttimestamp\"\x8d\x04\n" +
 	"\rAssistantItem\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x127\n" +
 	"\acontent\x18\x02 \x03(\v2\x1d.protogen.bench.codec.ContentR\acontent\x121\n" +
@@ -2422,13 +2504,16 @@ const file_pi_proto_rawDesc = "" +
 	"\ttimestamp\x18\x06 \x01(\x03R\ttimestamp\x124\n" +
 	"\x06status\x18\a \x01(\x0e2\x1c.protogen.bench.codec.StatusR\x06status\x12T\n" +
 	"\vstop_reason\x18\b \x01(\x0e2..protogen.bench.codec.AssistantItem.StopReasonH\x00R\n" +
-	"stopReason\x88\x01\x01\"/\n" +
+	"stopReason\x88\x01\x01\x12#\n" +
+	"\rerror_message\x18\t \x01(\tR\ferrorMessage\"G\n" +
 	"\n" +
 	"StopReason\x12\b\n" +
 	"\x04stop\x10\x00\x12\n" +
 	"\n" +
 	"\x06length\x10\x01\x12\v\n" +
-	"\atoolUse\x10\x02B\x0e\n" +
+	"\atoolUse\x10\x02\x12\t\n" +
+	"\x05error\x10\x03\x12\v\n" +
+	"\aaborted\x10\x04B\x0e\n" +
 	"\f_stop_reason\"\xe4\x02\n" +
 	"\bToolItem\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12 \n" +
@@ -2442,14 +2527,18 @@ const file_pi_proto_rawDesc = "" +
 	"\ttimestamp\x18\b \x01(\x03R\ttimestamp\x124\n" +
 	"\x06status\x18\t \x01(\x0e2\x1c.protogen.bench.codec.StatusR\x06status\x12\x19\n" +
 	"\bis_error\x18\n" +
-	" \x01(\bR\aisError\"\xbf\x01\n" +
+	" \x01(\bR\aisError\"\xf4\x01\n" +
 	"\aContent\x120\n" +
 	"\x04text\x18\x01 \x01(\v2\x1a.protogen.bench.codec.TextH\x00R\x04text\x12<\n" +
 	"\bthinking\x18\x02 \x01(\v2\x1e.protogen.bench.codec.ThinkingH\x00R\bthinking\x12<\n" +
-	"\btoolCall\x18\x03 \x01(\v2\x1e.protogen.bench.codec.ToolCallH\x00R\btoolCallB\x06\n" +
+	"\btoolCall\x18\x03 \x01(\v2\x1e.protogen.bench.codec.ToolCallH\x00R\btoolCall\x123\n" +
+	"\x05image\x18\x04 \x01(\v2\x1b.protogen.bench.codec.ImageH\x00R\x05imageB\x06\n" +
 	"\x04type\"\x1a\n" +
 	"\x04Text\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\"B\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"8\n" +
+	"\x05Image\x12\x12\n" +
+	"\x04data\x18\x01 \x01(\tR\x04data\x12\x1b\n" +
+	"\tmime_type\x18\x02 \x01(\tR\bmimeType\"B\n" +
 	"\bThinking\x12\x1a\n" +
 	"\bthinking\x18\x01 \x01(\tR\bthinking\x12\x1a\n" +
 	"\bredacted\x18\x02 \x01(\bR\bredacted\"_\n" +
@@ -2496,7 +2585,7 @@ func file_pi_proto_rawDescGZIP() []byte {
 }
 
 var file_pi_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_pi_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_pi_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_pi_proto_goTypes = []any{
 	(Status)(0),                   // 0: protogen.bench.codec.Status
 	(Delta_Kind)(0),               // 1: protogen.bench.codec.Delta.Kind
@@ -2527,10 +2616,11 @@ var file_pi_proto_goTypes = []any{
 	(*ToolItem)(nil),              // 26: protogen.bench.codec.ToolItem
 	(*Content)(nil),               // 27: protogen.bench.codec.Content
 	(*Text)(nil),                  // 28: protogen.bench.codec.Text
-	(*Thinking)(nil),              // 29: protogen.bench.codec.Thinking
-	(*ToolCall)(nil),              // 30: protogen.bench.codec.ToolCall
-	(*Usage)(nil),                 // 31: protogen.bench.codec.Usage
-	(*Cost)(nil),                  // 32: protogen.bench.codec.Cost
+	(*Image)(nil),                 // 29: protogen.bench.codec.Image
+	(*Thinking)(nil),              // 30: protogen.bench.codec.Thinking
+	(*ToolCall)(nil),              // 31: protogen.bench.codec.ToolCall
+	(*Usage)(nil),                 // 32: protogen.bench.codec.Usage
+	(*Cost)(nil),                  // 33: protogen.bench.codec.Cost
 }
 var file_pi_proto_depIdxs = []int32{
 	7,  // 0: protogen.bench.codec.ClientMessage.hello:type_name -> protogen.bench.codec.Hello
@@ -2561,21 +2651,22 @@ var file_pi_proto_depIdxs = []int32{
 	27, // 25: protogen.bench.codec.UserItem.content:type_name -> protogen.bench.codec.Content
 	27, // 26: protogen.bench.codec.AssistantItem.content:type_name -> protogen.bench.codec.Content
 	22, // 27: protogen.bench.codec.AssistantItem.model:type_name -> protogen.bench.codec.Model
-	31, // 28: protogen.bench.codec.AssistantItem.usage:type_name -> protogen.bench.codec.Usage
+	32, // 28: protogen.bench.codec.AssistantItem.usage:type_name -> protogen.bench.codec.Usage
 	0,  // 29: protogen.bench.codec.AssistantItem.status:type_name -> protogen.bench.codec.Status
 	4,  // 30: protogen.bench.codec.AssistantItem.stop_reason:type_name -> protogen.bench.codec.AssistantItem.StopReason
 	27, // 31: protogen.bench.codec.ToolItem.content:type_name -> protogen.bench.codec.Content
-	31, // 32: protogen.bench.codec.ToolItem.usage:type_name -> protogen.bench.codec.Usage
+	32, // 32: protogen.bench.codec.ToolItem.usage:type_name -> protogen.bench.codec.Usage
 	0,  // 33: protogen.bench.codec.ToolItem.status:type_name -> protogen.bench.codec.Status
 	28, // 34: protogen.bench.codec.Content.text:type_name -> protogen.bench.codec.Text
-	29, // 35: protogen.bench.codec.Content.thinking:type_name -> protogen.bench.codec.Thinking
-	30, // 36: protogen.bench.codec.Content.toolCall:type_name -> protogen.bench.codec.ToolCall
-	32, // 37: protogen.bench.codec.Usage.cost:type_name -> protogen.bench.codec.Cost
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	30, // 35: protogen.bench.codec.Content.thinking:type_name -> protogen.bench.codec.Thinking
+	31, // 36: protogen.bench.codec.Content.toolCall:type_name -> protogen.bench.codec.ToolCall
+	29, // 37: protogen.bench.codec.Content.image:type_name -> protogen.bench.codec.Image
+	33, // 38: protogen.bench.codec.Usage.cost:type_name -> protogen.bench.codec.Cost
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_pi_proto_init() }
@@ -2613,6 +2704,7 @@ func file_pi_proto_init() {
 		(*Content_Text)(nil),
 		(*Content_Thinking)(nil),
 		(*Content_ToolCall)(nil),
+		(*Content_Image)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2620,7 +2712,7 @@ func file_pi_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pi_proto_rawDesc), len(file_pi_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   28,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -104,6 +104,7 @@ type Item struct {
 	Timestamp     int64     `json:"timestamp"`
 	Status        string    `json:"status,omitempty"`
 	StopReason    string    `json:"stopReason,omitempty"`
+	ErrorMessage  string    `json:"errorMessage,omitempty"`
 	IsError       bool      `json:"isError,omitempty"`
 }
 
@@ -112,6 +113,8 @@ type Content struct {
 	Type       string `json:"type"`
 	Text       string `json:"text,omitempty"`
 	Thinking   string `json:"thinking,omitempty"`
+	Data       string `json:"data,omitempty"`
+	MimeType   string `json:"mimeType,omitempty"`
 	Redacted   bool   `json:"redacted,omitempty"`
 	ToolCallID string `json:"toolCallId,omitempty"`
 	ToolName   string `json:"toolName,omitempty"`

@@ -194,8 +194,8 @@ func (z *ClientMessage) Msgsize() (s int) {
 func (z *Content) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(7)
-	var zb0001Mask uint8 /* 7 bits */
+	zb0001Len := uint32(9)
+	var zb0001Mask uint16 /* 9 bits */
 	_ = zb0001Mask
 	if z.Text == "" {
 		zb0001Len--
@@ -205,21 +205,29 @@ func (z *Content) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x4
 	}
-	if z.Redacted == false {
+	if z.Data == "" {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.ToolCallID == "" {
+	if z.MimeType == "" {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.ToolName == "" {
+	if z.Redacted == false {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Input.IsZero() {
+	if z.ToolCallID == "" {
 		zb0001Len--
 		zb0001Mask |= 0x40
+	}
+	if z.ToolName == "" {
+		zb0001Len--
+		zb0001Mask |= 0x80
+	}
+	if z.Input.IsZero() {
+		zb0001Len--
+		zb0001Mask |= 0x100
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -240,21 +248,31 @@ func (z *Content) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.Thinking)
 		}
 		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "data"
+			o = append(o, 0xa4, 0x64, 0x61, 0x74, 0x61)
+			o = msgp.AppendString(o, z.Data)
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
+			// string "mimeType"
+			o = append(o, 0xa8, 0x6d, 0x69, 0x6d, 0x65, 0x54, 0x79, 0x70, 0x65)
+			o = msgp.AppendString(o, z.MimeType)
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "redacted"
 			o = append(o, 0xa8, 0x72, 0x65, 0x64, 0x61, 0x63, 0x74, 0x65, 0x64)
 			o = msgp.AppendBool(o, z.Redacted)
 		}
-		if (zb0001Mask & 0x10) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
 			// string "toolCallId"
 			o = append(o, 0xaa, 0x74, 0x6f, 0x6f, 0x6c, 0x43, 0x61, 0x6c, 0x6c, 0x49, 0x64)
 			o = msgp.AppendString(o, z.ToolCallID)
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "toolName"
 			o = append(o, 0xa8, 0x74, 0x6f, 0x6f, 0x6c, 0x4e, 0x61, 0x6d, 0x65)
 			o = msgp.AppendString(o, z.ToolName)
 		}
-		if (zb0001Mask & 0x40) == 0 { // if not omitted
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
 			// string "input"
 			o = append(o, 0xa5, 0x69, 0x6e, 0x70, 0x75, 0x74)
 			o, err = z.Input.MarshalMsg(o)
@@ -303,6 +321,18 @@ func (z *Content) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Thinking")
 				return
 			}
+		case "data":
+			z.Data, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Data")
+				return
+			}
+		case "mimeType":
+			z.MimeType, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "MimeType")
+				return
+			}
 		case "redacted":
 			z.Redacted, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -341,7 +371,7 @@ func (z *Content) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Content) Msgsize() (s int) {
-	s = 1 + 5 + msgp.StringPrefixSize + len(z.Type) + 5 + msgp.StringPrefixSize + len(z.Text) + 9 + msgp.StringPrefixSize + len(z.Thinking) + 9 + msgp.BoolSize + 11 + msgp.StringPrefixSize + len(z.ToolCallID) + 9 + msgp.StringPrefixSize + len(z.ToolName) + 6 + z.Input.Msgsize()
+	s = 1 + 5 + msgp.StringPrefixSize + len(z.Type) + 5 + msgp.StringPrefixSize + len(z.Text) + 9 + msgp.StringPrefixSize + len(z.Thinking) + 5 + msgp.StringPrefixSize + len(z.Data) + 9 + msgp.StringPrefixSize + len(z.MimeType) + 9 + msgp.BoolSize + 11 + msgp.StringPrefixSize + len(z.ToolCallID) + 9 + msgp.StringPrefixSize + len(z.ToolName) + 6 + z.Input.Msgsize()
 	return
 }
 
@@ -718,8 +748,8 @@ func (z *EventMessage) Msgsize() (s int) {
 func (z *Item) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(14)
-	var zb0001Mask uint16 /* 14 bits */
+	zb0001Len := uint32(15)
+	var zb0001Mask uint16 /* 15 bits */
 	_ = zb0001Mask
 	if z.ToolCallID == "" {
 		zb0001Len--
@@ -757,9 +787,13 @@ func (z *Item) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.IsError == false {
+	if z.ErrorMessage == "" {
 		zb0001Len--
 		zb0001Mask |= 0x2000
+	}
+	if z.IsError == false {
+		zb0001Len--
+		zb0001Mask |= 0x4000
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -857,6 +891,11 @@ func (z *Item) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.StopReason)
 		}
 		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+			// string "errorMessage"
+			o = append(o, 0xac, 0x65, 0x72, 0x72, 0x6f, 0x72, 0x4d, 0x65, 0x73, 0x73, 0x61, 0x67, 0x65)
+			o = msgp.AppendString(o, z.ErrorMessage)
+		}
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "isError"
 			o = append(o, 0xa7, 0x69, 0x73, 0x45, 0x72, 0x72, 0x6f, 0x72)
 			o = msgp.AppendBool(o, z.IsError)
@@ -1025,6 +1064,12 @@ func (z *Item) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "StopReason")
 				return
 			}
+		case "errorMessage":
+			z.ErrorMessage, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "ErrorMessage")
+				return
+			}
 		case "isError":
 			z.IsError, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -1061,7 +1106,7 @@ func (z *Item) Msgsize() (s int) {
 	} else {
 		s += z.Usage.Msgsize()
 	}
-	s += 10 + msgp.Int64Size + 7 + msgp.StringPrefixSize + len(z.Status) + 11 + msgp.StringPrefixSize + len(z.StopReason) + 8 + msgp.BoolSize
+	s += 10 + msgp.Int64Size + 7 + msgp.StringPrefixSize + len(z.Status) + 11 + msgp.StringPrefixSize + len(z.StopReason) + 13 + msgp.StringPrefixSize + len(z.ErrorMessage) + 8 + msgp.BoolSize
 	return
 }
 

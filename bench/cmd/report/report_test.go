@@ -1,0 +1,91 @@
+package main
+
+import (
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/protogen/protogen/bench/codec"
+)
+
+var sample = []row{
+	{"v8 delta", decode, 1234, 1.04, map[codec.Name]float64{codec.Msgp: 1.099, codec.Careful: 15, codec.Reversed: 2.5}},
+	{"v8 delta", encode, 20, 0, map[codec.Name]float64{codec.Msgp: 1, codec.Careful: 0.5}},
+}
+
+func TestRaceTakesTurnsAndDividesTimes(t *testing.T) {
+	var order []codec.Name
+	costing := func(name codec.Name, cost time.Duration) *runner {
+		return &runner{name: name, run: func(n int) (time.Duration, error) {
+			order = append(order, name)
+			return time.Duration(n) * cost, nil
+		}}
+	}
+	got, err := plan{rounds: 2, turn: time.Millisecond}.race([]*runner{costing("a", 100), costing("b", 250)})
+	if err != nil || got.nanos != 100 || got.ratios["b"] != 2.5 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if turns := order[len(order)-5 : len(order)-1]; !slices.Equal(turns, []codec.Name{"a", "b", "b", "a"}) {
+		t.Errorf("the turns were %v", turns)
+	}
+}
+
+func TestTableShowsLossesAndMisses(t *testing.T) {
+	want := `| Workload | Job    | protogen | Allocs | msgp               | careful  | keys reversed    |
+| ---      | ---    | ---      | ---    | ---                | ---      | ---              |
+| v8 delta | decode | 1.23 µs  | 1      | 1.09 (≥1.1 missed) | 15 (≥15) | 2.50 (≤2 missed) |
+| v8 delta | encode | 20 ns    | 0      | 1.00 (≥1)          | **0.50** |                  |
+2 of 4 targets are met. Missed: v8 delta decode (msgp); v8 delta decode (keys reversed).`
+	if got := table(sample) + verdict(sample); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestEveryTargetNamesAWorkload(t *testing.T) {
+	for name := range targets {
+		if !slices.ContainsFunc(codec.Workloads, func(w codec.Workload) bool { return w.Name == name }) {
+			t.Errorf("there is no workload %q", name)
+		}
+	}
+}
+
+func TestChartMarksOnlyLosses(t *testing.T) {
+	var svg struct {
+		Texts []struct {
+			Fill string `xml:"fill,attr"`
+			Text string `xml:",chardata"`
+		} `xml:"text"`
+	}
+	if err := xml.Unmarshal([]byte(chart(sample)), &svg); err != nil {
+		t.Fatal(err)
+	}
+	marked := map[string]bool{}
+	for _, text := range svg.Texts {
+		marked[text.Text] = text.Fill == lossColour
+	}
+	for label, want := range map[string]bool{"1.09": false, "15": false, "1.00": false, "0.50": true} {
+		if got, drawn := marked[label]; !drawn || got != want {
+			t.Errorf("%s: drawn %v, marked %v", label, drawn, got)
+		}
+	}
+}
+
+func TestPublishChangesOnlyWhatLiesBetweenTheMarkers(t *testing.T) {
+	for page, want := range map[string]string{
+		"a\n" + beginMarker + "old\n" + endMarker + "b\n": "a\n" + beginMarker + "\nnew\n\n" + endMarker + "b\n",
+		"a\n" + beginMarker + "old\n":                     "a\n" + beginMarker + "old\n",
+	} {
+		path := filepath.Join(t.TempDir(), "performance.md")
+		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		err := publish(filepath.Dir(path), "new\n", "<svg/>")
+		if got, _ := os.ReadFile(path); string(got) != want || (err == nil) != strings.Contains(page, endMarker) {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
