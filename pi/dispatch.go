@@ -1,0 +1,178 @@
+package pi
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/protogen/protogen/generated/chord"
+	"github.com/protogen/protogen/generated/piv8"
+)
+
+// vacancyWait is how long the reader pauses at MaxRequests for a call to end. A burst of
+// quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
+const vacancyWait = 100 * time.Millisecond
+
+// dispatch acts on a message of a ready connection.
+func (c *Conn) dispatch(message piv8.ClientMessage) {
+	switch m := message.(type) {
+	case *piv8.Request:
+		c.start(m)
+	case *piv8.Cancel:
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if req := c.active[m.ID]; req != nil && sameTarget(req.target, m.Target) {
+			req.cancel()
+			c.saturated = false
+		}
+	}
+}
+
+// start runs a request in a goroutine, or answers why not.
+func (c *Conn) start(m *piv8.Request) {
+	call, malformed := chord.CallCodec.DecodeValue(m.Call, c.server.settings.options...)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.awaitVacancy(); c.ended {
+		return
+	}
+	attachment, err := c.judge(m, malformed)
+	if err != nil {
+		c.sendFailure(m.ID, c.disclose(err))
+		c.out.flush(false)
+		return
+	}
+	req, handler := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target}, c.handler
+	if attachment != nil {
+		attachment.holds++
+		handler = attachment.handler
+	}
+	var ctx context.Context
+	ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
+	c.active[m.ID] = req
+	c.work.Add(1)
+	go c.run(ctx, handler, req)
+}
+
+// awaitVacancy may release c.mu for a while.
+func (c *Conn) awaitVacancy() {
+	if len(c.active) < c.server.settings.MaxRequests || c.saturated {
+		return
+	}
+	vacancy := make(chan struct{})
+	c.vacancy, c.saturated = vacancy, true
+	c.mu.Unlock()
+	defer c.mu.Lock()
+	select {
+	case <-vacancy:
+	case <-c.ctx.Done():
+	case <-time.After(vacancyWait):
+	}
+}
+
+// judge makes the protocol's checks in their order, and finds a session call's attachment.
+func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
+	s, a := c.server, c.attachment
+	var server piv8.ServerID
+	switch target := m.Target.(type) {
+	case *piv8.ServerTarget:
+		server, a = target.ServerID, nil
+	case *piv8.SessionTarget:
+		server = target.ServerID
+	}
+	session, isSession := m.Target.(*piv8.SessionTarget)
+	switch {
+	case c.active[m.ID] != nil:
+		return nil, Errorf(CodeInvalidRequest, "A request with this id is already active")
+	case malformed != nil:
+		return nil, Errorf(CodeInvalidRequest, "The call is malformed: %v", malformed)
+	case server != s.ID():
+		return nil, Errorf(CodeWrongServer, "The request is for another server")
+	case s.draining.Load():
+		return nil, draining()
+	case isSession && (a == nil || a.ending || a.target != *session):
+		return nil, Errorf(CodeSessionNotAttached, "The target is not this connection's attachment")
+	case len(c.active) >= s.settings.MaxRequests:
+		return nil, Errorf(CodeOverloaded, "The connection has its limit of %d active requests", s.settings.MaxRequests)
+	}
+	return a, nil
+}
+
+var errGoexit = errors.New("the handler ended its goroutine")
+
+func (c *Conn) run(ctx context.Context, handler Handler, req *Request) {
+	defer c.work.Done()
+	attachment := req.Attachment
+	result, err := Result{}, errGoexit
+	defer func() {
+		value := recover()
+		if value != nil {
+			err = panicked(value)
+		}
+		var failure *piv8.Error
+		if err != nil {
+			if ctx.Err() == nil || value != nil {
+				failure = new(c.disclose(err, req.attrs()...))
+			}
+			if ctx.Err() != nil {
+				failure = &cancelledError
+			}
+		}
+		req.cancel()
+		if err := c.respond(req, attachment, result, failure); err != nil {
+			c.log(slog.LevelError, "pi: cannot send a result", err, req.attrs()...)
+		}
+	}()
+	result, err = handler.ServeCall(ctx, req)
+}
+
+func (r *Request) attrs() []any { return []any{"service", r.Call.ServiceID, "member", r.Call.Member} }
+
+// respond sends req's one response and retires it. It returns why a result could not be sent.
+func (c *Conn) respond(req *Request, attachment *Attachment, result Result, failure *piv8.Error) (err error) {
+	c.mu.Lock()
+	delete(c.active, req.id)
+	req.answered = true
+	if failure == nil {
+		if err = c.send(&piv8.ResponseOK{ID: req.id, Result: result}); err != nil {
+			failure = &internalError
+		}
+	}
+	if failure != nil {
+		c.sendFailure(req.id, *failure)
+	}
+	for _, sub := range req.subscriptions {
+		if failure == nil {
+			sub.begin()
+		} else {
+			sub.end()
+		}
+	}
+	req.subscriptions = nil
+	if attachment != nil {
+		attachment.letGo()
+	}
+	if c.saturated = false; c.vacancy != nil {
+		close(c.vacancy)
+		c.vacancy = nil
+	}
+	idle := len(c.active) == 0
+	if idle && c.server.draining.Load() {
+		c.endLocked(ErrServerClosed, c.server.settings.CloseTimeout)
+	}
+	c.mu.Unlock()
+	c.out.flush(idle)
+	return err
+}
+
+// sendFailure queues a failed response, without its message if that is too long. c.mu is held.
+func (c *Conn) sendFailure(id string, failure piv8.Error) {
+	var err error
+	for _, failure := range [...]piv8.Error{failure, {Code: failure.Code}, {Code: internalError.Code}} {
+		if err = c.send(&piv8.ResponseError{ID: id, Error: failure}); err == nil {
+			return
+		}
+	}
+	c.drop(err) // the id alone fills a frame
+}

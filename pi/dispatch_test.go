@@ -1,0 +1,120 @@
+package pi_test
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/pi"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+func TestRequests(t *testing.T) {
+	bubble(t, "run concurrently and are answered once", func(t *testing.T) {
+		a := newApp(t)
+		p := a.ready()
+		p.request("1", here, "block").request("2", here, "echo", nil).want("2 ok null")
+		a.gate <- struct{}{}
+		p.want("1 ok")
+		p.request("1", here, "echo", "again").want(`1 ok "again"`)
+	})
+	bubble(t, "are checked in order", func(t *testing.T) {
+		p := newApp(t).ready().request("busy", here, "wait")
+		foreign := &piv8.SessionTarget{ServerID: otherID, SessionID: "s", AttachmentID: "a"}
+		p.request("busy", foreign, "void").want("busy invalid_request")
+		p.send(&piv8.Request{ID: "1", Target: foreign}).want("1 invalid_request")
+		p.request("1", foreign, "void").want("1 wrong_server")
+		p.request("1", elsewhere, "void").want("1 wrong_server")
+		foreign.ServerID = serverID
+		p.request("1", foreign, "void").want("1 session_not_attached")
+		p.cancel("busy", here).want("busy cancelled")
+	})
+	bubble(t, "must be calls", func(t *testing.T) {
+		p := newApp(t).ready()
+		for _, text := range []string{
+			`[]`, `{"serviceId":"s","member":"m"}`, `{"serviceId":"","member":"m","args":[]}`,
+			`{"serviceId":"s","member":"m","args":{}}`, `{"serviceId":"s","member":"m","args":[],"more":1}`,
+			`{"serviceId":"s","instance":null,"member":"m","args":[]}`,
+			`{"serviceId":"s","instance":{"key":"k","generation":0},"member":"m","args":[]}`,
+		} {
+			p.send(&piv8.Request{ID: "1", Target: here, Call: must(wire.ParseJSON([]byte(text)))}).want("1 invalid_request")
+		}
+	})
+}
+
+func TestCancel(t *testing.T) {
+	bubble(t, "needs the id, the target and the connection", func(t *testing.T) {
+		a := newApp(t)
+		p, other := a.attached("s"), a.attached("s")
+		p.request("1", here, "wait").request("2", p.session(), "wait")
+		other.cancel("1", here).cancel("2", p.session()).want()
+		p.cancel("3", here).cancel("1", elsewhere).cancel("1", p.session()).cancel("2", here).cancel("2", other.session()).want()
+		p.cancel("1", here).want("1 cancelled")
+		p.cancel("2", p.session()).want("2 cancelled")
+		p.cancel("2", p.session()).want()
+		a.log.want(t)
+	})
+	bubble(t, "leaves a success alone", func(t *testing.T) {
+		a := newApp(t)
+		p := a.ready()
+		p.request("1", here, "block").cancel("1", here).want()
+		a.gate <- struct{}{}
+		p.want("1 ok")
+	})
+	bubble(t, "makes any failure cancelled", func(t *testing.T) {
+		a := newApp(t)
+		p := a.ready()
+		p.request("1", here, "subscribe-fail", "x").cancel("1", here).want()
+		a.gate <- struct{}{}
+		p.want("1 cancelled")
+	})
+}
+
+func TestFailuresStayWithTheirCall(t *testing.T) {
+	for _, member := range []string{"fail", "panic"} {
+		bubble(t, member, func(t *testing.T) {
+			a := newApp(t)
+			p := a.ready()
+			p.request("1", here, member).want("1 internal_error")
+			a.logged("secret")
+			p.request("2", here, "void").want("2 ok")
+		})
+	}
+	bubble(t, "only the Error of a wrapped one is sent", func(t *testing.T) {
+		_, err := must(newApp(t).Pipe(t.Context())).Server().Call(t.Context(), call("refuse", "no"))
+		equal(t, err.Error(), "custom: nono")
+	})
+	for name, c := range map[string]struct {
+		fail func() error
+		code string
+	}{
+		"Goexit":           {func() error { runtime.Goexit(); return nil }, "internal_error"},
+		"a nil *Error":     {func() error { return (*pi.Error)(nil) }, "internal_error"},
+		"no code":          {func() error { return &pi.Error{Message: "secret"} }, "internal_error"},
+		"a code not UTF-8": {func() error { return pi.Code("\xff") }, "internal_error"},
+		"words not UTF-8":  {func() error { return pi.Errorf("custom", "\xff") }, "custom"},
+	} {
+		bubble(t, name, func(t *testing.T) {
+			newApp(t, func(_ *app, config *pi.ServerConfig) {
+				config.Handler = pi.HandlerFunc(func(context.Context, *pi.Request) (pi.Result, error) { return pi.Result{}, c.fail() })
+			}).ready().request("1", here, "any").want("1 " + c.code)
+		})
+	}
+	bubble(t, "too large to send", func(t *testing.T) {
+		a := newApp(t, limited(pi.Limits{MaxFrameBytes: 1000}))
+		p, text := a.ready(), strings.Repeat("x", 600)
+		p.request("1", here, "double", text).want("1 internal_error")
+		a.logged("cannot send a result")
+		p.request("2", here, "refuse", text).want("2 custom")
+		p.request("3", here, "void").want("3 ok")
+	})
+	bubble(t, "a number that the protocol lacks", func(t *testing.T) {
+		newApp(t, func(_ *app, config *pi.ServerConfig) {
+			config.Handler = pi.HandlerFunc(func(context.Context, *pi.Request) (pi.Result, error) {
+				return wire.Some(must(wire.ValueOf(int64(1)<<60, wire.WideNumbers(true)))), nil
+			})
+		}).ready().request("1", here, "any").want("1 internal_error")
+	})
+}

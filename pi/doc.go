@@ -1,0 +1,11 @@
+// Package pi is a client and a server for the Pi agent protocol, version 8.
+//
+// A [Client] is one connection. It calls the server's own services through
+// [Client.Server], and those of the session it is attached to through [Client.Session].
+//
+// A [Server] does the handshake, runs each call in its own goroutine, and routes
+// session calls. The application supplies a [Handler] for server calls and opens each [Session].
+//
+// Both work on any net.Conn. [ListenUnix] and [Discover] follow Pi's rules for Unix sockets,
+// package piws adds WebSocket, and [Server.Pipe] connects a client in memory.
+package pi

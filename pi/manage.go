@@ -1,0 +1,67 @@
+package pi
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/protogen/protogen/generated/chord"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// The protocol leaves attaching to the application. This is the Pi agent's service for it.
+const (
+	managementService = "pi.session-management"
+	attachMember      = "attach"
+	detachMember      = "detach"
+)
+
+// Attach attaches the connection to a session through the service pi.session-management,
+// and returns the route to it. An attachment to another session ends.
+func (c *Client) Attach(ctx context.Context, sessionID string) (*Route, error) {
+	id, err := wire.ValueOf(sessionID)
+	if err != nil {
+		return nil, err
+	}
+	call := chord.Call{ServiceID: managementService, Member: attachMember, Args: []wire.Value{id}}
+	if _, err := c.server.Call(ctx, call); err != nil {
+		return nil, err
+	}
+	if route, ok := c.Session(); ok {
+		return route, nil
+	}
+	if err := c.Err(); err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%w: session %q is not attached after the call to attach it", ErrDetached, sessionID)
+}
+
+// Detach ends the attachment, if any, through the service pi.session-management.
+// The server first waits for the attachment's running calls.
+func (c *Client) Detach(ctx context.Context) error {
+	_, err := c.server.Call(ctx, chord.Call{ServiceID: managementService, Member: detachMember})
+	return err
+}
+
+// ManageSessions returns a handler for server calls that answers attach(id) and detach()
+// of the service pi.session-management, and passes every other call to next, which may be nil.
+func ManageSessions(next Handler) Handler {
+	next = orNoServices(next)
+	return HandlerFunc(func(ctx context.Context, req *Request) (Result, error) {
+		call := &req.Call
+		if call.ServiceID != managementService || call.Instance.Present {
+			return next.ServeCall(ctx, req)
+		}
+		switch call.Member {
+		case attachMember:
+			if len(call.Args) == 1 {
+				if id, ok := call.Args[0].Text(); ok {
+					return Result{}, req.Conn.Attach(ctx, id)
+				}
+			}
+			return Result{}, Errorf(CodeInvalidRequest, "attach takes one argument, the session's id")
+		case detachMember:
+			return Result{}, req.Conn.Detach(ctx)
+		}
+		return next.ServeCall(ctx, req)
+	})
+}

@@ -1,0 +1,120 @@
+// Package piws carries Pi connections over WebSocket.
+//
+// The binary messages of each direction form one byte stream, so a message may hold
+// several frames or part of one. A text message ends the connection.
+package piws
+
+import (
+	"context"
+	"crypto/tls"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/coder/websocket"
+
+	"github.com/protogen/protogen/pi"
+)
+
+// A Handler upgrades HTTP requests and serves them as Pi connections.
+// An http.Server's Shutdown does not end those: shut the Pi server down too.
+type Handler struct {
+	// Serve serves one connection and closes it. It is usually the ServeConn of a [pi.Server].
+	Serve func(net.Conn)
+	// Origins lists the origins, besides the request's own host, whose pages may connect:
+	// path.Match patterns such as "app.example.com" or "https://*.example.com".
+	// A request without an Origin header does not come from a page, and is let in.
+	Origins []string
+}
+
+// ServeHTTP returns when the connection has ended.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.rebound(r) {
+		http.Error(w, "a page may reach this loopback address only under a loopback name or a listed origin", http.StatusForbidden)
+		return
+	}
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: h.Origins})
+	if err != nil {
+		return // Accept has answered
+	}
+	h.Serve(newConn(socket, r))
+}
+
+// rebound reports whether a page has reached a loopback address under a foreign name. Whoever
+// owns a name can point it there, and its pages then pass for the server's own. Listing any
+// origin says that the server expects other names, as it does behind a proxy.
+func (h *Handler) rebound(r *http.Request) bool {
+	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+	if !ok || !local.IP.IsLoopback() || r.TLS != nil || r.Header.Get("Origin") == "" || len(h.Origins) > 0 {
+		return false
+	}
+	name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	return name != "localhost" && !strings.HasSuffix(name, ".localhost") && net.ParseIP(name) == nil
+}
+
+// Request returns the HTTP request that conn began with, or nil if it did not come through a [Handler].
+func Request(conn *pi.Conn) *http.Request {
+	if c, ok := conn.NetConn().(*stream); ok {
+		return c.request
+	}
+	return nil
+}
+
+// A Dialer connects to ws:// and wss:// URLs. The zero Dialer is ready for use.
+type Dialer struct {
+	// Header is sent with the request, for credentials.
+	Header http.Header
+	// HTTPClient sets TLS and proxies. The default is http.DefaultClient.
+	HTTPClient *http.Client
+}
+
+// Dial connects and shakes hands. Once it has returned, ctx has no effect.
+func (d Dialer) Dial(ctx context.Context, address string, config pi.ClientConfig) (*pi.Client, error) {
+	conn, err := d.DialConn(ctx, address)
+	if err != nil {
+		return nil, err
+	}
+	return pi.NewClient(ctx, conn, config)
+}
+
+// DialConn returns the bare byte stream, without a Pi handshake.
+func (d Dialer) DialConn(ctx context.Context, address string) (net.Conn, error) {
+	//nolint:bodyclose // the body is the connection
+	socket, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: d.Header, HTTPClient: d.HTTPClient})
+	if err != nil {
+		return nil, err
+	}
+	return newConn(socket, nil), nil
+}
+
+type stream struct {
+	net.Conn
+	socket  *websocket.Conn
+	request *http.Request // nil for a dialled one
+	cancel  context.CancelFunc
+}
+
+func newConn(socket *websocket.Conn, request *http.Request) net.Conn {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &stream{websocket.NetConn(ctx, socket, websocket.MessageBinary), socket, request, cancel}
+}
+
+// CloseWrite says goodbye in WebSocket's way, so that the peer sees a clean end.
+func (s *stream) CloseWrite() error { return s.socket.Close(websocket.StatusNormalClosure, "") }
+
+// Close does not wait for the peer.
+func (s *stream) Close() error {
+	s.cancel() // interrupts a CloseWrite, which CloseNow would wait for
+	err := s.socket.CloseNow()
+	_ = s.Conn.Close() // stops its timers
+	return err
+}
+
+// ConnectionState serves [pi.Conn.TLS].
+func (s *stream) ConnectionState() tls.ConnectionState {
+	if s.request == nil || s.request.TLS == nil {
+		return tls.ConnectionState{}
+	}
+	return *s.request.TLS
+}
