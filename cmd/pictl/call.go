@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+
+	"github.com/protogen/protogen/generated/chord"
+	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+func init() {
+	program.Add(cli.Command{
+		Name:    "call",
+		Usage:   "[flags] ADDRESS SERVICE MEMBER [JSON-ARG...]",
+		Summary: "call a method of a server or session",
+		Help: "Call prints a method's result as one line of JSON, and nothing for a void result.\n" +
+			"Ctrl-C cancels the call. The status is 1 where the server answers with an error.\n\n" + addressHelp,
+		Example: `pictl call /tmp/demo.sock demo.echo echo '{"a": [1, 2]}'` + "\n" +
+			`pictl call -session notes ws://127.0.0.1:8080 demo.notes append '"some text"'`,
+		Setup: func(flags *flag.FlagSet) cli.Run {
+			session := flags.String("session", "", "first attach to the session with this `id`, and call its service")
+			serverID := flags.String("server-id", "", "accept only the server with this `id`")
+			return func(ctx context.Context, env cli.Env, args []string) error {
+				call, err := parseCall(args)
+				if err != nil {
+					return err
+				}
+				route, err := connect(ctx, args[0], *serverID, *session)
+				if err != nil {
+					return err
+				}
+				defer route.Client().Close()
+				result, err := route.Call(ctx, call)
+				if err != nil || !result.Present {
+					return refusal(err)
+				}
+				return printJSON(env.Stdout, result.Value)
+			}
+		},
+	})
+}
+
+func parseCall(args []string) (chord.Call, error) {
+	if len(args) < 3 || args[1] == "" || args[2] == "" {
+		return chord.Call{}, cli.Usagef("need an address, a service and a member")
+	}
+	call := chord.Call{ServiceID: args[1], Member: args[2]}
+	for i, text := range args[3:] {
+		value, err := wire.ParseJSON([]byte(text))
+		if err != nil {
+			return chord.Call{}, fmt.Errorf(`argument %d is not JSON that Pi can carry (text is written '"like this"'): %w`, i+1, err)
+		}
+		call.Args = append(call.Args, value)
+	}
+	return call, nil
+}
