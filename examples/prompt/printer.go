@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/protogen/protogen/generated/piagent"
+	"github.com/protogen/protogen/runtime/delta"
+)
+
+// A printer writes what a transcript has gained since it last looked. It works from the
+// state and not from events, so a gap loses nothing.
+type printer struct {
+	w       io.Writer
+	entries int    // printed in full
+	partial string // what is printed of the next
+}
+
+// show decodes only the new entries and the message that is streaming.
+func (p *printer) show(state delta.Tree) error {
+	entries, _ := state.Get("snapshot", "transcript")
+	for ; p.entries < entries.Len(); p.entries++ {
+		tree, _ := entries.At(p.entries)
+		entry, err := delta.Decode(tree, piagent.EntryCodec)
+		if err != nil {
+			return err
+		}
+		if entry, ok := entry.(*piagent.MessageEntry); ok {
+			if err := p.extend(render(entry.Message, true)); err != nil {
+				return err
+			}
+			p.partial = ""
+		}
+	}
+	tree, ok := state.Get("snapshot", "operation", "streamingMessage")
+	if !ok {
+		return nil
+	}
+	message, err := delta.Decode(tree, piagent.MessageCodec)
+	if err != nil {
+		return err
+	}
+	return p.extend(render(message, false))
+}
+
+// extend prints the part of text that is new. Text that has changed starts over on a new line.
+func (p *printer) extend(text string) error {
+	fresh, ok := strings.CutPrefix(text, p.partial)
+	if !ok {
+		fresh = "\n" + text
+	}
+	p.partial = text
+	_, err := io.WriteString(p.w, strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar // a model or tool must not steer the terminal
+		}
+		return r
+	}, fresh))
+	return err
+}
+
+// render returns the text of what the model or a tool said. Tool calls wait until they are complete.
+func render(message piagent.Message, complete bool) string {
+	var blocks []piagent.Block
+	switch m := message.(type) {
+	case *piagent.AssistantMessage:
+		blocks = m.Content
+	case *piagent.ToolResultMessage:
+		blocks = m.Content
+	}
+	var text, calls strings.Builder
+	for _, block := range blocks {
+		switch b := block.(type) {
+		case *piagent.TextBlock:
+			text.WriteString(b.Text)
+		case *piagent.ToolCallBlock:
+			fmt.Fprintf(&calls, "[%s]\n", b.Name)
+		}
+	}
+	if !complete {
+		return text.String()
+	}
+	if text.Len() > 0 && !strings.HasSuffix(text.String(), "\n") {
+		text.WriteByte('\n')
+	}
+	return text.String() + calls.String()
+}
