@@ -1,0 +1,187 @@
+//go:build interop
+
+package services_test
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/protogen/protogen/generated/piagent"
+	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/pi"
+	"github.com/protogen/protogen/pi/consumer"
+	"github.com/protogen/protogen/runtime/delta"
+	"github.com/protogen/protogen/runtime/service"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// The mock model ends each answer with this.
+const tail = " 你好，世界！ Emoji: 😀👩‍💻🇯🇵, rare: 𠮷, accent: é. Done."
+
+type agent struct{ socket, example string }
+
+func TestRealAgent(t *testing.T) {
+	run := func(dir string, args ...string) {
+		cmd := exec.CommandContext(bounded(t), args[0], args[1:]...)
+		cmd.Dir = dir
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", args, err, out)
+		}
+	}
+	if _, err := os.Stat("agent/node_modules/.package-lock.json"); err != nil {
+		run("agent", "npm", "ci", "--ignore-scripts")
+	}
+	a := agent{example: filepath.Join(t.TempDir(), "prompt")}
+	run(testenv.Root(t), "go", "build", "-o", a.example, "./examples/prompt")
+	socket, _ := startPeer(t, "agent", "start-real-pi.mjs").read().Get("socket")
+	a.socket, _ = socket.Text()
+
+	t.Run("ToolCall", a.toolCall)
+	t.Run("Interrupt", a.interrupt)
+	t.Run("ModelFailure", a.modelFailure)
+	t.Run("EveryMethod", a.everyMethod)
+}
+
+func (a agent) dial(t *testing.T) *pi.Client {
+	client := must(pi.Dial(bounded(t), "unix", a.socket, pi.ClientConfig{ServerID: pi.AnyServer}))
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+// lane returns the conversation of the session that the example names in its log.
+func (a agent) lane(t *testing.T, log string) piagent.Lane {
+	ctx, id := bounded(t), regexp.MustCompile(`session (\S+)`).FindStringSubmatch(log)[1]
+	client := a.dial(t)
+	route, err := client.Attach(ctx, id)
+	// For a moment after its last client has left, the agent refuses to open a session again.
+	for tries := 0; errors.Is(err, pi.CodeInternal) && tries < 50; tries++ {
+		time.Sleep(200 * time.Millisecond)
+		route, err = client.Attach(ctx, id)
+	}
+	check(t, err)
+	return must(piagent.NewTranscriptClient(consumer.New(route)).State().Get(ctx)).Snapshot.Value
+}
+
+func (a agent) toolCall(t *testing.T) {
+	var log bytes.Buffer
+	cmd := exec.CommandContext(bounded(t), a.example, a.socket, "tool please")
+	cmd.Stderr = &log
+	out, err := cmd.Output()
+	if want := "[bash]\n第 1 行 🚀\n第 2 行 🚀\n第 3 行 🚀\nThe tool finished. 工具已完成 ✅" + tail + "\n"; err != nil || string(out) != want {
+		t.Fatalf("%v: %s\nprinted\n%s\nwant\n%s", err, &log, out, want)
+	}
+	var got []string
+	for _, entry := range a.lane(t, log.String()).Transcript {
+		if entry, ok := entry.(*piagent.MessageEntry); ok {
+			got = append(got, strings.TrimPrefix(fmt.Sprintf("%T", entry.Message), "*piagent."))
+		}
+	}
+	if want := []string{"UserMessage", "AssistantMessage", "ToolResultMessage", "AssistantMessage"}; !slices.Equal(got, want) {
+		t.Errorf("the transcript is %v, want %v", got, want)
+	}
+}
+
+func (a agent) interrupt(t *testing.T) {
+	var log bytes.Buffer
+	cmd := exec.CommandContext(bounded(t), a.example, a.socket, "slow")
+	cmd.Stderr = &log
+	out := bufio.NewReader(must(cmd.StdoutPipe()))
+	check(t, cmd.Start())
+	must(out.ReadString('5')) // the answer streams
+	check(t, cmd.Process.Signal(os.Interrupt))
+	must(io.Copy(io.Discard, out))
+	if err := cmd.Wait(); err == nil || !strings.Contains(log.String(), "aborted") {
+		t.Fatalf("%v: %s", err, &log)
+	}
+	if lane := a.lane(t, log.String()); lane.Operation.Valid || lane.LastResult.Value.Status != "aborted" {
+		t.Errorf("the run is %+v, and ended as %+v", lane.Operation, lane.LastResult)
+	}
+}
+
+func (a agent) modelFailure(t *testing.T) {
+	if out, err := exec.CommandContext(bounded(t), a.example, a.socket, "fail").CombinedOutput(); err == nil || !strings.Contains(string(out), "mock refusal") {
+		t.Errorf("%v: %s", err, out)
+	}
+}
+
+// everyMethod shows that the agent takes what the stubs send, and they what it answers.
+func (a agent) everyMethod(t *testing.T) {
+	ctx, client := bounded(t), a.dial(t)
+	server := consumer.New(client.Server())
+	sessions, plugins := piagent.NewSessionManagementClient(server), piagent.NewPresentationPluginsClient(server)
+	id := must(sessions.Create(ctx, piagent.CreateOptions{ID: wire.Some("mine")})).SessionID
+	listed := func() bool {
+		directory := must(piagent.NewSessionDirectoryClient(server).State().Get(ctx))
+		return slices.ContainsFunc(directory.Sessions, func(s piagent.SessionSummary) bool { return s.SessionID == id })
+	}
+	if !listed() {
+		t.Errorf("the directory lacks %s", id)
+	}
+	must(plugins.PrepareSession(ctx, piagent.PrepareRequest{SessionID: id}))
+	must(plugins.Reload(ctx))
+	check(t, sessions.Attach(ctx, id))
+	route, _ := client.Session()
+	session := consumer.New(route)
+	check(t, piagent.NewSessionPluginsClient(session).Reload(ctx))
+
+	models := piagent.NewModelsClient(session)
+	levels := must(models.GetThinkingLevels(ctx))
+	check(t, errors.Join(models.SelectThinking(ctx, levels[1]), models.CycleThinking(ctx), models.Refresh(ctx)))
+	if got := must(models.State().Get(ctx)).Configuration.ThinkingLevel; got != levels[2] {
+		t.Errorf("the level is %s, want %s", got, levels[2])
+	}
+	for state, err := range models.State().Values(ctx) {
+		if check(t, err); state.Configuration.Model.Value.ModelID == "mock-2" {
+			break
+		}
+		check(t, models.Select(ctx, piagent.Model{Provider: "mock", ModelID: "mock-2"}))
+	}
+
+	controller := piagent.NewAgentControllerClient(session)
+	for _, queue := range []func(context.Context, piagent.Prompt) (piagent.QueueResult, error){controller.Steer, controller.FollowUp, controller.NextRun} {
+		entry := must(queue(ctx, piagent.Prompt{Message: "later"})).EntryID.Value
+		if got := must(controller.CancelQueued(ctx, entry)).Outcome; got != "cancelled" {
+			t.Errorf("cancelling %q gave %s", entry, got)
+		}
+	}
+	if got := must(controller.Resume(ctx)); got.Error.Value.Code != "nothing_to_resume" {
+		t.Errorf("resuming gave %+v", got)
+	}
+
+	replica := must(session.Subscribe(ctx, piagent.TranscriptServiceID, service.Singleton))
+	must(controller.Prompt(ctx, piagent.Prompt{Message: "roll"}))
+	must(controller.Compact(ctx, piagent.CompactRequest{}))
+	must(controller.Navigate(ctx, piagent.NavigateRequest{}))
+	check(t, sessions.Detach(ctx))
+	gaps := 0
+	for event, err := range replica.Events(ctx) {
+		switch {
+		case err != nil && !errors.Is(err, pi.ErrDetached):
+			t.Errorf("the subscription ended with %v", err)
+		case errors.Is(event.Err, service.ErrGap):
+			gaps++
+		case event.Kind == service.Changed:
+			if unknown, ok := must(delta.Decode(event.Value, piagent.TranscriptStateCodec)).Event.Value.(*piagent.UnknownEvent); ok {
+				t.Errorf("not declared: %+v", unknown)
+			}
+		}
+	}
+	if gaps == 0 {
+		t.Error("the tool call left no gap, so recovery was not tested")
+	}
+	if check(t, sessions.Remove(ctx, id)); listed() {
+		t.Errorf("the directory still has %s", id)
+	}
+}
