@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/protogen/protogen/gen"
+	"github.com/protogen/protogen/internal/catalog"
+	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/diff"
+	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/model"
+)
+
+func init() {
+	program.Add(cli.Command{
+		Name:    "diff",
+		Usage:   "[flags] OLD NEW | [flags] -against REV",
+		Summary: "prove what a change to a schema breaks",
+		Help: `Diff compares which messages two schemas accept, and the Go packages they generate.
+Each finding says whom it breaks:
+
+  new-readers  OLD accepts a message that NEW rejects; the finding shows one
+  old-readers  NEW accepts a message that OLD rejects; the finding shows one
+  go-api       a generated name or type changes
+  unknown      the change is neither proved safe nor shown to break
+
+` + sourceHelp,
+		Example: `protogen diff HEAD:chat.yaml chat.yaml
+protogen diff -json 'v1.json#/$defs/Request' v2.yaml#Request
+# In CI, for every target of go.generate:
+protogen diff -against origin/main -fail-on new-readers,old-readers,unknown`,
+		Setup: func(flags *flag.FlagSet) cli.Run {
+			d := &diffCommand{failOn: diff.Kinds}
+			flags.BoolVar(&d.json, "json", false, `print {"findings": [...]}`)
+			flags.StringVar(&d.against, "against", "", "compare every target of go.generate with what it was at the git revision `REV`")
+			flags.Func("fail-on", "the `KINDS` of finding that give status 1, with commas, or none (default all)", d.setFailOn)
+			flags.BoolVar(&d.definitions, "definitions", false, "also compare definitions of the same name, even where the root hides their changes")
+			flags.BoolVar(&d.noGo, "wire-only", false, "do not compare the generated Go")
+			flags.BoolVar(&d.assertFormats, "assert-formats", false, `enforce the "format" keyword`)
+			return d.run
+		},
+	})
+}
+
+type diffCommand struct {
+	json, definitions, noGo, assertFormats bool
+	against                                string
+	failOn                                 []diff.Breaks
+	failOnSet                              bool
+}
+
+func (d *diffCommand) setFailOn(list string) error {
+	if !d.failOnSet {
+		d.failOn, d.failOnSet = nil, true
+	}
+	for word := range strings.SplitSeq(list, ",") {
+		switch kind := diff.Breaks(strings.TrimSpace(word)); {
+		case kind == "all":
+			d.failOn = append(d.failOn, diff.Kinds...)
+		case slices.Contains(diff.Kinds, kind):
+			d.failOn = append(d.failOn, kind)
+		case kind != "none":
+			return fmt.Errorf("%q is not new-readers, old-readers, unknown, go-api, all or none", word)
+		}
+	}
+	return nil
+}
+
+func (d *diffCommand) run(ctx context.Context, env cli.Env, args []string) error {
+	var (
+		findings []diff.Finding
+		err      error
+	)
+	switch {
+	case d.against != "" && len(args) == 0:
+		findings, err = d.compareManifest(ctx, env)
+	case d.against == "" && len(args) == 2:
+		findings, err = d.compareArguments(ctx, env, args[0], args[1])
+	default:
+		return cli.Usagef("give two schemas, OLD and NEW, or -against REV alone")
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return err
+	}
+	diff.Sort(findings)
+	report := diff.Text(findings)
+	if d.json {
+		if report, err = diff.JSON(findings); err != nil {
+			return err
+		}
+	}
+	if _, err := io.WriteString(env.Stdout, report); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(findings, func(f diff.Finding) bool { return slices.Contains(d.failOn, f.Breaks) }) {
+		return cli.ErrFindings
+	}
+	return nil
+}
+
+func (d *diffCommand) compareArguments(ctx context.Context, env cli.Env, oldArg, newArg string) ([]diff.Finding, error) {
+	before, err := parseSource(ctx, oldArg)
+	if err != nil {
+		return nil, err
+	}
+	after, err := parseSource(ctx, newArg)
+	if err != nil {
+		return nil, err
+	}
+	before.Package, after.Package = "schema", "schema"
+	return d.compare(env, before, after)
+}
+
+// A diffSide is a source, loaded and generated.
+type diffSide struct {
+	source
+	catalog *catalog.Catalog
+	files   map[string][]byte
+	err     error
+}
+
+// eachSide runs f on both sides at once.
+func eachSide(sides [2]*diffSide, f func(*diffSide)) *sync.WaitGroup {
+	var group sync.WaitGroup
+	for _, s := range sides {
+		group.Go(func() { f(s) })
+	}
+	return &group
+}
+
+func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.Finding, error) {
+	before, after := &diffSide{source: oldSource}, &diffSide{source: newSource}
+	sides := [2]*diffSide{before, after}
+	eachSide(sides, func(s *diffSide) {
+		s.AssertFormats, s.Strict = s.AssertFormats || d.assertFormats, false
+		s.catalog, s.err = s.load()
+	}).Wait()
+	if err := cmp.Or(before.err, after.err); err != nil {
+		return nil, err
+	}
+	warnOf(env, before.catalog)
+	warnOf(env, after.catalog)
+	// A part of one document and the whole of another are not versions of one package.
+	if d.noGo || (before.pointer == "") != (after.pointer == "") {
+		return diff.Wire(before.catalog, after.catalog, d.definitions), nil
+	}
+	// Two versions of a file often have different names, which the root's type must not follow.
+	if d.against == "" && after.pointer == "" && !after.catalog.Library && !before.catalog.Library &&
+		(before.catalog.Root.Title == "" || after.catalog.Root.Title == "") {
+		before.Name = rootTypeName(before.catalog, after.catalog)
+		after.Name = before.Name
+	}
+	generating := eachSide(sides, func(s *diffSide) {
+		config := s.Config
+		config.Select = s.selection()
+		var result *gen.Result
+		if result, s.err = gen.Generate(config); s.err == nil {
+			s.files = result.Files
+		}
+	})
+	findings := diff.Wire(before.catalog, after.catalog, d.definitions)
+	generating.Wait()
+	switch {
+	case before.err != nil:
+		fmt.Fprintln(env.Stderr, doc.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
+		return findings, nil
+	case after.err != nil:
+		return append(findings, diff.Lost(before.catalog, after.catalog, "NEW generates no Go: "+firstLine(after.err))), nil
+	}
+	more, err := diff.Go(
+		diff.Package{Catalog: before.catalog, Files: before.files, RootName: before.Name},
+		diff.Package{Catalog: after.catalog, Files: after.files, RootName: after.Name},
+	)
+	return append(findings, more...), err
+}
+
+// rootTypeName returns a name that no definition of either document has.
+func rootTypeName(before, after *catalog.Catalog) string {
+	name := "Root"
+	for slices.ContainsFunc(slices.Concat(before.All, after.All), func(p *model.Schema) bool {
+		return strings.EqualFold(p.Name, name) || p.GoName == name
+	}) {
+		name += "Schema"
+	}
+	return name
+}
+
+func firstLine(err error) string {
+	if problems, ok := errors.AsType[doc.Problems](err); ok {
+		return problems[0].Error()
+	}
+	return err.Error()
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/validate"
+	"github.com/protogen/protogen/runtime/impl"
+)
+
+func init() {
+	program.Add(cli.Command{
+		Name:    "validate",
+		Usage:   "[flags] SCHEMA [FILE...]",
+		Summary: "check JSON, JSON Lines or framed CBOR against a schema",
+		Help: `Validate checks messages as generated code would, without compiling any. It reads the
+files, or standard input, and prints the place, path and cause for each message that fails.
+
+` + sourceHelp,
+		Example: `protogen validate chat.yaml message.json log.jsonl
+protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < capture.bin`,
+		Setup: func(flags *flag.FlagSet) cli.Run {
+			format := cli.Choice(flags, "format", "", "the `FORMAT` of the input (default by a file's ending, or else by how it starts)", validate.Formats...)
+			profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
+			assertFormats := flags.Bool("assert-formats", false, `enforce the "format" keyword`)
+			return func(ctx context.Context, env cli.Env, args []string) error {
+				c, err := loadArgument(ctx, env, args, *assertFormats)
+				if err != nil {
+					return err
+				}
+				if c.Library && len(c.Messages) > 1 {
+					fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf("note: %s has definitions alone, so any of its %d messages passes; choose one as in %s#%s",
+						args[0], len(c.Messages), strings.TrimSuffix(args[0], "#"), c.Messages[0].Name)))
+				}
+				rules := impl.ProfileDefault
+				if *profile == "pi" {
+					rules = impl.ProfilePi
+				}
+				return validateFiles(ctx, env, &validate.Checker{Codec: c.Any.Codec(rules), Format: *format}, args[1:])
+			}
+		},
+	})
+}
+
+func validateFiles(ctx context.Context, env cli.Env, checker *validate.Checker, names []string) error {
+	if len(names) == 0 {
+		names = []string{"-"}
+	}
+	checker.Report = func(line string) error {
+		_, err := fmt.Fprintln(env.Stdout, doc.Printable(line))
+		return err
+	}
+	for _, name := range names {
+		input, err := env.Open(ctx, name)
+		if err != nil {
+			return err
+		}
+		if name == "-" {
+			name = "stdin"
+		}
+		if err := cmp.Or(checker.Check(name, input), input.Close()); err != nil {
+			return err
+		}
+	}
+	if _, err := fmt.Fprintf(env.Stdout, "%d valid, %d invalid\n", checker.Valid, checker.Invalid); err != nil || checker.Invalid == 0 {
+		return err
+	}
+	return cli.ErrFindings
+}

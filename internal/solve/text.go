@@ -1,0 +1,125 @@
+package solve
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// formatExamples holds a string for each format. Examples follow a format even where
+// it is only an annotation, since other validators may assert it.
+var formatExamples = map[string]string{
+	"byte":                  "YQ==",
+	"date":                  "2030-01-02",
+	"date-time":             "2030-01-02T03:04:05Z",
+	"duration":              "PT1S",
+	"email":                 "a@example.com",
+	"hostname":              "example.com",
+	"idn-email":             "a@example.com",
+	"idn-hostname":          "example.com",
+	"ipv4":                  "192.0.2.1",
+	"ipv6":                  "2001:db8::1",
+	"iri":                   "https://example.com/a",
+	"iri-reference":         "https://example.com/a",
+	"json-pointer":          "/a",
+	"relative-json-pointer": "0/a",
+	"time":                  "03:04:05Z",
+	"uri":                   "https://example.com/a",
+	"uri-reference":         "https://example.com/a",
+	"uri-template":          "https://example.com/{a}",
+	"url":                   "https://example.com/a",
+	"uuid":                  "00000000-0000-4000-8000-000000000000",
+}
+
+// text decides lengths, enums and regular patterns exactly. For formats and patterns
+// that backtrack it can only try strings.
+func (b *search) text() Answer {
+	least, most := b.sizes(b.atoms)
+	if least > most {
+		return Answer{}
+	}
+	var (
+		regular, opaque []Term
+		guesses         []string
+	)
+	for _, t := range b.atoms {
+		switch n := b.node(t); {
+		case n.op == opHint:
+			guesses = append(guesses, formatExamples[n.text])
+		case n.op == opFormat || (n.op == opPattern && n.pattern.Backtrack):
+			opaque = append(opaque, t)
+		case n.op != opSize:
+			regular = append(regular, t)
+		}
+	}
+	if b.random == nil && least <= MaxSize {
+		b.steps += int(least / 16)
+		guesses = append(guesses, strings.Repeat("a", int(max(least, 1))), "other", "")
+	}
+	for _, guess := range guesses {
+		if v := stringValue(guess); b.fits(v) {
+			return found(v)
+		}
+	}
+	p, err := b.product(regular)
+	if err != nil {
+		return Answer{Undecided: err.Error()}
+	}
+	if b.random != nil {
+		if v := p.wander(b.random, least, most); b.fits(v) {
+			return found(v)
+		}
+	}
+	// Where the patterns contradict each other, that shows sooner without the least length.
+	a := p.shortest(nil, 0, 0, most)
+	switch {
+	case a.Value != nil && least > MaxSize:
+		return Answer{Undecided: tooLarge}
+	case a.Value != nil && a.Value.length() < least:
+		a = p.shortest(nil, 0, least, most)
+	}
+	if a.Value == nil || b.fits(a.Value) {
+		return a
+	}
+	return b.guess(p, opaque, least, most)
+}
+
+// guess tries strings that p accepts against the opaque atoms.
+func (b *search) guess(p *product, opaque []Term, least, most int64) Answer {
+	const tries = 200
+	lengths := []int64{least + 1, least + 2, least + 3}
+	var names []string
+	for _, t := range opaque {
+		n := b.node(t)
+		names = append(names, strconv.Quote(n.text))
+		for _, token := range patternToken.FindAllString(n.text, -1) {
+			if count := largeCount.FindStringSubmatch(token); count != nil {
+				length, _ := strconv.ParseInt(count[1], 10, 20)
+				lengths = append(lengths, length, length+1)
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := 0; i < tries && !b.tired(); i++ {
+		var v *Value
+		if b.steps += 200; i >= len(lengths) {
+			v = p.wander(random, least, most)
+		} else if lengths[i] <= most {
+			v = p.shortest(nil, 0, lengths[i], most).Value
+		}
+		if v == nil {
+			continue
+		}
+		// A backreference asks for some part to come twice.
+		characters := []rune(v.text)
+		at := random.IntN(len(characters) + 1)
+		for _, text := range []string{v.text, v.text + v.text, v.text + string(characters[:at]), string(characters[:at]) + string(characters[max(at-1, 0):])} {
+			if v := stringValue(text); b.fits(v) {
+				return found(v)
+			}
+		}
+	}
+	slices.Sort(names)
+	return Answer{Undecided: "strings can only be tried against " + strings.Join(names, " and ") + ", and none that was tried is an example"}
+}
