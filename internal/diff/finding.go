@@ -38,6 +38,8 @@ type Finding struct {
 	Message string         `json:"message"`
 	// Definition names the schema of the whole message, where that is not the document's root.
 	Definition string `json:"definition,omitempty"`
+	// Variant holds the tags of the variants on the way to Path, such as {type: "request"}.
+	Variant string `json:"variant,omitempty"`
 	// Symbol is the Go name that changes.
 	Symbol string `json:"symbol,omitempty"`
 	Old    Place  `json:"old"`

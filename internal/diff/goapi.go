@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -63,6 +64,8 @@ func Go(before, after Package) ([]Finding, error) {
 			f.Rule, f.Message = "go-name-removed", was.kind+" is removed or renamed"
 		case was.kind != now.kind:
 			f.Rule, f.Message = "go-type-changed", was.kind+" becomes a "+now.kind
+		case from != to && was.kind == "func" && strings.HasPrefix(name, "Match"):
+			f.Rule, f.Message = "go-match-changed", "its callers must change: "+matchChange(from, to)
 		case from != to:
 			f.Rule, f.Message = "go-type-changed", fmt.Sprintf("%s changes from %s to %s", was.kind, cmp.Or(from, "untyped"), cmp.Or(to, "untyped"))
 		default:
@@ -76,6 +79,21 @@ func Go(before, after Package) ([]Finding, error) {
 		findings = append(findings, f)
 	}
 	return findings, nil
+}
+
+var matchCase = regexp.MustCompile(`func\((\*?[^()]*)\) result`)
+
+// matchChange words the difference between two signatures of a union's Match function.
+func matchChange(from, to string) string {
+	var phrases []string
+	for verb, pair := range [][2]string{{from, to}, {to, from}} {
+		for _, each := range matchCase.FindAllStringSubmatch(pair[0], -1) {
+			if !strings.Contains(pair[1], each[0]) {
+				phrases = append(phrases, []string{"it no longer takes", "it now takes"}[verb]+" a function for "+each[1])
+			}
+		}
+	}
+	return cmp.Or(strings.Join(phrases, ", and "), "its parameters are in another order")
 }
 
 // A locator finds the schema that a Go name most likely came from: the one whose name is its longest prefix.

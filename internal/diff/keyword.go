@@ -59,7 +59,8 @@ func (p *pair) descend(step string, within solve.Term, from, to []*model.Schema,
 	}
 	p.explained = true
 	p.queue = append(p.queue, &site{
-		p.at.message, p.at.path + step, from, to, telling(from, p.x.at), telling(to, p.y.at),
+		p.at.message, p.at.path + step, p.at.tags, from, to, telling(from, p.x.at), telling(to, p.y.at),
+		func(t solve.Term) solve.Term { return p.at.plain(p.And(p.x.Term, lift(t))) },
 		func(t solve.Term) solve.Term { return p.at.whole(p.And(within, lift(t))) },
 	})
 }
@@ -86,7 +87,7 @@ func (p *pair) conditional(c solve.Condition) {
 			}
 		}
 	}
-	p.descend("", within, from, []*model.Schema{c.Then}, func(t solve.Term) solve.Term { return t })
+	p.descend("", within, from, []*model.Schema{c.Then}, func(t solve.Term) solve.Term { return p.And(c.If, t) })
 }
 
 var capital = regexp.MustCompile(`[A-Z]`)
@@ -111,7 +112,7 @@ func (p *pair) keyword(part *model.Schema, k solve.Keyword, goal solve.Term) {
 		c.rule, c.text = p.pick("required-added", "required-removed"), strconv.Quote(k.Value)+p.pick(" is now required", " is no longer required")
 		c.below, c.from, c.to = "/"+catalog.Token(k.Value), cmp.Or(p.x.Declared(k.Value), p.x.at), cmp.Or(p.y.Declared(k.Value), part)
 	case k.Name == "enum" && listed != nil:
-		c.rule, c.text = p.pick("enum-value-removed", "enum-value-added"), p.pick("no longer allows ", "now allows ")+solve.Join(listed)
+		c = p.valuesChange(listed, c.from, c.to)
 	case k.Name == "oneOf":
 		c.text = p.pick("a value now matches", "a value no longer matches") + " more than one alternative of oneOf"
 	case ours == nil:

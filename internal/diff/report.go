@@ -47,19 +47,24 @@ func Text(findings []Finding) string {
 	var b strings.Builder
 	line := func(format string, args ...any) { b.WriteString(doc.Printable(fmt.Sprintf(format, args...)) + "\n") }
 	counts := map[Breaks]int{}
-	for _, f := range findings {
-		if counts[f.Breaks]++; counts[f.Breaks] == 1 {
-			line("== %s: %s", f.Breaks, headings[f.Breaks])
+	for _, group := range byWitness(findings) {
+		first := group[0]
+		if counts[first.Breaks] == 0 {
+			line("== %s: %s", first.Breaks, headings[first.Breaks])
 			line("")
 		}
-		line("%s: %s [%s]", cmp.Or(f.Symbol, strings.TrimSpace(f.Definition+" "+f.Path), "the message"), f.Message, f.Rule)
-		line("    old      %s  #%s", f.Old, f.Old.Pointer)
-		line("    new      %s  #%s", f.New, f.New.Pointer)
-		if f.Witness != nil {
-			line("    witness  %s", shorten(catalog.PrintableJSON(string(f.Witness))))
+		for _, f := range group {
+			counts[f.Breaks]++
+			subject := slices.DeleteFunc([]string{f.Definition, f.Variant, f.Path}, func(word string) bool { return word == "" })
+			line("%s: %s [%s]", cmp.Or(f.Symbol, strings.Join(subject, " "), "the message"), f.Message, f.Rule)
+			line("    old      %s  #%s", f.Old, f.Old.Pointer)
+			line("    new      %s  #%s", f.New, f.New.Pointer)
 		}
-		if f.Reason != "" {
-			line("    %-8s %s", cmp.Or(map[Breaks]string{NewReaders: "NEW says", OldReaders: "OLD says"}[f.Breaks], "because"), f.Reason)
+		if first.Witness != nil {
+			line("    witness  %s", shorten(catalog.PrintableJSON(string(first.Witness))))
+		}
+		if first.Reason != "" {
+			line("    %-8s %s", cmp.Or(speakers[first.Breaks], "because"), first.Reason)
 		}
 		line("")
 	}
@@ -79,4 +84,21 @@ func shorten(witness string) string {
 		return witness
 	}
 	return fmt.Sprintf("%s... (%d bytes; -json has all)", strings.ToValidUTF8(witness[:most], ""), len(witness))
+}
+
+var speakers = map[Breaks]string{NewReaders: "NEW says", OldReaders: "OLD says"}
+
+// byWitness puts the findings that one message shows together.
+func byWitness(findings []Finding) [][]Finding {
+	var groups [][]Finding
+	index := map[[3]string]int{}
+	for _, f := range findings {
+		key := [3]string{string(f.Breaks), f.Definition + f.Reason, string(f.Witness)}
+		if i, ok := index[key]; ok && f.Witness != nil {
+			groups[i] = append(groups[i], f)
+		} else {
+			index[key], groups = len(groups), append(groups, []Finding{f})
+		}
+	}
+	return groups
 }

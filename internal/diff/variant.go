@@ -31,13 +31,20 @@ func (d *direction) variants(schemas []*model.Schema, at *model.Schema) []*varia
 	return variants
 }
 
-// label names a variant for a person.
-func (v *variant) label() string {
+// ownTags words the tags that not all of siblings have.
+func (v *variant) ownTags(siblings []*variant) []string {
 	var tags []string
 	for _, tag := range v.tags {
-		tags = append(tags, tag.Key+": "+tag.Value.String())
+		if slices.ContainsFunc(siblings, func(other *variant) bool { return !slices.ContainsFunc(other.tags, tag.Same) }) {
+			tags = append(tags, tag.Key+": "+tag.Value.String())
+		}
 	}
-	switch {
+	return tags
+}
+
+// label names a variant for a person.
+func (v *variant) label(siblings []*variant) string {
+	switch tags := v.ownTags(siblings); {
 	case tags != nil:
 		return strings.TrimSpace(v.name + " {" + strings.Join(tags, ", ") + "}")
 	case v.name == "" && v.keys != nil:
@@ -64,7 +71,16 @@ func (d *direction) visit(at *site) {
 		at.message.explained = true
 		return
 	}
+	if !d.lastResort && d.hides(at, gap) {
+		d.hidden = append(d.hidden, at)
+		return
+	}
 	d.visited[key] = true
+	if d.Kinds(target) != impl.AnyKind && d.Find(d.Of(at.from...).Not()).Empty() {
+		// Where one side allows anything, its one finding says all.
+		d.reportType(at, gap, impl.AnyKind, d.Kinds(target), key.from, key.to)
+		return
+	}
 	ours, theirs := d.variants(at.from, at.fromAt), d.variants(at.to, at.toAt)
 	var lost impl.Kind
 	for _, x := range ours {
@@ -77,10 +93,14 @@ func (d *direction) visit(at *site) {
 			if len(rivals) == 0 && (x.tags == nil || len(ours) == 1) {
 				lost |= kind
 			} else if y := d.counterpart(x, ours, rivals, kind); y != nil {
-				(&pair{d, at, x, y, goal, false}).compare(kind)
+				inside := *at
+				inside.tags = slices.Concat(at.tags, x.ownTags(ours))
+				(&pair{d, &inside, x, y, goal, false}).compare(kind)
+			} else if listed := d.Listed(goal); listed != nil {
+				d.report(at, goal, d.valuesChange(listed, x.at, key.to))
 			} else {
 				d.report(at, goal, change{
-					rule: d.pick("variant-removed", "variant-added"), text: "variant " + x.label() + d.pick(" is removed", " is new"),
+					rule: d.pick("variant-removed", "variant-added"), text: "variant " + x.label(slices.Concat(ours, theirs)) + d.pick(" is removed", " is new"),
 					from: x.at, to: key.to,
 				})
 			}
@@ -100,6 +120,13 @@ func (d *direction) reportType(at *site, goal solve.Term, ours, theirs impl.Kind
 	}
 	text := d.changes("type", words(ours), words(theirs))
 	return d.report(at, goal, change{rule: d.pick("type-narrowed", "type-widened"), text: text, from: from, to: to})
+}
+
+func (d *direction) valuesChange(values []*solve.Value, from, to *model.Schema) change {
+	return change{
+		rule: d.pick("enum-value-removed", "enum-value-added"), text: d.pick("no longer allows ", "now allows ") + solve.Join(values),
+		from: from, to: to,
+	}
 }
 
 // changes words a change from OLD to NEW.
@@ -123,6 +150,9 @@ func (d *direction) counterpart(x *variant, ours, rivals []*variant, kind impl.K
 		}
 	}
 	if best == nil || kind&(impl.Object|impl.Array) == 0 {
+		if most == 0 && d.Listed(x.Term) != nil {
+			return nil
+		}
 		return best
 	}
 	for _, other := range ours {

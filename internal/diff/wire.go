@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/protogen/protogen/internal/catalog"
 	"github.com/protogen/protogen/internal/model"
@@ -38,7 +39,10 @@ type direction struct {
 	breaks   Breaks
 	from, to *side
 
-	queue    []*site
+	// hidden holds the sites that are put off until the last resort: see hides.
+	queue, hidden []*site
+	lastResort    bool
+
 	visited  map[visitKey]bool
 	reported map[findingKey]bool
 	findings []Finding
@@ -54,18 +58,22 @@ type message struct {
 
 // A site is a place in a message, with the schemas that apply there on each side.
 type site struct {
-	message  *message
-	path     string
+	message *message
+	path    string
+	// tags holds those that tell each variant on the path from its siblings.
+	tags     []string
 	from, to []*model.Schema
 	// fromAt and toAt stand for the place in the files.
 	fromAt, toAt *model.Schema
-	// whole returns the messages that have a value of t here.
-	whole func(t solve.Term) solve.Term
+	// plain returns the messages that have a value of t here, and whole those of them that are rejected.
+	plain, whole func(t solve.Term) solve.Term
 }
 
 func rootSite(m *message) *site {
-	return &site{m, "", []*model.Schema{m.from}, []*model.Schema{m.to}, m.from, m.to, func(t solve.Term) solve.Term { return t }}
+	return &site{m, "", nil, []*model.Schema{m.from}, []*model.Schema{m.to}, m.from, m.to, itself, itself}
 }
+
+func itself(t solve.Term) solve.Term { return t }
 
 // pick returns the words for this direction: narrowed where NEW accepts less, and widened where it accepts more.
 func (d *direction) pick(narrowed, widened string) string {
@@ -79,29 +87,43 @@ func (d *direction) gap(m *message) solve.Term { return d.And(d.Of(m.from), d.Of
 
 func (d *direction) compare(everyDefinition bool) {
 	messages, parts := d.pairs(everyDefinition)
+	all := slices.Concat(messages, parts)
+	for _, m := range all {
+		d.Find(d.gap(m)) // before the walk, which may use up the solver
+	}
 	// The messages go first, so that a change is shown in a whole message where it can be.
 	for _, group := range [][]*message{messages, parts} {
 		for _, m := range group {
-			// Ask before the walk, which may use up the solver.
-			if !d.Find(d.gap(m)).Empty() {
-				d.queue = append(d.queue, rootSite(m))
-			}
+			d.queue = append(d.queue, rootSite(m))
 		}
-		for ; len(d.queue) > 0 && !d.Spent() && len(d.findings) < MaxFindings; d.queue = d.queue[1:] {
-			d.visit(d.queue[0])
-		}
-		for _, m := range group {
-			a := d.Find(d.gap(m))
-			shown := slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Breaks == d.breaks || (a.Value == nil && f.Breaks == Unknown) })
-			if !m.explained || !shown {
-				d.reportOther(rootSite(m), d.gap(m), m.from, m.to)
-			}
-		}
-		if len(d.queue) > 0 {
-			d.add(d.queue[0], change{rule: "undecided", text: "there are more differences than can be listed", from: d.from.Root, to: d.to.Root}, Finding{Breaks: Unknown})
-			d.queue = nil
+		d.walk()
+	}
+	d.queue, d.lastResort = append(d.queue, d.hidden...), true
+	d.walk()
+	for _, m := range all {
+		undecided := d.Find(d.gap(m)).Value == nil
+		if !m.explained || !slices.ContainsFunc(d.findings, func(f Finding) bool { return f.Breaks == d.breaks || undecided }) {
+			d.reportOther(rootSite(m), d.gap(m), m.from, m.to)
 		}
 	}
+	if i := slices.IndexFunc(d.queue, func(at *site) bool { return !d.Find(d.gap(at.message)).Empty() }); i >= 0 {
+		at := d.queue[i]
+		d.add(at, change{rule: "undecided", text: "there may be more changes than those listed", from: at.fromAt, to: at.toAt},
+			Finding{Breaks: Unknown, Reason: "the comparison reached its limit of work or of findings"})
+	}
+}
+
+func (d *direction) walk() {
+	for ; len(d.queue) > 0 && !d.Spent() && len(d.findings) < MaxFindings; d.queue = d.queue[1:] {
+		d.visit(d.queue[0])
+	}
+}
+
+// hides reports whether the plainest message with a value of gap at the site is accepted all
+// the same, by another variant. Its witness would need a second cause, and be hard to read.
+func (d *direction) hides(at *site, gap solve.Term) bool {
+	v := d.Find(at.plain(gap)).Value
+	return v != nil && d.Holds(d.Of(at.message.to), v)
 }
 
 // pairs matches the schemas of the two sides: the messages, and the other definitions.
@@ -208,6 +230,9 @@ func (d *direction) reportOther(at *site, goal solve.Term, from, to *model.Schem
 
 func (d *direction) add(at *site, c change, f Finding) {
 	f.Rule, f.Path, f.Message, f.Definition = c.rule, at.path+c.below, c.text, at.message.name
+	if at.tags != nil {
+		f.Variant = "{" + strings.Join(at.tags, ", ") + "}"
+	}
 	if f.Old, f.New = placeOf(c.from), placeOf(c.to); d.breaks == OldReaders {
 		f.Old, f.New = f.New, f.Old
 	}

@@ -108,3 +108,14 @@ func relax(tokens []string) string {
 	}
 	return b.String()
 }
+
+// inlineLookarounds makes a plain group of each lookaround.
+func inlineLookarounds(tokens []string) []string {
+	inlined := make([]string, len(tokens))
+	for i, token := range tokens {
+		if inlined[i] = token; strings.HasPrefix(token, "(?") {
+			inlined[i] = "("
+		}
+	}
+	return inlined
+}

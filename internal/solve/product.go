@@ -29,7 +29,7 @@ type productState struct {
 
 // product returns the automaton for atoms, which are regular patterns and enums.
 func (s *Solver) product(atoms []Term) (*product, error) {
-	key := s.And(atoms...)
+	key := s.And(atoms...) // equal keys are the same set of strings
 	if p := s.products[key]; p != nil {
 		return p, nil
 	}
@@ -149,7 +149,8 @@ func (p *product) wander(random *rand.Rand, least, most int64) *Value {
 		prefix []rune
 		at     int32
 	)
-	for range min(most, min(least, 64)+random.Int64N(6<<random.IntN(4))) {
+	const longest = 128
+	for wanted := least + random.Int64N(6<<random.IntN(3)); int64(len(prefix)) < min(most, longest); {
 		state, to, chosen, weights := p.explore(at), failed, rune(0), 0
 		for class, next := range state.next {
 			members := p.classes[class]
@@ -159,7 +160,7 @@ func (p *product) wander(random *rand.Rand, least, most int64) *Value {
 				to, chosen = next, members[random.IntN(1+random.IntN(len(members)))]
 			}
 		}
-		if to == failed {
+		if to == failed || (state.accepts && int64(len(prefix)) >= wanted) {
 			break
 		}
 		prefix, at = append(prefix, chosen), to

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/protogen/protogen/internal/ecma"
 )
 
 // formatExamples holds a string for each format. Examples follow a format even where
@@ -82,18 +84,28 @@ func (b *search) text() Answer {
 	if a.Value == nil || b.fits(a.Value) {
 		return a
 	}
-	return b.guess(p, opaque, least, most)
+	return b.guess(p, regular, opaque, least, most)
 }
 
 // guess tries strings that p accepts against the opaque atoms.
-func (b *search) guess(p *product, opaque []Term, least, most int64) Answer {
+func (b *search) guess(p *product, regular, opaque []Term, least, most int64) Answer {
 	const tries = 200
 	lengths := []int64{least + 1, least + 2, least + 3}
+	sources := []*product{p}
 	var names []string
 	for _, t := range opaque {
 		n := b.node(t)
 		names = append(names, strconv.Quote(n.text))
-		for _, token := range patternToken.FindAllString(n.text, -1) {
+		tokens := patternToken.FindAllString(n.text, -1)
+		// Strings that hold what the lookarounds look for are worth a try, to match or to miss.
+		for _, source := range []string{relax(tokens), relax(inlineLookarounds(tokens))} {
+			if like, err := ecma.Compile(source); err == nil && n.op == opPattern && !like.Backtrack && !like.Everything {
+				if q, err := b.product(append(slices.Clip(regular), b.pattern(like))); err == nil {
+					sources = append(sources, q)
+				}
+			}
+		}
+		for _, token := range tokens {
 			if count := largeCount.FindStringSubmatch(token); count != nil {
 				length, _ := strconv.ParseInt(count[1], 10, 20)
 				lengths = append(lengths, length, length+1)
@@ -104,7 +116,7 @@ func (b *search) guess(p *product, opaque []Term, least, most int64) Answer {
 	for i := 0; i < tries && !b.tired(); i++ {
 		var v *Value
 		if b.steps += 200; i >= len(lengths) {
-			v = p.wander(random, least, most)
+			v = sources[i%len(sources)].wander(random, least, most)
 		} else if lengths[i] <= most {
 			v = p.shortest(nil, 0, lengths[i], most).Value
 		}
