@@ -24,6 +24,8 @@ linters:
     generated: disable # generated code is held to the linter too
     presets: [std-error-handling]
     rules:
+      - path: \.pb\.go$ # a rival's output, in the benchmarks
+        linters: [unconvert]
       - path: \.gen\.go$ # its comments and names are the schema's words
         linters: [misspell]
 formatters:

@@ -10,8 +10,6 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// Event is the schema's root.
-//
 // An Event is something that happened in a chat room.
 //
 // Its variants are:
@@ -47,8 +45,6 @@ type Joined struct {
 
 func (*Joined) isEvent() {}
 
-// Nick is the schema's "Nick".
-//
 // A Nick is the name that a person goes by.
 type Nick string
 

@@ -123,9 +123,6 @@ func encodeCommand(e *impl.Encoder, v Command) {
 	}
 }
 
-// JobsCodec encodes, decodes and checks Jobs.
-var JobsCodec = CommandCodec
-
 // PriorityCodec encodes, decodes and checks Priority.
 var PriorityCodec = impl.NewCodec(
 	impl.ProfileDefault,

@@ -19,8 +19,6 @@ type Cancel struct {
 
 func (*Cancel) isCommand() {}
 
-// Command is the schema's "Command".
-//
 // A Command is what a client asks of the job queue.
 //
 // Its variants are:
@@ -46,9 +44,6 @@ func MatchCommand[result any](
 	var zero result
 	return zero
 }
-
-// Jobs is the schema's root.
-type Jobs = Command
 
 // Priority orders the queue.
 type Priority string

@@ -107,7 +107,7 @@ var scalarMethods = map[plan.Form]string{plan.Bool: "Bool", plan.Int: "Int", pla
 
 // plain converts a scalar of a named type to the type under it.
 func plain(v operand, t *plan.Type) *jen.Statement {
-	if t.Name == "" {
+	if goName(t) == "" {
 		return v()
 	}
 	return underlying(t).Call(v())

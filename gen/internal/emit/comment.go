@@ -75,17 +75,18 @@ func comment(paragraphs ...string) *jen.Statement {
 	return s
 }
 
-var article = regexp.MustCompile(`^(A|An|The) [a-zA-Z]`)
+var article = regexp.MustCompile(`^(A|An|The) `)
 
 // describe documents a declared name. A description that starts like a definition
 // completes the first sentence.
 func describe(name string, d plan.Doc, more ...string) *jen.Statement {
 	description := strings.TrimSpace(d.Description)
 	first := name + " is " + d.Summary + "."
-	if article.MatchString(description) && !hasVerb(description) {
-		first, description = name+" is "+strings.ToLower(description[:1])+description[1:], ""
-	} else if strings.HasPrefix(description, name+" ") {
+	switch opening := article.FindString(description); {
+	case strings.HasPrefix(description[len(opening):], name+" "):
 		first, description = description, ""
+	case opening != "" && !hasVerb(description):
+		first, description = name+" is "+strings.ToLower(description[:1])+description[1:], ""
 	}
 	return comment(append(append([]string{first, description}, more...), notes(d)...)...)
 }

@@ -56,8 +56,8 @@ func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
 			return f.dispatch(t, t.Dispatch)
 		}
 		read := dec(scalarMethods[t.Form])
-		if t.Name != "" {
-			read = jen.Id(t.Name).Call(read)
+		if goName(t) != "" {
+			read = jen.Id(goName(t)).Call(read)
 		}
 		return append([]jen.Code{v().Op("=").Add(read)}, f.tests(v, t, dec)...)
 	})
@@ -180,7 +180,7 @@ func (f *function) decodeOthers(v operand, t *plan.Type, key operand) []jen.Code
 // decodeNew declares v and reads the next item into it.
 func (f *function) decodeNew(v operand, r plan.Ref) []jen.Code {
 	switch t := r.Type; {
-	case r.Nullable || t.Form.IsStruct() || t.Form == plan.Null || (t.Name == "" && t.Check != nil):
+	case r.Nullable || t.Form.IsStruct() || t.Form == plan.Null || t.Narrows != nil || (t.Name == "" && t.Check != nil):
 	case t.Name != "":
 		return []jen.Code{v().Op(":=").Id("decode" + t.Name).Call(jen.Id("d"))}
 	case t.Form == plan.Opaque:

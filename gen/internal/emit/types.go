@@ -13,8 +13,8 @@ import (
 
 // goType spells the Go type of a use.
 func goType(r plan.Ref) *jen.Statement {
-	t := jen.Id(r.Type.Name)
-	if r.Type.Name == "" {
+	t := jen.Id(goName(r.Type))
+	if goName(r.Type) == "" {
 		t = underlying(r.Type)
 	}
 	if r.Pointer {
@@ -24,6 +24,14 @@ func goType(r plan.Ref) *jen.Statement {
 		t = jen.Qual(wirePath, "Nullable").Types(t)
 	}
 	return t
+}
+
+// goName is the name of t's Go type, or empty where that is spelled out.
+func goName(t *plan.Type) string {
+	if t.Narrows != nil {
+		return t.Narrows.Name
+	}
+	return t.Name
 }
 
 func underlying(t *plan.Type) *jen.Statement {
@@ -225,8 +233,8 @@ func lines(opener, closer string) jen.Options {
 
 func predicate(d *plan.Decl) jen.Code {
 	t, v := d.Ref.Type, jen.Id("v")
-	if t.Name != "" {
-		v = jen.Id(t.Name).Call(v)
+	if goName(t) != "" {
+		v = jen.Id(goName(t)).Call(v)
 	}
 	if d.Ref.Nullable {
 		v = jen.Qual(wirePath, "NonNull").Call(v)

@@ -29,6 +29,24 @@ func (p *planner) declareTypes() {
 	for _, t := range p.types {
 		t.declared = t.declared || t.Form == Union
 	}
+	p.findNarrowed()
+}
+
+func (p *planner) findNarrowed() {
+	definers := map[*model.Schema]*Type{}
+	for _, d := range p.plan.Decls {
+		if d.Role == Defines {
+			definers[d.schema] = d.Ref.Type
+		}
+	}
+	for _, t := range p.types {
+		for _, a := range t.shape.atoms {
+			if base := definers[a.source]; base != nil && !t.declared && base.Form == t.Form &&
+				slices.EqualFunc(base.refs(), t.refs(), func(a, b *Ref) bool { return *a == *b }) {
+				t.Narrows = base
+			}
+		}
+	}
 }
 
 func (p *planner) collectTypes() {

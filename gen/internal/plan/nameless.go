@@ -263,7 +263,7 @@ func (p *planner) addAliases(t *Type, places []namedPlace) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(stems)) {
-		if p.scope.Take(name, companionsOf(t)) {
+		if p.takeSpare(name, companionsOf(t)) {
 			t.stems = append(t.stems, stems[name])
 			p.plan.Decls = append(p.plan.Decls, &Decl{
 				Role: Aliases, Name: name, Ref: Ref{Type: t}, Doc: Doc{Summary: "the name of [" + t.Name + "] in one of its places"},

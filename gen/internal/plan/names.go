@@ -12,7 +12,16 @@ import (
 )
 
 // renamePointers applies the overrides that name a schema, as if it had an x-go-name.
+// It also lets a field be renamed under its type's old name.
 func (p *planner) renamePointers() {
+	renames, targets := map[string]string{}, slices.Collect(maps.Values(p.Rename))
+	for old, name := range p.Rename {
+		if owner, field, ok := strings.Cut(old, "."); ok && old[0] != '#' && p.Rename[owner] != "" && !slices.Contains(targets, owner) {
+			old = p.Rename[owner] + "." + field
+		}
+		renames[old] = name
+	}
+	p.Rename = renames
 	for _, s := range p.doc.All {
 		if name, ok := p.Rename["#"+s.Pointer]; ok && s.Pos.File == p.doc.File {
 			s.GoName, p.renamed["#"+s.Pointer] = name, true
@@ -22,25 +31,28 @@ func (p *planner) renamePointers() {
 
 // overridable lets the user decide c's name: by chosen, which comes from the schema, or by
 // renaming prefix plus the name that c is granted. Not getting such a name is an error.
-func (p *planner) overridable(c naming.Claim, scope naming.Scope, prefix, chosen string, at doc.Pos) naming.Claim {
+func (p *planner) overridable(c naming.Claim, _ naming.Scope, prefix, chosen string, at doc.Pos) naming.Claim {
 	if chosen != "" {
 		c.Choices, c.Rank = []string{chosen}, min(c.Rank, -1)
 	}
 	grant, companions := c.Grant, c.Companions
 	c.Grant = func(name string) {
-		want, free := chosen, chosen == "" || name == chosen
-		if renamed, ok := p.Rename[prefix+name]; ok && renamed != name {
-			p.renamed[prefix+name] = true
-			want, name, free = renamed, renamed, scope.Take(renamed, companions)
-		} else if ok {
-			p.renamed[prefix+name] = true
+		free := chosen == "" || name == chosen
+		want := cmp.Or(chosen, name)
+		if renamed, ok := p.Rename[prefix+name]; ok {
+			p.renamed[prefix+name], want, name = true, renamed, renamed
 		}
-		if !free {
+		if prefix != unnamedStruct && !p.final.Take(prefix+name, companions) || !free {
 			p.problems.Addf(at, "the name %s, or one derived from it, is already taken", want)
 		}
 		grant(name)
 	}
 	return c
+}
+
+// takeSpare takes a name that nothing needs, if it is free before and after renaming.
+func (p *planner) takeSpare(name string, companions func(string) []string) bool {
+	return p.scope.Take(name, companions) && p.final.Take(name, companions)
 }
 
 func companionsOf(t *Type) func(string) []string {
@@ -98,7 +110,7 @@ func (p *planner) nameDefinitions() {
 		case s.Pos.File != p.doc.File:
 			choices, c.Rank = slices.Insert(choices, 1, qualifier+choices[0]), 50
 		}
-		for _, choice := range append(choices, choices[0]+"Type") {
+		for _, choice := range slices.Insert(choices, len(choices)-len(naming.Choices(text))+2, choices[0]+"Type") {
 			c.Choices = append(c.Choices, naming.Exported(choice))
 		}
 		c.Grant = func(name string) {
@@ -118,12 +130,12 @@ func (p *planner) nameDefinitions() {
 // nameRest names the nameless types, and then what hangs on a type's name.
 func (p *planner) nameRest() {
 	for _, t := range p.types {
-		p.nameFields(t, "")
+		p.nameFields(t, unnamedStruct)
 	}
 	p.collectPlaces()
 	p.nameNameless()
 	for _, t := range p.types {
-		if len(p.Rename) > 0 {
+		if len(p.Rename) > 0 && t.Name != "" {
 			p.nameFields(t, t.Name+".")
 		}
 		byName := func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }
@@ -162,21 +174,26 @@ func (p *planner) nameCompanions(d *Decl) {
 		d.Match = "Match" + d.Name
 	}
 	constrained := t.Form.IsScalar() && (t.Tests != nil || t.Check != nil)
-	if constrained && d.schema != nil && d.Role != Aliases && p.scope.Take("Is"+d.Name, nil) {
+	if constrained && d.schema != nil && d.Role != Aliases && p.takeSpare("Is"+d.Name, nil) {
 		d.Predicate = "Is" + d.Name
 	}
 }
 
-// nameFields runs first without a prefix, since types are named after fields, and again
+// unnamedStruct is a prefix that matches no override.
+const unnamedStruct = "\x00"
+
+// nameFields runs first with that prefix, since types are named after fields, and again
 // once t has the name by which the user renames its fields.
 func (p *planner) nameFields(t *Type, prefix string) {
 	if t.Form != Struct && t.Form != Tuple {
 		return
 	}
-	if prefix == "" {
-		prefix = "\x00" // matches no override
-	}
 	scope := naming.Scope{"MarshalJSON": true, "UnmarshalJSON": true, "MarshalCBOR": true, "UnmarshalCBOR": true, "Rest": t.Form == Tuple}
+	if prefix != unnamedStruct {
+		for reserved, taken := range scope {
+			p.final[prefix+reserved] = taken
+		}
+	}
 	var claims []naming.Claim
 	add := func(name *string, source string, rank int, choices []string, sources []*model.Schema) {
 		c := naming.Claim{Source: source, Rank: rank, Grant: func(granted string) { *name = granted }}

@@ -119,6 +119,9 @@ type Type struct {
 	Name  string
 	Kinds impl.Kind
 
+	// Narrows is the definition that a spelled-out type only adds conditions to. Uses have its Go type.
+	Narrows *Type
+
 	// Tests are the conditions on a scalar or on a slice's length.
 	Tests []Test
 	// SureLength is set on a tuple of which every Go value passes the tests.

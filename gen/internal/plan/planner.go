@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/protogen/protogen/gen/internal/naming"
 	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
@@ -31,6 +33,7 @@ type planner struct {
 	types   []*Type // those reachable from a Decl
 	marks   map[*Type]marks
 	scope   naming.Scope
+	final   naming.Scope    // the names after renaming
 	renamed map[string]bool // the keys of Rename that were used
 
 	work    int
@@ -53,7 +56,7 @@ func newPlanner(d *model.Document, options Options) *planner {
 		opaque: &Type{Form: Opaque, Kinds: impl.AnyKind},
 		null:   &Type{Form: Null, Kinds: impl.Null},
 		never:  &Type{Form: Opaque, Check: &model.Schema{}},
-		marks:  map[*Type]marks{}, scope: naming.Scope{}, renamed: map[string]bool{},
+		marks:  map[*Type]marks{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
 		working: doc.Pos{File: d.File, Line: 1, Col: 1},
 	}
 	for i, s := range d.All {
@@ -97,21 +100,21 @@ func (p *planner) resolveDefinitions() {
 	}
 }
 
-// wantsRoot is false for a document of definitions alone, and for a root that only
-// refers to a definition of its own name.
+// wantsRoot is false for a document of definitions alone, and for a root that only refers to
+// a definition, unless the user gives it a name that no definition has.
 func (p *planner) wantsRoot(defs []*model.Schema) bool {
 	root := p.doc.Root
-	if !root.Constrains() && p.Name == "" && root.GoName == "" {
+	onlyRef := root.Ref != nil && root.Ref.Name != "" && !root.Own().Constrains() && len(root.AllOf)+len(root.AnyOf)+len(root.OneOf) == 0
+	switch name := p.chosenFor(root); {
+	case root.Constrains() && !onlyRef:
+		return true
+	case name == "":
 		return len(defs) == 0 && len(p.doc.Services) == 0
+	default:
+		return !slices.ContainsFunc(defs, func(def *model.Schema) bool {
+			return p.definitionName(def) == name && (def == root.Ref || !onlyRef)
+		})
 	}
-	for _, def := range defs {
-		if p.definitionName(def) == p.definitionName(root) &&
-			(!root.Constrains() || (root.Ref == def && p.kinds(def) == p.kinds(root) && root.ConstrainedKinds() == 0 &&
-				root.Enum == nil && root.Not == nil && root.If == nil && len(root.AllOf)+len(root.AnyOf)+len(root.OneOf) == 0)) {
-			return false
-		}
-	}
-	return true
 }
 
 // use gives s an unexported codec. A nameless type that it needs is named after hint.

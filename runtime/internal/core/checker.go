@@ -1,10 +1,6 @@
 package core
 
-import (
-	"fmt"
-	"strings"
-	"time"
-)
+import "time"
 
 // A checker holds well-formed CBOR to rules.
 type checker struct {
@@ -31,6 +27,13 @@ type breach struct {
 	keyword keyword
 	pos     int
 	n       int
+	// union and unionAt are the outermost alternatives that this was the closest of.
+	union   *Rule
+	unionAt int
+}
+
+func broken(r *Rule, k keyword, pos, n int) breach {
+	return breach{rule: r, keyword: k, pos: pos, n: n}
 }
 
 type keyword uint8
@@ -79,7 +82,7 @@ func (c *checker) check(r *Rule, pos int) breach {
 	c.steps++
 	kind := KindAt(c.src, pos)
 	if kind&r.Except != 0 {
-		return breach{r, badKind, pos, 0}
+		return broken(r, badKind, pos, 0)
 	}
 	if b, ok := c.known[checkKey{r, pos}]; ok {
 		return b
@@ -103,11 +106,11 @@ func (c *checker) own(r *Rule, pos int, kind Kind) breach {
 	if r.Enum != nil {
 		p := r.parsed()
 		if p.enumKinds&kind == 0 {
-			return breach{r, badEnum, pos, 0}
+			return broken(r, badEnum, pos, 0)
 		}
 		var scratch [64]byte
 		if identity, _ := appendIdentity(scratch[:0], c.src, pos); !p.enum[string(identity)] {
-			return breach{r, badEnum, pos, 0}
+			return broken(r, badEnum, pos, 0)
 		}
 	}
 	switch kind {
@@ -136,7 +139,7 @@ func (c *checker) combined(r *Rule, pos int) breach {
 		return b
 	}
 	if r.Not != nil && c.holds(r.Not, pos) {
-		return breach{r, badNot, pos, 0}
+		return broken(r, badNot, pos, 0)
 	}
 	switch {
 	case r.If == nil:
@@ -164,11 +167,14 @@ func (c *checker) alternatives(r *Rule, rules []*Rule, pos, enough int) breach {
 	}
 	switch matches {
 	case 0:
+		if rules != nil {
+			closest.union, closest.unionAt = r, pos
+		}
 		return closest
 	case 1:
 		return breach{}
 	}
-	return breach{r, badOneOf, pos, 0}
+	return broken(r, badOneOf, pos, 0)
 }
 
 // closeness ranks how nearly the item at pos matched. A wrong kind or a wrong tag says
@@ -190,11 +196,11 @@ func (c *checker) number(r *Rule, pos int) breach {
 	p, n := r.parsed(), numberAt(c.src, pos)
 	for i, limit := range p.bounds {
 		if side := n.compare(limit.number); side == limit.side || (side == 0 && limit.exclusive) {
-			return breach{r, badBound, pos, i}
+			return broken(r, badBound, pos, i)
 		}
 	}
 	if r.MultipleOf != "" && !n.multipleOf(p.multipleOf) {
-		return breach{r, badMultiple, pos, 0}
+		return broken(r, badMultiple, pos, 0)
 	}
 	return breach{}
 }
@@ -203,13 +209,13 @@ func (c *checker) text(r *Rule, pos int) breach {
 	s, _ := textAt(c.src, pos)
 	switch {
 	case Shorter(s, r.MinLength):
-		return breach{r, badMinLength, pos, 0}
+		return broken(r, badMinLength, pos, 0)
 	case r.MaxLength != nil && Longer(s, *r.MaxLength):
-		return breach{r, badMaxLength, pos, 0}
+		return broken(r, badMaxLength, pos, 0)
 	case r.Pattern != nil && !c.matches(r.Pattern, s, pos):
-		return breach{r, badPattern, pos, 0}
+		return broken(r, badPattern, pos, 0)
 	case r.Format != nil && !r.Format.Valid(s):
-		return breach{r, badFormat, pos, 0}
+		return broken(r, badFormat, pos, 0)
 	}
 	return breach{}
 }
@@ -221,74 +227,4 @@ func (c *checker) matches(p *Pattern, s string, pos int) bool {
 		f.Offset, c.fatal = pos, f
 	}
 	return ok
-}
-
-func (c *checker) describe(b breach) string {
-	r := b.rule
-	switch b.keyword {
-	case badKind:
-		return wrongKind(AnyKind&^r.Except, KindAt(c.src, b.pos))
-	case badEnum:
-		return OneOfMessage(r.Enum)
-	case badBound:
-		return r.parsed().bounds[b.n].message
-	case badMultiple:
-		return "must be a multiple of " + r.MultipleOf
-	case badMinLength:
-		return CountMessage("at least", r.MinLength, "character")
-	case badMaxLength:
-		return CountMessage("at most", *r.MaxLength, "character")
-	case badPattern:
-		return "does not match pattern"
-	case badFormat:
-		return "is not a valid " + r.Format.Name
-	case badMinItems:
-		return CountMessage("at least", r.MinItems, "element")
-	case badMaxItems:
-		return CountMessage("at most", *r.MaxItems, "element")
-	case badUnique:
-		return fmt.Sprintf("repeats element %d", b.n)
-	case badMinContains:
-		return CountMessage("at least", r.MinContains, "element") + ` matching "contains"`
-	case badMaxContains:
-		return CountMessage("at most", *r.MaxContains, "element") + ` matching "contains"`
-	case badKey:
-		return "unknown key"
-	case badKeyName:
-		return "key " + c.describe(c.check(r.PropertyNames, b.pos))
-	case badRequired:
-		return "missing key " + quote(r.Required[b.n])
-	case badMinProperties:
-		return CountMessage("at least", r.MinProperties, "key")
-	case badMaxProperties:
-		return CountMessage("at most", *r.MaxProperties, "key")
-	case badNot:
-		return `matches the schema under "not"`
-	}
-	return `matches more than one alternative of "oneOf"`
-}
-
-// CountMessage words a limit on a length: "must have at least 2 elements".
-func CountMessage(relation string, n int64, noun string) string {
-	if n == 1 && relation == "at least" && noun == "character" {
-		return "must not be empty"
-	}
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("must have %s %d %s", relation, n, noun)
-}
-
-// OneOfMessage words the failure to be one of values, which are JSON.
-func OneOfMessage(values []string) string {
-	const most = 12
-	switch {
-	case len(values) == 0:
-		return wrongKind(0, 0)
-	case len(values) == 1:
-		return "must be " + values[0]
-	case len(values) > most:
-		return fmt.Sprintf("must be one of %s and %d more", strings.Join(values[:most], ", "), len(values)-most)
-	}
-	return "must be one of " + strings.Join(values, ", ")
 }

@@ -5,9 +5,9 @@ func (c *checker) array(r *Rule, start int) breach {
 	n := int64(count)
 	switch {
 	case n < r.MinItems:
-		return breach{r, badMinItems, start, 0}
+		return broken(r, badMinItems, start, 0)
 	case r.MaxItems != nil && n > *r.MaxItems:
-		return breach{r, badMaxItems, start, 0}
+		return broken(r, badMaxItems, start, 0)
 	case r.PrefixItems == nil && r.Items == nil && r.Contains == nil && !r.UniqueItems:
 		return breach{}
 	}
@@ -30,7 +30,7 @@ func (c *checker) array(r *Rule, start int) breach {
 		if r.UniqueItems && n > 1 {
 			identity, _ = appendIdentity(identity[:0], c.src, pos)
 			if first, ok := seen[string(identity)]; ok {
-				return breach{r, badUnique, pos, first}
+				return broken(r, badUnique, pos, first)
 			}
 			seen[string(identity)] = i
 		}
@@ -39,9 +39,9 @@ func (c *checker) array(r *Rule, start int) breach {
 	switch {
 	case r.Contains == nil:
 	case contained < r.MinContains:
-		return breach{r, badMinContains, start, 0}
+		return broken(r, badMinContains, start, 0)
 	case r.MaxContains != nil && contained > *r.MaxContains:
-		return breach{r, badMaxContains, start, 0}
+		return broken(r, badMaxContains, start, 0)
 	}
 	return breach{}
 }
@@ -66,9 +66,9 @@ func (c *checker) object(r *Rule, start int) breach {
 	n := int64(count)
 	switch {
 	case n < r.MinProperties:
-		return breach{r, badMinProperties, start, 0}
+		return broken(r, badMinProperties, start, 0)
 	case r.MaxProperties != nil && n > *r.MaxProperties:
-		return breach{r, badMaxProperties, start, 0}
+		return broken(r, badMaxProperties, start, 0)
 	}
 	if r.Properties != nil || r.PatternProperties != nil || r.AdditionalProperties != nil || r.PropertyNames != nil {
 		if b := c.entries(r, start); b.keyword != holds {
@@ -78,7 +78,7 @@ func (c *checker) object(r *Rule, start int) breach {
 	c.steps += int(n) * min(1, len(r.Required)+len(r.Dependents))
 	for i, key := range r.Required {
 		if find(c.src, start, key) < 0 {
-			return breach{r, badRequired, start, i}
+			return broken(r, badRequired, start, i)
 		}
 	}
 	for _, dependent := range r.Dependents {
@@ -114,7 +114,7 @@ func (c *checker) entries(r *Rule, start int) breach {
 
 func (c *checker) entry(r, declared *Rule, key string, pos, value int) breach {
 	if !c.holds(r.PropertyNames, pos) {
-		return breach{r, badKeyName, pos, 0}
+		return broken(r, badKeyName, pos, 0)
 	}
 	if b := c.check(declared, value); b.keyword != holds {
 		return b
@@ -133,7 +133,7 @@ func (c *checker) entry(r, declared *Rule, key string, pos, value int) breach {
 	case !additional || r.AdditionalProperties == nil:
 		return breach{}
 	case r.AdditionalProperties.Except == AnyKind:
-		return breach{r, badKey, pos, 0}
+		return broken(r, badKey, pos, 0)
 	}
 	return c.check(r.AdditionalProperties, value)
 }
