@@ -48,7 +48,7 @@ func parseCall(args []string) (chord.Call, error) {
 	}
 	call := chord.Call{ServiceID: args[1], Member: args[2]}
 	for i, text := range args[3:] {
-		value, err := wire.ParseJSON([]byte(text))
+		value, err := wire.ParseJSON([]byte(text), wire.WideNumbers(false))
 		if err != nil {
 			return chord.Call{}, fmt.Errorf(`argument %d is not JSON that Pi can carry (text is written '"like this"'): %w`, i+1, err)
 		}

@@ -71,8 +71,8 @@ func (f *listenFlags) listen(address string, logger *slog.Logger) (net.Listener,
 	return l, u.String(), nil
 }
 
-// listenTCP also puts the port that it got into u.
-func (f *listenFlags) listenTCP(u *url.URL) (net.Listener, error) {
+// permitted returns the address that u names, if the flags allow listening there.
+func (f *listenFlags) permitted(u *url.URL) (*net.TCPAddr, error) {
 	port := cmp.Or(u.Port(), map[string]string{"ws": "80", "wss": "443"}[u.Scheme])
 	at, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(u.Hostname(), port))
 	if err != nil {
@@ -80,6 +80,15 @@ func (f *listenFlags) listenTCP(u *url.URL) (net.Listener, error) {
 	}
 	if !at.IP.IsLoopback() && !f.public {
 		return nil, cli.Usagef("%s is not a loopback address and nobody is authenticated; pass -public to listen there anyway", u.Host)
+	}
+	return at, nil
+}
+
+// listenTCP also puts the port that it got into u.
+func (f *listenFlags) listenTCP(u *url.URL) (net.Listener, error) {
+	at, err := f.permitted(u)
+	if err != nil {
+		return nil, err
 	}
 	l, err := net.ListenTCP("tcp", at)
 	if err != nil {

@@ -25,28 +25,31 @@ type Handler struct {
 	// Origins lists the origins, besides the request's own host, whose pages may connect:
 	// path.Match patterns such as "app.example.com" or "https://*.example.com".
 	// A request without an Origin header does not come from a page, and is let in.
+	//
+	// On a loopback address without TLS, only localhost and IP addresses count as the own
+	// host. Behind a proxy on the same machine, list the public name.
 	Origins []string
 }
 
 // ServeHTTP returns when the connection has ended.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if h.rebound(r) {
-		http.Error(w, "a page may reach this loopback address only under a loopback name or a listed origin", http.StatusForbidden)
-		return
+	judged := r
+	if mayBeRebound(r) {
+		judged = r.WithContext(r.Context())
+		judged.Host = "localhost" // so that only a listed origin passes
 	}
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: h.Origins})
+	socket, err := websocket.Accept(w, judged, &websocket.AcceptOptions{OriginPatterns: h.Origins})
 	if err != nil {
 		return // Accept has answered
 	}
 	h.Serve(newConn(socket, r))
 }
 
-// rebound reports whether a page has reached a loopback address under a foreign name. Whoever
-// owns a name can point it there, and its pages then pass for the server's own. Listing any
-// origin says that the server expects other names, as it does behind a proxy.
-func (h *Handler) rebound(r *http.Request) bool {
+// mayBeRebound reports whether r has reached a loopback address under a foreign name, with no
+// certificate to vouch for it. Whoever owns a name can point it there, and so pass for the server's own host.
+func mayBeRebound(r *http.Request) bool {
 	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	if !ok || !local.IP.IsLoopback() || r.TLS != nil || r.Header.Get("Origin") == "" || len(h.Origins) > 0 {
+	if !ok || !local.IP.IsLoopback() || r.TLS != nil {
 		return false
 	}
 	name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
