@@ -1,0 +1,2 @@
+// Package conformance tests the generated Pi packages, whose own folders hold only generator output.
+package conformance

@@ -1,0 +1,81 @@
+package impl_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/impl/backtrack"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// checking returns a codec that holds any value to rule.
+func checking(rule *impl.Rule) *wire.Codec[wire.Value] {
+	return impl.NewCodec(impl.ProfileDefault, func(d *impl.Decoder) wire.Value {
+		v := impl.ReadValue(d)
+		d.Check(0, rule)
+		return v
+	}, nil)
+}
+
+// Comparing each pair would take 2e10 steps, and the test would not end.
+func TestUniqueItemsOnALongArray(t *testing.T) {
+	const n = 200_000
+	text := []byte("[")
+	for i := range n {
+		text = fmt.Appendf(text, `{"a":%d,"b":1},`, i)
+	}
+	_, err := checking(&impl.Rule{UniqueItems: true}).DecodeJSON(append(text, `{"b":1.0,"a":7}]`...))
+	if want := fmt.Sprintf("/%d: repeats element 7", n); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+// Both alternatives descend, so without a memory of outcomes 60 levels take 2^60 checks.
+func TestOverlappingRulesDoNotMultiply(t *testing.T) {
+	checks := 0
+	never := &impl.Format{Name: "leaf", Valid: func(string) bool { checks++; return checks > 1e6 }}
+	rule := &impl.Rule{}
+	rule.AnyOf = []*impl.Rule{{Items: rule, Format: never}, {Items: rule, Format: never}}
+	_, err := checking(rule).DecodeCBOR(append(bytes.Repeat([]byte{0x81}, 60), 0x60))
+	if !errors.Is(err, wire.ErrSchema) || checks > 1000 {
+		t.Errorf("got %v after %d checks", err, checks)
+	}
+}
+
+// Each level is [level, tag], and only the second variant's tag is ever right.
+func TestTrialsWithTheTagLastDoNotMultiply(t *testing.T) {
+	const levels = 60
+	attempts := 0
+	var decode func(d *impl.Decoder) bool
+	decode = func(d *impl.Decoder) bool {
+		if d.Null() {
+			return true
+		}
+		for trial := d.Trial("level", 2); attempts < 1e6 && d.Attempt(&trial); attempts++ {
+			pair := d.Array()
+			if decode(d); d.Int() != int64(trial.Index) {
+				d.Reject("wrong tag")
+			}
+			d.End(pair)
+		}
+		return true
+	}
+	text := strings.Repeat("[", levels) + "null" + strings.Repeat(",1]", levels)
+	if _, err := impl.NewCodec(impl.ProfileDefault, decode, nil).DecodeJSON([]byte(text)); err != nil || attempts > 10*levels*levels {
+		t.Errorf("got %v after %d attempts", err, attempts)
+	}
+}
+
+func TestRunawayPatternIsALimitError(t *testing.T) {
+	const source = `^(a|aa)+\1b$`
+	rule := &impl.Rule{Items: &impl.Rule{Not: &impl.Rule{Pattern: backtrack.Pattern(source, source)}}}
+	element := `"` + strings.Repeat("a", 200) + `cb",`
+	_, err := checking(rule).DecodeJSON([]byte("[" + strings.Repeat(element, 1000) + "1]"))
+	if own, ok := errors.AsType[*wire.Error](err); !ok || !errors.Is(err, wire.ErrLimit) || own.Path != "/0" {
+		t.Errorf("got %v", err)
+	}
+}
