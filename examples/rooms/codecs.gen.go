@@ -14,9 +14,11 @@ var LineCodec = impl.NewCodec(
 		decodeLine(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Line) ([]byte, *impl.Fault) {
-		encodeLine(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Line) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLine(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -64,18 +66,20 @@ func decodeLine(d *impl.Decoder, v *Line) {
 	}
 }
 
-func encodeLine(e *impl.Encoder, v *Line) {
-	if !e.Object(2) {
-		return
+func appendLine(e *impl.Encoder, b []byte, v *Line) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64from")
+	b = append(b, "\xa2\x64from"...)
 	if v.From == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.From)
-	e.Raw("\x64text")
-	e.Text(v.Text)
-	e.End()
+	b = e.Text(b, v.From)
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // codecLobbyOpenName encodes, decodes and checks LobbyOpenName.
@@ -88,12 +92,14 @@ var codecLobbyOpenName = impl.NewCodec(
 		}
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
 		if v == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v)
-		return e.Result()
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -104,9 +110,11 @@ var codecLobbyOpenResult = impl.NewCodec(
 		v = d.Int()
 		return v
 	},
-	func(e impl.Encoder, v int64) ([]byte, *impl.Fault) {
-		e.Int(v)
-		return e.Result()
+	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Int(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -117,9 +125,11 @@ var LogCodec = impl.NewCodec(
 		decodeLog(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Log) ([]byte, *impl.Fault) {
-		encodeLog(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Log) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLog(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -166,27 +176,34 @@ func decodeLog(d *impl.Decoder, v *Log) {
 	}
 }
 
-func encodeLog(e *impl.Encoder, v *Log) {
-	if !e.Object(1) {
-		return
+func appendLog(e *impl.Encoder, b []byte, v *Log) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x65lines")
-	if e.Array(len(v.Lines)) {
+	b = append(b, "\xa1\x65lines"...)
+	if e.Enter(b, len(v.Lines)) {
+		b = e.Array(b, len(v.Lines))
 		for i := range v.Lines {
-			encodeLine(e, &v.Lines[i])
+			b = appendLine(e, b, &v.Lines[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Lines))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // NoticeCodec encodes, decodes and checks Notice.
 var NoticeCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeNotice,
-	func(e impl.Encoder, v Notice) ([]byte, *impl.Fault) {
-		encodeNotice(&e, v)
-		return e.Result()
+	func(out impl.Output, v Notice) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNotice(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -195,6 +212,7 @@ func decodeNotice(d *impl.Decoder) (v Notice) {
 	return v
 }
 
-func encodeNotice(e *impl.Encoder, v Notice) {
-	e.Text(string(v))
+func appendNotice(e *impl.Encoder, b []byte, v Notice) []byte {
+	b = e.Text(b, string(v))
+	return b
 }

@@ -17,9 +17,11 @@ var AddressCodec = impl.NewCodec(
 		decodeAddress(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Address) ([]byte, *impl.Fault) {
-		encodeAddress(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Address) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAddress(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -70,21 +72,23 @@ func decodeAddress(d *impl.Decoder, v *Address) {
 	}
 }
 
-func encodeAddress(e *impl.Encoder, v *Address) {
-	if !e.Object(2) {
-		return
+func appendAddress(e *impl.Encoder, b []byte, v *Address) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x63key")
+	b = append(b, "\xa2\x63key"...)
 	if v.Key == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Key)
-	e.Raw("\x6ageneration")
+	b = e.Text(b, v.Key)
+	b = append(b, "\x6ageneration"...)
 	if v.Generation < 1 {
-		e.Reject("must be at least 1")
+		e.Reject(b, "must be at least 1")
 	}
-	e.Int(v.Generation)
-	e.End()
+	b = e.Int(b, v.Generation)
+	e.Leave()
+	return b
 }
 
 // AppendCodec encodes, decodes and checks Append.
@@ -94,9 +98,11 @@ var AppendCodec = impl.NewCodec(
 		decodeAppend(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Append) ([]byte, *impl.Fault) {
-		encodeAppend(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Append) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAppend(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -142,14 +148,16 @@ func decodeAppend(d *impl.Decoder, v *Append) {
 	d.End(items)
 }
 
-func encodeAppend(e *impl.Encoder, v *Append) {
-	if !e.Array(3) {
-		return
+func appendAppend(e *impl.Encoder, b []byte, v *Append) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x61a")
-	encodeRef(e, v.Ref)
-	e.Text(v.Text)
-	e.End()
+	b = append(b, "\x83\x61a"...)
+	b = appendRef(e, b, v.Ref)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // CallCodec encodes, decodes and checks Call.
@@ -159,9 +167,11 @@ var CallCodec = impl.NewCodec(
 		decodeCall(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Call) ([]byte, *impl.Fault) {
-		encodeCall(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Call) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCall(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -224,41 +234,50 @@ func decodeCall(d *impl.Decoder, v *Call) {
 	}
 }
 
-func encodeCall(e *impl.Encoder, v *Call) {
-	if !e.Object(3 + impl.Count(v.Instance.Present)) {
-		return
+func appendCall(e *impl.Encoder, b []byte, v *Call) []byte {
+	n := 3 + impl.Count(v.Instance.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x69serviceId")
+	b = e.Object(b, n)
+	b = append(b, "\x69serviceId"...)
 	if v.ServiceID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ServiceID)
+	b = e.Text(b, v.ServiceID)
 	if v.Instance.Present {
-		e.Raw("\x68instance")
-		encodeAddress(e, &v.Instance.Value)
+		b = append(b, "\x68instance"...)
+		b = appendAddress(e, b, &v.Instance.Value)
 	}
-	e.Raw("\x66member")
+	b = append(b, "\x66member"...)
 	if v.Member == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Member)
-	e.Raw("\x64args")
-	if e.Array(len(v.Args)) {
+	b = e.Text(b, v.Member)
+	b = append(b, "\x64args"...)
+	if e.Enter(b, len(v.Args)) {
+		b = e.Array(b, len(v.Args))
 		for i := range v.Args {
-			impl.WriteValue(e, v.Args[i])
+			b = impl.AppendValue(e, b, v.Args[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Args))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CatalogueCodec encodes, decodes and checks Catalogue.
 var CatalogueCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeCatalogue,
-	func(e impl.Encoder, v Catalogue) ([]byte, *impl.Fault) {
-		encodeCatalogue(&e, v)
-		return e.Result()
+	func(out impl.Output, v Catalogue) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCatalogue(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -292,14 +311,17 @@ func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
 	return v
 }
 
-func encodeCatalogue(e *impl.Encoder, v Catalogue) {
-	if !e.Array(len(v)) {
-		return
+func appendCatalogue(e *impl.Encoder, b []byte, v Catalogue) []byte {
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		encodeCatalogueEntry(e, &v[i])
+		b = appendCatalogueEntry(e, b, &v[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CatalogueEntryCodec encodes, decodes and checks CatalogueEntry.
@@ -309,9 +331,11 @@ var CatalogueEntryCodec = impl.NewCodec(
 		decodeCatalogueEntry(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CatalogueEntry) ([]byte, *impl.Fault) {
-		encodeCatalogueEntry(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CatalogueEntry) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCatalogueEntry(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -359,18 +383,20 @@ func decodeCatalogueEntry(d *impl.Decoder, v *CatalogueEntry) {
 	}
 }
 
-func encodeCatalogueEntry(e *impl.Encoder, v *CatalogueEntry) {
-	if !e.Object(2) {
-		return
+func appendCatalogueEntry(e *impl.Encoder, b []byte, v *CatalogueEntry) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x69serviceId")
+	b = append(b, "\xa2\x69serviceId"...)
 	if v.ServiceID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ServiceID)
-	e.Raw("\x64mode")
-	encodeMode(e, v.Mode)
-	e.End()
+	b = e.Text(b, v.ServiceID)
+	b = append(b, "\x64mode"...)
+	b = appendMode(e, b, v.Mode)
+	e.Leave()
+	return b
 }
 
 // ClosedCodec encodes, decodes and checks Closed.
@@ -380,9 +406,11 @@ var ClosedCodec = impl.NewCodec(
 		decodeClosed(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Closed) ([]byte, *impl.Fault) {
-		encodeClosed(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Closed) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClosed(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -429,13 +457,16 @@ func decodeClosed(d *impl.Decoder, v *Closed) {
 	}
 }
 
-func encodeClosed(e *impl.Encoder, v *Closed) {
-	if !e.Object(2) {
-		return
+func appendClosed(e *impl.Encoder, b []byte, v *Closed) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x66closed\x68instance")
-	encodeAddress(e, &v.Instance)
-	e.End()
+	b = append(b, "\xa2\x64type\x66closed"...)
+	b = append(b, "\x68instance"...)
+	b = appendAddress(e, b, &v.Instance)
+	e.Leave()
+	return b
 }
 
 // DefineCodec encodes, decodes and checks Define.
@@ -445,9 +476,11 @@ var DefineCodec = impl.NewCodec(
 		decodeDefine(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Define) ([]byte, *impl.Fault) {
-		encodeDefine(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Define) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDefine(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -496,17 +529,19 @@ func decodeDefine(d *impl.Decoder, v *Define) {
 	d.End(items)
 }
 
-func encodeDefine(e *impl.Encoder, v *Define) {
-	if !e.Array(3) {
-		return
+func appendDefine(e *impl.Encoder, b []byte, v *Define) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x61#")
+	b = append(b, "\x83\x61#"...)
 	if v.ID < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.ID)
-	encodePath(e, v.Path)
-	e.End()
+	b = e.Int(b, v.ID)
+	b = appendPath(e, b, v.Path)
+	e.Leave()
+	return b
 }
 
 // DeleteCodec encodes, decodes and checks Delete.
@@ -516,9 +551,11 @@ var DeleteCodec = impl.NewCodec(
 		decodeDelete(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Delete) ([]byte, *impl.Fault) {
-		encodeDelete(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Delete) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDelete(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -561,22 +598,26 @@ func decodeDelete(d *impl.Decoder, v *Delete) {
 	d.End(items)
 }
 
-func encodeDelete(e *impl.Encoder, v *Delete) {
-	if !e.Array(2) {
-		return
+func appendDelete(e *impl.Encoder, b []byte, v *Delete) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61d")
-	encodeRef(e, v.Ref)
-	e.End()
+	b = append(b, "\x82\x61d"...)
+	b = appendRef(e, b, v.Ref)
+	e.Leave()
+	return b
 }
 
 // IndexCodec encodes, decodes and checks Index.
 var IndexCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeIndex,
-	func(e impl.Encoder, v Index) ([]byte, *impl.Fault) {
-		encodeIndex(&e, v)
-		return e.Result()
+	func(out impl.Output, v Index) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendIndex(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -588,11 +629,12 @@ func decodeIndex(d *impl.Decoder) (v Index) {
 	return v
 }
 
-func encodeIndex(e *impl.Encoder, v Index) {
+func appendIndex(e *impl.Encoder, b []byte, v Index) []byte {
 	if v < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(int64(v))
+	b = e.Int(b, int64(v))
+	return b
 }
 
 // InstanceCodec encodes, decodes and checks Instance.
@@ -602,9 +644,11 @@ var InstanceCodec = impl.NewCodec(
 		decodeInstance(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Instance) ([]byte, *impl.Fault) {
-		encodeInstance(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Instance) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendInstance(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -655,31 +699,40 @@ func decodeInstance(d *impl.Decoder, v *Instance) {
 	}
 }
 
-func encodeInstance(e *impl.Encoder, v *Instance) {
-	if !e.Object(1 + impl.Count(v.Instance.Present)) {
-		return
+func appendInstance(e *impl.Encoder, b []byte, v *Instance) []byte {
+	n := 1 + impl.Count(v.Instance.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Instance.Present {
-		e.Raw("\x68instance")
-		encodeAddress(e, &v.Instance.Value)
+		b = append(b, "\x68instance"...)
+		b = appendAddress(e, b, &v.Instance.Value)
 	}
-	e.Raw("\x67members")
-	if e.Array(len(v.Members)) {
+	b = append(b, "\x67members"...)
+	if e.Enter(b, len(v.Members)) {
+		b = e.Array(b, len(v.Members))
 		for i := range v.Members {
-			encodeMember(e, v.Members[i])
+			b = appendMember(e, b, v.Members[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Members))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // KeyCodec encodes, decodes and checks Key.
 var KeyCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeKey,
-	func(e impl.Encoder, v Key) ([]byte, *impl.Fault) {
-		encodeKey(&e, v)
-		return e.Result()
+	func(out impl.Output, v Key) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendKey(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -690,19 +743,22 @@ func decodeKey(d *impl.Decoder) (v Key) {
 	return v
 }
 
-func encodeKey(e *impl.Encoder, v Key) {
-	start := e.Offset()
-	e.Text(string(v))
-	e.Check(start, &rules.ofKey)
+func appendKey(e *impl.Encoder, b []byte, v Key) []byte {
+	start := len(b)
+	b = e.Text(b, string(v))
+	e.Check(b, start, &rules.ofKey)
+	return b
 }
 
 // MemberCodec encodes, decodes and checks Member.
 var MemberCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeMember,
-	func(e impl.Encoder, v Member) ([]byte, *impl.Fault) {
-		encodeMember(&e, v)
-		return e.Result()
+	func(out impl.Output, v Member) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMember(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -722,19 +778,20 @@ func decodeMember(d *impl.Decoder) (v Member) {
 	return v
 }
 
-func encodeMember(e *impl.Encoder, v Member) {
+func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 	switch v := v.(type) {
 	case *MethodMember:
-		if impl.NotNil(e, v) {
-			encodeMethodMember(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMethodMember(e, b, v)
 		}
 	case *StateMember:
-		if impl.NotNil(e, v) {
-			encodeStateMember(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendStateMember(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Member")
+		e.Reject(b, "is nil, or no variant of Member")
 	}
+	return b
 }
 
 // MethodMemberCodec encodes, decodes and checks MethodMember.
@@ -744,9 +801,11 @@ var MethodMemberCodec = impl.NewCodec(
 		decodeMethodMember(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v MethodMember) ([]byte, *impl.Fault) {
-		encodeMethodMember(&e, &v)
-		return e.Result()
+	func(out impl.Output, v MethodMember) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMethodMember(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -796,46 +855,53 @@ func decodeMethodMember(d *impl.Decoder, v *MethodMember) {
 	}
 }
 
-func encodeMethodMember(e *impl.Encoder, v *MethodMember) {
-	if !e.Object(2) {
-		return
+func appendMethodMember(e *impl.Encoder, b []byte, v *MethodMember) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64name")
+	b = append(b, "\xa2\x64name"...)
 	if v.Name == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Name)
-	e.Raw("\x64kind\x66method")
-	e.End()
+	b = e.Text(b, v.Name)
+	b = append(b, "\x64kind\x66method"...)
+	e.Leave()
+	return b
 }
 
 // ModeCodec encodes, decodes and checks Mode.
 var ModeCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeMode,
-	func(e impl.Encoder, v Mode) ([]byte, *impl.Fault) {
-		encodeMode(&e, v)
-		return e.Result()
+	func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMode(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeMode(d *impl.Decoder) (v Mode) {
-	v = Mode(d.Text())
-	switch v {
-	case ModeSingleton, ModeKeyed:
+	switch d.Key() {
+	case "singleton":
+		v = ModeSingleton
+	case "keyed":
+		v = ModeKeyed
 	default:
 		d.Reject(`must be one of "singleton", "keyed"`)
 	}
 	return v
 }
 
-func encodeMode(e *impl.Encoder, v Mode) {
+func appendMode(e *impl.Encoder, b []byte, v Mode) []byte {
 	switch v {
 	case ModeSingleton, ModeKeyed:
 	default:
-		e.Reject(`must be one of "singleton", "keyed"`)
+		e.Reject(b, `must be one of "singleton", "keyed"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // MoveCodec encodes, decodes and checks Move.
@@ -845,9 +911,11 @@ var MoveCodec = impl.NewCodec(
 		decodeMove(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Move) ([]byte, *impl.Fault) {
-		encodeMove(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Move) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMove(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -901,31 +969,38 @@ func decodeMove(d *impl.Decoder, v *Move) {
 	d.End(items)
 }
 
-func encodeMove(e *impl.Encoder, v *Move) {
-	if !e.Array(3) {
-		return
+func appendMove(e *impl.Encoder, b []byte, v *Move) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x61m")
-	encodeRef(e, v.Ref)
-	if e.Array(len(v.Order)) {
+	b = append(b, "\x83\x61m"...)
+	b = appendRef(e, b, v.Ref)
+	if e.Enter(b, len(v.Order)) {
+		b = e.Array(b, len(v.Order))
 		for i := range v.Order {
 			if v.Order[i] < 0 {
-				e.Reject("must be at least 0")
+				e.Reject(b, "must be at least 0")
 			}
-			e.Int(v.Order[i])
+			b = e.Int(b, v.Order[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Order))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // OpCodec encodes, decodes and checks Op.
 var OpCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeOp,
-	func(e impl.Encoder, v Op) ([]byte, *impl.Fault) {
-		encodeOp(&e, v)
-		return e.Result()
+	func(out impl.Output, v Op) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOp(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -993,76 +1068,79 @@ func decodeOp(d *impl.Decoder) (v Op) {
 	return v
 }
 
-func encodeOp(e *impl.Encoder, v Op) {
+func appendOp(e *impl.Encoder, b []byte, v Op) []byte {
 	switch v := v.(type) {
 	case *Append:
-		if impl.NotNil(e, v) {
-			encodeAppend(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAppend(e, b, v)
 		}
 	case *Define:
-		if impl.NotNil(e, v) {
-			encodeDefine(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendDefine(e, b, v)
 		}
 	case *Delete:
-		if impl.NotNil(e, v) {
-			encodeDelete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendDelete(e, b, v)
 		}
 	case *Move:
-		if impl.NotNil(e, v) {
-			encodeMove(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMove(e, b, v)
 		}
 	case *Replace:
-		if impl.NotNil(e, v) {
-			encodeReplace(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendReplace(e, b, v)
 		}
 	case *Set:
-		if impl.NotNil(e, v) {
-			encodeSet(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSet(e, b, v)
 		}
 	case *ShortAppend:
-		if impl.NotNil(e, v) {
-			encodeShortAppend(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortAppend(e, b, v)
 		}
 	case *ShortDelete:
-		if impl.NotNil(e, v) {
-			encodeShortDelete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortDelete(e, b, v)
 		}
 	case *ShortMove:
-		if impl.NotNil(e, v) {
-			encodeShortMove(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortMove(e, b, v)
 		}
 	case *ShortSet:
-		if impl.NotNil(e, v) {
-			encodeShortSet(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortSet(e, b, v)
 		}
 	case *ShortSplice:
-		if impl.NotNil(e, v) {
-			encodeShortSplice(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortSplice(e, b, v)
 		}
 	case *ShortTruncate:
-		if impl.NotNil(e, v) {
-			encodeShortTruncate(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShortTruncate(e, b, v)
 		}
 	case *Splice:
-		if impl.NotNil(e, v) {
-			encodeSplice(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSplice(e, b, v)
 		}
 	case *Truncate:
-		if impl.NotNil(e, v) {
-			encodeTruncate(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendTruncate(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Op")
+		e.Reject(b, "is nil, or no variant of Op")
 	}
+	return b
 }
 
 // PathCodec encodes, decodes and checks Path.
 var PathCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodePath,
-	func(e impl.Encoder, v Path) ([]byte, *impl.Fault) {
-		encodePath(&e, v)
-		return e.Result()
+	func(out impl.Output, v Path) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPath(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1096,23 +1174,28 @@ func decodePath(d *impl.Decoder) (v Path) {
 	return v
 }
 
-func encodePath(e *impl.Encoder, v Path) {
-	if !e.Array(len(v)) {
-		return
+func appendPath(e *impl.Encoder, b []byte, v Path) []byte {
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		encodeSegment(e, v[i])
+		b = appendSegment(e, b, v[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PathIDCodec encodes, decodes and checks PathID.
 var PathIDCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodePathID,
-	func(e impl.Encoder, v PathID) ([]byte, *impl.Fault) {
-		encodePathID(&e, v)
-		return e.Result()
+	func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPathID(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1124,20 +1207,23 @@ func decodePathID(d *impl.Decoder) (v PathID) {
 	return v
 }
 
-func encodePathID(e *impl.Encoder, v PathID) {
+func appendPathID(e *impl.Encoder, b []byte, v PathID) []byte {
 	if v < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(int64(v))
+	b = e.Int(b, int64(v))
+	return b
 }
 
 // RefCodec encodes, decodes and checks Ref.
 var RefCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeRef,
-	func(e impl.Encoder, v Ref) ([]byte, *impl.Fault) {
-		encodeRef(&e, v)
-		return e.Result()
+	func(out impl.Output, v Ref) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRef(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1157,19 +1243,20 @@ func decodeRef(d *impl.Decoder) (v Ref) {
 	return v
 }
 
-func encodeRef(e *impl.Encoder, v Ref) {
+func appendRef(e *impl.Encoder, b []byte, v Ref) []byte {
 	switch v := v.(type) {
 	case *Path:
-		if impl.NotNil(e, v) {
-			encodePath(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendPath(e, b, *v)
 		}
 	case *PathID:
-		if impl.NotNil(e, v) {
-			encodePathID(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendPathID(e, b, *v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Ref")
+		e.Reject(b, "is nil, or no variant of Ref")
 	}
+	return b
 }
 
 // ReplaceCodec encodes, decodes and checks Replace.
@@ -1179,9 +1266,11 @@ var ReplaceCodec = impl.NewCodec(
 		decodeReplace(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Replace) ([]byte, *impl.Fault) {
-		encodeReplace(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Replace) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendReplace(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1224,13 +1313,15 @@ func decodeReplace(d *impl.Decoder, v *Replace) {
 	d.End(items)
 }
 
-func encodeReplace(e *impl.Encoder, v *Replace) {
-	if !e.Array(2) {
-		return
+func appendReplace(e *impl.Encoder, b []byte, v *Replace) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61r")
-	impl.WriteValue(e, v.Value)
-	e.End()
+	b = append(b, "\x82\x61r"...)
+	b = impl.AppendValue(e, b, v.Value)
+	e.Leave()
+	return b
 }
 
 // ReplacedCodec encodes, decodes and checks Replaced.
@@ -1240,9 +1331,11 @@ var ReplacedCodec = impl.NewCodec(
 		decodeReplaced(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Replaced) ([]byte, *impl.Fault) {
-		encodeReplaced(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Replaced) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendReplaced(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1289,13 +1382,16 @@ func decodeReplaced(d *impl.Decoder, v *Replaced) {
 	}
 }
 
-func encodeReplaced(e *impl.Encoder, v *Replaced) {
-	if !e.Object(2) {
-		return
+func appendReplaced(e *impl.Encoder, b []byte, v *Replaced) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x68replaced\x68snapshot")
-	encodeInstance(e, &v.Snapshot)
-	e.End()
+	b = append(b, "\xa2\x64type\x68replaced"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendInstance(e, b, &v.Snapshot)
+	e.Leave()
+	return b
 }
 
 // ResetCodec encodes, decodes and checks Reset.
@@ -1305,9 +1401,11 @@ var ResetCodec = impl.NewCodec(
 		decodeReset(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Reset) ([]byte, *impl.Fault) {
-		encodeReset(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Reset) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendReset(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1354,22 +1452,27 @@ func decodeReset(d *impl.Decoder, v *Reset) {
 	}
 }
 
-func encodeReset(e *impl.Encoder, v *Reset) {
-	if !e.Object(2) {
-		return
+func appendReset(e *impl.Encoder, b []byte, v *Reset) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x65reset\x68snapshot")
-	encodeSnapshot(e, &v.Snapshot)
-	e.End()
+	b = append(b, "\xa2\x64type\x65reset"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
 }
 
 // SegmentCodec encodes, decodes and checks Segment.
 var SegmentCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeSegment,
-	func(e impl.Encoder, v Segment) ([]byte, *impl.Fault) {
-		encodeSegment(&e, v)
-		return e.Result()
+	func(out impl.Output, v Segment) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSegment(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1389,17 +1492,18 @@ func decodeSegment(d *impl.Decoder) (v Segment) {
 	return v
 }
 
-func encodeSegment(e *impl.Encoder, v Segment) {
+func appendSegment(e *impl.Encoder, b []byte, v Segment) []byte {
 	switch v := v.(type) {
 	case *Index:
-		if impl.NotNil(e, v) {
-			encodeIndex(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendIndex(e, b, *v)
 		}
 	case *Key:
-		if impl.NotNil(e, v) {
-			encodeKey(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendKey(e, b, *v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Segment")
+		e.Reject(b, "is nil, or no variant of Segment")
 	}
+	return b
 }

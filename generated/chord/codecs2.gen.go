@@ -14,9 +14,11 @@ var SetCodec = impl.NewCodec(
 		decodeSet(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Set) ([]byte, *impl.Fault) {
-		encodeSet(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Set) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSet(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -62,14 +64,16 @@ func decodeSet(d *impl.Decoder, v *Set) {
 	d.End(items)
 }
 
-func encodeSet(e *impl.Encoder, v *Set) {
-	if !e.Array(3) {
-		return
+func appendSet(e *impl.Encoder, b []byte, v *Set) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x61s")
-	encodeRef(e, v.Ref)
-	impl.WriteValue(e, v.Value)
-	e.End()
+	b = append(b, "\x83\x61s"...)
+	b = appendRef(e, b, v.Ref)
+	b = impl.AppendValue(e, b, v.Value)
+	e.Leave()
+	return b
 }
 
 // ShortAppendCodec encodes, decodes and checks ShortAppend.
@@ -79,9 +83,11 @@ var ShortAppendCodec = impl.NewCodec(
 		decodeShortAppend(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortAppend) ([]byte, *impl.Fault) {
-		encodeShortAppend(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortAppend) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortAppend(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -124,13 +130,15 @@ func decodeShortAppend(d *impl.Decoder, v *ShortAppend) {
 	d.End(items)
 }
 
-func encodeShortAppend(e *impl.Encoder, v *ShortAppend) {
-	if !e.Array(2) {
-		return
+func appendShortAppend(e *impl.Encoder, b []byte, v *ShortAppend) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61a")
-	e.Text(v.Text)
-	e.End()
+	b = append(b, "\x82\x61a"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // ShortDeleteCodec encodes, decodes and checks ShortDelete.
@@ -140,9 +148,11 @@ var ShortDeleteCodec = impl.NewCodec(
 		decodeShortDelete(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortDelete) ([]byte, *impl.Fault) {
-		encodeShortDelete(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortDelete(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -182,12 +192,14 @@ func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
 	d.End(items)
 }
 
-func encodeShortDelete(e *impl.Encoder, v *ShortDelete) {
-	if !e.Array(1) {
-		return
+func appendShortDelete(e *impl.Encoder, b []byte, v *ShortDelete) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x61d")
-	e.End()
+	b = append(b, "\x81\x61d"...)
+	e.Leave()
+	return b
 }
 
 // ShortMoveCodec encodes, decodes and checks ShortMove.
@@ -197,9 +209,11 @@ var ShortMoveCodec = impl.NewCodec(
 		decodeShortMove(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortMove) ([]byte, *impl.Fault) {
-		encodeShortMove(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortMove(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -250,21 +264,26 @@ func decodeShortMove(d *impl.Decoder, v *ShortMove) {
 	d.End(items)
 }
 
-func encodeShortMove(e *impl.Encoder, v *ShortMove) {
-	if !e.Array(2) {
-		return
+func appendShortMove(e *impl.Encoder, b []byte, v *ShortMove) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61m")
-	if e.Array(len(v.Order)) {
+	b = append(b, "\x82\x61m"...)
+	if e.Enter(b, len(v.Order)) {
+		b = e.Array(b, len(v.Order))
 		for i := range v.Order {
 			if v.Order[i] < 0 {
-				e.Reject("must be at least 0")
+				e.Reject(b, "must be at least 0")
 			}
-			e.Int(v.Order[i])
+			b = e.Int(b, v.Order[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Order))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ShortSetCodec encodes, decodes and checks ShortSet.
@@ -274,9 +293,11 @@ var ShortSetCodec = impl.NewCodec(
 		decodeShortSet(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortSet) ([]byte, *impl.Fault) {
-		encodeShortSet(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortSet(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -319,13 +340,15 @@ func decodeShortSet(d *impl.Decoder, v *ShortSet) {
 	d.End(items)
 }
 
-func encodeShortSet(e *impl.Encoder, v *ShortSet) {
-	if !e.Array(2) {
-		return
+func appendShortSet(e *impl.Encoder, b []byte, v *ShortSet) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61s")
-	impl.WriteValue(e, v.Value)
-	e.End()
+	b = append(b, "\x82\x61s"...)
+	b = impl.AppendValue(e, b, v.Value)
+	e.Leave()
+	return b
 }
 
 // ShortSpliceCodec encodes, decodes and checks ShortSplice.
@@ -335,9 +358,11 @@ var ShortSpliceCodec = impl.NewCodec(
 		decodeShortSplice(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortSplice) ([]byte, *impl.Fault) {
-		encodeShortSplice(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortSplice) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortSplice(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -397,26 +422,31 @@ func decodeShortSplice(d *impl.Decoder, v *ShortSplice) {
 	d.End(items)
 }
 
-func encodeShortSplice(e *impl.Encoder, v *ShortSplice) {
-	if !e.Array(4) {
-		return
+func appendShortSplice(e *impl.Encoder, b []byte, v *ShortSplice) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x61p")
+	b = append(b, "\x84\x61p"...)
 	if v.Index < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Index)
+	b = e.Int(b, v.Index)
 	if v.Count < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Count)
-	if e.Array(len(v.Items)) {
+	b = e.Int(b, v.Count)
+	if e.Enter(b, len(v.Items)) {
+		b = e.Array(b, len(v.Items))
 		for i := range v.Items {
-			impl.WriteValue(e, v.Items[i])
+			b = impl.AppendValue(e, b, v.Items[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Items))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ShortTruncateCodec encodes, decodes and checks ShortTruncate.
@@ -426,9 +456,11 @@ var ShortTruncateCodec = impl.NewCodec(
 		decodeShortTruncate(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShortTruncate) ([]byte, *impl.Fault) {
-		encodeShortTruncate(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShortTruncate) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShortTruncate(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -474,16 +506,18 @@ func decodeShortTruncate(d *impl.Decoder, v *ShortTruncate) {
 	d.End(items)
 }
 
-func encodeShortTruncate(e *impl.Encoder, v *ShortTruncate) {
-	if !e.Array(2) {
-		return
+func appendShortTruncate(e *impl.Encoder, b []byte, v *ShortTruncate) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x61t")
+	b = append(b, "\x82\x61t"...)
 	if v.Count < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Count)
-	e.End()
+	b = e.Int(b, v.Count)
+	e.Leave()
+	return b
 }
 
 // SnapshotCodec encodes, decodes and checks Snapshot.
@@ -493,9 +527,11 @@ var SnapshotCodec = impl.NewCodec(
 		decodeSnapshot(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Snapshot) ([]byte, *impl.Fault) {
-		encodeSnapshot(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Snapshot) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSnapshot(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -551,25 +587,30 @@ func decodeSnapshot(d *impl.Decoder, v *Snapshot) {
 	}
 }
 
-func encodeSnapshot(e *impl.Encoder, v *Snapshot) {
-	if !e.Object(3) {
-		return
+func appendSnapshot(e *impl.Encoder, b []byte, v *Snapshot) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x69serviceId")
+	b = append(b, "\xa3\x69serviceId"...)
 	if v.ServiceID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ServiceID)
-	e.Raw("\x64mode")
-	encodeMode(e, v.Mode)
-	e.Raw("\x69instances")
-	if e.Array(len(v.Instances)) {
+	b = e.Text(b, v.ServiceID)
+	b = append(b, "\x64mode"...)
+	b = appendMode(e, b, v.Mode)
+	b = append(b, "\x69instances"...)
+	if e.Enter(b, len(v.Instances)) {
+		b = e.Array(b, len(v.Instances))
 		for i := range v.Instances {
-			encodeInstance(e, &v.Instances[i])
+			b = appendInstance(e, b, &v.Instances[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Instances))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // SpawnedCodec encodes, decodes and checks Spawned.
@@ -579,9 +620,11 @@ var SpawnedCodec = impl.NewCodec(
 		decodeSpawned(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Spawned) ([]byte, *impl.Fault) {
-		encodeSpawned(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Spawned) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSpawned(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -628,13 +671,16 @@ func decodeSpawned(d *impl.Decoder, v *Spawned) {
 	}
 }
 
-func encodeSpawned(e *impl.Encoder, v *Spawned) {
-	if !e.Object(2) {
-		return
+func appendSpawned(e *impl.Encoder, b []byte, v *Spawned) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x67spawned\x68instance")
-	encodeInstance(e, &v.Instance)
-	e.End()
+	b = append(b, "\xa2\x64type\x67spawned"...)
+	b = append(b, "\x68instance"...)
+	b = appendInstance(e, b, &v.Instance)
+	e.Leave()
+	return b
 }
 
 // SpliceCodec encodes, decodes and checks Splice.
@@ -644,9 +690,11 @@ var SpliceCodec = impl.NewCodec(
 		decodeSplice(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Splice) ([]byte, *impl.Fault) {
-		encodeSplice(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Splice) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSplice(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -709,27 +757,32 @@ func decodeSplice(d *impl.Decoder, v *Splice) {
 	d.End(items)
 }
 
-func encodeSplice(e *impl.Encoder, v *Splice) {
-	if !e.Array(5) {
-		return
+func appendSplice(e *impl.Encoder, b []byte, v *Splice) []byte {
+	if !e.Enter(b, 5) {
+		e.Refuse(b, 5)
+		return b
 	}
-	e.Raw("\x61p")
-	encodeRef(e, v.Ref)
+	b = append(b, "\x85\x61p"...)
+	b = appendRef(e, b, v.Ref)
 	if v.Index < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Index)
+	b = e.Int(b, v.Index)
 	if v.Count < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Count)
-	if e.Array(len(v.Items)) {
+	b = e.Int(b, v.Count)
+	if e.Enter(b, len(v.Items)) {
+		b = e.Array(b, len(v.Items))
 		for i := range v.Items {
-			impl.WriteValue(e, v.Items[i])
+			b = impl.AppendValue(e, b, v.Items[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Items))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // StateMemberCodec encodes, decodes and checks StateMember.
@@ -739,9 +792,11 @@ var StateMemberCodec = impl.NewCodec(
 		decodeStateMember(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v StateMember) ([]byte, *impl.Fault) {
-		encodeStateMember(&e, &v)
-		return e.Result()
+	func(out impl.Output, v StateMember) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendStateMember(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -805,28 +860,34 @@ func decodeStateMember(d *impl.Decoder, v *StateMember) {
 	}
 }
 
-func encodeStateMember(e *impl.Encoder, v *StateMember) {
-	if !e.Object(4) {
-		return
+func appendStateMember(e *impl.Encoder, b []byte, v *StateMember) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64name")
+	b = append(b, "\xa4\x64name"...)
 	if v.Name == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Name)
-	e.Raw("\x64kind\x65state\x68sequence")
+	b = e.Text(b, v.Name)
+	b = append(b, "\x64kind\x65state"...)
+	b = append(b, "\x68sequence"...)
 	if v.Sequence < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Sequence)
-	e.Raw("\x63ops")
-	if e.Array(len(v.Ops)) {
+	b = e.Int(b, v.Sequence)
+	b = append(b, "\x63ops"...)
+	if e.Enter(b, len(v.Ops)) {
+		b = e.Array(b, len(v.Ops))
 		for i := range v.Ops {
-			encodeOp(e, v.Ops[i])
+			b = appendOp(e, b, v.Ops[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Ops))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // StateUpdateCodec encodes, decodes and checks StateUpdate.
@@ -836,9 +897,11 @@ var StateUpdateCodec = impl.NewCodec(
 		decodeStateUpdate(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v StateUpdate) ([]byte, *impl.Fault) {
-		encodeStateUpdate(&e, &v)
-		return e.Result()
+	func(out impl.Output, v StateUpdate) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendStateUpdate(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -906,33 +969,40 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 	}
 }
 
-func encodeStateUpdate(e *impl.Encoder, v *StateUpdate) {
-	if !e.Object(4 + impl.Count(v.Instance.Present)) {
-		return
+func appendStateUpdate(e *impl.Encoder, b []byte, v *StateUpdate) []byte {
+	n := 4 + impl.Count(v.Instance.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x65state")
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x65state"...)
 	if v.Instance.Present {
-		e.Raw("\x68instance")
-		encodeAddress(e, &v.Instance.Value)
+		b = append(b, "\x68instance"...)
+		b = appendAddress(e, b, &v.Instance.Value)
 	}
-	e.Raw("\x66member")
+	b = append(b, "\x66member"...)
 	if v.Member == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Member)
-	e.Raw("\x68sequence")
+	b = e.Text(b, v.Member)
+	b = append(b, "\x68sequence"...)
 	if v.Sequence < 1 {
-		e.Reject("must be at least 1")
+		e.Reject(b, "must be at least 1")
 	}
-	e.Int(v.Sequence)
-	e.Raw("\x63ops")
-	if e.Array(len(v.Ops)) {
+	b = e.Int(b, v.Sequence)
+	b = append(b, "\x63ops"...)
+	if e.Enter(b, len(v.Ops)) {
+		b = e.Array(b, len(v.Ops))
 		for i := range v.Ops {
-			encodeOp(e, v.Ops[i])
+			b = appendOp(e, b, v.Ops[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Ops))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // SubscribeArgsCodec encodes, decodes and checks SubscribeArgs.
@@ -942,9 +1012,11 @@ var SubscribeArgsCodec = impl.NewCodec(
 		decodeSubscribeArgs(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SubscribeArgs) ([]byte, *impl.Fault) {
-		encodeSubscribeArgs(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SubscribeArgs) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSubscribeArgs(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -994,20 +1066,23 @@ func decodeSubscribeArgs(d *impl.Decoder, v *SubscribeArgs) {
 	d.End(items)
 }
 
-func encodeSubscribeArgs(e *impl.Encoder, v *SubscribeArgs) {
-	if !e.Array(3) {
-		return
+func appendSubscribeArgs(e *impl.Encoder, b []byte, v *SubscribeArgs) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
+	b = append(b, "\x83"...)
 	if v.SubscriptionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SubscriptionID)
+	b = e.Text(b, v.SubscriptionID)
 	if v.ServiceID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ServiceID)
-	encodeMode(e, v.Mode)
-	e.End()
+	b = e.Text(b, v.ServiceID)
+	b = appendMode(e, b, v.Mode)
+	e.Leave()
+	return b
 }
 
 // TruncateCodec encodes, decodes and checks Truncate.
@@ -1017,9 +1092,11 @@ var TruncateCodec = impl.NewCodec(
 		decodeTruncate(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Truncate) ([]byte, *impl.Fault) {
-		encodeTruncate(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Truncate) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTruncate(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1068,17 +1145,19 @@ func decodeTruncate(d *impl.Decoder, v *Truncate) {
 	d.End(items)
 }
 
-func encodeTruncate(e *impl.Encoder, v *Truncate) {
-	if !e.Array(3) {
-		return
+func appendTruncate(e *impl.Encoder, b []byte, v *Truncate) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x61t")
-	encodeRef(e, v.Ref)
+	b = append(b, "\x83\x61t"...)
+	b = appendRef(e, b, v.Ref)
 	if v.Count < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Count)
-	e.End()
+	b = e.Int(b, v.Count)
+	e.Leave()
+	return b
 }
 
 // UnavailableCodec encodes, decodes and checks Unavailable.
@@ -1088,9 +1167,11 @@ var UnavailableCodec = impl.NewCodec(
 		decodeUnavailable(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Unavailable) ([]byte, *impl.Fault) {
-		encodeUnavailable(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Unavailable) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnavailable(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1134,12 +1215,15 @@ func decodeUnavailable(d *impl.Decoder, v *Unavailable) {
 	}
 }
 
-func encodeUnavailable(e *impl.Encoder, v *Unavailable) {
-	if !e.Object(1) {
-		return
+func appendUnavailable(e *impl.Encoder, b []byte, v *Unavailable) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x64type\x6bunavailable")
-	e.End()
+	b = append(b, "\xa1\x64type"...)
+	b = append(b, "\x6bunavailable"...)
+	e.Leave()
+	return b
 }
 
 // UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
@@ -1149,9 +1233,11 @@ var UnsubscribeArgsCodec = impl.NewCodec(
 		decodeUnsubscribeArgs(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UnsubscribeArgs) ([]byte, *impl.Fault) {
-		encodeUnsubscribeArgs(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UnsubscribeArgs) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnsubscribeArgs(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1192,24 +1278,29 @@ func decodeUnsubscribeArgs(d *impl.Decoder, v *UnsubscribeArgs) {
 	d.End(items)
 }
 
-func encodeUnsubscribeArgs(e *impl.Encoder, v *UnsubscribeArgs) {
-	if !e.Array(1) {
-		return
+func appendUnsubscribeArgs(e *impl.Encoder, b []byte, v *UnsubscribeArgs) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
+	b = append(b, "\x81"...)
 	if v.SubscriptionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SubscriptionID)
-	e.End()
+	b = e.Text(b, v.SubscriptionID)
+	e.Leave()
+	return b
 }
 
 // UpdateCodec encodes, decodes and checks Update.
 var UpdateCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeUpdate,
-	func(e impl.Encoder, v Update) ([]byte, *impl.Fault) {
-		encodeUpdate(&e, v)
-		return e.Result()
+	func(out impl.Output, v Update) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUpdate(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1245,33 +1336,34 @@ func decodeUpdate(d *impl.Decoder) (v Update) {
 	return v
 }
 
-func encodeUpdate(e *impl.Encoder, v Update) {
+func appendUpdate(e *impl.Encoder, b []byte, v Update) []byte {
 	switch v := v.(type) {
 	case *Closed:
-		if impl.NotNil(e, v) {
-			encodeClosed(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendClosed(e, b, v)
 		}
 	case *Replaced:
-		if impl.NotNil(e, v) {
-			encodeReplaced(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendReplaced(e, b, v)
 		}
 	case *Reset:
-		if impl.NotNil(e, v) {
-			encodeReset(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendReset(e, b, v)
 		}
 	case *Spawned:
-		if impl.NotNil(e, v) {
-			encodeSpawned(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSpawned(e, b, v)
 		}
 	case *StateUpdate:
-		if impl.NotNil(e, v) {
-			encodeStateUpdate(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendStateUpdate(e, b, v)
 		}
 	case *Unavailable:
-		if impl.NotNil(e, v) {
-			encodeUnavailable(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUnavailable(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Update")
+		e.Reject(b, "is nil, or no variant of Update")
 	}
+	return b
 }

@@ -15,9 +15,11 @@ var codecAgentControllerCancelQueuedEntryID = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -29,9 +31,11 @@ var codecAgentControllerRequestAbortOperationID = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -42,9 +46,11 @@ var AssistantMessageCodec = impl.NewCodec(
 		decodeAssistantMessage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantMessage) ([]byte, *impl.Fault) {
-		encodeAssistantMessage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantMessage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -128,62 +134,72 @@ func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
 	}
 }
 
-func encodeAssistantMessage(e *impl.Encoder, v *AssistantMessage) {
-	if !e.Object(8 + impl.Count(v.ResponseID.Present, v.RawStopReason.Present, v.ErrorMessage.Present) + len(v.Extra)) {
-		return
+func appendAssistantMessage(e *impl.Encoder, b []byte, v *AssistantMessage) []byte {
+	n := 8 + impl.Count(v.ResponseID.Present, v.RawStopReason.Present, v.ErrorMessage.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64role\x69assistant\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64role\x69assistant"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeBlock(e, v.Content[i])
+			b = appendBlock(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x63api")
-	e.Text(v.API)
-	e.Raw("\x68provider")
-	e.Text(v.Provider)
-	e.Raw("\x65model")
-	e.Text(v.Model)
-	e.Raw("\x65usage")
-	encodeUsage(e, &v.Usage)
-	e.Raw("\x6astopReason")
-	e.Text(v.StopReason)
-	e.Raw("\x69timestamp")
-	e.Int(v.Timestamp)
+	b = append(b, "\x63api"...)
+	b = e.Text(b, v.API)
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x65model"...)
+	b = e.Text(b, v.Model)
+	b = append(b, "\x65usage"...)
+	b = appendUsage(e, b, &v.Usage)
+	b = append(b, "\x6astopReason"...)
+	b = e.Text(b, v.StopReason)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
 	if v.ResponseID.Present {
-		e.Raw("\x6aresponseId")
-		e.Text(v.ResponseID.Value)
+		b = append(b, "\x6aresponseId"...)
+		b = e.Text(b, v.ResponseID.Value)
 	}
 	if v.RawStopReason.Present {
-		e.Raw("\x6drawStopReason")
-		e.Text(v.RawStopReason.Value)
+		b = append(b, "\x6drawStopReason"...)
+		b = e.Text(b, v.RawStopReason.Value)
 	}
 	if v.ErrorMessage.Present {
-		e.Raw("\x6cerrorMessage")
-		e.Text(v.ErrorMessage.Value)
+		b = append(b, "\x6cerrorMessage"...)
+		b = e.Text(b, v.ErrorMessage.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "role", "content", "api", "provider",
 			"model", "usage", "stopReason", "timestamp",
 			"responseId", "rawStopReason", "errorMessage":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // BlockCodec encodes, decodes and checks Block.
 var BlockCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeBlock,
-	func(e impl.Encoder, v Block) ([]byte, *impl.Fault) {
-		encodeBlock(&e, v)
-		return e.Result()
+	func(out impl.Output, v Block) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendBlock(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -249,31 +265,32 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 	return v
 }
 
-func encodeBlock(e *impl.Encoder, v Block) {
+func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
 	switch v := v.(type) {
 	case *ImageBlock:
-		if impl.NotNil(e, v) {
-			encodeImageBlock(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendImageBlock(e, b, v)
 		}
 	case *TextBlock:
-		if impl.NotNil(e, v) {
-			encodeTextBlock(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendTextBlock(e, b, v)
 		}
 	case *ThinkingBlock:
-		if impl.NotNil(e, v) {
-			encodeThinkingBlock(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendThinkingBlock(e, b, v)
 		}
 	case *ToolCallBlock:
-		if impl.NotNil(e, v) {
-			encodeToolCallBlock(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolCallBlock(e, b, v)
 		}
 	case *UnknownBlock:
-		if impl.NotNil(e, v) {
-			encodeUnknownBlock(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUnknownBlock(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Block")
+		e.Reject(b, "is nil, or no variant of Block")
 	}
+	return b
 }
 
 // CancelResultCodec encodes, decodes and checks CancelResult.
@@ -283,9 +300,11 @@ var CancelResultCodec = impl.NewCodec(
 		decodeCancelResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CancelResult) ([]byte, *impl.Fault) {
-		encodeCancelResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CancelResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCancelResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -329,21 +348,25 @@ func decodeCancelResult(d *impl.Decoder, v *CancelResult) {
 	}
 }
 
-func encodeCancelResult(e *impl.Encoder, v *CancelResult) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendCancelResult(e *impl.Encoder, b []byte, v *CancelResult) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x67outcome")
-	e.Text(v.Outcome)
+	b = e.Object(b, n)
+	b = append(b, "\x67outcome"...)
+	b = e.Text(b, v.Outcome)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "outcome" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CompactRequestCodec encodes, decodes and checks CompactRequest.
@@ -353,9 +376,11 @@ var CompactRequestCodec = impl.NewCodec(
 		decodeCompactRequest(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CompactRequest) ([]byte, *impl.Fault) {
-		encodeCompactRequest(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CompactRequest) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCompactRequest(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -402,25 +427,29 @@ func decodeCompactRequest(d *impl.Decoder, v *CompactRequest) {
 	}
 }
 
-func encodeCompactRequest(e *impl.Encoder, v *CompactRequest) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendCompactRequest(e *impl.Encoder, b []byte, v *CompactRequest) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x72customInstructions")
+	b = e.Object(b, n)
+	b = append(b, "\x72customInstructions"...)
 	if v.CustomInstructions.Valid {
-		e.Text(v.CustomInstructions.Value)
+		b = e.Text(b, v.CustomInstructions.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "customInstructions" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CompactionEndEventCodec encodes, decodes and checks CompactionEndEvent.
@@ -430,9 +459,11 @@ var CompactionEndEventCodec = impl.NewCodec(
 		decodeCompactionEndEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CompactionEndEvent) ([]byte, *impl.Fault) {
-		encodeCompactionEndEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CompactionEndEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCompactionEndEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -497,35 +528,41 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 	}
 }
 
-func encodeCompactionEndEvent(e *impl.Encoder, v *CompactionEndEvent) {
-	if !e.Object(6 + impl.Count(v.EntryID.Present) + len(v.Extra)) {
-		return
+func appendCompactionEndEvent(e *impl.Encoder, b []byte, v *CompactionEndEvent) []byte {
+	n := 6 + impl.Count(v.EntryID.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6ecompaction_end\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66reason")
-	e.Text(v.Reason)
-	e.Raw("\x66status")
-	e.Text(v.Status)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6ecompaction_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66reason"...)
+	b = e.Text(b, v.Reason)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
 	if v.EntryID.Present {
-		e.Raw("\x67entryId")
-		e.Text(v.EntryID.Value)
+		b = append(b, "\x67entryId"...)
+		b = e.Text(b, v.EntryID.Value)
 	}
-	e.Raw("\x67endedAt")
-	e.Int(v.EndedAt)
+	b = append(b, "\x67endedAt"...)
+	b = e.Int(b, v.EndedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "reason",
 			"status", "entryId", "endedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CompactionEntryCodec encodes, decodes and checks CompactionEntry.
@@ -535,9 +572,11 @@ var CompactionEntryCodec = impl.NewCodec(
 		decodeCompactionEntry(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CompactionEntry) ([]byte, *impl.Fault) {
-		encodeCompactionEntry(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CompactionEntry) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCompactionEntry(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -623,55 +662,63 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 	}
 }
 
-func encodeCompactionEntry(e *impl.Encoder, v *CompactionEntry) {
-	if !e.Object(9 + impl.Count(v.Details.Present, v.Usage.Present) + len(v.Extra)) {
-		return
+func appendCompactionEntry(e *impl.Encoder, b []byte, v *CompactionEntry) []byte {
+	n := 9 + impl.Count(v.Details.Present, v.Usage.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
-	e.Text(v.ID)
-	e.Raw("\x68parentId")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x68parentId"...)
 	if v.ParentID.Valid {
-		e.Text(v.ParentID.Value)
+		b = e.Text(b, v.ParentID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x63seq")
-	e.Int(v.Seq)
-	e.Raw("\x69timestamp")
-	e.Int(v.Timestamp)
-	e.Raw("\x64type\x6acompaction\x67summary")
-	e.Text(v.Summary)
-	e.Raw("\x6cretainedTail")
-	if e.Array(len(v.RetainedTail)) {
+	b = append(b, "\x63seq"...)
+	b = e.Int(b, v.Seq)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
+	b = append(b, "\x64type\x6acompaction"...)
+	b = append(b, "\x67summary"...)
+	b = e.Text(b, v.Summary)
+	b = append(b, "\x6cretainedTail"...)
+	if e.Enter(b, len(v.RetainedTail)) {
+		b = e.Array(b, len(v.RetainedTail))
 		for i := range v.RetainedTail {
-			encodeMessage(e, v.RetainedTail[i])
+			b = appendMessage(e, b, v.RetainedTail[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.RetainedTail))
 	}
-	e.Raw("\x6ctokensBefore")
-	e.Int(v.TokensBefore)
+	b = append(b, "\x6ctokensBefore"...)
+	b = e.Int(b, v.TokensBefore)
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x68fromHook")
-	e.Bool(v.FromHook)
+	b = append(b, "\x68fromHook"...)
+	b = e.Bool(b, v.FromHook)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "id", "parentId", "seq", "timestamp",
 			"type", "summary", "retainedTail", "tokensBefore",
 			"details", "usage", "fromHook":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CompactionStartEventCodec encodes, decodes and checks CompactionStartEvent.
@@ -681,9 +728,11 @@ var CompactionStartEventCodec = impl.NewCodec(
 		decodeCompactionStartEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CompactionStartEvent) ([]byte, *impl.Fault) {
-		encodeCompactionStartEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CompactionStartEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCompactionStartEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -741,29 +790,35 @@ func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
 	}
 }
 
-func encodeCompactionStartEvent(e *impl.Encoder, v *CompactionStartEvent) {
-	if !e.Object(5 + len(v.Extra)) {
-		return
+func appendCompactionStartEvent(e *impl.Encoder, b []byte, v *CompactionStartEvent) []byte {
+	n := 5 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x70compaction_start\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66reason")
-	e.Text(v.Reason)
-	e.Raw("\x69startedAt")
-	e.Int(v.StartedAt)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x70compaction_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66reason"...)
+	b = e.Text(b, v.Reason)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "reason",
 			"startedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ConfigUpdateEventCodec encodes, decodes and checks ConfigUpdateEvent.
@@ -773,9 +828,11 @@ var ConfigUpdateEventCodec = impl.NewCodec(
 		decodeConfigUpdateEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ConfigUpdateEvent) ([]byte, *impl.Fault) {
-		encodeConfigUpdateEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ConfigUpdateEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendConfigUpdateEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -835,33 +892,39 @@ func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
 	}
 }
 
-func encodeConfigUpdateEvent(e *impl.Encoder, v *ConfigUpdateEvent) {
-	if !e.Object(3 + impl.Count(v.Previous.Present, v.Value.Present) + len(v.Extra)) {
-		return
+func appendConfigUpdateEvent(e *impl.Encoder, b []byte, v *ConfigUpdateEvent) []byte {
+	n := 3 + impl.Count(v.Previous.Present, v.Value.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6dconfig_update\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x68property")
-	e.Text(v.Property)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6dconfig_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x68property"...)
+	b = e.Text(b, v.Property)
 	if v.Previous.Present {
-		e.Raw("\x68previous")
-		impl.WriteValue(e, v.Previous.Value)
+		b = append(b, "\x68previous"...)
+		b = impl.AppendValue(e, b, v.Previous.Value)
 	}
 	if v.Value.Present {
-		e.Raw("\x65value")
-		impl.WriteValue(e, v.Value.Value)
+		b = append(b, "\x65value"...)
+		b = impl.AppendValue(e, b, v.Value.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "property", "previous",
 			"value":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CostCodec encodes, decodes and checks Cost.
@@ -871,9 +934,11 @@ var CostCodec = impl.NewCodec(
 		decodeCost(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Cost) ([]byte, *impl.Fault) {
-		encodeCost(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Cost) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCost(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -929,31 +994,35 @@ func decodeCost(d *impl.Decoder, v *Cost) {
 	}
 }
 
-func encodeCost(e *impl.Encoder, v *Cost) {
-	if !e.Object(5 + len(v.Extra)) {
-		return
+func appendCost(e *impl.Encoder, b []byte, v *Cost) []byte {
+	n := 5 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65input")
-	e.Float(v.Input)
-	e.Raw("\x66output")
-	e.Float(v.Output)
-	e.Raw("\x69cacheRead")
-	e.Float(v.CacheRead)
-	e.Raw("\x6acacheWrite")
-	e.Float(v.CacheWrite)
-	e.Raw("\x65total")
-	e.Float(v.Total)
+	b = e.Object(b, n)
+	b = append(b, "\x65input"...)
+	b = e.Float(b, v.Input)
+	b = append(b, "\x66output"...)
+	b = e.Float(b, v.Output)
+	b = append(b, "\x69cacheRead"...)
+	b = e.Float(b, v.CacheRead)
+	b = append(b, "\x6acacheWrite"...)
+	b = e.Float(b, v.CacheWrite)
+	b = append(b, "\x65total"...)
+	b = e.Float(b, v.Total)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "input", "output", "cacheRead", "cacheWrite",
 			"total":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CreateOptionsCodec encodes, decodes and checks CreateOptions.
@@ -963,9 +1032,11 @@ var CreateOptionsCodec = impl.NewCodec(
 		decodeCreateOptions(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CreateOptions) ([]byte, *impl.Fault) {
-		encodeCreateOptions(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCreateOptions(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1007,23 +1078,27 @@ func decodeCreateOptions(d *impl.Decoder, v *CreateOptions) {
 	d.End(entries)
 }
 
-func encodeCreateOptions(e *impl.Encoder, v *CreateOptions) {
-	if !e.Object(impl.Count(v.ID.Present) + len(v.Extra)) {
-		return
+func appendCreateOptions(e *impl.Encoder, b []byte, v *CreateOptions) []byte {
+	n := impl.Count(v.ID.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.ID.Present {
-		e.Raw("\x62id")
-		e.Text(v.ID.Value)
+		b = append(b, "\x62id"...)
+		b = e.Text(b, v.ID.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "id" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // DirectoryCodec encodes, decodes and checks Directory.
@@ -1033,9 +1108,11 @@ var DirectoryCodec = impl.NewCodec(
 		decodeDirectory(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Directory) ([]byte, *impl.Fault) {
-		encodeDirectory(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Directory) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDirectory(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1087,38 +1164,47 @@ func decodeDirectory(d *impl.Decoder, v *Directory) {
 	}
 }
 
-func encodeDirectory(e *impl.Encoder, v *Directory) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendDirectory(e *impl.Encoder, b []byte, v *Directory) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68revision")
-	e.Int(v.Revision)
-	e.Raw("\x68sessions")
-	if e.Array(len(v.Sessions)) {
+	b = e.Object(b, n)
+	b = append(b, "\x68revision"...)
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x68sessions"...)
+	if e.Enter(b, len(v.Sessions)) {
+		b = e.Array(b, len(v.Sessions))
 		for i := range v.Sessions {
-			encodeSessionSummary(e, &v.Sessions[i])
+			b = appendSessionSummary(e, b, &v.Sessions[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Sessions))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "revision", "sessions":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // EntryCodec encodes, decodes and checks Entry.
 var EntryCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeEntry,
-	func(e impl.Encoder, v Entry) ([]byte, *impl.Fault) {
-		encodeEntry(&e, v)
-		return e.Result()
+	func(out impl.Output, v Entry) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEntry(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1158,23 +1244,24 @@ func decodeEntry(d *impl.Decoder) (v Entry) {
 	return v
 }
 
-func encodeEntry(e *impl.Encoder, v Entry) {
+func appendEntry(e *impl.Encoder, b []byte, v Entry) []byte {
 	switch v := v.(type) {
 	case *CompactionEntry:
-		if impl.NotNil(e, v) {
-			encodeCompactionEntry(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCompactionEntry(e, b, v)
 		}
 	case *MessageEntry:
-		if impl.NotNil(e, v) {
-			encodeMessageEntry(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMessageEntry(e, b, v)
 		}
 	case *UnknownEntry:
-		if impl.NotNil(e, v) {
-			encodeUnknownEntry(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUnknownEntry(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Entry")
+		e.Reject(b, "is nil, or no variant of Entry")
 	}
+	return b
 }
 
 // EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
@@ -1184,9 +1271,11 @@ var EntryAddedEventCodec = impl.NewCodec(
 		decodeEntryAddedEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v EntryAddedEvent) ([]byte, *impl.Fault) {
-		encodeEntryAddedEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v EntryAddedEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEntryAddedEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1238,33 +1327,41 @@ func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
 	}
 }
 
-func encodeEntryAddedEvent(e *impl.Encoder, v *EntryAddedEvent) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendEntryAddedEvent(e *impl.Encoder, b []byte, v *EntryAddedEvent) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6bentry_added\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65entry")
-	encodeEntry(e, v.Entry)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6bentry_added"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65entry"...)
+	b = appendEntry(e, b, v.Entry)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "entry":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeEvent,
-	func(e impl.Encoder, v Event) ([]byte, *impl.Fault) {
-		encodeEvent(&e, v)
-		return e.Result()
+	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEvent(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1499,83 +1596,84 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 	return v
 }
 
-func encodeEvent(e *impl.Encoder, v Event) {
+func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	switch v := v.(type) {
 	case *CompactionEndEvent:
-		if impl.NotNil(e, v) {
-			encodeCompactionEndEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCompactionEndEvent(e, b, v)
 		}
 	case *CompactionStartEvent:
-		if impl.NotNil(e, v) {
-			encodeCompactionStartEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCompactionStartEvent(e, b, v)
 		}
 	case *ConfigUpdateEvent:
-		if impl.NotNil(e, v) {
-			encodeConfigUpdateEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendConfigUpdateEvent(e, b, v)
 		}
 	case *EntryAddedEvent:
-		if impl.NotNil(e, v) {
-			encodeEntryAddedEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendEntryAddedEvent(e, b, v)
 		}
 	case *MessageEndEvent:
-		if impl.NotNil(e, v) {
-			encodeMessageEndEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMessageEndEvent(e, b, v)
 		}
 	case *MessageStartEvent:
-		if impl.NotNil(e, v) {
-			encodeMessageStartEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMessageStartEvent(e, b, v)
 		}
 	case *MessageUpdateEvent:
-		if impl.NotNil(e, v) {
-			encodeMessageUpdateEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendMessageUpdateEvent(e, b, v)
 		}
 	case *NavigationEndEvent:
-		if impl.NotNil(e, v) {
-			encodeNavigationEndEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendNavigationEndEvent(e, b, v)
 		}
 	case *NavigationStartEvent:
-		if impl.NotNil(e, v) {
-			encodeNavigationStartEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendNavigationStartEvent(e, b, v)
 		}
 	case *OperationAbortEvent:
-		if impl.NotNil(e, v) {
-			encodeOperationAbortEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendOperationAbortEvent(e, b, v)
 		}
 	case *QueueUpdateEvent:
-		if impl.NotNil(e, v) {
-			encodeQueueUpdateEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendQueueUpdateEvent(e, b, v)
 		}
 	case *RunEndEvent:
-		if impl.NotNil(e, v) {
-			encodeRunEndEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRunEndEvent(e, b, v)
 		}
 	case *RunStartEvent:
-		if impl.NotNil(e, v) {
-			encodeRunStartEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRunStartEvent(e, b, v)
 		}
 	case *ToolEndEvent:
-		if impl.NotNil(e, v) {
-			encodeToolEndEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolEndEvent(e, b, v)
 		}
 	case *ToolStartEvent:
-		if impl.NotNil(e, v) {
-			encodeToolStartEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolStartEvent(e, b, v)
 		}
 	case *ToolUpdateEvent:
-		if impl.NotNil(e, v) {
-			encodeToolUpdateEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolUpdateEvent(e, b, v)
 		}
 	case *UnknownEvent:
-		if impl.NotNil(e, v) {
-			encodeUnknownEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUnknownEvent(e, b, v)
 		}
 	case *UsageEvent:
-		if impl.NotNil(e, v) {
-			encodeUsageEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUsageEvent(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Event")
+		e.Reject(b, "is nil, or no variant of Event")
 	}
+	return b
 }
 
 // FailureCodec encodes, decodes and checks Failure.
@@ -1585,9 +1683,11 @@ var FailureCodec = impl.NewCodec(
 		decodeFailure(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Failure) ([]byte, *impl.Fault) {
-		encodeFailure(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Failure) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendFailure(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1634,24 +1734,28 @@ func decodeFailure(d *impl.Decoder, v *Failure) {
 	}
 }
 
-func encodeFailure(e *impl.Encoder, v *Failure) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendFailure(e *impl.Encoder, b []byte, v *Failure) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64code")
-	e.Text(v.Code)
-	e.Raw("\x67message")
-	e.Text(v.Message)
+	b = e.Object(b, n)
+	b = append(b, "\x64code"...)
+	b = e.Text(b, v.Code)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "code", "message":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // FrameCodec encodes, decodes and checks Frame.
@@ -1661,9 +1765,11 @@ var FrameCodec = impl.NewCodec(
 		decodeFrame(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Frame) ([]byte, *impl.Fault) {
-		encodeFrame(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Frame) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendFrame(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1719,32 +1825,36 @@ func decodeFrame(d *impl.Decoder, v *Frame) {
 	}
 }
 
-func encodeFrame(e *impl.Encoder, v *Frame) {
-	if !e.Object(1 + impl.Count(v.ContentIndex.Present, v.Delta.Present, v.Content.Present) + len(v.Extra)) {
-		return
+func appendFrame(e *impl.Encoder, b []byte, v *Frame) []byte {
+	n := 1 + impl.Count(v.ContentIndex.Present, v.Delta.Present, v.Content.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type")
-	e.Text(v.Type)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
 	if v.ContentIndex.Present {
-		e.Raw("\x6ccontentIndex")
-		e.Int(v.ContentIndex.Value)
+		b = append(b, "\x6ccontentIndex"...)
+		b = e.Int(b, v.ContentIndex.Value)
 	}
 	if v.Delta.Present {
-		e.Raw("\x65delta")
-		e.Text(v.Delta.Value)
+		b = append(b, "\x65delta"...)
+		b = e.Text(b, v.Delta.Value)
 	}
 	if v.Content.Present {
-		e.Raw("\x67content")
-		impl.WriteValue(e, v.Content.Value)
+		b = append(b, "\x67content"...)
+		b = impl.AppendValue(e, b, v.Content.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "contentIndex", "delta", "content":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

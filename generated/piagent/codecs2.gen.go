@@ -11,9 +11,11 @@ var ImageBlockCodec = impl.NewCodec(
 		decodeImageBlock(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ImageBlock) ([]byte, *impl.Fault) {
-		encodeImageBlock(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ImageBlock) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendImageBlock(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -65,24 +67,28 @@ func decodeImageBlock(d *impl.Decoder, v *ImageBlock) {
 	}
 }
 
-func encodeImageBlock(e *impl.Encoder, v *ImageBlock) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendImageBlock(e *impl.Encoder, b []byte, v *ImageBlock) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x65image\x64data")
-	e.Text(v.Data)
-	e.Raw("\x68mimeType")
-	e.Text(v.MimeType)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x65image\x64data"...)
+	b = e.Text(b, v.Data)
+	b = append(b, "\x68mimeType"...)
+	b = e.Text(b, v.MimeType)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "data", "mimeType":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // LaneCodec encodes, decodes and checks Lane.
@@ -92,9 +98,11 @@ var LaneCodec = impl.NewCodec(
 		decodeLane(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Lane) ([]byte, *impl.Fault) {
-		encodeLane(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Lane) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLane(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -179,60 +187,70 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 	}
 }
 
-func encodeLane(e *impl.Encoder, v *Lane) {
-	if !e.Object(8 + impl.Count(v.LastResult.Present) + len(v.Extra)) {
-		return
+func appendLane(e *impl.Encoder, b []byte, v *Lane) []byte {
+	n := 8 + impl.Count(v.LastResult.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x6atranscript")
-	if e.Array(len(v.Transcript)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x6atranscript"...)
+	if e.Enter(b, len(v.Transcript)) {
+		b = e.Array(b, len(v.Transcript))
 		for i := range v.Transcript {
-			encodeEntry(e, v.Transcript[i])
+			b = appendEntry(e, b, v.Transcript[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Transcript))
 	}
-	e.Raw("\x65tipId")
+	b = append(b, "\x65tipId"...)
 	if v.TipID.Valid {
-		e.Text(v.TipID.Value)
+		b = e.Text(b, v.TipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x67faulted")
-	e.Bool(v.Faulted)
-	e.Raw("\x6dconfiguration")
-	encodeLaneConfiguration(e, &v.Configuration)
-	e.Raw("\x65stats")
-	encodeLaneStats(e, &v.Stats)
-	e.Raw("\x66queues")
-	if e.Array(len(v.Queues)) {
+	b = append(b, "\x67faulted"...)
+	b = e.Bool(b, v.Faulted)
+	b = append(b, "\x6dconfiguration"...)
+	b = appendLaneConfiguration(e, b, &v.Configuration)
+	b = append(b, "\x65stats"...)
+	b = appendLaneStats(e, b, &v.Stats)
+	b = append(b, "\x66queues"...)
+	if e.Enter(b, len(v.Queues)) {
+		b = e.Array(b, len(v.Queues))
 		for i2 := range v.Queues {
-			encodeQueued(e, &v.Queues[i2])
+			b = appendQueued(e, b, &v.Queues[i2])
 		}
-		e.End()
-	}
-	e.Raw("\x69operation")
-	if v.Operation.Valid {
-		encodeOperation(e, &v.Operation.Value)
+		e.Leave()
 	} else {
-		e.Null()
+		e.Refuse(b, len(v.Queues))
+	}
+	b = append(b, "\x69operation"...)
+	if v.Operation.Valid {
+		b = appendOperation(e, b, &v.Operation.Value)
+	} else {
+		b = e.Null(b)
 	}
 	if v.LastResult.Present {
-		e.Raw("\x6alastResult")
-		encodeLastResult(e, &v.LastResult.Value)
+		b = append(b, "\x6alastResult"...)
+		b = appendLastResult(e, b, &v.LastResult.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "lane", "transcript", "tipId", "faulted",
 			"configuration", "stats", "queues", "operation",
 			"lastResult":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
@@ -242,9 +260,11 @@ var LaneConfigurationCodec = impl.NewCodec(
 		decodeLaneConfiguration(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v LaneConfiguration) ([]byte, *impl.Fault) {
-		encodeLaneConfiguration(&e, &v)
-		return e.Result()
+	func(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLaneConfiguration(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -299,31 +319,38 @@ func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
 	}
 }
 
-func encodeLaneConfiguration(e *impl.Encoder, v *LaneConfiguration) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendLaneConfiguration(e *impl.Encoder, b []byte, v *LaneConfiguration) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65model")
-	encodeModel(e, &v.Model)
-	e.Raw("\x6dthinkingLevel")
-	e.Text(v.ThinkingLevel)
-	e.Raw("\x6factiveToolNames")
-	if e.Array(len(v.ActiveToolNames)) {
+	b = e.Object(b, n)
+	b = append(b, "\x65model"...)
+	b = appendModel(e, b, &v.Model)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = e.Text(b, v.ThinkingLevel)
+	b = append(b, "\x6factiveToolNames"...)
+	if e.Enter(b, len(v.ActiveToolNames)) {
+		b = e.Array(b, len(v.ActiveToolNames))
 		for i := range v.ActiveToolNames {
-			e.Text(v.ActiveToolNames[i])
+			b = e.Text(b, v.ActiveToolNames[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.ActiveToolNames))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "model", "thinkingLevel", "activeToolNames":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // LaneStatsCodec encodes, decodes and checks LaneStats.
@@ -333,9 +360,11 @@ var LaneStatsCodec = impl.NewCodec(
 		decodeLaneStats(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v LaneStats) ([]byte, *impl.Fault) {
-		encodeLaneStats(&e, &v)
-		return e.Result()
+	func(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLaneStats(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -382,24 +411,28 @@ func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
 	}
 }
 
-func encodeLaneStats(e *impl.Encoder, v *LaneStats) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendLaneStats(e *impl.Encoder, b []byte, v *LaneStats) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x6cmessageCount")
-	e.Int(v.MessageCount)
-	e.Raw("\x65usage")
-	encodeUsage(e, &v.Usage)
+	b = e.Object(b, n)
+	b = append(b, "\x6cmessageCount"...)
+	b = e.Int(b, v.MessageCount)
+	b = append(b, "\x65usage"...)
+	b = appendUsage(e, b, &v.Usage)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "messageCount", "usage":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // LastResultCodec encodes, decodes and checks LastResult.
@@ -409,9 +442,11 @@ var LastResultCodec = impl.NewCodec(
 		decodeLastResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v LastResult) ([]byte, *impl.Fault) {
-		encodeLastResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v LastResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLastResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -479,52 +514,58 @@ func decodeLastResult(d *impl.Decoder, v *LastResult) {
 	}
 }
 
-func encodeLastResult(e *impl.Encoder, v *LastResult) {
-	if !e.Object(7 + len(v.Extra)) {
-		return
+func appendLastResult(e *impl.Encoder, b []byte, v *LastResult) []byte {
+	n := 7 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x6boperationId")
-	e.Text(v.OperationID)
-	e.Raw("\x64kind")
-	e.Text(v.Kind)
-	e.Raw("\x66status")
-	e.Text(v.Status)
-	e.Raw("\x69fromTipId")
+	b = e.Object(b, n)
+	b = append(b, "\x6boperationId"...)
+	b = e.Text(b, v.OperationID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	b = append(b, "\x69fromTipId"...)
 	if v.FromTipID.Valid {
-		e.Text(v.FromTipID.Value)
+		b = e.Text(b, v.FromTipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65tipId")
+	b = append(b, "\x65tipId"...)
 	if v.TipID.Valid {
-		e.Text(v.TipID.Value)
+		b = e.Text(b, v.TipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x69startedAt")
-	e.Int(v.StartedAt)
-	e.Raw("\x67endedAt")
-	e.Int(v.EndedAt)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
+	b = append(b, "\x67endedAt"...)
+	b = e.Int(b, v.EndedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "operationId", "kind", "status", "fromTipId",
 			"tipId", "startedAt", "endedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // MessageCodec encodes, decodes and checks Message.
 var MessageCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeMessage,
-	func(e impl.Encoder, v Message) ([]byte, *impl.Fault) {
-		encodeMessage(&e, v)
-		return e.Result()
+	func(out impl.Output, v Message) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMessage(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -577,27 +618,28 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 	return v
 }
 
-func encodeMessage(e *impl.Encoder, v Message) {
+func appendMessage(e *impl.Encoder, b []byte, v Message) []byte {
 	switch v := v.(type) {
 	case *AssistantMessage:
-		if impl.NotNil(e, v) {
-			encodeAssistantMessage(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantMessage(e, b, v)
 		}
 	case *ToolResultMessage:
-		if impl.NotNil(e, v) {
-			encodeToolResultMessage(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolResultMessage(e, b, v)
 		}
 	case *UnknownMessage:
-		if impl.NotNil(e, v) {
-			encodeUnknownMessage(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUnknownMessage(e, b, v)
 		}
 	case *UserMessage:
-		if impl.NotNil(e, v) {
-			encodeUserMessage(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUserMessage(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Message")
+		e.Reject(b, "is nil, or no variant of Message")
 	}
+	return b
 }
 
 // MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
@@ -607,9 +649,11 @@ var MessageEndEventCodec = impl.NewCodec(
 		decodeMessageEndEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v MessageEndEvent) ([]byte, *impl.Fault) {
-		encodeMessageEndEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v MessageEndEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMessageEndEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -669,33 +713,39 @@ func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
 	}
 }
 
-func encodeMessageEndEvent(e *impl.Encoder, v *MessageEndEvent) {
-	if !e.Object(3 + impl.Count(v.RunID.Present, v.EntryID.Present) + len(v.Extra)) {
-		return
+func appendMessageEndEvent(e *impl.Encoder, b []byte, v *MessageEndEvent) []byte {
+	n := 3 + impl.Count(v.RunID.Present, v.EntryID.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6bmessage_end\x64lane")
-	e.Text(v.Lane)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6bmessage_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
 	if v.RunID.Present {
-		e.Raw("\x65runId")
-		e.Text(v.RunID.Value)
+		b = append(b, "\x65runId"...)
+		b = e.Text(b, v.RunID.Value)
 	}
-	e.Raw("\x67message")
-	encodeMessage(e, v.Message)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
 	if v.EntryID.Present {
-		e.Raw("\x67entryId")
-		e.Text(v.EntryID.Value)
+		b = append(b, "\x67entryId"...)
+		b = e.Text(b, v.EntryID.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "message",
 			"entryId":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // MessageEntryCodec encodes, decodes and checks MessageEntry.
@@ -705,9 +755,11 @@ var MessageEntryCodec = impl.NewCodec(
 		decodeMessageEntry(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v MessageEntry) ([]byte, *impl.Fault) {
-		encodeMessageEntry(&e, &v)
-		return e.Result()
+	func(out impl.Output, v MessageEntry) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMessageEntry(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -771,35 +823,40 @@ func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
 	}
 }
 
-func encodeMessageEntry(e *impl.Encoder, v *MessageEntry) {
-	if !e.Object(6 + len(v.Extra)) {
-		return
+func appendMessageEntry(e *impl.Encoder, b []byte, v *MessageEntry) []byte {
+	n := 6 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
-	e.Text(v.ID)
-	e.Raw("\x68parentId")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x68parentId"...)
 	if v.ParentID.Valid {
-		e.Text(v.ParentID.Value)
+		b = e.Text(b, v.ParentID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x63seq")
-	e.Int(v.Seq)
-	e.Raw("\x69timestamp")
-	e.Int(v.Timestamp)
-	e.Raw("\x64type\x67message\x67message")
-	encodeMessage(e, v.Message)
+	b = append(b, "\x63seq"...)
+	b = e.Int(b, v.Seq)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
+	b = append(b, "\x64type\x67message"...)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "id", "parentId", "seq", "timestamp",
 			"type", "message":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
@@ -809,9 +866,11 @@ var MessageStartEventCodec = impl.NewCodec(
 		decodeMessageStartEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v MessageStartEvent) ([]byte, *impl.Fault) {
-		encodeMessageStartEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v MessageStartEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMessageStartEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -867,28 +926,34 @@ func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
 	}
 }
 
-func encodeMessageStartEvent(e *impl.Encoder, v *MessageStartEvent) {
-	if !e.Object(3 + impl.Count(v.RunID.Present) + len(v.Extra)) {
-		return
+func appendMessageStartEvent(e *impl.Encoder, b []byte, v *MessageStartEvent) []byte {
+	n := 3 + impl.Count(v.RunID.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6dmessage_start\x64lane")
-	e.Text(v.Lane)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6dmessage_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
 	if v.RunID.Present {
-		e.Raw("\x65runId")
-		e.Text(v.RunID.Value)
+		b = append(b, "\x65runId"...)
+		b = e.Text(b, v.RunID.Value)
 	}
-	e.Raw("\x67message")
-	encodeMessage(e, v.Message)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "message":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
@@ -898,9 +963,11 @@ var MessageUpdateEventCodec = impl.NewCodec(
 		decodeMessageUpdateEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v MessageUpdateEvent) ([]byte, *impl.Fault) {
-		encodeMessageUpdateEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v MessageUpdateEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMessageUpdateEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -959,31 +1026,37 @@ func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
 	}
 }
 
-func encodeMessageUpdateEvent(e *impl.Encoder, v *MessageUpdateEvent) {
-	if !e.Object(4 + impl.Count(v.Frame.Present) + len(v.Extra)) {
-		return
+func appendMessageUpdateEvent(e *impl.Encoder, b []byte, v *MessageUpdateEvent) []byte {
+	n := 4 + impl.Count(v.Frame.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6emessage_update\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x67message")
-	encodeMessage(e, v.Message)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6emessage_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
 	if v.Frame.Present {
-		e.Raw("\x65frame")
-		encodeFrame(e, &v.Frame.Value)
+		b = append(b, "\x65frame"...)
+		b = appendFrame(e, b, &v.Frame.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "message",
 			"frame":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ModelCodec encodes, decodes and checks Model.
@@ -993,9 +1066,11 @@ var ModelCodec = impl.NewCodec(
 		decodeModel(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Model) ([]byte, *impl.Fault) {
-		encodeModel(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Model) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModel(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1042,24 +1117,28 @@ func decodeModel(d *impl.Decoder, v *Model) {
 	}
 }
 
-func encodeModel(e *impl.Encoder, v *Model) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68provider")
-	e.Text(v.Provider)
-	e.Raw("\x67modelId")
-	e.Text(v.ModelID)
+	b = e.Object(b, n)
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x67modelId"...)
+	b = e.Text(b, v.ModelID)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "provider", "modelId":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ModelCatalogCodec encodes, decodes and checks ModelCatalog.
@@ -1069,9 +1148,11 @@ var ModelCatalogCodec = impl.NewCodec(
 		decodeModelCatalog(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelCatalog) ([]byte, *impl.Fault) {
-		encodeModelCatalog(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelCatalog) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelCatalog(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1123,29 +1204,36 @@ func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
 	}
 }
 
-func encodeModelCatalog(e *impl.Encoder, v *ModelCatalog) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendModelCatalog(e *impl.Encoder, b []byte, v *ModelCatalog) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68revision")
-	e.Int(v.Revision)
-	e.Raw("\x6favailableModels")
-	if e.Array(len(v.AvailableModels)) {
+	b = e.Object(b, n)
+	b = append(b, "\x68revision"...)
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x6favailableModels"...)
+	if e.Enter(b, len(v.AvailableModels)) {
+		b = e.Array(b, len(v.AvailableModels))
 		for i := range v.AvailableModels {
-			encodeModelSummary(e, &v.AvailableModels[i])
+			b = appendModelSummary(e, b, &v.AvailableModels[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.AvailableModels))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "revision", "availableModels":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
@@ -1155,9 +1243,11 @@ var ModelConfigurationCodec = impl.NewCodec(
 		decodeModelConfiguration(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelConfiguration) ([]byte, *impl.Fault) {
-		encodeModelConfiguration(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelConfiguration) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelConfiguration(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1207,28 +1297,32 @@ func decodeModelConfiguration(d *impl.Decoder, v *ModelConfiguration) {
 	}
 }
 
-func encodeModelConfiguration(e *impl.Encoder, v *ModelConfiguration) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendModelConfiguration(e *impl.Encoder, b []byte, v *ModelConfiguration) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65model")
+	b = e.Object(b, n)
+	b = append(b, "\x65model"...)
 	if v.Model.Valid {
-		encodeModel(e, &v.Model.Value)
+		b = appendModel(e, b, &v.Model.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x6dthinkingLevel")
-	e.Text(v.ThinkingLevel)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = e.Text(b, v.ThinkingLevel)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "model", "thinkingLevel":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ModelSummaryCodec encodes, decodes and checks ModelSummary.
@@ -1238,9 +1332,11 @@ var ModelSummaryCodec = impl.NewCodec(
 		decodeModelSummary(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelSummary) ([]byte, *impl.Fault) {
-		encodeModelSummary(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelSummary(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1293,28 +1389,32 @@ func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
 	}
 }
 
-func encodeModelSummary(e *impl.Encoder, v *ModelSummary) {
-	if !e.Object(4 + len(v.Extra)) {
-		return
+func appendModelSummary(e *impl.Encoder, b []byte, v *ModelSummary) []byte {
+	n := 4 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68provider")
-	e.Text(v.Provider)
-	e.Raw("\x67modelId")
-	e.Text(v.ModelID)
-	e.Raw("\x64name")
-	e.Text(v.Name)
-	e.Raw("\x69reasoning")
-	e.Bool(v.Reasoning)
+	b = e.Object(b, n)
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x67modelId"...)
+	b = e.Text(b, v.ModelID)
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "provider", "modelId", "name", "reasoning":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
@@ -1329,14 +1429,19 @@ var codecModelsGetThinkingLevelsResult = impl.NewCodec(
 		d.End(items)
 		return v
 	},
-	func(e impl.Encoder, v []string) ([]byte, *impl.Fault) {
-		if e.Array(len(v)) {
+	func(out impl.Output, v []string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		if e.Enter(b, len(v)) {
+			b = e.Array(b, len(v))
 			for i := range v {
-				e.Text(v[i])
+				b = e.Text(b, v[i])
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v))
 		}
-		return e.Result()
+		return b, e.Fault(b)
 	},
 )
 
@@ -1347,9 +1452,11 @@ var codecModelsSelectThinkingLevel = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1360,9 +1467,11 @@ var ModelsStateCodec = impl.NewCodec(
 		decodeModelsState(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelsState) ([]byte, *impl.Fault) {
-		encodeModelsState(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelsState(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1412,26 +1521,30 @@ func decodeModelsState(d *impl.Decoder, v *ModelsState) {
 	}
 }
 
-func encodeModelsState(e *impl.Encoder, v *ModelsState) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendModelsState(e *impl.Encoder, b []byte, v *ModelsState) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x67catalog")
-	encodeModelCatalog(e, &v.Catalog)
-	e.Raw("\x6dconfiguration")
-	encodeModelConfiguration(e, &v.Configuration)
-	e.Raw("\x67refresh")
-	encodeRefreshStatus(e, &v.Refresh)
+	b = e.Object(b, n)
+	b = append(b, "\x67catalog"...)
+	b = appendModelCatalog(e, b, &v.Catalog)
+	b = append(b, "\x6dconfiguration"...)
+	b = appendModelConfiguration(e, b, &v.Configuration)
+	b = append(b, "\x67refresh"...)
+	b = appendRefreshStatus(e, b, &v.Refresh)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "catalog", "configuration", "refresh":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // NavigateRequestCodec encodes, decodes and checks NavigateRequest.
@@ -1441,9 +1554,11 @@ var NavigateRequestCodec = impl.NewCodec(
 		decodeNavigateRequest(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NavigateRequest) ([]byte, *impl.Fault) {
-		encodeNavigateRequest(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NavigateRequest) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNavigateRequest(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1505,40 +1620,44 @@ func decodeNavigateRequest(d *impl.Decoder, v *NavigateRequest) {
 	}
 }
 
-func encodeNavigateRequest(e *impl.Encoder, v *NavigateRequest) {
-	if !e.Object(4 + len(v.Extra)) {
-		return
+func appendNavigateRequest(e *impl.Encoder, b []byte, v *NavigateRequest) []byte {
+	n := 4 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68targetId")
+	b = e.Object(b, n)
+	b = append(b, "\x68targetId"...)
 	if v.TargetID.Valid {
-		e.Text(v.TargetID.Value)
+		b = e.Text(b, v.TargetID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x69summarize")
-	e.Bool(v.Summarize)
-	e.Raw("\x65label")
+	b = append(b, "\x69summarize"...)
+	b = e.Bool(b, v.Summarize)
+	b = append(b, "\x65label"...)
 	if v.Label.Valid {
-		e.Text(v.Label.Value)
+		b = e.Text(b, v.Label.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x72customInstructions")
+	b = append(b, "\x72customInstructions"...)
 	if v.CustomInstructions.Valid {
-		e.Text(v.CustomInstructions.Value)
+		b = e.Text(b, v.CustomInstructions.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "targetId", "summarize", "label", "customInstructions":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
@@ -1548,9 +1667,11 @@ var NavigationEndEventCodec = impl.NewCodec(
 		decodeNavigationEndEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NavigationEndEvent) ([]byte, *impl.Fault) {
-		encodeNavigationEndEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NavigationEndEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNavigationEndEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1620,39 +1741,45 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 	}
 }
 
-func encodeNavigationEndEvent(e *impl.Encoder, v *NavigationEndEvent) {
-	if !e.Object(7 + len(v.Extra)) {
-		return
+func appendNavigationEndEvent(e *impl.Encoder, b []byte, v *NavigationEndEvent) []byte {
+	n := 7 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6enavigation_end\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66status")
-	e.Text(v.Status)
-	e.Raw("\x69fromTipId")
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6enavigation_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	b = append(b, "\x69fromTipId"...)
 	if v.FromTipID.Valid {
-		e.Text(v.FromTipID.Value)
+		b = e.Text(b, v.FromTipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65tipId")
+	b = append(b, "\x65tipId"...)
 	if v.TipID.Valid {
-		e.Text(v.TipID.Value)
+		b = e.Text(b, v.TipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x67endedAt")
-	e.Int(v.EndedAt)
+	b = append(b, "\x67endedAt"...)
+	b = e.Int(b, v.EndedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "status",
 			"fromTipId", "tipId", "endedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

@@ -14,9 +14,11 @@ var NavigationStartEventCodec = impl.NewCodec(
 		decodeNavigationStartEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NavigationStartEvent) ([]byte, *impl.Fault) {
-		encodeNavigationStartEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NavigationStartEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNavigationStartEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -77,33 +79,39 @@ func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
 	}
 }
 
-func encodeNavigationStartEvent(e *impl.Encoder, v *NavigationStartEvent) {
-	if !e.Object(5 + len(v.Extra)) {
-		return
+func appendNavigationStartEvent(e *impl.Encoder, b []byte, v *NavigationStartEvent) []byte {
+	n := 5 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x70navigation_start\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x68targetId")
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x70navigation_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x68targetId"...)
 	if v.TargetID.Valid {
-		e.Text(v.TargetID.Value)
+		b = e.Text(b, v.TargetID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x69startedAt")
-	e.Int(v.StartedAt)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "targetId",
 			"startedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // OperationCodec encodes, decodes and checks Operation.
@@ -113,9 +121,11 @@ var OperationCodec = impl.NewCodec(
 		decodeOperation(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Operation) ([]byte, *impl.Fault) {
-		encodeOperation(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Operation) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOperation(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -186,46 +196,53 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 	}
 }
 
-func encodeOperation(e *impl.Encoder, v *Operation) {
-	if !e.Object(6 + impl.Count(v.StreamingMessage.Present) + len(v.Extra)) {
-		return
+func appendOperation(e *impl.Encoder, b []byte, v *Operation) []byte {
+	n := 6 + impl.Count(v.StreamingMessage.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
-	e.Text(v.ID)
-	e.Raw("\x64kind")
-	e.Text(v.Kind)
-	e.Raw("\x69startedAt")
-	e.Int(v.StartedAt)
-	e.Raw("\x69fromTipId")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
+	b = append(b, "\x69fromTipId"...)
 	if v.FromTipID.Valid {
-		e.Text(v.FromTipID.Value)
+		b = e.Text(b, v.FromTipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x66status")
-	e.Text(v.Status)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
 	if v.StreamingMessage.Present {
-		e.Raw("\x70streamingMessage")
-		encodeMessage(e, v.StreamingMessage.Value)
+		b = append(b, "\x70streamingMessage"...)
+		b = appendMessage(e, b, v.StreamingMessage.Value)
 	}
-	e.Raw("\x6crunningTools")
-	if e.Array(len(v.RunningTools)) {
+	b = append(b, "\x6crunningTools"...)
+	if e.Enter(b, len(v.RunningTools)) {
+		b = e.Array(b, len(v.RunningTools))
 		for i := range v.RunningTools {
-			encodeRunningTool(e, &v.RunningTools[i])
+			b = appendRunningTool(e, b, &v.RunningTools[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.RunningTools))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "id", "kind", "startedAt", "fromTipId",
 			"status", "streamingMessage", "runningTools":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
@@ -235,9 +252,11 @@ var OperationAbortEventCodec = impl.NewCodec(
 		decodeOperationAbortEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v OperationAbortEvent) ([]byte, *impl.Fault) {
-		encodeOperationAbortEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v OperationAbortEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOperationAbortEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -305,39 +324,51 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 	}
 }
 
-func encodeOperationAbortEvent(e *impl.Encoder, v *OperationAbortEvent) {
-	if !e.Object(5 + len(v.Extra)) {
-		return
+func appendOperationAbortEvent(e *impl.Encoder, b []byte, v *OperationAbortEvent) []byte {
+	n := 5 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6foperation_abort\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x6boperationId")
-	e.Text(v.OperationID)
-	e.Raw("\x65steer")
-	if e.Array(len(v.Steer)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6foperation_abort"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x6boperationId"...)
+	b = e.Text(b, v.OperationID)
+	b = append(b, "\x65steer"...)
+	if e.Enter(b, len(v.Steer)) {
+		b = e.Array(b, len(v.Steer))
 		for i := range v.Steer {
-			encodeMessage(e, v.Steer[i])
+			b = appendMessage(e, b, v.Steer[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Steer))
 	}
-	e.Raw("\x68followUp")
-	if e.Array(len(v.FollowUp)) {
+	b = append(b, "\x68followUp"...)
+	if e.Enter(b, len(v.FollowUp)) {
+		b = e.Array(b, len(v.FollowUp))
 		for i2 := range v.FollowUp {
-			encodeMessage(e, v.FollowUp[i2])
+			b = appendMessage(e, b, v.FollowUp[i2])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.FollowUp))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "operationId", "steer",
 			"followUp":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // OperationResultCodec encodes, decodes and checks OperationResult.
@@ -347,9 +378,11 @@ var OperationResultCodec = impl.NewCodec(
 		decodeOperationResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v OperationResult) ([]byte, *impl.Fault) {
-		encodeOperationResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v OperationResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOperationResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -405,34 +438,38 @@ func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
 	}
 }
 
-func encodeOperationResult(e *impl.Encoder, v *OperationResult) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendOperationResult(e *impl.Encoder, b []byte, v *OperationResult) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68accepted")
-	e.Bool(v.Accepted)
-	e.Raw("\x6boperationId")
+	b = e.Object(b, n)
+	b = append(b, "\x68accepted"...)
+	b = e.Bool(b, v.Accepted)
+	b = append(b, "\x6boperationId"...)
 	if v.OperationID.Valid {
-		e.Text(v.OperationID.Value)
+		b = e.Text(b, v.OperationID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65error")
+	b = append(b, "\x65error"...)
 	if v.Error.Valid {
-		encodeFailure(e, &v.Error.Value)
+		b = appendFailure(e, b, &v.Error.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "accepted", "operationId", "error":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PrepareRequestCodec encodes, decodes and checks PrepareRequest.
@@ -442,9 +479,11 @@ var PrepareRequestCodec = impl.NewCodec(
 		decodePrepareRequest(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v PrepareRequest) ([]byte, *impl.Fault) {
-		encodePrepareRequest(&e, &v)
-		return e.Result()
+	func(out impl.Output, v PrepareRequest) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPrepareRequest(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -499,33 +538,40 @@ func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
 	}
 }
 
-func encodePrepareRequest(e *impl.Encoder, v *PrepareRequest) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendPrepareRequest(e *impl.Encoder, b []byte, v *PrepareRequest) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x69sessionId")
-	e.Text(v.SessionID)
-	e.Raw("\x6cpackagePaths")
+	b = e.Object(b, n)
+	b = append(b, "\x69sessionId"...)
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6cpackagePaths"...)
 	if v.PackagePaths.Valid {
-		if e.Array(len(v.PackagePaths.Value)) {
+		if e.Enter(b, len(v.PackagePaths.Value)) {
+			b = e.Array(b, len(v.PackagePaths.Value))
 			for i := range v.PackagePaths.Value {
-				e.Text(v.PackagePaths.Value[i])
+				b = e.Text(b, v.PackagePaths.Value[i])
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v.PackagePaths.Value))
 		}
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "sessionId", "packagePaths":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
@@ -535,9 +581,11 @@ var PresentationBundlesCodec = impl.NewCodec(
 		decodePresentationBundles(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v PresentationBundles) ([]byte, *impl.Fault) {
-		encodePresentationBundles(&e, &v)
-		return e.Result()
+	func(out impl.Output, v PresentationBundles) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPresentationBundles(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -586,26 +634,33 @@ func decodePresentationBundles(d *impl.Decoder, v *PresentationBundles) {
 	}
 }
 
-func encodePresentationBundles(e *impl.Encoder, v *PresentationBundles) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendPresentationBundles(e *impl.Encoder, b []byte, v *PresentationBundles) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x78\x18presentationFacetBundles")
-	if e.Array(len(v.PresentationFacetBundles)) {
+	b = e.Object(b, n)
+	b = append(b, "\x78\x18presentationFacetBundles"...)
+	if e.Enter(b, len(v.PresentationFacetBundles)) {
+		b = e.Array(b, len(v.PresentationFacetBundles))
 		for i := range v.PresentationFacetBundles {
-			impl.WriteValue(e, v.PresentationFacetBundles[i])
+			b = impl.AppendValue(e, b, v.PresentationFacetBundles[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.PresentationFacetBundles))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "presentationFacetBundles" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PromptCodec encodes, decodes and checks Prompt.
@@ -615,9 +670,11 @@ var PromptCodec = impl.NewCodec(
 		decodePrompt(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Prompt) ([]byte, *impl.Fault) {
-		encodePrompt(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPrompt(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -672,33 +729,40 @@ func decodePrompt(d *impl.Decoder, v *Prompt) {
 	}
 }
 
-func encodePrompt(e *impl.Encoder, v *Prompt) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendPrompt(e *impl.Encoder, b []byte, v *Prompt) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x67message")
-	e.Text(v.Message)
-	e.Raw("\x66images")
+	b = e.Object(b, n)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	b = append(b, "\x66images"...)
 	if v.Images.Valid {
-		if e.Array(len(v.Images.Value)) {
+		if e.Enter(b, len(v.Images.Value)) {
+			b = e.Array(b, len(v.Images.Value))
 			for i := range v.Images.Value {
-				encodeImageBlock(e, &v.Images.Value[i])
+				b = appendImageBlock(e, b, &v.Images.Value[i])
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v.Images.Value))
 		}
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "message", "images":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // QueueResultCodec encodes, decodes and checks QueueResult.
@@ -708,9 +772,11 @@ var QueueResultCodec = impl.NewCodec(
 		decodeQueueResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v QueueResult) ([]byte, *impl.Fault) {
-		encodeQueueResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendQueueResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -766,34 +832,38 @@ func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
 	}
 }
 
-func encodeQueueResult(e *impl.Encoder, v *QueueResult) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendQueueResult(e *impl.Encoder, b []byte, v *QueueResult) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68accepted")
-	e.Bool(v.Accepted)
-	e.Raw("\x67entryId")
+	b = e.Object(b, n)
+	b = append(b, "\x68accepted"...)
+	b = e.Bool(b, v.Accepted)
+	b = append(b, "\x67entryId"...)
 	if v.EntryID.Valid {
-		e.Text(v.EntryID.Value)
+		b = e.Text(b, v.EntryID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65error")
+	b = append(b, "\x65error"...)
 	if v.Error.Valid {
-		encodeFailure(e, &v.Error.Value)
+		b = appendFailure(e, b, &v.Error.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "accepted", "entryId", "error":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
@@ -803,9 +873,11 @@ var QueueUpdateEventCodec = impl.NewCodec(
 		decodeQueueUpdateEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v QueueUpdateEvent) ([]byte, *impl.Fault) {
-		encodeQueueUpdateEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendQueueUpdateEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -862,29 +934,38 @@ func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
 	}
 }
 
-func encodeQueueUpdateEvent(e *impl.Encoder, v *QueueUpdateEvent) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendQueueUpdateEvent(e *impl.Encoder, b []byte, v *QueueUpdateEvent) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6cqueue_update\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x66queues")
-	if e.Array(len(v.Queues)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6cqueue_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x66queues"...)
+	if e.Enter(b, len(v.Queues)) {
+		b = e.Array(b, len(v.Queues))
 		for i := range v.Queues {
-			encodeQueued(e, &v.Queues[i])
+			b = appendQueued(e, b, &v.Queues[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Queues))
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "queues":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // QueuedCodec encodes, decodes and checks Queued.
@@ -894,9 +975,11 @@ var QueuedCodec = impl.NewCodec(
 		decodeQueued(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Queued) ([]byte, *impl.Fault) {
-		encodeQueued(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Queued) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendQueued(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -950,30 +1033,34 @@ func decodeQueued(d *impl.Decoder, v *Queued) {
 	}
 }
 
-func encodeQueued(e *impl.Encoder, v *Queued) {
-	if !e.Object(3 + impl.Count(v.Message.Present) + len(v.Extra)) {
-		return
+func appendQueued(e *impl.Encoder, b []byte, v *Queued) []byte {
+	n := 3 + impl.Count(v.Message.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x67entryId")
-	e.Text(v.EntryID)
-	e.Raw("\x64kind")
-	e.Text(v.Kind)
-	e.Raw("\x64type")
-	e.Text(v.Type)
+	b = e.Object(b, n)
+	b = append(b, "\x67entryId"...)
+	b = e.Text(b, v.EntryID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
 	if v.Message.Present {
-		e.Raw("\x67message")
-		encodeMessage(e, v.Message.Value)
+		b = append(b, "\x67message"...)
+		b = appendMessage(e, b, v.Message.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "entryId", "kind", "type", "message":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // RefreshStatusCodec encodes, decodes and checks RefreshStatus.
@@ -983,9 +1070,11 @@ var RefreshStatusCodec = impl.NewCodec(
 		decodeRefreshStatus(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RefreshStatus) ([]byte, *impl.Fault) {
-		encodeRefreshStatus(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RefreshStatus) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRefreshStatus(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1042,33 +1131,40 @@ func decodeRefreshStatus(d *impl.Decoder, v *RefreshStatus) {
 	}
 }
 
-func encodeRefreshStatus(e *impl.Encoder, v *RefreshStatus) {
-	if !e.Object(1 + impl.Count(v.Errors.Present) + len(v.Extra)) {
-		return
+func appendRefreshStatus(e *impl.Encoder, b []byte, v *RefreshStatus) []byte {
+	n := 1 + impl.Count(v.Errors.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x66status")
-	e.Text(v.Status)
+	b = e.Object(b, n)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
 	if v.Errors.Present {
-		e.Raw("\x66errors")
-		if e.Object(len(v.Errors.Value)) {
+		b = append(b, "\x66errors"...)
+		if e.Enter(b, len(v.Errors.Value)) {
+			b = e.Object(b, len(v.Errors.Value))
 			for _, key := range impl.Keys(v.Errors.Value) {
-				e.Text(key)
+				b = e.Text(b, key)
 				value := v.Errors.Value[key]
-				impl.WriteValue(e, value)
+				b = impl.AppendValue(e, b, value)
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v.Errors.Value))
 		}
 	}
 	for _, key2 := range impl.Keys(v.Extra) {
 		switch key2 {
 		case "status", "errors":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key2)
+		b = e.Text(b, key2)
 		value2 := v.Extra[key2]
-		impl.WriteValue(e, value2)
+		b = impl.AppendValue(e, b, value2)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // RunEndEventCodec encodes, decodes and checks RunEndEvent.
@@ -1078,9 +1174,11 @@ var RunEndEventCodec = impl.NewCodec(
 		decodeRunEndEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RunEndEvent) ([]byte, *impl.Fault) {
-		encodeRunEndEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RunEndEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRunEndEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1150,41 +1248,46 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 	}
 }
 
-func encodeRunEndEvent(e *impl.Encoder, v *RunEndEvent) {
-	if !e.Object(7 + len(v.Extra)) {
-		return
+func appendRunEndEvent(e *impl.Encoder, b []byte, v *RunEndEvent) []byte {
+	n := 7 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x67run_end\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66status")
-	e.Text(v.Status)
-	e.Raw("\x69fromTipId")
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x67run_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	b = append(b, "\x69fromTipId"...)
 	if v.FromTipID.Valid {
-		e.Text(v.FromTipID.Value)
+		b = e.Text(b, v.FromTipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65tipId")
+	b = append(b, "\x65tipId"...)
 	if v.TipID.Valid {
-		e.Text(v.TipID.Value)
+		b = e.Text(b, v.TipID.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x67endedAt")
-	e.Int(v.EndedAt)
+	b = append(b, "\x67endedAt"...)
+	b = e.Int(b, v.EndedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "status",
 			"fromTipId", "tipId", "endedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // RunStartEventCodec encodes, decodes and checks RunStartEvent.
@@ -1194,9 +1297,11 @@ var RunStartEventCodec = impl.NewCodec(
 		decodeRunStartEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RunStartEvent) ([]byte, *impl.Fault) {
-		encodeRunStartEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RunStartEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRunStartEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1251,26 +1356,31 @@ func decodeRunStartEvent(d *impl.Decoder, v *RunStartEvent) {
 	}
 }
 
-func encodeRunStartEvent(e *impl.Encoder, v *RunStartEvent) {
-	if !e.Object(4 + len(v.Extra)) {
-		return
+func appendRunStartEvent(e *impl.Encoder, b []byte, v *RunStartEvent) []byte {
+	n := 4 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x69run_start\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x69startedAt")
-	e.Int(v.StartedAt)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x69run_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "startedAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // RunningToolCodec encodes, decodes and checks RunningTool.
@@ -1280,9 +1390,11 @@ var RunningToolCodec = impl.NewCodec(
 		decodeRunningTool(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RunningTool) ([]byte, *impl.Fault) {
-		encodeRunningTool(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RunningTool) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRunningTool(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1343,37 +1455,41 @@ func decodeRunningTool(d *impl.Decoder, v *RunningTool) {
 	}
 }
 
-func encodeRunningTool(e *impl.Encoder, v *RunningTool) {
-	if !e.Object(4 + impl.Count(v.Result.Present, v.IsError.Present) + len(v.Extra)) {
-		return
+func appendRunningTool(e *impl.Encoder, b []byte, v *RunningTool) []byte {
+	n := 4 + impl.Count(v.Result.Present, v.IsError.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x66status")
-	e.Text(v.Status)
-	e.Raw("\x6atoolCallId")
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
-	e.Text(v.ToolName)
-	e.Raw("\x64args")
-	impl.WriteValue(e, v.Args)
+	b = e.Object(b, n)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x64args"...)
+	b = impl.AppendValue(e, b, v.Args)
 	if v.Result.Present {
-		e.Raw("\x66result")
-		impl.WriteValue(e, v.Result.Value)
+		b = append(b, "\x66result"...)
+		b = impl.AppendValue(e, b, v.Result.Value)
 	}
 	if v.IsError.Present {
-		e.Raw("\x67isError")
-		e.Bool(v.IsError.Value)
+		b = append(b, "\x67isError"...)
+		b = e.Bool(b, v.IsError.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "status", "toolCallId", "toolName", "args",
 			"result", "isError":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // codecSessionManagementAttachSessionID encodes, decodes and checks
@@ -1384,9 +1500,11 @@ var codecSessionManagementAttachSessionID = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1398,9 +1516,11 @@ var codecSessionManagementRemoveSessionID = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1411,9 +1531,11 @@ var SessionSummaryCodec = impl.NewCodec(
 		decodeSessionSummary(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionSummary) ([]byte, *impl.Fault) {
-		encodeSessionSummary(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionSummary(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1463,26 +1585,30 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 	}
 }
 
-func encodeSessionSummary(e *impl.Encoder, v *SessionSummary) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68serverId")
-	e.Text(v.ServerID)
-	e.Raw("\x69sessionId")
-	e.Text(v.SessionID)
-	e.Raw("\x69createdAt")
-	e.Int(v.CreatedAt)
+	b = e.Object(b, n)
+	b = append(b, "\x68serverId"...)
+	b = e.Text(b, v.ServerID)
+	b = append(b, "\x69sessionId"...)
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x69createdAt"...)
+	b = e.Int(b, v.CreatedAt)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "serverId", "sessionId", "createdAt":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // TextBlockCodec encodes, decodes and checks TextBlock.
@@ -1492,9 +1618,11 @@ var TextBlockCodec = impl.NewCodec(
 		decodeTextBlock(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v TextBlock) ([]byte, *impl.Fault) {
-		encodeTextBlock(&e, &v)
-		return e.Result()
+	func(out impl.Output, v TextBlock) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTextBlock(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1543,22 +1671,26 @@ func decodeTextBlock(d *impl.Decoder, v *TextBlock) {
 	}
 }
 
-func encodeTextBlock(e *impl.Encoder, v *TextBlock) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendTextBlock(e *impl.Encoder, b []byte, v *TextBlock) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x64text\x64text")
-	e.Text(v.Text)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x64text\x64text"...)
+	b = e.Text(b, v.Text)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "text":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ThinkingBlockCodec encodes, decodes and checks ThinkingBlock.
@@ -1568,9 +1700,11 @@ var ThinkingBlockCodec = impl.NewCodec(
 		decodeThinkingBlock(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ThinkingBlock) ([]byte, *impl.Fault) {
-		encodeThinkingBlock(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ThinkingBlock) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendThinkingBlock(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1619,22 +1753,27 @@ func decodeThinkingBlock(d *impl.Decoder, v *ThinkingBlock) {
 	}
 }
 
-func encodeThinkingBlock(e *impl.Encoder, v *ThinkingBlock) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendThinkingBlock(e *impl.Encoder, b []byte, v *ThinkingBlock) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x68thinking\x68thinking")
-	e.Text(v.Thinking)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x68thinking"...)
+	b = append(b, "\x68thinking"...)
+	b = e.Text(b, v.Thinking)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "thinking":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
@@ -1644,9 +1783,11 @@ var ToolCallBlockCodec = impl.NewCodec(
 		decodeToolCallBlock(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolCallBlock) ([]byte, *impl.Fault) {
-		encodeToolCallBlock(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolCallBlock) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolCallBlock(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1710,31 +1851,39 @@ func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
 	}
 }
 
-func encodeToolCallBlock(e *impl.Encoder, v *ToolCallBlock) {
-	if !e.Object(4 + len(v.Extra)) {
-		return
+func appendToolCallBlock(e *impl.Encoder, b []byte, v *ToolCallBlock) []byte {
+	n := 4 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x68toolCall\x62id")
-	e.Text(v.ID)
-	e.Raw("\x64name")
-	e.Text(v.Name)
-	e.Raw("\x69arguments")
-	if e.Object(len(v.Arguments)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x68toolCall"...)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x69arguments"...)
+	if e.Enter(b, len(v.Arguments)) {
+		b = e.Object(b, len(v.Arguments))
 		for _, key := range impl.Keys(v.Arguments) {
-			e.Text(key)
+			b = e.Text(b, key)
 			value := v.Arguments[key]
-			impl.WriteValue(e, value)
+			b = impl.AppendValue(e, b, value)
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Arguments))
 	}
 	for _, key2 := range impl.Keys(v.Extra) {
 		switch key2 {
 		case "type", "id", "name", "arguments":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key2)
+		b = e.Text(b, key2)
 		value2 := v.Extra[key2]
-		impl.WriteValue(e, value2)
+		b = impl.AppendValue(e, b, value2)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

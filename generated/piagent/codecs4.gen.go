@@ -11,9 +11,11 @@ var ToolEndEventCodec = impl.NewCodec(
 		decodeToolEndEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolEndEvent) ([]byte, *impl.Fault) {
-		encodeToolEndEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolEndEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolEndEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -83,38 +85,43 @@ func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
 	}
 }
 
-func encodeToolEndEvent(e *impl.Encoder, v *ToolEndEvent) {
-	if !e.Object(9 + len(v.Extra)) {
-		return
+func appendToolEndEvent(e *impl.Encoder, b []byte, v *ToolEndEvent) []byte {
+	n := 9 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x68tool_end\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66turnId")
-	e.Text(v.TurnID)
-	e.Raw("\x6atoolCallId")
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
-	e.Text(v.ToolName)
-	e.Raw("\x66result")
-	impl.WriteValue(e, v.Result)
-	e.Raw("\x67isError")
-	e.Bool(v.IsError)
-	e.Raw("\x69terminate")
-	e.Bool(v.Terminate)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x68tool_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66turnId"...)
+	b = e.Text(b, v.TurnID)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x66result"...)
+	b = impl.AppendValue(e, b, v.Result)
+	b = append(b, "\x67isError"...)
+	b = e.Bool(b, v.IsError)
+	b = append(b, "\x69terminate"...)
+	b = e.Bool(b, v.Terminate)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "turnId",
 			"toolCallId", "toolName", "result", "isError",
 			"terminate":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
@@ -124,9 +131,11 @@ var ToolResultMessageCodec = impl.NewCodec(
 		decodeToolResultMessage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolResultMessage) ([]byte, *impl.Fault) {
-		encodeToolResultMessage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolResultMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolResultMessage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -196,40 +205,48 @@ func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
 	}
 }
 
-func encodeToolResultMessage(e *impl.Encoder, v *ToolResultMessage) {
-	if !e.Object(6 + impl.Count(v.Details.Present) + len(v.Extra)) {
-		return
+func appendToolResultMessage(e *impl.Encoder, b []byte, v *ToolResultMessage) []byte {
+	n := 6 + impl.Count(v.Details.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64role\x6atoolResult\x6atoolCallId")
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
-	e.Text(v.ToolName)
-	e.Raw("\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64role\x6atoolResult"...)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeBlock(e, v.Content[i])
+			b = appendBlock(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x67isError")
-	e.Bool(v.IsError)
-	e.Raw("\x69timestamp")
-	e.Int(v.Timestamp)
+	b = append(b, "\x67isError"...)
+	b = e.Bool(b, v.IsError)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "role", "toolCallId", "toolName", "content",
 			"isError", "timestamp", "details":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
@@ -239,9 +256,11 @@ var ToolStartEventCodec = impl.NewCodec(
 		decodeToolStartEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolStartEvent) ([]byte, *impl.Fault) {
-		encodeToolStartEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolStartEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolStartEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -305,33 +324,38 @@ func decodeToolStartEvent(d *impl.Decoder, v *ToolStartEvent) {
 	}
 }
 
-func encodeToolStartEvent(e *impl.Encoder, v *ToolStartEvent) {
-	if !e.Object(7 + len(v.Extra)) {
-		return
+func appendToolStartEvent(e *impl.Encoder, b []byte, v *ToolStartEvent) []byte {
+	n := 7 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6atool_start\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66turnId")
-	e.Text(v.TurnID)
-	e.Raw("\x6atoolCallId")
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
-	e.Text(v.ToolName)
-	e.Raw("\x64args")
-	impl.WriteValue(e, v.Args)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x6atool_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66turnId"...)
+	b = e.Text(b, v.TurnID)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x64args"...)
+	b = impl.AppendValue(e, b, v.Args)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "turnId",
 			"toolCallId", "toolName", "args":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ToolUpdateEventCodec encodes, decodes and checks ToolUpdateEvent.
@@ -341,9 +365,11 @@ var ToolUpdateEventCodec = impl.NewCodec(
 		decodeToolUpdateEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolUpdateEvent) ([]byte, *impl.Fault) {
-		encodeToolUpdateEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolUpdateEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolUpdateEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -407,33 +433,39 @@ func decodeToolUpdateEvent(d *impl.Decoder, v *ToolUpdateEvent) {
 	}
 }
 
-func encodeToolUpdateEvent(e *impl.Encoder, v *ToolUpdateEvent) {
-	if !e.Object(7 + len(v.Extra)) {
-		return
+func appendToolUpdateEvent(e *impl.Encoder, b []byte, v *ToolUpdateEvent) []byte {
+	n := 7 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x6btool_update\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x65runId")
-	e.Text(v.RunID)
-	e.Raw("\x66turnId")
-	e.Text(v.TurnID)
-	e.Raw("\x6atoolCallId")
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
-	e.Text(v.ToolName)
-	e.Raw("\x6dpartialResult")
-	impl.WriteValue(e, v.PartialResult)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6btool_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66turnId"...)
+	b = e.Text(b, v.TurnID)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x6dpartialResult"...)
+	b = impl.AppendValue(e, b, v.PartialResult)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "runId", "turnId",
 			"toolCallId", "toolName", "partialResult":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // TranscriptStateCodec encodes, decodes and checks TranscriptState.
@@ -443,9 +475,11 @@ var TranscriptStateCodec = impl.NewCodec(
 		decodeTranscriptState(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v TranscriptState) ([]byte, *impl.Fault) {
-		encodeTranscriptState(&e, &v)
-		return e.Result()
+	func(out impl.Output, v TranscriptState) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTranscriptState(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -498,32 +532,36 @@ func decodeTranscriptState(d *impl.Decoder, v *TranscriptState) {
 	}
 }
 
-func encodeTranscriptState(e *impl.Encoder, v *TranscriptState) {
-	if !e.Object(2 + len(v.Extra)) {
-		return
+func appendTranscriptState(e *impl.Encoder, b []byte, v *TranscriptState) []byte {
+	n := 2 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x68snapshot")
+	b = e.Object(b, n)
+	b = append(b, "\x68snapshot"...)
 	if v.Snapshot.Valid {
-		encodeLane(e, &v.Snapshot.Value)
+		b = appendLane(e, b, &v.Snapshot.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.Raw("\x65event")
+	b = append(b, "\x65event"...)
 	if v.Event.Valid {
-		encodeEvent(e, v.Event.Value)
+		b = appendEvent(e, b, v.Event.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "snapshot", "event":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UnknownBlockCodec encodes, decodes and checks UnknownBlock.
@@ -533,9 +571,11 @@ var UnknownBlockCodec = impl.NewCodec(
 		decodeUnknownBlock(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UnknownBlock) ([]byte, *impl.Fault) {
-		encodeUnknownBlock(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UnknownBlock) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnknownBlock(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -579,21 +619,25 @@ func decodeUnknownBlock(d *impl.Decoder, v *UnknownBlock) {
 	}
 }
 
-func encodeUnknownBlock(e *impl.Encoder, v *UnknownBlock) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendUnknownBlock(e *impl.Encoder, b []byte, v *UnknownBlock) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type")
-	e.Text(v.Type)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "type" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UnknownEntryCodec encodes, decodes and checks UnknownEntry.
@@ -603,9 +647,11 @@ var UnknownEntryCodec = impl.NewCodec(
 		decodeUnknownEntry(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UnknownEntry) ([]byte, *impl.Fault) {
-		encodeUnknownEntry(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UnknownEntry) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnknownEntry(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -649,21 +695,25 @@ func decodeUnknownEntry(d *impl.Decoder, v *UnknownEntry) {
 	}
 }
 
-func encodeUnknownEntry(e *impl.Encoder, v *UnknownEntry) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendUnknownEntry(e *impl.Encoder, b []byte, v *UnknownEntry) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type")
-	e.Text(v.Type)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "type" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UnknownEventCodec encodes, decodes and checks UnknownEvent.
@@ -673,9 +723,11 @@ var UnknownEventCodec = impl.NewCodec(
 		decodeUnknownEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UnknownEvent) ([]byte, *impl.Fault) {
-		encodeUnknownEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UnknownEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnknownEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -719,21 +771,25 @@ func decodeUnknownEvent(d *impl.Decoder, v *UnknownEvent) {
 	}
 }
 
-func encodeUnknownEvent(e *impl.Encoder, v *UnknownEvent) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendUnknownEvent(e *impl.Encoder, b []byte, v *UnknownEvent) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type")
-	e.Text(v.Type)
+	b = e.Object(b, n)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "type" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UnknownMessageCodec encodes, decodes and checks UnknownMessage.
@@ -743,9 +799,11 @@ var UnknownMessageCodec = impl.NewCodec(
 		decodeUnknownMessage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UnknownMessage) ([]byte, *impl.Fault) {
-		encodeUnknownMessage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UnknownMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUnknownMessage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -789,21 +847,25 @@ func decodeUnknownMessage(d *impl.Decoder, v *UnknownMessage) {
 	}
 }
 
-func encodeUnknownMessage(e *impl.Encoder, v *UnknownMessage) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendUnknownMessage(e *impl.Encoder, b []byte, v *UnknownMessage) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64role")
-	e.Text(v.Role)
+	b = e.Object(b, n)
+	b = append(b, "\x64role"...)
+	b = e.Text(b, v.Role)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "role" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UsageCodec encodes, decodes and checks Usage.
@@ -813,9 +875,11 @@ var UsageCodec = impl.NewCodec(
 		decodeUsage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Usage) ([]byte, *impl.Fault) {
-		encodeUsage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Usage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUsage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -878,37 +942,41 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 	}
 }
 
-func encodeUsage(e *impl.Encoder, v *Usage) {
-	if !e.Object(6 + impl.Count(v.Reasoning.Present) + len(v.Extra)) {
-		return
+func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
+	n := 6 + impl.Count(v.Reasoning.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65input")
-	e.Int(v.Input)
-	e.Raw("\x66output")
-	e.Int(v.Output)
-	e.Raw("\x69cacheRead")
-	e.Int(v.CacheRead)
-	e.Raw("\x6acacheWrite")
-	e.Int(v.CacheWrite)
+	b = e.Object(b, n)
+	b = append(b, "\x65input"...)
+	b = e.Int(b, v.Input)
+	b = append(b, "\x66output"...)
+	b = e.Int(b, v.Output)
+	b = append(b, "\x69cacheRead"...)
+	b = e.Int(b, v.CacheRead)
+	b = append(b, "\x6acacheWrite"...)
+	b = e.Int(b, v.CacheWrite)
 	if v.Reasoning.Present {
-		e.Raw("\x69reasoning")
-		e.Int(v.Reasoning.Value)
+		b = append(b, "\x69reasoning"...)
+		b = e.Int(b, v.Reasoning.Value)
 	}
-	e.Raw("\x6btotalTokens")
-	e.Int(v.TotalTokens)
-	e.Raw("\x64cost")
-	encodeCost(e, &v.Cost)
+	b = append(b, "\x6btotalTokens"...)
+	b = e.Int(b, v.TotalTokens)
+	b = append(b, "\x64cost"...)
+	b = appendCost(e, b, &v.Cost)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "input", "output", "cacheRead", "cacheWrite",
 			"reasoning", "totalTokens", "cost":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UsageEventCodec encodes, decodes and checks UsageEvent.
@@ -918,9 +986,11 @@ var UsageEventCodec = impl.NewCodec(
 		decodeUsageEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UsageEvent) ([]byte, *impl.Fault) {
-		encodeUsageEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UsageEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUsageEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -975,26 +1045,30 @@ func decodeUsageEvent(d *impl.Decoder, v *UsageEvent) {
 	}
 }
 
-func encodeUsageEvent(e *impl.Encoder, v *UsageEvent) {
-	if !e.Object(4 + len(v.Extra)) {
-		return
+func appendUsageEvent(e *impl.Encoder, b []byte, v *UsageEvent) []byte {
+	n := 4 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x65usage\x64lane")
-	e.Text(v.Lane)
-	e.Raw("\x63row")
-	impl.WriteValue(e, v.Row)
-	e.Raw("\x66totals")
-	encodeUsage(e, &v.Totals)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x65usage\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x63row"...)
+	b = impl.AppendValue(e, b, v.Row)
+	b = append(b, "\x66totals"...)
+	b = appendUsage(e, b, &v.Totals)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "type", "lane", "row", "totals":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // UserMessageCodec encodes, decodes and checks UserMessage.
@@ -1004,9 +1078,11 @@ var UserMessageCodec = impl.NewCodec(
 		decodeUserMessage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UserMessage) ([]byte, *impl.Fault) {
-		encodeUserMessage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UserMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUserMessage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1063,27 +1139,35 @@ func decodeUserMessage(d *impl.Decoder, v *UserMessage) {
 	}
 }
 
-func encodeUserMessage(e *impl.Encoder, v *UserMessage) {
-	if !e.Object(3 + len(v.Extra)) {
-		return
+func appendUserMessage(e *impl.Encoder, b []byte, v *UserMessage) []byte {
+	n := 3 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64role\x64user\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Object(b, n)
+	b = append(b, "\x64role\x64user"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeBlock(e, v.Content[i])
+			b = appendBlock(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x69timestamp")
-	e.Int(v.Timestamp)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "role", "content", "timestamp":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

@@ -17,9 +17,11 @@ var codecEchoEchoResult = impl.NewCodec(
 		v = impl.ReadValue(d)
 		return v
 	},
-	func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-		impl.WriteValue(&e, v)
-		return e.Result()
+	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = impl.AppendValue(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -30,9 +32,11 @@ var codecEchoEchoValue = impl.NewCodec(
 		v = impl.ReadValue(d)
 		return v
 	},
-	func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-		impl.WriteValue(&e, v)
-		return e.Result()
+	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = impl.AppendValue(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -43,9 +47,11 @@ var codecNotesAppendText = impl.NewCodec(
 		v = d.Text()
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
-		e.Text(v)
-		return e.Result()
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -56,9 +62,11 @@ var NotesStateCodec = impl.NewCodec(
 		decodeNotesState(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NotesState) ([]byte, *impl.Fault) {
-		encodeNotesState(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NotesState) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNotesState(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -100,13 +108,15 @@ func decodeNotesState(d *impl.Decoder, v *NotesState) {
 	}
 }
 
-func encodeNotesState(e *impl.Encoder, v *NotesState) {
-	if !e.Object(1) {
-		return
+func appendNotesState(e *impl.Encoder, b []byte, v *NotesState) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x64text")
-	e.Text(v.Text)
-	e.End()
+	b = append(b, "\xa1\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // codecSessionManagementAttachID encodes, decodes and checks SessionManagementAttachID.
@@ -119,11 +129,13 @@ var codecSessionManagementAttachID = impl.NewCodec(
 		}
 		return v
 	},
-	func(e impl.Encoder, v string) ([]byte, *impl.Fault) {
+	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
 		if v == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v)
-		return e.Result()
+		b = e.Text(b, v)
+		return b, e.Fault(b)
 	},
 )

@@ -14,9 +14,11 @@ var AbortCommandCodec = impl.NewCodec(
 		decodeAbortCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AbortCommand) ([]byte, *impl.Fault) {
-		encodeAbortCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AbortCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAbortCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -66,16 +68,19 @@ func decodeAbortCommand(d *impl.Decoder, v *AbortCommand) {
 	}
 }
 
-func encodeAbortCommand(e *impl.Encoder, v *AbortCommand) {
-	if !e.Object(2) {
-		return
+func appendAbortCommand(e *impl.Encoder, b []byte, v *AbortCommand) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x65abort\x69sessionId")
+	b = append(b, "\xa2\x67command\x65abort"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
 }
 
 // AbortResultCodec encodes, decodes and checks AbortResult.
@@ -85,9 +90,11 @@ var AbortResultCodec = impl.NewCodec(
 		decodeAbortResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AbortResult) ([]byte, *impl.Fault) {
-		encodeAbortResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AbortResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAbortResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -134,13 +141,16 @@ func decodeAbortResult(d *impl.Decoder, v *AbortResult) {
 	}
 }
 
-func encodeAbortResult(e *impl.Encoder, v *AbortResult) {
-	if !e.Object(2) {
-		return
+func appendAbortResult(e *impl.Encoder, b []byte, v *AbortResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x65abort\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command\x65abort"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // AssistantAbortedCodec encodes, decodes and checks AssistantAborted.
@@ -150,9 +160,11 @@ var AssistantAbortedCodec = impl.NewCodec(
 		decodeAssistantAborted(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantAborted) ([]byte, *impl.Fault) {
-		encodeAssistantAborted(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantAborted) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantAborted(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -241,43 +253,53 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 	}
 }
 
-func encodeAssistantAborted(e *impl.Encoder, v *AssistantAborted) {
-	if !e.Object(7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)) {
-		return
+func appendAssistantAborted(e *impl.Encoder, b []byte, v *AssistantAborted) []byte {
+	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x69assistant\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x69assistant"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeAssistantContent(e, v.Content[i])
+			b = appendAssistantContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
 	if v.ResponseModel.Present {
-		e.Raw("\x6dresponseModel")
+		b = append(b, "\x6dresponseModel"...)
 		if v.ResponseModel.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ResponseModel.Value)
+		b = e.Text(b, v.ResponseModel.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x67aborted\x6astopReason\x67aborted")
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x67aborted"...)
+	b = append(b, "\x6astopReason"...)
+	b = append(b, "\x67aborted"...)
 	if v.ErrorMessage.Present {
-		e.Raw("\x6cerrorMessage")
-		e.Text(v.ErrorMessage.Value)
+		b = append(b, "\x6cerrorMessage"...)
+		b = e.Text(b, v.ErrorMessage.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // AssistantCompleteCodec encodes, decodes and checks AssistantComplete.
@@ -287,9 +309,11 @@ var AssistantCompleteCodec = impl.NewCodec(
 		decodeAssistantComplete(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantComplete) ([]byte, *impl.Fault) {
-		encodeAssistantComplete(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantComplete) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantComplete(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -372,49 +396,60 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 	}
 }
 
-func encodeAssistantComplete(e *impl.Encoder, v *AssistantComplete) {
-	if !e.Object(7 + impl.Count(v.ResponseModel.Present, v.Usage.Present)) {
-		return
+func appendAssistantComplete(e *impl.Encoder, b []byte, v *AssistantComplete) []byte {
+	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x69assistant\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x69assistant"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeAssistantContent(e, v.Content[i])
+			b = appendAssistantContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
 	if v.ResponseModel.Present {
-		e.Raw("\x6dresponseModel")
+		b = append(b, "\x6dresponseModel"...)
 		if v.ResponseModel.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ResponseModel.Value)
+		b = e.Text(b, v.ResponseModel.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x68complete\x6astopReason")
-	encodeStopReason(e, v.StopReason)
-	e.End()
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x68complete"...)
+	b = append(b, "\x6astopReason"...)
+	b = appendStopReason(e, b, v.StopReason)
+	e.Leave()
+	return b
 }
 
 // AssistantContentCodec encodes, decodes and checks AssistantContent.
 var AssistantContentCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeAssistantContent,
-	func(e impl.Encoder, v AssistantContent) ([]byte, *impl.Fault) {
-		encodeAssistantContent(&e, v)
-		return e.Result()
+	func(out impl.Output, v AssistantContent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantContent(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -438,23 +473,24 @@ func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 	return v
 }
 
-func encodeAssistantContent(e *impl.Encoder, v AssistantContent) {
+func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byte {
 	switch v := v.(type) {
 	case *TextContent:
-		if impl.NotNil(e, v) {
-			encodeTextContent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendTextContent(e, b, v)
 		}
 	case *ThinkingContent:
-		if impl.NotNil(e, v) {
-			encodeThinkingContent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendThinkingContent(e, b, v)
 		}
 	case *ToolCallContent:
-		if impl.NotNil(e, v) {
-			encodeToolCallContent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolCallContent(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of AssistantContent")
+		e.Reject(b, "is nil, or no variant of AssistantContent")
 	}
+	return b
 }
 
 // AssistantDeltaCodec encodes, decodes and checks AssistantDelta.
@@ -464,9 +500,11 @@ var AssistantDeltaCodec = impl.NewCodec(
 		decodeAssistantDelta(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantDelta) ([]byte, *impl.Fault) {
-		encodeAssistantDelta(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantDelta) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantDelta(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -528,25 +566,29 @@ func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
 	}
 }
 
-func encodeAssistantDelta(e *impl.Encoder, v *AssistantDelta) {
-	if !e.Object(5) {
-		return
+func appendAssistantDelta(e *impl.Encoder, b []byte, v *AssistantDelta) []byte {
+	if !e.Enter(b, 5) {
+		e.Refuse(b, 5)
+		return b
 	}
-	e.Raw("\x64type\x6fassistant_delta\x69messageId")
+	b = append(b, "\xa5\x64type"...)
+	b = append(b, "\x6fassistant_delta"...)
+	b = append(b, "\x69messageId"...)
 	if v.MessageID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.MessageID)
-	e.Raw("\x6ccontentIndex")
+	b = e.Text(b, v.MessageID)
+	b = append(b, "\x6ccontentIndex"...)
 	if v.ContentIndex < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.ContentIndex)
-	e.Raw("\x64kind")
-	encodeDeltaKind(e, v.Kind)
-	e.Raw("\x65delta")
-	e.Text(v.Delta)
-	e.End()
+	b = e.Int(b, v.ContentIndex)
+	b = append(b, "\x64kind"...)
+	b = appendDeltaKind(e, b, v.Kind)
+	b = append(b, "\x65delta"...)
+	b = e.Text(b, v.Delta)
+	e.Leave()
+	return b
 }
 
 // AssistantErrorCodec encodes, decodes and checks AssistantError.
@@ -556,9 +598,11 @@ var AssistantErrorCodec = impl.NewCodec(
 		decodeAssistantError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantError) ([]byte, *impl.Fault) {
-		encodeAssistantError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -650,55 +694,67 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 	}
 }
 
-func encodeAssistantError(e *impl.Encoder, v *AssistantError) {
-	if !e.Object(7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)) {
-		return
+func appendAssistantError(e *impl.Encoder, b []byte, v *AssistantError) []byte {
+	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x69assistant\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x69assistant"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeAssistantContent(e, v.Content[i])
+			b = appendAssistantContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
 	if v.ResponseModel.Present {
-		e.Raw("\x6dresponseModel")
+		b = append(b, "\x6dresponseModel"...)
 		if v.ResponseModel.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ResponseModel.Value)
+		b = e.Text(b, v.ResponseModel.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x65error\x6astopReason\x65error")
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x65error"...)
+	b = append(b, "\x6astopReason"...)
+	b = append(b, "\x65error"...)
 	if v.ErrorMessage.Present {
-		e.Raw("\x6cerrorMessage")
+		b = append(b, "\x6cerrorMessage"...)
 		if v.ErrorMessage.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ErrorMessage.Value)
+		b = e.Text(b, v.ErrorMessage.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // AssistantItemCodec encodes, decodes and checks AssistantItem.
 var AssistantItemCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeAssistantItem,
-	func(e impl.Encoder, v AssistantItem) ([]byte, *impl.Fault) {
-		encodeAssistantItem(&e, v)
-		return e.Result()
+	func(out impl.Output, v AssistantItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantItem(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -726,27 +782,28 @@ func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 	return v
 }
 
-func encodeAssistantItem(e *impl.Encoder, v AssistantItem) {
+func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 	switch v := v.(type) {
 	case *AssistantAborted:
-		if impl.NotNil(e, v) {
-			encodeAssistantAborted(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantAborted(e, b, v)
 		}
 	case *AssistantComplete:
-		if impl.NotNil(e, v) {
-			encodeAssistantComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantComplete(e, b, v)
 		}
 	case *AssistantError:
-		if impl.NotNil(e, v) {
-			encodeAssistantError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantError(e, b, v)
 		}
 	case *AssistantStreaming:
-		if impl.NotNil(e, v) {
-			encodeAssistantStreaming(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantStreaming(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of AssistantItem")
+		e.Reject(b, "is nil, or no variant of AssistantItem")
 	}
+	return b
 }
 
 // AssistantStreamingCodec encodes, decodes and checks AssistantStreaming.
@@ -756,9 +813,11 @@ var AssistantStreamingCodec = impl.NewCodec(
 		decodeAssistantStreaming(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AssistantStreaming) ([]byte, *impl.Fault) {
-		encodeAssistantStreaming(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AssistantStreaming) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAssistantStreaming(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -838,39 +897,48 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 	}
 }
 
-func encodeAssistantStreaming(e *impl.Encoder, v *AssistantStreaming) {
-	if !e.Object(6 + impl.Count(v.ResponseModel.Present, v.Usage.Present)) {
-		return
+func appendAssistantStreaming(e *impl.Encoder, b []byte, v *AssistantStreaming) []byte {
+	n := 6 + impl.Count(v.ResponseModel.Present, v.Usage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x69assistant\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x69assistant"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeAssistantContent(e, v.Content[i])
+			b = appendAssistantContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
 	if v.ResponseModel.Present {
-		e.Raw("\x6dresponseModel")
+		b = append(b, "\x6dresponseModel"...)
 		if v.ResponseModel.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ResponseModel.Value)
+		b = e.Text(b, v.ResponseModel.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x69streaming")
-	e.End()
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status"...)
+	b = append(b, "\x69streaming"...)
+	e.Leave()
+	return b
 }
 
 // AttachCommandCodec encodes, decodes and checks AttachCommand.
@@ -880,9 +948,11 @@ var AttachCommandCodec = impl.NewCodec(
 		decodeAttachCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AttachCommand) ([]byte, *impl.Fault) {
-		encodeAttachCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAttachCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -932,16 +1002,19 @@ func decodeAttachCommand(d *impl.Decoder, v *AttachCommand) {
 	}
 }
 
-func encodeAttachCommand(e *impl.Encoder, v *AttachCommand) {
-	if !e.Object(2) {
-		return
+func appendAttachCommand(e *impl.Encoder, b []byte, v *AttachCommand) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66attach\x69sessionId")
+	b = append(b, "\xa2\x67command\x66attach"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
 }
 
 // AttachResultCodec encodes, decodes and checks AttachResult.
@@ -951,9 +1024,11 @@ var AttachResultCodec = impl.NewCodec(
 		decodeAttachResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v AttachResult) ([]byte, *impl.Fault) {
-		encodeAttachResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v AttachResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAttachResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1000,22 +1075,27 @@ func decodeAttachResult(d *impl.Decoder, v *AttachResult) {
 	}
 }
 
-func encodeAttachResult(e *impl.Encoder, v *AttachResult) {
-	if !e.Object(2) {
-		return
+func appendAttachResult(e *impl.Encoder, b []byte, v *AttachResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66attach\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command\x66attach"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // ChangingItemCodec encodes, decodes and checks ChangingItem.
 var ChangingItemCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeChangingItem,
-	func(e impl.Encoder, v ChangingItem) ([]byte, *impl.Fault) {
-		encodeChangingItem(&e, v)
-		return e.Result()
+	func(out impl.Output, v ChangingItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendChangingItem(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1051,39 +1131,40 @@ func decodeChangingItem(d *impl.Decoder) (v ChangingItem) {
 	return v
 }
 
-func encodeChangingItem(e *impl.Encoder, v ChangingItem) {
+func appendChangingItem(e *impl.Encoder, b []byte, v ChangingItem) []byte {
 	switch v := v.(type) {
 	case *AssistantAborted:
-		if impl.NotNil(e, v) {
-			encodeAssistantAborted(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantAborted(e, b, v)
 		}
 	case *AssistantComplete:
-		if impl.NotNil(e, v) {
-			encodeAssistantComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantComplete(e, b, v)
 		}
 	case *AssistantError:
-		if impl.NotNil(e, v) {
-			encodeAssistantError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantError(e, b, v)
 		}
 	case *AssistantStreaming:
-		if impl.NotNil(e, v) {
-			encodeAssistantStreaming(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantStreaming(e, b, v)
 		}
 	case *ToolComplete:
-		if impl.NotNil(e, v) {
-			encodeToolComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolComplete(e, b, v)
 		}
 	case *ToolError:
-		if impl.NotNil(e, v) {
-			encodeToolError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolError(e, b, v)
 		}
 	case *ToolRunning:
-		if impl.NotNil(e, v) {
-			encodeToolRunning(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolRunning(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ChangingItem")
+		e.Reject(b, "is nil, or no variant of ChangingItem")
 	}
+	return b
 }
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
@@ -1093,9 +1174,11 @@ var ClientHelloCodec = impl.NewCodec(
 		decodeClientHello(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ClientHello) ([]byte, *impl.Fault) {
-		encodeClientHello(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClientHello(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1145,25 +1228,30 @@ func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	}
 }
 
-func encodeClientHello(e *impl.Encoder, v *ClientHello) {
-	if !e.Object(2) {
-		return
+func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x65hello\x67version")
+	b = append(b, "\xa2\x64type\x65hello"...)
+	b = append(b, "\x67version"...)
 	if v.Version < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Version)
-	e.End()
+	b = e.Int(b, v.Version)
+	e.Leave()
+	return b
 }
 
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
 var ClientMessageCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeClientMessage,
-	func(e impl.Encoder, v ClientMessage) ([]byte, *impl.Fault) {
-		encodeClientMessage(&e, v)
-		return e.Result()
+	func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClientMessage(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1183,28 +1271,31 @@ func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	return v
 }
 
-func encodeClientMessage(e *impl.Encoder, v ClientMessage) {
+func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 	switch v := v.(type) {
 	case *ClientHello:
-		if impl.NotNil(e, v) {
-			encodeClientHello(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendClientHello(e, b, v)
 		}
 	case *Request:
-		if impl.NotNil(e, v) {
-			encodeRequest(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRequest(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ClientMessage")
+		e.Reject(b, "is nil, or no variant of ClientMessage")
 	}
+	return b
 }
 
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeCommand,
-	func(e impl.Encoder, v Command) ([]byte, *impl.Fault) {
-		encodeCommand(&e, v)
-		return e.Result()
+	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommand(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1252,56 +1343,59 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	return v
 }
 
-func encodeCommand(e *impl.Encoder, v Command) {
+func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	switch v := v.(type) {
 	case *AbortCommand:
-		if impl.NotNil(e, v) {
-			encodeAbortCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAbortCommand(e, b, v)
 		}
 	case *AttachCommand:
-		if impl.NotNil(e, v) {
-			encodeAttachCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAttachCommand(e, b, v)
 		}
 	case *CreateCommand:
-		if impl.NotNil(e, v) {
-			encodeCreateCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCreateCommand(e, b, v)
 		}
 	case *DetachCommand:
-		if impl.NotNil(e, v) {
-			encodeDetachCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendDetachCommand(e, b, v)
 		}
 	case *ListCommand:
-		if impl.NotNil(e, v) {
-			encodeListCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendListCommand(e, b, v)
 		}
 	case *PromptCommand:
-		if impl.NotNil(e, v) {
-			encodePromptCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendPromptCommand(e, b, v)
 		}
 	case *SetModelCommand:
-		if impl.NotNil(e, v) {
-			encodeSetModelCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSetModelCommand(e, b, v)
 		}
 	case *SetThinkingCommand:
-		if impl.NotNil(e, v) {
-			encodeSetThinkingCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSetThinkingCommand(e, b, v)
 		}
 	case *SteerCommand:
-		if impl.NotNil(e, v) {
-			encodeSteerCommand(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSteerCommand(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Command")
+		e.Reject(b, "is nil, or no variant of Command")
 	}
+	return b
 }
 
 // ContentCodec encodes, decodes and checks Content.
 var ContentCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeContent,
-	func(e impl.Encoder, v Content) ([]byte, *impl.Fault) {
-		encodeContent(&e, v)
-		return e.Result()
+	func(out impl.Output, v Content) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendContent(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1321,19 +1415,20 @@ func decodeContent(d *impl.Decoder) (v Content) {
 	return v
 }
 
-func encodeContent(e *impl.Encoder, v Content) {
+func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 	switch v := v.(type) {
 	case *ImageContent:
-		if impl.NotNil(e, v) {
-			encodeImageContent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendImageContent(e, b, v)
 		}
 	case *TextContent:
-		if impl.NotNil(e, v) {
-			encodeTextContent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendTextContent(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Content")
+		e.Reject(b, "is nil, or no variant of Content")
 	}
+	return b
 }
 
 // CreateCommandCodec encodes, decodes and checks CreateCommand.
@@ -1343,9 +1438,11 @@ var CreateCommandCodec = impl.NewCodec(
 		decodeCreateCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CreateCommand) ([]byte, *impl.Fault) {
-		encodeCreateCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CreateCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCreateCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1408,29 +1505,33 @@ func decodeCreateCommand(d *impl.Decoder, v *CreateCommand) {
 	}
 }
 
-func encodeCreateCommand(e *impl.Encoder, v *CreateCommand) {
-	if !e.Object(1 + impl.Count(v.Cwd.Present, v.Name.Present, v.Model.Present, v.ThinkingLevel.Present)) {
-		return
+func appendCreateCommand(e *impl.Encoder, b []byte, v *CreateCommand) []byte {
+	n := 1 + impl.Count(v.Cwd.Present, v.Name.Present, v.Model.Present, v.ThinkingLevel.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x67command\x66create")
+	b = e.Object(b, n)
+	b = append(b, "\x67command\x66create"...)
 	if v.Cwd.Present {
-		e.Raw("\x63cwd")
+		b = append(b, "\x63cwd"...)
 		if v.Cwd.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.Cwd.Value)
+		b = e.Text(b, v.Cwd.Value)
 	}
 	if v.Name.Present {
-		e.Raw("\x64name")
-		e.Text(v.Name.Value)
+		b = append(b, "\x64name"...)
+		b = e.Text(b, v.Name.Value)
 	}
 	if v.Model.Present {
-		e.Raw("\x65model")
-		encodeModelRef(e, &v.Model.Value)
+		b = append(b, "\x65model"...)
+		b = appendModelRef(e, b, &v.Model.Value)
 	}
 	if v.ThinkingLevel.Present {
-		e.Raw("\x6dthinkingLevel")
-		encodeThinkingLevel(e, v.ThinkingLevel.Value)
+		b = append(b, "\x6dthinkingLevel"...)
+		b = appendThinkingLevel(e, b, v.ThinkingLevel.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

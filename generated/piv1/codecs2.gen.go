@@ -11,9 +11,11 @@ var CreateResultCodec = impl.NewCodec(
 		decodeCreateResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CreateResult) ([]byte, *impl.Fault) {
-		encodeCreateResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CreateResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCreateResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -60,42 +62,52 @@ func decodeCreateResult(d *impl.Decoder, v *CreateResult) {
 	}
 }
 
-func encodeCreateResult(e *impl.Encoder, v *CreateResult) {
-	if !e.Object(2) {
-		return
+func appendCreateResult(e *impl.Encoder, b []byte, v *CreateResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66create\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command\x66create"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // DeltaKindCodec encodes, decodes and checks DeltaKind.
 var DeltaKindCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeDeltaKind,
-	func(e impl.Encoder, v DeltaKind) ([]byte, *impl.Fault) {
-		encodeDeltaKind(&e, v)
-		return e.Result()
+	func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDeltaKind(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeDeltaKind(d *impl.Decoder) (v DeltaKind) {
-	v = DeltaKind(d.Text())
-	switch v {
-	case DeltaKindText, DeltaKindThinking, DeltaKindToolCall:
+	switch d.Key() {
+	case "text":
+		v = DeltaKindText
+	case "thinking":
+		v = DeltaKindThinking
+	case "toolCall":
+		v = DeltaKindToolCall
 	default:
 		d.Reject(`must be one of "text", "thinking", "toolCall"`)
 	}
 	return v
 }
 
-func encodeDeltaKind(e *impl.Encoder, v DeltaKind) {
+func appendDeltaKind(e *impl.Encoder, b []byte, v DeltaKind) []byte {
 	switch v {
 	case DeltaKindText, DeltaKindThinking, DeltaKindToolCall:
 	default:
-		e.Reject(`must be one of "text", "thinking", "toolCall"`)
+		e.Reject(b, `must be one of "text", "thinking", "toolCall"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // DetachCommandCodec encodes, decodes and checks DetachCommand.
@@ -105,9 +117,11 @@ var DetachCommandCodec = impl.NewCodec(
 		decodeDetachCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v DetachCommand) ([]byte, *impl.Fault) {
-		encodeDetachCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v DetachCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDetachCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -157,16 +171,19 @@ func decodeDetachCommand(d *impl.Decoder, v *DetachCommand) {
 	}
 }
 
-func encodeDetachCommand(e *impl.Encoder, v *DetachCommand) {
-	if !e.Object(2) {
-		return
+func appendDetachCommand(e *impl.Encoder, b []byte, v *DetachCommand) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66detach\x69sessionId")
+	b = append(b, "\xa2\x67command\x66detach"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
 }
 
 // DetachResultCodec encodes, decodes and checks DetachResult.
@@ -176,9 +193,11 @@ var DetachResultCodec = impl.NewCodec(
 		decodeDetachResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v DetachResult) ([]byte, *impl.Fault) {
-		encodeDetachResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDetachResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -228,16 +247,19 @@ func decodeDetachResult(d *impl.Decoder, v *DetachResult) {
 	}
 }
 
-func encodeDetachResult(e *impl.Encoder, v *DetachResult) {
-	if !e.Object(2) {
-		return
+func appendDetachResult(e *impl.Encoder, b []byte, v *DetachResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66detach\x69sessionId")
+	b = append(b, "\xa2\x67command\x66detach"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
 }
 
 // ErrorCodec encodes, decodes and checks Error.
@@ -247,9 +269,11 @@ var ErrorCodec = impl.NewCodec(
 		decodeError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Error) ([]byte, *impl.Fault) {
-		encodeError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Error) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -298,59 +322,79 @@ func decodeError(d *impl.Decoder, v *Error) {
 	}
 }
 
-func encodeError(e *impl.Encoder, v *Error) {
-	if !e.Object(2 + impl.Count(v.Details.Present)) {
-		return
+func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
+	n := 2 + impl.Count(v.Details.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64code")
-	encodeErrorCode(e, v.Code)
-	e.Raw("\x67message")
-	e.Text(v.Message)
+	b = e.Object(b, n)
+	b = append(b, "\x64code"...)
+	b = appendErrorCode(e, b, v.Code)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ErrorCodeCodec encodes, decodes and checks ErrorCode.
 var ErrorCodeCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeErrorCode,
-	func(e impl.Encoder, v ErrorCode) ([]byte, *impl.Fault) {
-		encodeErrorCode(&e, v)
-		return e.Result()
+	func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendErrorCode(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeErrorCode(d *impl.Decoder) (v ErrorCode) {
-	v = ErrorCode(d.Text())
-	switch v {
-	case ErrorCodeVersion, ErrorCodeBusy, ErrorCodeSessionLocked, ErrorCodeNotFound,
-		ErrorCodeInvalidRequest, ErrorCodeNotImplemented, ErrorCodeInternalError:
+	switch d.Key() {
+	case "version":
+		v = ErrorCodeVersion
+	case "busy":
+		v = ErrorCodeBusy
+	case "session_locked":
+		v = ErrorCodeSessionLocked
+	case "not_found":
+		v = ErrorCodeNotFound
+	case "invalid_request":
+		v = ErrorCodeInvalidRequest
+	case "not_implemented":
+		v = ErrorCodeNotImplemented
+	case "internal_error":
+		v = ErrorCodeInternalError
 	default:
 		d.Reject(`must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
 	}
 	return v
 }
 
-func encodeErrorCode(e *impl.Encoder, v ErrorCode) {
+func appendErrorCode(e *impl.Encoder, b []byte, v ErrorCode) []byte {
 	switch v {
 	case ErrorCodeVersion, ErrorCodeBusy, ErrorCodeSessionLocked, ErrorCodeNotFound,
 		ErrorCodeInvalidRequest, ErrorCodeNotImplemented, ErrorCodeInternalError:
 	default:
-		e.Reject(`must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
+		e.Reject(b, `must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeEvent,
-	func(e impl.Encoder, v Event) ([]byte, *impl.Fault) {
-		encodeEvent(&e, v)
-		return e.Result()
+	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEvent(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -378,27 +422,28 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 	return v
 }
 
-func encodeEvent(e *impl.Encoder, v Event) {
+func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	switch v := v.(type) {
 	case *ServerSnapshotEvent:
-		if impl.NotNil(e, v) {
-			encodeServerSnapshotEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendServerSnapshotEvent(e, b, v)
 		}
 	case *SessionProgressEvent:
-		if impl.NotNil(e, v) {
-			encodeSessionProgressEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSessionProgressEvent(e, b, v)
 		}
 	case *SessionRemovedEvent:
-		if impl.NotNil(e, v) {
-			encodeSessionRemovedEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSessionRemovedEvent(e, b, v)
 		}
 	case *SessionSnapshotEvent:
-		if impl.NotNil(e, v) {
-			encodeSessionSnapshotEvent(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSessionSnapshotEvent(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Event")
+		e.Reject(b, "is nil, or no variant of Event")
 	}
+	return b
 }
 
 // EventMessageCodec encodes, decodes and checks EventMessage.
@@ -408,9 +453,11 @@ var EventMessageCodec = impl.NewCodec(
 		decodeEventMessage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v EventMessage) ([]byte, *impl.Fault) {
-		encodeEventMessage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v EventMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEventMessage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -457,22 +504,27 @@ func decodeEventMessage(d *impl.Decoder, v *EventMessage) {
 	}
 }
 
-func encodeEventMessage(e *impl.Encoder, v *EventMessage) {
-	if !e.Object(2) {
-		return
+func appendEventMessage(e *impl.Encoder, b []byte, v *EventMessage) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x65event\x65event")
-	encodeEvent(e, v.Event)
-	e.End()
+	b = append(b, "\xa2\x64type\x65event"...)
+	b = append(b, "\x65event"...)
+	b = appendEvent(e, b, v.Event)
+	e.Leave()
+	return b
 }
 
 // FinishedItemCodec encodes, decodes and checks FinishedItem.
 var FinishedItemCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeFinishedItem,
-	func(e impl.Encoder, v FinishedItem) ([]byte, *impl.Fault) {
-		encodeFinishedItem(&e, v)
-		return e.Result()
+	func(out impl.Output, v FinishedItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendFinishedItem(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -514,31 +566,32 @@ func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
 	return v
 }
 
-func encodeFinishedItem(e *impl.Encoder, v FinishedItem) {
+func appendFinishedItem(e *impl.Encoder, b []byte, v FinishedItem) []byte {
 	switch v := v.(type) {
 	case *AssistantAborted:
-		if impl.NotNil(e, v) {
-			encodeAssistantAborted(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantAborted(e, b, v)
 		}
 	case *AssistantComplete:
-		if impl.NotNil(e, v) {
-			encodeAssistantComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantComplete(e, b, v)
 		}
 	case *AssistantError:
-		if impl.NotNil(e, v) {
-			encodeAssistantError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantError(e, b, v)
 		}
 	case *ToolComplete:
-		if impl.NotNil(e, v) {
-			encodeToolComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolComplete(e, b, v)
 		}
 	case *ToolError:
-		if impl.NotNil(e, v) {
-			encodeToolError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolError(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of FinishedItem")
+		e.Reject(b, "is nil, or no variant of FinishedItem")
 	}
+	return b
 }
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
@@ -548,9 +601,11 @@ var HelloErrorCodec = impl.NewCodec(
 		decodeHelloError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v HelloError) ([]byte, *impl.Fault) {
-		encodeHelloError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendHelloError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -597,13 +652,17 @@ func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	}
 }
 
-func encodeHelloError(e *impl.Encoder, v *HelloError) {
-	if !e.Object(2) {
-		return
+func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6bhello_error\x65error")
-	encodeError(e, &v.Error)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6bhello_error"...)
+	b = append(b, "\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
 }
 
 // ImageContentCodec encodes, decodes and checks ImageContent.
@@ -613,9 +672,11 @@ var ImageContentCodec = impl.NewCodec(
 		decodeImageContent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ImageContent) ([]byte, *impl.Fault) {
-		encodeImageContent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ImageContent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendImageContent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -668,47 +729,55 @@ func decodeImageContent(d *impl.Decoder, v *ImageContent) {
 	}
 }
 
-func encodeImageContent(e *impl.Encoder, v *ImageContent) {
-	if !e.Object(3) {
-		return
+func appendImageContent(e *impl.Encoder, b []byte, v *ImageContent) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x65image\x64data")
-	e.Text(v.Data)
-	e.Raw("\x68mimeType")
+	b = append(b, "\xa3\x64type\x65image"...)
+	b = append(b, "\x64data"...)
+	b = e.Text(b, v.Data)
+	b = append(b, "\x68mimeType"...)
 	if v.MimeType == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.MimeType)
-	e.End()
+	b = e.Text(b, v.MimeType)
+	e.Leave()
+	return b
 }
 
 // InputKindCodec encodes, decodes and checks InputKind.
 var InputKindCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeInputKind,
-	func(e impl.Encoder, v InputKind) ([]byte, *impl.Fault) {
-		encodeInputKind(&e, v)
-		return e.Result()
+	func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendInputKind(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeInputKind(d *impl.Decoder) (v InputKind) {
-	v = InputKind(d.Text())
-	switch v {
-	case InputKindText, InputKindImage:
+	switch d.Key() {
+	case "text":
+		v = InputKindText
+	case "image":
+		v = InputKindImage
 	default:
 		d.Reject(`must be one of "text", "image"`)
 	}
 	return v
 }
 
-func encodeInputKind(e *impl.Encoder, v InputKind) {
+func appendInputKind(e *impl.Encoder, b []byte, v InputKind) []byte {
 	switch v {
 	case InputKindText, InputKindImage:
 	default:
-		e.Reject(`must be one of "text", "image"`)
+		e.Reject(b, `must be one of "text", "image"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // ItemFinishedCodec encodes, decodes and checks ItemFinished.
@@ -718,9 +787,11 @@ var ItemFinishedCodec = impl.NewCodec(
 		decodeItemFinished(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ItemFinished) ([]byte, *impl.Fault) {
-		encodeItemFinished(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ItemFinished) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendItemFinished(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -767,13 +838,17 @@ func decodeItemFinished(d *impl.Decoder, v *ItemFinished) {
 	}
 }
 
-func encodeItemFinished(e *impl.Encoder, v *ItemFinished) {
-	if !e.Object(2) {
-		return
+func appendItemFinished(e *impl.Encoder, b []byte, v *ItemFinished) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6ditem_finished\x64item")
-	encodeFinishedItem(e, v.Item)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6ditem_finished"...)
+	b = append(b, "\x64item"...)
+	b = appendFinishedItem(e, b, v.Item)
+	e.Leave()
+	return b
 }
 
 // ItemStartedCodec encodes, decodes and checks ItemStarted.
@@ -783,9 +858,11 @@ var ItemStartedCodec = impl.NewCodec(
 		decodeItemStarted(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ItemStarted) ([]byte, *impl.Fault) {
-		encodeItemStarted(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ItemStarted) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendItemStarted(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -832,13 +909,17 @@ func decodeItemStarted(d *impl.Decoder, v *ItemStarted) {
 	}
 }
 
-func encodeItemStarted(e *impl.Encoder, v *ItemStarted) {
-	if !e.Object(2) {
-		return
+func appendItemStarted(e *impl.Encoder, b []byte, v *ItemStarted) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6citem_started\x64item")
-	encodeTranscriptItem(e, v.Item)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6citem_started"...)
+	b = append(b, "\x64item"...)
+	b = appendTranscriptItem(e, b, v.Item)
+	e.Leave()
+	return b
 }
 
 // ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
@@ -848,9 +929,11 @@ var ItemUpdatedCodec = impl.NewCodec(
 		decodeItemUpdated(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ItemUpdated) ([]byte, *impl.Fault) {
-		encodeItemUpdated(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ItemUpdated) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendItemUpdated(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -897,13 +980,17 @@ func decodeItemUpdated(d *impl.Decoder, v *ItemUpdated) {
 	}
 }
 
-func encodeItemUpdated(e *impl.Encoder, v *ItemUpdated) {
-	if !e.Object(2) {
-		return
+func appendItemUpdated(e *impl.Encoder, b []byte, v *ItemUpdated) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6citem_updated\x64item")
-	encodeChangingItem(e, v.Item)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6citem_updated"...)
+	b = append(b, "\x64item"...)
+	b = appendChangingItem(e, b, v.Item)
+	e.Leave()
+	return b
 }
 
 // ListCommandCodec encodes, decodes and checks ListCommand.
@@ -913,9 +1000,11 @@ var ListCommandCodec = impl.NewCodec(
 		decodeListCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ListCommand) ([]byte, *impl.Fault) {
-		encodeListCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendListCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -959,12 +1048,14 @@ func decodeListCommand(d *impl.Decoder, v *ListCommand) {
 	}
 }
 
-func encodeListCommand(e *impl.Encoder, v *ListCommand) {
-	if !e.Object(1) {
-		return
+func appendListCommand(e *impl.Encoder, b []byte, v *ListCommand) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x67command\x64list")
-	e.End()
+	b = append(b, "\xa1\x67command\x64list"...)
+	e.Leave()
+	return b
 }
 
 // ListResultCodec encodes, decodes and checks ListResult.
@@ -974,9 +1065,11 @@ var ListResultCodec = impl.NewCodec(
 		decodeListResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ListResult) ([]byte, *impl.Fault) {
-		encodeListResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendListResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1028,18 +1121,24 @@ func decodeListResult(d *impl.Decoder, v *ListResult) {
 	}
 }
 
-func encodeListResult(e *impl.Encoder, v *ListResult) {
-	if !e.Object(2) {
-		return
+func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x64list\x68sessions")
-	if e.Array(len(v.Sessions)) {
+	b = append(b, "\xa2\x67command\x64list"...)
+	b = append(b, "\x68sessions"...)
+	if e.Enter(b, len(v.Sessions)) {
+		b = e.Array(b, len(v.Sessions))
 		for i := range v.Sessions {
-			encodeSessionSummary(e, &v.Sessions[i])
+			b = appendSessionSummary(e, b, &v.Sessions[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Sessions))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ModelCodec encodes, decodes and checks Model.
@@ -1049,9 +1148,11 @@ var ModelCodec = impl.NewCodec(
 		decodeModel(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Model) ([]byte, *impl.Fault) {
-		encodeModel(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Model) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModel(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1154,64 +1255,72 @@ func decodeModel(d *impl.Decoder, v *Model) {
 	}
 }
 
-func encodeModel(e *impl.Encoder, v *Model) {
-	if !e.Object(11) {
-		return
+func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
+	if !e.Enter(b, 11) {
+		e.Refuse(b, 11)
+		return b
 	}
-	e.Raw("\x68provider")
+	b = append(b, "\xab\x68provider"...)
 	if v.Provider == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Provider)
-	e.Raw("\x62id")
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64name")
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64name"...)
 	if v.Name == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Name)
-	e.Raw("\x63api")
+	b = e.Text(b, v.Name)
+	b = append(b, "\x63api"...)
 	if v.API == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.API)
-	e.Raw("\x69reasoning")
-	e.Bool(v.Reasoning)
-	e.Raw("\x65input")
-	if e.Array(len(v.Input)) {
+	b = e.Text(b, v.API)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
+	b = append(b, "\x65input"...)
+	if e.Enter(b, len(v.Input)) {
+		b = e.Array(b, len(v.Input))
 		for i := range v.Input {
-			encodeInputKind(e, v.Input[i])
+			b = appendInputKind(e, b, v.Input[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Input))
 	}
-	e.Raw("\x6dcontextWindow")
+	b = append(b, "\x6dcontextWindow"...)
 	if v.ContextWindow < 1 {
-		e.Reject("must be at least 1")
+		e.Reject(b, "must be at least 1")
 	}
-	e.Int(v.ContextWindow)
-	e.Raw("\x69maxTokens")
+	b = e.Int(b, v.ContextWindow)
+	b = append(b, "\x69maxTokens"...)
 	if v.MaxTokens < 1 {
-		e.Reject("must be at least 1")
+		e.Reject(b, "must be at least 1")
 	}
-	e.Int(v.MaxTokens)
-	e.Raw("\x64cost")
-	encodeModelCost(e, &v.Cost)
-	e.Raw("\x77supportedThinkingLevels")
+	b = e.Int(b, v.MaxTokens)
+	b = append(b, "\x64cost"...)
+	b = appendModelCost(e, b, &v.Cost)
+	b = append(b, "\x77supportedThinkingLevels"...)
 	if len(v.SupportedThinkingLevels) < 1 {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	if e.Array(len(v.SupportedThinkingLevels)) {
+	if e.Enter(b, len(v.SupportedThinkingLevels)) {
+		b = e.Array(b, len(v.SupportedThinkingLevels))
 		for i2 := range v.SupportedThinkingLevels {
-			encodeThinkingLevel(e, v.SupportedThinkingLevels[i2])
+			b = appendThinkingLevel(e, b, v.SupportedThinkingLevels[i2])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.SupportedThinkingLevels))
 	}
-	e.Raw("\x6dauthenticated")
-	e.Bool(v.Authenticated)
-	e.End()
+	b = append(b, "\x6dauthenticated"...)
+	b = e.Bool(b, v.Authenticated)
+	e.Leave()
+	return b
 }
 
 // ModelCostCodec encodes, decodes and checks ModelCost.
@@ -1221,9 +1330,11 @@ var ModelCostCodec = impl.NewCodec(
 		decodeModelCost(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelCost) ([]byte, *impl.Fault) {
-		encodeModelCost(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelCost) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelCost(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1286,31 +1397,33 @@ func decodeModelCost(d *impl.Decoder, v *ModelCost) {
 	}
 }
 
-func encodeModelCost(e *impl.Encoder, v *ModelCost) {
-	if !e.Object(4) {
-		return
+func appendModelCost(e *impl.Encoder, b []byte, v *ModelCost) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x65input")
+	b = append(b, "\xa4\x65input"...)
 	if v.Input < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.Input)
-	e.Raw("\x66output")
+	b = e.Float(b, v.Input)
+	b = append(b, "\x66output"...)
 	if v.Output < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.Output)
-	e.Raw("\x69cacheRead")
+	b = e.Float(b, v.Output)
+	b = append(b, "\x69cacheRead"...)
 	if v.CacheRead < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.CacheRead)
-	e.Raw("\x6acacheWrite")
+	b = e.Float(b, v.CacheRead)
+	b = append(b, "\x6acacheWrite"...)
 	if v.CacheWrite < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.CacheWrite)
-	e.End()
+	b = e.Float(b, v.CacheWrite)
+	e.Leave()
+	return b
 }
 
 // ModelRefCodec encodes, decodes and checks ModelRef.
@@ -1320,9 +1433,11 @@ var ModelRefCodec = impl.NewCodec(
 		decodeModelRef(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ModelRef) ([]byte, *impl.Fault) {
-		encodeModelRef(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ModelRef) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendModelRef(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1373,107 +1488,62 @@ func decodeModelRef(d *impl.Decoder, v *ModelRef) {
 	}
 }
 
-func encodeModelRef(e *impl.Encoder, v *ModelRef) {
-	if !e.Object(2) {
-		return
+func appendModelRef(e *impl.Encoder, b []byte, v *ModelRef) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x68provider")
+	b = append(b, "\xa2\x68provider"...)
 	if v.Provider == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Provider)
-	e.Raw("\x62id")
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.End()
+	b = e.Text(b, v.ID)
+	e.Leave()
+	return b
 }
 
 // PhaseCodec encodes, decodes and checks Phase.
 var PhaseCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodePhase,
-	func(e impl.Encoder, v Phase) ([]byte, *impl.Fault) {
-		encodePhase(&e, v)
-		return e.Result()
+	func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPhase(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodePhase(d *impl.Decoder) (v Phase) {
-	v = Phase(d.Text())
-	switch v {
-	case PhaseIdle, PhaseTurn, PhaseCompaction, PhaseBranchSummary,
-		PhaseRetry:
+	switch d.Key() {
+	case "idle":
+		v = PhaseIdle
+	case "turn":
+		v = PhaseTurn
+	case "compaction":
+		v = PhaseCompaction
+	case "branch_summary":
+		v = PhaseBranchSummary
+	case "retry":
+		v = PhaseRetry
 	default:
 		d.Reject(`must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
 	}
 	return v
 }
 
-func encodePhase(e *impl.Encoder, v Phase) {
+func appendPhase(e *impl.Encoder, b []byte, v Phase) []byte {
 	switch v {
 	case PhaseIdle, PhaseTurn, PhaseCompaction, PhaseBranchSummary,
 		PhaseRetry:
 	default:
-		e.Reject(`must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
+		e.Reject(b, `must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
 	}
-	e.Text(string(v))
-}
-
-// ProgressCodec encodes, decodes and checks Progress.
-var ProgressCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeProgress,
-	func(e impl.Encoder, v Progress) ([]byte, *impl.Fault) {
-		encodeProgress(&e, v)
-		return e.Result()
-	},
-)
-
-func decodeProgress(d *impl.Decoder) (v Progress) {
-	switch d.Tag("type") {
-	case "item_started":
-		variant := impl.New[ItemStarted](d)
-		decodeItemStarted(d, variant)
-		v = variant
-	case "assistant_delta":
-		variant := impl.New[AssistantDelta](d)
-		decodeAssistantDelta(d, variant)
-		v = variant
-	case "item_updated":
-		variant := impl.New[ItemUpdated](d)
-		decodeItemUpdated(d, variant)
-		v = variant
-	case "item_finished":
-		variant := impl.New[ItemFinished](d)
-		decodeItemFinished(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
-	}
-	return v
-}
-
-func encodeProgress(e *impl.Encoder, v Progress) {
-	switch v := v.(type) {
-	case *AssistantDelta:
-		if impl.NotNil(e, v) {
-			encodeAssistantDelta(e, v)
-		}
-	case *ItemFinished:
-		if impl.NotNil(e, v) {
-			encodeItemFinished(e, v)
-		}
-	case *ItemStarted:
-		if impl.NotNil(e, v) {
-			encodeItemStarted(e, v)
-		}
-	case *ItemUpdated:
-		if impl.NotNil(e, v) {
-			encodeItemUpdated(e, v)
-		}
-	default:
-		e.Reject("is nil, or no variant of Progress")
-	}
+	b = e.Text(b, string(v))
+	return b
 }

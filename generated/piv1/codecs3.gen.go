@@ -4,6 +4,66 @@ package piv1
 
 import "github.com/protogen/protogen/runtime/impl"
 
+// ProgressCodec encodes, decodes and checks Progress.
+var ProgressCodec = impl.NewCodec(
+	impl.ProfilePi,
+	decodeProgress,
+	func(out impl.Output, v Progress) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendProgress(&e, b, v)
+		return b, e.Fault(b)
+	},
+)
+
+func decodeProgress(d *impl.Decoder) (v Progress) {
+	switch d.Tag("type") {
+	case "item_started":
+		variant := impl.New[ItemStarted](d)
+		decodeItemStarted(d, variant)
+		v = variant
+	case "assistant_delta":
+		variant := impl.New[AssistantDelta](d)
+		decodeAssistantDelta(d, variant)
+		v = variant
+	case "item_updated":
+		variant := impl.New[ItemUpdated](d)
+		decodeItemUpdated(d, variant)
+		v = variant
+	case "item_finished":
+		variant := impl.New[ItemFinished](d)
+		decodeItemFinished(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
+	}
+	return v
+}
+
+func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
+	switch v := v.(type) {
+	case *AssistantDelta:
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantDelta(e, b, v)
+		}
+	case *ItemFinished:
+		if impl.NotNil(e, b, v) {
+			b = appendItemFinished(e, b, v)
+		}
+	case *ItemStarted:
+		if impl.NotNil(e, b, v) {
+			b = appendItemStarted(e, b, v)
+		}
+	case *ItemUpdated:
+		if impl.NotNil(e, b, v) {
+			b = appendItemUpdated(e, b, v)
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Progress")
+	}
+	return b
+}
+
 // PromptCommandCodec encodes, decodes and checks PromptCommand.
 var PromptCommandCodec = impl.NewCodec(
 	impl.ProfilePi,
@@ -11,9 +71,11 @@ var PromptCommandCodec = impl.NewCodec(
 		decodePromptCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v PromptCommand) ([]byte, *impl.Fault) {
-		encodePromptCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v PromptCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPromptCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -66,18 +128,21 @@ func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
 	}
 }
 
-func encodePromptCommand(e *impl.Encoder, v *PromptCommand) {
-	if !e.Object(3) {
-		return
+func appendPromptCommand(e *impl.Encoder, b []byte, v *PromptCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x67command\x66prompt\x69sessionId")
+	b = append(b, "\xa3\x67command\x66prompt"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x64text")
-	e.Text(v.Text)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // PromptResultCodec encodes, decodes and checks PromptResult.
@@ -87,9 +152,11 @@ var PromptResultCodec = impl.NewCodec(
 		decodePromptResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v PromptResult) ([]byte, *impl.Fault) {
-		encodePromptResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v PromptResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPromptResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -136,13 +203,16 @@ func decodePromptResult(d *impl.Decoder, v *PromptResult) {
 	}
 }
 
-func encodePromptResult(e *impl.Encoder, v *PromptResult) {
-	if !e.Object(2) {
-		return
+func appendPromptResult(e *impl.Encoder, b []byte, v *PromptResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x66prompt\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command\x66prompt"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // RequestCodec encodes, decodes and checks Request.
@@ -152,9 +222,11 @@ var RequestCodec = impl.NewCodec(
 		decodeRequest(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Request) ([]byte, *impl.Fault) {
-		encodeRequest(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Request) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRequest(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -207,27 +279,32 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 	}
 }
 
-func encodeRequest(e *impl.Encoder, v *Request) {
-	if !e.Object(3) {
-		return
+func appendRequest(e *impl.Encoder, b []byte, v *Request) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x67request\x62id")
+	b = append(b, "\xa3\x64type\x67request"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x67request")
-	encodeCommand(e, v.Request)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x67request"...)
+	b = appendCommand(e, b, v.Request)
+	e.Leave()
+	return b
 }
 
 // ResponseCodec encodes, decodes and checks Response.
 var ResponseCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeResponse,
-	func(e impl.Encoder, v Response) ([]byte, *impl.Fault) {
-		encodeResponse(&e, v)
-		return e.Result()
+	func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponse(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -247,19 +324,20 @@ func decodeResponse(d *impl.Decoder) (v Response) {
 	return v
 }
 
-func encodeResponse(e *impl.Encoder, v Response) {
+func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 	switch v := v.(type) {
 	case *ResponseError:
-		if impl.NotNil(e, v) {
-			encodeResponseError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseError(e, b, v)
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, v) {
-			encodeResponseOK(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseOK(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Response")
+		e.Reject(b, "is nil, or no variant of Response")
 	}
+	return b
 }
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
@@ -269,9 +347,11 @@ var ResponseErrorCodec = impl.NewCodec(
 		decodeResponseError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ResponseError) ([]byte, *impl.Fault) {
-		encodeResponseError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponseError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -329,18 +409,21 @@ func decodeResponseError(d *impl.Decoder, v *ResponseError) {
 	}
 }
 
-func encodeResponseError(e *impl.Encoder, v *ResponseError) {
-	if !e.Object(4) {
-		return
+func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x68response\x62id")
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x62ok\xf4\x65error")
-	encodeError(e, &v.Error)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf4\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
 }
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
@@ -350,9 +433,11 @@ var ResponseOKCodec = impl.NewCodec(
 		decodeResponseOK(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ResponseOK) ([]byte, *impl.Fault) {
-		encodeResponseOK(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponseOK(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -410,27 +495,32 @@ func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
 	}
 }
 
-func encodeResponseOK(e *impl.Encoder, v *ResponseOK) {
-	if !e.Object(4) {
-		return
+func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x68response\x62id")
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x62ok\xf5\x66result")
-	encodeResult(e, v.Result)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf5\x66result"...)
+	b = appendResult(e, b, v.Result)
+	e.Leave()
+	return b
 }
 
 // ResultCodec encodes, decodes and checks Result.
 var ResultCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeResult,
-	func(e impl.Encoder, v Result) ([]byte, *impl.Fault) {
-		encodeResult(&e, v)
-		return e.Result()
+	func(out impl.Output, v Result) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResult(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -478,47 +568,48 @@ func decodeResult(d *impl.Decoder) (v Result) {
 	return v
 }
 
-func encodeResult(e *impl.Encoder, v Result) {
+func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 	switch v := v.(type) {
 	case *AbortResult:
-		if impl.NotNil(e, v) {
-			encodeAbortResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAbortResult(e, b, v)
 		}
 	case *AttachResult:
-		if impl.NotNil(e, v) {
-			encodeAttachResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAttachResult(e, b, v)
 		}
 	case *CreateResult:
-		if impl.NotNil(e, v) {
-			encodeCreateResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCreateResult(e, b, v)
 		}
 	case *DetachResult:
-		if impl.NotNil(e, v) {
-			encodeDetachResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendDetachResult(e, b, v)
 		}
 	case *ListResult:
-		if impl.NotNil(e, v) {
-			encodeListResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendListResult(e, b, v)
 		}
 	case *PromptResult:
-		if impl.NotNil(e, v) {
-			encodePromptResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendPromptResult(e, b, v)
 		}
 	case *SetModelResult:
-		if impl.NotNil(e, v) {
-			encodeSetModelResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSetModelResult(e, b, v)
 		}
 	case *SetThinkingResult:
-		if impl.NotNil(e, v) {
-			encodeSetThinkingResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSetThinkingResult(e, b, v)
 		}
 	case *SteerResult:
-		if impl.NotNil(e, v) {
-			encodeSteerResult(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSteerResult(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Result")
+		e.Reject(b, "is nil, or no variant of Result")
 	}
+	return b
 }
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
@@ -528,9 +619,11 @@ var ServerHelloCodec = impl.NewCodec(
 		decodeServerHello(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServerHello) ([]byte, *impl.Fault) {
-		encodeServerHello(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerHello(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -588,27 +681,33 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 	}
 }
 
-func encodeServerHello(e *impl.Encoder, v *ServerHello) {
-	if !e.Object(4) {
-		return
+func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x65hello\x67version\x01\x6cconnectionId")
+	b = append(b, "\xa4\x64type\x65hello"...)
+	b = append(b, "\x67version\x01"...)
+	b = append(b, "\x6cconnectionId"...)
 	if v.ConnectionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ConnectionID)
-	e.Raw("\x68snapshot")
-	encodeServerSnapshot(e, &v.Snapshot)
-	e.End()
+	b = e.Text(b, v.ConnectionID)
+	b = append(b, "\x68snapshot"...)
+	b = appendServerSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
 }
 
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
 var ServerMessageCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeServerMessage,
-	func(e impl.Encoder, v ServerMessage) ([]byte, *impl.Fault) {
-		encodeServerMessage(&e, v)
-		return e.Result()
+	func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerMessage(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -634,31 +733,32 @@ func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	return v
 }
 
-func encodeServerMessage(e *impl.Encoder, v ServerMessage) {
+func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 	switch v := v.(type) {
 	case *EventMessage:
-		if impl.NotNil(e, v) {
-			encodeEventMessage(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendEventMessage(e, b, v)
 		}
 	case *HelloError:
-		if impl.NotNil(e, v) {
-			encodeHelloError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendHelloError(e, b, v)
 		}
 	case *ResponseError:
-		if impl.NotNil(e, v) {
-			encodeResponseError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseError(e, b, v)
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, v) {
-			encodeResponseOK(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseOK(e, b, v)
 		}
 	case *ServerHello:
-		if impl.NotNil(e, v) {
-			encodeServerHello(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendServerHello(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ServerMessage")
+		e.Reject(b, "is nil, or no variant of ServerMessage")
 	}
+	return b
 }
 
 // ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
@@ -668,9 +768,11 @@ var ServerSnapshotCodec = impl.NewCodec(
 		decodeServerSnapshot(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServerSnapshot) ([]byte, *impl.Fault) {
-		encodeServerSnapshot(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServerSnapshot) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerSnapshot(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -742,35 +844,44 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 	}
 }
 
-func encodeServerSnapshot(e *impl.Encoder, v *ServerSnapshot) {
-	if !e.Object(5) {
-		return
+func appendServerSnapshot(e *impl.Encoder, b []byte, v *ServerSnapshot) []byte {
+	if !e.Enter(b, 5) {
+		e.Refuse(b, 5)
+		return b
 	}
-	e.Raw("\x68serverId")
+	b = append(b, "\xa5\x68serverId"...)
 	if v.ServerID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ServerID)
-	e.Raw("\x6fprotocolVersion\x01\x68revision")
+	b = e.Text(b, v.ServerID)
+	b = append(b, "\x6fprotocolVersion"...)
+	b = append(b, "\x01\x68revision"...)
 	if v.Revision < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Revision)
-	e.Raw("\x68sessions")
-	if e.Array(len(v.Sessions)) {
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x68sessions"...)
+	if e.Enter(b, len(v.Sessions)) {
+		b = e.Array(b, len(v.Sessions))
 		for i := range v.Sessions {
-			encodeSessionSummary(e, &v.Sessions[i])
+			b = appendSessionSummary(e, b, &v.Sessions[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Sessions))
 	}
-	e.Raw("\x66models")
-	if e.Array(len(v.Models)) {
+	b = append(b, "\x66models"...)
+	if e.Enter(b, len(v.Models)) {
+		b = e.Array(b, len(v.Models))
 		for i2 := range v.Models {
-			encodeModel(e, &v.Models[i2])
+			b = appendModel(e, b, &v.Models[i2])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Models))
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
@@ -780,9 +891,11 @@ var ServerSnapshotEventCodec = impl.NewCodec(
 		decodeServerSnapshotEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServerSnapshotEvent) ([]byte, *impl.Fault) {
-		encodeServerSnapshotEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServerSnapshotEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerSnapshotEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -829,13 +942,17 @@ func decodeServerSnapshotEvent(d *impl.Decoder, v *ServerSnapshotEvent) {
 	}
 }
 
-func encodeServerSnapshotEvent(e *impl.Encoder, v *ServerSnapshotEvent) {
-	if !e.Object(2) {
-		return
+func appendServerSnapshotEvent(e *impl.Encoder, b []byte, v *ServerSnapshotEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6fserver_snapshot\x68snapshot")
-	encodeServerSnapshot(e, &v.Snapshot)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6fserver_snapshot"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendServerSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
 }
 
 // SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
@@ -845,9 +962,11 @@ var SessionProgressEventCodec = impl.NewCodec(
 		decodeSessionProgressEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionProgressEvent) ([]byte, *impl.Fault) {
-		encodeSessionProgressEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionProgressEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionProgressEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -900,18 +1019,22 @@ func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
 	}
 }
 
-func encodeSessionProgressEvent(e *impl.Encoder, v *SessionProgressEvent) {
-	if !e.Object(3) {
-		return
+func appendSessionProgressEvent(e *impl.Encoder, b []byte, v *SessionProgressEvent) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x70session_progress\x69sessionId")
+	b = append(b, "\xa3\x64type"...)
+	b = append(b, "\x70session_progress"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x68progress")
-	encodeProgress(e, v.Progress)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x68progress"...)
+	b = appendProgress(e, b, v.Progress)
+	e.Leave()
+	return b
 }
 
 // SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
@@ -921,9 +1044,11 @@ var SessionRemovedEventCodec = impl.NewCodec(
 		decodeSessionRemovedEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionRemovedEvent) ([]byte, *impl.Fault) {
-		encodeSessionRemovedEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionRemovedEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionRemovedEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -973,16 +1098,20 @@ func decodeSessionRemovedEvent(d *impl.Decoder, v *SessionRemovedEvent) {
 	}
 }
 
-func encodeSessionRemovedEvent(e *impl.Encoder, v *SessionRemovedEvent) {
-	if !e.Object(2) {
-		return
+func appendSessionRemovedEvent(e *impl.Encoder, b []byte, v *SessionRemovedEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6fsession_removed\x69sessionId")
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6fsession_removed"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
 }
 
 // SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
@@ -992,9 +1121,11 @@ var SessionSnapshotCodec = impl.NewCodec(
 		decodeSessionSnapshot(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionSnapshot) ([]byte, *impl.Fault) {
-		encodeSessionSnapshot(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionSnapshot(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1098,63 +1229,73 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 	}
 }
 
-func encodeSessionSnapshot(e *impl.Encoder, v *SessionSnapshot) {
-	if !e.Object(13 + impl.Count(v.Name.Present)) {
-		return
+func appendSessionSnapshot(e *impl.Encoder, b []byte, v *SessionSnapshot) []byte {
+	n := 13 + impl.Count(v.Name.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
+	b = e.Text(b, v.ID)
 	if v.Name.Present {
-		e.Raw("\x64name")
-		e.Text(v.Name.Value)
+		b = append(b, "\x64name"...)
+		b = e.Text(b, v.Name.Value)
 	}
-	e.Raw("\x63cwd")
+	b = append(b, "\x63cwd"...)
 	if v.Cwd == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Cwd)
-	e.Raw("\x69createdAt")
-	encodeTimestamp(e, v.CreatedAt)
-	e.Raw("\x69updatedAt")
-	encodeTimestamp(e, v.UpdatedAt)
-	e.Raw("\x65phase")
-	encodePhase(e, v.Phase)
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
-	e.Raw("\x6dthinkingLevel")
-	encodeThinkingLevel(e, v.ThinkingLevel)
-	e.Raw("\x68attached")
-	e.Bool(v.Attached)
-	e.Raw("\x66locked")
-	e.Bool(v.Locked)
-	e.Raw("\x68revision")
+	b = e.Text(b, v.Cwd)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
+	b = append(b, "\x69updatedAt"...)
+	b = appendTimestamp(e, b, v.UpdatedAt)
+	b = append(b, "\x65phase"...)
+	b = appendPhase(e, b, v.Phase)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	b = append(b, "\x68attached"...)
+	b = e.Bool(b, v.Attached)
+	b = append(b, "\x66locked"...)
+	b = e.Bool(b, v.Locked)
+	b = append(b, "\x68revision"...)
 	if v.Revision < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Revision)
-	e.Raw("\x6atranscript")
-	if e.Array(len(v.Transcript)) {
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x6atranscript"...)
+	if e.Enter(b, len(v.Transcript)) {
+		b = e.Array(b, len(v.Transcript))
 		for i := range v.Transcript {
-			encodeTranscriptItem(e, v.Transcript[i])
+			b = appendTranscriptItem(e, b, v.Transcript[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Transcript))
 	}
-	e.Raw("\x6bqueuedSteer")
-	if e.Array(len(v.QueuedSteer)) {
+	b = append(b, "\x6bqueuedSteer"...)
+	if e.Enter(b, len(v.QueuedSteer)) {
+		b = e.Array(b, len(v.QueuedSteer))
 		for i2 := range v.QueuedSteer {
-			encodeUserItem(e, &v.QueuedSteer[i2])
+			b = appendUserItem(e, b, &v.QueuedSteer[i2])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.QueuedSteer))
 	}
-	e.Raw("\x70queuedSteerCount")
+	b = append(b, "\x70queuedSteerCount"...)
 	if v.QueuedSteerCount < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.QueuedSteerCount)
-	e.End()
+	b = e.Int(b, v.QueuedSteerCount)
+	e.Leave()
+	return b
 }
 
 // SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
@@ -1164,9 +1305,11 @@ var SessionSnapshotEventCodec = impl.NewCodec(
 		decodeSessionSnapshotEvent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
-		encodeSessionSnapshotEvent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionSnapshotEvent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1213,13 +1356,17 @@ func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
 	}
 }
 
-func encodeSessionSnapshotEvent(e *impl.Encoder, v *SessionSnapshotEvent) {
-	if !e.Object(2) {
-		return
+func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x70session_snapshot\x68snapshot")
-	encodeSessionSnapshot(e, &v.Snapshot)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x70session_snapshot"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendSessionSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
 }
 
 // SessionSummaryCodec encodes, decodes and checks SessionSummary.
@@ -1229,9 +1376,11 @@ var SessionSummaryCodec = impl.NewCodec(
 		decodeSessionSummary(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionSummary) ([]byte, *impl.Fault) {
-		encodeSessionSummary(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionSummary(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1301,40 +1450,44 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 	}
 }
 
-func encodeSessionSummary(e *impl.Encoder, v *SessionSummary) {
-	if !e.Object(2 + impl.Count(v.UpdatedAt.Present, v.ParentSessionID.Present, v.SessionName.Present, v.Cwd.Present)) {
-		return
+func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
+	n := 2 + impl.Count(v.UpdatedAt.Present, v.ParentSessionID.Present, v.SessionName.Present, v.Cwd.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x69createdAt")
-	encodeTimestamp(e, v.CreatedAt)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
 	if v.UpdatedAt.Present {
-		e.Raw("\x69updatedAt")
-		encodeTimestamp(e, v.UpdatedAt.Value)
+		b = append(b, "\x69updatedAt"...)
+		b = appendTimestamp(e, b, v.UpdatedAt.Value)
 	}
 	if v.ParentSessionID.Present {
-		e.Raw("\x6fparentSessionId")
+		b = append(b, "\x6fparentSessionId"...)
 		if v.ParentSessionID.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.ParentSessionID.Value)
+		b = e.Text(b, v.ParentSessionID.Value)
 	}
 	if v.SessionName.Present {
-		e.Raw("\x6bsessionName")
-		e.Text(v.SessionName.Value)
+		b = append(b, "\x6bsessionName"...)
+		b = e.Text(b, v.SessionName.Value)
 	}
 	if v.Cwd.Present {
-		e.Raw("\x63cwd")
+		b = append(b, "\x63cwd"...)
 		if v.Cwd.Value == "" {
-			e.Reject("must not be empty")
+			e.Reject(b, "must not be empty")
 		}
-		e.Text(v.Cwd.Value)
+		b = e.Text(b, v.Cwd.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // SetModelCommandCodec encodes, decodes and checks SetModelCommand.
@@ -1344,9 +1497,11 @@ var SetModelCommandCodec = impl.NewCodec(
 		decodeSetModelCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SetModelCommand) ([]byte, *impl.Fault) {
-		encodeSetModelCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSetModelCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1399,81 +1554,20 @@ func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
 	}
 }
 
-func encodeSetModelCommand(e *impl.Encoder, v *SetModelCommand) {
-	if !e.Object(3) {
-		return
+func appendSetModelCommand(e *impl.Encoder, b []byte, v *SetModelCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x67command\x69set_model\x69sessionId")
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x65model")
-	encodeModelRef(e, &v.Model)
-	e.End()
-}
-
-// SetModelResultCodec encodes, decodes and checks SetModelResult.
-var SetModelResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SetModelResult) {
-		decodeSetModelResult(d, &v)
-		return v
-	},
-	func(e impl.Encoder, v SetModelResult) ([]byte, *impl.Fault) {
-		encodeSetModelResult(&e, &v)
-		return e.Result()
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	return SetModelResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetModelResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetModelResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	return SetModelResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetModelResultCodec.DecodeCBOR, data)
-}
-
-func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "set_model" {
-				d.Reject(`must be "set_model"`)
-			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
-	}
-}
-
-func encodeSetModelResult(e *impl.Encoder, v *SetModelResult) {
-	if !e.Object(2) {
-		return
-	}
-	e.Raw("\x67command\x69set_model\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	e.Leave()
+	return b
 }

@@ -4,6 +4,77 @@ package piv1
 
 import "github.com/protogen/protogen/runtime/impl"
 
+// SetModelResultCodec encodes, decodes and checks SetModelResult.
+var SetModelResultCodec = impl.NewCodec(
+	impl.ProfilePi,
+	func(d *impl.Decoder) (v SetModelResult) {
+		decodeSetModelResult(d, &v)
+		return v
+	},
+	func(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSetModelResult(&e, b, &v)
+		return b, e.Fault(b)
+	},
+)
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelResult) MarshalJSON() ([]byte, error) {
+	return SetModelResultCodec.AppendJSON(nil, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelResult) UnmarshalJSON(data []byte) error {
+	return impl.Assign(v, SetModelResultCodec.DecodeJSON, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelResult) MarshalCBOR() ([]byte, error) {
+	return SetModelResultCodec.AppendCBOR(nil, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
+	return impl.Assign(v, SetModelResultCodec.DecodeCBOR, data)
+}
+
+func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
+	var seen uint64
+	entries := d.Object()
+	for d.Next(&entries) {
+		switch d.Key() {
+		case "command":
+			d.Once(&seen, 0)
+			if d.Key() != "set_model" {
+				d.Reject(`must be "set_model"`)
+			}
+		case "session":
+			d.Once(&seen, 1)
+			decodeSessionSnapshot(d, &v.Session)
+		default:
+			d.Unknown()
+		}
+	}
+	d.End(entries)
+	if absent := 0x3 &^ seen; absent != 0 {
+		d.Missing(absent, "command", "session")
+	}
+}
+
+func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
+}
+
 // SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
 var SetThinkingCommandCodec = impl.NewCodec(
 	impl.ProfilePi,
@@ -11,9 +82,11 @@ var SetThinkingCommandCodec = impl.NewCodec(
 		decodeSetThinkingCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SetThinkingCommand) ([]byte, *impl.Fault) {
-		encodeSetThinkingCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSetThinkingCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -66,18 +139,22 @@ func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
 	}
 }
 
-func encodeSetThinkingCommand(e *impl.Encoder, v *SetThinkingCommand) {
-	if !e.Object(3) {
-		return
+func appendSetThinkingCommand(e *impl.Encoder, b []byte, v *SetThinkingCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x67command\x6cset_thinking\x69sessionId")
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x6cset_thinking"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x6dthinkingLevel")
-	encodeThinkingLevel(e, v.ThinkingLevel)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	e.Leave()
+	return b
 }
 
 // SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
@@ -87,9 +164,11 @@ var SetThinkingResultCodec = impl.NewCodec(
 		decodeSetThinkingResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SetThinkingResult) ([]byte, *impl.Fault) {
-		encodeSetThinkingResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SetThinkingResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSetThinkingResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -136,13 +215,17 @@ func decodeSetThinkingResult(d *impl.Decoder, v *SetThinkingResult) {
 	}
 }
 
-func encodeSetThinkingResult(e *impl.Encoder, v *SetThinkingResult) {
-	if !e.Object(2) {
-		return
+func appendSetThinkingResult(e *impl.Encoder, b []byte, v *SetThinkingResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x6cset_thinking\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command"...)
+	b = append(b, "\x6cset_thinking"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // SteerCommandCodec encodes, decodes and checks SteerCommand.
@@ -152,9 +235,11 @@ var SteerCommandCodec = impl.NewCodec(
 		decodeSteerCommand(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SteerCommand) ([]byte, *impl.Fault) {
-		encodeSteerCommand(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SteerCommand) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSteerCommand(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -207,18 +292,21 @@ func decodeSteerCommand(d *impl.Decoder, v *SteerCommand) {
 	}
 }
 
-func encodeSteerCommand(e *impl.Encoder, v *SteerCommand) {
-	if !e.Object(3) {
-		return
+func appendSteerCommand(e *impl.Encoder, b []byte, v *SteerCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x67command\x65steer\x69sessionId")
+	b = append(b, "\xa3\x67command\x65steer"...)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x64text")
-	e.Text(v.Text)
-	e.End()
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // SteerResultCodec encodes, decodes and checks SteerResult.
@@ -228,9 +316,11 @@ var SteerResultCodec = impl.NewCodec(
 		decodeSteerResult(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SteerResult) ([]byte, *impl.Fault) {
-		encodeSteerResult(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SteerResult) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSteerResult(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -277,42 +367,52 @@ func decodeSteerResult(d *impl.Decoder, v *SteerResult) {
 	}
 }
 
-func encodeSteerResult(e *impl.Encoder, v *SteerResult) {
-	if !e.Object(2) {
-		return
+func appendSteerResult(e *impl.Encoder, b []byte, v *SteerResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x67command\x65steer\x67session")
-	encodeSessionSnapshot(e, &v.Session)
-	e.End()
+	b = append(b, "\xa2\x67command\x65steer"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
 }
 
 // StopReasonCodec encodes, decodes and checks StopReason.
 var StopReasonCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeStopReason,
-	func(e impl.Encoder, v StopReason) ([]byte, *impl.Fault) {
-		encodeStopReason(&e, v)
-		return e.Result()
+	func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendStopReason(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeStopReason(d *impl.Decoder) (v StopReason) {
-	v = StopReason(d.Text())
-	switch v {
-	case StopReasonStop, StopReasonLength, StopReasonToolUse:
+	switch d.Key() {
+	case "stop":
+		v = StopReasonStop
+	case "length":
+		v = StopReasonLength
+	case "toolUse":
+		v = StopReasonToolUse
 	default:
 		d.Reject(`must be one of "stop", "length", "toolUse"`)
 	}
 	return v
 }
 
-func encodeStopReason(e *impl.Encoder, v StopReason) {
+func appendStopReason(e *impl.Encoder, b []byte, v StopReason) []byte {
 	switch v {
 	case StopReasonStop, StopReasonLength, StopReasonToolUse:
 	default:
-		e.Reject(`must be one of "stop", "length", "toolUse"`)
+		e.Reject(b, `must be one of "stop", "length", "toolUse"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // TextContentCodec encodes, decodes and checks TextContent.
@@ -322,9 +422,11 @@ var TextContentCodec = impl.NewCodec(
 		decodeTextContent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v TextContent) ([]byte, *impl.Fault) {
-		encodeTextContent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v TextContent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTextContent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -371,13 +473,15 @@ func decodeTextContent(d *impl.Decoder, v *TextContent) {
 	}
 }
 
-func encodeTextContent(e *impl.Encoder, v *TextContent) {
-	if !e.Object(2) {
-		return
+func appendTextContent(e *impl.Encoder, b []byte, v *TextContent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x64text\x64text")
-	e.Text(v.Text)
-	e.End()
+	b = append(b, "\xa2\x64type\x64text\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
 }
 
 // ThinkingContentCodec encodes, decodes and checks ThinkingContent.
@@ -387,9 +491,11 @@ var ThinkingContentCodec = impl.NewCodec(
 		decodeThinkingContent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ThinkingContent) ([]byte, *impl.Fault) {
-		encodeThinkingContent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ThinkingContent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendThinkingContent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -440,57 +546,78 @@ func decodeThinkingContent(d *impl.Decoder, v *ThinkingContent) {
 	}
 }
 
-func encodeThinkingContent(e *impl.Encoder, v *ThinkingContent) {
-	if !e.Object(2 + impl.Count(v.Redacted.Present)) {
-		return
+func appendThinkingContent(e *impl.Encoder, b []byte, v *ThinkingContent) []byte {
+	n := 2 + impl.Count(v.Redacted.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x68thinking\x68thinking")
-	e.Text(v.Thinking)
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x68thinking"...)
+	b = append(b, "\x68thinking"...)
+	b = e.Text(b, v.Thinking)
 	if v.Redacted.Present {
-		e.Raw("\x68redacted")
-		e.Bool(v.Redacted.Value)
+		b = append(b, "\x68redacted"...)
+		b = e.Bool(b, v.Redacted.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
 var ThinkingLevelCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeThinkingLevel,
-	func(e impl.Encoder, v ThinkingLevel) ([]byte, *impl.Fault) {
-		encodeThinkingLevel(&e, v)
-		return e.Result()
+	func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendThinkingLevel(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeThinkingLevel(d *impl.Decoder) (v ThinkingLevel) {
-	v = ThinkingLevel(d.Text())
-	switch v {
-	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
-		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
+	switch d.Key() {
+	case "off":
+		v = ThinkingLevelOff
+	case "minimal":
+		v = ThinkingLevelMinimal
+	case "low":
+		v = ThinkingLevelLow
+	case "medium":
+		v = ThinkingLevelMedium
+	case "high":
+		v = ThinkingLevelHigh
+	case "xhigh":
+		v = ThinkingLevelXhigh
+	case "max":
+		v = ThinkingLevelMax
 	default:
 		d.Reject(`must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
 	}
 	return v
 }
 
-func encodeThinkingLevel(e *impl.Encoder, v ThinkingLevel) {
+func appendThinkingLevel(e *impl.Encoder, b []byte, v ThinkingLevel) []byte {
 	switch v {
 	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
 		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
 	default:
-		e.Reject(`must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
+		e.Reject(b, `must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // TimestampCodec encodes, decodes and checks Timestamp.
 var TimestampCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeTimestamp,
-	func(e impl.Encoder, v Timestamp) ([]byte, *impl.Fault) {
-		encodeTimestamp(&e, v)
-		return e.Result()
+	func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTimestamp(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -502,11 +629,12 @@ func decodeTimestamp(d *impl.Decoder) (v Timestamp) {
 	return v
 }
 
-func encodeTimestamp(e *impl.Encoder, v Timestamp) {
+func appendTimestamp(e *impl.Encoder, b []byte, v Timestamp) []byte {
 	if v < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(int64(v))
+	b = e.Int(b, int64(v))
+	return b
 }
 
 // ToolCallContentCodec encodes, decodes and checks ToolCallContent.
@@ -516,9 +644,11 @@ var ToolCallContentCodec = impl.NewCodec(
 		decodeToolCallContent(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolCallContent) ([]byte, *impl.Fault) {
-		encodeToolCallContent(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolCallContent) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolCallContent(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -577,23 +707,26 @@ func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
 	}
 }
 
-func encodeToolCallContent(e *impl.Encoder, v *ToolCallContent) {
-	if !e.Object(4) {
-		return
+func appendToolCallContent(e *impl.Encoder, b []byte, v *ToolCallContent) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x68toolCall\x6atoolCallId")
+	b = append(b, "\xa4\x64type\x68toolCall"...)
+	b = append(b, "\x6atoolCallId"...)
 	if v.ToolCallID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
 	if v.ToolName == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolName)
-	e.Raw("\x65input")
-	impl.WriteValue(e, v.Input)
-	e.End()
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	e.Leave()
+	return b
 }
 
 // ToolCompleteCodec encodes, decodes and checks ToolComplete.
@@ -603,9 +736,11 @@ var ToolCompleteCodec = impl.NewCodec(
 		decodeToolComplete(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolComplete) ([]byte, *impl.Fault) {
-		encodeToolComplete(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolComplete) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolComplete(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -699,46 +834,55 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 	}
 }
 
-func encodeToolComplete(e *impl.Encoder, v *ToolComplete) {
-	if !e.Object(9 + impl.Count(v.Details.Present, v.Usage.Present)) {
-		return
+func appendToolComplete(e *impl.Encoder, b []byte, v *ToolComplete) []byte {
+	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x64tool\x6atoolCallId")
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64tool"...)
+	b = append(b, "\x6atoolCallId"...)
 	if v.ToolCallID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
 	if v.ToolName == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolName)
-	e.Raw("\x65input")
-	impl.WriteValue(e, v.Input)
-	e.Raw("\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeContent(e, v.Content[i])
+			b = appendContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x68complete\x67isError\xf4")
-	e.End()
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x68complete"...)
+	b = append(b, "\x67isError\xf4"...)
+	e.Leave()
+	return b
 }
 
 // ToolErrorCodec encodes, decodes and checks ToolError.
@@ -748,9 +892,11 @@ var ToolErrorCodec = impl.NewCodec(
 		decodeToolError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolError) ([]byte, *impl.Fault) {
-		encodeToolError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -844,55 +990,66 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 	}
 }
 
-func encodeToolError(e *impl.Encoder, v *ToolError) {
-	if !e.Object(9 + impl.Count(v.Details.Present, v.Usage.Present)) {
-		return
+func appendToolError(e *impl.Encoder, b []byte, v *ToolError) []byte {
+	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x64tool\x6atoolCallId")
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64tool"...)
+	b = append(b, "\x6atoolCallId"...)
 	if v.ToolCallID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
 	if v.ToolName == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolName)
-	e.Raw("\x65input")
-	impl.WriteValue(e, v.Input)
-	e.Raw("\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeContent(e, v.Content[i])
+			b = appendContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x65error\x67isError\xf5")
-	e.End()
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x65error"...)
+	b = append(b, "\x67isError\xf5"...)
+	e.Leave()
+	return b
 }
 
 // ToolItemCodec encodes, decodes and checks ToolItem.
 var ToolItemCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeToolItem,
-	func(e impl.Encoder, v ToolItem) ([]byte, *impl.Fault) {
-		encodeToolItem(&e, v)
-		return e.Result()
+	func(out impl.Output, v ToolItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolItem(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -916,23 +1073,24 @@ func decodeToolItem(d *impl.Decoder) (v ToolItem) {
 	return v
 }
 
-func encodeToolItem(e *impl.Encoder, v ToolItem) {
+func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
 	switch v := v.(type) {
 	case *ToolComplete:
-		if impl.NotNil(e, v) {
-			encodeToolComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolComplete(e, b, v)
 		}
 	case *ToolError:
-		if impl.NotNil(e, v) {
-			encodeToolError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolError(e, b, v)
 		}
 	case *ToolRunning:
-		if impl.NotNil(e, v) {
-			encodeToolRunning(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolRunning(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ToolItem")
+		e.Reject(b, "is nil, or no variant of ToolItem")
 	}
+	return b
 }
 
 // ToolRunningCodec encodes, decodes and checks ToolRunning.
@@ -942,9 +1100,11 @@ var ToolRunningCodec = impl.NewCodec(
 		decodeToolRunning(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ToolRunning) ([]byte, *impl.Fault) {
-		encodeToolRunning(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ToolRunning) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolRunning(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1038,55 +1198,66 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 	}
 }
 
-func encodeToolRunning(e *impl.Encoder, v *ToolRunning) {
-	if !e.Object(9 + impl.Count(v.Details.Present, v.Usage.Present)) {
-		return
+func appendToolRunning(e *impl.Encoder, b []byte, v *ToolRunning) []byte {
+	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x64tool\x6atoolCallId")
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64tool"...)
+	b = append(b, "\x6atoolCallId"...)
 	if v.ToolCallID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolCallID)
-	e.Raw("\x68toolName")
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
 	if v.ToolName == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ToolName)
-	e.Raw("\x65input")
-	impl.WriteValue(e, v.Input)
-	e.Raw("\x67content")
-	if e.Array(len(v.Content)) {
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
 		for i := range v.Content {
-			encodeContent(e, v.Content[i])
+			b = appendContent(e, b, v.Content[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
 	}
 	if v.Details.Present {
-		e.Raw("\x67details")
-		impl.WriteValue(e, v.Details.Value)
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
 	}
 	if v.Usage.Present {
-		e.Raw("\x65usage")
-		encodeUsage(e, &v.Usage.Value)
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
 	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.Raw("\x66status\x67running\x67isError\xf4")
-	e.End()
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x67running"...)
+	b = append(b, "\x67isError\xf4"...)
+	e.Leave()
+	return b
 }
 
 // TranscriptItemCodec encodes, decodes and checks TranscriptItem.
 var TranscriptItemCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeTranscriptItem,
-	func(e impl.Encoder, v TranscriptItem) ([]byte, *impl.Fault) {
-		encodeTranscriptItem(&e, v)
-		return e.Result()
+	func(out impl.Output, v TranscriptItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTranscriptItem(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1124,43 +1295,44 @@ func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
 	return v
 }
 
-func encodeTranscriptItem(e *impl.Encoder, v TranscriptItem) {
+func appendTranscriptItem(e *impl.Encoder, b []byte, v TranscriptItem) []byte {
 	switch v := v.(type) {
 	case *AssistantAborted:
-		if impl.NotNil(e, v) {
-			encodeAssistantAborted(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantAborted(e, b, v)
 		}
 	case *AssistantComplete:
-		if impl.NotNil(e, v) {
-			encodeAssistantComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantComplete(e, b, v)
 		}
 	case *AssistantError:
-		if impl.NotNil(e, v) {
-			encodeAssistantError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantError(e, b, v)
 		}
 	case *AssistantStreaming:
-		if impl.NotNil(e, v) {
-			encodeAssistantStreaming(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAssistantStreaming(e, b, v)
 		}
 	case *ToolComplete:
-		if impl.NotNil(e, v) {
-			encodeToolComplete(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolComplete(e, b, v)
 		}
 	case *ToolError:
-		if impl.NotNil(e, v) {
-			encodeToolError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolError(e, b, v)
 		}
 	case *ToolRunning:
-		if impl.NotNil(e, v) {
-			encodeToolRunning(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendToolRunning(e, b, v)
 		}
 	case *UserItem:
-		if impl.NotNil(e, v) {
-			encodeUserItem(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendUserItem(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of TranscriptItem")
+		e.Reject(b, "is nil, or no variant of TranscriptItem")
 	}
+	return b
 }
 
 // UsageCodec encodes, decodes and checks Usage.
@@ -1170,9 +1342,11 @@ var UsageCodec = impl.NewCodec(
 		decodeUsage(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Usage) ([]byte, *impl.Fault) {
-		encodeUsage(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Usage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUsage(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1251,45 +1425,49 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 	}
 }
 
-func encodeUsage(e *impl.Encoder, v *Usage) {
-	if !e.Object(6 + impl.Count(v.Reasoning.Present)) {
-		return
+func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
+	n := 6 + impl.Count(v.Reasoning.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65input")
+	b = e.Object(b, n)
+	b = append(b, "\x65input"...)
 	if v.Input < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Input)
-	e.Raw("\x66output")
+	b = e.Int(b, v.Input)
+	b = append(b, "\x66output"...)
 	if v.Output < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Output)
-	e.Raw("\x69cacheRead")
+	b = e.Int(b, v.Output)
+	b = append(b, "\x69cacheRead"...)
 	if v.CacheRead < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.CacheRead)
-	e.Raw("\x6acacheWrite")
+	b = e.Int(b, v.CacheRead)
+	b = append(b, "\x6acacheWrite"...)
 	if v.CacheWrite < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.CacheWrite)
+	b = e.Int(b, v.CacheWrite)
 	if v.Reasoning.Present {
-		e.Raw("\x69reasoning")
+		b = append(b, "\x69reasoning"...)
 		if v.Reasoning.Value < 0 {
-			e.Reject("must be at least 0")
+			e.Reject(b, "must be at least 0")
 		}
-		e.Int(v.Reasoning.Value)
+		b = e.Int(b, v.Reasoning.Value)
 	}
-	e.Raw("\x6btotalTokens")
+	b = append(b, "\x6btotalTokens"...)
 	if v.TotalTokens < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.TotalTokens)
-	e.Raw("\x64cost")
-	encodeUsageCost(e, &v.Cost)
-	e.End()
+	b = e.Int(b, v.TotalTokens)
+	b = append(b, "\x64cost"...)
+	b = appendUsageCost(e, b, &v.Cost)
+	e.Leave()
+	return b
 }
 
 // UsageCostCodec encodes, decodes and checks UsageCost.
@@ -1299,9 +1477,11 @@ var UsageCostCodec = impl.NewCodec(
 		decodeUsageCost(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v UsageCost) ([]byte, *impl.Fault) {
-		encodeUsageCost(&e, &v)
-		return e.Result()
+	func(out impl.Output, v UsageCost) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUsageCost(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1370,125 +1550,36 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 	}
 }
 
-func encodeUsageCost(e *impl.Encoder, v *UsageCost) {
-	if !e.Object(5) {
-		return
+func appendUsageCost(e *impl.Encoder, b []byte, v *UsageCost) []byte {
+	if !e.Enter(b, 5) {
+		e.Refuse(b, 5)
+		return b
 	}
-	e.Raw("\x65input")
+	b = append(b, "\xa5\x65input"...)
 	if v.Input < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.Input)
-	e.Raw("\x66output")
+	b = e.Float(b, v.Input)
+	b = append(b, "\x66output"...)
 	if v.Output < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.Output)
-	e.Raw("\x69cacheRead")
+	b = e.Float(b, v.Output)
+	b = append(b, "\x69cacheRead"...)
 	if v.CacheRead < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.CacheRead)
-	e.Raw("\x6acacheWrite")
+	b = e.Float(b, v.CacheRead)
+	b = append(b, "\x6acacheWrite"...)
 	if v.CacheWrite < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.CacheWrite)
-	e.Raw("\x65total")
+	b = e.Float(b, v.CacheWrite)
+	b = append(b, "\x65total"...)
 	if v.Total < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Float(v.Total)
-	e.End()
-}
-
-// UserItemCodec encodes, decodes and checks UserItem.
-var UserItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UserItem) {
-		decodeUserItem(d, &v)
-		return v
-	},
-	func(e impl.Encoder, v UserItem) ([]byte, *impl.Fault) {
-		encodeUserItem(&e, &v)
-		return e.Result()
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UserItem) MarshalJSON() ([]byte, error) {
-	return UserItemCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UserItem) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UserItemCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UserItem) MarshalCBOR() ([]byte, error) {
-	return UserItemCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UserItem) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UserItemCodec.DecodeCBOR, data)
-}
-
-func decodeUserItem(d *impl.Decoder, v *UserItem) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "role":
-			d.Once(&seen, 1)
-			if d.Key() != "user" {
-				d.Reject(`must be "user"`)
-			}
-		case "content":
-			d.Once(&seen, 2)
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case "timestamp":
-			d.Once(&seen, 3)
-			v.Timestamp = decodeTimestamp(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "timestamp")
-	}
-}
-
-func encodeUserItem(e *impl.Encoder, v *UserItem) {
-	if !e.Object(4) {
-		return
-	}
-	e.Raw("\x62id")
-	if v.ID == "" {
-		e.Reject("must not be empty")
-	}
-	e.Text(v.ID)
-	e.Raw("\x64role\x64user\x67content")
-	if e.Array(len(v.Content)) {
-		for i := range v.Content {
-			encodeContent(e, v.Content[i])
-		}
-		e.End()
-	}
-	e.Raw("\x69timestamp")
-	encodeTimestamp(e, v.Timestamp)
-	e.End()
+	b = e.Float(b, v.Total)
+	e.Leave()
+	return b
 }

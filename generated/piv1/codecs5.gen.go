@@ -4,6 +4,105 @@ package piv1
 
 import "github.com/protogen/protogen/runtime/impl"
 
+// UserItemCodec encodes, decodes and checks UserItem.
+var UserItemCodec = impl.NewCodec(
+	impl.ProfilePi,
+	func(d *impl.Decoder) (v UserItem) {
+		decodeUserItem(d, &v)
+		return v
+	},
+	func(out impl.Output, v UserItem) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendUserItem(&e, b, &v)
+		return b, e.Fault(b)
+	},
+)
+
+// MarshalJSON implements json.Marshaler.
+func (v UserItem) MarshalJSON() ([]byte, error) {
+	return UserItemCodec.AppendJSON(nil, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UserItem) UnmarshalJSON(data []byte) error {
+	return impl.Assign(v, UserItemCodec.DecodeJSON, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UserItem) MarshalCBOR() ([]byte, error) {
+	return UserItemCodec.AppendCBOR(nil, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UserItem) UnmarshalCBOR(data []byte) error {
+	return impl.Assign(v, UserItemCodec.DecodeCBOR, data)
+}
+
+func decodeUserItem(d *impl.Decoder, v *UserItem) {
+	var seen uint64
+	entries := d.Object()
+	for d.Next(&entries) {
+		switch d.Key() {
+		case "id":
+			d.Once(&seen, 0)
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case "role":
+			d.Once(&seen, 1)
+			if d.Key() != "user" {
+				d.Reject(`must be "user"`)
+			}
+		case "content":
+			d.Once(&seen, 2)
+			items := d.Array()
+			v.Content = impl.Slice[Content](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v.Content[i] = decodeContent(d)
+			}
+			d.End(items)
+		case "timestamp":
+			d.Once(&seen, 3)
+			v.Timestamp = decodeTimestamp(d)
+		default:
+			d.Unknown()
+		}
+	}
+	d.End(entries)
+	if absent := 0xf &^ seen; absent != 0 {
+		d.Missing(absent, "id", "role", "content", "timestamp")
+	}
+}
+
+func appendUserItem(e *impl.Encoder, b []byte, v *UserItem) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64user"...)
+	b = append(b, "\x67content"...)
+	if e.Enter(b, len(v.Content)) {
+		b = e.Array(b, len(v.Content))
+		for i := range v.Content {
+			b = appendContent(e, b, v.Content[i])
+		}
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Content))
+	}
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	e.Leave()
+	return b
+}
+
 // VersionCodec encodes, decodes and checks Version.
 var VersionCodec = impl.NewCodec(
 	impl.ProfilePi,
@@ -14,11 +113,13 @@ var VersionCodec = impl.NewCodec(
 		}
 		return v
 	},
-	func(e impl.Encoder, v int64) ([]byte, *impl.Fault) {
+	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
 		if v != 1 {
-			e.Reject("must be 1")
+			e.Reject(b, "must be 1")
 		}
-		e.Int(v)
-		return e.Result()
+		b = e.Int(b, v)
+		return b, e.Fault(b)
 	},
 )

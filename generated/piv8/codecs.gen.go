@@ -14,9 +14,11 @@ var AttachmentCodec = impl.NewCodec(
 		decodeAttachment(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Attachment) ([]byte, *impl.Fault) {
-		encodeAttachment(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Attachment) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAttachment(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -66,17 +68,21 @@ func decodeAttachment(d *impl.Decoder, v *Attachment) {
 	}
 }
 
-func encodeAttachment(e *impl.Encoder, v *Attachment) {
-	if !e.Object(2) {
-		return
+func appendAttachment(e *impl.Encoder, b []byte, v *Attachment) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6aattachment\x6aattachment")
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6aattachment"...)
+	b = append(b, "\x6aattachment"...)
 	if v.Attachment.Valid {
-		encodeSessionTarget(e, &v.Attachment.Value)
+		b = appendSessionTarget(e, b, &v.Attachment.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CancelCodec encodes, decodes and checks Cancel.
@@ -86,9 +92,11 @@ var CancelCodec = impl.NewCodec(
 		decodeCancel(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Cancel) ([]byte, *impl.Fault) {
-		encodeCancel(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCancel(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -141,18 +149,20 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 	}
 }
 
-func encodeCancel(e *impl.Encoder, v *Cancel) {
-	if !e.Object(3) {
-		return
+func appendCancel(e *impl.Encoder, b []byte, v *Cancel) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x66cancel\x62id")
+	b = append(b, "\xa3\x64type\x66cancel\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x66target")
-	encodeTarget(e, v.Target)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x66target"...)
+	b = appendTarget(e, b, v.Target)
+	e.Leave()
+	return b
 }
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
@@ -162,9 +172,11 @@ var ClientHelloCodec = impl.NewCodec(
 		decodeClientHello(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ClientHello) ([]byte, *impl.Fault) {
-		encodeClientHello(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClientHello(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -214,25 +226,30 @@ func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	}
 }
 
-func encodeClientHello(e *impl.Encoder, v *ClientHello) {
-	if !e.Object(2) {
-		return
+func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x65hello\x67version")
+	b = append(b, "\xa2\x64type\x65hello"...)
+	b = append(b, "\x67version"...)
 	if v.Version < 0 {
-		e.Reject("must be at least 0")
+		e.Reject(b, "must be at least 0")
 	}
-	e.Int(v.Version)
-	e.End()
+	b = e.Int(b, v.Version)
+	e.Leave()
+	return b
 }
 
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
 var ClientMessageCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeClientMessage,
-	func(e impl.Encoder, v ClientMessage) ([]byte, *impl.Fault) {
-		encodeClientMessage(&e, v)
-		return e.Result()
+	func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClientMessage(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -256,23 +273,24 @@ func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	return v
 }
 
-func encodeClientMessage(e *impl.Encoder, v ClientMessage) {
+func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 	switch v := v.(type) {
 	case *Cancel:
-		if impl.NotNil(e, v) {
-			encodeCancel(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCancel(e, b, v)
 		}
 	case *ClientHello:
-		if impl.NotNil(e, v) {
-			encodeClientHello(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendClientHello(e, b, v)
 		}
 	case *Request:
-		if impl.NotNil(e, v) {
-			encodeRequest(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRequest(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ClientMessage")
+		e.Reject(b, "is nil, or no variant of ClientMessage")
 	}
+	return b
 }
 
 // ErrorCodec encodes, decodes and checks Error.
@@ -282,9 +300,11 @@ var ErrorCodec = impl.NewCodec(
 		decodeError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Error) ([]byte, *impl.Fault) {
-		encodeError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Error) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -332,18 +352,20 @@ func decodeError(d *impl.Decoder, v *Error) {
 	}
 }
 
-func encodeError(e *impl.Encoder, v *Error) {
-	if !e.Object(2) {
-		return
+func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64code")
+	b = append(b, "\xa2\x64code"...)
 	if v.Code == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.Code)
-	e.Raw("\x67message")
-	e.Text(v.Message)
-	e.End()
+	b = e.Text(b, v.Code)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	e.Leave()
+	return b
 }
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
@@ -353,9 +375,11 @@ var HelloErrorCodec = impl.NewCodec(
 		decodeHelloError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v HelloError) ([]byte, *impl.Fault) {
-		encodeHelloError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendHelloError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -402,13 +426,17 @@ func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	}
 }
 
-func encodeHelloError(e *impl.Encoder, v *HelloError) {
-	if !e.Object(2) {
-		return
+func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x6bhello_error\x65error")
-	encodeError(e, &v.Error)
-	e.End()
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6bhello_error"...)
+	b = append(b, "\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
 }
 
 // RequestCodec encodes, decodes and checks Request.
@@ -418,9 +446,11 @@ var RequestCodec = impl.NewCodec(
 		decodeRequest(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Request) ([]byte, *impl.Fault) {
-		encodeRequest(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Request) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRequest(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -476,29 +506,34 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 	}
 }
 
-func encodeRequest(e *impl.Encoder, v *Request) {
-	if !e.Object(4) {
-		return
+func appendRequest(e *impl.Encoder, b []byte, v *Request) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x67request\x62id")
+	b = append(b, "\xa4\x64type\x67request"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x66target")
-	encodeTarget(e, v.Target)
-	e.Raw("\x64call")
-	impl.WriteValue(e, v.Call)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x66target"...)
+	b = appendTarget(e, b, v.Target)
+	b = append(b, "\x64call"...)
+	b = impl.AppendValue(e, b, v.Call)
+	e.Leave()
+	return b
 }
 
 // ResponseCodec encodes, decodes and checks Response.
 var ResponseCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeResponse,
-	func(e impl.Encoder, v Response) ([]byte, *impl.Fault) {
-		encodeResponse(&e, v)
-		return e.Result()
+	func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponse(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -518,19 +553,20 @@ func decodeResponse(d *impl.Decoder) (v Response) {
 	return v
 }
 
-func encodeResponse(e *impl.Encoder, v Response) {
+func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 	switch v := v.(type) {
 	case *ResponseError:
-		if impl.NotNil(e, v) {
-			encodeResponseError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseError(e, b, v)
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, v) {
-			encodeResponseOK(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseOK(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Response")
+		e.Reject(b, "is nil, or no variant of Response")
 	}
+	return b
 }
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
@@ -540,9 +576,11 @@ var ResponseErrorCodec = impl.NewCodec(
 		decodeResponseError(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ResponseError) ([]byte, *impl.Fault) {
-		encodeResponseError(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponseError(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -600,18 +638,21 @@ func decodeResponseError(d *impl.Decoder, v *ResponseError) {
 	}
 }
 
-func encodeResponseError(e *impl.Encoder, v *ResponseError) {
-	if !e.Object(4) {
-		return
+func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
 	}
-	e.Raw("\x64type\x68response\x62id")
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x62ok\xf4\x65error")
-	encodeError(e, &v.Error)
-	e.End()
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf4\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
 }
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
@@ -621,9 +662,11 @@ var ResponseOKCodec = impl.NewCodec(
 		decodeResponseOK(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ResponseOK) ([]byte, *impl.Fault) {
-		encodeResponseOK(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponseOK(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -682,21 +725,26 @@ func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
 	}
 }
 
-func encodeResponseOK(e *impl.Encoder, v *ResponseOK) {
-	if !e.Object(3 + impl.Count(v.Result.Present)) {
-		return
+func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
+	n := 3 + impl.Count(v.Result.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x68response\x62id")
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x68response"...)
+	b = append(b, "\x62id"...)
 	if v.ID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.ID)
-	e.Raw("\x62ok\xf5")
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf5"...)
 	if v.Result.Present {
-		e.Raw("\x66result")
-		impl.WriteValue(e, v.Result.Value)
+		b = append(b, "\x66result"...)
+		b = impl.AppendValue(e, b, v.Result.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
@@ -706,9 +754,11 @@ var ServerHelloCodec = impl.NewCodec(
 		decodeServerHello(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServerHello) ([]byte, *impl.Fault) {
-		encodeServerHello(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerHello(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -760,22 +810,28 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 	}
 }
 
-func encodeServerHello(e *impl.Encoder, v *ServerHello) {
-	if !e.Object(3) {
-		return
+func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x65hello\x67version\x08\x68serverId")
-	encodeServerID(e, v.ServerID)
-	e.End()
+	b = append(b, "\xa3\x64type\x65hello"...)
+	b = append(b, "\x67version\x08"...)
+	b = append(b, "\x68serverId"...)
+	b = appendServerID(e, b, v.ServerID)
+	e.Leave()
+	return b
 }
 
 // ServerIDCodec encodes, decodes and checks ServerID.
 var ServerIDCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeServerID,
-	func(e impl.Encoder, v ServerID) ([]byte, *impl.Fault) {
-		encodeServerID(&e, v)
-		return e.Result()
+	func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerID(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -787,20 +843,23 @@ func decodeServerID(d *impl.Decoder) (v ServerID) {
 	return v
 }
 
-func encodeServerID(e *impl.Encoder, v ServerID) {
-	if !e.Matches(patternServerID, string(v)) {
-		e.Reject("does not match pattern")
+func appendServerID(e *impl.Encoder, b []byte, v ServerID) []byte {
+	if !e.Matches(b, patternServerID, string(v)) {
+		e.Reject(b, "does not match pattern")
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
 var ServerMessageCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeServerMessage,
-	func(e impl.Encoder, v ServerMessage) ([]byte, *impl.Fault) {
-		encodeServerMessage(&e, v)
-		return e.Result()
+	func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerMessage(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -830,35 +889,36 @@ func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	return v
 }
 
-func encodeServerMessage(e *impl.Encoder, v ServerMessage) {
+func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 	switch v := v.(type) {
 	case *Attachment:
-		if impl.NotNil(e, v) {
-			encodeAttachment(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendAttachment(e, b, v)
 		}
 	case *HelloError:
-		if impl.NotNil(e, v) {
-			encodeHelloError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendHelloError(e, b, v)
 		}
 	case *ResponseError:
-		if impl.NotNil(e, v) {
-			encodeResponseError(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseError(e, b, v)
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, v) {
-			encodeResponseOK(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendResponseOK(e, b, v)
 		}
 	case *ServerHello:
-		if impl.NotNil(e, v) {
-			encodeServerHello(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendServerHello(e, b, v)
 		}
 	case *ServiceUpdate:
-		if impl.NotNil(e, v) {
-			encodeServiceUpdate(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendServiceUpdate(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of ServerMessage")
+		e.Reject(b, "is nil, or no variant of ServerMessage")
 	}
+	return b
 }
 
 // ServerTargetCodec encodes, decodes and checks ServerTarget.
@@ -868,9 +928,11 @@ var ServerTargetCodec = impl.NewCodec(
 		decodeServerTarget(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServerTarget) ([]byte, *impl.Fault) {
-		encodeServerTarget(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServerTarget) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerTarget(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -912,13 +974,15 @@ func decodeServerTarget(d *impl.Decoder, v *ServerTarget) {
 	}
 }
 
-func encodeServerTarget(e *impl.Encoder, v *ServerTarget) {
-	if !e.Object(1) {
-		return
+func appendServerTarget(e *impl.Encoder, b []byte, v *ServerTarget) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x68serverId")
-	encodeServerID(e, v.ServerID)
-	e.End()
+	b = append(b, "\xa1\x68serverId"...)
+	b = appendServerID(e, b, v.ServerID)
+	e.Leave()
+	return b
 }
 
 // ServiceUpdateCodec encodes, decodes and checks ServiceUpdate.
@@ -928,9 +992,11 @@ var ServiceUpdateCodec = impl.NewCodec(
 		decodeServiceUpdate(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ServiceUpdate) ([]byte, *impl.Fault) {
-		encodeServiceUpdate(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ServiceUpdate) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServiceUpdate(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -983,18 +1049,22 @@ func decodeServiceUpdate(d *impl.Decoder, v *ServiceUpdate) {
 	}
 }
 
-func encodeServiceUpdate(e *impl.Encoder, v *ServiceUpdate) {
-	if !e.Object(3) {
-		return
+func appendServiceUpdate(e *impl.Encoder, b []byte, v *ServiceUpdate) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x64type\x6eservice_update\x6esubscriptionId")
+	b = append(b, "\xa3\x64type"...)
+	b = append(b, "\x6eservice_update"...)
+	b = append(b, "\x6esubscriptionId"...)
 	if v.SubscriptionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SubscriptionID)
-	e.Raw("\x66update")
-	impl.WriteValue(e, v.Update)
-	e.End()
+	b = e.Text(b, v.SubscriptionID)
+	b = append(b, "\x66update"...)
+	b = impl.AppendValue(e, b, v.Update)
+	e.Leave()
+	return b
 }
 
 // SessionTargetCodec encodes, decodes and checks SessionTarget.
@@ -1004,9 +1074,11 @@ var SessionTargetCodec = impl.NewCodec(
 		decodeSessionTarget(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v SessionTarget) ([]byte, *impl.Fault) {
-		encodeSessionTarget(&e, &v)
-		return e.Result()
+	func(out impl.Output, v SessionTarget) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSessionTarget(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1060,32 +1132,36 @@ func decodeSessionTarget(d *impl.Decoder, v *SessionTarget) {
 	}
 }
 
-func encodeSessionTarget(e *impl.Encoder, v *SessionTarget) {
-	if !e.Object(3) {
-		return
+func appendSessionTarget(e *impl.Encoder, b []byte, v *SessionTarget) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
 	}
-	e.Raw("\x68serverId")
-	encodeServerID(e, v.ServerID)
-	e.Raw("\x69sessionId")
+	b = append(b, "\xa3\x68serverId"...)
+	b = appendServerID(e, b, v.ServerID)
+	b = append(b, "\x69sessionId"...)
 	if v.SessionID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.SessionID)
-	e.Raw("\x6cattachmentId")
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6cattachmentId"...)
 	if v.AttachmentID == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
-	e.Text(v.AttachmentID)
-	e.End()
+	b = e.Text(b, v.AttachmentID)
+	e.Leave()
+	return b
 }
 
 // TargetCodec encodes, decodes and checks Target.
 var TargetCodec = impl.NewCodec(
 	impl.ProfilePi,
 	decodeTarget,
-	func(e impl.Encoder, v Target) ([]byte, *impl.Fault) {
-		encodeTarget(&e, v)
-		return e.Result()
+	func(out impl.Output, v Target) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTarget(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1102,19 +1178,20 @@ func decodeTarget(d *impl.Decoder) (v Target) {
 	return v
 }
 
-func encodeTarget(e *impl.Encoder, v Target) {
+func appendTarget(e *impl.Encoder, b []byte, v Target) []byte {
 	switch v := v.(type) {
 	case *ServerTarget:
-		if impl.NotNil(e, v) {
-			encodeServerTarget(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendServerTarget(e, b, v)
 		}
 	case *SessionTarget:
-		if impl.NotNil(e, v) {
-			encodeSessionTarget(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSessionTarget(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Target")
+		e.Reject(b, "is nil, or no variant of Target")
 	}
+	return b
 }
 
 // VersionCodec encodes, decodes and checks Version.
@@ -1127,11 +1204,13 @@ var VersionCodec = impl.NewCodec(
 		}
 		return v
 	},
-	func(e impl.Encoder, v int64) ([]byte, *impl.Fault) {
+	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
 		if v != 8 {
-			e.Reject("must be 8")
+			e.Reject(b, "must be 8")
 		}
-		e.Int(v)
-		return e.Result()
+		b = e.Int(b, v)
+		return b, e.Fault(b)
 	},
 )

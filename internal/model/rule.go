@@ -17,10 +17,12 @@ func (s *Schema) Codec(profile impl.Profile) *wire.Codec[wire.Value] {
 			d.Check(0, rule)
 			return v
 		},
-		func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-			impl.WriteValue(&e, v)
-			e.Check(0, rule)
-			return e.Result()
+		func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+			var e impl.Encoder
+			dst := e.Start(out)
+			b := impl.AppendValue(&e, dst, v)
+			e.Check(b, len(dst), rule)
+			return b, e.Fault(b)
 		})
 }
 

@@ -18,6 +18,8 @@ type (
 	Decoder = core.Decoder
 	// An Encoder writes one payload.
 	Encoder = core.Encoder
+	// An Output is where an Encoder starts.
+	Output = core.Output
 	// A Fault is an encoder's failure.
 	Fault = core.Fault
 	// A Kind is a set of kinds of JSON value.
@@ -66,7 +68,7 @@ const (
 )
 
 // NewCodec makes the codec for a generated type.
-func NewCodec[T any](p Profile, decode func(*Decoder) T, encode func(Encoder, T) ([]byte, *Fault)) *wire.Codec[T] {
+func NewCodec[T any](p Profile, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *wire.Codec[T] {
 	return (*wire.Codec[T])(core.NewCodec(core.Defaults(p != ProfilePi), decode, encode))
 }
 
@@ -88,13 +90,15 @@ func Accepts[T any](c *wire.Codec[T], v T) bool {
 // ReadValue reads any item.
 func ReadValue(d *Decoder) wire.Value { return wire.Value(core.ReadValue(d)) }
 
-// WriteValue writes any item.
-func WriteValue(e *Encoder, v wire.Value) { core.WriteValue(e, core.Value(v)) }
+// AppendValue appends any item.
+func AppendValue(e *Encoder, b []byte, v wire.Value) []byte {
+	return core.AppendValue(e, b, core.Value(v))
+}
 
 // NotNil fails e where p is nil.
-func NotNil[T any](e *Encoder, p *T) bool {
+func NotNil[T any](e *Encoder, b []byte, p *T) bool {
 	if p == nil {
-		e.Reject("is a nil pointer")
+		e.Reject(b, "is a nil pointer")
 	}
 	return p != nil
 }

@@ -11,9 +11,11 @@ const _ = impl.SupportsGenV1
 var EventCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeEvent,
-	func(e impl.Encoder, v Event) ([]byte, *impl.Fault) {
-		encodeEvent(&e, v)
-		return e.Result()
+	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEvent(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -33,19 +35,20 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 	return v
 }
 
-func encodeEvent(e *impl.Encoder, v Event) {
+func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	switch v := v.(type) {
 	case *Joined:
-		if impl.NotNil(e, v) {
-			encodeJoined(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendJoined(e, b, v)
 		}
 	case *Said:
-		if impl.NotNil(e, v) {
-			encodeSaid(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSaid(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Event")
+		e.Reject(b, "is nil, or no variant of Event")
 	}
+	return b
 }
 
 // JoinedCodec encodes, decodes and checks Joined.
@@ -55,9 +58,11 @@ var JoinedCodec = impl.NewCodec(
 		decodeJoined(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Joined) ([]byte, *impl.Fault) {
-		encodeJoined(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Joined) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendJoined(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -104,22 +109,27 @@ func decodeJoined(d *impl.Decoder, v *Joined) {
 	}
 }
 
-func encodeJoined(e *impl.Encoder, v *Joined) {
-	if !e.Object(2) {
-		return
+func appendJoined(e *impl.Encoder, b []byte, v *Joined) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x66joined\x64nick")
-	encodeNick(e, v.Nick)
-	e.End()
+	b = append(b, "\xa2\x64type\x66joined"...)
+	b = append(b, "\x64nick"...)
+	b = appendNick(e, b, v.Nick)
+	e.Leave()
+	return b
 }
 
 // NickCodec encodes, decodes and checks Nick.
 var NickCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeNick,
-	func(e impl.Encoder, v Nick) ([]byte, *impl.Fault) {
-		encodeNick(&e, v)
-		return e.Result()
+	func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNick(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -131,11 +141,12 @@ func decodeNick(d *impl.Decoder) (v Nick) {
 	return v
 }
 
-func encodeNick(e *impl.Encoder, v Nick) {
-	if !e.Matches(patternNick, string(v)) {
-		e.Reject("does not match pattern")
+func appendNick(e *impl.Encoder, b []byte, v Nick) []byte {
+	if !e.Matches(b, patternNick, string(v)) {
+		e.Reject(b, "does not match pattern")
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // SaidCodec encodes, decodes and checks Said.
@@ -145,9 +156,11 @@ var SaidCodec = impl.NewCodec(
 		decodeSaid(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Said) ([]byte, *impl.Fault) {
-		encodeSaid(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Said) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSaid(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -207,23 +220,27 @@ func decodeSaid(d *impl.Decoder, v *Said) {
 	}
 }
 
-func encodeSaid(e *impl.Encoder, v *Said) {
-	if !e.Object(3 + impl.Count(v.To.Present)) {
-		return
+func appendSaid(e *impl.Encoder, b []byte, v *Said) []byte {
+	n := 3 + impl.Count(v.To.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x64said\x64nick")
-	encodeNick(e, v.Nick)
-	e.Raw("\x64text")
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x64said\x64nick"...)
+	b = appendNick(e, b, v.Nick)
+	b = append(b, "\x64text"...)
 	if v.Text == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
 	if impl.Longer(v.Text, 500) {
-		e.Reject("must have at most 500 characters")
+		e.Reject(b, "must have at most 500 characters")
 	}
-	e.Text(v.Text)
+	b = e.Text(b, v.Text)
 	if v.To.Present {
-		e.Raw("\x62to")
-		encodeNick(e, v.To.Value)
+		b = append(b, "\x62to"...)
+		b = appendNick(e, b, v.To.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

@@ -14,9 +14,11 @@ var CancelCodec = impl.NewCodec(
 		decodeCancel(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Cancel) ([]byte, *impl.Fault) {
-		encodeCancel(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCancel(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -68,27 +70,32 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 	}
 }
 
-func encodeCancel(e *impl.Encoder, v *Cancel) {
-	if !e.Object(2) {
-		return
+func appendCancel(e *impl.Encoder, b []byte, v *Cancel) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64type\x66cancel\x65jobId")
-	start := e.Offset()
-	if !e.Matches(patternCancel, v.JobID) {
-		e.Reject("does not match pattern")
+	b = append(b, "\xa2\x64type\x66cancel"...)
+	b = append(b, "\x65jobId"...)
+	start := len(b)
+	if !e.Matches(b, patternCancel, v.JobID) {
+		e.Reject(b, "does not match pattern")
 	}
-	e.Text(v.JobID)
-	e.Check(start, &rules.ofCancel)
-	e.End()
+	b = e.Text(b, v.JobID)
+	e.Check(b, start, &rules.ofCancel)
+	e.Leave()
+	return b
 }
 
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeCommand,
-	func(e impl.Encoder, v Command) ([]byte, *impl.Fault) {
-		encodeCommand(&e, v)
-		return e.Result()
+	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommand(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -108,48 +115,54 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	return v
 }
 
-func encodeCommand(e *impl.Encoder, v Command) {
+func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	switch v := v.(type) {
 	case *Cancel:
-		if impl.NotNil(e, v) {
-			encodeCancel(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCancel(e, b, v)
 		}
 	case *Submit:
-		if impl.NotNil(e, v) {
-			encodeSubmit(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendSubmit(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Command")
+		e.Reject(b, "is nil, or no variant of Command")
 	}
+	return b
 }
 
 // PriorityCodec encodes, decodes and checks Priority.
 var PriorityCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodePriority,
-	func(e impl.Encoder, v Priority) ([]byte, *impl.Fault) {
-		encodePriority(&e, v)
-		return e.Result()
+	func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPriority(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodePriority(d *impl.Decoder) (v Priority) {
-	v = Priority(d.Text())
-	switch v {
-	case PriorityLow, PriorityHigh:
+	switch d.Key() {
+	case "low":
+		v = PriorityLow
+	case "high":
+		v = PriorityHigh
 	default:
 		d.Reject(`must be one of "low", "high"`)
 	}
 	return v
 }
 
-func encodePriority(e *impl.Encoder, v Priority) {
+func appendPriority(e *impl.Encoder, b []byte, v Priority) []byte {
 	switch v {
 	case PriorityLow, PriorityHigh:
 	default:
-		e.Reject(`must be one of "low", "high"`)
+		e.Reject(b, `must be one of "low", "high"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // SubmitCodec encodes, decodes and checks Submit.
@@ -159,9 +172,11 @@ var SubmitCodec = impl.NewCodec(
 		decodeSubmit(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Submit) ([]byte, *impl.Fault) {
-		encodeSubmit(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Submit) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSubmit(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -250,52 +265,60 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 	}
 }
 
-func encodeSubmit(e *impl.Encoder, v *Submit) {
-	if !e.Object(4 + impl.Count(v.Args.Present, v.Notify.Present)) {
-		return
+func appendSubmit(e *impl.Encoder, b []byte, v *Submit) []byte {
+	n := 4 + impl.Count(v.Args.Present, v.Notify.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64type\x66submit\x64name")
+	b = e.Object(b, n)
+	b = append(b, "\x64type\x66submit"...)
+	b = append(b, "\x64name"...)
 	if v.Name == "" {
-		e.Reject("must not be empty")
+		e.Reject(b, "must not be empty")
 	}
 	if impl.Longer(v.Name, 40) {
-		e.Reject("must have at most 40 characters")
+		e.Reject(b, "must have at most 40 characters")
 	}
-	e.Text(v.Name)
-	e.Raw("\x68priority")
-	encodePriority(e, v.Priority)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x68priority"...)
+	b = appendPriority(e, b, v.Priority)
 	if v.Args.Present {
-		e.Raw("\x64args")
+		b = append(b, "\x64args"...)
 		if len(v.Args.Value) > 16 {
-			e.Reject("must have at most 16 elements")
+			e.Reject(b, "must have at most 16 elements")
 		}
-		if e.Array(len(v.Args.Value)) {
+		if e.Enter(b, len(v.Args.Value)) {
+			b = e.Array(b, len(v.Args.Value))
 			for i := range v.Args.Value {
 				if v.Args.Value[i] == "" {
-					e.Reject("must not be empty")
+					e.Reject(b, "must not be empty")
 				}
-				e.Text(v.Args.Value[i])
+				b = e.Text(b, v.Args.Value[i])
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v.Args.Value))
 		}
 	}
 	if v.Notify.Present {
-		e.Raw("\x66notify")
-		start := e.Offset()
-		e.Text(v.Notify.Value)
-		e.Check(start, &rules.ofSubmit)
+		b = append(b, "\x66notify"...)
+		start := len(b)
+		b = e.Text(b, v.Notify.Value)
+		e.Check(b, start, &rules.ofSubmit)
 	}
-	e.Raw("\x67retries")
+	b = append(b, "\x67retries"...)
 	if v.Retries.Valid {
 		if v.Retries.Value < 0 {
-			e.Reject("must be at least 0")
+			e.Reject(b, "must be at least 0")
 		}
 		if v.Retries.Value > 5 {
-			e.Reject("must be at most 5")
+			e.Reject(b, "must be at most 5")
 		}
-		e.Int(v.Retries.Value)
+		b = e.Int(b, v.Retries.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

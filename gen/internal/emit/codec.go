@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -22,7 +23,7 @@ func (e *emitter) codec(d *plan.Decl) section {
 		s.decls = append(s.decls, marshalers(t.Name, d.PlainCodec)...)
 	}
 	s.decls = append(s.decls, e.decodeFunc(t), e.encodeFunc(t))
-	s.lines += 50 + 11*len(t.Fields) + 9*len(t.Leaves)
+	s.lines += 50 + 11*len(t.Fields) + 9*len(t.Leaves) + 2*len(d.Constants)
 	return s
 }
 
@@ -42,9 +43,13 @@ func (e *emitter) codecVar(name, typeName string, r plan.Ref) jen.Code {
 	}
 	f := e.function()
 	f.encoderByValue = true
-	encode := jen.Func().Params(jen.Id("e").Qual(implPath, "Encoder"), jen.Id("v").Add(goType(r))).
+	encode := jen.Func().Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).
 		Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
-		Block(append(f.encode(local("v"), r), jen.Return(enc("Result")))...)
+		Block(slices.Concat(
+			[]jen.Code{jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out"))},
+			f.encode(local("v"), r),
+			[]jen.Code{jen.Return(jen.Id("b"), enc("Fault"))},
+		)...)
 	return s.Qual(implPath, "NewCodec").Custom(lines("(", ")"), jen.Qual(implPath, profile), decode, encode)
 }
 
@@ -98,8 +103,9 @@ func dec(method string, args ...jen.Code) *jen.Statement {
 	return jen.Id("d").Dot(method).Call(args...)
 }
 
+// enc calls a method of the encoder, which takes the buffer first.
 func enc(method string, args ...jen.Code) *jen.Statement {
-	return jen.Id("e").Dot(method).Call(args...)
+	return jen.Id("e").Dot(method).Call(append([]jen.Code{jen.Id("b")}, args...)...)
 }
 
 // scalarMethods names the methods that read and write each scalar form.
@@ -169,12 +175,12 @@ func wrapped(values []jen.Code) []jen.Code {
 	return values
 }
 
-// checked wraps the code that reads or writes an item of t in t's check.
-func (f *function) checked(t *plan.Type, call func(string, ...jen.Code) *jen.Statement, body func() []jen.Code) []jen.Code {
+// checked wraps the code that reads or writes an item of t in t's check. offset is where the next item starts.
+func (f *function) checked(t *plan.Type, offset jen.Code, call func(string, ...jen.Code) *jen.Statement, body func() []jen.Code) []jen.Code {
 	if t.Check == nil {
 		return body()
 	}
 	start := f.fresh("start")
-	code := append([]jen.Code{start().Op(":=").Add(call("Offset"))}, body()...)
+	code := append([]jen.Code{start().Op(":=").Add(offset)}, body()...)
 	return append(code, call("Check", start(), f.ruleRef("rules", t.Check)))
 }

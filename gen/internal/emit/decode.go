@@ -40,7 +40,7 @@ func allocate(t *plan.Type) jen.Code {
 }
 
 func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
-	return f.checked(t, dec, func() []jen.Code {
+	return f.checked(t, dec("Offset"), dec, func() []jen.Code {
 		switch t.Form {
 		case plan.Opaque:
 			return []jen.Code{v().Op("=").Qual(implPath, "ReadValue").Call(jen.Id("d"))}
@@ -55,11 +55,24 @@ func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
 		case plan.Union:
 			return f.dispatch(t, t.Dispatch)
 		}
+		if t.Form == plan.String && t.IsClosed() && t.Name != "" {
+			return []jen.Code{f.decodeEnum(v, t)}
+		}
 		read := dec(scalarMethods[t.Form])
 		if goName(t) != "" {
 			read = jen.Id(goName(t)).Call(read)
 		}
 		return append([]jen.Code{v().Op("=").Add(read)}, f.tests(v, t, dec)...)
+	})
+}
+
+// decodeEnum sets v to a constant, which spares a copy of the text.
+func (f *function) decodeEnum(v operand, t *plan.Type) jen.Code {
+	return jen.Switch(dec("Key")).BlockFunc(func(g *jen.Group) {
+		for _, c := range f.definers[t].Constants {
+			g.Case(literal(c.Value)).Block(v().Op("=").Id(c.Name))
+		}
+		g.Default().Block(dec("Reject", message(t.Tests[0].Message)))
 	})
 }
 

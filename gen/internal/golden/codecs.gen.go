@@ -17,9 +17,11 @@ var BookCodec = impl.NewCodec(
 		decodeBook(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Book) ([]byte, *impl.Fault) {
-		encodeBook(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Book) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendBook(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -67,39 +69,45 @@ func decodeBook(d *impl.Decoder, v *Book) {
 	d.End(entries)
 }
 
-func encodeBook(e *impl.Encoder, v *Book) {
-	if !e.Object(impl.Count(v.Isbn.Present, v.Pages.Present) + len(v.Extra)) {
-		return
+func appendBook(e *impl.Encoder, b []byte, v *Book) []byte {
+	n := impl.Count(v.Isbn.Present, v.Pages.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Isbn.Present {
-		e.Raw("\x64isbn")
-		e.Text(v.Isbn.Value)
+		b = append(b, "\x64isbn"...)
+		b = e.Text(b, v.Isbn.Value)
 	}
 	if v.Pages.Present {
-		e.Raw("\x65pages")
-		start := e.Offset()
-		e.Int(v.Pages.Value)
-		e.Check(start, &rules.ofBook)
+		b = append(b, "\x65pages"...)
+		start := len(b)
+		b = e.Int(b, v.Pages.Value)
+		e.Check(b, start, &rules.ofBook)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "isbn", "pages":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // BooksCodec encodes, decodes and checks Books.
 var BooksCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeBooks,
-	func(e impl.Encoder, v Books) ([]byte, *impl.Fault) {
-		encodeBooks(&e, v)
-		return e.Result()
+	func(out impl.Output, v Books) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendBooks(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -133,52 +141,64 @@ func decodeBooks(d *impl.Decoder) (v Books) {
 	return v
 }
 
-func encodeBooks(e *impl.Encoder, v Books) {
-	if !e.Array(len(v)) {
-		return
+func appendBooks(e *impl.Encoder, b []byte, v Books) []byte {
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		encodeBook(e, &v[i])
+		b = appendBook(e, b, &v[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ColourCodec encodes, decodes and checks Colour.
 var ColourCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeColour,
-	func(e impl.Encoder, v Colour) ([]byte, *impl.Fault) {
-		encodeColour(&e, v)
-		return e.Result()
+	func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendColour(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeColour(d *impl.Decoder) (v Colour) {
-	v = Colour(d.Text())
-	switch v {
-	case ColourRed, ColourDarkGreen, ColourBPlus:
+	switch d.Key() {
+	case "red":
+		v = ColourRed
+	case "dark-green":
+		v = ColourDarkGreen
+	case "B+":
+		v = ColourBPlus
 	default:
 		d.Reject(`must be one of "red", "dark-green", "B+"`)
 	}
 	return v
 }
 
-func encodeColour(e *impl.Encoder, v Colour) {
+func appendColour(e *impl.Encoder, b []byte, v Colour) []byte {
 	switch v {
 	case ColourRed, ColourDarkGreen, ColourBPlus:
 	default:
-		e.Reject(`must be one of "red", "dark-green", "B+"`)
+		e.Reject(b, `must be one of "red", "dark-green", "B+"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeCommand,
-	func(e impl.Encoder, v Command) ([]byte, *impl.Fault) {
-		encodeCommand(&e, v)
-		return e.Result()
+	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommand(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -207,23 +227,24 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	return v
 }
 
-func encodeCommand(e *impl.Encoder, v Command) {
+func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	switch v := v.(type) {
 	case *CommandMove:
-		if impl.NotNil(e, v) {
-			encodeCommandMove(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCommandMove(e, b, v)
 		}
 	case *CommandSay:
-		if impl.NotNil(e, v) {
-			encodeCommandSay(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCommandSay(e, b, v)
 		}
 	case *CommandString:
-		if impl.NotNil(e, v) {
-			encodeCommandString(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendCommandString(e, b, *v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Command")
+		e.Reject(b, "is nil, or no variant of Command")
 	}
+	return b
 }
 
 // CommandMoveCodec encodes, decodes and checks CommandMove.
@@ -233,9 +254,11 @@ var CommandMoveCodec = impl.NewCodec(
 		decodeCommandMove(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CommandMove) ([]byte, *impl.Fault) {
-		encodeCommandMove(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CommandMove) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommandMove(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -277,13 +300,15 @@ func decodeCommandMove(d *impl.Decoder, v *CommandMove) {
 	}
 }
 
-func encodeCommandMove(e *impl.Encoder, v *CommandMove) {
-	if !e.Object(1) {
-		return
+func appendCommandMove(e *impl.Encoder, b []byte, v *CommandMove) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x64Move")
-	encodePoint(e, &v.Move)
-	e.End()
+	b = append(b, "\xa1\x64Move"...)
+	b = appendPoint(e, b, &v.Move)
+	e.Leave()
+	return b
 }
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
@@ -293,9 +318,11 @@ var CommandSayCodec = impl.NewCodec(
 		decodeCommandSay(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CommandSay) ([]byte, *impl.Fault) {
-		encodeCommandSay(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CommandSay) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommandSay(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -337,51 +364,60 @@ func decodeCommandSay(d *impl.Decoder, v *CommandSay) {
 	}
 }
 
-func encodeCommandSay(e *impl.Encoder, v *CommandSay) {
-	if !e.Object(1) {
-		return
+func appendCommandSay(e *impl.Encoder, b []byte, v *CommandSay) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
 	}
-	e.Raw("\x63Say")
-	e.Text(v.Say)
-	e.End()
+	b = append(b, "\xa1\x63Say"...)
+	b = e.Text(b, v.Say)
+	e.Leave()
+	return b
 }
 
 // CommandStringCodec encodes, decodes and checks CommandString.
 var CommandStringCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeCommandString,
-	func(e impl.Encoder, v CommandString) ([]byte, *impl.Fault) {
-		encodeCommandString(&e, v)
-		return e.Result()
+	func(out impl.Output, v CommandString) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommandString(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
 func decodeCommandString(d *impl.Decoder) (v CommandString) {
-	v = CommandString(d.Text())
-	switch v {
-	case CommandStringStop, CommandStringPause:
+	switch d.Key() {
+	case "Stop":
+		v = CommandStringStop
+	case "Pause":
+		v = CommandStringPause
 	default:
 		d.Reject(`must be one of "Stop", "Pause"`)
 	}
 	return v
 }
 
-func encodeCommandString(e *impl.Encoder, v CommandString) {
+func appendCommandString(e *impl.Encoder, b []byte, v CommandString) []byte {
 	switch v {
 	case CommandStringStop, CommandStringPause:
 	default:
-		e.Reject(`must be one of "Stop", "Pause"`)
+		e.Reject(b, `must be one of "Stop", "Pause"`)
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // CountedCodec encodes, decodes and checks Counted.
 var CountedCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeCounted,
-	func(e impl.Encoder, v Counted) ([]byte, *impl.Fault) {
-		encodeCounted(&e, v)
-		return e.Result()
+	func(out impl.Output, v Counted) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCounted(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -403,21 +439,22 @@ func decodeCounted(d *impl.Decoder) (v Counted) {
 	return v
 }
 
-func encodeCounted(e *impl.Encoder, v Counted) {
-	start := e.Offset()
+func appendCounted(e *impl.Encoder, b []byte, v Counted) []byte {
+	start := len(b)
 	switch v := v.(type) {
 	case *CountedNumber:
-		if impl.NotNil(e, v) {
-			encodeCountedNumber(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCountedNumber(e, b, v)
 		}
 	case *CountedText:
-		if impl.NotNil(e, v) {
-			encodeCountedText(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendCountedText(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Counted")
+		e.Reject(b, "is nil, or no variant of Counted")
 	}
-	e.Check(start, &rules.ofCounted)
+	e.Check(b, start, &rules.ofCounted)
+	return b
 }
 
 // CountedNumberCodec encodes, decodes and checks CountedNumber.
@@ -427,9 +464,11 @@ var CountedNumberCodec = impl.NewCodec(
 		decodeCountedNumber(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CountedNumber) ([]byte, *impl.Fault) {
-		encodeCountedNumber(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CountedNumber) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCountedNumber(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -477,26 +516,30 @@ func decodeCountedNumber(d *impl.Decoder, v *CountedNumber) {
 	}
 }
 
-func encodeCountedNumber(e *impl.Encoder, v *CountedNumber) {
-	if !e.Object(1 + impl.Count(v.Next.Present) + len(v.Extra)) {
-		return
+func appendCountedNumber(e *impl.Encoder, b []byte, v *CountedNumber) []byte {
+	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Next.Present {
-		e.Raw("\x64next")
-		encodeCounted(e, v.Next.Value)
+		b = append(b, "\x64next"...)
+		b = appendCounted(e, b, v.Next.Value)
 	}
-	e.Raw("\x64last")
-	e.Float(v.Last)
+	b = append(b, "\x64last"...)
+	b = e.Float(b, v.Last)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "next", "last":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // CountedTextCodec encodes, decodes and checks CountedText.
@@ -506,9 +549,11 @@ var CountedTextCodec = impl.NewCodec(
 		decodeCountedText(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v CountedText) ([]byte, *impl.Fault) {
-		encodeCountedText(&e, &v)
-		return e.Result()
+	func(out impl.Output, v CountedText) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCountedText(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -556,35 +601,41 @@ func decodeCountedText(d *impl.Decoder, v *CountedText) {
 	}
 }
 
-func encodeCountedText(e *impl.Encoder, v *CountedText) {
-	if !e.Object(1 + impl.Count(v.Next.Present) + len(v.Extra)) {
-		return
+func appendCountedText(e *impl.Encoder, b []byte, v *CountedText) []byte {
+	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Next.Present {
-		e.Raw("\x64next")
-		encodeCounted(e, v.Next.Value)
+		b = append(b, "\x64next"...)
+		b = appendCounted(e, b, v.Next.Value)
 	}
-	e.Raw("\x64last")
-	e.Text(v.Last)
+	b = append(b, "\x64last"...)
+	b = e.Text(b, v.Last)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "next", "last":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // EitherCodec encodes, decodes and checks Either.
 var EitherCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeEither,
-	func(e impl.Encoder, v Either) ([]byte, *impl.Fault) {
-		encodeEither(&e, v)
-		return e.Result()
+	func(out impl.Output, v Either) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEither(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -606,21 +657,22 @@ func decodeEither(d *impl.Decoder) (v Either) {
 	return v
 }
 
-func encodeEither(e *impl.Encoder, v Either) {
-	start := e.Offset()
+func appendEither(e *impl.Encoder, b []byte, v Either) []byte {
+	start := len(b)
 	switch v := v.(type) {
 	case *EitherLeft:
-		if impl.NotNil(e, v) {
-			encodeEitherLeft(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendEitherLeft(e, b, v)
 		}
 	case *EitherRight:
-		if impl.NotNil(e, v) {
-			encodeEitherRight(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendEitherRight(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Either")
+		e.Reject(b, "is nil, or no variant of Either")
 	}
-	e.Check(start, &rules.ofEither)
+	e.Check(b, start, &rules.ofEither)
+	return b
 }
 
 // EitherLeftCodec encodes, decodes and checks EitherLeft.
@@ -630,9 +682,11 @@ var EitherLeftCodec = impl.NewCodec(
 		decodeEitherLeft(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v EitherLeft) ([]byte, *impl.Fault) {
-		encodeEitherLeft(&e, &v)
-		return e.Result()
+	func(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEitherLeft(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -676,21 +730,25 @@ func decodeEitherLeft(d *impl.Decoder, v *EitherLeft) {
 	}
 }
 
-func encodeEitherLeft(e *impl.Encoder, v *EitherLeft) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendEitherLeft(e *impl.Encoder, b []byte, v *EitherLeft) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64left")
-	e.Int(v.Left)
+	b = e.Object(b, n)
+	b = append(b, "\x64left"...)
+	b = e.Int(b, v.Left)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "left" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // EitherRightCodec encodes, decodes and checks EitherRight.
@@ -700,9 +758,11 @@ var EitherRightCodec = impl.NewCodec(
 		decodeEitherRight(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v EitherRight) ([]byte, *impl.Fault) {
-		encodeEitherRight(&e, &v)
-		return e.Result()
+	func(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEitherRight(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -746,21 +806,25 @@ func decodeEitherRight(d *impl.Decoder, v *EitherRight) {
 	}
 }
 
-func encodeEitherRight(e *impl.Encoder, v *EitherRight) {
-	if !e.Object(1 + len(v.Extra)) {
-		return
+func appendEitherRight(e *impl.Encoder, b []byte, v *EitherRight) []byte {
+	n := 1 + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65right")
-	e.Int(v.Right)
+	b = e.Object(b, n)
+	b = append(b, "\x65right"...)
+	b = e.Int(b, v.Right)
 	for _, key := range impl.Keys(v.Extra) {
 		if key == "right" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // HeadersCodec encodes, decodes and checks Headers.
@@ -770,9 +834,11 @@ var HeadersCodec = impl.NewCodec(
 		decodeHeaders(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Headers) ([]byte, *impl.Fault) {
-		encodeHeaders(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Headers) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendHeaders(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -820,37 +886,41 @@ func decodeHeaders(d *impl.Decoder, v *Headers) {
 	d.End(entries)
 }
 
-func encodeHeaders(e *impl.Encoder, v *Headers) {
-	if !e.Object(impl.Count(v.Host.Present) + len(v.Matching) + len(v.Extra)) {
-		return
+func appendHeaders(e *impl.Encoder, b []byte, v *Headers) []byte {
+	n := impl.Count(v.Host.Present) + len(v.Matching) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Host.Present {
-		e.Raw("\x64host")
-		e.Text(v.Host.Value)
+		b = append(b, "\x64host"...)
+		b = e.Text(b, v.Host.Value)
 	}
 	for _, key := range impl.Keys(v.Matching) {
 		if key == "host" {
-			e.Reject("is a declared key, and cannot be in Matching")
+			e.Reject(b, "is a declared key, and cannot be in Matching")
 		}
-		if !e.Matches(patternHeaders, key) {
-			e.Reject("key does not match pattern")
+		if !e.Matches(b, patternHeaders, key) {
+			e.Reject(b, "key does not match pattern")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Matching[key]
-		e.Text(value)
+		b = e.Text(b, value)
 	}
 	for _, key2 := range impl.Keys(v.Extra) {
 		if key2 == "host" {
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		if e.Matches(patternHeaders, key2) {
-			e.Reject("key matches a pattern that its map is not for")
+		if e.Matches(b, patternHeaders, key2) {
+			e.Reject(b, "key matches a pattern that its map is not for")
 		}
-		e.Text(key2)
+		b = e.Text(b, key2)
 		value2 := v.Extra[key2]
-		e.Int(value2)
+		b = e.Int(b, value2)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // JSONCodec encodes, decodes and checks JSON.
@@ -860,9 +930,11 @@ var JSONCodec = impl.NewCodec(
 		v = impl.ReadValue(d)
 		return v
 	},
-	func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-		impl.WriteValue(&e, v)
-		return e.Result()
+	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = impl.AppendValue(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -870,9 +942,11 @@ var JSONCodec = impl.NewCodec(
 var LevelCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeLevel,
-	func(e impl.Encoder, v Level) ([]byte, *impl.Fault) {
-		encodeLevel(&e, v)
-		return e.Result()
+	func(out impl.Output, v Level) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLevel(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -881,17 +955,20 @@ func decodeLevel(d *impl.Decoder) (v Level) {
 	return v
 }
 
-func encodeLevel(e *impl.Encoder, v Level) {
-	e.Text(string(v))
+func appendLevel(e *impl.Encoder, b []byte, v Level) []byte {
+	b = e.Text(b, string(v))
+	return b
 }
 
 // NestCodec encodes, decodes and checks Nest.
 var NestCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeNest,
-	func(e impl.Encoder, v Nest) ([]byte, *impl.Fault) {
-		encodeNest(&e, v)
-		return e.Result()
+	func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNest(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -911,19 +988,20 @@ func decodeNest(d *impl.Decoder) (v Nest) {
 	return v
 }
 
-func encodeNest(e *impl.Encoder, v Nest) {
+func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
 	switch v := v.(type) {
 	case *NestEnd:
-		if impl.NotNil(e, v) {
-			encodeNestEnd(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendNestEnd(e, b, v)
 		}
 	case *NestMore:
-		if impl.NotNil(e, v) {
-			encodeNestMore(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendNestMore(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Nest")
+		e.Reject(b, "is nil, or no variant of Nest")
 	}
+	return b
 }
 
 // NestEndCodec encodes, decodes and checks NestEnd.
@@ -933,9 +1011,11 @@ var NestEndCodec = impl.NewCodec(
 		decodeNestEnd(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NestEnd) ([]byte, *impl.Fault) {
-		encodeNestEnd(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NestEnd) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNestEnd(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -987,19 +1067,24 @@ func decodeNestEnd(d *impl.Decoder, v *NestEnd) {
 	}
 }
 
-func encodeNestEnd(e *impl.Encoder, v *NestEnd) {
-	if !e.Object(2) {
-		return
+func appendNestEnd(e *impl.Encoder, b []byte, v *NestEnd) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64data")
-	if e.Array(len(v.Data)) {
+	b = append(b, "\xa2\x64data"...)
+	if e.Enter(b, len(v.Data)) {
+		b = e.Array(b, len(v.Data))
 		for i := range v.Data {
-			e.Int(v.Data[i])
+			b = e.Int(b, v.Data[i])
 		}
-		e.End()
+		e.Leave()
+	} else {
+		e.Refuse(b, len(v.Data))
 	}
-	e.Raw("\x63tag\x63end")
-	e.End()
+	b = append(b, "\x63tag\x63end"...)
+	e.Leave()
+	return b
 }
 
 // NestMoreCodec encodes, decodes and checks NestMore.
@@ -1009,9 +1094,11 @@ var NestMoreCodec = impl.NewCodec(
 		decodeNestMore(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v NestMore) ([]byte, *impl.Fault) {
-		encodeNestMore(&e, &v)
-		return e.Result()
+	func(out impl.Output, v NestMore) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNestMore(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1058,23 +1145,27 @@ func decodeNestMore(d *impl.Decoder, v *NestMore) {
 	}
 }
 
-func encodeNestMore(e *impl.Encoder, v *NestMore) {
-	if !e.Object(2) {
-		return
+func appendNestMore(e *impl.Encoder, b []byte, v *NestMore) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64next")
-	encodeNest(e, v.Next)
-	e.Raw("\x63tag\x64more")
-	e.End()
+	b = append(b, "\xa2\x64next"...)
+	b = appendNest(e, b, v.Next)
+	b = append(b, "\x63tag\x64more"...)
+	e.Leave()
+	return b
 }
 
 // OverlapCodec encodes, decodes and checks Overlap.
 var OverlapCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeOverlap,
-	func(e impl.Encoder, v Overlap) ([]byte, *impl.Fault) {
-		encodeOverlap(&e, v)
-		return e.Result()
+	func(out impl.Output, v Overlap) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOverlap(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1094,19 +1185,20 @@ func decodeOverlap(d *impl.Decoder) (v Overlap) {
 	return v
 }
 
-func encodeOverlap(e *impl.Encoder, v Overlap) {
+func appendOverlap(e *impl.Encoder, b []byte, v Overlap) []byte {
 	switch v := v.(type) {
 	case *OverlapNumber:
-		if impl.NotNil(e, v) {
-			encodeOverlapNumber(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendOverlapNumber(e, b, v)
 		}
 	case *OverlapText:
-		if impl.NotNil(e, v) {
-			encodeOverlapText(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendOverlapText(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Overlap")
+		e.Reject(b, "is nil, or no variant of Overlap")
 	}
+	return b
 }
 
 // OverlapNumberCodec encodes, decodes and checks OverlapNumber.
@@ -1116,9 +1208,11 @@ var OverlapNumberCodec = impl.NewCodec(
 		decodeOverlapNumber(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v OverlapNumber) ([]byte, *impl.Fault) {
-		encodeOverlapNumber(&e, &v)
-		return e.Result()
+	func(out impl.Output, v OverlapNumber) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOverlapNumber(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1164,28 +1258,32 @@ func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
 	d.End(entries)
 }
 
-func encodeOverlapNumber(e *impl.Encoder, v *OverlapNumber) {
-	if !e.Object(impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)) {
-		return
+func appendOverlapNumber(e *impl.Encoder, b []byte, v *OverlapNumber) []byte {
+	n := impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Next.Present {
-		e.Raw("\x64next")
-		encodeOverlap(e, v.Next.Value)
+		b = append(b, "\x64next"...)
+		b = appendOverlap(e, b, v.Next.Value)
 	}
 	if v.Last.Present {
-		e.Raw("\x64last")
-		e.Float(v.Last.Value)
+		b = append(b, "\x64last"...)
+		b = e.Float(b, v.Last.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "next", "last":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // OverlapTextCodec encodes, decodes and checks OverlapText.
@@ -1195,9 +1293,11 @@ var OverlapTextCodec = impl.NewCodec(
 		decodeOverlapText(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v OverlapText) ([]byte, *impl.Fault) {
-		encodeOverlapText(&e, &v)
-		return e.Result()
+	func(out impl.Output, v OverlapText) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendOverlapText(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1243,28 +1343,32 @@ func decodeOverlapText(d *impl.Decoder, v *OverlapText) {
 	d.End(entries)
 }
 
-func encodeOverlapText(e *impl.Encoder, v *OverlapText) {
-	if !e.Object(impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)) {
-		return
+func appendOverlapText(e *impl.Encoder, b []byte, v *OverlapText) []byte {
+	n := impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Next.Present {
-		e.Raw("\x64next")
-		encodeOverlap(e, v.Next.Value)
+		b = append(b, "\x64next"...)
+		b = appendOverlap(e, b, v.Next.Value)
 	}
 	if v.Last.Present {
-		e.Raw("\x64last")
-		e.Text(v.Last.Value)
+		b = append(b, "\x64last"...)
+		b = e.Text(b, v.Last.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "next", "last":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PaymentCodec encodes, decodes and checks Payment.
@@ -1274,9 +1378,11 @@ var PaymentCodec = impl.NewCodec(
 		decodePayment(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Payment) ([]byte, *impl.Fault) {
-		encodePayment(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Payment) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPayment(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1331,37 +1437,41 @@ func decodePayment(d *impl.Decoder, v *Payment) {
 	d.Check(start, &rules.ofPayment)
 }
 
-func encodePayment(e *impl.Encoder, v *Payment) {
-	start := e.Offset()
-	if !e.Object(impl.Count(v.Card.Present, v.Cvc.Present, v.Cash.Present) + len(v.Extra)) {
-		return
+func appendPayment(e *impl.Encoder, b []byte, v *Payment) []byte {
+	start := len(b)
+	n := impl.Count(v.Card.Present, v.Cvc.Present, v.Cash.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Card.Present {
-		e.Raw("\x64card")
-		e.Text(v.Card.Value)
+		b = append(b, "\x64card"...)
+		b = e.Text(b, v.Card.Value)
 	}
 	if v.Cvc.Present {
-		e.Raw("\x63cvc")
-		if !e.Matches(patternPayment, v.Cvc.Value) {
-			e.Reject("does not match pattern")
+		b = append(b, "\x63cvc"...)
+		if !e.Matches(b, patternPayment, v.Cvc.Value) {
+			e.Reject(b, "does not match pattern")
 		}
-		e.Text(v.Cvc.Value)
+		b = e.Text(b, v.Cvc.Value)
 	}
 	if v.Cash.Present {
-		e.Raw("\x64cash")
-		e.Bool(v.Cash.Value)
+		b = append(b, "\x64cash"...)
+		b = e.Bool(b, v.Cash.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "card", "cvc", "cash":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
-	e.Check(start, &rules.ofPayment)
+	e.Leave()
+	e.Check(b, start, &rules.ofPayment)
+	return b
 }
 
 // PointCodec encodes, decodes and checks Point.
@@ -1371,9 +1481,11 @@ var PointCodec = impl.NewCodec(
 		decodePoint(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Point) ([]byte, *impl.Fault) {
-		encodePoint(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Point) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPoint(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1421,25 +1533,29 @@ func decodePoint(d *impl.Decoder, v *Point) {
 	d.End(items)
 }
 
-func encodePoint(e *impl.Encoder, v *Point) {
+func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
 	if !v.Z.Present && len(v.Rest) > 0 {
-		e.Reject("has an element after the absent Z")
+		e.Reject(b, "has an element after the absent Z")
 	}
-	if 2+impl.Count(v.Z.Present)+len(v.Rest) < 2 {
-		e.Reject("must have at least 2 elements")
+	n := 2 + impl.Count(v.Z.Present) + len(v.Rest)
+	if n < 2 {
+		e.Reject(b, "must have at least 2 elements")
 	}
-	if !e.Array(2 + impl.Count(v.Z.Present) + len(v.Rest)) {
-		return
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Float(v.X)
-	e.Float(v.Y)
+	b = e.Array(b, n)
+	b = e.Float(b, v.X)
+	b = e.Float(b, v.Y)
 	if v.Z.Present {
-		e.Float(v.Z.Value)
+		b = e.Float(b, v.Z.Value)
 	}
 	for i := range v.Rest {
-		e.Text(v.Rest[i])
+		b = e.Text(b, v.Rest[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // PrintedCodec encodes, decodes and checks Printed.
@@ -1449,9 +1565,11 @@ var PrintedCodec = impl.NewCodec(
 		decodePrinted(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Printed) ([]byte, *impl.Fault) {
-		encodePrinted(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Printed) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPrinted(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -1505,30 +1623,34 @@ func decodePrinted(d *impl.Decoder, v *Printed) {
 	}
 }
 
-func encodePrinted(e *impl.Encoder, v *Printed) {
-	if !e.Object(1 + impl.Count(v.Pages.Present, v.Year.Present) + len(v.Extra)) {
-		return
+func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
+	n := 1 + impl.Count(v.Pages.Present, v.Year.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x64isbn")
-	e.Text(v.Isbn)
+	b = e.Object(b, n)
+	b = append(b, "\x64isbn"...)
+	b = e.Text(b, v.Isbn)
 	if v.Pages.Present {
-		e.Raw("\x65pages")
-		start := e.Offset()
-		e.Int(v.Pages.Value)
-		e.Check(start, &rules.ofBook)
+		b = append(b, "\x65pages"...)
+		start := len(b)
+		b = e.Int(b, v.Pages.Value)
+		e.Check(b, start, &rules.ofBook)
 	}
 	if v.Year.Present {
-		e.Raw("\x64year")
-		e.Int(v.Year.Value)
+		b = append(b, "\x64year"...)
+		b = e.Int(b, v.Year.Value)
 	}
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "isbn", "pages", "year":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }

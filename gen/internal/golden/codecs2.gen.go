@@ -11,9 +11,11 @@ import (
 var RetriesCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeRetries,
-	func(e impl.Encoder, v Retries) ([]byte, *impl.Fault) {
-		encodeRetries(&e, v)
-		return e.Result()
+	func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetries(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -37,23 +39,24 @@ func decodeRetries(d *impl.Decoder) (v Retries) {
 	return v
 }
 
-func encodeRetries(e *impl.Encoder, v Retries) {
+func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
 	switch v := v.(type) {
 	case *RetriesFalse:
-		if impl.NotNil(e, v) {
-			encodeRetriesFalse(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRetriesFalse(e, b, v)
 		}
 	case *RetriesForever:
-		if impl.NotNil(e, v) {
-			encodeRetriesForever(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendRetriesForever(e, b, v)
 		}
 	case *RetriesInteger:
-		if impl.NotNil(e, v) {
-			encodeRetriesInteger(e, *v)
+		if impl.NotNil(e, b, v) {
+			b = appendRetriesInteger(e, b, *v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Retries")
+		e.Reject(b, "is nil, or no variant of Retries")
 	}
+	return b
 }
 
 // RetriesFalseCodec encodes, decodes and checks RetriesFalse.
@@ -63,9 +66,11 @@ var RetriesFalseCodec = impl.NewCodec(
 		decodeRetriesFalse(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RetriesFalse) ([]byte, *impl.Fault) {
-		encodeRetriesFalse(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetriesFalse(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -95,8 +100,9 @@ func decodeRetriesFalse(d *impl.Decoder, v *RetriesFalse) {
 	}
 }
 
-func encodeRetriesFalse(e *impl.Encoder, v *RetriesFalse) {
-	e.Raw("\xf4")
+func appendRetriesFalse(e *impl.Encoder, b []byte, v *RetriesFalse) []byte {
+	b = append(b, "\xf4"...)
+	return b
 }
 
 // RetriesForeverCodec encodes, decodes and checks RetriesForever.
@@ -106,9 +112,11 @@ var RetriesForeverCodec = impl.NewCodec(
 		decodeRetriesForever(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v RetriesForever) ([]byte, *impl.Fault) {
-		encodeRetriesForever(&e, &v)
-		return e.Result()
+	func(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetriesForever(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -138,17 +146,20 @@ func decodeRetriesForever(d *impl.Decoder, v *RetriesForever) {
 	}
 }
 
-func encodeRetriesForever(e *impl.Encoder, v *RetriesForever) {
-	e.Raw("\x67forever")
+func appendRetriesForever(e *impl.Encoder, b []byte, v *RetriesForever) []byte {
+	b = append(b, "\x67forever"...)
+	return b
 }
 
 // RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
 var RetriesIntegerCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeRetriesInteger,
-	func(e impl.Encoder, v RetriesInteger) ([]byte, *impl.Fault) {
-		encodeRetriesInteger(&e, v)
-		return e.Result()
+	func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetriesInteger(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -160,20 +171,23 @@ func decodeRetriesInteger(d *impl.Decoder) (v RetriesInteger) {
 	return v
 }
 
-func encodeRetriesInteger(e *impl.Encoder, v RetriesInteger) {
+func appendRetriesInteger(e *impl.Encoder, b []byte, v RetriesInteger) []byte {
 	if v < 1 {
-		e.Reject("must be at least 1")
+		e.Reject(b, "must be at least 1")
 	}
-	e.Int(int64(v))
+	b = e.Int(b, int64(v))
+	return b
 }
 
 // ScoresCodec encodes, decodes and checks Scores.
 var ScoresCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeScores,
-	func(e impl.Encoder, v Scores) ([]byte, *impl.Fault) {
-		encodeScores(&e, v)
-		return e.Result()
+	func(out impl.Output, v Scores) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendScores(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -213,27 +227,32 @@ func decodeScores(d *impl.Decoder) (v Scores) {
 	return v
 }
 
-func encodeScores(e *impl.Encoder, v Scores) {
-	start := e.Offset()
-	if !e.Object(len(v)) {
-		return
+func appendScores(e *impl.Encoder, b []byte, v Scores) []byte {
+	start := len(b)
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Object(b, len(v))
 	for _, key := range impl.Keys(v) {
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v[key]
-		e.Float(value)
+		b = e.Float(b, value)
 	}
-	e.End()
-	e.Check(start, &rules.ofScores)
+	e.Leave()
+	e.Check(b, start, &rules.ofScores)
+	return b
 }
 
 // SetCodec encodes, decodes and checks Set.
 var SetCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeSet,
-	func(e impl.Encoder, v Set) ([]byte, *impl.Fault) {
-		encodeSet(&e, v)
-		return e.Result()
+	func(out impl.Output, v Set) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSet(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -269,25 +288,30 @@ func decodeSet(d *impl.Decoder) (v Set) {
 	return v
 }
 
-func encodeSet(e *impl.Encoder, v Set) {
-	start := e.Offset()
-	if !e.Array(len(v)) {
-		return
+func appendSet(e *impl.Encoder, b []byte, v Set) []byte {
+	start := len(b)
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		impl.WriteValue(e, v[i])
+		b = impl.AppendValue(e, b, v[i])
 	}
-	e.End()
-	e.Check(start, &rules.ofSet)
+	e.Leave()
+	e.Check(b, start, &rules.ofSet)
+	return b
 }
 
 // ShapeCodec encodes, decodes and checks Shape.
 var ShapeCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeShape,
-	func(e impl.Encoder, v Shape) ([]byte, *impl.Fault) {
-		encodeShape(&e, v)
-		return e.Result()
+	func(out impl.Output, v Shape) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShape(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -309,23 +333,24 @@ func decodeShape(d *impl.Decoder) (v Shape) {
 	return v
 }
 
-func encodeShape(e *impl.Encoder, v Shape) {
+func appendShape(e *impl.Encoder, b []byte, v Shape) []byte {
 	switch v := v.(type) {
 	case *ShapeCircle:
-		if impl.NotNil(e, v) {
-			encodeShapeCircle(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShapeCircle(e, b, v)
 		}
 	case *ShapeOther:
-		if impl.NotNil(e, v) {
-			encodeShapeOther(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShapeOther(e, b, v)
 		}
 	case *ShapeSquare:
-		if impl.NotNil(e, v) {
-			encodeShapeSquare(e, v)
+		if impl.NotNil(e, b, v) {
+			b = appendShapeSquare(e, b, v)
 		}
 	default:
-		e.Reject("is nil, or no variant of Shape")
+		e.Reject(b, "is nil, or no variant of Shape")
 	}
+	return b
 }
 
 // ShapeCircleCodec encodes, decodes and checks ShapeCircle.
@@ -335,9 +360,11 @@ var ShapeCircleCodec = impl.NewCodec(
 		decodeShapeCircle(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShapeCircle) ([]byte, *impl.Fault) {
-		encodeShapeCircle(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShapeCircle) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShapeCircle(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -393,29 +420,34 @@ func decodeShapeCircle(d *impl.Decoder, v *ShapeCircle) {
 	}
 }
 
-func encodeShapeCircle(e *impl.Encoder, v *ShapeCircle) {
-	if !e.Object(2 + impl.Count(v.Label.Present) + len(v.Extra)) {
-		return
+func appendShapeCircle(e *impl.Encoder, b []byte, v *ShapeCircle) []byte {
+	n := 2 + impl.Count(v.Label.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Label.Present {
-		e.Raw("\x65label")
-		e.Text(v.Label.Value)
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
 	}
-	e.Raw("\x64kind\x66circle\x66radius")
+	b = append(b, "\x64kind\x66circle"...)
+	b = append(b, "\x66radius"...)
 	if v.Radius <= 0 {
-		e.Reject("must be greater than 0")
+		e.Reject(b, "must be greater than 0")
 	}
-	e.Float(v.Radius)
+	b = e.Float(b, v.Radius)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "label", "kind", "radius":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ShapeOtherCodec encodes, decodes and checks ShapeOther.
@@ -425,9 +457,11 @@ var ShapeOtherCodec = impl.NewCodec(
 		decodeShapeOther(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShapeOther) ([]byte, *impl.Fault) {
-		encodeShapeOther(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShapeOther) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShapeOther(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -477,28 +511,32 @@ func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
 	}
 }
 
-func encodeShapeOther(e *impl.Encoder, v *ShapeOther) {
-	if !e.Object(1 + impl.Count(v.Label.Present) + len(v.Extra)) {
-		return
+func appendShapeOther(e *impl.Encoder, b []byte, v *ShapeOther) []byte {
+	n := 1 + impl.Count(v.Label.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Label.Present {
-		e.Raw("\x65label")
-		e.Text(v.Label.Value)
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
 	}
-	e.Raw("\x64kind")
-	start := e.Offset()
-	e.Text(v.Kind)
-	e.Check(start, &rules.ofShapeOther)
+	b = append(b, "\x64kind"...)
+	start := len(b)
+	b = e.Text(b, v.Kind)
+	e.Check(b, start, &rules.ofShapeOther)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "label", "kind":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // ShapeSquareCodec encodes, decodes and checks ShapeSquare.
@@ -508,9 +546,11 @@ var ShapeSquareCodec = impl.NewCodec(
 		decodeShapeSquare(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v ShapeSquare) ([]byte, *impl.Fault) {
-		encodeShapeSquare(&e, &v)
-		return e.Result()
+	func(out impl.Output, v ShapeSquare) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendShapeSquare(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -563,35 +603,42 @@ func decodeShapeSquare(d *impl.Decoder, v *ShapeSquare) {
 	}
 }
 
-func encodeShapeSquare(e *impl.Encoder, v *ShapeSquare) {
-	if !e.Object(2 + impl.Count(v.Label.Present) + len(v.Extra)) {
-		return
+func appendShapeSquare(e *impl.Encoder, b []byte, v *ShapeSquare) []byte {
+	n := 2 + impl.Count(v.Label.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Label.Present {
-		e.Raw("\x65label")
-		e.Text(v.Label.Value)
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
 	}
-	e.Raw("\x64kind\x66square\x64side")
-	e.Float(v.Side)
+	b = append(b, "\x64kind\x66square"...)
+	b = append(b, "\x64side"...)
+	b = e.Float(b, v.Side)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "label", "kind", "side":
-			e.Reject("is a declared key, and cannot be in Extra")
+			e.Reject(b, "is a declared key, and cannot be in Extra")
 		}
-		e.Text(key)
+		b = e.Text(b, key)
 		value := v.Extra[key]
-		impl.WriteValue(e, value)
+		b = impl.AppendValue(e, b, value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // SlowCodec encodes, decodes and checks Slow.
 var SlowCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeSlow,
-	func(e impl.Encoder, v Slow) ([]byte, *impl.Fault) {
-		encodeSlow(&e, v)
-		return e.Result()
+	func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSlow(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -603,20 +650,23 @@ func decodeSlow(d *impl.Decoder) (v Slow) {
 	return v
 }
 
-func encodeSlow(e *impl.Encoder, v Slow) {
-	if !e.Matches(patternSlow, string(v)) {
-		e.Reject("does not match pattern")
+func appendSlow(e *impl.Encoder, b []byte, v Slow) []byte {
+	if !e.Matches(b, patternSlow, string(v)) {
+		e.Reject(b, "does not match pattern")
 	}
-	e.Text(string(v))
+	b = e.Text(b, string(v))
+	return b
 }
 
 // SlowsCodec encodes, decodes and checks Slows.
 var SlowsCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeSlows,
-	func(e impl.Encoder, v Slows) ([]byte, *impl.Fault) {
-		encodeSlows(&e, v)
-		return e.Result()
+	func(out impl.Output, v Slows) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSlows(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -650,14 +700,17 @@ func decodeSlows(d *impl.Decoder) (v Slows) {
 	return v
 }
 
-func encodeSlows(e *impl.Encoder, v Slows) {
-	if !e.Array(len(v)) {
-		return
+func appendSlows(e *impl.Encoder, b []byte, v Slows) []byte {
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		encodeSlow(e, v[i])
+		b = appendSlow(e, b, v[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // StatesCodec encodes, decodes and checks States.
@@ -667,9 +720,11 @@ var StatesCodec = impl.NewCodec(
 		decodeStates(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v States) ([]byte, *impl.Fault) {
-		encodeStates(&e, &v)
-		return e.Result()
+	func(out impl.Output, v States) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendStates(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -736,39 +791,43 @@ func decodeStates(d *impl.Decoder, v *States) {
 	}
 }
 
-func encodeStates(e *impl.Encoder, v *States) {
-	if !e.Object(2 + impl.Count(v.Optional.Present, v.Both.Present, v.Count.Present, v.Anything.Present)) {
-		return
+func appendStates(e *impl.Encoder, b []byte, v *States) []byte {
+	n := 2 + impl.Count(v.Optional.Present, v.Both.Present, v.Count.Present, v.Anything.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
-	e.Raw("\x65plain")
-	e.Text(v.Plain)
+	b = e.Object(b, n)
+	b = append(b, "\x65plain"...)
+	b = e.Text(b, v.Plain)
 	if v.Optional.Present {
-		e.Raw("\x68optional")
-		e.Text(v.Optional.Value)
+		b = append(b, "\x68optional"...)
+		b = e.Text(b, v.Optional.Value)
 	}
-	e.Raw("\x68nullable")
+	b = append(b, "\x68nullable"...)
 	if v.Nullable.Valid {
-		e.Text(v.Nullable.Value)
+		b = e.Text(b, v.Nullable.Value)
 	} else {
-		e.Null()
+		b = e.Null(b)
 	}
 	if v.Both.Present {
-		e.Raw("\x64both")
+		b = append(b, "\x64both"...)
 		if v.Both.Value.Valid {
-			e.Int(v.Both.Value.Value)
+			b = e.Int(b, v.Both.Value.Value)
 		} else {
-			e.Null()
+			b = e.Null(b)
 		}
 	}
 	if v.Count.Present {
-		e.Raw("\x65count")
-		e.Uint(v.Count.Value)
+		b = append(b, "\x65count"...)
+		b = e.Uint(b, v.Count.Value)
 	}
 	if v.Anything.Present {
-		e.Raw("\x68anything")
-		impl.WriteValue(e, v.Anything.Value)
+		b = append(b, "\x68anything"...)
+		b = impl.AppendValue(e, b, v.Anything.Value)
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // TreeCodec encodes, decodes and checks Tree.
@@ -778,9 +837,11 @@ var TreeCodec = impl.NewCodec(
 		decodeTree(d, &v)
 		return v
 	},
-	func(e impl.Encoder, v Tree) ([]byte, *impl.Fault) {
-		encodeTree(&e, &v)
-		return e.Result()
+	func(out impl.Output, v Tree) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTree(&e, b, &v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -830,35 +891,44 @@ func decodeTree(d *impl.Decoder, v *Tree) {
 	d.End(entries)
 }
 
-func encodeTree(e *impl.Encoder, v *Tree) {
-	if !e.Object(impl.Count(v.Left.Present, v.Children.Present)) {
-		return
+func appendTree(e *impl.Encoder, b []byte, v *Tree) []byte {
+	n := impl.Count(v.Left.Present, v.Children.Present)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
 	}
+	b = e.Object(b, n)
 	if v.Left.Present {
-		e.Raw("\x64left")
-		if impl.NotNil(e, v.Left.Value) {
-			encodeTree(e, v.Left.Value)
+		b = append(b, "\x64left"...)
+		if impl.NotNil(e, b, v.Left.Value) {
+			b = appendTree(e, b, v.Left.Value)
 		}
 	}
 	if v.Children.Present {
-		e.Raw("\x68children")
-		if e.Array(len(v.Children.Value)) {
+		b = append(b, "\x68children"...)
+		if e.Enter(b, len(v.Children.Value)) {
+			b = e.Array(b, len(v.Children.Value))
 			for i := range v.Children.Value {
-				encodeTree(e, &v.Children.Value[i])
+				b = appendTree(e, b, &v.Children.Value[i])
 			}
-			e.End()
+			e.Leave()
+		} else {
+			e.Refuse(b, len(v.Children.Value))
 		}
 	}
-	e.End()
+	e.Leave()
+	return b
 }
 
 // TreesCodec encodes, decodes and checks Trees.
 var TreesCodec = impl.NewCodec(
 	impl.ProfileDefault,
 	decodeTrees,
-	func(e impl.Encoder, v Trees) ([]byte, *impl.Fault) {
-		encodeTrees(&e, v)
-		return e.Result()
+	func(out impl.Output, v Trees) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTrees(&e, b, v)
+		return b, e.Fault(b)
 	},
 )
 
@@ -892,12 +962,15 @@ func decodeTrees(d *impl.Decoder) (v Trees) {
 	return v
 }
 
-func encodeTrees(e *impl.Encoder, v Trees) {
-	if !e.Array(len(v)) {
-		return
+func appendTrees(e *impl.Encoder, b []byte, v Trees) []byte {
+	if !e.Enter(b, len(v)) {
+		e.Refuse(b, len(v))
+		return b
 	}
+	b = e.Array(b, len(v))
 	for i := range v {
-		encodeTree(e, &v[i])
+		b = appendTree(e, b, &v[i])
 	}
-	e.End()
+	e.Leave()
+	return b
 }

@@ -4,12 +4,12 @@ package core
 type Codec[T any] struct {
 	limits Limits
 	decode func(*Decoder) T
-	// encode takes the encoder by value, which keeps it off the heap.
-	encode func(Encoder, T) ([]byte, *Fault)
+	// encode makes its own Encoder, which would go to the heap if it were passed in.
+	encode func(Output, T) ([]byte, *Fault)
 }
 
 // NewCodec joins the parts of a codec.
-func NewCodec[T any](limits Limits, decode func(*Decoder) T, encode func(Encoder, T) ([]byte, *Fault)) *Codec[T] {
+func NewCodec[T any](limits Limits, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *Codec[T] {
 	return &Codec[T]{limits, decode, encode}
 }
 
@@ -18,7 +18,7 @@ func LimitsOf[T any](c *Codec[T]) *Limits { return &c.limits }
 
 // Decode reads the one item of src.
 func Decode[T any](c *Codec[T], src string, limits *Limits) (T, *Fault) {
-	d := Start(src, *limits)
+	d := Start(src, limits)
 	v := c.decode(d)
 	if f := Finish(d); f != nil {
 		var zero T
@@ -29,5 +29,5 @@ func Decode[T any](c *Codec[T], src string, limits *Limits) (T, *Fault) {
 
 // Encode appends v to dst.
 func Encode[T any](c *Codec[T], dst []byte, v T, limits *Limits) ([]byte, *Fault) {
-	return c.encode(NewEncoder(dst, limits), v)
+	return c.encode(Output{dst, limits}, v)
 }

@@ -52,7 +52,7 @@ func (d *Decoder) End(s Span) {
 // Once records the key just read as the given bit of seen, and fails on a repeat.
 func (d *Decoder) Once(seen *uint64, bit uint) {
 	if *seen&(1<<bit) != 0 {
-		d.malformed()
+		d.failed = true // Finish finds the duplicate, and a trial does not retry for it
 	}
 	*seen |= 1 << bit
 }
@@ -68,8 +68,13 @@ func (d *Decoder) Missing(absent uint64, keys ...string) {
 // spend takes size bytes from the memory allowance.
 func (d *Decoder) spend(size int64) {
 	if d.memory -= size; d.memory < 0 {
-		d.stop(failure{cause: Limit, offset: d.pos, message: "decoded value exceeds the memory limit"})
+		d.outOfMemory()
 	}
+}
+
+//go:noinline
+func (d *Decoder) outOfMemory() {
+	d.stop(failure{cause: Limit, offset: d.pos, message: "decoded value exceeds the memory limit"})
 }
 
 // New allocates a T within the memory limit.

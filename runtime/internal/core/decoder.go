@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 	"sync"
 )
@@ -22,11 +23,10 @@ type Decoder struct {
 	memory  int64 // how many more bytes of Go values may be allocated
 	claimed int   // how many more slice elements the input could hold
 
-	// window is a copy of src from windowAt on, from which short strings are cut.
-	window   string
-	windowAt int
-	// block is where windows are copied to. What is left of it serves the next payload.
+	// block is where short strings are copied to. What one
+	// payload leaves of it serves the next.
 	block []byte
+	used  int
 
 	checker checker
 	trials  trials
@@ -49,9 +49,9 @@ const blockSize = 4096
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
 // Start returns a decoder for src. Finish must follow.
-func Start(src string, limits Limits) *Decoder {
+func Start(src string, limits *Limits) *Decoder {
 	d := decoders.Get().(*Decoder) //nolint:errcheck // the pool holds nothing else
-	d.src, d.limits = src, limits
+	d.src, d.limits = src, *limits
 	d.pos, d.depth = 0, limits.MaxDepth
 	d.memory, d.claimed = limits.MaxMemory, len(src)
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
@@ -67,7 +67,7 @@ func Finish(d *Decoder) *Fault {
 		f = d.explain()
 		d.failed, d.failure, d.fault = false, failure{}, nil
 	}
-	d.src, d.window, d.windowAt = "", "", 0
+	d.src = ""
 	if d.checker.src != "" || d.trials.used {
 		d.checker, d.trials = checker{}, trials{}
 	}
@@ -101,14 +101,19 @@ func (d *Decoder) stop(f failure) {
 	d.pos = len(d.src)
 }
 
+//go:noinline
 func (d *Decoder) malformed() {
 	d.stop(failure{cause: Malformed, offset: d.pos, message: msgTruncated})
 }
 
 // Expect fails because the next item is of none of the given kinds.
+//
+//go:noinline
 func (d *Decoder) Expect(kinds Kind) { d.stop(failure{cause: Schema, offset: d.pos, want: kinds}) }
 
 // Reject fails the item just read.
+//
+//go:noinline
 func (d *Decoder) Reject(message string) {
 	d.stop(failure{cause: Schema, offset: d.last, message: message})
 }
@@ -116,26 +121,17 @@ func (d *Decoder) Reject(message string) {
 // Offset returns where the next item starts.
 func (d *Decoder) Offset() int { return d.pos }
 
-// own copies s, the text just read, out of the borrowed input.
+// own copies s out of the borrowed input.
 func (d *Decoder) own(s string) string {
-	if from := d.pos - len(s) - d.windowAt; from >= 0 && from+len(s) <= len(d.window) {
-		return d.window[from : from+len(s)]
+	if len(s) > len(d.block)-d.used {
+		if len(s) > blockSize/4 {
+			return strings.Clone(s)
+		}
+		d.block, d.used = make([]byte, blockSize), 0
 	}
-	return d.moveWindow(s)
-}
-
-func (d *Decoder) moveWindow(s string) string {
-	if len(s) == 0 || len(s) > blockSize/4 {
-		return strings.Clone(s)
-	}
-	rest := d.src[d.pos-len(s):]
-	if cap(d.block)-len(d.block) < len(s) {
-		d.block = make([]byte, 0, blockSize)
-	}
-	used := len(d.block)
-	d.block = append(d.block, rest[:min(len(rest), cap(d.block)-used)]...)
-	d.window, d.windowAt = Borrow(d.block[used:]), d.pos-len(s)
-	return d.window[:len(s)]
+	kept := d.block[d.used : d.used+len(s)]
+	d.used += copy(kept, s)
+	return Borrow(kept)
 }
 
 // Key reads a map key, or text that is only compared. The result is borrowed and unchecked.
@@ -165,18 +161,30 @@ func (d *Decoder) longText() string {
 func (d *Decoder) Text() string {
 	src, pos := d.src, d.pos
 	d.last = pos
-	var s string
-	if uint(pos) < uint(len(src)) && src[pos]-majorText < 24 && int(src[pos]-majorText) < len(src)-pos {
-		d.pos = pos + 1 + int(src[pos]-majorText)
-		s = src[pos+1 : d.pos]
-	} else {
-		s = d.longText()
+	if pos+1 < len(src) {
+		n, start := int(src[pos]-majorText), pos+1
+		if n == 24 {
+			n, start = int(src[start]), start+1
+		} else if n > 24 {
+			n = shortText + 1
+		}
+		if at := d.used; n <= shortText && n <= len(src)-start && n <= len(d.block)-at {
+			var bits uint64
+			switch s := src[start : start+n]; {
+			case n >= 8:
+				bits = copyWords(d.block, at, s)
+			case n >= 4:
+				bits = copyHalves(d.block, at, s)
+			default:
+				bits = copyBytes(d.block, at, s)
+			}
+			if bits&highBits == 0 {
+				d.pos, d.used = start+n, at+n
+				return Borrow(d.block[at : at+n])
+			}
+		}
 	}
-	if !validText(s) {
-		d.malformed()
-		return ""
-	}
-	return d.own(s)
+	return d.Keep(d.longText())
 }
 
 // Keep checks and copies the key just read.
@@ -226,10 +234,17 @@ func (d *Decoder) number(kinds Kind) number {
 
 // Int reads an integer.
 func (d *Decoder) Int() int64 {
-	d.last = d.pos
-	if major, arg, next := head(d.src, d.pos); major == majorUint && next >= 0 && arg <= MaxSafeInteger {
-		d.pos = next
-		return int64(arg)
+	src, pos := d.src, d.pos
+	d.last = pos
+	if uint(pos) < uint(len(src)) && src[pos] < 24 {
+		d.pos++
+		return int64(src[pos])
+	}
+	if pos+8 < len(src) && src[pos] <= 27 {
+		if arg, next := argument(src, pos); arg <= MaxSafeInteger {
+			d.pos = next
+			return int64(arg)
+		}
 	}
 	switch n := d.number(Integer); {
 	case n.exact && n.negative:
@@ -254,15 +269,14 @@ func (d *Decoder) Uint() uint64 {
 // Float reads a number.
 func (d *Decoder) Float() float64 {
 	d.last = d.pos
-	if major, arg, next := head(d.src, d.pos); next >= 0 {
-		if f := math.Float64frombits(arg); d.src[d.pos] == itemFloat64 && math.Abs(f) <= MaxSafeInteger {
-			d.pos = next
+	if src, pos := d.src, d.pos; pos+8 < len(src) && src[pos] == itemFloat64 {
+		if f := math.Float64frombits(bits.ReverseBytes64(load64(src, pos+1))); math.Abs(f) <= MaxSafeInteger {
+			d.pos += 9
 			return f
 		}
-		if major == majorUint && arg <= MaxSafeInteger {
-			d.pos = next
-			return float64(int64(arg))
-		}
+	} else if uint(pos) < uint(len(src)) && src[pos] < 24 {
+		d.pos++
+		return float64(src[pos])
 	}
 	return d.number(Number).float
 }

@@ -55,8 +55,14 @@ func find(src string, pos int, key string) int {
 
 // Tag looks ahead at the value of key in the next item. The result is borrowed and unchecked.
 func (d *Decoder) Tag(key string) string {
-	src := d.src
-	pos := find(src, d.pos, key)
+	src, pos := d.src, d.pos
+	// A tag is usually the first key of a small map.
+	if end := pos + 2 + len(key); end < len(src) && src[pos]-majorMap-1 < 23 && len(key) < 24 &&
+		int(src[pos+1]) == majorText+len(key) && src[pos+2:end] == key {
+		pos = end
+	} else {
+		pos = find(src, pos, key)
+	}
 	if uint(pos) >= uint(len(src)) {
 		return TagAbsent
 	}

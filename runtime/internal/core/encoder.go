@@ -6,233 +6,247 @@ import (
 	"time"
 )
 
-// An Encoder writes one payload for generated code.
+// An Encoder holds the limits and the outcome of writing one payload for generated code.
+// The buffer is passed from call to call instead, which keeps it in registers.
 //
-// It keeps the first failure. From then on Object and Array return false, which is
-// what ends the walk of a cyclic value.
+// It keeps the first failure. From then on Enter returns false, which is what ends the
+// walk of a cyclic value.
 type Encoder struct {
-	buf    []byte
 	limits *Limits
 	start  int
+	end    int // the most that the buffer may hold, or -1 after a failure
 	depth  int32
-	// rare is nil until something fails or needs a rule, so that an Encoder stays
-	// small enough to pass in registers.
-	rare *encoderRare
+	items  uint32
+	fault  *Fault
+	// checker is nil until a rule or a pattern has something to remember.
+	checker *checker
 }
 
-type encoderRare struct {
-	fault   *Fault
-	checker checker
+// An Output is where a payload goes, and under which limits.
+type Output struct {
+	dst    []byte
+	limits *Limits
 }
 
-// NewEncoder returns an encoder that appends to dst.
-func NewEncoder(dst []byte, limits *Limits) Encoder {
-	return Encoder{buf: dst, limits: limits, start: len(dst), depth: limits.MaxDepth}
+// Start readies the zero Encoder, and returns the buffer to append to.
+func (e *Encoder) Start(out Output) []byte {
+	e.limits, e.start, e.depth, e.items = out.limits, len(out.dst), out.limits.MaxDepth, out.limits.MaxItems
+	e.end = int(min(uint64(e.start)+uint64(out.limits.MaxBytes), math.MaxInt))
+	return out.dst
 }
 
-// Result returns the buffer, or nil and the fault.
-func (e *Encoder) Result() ([]byte, *Fault) {
-	if e.rare == nil && uint64(len(e.buf)-e.start) <= uint64(e.limits.MaxBytes) {
-		return e.buf, nil
+// Fault returns why the payload that b ends in is not to be used, or nil.
+func (e *Encoder) Fault(b []byte) *Fault {
+	if len(b) <= e.end {
+		return nil
 	}
-	return e.slowResult()
+	return e.explain(b)
 }
 
-func (e *Encoder) slowResult() ([]byte, *Fault) {
-	if e.failed() {
-		return nil, Locate(e.rare.fault, Borrow(e.buf[e.start:]))
+func (e *Encoder) explain(b []byte) *Fault {
+	if e.fault == nil {
+		return tooLong(len(b)-e.start, e.limits.MaxBytes)
 	}
-	if uint64(e.Offset()) > uint64(e.limits.MaxBytes) {
-		return nil, tooLong(e.Offset(), e.limits.MaxBytes)
-	}
-	return e.buf, nil
+	return Locate(e.fault, Borrow(b[e.start:]))
 }
 
-func (e *Encoder) failed() bool { return e.rare != nil && e.rare.fault != nil }
-
-func (e *Encoder) rarely() *encoderRare {
-	if e.rare == nil {
-		e.rare = new(encoderRare)
-	}
-	return e.rare
-}
-
-func (e *Encoder) stop(f *Fault) {
-	if !e.failed() {
-		e.rarely().fault = f
+// stop fails the item that is about to be appended to b.
+func (e *Encoder) stop(b []byte, f *Fault) {
+	if e.fault == nil {
+		f.Offset = len(b) - e.start
+		e.fault, e.end = f, -1
 	}
 }
 
-// Reject fails the item about to be written.
-func (e *Encoder) Reject(message string) {
-	e.stop(&Fault{Cause: Schema, Offset: e.Offset(), Message: message})
+// Reject fails the item that is about to be appended to b.
+//
+//go:noinline
+func (e *Encoder) Reject(b []byte, message string) {
+	e.stop(b, &Fault{Cause: Schema, Message: message})
 }
 
-// Offset returns where the next item starts.
-func (e *Encoder) Offset() int { return len(e.buf) - e.start }
+// Enter reports whether a map or array of n children may follow. If so Leave must
+// come after them, and if not Refuse at once.
+func (e *Encoder) Enter(b []byte, n int) bool {
+	e.depth--
+	return len(b) <= e.end && uint(n) <= uint(e.items) && (e.depth >= 0 || n == 0)
+}
 
-// Raw writes keys and constants that the generator encoded.
-func (e *Encoder) Raw(cbor string) { e.buf = append(e.buf, cbor...) }
+// Leave closes a map or array.
+func (e *Encoder) Leave() { e.depth++ }
 
-// Object opens a map of n entries. Where it returns true, End must follow them.
-func (e *Encoder) Object(n int) bool { return e.open(majorMap, n) }
-
-// Array opens an array of n elements. Where it returns true, End must follow them.
-func (e *Encoder) Array(n int) bool { return e.open(majorArray, n) }
-
-func (e *Encoder) open(major byte, n int) bool {
-	switch limits := e.limits; {
-	case e.failed():
-	case uint64(n) > uint64(limits.MaxItems):
-		e.stop(tooMany(e.Offset(), uint64(n), limits.MaxItems))
-	case e.depth <= 0 && n > 0:
-		e.stop(tooDeep(e.Offset(), limits.MaxDepth))
-	case uint64(e.Offset()) > uint64(limits.MaxBytes):
-		e.stop(faultf(Limit, 0, "message exceeds the limit of %d bytes", limits.MaxBytes))
-	case n < 24:
-		e.depth--
-		e.buf = append(e.buf, major|byte(n))
-		return true
+// Refuse records why Enter returned false.
+//
+//go:noinline
+func (e *Encoder) Refuse(b []byte, n int) {
+	switch e.depth++; {
+	case e.fault != nil:
+	case len(b) > e.end:
+		e.tooLong(b)
+	case uint(n) > uint(e.items):
+		e.stop(b, tooMany(0, uint64(n), e.items))
 	default:
-		e.depth--
-		e.buf = appendHead(e.buf, major, uint64(n))
-		return true
+		e.stop(b, tooDeep(0, e.limits.MaxDepth))
 	}
-	return false
 }
 
-// End closes a map or array.
-func (e *Encoder) End() { e.depth++ }
+func (e *Encoder) tooLong(b []byte) {
+	if e.fault == nil {
+		e.stop(b, faultf(Limit, 0, "message exceeds the limit of %d bytes", e.limits.MaxBytes))
+	}
+}
 
-// Null writes null.
-func (e *Encoder) Null() { e.buf = append(e.buf, itemNull) }
+// Object appends the head of a map of n entries.
+func (*Encoder) Object(b []byte, n int) []byte { return appendHead(b, majorMap, uint64(n)) }
 
-// Bool writes a boolean.
-func (e *Encoder) Bool(v bool) {
-	b := byte(itemFalse)
+// Array appends the head of an array of n elements.
+func (*Encoder) Array(b []byte, n int) []byte { return appendHead(b, majorArray, uint64(n)) }
+
+// Null appends null.
+func (*Encoder) Null(b []byte) []byte { return append(b, itemNull) }
+
+// Bool appends a boolean.
+func (*Encoder) Bool(b []byte, v bool) []byte {
 	if v {
-		b = itemTrue
+		return append(b, itemTrue)
 	}
-	e.buf = append(e.buf, b)
+	return append(b, itemFalse)
 }
 
-// Text writes a string.
-func (e *Encoder) Text(s string) {
+// Text appends a string. Short ASCII is checked as it is copied.
+func (e *Encoder) Text(b []byte, s string) []byte {
+	at, n := len(b), len(s)
+	if n > shortText || n+2 > cap(b)-at {
+		return e.otherText(b, s)
+	}
+	out := b[:at+2]
+	if out[at] = majorText | byte(n); n >= 24 {
+		out[at], out[at+1] = majorText|24, byte(n)
+		at++
+	}
+	at++
+	var bits uint64
 	switch {
-	case len(s) > math.MaxUint8 || !validText(s):
-		e.longText(s)
-		return
-	case len(s) < 24:
-		e.buf = append(e.buf, majorText|byte(len(s)))
+	case n >= 8:
+		bits = copyWords(out, at, s)
+	case n >= 4:
+		bits = copyHalves(out, at, s)
 	default:
-		e.buf = append(e.buf, majorText|24, byte(len(s)))
+		bits = copyBytes(out, at, s)
 	}
-	e.buf = append(e.buf, s...)
+	if bits&highBits != 0 {
+		return e.otherText(b, s)
+	}
+	return out[:at+n]
 }
 
-func (e *Encoder) longText(s string) {
-	if !e.fits(len(s)) {
-		return
-	}
-	if !validText(s) {
-		e.stop(&Fault{Cause: Malformed, Offset: e.Offset(), Message: msgUTF8})
-		return
-	}
-	e.buf = appendText(e.buf, s)
-}
-
-// fits refuses an item that would pass the limit, before it is copied.
-func (e *Encoder) fits(size int) bool {
-	if uint64(e.Offset())+uint64(size) <= uint64(e.limits.MaxBytes) {
-		return true
-	}
-	e.stop(faultf(Limit, e.Offset(), "message exceeds the limit of %d bytes", e.limits.MaxBytes))
-	return false
-}
-
-func (e *Encoder) unsafeNumber() {
-	if !e.limits.Wide {
-		e.stop(&Fault{Cause: Malformed, Offset: e.Offset(), Message: msgUnsafe})
-	}
-}
-
-// Int writes an integer.
-func (e *Encoder) Int(n int64) {
-	if uint64(n) < 24 {
-		e.buf = append(e.buf, byte(n))
-		return
-	}
-	if n > MaxSafeInteger || n < -MaxSafeInteger {
-		e.unsafeNumber()
-	}
-	e.buf = appendInt(e.buf, n)
-}
-
-// Uint writes an integer that is not negative.
-func (e *Encoder) Uint(n uint64) {
-	if n > MaxSafeInteger {
-		e.unsafeNumber()
-	}
-	e.buf = appendHead(e.buf, majorUint, n)
-}
-
-// Float writes a number.
-func (e *Encoder) Float(f float64) {
-	if !isFinite(f) {
-		e.stop(&Fault{Cause: Malformed, Offset: e.Offset(), Message: msgNotFinite})
-	} else if math.Abs(f) > MaxSafeInteger {
-		e.unsafeNumber()
-	}
-	e.buf = appendFloat(e.buf, f)
-}
-
-// WriteValue writes v, which is valid already and need only fit the limits.
-func WriteValue(e *Encoder, v Value) {
+func (e *Encoder) otherText(b []byte, s string) []byte {
 	switch {
-	case int32(v.depth) > e.depth && v.depth > 0:
-		e.stop(tooDeep(e.Offset(), e.limits.MaxDepth))
-	case v.items > e.limits.MaxItems:
-		e.stop(tooMany(e.Offset(), uint64(v.items), e.limits.MaxItems))
-	case v.wide:
-		e.unsafeNumber()
+	case len(s) > e.end-len(b):
+		e.tooLong(b)
+	case validText(s):
+		return appendText(b, s)
+	default:
+		e.stop(b, &Fault{Cause: Malformed, Message: msgUTF8})
 	}
-	if raw := Raw(v); len(raw) <= math.MaxUint8 || e.fits(len(raw)) {
-		e.buf = append(e.buf, raw...)
+	return b
+}
+
+func (e *Encoder) unsafeNumber(b []byte) {
+	if !e.limits.Wide {
+		e.stop(b, &Fault{Cause: Malformed, Message: msgUnsafe})
 	}
 }
 
-// Check holds the item just written, which began at start, to a rule.
-func (e *Encoder) Check(start int, rule *Rule) {
-	if e.failed() {
+// Int appends an integer.
+func (e *Encoder) Int(b []byte, n int64) []byte {
+	if uint64(n) < 24 {
+		return append(b, byte(n))
+	}
+	return e.largeInt(b, n)
+}
+
+func (e *Encoder) largeInt(b []byte, n int64) []byte {
+	if n > MaxSafeInteger || n < -MaxSafeInteger {
+		e.unsafeNumber(b)
+	}
+	return appendInt(b, n)
+}
+
+// Uint appends an integer that is not negative.
+func (e *Encoder) Uint(b []byte, n uint64) []byte {
+	if n > MaxSafeInteger {
+		e.unsafeNumber(b)
+	}
+	return appendHead(b, majorUint, n)
+}
+
+// Float appends a number.
+func (e *Encoder) Float(b []byte, f float64) []byte {
+	switch {
+	case math.Abs(f) <= MaxSafeInteger:
+	case isFinite(f):
+		e.unsafeNumber(b)
+	default:
+		e.stop(b, &Fault{Cause: Malformed, Message: msgNotFinite})
+	}
+	return appendFloat(b, f)
+}
+
+// AppendValue appends v, which is valid already and need only fit the limits.
+func AppendValue(e *Encoder, b []byte, v Value) []byte {
+	switch {
+	case len(v.raw) > e.end-len(b):
+		e.tooLong(b)
+		return b
+	case int32(v.depth) > e.depth && v.depth > 0:
+		e.stop(b, tooDeep(0, e.limits.MaxDepth))
+	case v.items > e.items:
+		e.stop(b, tooMany(0, uint64(v.items), e.items))
+	case v.wide:
+		e.unsafeNumber(b)
+	}
+	return append(b, Raw(v)...)
+}
+
+// Check holds the last item of b, which begins at start, to a rule.
+func (e *Encoder) Check(b []byte, start int, rule *Rule) {
+	if e.fault != nil {
 		return
 	}
 	var c checker
-	if e.rare != nil {
-		c = e.rare.checker
+	if e.checker != nil {
+		c = *e.checker
 	}
-	c.src = Borrow(e.buf[e.start:])
-	if f := c.run(rule, start); f != nil {
-		e.stop(f)
+	c.src = Borrow(b[e.start:])
+	if f := c.run(rule, start-e.start); f != nil {
+		e.stop(b[:e.start+f.Offset], f)
 	} else if c.known != nil || c.spent > 0 {
-		e.rarely().checker = c
+		*e.remembered() = c
 	}
 }
 
-// Matches reports whether the text about to be written matches p.
-func (e *Encoder) Matches(p *Pattern, s string) bool {
+func (e *Encoder) remembered() *checker {
+	if e.checker == nil {
+		e.checker = new(checker)
+	}
+	return e.checker
+}
+
+// Matches reports whether s, which is about to be appended to b, matches p.
+func (e *Encoder) Matches(b []byte, p *Pattern, s string) bool {
 	if p.fixed != nil {
 		return p.matchFixed(s)
 	}
 	var spent time.Duration
-	if e.rare != nil {
-		spent = e.rare.checker.spent
+	if e.checker != nil {
+		spent = e.checker.spent
 	}
 	ok, f := p.match(s, &spent)
 	if f != nil {
-		f.Offset = e.Offset()
-		e.stop(f)
+		e.stop(b, f)
 	} else if spent > 0 {
-		e.rarely().checker.spent = spent
+		e.remembered().spent = spent
 	}
 	return ok
 }

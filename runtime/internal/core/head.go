@@ -3,6 +3,7 @@ package core
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"github.com/x448/float16"
 )
@@ -51,6 +52,12 @@ func head(src string, pos int) (major byte, arg uint64, next int) {
 	return major, 0, -1
 }
 
+// argument is head for where the first byte says that 1, 2, 4 or 8 follow, and 8 can be read.
+func argument(src string, pos int) (arg uint64, next int) {
+	size := 1 << (src[pos] & 3)
+	return bits.ReverseBytes64(load64(src, pos+1)) >> ((64 - 8*size) & 63), pos + 1 + size
+}
+
 // textAt reads the text at pos without checking its UTF-8. next is negative where there is none.
 func textAt(src string, pos int) (text string, next int) {
 	major, n, start := head(src, pos)
@@ -75,6 +82,8 @@ func skip(src string, pos int) int {
 		major, n := b&0xe0, uint64(b&0x1f)
 		if n < 24 {
 			pos++
+		} else if n <= 27 && pos+8 < len(src) {
+			n, pos = argument(src, pos)
 		} else if _, n, pos = head(src, pos); pos < 0 {
 			return -1
 		}

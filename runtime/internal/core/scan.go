@@ -37,7 +37,9 @@ func (s *scanner) item(pos int, depth int32) int {
 	b := src[pos]
 	major, arg, next := b&0xe0, uint64(b&0x1f), pos+1
 	if arg >= 24 {
-		if _, arg, next = head(src, pos); next < 0 {
+		if arg <= 27 && pos+8 < len(src) {
+			arg, next = argument(src, pos)
+		} else if _, arg, next = head(src, pos); next < 0 {
 			return s.badHead(pos)
 		}
 		if arg < shortestArg[next-pos] && major != majorSimple {
@@ -147,54 +149,95 @@ func (s *scanner) float(pos, next int, bits uint64) int {
 	return next
 }
 
-// entries checks a map's n entries. A 64-bit filter spares most keys the search for a duplicate.
+// entries checks a map's n entries. Its loop takes short ASCII keys and values itself.
+// Two 64-bit filters spare nearly all keys of a small map the search for a duplicate.
 func (s *scanner) entries(pos, n int, depth int32) int {
-	var (
-		src    = s.src
-		filter uint64
-		large  keySet
-		base   = len(s.keys)
-	)
 	if n > smallMap {
-		large = s.newKeySet(n)
+		return s.manyEntries(pos, n, depth)
 	}
+	var (
+		src              = s.src
+		base             = len(s.keys)
+		filterA, filterB uint64
+	)
 	for ; n > 0; n-- {
 		at := pos
-		var key string
-		if uint(pos) < uint(len(src)) && src[pos]-majorText < 24 && int(src[pos]-majorText) < len(src)-pos {
-			pos += 1 + int(src[pos]-majorText)
-			if key = src[at+1 : pos]; !validText(key) {
-				return s.fail(Malformed, at, msgUTF8)
-			}
-		} else {
-			if pos = s.item(at, depth); pos < 0 {
+		hash, end := shortASCII(src, pos)
+		if pos = end; pos < 0 {
+			var key string
+			if key, pos = s.key(at, depth); pos < 0 {
 				return -1
 			}
-			if src[at]&0xe0 != majorText {
-				return s.fail(Malformed, at, "map key is not text")
+			hash = firstWord(key)
+		}
+		hash *= 0x9e3779b97f4a7c15
+		bitA, bitB := uint64(1)<<(hash>>58), uint64(1)<<(hash>>52&63)
+		if filterA&bitA != 0 && filterB&bitB != 0 {
+			if key, _ := textAt(src, at); hasKey(src, s.keys[base:], key) {
+				return s.fail(Malformed, at, "duplicate key "+quote(key))
 			}
-			key, _ = textAt(src, at)
 		}
-		duplicate := false
-		if large.slots != nil {
-			duplicate = !large.add(src, key, at)
-		} else {
-			bit := keyBit(key)
-			if filter&bit != 0 {
-				duplicate = hasKey(src, s.keys[base:], key)
-			}
-			filter |= bit
-			s.keys = append(s.keys, at)
+		if n > 1 {
+			filterA, filterB, s.keys = filterA|bitA, filterB|bitB, append(s.keys, at)
 		}
-		if duplicate {
-			return s.fail(Malformed, at, "duplicate key "+quote(key))
-		}
-		if pos = s.item(pos, depth); pos < 0 {
+		if _, end = shortASCII(src, pos); end >= 0 {
+			pos = end
+		} else if pos = s.item(pos, depth); pos < 0 {
 			return -1
 		}
 	}
-	if s.keys = s.keys[:base]; cap(large.slots) > cap(s.spare) {
-		s.spare = large.slots
+	s.keys = s.keys[:base]
+	return pos
+}
+
+// shortASCII returns the first word and the end of the item at pos, if that is ASCII text
+// of at most two words, and two words can be read there. Otherwise end is -1.
+func shortASCII(src string, pos int) (first uint64, end int) {
+	if pos+16 < len(src) {
+		if n := src[pos] - majorText; n <= 16 {
+			if first = load64(src, pos+1) & prefixMasks[n][0]; (first|load64(src, pos+9)&prefixMasks[n][1])&highBits == 0 {
+				return first, pos + 1 + int(n)
+			}
+		}
+	}
+	return 0, -1
+}
+
+func firstWord(s string) uint64 {
+	if len(s) >= 8 {
+		return load64(s, 0)
+	}
+	var word uint64
+	for i := range len(s) {
+		word |= uint64(s[i]) << (8 * i)
+	}
+	return word
+}
+
+func (s *scanner) key(pos int, depth int32) (key string, end int) {
+	if end = s.item(pos, depth); end < 0 {
+		return "", -1
+	}
+	if key, end = textAt(s.src, pos); end < 0 {
+		s.fail(Malformed, pos, "map key is not text")
+	}
+	return key, end
+}
+
+func (s *scanner) manyEntries(pos, n int, depth int32) int {
+	seen := s.newKeySet(n)
+	for ; n > 0 && pos >= 0; n-- {
+		key, end := s.key(pos, depth)
+		if end < 0 {
+			return -1
+		}
+		if !seen.add(s.src, key, pos) {
+			return s.fail(Malformed, pos, "duplicate key "+quote(key))
+		}
+		pos = s.item(end, depth)
+	}
+	if cap(seen.slots) > cap(s.spare) {
+		s.spare = seen.slots
 	}
 	return pos
 }
@@ -206,13 +249,6 @@ func hasKey(src string, starts []int, key string) bool {
 		}
 	}
 	return false
-}
-
-func keyBit(key string) uint64 {
-	if key == "" {
-		return 1
-	}
-	return 1 << ((uint(len(key))*7 + uint(key[0]) + uint(key[len(key)-1])*3) & 63)
 }
 
 // whole checks that the scanner's input is exactly one item.

@@ -1,35 +1,74 @@
 package core
 
 import (
-	"encoding/binary"
 	"unicode/utf8"
 
 	vector "github.com/segmentio/asm/utf8"
 )
 
-// vectorFrom is the length from which vector validation repays its set-up.
-const vectorFrom = 96
+// shortText is the longest text that is checked and copied a word at a time. Past it,
+// vector validation and memmove repay their set-up.
+const shortText = 96
+
+// highBits is set in a word of text that is not all ASCII.
+const highBits = 0x8080808080808080
 
 // validText reports whether s is UTF-8. Most text is short and ASCII, so that is tried first.
 func validText(s string) bool {
-	const high = 0x8080808080808080
-	b, n := Lend(s), len(s)
 	var bits uint64
-	switch {
-	case n >= vectorFrom:
-		return vector.Valid(b)
+	switch n := len(s); {
+	case n > shortText:
+		return vector.Valid(Lend(s))
 	case n >= 8:
-		bits = binary.LittleEndian.Uint64(b[n-8:])
-		for ; len(b) > 8; b = b[8:] {
-			bits |= binary.LittleEndian.Uint64(b)
+		bits = load64(s, n-8)
+		for i := 0; i < n-8; i += 8 {
+			bits |= load64(s, i)
 		}
 	case n >= 4:
-		bits = uint64(binary.LittleEndian.Uint32(b) | binary.LittleEndian.Uint32(b[n-4:]))
+		bits = uint64(load32(s, 0) | load32(s, n-4))
 	case n > 0:
-		bits = uint64(b[0] | b[n/2] | b[n-1])
+		bits = uint64(s[0] | s[n/2] | s[n-1])
 	}
-	return bits&high == 0 || utf8.ValidString(s)
+	return bits&highBits == 0 || utf8.ValidString(s)
 }
+
+// copyWords copies s, of at least eight bytes, to dst from at on, where there is room in its
+// capacity. It returns all the words ORed together.
+func copyWords(dst []byte, at int, s string) (bits uint64) {
+	for i, last := 0, len(s)-8; ; i = min(i+8, last) {
+		word := load64(s, i)
+		store64(dst, at+i, word)
+		if bits |= word; i == last {
+			return bits
+		}
+	}
+}
+
+// copyHalves is copyWords for four to eight bytes.
+func copyHalves(dst []byte, at int, s string) uint64 {
+	first, last := load32(s, 0), load32(s, len(s)-4)
+	store32(dst, at, first)
+	store32(dst, at+len(s)-4, last)
+	return uint64(first | last)
+}
+
+// copyBytes is copyWords for a few bytes.
+func copyBytes(dst []byte, at int, s string) (bits uint64) {
+	dst = dst[at : at+len(s)]
+	for i := range dst {
+		dst[i] = s[i]
+		bits |= uint64(s[i])
+	}
+	return bits
+}
+
+// prefixMasks keeps the first n bytes of two words.
+var prefixMasks = func() (masks [17][2]uint64) {
+	for n := range masks {
+		masks[n] = [2]uint64{1<<(8*min(n, 8)) - 1, 1<<(8*max(n-8, 0)) - 1}
+	}
+	return masks
+}()
 
 // Shorter reports whether s has fewer than n code points.
 func Shorter(s string, n int64) bool {

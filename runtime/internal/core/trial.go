@@ -89,6 +89,7 @@ func (d *Decoder) Attempt(t *Trial) bool {
 		d.remember(t, trialOutcome{index: -1, failure: t.best})
 		return false
 	}
+	d.failure.cause = None
 	d.failed, d.pos, d.depth, d.claimed, d.memory = false, t.key.start, t.depth, t.claimed, t.memory
 	return true
 }
