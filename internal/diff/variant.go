@@ -19,6 +19,8 @@ type variant struct {
 	name string
 	tags []solve.Tag
 	keys []string
+	// values holds what each of keys may be.
+	values map[string]solve.Term
 }
 
 func (d *direction) variants(schemas []*model.Schema, at *model.Schema) []*variant {
@@ -26,6 +28,12 @@ func (d *direction) variants(schemas []*model.Schema, at *model.Schema) []*varia
 	for _, shape := range d.Shapes(schemas...) {
 		v := &variant{Shape: shape, at: catalog.Target(cmp.Or(shape.Variant, at)), tags: d.Tags(shape), keys: shape.Keys()}
 		v.name = cmp.Or(v.at.Name, v.at.Title)
+		v.values = make(map[string]solve.Term, len(v.keys))
+		for _, part := range shape.Parts {
+			for _, property := range part.Properties {
+				v.values[property.Key] = d.And(v.values[property.Key], d.Of(property.Schema))
+			}
+		}
 		variants = append(variants, v)
 	}
 	return variants
@@ -61,6 +69,10 @@ type visitKey struct {
 
 // visit names the differences at a site, and queues the sites below it that have any.
 func (d *direction) visit(at *site) {
+	const maxDepth = 128 // a deeper change is reported for the message as a whole
+	if strings.Count(at.path, "/") > maxDepth {
+		return
+	}
 	target := d.Of(at.to...)
 	gap := d.And(d.Of(at.from...), target.Not())
 	if d.Find(gap).Empty() || d.Find(at.whole(gap)).Empty() {
@@ -84,15 +96,16 @@ func (d *direction) visit(at *site) {
 	ours, theirs := d.variants(at.from, at.fromAt), d.variants(at.to, at.toAt)
 	var lost impl.Kind
 	for _, x := range ours {
+		outside := d.outside(x, theirs, target)
 		for _, kind := range []impl.Kind{impl.Object, impl.Array, impl.String, impl.Number, impl.Boolean, impl.Null} {
-			goal := d.And(x.Term, target.Not(), d.Kind(kind))
+			goal := d.And(outside, d.Kind(kind))
 			if d.Find(goal).Empty() {
 				continue
 			}
-			rivals := slices.DeleteFunc(slices.Clone(theirs), func(y *variant) bool { return d.Kinds(y.Term)&kind == 0 })
+			rivals := d.ofKind(theirs, kind)
 			if len(rivals) == 0 && (x.tags == nil || len(ours) == 1) {
 				lost |= kind
-			} else if y := d.counterpart(x, ours, rivals, kind); y != nil {
+			} else if y := d.counterpart(x, d.ofKind(ours, kind), rivals, kind); y != nil {
 				inside := *at
 				inside.tags = slices.Concat(at.tags, x.ownTags(ours))
 				(&pair{d, &inside, x, y, goal, false}).compare(kind)
@@ -109,6 +122,26 @@ func (d *direction) visit(at *site) {
 	if lost != 0 {
 		d.reportType(at, d.And(gap, d.Kind(lost)), d.Kinds(d.Of(at.from...)), d.Kinds(target), key.from, key.to)
 	}
+}
+
+// outside returns the values of x that are not in target, whose variants are theirs.
+// Where x can meet only a few of those, the rest are left out of the question.
+func (d *direction) outside(x *variant, theirs []*variant, target solve.Term) solve.Term {
+	const few = 4
+	terms := []solve.Term{x.Term}
+	for _, y := range theirs {
+		if !d.Apart(x.Term, y.Term) {
+			terms = append(terms, y.Term.Not())
+		}
+		if len(terms) > 1+few {
+			return d.And(x.Term, target.Not())
+		}
+	}
+	return d.And(terms...)
+}
+
+func (d *direction) ofKind(variants []*variant, kind impl.Kind) []*variant {
+	return slices.DeleteFunc(slices.Clone(variants), func(v *variant) bool { return d.Kinds(v.Term)&kind == 0 })
 }
 
 func (d *direction) reportType(at *site, goal solve.Term, ours, theirs impl.Kind, from, to *model.Schema) bool {
@@ -136,7 +169,6 @@ func (d *direction) changes(what, ours, theirs string) string {
 
 // counterpart returns the rival that x is taken to have become, or nil.
 func (d *direction) counterpart(x *variant, ours, rivals []*variant, kind impl.Kind) *variant {
-	ours = slices.DeleteFunc(slices.Clone(ours), func(v *variant) bool { return d.Kinds(v.Term)&kind == 0 })
 	if len(rivals) == 1 && (len(ours) == 1 || kind&(impl.Object|impl.Array) == 0) {
 		return rivals[0]
 	}
@@ -174,12 +206,12 @@ func (d *direction) likeness(x, y *variant, ours, rivals []*variant) (score floa
 	for _, tag := range x.tags {
 		if slices.ContainsFunc(y.tags, tag.Same) {
 			shared = append(shared, tag)
-		} else if y.Declared(tag.Key) != nil && !d.Holds(d.Of(y.Property(tag.Key)...), tag.Value) {
+		} else if !d.Holds(y.values[tag.Key], tag.Value) {
 			conflict = true
 		}
 	}
 	for _, tag := range y.tags {
-		conflict = conflict || (x.Declared(tag.Key) != nil && !d.Holds(d.Of(x.Property(tag.Key)...), tag.Value))
+		conflict = conflict || !d.Holds(x.values[tag.Key], tag.Value)
 	}
 	// A constant may change where the other tags still single out both variants.
 	alone := func(v *variant, among []*variant) bool {
@@ -192,7 +224,7 @@ func (d *direction) likeness(x, y *variant, ours, rivals []*variant) (score floa
 	}
 	common := 0
 	for _, key := range x.keys {
-		if slices.Contains(y.keys, key) {
+		if _, ok := y.values[key]; ok {
 			common++
 		}
 	}
@@ -203,7 +235,7 @@ func (d *direction) likeness(x, y *variant, ours, rivals []*variant) (score floa
 	if named {
 		score += 3
 	}
-	if !d.Find(x.Term, y.Term).Empty() {
+	if !d.Apart(x.Term, y.Term) && !d.Find(x.Term, y.Term).Empty() {
 		score++
 	}
 	return score, true

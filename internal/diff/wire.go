@@ -18,11 +18,11 @@ const MaxFindings = 1000
 // Between two documents of definitions alone, or with everyDefinition, the definitions
 // that have the same name are compared too.
 func Wire(before, after *catalog.Catalog, everyDefinition bool) []Finding {
-	solver := solve.New(slices.Concat(before.All, after.All)...)
 	older, newer := &side{Catalog: before, label: "OLD"}, &side{Catalog: after, label: "NEW"}
 	var findings []Finding
 	for _, d := range []*direction{{breaks: NewReaders, from: older, to: newer}, {breaks: OldReaders, from: newer, to: older}} {
-		d.Solver, d.reported, d.visited = solver, map[findingKey]bool{}, map[visitKey]bool{}
+		d.Solver = solve.New(slices.Concat(before.All, after.All)...)
+		d.reported, d.visited = map[findingKey]bool{}, map[visitKey]bool{}
 		d.compare(everyDefinition)
 		findings = append(findings, d.findings...)
 	}

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +34,14 @@ func (s *Solver) compile(p *model.Schema) Term {
 			terms = append(terms, s.Or(s.each(union)...))
 		}
 	}
+	s.own[p] = s.compileOwn(p)
+	s.compiled[p] = s.And(append(terms, s.own[p])...)
+	return s.compiled[p]
+}
+
+// compileOwn leaves out $ref and allOf, and that some alternative of a union must hold.
+func (s *Solver) compileOwn(p *model.Schema) Term {
+	var terms []Term
 	for _, k := range s.Keywords(p) {
 		terms = append(terms, k.Term)
 	}
@@ -54,8 +61,7 @@ func (s *Solver) compile(p *model.Schema) Term {
 	if _, ok := formatExamples[p.Format]; ok {
 		terms = append(terms, s.atom(label{op: opHint, kinds: impl.String, text: p.Format}))
 	}
-	s.compiled[p] = s.And(terms...)
-	return s.compiled[p]
+	return s.And(terms...)
 }
 
 // child returns the term of a schema that applies to a child of a value.
@@ -198,67 +204,4 @@ func Join(values []*Value) string {
 		return strings.Join(texts, ", ") + " and " + strconv.Itoa(len(values)-most) + " more"
 	}
 	return strings.Join(texts, ", ")
-}
-
-// atMostOne leaves out the alternatives that plainly meet no other, so that the usual
-// tagged oneOf is the same term as its anyOf.
-func (s *Solver) atMostOne(terms []Term) Term {
-	overlaps := make([]bool, len(terms))
-	tags := make([][]tag, len(terms))
-	var kids []Term
-	for i, t := range terms {
-		tags[i] = s.tags(t)
-		for j, u := range terms[:i] {
-			if (!overlaps[i] || !overlaps[j]) && !s.apart(t, u, tags[i], tags[j]) {
-				overlaps[i], overlaps[j] = true, true
-			}
-		}
-	}
-	for i, t := range terms {
-		if overlaps[i] {
-			kids = append(kids, t)
-		}
-	}
-	if kids == nil {
-		return Anything
-	}
-	slices.Sort(kids)
-	return s.intern(node{label: label{op: opAtMostOne}, kids: kids, may: [2]impl.Kind{impl.AnyKind, impl.AnyKind}})
-}
-
-// A tag is a required key whose values are listed.
-type tag struct {
-	key    string
-	values Term
-}
-
-func (s *Solver) tags(t Term) []tag {
-	var tags []tag
-	if n := s.node(t); n.op == opAnd && !t.negated() {
-		for _, kid := range n.kids {
-			if k := s.node(kid); k.op == opProperty && !kid.negated() && s.Listed(k.kids[0]) != nil && slices.Contains(n.kids, s.has(k.text)) {
-				tags = append(tags, tag{k.text, k.kids[0]})
-			}
-		}
-	}
-	return tags
-}
-
-// apart reports whether kinds, listed values or tags show that a and b share no value.
-func (s *Solver) apart(a, b Term, tagsA, tagsB []tag) bool {
-	switch common := s.Kinds(a) & s.Kinds(b); {
-	case common == 0:
-		return true
-	case s.Listed(a) != nil && s.Listed(b) != nil:
-		return !slices.ContainsFunc(s.Listed(a), func(v *Value) bool { return s.node(b).has[v.scalar] })
-	case common == impl.Object:
-		for _, x := range tagsA {
-			for _, y := range tagsB {
-				if x.key == y.key && s.apart(x.values, y.values, nil, nil) {
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -77,7 +77,7 @@ func (m *machine) move(from int32, r rune) (to int32, work int) {
 		to = m.state(threads, r)
 	}
 	m.moves[[2]int32{from, r}] = to
-	return to, 8 + 2*len(seen)
+	return to, 20 + 4*len(seen)
 }
 
 func (m *machine) state(threads []uint32, previous rune) int32 {

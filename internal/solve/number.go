@@ -77,6 +77,16 @@ func (b *search) number() Answer {
 	case low != nil && high != nil && low.Cmp(high) == 0:
 		return b.pick([]*Value{carried(low)})
 	}
+	// Where many different numbers are wanted, those taken so far are most likely the first.
+	if set.skipped > 16 && set.step != nil {
+		next := new(big.Rat).Mul(set.step, big.NewRat(int64(set.skipped), 1))
+		if low != nil && low.Sign() > 0 {
+			next.Add(next, low)
+		}
+		if v := carried(next); b.fits(v) {
+			return found(v)
+		}
+	}
 	// Beyond 2^53 a neighbour of a bound is the bound itself to many validators, so go well past it.
 	for _, end := range []*big.Rat{low, high} {
 		if end != nil && end.Num().BitLen()-end.Denom().BitLen() > 53 && !(set.low.admits(one, 1) && set.high.admits(one, -1)) {

@@ -1,7 +1,10 @@
 package solve
 
 import (
+	"cmp"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/internal/ecma"
@@ -22,6 +25,8 @@ func (s *Solver) pattern(p *ecma.Pattern) Term {
 	if p.Backtrack {
 		tokens := patternToken.FindAllString(p.Source, -1)
 		if exact, ok := s.splitLookahead(tokens); ok {
+			t = exact
+		} else if exact, ok := s.splitCount(tokens); ok {
 			t = exact
 		} else if wider, err := ecma.Compile(relax(tokens)); err == nil && !wider.Backtrack {
 			t = s.And(t, s.pattern(wider))
@@ -85,6 +90,24 @@ func (s *Solver) splitLookahead(tokens []string) (Term, bool) {
 		first = s.only(impl.String, first.Not())
 	}
 	return s.And(first, s.pattern(after)), true
+}
+
+// splitCount reads ^[class]{m,n}$ as ^[class]*$ and a length.
+func (s *Solver) splitCount(tokens []string) (Term, bool) {
+	if len(tokens) != 4 || tokens[0] != "^" || tokens[3] != "$" || !largeCount.MatchString(tokens[2]) {
+		return 0, false
+	}
+	low, high, ranged := strings.Cut(strings.Trim(tokens[2], "{}"), ",")
+	if !ranged {
+		high = low
+	}
+	least, errLow := strconv.ParseInt(low, 10, 64)
+	most, errHigh := strconv.ParseInt(cmp.Or(high, strconv.FormatInt(math.MaxInt64, 10)), 10, 64)
+	repeated, err := ecma.Compile("^" + tokens[1] + "*$")
+	if cmp.Or(errLow, errHigh, err) != nil || repeated.Backtrack {
+		return 0, false
+	}
+	return s.And(s.pattern(repeated), s.atLeast(impl.String, least), s.atMost(impl.String, most)), true
 }
 
 // relax returns a pattern that matches all that tokens do, without lookarounds,

@@ -101,7 +101,7 @@ func (s *Solver) Variants(p *model.Schema, nested bool) []Variant {
 func (s *Solver) Random(p *model.Schema, random *rand.Rand) Answer {
 	s.forget()
 	d := drawing{Solver: s, random: random, room: 10 << random.IntN(5)}
-	if v := d.draw([]*model.Schema{p}, 0); v != nil {
+	if v := d.draw([]*model.Schema{p}, 0); v != nil && v.size <= MaxSize {
 		return found(s.Arrange(v, p))
 	}
 	return s.Example(p)

@@ -21,6 +21,14 @@ type search struct {
 	atoms []Term
 	// choices holds the assumed terms that can be met in several ways.
 	choices []Term
+	culprit culprit
+}
+
+// A culprit is the choice on which the last branch failed. It is repeated where it made
+// every branch of another choice fail.
+type culprit struct {
+	choice   Term
+	repeated bool
 }
 
 func (s *Solver) search(t Term, kind impl.Kind, random *rand.Rand) Answer {
@@ -30,16 +38,24 @@ func (s *Solver) search(t Term, kind impl.Kind, random *rand.Rand) Answer {
 }
 
 // given returns then's answer with t assumed.
-func (b *search) given(t Term, then func() Answer) (a Answer) {
-	trail, atoms, choices := len(b.trail), len(b.atoms), len(b.choices)
-	if b.assume(t) {
-		a = then()
+func (b *search) given(t Term, then func() Answer) Answer {
+	defer b.undo(b.mark())
+	if !b.assume(t) {
+		return Answer{}
 	}
+	return then()
+}
+
+func (b *search) mark() (trail, atoms, choices int) {
+	return len(b.trail), len(b.atoms), len(b.choices)
+}
+
+// undo withdraws what was assumed since a mark.
+func (b *search) undo(trail, atoms, choices int) {
 	for _, each := range b.trail[trail:] {
 		delete(b.taken, each)
 	}
 	b.trail, b.atoms, b.choices = b.trail[:trail], b.atoms[:atoms], b.choices[:choices]
-	return a
 }
 
 // settled reports whether t plainly holds on this branch.
@@ -134,9 +150,15 @@ func (b *search) pick(values []*Value) Answer {
 	return Answer{}
 }
 
-// broken returns the options of each open choice that v does not meet: of all, where v is nil.
-func (b *search) broken(v *Value) [][]Term {
-	var broken [][]Term
+// A fork is a choice and the options that are left of it.
+type fork struct {
+	choice  Term
+	options []Term
+}
+
+// broken returns each open choice that v does not meet: all of them, where v is nil.
+func (b *search) broken(v *Value) []fork {
+	var broken []fork
 	for _, t := range slices.Backward(b.choices) {
 		if v != nil && b.Holds(t, v) {
 			continue
@@ -154,14 +176,14 @@ func (b *search) broken(v *Value) [][]Term {
 			alternatives = alternatives[:2]
 		}
 		if options, open := b.options(alternatives); open {
-			broken = append(broken, options)
+			broken = append(broken, fork{t, options})
 		}
 	}
-	slices.SortStableFunc(broken, func(x, y []Term) int { return cmp.Compare(len(x), len(y)) })
+	slices.SortStableFunc(broken, func(x, y fork) int { return cmp.Compare(len(x.options), len(y.options)) })
 	return broken
 }
 
-// A branch is an option and the value that was built with it.
+// A branch is an option and the answer that was built with it.
 type branch struct {
 	option Term
 	built  Answer
@@ -174,47 +196,81 @@ func (b branch) size() int {
 	return b.built.Value.size
 }
 
+// branches returns the options that the atoms allow, smallest value first. It stops at most.
+func (b *search) branches(f fork, most int) []branch {
+	var live []branch
+	for _, option := range f.options {
+		if len(live) == most {
+			break
+		}
+		if a := b.given(option, b.build); !a.Empty() {
+			live = append(live, branch{option, a})
+		}
+	}
+	slices.SortStableFunc(live, func(x, y branch) int { return cmp.Compare(x.size(), y.size()) })
+	return live
+}
+
 // refine goes on from the answer for the atoms to one that meets the choices too.
-// It branches on the broken choice with the fewest options left, smallest value first.
+// It branches on the broken choice with the fewest options left.
 func (b *search) refine(built Answer) Answer {
 	if built.Empty() {
 		return built
+	}
+	if b.tired() {
+		return Answer{Undecided: tooHard}
 	}
 	broken := b.broken(built.Value)
 	if broken == nil {
 		return built
 	}
-	var fewest []branch
-	for i, options := range broken {
-		if b.tired() {
-			return Answer{Undecided: tooHard}
+	choice, live := broken[0].choice, b.branches(broken[0], math.MaxInt)
+	for _, f := range broken[1:] {
+		if len(live) < 2 || b.tired() {
+			break
 		}
-		var live []branch
-		for _, option := range options {
-			if i > 0 && len(live) == len(fewest) {
-				break
+		if fewer := b.branches(f, len(live)); len(fewer) < len(live) {
+			choice, live = f.choice, fewer
+		}
+	}
+	return b.follow(choice, live, true)
+}
+
+// follow refines each branch of a choice in turn, until one has a value.
+// With mayLeave it may branch on a more telling choice instead.
+func (b *search) follow(choice Term, live []branch, mayLeave bool) (a Answer) {
+	defer b.undo(b.mark())
+	blame := culprit{choice: choice}
+	for i, each := range live {
+		b.culprit = culprit{}
+		outcome := b.given(each.option, func() Answer {
+			if v := each.built.Value; v != nil && i > 0 && !b.holdAll(b.atoms, v) {
+				return b.refine(b.build())
 			}
-			if a := b.given(option, b.build); !a.Empty() {
-				live = append(live, branch{option, a})
+			return b.refine(each.built)
+		})
+		if a = a.or(outcome); a.Value != nil {
+			return a
+		}
+		switch last := b.culprit; {
+		case !a.Empty() || !slices.Contains(b.choices, last.choice) || (i > 0 && last.choice != blame.choice):
+			blame = culprit{choice: choice}
+		case mayLeave && i == 0 && last.repeated && last.choice != choice && len(live) > 1 && b.node(last.choice).op == opAnd:
+			// That choice fails whatever is done about others, so it most likely fails here.
+			if options, open := b.options(negate(b.node(last.choice).kids)); open {
+				a = b.follow(last.choice, b.branches(fork{last.choice, options}, math.MaxInt), false)
+				b.culprit = last
+				return a
 			}
+		default:
+			blame = culprit{last.choice, last.repeated || i > 0}
 		}
-		if i == 0 || len(live) < len(fewest) {
-			fewest = live
-		}
-		if len(fewest) < 2 {
+		// Once an atom has proved impossible the rest assume its opposite, so no value is ruled out twice.
+		if outcome.Empty() && b.node(each.option).op >= opEnum && !b.assume(each.option.Not()) {
 			break
 		}
 	}
-	slices.SortStableFunc(fewest, func(x, y branch) int { return cmp.Compare(x.size(), y.size()) })
-	var a Answer
-	for _, each := range fewest {
-		if b.tired() {
-			return Answer{Undecided: tooHard}
-		}
-		if a = a.or(b.given(each.option, func() Answer { return b.refine(each.built) })); a.Value != nil {
-			break
-		}
-	}
+	b.culprit = blame
 	return a
 }
 

@@ -7,8 +7,11 @@ import (
 	"github.com/protogen/protogen/runtime/impl"
 )
 
-// MaxShapes is the most variants that unions are multiplied out to.
-const MaxShapes = 4096
+// The most variants that unions are multiplied out to: in all, and where they stand side by side.
+const (
+	maxShapes  = 8192
+	maxProduct = 64
+)
 
 // A Shape is one variant of some schemas: what applies to a value once an
 // alternative of each anyOf and oneOf is chosen.
@@ -26,13 +29,15 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 	type draft struct {
 		Shape
 		unions [][]*model.Schema
+		// sideBySide multiplies the sizes of the unions that were chosen from while others waited.
+		sideBySide int
 	}
 	var include func(d *draft, p *model.Schema)
 	include = func(d *draft, p *model.Schema) {
 		if p == nil || slices.Contains(d.Parts, p) {
 			return
 		}
-		d.Parts = append(d.Parts, p)
+		d.Parts, d.Term = append(d.Parts, p), s.both(d.Term, s.own[p])
 		for _, union := range [][]*model.Schema{p.AnyOf, p.OneOf} {
 			if union != nil {
 				d.unions = append(d.unions, union)
@@ -47,23 +52,30 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 		shapes []Shape
 		choose func(d draft)
 	)
-	room := MaxShapes
+	room := maxShapes
 	choose = func(d draft) {
 		if d.Term == Nothing {
 			return
 		}
-		if len(d.unions) == 0 || len(d.unions[0]) > room {
+		if len(d.unions) == 0 || len(d.unions[0]) > room || (d.sideBySide > 0 && d.sideBySide*len(d.unions[0]) > maxProduct) {
+			for _, union := range d.unions {
+				d.Term = s.And(d.Term, s.Or(s.each(union)...))
+			}
 			shapes = append(shapes, d.Shape)
 			return
 		}
 		room -= len(d.unions[0])
 		for _, alternative := range d.unions[0] {
-			next := draft{Shape{slices.Clip(d.Parts), alternative, s.And(d.Term, s.compile(alternative))}, slices.Clip(d.unions[1:])}
+			next := draft{Shape{slices.Clip(d.Parts), alternative, d.Term}, slices.Clip(d.unions[1:]), 0}
+			if len(d.unions) > 1 {
+				next.sideBySide = max(1, d.sideBySide) * len(d.unions[0])
+			}
 			include(&next, alternative)
 			choose(next)
 		}
 	}
-	first := draft{Shape: Shape{Term: s.Of(schemas...)}}
+	var first draft
+	s.each(schemas) // fills own
 	for _, p := range schemas {
 		include(&first, p)
 	}

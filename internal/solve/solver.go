@@ -11,7 +11,7 @@ import (
 const (
 	// MaxSteps is the work of one Find, and MaxTotalSteps that of all by one Solver.
 	MaxSteps      = 20_000_000
-	MaxTotalSteps = 200_000_000
+	MaxTotalSteps = 80_000_000
 	// MaxSize is about the most bytes of JSON in a value.
 	MaxSize = 4 << 20
 	// maxNesting is the most searches that wait for one another.
@@ -51,14 +51,14 @@ func found(v *Value) Answer {
 
 // A Solver answers questions about a fixed set of schemas. It is not safe for concurrent use.
 type Solver struct {
-	nodes    []*node
-	interned map[nodeKey]Term
-	scalars  map[scalar]Term
-	compiled map[*model.Schema]Term
-	refs     map[*model.Schema]Term
-	patterns map[string]Term
-	machines map[*node]*machine
-	products map[Term]*product
+	nodes         []*node
+	interned      map[nodeKey]Term
+	scalars       map[scalar]Term
+	compiled, own map[*model.Schema]Term
+	refs          map[*model.Schema]Term
+	patterns      map[string]Term
+	machines      map[*node]*machine
+	products      map[Term]*product
 
 	held    map[membership]bool
 	answers map[Term]Answer
@@ -78,7 +78,7 @@ func New(schemas ...*model.Schema) *Solver {
 	s := &Solver{
 		nodes:    []*node{{label: label{op: opAnd}, may: [2]impl.Kind{impl.AnyKind, 0}}},
 		interned: map[nodeKey]Term{}, scalars: map[scalar]Term{}, compiled: map[*model.Schema]Term{},
-		refs: map[*model.Schema]Term{}, patterns: map[string]Term{}, machines: map[*node]*machine{},
+		own: map[*model.Schema]Term{}, refs: map[*model.Schema]Term{}, patterns: map[string]Term{}, machines: map[*node]*machine{},
 		products: map[Term]*product{}, held: map[membership]bool{}, answers: map[Term]Answer{}, assumed: map[Term]int{},
 	}
 	s.tie(schemas)

@@ -83,6 +83,7 @@ type node struct {
 	pattern *ecma.Pattern
 	values  []*Value
 	has     map[scalar]bool
+	outline *outline
 }
 
 func (s *Solver) node(t Term) *node { return s.nodes[t>>1] }
@@ -95,12 +96,17 @@ func (s *Solver) add(n *node) Term {
 	return Term(len(s.nodes)-1) << 1
 }
 
-func (s *Solver) intern(n node) Term {
-	kids := make([]byte, 0, 4*len(n.kids))
-	for _, kid := range n.kids {
-		kids = binary.LittleEndian.AppendUint32(kids, uint32(kid))
+func newKey(l label, kids []Term) nodeKey {
+	packed := make([]byte, 0, 4*len(kids))
+	for _, kid := range kids {
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(kid))
 	}
-	key := nodeKey{n.label, string(kids)}
+	return nodeKey{l, string(packed)}
+}
+
+func (s *Solver) intern(n node) Term {
+	s.steps += 6
+	key := newKey(n.label, n.kids)
 	t, ok := s.interned[key]
 	if !ok {
 		if n.op >= opSize {

@@ -44,6 +44,7 @@ func (b *search) text() Answer {
 	var (
 		regular, opaque []Term
 		guesses         []string
+		excluded        int
 	)
 	for _, t := range b.atoms {
 		switch n := b.node(t); {
@@ -52,12 +53,12 @@ func (b *search) text() Answer {
 		case n.op == opFormat || (n.op == opPattern && n.pattern.Backtrack):
 			opaque = append(opaque, t)
 		case n.op != opSize:
-			regular = append(regular, t)
+			regular, excluded = append(regular, t), excluded+len(n.values)
 		}
 	}
 	if b.random == nil && least <= MaxSize {
 		b.steps += int(least / 16)
-		guesses = append(guesses, strings.Repeat("a", int(max(least, 1))), "other", "")
+		guesses = append(guesses, strings.Repeat("a", int(max(least, 1))), "other", "", "a"+strconv.Itoa(excluded))
 	}
 	for _, guess := range guesses {
 		if v := stringValue(guess); b.fits(v) {

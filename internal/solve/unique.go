@@ -40,7 +40,8 @@ func (r *arraySearch) unique() Answer {
 		moved[i] = true
 		// A free value is best; failing that, one whose holder can take another.
 		for _, evict := range []bool{false, true} {
-			for _, v := range candidates[terms[i]] {
+			for k, values := 0, candidates[terms[i]]; k < len(values); k++ {
+				v := values[(i+k)%len(values)]
 				r.steps += 1 + len(children)/16
 				holder := slices.IndexFunc(children, func(w *Value) bool { return w != nil && w.equal(v) })
 				if holder < 0 || (evict && !moved[holder] && !r.tired() && place(holder, moved)) {
