@@ -71,7 +71,7 @@ func (w walker) fresh(depth int) any {
 	case n < 6:
 		return w.text()
 	}
-	return []any{nil, true, false, 0, -7, 1 << 40, 0.25}[w.IntN(7)]
+	return []any{nil, true, false, 0, -7, int64(1 << 40), 0.25}[w.IntN(7)]
 }
 
 func (w walker) edit(v any) any {

@@ -94,7 +94,7 @@ func TestBackoff(t *testing.T) {
 		s.answer(singleton(5, "2"))
 		expect(t, r, `changed 2 skipped, synced`)
 		at, n := s.subscribed, len(s.subscribed)
-		if first, last := at[1].Sub(at[0]), at[n-1].Sub(at[n-2]); first > 10*time.Millisecond || last < time.Second/2 || last > time.Second {
+		if first, last := at[1].Sub(at[0]), at[n-1].Sub(at[n-2]); first > 10*time.Millisecond || last < time.Second/8 || last > time.Second/4 {
 			t.Errorf("the first wait was %v and the last %v", first, last)
 		}
 	})

@@ -18,7 +18,7 @@ import (
 // The wait before subscribing again doubles between these, until a subscription outlasts the longest.
 const (
 	shortestWait = 10 * time.Millisecond
-	longestWait  = time.Second
+	longestWait  = 250 * time.Millisecond
 )
 
 // A link is one subscription id's share of a Replica's life. The Replica's mutex guards it.

@@ -33,7 +33,7 @@ type world struct {
 }
 
 func (w *world) Notice() *service.State[rooms.Notice] { return w.notice }
-func (w *world) Log() *service.State[rooms.Log] { return w.log }
+func (w *world) Log() *service.State[rooms.Log]       { return w.log }
 
 func (w *world) Open(_ context.Context, name string) (int64, error) {
 	if name == "huge" {
@@ -298,5 +298,23 @@ func TestMisuse(t *testing.T) {
 
 		want(t, fmt.Sprint(must(w.caller.Catalogue(t.Context()))), "[{chat.lobby singleton} {chat.room keyed} {raw singleton}]")
 		fails("catalogue")(w.provider.Register("late", service.Keyed))
+	})
+}
+
+func TestDeepestState(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		host := must(w.provider.Register("deep", service.Singleton))
+		for depth, want := range map[int]error{56: nil, 57: pi.CodeInternal} {
+			// The op's own array is the first level.
+			nested := must(wire.ParseJSON([]byte(strings.Repeat("[", depth-1) + "1" + strings.Repeat("]", depth-1))))
+			state := must(service.NewState(chord.ReplaceCodec, chord.Replace{Value: nested}))
+			must(host.Open("", service.Members{States: map[string]service.Source{"v": state}}))
+			r, err := w.caller.Subscribe(t.Context(), "deep", service.Singleton)
+			if !errors.Is(err, want) {
+				t.Fatalf("depth %d gave %v, want %v", depth, err, want)
+			} else if err == nil {
+				w.check(r.Unsubscribe(t.Context()))
+			}
+		}
 	})
 }

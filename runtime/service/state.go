@@ -60,7 +60,8 @@ func (s *State[T]) Set(v T) error {
 }
 
 // Update lets change edit a copy of the value and publishes that, with no other change
-// between. An error from change leaves the state as it was. change must not use s.
+// between. An error from change leaves the state as it was. change must not use s, nor
+// start or end an instance that has it.
 func (s *State[T]) Update(change func(*T) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
