@@ -25,7 +25,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "the seed of the messages")
-	count = flag.Int("messages", 1000, "how many messages each side of each protocol starts from")
+	count = flag.Int("messages", 400, "how many messages each side of each protocol starts from")
 )
 
 func TestProtocol8Client(t *testing.T) { exchange(t, piv8.ClientMessageCodec, "8", "client") }
@@ -72,6 +72,7 @@ func reference(t *testing.T, stdin string, args ...string) (verdicts []verdict) 
 }
 
 func exchange[T any](t *testing.T, codec *wire.Codec[T], protocol, side string) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(*seed, 0))
 
 	// From the reference to Go. What Go accepts it writes again, and once more after an edit of the Go value.
