@@ -13,16 +13,21 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// verdicts reflects T and checks what its schema makes of each instance.
+// verdicts reflects T, checks what its schema makes of each instance, and that protogen takes it without a warning.
 func verdicts[T any](t *testing.T, want map[string]bool, options ...Option) string {
 	t.Helper()
 	text, err := Reflect[T](options...)
 	if err != nil {
 		t.Fatal(err)
+	}
+	read := func(string) ([]byte, error) { return text, nil }
+	if _, err := gen.Generate(gen.Config{Schema: "root.json", ReadFile: read, Package: "p", Strict: true}); err != nil {
+		t.Errorf("%v\n%s", err, text)
 	}
 	accepts := compile(t, text)
 	for instance, valid := range want {

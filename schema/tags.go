@@ -199,7 +199,7 @@ func (r *reflector) unlessZero(s *node, u use, tags []string) {
 		zero = &node{Type: "null"}
 	}
 	if !reflect.DeepEqual(rest, &node{}) {
-		narrow(s, &node{AnyOf: []*node{zero, rest}})
+		narrow(s, &node{If: zero, Else: rest}) // anyOf would make a union or an enum of a plain field
 	}
 }
 

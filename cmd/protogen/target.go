@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -41,13 +42,16 @@ func readSchema(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+		err = errors.Unwrap(err)
 	case info.IsDir():
-		return nil, fmt.Errorf("cannot read %s: it is a folder", path)
+		err = errors.New("it is a folder")
 	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("cannot read %s: it is not a regular file", path)
+		err = errors.New("it is not a regular file")
 	case info.Size() > doc.MaxBytes:
-		return nil, fmt.Errorf("cannot read %s: it has %d bytes, and the limit is %d", path, info.Size(), doc.MaxBytes)
+		err = fmt.Errorf("it has %d bytes, and the limit is %d", info.Size(), doc.MaxBytes)
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "cannot read", Path: path, Err: err}
 	}
 	file, err := os.Open(path)
 	if err != nil {
