@@ -270,10 +270,10 @@ func TestClientAttachment(t *testing.T) {
 		ok(t, client.Detach(t.Context()))
 		is(t, <-start(t.Context(), route), pi.CodeSessionNotAttached)
 	})
-	bubble(t, "Attach that attaches nothing", func(t *testing.T) {
+	bubble(t, "Attach never returns another session's route", func(t *testing.T) {
 		p := newPuppet(t)
-		done := later(func() error { _, err := p.client.Attach(t.Context(), "s"); return err })
-		p.send(&piv8.ResponseOK{ID: "request-1"})
+		done := later(func() error { _, err := p.client.Attach(t.Context(), "wanted"); return err })
+		p.send(attachment(serverID, "a"), &piv8.ResponseOK{ID: "request-1"})
 		is(t, <-done, pi.ErrDetached)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"sync"
@@ -33,7 +34,8 @@ type Conn struct {
 	mu            sync.Mutex // taken after Server.mu and before outbox.mu
 	ready, ended  bool
 	active        map[string]*Request
-	vacancy       chan struct{} // closed when a call ends, for the reader that waits at MaxRequests
+	activeBytes   int64
+	vacancy       chan struct{} // closed when there is room, for the reader that waits at a limit
 	saturated     bool          // that wait was in vain, and no call has ended since
 	subscriptions map[string]*Subscription
 	held          int64       // bytes of updates that wait for their subscription's response
@@ -89,6 +91,9 @@ func (c *Conn) serve() {
 		c.read()
 	}
 	c.handshake.timeout.Stop()
+	if cause := context.Cause(c.ctx); errors.Is(cause, errQueueFull) || errors.Is(cause, errStalled) {
+		c.log(slog.LevelWarn, "pi: dropped a connection", cause)
+	}
 	c.out.linger()
 	c.work.Wait()
 	c.routing <- struct{}{} // for good
@@ -98,17 +103,49 @@ func (c *Conn) serve() {
 	c.runRelease(c.release)
 }
 
+// A meter counts the bytes that are read.
+type meter struct {
+	io.Reader
+	count int64
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	m.count += int64(n)
+	return n, err
+}
+
 func (c *Conn) read() {
-	reader := piv8.ClientMessageCodec.NewReader(c.out.conn, c.server.settings.options...)
+	source := &meter{Reader: c.out.conn}
+	reader := piv8.ClientMessageCodec.NewReader(source, c.server.settings.options...)
 	for c.ctx.Err() == nil {
 		message, err := reader.Read()
 		if err == nil {
-			c.receive(message)
+			c.receive(message, source.count) // off by what the reader has read ahead
+			source.count = 0
 		} else if _, bad := errors.AsType[*wire.Error](err); bad {
 			c.refuse(Errorf(CodeInvalidRequest, "%v", err))
 		} else {
+			if _, half := c.out.conn.(halfCloser); half && errors.Is(err, io.EOF) {
+				c.finishQuickCalls()
+			}
 			c.end(err, c.server.settings.CloseTimeout)
 		}
+	}
+}
+
+// finishQuickCalls is for a client that has sent its last request but may still read, as a shell
+// pipeline does. The reference answers such a client's quick calls before it notices the end.
+func (c *Conn) finishQuickCalls() {
+	idle := make(chan struct{})
+	go func() {
+		c.work.Wait()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-c.ctx.Done():
+	case <-time.After(quickCall):
 	}
 }
 
@@ -161,12 +198,7 @@ func (c *Conn) endLocked(cause error, grace time.Duration) {
 }
 
 // drop cuts a connection that cannot be written to. c.mu is held.
-func (c *Conn) drop(cause error) {
-	if !c.ended && (errors.Is(cause, errQueueFull) || errors.Is(cause, errStalled)) {
-		c.work.Go(func() { c.log(slog.LevelWarn, "pi: dropped a connection", cause) })
-	}
-	c.endLocked(cause, 0)
-}
+func (c *Conn) drop(cause error) { c.endLocked(cause, 0) }
 
 func (c *Conn) enqueue(message piv8.ServerMessage, room int64) error {
 	return enqueue(c.out, piv8.ServerMessageCodec, message, room)

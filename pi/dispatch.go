@@ -10,15 +10,14 @@ import (
 	"github.com/protogen/protogen/generated/piv8"
 )
 
-// vacancyWait is how long the reader pauses at MaxRequests for a call to end. A burst of
-// quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
-const vacancyWait = 100 * time.Millisecond
+// quickCall is how long the reader waits for calls to end before it takes them for slow ones.
+const quickCall = 100 * time.Millisecond
 
 // dispatch acts on a message of a ready connection.
-func (c *Conn) dispatch(message piv8.ClientMessage) {
+func (c *Conn) dispatch(message piv8.ClientMessage, size int64) {
 	switch m := message.(type) {
 	case *piv8.Request:
-		c.start(m)
+		c.start(m, size)
 	case *piv8.Cancel:
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -30,7 +29,7 @@ func (c *Conn) dispatch(message piv8.ClientMessage) {
 }
 
 // start runs a request in a goroutine, or answers why not.
-func (c *Conn) start(m *piv8.Request) {
+func (c *Conn) start(m *piv8.Request, size int64) {
 	call, malformed := chord.CallCodec.DecodeValue(m.Call, c.server.settings.options...)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -43,7 +42,7 @@ func (c *Conn) start(m *piv8.Request) {
 		c.out.flush(false)
 		return
 	}
-	req, handler := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target}, c.handler
+	req, handler := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target, size: size}, c.handler
 	if attachment != nil {
 		attachment.holds++
 		handler = attachment.handler
@@ -51,24 +50,32 @@ func (c *Conn) start(m *piv8.Request) {
 	var ctx context.Context
 	ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
 	c.active[m.ID] = req
+	c.activeBytes += size
 	c.work.Add(1)
 	go c.run(ctx, handler, req)
 }
 
-// awaitVacancy may release c.mu for a while.
+func (c *Conn) full() bool {
+	limits := c.server.settings
+	return len(c.active) >= limits.MaxRequests || c.activeBytes >= limits.MaxRequestBytes
+}
+
+// awaitVacancy pauses the reader of a full connection, and releases c.mu meanwhile. A burst of
+// quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
 func (c *Conn) awaitVacancy() {
-	if len(c.active) < c.server.settings.MaxRequests || c.saturated {
+	if !c.full() || c.saturated {
 		return
 	}
 	vacancy := make(chan struct{})
-	c.vacancy, c.saturated = vacancy, true
+	c.vacancy = vacancy
 	c.mu.Unlock()
-	defer c.mu.Lock()
 	select {
 	case <-vacancy:
 	case <-c.ctx.Done():
-	case <-time.After(vacancyWait):
+	case <-time.After(quickCall):
 	}
+	c.mu.Lock()
+	c.saturated = c.full()
 }
 
 // judge makes the protocol's checks in their order, and finds a session call's attachment.
@@ -93,8 +100,8 @@ func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
 		return nil, draining()
 	case isSession && (a == nil || a.ending || a.target != *session):
 		return nil, Errorf(CodeSessionNotAttached, "The target is not this connection's attachment")
-	case len(c.active) >= s.settings.MaxRequests:
-		return nil, Errorf(CodeOverloaded, "The connection has its limit of %d active requests", s.settings.MaxRequests)
+	case c.full():
+		return nil, Errorf(CodeOverloaded, "The connection is at its limit, with %d active requests of about %d bytes", len(c.active), c.activeBytes)
 	}
 	return a, nil
 }
@@ -133,6 +140,7 @@ func (r *Request) attrs() []any { return []any{"service", r.Call.ServiceID, "mem
 func (c *Conn) respond(req *Request, attachment *Attachment, result Result, failure *piv8.Error) (err error) {
 	c.mu.Lock()
 	delete(c.active, req.id)
+	c.activeBytes -= req.size
 	req.answered = true
 	if failure == nil {
 		if err = c.send(&piv8.ResponseOK{ID: req.id, Result: result}); err != nil {
@@ -153,7 +161,7 @@ func (c *Conn) respond(req *Request, attachment *Attachment, result Result, fail
 	if attachment != nil {
 		attachment.letGo()
 	}
-	if c.saturated = false; c.vacancy != nil {
+	if c.saturated = false; c.vacancy != nil && !c.full() {
 		close(c.vacancy)
 		c.vacancy = nil
 	}

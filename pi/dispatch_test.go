@@ -1,10 +1,15 @@
 package pi_test
 
 import (
+	"bytes"
 	"context"
+	"io"
+	"net"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/protogen/protogen/generated/piv8"
 	"github.com/protogen/protogen/pi"
@@ -41,6 +46,30 @@ func TestRequests(t *testing.T) {
 		} {
 			p.send(&piv8.Request{ID: "1", Target: here, Call: must(wire.ParseJSON([]byte(text)))}).want("1 invalid_request")
 		}
+	})
+}
+
+// A halfClosed connection reads a fixed stream, and then its end.
+type halfClosed struct {
+	net.Conn
+	stream io.Reader
+}
+
+func (c halfClosed) Read(p []byte) (int, error) { return c.stream.Read(p) }
+
+func (c halfClosed) CloseWrite() error { return c.Close() }
+
+func TestAClientThatOnlyStopsWriting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := newApp(t, slowConnect)
+		near, far := net.Pipe()
+		stream := frames(&piv8.ClientHello{Version: 8}, request("1", here, "attach", "s"), request("2", here, "wait"))
+		go a.ServeConn(halfClosed{far, bytes.NewReader(stream)})
+		a.gate <- struct{}{}
+		p := &peer{t: t, conn: near}
+		p.listen()
+		p.want("hello", "attachment s", "1 ok", "end")
+		equal(t, slices.Contains(a.events.take(), "cancelled"), true)
 	})
 }
 

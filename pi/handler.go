@@ -32,6 +32,7 @@ type Request struct {
 
 	id     string
 	target piv8.Target
+	size   int64
 	cancel context.CancelFunc
 
 	// Guarded by Conn.mu.

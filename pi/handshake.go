@@ -65,8 +65,8 @@ func (c *Conn) timeOut() {
 	}
 }
 
-// receive takes the client's next message.
-func (c *Conn) receive(message piv8.ClientMessage) {
+// receive takes the client's next message, of about size bytes.
+func (c *Conn) receive(message piv8.ClientMessage, size int64) {
 	h := &c.handshake
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -74,7 +74,7 @@ func (c *Conn) receive(message piv8.ClientMessage) {
 	case isHello && h.greeted:
 		c.refuse(Errorf(CodeInvalidRequest, "Only the first message may be hello"))
 	case h.answered:
-		c.dispatch(message)
+		c.dispatch(message, size)
 	case h.greeted:
 		c.postpone(message)
 	case !isHello:
@@ -139,7 +139,7 @@ func (c *Conn) answerHello() {
 	c.mu.Unlock()
 	c.out.flush(true)
 	for _, message := range h.early {
-		c.dispatch(message)
+		c.dispatch(message, 0) // MaxHandshakeBytes has bounded these
 	}
 	h.answered, h.early = true, nil
 }

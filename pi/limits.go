@@ -34,6 +34,9 @@ type Limits struct {
 	MaxConnections int
 	// MaxRequests limits the calls that a server runs for one connection. The default is 4,096.
 	MaxRequests int
+	// MaxRequestBytes is the size of one connection's running requests, together, at which a
+	// server admits no more. It is counted to within 64 KiB a request. The default is 256 MiB.
+	MaxRequestBytes int64
 	// MaxSubscriptions limits the subscriptions of one connection to a server. The default is 4,096.
 	MaxSubscriptions int
 	// MaxHandshakeBytes limits the messages that a server keeps for one connection until
@@ -69,6 +72,7 @@ func (l Limits) settle() (*settings, error) {
 	settle(&err, "CloseTimeout", &l.CloseTimeout, 5*time.Second, 1, math.MaxInt64)
 	settle(&err, "MaxConnections", &l.MaxConnections, 10_000, 1, math.MaxInt)
 	settle(&err, "MaxRequests", &l.MaxRequests, 4096, 1, math.MaxInt)
+	settle(&err, "MaxRequestBytes", &l.MaxRequestBytes, 256<<20, 1, math.MaxInt64)
 	settle(&err, "MaxSubscriptions", &l.MaxSubscriptions, 4096, 1, math.MaxInt)
 	settle(&err, "MaxHandshakeBytes", &l.MaxHandshakeBytes, frame, 1, math.MaxInt64)
 	s.Limits = l

@@ -48,6 +48,14 @@ func TestRequestLimit(t *testing.T) {
 			p.request("z", here, "void").want("z ok")
 		})
 	}
+	bubble(t, "large requests fill a connection sooner", func(t *testing.T) {
+		p, text := newApp(t, limited(pi.Limits{MaxRequestBytes: 1 << 20})).ready(), strings.Repeat("x", 600<<10)
+		p.request("1", here, "wait", text).request("2", here, "wait", text).request("3", here, "void")
+		time.Sleep(time.Second)
+		p.want("3 overloaded")
+		p.cancel("1", here).want("1 cancelled")
+		p.request("4", here, "void").want("4 ok")
+	})
 	bubble(t, "a burst of quick calls is not refused", func(t *testing.T) {
 		p := newApp(t, limited(pi.Limits{MaxRequests: 1})).ready()
 		var burst []piv8.ClientMessage

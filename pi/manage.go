@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/protogen/protogen/generated/chord"
+	"github.com/protogen/protogen/generated/piv8"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -27,7 +28,10 @@ func (c *Client) Attach(ctx context.Context, sessionID string) (*Route, error) {
 		return nil, err
 	}
 	if route, ok := c.Session(); ok {
-		return route, nil
+		// A concurrent call may have attached another session.
+		if target, _ := route.target.(*piv8.SessionTarget); target.SessionID == sessionID {
+			return route, nil
+		}
 	}
 	if err := c.Err(); err != nil {
 		return nil, err

@@ -46,6 +46,9 @@ type outbox struct {
 	empty    chan struct{} // closed when pending reaches 0
 }
 
+// A halfCloser is a connection whose two directions end apart.
+type halfCloser interface{ CloseWrite() error }
+
 type buffer struct{ bytes []byte }
 
 var buffers = sync.Pool{New: func() any { return new(buffer) }}
@@ -184,7 +187,7 @@ func (o *outbox) write(frames []byte, stall *time.Timer) error {
 // finish tells the peer that all is written.
 func (o *outbox) finish() {
 	defer close(o.flushed)
-	if half, ok := o.conn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
+	if half, ok := o.conn.(halfCloser); ok && half.CloseWrite() == nil {
 		o.deadline.Reset(lingerTime)
 	} else {
 		o.closeConn()
