@@ -148,9 +148,10 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 	}
 	warnOf(env, before.catalog)
 	warnOf(env, after.catalog)
+	definitions := d.definitions || len(after.Select) > 0
 	// A part of one document and the whole of another are not versions of one package.
 	if d.noGo || (before.pointer == "") != (after.pointer == "") {
-		return diff.Wire(before.catalog, after.catalog, d.definitions), nil
+		return diff.Wire(before.catalog, after.catalog, definitions), nil
 	}
 	// Two versions of a file often have different names, which the root's type must not follow.
 	if d.against == "" && after.pointer == "" && !after.catalog.Library && !before.catalog.Library &&
@@ -166,7 +167,7 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 			s.files = result.Files
 		}
 	})
-	findings := diff.Wire(before.catalog, after.catalog, d.definitions)
+	findings := diff.Wire(before.catalog, after.catalog, definitions)
 	generating.Wait()
 	switch {
 	case before.err != nil:

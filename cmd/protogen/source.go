@@ -10,10 +10,8 @@ import (
 	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/catalog"
 	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/internal/revision"
-	"github.com/protogen/protogen/runtime/impl"
 )
 
 const sourceHelp = `A schema is FILE, or FILE#/pointer or FILE#Definition for a part of it. With REV: in front
@@ -74,16 +72,14 @@ func (s source) load() (*catalog.Catalog, error) {
 	}
 	if d.Root == nil && s.pointer != "" {
 		d.Root, d.Defs = d.Defs[0], nil
-	} else if d.Root == nil { // selected definitions are a document of definitions alone
-		d.Root = &model.Schema{Pos: doc.Pos{File: s.Schema, Line: 1, Col: 1}, Kinds: impl.AnyKind}
-		d.All = append(d.All, d.Root)
 	}
-	for _, p := range d.All {
-		if s.revision != "" {
+	c := catalog.New(d)
+	if s.revision != "" {
+		for _, p := range c.All {
 			p.Pos.File = s.revision + ":" + filepath.ToSlash(p.Pos.File)
 		}
 	}
-	return catalog.New(d), nil
+	return c, nil
 }
 
 // selection returns the pointer or the selected definitions, as the generator takes them.

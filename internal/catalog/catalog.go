@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/runtime/impl"
 )
@@ -22,15 +23,22 @@ type Catalog struct {
 	Messages []*model.Schema
 	// Named holds the definitions and each other schema that is referred to, but not the root.
 	Named []*model.Schema
+	// Payloads holds the definitions that stand for the calls, results and states of services.
+	Payloads []*model.Schema
 	// Any accepts what any of Messages does.
 	Any *model.Schema
 
 	names map[*model.Schema]string
 }
 
-// New catalogues a document that has a root.
+// New catalogues a document, and takes it over. One without a root becomes a library.
 func New(d *model.Document) *Catalog {
-	c := &Catalog{Document: d, Messages: []*model.Schema{d.Root}, Any: d.Root}
+	c := &Catalog{Document: d}
+	if d.Root == nil {
+		d.Root = c.newSchema(doc.Pos{File: d.File, Line: 1, Col: 1}, "", impl.AnyKind)
+	}
+	c.Messages, c.Any = []*model.Schema{d.Root}, d.Root
+	c.addPayloads()
 	rest := *d.Root
 	if rest.Kinds == impl.Object {
 		rest.Kinds = impl.AnyKind

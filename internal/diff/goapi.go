@@ -127,7 +127,7 @@ func (l locator) find(goName, key string) Place {
 	name := fold(goName)
 	for n := len(name); n > 0; n-- {
 		if p := l.named[name[:n]]; p != nil {
-			return placeOf(cmp.Or(solve.Shape{Parts: append([]*model.Schema{p}, p.AllOf...)}.Declared(key), p))
+			return placeOf(cmp.Or(solve.Shape{Parts: append([]*model.Schema{p}, p.Conjuncts()...)}.Declared(key), p))
 		}
 	}
 	return placeOf(l.root)

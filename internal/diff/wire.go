@@ -132,13 +132,10 @@ func (d *direction) pairs(everyDefinition bool) (messages, parts []*message) {
 	if !libraries {
 		messages = append(messages, &message{from: d.from.Any, to: d.to.Any})
 	}
-	if !libraries && !everyDefinition {
-		return messages, nil
-	}
 	for _, p := range d.from.Defs {
 		m := &message{name: d.from.Name(p), from: p, to: d.to.definition(d.from.Name(p))}
 		switch {
-		case libraries && slices.Contains(d.from.Messages, p):
+		case (libraries && slices.Contains(d.from.Messages, p)) || slices.Contains(d.from.Payloads, p):
 			if m.to = cmp.Or(m.to, d.renamed(p)); m.to != nil {
 				messages = append(messages, m)
 				continue
@@ -147,7 +144,7 @@ func (d *direction) pairs(everyDefinition bool) (messages, parts []*message) {
 			d.report(rootSite(m), d.gap(m), change{
 				rule: d.pick("message-removed", "message-added"), text: m.name + d.pick(" is removed", " is new"), from: p, to: d.to.Root,
 			})
-		case m.to != nil:
+		case m.to != nil && (libraries || everyDefinition):
 			parts = append(parts, m)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // JSONSchema returns c as one document of draft 2020-12 that refers to nothing outside
@@ -101,6 +102,7 @@ func (w schemaWriter) keywords(o *doc.Node, p *model.Schema) {
 	setFilled(o, "title", text(p.Title))
 	setFilled(o, "description", text(p.Description))
 	setFilled(o, "x-go-name", text(p.GoName))
+	setFilled(o, "x-go-type-name", text(p.GoTypeName))
 	if p.Deprecated {
 		set(o, "deprecated", verbatim("true"))
 	}
@@ -116,10 +118,13 @@ func (w schemaWriter) keywords(o *doc.Node, p *model.Schema) {
 	} else if p.Kinds != impl.AnyKind {
 		set(o, "type", array(names, text))
 	}
-	if values := array(enumJSON(p.Enum), verbatim); len(p.Enum) == 1 {
+	if values := array(enumJSON(p.Enum), verbatim); p.Const && len(p.Enum) == 1 {
 		set(o, "const", values.Items[0])
 	} else {
 		setFilled(o, "enum", values)
+	}
+	if p.EnumNames != nil {
+		set(o, "x-enum-varnames", array(p.Enum, func(v wire.Value) *doc.Node { return text(p.EnumNames[v]) }))
 	}
 	for _, f := range facts(p) {
 		set(o, f.keyword, verbatim(f.value))

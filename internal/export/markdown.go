@@ -132,14 +132,20 @@ func remarks(p *model.Schema) string {
 	return prose(p.Description)
 }
 
+// firstParagraph describes a schema where it is used.
+func firstParagraph(p *model.Schema) string {
+	first, _, _ := strings.Cut(remarks(p), "\n\n")
+	return first
+}
+
 func (m *reference) section(p *model.Schema, level string, example bool) {
 	title := m.sections[p].title
 	m.printf("\n%s %s\n", level, escape(title))
 	m.paragraph(remarks(p))
-	rest := *p
-	rest.AnyOf, rest.OneOf = nil, nil
+	rest := p.Own()
+	rest.Ref, rest.AllOf = p.Ref, p.AllOf
 	if rest.Constrains() || !p.Constrains() {
-		m.paragraph("Type: " + m.summary(&rest, title) + ".")
+		m.paragraph("Type: " + m.summary(rest, title) + ".")
 	}
 	if p.Properties != nil {
 		m.printf("\n| Key | Type | Required | Description |\n|---|---|---|---|\n")
@@ -149,7 +155,7 @@ func (m *reference) section(p *model.Schema, level string, example bool) {
 		if slices.Contains(p.Required, property.Key) {
 			required = "yes"
 		}
-		m.row(code(property.Key), m.describe(property.Schema, title+"."+property.Key), required, remarks(property.Schema))
+		m.row(code(property.Key), m.describe(property.Schema, title+"."+property.Key), required, cmp.Or(remarks(property.Schema), firstParagraph(catalog.Target(property.Schema))))
 	}
 	m.variants("At least one of:", p.AnyOf, title)
 	m.variants("Exactly one of:", p.OneOf, title)
@@ -177,7 +183,7 @@ func (m *reference) variants(lead string, alternatives []*model.Schema, title st
 		for _, tag := range m.solver.CommonTags(p) {
 			told = append(told, code(tag.Key+": "+tag.Value.String()))
 		}
-		m.row(m.describe(p, m.variantTitle(p, title)), strings.Join(told, ", "), cmp.Or(remarks(p), remarks(catalog.Target(p))))
+		m.row(m.describe(p, m.variantTitle(p, title)), strings.Join(told, ", "), cmp.Or(remarks(p), firstParagraph(catalog.Target(p))))
 	}
 }
 
@@ -230,7 +236,7 @@ func (m *reference) summary(p *model.Schema, title string) string {
 	case p.Kinds != impl.AnyKind:
 		phrases = append(phrases, strings.Join(typeNames(p.Kinds), " or "))
 	}
-	for _, each := range append([]*model.Schema{p.Ref}, p.AllOf...) {
+	for _, each := range p.Conjuncts() {
 		add("", each, " part")
 	}
 	for _, alternatives := range [][]*model.Schema{p.AnyOf, p.OneOf} {
