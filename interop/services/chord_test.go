@@ -91,9 +91,10 @@ func TestChordConsumesOurProvider(t *testing.T) {
 	js.expect("room", 1, rooms.Log{Lines: log.Lines[:1]})
 }
 
-var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-	impl.WriteValue(&e, v)
-	return e.Result()
+var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+	var e impl.Encoder
+	b := impl.AppendValue(&e, e.Start(out), v)
+	return b, e.Fault(b)
 })
 
 func TestChordAppliesOurOps(t *testing.T) {

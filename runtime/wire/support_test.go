@@ -19,9 +19,10 @@ const (
 )
 
 // anyCodec takes any JSON value under the pi profile.
-var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(e impl.Encoder, v wire.Value) ([]byte, *impl.Fault) {
-	impl.WriteValue(&e, v)
-	return e.Result()
+var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+	var e impl.Encoder
+	b := impl.AppendValue(&e, e.Start(out), v)
+	return b, e.Fault(b)
 })
 
 // A tree is {"name": string, "kids": [tree]}, coded in the manner of generated code.
@@ -30,9 +31,10 @@ type tree struct {
 	Kids []tree
 }
 
-var treeCodec = impl.NewCodec(impl.ProfilePi, decodeTree, func(e impl.Encoder, t tree) ([]byte, *impl.Fault) {
-	encodeTree(&e, t)
-	return e.Result()
+var treeCodec = impl.NewCodec(impl.ProfilePi, decodeTree, func(out impl.Output, t tree) ([]byte, *impl.Fault) {
+	var e impl.Encoder
+	b := appendTree(&e, e.Start(out), t)
+	return b, e.Fault(b)
 })
 
 func decodeTree(d *impl.Decoder) (t tree) {
@@ -61,19 +63,23 @@ func decodeTree(d *impl.Decoder) (t tree) {
 	return t
 }
 
-func encodeTree(e *impl.Encoder, t tree) {
-	if !e.Object(2) {
-		return
+func appendTree(e *impl.Encoder, b []byte, t tree) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
 	}
-	e.Raw("\x64name")
-	e.Text(t.Name)
-	if e.Raw("\x64kids"); e.Array(len(t.Kids)) {
-		for _, kid := range t.Kids {
-			encodeTree(e, kid)
-		}
-		e.End()
+	defer e.Leave()
+	b = e.Text(append(e.Object(b, 2), "\x64name"...), t.Name)
+	if b = append(b, "\x64kids"...); !e.Enter(b, len(t.Kids)) {
+		e.Refuse(b, len(t.Kids))
+		return b
 	}
-	e.End()
+	defer e.Leave()
+	b = e.Array(b, len(t.Kids))
+	for _, kid := range t.Kids {
+		b = appendTree(e, b, kid)
+	}
+	return b
 }
 
 // unhex reads hexadecimal, in which spaces mean nothing.

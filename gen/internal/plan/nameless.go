@@ -207,7 +207,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 	if n := len(t.shape.atoms); n > 0 {
 		at = t.shape.atoms[n-1].source.Pos
 	}
-	return p.overridable(c, p.scope, "", chosen, at)
+	return p.overridable(c, "", chosen, at)
 }
 
 // signature tells t from a sibling that nothing in their names does.

@@ -31,7 +31,7 @@ func (p *planner) renamePointers() {
 
 // overridable lets the user decide c's name: by chosen, which comes from the schema, or by
 // renaming prefix plus the name that c is granted. Not getting such a name is an error.
-func (p *planner) overridable(c naming.Claim, _ naming.Scope, prefix, chosen string, at doc.Pos) naming.Claim {
+func (p *planner) overridable(c naming.Claim, prefix, chosen string, at doc.Pos) naming.Claim {
 	if chosen != "" {
 		c.Choices, c.Rank = []string{chosen}, min(c.Rank, -1)
 	}
@@ -122,7 +122,7 @@ func (p *planner) nameDefinitions() {
 		if s != p.doc.Root {
 			d.Doc.Summary = "the schema's definition " + TextValue(text).String()
 		}
-		claims = append(claims, p.overridable(c, p.scope, "", p.chosenFor(s), s.Pos))
+		claims = append(claims, p.overridable(c, "", p.chosenFor(s), s.Pos))
 	}
 	p.scope.Settle(claims)
 }
@@ -206,7 +206,7 @@ func (p *planner) nameFields(t *Type, prefix string) {
 				chosen, at = s.GoName, s.Pos
 			}
 		}
-		claims = append(claims, p.overridable(c, scope, prefix, chosen, at))
+		claims = append(claims, p.overridable(c, prefix, chosen, at))
 	}
 	for _, f := range t.Fields {
 		choices := append(naming.Choices(f.Key), naming.Part(f.Key)+"Field")
@@ -277,7 +277,7 @@ func (p *planner) nameConstants() {
 			for _, part := range append(parts, parts[0]+"Value") {
 				c.Choices = append(c.Choices, d.Name+part)
 			}
-			claims = append(claims, p.overridable(c, p.scope, "", chosen, l.source.Pos))
+			claims = append(claims, p.overridable(c, "", chosen, l.source.Pos))
 		}
 	}
 	p.scope.Settle(claims)

@@ -149,7 +149,7 @@ func (p *planner) stemClaim(c naming.Claim, label model.Label) naming.Claim {
 	if label.GoName != "" {
 		chosen = label.GoName + suffix
 	}
-	return p.overridable(c, p.scope, "", chosen, label.Pos)
+	return p.overridable(c, "", chosen, label.Pos)
 }
 
 func (p *planner) nameMembers(s *Service) {
@@ -159,7 +159,7 @@ func (p *planner) nameMembers(s *Service) {
 	}
 	var claims []naming.Claim
 	for _, m := range s.Members {
-		claims = append(claims, p.overridable(labelClaim(m.label, "Member", &m.Name), scope, s.Client()+".", m.label.GoName, m.label.Pos))
+		claims = append(claims, p.overridable(labelClaim(m.label, "Member", &m.Name), s.Client()+".", m.label.GoName, m.label.Pos))
 	}
 	scope.Settle(claims)
 	slices.SortFunc(s.Members, func(a, b *Member) int { return cmp.Compare(a.Name, b.Name) })
