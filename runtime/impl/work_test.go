@@ -83,3 +83,15 @@ func TestRunawayPatternIsALimitError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBacktrackingPatternTakesLongText(t *testing.T) {
+	const source = `^(?:(?!\.\.)[a-z.])*$`
+	codec := checking(&impl.Rule{Pattern: backtrack.Pattern(source, source)})
+	text := `"` + strings.Repeat("ab.", 40_000)
+	if _, err := codec.DecodeJSON([]byte(text + `"`)); err != nil {
+		t.Error(err)
+	}
+	if _, err := codec.DecodeJSON([]byte(text + `."`)); !errors.Is(err, wire.ErrSchema) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -55,5 +55,5 @@ func (p *Pattern) match(s string, spent *time.Duration) (bool, *Fault) {
 		}
 		*spent += BacktrackBudget
 	}
-	return false, faultf(Limit, 0, "matching pattern %s exceeds the time limit", quote(p.source))
+	return false, faultf(Limit, 0, "matching pattern %s exceeds the limit of time or memory", quote(p.source))
 }
