@@ -30,3 +30,6 @@ linters:
         linters: [misspell]
 formatters:
   enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -3,7 +3,6 @@ module github.com/protogen/protogen/bench
 go 1.26.0
 
 require (
-	github.com/coder/websocket v1.8.15
 	github.com/planetscale/vtprotobuf v0.6.1-0.20240319094008-0393e58bdf10
 	github.com/protogen/protogen v0.0.0
 	github.com/tinylib/msgp v1.6.5

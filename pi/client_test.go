@@ -68,7 +68,10 @@ func (p *puppet) listen() {
 		}
 		return "server"
 	}
-	for message := range piv8.ClientMessageCodec.NewReader(p.conn).All() {
+	for message, err := range piv8.ClientMessageCodec.NewReader(p.conn).All() {
+		if err != nil {
+			break
+		}
 		switch m := message.(type) {
 		case *piv8.Request:
 			p.note("%s to %s", m.ID, short(m.Target))
@@ -234,7 +237,7 @@ func TestClientEnd(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		done := start(ctx, p.client.Server())
 		cancel()
-		<-done
+		is(t, <-done, context.Canceled)
 		later(p.client.Close)
 		p.listen()
 		p.want(t, "request-1 to server", "cancel request-1 to server", "end")

@@ -51,7 +51,7 @@ func TestHandshakeTimeout(t *testing.T) {
 		p.t.Helper()
 		time.Sleep(after - 1)
 		p.want()
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		p.want("hello_error invalid_request", "end")
 	}
 	bubble(t, "silence", func(t *testing.T) { expire(newApp(t).raw(), 5*time.Second) })

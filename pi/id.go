@@ -7,7 +7,7 @@ import (
 	"github.com/protogen/protogen/generated/piv8"
 )
 
-// AnyServer, as a client's expected server id, accepts whichever server answers.
+// AnyServer is the expected server id of a client that accepts whichever server answers.
 const AnyServer piv8.ServerID = "*"
 
 // NewServerID returns a random server id.

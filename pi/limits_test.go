@@ -106,7 +106,7 @@ func TestAPeerThatStopsReading(t *testing.T) {
 		a.deaf().hello().request("w", here, "wait")
 		time.Sleep(time.Minute - 1)
 		a.events.want(t)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		a.events.want(t, "cancelled")
 		a.logged("stopped reading")
 	})

@@ -86,6 +86,8 @@ func serveDemo(ctx context.Context, env cli.Env, listening *listenFlags, address
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), serveGrace)
 	defer cancel()
 	_ = server.Shutdown(grace) // Close gives the errors that matter
-	<-served
+	if err := <-served; !errors.Is(err, pi.ErrServerClosed) {
+		return errors.Join(err, server.Close())
+	}
 	return server.Close()
 }

@@ -120,10 +120,12 @@ func (t *tap) run(interrupt context.Context, l net.Listener) error {
 		}
 	}
 	running.Wait()
-	if interrupt.Err() != nil {
+	select {
+	case <-interrupt.Done():
 		return nil
+	default:
+		return context.Cause(ctx)
 	}
-	return context.Cause(ctx)
 }
 
 func (t *tap) relay(ctx context.Context, n int, client net.Conn) {

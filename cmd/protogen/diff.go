@@ -169,18 +169,23 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 	})
 	findings := diff.Wire(before.catalog, after.catalog, definitions)
 	generating.Wait()
+	more, err := compareGo(env, before, after)
+	return append(findings, more...), err
+}
+
+// compareGo compares two generated sides. A side that generates no Go is a result, not a failure.
+func compareGo(env cli.Env, before, after *diffSide) ([]diff.Finding, error) {
 	switch {
-	case before.err != nil:
+	case before.files == nil:
 		fmt.Fprintln(env.Stderr, doc.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
-		return findings, nil
-	case after.err != nil:
-		return append(findings, diff.Lost(before.catalog, after.catalog, "NEW generates no Go: "+firstLine(after.err))), nil
+		return nil, nil
+	case after.files == nil:
+		return []diff.Finding{diff.Lost(before.catalog, after.catalog, "NEW generates no Go: "+firstLine(after.err))}, nil
 	}
-	more, err := diff.Go(
+	return diff.Go(
 		diff.Package{Catalog: before.catalog, Files: before.files, RootName: before.Name},
 		diff.Package{Catalog: after.catalog, Files: after.files, RootName: after.Name},
 	)
-	return append(findings, more...), err
 }
 
 // rootTypeName returns a name that no definition of either document has.

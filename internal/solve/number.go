@@ -89,7 +89,7 @@ func (b *search) number() Answer {
 	}
 	// Beyond 2^53 a neighbour of a bound is the bound itself to many validators, so go well past it.
 	for _, end := range []*big.Rat{low, high} {
-		if end != nil && end.Num().BitLen()-end.Denom().BitLen() > 53 && !(set.low.admits(one, 1) && set.high.admits(one, -1)) {
+		if end != nil && end.Num().BitLen()-end.Denom().BitLen() > 53 && (!set.low.admits(one, 1) || !set.high.admits(one, -1)) {
 			if v := carried(new(big.Rat).Add(end, end)); b.fits(v) {
 				return found(v)
 			}
