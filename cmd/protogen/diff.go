@@ -146,12 +146,15 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 	if err := cmp.Or(before.err, after.err); err != nil {
 		return nil, err
 	}
+	// A warning that both sides have is given once, where it can still be acted on.
+	before.catalog.Warnings = slices.DeleteFunc(before.catalog.Warnings, func(was doc.Problem) bool {
+		return slices.ContainsFunc(after.catalog.Warnings, func(now doc.Problem) bool { return now.Message == was.Message })
+	})
 	warnOf(env, before.catalog)
 	warnOf(env, after.catalog)
-	definitions := d.definitions || len(after.Select) > 0
 	// A part of one document and the whole of another are not versions of one package.
 	if d.noGo || (before.pointer == "") != (after.pointer == "") {
-		return diff.Wire(before.catalog, after.catalog, definitions), nil
+		return d.compareWire(env, before, after), nil
 	}
 	// Two versions of a file often have different names, which the root's type must not follow.
 	if d.against == "" && after.pointer == "" && !after.catalog.Library && !before.catalog.Library &&
@@ -167,10 +170,23 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 			s.files = result.Files
 		}
 	})
-	findings := diff.Wire(before.catalog, after.catalog, definitions)
+	findings := d.compareWire(env, before, after)
 	generating.Wait()
 	more, err := compareGo(env, before, after)
 	return append(findings, more...), err
+}
+
+// compareWire compares the messages, and says so where a lenient root hides a change to a definition.
+func (d *diffCommand) compareWire(env cli.Env, before, after *diffSide) []diff.Finding {
+	definitions := d.definitions || len(after.Select) > 0
+	findings := diff.Wire(before.catalog, after.catalog, definitions)
+	if findings == nil && !definitions && !after.catalog.Library && after.catalog.Defs != nil {
+		if hidden := diff.Wire(before.catalog, after.catalog, true); hidden != nil {
+			fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf(
+				"%s: note: the root accepts the same messages, but a definition that has a codec of its own differs; -definitions shows how", hidden[0].New)))
+		}
+	}
+	return findings
 }
 
 // compareGo compares two generated sides. A side that generates no Go is a result, not a failure.

@@ -56,17 +56,27 @@ func TestDiffOfGoNames(t *testing.T) {
 	runLine(t, "diff two.yaml three.yaml").Want(t, 1, "MatchU", "[go-match-changed]")
 }
 
+func git(t *testing.T, lines ...string) {
+	t.Helper()
+	for _, args := range lines {
+		if out, err := exec.CommandContext(t.Context(), "git", strings.Fields(args)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", args, err, out)
+		}
+	}
+}
+
+func commit(t *testing.T) {
+	t.Helper()
+	git(t, "init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first")
+}
+
 func TestDiffAgainstGit(t *testing.T) {
 	inProject(t, map[string]string{
 		"api/go.generate":  "-schema message.json -out wire\n-schema ../point.json -out point\n",
 		"api/message.json": `{"title": "Message", "type": "array", "items": {"$ref": "part.json"}}`,
 		"api/part.json":    closedPoint,
 	})
-	for _, args := range []string{"init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first"} {
-		if out, err := exec.CommandContext(t.Context(), "git", strings.Fields(args)...).CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, out)
-		}
-	}
+	commit(t)
 	t.Chdir("api")
 	runLine(t, "diff -against HEAD").Want(t, 0, "No findings")
 
@@ -78,6 +88,52 @@ func TestDiffAgainstGit(t *testing.T) {
 	runLine(t, "diff -against HEAD").Want(t, 1, "[go-package-removed]", "[profile-changed]")
 	runLine(t, "diff -against nosuch").Want(t, 2, "nosuch")
 	runLine(t, "diff HEAD:api/nosuch.json message.json").Want(t, 2, "nosuch.json")
+}
+
+func TestDiffAgainstGitFollowsMovesAndExports(t *testing.T) {
+	inProject(t, map[string]string{"api/go.generate": "export -schema p.json -out p.ts\n", "api/p.json": closedPoint + strings.Repeat("\n ", 200)})
+	commit(t)
+	git(t, "mv api moved")
+	t.Chdir("moved")
+	runLine(t, "diff -against HEAD").Want(t, 0, "No findings")
+	putFile(t, "p.json", widerPoint+strings.Repeat("\n ", 200))
+	runLine(t, "diff -against HEAD").Want(t, 1, "[property-added]", "HEAD:../api/p.json")
+}
+
+func TestDiffAgainstGitDoubtsAReplacedTarget(t *testing.T) {
+	inProject(t, map[string]string{"go.generate": "-schema point.json -out point\n"})
+	commit(t)
+	putFile(t, "other.json", closedPoint)
+	putFile(t, "go.generate", "-schema point.json -out point\n-schema other.json -out other\n")
+	runLine(t, "diff -against HEAD").Want(t, 0, "go.generate:2:1: this target is new")
+	putFile(t, "go.generate", "-schema other.json -out other\n")
+	runLine(t, "diff -against HEAD -fail-on unknown").Want(t, 1, "another is gone")
+}
+
+func TestDiffExplains(t *testing.T) {
+	const (
+		lenient = `{anyOf: [{$ref: "#/$defs/A"}, {type: object}], $defs: {A: {type: object, required: [a]}}}`
+		either  = `{type: object, anyOf: [{required: [a], properties: {a: {type: string}}}, {required: [b], properties: {b: {type: string}}}]}`
+	)
+	inProject(t, map[string]string{
+		"lenient.yaml": lenient, "lenient2.yaml": strings.Replace(lenient, "[a]", "[a, b]", 1),
+		"either.yaml": either, "either2.yaml": strings.Replace(either, "[b]", "[b, c]", 1),
+	})
+	runLine(t, "diff -wire-only lenient.yaml lenient2.yaml").Want(t, 0, "-definitions shows how")
+	runLine(t, "diff -definitions lenient.yaml lenient2.yaml").Want(t, 1, `"b" is now required`)
+	runLine(t, "diff either.yaml either2.yaml").Want(t, 1, `NEW says missing key "c"`)
+}
+
+func TestDiffFindsWitnessesOfAFormat(t *testing.T) {
+	for _, c := range [][2]string{
+		{"type: string, format: email", "maxLength: 100"},
+		{"type: string, format: uri", "maxLength: 2048"},
+		{"type: string, format: date-time", "pattern: Z$"},
+		{"type: array, uniqueItems: true, items: {type: string, format: uuid}", "maxItems: 20"},
+	} {
+		inProject(t, map[string]string{"old.yaml": "{" + c[0] + "}", "new.yaml": "{" + c[0] + ", " + c[1] + "}"})
+		runLine(t, "diff -wire-only -assert-formats old.yaml new.yaml").Want(t, 1, "Findings: 1 new-readers.")
+	}
 }
 
 func TestDiffOfPiProtocols(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/cli"
 	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/manifest"
@@ -62,21 +61,6 @@ func nearestManifest() (dir string, _ []target, _ error) {
 		targets[i] = line
 	}
 	return filepath.Dir(path), targets, err
-}
-
-// manifestConfigs returns the generate targets of the manifest at path, whose content is data.
-func manifestConfigs(path string, data []byte) ([]gen.Config, error) {
-	targets, err := manifestTargets(path, data)
-	if err != nil {
-		return nil, err
-	}
-	var configs []gen.Config
-	for _, t := range targets {
-		if g, ok := t.target.(generateTarget); ok {
-			configs = append(configs, g.config)
-		}
-	}
-	return configs, nil
 }
 
 func manifestTargets(path string, data []byte) ([]manifestTarget, error) {

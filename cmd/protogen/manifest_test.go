@@ -3,7 +3,6 @@ package main
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -96,16 +95,6 @@ func TestCheck(t *testing.T) {
 
 	putFile(t, "a/types.gen.go", "package a")
 	runLine(t, "check").Want(t, 1, "a/types.gen.go is in the way")
-}
-
-func TestManifestConfigs(t *testing.T) {
-	configs, err := manifestConfigs(filepath.Join("api", "go.generate"), []byte("-schema s/a.json -out b -profile pi -select X"))
-	if err != nil || len(configs) != 1 {
-		t.Fatalf("got %v, %v", configs, err)
-	}
-	if c := configs[0]; c.Schema != filepath.Join("api", "s", "a.json") || c.Package != "b" || c.Profile != "pi" || c.Select[0] != "X" {
-		t.Errorf("got %+v", c)
-	}
 }
 
 func FuzzManifestTargets(f *testing.F) {

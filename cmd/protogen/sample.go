@@ -72,6 +72,7 @@ func (s *sampleCommand) run(ctx context.Context, c *catalog.Catalog) error {
 	var (
 		problems  doc.Problems
 		inhabited []*model.Schema
+		shown     = map[string]bool{}
 	)
 	for _, p := range c.Messages {
 		variants := []solve.Variant{{Schema: p, Answer: s.solver.Example(p)}}
@@ -86,8 +87,11 @@ func (s *sampleCommand) run(ctx context.Context, c *catalog.Catalog) error {
 				problems.Addf(p.Pos, "this schema accepts no value")
 			} else if v.Value == nil {
 				problems.Addf(v.Schema.Pos, "no example: %s", v.Undecided)
-			} else if err := s.print(ctx, p, v.Value); err != nil {
-				return err
+			} else if text := v.Value.String(); !shown[text] {
+				shown[text] = true
+				if err := s.print(ctx, p, v.Value); err != nil {
+					return err
+				}
 			}
 		}
 	}

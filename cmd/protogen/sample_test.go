@@ -24,6 +24,16 @@ func TestSamplesValidate(t *testing.T) {
 	runLine(t, "validate -profile pi v8.yaml#ServerMessage random.jsonl").Want(t, 0, "50 valid, 0 invalid")
 }
 
+func TestSampleOfConditions(t *testing.T) {
+	inProject(t, map[string]string{"cases.yaml": `
+type: object
+required: [k]
+properties: {k: {enum: [a, b]}}
+if: {properties: {k: {const: a}}}
+then: {required: [x], properties: {x: {type: string, format: email, pattern: '@corp\.com$'}}}`})
+	runLine(t, "sample -assert-formats cases.yaml").Want(t, 0, `{"k":"b"}`, `{"k":"a","x":"a@corp.com"}`)
+}
+
 func TestSampleOfNothing(t *testing.T) {
 	inProject(t, map[string]string{"none.yaml": "{type: integer, minimum: 2, maximum: 1}"})
 	runLine(t, "sample none.yaml").Want(t, 1, "none.yaml:1:1: this schema accepts no value")

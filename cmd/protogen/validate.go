@@ -18,7 +18,7 @@ func init() {
 		Name:    "validate",
 		Usage:   "[flags] SCHEMA [FILE...]",
 		Summary: "check JSON, JSON Lines or framed CBOR against a schema",
-		Help: `Validate checks messages as generated code would, without compiling any. It reads the
+		Help: `Validate checks messages against a schema, without compiling anything. It reads the
 files, or standard input, and prints the place, path and cause for each message that fails.
 
 ` + sourceHelp,
@@ -33,9 +33,9 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 				if err != nil {
 					return err
 				}
-				if c.Library && len(c.Messages) > 1 {
-					fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf("note: %s has definitions alone, so any of its %d messages passes; choose one as in %s#%s",
-						args[0], len(c.Messages), strings.TrimSuffix(args[0], "#"), c.Messages[0].Name)))
+				if c.Library {
+					fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf("note: %s has definitions alone, so a message passes if any that no other uses accepts it; choose one with %s#NAME",
+						args[0], strings.TrimSuffix(args[0], "#"))))
 				}
 				rules := impl.ProfileDefault
 				if *profile == "pi" {

@@ -22,7 +22,9 @@ type Revision struct {
 	tree string
 	// up leads from the working directory to the top, and down back again.
 	up, down string
-	git      func(stdin string, args ...string) ([]byte, error)
+	// renamed maps a path from the top to the one that the file had, once git has been asked.
+	renamed map[string]string
+	git     func(stdin string, args ...string) ([]byte, error)
 }
 
 // Open finds the revision that name means to git.
@@ -56,6 +58,24 @@ func (r *Revision) Local(path string) string {
 		return path
 	}
 	return filepath.Join(r.up, path)
+}
+
+// Former returns the path that a file had at the revision: another one where git sees a rename.
+func (r *Revision) Former(path string) string {
+	if r.renamed == nil {
+		r.renamed = map[string]string{}
+		// Where git cannot say, no file counts as renamed.
+		out, _ := r.git("", "diff-index", "--find-renames", "--diff-filter=R", "--name-status", "-z", r.tree, "--")
+		for fields := strings.Split(string(out), "\x00"); len(fields) >= 3; fields = fields[3:] {
+			r.renamed[fields[2]] = fields[1]
+		}
+	}
+	if was, ok := r.renamed[filepath.ToSlash(filepath.Join(r.down, path))]; ok {
+		if relative, err := filepath.Rel(filepath.Clean(r.down), filepath.FromSlash(was)); err == nil {
+			return relative
+		}
+	}
+	return path
 }
 
 // ReadFile reads a path from the working directory. Symbolic links inside the repository are

@@ -50,6 +50,11 @@ func (s *Solver) Variants(p *model.Schema, nested bool) []Variant {
 		shown    = map[string]bool{}
 		visited  = map[Term]bool{}
 	)
+	show := func(v Variant) {
+		if v.Value = s.Arrange(v.Value, p); !shown[v.Value.String()] {
+			variants, shown[v.Value.String()] = append(variants, v), true
+		}
+	}
 	queue := []place{{[]*model.Schema{p}, func(t Term) Term { return t }}}
 	for i := 0; i < len(queue) && !s.Spent(); i++ {
 		at := queue[i]
@@ -77,8 +82,14 @@ func (s *Solver) Variants(p *model.Schema, nested bool) []Variant {
 			case a.Value == nil:
 				variants = append(variants, variant)
 			default:
-				if variant.Value = s.Arrange(a.Value, p); !shown[variant.Value.String()] {
-					variants, shown[variant.Value.String()] = append(variants, variant), true
+				show(variant)
+			}
+			// The cases of an if are variants too.
+			for _, part := range shape.Parts {
+				for _, c := range s.Conditions(part) {
+					if v := s.Find(at.whole(s.And(own, c.If))).Value; v != nil {
+						show(Variant{c.Then, found(v)})
+					}
 				}
 			}
 			if !nested || a.Value == nil {

@@ -34,6 +34,22 @@ var formatExamples = map[string]string{
 	"uuid":                  "00000000-0000-4000-8000-000000000000",
 }
 
+// formatShapes holds, for each format that can be asserted, a pattern for many of its strings.
+var formatShapes = map[string]string{
+	"date":          `^20\d\d-0[1-9]-1\d$`,
+	"date-time":     `^20\d\d-0[1-9]-1\dT0\d:[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]0\d:00)$`,
+	"duration":      `^P(\d+[YMWD]|T\d+[HMS])$`,
+	"email":         `^[a-z\d]{1,64}@([a-z]{1,60}\.)+[a-z]{2,20}$`,
+	"hostname":      `^[a-z]{1,60}(\.[a-z]{1,60})*$`,
+	"ipv4":          `^(1?[1-9]?\d)(\.1?[1-9]?\d){3}$`,
+	"ipv6":          `^[\da-f]{1,4}(:[\da-f]{1,4}){7}$`,
+	"json-pointer":  `^(/\w*)*$`,
+	"time":          `^0\d:[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]0\d:00)$`,
+	"uri":           `^[a-z]+:(//[a-z.]+/)?[\w.-][\w./-]*$`,
+	"uri-reference": `^([a-z]+:(//[a-z.]+/)?)?[\w.-][\w./-]*$`,
+	"uuid":          `^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-8[\da-f]{3}-[\da-f]{12}$`,
+}
+
 // text decides lengths, enums and regular patterns exactly. For formats and patterns
 // that backtrack it can only try strings.
 func (b *search) text() Answer {
@@ -88,6 +104,22 @@ func (b *search) text() Answer {
 	return b.guess(p, regular, opaque, least, most)
 }
 
+// ofFormat returns the shortest string in the usual shape of t's format, if t asks for that format and the string fits.
+func (b *search) ofFormat(t Term, regular []Term, least, most int64) *Value {
+	shape, err := ecma.Compile(formatShapes[b.node(t).text])
+	if err != nil || t.negated() || shape.Everything {
+		return nil
+	}
+	p, err := b.product(append(slices.Clip(regular), b.pattern(shape)))
+	if err != nil {
+		return nil
+	}
+	if v := p.shortest(nil, 0, least, most).Value; b.fits(v) {
+		return v
+	}
+	return nil
+}
+
 // guess tries strings that p accepts against the opaque atoms.
 func (b *search) guess(p *product, regular, opaque []Term, least, most int64) Answer {
 	const tries = 200
@@ -97,10 +129,16 @@ func (b *search) guess(p *product, regular, opaque []Term, least, most int64) An
 	for _, t := range opaque {
 		n := b.node(t)
 		names = append(names, strconv.Quote(n.text))
+		if n.op == opFormat {
+			if v := b.ofFormat(t, regular, least, most); v != nil {
+				return found(v)
+			}
+			continue
+		}
 		tokens := patternToken.FindAllString(n.text, -1)
 		// Strings that hold what the lookarounds look for are worth a try, to match or to miss.
 		for _, source := range []string{relax(tokens), relax(inlineLookarounds(tokens))} {
-			if like, err := ecma.Compile(source); err == nil && n.op == opPattern && !like.Backtrack && !like.Everything {
+			if like, err := ecma.Compile(source); err == nil && !like.Backtrack && !like.Everything {
 				if q, err := b.product(append(slices.Clip(regular), b.pattern(like))); err == nil {
 					sources = append(sources, q)
 				}

@@ -62,6 +62,9 @@ func (c *Checker) frames(name string, r io.Reader) error {
 	for n, offset := 1, int64(0); ; n++ {
 		payload, err := frames.Read()
 		if fault, ok := errors.AsType[*wire.Error](err); ok {
+			if n == 1 && errors.Is(err, wire.ErrLimit) {
+				return c.fail("%s: frame 1 at byte 0: %s; each message needs its length in front, as 4 big-endian bytes", name, fault.Message)
+			}
 			return c.fail("%s: frame %d at byte %d: %s", name, n, offset, fault.Message)
 		} else if errors.Is(err, io.EOF) {
 			return nil
@@ -95,7 +98,7 @@ func (c *Checker) text(name string, r io.Reader, format string) error {
 		if format != "jsonl" {
 			whole = append(append(whole, line...), '\n')
 		} else if !blank {
-			if err := c.message(name, n, line); err != nil {
+			if err := c.message(name, n, line, ""); err != nil {
 				return err
 			}
 		}
@@ -108,11 +111,14 @@ func (c *Checker) text(name string, r io.Reader, format string) error {
 	case format == "":
 		return c.fail("%s:1:1: there is no message", name)
 	}
-	return c.message(name, 1, whole)
+	if n > 1 {
+		return c.message(name, 1, whole, "; the input is read as one JSON value, and -format jsonl reads one from each line")
+	}
+	return c.message(name, 1, whole, "")
 }
 
-// message checks JSON text that starts on the given line.
-func (c *Checker) message(name string, line int, text []byte) error {
+// message checks JSON text that starts on the given line. hint follows the cause where it is not JSON.
+func (c *Checker) message(name string, line int, text []byte, hint string) error {
 	_, err := c.Codec.DecodeJSON(text)
 	fault, ok := errors.AsType[*wire.Error](err)
 	if !ok {
@@ -122,7 +128,10 @@ func (c *Checker) message(name string, line int, text []byte) error {
 	if bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff}) {
 		return c.fail("%s:%d:1: the text is UTF-16; save it as UTF-8", name, line)
 	}
+	if !errors.Is(fault, wire.ErrMalformed) {
+		hint = ""
+	}
 	before := text[:min(fault.Offset, int64(len(text)))]
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return c.fail("%s:%d:%d: %v", name, line+bytes.Count(before, []byte("\n")), column, fault)
+	return c.fail("%s:%d:%d: %v%s", name, line+bytes.Count(before, []byte("\n")), column, fault, hint)
 }

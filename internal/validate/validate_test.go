@@ -38,7 +38,8 @@ func TestCheck(t *testing.T) {
 		{"jsonl", "a", "", 0, nil},
 		{"", "a", "\xff\xfe{\x00}\x00", 0, []string{"UTF-16"}},
 		{"", "a", empty + bad + empty + bad[:5], 2, []string{"a: frame 2 at byte 5: /k: must be an integer", "a: frame 4 at byte 18:"}},
-		{"cbor", "a", "\xff\xff\xff\xff", 0, []string{"limit"}},
+		{"cbor", "a", "\xff\xff\xff\xff", 0, []string{"needs its length in front"}},
+		{"", "a", "{\n{}\n{}\n", 0, []string{"-format jsonl"}},
 	} {
 		checker, report := check(t, c.format, c.name, c.input)
 		lines := strings.Split(report, "\n")

@@ -1,12 +1,17 @@
 package core
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // A checker holds well-formed CBOR to rules.
 type checker struct {
 	src   string
 	steps int
-	spent time.Duration
+	// visits counts checks as steps does, but never goes back.
+	visits int
+	spent  time.Duration
 	// known holds the outcome of each costly check, so that rules which share parts
 	// take time in proportion to their size, not to the number of routes through them.
 	known map[checkKey]breach
@@ -80,6 +85,7 @@ func (c *checker) check(r *Rule, pos int) breach {
 		return breach{}
 	}
 	c.steps++
+	c.visits++
 	kind := KindAt(c.src, pos)
 	if kind&r.Except != 0 {
 		return broken(r, badKind, pos, 0)
@@ -154,12 +160,14 @@ func (c *checker) combined(r *Rule, pos int) breach {
 // there is none, it reports the alternative that came closest.
 func (c *checker) alternatives(r *Rule, rules []*Rule, pos, enough int) breach {
 	var closest breach
-	matches := 0
+	matches, most := 0, 0
 	for _, each := range rules {
+		before := c.visits
 		b := c.check(each, pos)
 		if b.keyword != holds {
-			if closest.keyword == holds || b.closeness(pos) > closest.closeness(pos) {
-				closest = b
+			// Of two that fail at one place, the one that had more to say about the rest is closer.
+			if visits := c.visits - before; closest.keyword == holds || cmp.Or(b.closeness(pos)-closest.closeness(pos), visits-most) > 0 {
+				closest, most = b, visits
 			}
 		} else if matches++; matches == enough {
 			break
