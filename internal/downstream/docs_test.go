@@ -25,6 +25,7 @@ var (
 func TestReadmeWalkthrough(t *testing.T) {
 	offline(t)
 	t.Setenv("CLONE", testenv.Root(t))
+	t.Setenv("GOPRIVATE", module) // with git kept to files, any look-up of the module then fails
 	_, section, _ := strings.Cut(string(testenv.Read(t, testenv.Root(t, "README.md"))), "## Use it in your module")
 	section, _, _ = strings.Cut(section, "\n## ")
 	dir, got, want := t.TempDir(), "", ""

@@ -148,8 +148,9 @@ func TestInstalledBinary(t *testing.T) {
 		t.Errorf("pictl version printed %q", out)
 	}
 	app := newApp(t, "protogen")
-	run(t, app, "go", "mod", "edit", "-replace", module+"="+testenv.Root(t))
-	run(t, app, "go", "get", module+"/runtime/wire")
+	run(t, app, "go", "mod", "edit", "-require", module+"@v0.0.0", "-replace", module+"="+testenv.Root(t))
+	run(t, app, "protogen")
+	run(t, app, "go", "mod", "tidy", "-e")
 	useApp(t, app, "protogen")
 }
 
