@@ -39,6 +39,8 @@ func (a *Attachment) End() {
 // Attach attaches the connection to a session and tells the client, ahead of any later response.
 // Attaching to the current session changes nothing. An attachment to another one is first
 // released, as by [Conn.Detach], but is kept where the new session fails to open or refuses.
+// Once that release has begun, the end of ctx does not stop the switch. So a session call, which
+// would wait for itself, must not switch.
 func (c *Conn) Attach(ctx context.Context, sessionID string) error {
 	if err := c.lockRouting(ctx); err != nil {
 		return err
@@ -60,7 +62,7 @@ func (c *Conn) Attach(ctx context.Context, sessionID string) error {
 	}
 	err = a.prepare(ctx)
 	if err == nil {
-		err = c.makeWay(ctx, a)
+		err = c.makeWay(a)
 	}
 	return c.install(a, err)
 }
@@ -143,7 +145,8 @@ func (a *Attachment) prepare(ctx context.Context) error {
 }
 
 // makeWay releases the current attachment for next, without telling the client.
-func (c *Conn) makeWay(ctx context.Context, next *Attachment) error {
+// A cancel does not stop it, since that would leave the client with neither.
+func (c *Conn) makeWay(next *Attachment) error {
 	c.mu.Lock()
 	err := next.obstacle()
 	c.switching = err == nil
@@ -152,7 +155,7 @@ func (c *Conn) makeWay(ctx context.Context, next *Attachment) error {
 		return err
 	}
 	if old := c.retire(); old != nil {
-		return await(ctx, old.released)
+		return await(c.ctx, old.released)
 	}
 	return nil
 }

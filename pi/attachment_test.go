@@ -100,14 +100,14 @@ func TestRelease(t *testing.T) {
 		p.request("1", p.session(), "wait").request("2", here, "detach").want()
 		p.cancel("1", p.session()).want("1 cancelled", "attachment null", "2 ok")
 	})
-	bubble(t, "a switch that is cancelled while it waits ends in null", func(t *testing.T) {
+	bubble(t, "a switch that has begun its release outlasts a cancel", func(t *testing.T) {
 		a := newApp(t)
 		p := a.attached("s")
 		p.request("1", p.session(), "block").request("2", here, "attach", "t").want()
-		p.cancel("2", here).want("2 cancelled")
+		p.cancel("2", here).want()
 		a.gate <- struct{}{}
-		p.want("1 ok", "attachment null")
-		a.events.want(t, "open s", "open t", "release t", "returned", "release s")
+		p.want("1 ok", "attachment t", "2 ok")
+		a.events.want(t, "open s", "open t", "returned", "release s")
 	})
 	bubble(t, "detach without an attachment sends none", func(t *testing.T) {
 		newApp(t).ready().request("1", here, "detach").want("1 ok")

@@ -35,6 +35,7 @@ type Conn struct {
 	ready, ended  bool
 	active        map[string]*Request
 	activeBytes   int64
+	line          []*Request    // the active calls to attach and detach, as they came
 	vacancy       chan struct{} // closed when there is room, for the reader that waits at a limit
 	saturated     bool          // that wait was in vain, and no call has ended since
 	subscriptions map[string]*Subscription

@@ -13,6 +13,9 @@ import (
 // quickCall is how long the reader waits for calls to end before it takes them for slow ones.
 const quickCall = 100 * time.Millisecond
 
+// argumentSize is the memory of a decoded argument, which may be one byte on the wire.
+const argumentSize = 24
+
 // dispatch acts on a message of a ready connection.
 func (c *Conn) dispatch(message piv8.ClientMessage, size int64) {
 	switch m := message.(type) {
@@ -42,6 +45,7 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 		c.out.flush(false)
 		return
 	}
+	size += argumentSize * int64(len(call.Args))
 	req, handler := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target, size: size}, c.handler
 	if attachment != nil {
 		attachment.holds++
@@ -51,6 +55,7 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 	ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
 	c.active[m.ID] = req
 	c.activeBytes += size
+	c.joinLine(req)
 	c.work.Add(1)
 	go c.run(ctx, handler, req)
 }
@@ -131,7 +136,11 @@ func (c *Conn) run(ctx context.Context, handler Handler, req *Request) {
 			c.log(slog.LevelError, "pi: cannot send a result", err, req.attrs()...)
 		}
 	}()
+	if req.turn != nil && await(ctx, req.turn) != nil {
+		return
+	}
 	result, err = handler.ServeCall(ctx, req)
+	tryMethods(err)
 }
 
 func (r *Request) attrs() []any { return []any{"service", r.Call.ServiceID, "member", r.Call.Member} }
@@ -142,6 +151,7 @@ func (c *Conn) respond(req *Request, attachment *Attachment, result Result, fail
 	delete(c.active, req.id)
 	c.activeBytes -= req.size
 	req.answered = true
+	c.leaveLine(req)
 	if failure == nil {
 		if err = c.send(&piv8.ResponseOK{ID: req.id, Result: result}); err != nil {
 			failure = &internalError

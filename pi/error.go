@@ -121,5 +121,15 @@ func guard(f func() error) (err error) {
 			err = panicked(value)
 		}
 	}()
-	return f()
+	err = f()
+	tryMethods(err)
+	return err
+}
+
+// tryMethods runs the methods of an application's error while a panic can still be recovered,
+// as that of a nil pointer in an error would be.
+func tryMethods(err error) {
+	if err != nil && !errors.Is(err, errGoexit) {
+		public(err)
+	}
 }

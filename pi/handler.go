@@ -34,6 +34,7 @@ type Request struct {
 	target piv8.Target
 	size   int64
 	cancel context.CancelFunc
+	turn   chan struct{} // for an attach or detach: closed when those before it are answered
 
 	// Guarded by Conn.mu.
 	answered      bool

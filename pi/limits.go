@@ -32,6 +32,8 @@ type Limits struct {
 
 	// MaxConnections limits a server's connections. The default is 10,000.
 	MaxConnections int
+	// MaxSessions limits a server's open sessions, with those that are being opened. The default is 100,000.
+	MaxSessions int
 	// MaxRequests limits the calls that a server runs for one connection. The default is 4,096.
 	MaxRequests int
 	// MaxRequestBytes is the size of one connection's running requests, together, at which a
@@ -71,6 +73,7 @@ func (l Limits) settle() (*settings, error) {
 	settle(&err, "WriteTimeout", &l.WriteTimeout, time.Minute, 1, math.MaxInt64)
 	settle(&err, "CloseTimeout", &l.CloseTimeout, 5*time.Second, 1, math.MaxInt64)
 	settle(&err, "MaxConnections", &l.MaxConnections, 10_000, 1, math.MaxInt)
+	settle(&err, "MaxSessions", &l.MaxSessions, 100_000, 1, math.MaxInt)
 	settle(&err, "MaxRequests", &l.MaxRequests, 4096, 1, math.MaxInt)
 	settle(&err, "MaxRequestBytes", &l.MaxRequestBytes, 256<<20, 1, math.MaxInt64)
 	settle(&err, "MaxSubscriptions", &l.MaxSubscriptions, 4096, 1, math.MaxInt)

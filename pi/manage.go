@@ -3,6 +3,7 @@ package pi
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/generated/piv8"
@@ -68,4 +69,27 @@ func ManageSessions(next Handler) Handler {
 		}
 		return next.ServeCall(ctx, req)
 	})
+}
+
+// joinLine makes a connection's calls to attach and detach run one by one in the order
+// they came, so that the last one decides where it ends up. c.mu is held.
+func (c *Conn) joinLine(req *Request) {
+	if call := &req.Call; req.Attachment != nil || call.ServiceID != managementService || (call.Member != attachMember && call.Member != detachMember) {
+		return
+	}
+	req.turn = make(chan struct{})
+	if c.line = append(c.line, req); len(c.line) == 1 {
+		close(req.turn)
+	}
+}
+
+// leaveLine gives the next call its turn, if req had it. c.mu is held.
+func (c *Conn) leaveLine(req *Request) {
+	if req.turn == nil {
+		return
+	}
+	i := slices.Index(c.line, req)
+	if c.line = slices.Delete(c.line, i, i+1); i == 0 && len(c.line) > 0 {
+		close(c.line[0].turn)
+	}
 }

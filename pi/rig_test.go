@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"net"
 	"slices"
@@ -186,6 +187,8 @@ func (a *app) open(_ context.Context, id string) (pi.Session, error) {
 		return session, pi.CodeSessionAmbiguous
 	case "broken":
 		panic("secret")
+	case "nil":
+		return session, (*fs.PathError)(nil)
 	case "slow":
 		<-a.gate
 	case "mortal":
@@ -222,6 +225,8 @@ func (a *app) ServeCall(ctx context.Context, req *pi.Request) (pi.Result, error)
 		return pi.Result{}, fmt.Errorf("secret: %w", &pi.Error{Code: "custom", Message: text + text})
 	case "fail":
 		return pi.Result{}, errors.New("secret")
+	case "nil":
+		return pi.Result{}, (*fs.PathError)(nil)
 	case "panic":
 		panic(pi.Errorf("secret", "secret"))
 	case "subscribe", "subscribe-fail":

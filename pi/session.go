@@ -33,14 +33,19 @@ type host struct {
 	attachments map[*Attachment]struct{} // guarded by Server.mu
 }
 
-func (h *host) stopping() bool {
+func closed(done <-chan struct{}) bool {
 	select {
-	case <-h.stop:
+	case <-done:
 		return true
 	default:
 		return false
 	}
 }
+
+func (h *host) stopping() bool { return closed(h.stop) }
+
+// dead reports whether the session has opened and died, which keep may not have seen yet.
+func (h *host) dead() bool { return closed(h.opened) && h.err == nil && closed(h.session.Done) }
 
 // halt asks for the session's end. Server.mu is held.
 func (h *host) halt() {
@@ -89,6 +94,15 @@ func (s *Server) acquire(ctx context.Context, id string) (*host, error) {
 			return nil, draining()
 		}
 		h := s.sessions[id]
+		if h != nil && h.dead() {
+			h.halt()
+			delete(s.sessions, id)
+			h = nil
+		}
+		if h == nil && len(s.sessions) >= s.settings.MaxSessions {
+			s.mu.Unlock()
+			return nil, Errorf(CodeOverloaded, "The server has its limit of %d open sessions", s.settings.MaxSessions)
+		}
 		if h == nil {
 			h = &host{
 				id: id, opened: make(chan struct{}), stop: make(chan struct{}), closed: make(chan struct{}),

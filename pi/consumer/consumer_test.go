@@ -218,3 +218,24 @@ func TestCatalogue(t *testing.T) {
 		}
 	})
 }
+
+func TestARefusedUnsubscribeIsRepeated(t *testing.T) {
+	scripted(t, singleton(0, "1"), func(t *testing.T, s *script) {
+		r := s.subscribe(service.Singleton)
+		s.refusals = []error{pi.CodeOverloaded, pi.CodeOverloaded}
+		if err := r.Unsubscribe(t.Context()); err != nil || s.unsubscribed != 1 {
+			t.Errorf("%d unsubscribes (%v), want one", s.unsubscribed, err)
+		}
+	})
+}
+
+func TestALateStartGetsTheUsualCauses(t *testing.T) {
+	scripted(t, singleton(0, "1"), func(t *testing.T, s *script) {
+		s.refusals = []error{pi.CodeServiceNotFound, pi.CodeSessionNotAttached}
+		for _, want := range []error{service.ErrUnavailable, pi.ErrDetached} {
+			if _, err := s.Subscribe(t.Context(), "s", service.Singleton); !errors.Is(err, want) {
+				t.Errorf("got %v, want %v", err, want)
+			}
+		}
+	})
+}

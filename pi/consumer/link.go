@@ -39,7 +39,7 @@ func (r *Replica) run() {
 		began := time.Now()
 		err := r.follow()
 		if synced = synced || err == nil; err != nil {
-			err = fmt.Errorf("subscribe to %s: %w", r.id, err)
+			err = fmt.Errorf("subscribe to %s: %w", r.id, explained(err))
 			r.report(err)
 			if !passing(err, synced) {
 				if r.route.Context().Err() == nil {
@@ -61,6 +61,17 @@ func (r *Replica) run() {
 			return
 		}
 	}
+}
+
+// explained adds to a refusal the cause that a loop gets where the same thing happens later.
+func explained(err error) error {
+	switch {
+	case errors.Is(err, pi.CodeSessionNotAttached):
+		return fmt.Errorf("%w: %w", pi.ErrDetached, err)
+	case errors.Is(err, pi.CodeServiceNotFound):
+		return fmt.Errorf("%w: %w", service.ErrUnavailable, err)
+	}
+	return err
 }
 
 // passing reports whether a refusal to subscribe may not last. The Pi agent answers
@@ -110,8 +121,15 @@ func (r *Replica) follow() error {
 
 func (r *Replica) unsubscribe(id string) {
 	call, err := control.NewCall(control.Unsubscribe, chord.UnsubscribeArgsCodec, chord.UnsubscribeArgs{SubscriptionID: id})
-	if route := r.route.Context(); err == nil && route.Err() == nil {
-		_, _ = r.route.Call(route, call) // the id is never used again, so a failure leaves nothing to do
+	for route := r.route.Context(); err == nil && route.Err() == nil; {
+		// The id is never used again, so any other failure leaves nothing to do.
+		if _, err := r.route.Call(route, call); !errors.Is(err, pi.CodeOverloaded) {
+			return
+		}
+		select {
+		case <-time.After(longestWait):
+		case <-route.Done():
+		}
 	}
 }
 

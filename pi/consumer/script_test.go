@@ -29,6 +29,7 @@ type script struct {
 	subscription *pi.Subscription
 	subscribed   []time.Time
 	unsubscribed int
+	refusals     []error // the answers to the next calls
 }
 
 func parse(t testing.TB, text string) wire.Value {
@@ -68,6 +69,10 @@ func scripted(t *testing.T, snapshot string, test func(*testing.T, *script)) {
 func (s *script) ServeCall(_ context.Context, req *pi.Request) (_ pi.Result, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(s.refusals) > 0 {
+		err, s.refusals = s.refusals[0], s.refusals[1:]
+		return pi.Result{}, err
+	}
 	switch req.Call.Member {
 	case "subscribe":
 		if s.subscribed = append(s.subscribed, time.Now()); s.snapshot == "" {

@@ -5,12 +5,15 @@
 package piws
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/coder/websocket"
 
@@ -72,9 +75,13 @@ type Dialer struct {
 	HTTPClient *http.Client
 }
 
-// Dial connects and shakes hands. Once it has returned, ctx has no effect.
+const upgradeTimeout = 5 * time.Second
+
+// Dial connects and shakes hands, each within the HandshakeTimeout. Once it has returned, ctx has no effect.
 func (d Dialer) Dial(ctx context.Context, address string, config pi.ClientConfig) (*pi.Client, error) {
-	conn, err := d.DialConn(ctx, address)
+	upgrading, cancel := context.WithTimeout(ctx, cmp.Or(config.Limits.HandshakeTimeout, upgradeTimeout))
+	defer cancel()
+	conn, err := d.DialConn(upgrading, address)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +92,10 @@ func (d Dialer) Dial(ctx context.Context, address string, config pi.ClientConfig
 func (d Dialer) DialConn(ctx context.Context, address string) (net.Conn, error) {
 	//nolint:bodyclose // the body is the connection
 	socket, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: d.Header, HTTPClient: d.HTTPClient})
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		failed.URL, _, _ = strings.Cut(failed.URL, "?") // a query may hold a token
+		return nil, failed
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/coder/websocket"
 
@@ -130,4 +132,16 @@ func TestMessagesAreOneByteStream(t *testing.T) {
 	if _, _, err := socket.Read(t.Context()); websocket.CloseStatus(err) != websocket.StatusUnsupportedData {
 		t.Errorf("a text message gave %v", err)
 	}
+}
+
+func TestDialGivesUpOnASilentServer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := net.Pipe()
+		defer far.Close()
+		transport := &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) { return near, nil }}
+		_, err := piws.Dialer{HTTPClient: &http.Client{Transport: transport}}.Dial(t.Context(), "ws://localhost/?token=secret", anyServer)
+		if !errors.Is(err, context.DeadlineExceeded) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("got %v", err)
+		}
+	})
 }
