@@ -64,6 +64,10 @@ func Generate(c Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	warnings := append(d.Warnings, p.Warnings...).Sorted()
+	if c.Strict && len(warnings) > 0 {
+		return nil, warnings
+	}
 	options := emit.Options{Package: c.Package, Source: filepath.Base(c.Schema), Pi: c.Profile == "pi"}
 	if d.Root != nil && !d.Root.Constrains() {
 		options.Title, options.Description = d.Root.Title, d.Root.Description
@@ -73,7 +77,7 @@ func Generate(c Config) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Files: files}
-	for _, warning := range d.Warnings {
+	for _, warning := range warnings {
 		result.Warnings = append(result.Warnings, warning.Error())
 	}
 	return result, nil

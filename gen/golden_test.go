@@ -89,6 +89,8 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{decoding(golden.CommandCodec, `{"Jump":1}`), `must have one of the keys "Move", "Say"`},
 		{decoding(golden.CommandCodec, `{"Move":[1]}`), `/Move: must have at least 2 elements`},
 		{decoding(golden.EitherCodec, `{"left":1,"right":1}`), `matches more than one alternative of "oneOf"`},
+		{decoding(golden.EitherCodec, `{"left":"long enough to pass over"}`), `/left: must be an integer, not a string`},
+		{decoding(golden.PartCodec, `{"type":"film"}`), `/type: must be one of "text", "image"`},
 		{decoding(golden.PaymentCodec, `{"card":"1"}`), `missing key "cvc"`},
 		{decoding(golden.ScoresCodec, `{"much too long":1}`), `/much too long: key must have at most 8 characters`},
 		{decoding(golden.SetCodec, `[{"a":1,"b":2},1,{"b":2.0,"a":1}]`), `/2: repeats element 0`},

@@ -69,6 +69,22 @@ func TestNames(t *testing.T) {
 			`$defs: {Input: {oneOf: [$ref: "#/$defs/Text"]}, Text: {type: object, required: [a]}, Sort: {oneOf: [const: only]}}`,
 			[]string{"Input union", "SortOnly Sort"},
 		},
+		"a wrapping key": {
+			`$defs: {Msg: {oneOf: [{type: object, required: [Move], additionalProperties: false, properties: {Move: {type: object, required: [x]}}}, {type: string}]}}`,
+			[]string{"MsgMove.Move MsgMoveValue"},
+		},
+		"variants that require nothing": {
+			`$defs: {U: {anyOf: [{type: object, properties: {a: {type: string}}}, {type: object, properties: {b: {type: string}}}]}}`,
+			[]string{"UA.A wire.Optional[string]", "UB.B wire.Optional[string]"},
+		},
+		"patterns": {
+			`{type: object, additionalProperties: false, patternProperties: {'^\/': {type: string}, '^x-': {type: integer}, '^y\d': {type: number}}}`,
+			[]string{"Schema.MatchingSlash map[string]string", "Schema.MatchingX map[string]int64", "Schema.MatchingY map[string]float64"},
+		},
+		"a record of listed keys": {
+			`{type: object, required: [a, b], propertyNames: {enum: [a, b]}, additionalProperties: {type: string}}`,
+			[]string{"Schema.A string", "Schema.Extra "},
+		},
 		"no type": {
 			`$defs: {Loose: {properties: {a: {type: string}}}}`,
 			[]string{"Loose union", "LooseObject.A wire.Optional[string]", "LooseOther.Value wire.Value"},
@@ -104,12 +120,22 @@ func TestRename(t *testing.T) {
 	for want, rename := range map[string]map[string]string{
 		`cannot rename "Fooo": nothing generated has that name or place; did you mean "Foo"?`: {"Fooo": "X"},
 		"the name Bar, or one derived from it, is already taken":                              {"Foo": "Bar"},
+		`cannot rename "FooCodec": it is fixed, or follows from the name of a type`:           {"FooCodec": "X"},
 		`"lower" is not an exported Go identifier`:                                            {"Foo": "lower"},
 	} {
 		c.Rename = rename
 		if _, err := gen.Generate(c); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestFilesOfOneName(t *testing.T) {
+	t.Parallel()
+	for _, refs := range []string{"$ref: a/address.yaml, $ref: b/address.yaml", "$ref: b/address.yaml, $ref: a/address.yaml"} {
+		wantAPI(t, api(t, configOf("m.yaml", map[string]string{
+			"m.yaml": "anyOf: [" + refs + "]", "a/address.yaml": "type: string", "b/address.yaml": "type: integer",
+		})), "AAddress string", "Address int64")
 	}
 }
 
@@ -149,6 +175,27 @@ func TestAddingAVariantRenamesNothing(t *testing.T) {
 				}
 			}
 			before = after
+		}
+	}
+}
+
+func TestAVariantUnlikeTheOthersRenamesNothing(t *testing.T) {
+	t.Parallel()
+	object := func(required, constants string) string {
+		return fmt.Sprintf("{type: object, required: [%s], properties: {%s}}", required, constants)
+	}
+	const rpc = `jsonrpc: {const: "2.0"}`
+	for _, test := range []struct{ variants, want []string }{
+		{[]string{object("jsonrpc, id, result", rpc), object("jsonrpc, id, error", rpc)}, []string{"UResult struct", "UError struct"}},
+		{[]string{object("uri, text", ""), object("uri, blob", "")}, []string{"UTextURI struct", "UBlobURI struct"}},
+		{
+			[]string{object("type, name", "type: {const: event}, name: {const: up}"), object("type, name", "type: {const: event}, name: {const: down}")},
+			[]string{"UEventUp struct", "UEventDown struct"},
+		},
+		{[]string{"{type: array, items: {type: string}}", "{type: boolean}"}, []string{"UStringArray []string"}},
+	} {
+		for _, added := range []string{"false", object("type", "type: {const: log}"), object("other", ""), "{type: array, items: {type: integer}}"} {
+			wantAPI(t, api(t, config("$defs: {U: {anyOf: ["+strings.Join(test.variants, ", ")+", "+added+"]}}")), test.want...)
 		}
 	}
 }

@@ -52,6 +52,11 @@ $defs:
     oneOf:
       - {type: object, properties: {left: {type: integer}}, required: [left]}
       - {type: object, properties: {right: {type: integer}}, required: [right]}
+  Part:
+    description: A union whose tag may be left out, as Pydantic writes it.
+    anyOf:
+      - {type: object, properties: {type: {const: text, default: text}, text: {type: string}}, required: [text]}
+      - {type: object, properties: {type: {const: image, default: image}, url: {type: string}}, required: [url]}
   Headers:
     type: object
     properties: {host: {type: string}}

@@ -31,6 +31,9 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 		}
 		cases = append(cases, caseOf(values).Block(f.dispatch(union, c.Then)...))
 	}
+	if d.Absent != nil {
+		cases = append(cases, jen.Case(jen.Qual(implPath, "TagAbsent")).Block(f.dispatch(union, d.Absent)...))
+	}
 	otherwise := []jen.Code{refuse}
 	if d.Else != nil {
 		otherwise = f.dispatch(union, d.Else)

@@ -7,6 +7,290 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// PaymentCodec encodes, decodes and checks Payment.
+var PaymentCodec = impl.NewCodec(
+	impl.ProfileDefault,
+	func(d *impl.Decoder) (v Payment) {
+		decodePayment(d, &v)
+		return v
+	},
+	func(out impl.Output, v Payment) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPayment(&e, b, &v)
+		return b, e.Fault(b)
+	},
+)
+
+// MarshalJSON implements json.Marshaler.
+func (v Payment) MarshalJSON() ([]byte, error) {
+	return PaymentCodec.AppendJSON(nil, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Payment) UnmarshalJSON(data []byte) error {
+	return impl.Assign(v, PaymentCodec.DecodeJSON, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Payment) MarshalCBOR() ([]byte, error) {
+	return PaymentCodec.AppendCBOR(nil, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Payment) UnmarshalCBOR(data []byte) error {
+	return impl.Assign(v, PaymentCodec.DecodeCBOR, data)
+}
+
+func decodePayment(d *impl.Decoder, v *Payment) {
+	start := d.Offset()
+	var seen uint64
+	entries := d.Object()
+	for d.Next(&entries) {
+		switch key := d.Key(); key {
+		case "card":
+			d.Once(&seen, 0)
+			v.Card.Present = true
+			v.Card.Value = d.Text()
+		case "cvc":
+			d.Once(&seen, 1)
+			v.Cvc.Present = true
+			v.Cvc.Value = d.Text()
+			if !d.Matches(patternPayment, v.Cvc.Value) {
+				d.Reject("does not match pattern")
+			}
+		case "cash":
+			d.Once(&seen, 2)
+			v.Cash.Present = true
+			v.Cash.Value = d.Bool()
+		default:
+			key = d.Keep(key)
+			value := impl.ReadValue(d)
+			impl.Put(d, &v.Extra, key, value)
+		}
+	}
+	d.End(entries)
+	d.Check(start, &rules.ofPayment)
+}
+
+func appendPayment(e *impl.Encoder, b []byte, v *Payment) []byte {
+	start := len(b)
+	n := impl.Count(v.Card.Present, v.Cvc.Present, v.Cash.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
+	}
+	b = e.Object(b, n)
+	if v.Card.Present {
+		b = append(b, "\x64card"...)
+		b = e.Text(b, v.Card.Value)
+	}
+	if v.Cvc.Present {
+		b = append(b, "\x63cvc"...)
+		if !e.Matches(b, patternPayment, v.Cvc.Value) {
+			e.Reject(b, "does not match pattern")
+		}
+		b = e.Text(b, v.Cvc.Value)
+	}
+	if v.Cash.Present {
+		b = append(b, "\x64cash"...)
+		b = e.Bool(b, v.Cash.Value)
+	}
+	for _, key := range impl.Keys(v.Extra) {
+		switch key {
+		case "card", "cvc", "cash":
+			e.Reject(b, "is a declared key, and cannot be in Extra")
+		}
+		b = e.Text(b, key)
+		value := v.Extra[key]
+		b = impl.AppendValue(e, b, value)
+	}
+	e.Leave()
+	e.Check(b, start, &rules.ofPayment)
+	return b
+}
+
+// PointCodec encodes, decodes and checks Point.
+var PointCodec = impl.NewCodec(
+	impl.ProfileDefault,
+	func(d *impl.Decoder) (v Point) {
+		decodePoint(d, &v)
+		return v
+	},
+	func(out impl.Output, v Point) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPoint(&e, b, &v)
+		return b, e.Fault(b)
+	},
+)
+
+// MarshalJSON implements json.Marshaler.
+func (v Point) MarshalJSON() ([]byte, error) {
+	return PointCodec.AppendJSON(nil, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Point) UnmarshalJSON(data []byte) error {
+	return impl.Assign(v, PointCodec.DecodeJSON, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Point) MarshalCBOR() ([]byte, error) {
+	return PointCodec.AppendCBOR(nil, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Point) UnmarshalCBOR(data []byte) error {
+	return impl.Assign(v, PointCodec.DecodeCBOR, data)
+}
+
+func decodePoint(d *impl.Decoder, v *Point) {
+	items := d.Array()
+	if items.Left < 2 {
+		d.Reject("must have at least 2 elements")
+	}
+	if d.Next(&items) {
+		v.X = d.Float()
+	}
+	if d.Next(&items) {
+		v.Y = d.Float()
+	}
+	if d.Next(&items) {
+		v.Z.Present = true
+		v.Z.Value = d.Float()
+	}
+	if items.Left > 0 {
+		v.Rest = impl.Slice[string](d, items)
+		for i := 0; d.Next(&items); i++ {
+			v.Rest[i] = d.Text()
+		}
+	}
+	d.End(items)
+}
+
+func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
+	if !v.Z.Present && len(v.Rest) > 0 {
+		e.Reject(b, "has an element after the absent Z")
+	}
+	n := 2 + impl.Count(v.Z.Present) + len(v.Rest)
+	if n < 2 {
+		e.Reject(b, "must have at least 2 elements")
+	}
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
+	}
+	b = e.Array(b, n)
+	b = e.Float(b, v.X)
+	b = e.Float(b, v.Y)
+	if v.Z.Present {
+		b = e.Float(b, v.Z.Value)
+	}
+	for i := range v.Rest {
+		b = e.Text(b, v.Rest[i])
+	}
+	e.Leave()
+	return b
+}
+
+// PrintedCodec encodes, decodes and checks Printed.
+var PrintedCodec = impl.NewCodec(
+	impl.ProfileDefault,
+	func(d *impl.Decoder) (v Printed) {
+		decodePrinted(d, &v)
+		return v
+	},
+	func(out impl.Output, v Printed) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPrinted(&e, b, &v)
+		return b, e.Fault(b)
+	},
+)
+
+// MarshalJSON implements json.Marshaler.
+func (v Printed) MarshalJSON() ([]byte, error) {
+	return PrintedCodec.AppendJSON(nil, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Printed) UnmarshalJSON(data []byte) error {
+	return impl.Assign(v, PrintedCodec.DecodeJSON, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Printed) MarshalCBOR() ([]byte, error) {
+	return PrintedCodec.AppendCBOR(nil, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Printed) UnmarshalCBOR(data []byte) error {
+	return impl.Assign(v, PrintedCodec.DecodeCBOR, data)
+}
+
+func decodePrinted(d *impl.Decoder, v *Printed) {
+	var seen uint64
+	entries := d.Object()
+	for d.Next(&entries) {
+		switch key := d.Key(); key {
+		case "isbn":
+			d.Once(&seen, 0)
+			v.Isbn = d.Text()
+		case "pages":
+			d.Once(&seen, 1)
+			v.Pages.Present = true
+			start := d.Offset()
+			v.Pages.Value = d.Int()
+			d.Check(start, &rules.ofBook)
+		case "year":
+			d.Once(&seen, 2)
+			v.Year.Present = true
+			v.Year.Value = d.Int()
+		default:
+			key = d.Keep(key)
+			value := impl.ReadValue(d)
+			impl.Put(d, &v.Extra, key, value)
+		}
+	}
+	d.End(entries)
+	if absent := 0x1 &^ seen; absent != 0 {
+		d.Missing(absent, "isbn")
+	}
+}
+
+func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
+	n := 1 + impl.Count(v.Pages.Present, v.Year.Present) + len(v.Extra)
+	if !e.Enter(b, n) {
+		e.Refuse(b, n)
+		return b
+	}
+	b = e.Object(b, n)
+	b = append(b, "\x64isbn"...)
+	b = e.Text(b, v.Isbn)
+	if v.Pages.Present {
+		b = append(b, "\x65pages"...)
+		start := len(b)
+		b = e.Int(b, v.Pages.Value)
+		e.Check(b, start, &rules.ofBook)
+	}
+	if v.Year.Present {
+		b = append(b, "\x64year"...)
+		b = e.Int(b, v.Year.Value)
+	}
+	for _, key := range impl.Keys(v.Extra) {
+		switch key {
+		case "isbn", "pages", "year":
+			e.Reject(b, "is a declared key, and cannot be in Extra")
+		}
+		b = e.Text(b, key)
+		value := v.Extra[key]
+		b = impl.AppendValue(e, b, value)
+	}
+	e.Leave()
+	return b
+}
+
 // RetriesCodec encodes, decodes and checks Retries.
 var RetriesCodec = impl.NewCodec(
 	impl.ProfileDefault,

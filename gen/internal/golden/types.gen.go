@@ -293,6 +293,60 @@ type OverlapText struct {
 
 func (*OverlapText) isOverlap() {}
 
+// Part is the schema's definition "Part".
+//
+// A union whose tag may be left out, as Pydantic writes it.
+//
+// Its variants are:
+//   - *[PartText]
+//   - *[PartImage]
+type Part interface {
+	isPart()
+}
+
+// MatchPart calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// call of it stops compiling when the schema gains a variant.
+func MatchPart[result any](
+	v Part,
+	onPartImage func(*PartImage) result,
+	onPartText func(*PartText) result,
+) result {
+	switch v := v.(type) {
+	case *PartImage:
+		return onPartImage(v)
+	case *PartText:
+		return onPartText(v)
+	}
+	var zero result
+	return zero
+}
+
+// PartImage is the [Part] whose "type" is "image".
+type PartImage struct {
+	// The schema's default is "image", which decoding does not fill in.
+	//
+	// Its value must be "image".
+	Type wire.Optional[string] `json:"type,omitzero"`
+	URL  string                `json:"url"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*PartImage) isPart() {}
+
+// PartText is the [Part] whose "type" is "text".
+type PartText struct {
+	// The schema's default is "text", which decoding does not fill in.
+	//
+	// Its value must be "text".
+	Type wire.Optional[string] `json:"type,omitzero"`
+	Text string                `json:"text"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*PartText) isPart() {}
+
 // Payment is the schema's definition "Payment".
 type Payment struct {
 	Card wire.Optional[string] `json:"card,omitzero"`

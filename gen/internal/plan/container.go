@@ -57,7 +57,10 @@ func (p *planner) fillObject(t *Type) {
 			keys, required[key] = append(keys, key), true
 		}
 	}
-	overlapping := p.fillGroups(t)
+	var overlapping []*model.Schema
+	if !p.namesOnly(s, keys) {
+		overlapping = p.fillGroups(t)
+	}
 	seen := map[string]bool{}
 	for _, key := range keys {
 		if seen[key] {
@@ -69,11 +72,26 @@ func (p *planner) fillObject(t *Type) {
 		if f.Forbidden = f.Ref.Type == p.never && !f.Required; !f.Forbidden || t.Groups != nil {
 			t.Fields = append(t.Fields, f)
 		}
+		if f.Forbidden {
+			p.warnOfClosedOut(s, f)
+		}
 	}
 	if t.Form = Struct; t.Fields == nil && len(t.Groups) == 1 {
 		t.Form = Map
 	}
 	t.Check = p.checkFor(s, Struct, overlapping...)
+}
+
+// namesOnly reports whether a propertyNames of s allows nothing but some of keys.
+func (p *planner) namesOnly(s shape, keys []string) bool {
+	return keys != nil && slices.ContainsFunc(s.atoms, func(a *atom) bool {
+		if a.PropertyNames == nil {
+			return false
+		}
+		names := p.listed(a.PropertyNames)
+		return names.complete && p.spend(len(keys)*len(names.values)/8) &&
+			!slices.ContainsFunc(names.values, func(l listed) bool { return !slices.Contains(keys, valueText(l.value)) })
+	})
 }
 
 // fillGroups plans the maps for keys that are no field. A key goes to the first pattern

@@ -149,6 +149,7 @@ func (d *dispatcher) trial(candidates []candidate) *Decision {
 	members := membersOf(candidates)
 	if len(members) > 1 {
 		d.union.overlaps()
+		d.warnOfShadows(members)
 	}
 	return &Decision{By: ByTrial, Members: members}
 }
@@ -307,6 +308,9 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	used = append(slices.Clip(used), bestKey)
 	decision := best.decision(ByTag, bestRest, func(group []candidate) *Decision { return d.objects(group, used) })
 	decision.Key = bestKey
+	if !slices.ContainsFunc(bestRest, func(c candidate) bool { return c.tags[bestKey] == nil }) {
+		decision.Absent, decision.Else = decision.Else, nil
+	}
 	return decision
 }
 

@@ -87,7 +87,16 @@ func (at namedPlace) name(prefix, segment int) string {
 	if len(parent) > maxName && at.parent != nil {
 		parent = naming.Exported(at.parent.segment)
 	}
+	if at.wraps(parent) && segment == 0 {
+		return parent + "Value"
+	}
 	return parent + at.segments[segment]
+}
+
+// wraps reports whether the place is the only key of a variant that is named after it.
+func (at namedPlace) wraps(parent string) bool {
+	return at.parent != nil && at.parent.Unions != nil && len(at.parent.Fields) == 1 &&
+		at.segments[0] == at.parent.Fields[0].Name && strings.HasSuffix(parent, at.segments[0])
 }
 
 // stem is what the children of a type named after at start with. It is shorter than the

@@ -3,6 +3,8 @@ package plan
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,6 +110,15 @@ func (p *planner) nameDefinitions() {
 			qualifier = naming.Part(s.Scope[len(s.Scope)-1])
 			choices = slices.Insert(choices, 1, qualifier+choices[0])
 		case s.Pos.File != p.doc.File:
+			if s.Pointer == "" { // the file's name is already its own
+				qualifier = naming.Part(filepath.Base(filepath.Dir(s.Pos.File)))
+			}
+			if path, err := filepath.Rel(filepath.Dir(p.doc.File), s.Pos.File); err == nil {
+				c.Source = filepath.ToSlash(path) + "#" + c.Source
+				if s.Pointer == "" && filepath.Dir(path) == "." { // and the folder's is not the schema's business
+					qualifier = "File"
+				}
+			}
 			choices, c.Rank = slices.Insert(choices, 1, qualifier+choices[0]), 50
 		}
 		for _, choice := range slices.Insert(choices, len(choices)-len(naming.Choices(text))+2, choices[0]+"Type") {
@@ -154,10 +165,16 @@ func (p *planner) nameRest() {
 	}
 	for _, old := range slices.Sorted(maps.Keys(p.Rename)) {
 		if !p.renamed[old] {
-			p.problems.Addf(doc.Pos{File: p.doc.File, Line: 1, Col: 1}, "cannot rename %q: nothing generated has that name or place%s",
-				old, doc.Suggest(old, slices.Collect(maps.Keys(p.scope))))
+			p.problems.Addf(doc.Pos{File: p.doc.File, Line: 1, Col: 1}, "cannot rename %q: %s", old, p.whyNotRenamed(old))
 		}
 	}
+}
+
+func (p *planner) whyNotRenamed(old string) string {
+	if p.scope[old] || p.final[old] {
+		return "it is fixed, or follows from the name of a type"
+	}
+	return "nothing generated has that name or place" + doc.Suggest(old, slices.Collect(maps.Keys(p.scope)))
 }
 
 func (p *planner) nameCompanions(d *Decl) {
@@ -234,14 +251,11 @@ func (p *planner) nameFields(t *Type, prefix string) {
 	scope.Settle(claims)
 }
 
+var leadingText = regexp.MustCompile(`^([^\\[(.*+?{|$]|\\[[:punct:]])*`)
+
 // patternChoices names the map for a pattern's keys, after the text it starts with where it has company.
 func patternChoices(source string, several bool) []string {
-	literal, _, _ := strings.Cut(strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`\[(.*+?{|$`, r) {
-			return 0
-		}
-		return r
-	}, strings.TrimPrefix(source, "^")), "\x00")
+	literal := strings.ReplaceAll(leadingText.FindString(strings.TrimPrefix(source, "^")), `\`, "")
 	qualified := "Matching" + naming.Part(cmp.Or(literal, source))
 	if several {
 		return []string{qualified, "Matching" + naming.Spelled(source)}

@@ -48,16 +48,23 @@ func (p *planner) collectPlaces() {
 		if t.Elem.Type != nil {
 			addPlace(t.Elem.Type, place{parent: t, segments: []string{"Item", "Element"}})
 		}
-		for _, b := range t.branches {
-			at := place{parent: t, variant: true}
-			if at.segments, at.key = p.variantSegments(t, b); b.schema != nil {
-				at.chosen, at.doc = b.schema.GoName, variantDoc(b.schema)
-			}
-			addPlace(b.typ, at)
+		if t.Form == Union {
+			p.placeVariants(t)
 		}
 	}
 	for _, t := range p.types {
 		t.places = dropCopies(t.places)
+	}
+}
+
+func (p *planner) placeVariants(union *Type) {
+	background := p.background(union)
+	for _, b := range union.branches {
+		at := place{parent: union, variant: true}
+		if at.segments, at.key = p.variantSegments(union, background, b); b.schema != nil {
+			at.chosen, at.doc = b.schema.GoName, variantDoc(b.schema)
+		}
+		addPlace(b.typ, at)
 	}
 }
 

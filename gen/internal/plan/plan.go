@@ -18,6 +18,8 @@ type Plan struct {
 	Rules    []Named[*model.Schema]
 	Patterns []Named[*ecma.Pattern]
 	Services []*Service
+	// Warnings are for parts of the schema that can have no effect.
+	Warnings doc.Problems
 }
 
 // Named is something with an unexported Go name.
@@ -220,6 +222,8 @@ type Decision struct {
 	// Key is the key that ByTag and ByKey look at.
 	Key   string
 	Cases []Case
+	// Absent, where set, is taken by ByTag for a value without the key.
+	Absent *Decision
 	// Else is taken where no case is. Where it is nil the value is refused with Message,
 	// or for not being of Kinds.
 	Else    *Decision
@@ -263,7 +267,7 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 	stages := []func(){
 		p.renamePointers, p.resolveDefinitions, p.resolveServices, p.fillShapes,
 		p.declareTypes, p.dispatchUnions, p.breakCycles,
-		p.nameDefinitions, p.nameServices, p.nameRest, p.collectRules,
+		p.nameDefinitions, p.nameServices, p.nameRest, p.collectRules, p.warnOfEmpty,
 	}
 	for _, stage := range stages {
 		if stage(); len(p.problems) > 0 {

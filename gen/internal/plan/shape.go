@@ -218,17 +218,23 @@ func (p *planner) empty(s shape) bool {
 	if p.plainlyEmpty(s) {
 		return true
 	}
+	_, found := p.impossibleKey(s)
+	return found
+}
+
+// impossibleKey returns a required key that can have no value, where s is only for objects.
+func (p *planner) impossibleKey(s shape) (string, bool) {
 	if s.kinds != impl.Object {
-		return false
+		return "", false
 	}
 	for _, a := range s.atoms {
 		for _, key := range a.Required {
 			if sources, _ := p.schemasForKey(s, key); p.plainlyEmpty(p.shapeOfAll(sources)) {
-				return true
+				return key, true
 			}
 		}
 	}
-	return false
+	return "", false
 }
 
 func (p *planner) plainlyEmpty(s shape) bool {

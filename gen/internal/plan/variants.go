@@ -51,15 +51,52 @@ func (p *planner) marksOf(t *Type) marks {
 	return m
 }
 
+// background returns the marks that say nothing of a variant. As far as it can, it goes by
+// what stands beside the variants and not by what they share, which a new one may lack.
+func (p *planner) background(union *Type) marks {
+	common := p.marksOf(union)
+	if !union.defined && union.Unions != nil { // its own name is made of what they share
+		return common
+	}
+	m := marks{map[string]bool{}, map[string]wire.Value{}}
+	for _, a := range union.shape.atoms {
+		for _, key := range a.Required {
+			m.required[key] = true
+		}
+	}
+	for key, v := range common.fixed {
+		inherited := slices.ContainsFunc(union.shape.atoms, func(a *atom) bool { return a.properties[key] != nil && len(a.properties[key].Enum) == 1 })
+		if inherited || (len(union.Members) > 1 && strings.HasSuffix(union.Name, valuePart(v))) {
+			m.fixed[key] = v
+		}
+	}
+	versions, differ := map[string]wire.Value{}, map[string]bool{}
+	for _, member := range union.Members {
+		for key, v := range p.marksOf(member).fixed {
+			if seen, ok := versions[key]; ok && seen != v {
+				differ[key] = true
+			} else if isVersionKey(key) {
+				versions[key] = v
+			}
+		}
+	}
+	maps.DeleteFunc(versions, func(key string, _ wire.Value) bool { return differ[key] })
+	maps.Copy(m.fixed, versions)
+	return m
+}
+
+func isVersionKey(key string) bool {
+	key = strings.ToLower(strings.TrimLeft(key, "$_"))
+	return strings.HasSuffix(key, "version") || slices.Contains([]string{"v", "jsonrpc", "protocol", "schema"}, key)
+}
+
 // variantSegments names a variant by what it is, never by where it stands: its tags, its
 // title, the definition it extends, its keys, or its kind. It also returns those in words.
-func (p *planner) variantSegments(union *Type, b branch) (segments []string, words string) {
-	own, common := p.marksOf(b.typ), p.marksOf(union)
-	if !slices.ContainsFunc(union.Members, func(m *Type) bool { return m != b.typ && m.Kinds&containers != 0 }) {
-		common = marks{}
-	}
-	texts, others, words := tagParts(own, common)
-	keys := keyParts(own, common)
+// Only the choices after the first, which are for a clash, depend on the other variants.
+func (p *planner) variantSegments(union *Type, background marks, b branch) (segments []string, words string) {
+	own := p.marksOf(b.typ)
+	texts, others, words := tagParts(own, background)
+	keys, apart := keyParts(own, background), strings.Join(keyParts(own, p.marksOf(union)), "")
 	var title, extends string
 	if b.schema != nil {
 		if title = usableTitle(b.schema.Title); referent(b.schema) != nil {
@@ -74,16 +111,35 @@ func (p *planner) variantSegments(union *Type, b branch) (segments []string, wor
 		segments = []string{kind}
 	case b.typ.Kinds&containers == 0:
 		segments = []string{title, extends, kind}
+	case b.typ.Form == Slice:
+		segments = append([]string{title, extends}, arraySegments(union, b.typ.Elem.Type)...)
 	case texts != "":
-		segments = []string{texts, texts + others, texts + title, texts + extends, texts + strings.Join(keys, "")}
+		segments = []string{texts, texts + others, texts + title, texts + extends, texts + apart}
 	default:
-		segments = []string{title, extends, others, strings.Join(keys[:min(2, len(keys))], ""), strings.Join(keys, ""), kind}
-	}
-	if b.typ.Form == Slice && segments[0] == "" {
-		elem := b.typ.Elem.Type
-		segments = append(segments, cmp.Or(elem.Name, kindSegment(elem))+kind)
+		segments = []string{title, extends, others, strings.Join(keys[:min(3, len(keys))], ""), apart, kind, optionalPart(b.typ)}
 	}
 	return slices.Compact(slices.DeleteFunc(segments, func(s string) bool { return s == "" })), words
+}
+
+// arraySegments names an array by its element where that is a short word, and otherwise only in a clash.
+func arraySegments(union, elem *Type) []string {
+	word := cmp.Or(elem.Name, kindSegment(elem))
+	if elem.Name == "" && elem.Form.IsScalar() && !strings.HasSuffix(union.Name, word) {
+		return []string{word + "Array"}
+	}
+	return []string{"Array", word + "Array"}
+}
+
+// optionalPart names a struct by the first of the fields that it does not require.
+func optionalPart(t *Type) string {
+	var names []string
+	for _, f := range t.Fields {
+		if !f.Required && f.Name != "" {
+			names = append(names, f.Name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names[:min(2, len(names))], "")
 }
 
 // tagParts joins the string tags that set a variant apart, and its other constants.
@@ -119,11 +175,17 @@ func tagParts(own, common marks) (texts, others, words string) {
 	return strings.Join(parts, ""), others, strings.Join(said, " and ")
 }
 
-// keyParts returns the keys that a variant requires and not all others do, or else all it requires.
+// keyParts returns the keys that a variant requires, if it can without id, constants and common ones.
 func keyParts(own, common marks) []string {
 	keys := slices.Sorted(maps.Keys(own.required))
-	if apart := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return common.required[key] }); len(apart) > 0 {
-		keys = apart
+	for _, dull := range []func(string) bool{
+		func(key string) bool { _, fixed := own.fixed[key]; return fixed },
+		func(key string) bool { return common.required[key] },
+		func(key string) bool { return strings.EqualFold(key, "id") },
+	} {
+		if rest := slices.DeleteFunc(slices.Clone(keys), dull); len(rest) > 0 {
+			keys = rest
+		}
 	}
 	parts := make([]string, min(len(keys), 6))
 	for i := range parts {

@@ -109,6 +109,7 @@ func Put[M ~map[string]T, T any](d *Decoder, m *M, key string, v T) {
 		*m = M{}
 	}
 	d.spend(2 * entry)
+	d.loose += len(key) + 1
 	n := len(*m)
 	if (*m)[key] = v; len(*m) == n {
 		d.malformed()

@@ -22,6 +22,7 @@ type Decoder struct {
 
 	memory  int64 // how many more bytes of Go values may be allocated
 	claimed int   // how many more slice elements the input could hold
+	loose   int   // how many bytes were opaque values or the keys of maps
 
 	// block is where short strings are copied to. What one
 	// payload leaves of it serves the next.
@@ -37,6 +38,7 @@ type failure struct {
 	cause   Cause
 	offset  int
 	reached int // how far the input had been read
+	fitted  int // how much of that the schema had something to say about
 	message string
 	key     string // shown quoted after the message where hasKey
 	hasKey  bool
@@ -52,7 +54,7 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 func Start(src string, limits *Limits) *Decoder {
 	d := decoders.Get().(*Decoder) //nolint:errcheck // the pool holds nothing else
 	d.src, d.limits = src, *limits
-	d.pos, d.depth = 0, limits.MaxDepth
+	d.pos, d.loose, d.depth = 0, 0, limits.MaxDepth
 	d.memory, d.claimed = limits.MaxMemory, len(src)
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
 		d.stop(failure{cause: Limit})
@@ -95,7 +97,7 @@ func (d *Decoder) explain() *Fault {
 
 func (d *Decoder) stop(f failure) {
 	if !d.failed {
-		f.reached = max(f.reached, d.pos)
+		f.reached, f.fitted = max(f.reached, d.pos), max(f.fitted, d.pos-d.loose)
 		d.failed, d.failure = true, f
 	}
 	d.pos = len(d.src)
@@ -292,7 +294,7 @@ func ReadValue(d *Decoder) Value {
 		d.malformed()
 		return Value{}
 	}
-	d.pos = end
+	d.pos, d.loose = end, d.loose+end-start
 	if d.longhand {
 		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
 	}

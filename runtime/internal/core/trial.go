@@ -45,6 +45,7 @@ type Trial struct {
 
 	depth   int32
 	claimed int
+	loose   int
 	memory  int64
 	wasted  int64
 }
@@ -53,12 +54,12 @@ type Trial struct {
 func (d *Decoder) Trial(name string, count int) Trial {
 	return Trial{
 		key: trialKey{name, d.pos}, count: count, best: failure{offset: -1},
-		depth: d.depth, claimed: d.claimed, memory: d.memory, wasted: d.trials.wasted,
+		depth: d.depth, claimed: d.claimed, loose: d.loose, memory: d.memory, wasted: d.trials.wasted,
 	}
 }
 
 // Attempt reports whether variant t.Index is to be attempted. Where none fits,
-// the failure that got furthest stands.
+// the failure of the one that fitted most of the input stands.
 func (d *Decoder) Attempt(t *Trial) bool {
 	if !t.started {
 		t.started, d.trials.used = true, true
@@ -81,7 +82,7 @@ func (d *Decoder) Attempt(t *Trial) bool {
 		d.failure = failure{cause: Limit, offset: t.key.start, message: "telling the variants apart exceeds the work limit"}
 		return false
 	}
-	if d.failure.reached > t.best.reached || t.best.offset < 0 {
+	if d.failure.fitted > t.best.fitted || t.best.offset < 0 {
 		t.best = d.failure
 	}
 	if t.Index++; t.Index == t.count {
@@ -89,7 +90,7 @@ func (d *Decoder) Attempt(t *Trial) bool {
 		d.remember(t, trialOutcome{index: -1, failure: t.best})
 		return false
 	}
-	d.failure.cause = None
+	d.failure.cause, d.loose = None, t.loose
 	d.failed, d.pos, d.depth, d.claimed, d.memory = false, t.key.start, t.depth, t.claimed, t.memory
 	return true
 }
