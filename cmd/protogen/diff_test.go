@@ -50,7 +50,10 @@ func TestDiffOfGoNames(t *testing.T) {
 		"renamed.json": strings.Replace(pointSchema, `"integer"`, `"integer", "x-go-name": "Across"`, 1),
 		"two.yaml":     `{title: U, oneOf: [{type: string}, {type: integer}]}`,
 		"three.yaml":   `{title: U, oneOf: [{type: string}, {type: integer}, {type: boolean}]}`,
+		"upper.yaml":   `{title: U, enum: [Get, c]}`,
+		"both.yaml":    `{title: U, enum: [Get, get, c]}`,
 	})
+	runLine(t, "diff upper.yaml both.yaml").Want(t, 1, `UGet: const now stands for "get", not "Get" [go-name-reassigned]`)
 	runLine(t, "diff point.json renamed.json").Want(t, 1, "Point.X", "Findings: 1 go-api.")
 	runLine(t, "diff -wire-only point.json renamed.json").Want(t, 0, "No findings")
 	runLine(t, "diff two.yaml three.yaml").Want(t, 1, "MatchU", "[go-match-changed]")

@@ -68,6 +68,10 @@ func Go(before, after Package) ([]Finding, error) {
 			f.Rule, f.Message = "go-match-changed", "its callers must change: "+matchChange(from, to)
 		case from != to:
 			f.Rule, f.Message = "go-type-changed", fmt.Sprintf("%s changes from %s to %s", was.kind, cmp.Or(from, "untyped"), cmp.Or(to, "untyped"))
+		case was.value != now.value && was.owner != "":
+			f.Rule, f.Message = "go-name-reassigned", fmt.Sprintf("const now stands for %s, not %s", now.value, was.value)
+		case was.key != now.key && was.kind == "field":
+			f.Rule, f.Message = "go-name-reassigned", fmt.Sprintf("field now stands for the key %q, not %q", now.key, was.key)
 		default:
 			continue
 		}

@@ -19,6 +19,8 @@ type symbol struct {
 	// owner is the type that has the member, or that a constant is of.
 	owner, member string
 	signature     string
+	// value is a constant's.
+	value string
 	// key is a field's key on the wire.
 	key string
 }
@@ -98,7 +100,10 @@ func (a *api) readSpec(spec ast.Spec, kind string) {
 			s.signature = types.ExprString(spec.Type)
 			s.owner = s.signature
 		}
-		for _, name := range spec.Names {
+		for i, name := range spec.Names {
+			if kind == "const" && i < len(spec.Values) {
+				s.value = types.ExprString(spec.Values[i])
+			}
 			a.add(name.Name, s)
 		}
 	case *ast.TypeSpec:
