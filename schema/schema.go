@@ -81,7 +81,7 @@ func Name[T any](name string) Option {
 	return Option{func(r *reflector) { r.names[indirect(reflect.TypeFor[T]())] = name }}
 }
 
-// Enum declares every value of the named type T.
+// Enum declares every value of the named type T. A number's String method names its generated constant.
 func Enum[T comparable](values ...T) Option {
 	return Option{func(r *reflector) {
 		t := reflect.TypeFor[T]()

@@ -136,6 +136,14 @@ type (
 func (circle) isShape() {}
 func (*group) isShape() {}
 
+func TestAStringMethodNamesConstants(t *testing.T) {
+	type week struct{ Day time.Weekday }
+	out, err := Reflect[week](Enum(time.Sunday, time.Monday))
+	if got := strings.Join(strings.Fields(string(out)), ""); err != nil || !strings.Contains(got, `"enum":[0,1],"x-enum-varnames":["Sunday","Monday"]`) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestUnionsAndEnums(t *testing.T) {
 	verdicts[shape](t, map[string]bool{
 		`{"kind":"group","members":[{"kind":"circle","radius":1}]}`: true,

@@ -220,12 +220,28 @@ func (r *reflector) expand(t reflect.Type) *node {
 	return s
 }
 
+// enumNames gives numbers the names that their String method does, for generated constants.
+func enumNames(t reflect.Type, values []any) map[string]any {
+	if t.Kind() == reflect.String {
+		return nil
+	}
+	var names []string
+	for _, v := range values {
+		named, ok := v.(fmt.Stringer)
+		if !ok {
+			return nil
+		}
+		names = append(names, named.String())
+	}
+	return map[string]any{"x-enum-varnames": names}
+}
+
 func (r *reflector) shape(t reflect.Type) *node {
 	if values, ok := r.enums[t]; ok {
 		if marshals(t) {
 			return &node{Enum: values}
 		}
-		return &node{Type: r.kind(t).Type, Enum: values}
+		return &node{Type: r.kind(t).Type, Enum: values, Extras: enumNames(t, values)}
 	}
 	if u, ok := r.unions[t]; ok {
 		var variants []*node

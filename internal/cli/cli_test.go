@@ -51,6 +51,7 @@ func TestCommandLines(t *testing.T) {
 		"-loud":                          {2, "a command must come before the flag -loud"},
 		"show -lod":                      {2, "unknown flag -lod; did you mean \"-loud\"?\nRun 'tool show -h'"},
 		"show -side":                     {2, "-side needs a value"},
+		"show -side=left -side=right":    {2, "-side is given twice"},
 		"show -side=up":                  {2, `invalid value "up" for -side: it must be left or right`},
 	} {
 		t.Run(line, func(t *testing.T) {

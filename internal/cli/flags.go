@@ -30,9 +30,10 @@ func (e *ArgError) Error() string { return e.Err.Error() }
 func (e *ArgError) Unwrap() error { return e.Err }
 
 // Parse sets flags from args and returns the other arguments. Flags may come before or after those.
-// "-", negative numbers and all that follows "--" are not flags. An error is an *ArgError,
-// which wraps flag.ErrHelp where help was asked for.
+// "-", negative numbers and all that follows "--" are not flags. A flag comes once, unless its usage
+// says "may be repeated". An error is an *ArgError, which wraps flag.ErrHelp where help was asked for.
 func Parse(flags *flag.FlagSet, args []string) (rest []string, _ error) {
+	given := map[string]bool{}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
@@ -60,6 +61,10 @@ func Parse(flags *flag.FlagSet, args []string) (rest []string, _ error) {
 			i++
 			value = args[i]
 		}
+		if given[name] && !strings.Contains(f.Usage, "may be repeated") {
+			return nil, &ArgError{i, Usagef("-%s is given twice", name)}
+		}
+		given[name] = true
 		if err := flags.Set(name, value); err != nil {
 			return nil, &ArgError{i, Usagef("invalid value %q for -%s: %v", value, name, err)}
 		}
