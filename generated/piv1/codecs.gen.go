@@ -1100,33 +1100,13 @@ var ChangingItemCodec = impl.NewCodec(
 )
 
 func decodeChangingItem(d *impl.Decoder) (v ChangingItem) {
-	switch d.Tag("status") {
-	case "streaming":
+	switch d.Tag("role") {
+	case "assistant":
 		v = decodeAssistantItem(d)
-	case "complete":
-		switch d.Tag("role") {
-		case "assistant":
-			v = decodeAssistantItem(d)
-		case "tool":
-			v = decodeToolItem(d)
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
-		}
-	case "error":
-		switch d.Tag("role") {
-		case "assistant":
-			v = decodeAssistantItem(d)
-		case "tool":
-			v = decodeToolItem(d)
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
-		}
-	case "aborted":
-		v = decodeAssistantItem(d)
-	case "running":
+	case "tool":
 		v = decodeToolItem(d)
 	default:
-		d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted", "running"`)
+		d.BadTag("role", `must be one of "assistant", "tool"`)
 	}
 	return v
 }

@@ -1262,35 +1262,17 @@ var TranscriptItemCodec = impl.NewCodec(
 )
 
 func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
-	switch d.Tag("status") {
-	case "streaming":
-		v = decodeAssistantItem(d)
-	case "complete":
-		switch d.Tag("role") {
-		case "assistant":
-			v = decodeAssistantItem(d)
-		case "tool":
-			v = decodeToolItem(d)
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
-		}
-	case "error":
-		switch d.Tag("role") {
-		case "assistant":
-			v = decodeAssistantItem(d)
-		case "tool":
-			v = decodeToolItem(d)
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
-		}
-	case "aborted":
-		v = decodeAssistantItem(d)
-	case "running":
-		v = decodeToolItem(d)
-	default:
+	switch d.Tag("role") {
+	case "user":
 		variant := impl.New[UserItem](d)
 		decodeUserItem(d, variant)
 		v = variant
+	case "assistant":
+		v = decodeAssistantItem(d)
+	case "tool":
+		v = decodeToolItem(d)
+	default:
+		d.BadTag("role", `must be one of "user", "assistant", "tool"`)
 	}
 	return v
 }

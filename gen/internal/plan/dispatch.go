@@ -202,7 +202,8 @@ func (d *dispatcher) byValue(candidates []candidate) *Decision {
 type split struct {
 	values  []wire.Value
 	groups  map[wire.Value][]candidate
-	largest int
+	largest int // the most candidates in a group
+	mixed   int // the most members
 }
 
 // splitByValue groups candidates by the values they list. One that lists none joins the groups it admits.
@@ -224,6 +225,9 @@ func (d *dispatcher) splitByValue(candidates []candidate, listed func(candidate)
 			s.groups[v] = append(s.groups[v], c)
 			s.largest = max(s.largest, len(s.groups[v]))
 		}
+	}
+	for _, group := range s.groups {
+		s.mixed = max(s.mixed, len(membersOf(group)))
 	}
 	return s
 }
@@ -280,6 +284,7 @@ func keysOf(candidates []candidate, want func(candidate, string) bool) []string 
 	return keys
 }
 
+// byTag picks the key that leaves the fewest members, and of those the first: the decoder finds it soonest.
 func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	var (
 		bestKey   string
@@ -289,7 +294,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	)
 	for _, key := range keysOf(candidates, func(c candidate, key string) bool { return c.tags[key] != nil && !slices.Contains(used, key) }) {
 		rest := d.keep(candidates, func(c candidate) bool { return c.tags[key] == nil || !c.requires(key) })
-		if best.values != nil && len(rest) >= bestScore {
+		if best.values != nil && len(membersOf(rest)) >= bestScore {
 			continue
 		}
 		s := d.splitByValue(candidates, func(c candidate) []wire.Value { return c.tags[key] }, func(c candidate, v wire.Value) bool {
@@ -298,7 +303,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		// A key that may be absent is still a tag where several candidates list values for it.
 		tagged := len(d.keep(candidates, func(c candidate) bool { return c.tags[key] != nil }))
 		useful := s.largest < len(candidates) && (len(rest) < len(candidates) || tagged > 1)
-		if score := s.largest + len(rest); useful && (best.values == nil || score < bestScore) {
+		if score := s.mixed + len(membersOf(rest)); useful && (best.values == nil || score < bestScore) {
 			bestKey, best, bestRest, bestScore = key, s, rest, score
 		}
 	}

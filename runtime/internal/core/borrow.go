@@ -33,3 +33,11 @@ func store64(b []byte, at int, v uint64) {
 func store32(b []byte, at int, v uint32) {
 	binary.LittleEndian.PutUint32((*[4]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))[:], v)
 }
+
+// movePair copies sixteen bytes, and returns their two words ORed together.
+func movePair(dst []byte, at int, s string, from int) uint64 {
+	first, second := load64(s, from), load64(s, from+8)
+	store64(dst, at, first)
+	store64(dst, at+8, second)
+	return first | second
+}

@@ -173,6 +173,12 @@ func (d *Decoder) Text() string {
 		if at := d.used; n <= shortText && n <= len(src)-start && n <= len(d.block)-at {
 			var bits uint64
 			switch s := src[start : start+n]; {
+			case n > 16:
+				block := d.block
+				for i := 0; i < n-16; i += 16 {
+					bits |= movePair(block, at+i, s, i)
+				}
+				bits |= movePair(block, at+n-16, s, n-16)
 			case n >= 8:
 				bits = copyWords(d.block, at, s)
 			case n >= 4:
@@ -290,7 +296,6 @@ func ReadValue(d *Decoder) Value {
 	d.room, d.items, d.wide, d.longhand = d.depth, 0, false, false
 	end := d.item(start, d.depth)
 	if end < 0 {
-		d.keys = d.keys[:0]
 		d.malformed()
 		return Value{}
 	}

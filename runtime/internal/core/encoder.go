@@ -127,6 +127,11 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 	at++
 	var bits uint64
 	switch {
+	case n > 16:
+		for i := 0; i < n-16; i += 16 {
+			bits |= movePair(out, at+i, s, i)
+		}
+		bits |= movePair(out, at+n-16, s, n-16)
 	case n >= 8:
 		bits = copyWords(out, at, s)
 	case n >= 4:

@@ -6,7 +6,8 @@ import "strings"
 // lane of one of the ranges.
 type fixedWord struct {
 	at     int
-	ranges []wordRange
+	ranges [2]wordRange // enough for most classes, and free of a loop
+	more   []wordRange
 }
 
 // A wordRange holds what carries into a lane's high bit from the first byte of its range,
@@ -41,31 +42,44 @@ func (w *fixedWord) allow(lane int, class string) {
 		for has(b) {
 			b++
 		}
-		if count == len(w.ranges) {
-			w.ranges = append(w.ranges, wordRange{})
-		}
-		w.ranges[count].first |= uint64(0x80-first) << (8 * lane)
-		w.ranges[count].past |= uint64(0x80-b) << (8 * lane)
+		r := w.slot(count)
+		r.first |= uint64(0x80-first) << (8 * lane)
+		r.past |= uint64(0x80-b) << (8 * lane)
 		count++
 	}
+}
+
+func (w *fixedWord) slot(i int) *wordRange {
+	if i < len(w.ranges) {
+		return &w.ranges[i]
+	}
+	if i -= len(w.ranges); i == len(w.more) {
+		w.more = append(w.more, wordRange{})
+	}
+	return &w.more[i]
+}
+
+func (r *wordRange) holds(word uint64) uint64 { return (word + r.first) &^ (word + r.past) }
+
+// passes sets the high bit of each lane of word that is allowed.
+func (w *fixedWord) passes(word uint64) uint64 {
+	inside := w.ranges[0].holds(word) | w.ranges[1].holds(word)
+	for i := range w.more {
+		inside |= w.more[i].holds(word)
+	}
+	return inside &^ word
 }
 
 func (p *Pattern) matchFixed(s string) bool {
 	if len(s) != p.size {
 		return false
 	}
-	all := uint64(highBits)
-	for i := range p.fixed {
-		var word, inside uint64
-		if len(s) >= 8 {
-			word = load64(s, p.fixed[i].at)
-		} else {
-			word = firstWord(s)
-		}
-		for _, r := range p.fixed[i].ranges {
-			inside |= (word + r.first) &^ (word + r.past)
-		}
-		all &= inside &^ word
+	all, words := uint64(highBits), p.fixed
+	if len(s) < 8 {
+		return all&words[0].passes(firstWord(s)) == highBits
+	}
+	for i := range words {
+		all &= words[i].passes(load64(s, words[i].at))
 	}
 	return all == highBits
 }

@@ -11,7 +11,6 @@ type scanner struct {
 	src    string
 	limits Limits
 	fault  *Fault
-	keys   []int    // where the keys so far of each small map now open start
 	spare  []uint32 // the table of a large map that has closed
 
 	room     int32  // the least depth that was still allowed at any item
@@ -157,10 +156,10 @@ func (s *scanner) entries(pos, n int, depth int32) int {
 	}
 	var (
 		src              = s.src
-		base             = len(s.keys)
+		starts           [smallMap]uint32
 		filterA, filterB uint64
 	)
-	for ; n > 0; n-- {
+	for i := range n {
 		at := pos
 		hash, end := shortASCII(src, pos)
 		if pos = end; pos < 0 {
@@ -172,22 +171,35 @@ func (s *scanner) entries(pos, n int, depth int32) int {
 		}
 		hash *= 0x9e3779b97f4a7c15
 		bitA, bitB := uint64(1)<<(hash>>58), uint64(1)<<(hash>>52&63)
-		if filterA&bitA != 0 && filterB&bitB != 0 {
-			if key, _ := textAt(src, at); hasKey(src, s.keys[base:], key) {
-				return s.fail(Malformed, at, "duplicate key "+quote(key))
-			}
+		if filterA&bitA != 0 && filterB&bitB != 0 && s.repeats(starts[:i], at) {
+			return -1
 		}
-		if n > 1 {
-			filterA, filterB, s.keys = filterA|bitA, filterB|bitB, append(s.keys, at)
-		}
+		filterA, filterB, starts[i%smallMap] = filterA|bitA, filterB|bitB, uint32(at)
 		if _, end = shortASCII(src, pos); end >= 0 {
+			pos = end
+		} else if end = plainScalar(src, pos); end >= 0 {
 			pos = end
 		} else if pos = s.item(pos, depth); pos < 0 {
 			return -1
 		}
 	}
-	s.keys = s.keys[:base]
 	return pos
+}
+
+// plainScalar returns the end of the item at pos if that is a boolean, null or a
+// number below 2^16 in its shortest form. Otherwise it returns -1.
+func plainScalar(src string, pos int) int {
+	if pos+2 < len(src) {
+		switch b := src[pos]; {
+		case b < 24 || b-itemFalse <= itemNull-itemFalse:
+			return pos + 1
+		case b == 24 && src[pos+1] >= 24:
+			return pos + 2
+		case b == 25 && src[pos+1] > 0:
+			return pos + 3
+		}
+	}
+	return -1
 }
 
 // shortASCII returns the first word and the end of the item at pos, if that is ASCII text
@@ -242,9 +254,12 @@ func (s *scanner) manyEntries(pos, n int, depth int32) int {
 	return pos
 }
 
-func hasKey(src string, starts []int, key string) bool {
+// repeats fails the key at pos if it equals one of those at starts.
+func (s *scanner) repeats(starts []uint32, pos int) bool {
+	key, _ := textAt(s.src, pos)
 	for _, at := range starts {
-		if earlier, _ := textAt(src, at); earlier == key {
+		if earlier, _ := textAt(s.src, int(at)); earlier == key {
+			s.fail(Malformed, pos, "duplicate key "+quote(key))
 			return true
 		}
 	}

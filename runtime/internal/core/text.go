@@ -19,11 +19,13 @@ func validText(s string) bool {
 	switch n := len(s); {
 	case n > shortText:
 		return vector.Valid(Lend(s))
-	case n >= 8:
-		bits = load64(s, n-8)
-		for i := 0; i < n-8; i += 8 {
-			bits |= load64(s, i)
+	case n >= 16:
+		bits = load64(s, n-16) | load64(s, n-8)
+		for i := 0; i < n-16; i += 16 {
+			bits |= load64(s, i) | load64(s, i+8)
 		}
+	case n >= 8:
+		bits = load64(s, 0) | load64(s, n-8)
 	case n >= 4:
 		bits = uint64(load32(s, 0) | load32(s, n-4))
 	case n > 0:
@@ -32,16 +34,13 @@ func validText(s string) bool {
 	return bits&highBits == 0 || utf8.ValidString(s)
 }
 
-// copyWords copies s, of at least eight bytes, to dst from at on, where there is room in its
+// copyWords copies s, of eight to sixteen bytes, to dst from at on, where there is room in its
 // capacity. It returns all the words ORed together.
-func copyWords(dst []byte, at int, s string) (bits uint64) {
-	for i, last := 0, len(s)-8; ; i = min(i+8, last) {
-		word := load64(s, i)
-		store64(dst, at+i, word)
-		if bits |= word; i == last {
-			return bits
-		}
-	}
+func copyWords(dst []byte, at int, s string) uint64 {
+	first, last := load64(s, 0), load64(s, len(s)-8)
+	store64(dst, at, first)
+	store64(dst, at+len(s)-8, last)
+	return first | last
 }
 
 // copyHalves is copyWords for four to eight bytes.
