@@ -30,7 +30,7 @@ func main() {
 	p := plan{workloads: regexp.MustCompile(""), rivals: regexp.MustCompile("")}
 	flag.TextVar(p.workloads, "workloads", p.workloads, "time only the workloads whose names match `regexp`")
 	flag.TextVar(p.rivals, "rivals", p.rivals, "time only the rivals whose names match `regexp`")
-	flag.IntVar(&p.rounds, "rounds", 15, "how many turns each contestant gets")
+	flag.IntVar(&p.rounds, "rounds", 41, "how many turns each contestant gets")
 	flag.DurationVar(&p.turn, "turn", 25*time.Millisecond, "how long a turn lasts")
 	write := flag.Bool("write", false, "put the table into docs/performance.md and draw docs/performance.svg")
 	flag.Usage = func() {
