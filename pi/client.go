@@ -44,6 +44,7 @@ type Client struct {
 	cancel       context.CancelCauseFunc
 	id           piv8.ServerID // set, like server, by the handshake
 	server       *Route
+	answered     sync.Pool // of the channels of calls that have ended
 
 	mu            sync.Mutex
 	ended         bool

@@ -30,6 +30,7 @@ type Conn struct {
 	release  func()
 
 	handshake handshake
+	runner    runner
 
 	mu            sync.Mutex // taken after Server.mu and before outbox.mu
 	ready, ended  bool

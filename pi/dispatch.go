@@ -31,7 +31,7 @@ func (c *Conn) dispatch(message piv8.ClientMessage, size int64) {
 	}
 }
 
-// start runs a request in a goroutine, or answers why not.
+// start admits a request, or answers why not.
 func (c *Conn) start(m *piv8.Request, size int64) {
 	call, malformed := chord.CallCodec.DecodeValue(m.Call, c.server.settings.options...)
 	c.mu.Lock()
@@ -46,18 +46,17 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 		return
 	}
 	size += argumentSize * int64(len(call.Args))
-	req, handler := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target, size: size}, c.handler
+	req := &Request{Call: call, Conn: c, Attachment: attachment, id: m.ID, target: m.Target, size: size, handler: c.handler}
 	if attachment != nil {
 		attachment.holds++
-		handler = attachment.handler
+		req.handler = attachment.handler
 	}
-	var ctx context.Context
-	ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
+	req.ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
 	c.active[m.ID] = req
 	c.activeBytes += size
 	c.joinLine(req)
 	c.work.Add(1)
-	go c.run(ctx, handler, req)
+	c.runner.add(req)
 }
 
 func (c *Conn) full() bool {
@@ -113,9 +112,9 @@ func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
 
 var errGoexit = errors.New("the handler ended its goroutine")
 
-func (c *Conn) run(ctx context.Context, handler Handler, req *Request) {
+func (c *Conn) run(req *Request) {
 	defer c.work.Done()
-	attachment := req.Attachment
+	ctx, attachment := req.ctx, req.Attachment
 	result, err := Result{}, errGoexit
 	defer func() {
 		value := recover()
@@ -139,7 +138,7 @@ func (c *Conn) run(ctx context.Context, handler Handler, req *Request) {
 	if req.turn != nil && await(ctx, req.turn) != nil {
 		return
 	}
-	result, err = handler.ServeCall(ctx, req)
+	result, err = req.handler.ServeCall(ctx, req)
 	tryMethods(err)
 }
 

@@ -25,6 +25,12 @@ func TestRequests(t *testing.T) {
 		p.want("1 ok")
 		p.request("1", here, "echo", "again").want(`1 ok "again"`)
 	})
+	bubble(t, "of one burst do not wait for those that block", func(t *testing.T) {
+		p := newApp(t).ready()
+		p.send(request("1", here, "wait"), request("2", here, "wait"), request("3", here, "void"), request("4", here, "wait")).want("3 ok")
+		p.cancel("4", here).want("4 cancelled")
+		p.cancel("1", here).want("1 cancelled")
+	})
 	bubble(t, "are checked in order", func(t *testing.T) {
 		p := newApp(t).ready().request("busy", here, "wait")
 		foreign := &piv8.SessionTarget{ServerID: otherID, SessionID: "s", AttachmentID: "a"}

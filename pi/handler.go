@@ -7,7 +7,7 @@ import (
 	"github.com/protogen/protogen/generated/piv8"
 )
 
-// A Handler answers calls, each in its own goroutine.
+// A Handler answers calls concurrently: one that blocks holds up no other.
 //
 // ctx ends when the client cancels the call, the connection ends, or ServeCall returns.
 // See [Error] for what the client learns of an error. A panic fails that one call.
@@ -30,11 +30,14 @@ type Request struct {
 	// Attachment is the route of a session call, and nil for a server call.
 	Attachment *Attachment
 
-	id     string
-	target piv8.Target
-	size   int64
-	cancel context.CancelFunc
-	turn   chan struct{} // for an attach or detach: closed when those before it are answered
+	id      string
+	target  piv8.Target
+	size    int64
+	handler Handler
+	ctx     context.Context
+	cancel  context.CancelFunc
+	next    *Request      // in the runner's queue
+	turn    chan struct{} // for an attach or detach: closed when those before it are answered
 
 	// Guarded by Conn.mu.
 	answered      bool

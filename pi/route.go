@@ -52,7 +52,11 @@ func (r *Route) Call(ctx context.Context, call chord.Call) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	request, answer := &piv8.Request{Target: r.target, Call: payload}, make(chan piv8.Response, 1)
+	request := &piv8.Request{Target: r.target, Call: payload}
+	answer, ok := c.answered.Get().(chan piv8.Response)
+	if !ok {
+		answer = make(chan piv8.Response, 1)
+	}
 	if err := c.send(ctx, request, answer); err != nil {
 		return Result{}, err
 	}
@@ -60,6 +64,7 @@ func (r *Route) Call(ctx context.Context, call chord.Call) (Result, error) {
 	case response := <-answer:
 		switch response := response.(type) {
 		case *piv8.ResponseOK:
+			c.answered.Put(answer)
 			return response.Result, nil
 		case *piv8.ResponseError:
 			return Result{}, received(response.Error)

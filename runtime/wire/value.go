@@ -65,6 +65,11 @@ func ValueOf(v any, options ...Option) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
+	if text, ok := v.(string); ok { // the commonest argument needs no reflection
+		if value, ok := core.TextValue(text, limits); ok {
+			return Value(value), nil
+		}
+	}
 	payload, err := marshal(v, limits)
 	if err != nil {
 		return Value{}, err

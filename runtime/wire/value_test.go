@@ -4,12 +4,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/protogen/protogen/runtime/wire"
 )
+
+func TestAStringMakesTheSameValueAsItsKin(t *testing.T) {
+	type kin string
+	for _, text := range []string{"", "é", "\xff", strings.Repeat("a", 24), strings.Repeat("a", 38), strings.Repeat("a", 39)} {
+		got, gotErr := wire.ValueOf(text, wire.MaxBytes(40))
+		want, wantErr := wire.ValueOf(kin(text), wire.MaxBytes(40))
+		if got != want || (gotErr == nil) != (wantErr == nil) {
+			t.Errorf("%q gives %v, %v; want %v, %v", text, got, gotErr, want, wantErr)
+		}
+	}
+}
 
 func TestValueAccessors(t *testing.T) {
 	for text, want := range map[string]string{

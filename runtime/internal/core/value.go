@@ -45,6 +45,15 @@ func NewValue(src string, limits Limits) (Value, *Fault) {
 	return s.value(strings.Clone(src), limits.MaxDepth), nil
 }
 
+// TextValue makes a Value of s, unless s is not UTF-8 or is near the limit on bytes.
+func TextValue(s string, limits *Limits) (Value, bool) {
+	const longestHead = 5
+	if uint64(len(s))+longestHead > uint64(limits.MaxBytes) || !validText(s) {
+		return Value{}, false
+	}
+	return Value{raw: Borrow(appendText(make([]byte, 0, len(s)+longestHead), s))}, true
+}
+
 // Part makes a Value of a child that Children gave. It copies, so that a small
 // part does not keep a large whole alive.
 func Part(raw string) Value {
