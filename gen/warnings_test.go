@@ -12,13 +12,13 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 	const edit = "$defs:\n  Edit: {type: object, required: [text], properties: {text: {type: string}}}\n" +
 		"  Noted: {allOf: [$ref: '#/$defs/Edit', required: [note]]}\n"
 	for schema, want := range map[string]string{
-		"{type: object, required: [nmae], properties: {name: {}},\n additionalProperties: false}": `schema.yaml:1:1: no value fits this schema: ` +
-			`the key "nmae" is required, and additionalProperties on line 2 forbids it; did you mean "name"?`,
-		"$defs:\n  A: {$ref: '#/$defs/B'}\n  B: {type: string, enum: [1, 2]}":               "schema.yaml:3:6: no value fits this schema: its types and listed values exclude each other",
-		"anyOf:\n- {type: string}\n- {type: object, required: [a], properties: {a: false}}": `schema.yaml:3:3: no value fits this schema: the required key "a" can have no value`,
-		"allOf:\n- {type: object, additionalProperties: false}\n- properties: {b: {type: string}}":      `schema.yaml:3:19: the key "b" can never be present: additionalProperties on line 2 forbids it`,
-		edit + "anyOf:\n- $ref: '#/$defs/Edit'\n- $ref: '#/$defs/Noted'":                    "schema.yaml:6:3: this variant is never decoded: the earlier one on line 5 takes all its values",
-		edit + "oneOf:\n- $ref: '#/$defs/Edit'\n- $ref: '#/$defs/Noted'":                    "schema.yaml:6:3: oneOf refuses every value of this variant: the one on line 5 takes them too",
+		"{type: object, required: [namr], properties: {name: {}},\n additionalProperties: false}": `schema.yaml:1:1: no value fits this schema: ` +
+			`the key "namr" is required, and additionalProperties on line 2 forbids it; did you mean "name"?`,
+		"$defs:\n  A: {$ref: '#/$defs/B'}\n  B: {type: string, enum: [1, 2]}":                      "schema.yaml:3:6: no value fits this schema: its types and listed values exclude each other",
+		"anyOf:\n- {type: string}\n- {type: object, required: [a], properties: {a: false}}":        `schema.yaml:3:3: no value fits this schema: the required key "a" can have no value`,
+		"allOf:\n- {type: object, additionalProperties: false}\n- properties: {b: {type: string}}": `schema.yaml:3:19: the key "b" can never be present: additionalProperties on line 2 forbids it`,
+		edit + "anyOf:\n- $ref: '#/$defs/Edit'\n- $ref: '#/$defs/Noted'":                           "schema.yaml:6:3: this variant is never decoded: the earlier one on line 5 takes all its values",
+		edit + "oneOf:\n- $ref: '#/$defs/Edit'\n- $ref: '#/$defs/Noted'":                           "schema.yaml:6:3: oneOf refuses every value of this variant: the one on line 5 takes them too",
 
 		edit + "anyOf:\n- $ref: '#/$defs/Noted'\n- $ref: '#/$defs/Edit'":                                                    "",
 		"{type: object, properties: {a: false, b: {not: {}}, c: {$ref: '#/properties/a'}}}":                                 "",
