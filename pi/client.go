@@ -98,10 +98,8 @@ func NewClient(ctx context.Context, conn net.Conn, config ClientConfig) (*Client
 	case <-greeted:
 		return c, nil
 	case <-c.Done():
-		select {
-		case <-greeted:
+		if closed(greeted) {
 			return c, nil
-		default:
 		}
 	case <-ctx.Done():
 		c.Abort(ctx.Err())

@@ -58,6 +58,6 @@ func orNoServices(h Handler) Handler {
 		return h
 	}
 	return HandlerFunc(func(_ context.Context, req *Request) (Result, error) {
-		return Result{}, Errorf("service_not_allowed", "No service %.100q answers here", req.Call.ServiceID)
+		return Result{}, Errorf(CodeServiceNotAllowed, "No service %.100q answers here", req.Call.ServiceID)
 	})
 }

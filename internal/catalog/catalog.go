@@ -54,11 +54,11 @@ func New(d *model.Document) *Catalog {
 		uses[p] += 2
 	}
 	var others []*model.Schema
-	walk(append([]*model.Schema{d.Root}, d.Defs...), subschemas, map[*model.Schema]bool{}, func(p *model.Schema) {
+	walk(append([]*model.Schema{d.Root}, d.Defs...), (*model.Schema).Subschemas, map[*model.Schema]bool{}, func(p *model.Schema) {
 		if others = append(others, p); p.Ref != nil || p.Name != "" {
 			uses[cmp.Or(p.Ref, p)] += 2
 		}
-		for _, next := range subschemas(p) {
+		for _, next := range p.Subschemas() {
 			uses[next]++
 		}
 	})
@@ -122,10 +122,6 @@ func Target(p *model.Schema) *model.Schema {
 	return p
 }
 
-func subschemas(p *model.Schema) []*model.Schema {
-	return slices.AppendSeq(slices.Collect(p.InPlace()), p.Inner())
-}
-
 // walk visits each schema that is not yet seen and that next leads to from start.
 func walk(start []*model.Schema, next func(*model.Schema) []*model.Schema, seen map[*model.Schema]bool, visit func(*model.Schema)) {
 	for _, p := range start {
@@ -145,8 +141,8 @@ func unused(defs []*model.Schema) []*model.Schema {
 		if !seen[def] {
 			starts = append(starts, def)
 		}
-		walk(defs[i:i+1], subschemas, seen, func(p *model.Schema) {
-			for _, used := range subschemas(p) {
+		walk(defs[i:i+1], (*model.Schema).Subschemas, seen, func(p *model.Schema) {
+			for _, used := range p.Subschemas() {
 				users[used] = append(users[used], p)
 			}
 		})
@@ -155,7 +151,7 @@ func unused(defs []*model.Schema) []*model.Schema {
 	reached, top := map[*model.Schema]bool{}, map[*model.Schema]bool{}
 	for i, start := range slices.Backward(starts) {
 		if !reached[start] {
-			walk(starts[i:i+1], subschemas, reached, func(*model.Schema) {})
+			walk(starts[i:i+1], (*model.Schema).Subschemas, reached, func(*model.Schema) {})
 			walk(starts[i:i+1], func(p *model.Schema) []*model.Schema { return users[p] }, top, func(*model.Schema) {})
 		}
 	}

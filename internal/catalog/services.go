@@ -14,7 +14,7 @@ import (
 func (c *Catalog) addPayloads() {
 	for _, service := range c.Services {
 		add := func(member model.Label, table, role, key string, value *model.Schema) {
-			pointer := "/x-services/" + Token(service.Name) + "/" + table + "/" + Token(member.Name)
+			pointer := "/x-services/" + model.Token(service.Name) + "/" + table + "/" + model.Token(member.Name)
 			p := c.newSchema(member.Pos, pointer, impl.Object)
 			p.Name, p.Description, p.Deprecated = service.Name+"."+member.Name+"."+role, member.Description, member.Deprecated
 			p.AdditionalProperties = c.newSchema(member.Pos, pointer, 0)
@@ -35,9 +35,9 @@ func (c *Catalog) addPayloads() {
 			}
 			c.Payloads = append(c.Payloads, p)
 		}
-		anything := c.newSchema(service.Pos, "/x-services/"+Token(service.Name), impl.AnyKind)
+		anything := c.newSchema(service.Pos, "/x-services/"+model.Token(service.Name), impl.AnyKind)
 		for _, method := range service.Methods {
-			args := c.newSchema(method.Pos, anything.Pointer+"/methods/"+Token(method.Name), impl.Array)
+			args := c.newSchema(method.Pos, anything.Pointer+"/methods/"+model.Token(method.Name), impl.Array)
 			args.MinItems, args.MaxItems = int64(len(method.Args)), new(int64(len(method.Args)))
 			for _, arg := range method.Args {
 				args.PrefixItems = append(args.PrefixItems, cmp.Or(arg.Schema, anything))

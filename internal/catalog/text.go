@@ -7,11 +7,6 @@ import (
 	"unicode/utf16"
 )
 
-var tokenEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-// Token escapes a key for a JSON Pointer.
-func Token(key string) string { return tokenEscaper.Replace(key) }
-
 // PrintableJSON returns the same JSON with escapes for the characters that a terminal would not show as text.
 func PrintableJSON(json string) string {
 	var b strings.Builder

@@ -76,7 +76,7 @@ func Go(before, after Package) ([]Finding, error) {
 			continue
 		}
 		if was.key != "" {
-			f.Path = "/" + catalog.Token(was.key)
+			f.Path = "/" + model.Token(was.key)
 		}
 		typeName := cmp.Or(was.owner, strings.TrimPrefix(name, "Match"))
 		f.Old, f.New = oldPlaces.find(typeName, was.key), newPlaces.find(typeName, was.key)

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/protogen/protogen/internal/catalog"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/internal/solve"
 	"github.com/protogen/protogen/runtime/impl"
@@ -110,7 +109,7 @@ func (p *pair) keyword(part *model.Schema, k solve.Keyword, goal solve.Term) {
 		return
 	case k.Name == "required":
 		c.rule, c.text = p.pick("required-added", "required-removed"), strconv.Quote(k.Value)+p.pick(" is now required", " is no longer required")
-		c.below, c.from, c.to = "/"+catalog.Token(k.Value), cmp.Or(p.x.Declared(k.Value), p.x.at), cmp.Or(p.y.Declared(k.Value), part)
+		c.below, c.from, c.to = "/"+model.Token(k.Value), cmp.Or(p.x.Declared(k.Value), p.x.at), cmp.Or(p.y.Declared(k.Value), part)
 	case k.Name == "enum" && listed != nil:
 		c = p.valuesChange(listed, c.from, c.to)
 	case k.Name == "oneOf":
@@ -156,7 +155,7 @@ func (p *pair) entry(key string) {
 	if p.And(p.Of(from...), refused) == solve.Nothing {
 		return
 	}
-	c := change{below: "/" + catalog.Token(key), from: cmp.Or(ours, p.x.at), to: cmp.Or(theirs, p.y.at)}
+	c := change{below: "/" + model.Token(key), from: cmp.Or(ours, p.x.at), to: cmp.Or(theirs, p.y.at)}
 	switch name := strconv.Quote(key); {
 	case refused == solve.Anything && cmp.Or(ours, theirs) != nil:
 		c.rule, c.text = p.pick("property-removed", "property-added"), name+p.pick(" is no longer allowed", " is new, and OLD does not allow it")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/catalog"
+	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/internal/solve"
 	"github.com/protogen/protogen/runtime/impl"
@@ -157,7 +158,7 @@ func (d *direction) reportType(at *site, goal solve.Term, ours, theirs impl.Kind
 
 func (d *direction) valuesChange(values []*solve.Value, from, to *model.Schema) change {
 	return change{
-		rule: d.pick("enum-value-removed", "enum-value-added"), text: d.pick("no longer allows ", "now allows ") + solve.Join(values),
+		rule: d.pick("enum-value-removed", "enum-value-added"), text: d.pick("no longer allows ", "now allows ") + doc.List(values),
 		from: from, to: to,
 	}
 }

@@ -80,6 +80,19 @@ func Printable(s string) string {
 	return b.String()
 }
 
+// List words the first few of values for a person, and counts the rest.
+func List[T fmt.Stringer](values []T) string {
+	const most = 8
+	var texts []string
+	for _, v := range values[:min(len(values), most)] {
+		texts = append(texts, v.String())
+	}
+	if len(values) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(values)-most)
+	}
+	return strings.Join(texts, ", ")
+}
+
 // Suggest returns `; did you mean "x"?` for the word that typo most nearly spells, or nothing.
 func Suggest(typo string, words []string) string {
 	best, least := "", min(3, 1+len(typo)/5)

@@ -72,10 +72,6 @@ func facts(p *model.Schema) []fact {
 
 func quote(text string) string { return string(doc.AppendQuote(nil, text)) }
 
-func closed(p *model.Schema) bool {
-	return p.AdditionalProperties != nil && p.AdditionalProperties.Kinds == 0
-}
-
 // lines splits a user's text into lines of printable characters.
 func lines(text string) []string {
 	var list []string

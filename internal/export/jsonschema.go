@@ -36,7 +36,7 @@ func Reference(c *catalog.Catalog, p *model.Schema) string {
 	if p == c.Root {
 		return "#"
 	}
-	return "#/$defs/" + url.PathEscape(catalog.Token(c.Name(p)))
+	return "#/$defs/" + url.PathEscape(model.Token(c.Name(p)))
 }
 
 type schemaWriter struct{ *catalog.Catalog }

@@ -265,7 +265,7 @@ func (m *reference) summary(p *model.Schema, title string) string {
 	for _, each := range p.PatternProperties {
 		add("keys that match "+code(each.Pattern.Source)+": ", each.Schema, " value")
 	}
-	if closed(p) {
+	if p.Closed() {
 		phrases = append(phrases, "no other keys")
 	} else if p.AdditionalProperties != nil && p.AdditionalProperties.Constrains() {
 		add("other keys: ", p.AdditionalProperties, " value")

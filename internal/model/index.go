@@ -102,12 +102,15 @@ func Stem(path string) string {
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
+// Token escapes a key for a JSON Pointer.
+func Token(key string) string { return pointerEscaper.Replace(key) }
+
 // child returns the place of what stands under token.
 func (p place) child(token string) place {
 	if p.name != "" {
 		p.scope = append(slices.Clip(p.scope), p.name)
 	}
-	p.pointer += "/" + pointerEscaper.Replace(token)
+	p.pointer += "/" + Token(token)
 	p.name, p.sameAs = "", nil
 	return p
 }

@@ -5,6 +5,7 @@ package model
 import (
 	"iter"
 	"math/big"
+	"slices"
 
 	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/ecma"
@@ -149,6 +150,11 @@ func (s *Schema) ConstrainedKinds() impl.Kind {
 	return kinds
 }
 
+// Closed reports whether s has "additionalProperties": false.
+func (s *Schema) Closed() bool {
+	return s.AdditionalProperties != nil && s.AdditionalProperties.Kinds == 0
+}
+
 // Conjuncts returns the target of $ref and the members of allOf.
 func (s *Schema) Conjuncts() []*Schema {
 	if s.Ref != nil {
@@ -169,6 +175,11 @@ func (s *Schema) Inner() iter.Seq[*Schema] {
 		rest = append(rest, p.Schema)
 	}
 	return each(s.Properties, s.PrefixItems, rest)
+}
+
+// Subschemas returns those of InPlace and then those of Inner.
+func (s *Schema) Subschemas() []*Schema {
+	return slices.AppendSeq(slices.Collect(s.InPlace()), s.Inner())
 }
 
 func each(properties []Property, lists ...[]*Schema) iter.Seq[*Schema] {

@@ -3,8 +3,8 @@ package solve
 import (
 	"math"
 	"strconv"
-	"strings"
 
+	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/runtime/impl"
 )
@@ -153,7 +153,7 @@ func (s *Solver) Keywords(p *model.Schema) []Keyword {
 		for i, v := range p.Enum {
 			values[i] = fromWire(v)
 		}
-		add("enum", Join(values), s.among(values...))
+		add("enum", doc.List(values), s.among(values...))
 	}
 	number("minimum", p.Minimum, opAtLeast, false)
 	number("exclusiveMinimum", p.ExclusiveMinimum, opAbove, false)
@@ -191,17 +191,4 @@ func (s *Solver) Keywords(p *model.Schema) []Keyword {
 		add("oneOf", "", s.atMostOne(s.each(p.OneOf)))
 	}
 	return keywords
-}
-
-// Join lists the first few of values for a person.
-func Join(values []*Value) string {
-	const most = 8
-	var texts []string
-	for _, v := range values[:min(len(values), most)] {
-		texts = append(texts, v.String())
-	}
-	if len(values) > most {
-		return strings.Join(texts, ", ") + " and " + strconv.Itoa(len(values)-most) + " more"
-	}
-	return strings.Join(texts, ", ")
 }

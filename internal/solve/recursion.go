@@ -15,10 +15,7 @@ func recursive(roots []*model.Schema) (list []*model.Schema, reaches map[*model.
 		}
 		reaches[p] = true // to meet p again from here is to close a cycle
 		found := false
-		for next := range p.InPlace() {
-			found = visit(next) || found
-		}
-		for next := range p.Inner() {
+		for _, next := range p.Subschemas() {
 			found = visit(next) || found
 		}
 		if reaches[p] = found; found {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/runtime/internal/core"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -40,13 +41,11 @@ type Op struct {
 // A Path leads from the top of a value to a part of it.
 type Path []Segment
 
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
 // String returns p as a JSON Pointer.
 func (p Path) String() string {
 	var b strings.Builder
 	for _, s := range p {
-		b.WriteString("/" + pointerEscaper.Replace(s.Key()))
+		b.WriteString("/" + core.Token(s.Key()))
 	}
 	return b.String()
 }

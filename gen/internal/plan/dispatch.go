@@ -330,7 +330,7 @@ func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision
 		return nil
 	}
 	decision := s.decision(ByFirstKey, nil, func(group []candidate) *Decision { return d.objects(group, used) })
-	decision.Message = "must have one of the keys " + someOf(s.values)
+	decision.Message = "must have one of the keys " + doc.List(s.values)
 	return decision
 }
 

@@ -50,7 +50,7 @@ func newFacts(all []*model.Schema) facts {
 	queued := map[*model.Schema]bool{}
 	for _, s := range all {
 		f.totals[s], queued[s] = impl.AnyKind, true
-		for _, part := range slices.AppendSeq(slices.Collect(s.InPlace()), s.Inner()) {
+		for _, part := range s.Subschemas() {
 			users[part] = append(users[part], s)
 		}
 	}

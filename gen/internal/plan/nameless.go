@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/gen/internal/naming"
+	"github.com/protogen/protogen/internal/doc"
 )
 
 // A nameless type is named after its place: the parent's name and then a segment. One that
@@ -221,7 +222,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 
 // signature tells t from a sibling that nothing in their names does.
 func (t *Type) signature() string {
-	text := kindSegment(t) + someOf(valuesOf(t.values))
+	text := kindSegment(t) + doc.List(valuesOf(t.values))
 	for _, test := range t.Tests {
 		text += test.Message
 	}

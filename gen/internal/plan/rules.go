@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"slices"
-
 	"github.com/protogen/protogen/gen/internal/naming"
 	"github.com/protogen/protogen/internal/ecma"
 	"github.com/protogen/protogen/internal/model"
@@ -50,7 +48,7 @@ func (p *planner) collectRules() {
 			for _, each := range s.PatternProperties {
 				addPattern(each.Pattern)
 			}
-			queue = slices.AppendSeq(slices.AppendSeq(queue, s.InPlace()), s.Inner())
+			queue = append(queue, s.Subschemas()...)
 		}
 	}
 	var visit func(t *Type)

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strings"
 
+	"github.com/protogen/protogen/internal/doc"
 	"github.com/protogen/protogen/internal/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
@@ -183,18 +183,5 @@ func oneOfMessage(values []wire.Value) string {
 	if len(values) == 1 {
 		return "must be " + values[0].String()
 	}
-	return "must be one of " + someOf(values)
-}
-
-// someOf lists values, and counts those past the first few.
-func someOf(values []wire.Value) string {
-	const most = 8
-	var texts []string
-	for _, v := range values[:min(len(values), most)] {
-		texts = append(texts, v.String())
-	}
-	if len(values) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), len(values)-most)
-	}
-	return strings.Join(texts, ", ")
+	return "must be one of " + doc.List(values)
 }

@@ -46,7 +46,7 @@ func (p *planner) whyEmpty(s shape) string {
 // closerOf returns an atom of s whose additionalProperties forbids key, or nil.
 func closerOf(s shape, key string) *atom {
 	for _, a := range s.atoms {
-		if a.AdditionalProperties != nil && a.AdditionalProperties.Kinds == 0 && a.properties[key] == nil &&
+		if a.Closed() && a.properties[key] == nil &&
 			!slices.ContainsFunc(a.PatternProperties, func(each model.PatternProperty) bool { return each.Pattern.MatchString(key) }) {
 			return a
 		}

@@ -65,6 +65,9 @@ func quote(s string) string {
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
+// Token escapes a key for a JSON Pointer.
+func Token(key string) string { return pointerEscaper.Replace(key) }
+
 // Locate sets f's path to the JSON Pointer of the item of src at f's offset. A key
 // counts as its value. Only the bytes before the offset need be well formed.
 func Locate(f *Fault, src string) *Fault {
@@ -79,7 +82,7 @@ func Locate(f *Fault, src string) *Fault {
 			break
 		}
 		path.WriteByte('/')
-		path.WriteString(pointerEscaper.Replace(strings.ToValidUTF8(token, "\ufffd")))
+		path.WriteString(Token(strings.ToValidUTF8(token, "\ufffd")))
 		pos = at
 	}
 	f.Path = path.String()
