@@ -3,7 +3,7 @@
 // A [Client] is one connection. It calls the server's own services through
 // [Client.Server], and those of the session it is attached to through [Client.Session].
 //
-// A [Server] does the handshake, runs each call in its own goroutine, and routes
+// A [Server] does the handshake, runs calls concurrently, and routes
 // session calls. The application supplies a [Handler] for server calls and opens each [Session].
 //
 // Both work on any net.Conn. [ListenUnix] and [Discover] follow Pi's rules for Unix sockets,

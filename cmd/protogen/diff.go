@@ -54,13 +54,10 @@ type diffCommand struct {
 	json, definitions, noGo, assertFormats bool
 	against                                string
 	failOn                                 []diff.Breaks
-	failOnSet                              bool
 }
 
 func (d *diffCommand) setFailOn(list string) error {
-	if !d.failOnSet {
-		d.failOn, d.failOnSet = nil, true
-	}
+	d.failOn = nil
 	for word := range strings.SplitSeq(list, ",") {
 		switch kind := diff.Breaks(strings.TrimSpace(word)); {
 		case kind == "all":

@@ -203,7 +203,6 @@ type split struct {
 	values  []wire.Value
 	groups  map[wire.Value][]candidate
 	largest int // the most candidates in a group
-	mixed   int // the most members
 }
 
 // splitByValue groups candidates by the values they list. One that lists none joins the groups it admits.
@@ -226,10 +225,15 @@ func (d *dispatcher) splitByValue(candidates []candidate, listed func(candidate)
 			s.largest = max(s.largest, len(s.groups[v]))
 		}
 	}
-	for _, group := range s.groups {
-		s.mixed = max(s.mixed, len(membersOf(group)))
-	}
 	return s
+}
+
+// mostMembers returns the most members that one value leaves.
+func (s split) mostMembers() (most int) {
+	for _, group := range s.groups {
+		most = max(most, len(membersOf(group)))
+	}
+	return most
 }
 
 func (s split) decision(by By, rest []candidate, then func([]candidate) *Decision) *Decision {
@@ -294,7 +298,8 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	)
 	for _, key := range keysOf(candidates, func(c candidate, key string) bool { return c.tags[key] != nil && !slices.Contains(used, key) }) {
 		rest := d.keep(candidates, func(c candidate) bool { return c.tags[key] == nil || !c.requires(key) })
-		if best.values != nil && len(membersOf(rest)) >= bestScore {
+		untold := len(membersOf(rest))
+		if best.values != nil && untold >= bestScore {
 			continue
 		}
 		s := d.splitByValue(candidates, func(c candidate) []wire.Value { return c.tags[key] }, func(c candidate, v wire.Value) bool {
@@ -303,7 +308,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		// A key that may be absent is still a tag where several candidates list values for it.
 		tagged := len(d.keep(candidates, func(c candidate) bool { return c.tags[key] != nil }))
 		useful := s.largest < len(candidates) && (len(rest) < len(candidates) || tagged > 1)
-		if score := s.mixed + len(membersOf(rest)); useful && (best.values == nil || score < bestScore) {
+		if score := s.mostMembers() + untold; useful && (best.values == nil || score < bestScore) {
 			bestKey, best, bestRest, bestScore = key, s, rest, score
 		}
 	}

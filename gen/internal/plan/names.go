@@ -99,7 +99,6 @@ func (p *planner) nameDefinitions() {
 		text := p.definitionText(s)
 		c := naming.Claim{Source: strings.Join(append(slices.Clone(s.Scope), text), "/"), Companions: companionsOf(t), Rank: 1 + len(s.Scope)}
 		choices := naming.Choices(text)
-		qualifier := naming.Part(model.Stem(s.Pos.File))
 		switch {
 		case s == p.doc.Root:
 			c.Rank, choices = 100, append(choices, choices[0]+"Root")
@@ -107,18 +106,14 @@ func (p *planner) nameDefinitions() {
 				c.Rank = -2
 			}
 		case len(s.Scope) > 0:
-			qualifier = naming.Part(s.Scope[len(s.Scope)-1])
+			qualifier := naming.Part(s.Scope[len(s.Scope)-1])
 			choices = slices.Insert(choices, 1, qualifier+choices[0])
 		case s.Pos.File != p.doc.File:
-			if s.Pointer == "" { // the file's name is already its own
-				qualifier = naming.Part(filepath.Base(filepath.Dir(s.Pos.File)))
-			}
-			if path, err := filepath.Rel(filepath.Dir(p.doc.File), s.Pos.File); err == nil {
+			path, err := filepath.Rel(filepath.Dir(p.doc.File), s.Pos.File)
+			if err == nil {
 				c.Source = filepath.ToSlash(path) + "#" + c.Source
-				if s.Pointer == "" && filepath.Dir(path) == "." { // and the folder's is not the schema's business
-					qualifier = "File"
-				}
 			}
+			qualifier := fileQualifier(s, err == nil && filepath.Dir(path) == ".")
 			choices, c.Rank = slices.Insert(choices, 1, qualifier+choices[0]), 50
 		}
 		for _, choice := range slices.Insert(choices, len(choices)-len(naming.Choices(text))+2, choices[0]+"Type") {
@@ -136,6 +131,18 @@ func (p *planner) nameDefinitions() {
 		claims = append(claims, p.overridable(c, "", p.chosenFor(s), s.Pos))
 	}
 	p.scope.Settle(claims)
+}
+
+// fileQualifier tells s, from another file, from a definition of the same name. A whole file is
+// named after itself already, so it takes its folder's name, unless that is the main file's folder.
+func fileQualifier(s *model.Schema, besideMain bool) string {
+	switch {
+	case s.Pointer != "":
+		return naming.Part(model.Stem(s.Pos.File))
+	case besideMain:
+		return "File"
+	}
+	return naming.Part(filepath.Base(filepath.Dir(s.Pos.File)))
 }
 
 // nameRest names the nameless types, and then what hangs on a type's name.
