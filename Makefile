@@ -1,7 +1,7 @@
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint
 GOLANGCI_LINT_VERSION := v2.15.0
 FUZZTIME ?= 30s
-CODEC_TESTS := ./runtime/... ./internal/conformance
+CODEC_TESTS := ./runtime/... ./internal/test/conformance
 
 .PHONY: demo generate check test race portable lint interop score bench fuzz
 

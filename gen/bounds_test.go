@@ -11,8 +11,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/protogen/protogen/gen/internal/golden"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 )
 
 // TestCases holds generated code to Ajv's verdicts on exporters' dialects and on faults of other generators.

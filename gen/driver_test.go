@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 )
 
 var positioned = regexp.MustCompile(`^schema\.yaml:\d+:\d+: .`)

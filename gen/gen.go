@@ -12,8 +12,10 @@ import (
 	"slices"
 
 	"github.com/protogen/protogen/gen/internal/emit"
-	"github.com/protogen/protogen/gen/internal/plan"
-	"github.com/protogen/protogen/internal/model"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/schema/load"
+	"github.com/protogen/protogen/internal/schema/model"
 )
 
 // A Config is one target: a schema and how to generate it.
@@ -36,6 +38,18 @@ type Config struct {
 	Strict bool
 	// AssertFormats enforces the "format" keyword.
 	AssertFormats bool
+	// Refs maps a URL, or the prefix of one, to the file or folder that holds its documents.
+	Refs map[string]string
+	// Patches holds the paths of JSON Patch files, which are applied to Schema in order.
+	Patches []string
+	// RPC is the path of a method table, or the protocol by whose conventions one is derived: mcp, acp or dap.
+	RPC string
+	// Codecs names the types that get an exported codec. Empty means all.
+	Codecs []string
+	// Edition is 1 or 2. Zero means 1.
+	Edition int
+	// Tolerant makes decoders accept what a peer with a newer schema sends.
+	Tolerant bool
 
 	_ struct{} // forces keyed literals, so that fields can be added
 }
@@ -46,6 +60,8 @@ type Result struct {
 	Files map[string][]byte
 	// Warnings are lines of the form "file:line:col: message".
 	Warnings []string
+	// Notes are lines of advice, which are no warnings.
+	Notes []string
 
 	_ struct{}
 }
@@ -56,17 +72,19 @@ func Generate(c Config) (*Result, error) {
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
-	d, err := model.Load(c.Schema, model.Options{ReadFile: c.ReadFile, Select: c.Select, Strict: c.Strict, AssertFormats: c.AssertFormats})
+	d, err := load.File(c.Schema, load.Options{
+		ReadFile: c.ReadFile, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
+	})
 	if err != nil {
 		return nil, err
 	}
-	p, err := plan.Make(d, plan.Options{Name: c.Name, Rename: c.Rename})
+	p, err := plan.Make(d, plan.Options{Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant})
 	if err != nil {
 		return nil, err
 	}
 	warnings := append(d.Warnings, p.Warnings...).Sorted()
-	if c.Strict && len(warnings) > 0 {
-		return nil, warnings
+	if err := warnings.Strict(diag.Edition(c.Edition)); c.Strict && err != nil {
+		return nil, err
 	}
 	options := emit.Options{Package: c.Package, Source: filepath.Base(c.Schema), Pi: c.Profile == "pi"}
 	if d.Root != nil && !d.Root.Constrains() {
@@ -76,7 +94,7 @@ func Generate(c Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Files: files}
+	result := &Result{Files: files, Notes: p.Notes}
 	for _, warning := range warnings {
 		result.Warnings = append(result.Warnings, warning.Error())
 	}

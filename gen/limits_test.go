@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 )
 
 func joined(n int, each func(i int) string) string {

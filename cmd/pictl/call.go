@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/protogen/protogen/generated/chord"
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/protogen/protogen/internal/cli/clitest"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
 	"github.com/protogen/protogen/pi"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

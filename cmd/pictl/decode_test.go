@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/cli/clitest"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/protogen/protogen/generated/piv8"
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/pi"
 )
 

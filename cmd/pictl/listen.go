@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/piws"
 )

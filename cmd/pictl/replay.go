@@ -9,8 +9,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"

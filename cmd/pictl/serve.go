@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/pi"
 )
 

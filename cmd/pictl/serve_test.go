@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/cli/clitest"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/piws"
 )

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/runtime/service"
@@ -74,7 +74,7 @@ func listServices(ctx context.Context, env cli.Env, c *consumer.Consumer) error 
 			}
 		}
 		for i, line := range lines {
-			lines[i] = doc.Printable(line)
+			lines[i] = diag.Printable(line)
 		}
 		if _, err := fmt.Fprintln(env.Stdout, strings.Join(lines, "\n")); err != nil {
 			return err

@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/generated/pidemo"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/cli/clitest"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/provider"
 	"github.com/protogen/protogen/runtime/service"

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

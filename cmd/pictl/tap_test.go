@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/cli/clitest"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
 )
 
 func TestTap(t *testing.T) {

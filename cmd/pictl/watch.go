@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"
@@ -53,7 +53,7 @@ func watch(ctx context.Context, env cli.Env, c *consumer.Consumer, id string) er
 	}
 	at := slices.Index(ids, id)
 	if at < 0 {
-		return cli.Findings(fmt.Errorf("there is no service %q here%s", id, cmp.Or(doc.Suggest(id, ids), "; a session's services need -session")))
+		return cli.Findings(fmt.Errorf("there is no service %q here%s", id, cmp.Or(diag.Suggest(id, ids), "; a session's services need -session")))
 	}
 	keyed, printed := catalogue[at].Mode == service.Keyed, false
 	for event, err := range c.Watch(ctx, id, catalogue[at].Mode) {
@@ -66,9 +66,9 @@ func watch(ctx context.Context, env cli.Env, c *consumer.Consumer, id string) er
 		case event.Kind == service.Closed && keyed:
 			line = []byte("null")
 		case event.Kind == service.Closed:
-			fmt.Fprintln(env.Stderr, doc.Printable(id), "is unavailable")
+			fmt.Fprintln(env.Stderr, diag.Printable(id), "is unavailable")
 		case event.Kind == service.Interrupted:
-			fmt.Fprintf(env.Stderr, "%s; subscribing again\n", doc.Printable(event.Err.Error()))
+			fmt.Fprintf(env.Stderr, "%s; subscribing again\n", diag.Printable(event.Err.Error()))
 		case event.Kind == service.Synced && !keyed && !printed:
 			return cli.Findings(fmt.Errorf("%s has no state to watch", id))
 		}

@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/manifest"
-	"github.com/protogen/protogen/internal/output"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/manifest"
+	"github.com/protogen/protogen/internal/command/output"
+	"github.com/protogen/protogen/internal/diag"
 )
 
 func init() {
@@ -43,13 +43,13 @@ func checkManifest(ctx context.Context, env cli.Env, args []string) error {
 		return err
 	}
 	for _, stray := range strayPackages(dir, sets) {
-		fmt.Fprintln(env.Stderr, doc.Printable("warning: "+stray+" holds generated code that no target writes; delete it or add its target to "+manifest.Name))
+		fmt.Fprintln(env.Stderr, diag.Printable("warning: "+stray+" holds generated code that no target writes; delete it or add its target to "+manifest.Name))
 	}
 	if len(changes) == 0 {
 		return nil
 	}
 	for _, c := range changes {
-		fmt.Fprintln(env.Stdout, doc.Printable(c.String()))
+		fmt.Fprintln(env.Stdout, diag.Printable(c.String()))
 		if c.State == output.Stale {
 			fmt.Fprint(env.Stdout, cli.PrintableText(c.Diff()))
 		}

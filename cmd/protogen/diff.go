@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/catalog"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/diff"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/model"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/internal/tools/diff"
 )
 
 func init() {
@@ -144,8 +144,8 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 		return nil, err
 	}
 	// A warning that both sides have is given once, where it can still be acted on.
-	before.catalog.Warnings = slices.DeleteFunc(before.catalog.Warnings, func(was doc.Problem) bool {
-		return slices.ContainsFunc(after.catalog.Warnings, func(now doc.Problem) bool { return now.Message == was.Message })
+	before.catalog.Warnings = slices.DeleteFunc(before.catalog.Warnings, func(was diag.Warning) bool {
+		return slices.ContainsFunc(after.catalog.Warnings, func(now diag.Warning) bool { return now.Message == was.Message })
 	})
 	warnOf(env, before.catalog)
 	warnOf(env, after.catalog)
@@ -179,7 +179,7 @@ func (d *diffCommand) compareWire(env cli.Env, before, after *diffSide) []diff.F
 	findings := diff.Wire(before.catalog, after.catalog, definitions)
 	if findings == nil && !definitions && !after.catalog.Library && after.catalog.Defs != nil {
 		if hidden := diff.Wire(before.catalog, after.catalog, true); hidden != nil {
-			fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf(
+			fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf(
 				"%s: note: the root accepts the same messages, but a definition that has a codec of its own differs; -definitions shows how", hidden[0].New)))
 		}
 	}
@@ -190,7 +190,7 @@ func (d *diffCommand) compareWire(env cli.Env, before, after *diffSide) []diff.F
 func compareGo(env cli.Env, before, after *diffSide) ([]diff.Finding, error) {
 	switch {
 	case before.files == nil:
-		fmt.Fprintln(env.Stderr, doc.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
+		fmt.Fprintln(env.Stderr, diag.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
 		return nil, nil
 	case after.files == nil:
 		return []diff.Finding{diff.Lost(before.catalog, after.catalog, "NEW generates no Go: "+firstLine(after.err))}, nil
@@ -213,7 +213,7 @@ func rootTypeName(before, after *catalog.Catalog) string {
 }
 
 func firstLine(err error) string {
-	if problems, ok := errors.AsType[doc.Problems](err); ok {
+	if problems, ok := errors.AsType[diag.Problems](err); ok {
 		return problems[0].Error()
 	}
 	return err.Error()

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/diff"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/manifest"
-	"github.com/protogen/protogen/internal/revision"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/manifest"
+	"github.com/protogen/protogen/internal/command/revision"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/tools/diff"
 )
 
 // A diffTarget is a target of a manifest, as diff sees it.
@@ -124,7 +124,7 @@ func (d *diffCommand) compareManifest(ctx context.Context, env cli.Env) ([]diff.
 		switch {
 		case compared[i]:
 		case vanished == nil:
-			fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf("%s: this target is new since %s, so there is nothing to compare it with", t.place, d.against)))
+			fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf("%s: this target is new since %s, so there is nothing to compare it with", t.place, d.against)))
 		default:
 			findings = append(findings, diff.Finding{
 				Rule: "undecided", Breaks: diff.Unknown, Symbol: t.out, Old: vanished[0].place, New: t.place,

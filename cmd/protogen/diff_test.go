@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diff"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
+	"github.com/protogen/protogen/internal/tools/diff"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/protogen/protogen/internal/catalog"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/export"
-	"github.com/protogen/protogen/internal/output"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/output"
+	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/tools/export"
 )
 
 func init() {

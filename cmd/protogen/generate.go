@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/output"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/output"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 func init() {
@@ -50,18 +52,12 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 	flags.StringVar(&c.Package, "package", "", "the package's `NAME` (default that of the Go files in DIR, or else DIR's own)")
 	flags.StringVar(&c.Name, "name", "", "the Go `NAME` of the document's root schema (default its title, or else the file's name)")
 	profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
-	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", func(list string) error {
-		for name := range strings.SplitSeq(list, ",") {
-			if name = strings.TrimSpace(name); name == "" {
-				return errors.New("a name is empty")
-			}
-			c.Select = append(c.Select, name)
-		}
-		return nil
-	})
+	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", addNames(&c.Select))
+	flags.Func("codecs", "export a codec only for these `TYPES`, with commas, which makes a large package cheaper to compile; may be repeated", addNames(&c.Codecs))
 	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", t.addRename)
 	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")
 	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)
+	finishLoading := loadFlags(flags, c)
 	return func(dir string, args []string) (target, error) {
 		switch {
 		case len(args) > 0:
@@ -74,10 +70,29 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 			return nil, cli.Usagef("-out names a package's folder, not a Go file such as %s", t.out)
 		}
 		c.Schema, t.out, c.Profile = targetPath(dir, c.Schema), targetPath(dir, t.out), *profile
+		finishLoading(dir)
 		var err error
 		c.Package, err = packageName(c.Package, t.out)
 		return t, err
 	}
+}
+
+// addNames returns the setter of a flag that takes names with commas between them.
+func addNames(names *[]string) func(string) error {
+	return func(list string) error {
+		for name := range strings.SplitSeq(list, ",") {
+			if name = strings.TrimSpace(name); name == "" {
+				return errors.New("a name is empty")
+			}
+			*names = append(*names, name)
+		}
+		return nil
+	}
+}
+
+// planOptions returns what decides the Go names and types of c's package.
+func planOptions(c gen.Config) plan.Options {
+	return plan.Options{Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant}
 }
 
 func (t *generateTarget) addRename(pair string) error {
@@ -101,5 +116,5 @@ func (t generateTarget) build() (output.Set, []string, error) {
 	if err != nil {
 		return output.Set{}, nil, err
 	}
-	return output.Set{Dir: t.out, Files: result.Files, Owns: gen.IsGenerated, Sweep: ".go"}, result.Warnings, nil
+	return output.Set{Dir: t.out, Files: result.Files, Owns: gen.IsGenerated, Sweep: ".go"}, append(result.Warnings, result.Notes...), nil
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/cli/clitest"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/command/cli/clitest"
+	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/test/testenv"
 )
 
 const pointSchema = `{"title": "Point", "type": "object", "properties": {"x": {"type": "integer"}}, "required": ["x"]}`

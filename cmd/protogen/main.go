@@ -7,7 +7,7 @@
 // Run "protogen -h" for the commands.
 package main
 
-import "github.com/protogen/protogen/internal/cli"
+import "github.com/protogen/protogen/internal/command/cli"
 
 // Each command adds itself from its own file.
 var program = &cli.Program{

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/manifest"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/manifest"
+	"github.com/protogen/protogen/internal/diag"
 )
 
 func init() {
@@ -27,7 +27,7 @@ func init() {
 // A manifestTarget is a target and the place of its line.
 type manifestTarget struct {
 	target
-	pos doc.Pos
+	pos diag.Pos
 }
 
 // locateInManifest gives err the place of t's line, unless it has places of its own.
@@ -36,7 +36,7 @@ func locateInManifest(t target, err error) error {
 	if !ok || err == nil || cli.HasPlace(err) {
 		return err
 	}
-	return doc.Problemf(line.pos, "%v", err)
+	return diag.Problemf(line.pos, "%v", err)
 }
 
 // nearestManifest returns the folder and the targets of the manifest that governs the working directory.
@@ -69,7 +69,7 @@ func manifestTargets(path string, data []byte) ([]manifestTarget, error) {
 		return nil, err
 	}
 	var targets []manifestTarget
-	var problems doc.Problems
+	var problems diag.Problems
 	for _, line := range lines {
 		t, pos, err := parseTarget(filepath.Dir(path), line)
 		if err != nil {
@@ -82,7 +82,7 @@ func manifestTargets(path string, data []byte) ([]manifestTarget, error) {
 }
 
 // parseTarget returns a line's target and place, or an error and the place of the word at fault.
-func parseTarget(dir string, line manifest.Line) (target, doc.Pos, error) {
+func parseTarget(dir string, line manifest.Line) (target, diag.Pos, error) {
 	pos, kind := line[0].Pos, "generate"
 	if !strings.HasPrefix(line[0].Text, "-") {
 		kind, line = line[0].Text, line[1:]
@@ -90,7 +90,7 @@ func parseTarget(dir string, line manifest.Line) (target, doc.Pos, error) {
 	declare, ok := targetKinds[kind]
 	if !ok {
 		kinds := slices.Sorted(maps.Keys(targetKinds))
-		return nil, pos, fmt.Errorf("a line starts with a flag or with %s, not %q%s", strings.Join(kinds, " or "), kind, doc.Suggest(kind, kinds))
+		return nil, pos, fmt.Errorf("a line starts with a flag or with %s, not %q%s", strings.Join(kinds, " or "), kind, diag.Suggest(kind, kinds))
 	}
 	flags := cli.NewFlagSet()
 	finish := declare(flags)

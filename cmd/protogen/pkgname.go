@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/cli"
+	"github.com/protogen/protogen/internal/command/cli"
 )
 
 // packageName returns the name of the package in dir: the one given, or that of the user's own

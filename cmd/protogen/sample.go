@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/protogen/protogen/internal/catalog"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/model"
-	"github.com/protogen/protogen/internal/solve"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/internal/tools/solve"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -70,7 +71,7 @@ type sampleCommand struct {
 
 func (s *sampleCommand) run(ctx context.Context, c *catalog.Catalog) error {
 	var (
-		problems  doc.Problems
+		problems  diag.Problems
 		inhabited []*model.Schema
 		shown     = map[string]bool{}
 	)
@@ -112,10 +113,10 @@ func (s *sampleCommand) print(ctx context.Context, p *model.Schema, v *solve.Val
 	text := v.String()
 	message, err := wire.ParseJSON([]byte(text), wire.MaxDepth(512))
 	if err == nil {
-		err = p.Check(message)
+		err = check.Value(p, message)
 	}
 	if err != nil {
-		return doc.Problemf(p.Pos, "the example that was found cannot be sent: %v", err)
+		return diag.Problemf(p.Pos, "the example that was found cannot be sent: %v", err)
 	}
 	_, err = fmt.Fprintln(s.out, catalog.PrintableJSON(text))
 	return cmp.Or(err, ctx.Err())

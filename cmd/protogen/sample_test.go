@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 )
 
 func TestSamplesValidate(t *testing.T) {

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/catalog"
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/model"
-	"github.com/protogen/protogen/internal/revision"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/revision"
+	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/load"
 )
 
 const sourceHelp = `A schema is FILE, or FILE#/pointer or FILE#Definition for a part of it. With REV: in front
@@ -58,13 +58,13 @@ func parseSource(ctx context.Context, arg string) (source, error) {
 
 // load reads the schema. Its places name the revision, if there is one.
 func (s source) load() (*catalog.Catalog, error) {
-	options := model.Options{ReadFile: s.ReadFile, AssertFormats: s.AssertFormats}
+	options := load.Options{ReadFile: s.ReadFile, AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC}
 	if strings.HasPrefix(s.pointer, "/") {
 		options.Pointer = s.pointer
 	} else {
 		options.Select = s.selection()
 	}
-	d, err := model.Load(s.Schema, options)
+	d, err := load.File(s.Schema, options)
 	if err != nil && s.revision != "" {
 		return nil, fmt.Errorf("at %s: %w", s.revision, err)
 	} else if err != nil {

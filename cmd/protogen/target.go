@@ -10,9 +10,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/output"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/command/output"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/doc"
 )
 
 // A target is a line of a manifest, or a command line, that makes files.
@@ -72,7 +73,7 @@ func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
 	}
 	for _, c := range changes {
 		if c.State == output.LeftOver {
-			fmt.Fprintln(env.Stderr, doc.Printable("removed "+c.Path+", which is no longer generated"))
+			fmt.Fprintln(env.Stderr, diag.Printable("removed "+c.Path+", which is no longer generated"))
 		}
 	}
 	return nil
@@ -88,7 +89,7 @@ func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []
 			return nil, nil, ctx.Err()
 		}
 		for _, warning := range warnings {
-			fmt.Fprintln(env.Stderr, doc.Printable(warning))
+			fmt.Fprintln(env.Stderr, diag.Printable(warning))
 		}
 		if buildErr == nil {
 			buildErr = claimOutput(claimed, t, set)

@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/protogen/protogen/internal/cli"
-	"github.com/protogen/protogen/internal/doc"
-	"github.com/protogen/protogen/internal/validate"
+	"github.com/protogen/protogen/internal/command/cli"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/tools/validate"
 	"github.com/protogen/protogen/runtime/impl"
 )
 
@@ -34,14 +35,14 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 					return err
 				}
 				if c.Library {
-					fmt.Fprintln(env.Stderr, doc.Printable(fmt.Sprintf("note: %s has definitions alone, so a message passes if any that no other uses accepts it; choose one with %s#NAME",
+					fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf("note: %s has definitions alone, so a message passes if any that no other uses accepts it; choose one with %s#NAME",
 						args[0], strings.TrimSuffix(args[0], "#"))))
 				}
 				rules := impl.ProfileDefault
 				if *profile == "pi" {
 					rules = impl.ProfilePi
 				}
-				return validateFiles(ctx, env, &validate.Checker{Codec: c.Any.Codec(rules), Format: *format}, args[1:])
+				return validateFiles(ctx, env, &validate.Checker{Codec: check.Codec(c.Any, rules), Format: *format}, args[1:])
 			}
 		},
 	})
@@ -52,7 +53,7 @@ func validateFiles(ctx context.Context, env cli.Env, checker *validate.Checker, 
 		names = []string{"-"}
 	}
 	checker.Report = func(line string) error {
-		_, err := fmt.Fprintln(env.Stdout, doc.Printable(line))
+		_, err := fmt.Fprintln(env.Stdout, diag.Printable(line))
 		return err
 	}
 	for _, name := range names {

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/catalog/catalogtest"
-	"github.com/protogen/protogen/internal/diff"
-	"github.com/protogen/protogen/internal/export"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/schema/catalog/catalogtest"
+	"github.com/protogen/protogen/internal/test/testenv"
+	"github.com/protogen/protogen/internal/tools/diff"
+	"github.com/protogen/protogen/internal/tools/export"
 )
 
 func write(t *testing.T, path string, content []byte) string {

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/ecma"
+	"github.com/protogen/protogen/internal/schema/ecma"
 )
 
 var (

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piagent"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/runtime/delta"

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/examples/rooms"
-	"github.com/protogen/protogen/internal/valuewalk"
+	"github.com/protogen/protogen/internal/test/valuewalk"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/pi/provider"

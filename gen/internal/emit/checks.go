@@ -5,8 +5,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/internal/ecma"
-	"github.com/protogen/protogen/internal/model"
+	"github.com/protogen/protogen/internal/schema/ecma"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )

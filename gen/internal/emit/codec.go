@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 // codec is d's codec and, where d defines a type, the functions behind it.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
-	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 const commentWidth = 96
@@ -27,7 +27,7 @@ func commentLines(paragraphs ...string) []string {
 		}
 		for line := range strings.Lines(paragraph) {
 			line = strings.TrimRight(strings.ReplaceAll(line, "\t", "    "), " \r\n")
-			for _, piece := range wrap(doc.Printable(line)) {
+			for _, piece := range wrap(diag.Printable(line)) {
 				if directive.MatchString(piece) {
 					piece = `\` + strings.TrimSpace(piece)
 				}

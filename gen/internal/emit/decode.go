@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 // decodeFunc fills a struct in place, and returns any other type.

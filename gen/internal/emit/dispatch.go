@@ -3,7 +3,7 @@ package emit
 import (
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 // dispatch sets v, of type union, to the variant that d leads to.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {

@@ -7,14 +7,14 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/internal/doc"
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
 // message spells text as a raw string where that saves escapes.
 func message(text string) *jen.Statement {
-	if strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) && doc.Printable(text) == text {
+	if strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) && diag.Printable(text) == text {
 		return jen.Op("`" + text + "`")
 	}
 	return jen.Lit(text)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/gen/internal/plan"
+	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

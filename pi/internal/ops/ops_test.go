@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/generated/chord"
-	"github.com/protogen/protogen/internal/valuewalk"
+	"github.com/protogen/protogen/internal/test/valuewalk"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/wire"
 )

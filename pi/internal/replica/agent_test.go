@@ -9,7 +9,7 @@ import (
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/generated/piagent"
 	"github.com/protogen/protogen/generated/piv8"
-	"github.com/protogen/protogen/internal/testenv"
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/pi/internal/control"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"

@@ -1,0 +1,247 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+const (
+	nonNull    = impl.AnyKind &^ impl.Null
+	containers = impl.Array | impl.Object
+)
+
+// kindGroups splits kinds into those that have one Go form each.
+func kindGroups(kinds impl.Kind) []impl.Kind {
+	var groups []impl.Kind
+	for _, group := range []impl.Kind{impl.Boolean, impl.Number, impl.String, impl.Array, impl.Object} {
+		if kinds&group != 0 {
+			groups = append(groups, kinds&group)
+		}
+	}
+	return groups
+}
+
+func kindOf(v wire.Value) impl.Kind {
+	if v.Kind() == wire.KindNumber {
+		if model.Number(v.String()).Rat().IsInt() {
+			return impl.Integer
+		}
+		return impl.Fraction
+	}
+	return [...]impl.Kind{impl.Null, impl.Boolean, 0, impl.String, impl.Array, impl.Object}[v.Kind()]
+}
+
+// facts answers questions about single schemas. Each answer errs on the safe side.
+type facts struct {
+	totals   map[*model.Schema]impl.Kind
+	possible map[*model.Schema]impl.Kind
+	listings map[*model.Schema]listing
+}
+
+// newFacts finds the totals as a greatest fixed point: a recursive schema accepts
+// everything unless some part of it is seen not to.
+func newFacts(all []*model.Schema) facts {
+	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}}
+	users := map[*model.Schema][]*model.Schema{}
+	queued := map[*model.Schema]bool{}
+	for _, s := range all {
+		f.totals[s], queued[s] = impl.AnyKind, true
+		for _, part := range s.Subschemas() {
+			users[part] = append(users[part], s)
+		}
+	}
+	queue := slices.Clone(all)
+	for slices.Reverse(queue); len(queue) > 0; queue = queue[1:] {
+		s := queue[0]
+		queued[s] = false
+		if total := f.totalFromParts(s); total != f.totals[s] {
+			f.totals[s] = total
+			for _, user := range users[s] {
+				if !queued[user] {
+					queue, queued[user] = append(queue, user), true
+				}
+			}
+		}
+	}
+	return f
+}
+
+// total returns kinds of which s accepts every value. s may be nil.
+func (f facts) total(s *model.Schema) impl.Kind {
+	if s == nil {
+		return impl.AnyKind
+	}
+	total, ok := f.totals[s]
+	if !ok {
+		total = f.totalFromParts(s)
+		f.totals[s] = total
+	}
+	return total
+}
+
+func (f facts) acceptsAll(s *model.Schema) bool { return f.total(s) == impl.AnyKind }
+
+func (f facts) totalFromParts(s *model.Schema) impl.Kind {
+	total := s.Kinds &^ (s.ConstrainedKinds() &^ containers) & f.total(s.Ref) & f.total(s.Then) & f.total(s.Else)
+	if s.Enum != nil {
+		total = 0
+	}
+	if s.Not != nil {
+		total &^= s.Not.Kinds
+	}
+	if s.MinItems > 0 || s.MaxItems != nil || s.UniqueItems || s.Contains != nil || !f.acceptsAll(s.Items) ||
+		slices.ContainsFunc(s.PrefixItems, func(item *model.Schema) bool { return !f.acceptsAll(item) }) {
+		total &^= impl.Array
+	}
+	if s.Required != nil || s.MinProperties > 0 || s.MaxProperties != nil || s.Dependents != nil ||
+		!f.acceptsAll(s.AdditionalProperties) || f.total(s.PropertyNames)&impl.String == 0 ||
+		slices.ContainsFunc(s.Properties, func(p model.Property) bool { return !f.acceptsAll(p.Schema) }) ||
+		slices.ContainsFunc(s.PatternProperties, func(p model.PatternProperty) bool { return !f.acceptsAll(p.Schema) }) {
+		total &^= impl.Object
+	}
+	for _, each := range s.AllOf {
+		total &= f.total(each)
+	}
+	if s.AnyOf != nil {
+		total &= f.someTotal(s.AnyOf)
+	}
+	if s.OneOf != nil {
+		total &= f.someTotal(s.OneOf) &^ twice(s.OneOf, writtenKinds)
+	}
+	return total
+}
+
+// writtenKinds is what "type" allows, looking through references.
+func writtenKinds(s *model.Schema) impl.Kind {
+	if s.Ref != nil {
+		return s.Kinds & writtenKinds(s.Ref)
+	}
+	return s.Kinds
+}
+
+func (f facts) someTotal(schemas []*model.Schema) impl.Kind {
+	var kinds impl.Kind
+	for _, s := range schemas {
+		kinds |= f.total(s)
+	}
+	return kinds
+}
+
+// twice returns the kinds that at least two of the schemas have.
+func twice(schemas []*model.Schema, kindsOf func(*model.Schema) impl.Kind) impl.Kind {
+	var once, again impl.Kind
+	for _, s := range schemas {
+		kinds := kindsOf(s)
+		once, again = once|kinds, again|once&kinds
+	}
+	return again
+}
+
+// kinds returns the kinds of which s may accept some value.
+func (f facts) kinds(s *model.Schema) impl.Kind {
+	kinds, ok := f.possible[s]
+	if ok {
+		return kinds
+	}
+	kinds = s.Kinds
+	if s.Enum != nil {
+		var listed impl.Kind
+		for _, v := range s.Enum {
+			listed |= kindOf(v)
+		}
+		kinds &= listed
+	}
+	if s.Not != nil {
+		kinds &^= f.total(s.Not)
+	}
+	for _, each := range s.Conjuncts() {
+		kinds &= f.kinds(each)
+	}
+	for _, branches := range [][]*model.Schema{s.AnyOf, s.OneOf} {
+		var some impl.Kind
+		for _, each := range branches {
+			some |= f.kinds(each)
+		}
+		if branches != nil {
+			kinds &= some
+		}
+	}
+	kinds &^= twice(s.OneOf, f.total)
+	f.possible[s] = kinds
+	return kinds
+}
+
+// A listing is the values that a schema lists. It is complete where the schema accepts no other.
+type listing struct {
+	values   []listed
+	complete bool
+}
+
+// A listed value comes with the schema that lists it.
+type listed struct {
+	value  wire.Value
+	source *model.Schema
+}
+
+var zero, _ = wire.ParseJSON([]byte("0"))
+
+func (f facts) listed(s *model.Schema) listing {
+	l, ok := f.listings[s]
+	if ok {
+		return l
+	}
+	options := []listing{f.listedByBranches(s.AnyOf), f.listedByBranches(s.OneOf)}
+	for _, each := range s.Conjuncts() {
+		options = append(options, f.listed(each))
+	}
+	switch {
+	case s.Enum != nil:
+		for _, v := range s.Enum {
+			if v.Kind() == wire.KindNumber && strings.TrimPrefix(v.String(), "-") == "0" {
+				v = zero
+			}
+			l.values = append(l.values, listed{v, s})
+		}
+		l.values, l.complete = distinct(l.values), true
+	case f.kinds(s)&nonNull == 0:
+		l = listing{[]listed{{wire.Value{}, s}}, true}
+	default:
+		l = bestListing(options)
+	}
+	f.listings[s] = l
+	return l
+}
+
+func (f facts) listedByBranches(branches []*model.Schema) listing {
+	l := listing{complete: branches != nil}
+	for _, each := range branches {
+		part := f.listed(each)
+		l.values, l.complete = append(l.values, part.values...), l.complete && part.complete
+	}
+	l.values = distinct(l.values)
+	return l
+}
+
+// bestListing picks among listings that all hold: a complete one, and the shortest of those.
+func bestListing(options []listing) listing {
+	var best listing
+	for _, l := range options {
+		if (l.complete && (!best.complete || len(l.values) < len(best.values))) || (!best.complete && best.values == nil) {
+			best = l
+		}
+	}
+	return best
+}
+
+func distinct(values []listed) []listed {
+	seen := map[wire.Value]bool{}
+	return slices.DeleteFunc(values, func(l listed) bool {
+		repeated := seen[l.value]
+		seen[l.value] = true
+		return repeated
+	})
+}

@@ -1,0 +1,283 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/naming"
+)
+
+// A nameless type is named after its place: the parent's name and then a segment. One that
+// several places share is named by its segment alone, and keeps the name of each place as
+// an alias, so that a shape's second use renames nothing. Past maxAliases it keeps none,
+// since the places of a deep shape multiply.
+const maxAliases = 4
+
+// maxName is the length from which a parent's name is no longer repeated whole.
+const maxName = 120
+
+// nameNameless names types in waves, each type once all its parents have their names.
+func (p *planner) nameNameless() {
+	waiting := map[*Type]int{}
+	children := map[*Type][]*Type{}
+	var nameless, wave []*Type
+	for _, t := range p.types {
+		if !t.declared || t.defined {
+			continue
+		}
+		for _, at := range t.places {
+			if at.parent != nil && !at.parent.defined && at.parent != t {
+				waiting[t]++
+				children[at.parent] = append(children[at.parent], t)
+			}
+		}
+		if nameless = append(nameless, t); waiting[t] == 0 {
+			wave = append(wave, t)
+		}
+	}
+	for left := len(nameless); left > 0; {
+		if wave == nil { // the rest wait on each other
+			wave = slices.DeleteFunc(slices.Clone(nameless), func(t *Type) bool { return t.Name != "" || p.namedPlaces(t) == nil })
+		}
+		if len(wave) == 0 {
+			wave = slices.DeleteFunc(slices.Clone(nameless), func(t *Type) bool { return t.Name != "" })
+		}
+		p.nameWave(wave)
+		left -= len(wave)
+		var next []*Type
+		for _, t := range wave {
+			for _, child := range children[t] {
+				if waiting[child]--; waiting[child] == 0 && child.Name == "" {
+					next = append(next, child)
+				}
+			}
+		}
+		wave = next
+	}
+}
+
+// A namedPlace is a place with the names of its parent.
+type namedPlace struct {
+	place
+	prefixes []string
+}
+
+// namedPlaces returns the places of t whose parents have names, the best first.
+func (p *planner) namedPlaces(t *Type) []namedPlace {
+	var places []namedPlace
+	for _, at := range t.places {
+		switch {
+		case at.decl != nil:
+			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}})
+		case at.parent.Name != "":
+			places = append(places, namedPlace{at, at.parent.stems})
+		}
+	}
+	slices.SortStableFunc(places, func(a, b namedPlace) int {
+		x, y := a.name(0, 0), b.name(0, 0)
+		return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y))
+	})
+	return places
+}
+
+func (at namedPlace) name(prefix, segment int) string {
+	parent := at.prefixes[prefix]
+	if len(parent) > maxName && at.parent != nil {
+		parent = naming.Exported(at.parent.segment)
+	}
+	if at.wraps(parent) && segment == 0 {
+		return parent + "Value"
+	}
+	return parent + at.segments[segment]
+}
+
+// wraps reports whether the place is the only key of a variant that is named after it.
+func (at namedPlace) wraps(parent string) bool {
+	return at.parent != nil && at.parent.Unions != nil && len(at.parent.Fields) == 1 &&
+		at.segments[0] == at.parent.Fields[0].Name && strings.HasSuffix(parent, at.segments[0])
+}
+
+// stem is what the children of a type named after at start with. It is shorter than the
+// name by a segment that only repeats the one before, and by the name of the root.
+func (at namedPlace) stem(prefix int) string {
+	switch {
+	case at.variant && at.parent.root && at.key != "":
+		return naming.Exported(at.segments[0])
+	case !at.variant && at.segments[0] != "" && strings.HasSuffix(at.prefixes[prefix], at.segments[0]):
+		return at.prefixes[prefix]
+	}
+	return at.name(prefix, 0)
+}
+
+// shortName is a name for a shared type that says little of its parents.
+func shortName(t *Type, places []namedPlace) string {
+	if len(places) < 2 {
+		return ""
+	}
+	if t.byKind && len(t.shape.atoms) == 0 {
+		var kinds []string
+		for _, member := range t.Members {
+			kinds = append(kinds, kindSegment(member))
+		}
+		return strings.Join(kinds, "Or")
+	}
+	votes := map[string]int{}
+	for _, at := range places {
+		if at.variant {
+			votes[naming.Exported(at.parent.segment+at.segments[0])]++
+		} else if at.segments[0] != "" {
+			votes[naming.Exported(at.segments[0])]++
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+	})
+	return cmp.Or(names...)
+}
+
+// familyName names a type whose places are one key of several variants of one union.
+func familyName(places []namedPlace) string {
+	var best string
+	for _, at := range places {
+		if at.parent == nil || at.variant || len(places) < 2 || at.segments[0] != places[0].segments[0] {
+			return ""
+		}
+	}
+	for _, union := range places[0].parent.Unions {
+		name := naming.Exported(union.segment + places[0].segments[0])
+		if union.Name != "" && (best == "" || len(name) > len(best) || (len(name) == len(best) && name < best)) &&
+			!slices.ContainsFunc(places, func(at namedPlace) bool { return !slices.Contains(at.parent.Unions, union) }) {
+			best = name
+		}
+	}
+	return best
+}
+
+func (p *planner) nameWave(wave []*Type) {
+	places := map[*Type][]namedPlace{}
+	wanted := map[string]int{}
+	for _, t := range wave {
+		if places[t] = p.namedPlaces(t); places[t] == nil {
+			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
+		}
+		if places[t][0].variant {
+			wanted[places[t][0].name(0, 0)]++
+		}
+	}
+	var claims []naming.Claim
+	for _, t := range wave {
+		claims = append(claims, p.claimNameless(t, places[t], wanted[places[t][0].name(0, 0)] > 1))
+	}
+	p.scope.Settle(claims)
+	for _, t := range slices.SortedFunc(slices.Values(wave), func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }) {
+		p.plan.Decls = append(p.plan.Decls, &Decl{Name: t.Name, Doc: t.doc, Ref: Ref{Type: t}})
+		p.addAliases(t, places[t])
+	}
+}
+
+// claimNameless lists the names for t. contested says that a sibling variant wants the same first one.
+func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) naming.Claim {
+	best := places[0]
+	own := best.name(0, 0)
+	t.segment, t.doc = best.segments[0], best.doc
+	t.doc.Summary = summary(best, len(places))
+	c := naming.Claim{
+		Source: own + "/" + best.key + "/" + t.signature(), Companions: companionsOf(t),
+		Rank:    len(best.segments) + 1000/len(places), // the more places, the better the right to a short name
+		Choices: []string{best.title, shortName(t, places), familyName(places)},
+		Grant: func(name string) {
+			if t.Name, t.stems = name, []string{name}; name == own {
+				t.stems[0] = best.stem(0)
+			}
+		},
+	}
+	switch {
+	case contested: // all pass over the name, for one that tells them apart
+		for i := 1; i < len(best.segments); i++ {
+			c.Choices = append(c.Choices, best.name(0, i))
+		}
+		c.Choices = append(c.Choices, own, own+kindSegment(t))
+	case best.variant:
+		c.Choices = append(c.Choices, own, own+"Variant")
+	default:
+		c.Choices = append(c.Choices, own, best.name(0, len(best.segments)-1))
+		if best.parent != nil {
+			c.Choices = append(c.Choices, best.parent.Name+best.segments[0])
+		}
+		c.Choices = append(c.Choices, own+kindSegment(t))
+	}
+	c.Choices = slices.Compact(slices.DeleteFunc(c.Choices, func(name string) bool { return name == "" }))
+	chosen, at := t.chosenName(), p.working
+	for _, each := range places {
+		chosen = cmp.Or(chosen, each.chosen)
+	}
+	if n := len(t.shape.atoms); n > 0 {
+		at = t.shape.atoms[n-1].source.Pos
+	}
+	return p.overridable(c, "", chosen, at)
+}
+
+// signature tells t from a sibling that nothing in their names does.
+func (t *Type) signature() string {
+	text := kindSegment(t) + diag.List(valuesOf(t.values))
+	for _, test := range t.Tests {
+		text += test.Message
+	}
+	var fields []string
+	for _, f := range t.Fields {
+		fields = append(fields, f.Key+kindSegment(f.Ref.Type)+f.Ref.Type.Value.String())
+	}
+	slices.Sort(fields)
+	return text + strings.Join(fields, ",")
+}
+
+func summary(at namedPlace, places int) string {
+	if at.parent == nil {
+		return "a type that the schema gives no name"
+	}
+	parent := "[" + at.parent.Name + "]"
+	var text string
+	switch {
+	case at.variant && at.key != "":
+		text = "the " + parent + " whose " + at.key
+	case at.variant:
+		text = "a variant of " + parent
+	case at.key != "":
+		text = "used for " + TextValue(at.key).String() + " in " + parent
+	default:
+		text = "used in " + parent
+	}
+	if places > 1 {
+		text += ", and the same shape elsewhere"
+	}
+	return text
+}
+
+func (p *planner) addAliases(t *Type, places []namedPlace) {
+	if len(places) == 1 && places[0].name(0, 0) != t.Name {
+		return // it has a name of the user's choice, or lost this one to a rival
+	}
+	stems := map[string]string{}
+	for _, at := range places {
+		for i := range at.prefixes {
+			if name := at.name(i, 0); name != t.Name {
+				if stems[name] = at.stem(i); len(stems) > maxAliases {
+					return
+				}
+			} else if at.stem(i) != t.stems[0] {
+				t.stems = append(t.stems, at.stem(i))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(stems)) {
+		if p.takeSpare(name, companionsOf(t)) {
+			t.stems = append(t.stems, stems[name])
+			p.plan.Decls = append(p.plan.Decls, &Decl{
+				Role: Aliases, Name: name, Ref: Ref{Type: t}, Doc: Doc{Summary: "the name of [" + t.Name + "] in one of its places"},
+			})
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/schema/ecma"
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+// collectRules names the patterns, the checks, and the schemas that checks reach by more
+// than one route. Every other schema is written inside the one that holds it.
+func (p *planner) collectRules() {
+	var (
+		ruleNames = naming.Scope{}
+		reached   = map[*model.Schema]bool{}
+		named     = map[*model.Schema]bool{}
+		patterns  = map[*ecma.Pattern]bool{}
+		visited   = map[*Type]bool{}
+		owner     string
+	)
+	addPattern := func(pattern *ecma.Pattern) {
+		if pattern != nil && !patterns[pattern] {
+			patterns[pattern] = true
+			p.plan.Patterns = append(p.plan.Patterns, Named[*ecma.Pattern]{p.scope.Fresh("pattern" + owner), pattern})
+		}
+	}
+	addRule := func(s *model.Schema) {
+		if named[s] {
+			return
+		}
+		name := "of" + owner
+		if s.Name != "" {
+			name = "of" + naming.Part(s.Name)
+		}
+		named[s], p.plan.Rules = true, append(p.plan.Rules, Named[*model.Schema]{ruleNames.Fresh(name), s})
+	}
+	addCheck := func(check *model.Schema) {
+		addRule(check)
+		for queue := []*model.Schema{check}; len(queue) > 0; queue = queue[1:] {
+			s := queue[0]
+			if reached[s] {
+				addRule(s)
+				continue
+			}
+			if reached[s] = true; s.Ref != nil {
+				addRule(s.Ref)
+			}
+			addPattern(s.Pattern)
+			for _, each := range s.PatternProperties {
+				addPattern(each.Pattern)
+			}
+			queue = append(queue, s.Subschemas()...)
+		}
+	}
+	var visit func(t *Type)
+	visit = func(t *Type) {
+		if visited[t] {
+			return
+		}
+		if visited[t] = true; t.Check != nil {
+			addCheck(t.Check)
+		}
+		for _, test := range t.Tests {
+			addPattern(test.Pattern)
+		}
+		for _, g := range t.Groups {
+			addPattern(g.Pattern)
+		}
+		for _, ref := range t.refs() {
+			if ref.Type.Name == "" {
+				visit(ref.Type)
+			}
+		}
+	}
+	for _, d := range p.plan.Decls {
+		if owner = d.Name; d.Role == Defines || d.Ref.Type.Name == "" {
+			visit(d.Ref.Type)
+		}
+	}
+}

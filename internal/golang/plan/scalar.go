@@ -1,0 +1,187 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// scalar plans a boolean, a number or a string.
+func (p *planner) scalar(s shape) *Type {
+	t := &Type{Kinds: s.kinds, shape: s}
+	t.values, t.closed = p.listing(s)
+	t.Form = scalarForm(s, t.values, t.closed)
+	if t.closed {
+		t.enumerate()
+		return t
+	}
+	// An open enum's constants are those that its form can hold.
+	t.values = slices.DeleteFunc(t.values, func(l listed) bool { return t.Form == Bool || !holds(t.Form, l.value) })
+	var more []*model.Schema
+	if s.kinds == impl.Fraction {
+		more = append(more, &model.Schema{Kinds: s.kinds})
+	}
+	for _, a := range s.atoms {
+		if t.Form == String {
+			t.Tests = append(t.Tests, lengthTests(a.MinLength, a.MaxLength, "character")...)
+			if a.Pattern != nil && !a.Pattern.Everything {
+				t.Tests = append(t.Tests, Test{Op: Unmatched, Pattern: a.Pattern, Message: "does not match pattern"})
+			}
+		} else if t.Form != Bool && !t.addBounds(a.Schema) {
+			more = append(more, a.Schema)
+		}
+	}
+	t.Check = p.checkFor(s, t.Form, more...)
+	return t
+}
+
+// enumerate makes the list of values the only test, since each passed all the others.
+func (t *Type) enumerate() {
+	if t.Form == Bool && len(t.values) == 2 {
+		t.values, t.closed = nil, false
+		return
+	}
+	values := valuesOf(t.values)
+	if len(values) == 1 {
+		t.Value = values[0]
+	}
+	if t.Form == Float && len(values) > 1 { // two of them may round to one float64
+		t.Check = &model.Schema{Kinds: impl.AnyKind, Enum: values}
+		return
+	}
+	t.Tests = []Test{{Op: Unlisted, Values: values, Message: oneOfMessage(values)}}
+}
+
+// IsClosed reports whether t is an enum that allows no value besides its constants.
+func (t *Type) IsClosed() bool { return t.closed }
+
+// HasOneValue reports whether t allows only t.Value.
+func (t *Type) HasOneValue() bool { return t.Form == Null || (t.closed && len(t.values) == 1) }
+
+func valuesOf(list []listed) []wire.Value {
+	values := make([]wire.Value, len(list))
+	for i, l := range list {
+		values[i] = l.value
+	}
+	return values
+}
+
+func unsignedFormat(s *model.Schema) bool {
+	return s.Format == "uint64" || (s.Format == "uint" && s.Minimum != "" && s.Minimum.Rat().Sign() >= 0)
+}
+
+func scalarForm(s shape, values []listed, closed bool) Form {
+	switch {
+	case s.kinds == impl.Boolean:
+		return Bool
+	case s.kinds == impl.String:
+		return String
+	case closed:
+		for _, form := range []Form{Int, Uint} {
+			if !slices.ContainsFunc(values, func(l listed) bool { return !holds(form, l.value) }) {
+				return form
+			}
+		}
+		return Float
+	case s.kinds != impl.Integer:
+		return Float
+	}
+	var natural, large bool
+	for _, a := range s.atoms {
+		if unsignedFormat(a.Schema) {
+			return Uint
+		}
+		for _, low := range []model.Number{a.Minimum, a.ExclusiveMinimum} {
+			natural = natural || (low != "" && low.Rat().Sign() >= 0)
+		}
+		for _, n := range []model.Number{a.Minimum, a.Maximum, a.ExclusiveMaximum} {
+			large = large || (n != "" && n.Rat().Cmp(big.NewRat(math.MaxInt64, 1)) > 0)
+		}
+	}
+	if natural && large {
+		return Uint
+	}
+	return Int
+}
+
+// holds reports whether a Go value of the form can be v, which is of the form's kind.
+func holds(form Form, v wire.Value) bool {
+	if form != Int && form != Uint {
+		return true
+	}
+	n := model.Number(v.String()).Rat()
+	return n.IsInt() && fits(form, n.Num()) && n.Num().String() == v.String()
+}
+
+func fits(form Form, n *big.Int) bool {
+	return (form == Int && n.IsInt64()) || (form == Uint && n.IsUint64())
+}
+
+// addBounds adds tests for s's bounds, and reports whether Go can express them all.
+func (t *Type) addBounds(s *model.Schema) bool {
+	expressed := true
+	for _, b := range []struct {
+		number model.Number
+		op     Op
+		words  string
+	}{
+		{s.Minimum, Below, "at least"}, {s.ExclusiveMinimum, BelowOrAt, "greater than"},
+		{s.Maximum, Above, "at most"}, {s.ExclusiveMaximum, AboveOrAt, "less than"},
+	} {
+		if b.number == "" {
+			continue
+		}
+		test := Test{Op: b.op, Number: string(b.number), Message: "must be " + b.words + " " + string(b.number)}
+		if t.Form != Float {
+			n, lower := b.number.Rat(), b.op == Below || b.op == BelowOrAt
+			floor := new(big.Int).Div(n.Num(), n.Denom())
+			if test.Number = floor.String(); !n.IsInt() && lower {
+				test.Op = BelowOrAt
+			} else if !n.IsInt() {
+				test.Op = Above
+			}
+			if !fits(t.Form, floor) {
+				expressed = expressed && lower == (floor.Sign() < 0) // else every value of the form passes
+				continue
+			}
+			if beyond := new(big.Int); (test.Op == Below && !fits(t.Form, beyond.Sub(floor, big.NewInt(1)))) ||
+				(test.Op == Above && !fits(t.Form, beyond.Add(floor, big.NewInt(1)))) {
+				continue // the bound is the form's own
+			}
+		}
+		t.Tests = append(t.Tests, test)
+	}
+	return expressed
+}
+
+func lengthTests(least int64, most *int64, noun string) []Test {
+	count := func(relation string, n int64) string {
+		if n == 1 {
+			return fmt.Sprintf("must have %s 1 %s", relation, noun)
+		}
+		return fmt.Sprintf("must have %s %d %ss", relation, n, noun)
+	}
+	var tests []Test
+	if least == 1 {
+		tests = append(tests, Test{Op: Shorter, Number: "1", Message: "must not be empty"})
+	} else if least > 1 {
+		tests = append(tests, Test{Op: Shorter, Number: fmt.Sprint(min(least, math.MaxInt32)), Message: count("at least", least)})
+	}
+	if most != nil && *most < math.MaxInt32 {
+		tests = append(tests, Test{Op: Longer, Number: fmt.Sprint(*most), Message: count("at most", *most)})
+	}
+	return tests
+}
+
+func oneOfMessage(values []wire.Value) string {
+	if len(values) == 1 {
+		return "must be " + values[0].String()
+	}
+	return "must be one of " + diag.List(values)
+}

@@ -1,0 +1,221 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// usualTags orders the keys whose values make a name. Other keys follow by their spelling.
+var usualTags = []string{"type", "kind", "role", "op", "method", "command", "event", "action", "tag"}
+
+// marks is what all the leaves under a type have in common: the keys they require, with
+// the value where that is fixed too.
+type marks struct {
+	required map[string]bool
+	fixed    map[string]wire.Value
+}
+
+func (p *planner) marksOf(t *Type) marks {
+	m, ok := p.marks[t]
+	if ok {
+		return m
+	}
+	m = marks{map[string]bool{}, map[string]wire.Value{}}
+	for _, f := range t.Fields {
+		if f.Required && t.Form == Struct {
+			m.required[f.Key] = true
+		}
+		if f.Ref.Type.HasOneValue() && (f.Required || f.Doc.Default != "") {
+			m.fixed[f.Key] = f.Ref.Type.Value
+		}
+	}
+	first := true
+	for _, member := range t.Members {
+		if member.Kinds&containers == 0 {
+			continue
+		}
+		other := p.marksOf(member)
+		if first {
+			m, first = marks{maps.Clone(other.required), maps.Clone(other.fixed)}, false
+		}
+		maps.DeleteFunc(m.required, func(key string, _ bool) bool { return !other.required[key] })
+		maps.DeleteFunc(m.fixed, func(key string, v wire.Value) bool { w, ok := other.fixed[key]; return !ok || v != w })
+	}
+	p.marks[t] = m
+	return m
+}
+
+// background returns the marks that say nothing of a variant. As far as it can, it goes by
+// what stands beside the variants and not by what they share, which a new one may lack.
+func (p *planner) background(union *Type) marks {
+	common := p.marksOf(union)
+	if !union.defined && union.Unions != nil { // its own name is made of what they share
+		return common
+	}
+	m := marks{map[string]bool{}, map[string]wire.Value{}}
+	for _, a := range union.shape.atoms {
+		for _, key := range a.Required {
+			m.required[key] = true
+		}
+	}
+	for key, v := range common.fixed {
+		inherited := slices.ContainsFunc(union.shape.atoms, func(a *atom) bool { return a.properties[key] != nil && len(a.properties[key].Enum) == 1 })
+		if inherited || (len(union.Members) > 1 && strings.HasSuffix(union.Name, valuePart(v))) {
+			m.fixed[key] = v
+		}
+	}
+	versions, differ := map[string]wire.Value{}, map[string]bool{}
+	for _, member := range union.Members {
+		for key, v := range p.marksOf(member).fixed {
+			if seen, ok := versions[key]; ok && seen != v {
+				differ[key] = true
+			} else if isVersionKey(key) {
+				versions[key] = v
+			}
+		}
+	}
+	maps.DeleteFunc(versions, func(key string, _ wire.Value) bool { return differ[key] })
+	maps.Copy(m.fixed, versions)
+	return m
+}
+
+func isVersionKey(key string) bool {
+	key = strings.ToLower(strings.TrimLeft(key, "$_"))
+	return strings.HasSuffix(key, "version") || slices.Contains([]string{"v", "jsonrpc", "protocol", "schema"}, key)
+}
+
+// variantSegments names a variant by what it is, never by where it stands: its tags, its
+// title, the definition it extends, its keys, or its kind. It also returns those in words.
+// Only the choices after the first, which are for a clash, depend on the other variants.
+func (p *planner) variantSegments(union *Type, background marks, b branch) (segments []string, words string) {
+	own := p.marksOf(b.typ)
+	texts, others, words := tagParts(own, background)
+	keys, apart := keyParts(own, background), strings.Join(keyParts(own, p.marksOf(union)), "")
+	var title, extends string
+	if b.schema != nil {
+		if title = usableTitle(b.schema.Title); referent(b.schema) != nil {
+			extends = naming.Part(referent(b.schema).Name)
+		}
+	}
+	kind := kindSegment(b.typ)
+	switch {
+	case b.typ.Form == Unit:
+		segments = []string{valuePart(b.typ.Value), title, spelledValue(b.typ.Value)}
+	case union.byKind || b.typ.Form == Box:
+		segments = []string{kind}
+	case b.typ.Kinds&containers == 0:
+		segments = []string{title, extends, kind}
+	case b.typ.Form == Slice:
+		segments = append([]string{title, extends}, arraySegments(union, b.typ.Elem.Type)...)
+	case texts != "":
+		segments = []string{texts, texts + others, texts + title, texts + extends, texts + apart}
+	default:
+		segments = []string{title, extends, others, strings.Join(keys[:min(3, len(keys))], ""), apart, kind, optionalPart(b.typ)}
+	}
+	return slices.Compact(slices.DeleteFunc(segments, func(s string) bool { return s == "" })), words
+}
+
+// arraySegments names an array by its element where that is a short word, and otherwise only in a clash.
+func arraySegments(union, elem *Type) []string {
+	word := cmp.Or(elem.Name, kindSegment(elem))
+	if elem.Name == "" && elem.Form.IsScalar() && !strings.HasSuffix(union.Name, word) {
+		return []string{word + "Array"}
+	}
+	return []string{"Array", word + "Array"}
+}
+
+// optionalPart names a struct by the first of the fields that it does not require.
+func optionalPart(t *Type) string {
+	var names []string
+	for _, f := range t.Fields {
+		if !f.Required && f.Name != "" {
+			names = append(names, f.Name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names[:min(2, len(names))], "")
+}
+
+// tagParts joins the string tags that set a variant apart, and its other constants.
+func tagParts(own, common marks) (texts, others, words string) {
+	rank := func(key string) int {
+		return (slices.Index(usualTags, key) + len(usualTags) + 1) % (len(usualTags) + 1)
+	}
+	var said, parts []string
+	for _, key := range slices.SortedFunc(maps.Keys(own.fixed), func(a, b string) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
+	}) {
+		v := own.fixed[key]
+		if _, shared := common.fixed[key]; shared {
+			continue
+		}
+		said = append(said, TextValue(key).String()+" is "+v.String())
+		flag := naming.Part(key)
+		if rest := strings.TrimPrefix(flag, "Is"); len(naming.Words(key)) > 1 && strings.EqualFold(naming.Words(key)[0], "is") {
+			flag = rest
+		}
+		switch part := valuePart(v); {
+		case v.Kind() == wire.KindString && !slices.Contains(parts, part):
+			parts = append(parts, part)
+		case v.Kind() == wire.KindString:
+		case part == "True":
+			others += flag
+		case part == "False":
+			others += "Not" + flag
+		default:
+			others += flag + part
+		}
+	}
+	return strings.Join(parts, ""), others, strings.Join(said, " and ")
+}
+
+// keyParts returns the keys that a variant requires, if it can without id, constants and common ones.
+func keyParts(own, common marks) []string {
+	keys := slices.Sorted(maps.Keys(own.required))
+	for _, dull := range []func(string) bool{
+		func(key string) bool { _, fixed := own.fixed[key]; return fixed },
+		func(key string) bool { return common.required[key] },
+		func(key string) bool { return strings.EqualFold(key, "id") },
+	} {
+		if rest := slices.DeleteFunc(slices.Clone(keys), dull); len(rest) > 0 {
+			keys = rest
+		}
+	}
+	parts := make([]string, min(len(keys), 6))
+	for i := range parts {
+		part := naming.Part(keys[i])
+		parts[i] = cmp.Or(strings.TrimSuffix(part, "ID"), part)
+	}
+	return parts
+}
+
+func kindSegment(t *Type) string {
+	switch {
+	case t.Form == Tuple:
+		return "Tuple"
+	case t.Form == Box || t.Form == Opaque:
+		return "Other"
+	case t.Kinds == impl.Integer:
+		return "Integer"
+	case t.Kinds&^impl.Number == 0:
+		return "Number"
+	}
+	return cmp.Or(map[impl.Kind]string{impl.Boolean: "Bool", impl.String: "String", impl.Array: "Array", impl.Object: "Object"}[t.Kinds], "Value")
+}
+
+func valueText(v wire.Value) string {
+	if text, ok := v.Text(); ok {
+		return text
+	}
+	return v.String()
+}
+
+func valuePart(v wire.Value) string { return naming.Value(valueText(v)) }
+
+func spelledValue(v wire.Value) string { return naming.Spelled(valueText(v)) }

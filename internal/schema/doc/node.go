@@ -1,0 +1,186 @@
+// Package doc reads JSON and YAML into one tree that keeps order and positions.
+package doc
+
+import (
+	"bytes"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/protogen/protogen/internal/diag"
+)
+
+// Limits on a file. The largest schema we know has 1 MB and 30 levels.
+const (
+	MaxBytes = 32 << 20
+	MaxDepth = 256
+	// MaxAliased is the most values that a YAML file's aliases may expand to.
+	MaxAliased = 200_000
+)
+
+// Kind is the kind of a Node.
+type Kind uint8
+
+// The kinds of JSON value.
+const (
+	Null Kind = iota
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String names the kind as a message would.
+func (k Kind) String() string {
+	return [...]string{"null", "a boolean", "a number", "a string", "an array", "an object"}[k]
+}
+
+// A Node is a JSON value and its place.
+type Node struct {
+	Kind Kind
+	Pos  diag.Pos
+	// Text is a string's content, or the JSON of another scalar.
+	Text    string
+	Items   []*Node
+	Members []Member
+
+	byKey map[string]*Node // for large objects
+}
+
+// A Member is an entry of an object.
+type Member struct {
+	Key   string
+	Pos   diag.Pos
+	Value *Node
+}
+
+// Get returns the value of key, or nil. n may be nil or no object.
+func (n *Node) Get(key string) *Node {
+	if n == nil {
+		return nil
+	}
+	if n.byKey != nil {
+		return n.byKey[key]
+	}
+	for _, m := range n.Members {
+		if m.Key == key {
+			return m.Value
+		}
+	}
+	return nil
+}
+
+// add appends a member whose key is new.
+func (n *Node) add(m Member) {
+	const large = 16
+	if n.Members = append(n.Members, m); n.byKey != nil {
+		n.byKey[m.Key] = m.Value
+	} else if len(n.Members) > large {
+		n.byKey = map[string]*Node{}
+		for _, m := range n.Members {
+			n.byKey[m.Key] = m.Value
+		}
+	}
+}
+
+// Child returns the member or element that a JSON Pointer token names, or nil.
+func (n *Node) Child(token string) *Node {
+	if i, err := strconv.Atoi(token); err == nil && n.Kind == Array && i >= 0 && i < len(n.Items) && strconv.Itoa(i) == token {
+		return n.Items[i]
+	}
+	return n.Get(token)
+}
+
+// AppendJSON appends n as compact JSON.
+func (n *Node) AppendJSON(dst []byte) []byte {
+	switch n.Kind {
+	case String:
+		return AppendQuote(dst, n.Text)
+	case Array:
+		dst = append(dst, '[')
+		for i, item := range n.Items {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			dst = item.AppendJSON(dst)
+		}
+		return append(dst, ']')
+	case Object:
+		dst = append(dst, '{')
+		for i, m := range n.Members {
+			if i > 0 {
+				dst = append(dst, ',')
+			}
+			dst = m.Value.AppendJSON(append(AppendQuote(dst, m.Key), ':'))
+		}
+		return append(dst, '}')
+	}
+	return append(dst, n.Text...)
+}
+
+// AppendQuote appends s as a JSON string. Bad UTF-8 becomes U+FFFD.
+func AppendQuote(dst []byte, s string) []byte {
+	dst, _ = jsontext.AppendQuote(dst, s)
+	return dst
+}
+
+// Parse reads a file: as YAML where its name ends in .yaml or .yml, and otherwise as JSON.
+// An error is a Problem.
+func Parse(file string, data []byte) (*Node, error) {
+	if len(data) > MaxBytes {
+		return nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	data, err := Text(file, data)
+	if err != nil {
+		return nil, err
+	}
+	if ext := strings.ToLower(filepath.Ext(file)); ext == ".yaml" || ext == ".yml" {
+		return parseYAML(file, data)
+	}
+	return parseJSON(file, data)
+}
+
+// Text returns data without a byte order mark, or a Problem at its first byte that is not UTF-8 text.
+func Text(file string, data []byte) ([]byte, error) {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	for i := 0; i < len(data); {
+		r, size := utf8.DecodeRune(data[i:])
+		if r == 0 || (r == utf8.RuneError && size == 1) {
+			return nil, diag.Problemf(newCursor(file, data).at(i), "file is not UTF-8 text; save it as UTF-8")
+		}
+		i += size
+	}
+	return data, nil
+}
+
+// A cursor turns rising offsets into positions.
+type cursor struct {
+	data   []byte
+	offset int
+	pos    diag.Pos
+}
+
+func newCursor(file string, data []byte) *cursor {
+	return &cursor{data: data, pos: diag.Pos{File: file, Line: 1, Col: 1}}
+}
+
+func (c *cursor) at(offset int) diag.Pos {
+	for ; c.offset < min(offset, len(c.data)); c.offset++ {
+		if b := c.data[c.offset]; b == '\n' {
+			c.pos.Line, c.pos.Col = c.pos.Line+1, 1
+		} else if utf8.RuneStart(b) {
+			c.pos.Col++
+		}
+	}
+	return c.pos
+}
+
+func tooDeep(pos diag.Pos) error {
+	return diag.Problemf(pos, "nested deeper than the limit of %d", MaxDepth)
+}
+
+func duplicate(pos diag.Pos, key string) error { return diag.Problemf(pos, "duplicate key %q", key) }

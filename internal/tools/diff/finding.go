@@ -1,0 +1,60 @@
+// Package diff compares two schemas: which messages each accepts, and the Go API that each generates.
+package diff
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+// Breaks says whom a change breaks.
+type Breaks string
+
+// The kinds of finding.
+const (
+	// NewReaders is for a message that OLD accepts and NEW rejects.
+	NewReaders Breaks = "new-readers"
+	// OldReaders is for a message that NEW accepts and OLD rejects.
+	OldReaders Breaks = "old-readers"
+	// GoAPI is for a generated name or type that changes.
+	GoAPI Breaks = "go-api"
+	// Unknown is for a change that is neither proved safe nor shown to break.
+	Unknown Breaks = "unknown"
+)
+
+// Kinds holds every kind of finding, in the order of a report.
+var Kinds = []Breaks{NewReaders, OldReaders, Unknown, GoAPI}
+
+// A Finding is one change and whom it breaks.
+type Finding struct {
+	Rule string `json:"rule"`
+	// Path is the JSON Pointer, in the witness, of the value or missing key that the change is about.
+	Path   string `json:"path"`
+	Breaks Breaks `json:"breaks"`
+	// Witness is a whole message that one side accepts and the other rejects, for the cause in Reason.
+	Witness jsontext.Value `json:"witness,omitzero"`
+	Reason  string         `json:"reason,omitempty"`
+	Message string         `json:"message"`
+	// Definition names the schema of the whole message, where that is not the document's root.
+	Definition string `json:"definition,omitempty"`
+	// Variant holds the tags of the variants on the way to Path, such as {type: "request"}.
+	Variant string `json:"variant,omitempty"`
+	// Symbol is the Go name that changes.
+	Symbol string `json:"symbol,omitempty"`
+	Old    Place  `json:"old"`
+	New    Place  `json:"new"`
+}
+
+// A Place is where a schema stands in its file.
+type Place struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Pointer string `json:"pointer"`
+}
+
+func placeOf(p *model.Schema) Place { return Place{p.Pos.File, p.Pos.Line, p.Pos.Col, p.Pointer} }
+
+// String returns "file:line:col".
+func (p Place) String() string { return diag.Pos{File: p.File, Line: p.Line, Col: p.Column}.String() }
