@@ -2,7 +2,6 @@ package emit
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -55,7 +54,7 @@ func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
 		case plan.Union:
 			return f.dispatch(t, t.Dispatch)
 		}
-		if t.Form == plan.String && t.IsClosed() && t.Name != "" {
+		if t.ByConstant {
 			return []jen.Code{f.decodeEnum(v, t)}
 		}
 		read := dec(scalarMethods[t.Form])
@@ -121,17 +120,14 @@ func (f *function) decodeArray(v operand, t *plan.Type) []jen.Code {
 	return append(code, dec("End", items()))
 }
 
-// decodeObject keeps a bit for each field, the required ones lowest, in as many words as that takes.
+// decodeObject reads a struct or a map.
 func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
-	const wordBits = 64
 	var (
 		code, cases, after []jen.Code
 		entries, key       = f.fresh("entries"), f.fresh("key")
 		bits               = map[*plan.Field]jen.Code{}
 	)
-	required := slices.DeleteFunc(slices.Clone(t.Fields), func(field *plan.Field) bool { return !field.Required })
-	optional := slices.DeleteFunc(slices.Clone(t.Fields), func(field *plan.Field) bool { return field.Required })
-	for word := range slices.Chunk(append(required, optional...), wordBits) {
+	for _, word := range t.Seen {
 		seen := f.fresh("seen")
 		code = append(code, jen.Var().Add(seen()).Uint64())
 		missing := []jen.Code{jen.Id("absent")}
@@ -141,7 +137,7 @@ func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
 			}
 		}
 		if n := len(missing) - 1; n > 0 {
-			mask := jen.Op(fmt.Sprintf("%#x", ^uint64(0)>>(wordBits-n)))
+			mask := jen.Op(fmt.Sprintf("%#x", ^uint64(0)>>(plan.WordBits-n)))
 			after = append(after, jen.If(jen.Id("absent").Op(":=").Add(mask).Op("&^").Add(seen()), jen.Id("absent").Op("!=").Lit(0)).
 				Block(dec("Missing", missing...)))
 		}

@@ -37,19 +37,19 @@ func kindOf(v wire.Value) impl.Kind {
 
 // facts answers questions about single schemas. Each answer errs on the safe side.
 type facts struct {
-	totals   map[*model.Schema]impl.Kind
+	whole    map[*model.Schema]impl.Kind
 	possible map[*model.Schema]impl.Kind
 	listings map[*model.Schema]listing
 }
 
-// newFacts finds the totals as a greatest fixed point: a recursive schema accepts
+// newFacts finds the whole kinds as a greatest fixed point: a recursive schema accepts
 // everything unless some part of it is seen not to.
 func newFacts(all []*model.Schema) facts {
 	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}}
 	users := map[*model.Schema][]*model.Schema{}
 	queued := map[*model.Schema]bool{}
 	for _, s := range all {
-		f.totals[s], queued[s] = impl.AnyKind, true
+		f.whole[s], queued[s] = impl.AnyKind, true
 		for _, part := range s.Subschemas() {
 			users[part] = append(users[part], s)
 		}
@@ -58,8 +58,8 @@ func newFacts(all []*model.Schema) facts {
 	for slices.Reverse(queue); len(queue) > 0; queue = queue[1:] {
 		s := queue[0]
 		queued[s] = false
-		if total := f.totalFromParts(s); total != f.totals[s] {
-			f.totals[s] = total
+		if whole := f.wholeKindsFromParts(s); whole != f.whole[s] {
+			f.whole[s] = whole
 			for _, user := range users[s] {
 				if !queued[user] {
 					queue, queued[user] = append(queue, user), true
@@ -70,49 +70,49 @@ func newFacts(all []*model.Schema) facts {
 	return f
 }
 
-// total returns kinds of which s accepts every value. s may be nil.
-func (f facts) total(s *model.Schema) impl.Kind {
+// wholeKinds returns kinds of which s accepts every value. s may be nil.
+func (f facts) wholeKinds(s *model.Schema) impl.Kind {
 	if s == nil {
 		return impl.AnyKind
 	}
-	total, ok := f.totals[s]
+	whole, ok := f.whole[s]
 	if !ok {
-		total = f.totalFromParts(s)
-		f.totals[s] = total
+		whole = f.wholeKindsFromParts(s)
+		f.whole[s] = whole
 	}
-	return total
+	return whole
 }
 
-func (f facts) acceptsAll(s *model.Schema) bool { return f.total(s) == impl.AnyKind }
+func (f facts) acceptsAll(s *model.Schema) bool { return f.wholeKinds(s) == impl.AnyKind }
 
-func (f facts) totalFromParts(s *model.Schema) impl.Kind {
-	total := s.Kinds &^ (s.ConstrainedKinds() &^ containers) & f.total(s.Ref) & f.total(s.Then) & f.total(s.Else)
+func (f facts) wholeKindsFromParts(s *model.Schema) impl.Kind {
+	whole := s.Kinds &^ (s.ConstrainedKinds() &^ containers) & f.wholeKinds(s.Ref) & f.wholeKinds(s.Then) & f.wholeKinds(s.Else)
 	if s.Enum != nil {
-		total = 0
+		whole = 0
 	}
 	if s.Not != nil {
-		total &^= s.Not.Kinds
+		whole &^= s.Not.Kinds
 	}
 	if s.MinItems > 0 || s.MaxItems != nil || s.UniqueItems || s.Contains != nil || !f.acceptsAll(s.Items) ||
 		slices.ContainsFunc(s.PrefixItems, func(item *model.Schema) bool { return !f.acceptsAll(item) }) {
-		total &^= impl.Array
+		whole &^= impl.Array
 	}
 	if s.Required != nil || s.MinProperties > 0 || s.MaxProperties != nil || s.Dependents != nil ||
-		!f.acceptsAll(s.AdditionalProperties) || f.total(s.PropertyNames)&impl.String == 0 ||
+		!f.acceptsAll(s.AdditionalProperties) || f.wholeKinds(s.PropertyNames)&impl.String == 0 ||
 		slices.ContainsFunc(s.Properties, func(p model.Property) bool { return !f.acceptsAll(p.Schema) }) ||
 		slices.ContainsFunc(s.PatternProperties, func(p model.PatternProperty) bool { return !f.acceptsAll(p.Schema) }) {
-		total &^= impl.Object
+		whole &^= impl.Object
 	}
 	for _, each := range s.AllOf {
-		total &= f.total(each)
+		whole &= f.wholeKinds(each)
 	}
 	if s.AnyOf != nil {
-		total &= f.someTotal(s.AnyOf)
+		whole &= f.wholeKindsOfAny(s.AnyOf)
 	}
 	if s.OneOf != nil {
-		total &= f.someTotal(s.OneOf) &^ twice(s.OneOf, writtenKinds)
+		whole &= f.wholeKindsOfAny(s.OneOf) &^ kindsOfSeveral(s.OneOf, writtenKinds)
 	}
-	return total
+	return whole
 }
 
 // writtenKinds is what "type" allows, looking through references.
@@ -123,16 +123,16 @@ func writtenKinds(s *model.Schema) impl.Kind {
 	return s.Kinds
 }
 
-func (f facts) someTotal(schemas []*model.Schema) impl.Kind {
+func (f facts) wholeKindsOfAny(schemas []*model.Schema) impl.Kind {
 	var kinds impl.Kind
 	for _, s := range schemas {
-		kinds |= f.total(s)
+		kinds |= f.wholeKinds(s)
 	}
 	return kinds
 }
 
-// twice returns the kinds that at least two of the schemas have.
-func twice(schemas []*model.Schema, kindsOf func(*model.Schema) impl.Kind) impl.Kind {
+// kindsOfSeveral returns the kinds that at least two of the schemas have.
+func kindsOfSeveral(schemas []*model.Schema, kindsOf func(*model.Schema) impl.Kind) impl.Kind {
 	var once, again impl.Kind
 	for _, s := range schemas {
 		kinds := kindsOf(s)
@@ -156,7 +156,7 @@ func (f facts) kinds(s *model.Schema) impl.Kind {
 		kinds &= listed
 	}
 	if s.Not != nil {
-		kinds &^= f.total(s.Not)
+		kinds &^= f.wholeKinds(s.Not)
 	}
 	for _, each := range s.Conjuncts() {
 		kinds &= f.kinds(each)
@@ -170,7 +170,7 @@ func (f facts) kinds(s *model.Schema) impl.Kind {
 			kinds &= some
 		}
 	}
-	kinds &^= twice(s.OneOf, f.total)
+	kinds &^= kindsOfSeveral(s.OneOf, f.wholeKinds)
 	f.possible[s] = kinds
 	return kinds
 }

@@ -21,7 +21,7 @@ func (p *planner) leftover(a *atom, form Form) *model.Schema {
 		left.UniqueItems, left.Contains, left.MinContains, left.MaxContains = a.UniqueItems, a.Contains, a.MinContains, a.MaxContains
 	case Struct:
 		left.MinProperties, left.MaxProperties, left.Dependents = a.MinProperties, a.MaxProperties, a.Dependents
-		if p.total(a.PropertyNames)&impl.String == 0 {
+		if p.wholeKinds(a.PropertyNames)&impl.String == 0 {
 			left.PropertyNames = a.PropertyNames
 		}
 	}
@@ -38,7 +38,7 @@ func (p *planner) leftover(a *atom, form Form) *model.Schema {
 // checkFor joins the leftovers of a shape's atoms, and more schemas, into one check or nil.
 func (p *planner) checkFor(s shape, form Form, more ...*model.Schema) *model.Schema {
 	for _, a := range s.atoms {
-		if left := p.leftover(a, form); left != nil && p.total(left)&s.kinds != s.kinds {
+		if left := p.leftover(a, form); left != nil && p.wholeKinds(left)&s.kinds != s.kinds {
 			more = append(more, left)
 		}
 	}

@@ -58,10 +58,10 @@ func (p *planner) collectPlaces() {
 }
 
 func (p *planner) placeVariants(union *Type) {
-	background := p.background(union)
+	shared := p.sharedByVariants(union)
 	for _, b := range union.branches {
 		at := place{parent: union, variant: true}
-		if at.segments, at.key = p.variantSegments(union, background, b); b.schema != nil {
+		if at.segments, at.key = p.variantSegments(union, shared, b); b.schema != nil {
 			at.chosen, at.doc = b.schema.GoName, variantDoc(b.schema)
 		}
 		addPlace(b.typ, at)

@@ -30,11 +30,11 @@ type planner struct {
 	null     *Type
 	never    *Type
 
-	types   []*Type // those reachable from a Decl
-	marks   map[*Type]marks
-	scope   naming.Scope
-	final   naming.Scope    // the names after renaming
-	renamed map[string]bool // the keys of Rename that were used
+	types      []*Type // those reachable from a Decl
+	guarantees map[*Type]guarantees
+	scope      naming.Scope
+	final      naming.Scope    // the names after renaming
+	renamed    map[string]bool // the keys of Rename that were used
 
 	work    int
 	working diag.Pos
@@ -53,10 +53,10 @@ func newPlanner(d *model.Document, options Options) *planner {
 		Options: options, doc: d, facts: newFacts(d.All),
 		named: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
 		serials: map[*model.Schema]int{}, shapes: map[*model.Schema]shape{}, cores: map[string]*Type{},
-		opaque: &Type{Form: Opaque, Kinds: impl.AnyKind},
-		null:   &Type{Form: Null, Kinds: impl.Null},
-		never:  &Type{Form: Opaque, Check: &model.Schema{}},
-		marks:  map[*Type]marks{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
+		opaque:     &Type{Form: Opaque, Kinds: impl.AnyKind},
+		null:       &Type{Form: Null, Kinds: impl.Null},
+		never:      &Type{Form: Opaque, Check: &model.Schema{}},
+		guarantees: map[*Type]guarantees{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
 		working: diag.Pos{File: d.File, Line: 1, Col: 1},
 	}
 	for i, s := range d.All {

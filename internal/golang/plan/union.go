@@ -125,7 +125,7 @@ func (p *planner) splitByKind(s shape) *Type {
 		}
 	}
 	within := func(kinds impl.Kind) shape {
-		part := s.without(func(a *atom) bool { return p.total(a.Schema)&kinds == kinds })
+		part := s.without(func(a *atom) bool { return p.wholeKinds(a.Schema)&kinds == kinds })
 		part.kinds = kinds
 		return part
 	}

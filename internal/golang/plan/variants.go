@@ -14,19 +14,19 @@ import (
 // usualTags orders the keys whose values make a name. Other keys follow by their spelling.
 var usualTags = []string{"type", "kind", "role", "op", "method", "command", "event", "action", "tag"}
 
-// marks is what all the leaves under a type have in common: the keys they require, with
+// guarantees is what all the leaves under a type have in common: the keys they require, with
 // the value where that is fixed too.
-type marks struct {
+type guarantees struct {
 	required map[string]bool
 	fixed    map[string]wire.Value
 }
 
-func (p *planner) marksOf(t *Type) marks {
-	m, ok := p.marks[t]
+func (p *planner) guaranteesOf(t *Type) guarantees {
+	m, ok := p.guarantees[t]
 	if ok {
 		return m
 	}
-	m = marks{map[string]bool{}, map[string]wire.Value{}}
+	m = guarantees{map[string]bool{}, map[string]wire.Value{}}
 	for _, f := range t.Fields {
 		if f.Required && t.Form == Struct {
 			m.required[f.Key] = true
@@ -40,25 +40,25 @@ func (p *planner) marksOf(t *Type) marks {
 		if member.Kinds&containers == 0 {
 			continue
 		}
-		other := p.marksOf(member)
+		other := p.guaranteesOf(member)
 		if first {
-			m, first = marks{maps.Clone(other.required), maps.Clone(other.fixed)}, false
+			m, first = guarantees{maps.Clone(other.required), maps.Clone(other.fixed)}, false
 		}
 		maps.DeleteFunc(m.required, func(key string, _ bool) bool { return !other.required[key] })
 		maps.DeleteFunc(m.fixed, func(key string, v wire.Value) bool { w, ok := other.fixed[key]; return !ok || v != w })
 	}
-	p.marks[t] = m
+	p.guarantees[t] = m
 	return m
 }
 
-// background returns the marks that say nothing of a variant. As far as it can, it goes by
+// sharedByVariants returns the guarantees that say nothing of a variant. As far as it can, it goes by
 // what stands beside the variants and not by what they share, which a new one may lack.
-func (p *planner) background(union *Type) marks {
-	common := p.marksOf(union)
+func (p *planner) sharedByVariants(union *Type) guarantees {
+	common := p.guaranteesOf(union)
 	if !union.defined && union.Unions != nil { // its own name is made of what they share
 		return common
 	}
-	m := marks{map[string]bool{}, map[string]wire.Value{}}
+	m := guarantees{map[string]bool{}, map[string]wire.Value{}}
 	for _, a := range union.shape.atoms {
 		for _, key := range a.Required {
 			m.required[key] = true
@@ -72,7 +72,7 @@ func (p *planner) background(union *Type) marks {
 	}
 	versions, differ := map[string]wire.Value{}, map[string]bool{}
 	for _, member := range union.Members {
-		for key, v := range p.marksOf(member).fixed {
+		for key, v := range p.guaranteesOf(member).fixed {
 			if seen, ok := versions[key]; ok && seen != v {
 				differ[key] = true
 			} else if isVersionKey(key) {
@@ -93,10 +93,10 @@ func isVersionKey(key string) bool {
 // variantSegments names a variant by what it is, never by where it stands: its tags, its
 // title, the definition it extends, its keys, or its kind. It also returns those in words.
 // Only the choices after the first, which are for a clash, depend on the other variants.
-func (p *planner) variantSegments(union *Type, background marks, b branch) (segments []string, words string) {
-	own := p.marksOf(b.typ)
-	texts, others, words := tagParts(own, background)
-	keys, apart := keyParts(own, background), strings.Join(keyParts(own, p.marksOf(union)), "")
+func (p *planner) variantSegments(union *Type, shared guarantees, b branch) (segments []string, words string) {
+	own := p.guaranteesOf(b.typ)
+	texts, others, words := tagParts(own, shared)
+	keys, apart := keyParts(own, shared), strings.Join(keyParts(own, p.guaranteesOf(union)), "")
 	var title, extends string
 	if b.schema != nil {
 		if title = usableTitle(b.schema.Title); referent(b.schema) != nil {
@@ -143,7 +143,7 @@ func optionalPart(t *Type) string {
 }
 
 // tagParts joins the string tags that set a variant apart, and its other constants.
-func tagParts(own, common marks) (texts, others, words string) {
+func tagParts(own, common guarantees) (texts, others, words string) {
 	rank := func(key string) int {
 		return (slices.Index(usualTags, key) + len(usualTags) + 1) % (len(usualTags) + 1)
 	}
@@ -152,7 +152,7 @@ func tagParts(own, common marks) (texts, others, words string) {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 	}) {
 		v := own.fixed[key]
-		if _, shared := common.fixed[key]; shared {
+		if _, ok := common.fixed[key]; ok {
 			continue
 		}
 		said = append(said, TextValue(key).String()+" is "+v.String())
@@ -176,7 +176,7 @@ func tagParts(own, common marks) (texts, others, words string) {
 }
 
 // keyParts returns the keys that a variant requires, if it can without id, constants and common ones.
-func keyParts(own, common marks) []string {
+func keyParts(own, common guarantees) []string {
 	keys := slices.Sorted(maps.Keys(own.required))
 	for _, dull := range []func(string) bool{
 		func(key string) bool { _, fixed := own.fixed[key]; return fixed },

@@ -1,0 +1,43 @@
+package plan
+
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// A Decision is one step of telling a union's variants apart.
+type Decision struct {
+	By By
+	// Key is the key that ByTag and ByKey look at.
+	Key   string
+	Cases []Case
+	// Absent, where set, is taken by ByTag for a value without the key.
+	Absent *Decision
+	// Else is taken where no case is. Where it is nil the value is refused with Message,
+	// or for not being of Kinds.
+	Else    *Decision
+	Message string
+	Kinds   impl.Kind
+	// Members are tried in order, for ByTrial. Usually there is one.
+	Members []*Type
+}
+
+// By is what a Decision looks at.
+type By uint8
+
+// What a Decision can look at.
+const (
+	ByTrial    By = iota
+	ByKind        // the value's kind
+	ByValue       // a scalar value
+	ByTag         // the value of a key
+	ByFirstKey    // the only key
+	ByKey         // whether a key is there; the one case is for where it is
+)
+
+// A Case is a branch of a Decision.
+type Case struct {
+	Kinds  impl.Kind
+	Values []wire.Value
+	Then   *Decision
+}

@@ -1,0 +1,51 @@
+package plan
+
+import "github.com/protogen/protogen/internal/schema/model"
+
+// Make plans the package for d. An error is a diag.Problems.
+//
+// The example that the stages follow is
+//
+//	$defs:
+//	  Tree:
+//	    oneOf:
+//	      - {properties: {kind: {const: leaf}, size: {type: integer, multipleOf: 2}}, required: [kind]}
+//	      - {properties: {kind: {const: fork}, left: {$ref: "#/$defs/Tree"}}, required: [kind]}
+//	    type: object
+//	  Link: {type: object, properties: {next: {$ref: "#/$defs/Link"}}}
+func Make(d *model.Document, options Options) (*Plan, error) {
+	p := newPlanner(d, options)
+	for _, stage := range []func(){
+		// -rename '#/$defs/Link=Chain' becomes an x-go-name on that schema.
+		p.renamePointers,
+		// Tree and Link get a Decl. Tree is a Union with two branches; they and Link are objects with nothing inside yet.
+		p.resolveDefinitions,
+		// The schema of each argument, result and state gets a Decl, if it is no definition.
+		p.resolveServices,
+		// The objects become Structs. The first has the Fixed field kind, and size, an Int whose Check is multipleOf.
+		p.fillShapes,
+		// Tree, Link and both branches need a declaration, and size's type does not. The branches become Tree's Members.
+		p.declareTypes,
+		// Tree's Dispatch is ByTag on kind. Each value leaves one member, which proves the oneOf.
+		p.dispatchUnions,
+		// Link's next becomes a pointer. left need not, since an interface is one.
+		p.breakCycles,
+		// The definitions take the names Tree and Link, before anything else can.
+		p.nameDefinitions,
+		// A service Rooms takes RoomsClient, RoomsServer and so on.
+		p.nameServices,
+		// The branches become TreeLeaf and TreeFork, with the fields Size and Left; TreeCodec and MatchTree follow.
+		p.nameRest,
+		// TreeLeaf records kind in bit 0 and size in bit 1, so a mask of 1 finds what is missing.
+		p.layOut,
+		// The check of size becomes the rule ofTreeLeaf.
+		p.collectRules,
+		// Were kind also limited to integers, the warning would be that no value fits the branch.
+		p.warnOfEmpty,
+	} {
+		if stage(); len(p.problems) > 0 {
+			return nil, p.problems.Err()
+		}
+	}
+	return &p.plan, nil
+}

@@ -1,0 +1,170 @@
+package plan
+
+import (
+	"github.com/protogen/protogen/internal/schema/ecma"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// Form is the Go form of a type.
+type Form uint8
+
+// The forms.
+const (
+	Opaque Form = iota // wire.Value
+	Null               // wire.Null
+	Bool
+	Int
+	Uint
+	Float
+	String
+	Slice
+	Map
+	Struct
+	Tuple
+	Union
+	Unit // an empty struct, for a variant with one value
+	Box  // a struct around a wire.Value, for a variant of no particular shape
+)
+
+// Scalar returns the form of the one value of t, which is a Unit or a scalar.
+func (t *Type) Scalar() Form { return t.unwrapped().Form }
+
+// IsScalar reports whether f is a boolean, number or string.
+func (f Form) IsScalar() bool { return f >= Bool && f <= String }
+
+// IsStruct reports whether f is a Go struct, which generated functions take by pointer.
+func (f Form) IsStruct() bool { return f >= Struct && f != Union }
+
+// A Ref is a use of a type.
+type Ref struct {
+	Type     *Type
+	Nullable bool
+	// Pointer is set where the type would otherwise contain itself, or be huge.
+	Pointer bool
+}
+
+// A Type is a Go type for values other than null. Only the forms Opaque and Null hold that.
+//
+// Its fields stand under the stage that sets them. Later stages only read them, but for Check
+// and Ref.Pointer.
+type Type struct {
+	// Set by resolveDefinitions, or by fillShapes where that first meets the type. Form, Tests and
+	// Check of an object or array wait for fillShapes.
+
+	Form  Form
+	Kinds impl.Kind
+	// Tests are the conditions on a scalar or on a slice's length.
+	Tests []Test
+	// Check is what the form and the tests leave unenforced, or nil. declareTypes and
+	// dispatchUnions give one to a oneOf whose variants overlap.
+	Check *model.Schema
+	// Value is the one value of a Unit or a constant.
+	Value    wire.Value
+	shape    shape
+	values   []listed // of an enum, open or closed
+	closed   bool     // values is all there is
+	branches []branch
+	oneOf    *atom // must be proved or checked
+	byKind   bool  // a union that the schema wrote as several types
+
+	// Set by fillShapes.
+
+	// Fields is in wire order.
+	Fields []*Field
+	// Groups takes the keys that are no field: the first whose pattern matches. A Map has one.
+	Groups []*Group
+	// Elem is a slice's element. It is also that of a tuple's rest, where Elem.Type is not nil.
+	Elem Ref
+	// SureLength is set on a tuple of which every Go value passes the tests.
+	SureLength bool
+
+	// Set by declareTypes.
+
+	// Members holds a union's direct variants in the schema's order.
+	Members []*Type
+	// Narrows is the definition that a spelled-out type only adds conditions to. Uses have its Go type.
+	Narrows  *Type
+	declared bool
+	defined  bool // by a definition, whose name it has
+	root     bool
+	wraps    *Type // the spelled-out type that this variant is a copy of
+
+	// Set by dispatchUnions.
+
+	Dispatch *Decision
+	// Leaves holds a union's variants that are no union, at any depth, and Unions each union
+	// that the type is in, directly or not. nameRest sorts both by name.
+	Leaves, Unions []*Type
+
+	// Set by nameDefinitions and nameRest.
+
+	// Name is empty for a type that is spelled out where it is used.
+	Name    string
+	stems   []string // what the names of its children start with, for Name and then each alias
+	places  []place
+	segment string // the end of the name, that says what the type is to its parent
+	doc     Doc
+
+	// Set by layOut.
+
+	// Seen holds a struct's fields by the word and the bit that record them while it is decoded.
+	// The required ones are lowest.
+	Seen [][]*Field
+	// ByConstant is set on an enum that is decoded by choosing a constant, which spares a copy of the text.
+	ByConstant bool
+}
+
+// A Field is a key of a struct or a position of a tuple.
+type Field struct {
+	Key      string
+	Name     string // empty where Fixed or Forbidden
+	Doc      Doc
+	Ref      Ref
+	Required bool
+	// Fixed is set on a required key that can have only the value Ref.Type.Value.
+	Fixed bool
+	// Forbidden is set on a key that can have no value.
+	Forbidden bool
+
+	shape   shape
+	origin  *atom
+	sources []*model.Schema
+}
+
+// A Group is the map for the keys that match a pattern, or for all the rest.
+type Group struct {
+	Pattern   *ecma.Pattern
+	Name      string
+	Ref       Ref
+	Forbidden bool
+
+	origin  *atom
+	sources []*model.Schema
+}
+
+// A Test is a condition that is written out in Go.
+type Test struct {
+	Op Op
+	// Number is the operand of a comparison or a length, as a Go literal.
+	Number  string
+	Pattern *ecma.Pattern
+	Values  []wire.Value
+	Message string
+}
+
+// Op is the way a value fails a Test.
+type Op uint8
+
+// The ways.
+const (
+	Below Op = iota
+	BelowOrAt
+	Above
+	AboveOrAt
+	Shorter
+	Longer
+	Unmatched
+	Unlisted
+)
