@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // A Set is what one target wants in one folder.
@@ -149,3 +151,10 @@ func unixLines(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"
 
 // String returns the file's path and state.
 func (c Change) String() string { return fmt.Sprintf("%s %s", c.Path, c.State) }
+
+// Diff returns the unified diff from the file on disk to what is wanted.
+func (c Change) Diff() string {
+	path := filepath.ToSlash(c.Path)
+	text := diff.Diff(path+"\ton disk", unixLines(c.Old), path+"\tgenerated", unixLines(c.New))
+	return string(text[max(0, bytes.Index(text, []byte("--- "+path))):]) // without the line that names a command
+}

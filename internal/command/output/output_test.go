@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -126,30 +125,5 @@ func TestDiff(t *testing.T) {
 	want := "--- f\ton disk\n+++ f\tgenerated\n@@ -1,5 +1,5 @@\n 1\n-2\n+two\n 3\n 4\n 5\n@@ -9,4 +9,3 @@\n 9\n 10\n 11\n-end\n\\ No newline at end of file\n"
 	if got := c.Diff(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
-	}
-}
-
-func TestAlignKeepsBothSides(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	lines := func() (texts []string) {
-		for range random.IntN(30) {
-			texts = append(texts, fmt.Sprint(random.IntN(20)))
-		}
-		return texts
-	}
-	for range 2000 {
-		a, b := lines(), lines()
-		var gotA, gotB []string
-		for _, line := range align(nil, a, b, maxRounds) {
-			if line.op != '+' {
-				gotA = append(gotA, line.text)
-			}
-			if line.op != '-' {
-				gotB = append(gotB, line.text)
-			}
-		}
-		if !slices.Equal(gotA, a) || !slices.Equal(gotB, b) {
-			t.Fatalf("%q to %q is aligned as %q to %q", a, b, gotA, gotB)
-		}
 	}
 }
