@@ -23,6 +23,7 @@ linters:
   exclusions:
     generated: disable # generated code is held to the linter too
     presets: [std-error-handling]
+    paths: [^internal/test/frozen/v\d+/] # what a release wrote stays as it is
     rules:
       - path: \.pb\.go$ # a rival's output, in the benchmarks
         linters: [unconvert]
@@ -30,6 +31,8 @@ linters:
         linters: [misspell]
 formatters:
   enable: [gofmt]
+  exclusions:
+    paths: [^internal/test/frozen/v\d+/]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
