@@ -28,8 +28,6 @@ type Rule struct {
 	Contains    *Rule
 	MinContains int64
 	MaxContains *int64
-	// ContainsEvaluatesNothing leaves the elements that match Contains to UnevaluatedItems, as draft 2019-09 does.
-	ContainsEvaluatesNothing bool
 
 	Properties           map[string]*Rule
 	PatternProperties    []PatternRule
@@ -42,10 +40,6 @@ type Rule struct {
 
 	AllOf, AnyOf, OneOf []*Rule
 	Not, If, Then, Else *Rule
-
-	// These hold for the keys and elements that nothing else evaluates: neither this rule's other
-	// keywords, nor those of the rules that it applies to the same item and that hold.
-	UnevaluatedProperties, UnevaluatedItems *Rule
 
 	once     sync.Once
 	prepared *prepared
