@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/diff"
@@ -112,15 +112,14 @@ func (d *diffCommand) compareArguments(ctx context.Context, env cli.Env, oldArg,
 	if err != nil {
 		return nil, err
 	}
-	before.Package, after.Package = "schema", "schema"
 	return d.compare(env, before, after)
 }
 
-// A diffSide is a source, loaded and generated.
+// A diffSide is a source, loaded and planned.
 type diffSide struct {
 	source
 	catalog *catalog.Catalog
-	files   map[string][]byte
+	symbols []plan.Symbol
 	err     error
 }
 
@@ -159,18 +158,10 @@ func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.
 		before.Name = rootTypeName(before.catalog, after.catalog)
 		after.Name = before.Name
 	}
-	generating := eachSide(sides, func(s *diffSide) {
-		config := s.Config
-		config.Select = s.selection()
-		var result *gen.Result
-		if result, s.err = gen.Generate(config); s.err == nil {
-			s.files = result.Files
-		}
-	})
+	planning := eachSide(sides, func(s *diffSide) { s.symbols, s.err = s.exportedSymbols() })
 	findings := d.compareWire(env, before, after)
-	generating.Wait()
-	more, err := compareGo(env, before, after)
-	return append(findings, more...), err
+	planning.Wait()
+	return append(findings, compareGo(env, before, after)...), nil
 }
 
 // compareWire compares the messages, and says so where a lenient root hides a change to a definition.
@@ -186,19 +177,19 @@ func (d *diffCommand) compareWire(env cli.Env, before, after *diffSide) []diff.F
 	return findings
 }
 
-// compareGo compares two generated sides. A side that generates no Go is a result, not a failure.
-func compareGo(env cli.Env, before, after *diffSide) ([]diff.Finding, error) {
+// compareGo compares two planned sides. A side that generates no Go is a result, not a failure.
+func compareGo(env cli.Env, before, after *diffSide) []diff.Finding {
+	oldRoot, newRoot := diff.PlaceOf(before.catalog.Root), diff.PlaceOf(after.catalog.Root)
 	switch {
-	case before.files == nil:
+	case before.err != nil:
 		fmt.Fprintln(env.Stderr, diag.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
-		return nil, nil
-	case after.files == nil:
-		return []diff.Finding{diff.Lost(before.catalog, after.catalog, "NEW generates no Go: "+firstLine(after.err))}, nil
+		return nil
+	case after.err != nil:
+		return []diff.Finding{{
+			Rule: "go-package-removed", Breaks: diff.GoAPI, Message: "NEW generates no Go: " + firstLine(after.err), Old: oldRoot, New: newRoot,
+		}}
 	}
-	return diff.Go(
-		diff.Package{Catalog: before.catalog, Files: before.files, RootName: before.Name},
-		diff.Package{Catalog: after.catalog, Files: after.files, RootName: after.Name},
-	)
+	return diff.Go(diff.Package{Symbols: before.symbols, Root: oldRoot}, diff.Package{Symbols: after.symbols, Root: newRoot})
 }
 
 // rootTypeName returns a name that no definition of either document has.

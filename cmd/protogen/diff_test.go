@@ -59,6 +59,28 @@ func TestDiffOfGoNames(t *testing.T) {
 	runLine(t, "diff two.yaml three.yaml").Want(t, 1, "MatchU", "[go-match-changed]")
 }
 
+func TestDiffPointsAtTheSchemaOfAGoName(t *testing.T) {
+	const pet = "title: Pet\ntype: object\nproperties:\n  owner:\n    type: object\n    properties:\n      age: {type: integer}\n"
+	inProject(t, map[string]string{"old.yaml": pet, "new.yaml": strings.Replace(pet, "integer", "integer, x-go-name: Years", 1)})
+	found := findingsOf(t, 1, "diff -json old.yaml new.yaml")
+	if len(found) != 1 || found[0].Symbol != "PetOwner.Age" || found[0].Old.Pointer != "/properties/owner/properties/age" {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestDiffOfCodecsAndServers(t *testing.T) {
+	const service = "x-services: {s: {methods: {a: {}}}}"
+	inProject(t, map[string]string{
+		"null.json": strings.Replace(pointSchema, `"object"`, `["object", "null"]`, 1),
+		"a.yaml":    service, "ab.yaml": strings.Replace(service, "a: {}", "a: {}, b: {}", 1),
+		"old.yaml": `$defs: {A: {type: object, properties: {x: {type: string}}}}`,
+		"new.yaml": `$defs: {A: {$ref: "#/$defs/B"}, B: {type: object, properties: {x: {type: string}}}}`,
+	})
+	runLine(t, "diff point.json null.json").Want(t, 1, "PointCodec: var changes from *wire.Codec[Point] to *wire.Codec[wire.Nullable[Point]]")
+	runLine(t, "diff a.yaml ab.yaml").Want(t, 1, "SServer.B: method is new", "[go-method-added]")
+	runLine(t, "diff old.yaml new.yaml").Want(t, 0, "No findings")
+}
+
 func git(t *testing.T, lines ...string) {
 	t.Helper()
 	for _, args := range lines {

@@ -10,6 +10,8 @@ import (
 	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/command/revision"
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/load"
 )
@@ -56,13 +58,16 @@ func parseSource(ctx context.Context, arg string) (source, error) {
 	return s, nil
 }
 
+// loadOptions returns the options with which the generator would read the schema.
+func (s source) loadOptions() load.Options {
+	return load.Options{ReadFile: s.ReadFile, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC}
+}
+
 // load reads the schema. Its places name the revision, if there is one.
 func (s source) load() (*catalog.Catalog, error) {
-	options := load.Options{ReadFile: s.ReadFile, AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC}
+	options := s.loadOptions()
 	if strings.HasPrefix(s.pointer, "/") {
-		options.Pointer = s.pointer
-	} else {
-		options.Select = s.selection()
+		options.Pointer, options.Select = s.pointer, nil
 	}
 	d, err := load.File(s.Schema, options)
 	if err != nil && s.revision != "" {
@@ -74,12 +79,34 @@ func (s source) load() (*catalog.Catalog, error) {
 		d.Root, d.Defs = d.Defs[0], nil
 	}
 	c := catalog.New(d)
-	if s.revision != "" {
-		for _, p := range c.All {
-			p.Pos.File = s.revision + ":" + filepath.ToSlash(p.Pos.File)
-		}
+	for _, p := range c.All {
+		s.nameRevision(&p.Pos)
 	}
 	return c, nil
+}
+
+// exportedSymbols returns those of the package that the schema generates. It loads a document
+// of its own, since a plan and a catalog each change theirs.
+func (s source) exportedSymbols() ([]plan.Symbol, error) {
+	d, err := load.File(s.Schema, s.loadOptions())
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Make(d, planOptions(s.Config))
+	if err != nil {
+		return nil, err
+	}
+	symbols := p.Symbols()
+	for i := range symbols {
+		s.nameRevision(&symbols[i].Pos)
+	}
+	return symbols, nil
+}
+
+func (s source) nameRevision(pos *diag.Pos) {
+	if s.revision != "" && pos.File != "" {
+		pos.File = s.revision + ":" + filepath.ToSlash(pos.File)
+	}
 }
 
 // selection returns the pointer or the selected definitions, as the generator takes them.

@@ -54,7 +54,10 @@ type Place struct {
 	Pointer string `json:"pointer"`
 }
 
-func placeOf(p *model.Schema) Place { return Place{p.Pos.File, p.Pos.Line, p.Pos.Col, p.Pointer} }
+// PlaceOf returns the place of a schema.
+func PlaceOf(p *model.Schema) Place { return placeAt(p.Pos, p.Pointer) }
+
+func placeAt(pos diag.Pos, pointer string) Place { return Place{pos.File, pos.Line, pos.Col, pointer} }
 
 // String returns "file:line:col".
 func (p Place) String() string { return diag.Pos{File: p.File, Line: p.Line, Col: p.Column}.String() }

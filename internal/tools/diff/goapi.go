@@ -3,141 +3,152 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/model"
-	"github.com/protogen/protogen/internal/tools/solve"
 )
 
-// A Package is generated code and the document it came from.
+// A Package is what a generated package exports.
 type Package struct {
-	*catalog.Catalog
-	Files map[string][]byte
-	// RootName is the name that the root was generated under, if one was given.
-	RootName string
+	Symbols []plan.Symbol
+	// Root is where a finding points that has no better place.
+	Root Place
 }
 
-// Go compares the exported declarations of two generated packages. What is only added breaks
-// nothing, and nor does a renamed type that keeps its old name as an alias.
-func Go(before, after Package) ([]Finding, error) {
-	older, err := readAPI(before.Files)
-	if err != nil {
-		return nil, err
-	}
-	newer, err := readAPI(after.Files)
-	if err != nil {
-		return nil, err
-	}
-	oldPlaces, newPlaces := newLocator(before), newLocator(after)
+// Go compares two generated packages. What is only added breaks nothing, unless the user must
+// implement it, and nor does a renamed type that keeps its old name as an alias.
+func Go(before, after Package) []Finding {
+	older, newer := newAPI(before), newAPI(after)
 	var findings []Finding
-	gone := func(name string) bool { return older.symbols[name].kind == "type" && newer.symbols[name].kind == "" }
-	for _, name := range slices.Sorted(maps.Keys(older.symbols)) {
-		was := older.symbols[name]
-		if gone(was.owner) || (was.kind == "var" && gone(strings.TrimSuffix(name, "Codec"))) {
+	// A finding about a type stands for all that the type owns.
+	reported := map[string]bool{}
+	for _, was := range before.Symbols {
+		if reported[was.Owner] {
 			continue
 		}
-		now, ok := newer.symbols[name]
-		if was.member != "" {
-			now, ok = newer.symbols[newer.resolve(was.owner)+"."+was.member]
-		}
-		f := Finding{Breaks: GoAPI, Symbol: name}
-		// Both are written in NEW's names.
-		from, to := newer.resolve(older.resolve(was.signature)), newer.resolve(now.signature)
-		if was.kind == "type" && ok {
-			from, to = newer.resolve(older.underlying(name)), newer.underlying(name)
-		}
+		now, exists := newer.successor(was)
+		f := Finding{Breaks: GoAPI, Symbol: was.Path(), Old: older.place(was), New: newer.place(now, was)}
 		switch {
-		case was.kind == "variant" && (ok || gone(was.member) || newer.implements(was.member, was.owner)):
-			continue
-		case was.kind == "variant":
-			f.Rule, f.Symbol, f.Message = "go-variant-removed", was.owner, "*"+was.member+" is no longer a variant"
-		case !ok && was.kind == "func" && (gone(strings.TrimPrefix(name, "Match")) || gone(strings.TrimPrefix(name, "Is"))):
-			continue
-		case !ok && was.kind == "method" && newer.underlying(was.owner) != older.underlying(was.owner):
-			continue
-		case !ok:
-			f.Rule, f.Message = "go-name-removed", was.kind+" is removed or renamed"
-		case was.kind != now.kind:
-			f.Rule, f.Message = "go-type-changed", was.kind+" becomes a "+now.kind
-		case from != to && was.kind == "func" && strings.HasPrefix(name, "Match"):
-			f.Rule, f.Message = "go-match-changed", "its callers must change: "+matchChange(from, to)
-		case from != to:
-			f.Rule, f.Message = "go-type-changed", fmt.Sprintf("%s changes from %s to %s", was.kind, cmp.Or(from, "untyped"), cmp.Or(to, "untyped"))
-		case was.value != now.value && was.owner != "":
-			f.Rule, f.Message = "go-name-reassigned", fmt.Sprintf("const now stands for %s, not %s", now.value, was.value)
-		case was.key != now.key && was.kind == "field":
-			f.Rule, f.Message = "go-name-reassigned", fmt.Sprintf("field now stands for the key %q, not %q", now.key, was.key)
-		default:
-			continue
+		case exists:
+			f.Rule, f.Message = symbolChange(older, newer, was, now)
+		case was.Kind != plan.VariantSymbol:
+			f.Rule, f.Message = "go-name-removed", string(was.Kind)+" is removed or renamed"
+		case newer.symbols[was.Name].Kind != "":
+			f.Rule, f.Symbol, f.Message = "go-variant-removed", was.Owner, "*"+was.Name+" is no longer a variant"
 		}
-		if was.key != "" {
-			f.Path = "/" + model.Token(was.key)
+		if was.Key != "" {
+			f.Path = "/" + model.Token(was.Key)
 		}
-		typeName := cmp.Or(was.owner, strings.TrimPrefix(name, "Match"))
-		f.Old, f.New = oldPlaces.find(typeName, was.key), newPlaces.find(typeName, was.key)
-		findings = append(findings, f)
+		if f.Rule != "" {
+			findings, reported[was.Path()] = append(findings, f), true
+		}
 	}
-	return findings, nil
+	for _, now := range after.Symbols {
+		if _, existed := older.symbols[now.Path()]; now.Demanded && !existed && older.symbols[now.Owner].Type == "interface" {
+			findings = append(findings, Finding{
+				Rule: "go-method-added", Breaks: GoAPI, Symbol: now.Path(), Message: "method is new, and each implementation needs it",
+				Old: older.place(now), New: newer.place(now),
+			})
+		}
+	}
+	return findings
 }
 
-var matchCase = regexp.MustCompile(`func\((\*?[^()]*)\) result`)
+// symbolChange words what has become of a symbol. The rule is empty where no user can tell.
+func symbolChange(older, newer api, was, now plan.Symbol) (rule, message string) {
+	// Both are written in NEW's names.
+	from, to := newer.resolve(was.Type), now.Type
+	if was.Kind == plan.TypeSymbol {
+		from, to = newer.resolve(older.underlying(was)), newer.underlying(now)
+	}
+	cases := make([]string, len(was.Cases))
+	for i, name := range was.Cases {
+		cases[i] = newer.resolve(name)
+	}
+	switch {
+	case was.Kind != now.Kind:
+		return "go-type-changed", fmt.Sprintf("%s becomes a %s", was.Kind, now.Kind)
+	case !slices.Equal(cases, now.Cases):
+		return "go-match-changed", "its callers must change: " + matchChange(cases, now.Cases)
+	case from != to:
+		return "go-type-changed", fmt.Sprintf("%s changes from %s to %s", was.Kind, cmp.Or(from, "untyped"), cmp.Or(to, "untyped"))
+	case was.Value != now.Value && was.Type != "":
+		return "go-name-reassigned", fmt.Sprintf("const now stands for %s, not %s", now.Value, was.Value)
+	case was.Key != now.Key:
+		return "go-name-reassigned", fmt.Sprintf("field now stands for the key %q, not %q", now.Key, was.Key)
+	}
+	return "", ""
+}
 
-// matchChange words the difference between two signatures of a union's Match function.
-func matchChange(from, to string) string {
+// matchChange words the difference between two lists of the variants that a Match function takes.
+func matchChange(from, to []string) string {
 	var phrases []string
-	for verb, pair := range [][2]string{{from, to}, {to, from}} {
-		for _, each := range matchCase.FindAllStringSubmatch(pair[0], -1) {
-			if !strings.Contains(pair[1], each[0]) {
-				phrases = append(phrases, []string{"it no longer takes", "it now takes"}[verb]+" a function for "+each[1])
+	missing := func(verb string, names, among []string) {
+		for _, name := range names {
+			if !slices.Contains(among, name) {
+				phrases = append(phrases, verb+" a function for *"+name)
 			}
 		}
 	}
+	missing("it no longer takes", from, to)
+	missing("it now takes", to, from)
 	return cmp.Or(strings.Join(phrases, ", and "), "its parameters are in another order")
 }
 
-// A locator finds the schema that a Go name most likely came from: the one whose name is its longest prefix.
-type locator struct {
-	root  *model.Schema
-	named map[string]*model.Schema
+// An api is a package with its symbols by path.
+type api struct {
+	root    Place
+	symbols map[string]plan.Symbol
 }
 
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-func newLocator(p Package) locator {
-	l := locator{p.Root, map[string]*model.Schema{}}
-	for _, each := range slices.Backward(p.All) {
-		l.named[fold(each.Title)] = each
+func newAPI(p Package) api {
+	a := api{p.Root, make(map[string]plan.Symbol, len(p.Symbols))}
+	for _, s := range p.Symbols {
+		a.symbols[s.Path()] = s
 	}
-	for _, each := range slices.Backward(p.All) {
-		l.named[fold(cmp.Or(each.GoName, each.Name))] = each
-	}
-	l.named[fold(p.RootName)] = p.Root
-	return l
+	return a
 }
 
-func (l locator) find(goName, key string) Place {
-	name := fold(goName)
-	for n := len(name); n > 0; n-- {
-		if p := l.named[name[:n]]; p != nil {
-			return placeOf(cmp.Or(solve.Shape{Parts: append([]*model.Schema{p}, p.Conjuncts()...)}.Declared(key), p))
+// successor returns what code that was written for s, of another package, gets here.
+func (a api) successor(s plan.Symbol) (_ plan.Symbol, exists bool) {
+	if s.Owner = a.resolve(s.Owner); s.Kind == plan.VariantSymbol {
+		s.Name = a.resolve(s.Name)
+	}
+	now, exists := a.symbols[s.Path()]
+	return now, exists
+}
+
+// place returns that of the first of symbols, or of its owner, that this package has.
+func (a api) place(symbols ...plan.Symbol) Place {
+	for _, s := range symbols {
+		for _, path := range []string{s.Path(), s.Owner} {
+			if here := a.symbols[path]; here.Pos.File != "" {
+				return placeAt(here.Pos, here.Pointer)
+			}
 		}
 	}
-	return placeOf(l.root)
+	return a.root
 }
 
-// Lost returns the finding for a package that can no longer be generated.
-func Lost(before, after *catalog.Catalog, message string) Finding {
-	return Finding{Rule: "go-package-removed", Breaks: GoAPI, Message: message, Old: placeOf(before.Root), New: placeOf(after.Root)}
+var goName = regexp.MustCompile(`[\pL\d_.]+`)
+
+// resolve replaces each alias in a type by what it stands for.
+func (a api) resolve(goType string) string {
+	return goName.ReplaceAllStringFunc(goType, func(name string) string {
+		if s := a.symbols[name]; s.Alias {
+			return s.Type
+		}
+		return name
+	})
+}
+
+// underlying returns what a type is declared as, through an alias.
+func (a api) underlying(s plan.Symbol) string {
+	if target, declared := a.symbols[s.Type]; s.Alias && declared {
+		return target.Type
+	}
+	return s.Type
 }

@@ -230,7 +230,7 @@ func (d *direction) add(at *site, c change, f Finding) {
 	if at.tags != nil {
 		f.Variant = "{" + strings.Join(at.tags, ", ") + "}"
 	}
-	if f.Old, f.New = placeOf(c.from), placeOf(c.to); d.breaks == OldReaders {
+	if f.Old, f.New = PlaceOf(c.from), PlaceOf(c.to); d.breaks == OldReaders {
 		f.Old, f.New = f.New, f.Old
 	}
 	d.findings = append(d.findings, f)

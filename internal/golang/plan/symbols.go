@@ -1,0 +1,230 @@
+package plan
+
+import (
+	"cmp"
+	"go/token"
+	"strings"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+// A Symbol is something of a generated package that a user's code can name or rely on.
+type Symbol struct {
+	Kind SymbolKind
+	Name string
+	// Owner is the type that has the member, or that the constant, codec or function is for.
+	Owner string
+	// Type is the Go type, which never names an alias. For a declared type it is what lies under
+	// that, where "struct" and "interface" stand for any. It is empty for an untyped constant.
+	Type string
+	// Alias is set on a type that is another name for Type.
+	Alias bool
+	// Cases holds the variants for which a Match function takes a function, in place of a Type.
+	Cases []string
+	// Value is a constant's, as JSON, and Key is a field's on the wire.
+	Value, Key string
+	// Demanded is set on a method of an interface that the user's own types must implement.
+	Demanded bool
+	// Pos and Pointer are those of the schema that the symbol comes from.
+	Pos     diag.Pos
+	Pointer string
+}
+
+// A SymbolKind is the word for a kind of Symbol.
+type SymbolKind string
+
+// The kinds of symbol. A variant is the fact that the type Name is one of the union Owner.
+const (
+	TypeSymbol    SymbolKind = "type"
+	ConstSymbol   SymbolKind = "const"
+	VarSymbol     SymbolKind = "var"
+	FuncSymbol    SymbolKind = "func"
+	FieldSymbol   SymbolKind = "field"
+	MethodSymbol  SymbolKind = "method"
+	VariantSymbol SymbolKind = "variant"
+)
+
+// IsMember reports whether s is named through its owner, not in the package's scope.
+func (s Symbol) IsMember() bool {
+	return s.Kind == FieldSymbol || s.Kind == MethodSymbol || s.Kind == VariantSymbol
+}
+
+// Path returns Name, or Owner.Name for a member. No two symbols of a plan have the same.
+func (s Symbol) Path() string {
+	if s.IsMember() {
+		return s.Owner + "." + s.Name
+	}
+	return s.Name
+}
+
+// Symbols returns all that the package exports. A type comes before the symbols that it owns.
+func (p *Plan) Symbols() []Symbol {
+	var l symbolList
+	for _, d := range p.Decls {
+		l.declaration(d)
+	}
+	for _, s := range p.Services {
+		l.service(s)
+	}
+	return l.symbols
+}
+
+type symbolList struct {
+	symbols []Symbol
+	// at is the schema of the symbols that are being added.
+	at *model.Schema
+}
+
+// add takes the place of s from the first of sources, if there is one. It passes over what is not exported.
+func (l *symbolList) add(s Symbol, sources ...*model.Schema) {
+	if at := cmp.Or(cmp.Or(sources...), l.at); at != nil {
+		s.Pos, s.Pointer = at.Pos, at.Pointer
+	}
+	if token.IsExported(s.Name) {
+		l.symbols = append(l.symbols, s)
+	}
+}
+
+func (l *symbolList) declaration(d *Decl) {
+	t := d.Ref.Type
+	switch l.at = cmp.Or(d.schema, t.source()); d.Role {
+	case Uses:
+		return
+	case Declares:
+		l.add(Symbol{Kind: ConstSymbol, Name: d.Name, Value: t.Value.String()})
+	case Aliases:
+		l.add(Symbol{Kind: TypeSymbol, Name: d.Name, Type: d.Ref.spelling(), Alias: true})
+	case Defines:
+		l.add(Symbol{Kind: TypeSymbol, Name: d.Name, Type: t.underlying()})
+		l.members(t)
+	}
+	l.add(Symbol{Kind: VarSymbol, Name: d.Codec, Owner: d.Name, Type: "*wire.Codec[" + d.Ref.spelling() + "]"})
+	l.add(Symbol{Kind: FuncSymbol, Name: d.Predicate, Owner: d.Name, Type: "func(" + t.underlying() + ") bool"})
+	match := Symbol{Kind: FuncSymbol, Name: d.Match, Owner: d.Name}
+	for _, leaf := range t.Leaves {
+		match.Cases = append(match.Cases, leaf.Name)
+	}
+	l.add(match)
+	for _, c := range d.Constants {
+		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: d.Name, Value: c.Value.String()})
+	}
+}
+
+// members adds the fields, methods and variants of a declared type.
+func (l *symbolList) members(t *Type) {
+	for _, leaf := range t.Leaves {
+		l.add(Symbol{Kind: VariantSymbol, Name: leaf.Name, Owner: t.Name}, leaf.source())
+	}
+	if t.Form == Union || t.Form.IsScalar() {
+		return
+	}
+	for _, format := range []string{"JSON", "CBOR"} {
+		l.add(Symbol{Kind: MethodSymbol, Name: "Marshal" + format, Owner: t.Name, Type: "func() ([]byte, error)"})
+		l.add(Symbol{Kind: MethodSymbol, Name: "Unmarshal" + format, Owner: t.Name, Type: "func([]byte) error"})
+	}
+	switch t.Form {
+	case Box:
+		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: "wire.Value"})
+	case Struct, Tuple:
+		l.fields(t)
+	}
+}
+
+func (l *symbolList) fields(t *Type) {
+	for _, f := range t.Fields {
+		field := Symbol{Kind: FieldSymbol, Name: f.Name, Owner: t.Name, Key: f.Key}
+		if f.Name == "" {
+			continue
+		}
+		if field.Type = f.Ref.spelling(); !f.Required {
+			field.Type = "wire.Optional[" + field.Type + "]"
+		}
+		l.add(field, f.sources...)
+	}
+	for _, g := range t.Groups {
+		if !g.Forbidden {
+			l.add(Symbol{Kind: FieldSymbol, Name: g.Name, Owner: t.Name, Type: "map[string]" + g.Ref.spelling()}, g.sources...)
+		}
+	}
+	if t.Elem.Type != nil {
+		l.add(Symbol{Kind: FieldSymbol, Name: "Rest", Owner: t.Name, Type: "[]" + t.Elem.spelling()})
+	}
+}
+
+func (l *symbolList) service(s *Service) {
+	l.at = &model.Schema{Pos: s.label.Pos, Pointer: "/x-services/" + model.Token(s.ID)}
+	connect, register := "func(service.Caller)", "func(service.Registry, "+s.Server()+") (*service.Slot["
+	if s.Keyed {
+		connect, register = "func(service.Caller, service.Address)", "func(service.Registry) (*service.Pool["
+	}
+	l.add(Symbol{Kind: TypeSymbol, Name: s.Client(), Type: "struct"})
+	l.add(Symbol{Kind: TypeSymbol, Name: s.Server(), Type: "interface"})
+	l.add(Symbol{Kind: ConstSymbol, Name: s.Constant(), Owner: s.Client(), Value: TextValue(s.ID).String()})
+	l.add(Symbol{Kind: FuncSymbol, Name: s.NewClient(), Owner: s.Client(), Type: connect + " *" + s.Client()})
+	l.add(Symbol{Kind: FuncSymbol, Name: s.Register(), Owner: s.Server(), Type: register + s.Server() + "], error)"})
+	for _, m := range s.Members {
+		var params []*Decl
+		for _, arg := range m.Args {
+			params = append(params, arg.Value)
+		}
+		calls, answers := callSpelling(params, m.Value), callSpelling(params, m.Value)
+		if m.IsState {
+			calls, answers = "func() service.Remote["+m.Value.Ref.spelling()+"]", "func() *service.State["+m.Value.Ref.spelling()+"]"
+		}
+		at := &model.Schema{Pos: m.label.Pos, Pointer: l.at.Pointer}
+		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Client(), Type: calls}, at)
+		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Server(), Type: answers, Demanded: true}, at)
+	}
+}
+
+// callSpelling returns the type of a stub that takes a context and params. result may be nil.
+func callSpelling(params []*Decl, result *Decl) string {
+	types := []string{"context.Context"}
+	for _, d := range params {
+		types = append(types, d.Ref.spelling())
+	}
+	if result == nil {
+		return "func(" + strings.Join(types, ", ") + ") error"
+	}
+	return "func(" + strings.Join(types, ", ") + ") (" + result.Ref.spelling() + ", error)"
+}
+
+// source returns the most particular schema that t was made from, or nil.
+func (t *Type) source() *model.Schema {
+	if n := len(t.shape.atoms); n > 0 {
+		return t.shape.atoms[n-1].source
+	}
+	return nil
+}
+
+// spelling returns the Go type of a use.
+func (r Ref) spelling() string {
+	text := cmp.Or(r.Type.Narrows, r.Type).Name
+	if text == "" {
+		text = r.Type.underlying()
+	}
+	if r.Pointer {
+		text = "*" + text
+	}
+	if r.Nullable {
+		text = "wire.Nullable[" + text + "]"
+	}
+	return text
+}
+
+var formSpellings = map[Form]string{
+	Opaque: "wire.Value", Null: "wire.Null", Bool: "bool", Int: "int64", Uint: "uint64", Float: "float64", String: "string",
+	Struct: "struct", Tuple: "struct", Unit: "struct", Box: "struct", Union: "interface",
+}
+
+// underlying returns what t is declared as, or spelled out as.
+func (t *Type) underlying() string {
+	switch t.Form {
+	case Slice:
+		return "[]" + t.Elem.spelling()
+	case Map:
+		return "map[string]" + t.Groups[0].Ref.spelling()
+	}
+	return formSpellings[t.Form]
+}
