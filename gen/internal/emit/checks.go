@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -68,98 +69,68 @@ func (e *emitter) element(s *model.Schema) jen.Code {
 	return e.ruleFields(s)
 }
 
+func (e *emitter) ruleFields(s *model.Schema) jen.Code {
+	return compose(check.Fields(s), func(f check.Field) jen.Code { return jen.Id(f.Name).Op(":").Add(e.ruleValue(f)) })
+}
+
+func (e *emitter) ruleValue(f check.Field) jen.Code {
+	switch v := f.Value.(type) {
+	case bool:
+		return jen.Lit(v)
+	case int64:
+		return jen.Op(strconv.FormatInt(v, 10))
+	case *int64:
+		return jen.New(jen.Lit(*v))
+	case []string:
+		return jen.Index().String().Add(compose(v, func(key string) jen.Code { return jen.Lit(key) }))
+	case check.Allowed:
+		return kindsBut(impl.Kind(v))
+	case check.Format:
+		return jen.Qual(formatsPath, "Named").Call(jen.Lit(string(v)))
+	case model.Number:
+		return jen.Lit(string(v))
+	case []wire.Value:
+		return jen.Index().String().Add(compose(v, func(v wire.Value) jen.Code { return message(v.String()) }))
+	case *ecma.Pattern:
+		return jen.Id(e.patterns[v])
+	case *model.Schema:
+		return e.rule(v)
+	case []*model.Schema:
+		return jen.Index().Op("*").Qual(implPath, "Rule").Add(compose(v, e.element))
+	case []model.Property:
+		return jen.Map(jen.String()).Op("*").Qual(implPath, "Rule").Add(compose(v, func(p model.Property) jen.Code {
+			return jen.Lit(p.Key).Op(":").Add(e.element(p.Schema))
+		}))
+	case []model.PatternProperty:
+		return jen.Index().Qual(implPath, "PatternRule").Add(compose(v, func(p model.PatternProperty) jen.Code {
+			return jen.Values(jen.Id("Pattern").Op(":").Id(e.patterns[p.Pattern]), jen.Id("Rule").Op(":").Add(e.rule(p.Schema)))
+		}))
+	case check.Dependents:
+		return jen.Index().Qual(implPath, "KeyRule").Add(compose(v, func(p model.Property) jen.Code {
+			return jen.Values(jen.Id("Key").Op(":").Lit(p.Key), jen.Id("Rule").Op(":").Add(e.rule(p.Schema)))
+		}))
+	}
+	panic("emit: no literal for the field " + f.Name + " of a rule")
+}
+
+func kindsBut(allowed impl.Kind) jen.Code {
+	switch {
+	case allowed == 0:
+		return kindSet(impl.AnyKind)
+	case len(kindList(allowed, false)) > 1:
+		return kindSet(impl.AnyKind).Op("&^").Parens(kindSet(allowed))
+	}
+	return kindSet(impl.AnyKind).Op("&^").Add(kindSet(allowed))
+}
+
 // A composite is the items of a composite literal.
 type composite []jen.Code
-
-func (c *composite) set(name string, when bool, value func() jen.Code) {
-	if when {
-		*c = append(*c, jen.Id(name).Op(":").Add(value()))
-	}
-}
 
 func (c composite) code() jen.Code {
 	if len(c) > 1 {
 		return jen.Custom(lines("{", "}"), c...)
 	}
 	return jen.Values(c...)
-}
-
-func (e *emitter) ruleFields(s *model.Schema) jen.Code {
-	var c composite
-	number := func(name string, n model.Number) { c.set(name, n != "", func() jen.Code { return jen.Lit(string(n)) }) }
-	least := func(name string, n int64) {
-		c.set(name, n > 0, func() jen.Code { return jen.Op(strconv.FormatInt(n, 10)) })
-	}
-	most := func(name string, n *int64) { c.set(name, n != nil, func() jen.Code { return jen.New(jen.Lit(*n)) }) }
-	one := func(name string, s *model.Schema) { c.set(name, s != nil, func() jen.Code { return e.rule(s) }) }
-	list := func(name string, schemas []*model.Schema) {
-		c.set(name, schemas != nil, func() jen.Code {
-			return jen.Index().Op("*").Qual(implPath, "Rule").Add(compose(schemas, e.element))
-		})
-	}
-	c.set("Except", s.Kinds != impl.AnyKind, func() jen.Code {
-		if s.Kinds == 0 {
-			return kindSet(impl.AnyKind)
-		}
-		if allowed := kindSet(s.Kinds); len(kindList(s.Kinds, false)) > 1 {
-			return kindSet(impl.AnyKind).Op("&^").Parens(allowed)
-		}
-		return kindSet(impl.AnyKind).Op("&^").Add(kindSet(s.Kinds))
-	})
-	c.set("Enum", s.Enum != nil, func() jen.Code {
-		return jen.Index().String().Add(compose(s.Enum, func(v wire.Value) jen.Code { return message(v.String()) }))
-	})
-	number("Minimum", s.Minimum)
-	number("ExclusiveMinimum", s.ExclusiveMinimum)
-	number("Maximum", s.Maximum)
-	number("ExclusiveMaximum", s.ExclusiveMaximum)
-	number("MultipleOf", s.MultipleOf)
-	least("MinLength", s.MinLength)
-	most("MaxLength", s.MaxLength)
-	c.set("Pattern", s.Pattern != nil, func() jen.Code { return jen.Id(e.patterns[s.Pattern]) })
-	c.set("Format", s.AssertFormat, func() jen.Code { return jen.Qual(formatsPath, "Named").Call(jen.Lit(s.Format)) })
-	list("PrefixItems", s.PrefixItems)
-	one("Items", s.Items)
-	least("MinItems", s.MinItems)
-	most("MaxItems", s.MaxItems)
-	c.set("UniqueItems", s.UniqueItems, func() jen.Code { return jen.True() })
-	one("Contains", s.Contains)
-	least("MinContains", s.MinContains)
-	most("MaxContains", s.MaxContains)
-	e.keyedRules(&c, s)
-	one("AdditionalProperties", s.AdditionalProperties)
-	one("PropertyNames", s.PropertyNames)
-	least("MinProperties", s.MinProperties)
-	most("MaxProperties", s.MaxProperties)
-	list("AllOf", s.Conjuncts())
-	list("AnyOf", s.AnyOf)
-	list("OneOf", s.OneOf)
-	one("Not", s.Not)
-	one("If", s.If)
-	one("Then", s.Then)
-	one("Else", s.Else)
-	return c.code()
-}
-
-func (e *emitter) keyedRules(c *composite, s *model.Schema) {
-	c.set("Properties", s.Properties != nil, func() jen.Code {
-		return jen.Map(jen.String()).Op("*").Qual(implPath, "Rule").Add(compose(s.Properties, func(p model.Property) jen.Code {
-			return jen.Lit(p.Key).Op(":").Add(e.element(p.Schema))
-		}))
-	})
-	c.set("PatternProperties", s.PatternProperties != nil, func() jen.Code {
-		return jen.Index().Qual(implPath, "PatternRule").Add(compose(s.PatternProperties, func(p model.PatternProperty) jen.Code {
-			return jen.Values(jen.Id("Pattern").Op(":").Id(e.patterns[p.Pattern]), jen.Id("Rule").Op(":").Add(e.rule(p.Schema)))
-		}))
-	})
-	c.set("Required", s.Required != nil, func() jen.Code {
-		return jen.Index().String().Add(compose(s.Required, func(key string) jen.Code { return jen.Lit(key) }))
-	})
-	c.set("Dependents", s.Dependents != nil, func() jen.Code {
-		return jen.Index().Qual(implPath, "KeyRule").Add(compose(s.Dependents, func(p model.Property) jen.Code {
-			return jen.Values(jen.Id("Key").Op(":").Lit(p.Key), jen.Id("Rule").Op(":").Add(e.rule(p.Schema)))
-		}))
-	})
 }
 
 func compose[T any](items []T, code func(T) jen.Code) jen.Code {

@@ -2,6 +2,8 @@
 package check
 
 import (
+	"reflect"
+
 	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -41,61 +43,53 @@ func Value(s *model.Schema, v wire.Value) error {
 func Accepts(s *model.Schema, v wire.Value) bool { return Value(s, v) == nil }
 
 func compiled(s *model.Schema) *impl.Rule {
-	if s == nil {
-		return nil
-	}
-	if s.Compiled.Rule != nil {
-		return s.Compiled.Rule
-	}
-	r := &impl.Rule{
-		Except:  impl.AnyKind &^ s.Kinds,
-		Minimum: string(s.Minimum), ExclusiveMinimum: string(s.ExclusiveMinimum),
-		Maximum: string(s.Maximum), ExclusiveMaximum: string(s.ExclusiveMaximum), MultipleOf: string(s.MultipleOf),
-		MinLength: s.MinLength, MaxLength: s.MaxLength, Pattern: compiledPattern(s.Pattern),
-		MinItems: s.MinItems, MaxItems: s.MaxItems, UniqueItems: s.UniqueItems,
-		MinContains: s.MinContains, MaxContains: s.MaxContains,
-		Required: s.Required, MinProperties: s.MinProperties, MaxProperties: s.MaxProperties,
-	}
-	s.Compiled.Rule = r
-	if s.Enum != nil {
-		r.Enum = make([]string, len(s.Enum))
-		for i, v := range s.Enum {
-			r.Enum[i] = v.String()
+	if s.Compiled.Rule == nil {
+		s.Compiled.Rule = new(impl.Rule)
+		rule := reflect.ValueOf(s.Compiled.Rule).Elem()
+		for _, f := range Fields(s) {
+			rule.FieldByName(f.Name).Set(reflect.ValueOf(f.compiled()))
 		}
 	}
-	if s.AssertFormat {
-		r.Format = formats.Named(s.Format)
-	}
-	r.PrefixItems, r.Items, r.Contains = compileAll(s.PrefixItems), compiled(s.Items), compiled(s.Contains)
-	if s.Properties != nil {
-		r.Properties = make(map[string]*impl.Rule, len(s.Properties))
-	}
-	for _, p := range s.Properties {
-		r.Properties[p.Key] = compiled(p.Schema)
-	}
-	for _, p := range s.PatternProperties {
-		r.PatternProperties = append(r.PatternProperties, impl.PatternRule{Pattern: p.Pattern.Compiled, Rule: compiled(p.Schema)})
-	}
-	for _, p := range s.Dependents {
-		r.Dependents = append(r.Dependents, impl.KeyRule{Key: p.Key, Rule: compiled(p.Schema)})
-	}
-	r.AdditionalProperties, r.PropertyNames = compiled(s.AdditionalProperties), compiled(s.PropertyNames)
-	r.AllOf, r.AnyOf, r.OneOf = compileAll(s.Conjuncts()), compileAll(s.AnyOf), compileAll(s.OneOf)
-	r.Not, r.If, r.Then, r.Else = compiled(s.Not), compiled(s.If), compiled(s.Then), compiled(s.Else)
-	return r
+	return s.Compiled.Rule
 }
 
-func compileAll(schemas []*model.Schema) []*impl.Rule {
-	var rules []*impl.Rule
-	for _, s := range schemas {
-		rules = append(rules, compiled(s))
+// compiled returns the value as a rule holds it.
+func (f Field) compiled() any {
+	switch v := f.Value.(type) {
+	case Allowed:
+		return impl.AnyKind &^ impl.Kind(v)
+	case Format:
+		return formats.Named(string(v))
+	case model.Number:
+		return string(v)
+	case []wire.Value:
+		return each(v, wire.Value.String)
+	case *ecma.Pattern:
+		return v.Compiled
+	case *model.Schema:
+		return compiled(v)
+	case []*model.Schema:
+		return each(v, compiled)
+	case []model.Property:
+		rules := make(map[string]*impl.Rule, len(v))
+		for _, p := range v {
+			rules[p.Key] = compiled(p.Schema)
+		}
+		return rules
+	case []model.PatternProperty:
+		return each(v, func(p model.PatternProperty) impl.PatternRule {
+			return impl.PatternRule{Pattern: p.Pattern.Compiled, Rule: compiled(p.Schema)}
+		})
+	case Dependents:
+		return each(v, func(p model.Property) impl.KeyRule { return impl.KeyRule{Key: p.Key, Rule: compiled(p.Schema)} })
 	}
-	return rules
+	return f.Value
 }
 
-func compiledPattern(p *ecma.Pattern) *impl.Pattern {
-	if p == nil {
-		return nil
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
 	}
-	return p.Compiled
+	return converted
 }

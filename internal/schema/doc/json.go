@@ -8,33 +8,35 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 type jsonParser struct {
-	*cursor
+	*textfile.Cursor
+	data   []byte
 	tokens *jsontext.Decoder
 }
 
 func parseJSON(file string, data []byte) (*Node, error) {
-	p := jsonParser{newCursor(file, data), jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
+	p := jsonParser{textfile.NewCursor(file, data), data, jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
 	n, err := p.value(0)
 	if err != nil {
 		return nil, err
 	}
 	if rest := bytes.TrimLeft(data[p.tokens.InputOffset():], " \t\r\n"); len(rest) > 0 {
-		return nil, diag.Problemf(p.at(len(data)-len(rest)), "invalid JSON: more text follows the value")
+		return nil, diag.Problemf(p.At(len(data)-len(rest)), "invalid JSON: more text follows the value")
 	}
 	return n, nil
 }
 
 func (p jsonParser) token() (jsontext.Token, diag.Pos, error) {
-	pos := p.at(len(p.data) - len(bytes.TrimLeft(p.data[p.tokens.InputOffset():], " \t\r\n,:")))
+	pos := p.At(len(p.data) - len(bytes.TrimLeft(p.data[p.tokens.InputOffset():], " \t\r\n,:")))
 	token, err := p.tokens.ReadToken()
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return token, pos, diag.Problemf(p.at(len(p.data)), "invalid JSON: the text ends too early")
+		return token, pos, diag.Problemf(p.At(len(p.data)), "invalid JSON: the text ends too early")
 	}
 	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = diag.Problemf(newCursor(pos.File, p.data).at(int(syntactic.ByteOffset)), "invalid JSON: %v", syntactic.Err)
+		err = diag.Problemf(textfile.NewCursor(pos.File, p.data).At(int(syntactic.ByteOffset)), "invalid JSON: %v", syntactic.Err)
 	}
 	return token, pos, err
 }

@@ -2,20 +2,19 @@
 package doc
 
 import (
-	"bytes"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 // Limits on a file. The largest schema we know has 1 MB and 30 levels.
 const (
-	MaxBytes = 32 << 20
+	MaxBytes = textfile.MaxBytes
 	MaxDepth = 256
 	// MaxAliased is the most values that a YAML file's aliases may expand to.
 	MaxAliased = 200_000
@@ -131,10 +130,7 @@ func AppendQuote(dst []byte, s string) []byte {
 // Parse reads a file: as YAML where its name ends in .yaml or .yml, and otherwise as JSON.
 // An error is a Problem.
 func Parse(file string, data []byte) (*Node, error) {
-	if len(data) > MaxBytes {
-		return nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "file is larger than the limit of %d MiB", MaxBytes>>20)
-	}
-	data, err := Text(file, data)
+	data, err := textfile.Text(file, data)
 	if err != nil {
 		return nil, err
 	}
@@ -144,40 +140,8 @@ func Parse(file string, data []byte) (*Node, error) {
 	return parseJSON(file, data)
 }
 
-// Text returns data without a byte order mark, or a Problem at its first byte that is not UTF-8 text.
-func Text(file string, data []byte) ([]byte, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	for i := 0; i < len(data); {
-		r, size := utf8.DecodeRune(data[i:])
-		if r == 0 || (r == utf8.RuneError && size == 1) {
-			return nil, diag.Problemf(newCursor(file, data).at(i), "file is not UTF-8 text; save it as UTF-8")
-		}
-		i += size
-	}
-	return data, nil
-}
-
-// A cursor turns rising offsets into positions.
-type cursor struct {
-	data   []byte
-	offset int
-	pos    diag.Pos
-}
-
-func newCursor(file string, data []byte) *cursor {
-	return &cursor{data: data, pos: diag.Pos{File: file, Line: 1, Col: 1}}
-}
-
-func (c *cursor) at(offset int) diag.Pos {
-	for ; c.offset < min(offset, len(c.data)); c.offset++ {
-		if b := c.data[c.offset]; b == '\n' {
-			c.pos.Line, c.pos.Col = c.pos.Line+1, 1
-		} else if utf8.RuneStart(b) {
-			c.pos.Col++
-		}
-	}
-	return c.pos
-}
+// Text is [textfile.Text].
+func Text(file string, data []byte) ([]byte, error) { return textfile.Text(file, data) }
 
 func tooDeep(pos diag.Pos) error {
 	return diag.Problemf(pos, "nested deeper than the limit of %d", MaxDepth)

@@ -62,7 +62,7 @@ func File(path string, options Options) (*model.Document, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	d := &model.Document{File: path}
+	d := &model.Document{File: path, RPC: l.rpc(f)}
 	switch {
 	case len(options.Select) > 0:
 		if d.Defs = l.selected(f); slices.Contains(options.Select, "#") {

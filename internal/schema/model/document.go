@@ -1,0 +1,59 @@
+package model
+
+import "github.com/protogen/protogen/internal/diag"
+
+// A Document is a loaded file with everything it refers to.
+type Document struct {
+	File string
+	// Root is the file's own schema, or the one that Options.Pointer names. It is nil
+	// where Options.Select is used without "#". That of an API document has only a title
+	// and a description.
+	Root *Schema
+	// Defs holds the file's definitions, nested ones too, in the order written; or the selected
+	// ones. Those of an API document are its components, and then what its operations name.
+	Defs []*Schema
+	// All holds every schema loaded, in the order met.
+	All []*Schema
+	// Services holds x-services.
+	Services []*Service
+	// RPC is the method table, or nil. An OpenRPC document is its own.
+	RPC *RPC
+	// API is nil for a plain schema, and where only a part of a document is loaded.
+	API      *API
+	Warnings diag.Warnings
+}
+
+// An API is what an OpenAPI, AsyncAPI or OpenRPC document says besides its schemas.
+type API struct {
+	// Format is the kind of document and its version, such as "OpenAPI 3.1".
+	Format     string
+	Operations []*Operation
+}
+
+// An Operation is an exchange of messages with the application that a document describes.
+type Operation struct {
+	// The Name is how the wire knows it, such as "POST /loads", "send orders" or a method's
+	// name. No other operation has it.
+	Label
+	Messages []*Message
+}
+
+// A Message is a body, a payload, or a method's parameters or result.
+type Message struct {
+	Pos diag.Pos
+	// Role tells it from the operation's other messages: "request", "response 200", "message",
+	// "reply", "params" or "result", and then the media type where one role has several.
+	Role      string
+	Direction Direction
+	// Schema may be one of Defs, or a bare reference to one.
+	Schema *Schema
+}
+
+// A Direction is the way that a message travels, as the described application sees it.
+type Direction uint8
+
+// The directions. A request is Received, and that of a webhook or a callback is Sent.
+const (
+	Received Direction = 1 << iota
+	Sent
+)
