@@ -18,6 +18,9 @@ import (
 type Options struct {
 	// ReadFile reads the file given to File, and the local files it refers to.
 	ReadFile func(path string) ([]byte, error)
+	// ReadDir lists the names of the files in a folder, where a reference is looked up by $id.
+	// Without it, only files that are named like the end of the reference are tried.
+	ReadDir func(dir string) ([]string, error)
 	// Pointer is the JSON Pointer of the root, such as /$defs/Message. Only what that needs is loaded.
 	Pointer string
 	// Select names the definitions to load, by key or by #/pointer, with what they need.
