@@ -1,0 +1,138 @@
+package flow
+
+import (
+	"context"
+	"sync"
+)
+
+// CallLimits bound the calls of one connection. A zero field sets no bound.
+type CallLimits struct {
+	// Running is how many calls run at a time. Others wait their turn.
+	Running int
+	// Count and Bytes say when the calls that are not yet released, running or waiting,
+	// are so many or so large that the connection's reader should take no more.
+	Count int
+	Bytes int64
+}
+
+// Calls starts the calls of a connection in the order they came, each without waiting for another
+// to end. It starts none while the connection's output is full or too many run. The reader can thus
+// read on, to find the cancels and the answers among the requests, until [Calls.Full].
+//
+// A goroutine that has ended one call takes the next, which spares a burst of quick calls a new
+// goroutine and a stack to grow for each. Idle Calls have no goroutine. It is safe for concurrent use.
+type Calls[T any] struct {
+	out    *Queue
+	limits CallLimits
+	run    func(T)
+
+	mu      sync.Mutex
+	line    []T // those from head on have not started
+	head    int
+	running int
+	count   int
+	bytes   int64
+	spare   bool          // a goroutine is on its way to the line, as one is whenever a call may start
+	vacancy chan struct{} // closed when no longer full
+}
+
+// NewCalls returns Calls that run does. Every call that is added runs, even after out has closed.
+func NewCalls[T any](out *Queue, limits CallLimits, run func(T)) *Calls[T] {
+	return &Calls[T]{out: out, limits: limits, run: run}
+}
+
+// Add takes a call of size bytes, and never waits. It counts until [Calls.Release].
+func (c *Calls[T]) Add(call T, size int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.line, c.count, c.bytes = append(c.line, call), c.count+1, c.bytes+size
+	c.sendSpare()
+}
+
+// Release stops counting a call of size bytes, when it is answered.
+func (c *Calls[T]) Release(size int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.count, c.bytes = c.count-1, c.bytes-size; c.vacancy != nil && !c.full() {
+		close(c.vacancy)
+		c.vacancy = nil
+	}
+}
+
+// Load returns the number and the size of the calls that count.
+func (c *Calls[T]) Load() (count int, bytes int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.count, c.bytes
+}
+
+// Full reports whether the limit Count or Bytes is reached.
+func (c *Calls[T]) Full() bool { return c.Vacancy() != nil }
+
+// Vacancy returns nil unless c is full, and otherwise a channel that is closed when it no longer is.
+func (c *Calls[T]) Vacancy() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.vacancy == nil && c.full() {
+		c.vacancy = make(chan struct{})
+	}
+	return c.vacancy
+}
+
+// work is the spare goroutine, which stays for as long as it finds a call to start.
+func (c *Calls[T]) work() {
+	if c.out.Full() {
+		_ = c.out.AwaitRoom(context.Background()) // a queue that has ended holds nothing back
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer c.sendSpare()
+	for c.spare = false; c.mayStart() && !c.out.Full(); {
+		c.runNext()
+	}
+}
+
+// The methods below need c.mu.
+
+func (c *Calls[T]) full() bool {
+	return c.limits.Count > 0 && c.count >= c.limits.Count || c.limits.Bytes > 0 && c.bytes >= c.limits.Bytes
+}
+
+func (c *Calls[T]) mayStart() bool {
+	return c.head < len(c.line) && (c.limits.Running == 0 || c.running < c.limits.Running)
+}
+
+func (c *Calls[T]) sendSpare() {
+	if !c.spare && c.mayStart() {
+		c.spare = true
+		go c.work()
+	}
+}
+
+// runNext runs the first call of the line, and releases c.mu meanwhile.
+func (c *Calls[T]) runNext() {
+	call := c.pop()
+	c.running++
+	c.sendSpare()
+	c.mu.Unlock()
+	defer func() { // also where the call ends its goroutine
+		c.mu.Lock()
+		c.running--
+	}()
+	c.run(call)
+}
+
+// keptLine is the longest line whose memory an idle connection keeps.
+const keptLine = 128
+
+func (c *Calls[T]) pop() (call T) {
+	call, c.line[c.head] = c.line[c.head], call
+	if c.head++; 2*c.head >= len(c.line) {
+		n := copy(c.line, c.line[c.head:])
+		clear(c.line[n:])
+		if c.line, c.head = c.line[:n], 0; n == 0 && cap(c.line) > keptLine {
+			c.line = nil
+		}
+	}
+	return call
+}
