@@ -24,6 +24,9 @@ type Config struct {
 	Schema string
 	// ReadFile reads Schema and the files it refers to. It is required.
 	ReadFile func(path string) ([]byte, error)
+	// ReadDir returns the names of a folder's files. With it, a reference is also looked up by $id
+	// among the files beside the schema.
+	ReadDir func(dir string) ([]string, error)
 	// Package is the name of the Go package. It is required.
 	Package string
 	// Name names the document's root schema, in place of its title or the file's name.
@@ -73,7 +76,7 @@ func Generate(c Config) (*Result, error) {
 		return nil, err
 	}
 	d, err := load.File(c.Schema, load.Options{
-		ReadFile: c.ReadFile, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
+		ReadFile: c.ReadFile, ReadDir: c.ReadDir, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
 	})
 	if err != nil {
 		return nil, err

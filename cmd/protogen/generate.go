@@ -45,7 +45,7 @@ type generateTarget struct {
 }
 
 func generateFlags(flags *flag.FlagSet) targetFunc {
-	t := generateTarget{config: gen.Config{ReadFile: readSchema}}
+	t := generateTarget{config: gen.Config{ReadFile: readSchema, ReadDir: listFiles}}
 	c := &t.config
 	flags.StringVar(&c.Schema, "schema", "", "the schema `FILE`: YAML if it ends in .yaml or .yml, otherwise JSON")
 	flags.StringVar(&t.out, "out", "", "the package's folder `DIR`, which is made if need be")

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/internal/command/cli/clitest"
-	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/test/testenv"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 const pointSchema = `{"title": "Point", "type": "object", "properties": {"x": {"type": "integer"}}, "required": ["x"]}`
@@ -98,7 +98,7 @@ func TestGenerateFlags(t *testing.T) {
 
 func TestGenerateRefuses(t *testing.T) {
 	inProject(t, map[string]string{"bad.json": "{\n  \"type\": 5}", "huge.json": "", "mine/types.gen.go": "package mine"})
-	if err := os.Truncate("huge.json", doc.MaxBytes+1); err != nil {
+	if err := os.Truncate("huge.json", textfile.MaxBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	before := filesIn(t, ".")

@@ -13,7 +13,7 @@ import (
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/command/output"
 	"github.com/protogen/protogen/internal/diag"
-	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 // A target is a line of a manifest, or a command line, that makes files.
@@ -48,8 +48,8 @@ func readSchema(path string) ([]byte, error) {
 		err = errors.New("it is a folder")
 	case !info.Mode().IsRegular():
 		err = errors.New("it is not a regular file")
-	case info.Size() > doc.MaxBytes:
-		err = fmt.Errorf("it has %d bytes, and the limit is %d", info.Size(), doc.MaxBytes)
+	case info.Size() > textfile.MaxBytes:
+		err = fmt.Errorf("it has %d bytes, and the limit is %d", info.Size(), textfile.MaxBytes)
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "cannot read", Path: path, Err: err}
@@ -59,7 +59,19 @@ func readSchema(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, doc.MaxBytes+1)) // a file that grows is still refused, by doc.Parse
+	return io.ReadAll(io.LimitReader(file, textfile.MaxBytes+1)) // a file that grows is still refused, by doc.Parse
+}
+
+// listFiles returns the names in dir that are no folder.
+func listFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
 }
 
 // buildTargets builds every target and then writes all their files, or none.
@@ -82,7 +94,7 @@ func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
 // compareTargets builds the targets in memory, prints their warnings, and returns what they want
 // and how the disk differs from that. Its error holds that of every target.
 func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []output.Set, changes []output.Change, err error) {
-	claimed := map[string]target{}
+	owners := map[string]target{}
 	for _, t := range targets {
 		set, warnings, buildErr := t.build()
 		if ctx.Err() != nil {
@@ -92,7 +104,7 @@ func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []
 			fmt.Fprintln(env.Stderr, diag.Printable(warning))
 		}
 		if buildErr == nil {
-			buildErr = claimOutput(claimed, t, set)
+			buildErr = claimOutput(owners, t, set)
 		}
 		var differences []output.Change
 		if buildErr == nil {
@@ -104,12 +116,12 @@ func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []
 	return sets, changes, err
 }
 
-func claimOutput(claimed map[string]target, t target, set output.Set) error {
+func claimOutput(owners map[string]target, t target, set output.Set) error {
 	for _, claim := range set.Claims() {
-		if first, ok := claimed[claim].(manifestTarget); ok {
+		if first, ok := owners[claim].(manifestTarget); ok {
 			return fmt.Errorf("the target on line %d has the same output in %s; give each target its own -out", first.pos.Line, set.Dir)
 		}
-		claimed[claim] = t
+		owners[claim] = t
 	}
 	return nil
 }

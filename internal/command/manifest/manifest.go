@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"github.com/protogen/protogen/internal/diag"
-	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 const (
@@ -71,7 +71,7 @@ func Parse(file string, data []byte) ([]Line, error) {
 	if len(data) > MaxBytes {
 		return nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "manifest is larger than %d bytes", MaxBytes)
 	}
-	data, err := doc.Text(file, data)
+	data, err := textfile.Text(file, data)
 	if err != nil {
 		return nil, err
 	}

@@ -13,19 +13,9 @@ import (
 func (p *planner) schemasForKey(s shape, key string) (schemas []*model.Schema, origin *atom) {
 	for _, a := range s.atoms {
 		p.spend(1 + 10*len(a.PatternProperties))
-		before := len(schemas)
-		if declared := a.properties[key]; declared != nil {
-			if schemas = append(schemas, declared); origin == nil {
-				origin = a
-			}
-		}
-		for _, each := range a.PatternProperties {
-			if each.Pattern.MatchString(key) {
-				schemas = append(schemas, each.Schema)
-			}
-		}
-		if len(schemas) == before && a.AdditionalProperties != nil {
-			schemas = append(schemas, a.AdditionalProperties)
+		declared := a.properties[key]
+		if schemas = a.AppendForKey(schemas, key, declared); origin == nil && declared != nil {
+			origin = a
 		}
 	}
 	return schemas, origin
@@ -181,10 +171,7 @@ func (p *planner) fillArray(t *Type) {
 
 func schemasForIndex(s shape, i int) (schemas []*model.Schema, origin *atom) {
 	for _, a := range s.atoms {
-		item := a.Items
-		if i < len(a.PrefixItems) {
-			item = a.PrefixItems[i]
-		}
+		item := a.ForIndex(i)
 		if item == nil {
 			continue
 		}

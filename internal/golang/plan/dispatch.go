@@ -6,6 +6,7 @@ import (
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/textfile"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -342,7 +343,7 @@ func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision
 
 // TextValue returns a schema's text as a value.
 func TextValue(text string) wire.Value {
-	v, _ := wire.ParseJSON(doc.AppendQuote(nil, text), wire.MaxBytes(doc.MaxBytes)) // the text was JSON before
+	v, _ := wire.ParseJSON(doc.AppendQuote(nil, text), wire.MaxBytes(textfile.MaxBytes)) // the text was JSON before
 	return v
 }
 

@@ -86,22 +86,10 @@ func (f facts) wholeKinds(s *model.Schema) impl.Kind {
 func (f facts) acceptsAll(s *model.Schema) bool { return f.wholeKinds(s) == impl.AnyKind }
 
 func (f facts) wholeKindsFromParts(s *model.Schema) impl.Kind {
-	whole := s.Kinds &^ (s.ConstrainedKinds() &^ containers) & f.wholeKinds(s.Ref) & f.wholeKinds(s.Then) & f.wholeKinds(s.Else)
-	if s.Enum != nil {
-		whole = 0
-	}
+	const below = model.KeyType | model.Combinators | model.KeyNot | model.KeyIf
+	whole := s.Kinds &^ (s.Binding(f.wholeKinds) &^ below).Kinds() & f.wholeKinds(s.Ref) & f.wholeKinds(s.Then) & f.wholeKinds(s.Else)
 	if s.Not != nil {
 		whole &^= s.Not.Kinds
-	}
-	if s.MinItems > 0 || s.MaxItems != nil || s.UniqueItems || s.Contains != nil || !f.acceptsAll(s.Items) ||
-		slices.ContainsFunc(s.PrefixItems, func(item *model.Schema) bool { return !f.acceptsAll(item) }) {
-		whole &^= impl.Array
-	}
-	if s.Required != nil || s.MinProperties > 0 || s.MaxProperties != nil || s.Dependents != nil ||
-		!f.acceptsAll(s.AdditionalProperties) || f.wholeKinds(s.PropertyNames)&impl.String == 0 ||
-		slices.ContainsFunc(s.Properties, func(p model.Property) bool { return !f.acceptsAll(p.Schema) }) ||
-		slices.ContainsFunc(s.PatternProperties, func(p model.PatternProperty) bool { return !f.acceptsAll(p.Schema) }) {
-		whole &^= impl.Object
 	}
 	for _, each := range s.AllOf {
 		whole &= f.wholeKinds(each)

@@ -5,26 +5,32 @@ import (
 	"github.com/protogen/protogen/runtime/impl"
 )
 
+// enforcedBy holds what the Go form of each kind of value, with its tests, enforces. Any other
+// keyword, and so one that is new, is left to a check.
+var enforcedBy = map[Form]model.Keywords{
+	Bool:   enforced(impl.Boolean, 0),
+	Int:    enforced(impl.Number, bounds),
+	Uint:   enforced(impl.Number, bounds),
+	Float:  enforced(impl.Number, bounds),
+	String: enforced(impl.String, model.KeyMinLength|model.KeyMaxLength|model.KeyPattern),
+	Slice:  enforced(impl.Array, model.KeyPrefixItems|model.KeyItems|model.KeyMinItems|model.KeyMaxItems),
+	Struct: enforced(impl.Object, model.KeyProperties|model.KeyPatternProperties|model.KeyAdditionalProperties|model.KeyRequired),
+}
+
+const bounds = model.KeyMinimum | model.KeyExclusiveMinimum | model.KeyMaximum | model.KeyExclusiveMaximum
+
+// enforced adds "type" to keywords, and those that say nothing of kinds.
+func enforced(kinds impl.Kind, keywords model.Keywords) model.Keywords {
+	return keywords | model.KeyType | model.KeywordsFor(impl.AnyKind&^kinds)
+}
+
 // leftover returns a schema with the keywords of a that a type of the given form and its
 // tests do not enforce, or nil where there are none.
 func (p *planner) leftover(a *atom, form Form) *model.Schema {
 	if left, ok := a.leftovers[form]; ok {
 		return left
 	}
-	left := &model.Schema{Kinds: impl.AnyKind, Enum: a.Enum, AnyOf: a.AnyOf, OneOf: a.OneOf, Not: a.Not, If: a.If, Then: a.Then, Else: a.Else}
-	switch form {
-	case Int, Uint, Float:
-		left.MultipleOf = a.MultipleOf
-	case String:
-		left.Format, left.AssertFormat = a.Format, a.AssertFormat
-	case Slice:
-		left.UniqueItems, left.Contains, left.MinContains, left.MaxContains = a.UniqueItems, a.Contains, a.MinContains, a.MaxContains
-	case Struct:
-		left.MinProperties, left.MaxProperties, left.Dependents = a.MinProperties, a.MaxProperties, a.Dependents
-		if p.wholeKinds(a.PropertyNames)&impl.String == 0 {
-			left.PropertyNames = a.PropertyNames
-		}
-	}
+	left := a.Only(a.Binding(p.wholeKinds) &^ enforcedBy[form])
 	if !left.Constrains() {
 		left = nil
 	}

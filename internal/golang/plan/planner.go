@@ -49,7 +49,7 @@ const (
 )
 
 func newPlanner(d *model.Document, options Options) *planner {
-	p := &planner{
+	return &planner{
 		Options: options, doc: d, facts: newFacts(d.All),
 		named: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
 		serials: map[*model.Schema]int{}, shapes: map[*model.Schema]shape{}, cores: map[string]*Type{},
@@ -59,10 +59,6 @@ func newPlanner(d *model.Document, options Options) *planner {
 		guarantees: map[*Type]guarantees{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
 		working: diag.Pos{File: d.File, Line: 1, Col: 1},
 	}
-	for i, s := range d.All {
-		p.serials[s] = i
-	}
-	return p
 }
 
 // spend counts work, and reports whether planning may go on.
@@ -104,7 +100,7 @@ func (p *planner) resolveDefinitions() {
 // a definition, unless the user gives it a name that no definition has.
 func (p *planner) wantsRoot(defs []*model.Schema) bool {
 	root := p.doc.Root
-	onlyRef := root.Ref != nil && root.Ref.Name != "" && !root.Own().Constrains() && len(root.AllOf)+len(root.AnyOf)+len(root.OneOf) == 0
+	onlyRef := root.BareRef() != nil && root.Ref.Name != ""
 	switch name := p.chosenFor(root); {
 	case root.Constrains() && !onlyRef:
 		return true

@@ -80,7 +80,7 @@ func (p *planner) resolveServices() {
 		if s == nil {
 			return nil
 		}
-		if d := defined[s.Ref]; d != nil && !s.HasOwnConstraint() && len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) == 0 {
+		if d := defined[s.BareRef()]; d != nil {
 			return d
 		}
 		return p.use(s, "") // nameServices gives the hint

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -108,8 +108,7 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 }
 
 func onlyKinds(s *model.Schema) bool {
-	return s.Enum == nil && s.ConstrainedKinds() == 0 && s.Not == nil && s.If == nil && s.AnyOf == nil && s.OneOf == nil &&
-		!unsignedFormat(s)
+	return s.Has(model.Constraints&^model.KeyType) == 0 && !unsignedFormat(s)
 }
 
 func (p *planner) keepsIdentity(s *model.Schema) bool { return p.named[s] || s.GoTypeName != "" }
@@ -148,54 +147,24 @@ func (p *planner) canonicalOf(s *model.Schema) *model.Schema {
 	return p.canonical[s]
 }
 
+// shaping holds the keywords that make a difference to a type or its names.
+var shaping = model.Constraints | model.KeyTitle | model.KeyGoName | model.KeyFormat | model.KeyEnumNames
+
 func (p *planner) contentOf(s *model.Schema) string {
-	var b strings.Builder
-	parts := func(schemas ...*model.Schema) {
-		for _, part := range schemas {
-			if part != nil {
-				fmt.Fprintf(&b, "%d%q%v", p.serials[p.canonicalOf(part)], part.Description, docOf(part))
-			}
-			b.WriteByte(',')
+	return s.Content(shaping, func(under model.Keywords, part *model.Schema) string {
+		if under == model.KeyRef {
+			return strconv.Itoa(p.serial(part))
 		}
-		b.WriteByte(';')
-	}
-	fmt.Fprintf(&b, "%d %q %q %q %t %t %t %v %v;", s.Kinds, s.Title, s.GoName, s.Format, s.AssertFormat, s.Const, s.Enum != nil, s.Enum, s.EnumNames)
-	if s.Ref != nil {
-		fmt.Fprintf(&b, "ref %d;", p.serials[s.Ref])
-	}
-	if s.ConstrainedKinds() != 0 {
-		fmt.Fprintf(&b, "%q %d %t %q;", []model.Number{s.Minimum, s.ExclusiveMinimum, s.Maximum, s.ExclusiveMaximum, s.MultipleOf},
-			[]int64{
-				s.MinLength, s.MinItems, s.MinContains, s.MinProperties,
-				orNone(s.MaxLength), orNone(s.MaxItems), orNone(s.MaxContains), orNone(s.MaxProperties),
-			}, s.UniqueItems, slices.Sorted(slices.Values(s.Required)))
-	}
-	if s.Pattern != nil {
-		fmt.Fprintf(&b, "pattern %q;", s.Pattern.Source)
-	}
-	for _, properties := range [][]model.Property{s.Properties, s.Dependents} {
-		for _, property := range properties {
-			fmt.Fprintf(&b, "%q", property.Key)
-			parts(property.Schema)
-		}
-		b.WriteByte('|')
-	}
-	for _, property := range s.PatternProperties {
-		fmt.Fprintf(&b, "%q", property.Pattern.Source)
-		parts(property.Schema)
-	}
-	parts(s.Items, s.Contains, s.AdditionalProperties, s.PropertyNames, s.Not, s.If, s.Then, s.Else)
-	for _, list := range [][]*model.Schema{s.PrefixItems, s.AllOf, s.AnyOf, s.OneOf} {
-		parts(list...)
-	}
-	return b.String()
+		return fmt.Sprintf("%d%q%v", p.serial(p.canonicalOf(part)), part.Description, docOf(part))
+	})
 }
 
-func orNone(n *int64) int64 {
-	if n == nil {
-		return -1
+// serial numbers the schemas, those that the planner makes too.
+func (p *planner) serial(s *model.Schema) int {
+	if p.serials[s] == 0 {
+		p.serials[s] = len(p.serials) + 1
 	}
-	return *n
+	return p.serials[s]
 }
 
 func (p *planner) admits(s shape, v wire.Value) bool {

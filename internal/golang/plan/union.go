@@ -19,10 +19,6 @@ type alternative struct {
 	schema *model.Schema
 }
 
-// maxProduct is the most variants that several unions on one value multiply out to.
-// Past it the first stays a union and the others become checks.
-const maxProduct = 64
-
 // alternatives returns the branches of union that can match anything within s.
 func (p *planner) alternatives(s shape, union *atom) []alternative {
 	rest := s.without(func(a *atom) bool { return a == union || onlyKinds(a.Schema) })
@@ -61,18 +57,20 @@ func (p *planner) awaitsVariants(union *atom) bool {
 
 // distribute makes a Go union of the first union in s that deserves one, or returns nil.
 func (p *planner) distribute(s shape) *Type {
-	var unions []*atom
-	product := 1
+	var (
+		unions []*atom
+		sizes  []int
+	)
 	for _, a := range s.atoms {
 		if a.branches() != nil && !a.checkOnly && !p.onlyConstrains(s, a) {
-			unions, product = append(unions, a), min(product*len(a.branches()), maxProduct+1)
+			unions, sizes = append(unions, a), append(sizes, len(a.branches()))
 		}
 	}
 	if unions == nil {
 		return nil
 	}
 	t := &Type{Form: Union, Kinds: s.kinds, shape: s}
-	if product > maxProduct {
+	if !model.MultipliesOut(sizes...) { // the first stays a union, and the others become checks
 		s.atoms = slices.Clone(s.atoms)
 		for i, a := range s.atoms {
 			if slices.Contains(unions[1:], a) {
