@@ -1,0 +1,98 @@
+package quoted
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+var pieces = []string{
+	"a", "plain text ", strings.Repeat("x", 29), "é", "€", "😀", "\ufffd", "\U0010ffff", "\ud7ff", "\x7f", "\u2028", " !#[]",
+	`\n`, `\"`, `\\`, `\/`, `\u00e9`, `\u0000`, `\uD83D\ude00`, `\ufffd`,
+}
+
+var faults = []string{
+	`"`, `\`, "\n", "\x00", "\x1f", `\x`, `\u12`, `\ud800`, `\udc00`, `\ud800\u0041`,
+	"\x80", "\xc0\x80", "\xc2", "\xe2\x82", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xf0\x9f\x98", "\xff",
+}
+
+// compare holds both directions to jsontext, starting with the given room.
+func compare(t *testing.T, s string, room int) {
+	t.Helper()
+	want, err := jsontext.AppendQuote(nil, s)
+	if got, ok := Append(make([]byte, 0, room), s); ok != (err == nil) || (ok && !bytes.Equal(got, want[1:len(want)-1])) {
+		t.Fatalf("Append(%q) = %q, %v; want %q, %v", s, got, ok, want, err)
+	}
+	token, err := jsontext.NewDecoder(strings.NewReader(`"` + s)).ReadValue()
+	got, read, stop := AppendUnquoted(make([]byte, 0, room), s)
+	if (stop == Closed) != (err == nil) {
+		t.Fatalf("AppendUnquoted(%q) stops with %d at %d; want %v", s, stop, read, err)
+	}
+	if want, _ = jsontext.AppendUnquote(nil, token); err == nil && (read != len(token)-1 || !bytes.Equal(got, want)) {
+		t.Fatalf("AppendUnquoted(%q) = %q, %d; want %q", s, got, read, want)
+	}
+}
+
+func TestRandomStrings(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 20_000 {
+			var s string
+			for range random.IntN(30) {
+				if random.IntN(40) == 0 {
+					s += faults[random.IntN(len(faults))]
+				}
+				s += pieces[random.IntN(len(pieces))]
+			}
+			compare(t, s, random.IntN(200))
+			compare(t, s+`",1]`, random.IntN(200))
+		}
+	})
+}
+
+func TestEveryPairOfBytesAcrossVectors(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		dst := make([]byte, 0, 256)
+		for pair := range 1 << 16 {
+			for _, after := range []string{"", "\x80", "\x80\xbf", "\xbfa"} {
+				s := strings.Repeat("a", 28+pair%5) + string([]byte{byte(pair >> 8), byte(pair)}) + after
+				if _, ok := Append(dst, s); ok != utf8.ValidString(s) {
+					t.Fatalf("%q: valid is %v", s, ok)
+				}
+			}
+		}
+	})
+}
+
+func TestStringsThatEndAtEveryPlaceOfAPage(t *testing.T) {
+	text := strings.Repeat(`ab\né`, 1400)
+	for end := 40; end <= len(text); end++ {
+		compare(t, text[end-end%40:end], 100)
+	}
+}
+
+func TestStops(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		for rest, want := range map[string]Stop{
+			``: Cut, `\`: Cut, `\u00`: Cut, `\ud800`: Cut, `\ud800\ud`: Cut, "\xe2\x82": Cut,
+			"\n": Control, `\x`: BadEscape, `\u00g0`: BadEscape, `\u0"`: BadEscape,
+			`\ud800"`: HalfSurrogate, `\udc00\ud800"`: HalfSurrogate, `\ud800\n"`: HalfSurrogate, "\xe2\x82\"": BadUTF8,
+		} {
+			const before = `é\n\u00e9 `
+			if _, read, stop := AppendUnquoted(nil, before+rest); stop != want || read != len(before) {
+				t.Errorf("%q stops with %d at %d; want %d at %d", rest, stop, read, want, len(before))
+			}
+		}
+	})
+}
+
+func FuzzStrings(f *testing.F) {
+	for _, fault := range faults {
+		f.Add(strings.Join(pieces, "")+fault+`"`, uint8(50))
+	}
+	f.Fuzz(func(t *testing.T, s string, room uint8) { compare(t, s, int(room)) })
+}

@@ -1,0 +1,203 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// TABLE is sixteen bytes, in both halves of a vector.
+#define TABLE(name, low, high) \
+	DATA name<>+0(SB)/8, low   \
+	DATA name<>+8(SB)/8, high  \
+	DATA name<>+16(SB)/8, low  \
+	DATA name<>+24(SB)/8, high \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
+
+#define EACH(name, word) TABLE(name, word, word)
+
+EACH(quotes, $0x2222222222222222)
+EACH(backslashes, $0x5c5c5c5c5c5c5c5c)
+EACH(lastControl, $0x1f1f1f1f1f1f1f1f)
+EACH(nibble, $0x0f0f0f0f0f0f0f0f)
+EACH(highBit, $0x8080808080808080)
+EACH(belowThree, $0x6060606060606060) // leaves the high bit of a byte that leads three or more
+EACH(belowFour, $0x7070707070707070)
+
+// UTF-8 is checked by the method of Keiser and Lemire, "Validating UTF-8 in less than one instruction per
+// byte". Three nibbles of each pair of bytes each look up the faults that they allow, and a fault that all
+// three allow is there. From the lowest bit: too short, too long, overlong in three bytes, too large,
+// surrogate, overlong in two, too large or overlong in four, and two continuations, which may be in order.
+TABLE(firstHigh, $0x0202020202020202, $0x4915012180808080)
+TABLE(firstLow, $0xcbcbcb8b8383a3e7, $0xcbcbdbcbcbcbcbcb)
+TABLE(secondHigh, $0x0101010101010101, $0x01010101babaaee6)
+
+// The 32 bytes from keep+32-n keep the first n bytes of a vector.
+DATA keep<>+0(SB)/8, $-1
+DATA keep<>+8(SB)/8, $-1
+DATA keep<>+16(SB)/8, $-1
+DATA keep<>+24(SB)/8, $-1
+GLOBL keep<>(SB), RODATA|NOPTR, $64
+
+// RUN copies 32 bytes at a time, and falls through at a quote, a backslash or a control character.
+// What follows it goes on at "next" or leaves by "done".
+//
+//	SI, R8   the source and its end
+//	DI, R9   the destination, and the last place where Slack is left of it
+//	Y0, Y7   these bytes, and those before them where DX is not zero
+//	AX, BX   a bit for each of these bytes that is special, and that is not ASCII
+//
+// The last bytes of the source are read with zeros after them, which stop the run as a control character
+// does. That read goes past their end only within their page, and otherwise goes byte by byte.
+#define RUN \
+	MOVQ dst_base+0(FP), DI                \
+	MOVQ dst_len+8(FP), R9                 \
+	MOVQ src_base+24(FP), SI               \
+	MOVQ src_len+32(FP), R8                \
+	ADDQ SI, R8                            \
+	SUBQ $const_Slack, R9                  \
+	JLT  done                              \
+	ADDQ DI, R9                            \
+	JMP  next                              \
+done:                                      \
+	MOVB $1, valid+56(FP)                  \
+leave:                                     \
+	SUBQ src_base+24(FP), SI               \
+	SUBQ dst_base+0(FP), DI                \
+	MOVQ SI, read+40(FP)                   \
+	MOVQ DI, written+48(FP)                \
+	VZEROUPPER                             \
+	RET                                    \
+last:                                      \
+	VPXOR Y0, Y0, Y0                       \
+	TESTQ CX, CX                           \
+	JEQ   loaded                           \
+	NEGQ  CX                               \
+	MOVL  SI, AX                           \
+	ANDL  $4095, AX                        \
+	CMPL  AX, $(4096-32)                   \
+	JHI   pageEnd                          \
+	LEAQ  keep<>+32(SB), AX                \
+	VMOVDQU (SI), Y0                       \
+	VPAND (AX)(CX*1), Y0, Y0               \
+	JMP   loaded                           \
+pageEnd:                                   \
+	LEAQ  keep<>+32(SB), AX                \
+	VMOVDQU (AX)(CX*1), Y0                 \
+	XORL  AX, AX                           \
+bytes:                                     \
+	MOVB  (R8)(CX*1), BX                   \
+	MOVB  BX, (DI)(AX*1)                   \
+	INCQ  AX                               \
+	INCQ  CX                               \
+	JNE   bytes                            \
+	VPAND (DI), Y0, Y0                     \
+	JMP   loaded                           \
+check:                                     \
+	VPERM2I128 $0x21, Y0, Y7, Y7           \
+	VPALIGNR $15, Y7, Y0, Y1               \
+	VPALIGNR $14, Y7, Y0, Y2               \
+	VPALIGNR $13, Y7, Y0, Y3               \
+	VMOVDQU nibble<>(SB), Y7               \
+	VPSRLW  $4, Y1, Y4                     \
+	VPSRLW  $4, Y0, Y5                     \
+	VPAND   Y7, Y1, Y1                     \
+	VPAND   Y7, Y4, Y4                     \
+	VPAND   Y7, Y5, Y5                     \
+	VMOVDQU firstLow<>(SB), Y7             \
+	VPSHUFB Y1, Y7, Y1                     \
+	VMOVDQU firstHigh<>(SB), Y7            \
+	VPSHUFB Y4, Y7, Y4                     \
+	VMOVDQU secondHigh<>(SB), Y7           \
+	VPSHUFB Y5, Y7, Y5                     \
+	VPAND   Y4, Y1, Y1                     \
+	VPAND   Y5, Y1, Y1                     \
+	VPSUBUSB belowThree<>(SB), Y2, Y2      \
+	VPSUBUSB belowFour<>(SB), Y3, Y3       \
+	VPOR    Y3, Y2, Y2                     \
+	VPAND   highBit<>(SB), Y2, Y2          \
+	VPCMPEQB Y2, Y1, Y1                    \
+	VPMOVMSKB Y1, R10                      \
+	VMOVDQA Y0, Y7                         \
+	MOVL  BX, DX                           \
+	LEAL  -1(AX), CX                       \
+	XORL  AX, CX                           \
+	NOTL  R10                              \
+	TESTL CX, R10                          \
+	JEQ   checked                          \
+	MOVB  $0, valid+56(FP)                 \
+	JMP   leave                            \
+next:                                      \
+	XORL  DX, DX                           \
+	VPXOR Y7, Y7, Y7                       \
+loop:                                      \
+	CMPQ DI, R9                            \
+	JHI  done                              \
+	MOVQ R8, CX                            \
+	SUBQ SI, CX                            \
+	CMPQ CX, $32                           \
+	JLT  last                              \
+	VMOVDQU (SI), Y0                       \
+loaded:                                    \
+	VMOVDQU  Y0, (DI)                      \
+	VPCMPEQB quotes<>(SB), Y0, Y1          \
+	VPCMPEQB backslashes<>(SB), Y0, Y2     \
+	VPMINUB  lastControl<>(SB), Y0, Y3     \
+	VPCMPEQB Y3, Y0, Y3                    \
+	VPOR     Y2, Y1, Y1                    \
+	VPOR     Y3, Y1, Y1                    \
+	VPMOVMSKB Y1, AX                       \
+	VPMOVMSKB Y0, BX                       \
+	ORL  BX, DX                            \
+	JNE  check                             \
+checked:                                   \
+	TESTL AX, AX                           \
+	JNE  special                           \
+	ADDQ $32, SI                           \
+	ADDQ $32, DI                           \
+	JMP  loop                              \
+special:                                   \
+	TZCNTL AX, AX                          \
+	ADDQ AX, SI                            \
+	ADDQ AX, DI                            \
+	CMPQ SI, R8                            \
+	JEQ  done
+
+// func unquoteRun(dst []byte, src string) (read, written int, valid bool)
+TEXT ·unquoteRun(SB), NOSPLIT, $0-57
+	CMPB ·vectors(SB), $0
+	JEQ  portable
+	RUN
+	CMPB    (SI), $0x5c
+	JNE     done
+	LEAQ    1(SI), AX
+	CMPQ    AX, R8
+	JEQ     done
+	MOVBLZX (AX), AX
+	LEAQ    ·unescaped(SB), BX
+	MOVBLZX (BX)(AX*1), AX
+	TESTL   AX, AX
+	JEQ     done
+	MOVB    AX, (DI)
+	ADDQ    $2, SI
+	INCQ    DI
+	JMP     next
+
+portable:
+	JMP ·copyPlain(SB)
+
+// func quoteRun(dst []byte, src string) (read, written int, valid bool)
+TEXT ·quoteRun(SB), NOSPLIT, $0-57
+	CMPB ·vectors(SB), $0
+	JEQ  portable
+	RUN
+	MOVBLZX (SI), AX
+	LEAQ    ·escaped(SB), BX
+	MOVBLZX (BX)(AX*1), AX
+	TESTL   AX, AX
+	JEQ     done
+	MOVB    $0x5c, (DI)
+	MOVB    AX, 1(DI)
+	INCQ    SI
+	ADDQ    $2, DI
+	JMP     next
+
+portable:
+	JMP ·copyPlain(SB)

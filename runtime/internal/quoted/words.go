@@ -1,0 +1,53 @@
+package quoted
+
+import (
+	"math/bits"
+	"unicode/utf8"
+)
+
+const (
+	ones     = 0x0101010101010101
+	highBits = 0x80 * ones
+)
+
+// Special sets the high bit of the first byte of word that is a quote, a backslash, a control
+// character or not ASCII, and of no byte before it. The first byte is the lowest.
+func Special(word uint64) uint64 {
+	// Flipping bit 1 moves the quote to just above the control characters.
+	return (((word ^ 2*ones) - 0x21*ones) | ((word ^ '\\'*ones) - ones) | word) & highBits
+}
+
+// mustEscape is Special, but passes the bytes that are not ASCII.
+func mustEscape(word uint64) uint64 {
+	return (((word ^ 2*ones) - 0x21*ones) | ((word ^ '\\'*ones) - ones)) &^ word & highBits
+}
+
+// copyPlain is a run in either direction, for any processor. It leaves every escape to its caller.
+//
+// A run copies from the start of src. It stops at a quote, a backslash or a control character that it does
+// not deal with itself, at the end of src, or anywhere once less than Slack is left of dst. valid is false
+// where it has met bad UTF-8; a character that is cut for lack of room is not yet that.
+func copyPlain(dst []byte, src string) (read, written int, valid bool) {
+	n, seen := 0, uint64(0)
+	for s := src[:max(0, min(len(src), len(dst)-Slack+1))]; n < len(s); {
+		if rest := s[n:]; len(rest) >= 8 {
+			word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
+				uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
+			seen |= word
+			if found := mustEscape(word); found != 0 {
+				n += bits.TrailingZeros64(found) / 8
+				break
+			}
+			n += 8
+		} else if c := rest[0]; c >= ' ' && c != '"' && c != '\\' {
+			n, seen = n+1, seen|uint64(c)
+		} else {
+			break
+		}
+	}
+	whole := src[:copy(dst, src[:n])]
+	if len(dst)-n < Slack {
+		whole = whole[:n-openCharacter(whole)]
+	}
+	return n, n, seen&highBits == 0 || utf8.ValidString(whole)
+}
