@@ -69,7 +69,14 @@ const (
 
 // NewCodec makes the codec for a generated type.
 func NewCodec[T any](p Profile, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *wire.Codec[T] {
-	return (*wire.Codec[T])(core.NewCodec(core.Defaults(p != ProfilePi), decode, encode))
+	return (*wire.Codec[T])(core.NewCodec(p.limits(), core.ConvertedJSON, decode, encode))
+}
+
+func (p Profile) limits() *core.Limits {
+	if p == ProfilePi {
+		return &PiLimits
+	}
+	return &DefaultLimits
 }
 
 // Assign stores a decoded value in target unless decoding failed.

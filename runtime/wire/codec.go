@@ -1,10 +1,6 @@
 package wire
 
-import (
-	"sync"
-
-	"github.com/protogen/protogen/runtime/internal/core"
-)
+import "github.com/protogen/protogen/runtime/internal/core"
 
 // A Codec encodes and decodes one generated type, checking the whole schema both ways.
 // A generated package has one for each type T, named TCodec. It is safe for concurrent use.
@@ -12,27 +8,46 @@ import (
 // On failure the Append methods return dst at its old length, and the Decode methods the zero T.
 type Codec[T any] core.Codec[T]
 
-func (c *Codec[T]) core() *core.Codec[T] { return (*core.Codec[T])(c) }
+// Each method of a generic type is compiled twice for each generated type, whether or not a program
+// calls it. So the methods here and in stream.go are few, short and kept from being inlined, and what
+// can be a function is one.
 
-func (c *Codec[T]) limits() *core.Limits { return core.LimitsOf(c.core()) }
+// With returns a codec that applies options to every call, which then costs no more than one without them.
+// If one is out of range, every call fails with [ErrLimit].
+//
+//go:noinline
+func (c *Codec[T]) With(options ...Option) *Codec[T] {
+	changed := *c
+	p := core.PartsOf((*core.Codec[T])(&changed))
+	p.Limits = changedLimits(p.Limits, options)
+	return &changed
+}
 
 // DecodeCBOR decodes a payload of exactly one item.
-func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, _ error) {
-	limits, err := withOptions(c.limits(), options)
-	if err != nil {
-		return v, err
+//
+//go:noinline
+func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (T, error) {
+	p := core.PartsOf((*core.Codec[T])(c))
+	d := startDecoding(payload, p.Limits, options)
+	v := p.Decode(d)
+	if f := core.Finish(d); f != nil {
+		var zero T
+		return zero, newError(f)
 	}
-	v, f := core.Decode(c.core(), core.Borrow(payload), limits)
-	return v, errorOf(f)
+	return v, nil
+}
+
+//go:noinline
+func startDecoding(payload []byte, limits *core.Limits, options []Option) *core.Decoder {
+	return core.Start(core.Borrow(payload), limitsFor(limits, options))
 }
 
 // AppendCBOR appends v's payload to dst.
+//
+//go:noinline
 func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error) {
-	limits, err := withOptions(c.limits(), options)
-	if err != nil {
-		return dst, err
-	}
-	out, f := core.Encode(c.core(), dst, v, limits)
+	p := core.PartsOf((*core.Codec[T])(c))
+	out, f := p.Encode(core.To(dst, limitsFor(p.Limits, options)), v)
 	if f != nil {
 		return dst, newError(f)
 	}
@@ -40,80 +55,93 @@ func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error
 }
 
 // AppendFrame appends v's length and payload to dst.
+//
+//go:noinline
 func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, error) {
 	out, err := c.AppendCBOR(append(dst, 0, 0, 0, 0), v, options...)
 	if err != nil {
 		return dst, err
 	}
-	return sealFrame(out, len(dst)), nil
+	return sealedFrame(out, len(dst))
 }
+
+//go:noinline
+func sealedFrame(frame []byte, at int) ([]byte, error) { return sealFrame(frame, at), nil }
 
 // DecodeJSON decodes exactly one JSON value. Duplicate keys and bad Unicode are errors,
 // and the limits hold for the same value in CBOR.
+//
+//go:noinline
 func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, _ error) {
-	limits, err := withOptions(c.limits(), options)
-	if err != nil {
-		return v, err
+	p := core.PartsOf((*core.Codec[T])(c))
+	r := core.Reading{Input: text, Route: p.JSON, Limits: limitsFor(p.Limits, options)}
+	for r.Next() {
+		v = p.Decode(r.Decoder)
 	}
-	failure := fromJSON(text, limits, func(cbor string) (f *core.Fault) {
-		v, f = core.Decode(c.core(), cbor, limits)
-		return f
-	})
-	return v, failure
+	if r.Fault != nil {
+		var zero T
+		return zero, newError(r.Fault)
+	}
+	return v, nil
 }
 
 // AppendJSON appends v to dst as compact JSON.
+//
+//go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
-	s := takeScratch()
-	defer s.release()
-	var err error
-	if s.bytes, err = c.AppendCBOR(s.bytes[:0], v, options...); err != nil {
-		return dst, err
+	p := core.PartsOf((*core.Codec[T])(c))
+	w := core.Writing{Bytes: dst, Route: p.JSON, Limits: limitsFor(p.Limits, options)}
+	for w.Start(); w.Again(p.Encode(w.Output, v)); { //nolint:revive // the condition does the work
 	}
-	return core.AppendJSON(dst, core.Borrow(s.bytes)), nil
+	return w.Bytes, errorOf(w.Fault)
 }
 
 // DecodeValue decodes an opaque value.
+//
+//go:noinline
 func (c *Codec[T]) DecodeValue(value Value, options ...Option) (T, error) {
-	return c.DecodeCBOR(core.Lend(value.raw()), options...)
+	return c.DecodeCBOR(lend(value), options...)
 }
 
+//go:noinline
+func lend(value Value) []byte { return core.Lend(value.raw()) }
+
 // EncodeValue encodes v as an opaque value.
+//
+//go:noinline
 func (c *Codec[T]) EncodeValue(v T, options ...Option) (Value, error) {
-	s := takeScratch()
-	defer s.release()
-	var err error
-	if s.bytes, err = c.AppendCBOR(s.bytes[:0], v, options...); err != nil {
-		return Value{}, err
+	s := core.TakeScratch()
+	payload, err := c.AppendCBOR(s.Bytes, v, options...)
+	return valueFrom(s, payload, err), err
+}
+
+// valueFrom copies payload, which has grown from s, unless encoding failed.
+func valueFrom(s *core.Scratch, payload []byte, err error) Value {
+	defer s.Release()
+	if s.Bytes = payload; err != nil {
+		return Value{}
 	}
-	return Value(core.Part(core.Borrow(s.bytes))), nil
+	return Value(core.Part(core.Borrow(payload)))
+}
+
+// Validate returns the error that encoding v with codec would, and keeps no bytes.
+func Validate[T any](codec *Codec[T], v T, options ...Option) (err error) {
+	s := core.TakeScratch()
+	defer s.Release()
+	s.Bytes, err = codec.AppendCBOR(s.Bytes, v, options...)
+	return err
 }
 
 // fromJSON lends use the CBOR for text, and places a fault in the text.
 func fromJSON(text []byte, limits *core.Limits, use func(cbor string) *core.Fault) error {
-	s := takeScratch()
-	defer s.release()
+	s := core.TakeScratch()
+	defer s.Release()
 	var f *core.Fault
-	if s.bytes, f = core.AppendFromJSON(s.bytes[:0], text, *limits); f != nil {
+	if s.Bytes, f = core.AppendFromJSON(s.Bytes, text, *limits); f != nil {
 		return newError(f)
 	}
-	if f = use(core.Borrow(s.bytes)); f != nil {
-		return newError(core.InJSON(f, core.Borrow(s.bytes), text))
+	if f = use(core.Borrow(s.Bytes)); f != nil {
+		return newError(core.InJSON(f, core.Borrow(s.Bytes), text))
 	}
 	return nil
-}
-
-// A scratch is a reused buffer. One that has grown large is dropped.
-type scratch struct{ bytes []byte }
-
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
-
-func takeScratch() *scratch {
-	return scratches.Get().(*scratch) //nolint:errcheck // the pool holds nothing else
-}
-
-func (s *scratch) release() {
-	if cap(s.bytes) <= 4*chunkSize {
-		scratches.Put(s)
-	}
 }

@@ -13,11 +13,11 @@ import (
 // The causes that an [Error] wraps, for [errors.Is].
 var (
 	// ErrMalformed is for what is not strict CBOR or JSON, or cannot be written as that.
-	ErrMalformed = errors.New("wire: malformed")
+	ErrMalformed = core.ErrMalformed
 	// ErrSchema is for a well-formed value that the schema or Go type does not accept.
-	ErrSchema = errors.New("wire: does not match the schema")
+	ErrSchema = core.ErrSchema
 	// ErrLimit is for input past a limit, and for a limit set out of range.
-	ErrLimit = errors.New("wire: limit exceeded")
+	ErrLimit = core.ErrLimit
 	// ErrTruncated is for a stream that ends inside a frame.
 	ErrTruncated = errors.New("wire: truncated frame")
 	// ErrEnded is for use of a decoder after its End.
@@ -73,15 +73,9 @@ func printable(s string, most int) string {
 	return b.String()
 }
 
+//go:noinline
 func newError(f *core.Fault) *Error {
-	cause := ErrMalformed
-	switch f.Cause {
-	case core.Limit:
-		cause = ErrLimit
-	case core.Schema:
-		cause = ErrSchema
-	}
-	return &Error{Path: f.Path, Offset: int64(f.Offset), Message: f.Message, Err: cause}
+	return &Error{Path: f.Path, Offset: int64(f.Offset), Message: f.Message, Err: f.Cause.Err()}
 }
 
 // errorOf is newError for a fault that may be nil.

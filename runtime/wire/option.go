@@ -14,7 +14,7 @@ const (
 	DefaultMaxMemory = core.DefaultMaxMemory
 )
 
-// An Option sets a limit, for encoding and decoding alike. A value out of range makes
+// An Option sets a limit or a rule of the wire, for one call or with [Codec.With] for all. A value out of range makes
 // the call that is given it fail with [ErrLimit].
 type Option struct {
 	limit limit
@@ -29,6 +29,7 @@ const (
 	maxDepth
 	maxMemory
 	wideNumbers
+	keepFloats
 )
 
 // MaxBytes limits a payload, and so a frame without its header, to 0 to 0xffffffff bytes.
@@ -46,19 +47,45 @@ func MaxMemory(n int64) Option { return Option{maxMemory, n} }
 // WideNumbers says whether all 64-bit integers and every float width are allowed.
 // Otherwise numbers lie within ±(2^53-1) and floats are float64, as JavaScript peers need.
 // A codec's profile sets the default: narrow for pi, wide for the default profile.
-func WideNumbers(allow bool) Option {
-	if allow {
-		return Option{wideNumbers, 1}
+func WideNumbers(allow bool) Option { return toggle(wideNumbers, allow) }
+
+// KeepFloats says whether a codec writes every float64 of its type as a CBOR float, for peers such as
+// Rust's ciborium that read no integer into one. Otherwise a whole number is written as an integer,
+// as JavaScript does. It changes neither JSON nor what a [Value] holds.
+func KeepFloats(keep bool) Option { return toggle(keepFloats, keep) }
+
+func toggle(l limit, on bool) Option {
+	if on {
+		return Option{l, 1}
 	}
-	return Option{wideNumbers, 0}
+	return Option{l, 0}
 }
 
 // withOptions returns base, or a copy changed by options.
 func withOptions(base *core.Limits, options []Option) (*core.Limits, *Error) {
-	if len(options) == 0 {
+	switch {
+	case base.Invalid != nil:
+		return nil, newError(base.Invalid)
+	case len(options) == 0:
 		return base, nil
 	}
 	return applyOptions(*base, options)
+}
+
+// limitsFor is withOptions for a codec: where an option is out of range, every message fails under the limits.
+func limitsFor(base *core.Limits, options []Option) *core.Limits {
+	if len(options) == 0 {
+		return base
+	}
+	return changedLimits(base, options)
+}
+
+func changedLimits(base *core.Limits, options []Option) *core.Limits {
+	limits, err := withOptions(base, options)
+	if err != nil {
+		return &core.Limits{Invalid: &core.Fault{Cause: core.Limit, Message: err.Message}}
+	}
+	return limits
 }
 
 func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
@@ -75,6 +102,8 @@ func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
 			name, most, limits.MaxMemory = "MaxMemory", math.MaxInt64, o.value
 		case wideNumbers:
 			limits.Wide = o.value == 1
+		case keepFloats:
+			limits.KeepFloats = o.value == 1
 		}
 		if o.value < 0 || o.value > most {
 			return nil, errorf(ErrLimit, "%s must be from 0 to %d, not %d", name, most, o.value)

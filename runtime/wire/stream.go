@@ -10,93 +10,165 @@ import (
 // A Decoder turns chunks of a framed stream into messages. After a failure, or End,
 // every call fails: there is no skipping a bad frame.
 type Decoder[T any] struct {
-	codec    *core.Codec[T]
-	splitter splitter
+	decode func(*core.Decoder) T
+	frames messageFrames
 }
 
 // NewDecoder returns a decoder for one stream.
+//
+//go:noinline
 func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
-	return &Decoder[T]{c.core(), newSplitter(c.limits(), options)}
+	p := core.PartsOf((*core.Codec[T])(c))
+	d := &Decoder[T]{decode: p.Decode}
+	d.frames.open(nil, p.Limits, options)
+	return d
 }
 
 // Push takes the next bytes, which may be reused at once, and returns the messages
 // they complete. With an error it still returns those before the bad frame.
-func (d *Decoder[T]) Push(chunk []byte) ([]T, error) {
-	var messages []T
+//
+//go:noinline
+func (d *Decoder[T]) Push(chunk []byte) (messages []T, _ error) {
 	for {
-		payload, ok := d.splitter.cut(&chunk)
-		if !ok {
-			return messages, d.splitter.error()
+		decoder, err := d.frames.startPushed(&chunk)
+		if decoder == nil {
+			return messages, err
 		}
-		if v, f := core.Decode(d.codec, core.Borrow(payload), d.splitter.limits); f != nil {
-			d.splitter.fail(newError(f))
-		} else {
+		if v := d.decode(decoder); d.frames.finish(decoder) == nil {
 			messages = append(messages, v)
 		}
 	}
 }
 
 // End says that the stream is over, and fails where that is inside a frame.
-func (d *Decoder[T]) End() error { return d.splitter.end() }
+//
+//go:noinline
+func (d *Decoder[T]) End() error { return d.frames.end() }
 
 // A Reader reads framed messages. It reads ahead, so it must be the only user of its source.
 type Reader[T any] struct {
-	codec  *core.Codec[T]
-	puller puller
+	decode func(*core.Decoder) T
+	frames messageFrames
 }
 
 // NewReader returns a reader for one stream.
+//
+//go:noinline
 func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
-	return &Reader[T]{c.core(), puller{splitter: newSplitter(c.limits(), options), source: r}}
+	p := core.PartsOf((*core.Codec[T])(c))
+	reader := &Reader[T]{decode: p.Decode}
+	reader.frames.open(r, p.Limits, options)
+	return reader
 }
 
 // Read returns the next message, and io.EOF only between frames. After an [*Error]
 // every call fails. After an error of the source, such as a timeout, Read may be tried again.
-func (r *Reader[T]) Read() (v T, _ error) {
-	payload, err := r.puller.pull()
-	if err != nil {
-		return v, err
+//
+//go:noinline
+func (r *Reader[T]) Read() (zero T, _ error) {
+	decoder, err := r.frames.startPulled()
+	if err == nil {
+		v := r.decode(decoder)
+		if err = r.frames.finish(decoder); err == nil {
+			return v, nil
+		}
 	}
-	v, f := core.Decode(r.codec, core.Borrow(payload), r.puller.limits)
-	if f != nil {
-		r.puller.fail(newError(f))
-	}
-	return v, r.puller.error()
+	return zero, err
 }
 
 // All yields each message until the stream ends, and then its error if that is not io.EOF.
+//
+//go:noinline
 func (r *Reader[T]) All() iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for {
 			v, err := r.Read()
-			if err == io.EOF || !yield(v, err) || err != nil { //nolint:errorlint // Read returns io.EOF itself
+			if err != nil && isEOF(err) || !yield(v, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
+//go:noinline
+func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // Read returns io.EOF itself
+
+// messageFrames is the part of a Decoder or a Reader that is not generic.
+type messageFrames struct{ puller }
+
+//go:noinline
+func (m *messageFrames) open(source io.Reader, limits *core.Limits, options []Option) {
+	m.splitter, m.source = newSplitter(limits, options), source
+}
+
+// startPushed returns a decoder for the next payload that chunk completes, or nil.
+func (m *messageFrames) startPushed(chunk *[]byte) (*core.Decoder, error) {
+	payload, ok := m.cut(chunk)
+	if !ok {
+		return nil, m.error()
+	}
+	return core.Start(core.Borrow(payload), m.limits), nil
+}
+
+func (m *messageFrames) startPulled() (*core.Decoder, error) {
+	payload, err := m.pull()
+	if err != nil {
+		return nil, err
+	}
+	return core.Start(core.Borrow(payload), m.limits), nil
+}
+
+// finish ends the stream if d has failed.
+func (m *messageFrames) finish(d *core.Decoder) error {
+	if f := core.Finish(d); f != nil {
+		m.fail(newError(f))
+	}
+	return m.error()
+}
+
 // A Writer writes messages as frames. It is not safe for concurrent use.
 type Writer[T any] struct {
-	codec  *core.Codec[T]
-	pusher pusher
+	encode func(core.Output, T) ([]byte, *core.Fault)
+	frames messagePusher
 }
 
 // NewWriter returns a writer for one stream.
+//
+//go:noinline
 func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
-	return &Writer[T]{c.core(), newPusher(w, c.limits(), options)}
+	p := core.PartsOf((*core.Codec[T])(c))
+	writer := &Writer[T]{encode: p.Encode}
+	writer.frames.open(w, p.Limits, options)
+	return writer
 }
 
 // Write sends v with one Write. An invalid v writes nothing and leaves the stream
 // usable. Once the destination has failed, so does every later call.
+//
+//go:noinline
 func (w *Writer[T]) Write(v T) error {
-	p := &w.pusher
-	if p.err != nil {
-		return p.err
+	if w.frames.err != nil {
+		return w.frames.err
 	}
-	frame, f := core.Encode(w.codec, append(p.buffer[:0], 0, 0, 0, 0), v, p.limits)
+	return w.frames.send(w.encode(w.frames.output(), v))
+}
+
+// A messagePusher is the part of a Writer that is not generic.
+type messagePusher struct{ pusher }
+
+//go:noinline
+func (m *messagePusher) open(sink io.Writer, limits *core.Limits, options []Option) {
+	m.pusher = newPusher(sink, limits, options)
+}
+
+//go:noinline
+func (m *messagePusher) output() core.Output {
+	return core.To(append(m.buffer[:0], 0, 0, 0, 0), m.limits)
+}
+
+func (m *messagePusher) send(frame []byte, f *core.Fault) error {
 	if f != nil {
 		return newError(f)
 	}
-	return p.push(sealFrame(frame, 0))
+	return m.push(sealFrame(frame, 0))
 }

@@ -91,7 +91,7 @@ func Slice[T any](d *Decoder, s Span) []T {
 
 func (d *Decoder) reserve(s Span, size int64) int {
 	n := max(s.Left, 0)
-	if d.claimed -= n; d.claimed < 0 {
+	if d.elementsLeft -= n; d.elementsLeft < 0 {
 		d.malformed()
 	}
 	if d.spend(int64(n) * size); d.failed {
@@ -101,6 +101,8 @@ func (d *Decoder) reserve(s Span, size int64) int {
 }
 
 // Put stores an entry, making the map where it is nil, and fails on a repeated key.
+//
+//go:noinline
 func Put[M ~map[string]T, T any](d *Decoder, m *M, key string, v T) {
 	// A Go map has room for at least eight entries, and may be less than half full.
 	entry := sizeOf[string]() + sizeOf[T]()
@@ -109,7 +111,7 @@ func Put[M ~map[string]T, T any](d *Decoder, m *M, key string, v T) {
 		*m = M{}
 	}
 	d.spend(2 * entry)
-	d.loose += len(key) + 1
+	d.undeclared += len(key) + 1
 	n := len(*m)
 	if (*m)[key] = v; len(*m) == n {
 		d.malformed()

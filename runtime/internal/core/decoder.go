@@ -20,14 +20,17 @@ type Decoder struct {
 	failed  bool
 	failure failure
 
-	memory  int64 // how many more bytes of Go values may be allocated
-	claimed int   // how many more slice elements the input could hold
-	loose   int   // how many bytes were opaque values or the keys of maps
+	memory       int64 // how many more bytes of Go values may be allocated
+	elementsLeft int   // how many more slice elements the input could hold
+	undeclared   int   // how many bytes were opaque values or the keys of maps
 
 	// block is where short strings are copied to. What one
 	// payload leaves of it serves the next.
 	block []byte
 	used  int
+
+	// seen is a stack of the words that structs with many keys need besides their first.
+	seen []uint64
 
 	checker checker
 	trials  trials
@@ -35,14 +38,14 @@ type Decoder struct {
 
 // A failure is a fault that costs no allocation, since a trial may discard it.
 type failure struct {
-	cause   Cause
-	offset  int
-	reached int // how far the input had been read
-	fitted  int // how much of that the schema had something to say about
-	message string
-	key     string // shown quoted after the message where hasKey
-	hasKey  bool
-	want    Kind // the kinds expected, where the message is empty
+	cause      Cause
+	offset     int
+	reached    int // how far the input had been read
+	understood int // how much of that the schema had something to say about
+	message    string
+	key        string // shown quoted after the message where hasKey
+	hasKey     bool
+	want       Kind // the kinds expected, where the message is empty
 }
 
 // blockSize is the most memory that keeping one short string keeps alive.
@@ -53,13 +56,17 @@ var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 // Start returns a decoder for src. Finish must follow.
 func Start(src string, limits *Limits) *Decoder {
 	d := decoders.Get().(*Decoder) //nolint:errcheck // the pool holds nothing else
+	begin(d, src, limits)
+	return d
+}
+
+func begin(d *Decoder, src string, limits *Limits) {
 	d.src, d.limits = src, *limits
-	d.pos, d.loose, d.depth = 0, 0, limits.MaxDepth
-	d.memory, d.claimed = limits.MaxMemory, len(src)
+	d.pos, d.undeclared, d.depth = 0, 0, limits.MaxDepth
+	d.memory, d.elementsLeft = limits.MaxMemory, len(src)
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
 		d.stop(failure{cause: Limit})
 	}
-	return d
 }
 
 // Finish ends a decode, returning its fault if it had one, and gives up d.
@@ -67,7 +74,16 @@ func Finish(d *Decoder) *Fault {
 	var f *Fault
 	if d.failed || d.pos != len(d.src) {
 		f = d.explain()
-		d.failed, d.failure, d.fault = false, failure{}, nil
+	}
+	release(d)
+	decoders.Put(d)
+	return f
+}
+
+// release readies d for another payload, and drops what it holds of this one.
+func release(d *Decoder) {
+	if d.failed {
+		d.failed, d.failure, d.fault, d.seen = false, failure{}, nil, d.seen[:0]
 	}
 	d.src = ""
 	if d.checker.src != "" || d.trials.used {
@@ -76,12 +92,13 @@ func Finish(d *Decoder) *Fault {
 	if cap(d.spare) > keptSlots {
 		d.spare = nil
 	}
-	decoders.Put(d)
-	return f
 }
 
 // explain prefers a fault of the CBOR layer, wherever it lies, to one of the schema.
 func (d *Decoder) explain() *Fault {
+	if f := d.limits.Invalid; f != nil {
+		return f
+	}
 	if f := Check(d.src, d.limits); f != nil {
 		return f
 	}
@@ -97,7 +114,7 @@ func (d *Decoder) explain() *Fault {
 
 func (d *Decoder) stop(f failure) {
 	if !d.failed {
-		f.reached, f.fitted = max(f.reached, d.pos), max(f.fitted, d.pos-d.loose)
+		f.reached, f.understood = max(f.reached, d.pos), max(f.understood, d.pos-d.undeclared)
 		d.failed, d.failure = true, f
 	}
 	d.pos = len(d.src)
@@ -299,33 +316,9 @@ func ReadValue(d *Decoder) Value {
 		d.malformed()
 		return Value{}
 	}
-	d.pos, d.loose = end, d.loose+end-start
+	d.pos, d.undeclared = end, d.undeclared+end-start
 	if d.longhand {
 		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
 	}
 	return d.value(d.own(d.src[start:end]), d.depth)
-}
-
-// Check holds the item just read, which began at start, to a rule.
-func (d *Decoder) Check(start int, rule *Rule) {
-	if d.failed {
-		return
-	}
-	d.checker.src = d.src
-	if f := d.checker.run(rule, start); f != nil {
-		d.stop(failure{cause: f.Cause, offset: f.Offset, message: f.Message})
-	}
-}
-
-// Matches reports whether the text just read matches p.
-func (d *Decoder) Matches(p *Pattern, s string) bool {
-	if p.fixed != nil {
-		return p.matchFixed(s)
-	}
-	d.checker.src = d.src
-	ok, f := p.match(s, &d.checker.spent)
-	if f != nil {
-		d.stop(failure{cause: f.Cause, offset: d.last, message: f.Message})
-	}
-	return ok
 }

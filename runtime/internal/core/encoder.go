@@ -1,9 +1,9 @@
 package core
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
-	"time"
 )
 
 // An Encoder holds the limits and the outcome of writing one payload for generated code.
@@ -28,6 +28,9 @@ type Output struct {
 	limits *Limits
 }
 
+// To returns the Output that appends CBOR to dst.
+func To(dst []byte, limits *Limits) Output { return Output{dst: dst, limits: limits} }
+
 // Start readies the zero Encoder, and returns the buffer to append to.
 func (e *Encoder) Start(out Output) []byte {
 	e.limits, e.start, e.depth, e.items = out.limits, len(out.dst), out.limits.MaxDepth, out.limits.MaxItems
@@ -44,6 +47,9 @@ func (e *Encoder) Fault(b []byte) *Fault {
 }
 
 func (e *Encoder) explain(b []byte) *Fault {
+	if f := e.limits.Invalid; f != nil {
+		return f
+	}
 	if e.fault == nil {
 		return tooLong(len(b)-e.start, e.limits.MaxBytes)
 	}
@@ -70,6 +76,23 @@ func (e *Encoder) Reject(b []byte, message string) {
 func (e *Encoder) Enter(b []byte, n int) bool {
 	e.depth--
 	return len(b) <= e.end && uint(n) <= uint(e.items) && (e.depth >= 0 || n == 0)
+}
+
+// EnterObject is Enter, Refuse and Object in one call.
+func (e *Encoder) EnterObject(b []byte, n int) ([]byte, bool) { return e.enter(b, majorMap, n) }
+
+// EnterArray is Enter, Refuse and Array in one call.
+func (e *Encoder) EnterArray(b []byte, n int) ([]byte, bool) { return e.enter(b, majorArray, n) }
+
+func (e *Encoder) enter(b []byte, major byte, n int) ([]byte, bool) {
+	switch {
+	case !e.Enter(b, n):
+		e.Refuse(b, n)
+		return b, false
+	case n < 24:
+		return append(b, major|byte(n)), true
+	}
+	return appendHead(b, major, uint64(n)), true
 }
 
 // Leave closes a map or array.
@@ -195,6 +218,9 @@ func (e *Encoder) Float(b []byte, f float64) []byte {
 	default:
 		e.stop(b, &Fault{Cause: Malformed, Message: msgNotFinite})
 	}
+	if e.limits.KeepFloats {
+		return binary.BigEndian.AppendUint64(append(b, itemFloat64), math.Float64bits(f))
+	}
 	return appendFloat(b, f)
 }
 
@@ -212,48 +238,6 @@ func AppendValue(e *Encoder, b []byte, v Value) []byte {
 		e.unsafeNumber(b)
 	}
 	return append(b, Raw(v)...)
-}
-
-// Check holds the last item of b, which begins at start, to a rule.
-func (e *Encoder) Check(b []byte, start int, rule *Rule) {
-	if e.fault != nil {
-		return
-	}
-	var c checker
-	if e.checker != nil {
-		c = *e.checker
-	}
-	c.src = Borrow(b[e.start:])
-	if f := c.run(rule, start-e.start); f != nil {
-		e.stop(b[:e.start+f.Offset], f)
-	} else if c.known != nil || c.spent > 0 {
-		*e.remembered() = c
-	}
-}
-
-func (e *Encoder) remembered() *checker {
-	if e.checker == nil {
-		e.checker = new(checker)
-	}
-	return e.checker
-}
-
-// Matches reports whether s, which is about to be appended to b, matches p.
-func (e *Encoder) Matches(b []byte, p *Pattern, s string) bool {
-	if p.fixed != nil {
-		return p.matchFixed(s)
-	}
-	var spent time.Duration
-	if e.checker != nil {
-		spent = e.checker.spent
-	}
-	ok, f := p.match(s, &spent)
-	if f != nil {
-		e.stop(b, f)
-	} else if spent > 0 {
-		e.remembered().spent = spent
-	}
-	return ok
 }
 
 // AppendKeys appends m's keys to keys, and sorts them.

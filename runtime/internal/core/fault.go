@@ -1,6 +1,7 @@
 package core
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -17,6 +18,24 @@ const (
 	Limit
 	Schema
 )
+
+// The errors that package wire exports for the causes.
+var (
+	ErrMalformed = errors.New("wire: malformed")
+	ErrSchema    = errors.New("wire: does not match the schema")
+	ErrLimit     = errors.New("wire: limit exceeded")
+)
+
+// Err returns the error that stands for c.
+func (c Cause) Err() error {
+	switch c {
+	case Limit:
+		return ErrLimit
+	case Schema:
+		return ErrSchema
+	}
+	return ErrMalformed
+}
 
 // A Fault is a failure at one offset. It holds no path: Locate finds that from the
 // offset afterwards, so code that succeeds pays nothing for it.

@@ -23,6 +23,11 @@ type Limits struct {
 	Wide bool
 	// ByteStrings allows byte strings, which no message may hold.
 	ByteStrings bool
+	// KeepFloats writes a whole float64 as a float, and not as an integer.
+	KeepFloats bool
+	// Invalid is set where an option was out of range. MaxBytes is then 0, so that every
+	// message fails, and this is the fault that it fails with.
+	Invalid *Fault
 }
 
 // Defaults returns the limits that hold where a user sets none.

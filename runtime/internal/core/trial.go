@@ -43,18 +43,18 @@ type Trial struct {
 	started bool
 	best    failure
 
-	depth   int32
-	claimed int
-	loose   int
-	memory  int64
-	wasted  int64
+	depth        int32
+	elementsLeft int
+	undeclared   int
+	memory       int64
+	wasted       int64
 }
 
 // Trial begins a trial among count variants. name is unique to the place that calls it.
 func (d *Decoder) Trial(name string, count int) Trial {
 	return Trial{
 		key: trialKey{name, d.pos}, count: count, best: failure{offset: -1},
-		depth: d.depth, claimed: d.claimed, loose: d.loose, memory: d.memory, wasted: d.trials.wasted,
+		depth: d.depth, elementsLeft: d.elementsLeft, undeclared: d.undeclared, memory: d.memory, wasted: d.trials.wasted,
 	}
 }
 
@@ -82,7 +82,7 @@ func (d *Decoder) Attempt(t *Trial) bool {
 		d.failure = failure{cause: Limit, offset: t.key.start, message: "telling the variants apart exceeds the work limit"}
 		return false
 	}
-	if d.failure.fitted > t.best.fitted || t.best.offset < 0 {
+	if d.failure.understood > t.best.understood || t.best.offset < 0 {
 		t.best = d.failure
 	}
 	if t.Index++; t.Index == t.count {
@@ -90,8 +90,8 @@ func (d *Decoder) Attempt(t *Trial) bool {
 		d.remember(t, trialOutcome{index: -1, failure: t.best})
 		return false
 	}
-	d.failure.cause, d.loose = None, t.loose
-	d.failed, d.pos, d.depth, d.claimed, d.memory = false, t.key.start, t.depth, t.claimed, t.memory
+	d.failure.cause, d.undeclared = None, t.undeclared
+	d.failed, d.pos, d.depth, d.elementsLeft, d.memory = false, t.key.start, t.depth, t.elementsLeft, t.memory
 	return true
 }
 
