@@ -43,7 +43,7 @@ func checkManifest(ctx context.Context, env cli.Env, args []string) error {
 		return err
 	}
 	for _, stray := range strayPackages(dir, sets) {
-		fmt.Fprintln(env.Stderr, diag.Printable("warning: "+stray+" holds generated code that no target writes; delete it or add its target to "+manifest.Name))
+		notef(env, "warning: %s holds generated code that no target writes; delete it or add its target to %s", stray, manifest.Name)
 	}
 	if len(changes) == 0 {
 		return nil

@@ -3,17 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
-	"github.com/protogen/protogen/internal/diag"
-	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/command/manifest"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/diff"
@@ -32,6 +31,8 @@ Each finding says whom it breaks:
   go-api       a generated name or type changes
   unknown      the change is neither proved safe nor shown to break
 
+The messages of an API document or a method table are judged in the direction that they travel.
+
 ` + sourceHelp,
 		Example: `protogen diff HEAD:chat.yaml chat.yaml
 protogen diff -json 'v1.json#/$defs/Request' v2.yaml#Request
@@ -40,20 +41,37 @@ protogen diff -against origin/main -fail-on new-readers,old-readers,unknown`,
 		Setup: func(flags *flag.FlagSet) cli.Run {
 			d := &diffCommand{failOn: diff.Kinds}
 			flags.BoolVar(&d.json, "json", false, `print {"findings": [...]}`)
-			flags.StringVar(&d.against, "against", "", "compare every target of go.generate with what it was at the git revision `REV`")
+			flags.StringVar(&d.against, "against", "", "compare every target of go.generate with what it was at the git revision `REV`, which may be main...HEAD")
 			flags.Func("fail-on", "the `KINDS` of finding that give status 1, with commas, or none (default all)", d.setFailOn)
 			flags.BoolVar(&d.definitions, "definitions", false, "also compare definitions of the same name, even where the root hides their changes")
 			flags.BoolVar(&d.noGo, "wire-only", false, "do not compare the generated Go")
-			flags.BoolVar(&d.assertFormats, "assert-formats", false, `enforce the "format" keyword`)
-			return d.run
+			flags.StringVar(&d.first, "first", "", "the `SIDE` that gets NEW first, or any (default an API document's server, and for a method table any)")
+			tolerant := flags.Bool("tolerant", false, "take both sides for generated with -tolerant")
+			edition := cli.Choice(flags, "edition", "1", "the `EDITION` in which OLD and NEW are generated", "1", "2")
+			reading := sourceFlags(flags)
+			return func(ctx context.Context, env cli.Env, args []string) error {
+				d.env, d.given = env, reading(".")
+				d.given.Tolerant = *tolerant
+				d.given.Edition, _ = strconv.Atoi(*edition) // it is one of the choices
+				return d.run(ctx, args)
+			}
 		},
 	})
 }
 
 type diffCommand struct {
-	json, definitions, noGo, assertFormats bool
-	against                                string
-	failOn                                 []diff.Breaks
+	env                     cli.Env
+	json, definitions, noGo bool
+	against, first          string
+	failOn                  []diff.Breaks
+	// given holds what the flags say about the schemas of both sides.
+	given gen.Config
+
+	findings []diff.Finding
+	// skipped has a line for each target or file that could not be compared.
+	skipped []string
+	// sides holds those of each method table and API document that was compared.
+	sides []string
 }
 
 func (d *diffCommand) setFailOn(list string) error {
@@ -71,125 +89,68 @@ func (d *diffCommand) setFailOn(list string) error {
 	return nil
 }
 
-func (d *diffCommand) run(ctx context.Context, env cli.Env, args []string) error {
-	var (
-		findings []diff.Finding
-		err      error
-	)
+func (d *diffCommand) run(ctx context.Context, args []string) error {
+	var err error
 	switch {
-	case d.against != "" && len(args) == 0:
-		findings, err = d.compareManifest(ctx, env)
 	case d.against == "" && len(args) == 2:
-		findings, err = d.compareArguments(ctx, env, args[0], args[1])
-	default:
+		err = d.compareArguments(ctx, args[0], args[1])
+	case d.against == "" || len(args) > 0:
 		return cli.Usagef("give two schemas, OLD and NEW, or -against REV alone")
+	case d.given.Refs != nil || d.given.Patches != nil || d.given.RPC != "" || d.given.Edition > 1:
+		return cli.Usagef("with -against, each target takes -ref, -patch, -rpc and -edition from its line of %s", manifest.Name)
+	default:
+		err = d.compareManifest(ctx)
 	}
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && d.findings == nil:
+		return err
+	case err == nil && d.first != "" && d.first != diff.AnySide && !slices.Contains(d.sides, d.first):
+		return cli.Usagef("-first takes %s here, not %q", strings.Join(append(slices.Compact(slices.Sorted(slices.Values(d.sides))), diff.AnySide), " or "), d.first)
+	}
+	// What the other targets show is worth printing, though one has failed.
+	if err := cmp.Or(d.print(diff.NewReport(d.findings, d.skipped...)), err); err != nil {
 		return err
 	}
-	diff.Sort(findings)
-	report := diff.Text(findings)
-	if d.json {
-		if report, err = diff.JSON(findings); err != nil {
-			return err
-		}
-	}
-	if _, err := io.WriteString(env.Stdout, report); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(findings, func(f diff.Finding) bool { return slices.Contains(d.failOn, f.Breaks) }) {
+	if slices.ContainsFunc(d.findings, func(f diff.Finding) bool { return slices.Contains(d.failOn, f.Breaks) }) {
 		return cli.ErrFindings
 	}
 	return nil
 }
 
-func (d *diffCommand) compareArguments(ctx context.Context, env cli.Env, oldArg, newArg string) ([]diff.Finding, error) {
-	before, err := parseSource(ctx, oldArg)
+func (d *diffCommand) print(report diff.Report) (err error) {
+	text := report.String()
+	if d.json {
+		if text, err = report.JSON(); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(d.env.Stdout, text)
+	return err
+}
+
+func (d *diffCommand) compareArguments(ctx context.Context, oldArg, newArg string) error {
+	oldSource, err := parseSource(ctx, oldArg, d.given)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	after, err := parseSource(ctx, newArg)
+	newSource, err := parseSource(ctx, newArg, d.given)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return d.compare(env, before, after)
-}
-
-// A diffSide is a source, loaded and planned.
-type diffSide struct {
-	source
-	catalog *catalog.Catalog
-	symbols []plan.Symbol
-	err     error
-}
-
-// eachSide runs f on both sides at once.
-func eachSide(sides [2]*diffSide, f func(*diffSide)) *sync.WaitGroup {
-	var group sync.WaitGroup
-	for _, s := range sides {
-		group.Go(func() { f(s) })
-	}
-	return &group
-}
-
-func (d *diffCommand) compare(env cli.Env, oldSource, newSource source) ([]diff.Finding, error) {
-	before, after := &diffSide{source: oldSource}, &diffSide{source: newSource}
-	sides := [2]*diffSide{before, after}
-	eachSide(sides, func(s *diffSide) {
-		s.AssertFormats, s.Strict = s.AssertFormats || d.assertFormats, false
-		s.catalog, s.err = s.load()
-	}).Wait()
+	before, after := d.loadPair(oldSource, newSource)
 	if err := cmp.Or(before.err, after.err); err != nil {
-		return nil, err
-	}
-	// A warning that both sides have is given once, where it can still be acted on.
-	before.catalog.Warnings = slices.DeleteFunc(before.catalog.Warnings, func(was diag.Warning) bool {
-		return slices.ContainsFunc(after.catalog.Warnings, func(now diag.Warning) bool { return now.Message == was.Message })
-	})
-	warnOf(env, before.catalog)
-	warnOf(env, after.catalog)
-	// A part of one document and the whole of another are not versions of one package.
-	if d.noGo || (before.pointer == "") != (after.pointer == "") {
-		return d.compareWire(env, before, after), nil
+		return err
 	}
 	// Two versions of a file often have different names, which the root's type must not follow.
-	if d.against == "" && after.pointer == "" && !after.catalog.Library && !before.catalog.Library &&
-		(before.catalog.Root.Title == "" || after.catalog.Root.Title == "") {
+	if after.pointer == "" && !after.catalog.Library && !before.catalog.Library && (before.catalog.Root.Title == "" || after.catalog.Root.Title == "") {
 		before.Name = rootTypeName(before.catalog, after.catalog)
 		after.Name = before.Name
 	}
-	planning := eachSide(sides, func(s *diffSide) { s.symbols, s.err = s.exportedSymbols() })
-	findings := d.compareWire(env, before, after)
-	planning.Wait()
-	return append(findings, compareGo(env, before, after)...), nil
-}
-
-// compareWire compares the messages, and says so where a lenient root hides a change to a definition.
-func (d *diffCommand) compareWire(env cli.Env, before, after *diffSide) []diff.Finding {
-	definitions := d.definitions || len(after.Select) > 0
-	findings := diff.Wire(before.catalog, after.catalog, definitions)
-	if findings == nil && !definitions && !after.catalog.Library && after.catalog.Defs != nil {
-		if hidden := diff.Wire(before.catalog, after.catalog, true); hidden != nil {
-			fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf(
-				"%s: note: the root accepts the same messages, but a definition that has a codec of its own differs; -definitions shows how", hidden[0].New)))
-		}
-	}
-	return findings
-}
-
-// compareGo compares two planned sides. A side that generates no Go is a result, not a failure.
-func compareGo(env cli.Env, before, after *diffSide) []diff.Finding {
-	oldRoot, newRoot := diff.PlaceOf(before.catalog.Root), diff.PlaceOf(after.catalog.Root)
-	switch {
-	case before.err != nil:
-		fmt.Fprintln(env.Stderr, diag.Printable("OLD generates no Go, so go-api is not compared: "+firstLine(before.err)))
-		return nil
-	case after.err != nil:
-		return []diff.Finding{{
-			Rule: "go-package-removed", Breaks: diff.GoAPI, Message: "NEW generates no Go: " + firstLine(after.err), Old: oldRoot, New: newRoot,
-		}}
-	}
-	return diff.Go(diff.Package{Symbols: before.symbols, Root: oldRoot}, diff.Package{Symbols: after.symbols, Root: newRoot})
+	// A part of one document and the whole of another are not versions of one package.
+	d.comparePair(ctx, before, after, (before.pointer == "") == (after.pointer == ""))
+	return nil
 }
 
 // rootTypeName returns a name that no definition of either document has.
@@ -201,11 +162,4 @@ func rootTypeName(before, after *catalog.Catalog) string {
 		name += "Schema"
 	}
 	return name
-}
-
-func firstLine(err error) string {
-	if problems, ok := errors.AsType[diag.Problems](err); ok {
-		return problems[0].Error()
-	}
-	return err.Error()
 }

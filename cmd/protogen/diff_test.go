@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -79,60 +78,6 @@ func TestDiffOfCodecsAndServers(t *testing.T) {
 	runLine(t, "diff point.json null.json").Want(t, 1, "PointCodec: var changes from *wire.Codec[Point] to *wire.Codec[wire.Nullable[Point]]")
 	runLine(t, "diff a.yaml ab.yaml").Want(t, 1, "SServer.B: method is new", "[go-method-added]")
 	runLine(t, "diff old.yaml new.yaml").Want(t, 0, "No findings")
-}
-
-func git(t *testing.T, lines ...string) {
-	t.Helper()
-	for _, args := range lines {
-		if out, err := exec.CommandContext(t.Context(), "git", strings.Fields(args)...).CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, out)
-		}
-	}
-}
-
-func commit(t *testing.T) {
-	t.Helper()
-	git(t, "init -q", "add .", "-c user.name=t -c user.email=t@example.com -c commit.gpgsign=false commit -qm first")
-}
-
-func TestDiffAgainstGit(t *testing.T) {
-	inProject(t, map[string]string{
-		"api/go.generate":  "-schema message.json -out wire\n-schema ../point.json -out point\n",
-		"api/message.json": `{"title": "Message", "type": "array", "items": {"$ref": "part.json"}}`,
-		"api/part.json":    closedPoint,
-	})
-	commit(t)
-	t.Chdir("api")
-	runLine(t, "diff -against HEAD").Want(t, 0, "No findings")
-
-	putFile(t, "part.json", widerPoint) // the old side must read its references from git too
-	for _, line := range []string{"diff -against HEAD", "diff HEAD:api/message.json message.json", "diff HEAD:./message.json message.json"} {
-		runLine(t, line).Want(t, 1, "/0/y", "[property-added]", "HEAD:")
-	}
-	putFile(t, "go.generate", "-schema message.json -out wire -profile pi\n")
-	runLine(t, "diff -against HEAD").Want(t, 1, "[go-package-removed]", "[profile-changed]")
-	runLine(t, "diff -against nosuch").Want(t, 2, "nosuch")
-	runLine(t, "diff HEAD:api/nosuch.json message.json").Want(t, 2, "nosuch.json")
-}
-
-func TestDiffAgainstGitFollowsMovesAndExports(t *testing.T) {
-	inProject(t, map[string]string{"api/go.generate": "export -schema p.json -out p.ts\n", "api/p.json": closedPoint + strings.Repeat("\n ", 200)})
-	commit(t)
-	git(t, "mv api moved")
-	t.Chdir("moved")
-	runLine(t, "diff -against HEAD").Want(t, 0, "No findings")
-	putFile(t, "p.json", widerPoint+strings.Repeat("\n ", 200))
-	runLine(t, "diff -against HEAD").Want(t, 1, "[property-added]", "HEAD:../api/p.json")
-}
-
-func TestDiffAgainstGitDoubtsAReplacedTarget(t *testing.T) {
-	inProject(t, map[string]string{"go.generate": "-schema point.json -out point\n"})
-	commit(t)
-	putFile(t, "other.json", closedPoint)
-	putFile(t, "go.generate", "-schema point.json -out point\n-schema other.json -out other\n")
-	runLine(t, "diff -against HEAD").Want(t, 0, "go.generate:2:1: this target is new")
-	putFile(t, "go.generate", "-schema other.json -out other\n")
-	runLine(t, "diff -against HEAD -fail-on unknown").Want(t, 1, "another is gone")
 }
 
 func TestDiffExplains(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/command/output"
 	"github.com/protogen/protogen/internal/schema/catalog"
@@ -22,7 +23,7 @@ func init() {
 			if t.out == "" {
 				return nil, cli.Usagef("-out is required")
 			}
-			t.source, t.out = fileSource(t.schema), targetPath(dir, t.out)
+			t.source, t.out = fileSource(t.schema, t.reading(dir)), targetPath(dir, t.out)
 			t.source.Schema = targetPath(dir, t.source.Schema)
 			return t, nil
 		}
@@ -47,11 +48,12 @@ echo 'export -schema chat.yaml -out docs/messages.md' >> go.generate`,
 type exportTarget struct {
 	schema, out, name string
 	format            *string
+	reading           func(dir string) gen.Config
 	source            source
 }
 
 func exportFlags(flags *flag.FlagSet) *exportTarget {
-	t := &exportTarget{}
+	t := &exportTarget{reading: sourceFlags(flags)}
 	flags.StringVar(&t.schema, "schema", "", "the `SCHEMA`, in place of the argument")
 	flags.StringVar(&t.out, "out", "", "the `FILE` to write (default standard output)")
 	flags.StringVar(&t.name, "name", "", "the `NAME` of the root in TypeScript and Markdown (default its title, or else the file's name)")
@@ -83,12 +85,12 @@ func (t *exportTarget) run(ctx context.Context, env cli.Env, args []string) erro
 	}
 	if t.out != "" && t.out != "-" {
 		var err error
-		if t.source, err = parseSource(ctx, t.schema); err != nil {
+		if t.source, err = parseSource(ctx, t.schema, t.reading(".")); err != nil {
 			return err
 		}
 		return buildTargets(ctx, env, t)
 	}
-	c, err := loadArgument(ctx, env, []string{t.schema}, false)
+	c, err := loadArgument(ctx, env, []string{t.schema}, t.reading("."))
 	if err != nil {
 		return err
 	}

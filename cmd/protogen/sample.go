@@ -34,7 +34,7 @@ protogen sample -n 100 -seed 7 schema/pi/v8.yaml#ClientMessage`,
 			flags.BoolVar(&s.nested, "nested", false, "also print a message for each variant of each union inside")
 			count := flags.Uint("n", 0, "print `COUNT` random messages")
 			seed := flags.Uint64("seed", 1, "the `SEED` of the random messages; alone, it prints 10")
-			assertFormats := flags.Bool("assert-formats", false, `enforce the "format" keyword`)
+			reading := sourceFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
 				given := map[string]bool{}
 				flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
@@ -49,7 +49,7 @@ protogen sample -n 100 -seed 7 schema/pi/v8.yaml#ClientMessage`,
 				if err := cli.NoArgs(args[min(1, len(args)):]); err != nil {
 					return err
 				}
-				c, err := loadArgument(ctx, env, args, *assertFormats)
+				c, err := loadArgument(ctx, env, args, reading("."))
 				if err != nil {
 					return err
 				}

@@ -44,3 +44,9 @@ func TestValidateFrames(t *testing.T) {
 	runLine(t, "validate point.json points.bin").Want(t, 1, "frame 2", "/x: ", "1 valid, 1 invalid")
 	runLine(t, "validate point.json missing.bin").Want(t, 2, "missing.bin")
 }
+
+func TestValidateSaysWhereItCheckedNothing(t *testing.T) {
+	inProject(t, map[string]string{"none.jsonl": "\n", "any.json": `{"title": "Any"}`})
+	runLine(t, "validate point.json none.jsonl").Want(t, 1, "nothing was checked")
+	runLine(t, "validate any.json point.json").Want(t, 0, "accepts every value")
+}

@@ -2,9 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
+	"flag"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/protogen/protogen/gen"
@@ -24,11 +29,26 @@ type source struct {
 	gen.Config
 	// pointer is what follows the #, and revision what comes before the colon.
 	pointer, revision string
+	// unversioned holds the files that were read from the disk, since no revision has them.
+	unversioned map[string]bool
+}
+
+// sourceFlags declares the flags that say how a schema is read. Once they are
+// parsed, the result returns them with paths that start at dir: see targetPath.
+func sourceFlags(flags *flag.FlagSet) func(dir string) gen.Config {
+	c := gen.Config{ReadFile: readSchema, ReadDir: listFiles}
+	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)
+	finish := loadFlags(flags, &c)
+	return func(dir string) gen.Config {
+		finish(dir)
+		return c
+	}
 }
 
 // fileSource reads FILE#/pointer. A file whose own name has a # is taken whole.
-func fileSource(arg string) source {
-	s := source{Config: gen.Config{Schema: arg, ReadFile: readSchema}}
+func fileSource(arg string, c gen.Config) source {
+	c.Schema = arg
+	s := source{Config: c}
 	for i, r := range arg {
 		if r == '#' && !exists(arg) && (strings.HasPrefix(arg[i:], "#/") || !strings.Contains(arg[i:], "/")) {
 			s.Schema, s.pointer = arg[:i], arg[i+1:]
@@ -44,8 +64,8 @@ func exists(path string) bool {
 }
 
 // parseSource reads [REV:]FILE[#/pointer].
-func parseSource(ctx context.Context, arg string) (source, error) {
-	s := fileSource(arg)
+func parseSource(ctx context.Context, arg string, c gen.Config) (source, error) {
+	s := fileSource(arg, c)
 	name, path, ok := strings.Cut(s.Schema, ":")
 	if !ok || exists(s.Schema) || filepath.VolumeName(s.Schema) != "" {
 		return s, nil
@@ -54,13 +74,56 @@ func parseSource(ctx context.Context, arg string) (source, error) {
 	if err != nil {
 		return s, fmt.Errorf("%s is not a file, and %w", s.Schema, err)
 	}
-	s.Schema, s.ReadFile, s.revision = rev.Local(path), rev.ReadFile, name
-	return s, nil
+	s.Schema = rev.Local(path)
+	if _, err := rev.ReadFile(s.Schema); errors.Is(err, revision.ErrNoHistory) {
+		return s, fmt.Errorf("at %s: %s: %w", name, path, err)
+	}
+	return s.at(rev), nil
+}
+
+// at returns s as it was at a revision. A file of which git has no history is read from
+// the disk, and so is one that a flag names and the revision lacks.
+func (s source) at(rev *revision.Revision) source {
+	s.revision, s.unversioned = rev.Name, map[string]bool{}
+	onDisk := func(path string, err error) bool {
+		return errors.Is(err, revision.ErrNoHistory) || (errors.Is(err, fs.ErrNotExist) && s.flagNames(path))
+	}
+	s.ReadFile = func(path string) ([]byte, error) {
+		data, gitErr := rev.ReadFile(path)
+		if !onDisk(path, gitErr) {
+			return data, gitErr
+		}
+		data, err := readSchema(path)
+		if err == nil && errors.Is(gitErr, revision.ErrNoHistory) {
+			s.unversioned[path] = true
+		}
+		return data, err
+	}
+	s.ReadDir = func(dir string) ([]string, error) {
+		if names, err := rev.ListFiles(dir); !onDisk(dir, err) {
+			return names, err
+		}
+		return listFiles(dir)
+	}
+	return s
+}
+
+// flagNames reports whether -patch, -rpc or -ref names path, or a folder that holds it and not the schema.
+func (s source) flagNames(path string) bool {
+	within := func(dir, path string) bool {
+		rest, err := filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(rest)
+	}
+	return slices.ContainsFunc(slices.AppendSeq(append([]string{s.RPC}, s.Patches...), maps.Values(s.Refs)), func(named string) bool {
+		return named != "" && within(named, path) && !within(named, s.Schema)
+	})
 }
 
 // loadOptions returns the options with which the generator would read the schema.
 func (s source) loadOptions() load.Options {
-	return load.Options{ReadFile: s.ReadFile, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC}
+	return load.Options{
+		ReadFile: s.ReadFile, ReadDir: s.ReadDir, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC,
+	}
 }
 
 // load reads the schema. Its places name the revision, if there is one.
@@ -75,12 +138,21 @@ func (s source) load() (*catalog.Catalog, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if d.Root == nil && s.pointer != "" {
+	if d.Root == nil && s.pointer != "" && d.Defs != nil { // a method's name selects no definition
 		d.Root, d.Defs = d.Defs[0], nil
 	}
 	c := catalog.New(d)
 	for _, p := range c.All {
 		s.nameRevision(&p.Pos)
+	}
+	for _, e := range c.Exchanges {
+		s.nameRevision(&e.Pos)
+	}
+	if c.RPC != nil {
+		s.nameRevision(&c.RPC.Pos)
+		for _, m := range c.RPC.Methods {
+			s.nameRevision(&m.Pos)
+		}
 	}
 	return c, nil
 }
@@ -121,20 +193,24 @@ func (s source) selection() []string {
 }
 
 // loadArgument loads the schema that a command's first argument names, and prints its warnings.
-func loadArgument(ctx context.Context, env cli.Env, args []string, assertFormats bool) (*catalog.Catalog, error) {
+func loadArgument(ctx context.Context, env cli.Env, args []string, config gen.Config) (*catalog.Catalog, error) {
 	if len(args) == 0 {
 		return nil, cli.Usagef("a schema is required")
 	}
-	s, err := parseSource(ctx, args[0])
+	s, err := parseSource(ctx, args[0], config)
 	if err != nil {
 		return nil, err
 	}
-	s.AssertFormats = assertFormats
 	c, err := s.load()
 	if err == nil {
 		warnOf(env, c)
 	}
 	return c, err
+}
+
+// notef prints a line that is no part of a command's result.
+func notef(env cli.Env, format string, args ...any) {
+	fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf(format, args...)))
 }
 
 func warnOf(env cli.Env, c *catalog.Catalog) {

@@ -3,12 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"strings"
 
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/tools/validate"
 	"github.com/protogen/protogen/runtime/impl"
@@ -28,15 +30,14 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 		Setup: func(flags *flag.FlagSet) cli.Run {
 			format := cli.Choice(flags, "format", "", "the `FORMAT` of the input (default by a file's ending, or else by how it starts)", validate.Formats...)
 			profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
-			assertFormats := flags.Bool("assert-formats", false, `enforce the "format" keyword`)
+			reading := sourceFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
-				c, err := loadArgument(ctx, env, args, *assertFormats)
+				c, err := loadArgument(ctx, env, args, reading("."))
 				if err != nil {
 					return err
 				}
-				if c.Library {
-					fmt.Fprintln(env.Stderr, diag.Printable(fmt.Sprintf("note: %s has definitions alone, so a message passes if any that no other uses accepts it; choose one with %s#NAME",
-						args[0], strings.TrimSuffix(args[0], "#"))))
+				if err := checkChoice(env, c, strings.TrimSuffix(args[0], "#")); err != nil {
+					return err
 				}
 				rules := impl.ProfileDefault
 				if *profile == "pi" {
@@ -46,6 +47,19 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 			}
 		},
 	})
+}
+
+// checkChoice says so where the schema that arg names would let nearly any message pass.
+func checkChoice(env cli.Env, c *catalog.Catalog, arg string) error {
+	switch {
+	case c.API != nil && len(c.Defs) > 0:
+		return cli.Usagef("%s is a document of %s, and no one schema; choose what to check against, as in %[1]s#%[3]s", arg, c.API.Format, c.Defs[0].Name)
+	case c.Library:
+		notef(env, "note: %s has definitions alone, so a message passes if any that no other uses accepts it; choose one with %[1]s#NAME", arg)
+	case !c.Root.Constrains():
+		notef(env, "note: %s accepts every value, so only the syntax of the messages is checked", arg)
+	}
+	return nil
 }
 
 func validateFiles(ctx context.Context, env cli.Env, checker *validate.Checker, names []string) error {
@@ -67,6 +81,9 @@ func validateFiles(ctx context.Context, env cli.Env, checker *validate.Checker, 
 		if err := cmp.Or(checker.Check(name, input), input.Close()); err != nil {
 			return err
 		}
+	}
+	if checker.Valid+checker.Invalid == 0 {
+		return cli.Findings(errors.New("the input holds no message, so nothing was checked"))
 	}
 	if _, err := fmt.Fprintf(env.Stdout, "%d valid, %d invalid\n", checker.Valid, checker.Invalid); err != nil || checker.Invalid == 0 {
 		return err

@@ -57,7 +57,7 @@ func TestOurDeclarationsEqualTheReferences(t *testing.T) {
 			}
 			// The comparison must be able to see a difference at this size.
 			edited := strings.ReplaceAll(string(text), `"minLength":1`, `"minLength":2`)
-			if diff.Wire(catalogtest.Parse(t, string(text)), catalogtest.Parse(t, edited), false) == nil {
+			if diff.Wire(t.Context(), catalogtest.Parse(t, string(text)), catalogtest.Parse(t, edited), diff.Options{}) == nil {
 				t.Errorf("no finding for an edited %s of protocol %s", name, protocol)
 			}
 		}

@@ -19,7 +19,7 @@ type Catalog struct {
 	// Library is set where the document is one of definitions alone: its root asks
 	// nothing of a value, or only that it be an object.
 	Library bool
-	// Messages holds the root, or a library's definitions that no others use.
+	// Messages holds the root, or a library's definitions that no others use and what its exchanges carry.
 	Messages []*model.Schema
 	// Named holds the definitions and each other schema that is referred to, but not the root.
 	Named []*model.Schema
@@ -27,6 +27,11 @@ type Catalog struct {
 	Payloads []*model.Schema
 	// Any accepts what any of Messages does.
 	Any *model.Schema
+	// Exchanges holds the methods of a table, or the operations of an API document, between two Sides.
+	Exchanges []*Exchange
+	Sides     [2]string
+	// Host is the side that an API document describes. It is empty for other documents.
+	Host string
 
 	names map[*model.Schema]string
 }
@@ -39,36 +44,50 @@ func New(d *model.Document) *Catalog {
 	}
 	c.Messages, c.Any = []*model.Schema{d.Root}, d.Root
 	c.addPayloads()
-	rest := *d.Root
-	if rest.Kinds == impl.Object {
-		rest.Kinds = impl.AnyKind
-	}
+	c.addExchanges()
+	lenient := d.Root.Has(model.Constraints&^model.KeyType) == 0 && (d.Root.Kinds == impl.Object || d.Root.Kinds == impl.AnyKind)
 	// A definition that asks nothing is a placeholder, or holds others.
 	defs := slices.DeleteFunc(slices.Clone(d.Defs), func(p *model.Schema) bool { return !p.Constrains() })
-	if c.Library = !rest.Constrains() && len(defs) > 0; c.Library {
-		c.Messages = unused(defs)
-		c.Any = &model.Schema{Pos: d.Root.Pos, Kinds: impl.AnyKind, AnyOf: c.Messages}
-	}
-	uses := map[*model.Schema]int{}
-	for _, p := range d.Defs {
-		uses[p] += 2
-	}
-	var others []*model.Schema
-	walk(append([]*model.Schema{d.Root}, d.Defs...), (*model.Schema).Subschemas, map[*model.Schema]bool{}, func(p *model.Schema) {
-		if others = append(others, p); p.Ref != nil || p.Name != "" {
-			uses[cmp.Or(p.Ref, p)] += 2
-		}
-		for _, next := range p.Subschemas() {
-			uses[next]++
-		}
-	})
-	for _, p := range slices.Concat(d.Defs, others) {
-		if p != d.Root && uses[p] > 1 {
-			c.Named, uses[p] = append(c.Named, p), 0
+	if c.Library = lenient && (len(defs) > 0 || len(c.Exchanges) > 0); c.Library {
+		c.Messages = c.libraryMessages(defs)
+		if c.Any = (&model.Schema{Pos: d.Root.Pos, Kinds: impl.AnyKind, AnyOf: c.Messages}); c.Messages == nil {
+			c.Any.Kinds = 0
 		}
 	}
+	c.findNamed()
 	c.names = c.Spell("", func(name string) string { return name })
 	return c
+}
+
+// findNamed lists the schemas that have a name, are referred to, or stand in several places.
+func (c *Catalog) findNamed() {
+	var all []*model.Schema
+	named, held, seen := map[*model.Schema]bool{}, map[*model.Schema]bool{}, map[*model.Schema]bool{}
+	hold := func(p *model.Schema) { named[p], held[p] = named[p] || held[p], true }
+	visit := func(p *model.Schema) {
+		if all = append(all, p); p.Ref != nil || p.Name != "" {
+			named[cmp.Or(p.Ref, p)] = true
+		}
+		for _, next := range p.Subschemas() {
+			hold(next)
+		}
+	}
+	for _, p := range c.Defs {
+		named[p] = true
+	}
+	walk(append([]*model.Schema{c.Root}, c.Defs...), (*model.Schema).Subschemas, seen, visit)
+	// A method may use a nameless part of a definition, which is then written twice.
+	for _, p := range c.Carried() {
+		if !seen[p] {
+			hold(p)
+			walk([]*model.Schema{p}, (*model.Schema).Subschemas, seen, visit)
+		}
+	}
+	for _, p := range slices.Concat(c.Defs, all) {
+		if p != c.Root && named[p] {
+			c.Named, named[p] = append(c.Named, p), false
+		}
+	}
 }
 
 // Name returns the name of the root or of one of Named, which no other has. It is empty for other schemas.
@@ -107,19 +126,11 @@ func (c *Catalog) Spell(root string, spell func(string) string) map[*model.Schem
 	return names
 }
 
-// Target follows references that have nothing beside them.
-func Target(p *model.Schema) *model.Schema {
-	for !p.HasOwnConstraint() && p.AnyOf == nil && p.OneOf == nil {
-		switch {
-		case p.Ref != nil && p.AllOf == nil:
-			p = p.Ref
-		case p.Ref == nil && len(p.AllOf) == 1:
-			p = p.AllOf[0]
-		default:
-			return p
-		}
-	}
-	return p
+// Reach returns the set of the roots and of all that they lead to.
+func Reach(roots ...*model.Schema) map[*model.Schema]bool {
+	seen := map[*model.Schema]bool{}
+	walk(roots, (*model.Schema).Subschemas, seen, func(*model.Schema) {})
+	return seen
 }
 
 // walk visits each schema that is not yet seen and that next leads to from start.

@@ -8,51 +8,37 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/protogen/protogen/internal/schema/bundle"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/model"
-	"github.com/protogen/protogen/internal/tools/export"
 	"github.com/protogen/protogen/internal/tools/solve"
 	"github.com/protogen/protogen/runtime/impl/formats"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// A side is OLD or NEW.
-type side struct {
-	*catalog.Catalog
-	label       string
-	definitions map[string]*model.Schema
-	referee     *Referee
-}
-
-func (s *side) definition(name string) *model.Schema {
-	if s.definitions == nil {
-		s.definitions = map[string]*model.Schema{}
-		for _, p := range s.Defs {
-			s.definitions[s.Name(p)] = p
-		}
-	}
-	return s.definitions[name]
+// A Referee judges values with santhosh-tekuri/jsonschema, which shares no checking code with the
+// solver or the codecs. It reads a schema's bundle, since it knows neither YAML nor every dialect,
+// and it reads nothing else. The zero Referee is ready.
+type Referee struct {
+	compiled map[*model.Schema]*jsonschema.Schema
 }
 
 // confirm has the referee and our own checker judge a witness, and returns why it is rejected.
-func confirm(witness []byte, from *side, accepting *model.Schema, to *side, rejecting *model.Schema) (reason string, _ error) {
+func (r *Referee) confirm(witness []byte, accepting, rejecting *model.Schema) (reason string, _ error) {
 	v, err := wire.ParseJSON(witness, wire.MaxDepth(512))
 	if err != nil {
 		return "", fmt.Errorf("the example that was found is no message: %w", err)
 	}
 	rejection := check.Value(rejecting, v)
 	agreed := check.Accepts(accepting, v) && errors.Is(rejection, wire.ErrSchema)
-	for s, p := range map[*side]*model.Schema{from: accepting, to: rejecting} {
-		if s.referee == nil {
-			s.referee = NewReferee(s.Catalog)
-		}
-		accepted, err := s.referee.Accepts(p, v)
+	for _, p := range []*model.Schema{accepting, rejecting} {
+		accepted, err := r.Accepts(p, v)
 		if err != nil {
 			return "", fmt.Errorf("an example was found and cannot be confirmed: %w", err)
 		}
-		agreed = agreed && accepted == (s == from)
+		agreed = agreed && accepted == (p == accepting)
 	}
 	if !agreed {
 		return "", errors.New("an example was found, and the validators do not confirm it")
@@ -60,38 +46,44 @@ func confirm(witness []byte, from *side, accepting *model.Schema, to *side, reje
 	return rejection.Error(), nil
 }
 
-// A Referee judges values with santhosh-tekuri/jsonschema, which shares no checking code
-// with the solver or the codecs. It reads the exported form of a document, since it knows
-// neither YAML nor every dialect, and it reads nothing else.
-type Referee struct {
-	catalog  *catalog.Catalog
-	compiler *jsonschema.Compiler
-	err      error
+// Accepts reports whether p accepts v.
+func (r *Referee) Accepts(p *model.Schema, v wire.Value) (bool, error) {
+	if room := maxRefereeSteps; !affordable(p, v, &room) {
+		return false, errors.New("the schema has too many routes to one value for the independent validator")
+	}
+	if r.compiled[p] == nil {
+		schema, err := compileForReferee(p)
+		if err != nil {
+			return false, err
+		}
+		if r.compiled == nil {
+			r.compiled = map[*model.Schema]*jsonschema.Schema{}
+		}
+		r.compiled[p] = schema
+	}
+	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(v.AppendJSON(nil)))
+	return err == nil && r.compiled[p].Validate(instance) == nil, err
 }
 
-const refereeURL = "urn:protogen:schema"
-
-// NewReferee returns a referee for c.
-func NewReferee(c *catalog.Catalog) *Referee {
-	r := &Referee{catalog: c, compiler: jsonschema.NewCompiler()}
-	r.compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	r.compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
+func compileForReferee(p *model.Schema) (*jsonschema.Schema, error) {
+	const url = "urn:protogen:schema"
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(func(source string) (jsonschema.Regexp, error) {
 		p, err := ecma.Compile(source)
 		return refereePattern{p}, err
 	})
-	if slices.ContainsFunc(c.All, func(p *model.Schema) bool { return p.AssertFormat }) {
-		r.compiler.AssertFormat()
-		for _, p := range c.All {
-			r.compiler.RegisterFormat(refereeFormat(p.Format))
+	compiler.AssertFormat() // the constraints hold only the formats that are to be enforced
+	for each := range catalog.Reach(p) {
+		if each.AssertFormat {
+			compiler.RegisterFormat(refereeFormat(each.Format))
 		}
 	}
-	text, err := export.JSONSchema(c)
-	if r.err = err; err != nil {
-		return r
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(bundle.Schema(p, model.Constraints)))
+	if err = errors.Join(err, compiler.AddResource(url, document)); err != nil {
+		return nil, err
 	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
-	r.err = errors.Join(err, r.compiler.AddResource(refereeURL, document))
-	return r
+	return compiler.Compile(url)
 }
 
 type refereePattern struct{ *ecma.Pattern }
@@ -101,35 +93,11 @@ func (p refereePattern) String() string { return p.Source }
 // refereeFormat makes a format mean what it does in generated code.
 func refereeFormat(name string) *jsonschema.Format {
 	return &jsonschema.Format{Name: name, Validate: func(v any) error {
-		if text, ok := v.(string); ok && formats.Named(name) != nil && !formats.Named(name).Valid(text) {
+		if text, ok := v.(string); ok && !formats.Named(name).Valid(text) {
 			return errors.New("is not of the format")
 		}
 		return nil
 	}}
-}
-
-// Accepts reports whether p accepts v. p is the catalog's root, its Any, or one of its named schemas.
-func (r *Referee) Accepts(p *model.Schema, v wire.Value) (bool, error) {
-	if r.err != nil {
-		return false, r.err
-	}
-	if p == r.catalog.Any && r.catalog.Library {
-		for _, each := range p.AnyOf {
-			if ok, err := r.Accepts(each, v); ok || err != nil {
-				return ok, err
-			}
-		}
-		return false, nil
-	}
-	if room := maxRefereeSteps; !affordable(p, v, &room) {
-		return false, errors.New("the schema has too many routes to one value for the independent validator")
-	}
-	schema, err := r.compiler.Compile(refereeURL + export.Reference(r.catalog, p))
-	if err != nil {
-		return false, err
-	}
-	instance, err := jsonschema.UnmarshalJSON(bytes.NewReader(v.AppendJSON(nil)))
-	return err == nil && schema.Validate(instance) == nil, err
 }
 
 const maxRefereeSteps = 2_000_000

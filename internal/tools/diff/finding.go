@@ -21,9 +21,11 @@ const (
 	GoAPI Breaks = "go-api"
 	// Unknown is for a change that is neither proved safe nor shown to break.
 	Unknown Breaks = "unknown"
+	// Nobody is for a change that a tolerant reader survives, or that the order of upgrading makes safe.
+	Nobody Breaks = "nobody"
 )
 
-// Kinds holds every kind of finding, in the order of a report.
+// Kinds holds every kind of finding but Nobody, in the order of a report.
 var Kinds = []Breaks{NewReaders, OldReaders, Unknown, GoAPI}
 
 // A Finding is one change and whom it breaks.
@@ -36,14 +38,24 @@ type Finding struct {
 	Witness jsontext.Value `json:"witness,omitzero"`
 	Reason  string         `json:"reason,omitempty"`
 	Message string         `json:"message"`
-	// Definition names the schema of the whole message, where that is not the document's root.
+	// Definition names the whole message, where that is not the document's root: a definition, or
+	// a method or an operation and the message's role in it.
 	Definition string `json:"definition,omitempty"`
 	// Variant holds the tags of the variants on the way to Path, such as {type: "request"}.
 	Variant string `json:"variant,omitempty"`
+	// Writer and Reader are the sides between which the message travels, where the document says.
+	Writer string `json:"writer,omitempty"`
+	Reader string `json:"reader,omitempty"`
 	// Symbol is the Go name that changes.
 	Symbol string `json:"symbol,omitempty"`
 	Old    Place  `json:"old"`
 	New    Place  `json:"new"`
+}
+
+// harmless returns f as a change that breaks nobody, for the given reason.
+func (f Finding) harmless(reason string) Finding {
+	f.Breaks, f.Witness, f.Reason = Nobody, nil, reason
+	return f
 }
 
 // A Place is where a schema stands in its file.

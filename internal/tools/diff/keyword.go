@@ -58,14 +58,14 @@ func (p *pair) descend(step string, within solve.Term, from, to []*model.Schema,
 	}
 	p.explained = true
 	p.queue = append(p.queue, &site{
-		p.at.message, p.at.path + step, p.at.tags, from, to, telling(from, p.x.at), telling(to, p.y.at),
-		func(t solve.Term) solve.Term { return p.at.plain(p.And(p.x.Term, lift(t))) },
-		func(t solve.Term) solve.Term { return p.at.whole(p.And(within, lift(t))) },
+		p.at.message, p.at.path + step, p.at.tags, from, to, mostParticular(from, p.x.at), mostParticular(to, p.y.at),
+		func(t solve.Term) solve.Term { return p.at.holding(p.And(p.x.Term, lift(t))) },
+		func(t solve.Term) solve.Term { return p.at.rejected(p.And(within, lift(t))) },
 	})
 }
 
-// telling returns the last of schemas that asks anything, which in an allOf is the most particular.
-func telling(schemas []*model.Schema, fallback *model.Schema) *model.Schema {
+// mostParticular returns the last of schemas that asks anything, which in an allOf is the most particular.
+func mostParticular(schemas []*model.Schema, fallback *model.Schema) *model.Schema {
 	for _, each := range slices.Backward(schemas) {
 		if fallback = each; each.Constrains() {
 			break

@@ -79,7 +79,7 @@ func checkEdit(t *testing.T, d dice, oldText, newText string) (differ, undecided
 	}()
 	before, after := catalogtest.Parse(t, oldText), catalogtest.Parse(t, newText)
 	oldAccepts, newAccepts := oracle(t, oldText), oracle(t, newText)
-	findings := Wire(before, after, false)
+	findings := Wire(t.Context(), before, after, Options{})
 	for _, f := range findings {
 		witness := string(f.Witness)
 		if f.Breaks != Unknown && (oldAccepts(witness) != (f.Breaks == NewReaders) || newAccepts(witness) != (f.Breaks == OldReaders)) {
@@ -100,7 +100,7 @@ func checkEdit(t *testing.T, d dice, oldText, newText string) (differ, undecided
 		}
 	}
 	if has(findings, Unknown) {
-		t.Logf("undecided: %s\nOLD %s\nNEW %s", Text(findings), oldText, newText)
+		t.Logf("undecided: %s\nOLD %s\nNEW %s", NewReport(findings), oldText, newText)
 	}
 	return has(findings, NewReaders) || has(findings, OldReaders), has(findings, Unknown)
 }
@@ -134,13 +134,13 @@ func TestRandomRespellings(t *testing.T) {
 		d := dice{rand.New(rand.NewPCG(seed, 2))}
 		document := d.document()
 		oldText, newText := encode(document), strings.NewReplacer(`"A"`, `"Z"`, `/A"`, `/Z"`).Replace(encode(d.respell(document)))
-		findings := Wire(catalogtest.Parse(t, oldText), catalogtest.Parse(t, newText), false)
+		findings := Wire(t.Context(), catalogtest.Parse(t, oldText), catalogtest.Parse(t, newText), Options{})
 		if has(findings, NewReaders) || has(findings, OldReaders) {
-			t.Fatalf("%s\nOLD %s\nNEW %s", Text(findings), oldText, newText)
+			t.Fatalf("%s\nOLD %s\nNEW %s", NewReport(findings), oldText, newText)
 		}
 		if findings != nil {
 			undecided++
-			t.Logf("undecided: %s\nOLD %s\nNEW %s", Text(findings), oldText, newText)
+			t.Logf("undecided: %s\nOLD %s\nNEW %s", NewReport(findings), oldText, newText)
 		}
 	}
 	if t.Logf("of %d respellings, %d are undecided", *seeds, undecided); undecided > *seeds/100 {

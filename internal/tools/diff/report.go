@@ -13,22 +13,37 @@ import (
 	"github.com/protogen/protogen/internal/schema/catalog"
 )
 
-// Sort puts findings in the order of a report: by kind, and then by their place in NEW.
-func Sort(findings []Finding) {
+// A Report is the outcome of comparing some pairs of schemas.
+type Report struct {
+	// Findings is in order: by kind, and then by the place in NEW.
+	Findings []Finding `json:"findings"`
+	Harmless []Finding `json:"harmless,omitempty"`
+	// Skipped says of each target that was not compared where it stands, and why.
+	Skipped []string `json:"skipped,omitempty"`
+}
+
+// NewReport sorts findings, and sets those apart that break nobody.
+func NewReport(findings []Finding, skipped ...string) Report {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(Kinds, a.Breaks), slices.Index(Kinds, b.Breaks)),
 			cmp.Compare(a.New.File, b.New.File), cmp.Compare(a.New.Line, b.New.Line), cmp.Compare(a.New.Column, b.New.Column),
 		)
 	})
+	r := Report{Skipped: skipped}
+	for _, f := range findings {
+		if f.Breaks == Nobody {
+			r.Harmless = append(r.Harmless, f)
+		} else {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	return r
 }
 
 // JSON returns {"findings": [...]} and a line end.
-func JSON(findings []Finding) (string, error) {
-	report := struct {
-		Findings []Finding `json:"findings"`
-	}{findings}
-	text, err := json.Marshal(report, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+func (r Report) JSON() (string, error) {
+	text, err := json.Marshal(r, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return catalog.PrintableJSON(string(text)) + "\n", err
 }
 
@@ -39,44 +54,76 @@ var headings = map[Breaks]string{
 	GoAPI:      "code that uses the generated package may stop compiling",
 }
 
-// Text returns sorted findings for a person.
-func Text(findings []Finding) string {
-	if len(findings) == 0 {
-		return "No findings: both sides accept the same messages.\n"
-	}
+// String returns the report for a person.
+func (r Report) String() string {
 	var b strings.Builder
 	line := func(format string, args ...any) { b.WriteString(diag.Printable(fmt.Sprintf(format, args...)) + "\n") }
-	counts := map[Breaks]int{}
-	for _, group := range byWitness(findings) {
+	var kind Breaks
+	for _, group := range byWitness(r.Findings) {
 		first := group[0]
-		if counts[first.Breaks] == 0 {
-			line("== %s: %s", first.Breaks, headings[first.Breaks])
+		if first.Breaks != kind {
+			kind = first.Breaks
+			line("== %s: %s", kind, headings[kind])
 			line("")
 		}
 		for _, f := range group {
-			counts[f.Breaks]++
-			subject := slices.DeleteFunc([]string{f.Definition, f.Variant, f.Path}, func(word string) bool { return word == "" })
-			line("%s: %s [%s]", cmp.Or(f.Symbol, strings.Join(subject, " "), "the message"), f.Message, f.Rule)
+			line("%s: %s [%s]", f.subject(), f.Message, f.Rule)
 			line("    old      %s  #%s", f.Old, f.Old.Pointer)
 			line("    new      %s  #%s", f.New, f.New.Pointer)
+		}
+		if route := routes[kind]; route != "" && first.Reader != "" {
+			line("    travels  "+route, first.Writer, first.Reader)
 		}
 		if first.Witness != nil {
 			line("    witness  %s", shorten(catalog.PrintableJSON(string(first.Witness))))
 		}
 		if first.Reason != "" {
-			line("    %-8s %s", cmp.Or(speakers[first.Breaks], "because"), first.Reason)
+			line("    %-8s %s", cmp.Or(speakers[kind], "because"), first.Reason)
 		}
 		line("")
 	}
-	var totals []string
-	for _, kind := range Kinds {
-		if counts[kind] > 0 {
-			totals = append(totals, fmt.Sprintf("%d %s", counts[kind], kind))
+	list := func(heading string, items []string) {
+		if items != nil {
+			for _, text := range slices.Concat([]string{"== " + heading, ""}, items, []string{""}) {
+				line("%s", text)
+			}
 		}
 	}
-	line("Findings: %s.", strings.Join(totals, ", "))
+	var harmless []string
+	for _, f := range r.Harmless {
+		harmless = append(harmless, fmt.Sprintf("%s: %s (%s)", f.subject(), f.Message, f.Reason))
+	}
+	list("harmless changes", harmless)
+	list("not compared", r.Skipped)
+	line("%s", r.verdict())
 	return b.String()
 }
+
+// verdict is the last line, which claims no more than was proved.
+func (r Report) verdict() string {
+	var totals []string
+	for _, kind := range Kinds {
+		if n := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Breaks != kind })); n > 0 {
+			totals = append(totals, fmt.Sprintf("%d %s", n, kind))
+		}
+	}
+	switch {
+	case totals != nil:
+		return "Findings: " + strings.Join(totals, ", ") + "."
+	case r.Skipped != nil:
+		return "No findings in what was compared."
+	case r.Harmless != nil:
+		return "No findings: each change is harmless."
+	}
+	return "No findings: both sides accept the same messages."
+}
+
+func (f Finding) subject() string {
+	words := slices.DeleteFunc([]string{f.Definition, f.Variant, f.Path}, func(word string) bool { return word == "" })
+	return cmp.Or(f.Symbol, strings.Join(words, " "), "the message")
+}
+
+var routes = map[Breaks]string{NewReaders: "from an old %s to a new %s", OldReaders: "from a new %s to an old %s"}
 
 func shorten(witness string) string {
 	const most = 1000
@@ -93,7 +140,7 @@ func byWitness(findings []Finding) [][]Finding {
 	var groups [][]Finding
 	index := map[[3]string]int{}
 	for _, f := range findings {
-		key := [3]string{string(f.Breaks), f.Definition + f.Reason, string(f.Witness)}
+		key := [3]string{string(f.Breaks), f.Definition + f.Reader + f.Reason, string(f.Witness)}
 		if i, ok := index[key]; ok && f.Witness != nil {
 			groups[i] = append(groups[i], f)
 		} else {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
-	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/solve"
 	"github.com/protogen/protogen/runtime/impl"
@@ -27,7 +26,7 @@ type variant struct {
 func (d *direction) variants(schemas []*model.Schema, at *model.Schema) []*variant {
 	var variants []*variant
 	for _, shape := range d.Shapes(schemas...) {
-		v := &variant{Shape: shape, at: catalog.Target(cmp.Or(shape.Variant, at)), tags: d.Tags(shape), keys: shape.Keys()}
+		v := &variant{Shape: shape, at: cmp.Or(shape.Variant, at).Target(), tags: d.Tags(shape), keys: shape.Keys()}
 		v.name = cmp.Or(v.at.Name, v.at.Title)
 		v.values = make(map[string]solve.Term, len(v.keys))
 		for _, part := range shape.Parts {
@@ -68,6 +67,23 @@ type visitKey struct {
 	gap      solve.Term
 }
 
+// differing returns the one alternative of the union p that other lacks, and otherwise p.
+// A recursive type that many variants each make nullable is then compared once, not once for each.
+func (d *direction) differing(p, other *model.Schema) *model.Schema {
+	if p.Has(model.Constraints&^(model.KeyAnyOf|model.KeyOneOf)) != 0 {
+		return p
+	}
+	shared := map[solve.Term]bool{}
+	for _, alternative := range other.Under(model.KeyAnyOf | model.KeyOneOf) {
+		shared[d.Of(alternative)] = true
+	}
+	own := slices.DeleteFunc(p.Under(model.KeyAnyOf|model.KeyOneOf), func(alternative *model.Schema) bool { return shared[d.Of(alternative)] })
+	if len(own) != 1 {
+		return p
+	}
+	return own[0].Target()
+}
+
 // visit names the differences at a site, and queues the sites below it that have any.
 func (d *direction) visit(at *site) {
 	const maxDepth = 128 // a deeper change is reported for the message as a whole
@@ -76,22 +92,23 @@ func (d *direction) visit(at *site) {
 	}
 	target := d.Of(at.to...)
 	gap := d.And(d.Of(at.from...), target.Not())
-	if d.Find(gap).Empty() || d.Find(at.whole(gap)).Empty() {
+	if d.Find(gap).Empty() || d.Find(at.rejected(gap)).Empty() {
 		return
 	}
-	key := visitKey{catalog.Target(at.fromAt), catalog.Target(at.toAt), gap}
-	if d.visited[key] {
+	from, to := at.fromAt.Target(), at.toAt.Target()
+	key := visitKey{d.differing(from, to), d.differing(to, from), gap}
+	if d.visited.has(key, at.message) {
 		at.message.explained = true
 		return
 	}
-	if !d.lastResort && d.hides(at, gap) {
-		d.hidden = append(d.hidden, at)
+	if !d.takingPostponed && d.masked(at, gap) {
+		d.postponed = append(d.postponed, at)
 		return
 	}
-	d.visited[key] = true
+	d.visited.add(key, at.message)
 	if d.Kinds(target) != impl.AnyKind && d.Find(d.Of(at.from...).Not()).Empty() {
 		// Where one side allows anything, its one finding says all.
-		d.reportType(at, gap, impl.AnyKind, d.Kinds(target), key.from, key.to)
+		d.reportType(at, gap, impl.AnyKind, d.Kinds(target), from, to)
 		return
 	}
 	ours, theirs := d.variants(at.from, at.fromAt), d.variants(at.to, at.toAt)
@@ -111,17 +128,17 @@ func (d *direction) visit(at *site) {
 				inside.tags = slices.Concat(at.tags, x.ownTags(ours))
 				(&pair{d, &inside, x, y, goal, false}).compare(kind)
 			} else if listed := d.Listed(goal); listed != nil {
-				d.report(at, goal, d.valuesChange(listed, x.at, key.to))
+				d.report(at, goal, d.valuesChange(listed, x.at, to))
 			} else {
 				d.report(at, goal, change{
 					rule: d.pick("variant-removed", "variant-added"), text: "variant " + x.label(slices.Concat(ours, theirs)) + d.pick(" is removed", " is new"),
-					from: x.at, to: key.to,
+					from: x.at, to: to,
 				})
 			}
 		}
 	}
 	if lost != 0 {
-		d.reportType(at, d.And(gap, d.Kind(lost)), d.Kinds(d.Of(at.from...)), d.Kinds(target), key.from, key.to)
+		d.reportType(at, d.And(gap, d.Kind(lost)), d.Kinds(d.Of(at.from...)), d.Kinds(target), from, to)
 	}
 }
 
@@ -161,11 +178,6 @@ func (d *direction) valuesChange(values []*solve.Value, from, to *model.Schema) 
 		rule: d.pick("enum-value-removed", "enum-value-added"), text: d.pick("no longer allows ", "now allows ") + diag.List(values),
 		from: from, to: to,
 	}
-}
-
-// changes words a change from OLD to NEW.
-func (d *direction) changes(what, ours, theirs string) string {
-	return what + " changes from " + d.pick(ours, theirs) + " to " + d.pick(theirs, ours)
 }
 
 // counterpart returns the rival that x is taken to have become, or nil.

@@ -13,7 +13,7 @@ import (
 func summary(t *testing.T, before, after string) []string {
 	t.Helper()
 	var lines []string
-	for _, f := range Wire(catalogtest.Parse(t, before), catalogtest.Parse(t, after), false) {
+	for _, f := range Wire(t.Context(), catalogtest.Parse(t, before), catalogtest.Parse(t, after), Options{}) {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s#%s %s", f.Rule, f.Definition, f.Path, string(f.Witness))))
 	}
 	return lines
@@ -119,10 +119,26 @@ func TestUndecidedIsNeverSafe(t *testing.T) {
 }
 
 func TestPlaces(t *testing.T) {
-	findings := Wire(
+	findings := Wire(t.Context(),
 		catalogtest.Parse(t, "properties:\n  id: {$ref: '#/$defs/Id'}\n  parent: {$ref: '#/$defs/Id'}\n$defs:\n  Id: {type: string}\n"),
-		catalogtest.Parse(t, "properties:\n  id: {$ref: '#/$defs/Key'}\n  parent: {$ref: '#/$defs/Key'}\n$defs:\n\n  Key: {type: string, minLength: 1}\n"), false)
+		catalogtest.Parse(t, "properties:\n  id: {$ref: '#/$defs/Key'}\n  parent: {$ref: '#/$defs/Key'}\n$defs:\n\n  Key: {type: string, minLength: 1}\n"), Options{})
 	if len(findings) != 1 || findings[0].Old != (Place{"schema.yaml", 5, 7, "/$defs/Id"}) || findings[0].New != (Place{"schema.yaml", 6, 8, "/$defs/Key"}) {
 		t.Errorf("a change to a shared definition should be one finding, there: %+v", findings)
+	}
+}
+
+// Each variant makes the union nullable by a schema of its own, and none of those needs a walk of its own.
+func TestRecursiveVariantsAreComparedOnce(t *testing.T) {
+	const n = 200
+	union := func(last string) *side {
+		var variants []string
+		for i := range n {
+			variants = append(variants, tagged(fmt.Sprint("v", i), `next: {anyOf: [{$ref: "#"}, {type: "null"}]}`))
+		}
+		return newSide(catalogtest.Parse(t, `oneOf: [`+strings.Join(append(variants, tagged("z", last)), ", ")+`]`), "", Reader{})
+	}
+	d := comparison{Options{First: AnySide}, NewReaders, union("v: {maximum: 2}"), union("v: {maximum: 1}")}.newDirection(asWritten, asWritten)
+	if found := d.run(t.Context()); len(found) != 1 || len(d.visited) > 10 {
+		t.Errorf("%d findings, after a visit to %d sites", len(found), len(d.visited))
 	}
 }

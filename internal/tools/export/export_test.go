@@ -32,10 +32,10 @@ func checkCases(t *testing.T, pattern string, mayRefuse bool) (verdicts int) {
 		if again, _ := export.JSONSchema(exported); !bytes.Equal(again, text) {
 			t.Errorf("%s: a second export differs:\n%s\n%s", each.Name, text, again)
 		}
-		if findings := diff.Wire(source, exported, true); findings != nil {
-			t.Errorf("%s: %s", each.Name, diff.Text(findings))
+		if findings := diff.Wire(t.Context(), source, exported, diff.Options{Definitions: true}); findings != nil {
+			t.Errorf("%s: %s", each.Name, diff.NewReport(findings))
 		}
-		referee := diff.NewReferee(source)
+		var referee diff.Referee
 		for _, test := range each.Tests {
 			v, err := wire.ParseJSON(test.Data)
 			if err != nil {

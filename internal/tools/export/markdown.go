@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/bundle"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/solve"
@@ -155,7 +156,7 @@ func (m *reference) section(p *model.Schema, level string, example bool) {
 		if slices.Contains(p.Required, property.Key) {
 			required = "yes"
 		}
-		m.row(code(property.Key), m.describe(property.Schema, title+"."+property.Key), required, cmp.Or(remarks(property.Schema), firstParagraph(catalog.Target(property.Schema))))
+		m.row(code(property.Key), m.describe(property.Schema, title+"."+property.Key), required, cmp.Or(remarks(property.Schema), firstParagraph(property.Schema.Target())))
 	}
 	m.variants("At least one of:", p.AnyOf, title)
 	m.variants("Exactly one of:", p.OneOf, title)
@@ -183,7 +184,7 @@ func (m *reference) variants(lead string, alternatives []*model.Schema, title st
 		for _, tag := range m.solver.CommonTags(p) {
 			told = append(told, code(tag.Key+": "+tag.Value.String()))
 		}
-		m.row(m.describe(p, m.variantTitle(p, title)), strings.Join(told, ", "), cmp.Or(remarks(p), firstParagraph(catalog.Target(p))))
+		m.row(m.describe(p, m.variantTitle(p, title)), strings.Join(told, ", "), cmp.Or(remarks(p), firstParagraph(p.Target())))
 	}
 }
 
@@ -234,7 +235,7 @@ func (m *reference) summary(p *model.Schema, title string) string {
 	case p.Kinds == impl.Array && p.PrefixItems == nil:
 		add("array of ", cmp.Or(p.Items, &model.Schema{Kinds: impl.AnyKind}), " item")
 	case p.Kinds != impl.AnyKind:
-		phrases = append(phrases, strings.Join(typeNames(p.Kinds), " or "))
+		phrases = append(phrases, strings.Join(bundle.TypeNames(p.Kinds), " or "))
 	}
 	for _, each := range p.Conjuncts() {
 		add("", each, " part")
@@ -258,7 +259,7 @@ func (m *reference) summary(p *model.Schema, title string) string {
 	}
 	add("contains ", p.Contains, " contains")
 	for _, key := range p.Required {
-		if (solve.Shape{Parts: []*model.Schema{p}}).Declared(key) == nil {
+		if p.Declared(key) == nil {
 			phrases = append(phrases, "requires "+code(key))
 		}
 	}
@@ -279,7 +280,7 @@ func (m *reference) summary(p *model.Schema, title string) string {
 	add("then ", p.Then, " then")
 	add("else ", p.Else, " else")
 	for _, f := range facts(p) {
-		phrases = append(phrases, f.keyword+" "+code(f.value))
+		phrases = append(phrases, f.Keyword+" "+code(f.Value))
 	}
 	return cmp.Or(strings.Join(phrases, ", "), "any value")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/protogen/protogen/internal/schema/bundle"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -44,7 +45,7 @@ func typeName(name string) string {
 func comment(p *model.Schema) string {
 	text := lines(p.Description)
 	for _, f := range facts(p) {
-		text = append(text, lines("@"+f.keyword+" "+f.value)...)
+		text = append(text, lines("@"+f.Keyword+" "+f.Value)...)
 	}
 	if p.Deprecated {
 		text = append(text, "@deprecated")
@@ -199,7 +200,7 @@ func propertyName(key string) string {
 
 func (w typeWriter) own(p *model.Schema, kinds impl.Kind) union {
 	var u union
-	for _, name := range typeNames(kinds) {
+	for _, name := range bundle.TypeNames(kinds) {
 		switch name {
 		case "object":
 			u = append(u, w.object(p))

@@ -76,7 +76,7 @@ func (r *arraySearch) roles(i int64) (roles []role, doubt Answer) {
 	split = func(c int, each role) {
 		switch a := r.find(each.term); {
 		case a.Empty():
-		case r.tired():
+		case r.outOfSteps():
 			doubt = Answer{Undecided: tooHard}
 		case c == len(r.counters) && a.Value == nil:
 			doubt = a
@@ -111,7 +111,7 @@ func (r *arraySearch) plan() (terms []Term, ok bool, doubt Answer) {
 	var roles [][]role
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		if r.tired() {
+		if r.outOfSteps() {
 			return nil, false, Answer{Undecided: tooHard}
 		}
 		if at.length >= r.least && r.reached(at.counts) {

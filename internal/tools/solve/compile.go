@@ -9,6 +9,14 @@ import (
 	"github.com/protogen/protogen/runtime/impl"
 )
 
+// understood holds the keywords that become terms. A solver that meets another constraint decides nothing.
+const understood = model.Combinators | model.KeyType | model.KeyEnum | model.KeyNot | model.KeyIf |
+	model.KeyMinimum | model.KeyExclusiveMinimum | model.KeyMaximum | model.KeyExclusiveMaximum | model.KeyMultipleOf |
+	model.KeyMinLength | model.KeyMaxLength | model.KeyPattern | model.KeyAssertedFormat |
+	model.KeyPrefixItems | model.KeyItems | model.KeyContains | model.KeyMinItems | model.KeyMaxItems | model.KeyUniqueItems |
+	model.KeyProperties | model.KeyPatternProperties | model.KeyAdditionalProperties | model.KeyPropertyNames |
+	model.KeyRequired | model.KeyDependents | model.KeyMinProperties | model.KeyMaxProperties
+
 // Of returns the values that all the schemas accept. A nil schema accepts everything.
 // Each must be one given to New, be reached from one, or only apply such schemas in place.
 func (s *Solver) Of(schemas ...*model.Schema) Term { return s.And(s.each(schemas)...) }
@@ -41,6 +49,9 @@ func (s *Solver) compile(p *model.Schema) Term {
 
 // compileOwn leaves out $ref and allOf, and that some alternative of a union must hold.
 func (s *Solver) compileOwn(p *model.Schema) Term {
+	if others := p.Has(model.Constraints &^ understood); others != 0 {
+		s.blindTo = others.Names()[0]
+	}
 	var terms []Term
 	for _, k := range s.Keywords(p) {
 		terms = append(terms, k.Term)

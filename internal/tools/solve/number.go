@@ -75,7 +75,7 @@ func (b *search) number() Answer {
 	case set.step != nil && slices.ContainsFunc(set.avoid, func(n *big.Rat) bool { return divides(n, set.step) }):
 		return Answer{}
 	case low != nil && high != nil && low.Cmp(high) == 0:
-		return b.pick([]*Value{carried(low)})
+		return b.pick([]*Value{asDecoded(low)})
 	}
 	// Where many different numbers are wanted, those taken so far are most likely the first.
 	if set.skipped > 16 && set.step != nil {
@@ -83,14 +83,14 @@ func (b *search) number() Answer {
 		if low != nil && low.Sign() > 0 {
 			next.Add(next, low)
 		}
-		if v := carried(next); b.fits(v) {
+		if v := asDecoded(next); b.fits(v) {
 			return found(v)
 		}
 	}
 	// Beyond 2^53 a neighbour of a bound is the bound itself to many validators, so go well past it.
 	for _, end := range []*big.Rat{low, high} {
 		if end != nil && end.Num().BitLen()-end.Denom().BitLen() > 53 && (!set.low.admits(one, 1) || !set.high.admits(one, -1)) {
-			if v := carried(new(big.Rat).Add(end, end)); b.fits(v) {
+			if v := asDecoded(new(big.Rat).Add(end, end)); b.fits(v) {
 				return found(v)
 			}
 		}
@@ -112,7 +112,7 @@ func (b *search) number() Answer {
 				continue
 			}
 			f, _ := end.Float64()
-			if v := carried(new(big.Rat).SetFloat64(math.Nextafter(f, toward))); b.fits(v) {
+			if v := asDecoded(new(big.Rat).SetFloat64(math.Nextafter(f, toward))); b.fits(v) {
 				return found(v)
 			}
 		}
@@ -147,7 +147,7 @@ func (b *search) multiple(set numberSet, step *big.Rat) Answer {
 			if b.steps += 20; !set.low.admits(n, 1) || !set.high.admits(n, -1) {
 				continue
 			}
-			v := carried(n)
+			v := asDecoded(n)
 			if b.fits(v) {
 				return found(v)
 			}
@@ -161,8 +161,8 @@ func (b *search) multiple(set numberSet, step *big.Rat) Answer {
 	return Answer{Undecided: tooHard}
 }
 
-// carried returns n as a decoder would round it, or nil where it is out of range.
-func carried(n *big.Rat) *Value {
+// asDecoded returns n as a decoder would round it, or nil where it is out of range.
+func asDecoded(n *big.Rat) *Value {
 	if n == nil {
 		return nil
 	}

@@ -87,7 +87,7 @@ func (o *objectSearch) value(at slot) Answer {
 
 // meet tries each way to give the first of some an entry: an existing slot, or a new one.
 func (o *objectSearch) meet(slots []slot, some []entryRule) Answer {
-	if o.steps += len(slots); o.tired() {
+	if o.steps += len(slots); o.outOfSteps() {
 		return Answer{Undecided: tooHard}
 	}
 	if len(some) == 0 {
@@ -128,7 +128,7 @@ func (o *objectSearch) newKeys(slots []slot, rule entryRule) iter.Seq[Answer] {
 	return func(yield func(Answer) bool) {
 		var split func(i int, keys, values Term) bool
 		split = func(i int, keys, values Term) bool {
-			if o.tired() {
+			if o.outOfSteps() {
 				yield(Answer{Undecided: tooHard})
 				return false
 			}

@@ -122,7 +122,7 @@ func (p *product) shortest(prefix []rune, start int32, least, most int64) Answer
 	reached := map[int32]int64{}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
-		if p.steps += 4 + len(p.classes)/4; p.tired() {
+		if p.steps += 4 + len(p.classes)/4; p.outOfSteps() {
 			return Answer{Undecided: tooHard}
 		}
 		state := p.explore(at.state)

@@ -29,10 +29,10 @@ func recursive(roots []*model.Schema) (list []*model.Schema, reaches map[*model.
 	return list, reaches
 }
 
-// tie gives a reference to each recursive schema that applies to a child. Schemas that unfold
+// referRecursively gives a reference to each recursive schema that applies to a child. Schemas that unfold
 // alike share one, so that two copies of a recursive type are the same term: all start in
 // one class, and classes split until the members of each compile to the same term.
-func (s *Solver) tie(roots []*model.Schema) {
+func (s *Solver) referRecursively(roots []*model.Schema) {
 	// After so many rounds each schema gets a class of its own, which is only slower.
 	const maxRounds = 40
 	newRef := func() Term {

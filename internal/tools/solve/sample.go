@@ -8,8 +8,8 @@ import (
 	"github.com/protogen/protogen/runtime/impl"
 )
 
-// meant narrows a shape without "type" to the kinds that its keywords are about, if it has such values.
-func (s *Solver) meant(shape Shape) Term {
+// intended narrows a shape without "type" to the kinds that its keywords are about, if it has such values.
+func (s *Solver) intended(shape Shape) Term {
 	var kinds impl.Kind
 	for _, p := range shape.Parts {
 		kinds |= p.ConstrainedKinds()
@@ -24,7 +24,7 @@ func (s *Solver) meant(shape Shape) Term {
 func (s *Solver) Example(p *model.Schema) Answer {
 	var a Answer
 	for _, shape := range s.Shapes(p) {
-		if a = a.or(s.Find(s.meant(shape))); a.Value != nil {
+		if a = a.or(s.Find(s.intended(shape))); a.Value != nil {
 			return found(s.Arrange(a.Value, p))
 		}
 	}
@@ -64,7 +64,7 @@ func (s *Solver) Variants(p *model.Schema, nested bool) []Variant {
 				continue
 			}
 			// A message shows its variant best if it is no other variant too.
-			own := s.meant(shape)
+			own := s.intended(shape)
 			a := s.Find(at.whole(own))
 			if a.Value != nil && i == 0 && shown[s.Arrange(a.Value, p).String()] {
 				a = s.Find(own, s.among(a.Value).Not()).or(a)
@@ -110,7 +110,7 @@ func (s *Solver) Variants(p *model.Schema, nested bool) []Variant {
 
 // Random returns a random value of p.
 func (s *Solver) Random(p *model.Schema, random *rand.Rand) Answer {
-	s.forget()
+	s.trimMemo()
 	d := drawing{Solver: s, random: random, room: 10 << random.IntN(5)}
 	if v := d.draw([]*model.Schema{p}, 0); v != nil && v.size <= MaxSize {
 		return found(s.Arrange(v, p))
@@ -140,7 +140,7 @@ func (d *drawing) draw(schemas []*model.Schema, depth int) *Value {
 	shape := shapes[d.random.IntN(len(shapes))]
 	t := shape.Term
 	if d.random.IntN(4) > 0 {
-		t = d.meant(shape)
+		t = d.intended(shape)
 	}
 	for _, i := range d.random.Perm(len(kindOrder)) {
 		kind := kindOrder[i]
@@ -151,7 +151,7 @@ func (d *drawing) draw(schemas []*model.Schema, depth int) *Value {
 		case kind == impl.Array:
 			return d.varyArray(shape, v, depth)
 		default:
-			d.steps, d.deadline = 0, MaxSteps/100
+			d.steps, d.stepLimit = 0, MaxSteps/100
 			return d.search(t, kind, d.random).or(found(v)).Value
 		}
 	}

@@ -111,7 +111,7 @@ func (b *search) options(alternatives []Term) (options []Term, open bool) {
 
 // build finds a value for the atoms alone.
 func (b *search) build() Answer {
-	if b.tired() {
+	if b.outOfSteps() {
 		return Answer{Undecided: tooHard}
 	}
 	b.steps += 4 + 2*len(b.atoms)
@@ -217,7 +217,7 @@ func (b *search) refine(built Answer) Answer {
 	if built.Empty() {
 		return built
 	}
-	if b.tired() {
+	if b.outOfSteps() {
 		return Answer{Undecided: tooHard}
 	}
 	broken := b.broken(built.Value)
@@ -226,7 +226,7 @@ func (b *search) refine(built Answer) Answer {
 	}
 	choice, live := broken[0].choice, b.branches(broken[0], math.MaxInt)
 	for _, f := range broken[1:] {
-		if len(live) < 2 || b.tired() {
+		if len(live) < 2 || b.outOfSteps() {
 			break
 		}
 		if fewer := b.branches(f, len(live)); len(fewer) < len(live) {

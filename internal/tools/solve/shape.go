@@ -7,11 +7,8 @@ import (
 	"github.com/protogen/protogen/runtime/impl"
 )
 
-// The most variants that unions are multiplied out to: in all, and where they stand side by side.
-const (
-	maxShapes  = 8192
-	maxProduct = 64
-)
+// maxShapes is the most variants that unions, one inside another, are multiplied out to.
+const maxShapes = 8192
 
 // A Shape is one variant of some schemas: what applies to a value once an
 // alternative of each anyOf and oneOf is chosen.
@@ -57,7 +54,7 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 		if d.Term == Nothing {
 			return
 		}
-		if len(d.unions) == 0 || len(d.unions[0]) > room || (d.sideBySide > 0 && d.sideBySide*len(d.unions[0]) > maxProduct) {
+		if len(d.unions) == 0 || len(d.unions[0]) > room || (d.sideBySide > 0 && !model.MultipliesOut(d.sideBySide, len(d.unions[0]))) {
 			for _, union := range d.unions {
 				d.Term = s.And(d.Term, s.Or(s.each(union)...))
 			}
@@ -100,17 +97,8 @@ func (shape Shape) Keys() []string {
 // Declared returns the first schema that key has under "properties", or nil.
 func (shape Shape) Declared(key string) *model.Schema {
 	for _, p := range shape.Parts {
-		if schema := declared(p, key); schema != nil {
+		if schema := p.Declared(key); schema != nil {
 			return schema
-		}
-	}
-	return nil
-}
-
-func declared(p *model.Schema, key string) *model.Schema {
-	for _, property := range p.Properties {
-		if property.Key == key {
-			return property.Schema
 		}
 	}
 	return nil
@@ -120,18 +108,7 @@ func declared(p *model.Schema, key string) *model.Schema {
 func (shape Shape) Property(key string) []*model.Schema {
 	var schemas []*model.Schema
 	for _, p := range shape.Parts {
-		before := len(schemas)
-		if schema := declared(p, key); schema != nil {
-			schemas = append(schemas, schema)
-		}
-		for _, each := range p.PatternProperties {
-			if each.Pattern.MatchString(key) {
-				schemas = append(schemas, each.Schema)
-			}
-		}
-		if len(schemas) == before && p.AdditionalProperties != nil {
-			schemas = append(schemas, p.AdditionalProperties)
-		}
+		schemas = p.AppendForKey(schemas, key, p.Declared(key))
 	}
 	return schemas
 }
@@ -149,10 +126,8 @@ func (shape Shape) Prefix() int {
 func (shape Shape) Element(i int) []*model.Schema {
 	var schemas []*model.Schema
 	for _, p := range shape.Parts {
-		if i < len(p.PrefixItems) {
-			schemas = append(schemas, p.PrefixItems[i])
-		} else if p.Items != nil {
-			schemas = append(schemas, p.Items)
+		if schema := p.ForIndex(i); schema != nil {
+			schemas = append(schemas, schema)
 		}
 	}
 	return schemas

@@ -207,3 +207,13 @@ func FuzzPattern(f *testing.F) {
 		}
 	})
 }
+
+func TestEachKeywordRefusesSomething(t *testing.T) {
+	catalogtest.EachConstraint(t, func(t *testing.T, c *catalog.Catalog) {
+		s := solve.New(c.All...)
+		inside, outside := s.Find(s.Of(c.Root)), s.Find(s.Of(c.Root).Not())
+		if inside.Value == nil || outside.Value == nil || !accepts(t, c.Root, inside.Value) || accepts(t, c.Root, outside.Value) {
+			t.Errorf("%v is inside and %v outside", inside, outside)
+		}
+	})
+}

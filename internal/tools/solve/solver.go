@@ -59,6 +59,8 @@ type Solver struct {
 	patterns      map[string]Term
 	machines      map[*node]*machine
 	products      map[Term]*product
+	// blindTo is a keyword that was met and is not understood.
+	blindTo string
 
 	held    map[membership]bool
 	answers map[Term]Answer
@@ -66,11 +68,12 @@ type Solver struct {
 	// those found empty on that assumption. The number is the term's index in pending.
 	assumed map[Term]int
 	pending []Term
-	// relied is the lowest number that the current search has relied on.
-	relied  int
-	nesting int
+	// lowestAssumed is the lowest number that the current search has relied on.
+	lowestAssumed int
+	nesting       int
 
-	steps, deadline, spent int
+	// steps counts the work of the current Find, which may take stepLimit. totalSteps is that of those before.
+	steps, stepLimit, totalSteps int
 }
 
 // New returns a solver for the schemas and all that they refer to.
@@ -81,34 +84,37 @@ func New(schemas ...*model.Schema) *Solver {
 		own: map[*model.Schema]Term{}, refs: map[*model.Schema]Term{}, patterns: map[string]Term{}, machines: map[*node]*machine{},
 		products: map[Term]*product{}, held: map[membership]bool{}, answers: map[Term]Answer{}, assumed: map[Term]int{},
 	}
-	s.tie(schemas)
+	s.referRecursively(schemas)
 	return s
 }
 
 // Find returns a small value that is in all the terms.
 func (s *Solver) Find(terms ...Term) Answer {
+	if s.blindTo != "" {
+		return Answer{Undecided: "the solver does not know the keyword " + s.blindTo}
+	}
 	t := s.And(terms...)
 	if a, ok := s.answers[t]; ok {
 		return a
 	}
-	s.steps, s.deadline = 0, min(MaxSteps, MaxTotalSteps-s.spent)
+	s.steps, s.stepLimit = 0, min(MaxSteps, MaxTotalSteps-s.totalSteps)
 	a := s.find(t)
 	s.answers[t] = a
-	s.spent += s.steps
-	s.forget()
+	s.totalSteps += s.steps
+	s.trimMemo()
 	return a
 }
 
 // Spent reports whether the solver has done all the work it may.
-func (s *Solver) Spent() bool { return s.spent >= MaxTotalSteps }
+func (s *Solver) Spent() bool { return s.totalSteps >= MaxTotalSteps }
 
-func (s *Solver) forget() {
+func (s *Solver) trimMemo() {
 	if len(s.held) > 1<<16 {
 		clear(s.held)
 	}
 }
 
-func (s *Solver) tired() bool { return s.steps > s.deadline }
+func (s *Solver) outOfSteps() bool { return s.steps > s.stepLimit }
 
 // find is Find within the current budget. A search may call it only for a child of its value.
 //
@@ -121,14 +127,14 @@ func (s *Solver) find(t Term) Answer {
 		return a
 	}
 	if i, ok := s.assumed[t]; ok {
-		s.relied = min(s.relied, i)
+		s.lowestAssumed = min(s.lowestAssumed, i)
 		return Answer{}
 	}
-	if s.tired() || s.nesting == maxNesting {
+	if s.outOfSteps() || s.nesting == maxNesting {
 		return Answer{Undecided: tooHard}
 	}
-	index, outer := len(s.pending), s.relied
-	s.assumed[t], s.pending, s.relied = index, append(s.pending, t), math.MaxInt
+	index, outer := len(s.pending), s.lowestAssumed
+	s.assumed[t], s.pending, s.lowestAssumed = index, append(s.pending, t), math.MaxInt
 	s.nesting++
 	var a Answer
 	for _, kind := range kindOrder {
@@ -137,8 +143,8 @@ func (s *Solver) find(t Term) Answer {
 		}
 	}
 	s.nesting--
-	if a.Empty() && s.relied < index {
-		s.relied = min(s.relied, outer)
+	if a.Empty() && s.lowestAssumed < index {
+		s.lowestAssumed = min(s.lowestAssumed, outer)
 		return a
 	}
 	for _, each := range s.pending[index:] {
@@ -146,8 +152,8 @@ func (s *Solver) find(t Term) Answer {
 			s.answers[each] = a
 		}
 	}
-	s.pending, s.relied = s.pending[:index], outer
-	if a.Value != nil || !s.tired() {
+	s.pending, s.lowestAssumed = s.pending[:index], outer
+	if a.Value != nil || !s.outOfSteps() {
 		s.answers[t] = a
 	}
 	return a

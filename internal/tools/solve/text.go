@@ -152,7 +152,7 @@ func (b *search) guess(p *product, regular, opaque []Term, least, most int64) An
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for i := 0; i < tries && !b.tired(); i++ {
+	for i := 0; i < tries && !b.outOfSteps(); i++ {
 		var v *Value
 		if b.steps += 200; i >= len(lengths) {
 			v = sources[i%len(sources)].wander(random, least, most)

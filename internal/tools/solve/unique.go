@@ -44,7 +44,7 @@ func (r *arraySearch) unique() Answer {
 				v := values[(i+k)%len(values)]
 				r.steps += 1 + len(children)/16
 				holder := slices.IndexFunc(children, func(w *Value) bool { return w != nil && w.equal(v) })
-				if holder < 0 || (evict && !moved[holder] && !r.tired() && place(holder, moved)) {
+				if holder < 0 || (evict && !moved[holder] && !r.outOfSteps() && place(holder, moved)) {
 					children[i] = v
 					return true
 				}
@@ -57,7 +57,7 @@ func (r *arraySearch) unique() Answer {
 			continue
 		}
 		switch {
-		case r.tired():
+		case r.outOfSteps():
 			return Answer{Undecided: tooHard}
 		case r.counters == nil: // every array starts as this plan does
 			return doubt
@@ -88,7 +88,7 @@ func (r *arraySearch) repeating() Answer {
 				for _, t := range classes {
 					split = append(split, r.And(t, c.in), r.And(t, c.in.Not()))
 				}
-				if classes = slices.DeleteFunc(split, func(t Term) bool { return r.find(t).Empty() }); r.tired() {
+				if classes = slices.DeleteFunc(split, func(t Term) bool { return r.find(t).Empty() }); r.outOfSteps() {
 					return Answer{Undecided: tooHard}
 				}
 			}

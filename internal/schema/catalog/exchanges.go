@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"strings"
+
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+// An Exchange is a method or an operation, as one side starts it. A method that both sides send gives two.
+type Exchange struct {
+	model.Label
+	// Noun is "method", "notification" or "operation". With Name and From it tells the exchange from all others.
+	Noun string
+	// From is the side that starts the exchange.
+	From string
+	Legs []Leg
+}
+
+// A Leg is one message of an exchange.
+type Leg struct {
+	// Role is such as "params", "result", "request" or "response 200".
+	Role string
+	// From is the side that writes the message.
+	From string
+	// Schema is nil where a method sends nothing on this leg.
+	Schema *model.Schema
+}
+
+// Other returns the side that is not side.
+func (c *Catalog) Other(side string) string {
+	if side == c.Sides[0] {
+		return c.Sides[1]
+	}
+	return c.Sides[0]
+}
+
+// Carried returns the schemas of all legs.
+func (c *Catalog) Carried() []*model.Schema {
+	var schemas []*model.Schema
+	for _, e := range c.Exchanges {
+		for _, leg := range e.Legs {
+			if leg.Schema != nil {
+				schemas = append(schemas, leg.Schema)
+			}
+		}
+	}
+	return schemas
+}
+
+func (c *Catalog) addExchanges() {
+	switch {
+	case c.RPC != nil:
+		c.Sides = c.RPC.Sides
+		for _, m := range c.RPC.Methods {
+			c.addMethod(m)
+		}
+	case c.API != nil:
+		if c.Sides = [2]string{"client", "server"}; strings.HasPrefix(c.API.Format, "AsyncAPI") {
+			c.Sides = [2]string{"peer", "application"}
+		}
+		for _, operation := range c.API.Operations {
+			c.addOperation(operation)
+		}
+	}
+	if c.API != nil {
+		c.Host = c.Sides[1]
+	}
+}
+
+func (c *Catalog) addMethod(m *model.RPCMethod) {
+	for _, side := range c.Sides {
+		if !m.SentBy(side) {
+			continue
+		}
+		e := &Exchange{Label: m.Label, Noun: "notification", From: side, Legs: []Leg{{"params", side, m.Params}}}
+		if !m.Notification {
+			e.Noun, e.Legs = "method", append(e.Legs, Leg{"result", c.Other(side), m.Result})
+		}
+		c.Exchanges = append(c.Exchanges, e)
+	}
+}
+
+func (c *Catalog) addOperation(operation *model.Operation) {
+	e := &Exchange{Label: operation.Label, Noun: "operation", From: c.Sides[0]}
+	for i, m := range operation.Messages {
+		leg := Leg{m.Role, c.Sides[0], m.Schema}
+		if m.Direction == model.Sent {
+			leg.From = c.Sides[1]
+		}
+		if e.Legs = append(e.Legs, leg); i == 0 {
+			if e.From = leg.From; leg.Answers() {
+				e.From = c.Other(leg.From)
+			}
+		}
+	}
+	c.Exchanges = append(c.Exchanges, e)
+}
+
+// Answers reports whether the leg goes back to the side that started its exchange.
+func (l Leg) Answers() bool {
+	word, _, _ := strings.Cut(l.Role, " ")
+	return word == "result" || word == "response" || word == "reply"
+}
+
+// libraryMessages returns the definitions that no others use, and then the other schemas that exchanges carry whole.
+func (c *Catalog) libraryMessages(defs []*model.Schema) []*model.Schema {
+	messages := unused(defs)
+	listed := map[*model.Schema]bool{}
+	for _, p := range messages {
+		listed[p.Target()] = true
+	}
+	for _, p := range c.Carried() {
+		if p = p.Target(); !listed[p] && p.Constrains() {
+			messages, listed[p] = append(messages, p), true
+		}
+	}
+	return messages
+}

@@ -1,0 +1,224 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+)
+
+// counterpartOf returns what s calls a side that it or other has: the same, unless that was renamed.
+func (s *side) counterpartOf(name string, other *side) string {
+	switch {
+	case slices.Contains(s.Sides[:], name):
+		return name
+	case slices.Contains(s.Sides[:], other.Other(name)):
+		return s.Other(other.Other(name))
+	}
+	return s.Sides[max(0, slices.Index(other.Sides[:], name))]
+}
+
+// pathParameter matches a part of an operation's name that is not on the wire.
+var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
+
+type exchangeKey struct{ noun, name, from string }
+
+func keyOf(e *catalog.Exchange, from string) exchangeKey {
+	if e.Noun == "operation" {
+		return exchangeKey{e.Noun, pathParameter.ReplaceAllString(e.Name, "{}"), ""}
+	}
+	return exchangeKey{e.Noun, e.Name, from}
+}
+
+// counterparts returns, for each exchange of from, the one that to has in its place or nil.
+func counterparts(from, to *side) map[*catalog.Exchange]*catalog.Exchange {
+	theirs := map[exchangeKey][]*catalog.Exchange{}
+	for _, e := range to.Exchanges {
+		theirs[keyOf(e, e.From)] = append(theirs[keyOf(e, e.From)], e)
+	}
+	pairs := map[*catalog.Exchange]*catalog.Exchange{}
+	for _, e := range from.Exchanges {
+		for _, candidate := range theirs[keyOf(e, to.counterpartOf(e.From, from))] {
+			if pairs[e] == nil || candidate.Name == e.Name {
+				pairs[e] = candidate
+			}
+		}
+	}
+	return pairs
+}
+
+// pairLegs matches the messages of the methods or operations, and reports those that the reader lacks.
+func (d *direction) pairLegs() (messages []*message) {
+	if d.breaks == OldReaders && d.to.Sides[0] == "" {
+		return nil // to write a protocol's table down does not change it
+	}
+	theirs := counterparts(d.from, d.to)
+	for _, e := range d.from.Exchanges {
+		other := theirs[e]
+		if other == nil {
+			d.reportExchange(e)
+			continue
+		}
+		for _, leg := range e.Legs {
+			m := &message{name: e.Name + " " + leg.Role, reader: d.to.counterpartOf(d.from.Other(leg.From), d.from)}
+			switch read, ok := legFor(leg.Role, other.Legs); {
+			case !ok:
+				d.reportLeg(m, change{
+					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),
+				})
+			case read.Schema != nil: // a reader that takes nothing looks at nothing
+				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(read.Schema)
+				messages = append(messages, m)
+			}
+		}
+		d.reportAwaited(e, other)
+	}
+	return messages
+}
+
+// legFor returns the leg that reads a message of a role: that of the same media type, or of the only
+// one, and for a status the one for its class or the default.
+func legFor(role string, legs []catalog.Leg) (catalog.Leg, bool) {
+	roles := []string{role}
+	if status, ok := strings.CutPrefix(role, "response "); ok && len(status) >= 3 && status[0] != 'd' {
+		roles = append(roles, "response "+status[:1]+"XX"+status[3:], "response default"+status[3:])
+	}
+	for _, role := range roles {
+		for _, fits := range []func(catalog.Leg) bool{
+			func(l catalog.Leg) bool { return strings.EqualFold(l.Role, role) },
+			func(l catalog.Leg) bool {
+				return l.Role == role+" application/json" || role == l.Role+" application/json"
+			},
+			func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, role+" ") },
+		} {
+			if i := slices.IndexFunc(legs, fits); i >= 0 {
+				return legs[i], true
+			}
+		}
+	}
+	return catalog.Leg{}, false
+}
+
+// standIn returns a schema that has the place of an exchange.
+func standIn(e *catalog.Exchange) *model.Schema {
+	return &model.Schema{Pos: e.Pos, Kinds: impl.AnyKind}
+}
+
+// nothingSent returns what a reader is given where parameters or a result are left out: an empty object.
+func nothingSent(e *catalog.Exchange) *model.Schema {
+	return &model.Schema{Pos: e.Pos, Kinds: impl.Object, MaxProperties: new(int64)}
+}
+
+// reportExchange reports a method or an operation that the reader's document lacks. Whichever way
+// an operation's messages go, it is the host that offers it.
+func (d *direction) reportExchange(e *catalog.Exchange) {
+	reader := cmp.Or(d.to.Host, d.to.counterpartOf(d.from.Other(e.From), d.from))
+	rule := "method"
+	if e.Noun == "operation" {
+		rule = e.Noun
+	}
+	d.reportLeg(&message{name: e.Name, reader: reader}, change{
+		rule: rule + d.pick("-removed", "-added"), text: "the " + e.Noun + d.pick(" is removed", " is new"), from: standIn(e), to: d.to.Root,
+	})
+}
+
+// reportAwaited reports the bodies without which the reader of an HTTP operation cannot do, and that the writer lacks.
+func (d *direction) reportAwaited(written, read *catalog.Exchange) {
+	for _, leg := range read.Legs {
+		awaited := strings.HasPrefix(leg.Role, "request") || strings.HasPrefix(leg.Role, "response 2")
+		kind := leg.Role[:min(len(leg.Role), len("response 2"))]
+		if strings.HasPrefix(kind, "request") {
+			kind = "request"
+		}
+		if awaited && !slices.ContainsFunc(written.Legs, func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, kind) }) {
+			d.reportLeg(&message{name: read.Name + " " + leg.Role, reader: d.to.Other(leg.From)}, change{
+				rule: d.pick("required-added", "required-removed"), text: d.pick("a body is now required", "there may now be no body"),
+				from: standIn(written), to: leg.Schema,
+			})
+		}
+	}
+}
+
+// reportLeg adds a finding that needs no witness.
+func (d *direction) reportLeg(m *message, c change) { d.add(rootSite(m), c, Finding{Breaks: d.breaks}) }
+
+// judgedInExchanges returns the names of the definitions that are compared only as they travel,
+// since to compare them in both directions would undo the order of upgrading.
+func (d *direction) judgedInExchanges() map[string]bool {
+	judged := map[string]bool{}
+	if d.First == AnySide || d.Definitions || d.from.Exchanges == nil || d.to.Exchanges == nil {
+		return judged
+	}
+	for _, s := range []*side{d.from, d.to} {
+		// What travels may be a copy of a definition, for one direction, which stands in the same place.
+		travels := map[Place]bool{}
+		for p := range catalog.Reach(s.Carried()...) {
+			travels[PlaceOf(p)] = true
+		}
+		for name, p := range s.definitions {
+			judged[name] = judged[name] || travels[PlaceOf(p)]
+		}
+	}
+	return judged
+}
+
+// tableChanges compares what two method tables say of the framing, which no schema shows.
+func tableChanges(older, newer *side) (findings []Finding) {
+	was, now := older.RPC, newer.RPC
+	if was == nil || now == nil {
+		return nil
+	}
+	note := func(f Finding, what string, from, to any) {
+		if from != to {
+			f.Breaks, f.Message = Unknown, fmt.Sprintf("%s from %v to %v", what, from, to)
+			findings = append(findings, f)
+		}
+	}
+	table := Finding{Rule: "table-changed", Definition: "the method table", Old: placeAt(was.Pos, ""), New: placeAt(now.Pos, "")}
+	note(table, "the envelope changes", was.Envelope, now.Envelope)
+	note(table, "cancelling changes", cancelling(was.Cancel), cancelling(now.Cancel))
+	for _, m := range was.Methods {
+		i := slices.IndexFunc(now.Methods, func(n *model.RPCMethod) bool { return n.Name == m.Name && n.Notification == m.Notification })
+		if i < 0 {
+			continue
+		}
+		// Positions that come or go at the end show in the comparison of the parameters.
+		n := now.Methods[i]
+		common := min(len(m.Positional), len(n.Positional))
+		method := Finding{Rule: "table-changed", Definition: m.Name + " params", Old: placeAt(m.Pos, ""), New: placeAt(n.Pos, "")}
+		if m.Params != nil && n.Params != nil {
+			note(method, "their form changes", passing(m, common), passing(n, common))
+		}
+	}
+	return findings
+}
+
+func cancelling(c *model.Cancel) string {
+	switch {
+	case c == nil:
+		return "none"
+	case c.Unanswered:
+		return c.Method + " with the id at " + c.ID + " and no answer"
+	}
+	return c.Method + " with the id at " + c.ID
+}
+
+// passing words how a method's parameters travel, with at most n positions.
+func passing(m *model.RPCMethod, n int) string {
+	array := "an array"
+	if n > 0 {
+		array = "[" + strings.Join(m.Positional[:n], ", ") + "]"
+	}
+	switch {
+	case m.Positional == nil:
+		return "an object"
+	case m.ByName:
+		return array + " or an object"
+	}
+	return array
+}

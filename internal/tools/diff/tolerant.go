@@ -1,0 +1,5 @@
+package diff
+
+import "context"
+
+func (c comparison) tolerate(_ context.Context, strict []difference) []difference { return strict }
