@@ -33,11 +33,11 @@ var (
 	sets       = strings.Fields(`\d \D \w \W \s \S \p{L} \P{L} \p{Lu} \P{Ll} \p{Nd} \p{Script=Greek} \P{sc=Latin} \p{ASCII} \p{White_Space} \p{Any}`)
 	classParts = strings.Fields(`a-c A-Z 0-9 \0-\x1f é-😀 \ud800-\udfff \u0080-\uffff \b \- - [ . $ ^ [:alpha: &&`)
 	assertions = strings.Fields(`^ $ \b \B`)
-	repeats    = strings.Fields(`* + ? *? +? ?? {0} {2} {1,} {0,2} {2,3}?`)
+	repeats    = strings.Fields(`* + ? *? +? ?? {0} {2} {1,} {0,2} {2,3}? {0,1001} {2,2000}?`)
 	groups     = strings.Fields(`( ( (?: (?: (?<n>`)
 	looks      = strings.Fields(`(?= (?! (?<= (?<!`)
 	properties = strings.Fields(`L Letter LC Lu Ll Lt Lm Lo M Mn N Nd Nl No P Pc Pd Ps punct S Sc Sk So Z Zs Zl C Cc Cf Cn Co Cs gc=Lu General_Category=Number
-		sc=Han Script=Arabic Script=Common Any ASCII Assigned Alphabetic Alpha Uppercase Lowercase White_Space space Hex_Digit ASCII_Hex_Digit
+		sc=Han sc=Latn scx=Han Script_Extensions=Grek Script=Arabic Script=Common Any ASCII Assigned Alphabetic Alpha Uppercase Lowercase White_Space space Hex_Digit ASCII_Hex_Digit
 		ID_Start ID_Continue XID_Start Emoji Emoji_Presentation Extended_Pictographic Ideographic Math Dash Cased`)
 )
 

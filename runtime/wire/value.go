@@ -147,7 +147,7 @@ func (v Value) Elements() iter.Seq[Value] {
 }
 
 // Equal reports whether v and w are the same JSON value, whatever the order of their keys.
-func (v Value) Equal(w Value) bool { return v == w || core.Identity(v.raw()) == core.Identity(w.raw()) }
+func (v Value) Equal(w Value) bool { return v == w || core.Equal(v.raw(), w.raw()) }
 
 // AppendCBOR appends v to dst as CBOR.
 func (v Value) AppendCBOR(dst []byte) []byte { return append(dst, v.raw()...) }

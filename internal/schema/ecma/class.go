@@ -11,11 +11,11 @@ import (
 	"unicode/utf8"
 )
 
-// Sets of characters, as the first and last of each range in rising order.
 var (
-	everything = []rune{0, unicode.MaxRune}
-	lineEnds   = []rune{'\n', '\n', '\r', '\r', 0x2028, 0x2029}
-	shorthands = map[rune][]rune{
+	everything = runeSet{0, unicode.MaxRune}
+	surrogates = runeSet{0xd800, 0xdfff} // no valid text holds one
+	lineEnds   = runeSet{'\n', '\n', '\r', '\r', 0x2028, 0x2029}
+	shorthands = map[rune]runeSet{
 		'd': {'0', '9'},
 		'w': {'0', '9', 'A', 'Z', '_', '_', 'a', 'z'},
 		's': {
@@ -26,37 +26,22 @@ var (
 	controls = map[rune]rune{'t': '\t', 'n': '\n', 'v': '\v', 'f': '\f', 'r': '\r', 'b': '\b', '0': 0}
 )
 
-func complement(set []rune) []rune {
-	var out []rune
-	next := rune(0)
-	for i := 0; i < len(set); i += 2 {
-		if set[i] > next {
-			out = append(out, next, set[i]-1)
-		}
-		next = set[i+1] + 1
-	}
-	if next <= unicode.MaxRune {
-		out = append(out, next, unicode.MaxRune)
-	}
-	return out
-}
-
 func (t *translator) literal(r rune) string {
 	switch {
 	case r < utf8.RuneSelf && strings.ContainsRune(`\.+*?()|[]{}^$`, r):
 		return `\` + string(r)
-	case r == '-' && !t.backtrack:
+	case r == '-' && !t.extended:
 		return `\-`
 	case r >= ' ' && r <= '~' && r != '-' && r != ':':
 		return string(r)
-	case t.backtrack:
+	case t.extended:
 		return fmt.Sprintf(`\u{%X}`, r)
 	}
 	return fmt.Sprintf(`\x{%X}`, r)
 }
 
 // ranges spells set for the inside of a class.
-func (t *translator) ranges(set []rune) string {
+func (t *translator) ranges(set runeSet) string {
 	var b strings.Builder
 	for i := 0; i < len(set); i += 2 {
 		if b.WriteString(t.literal(set[i])); set[i+1] > set[i] {
@@ -118,7 +103,7 @@ var (
 	codePoint     = regexp.MustCompile(`^\\(?:x([[:xdigit:]]{2})|u([[:xdigit:]]{4})|u\{0*([[:xdigit:]]{1,6})\})`)
 	surrogatePair = regexp.MustCompile(`^\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
 	control       = regexp.MustCompile(`^\\c[A-Za-z]`)
-	property      = regexp.MustCompile(`^\\([pP])\{(?:(\w+)=)?(\w+)\}`)
+	property      = regexp.MustCompile(`^\\([pP])\{((?:\w+=)?\w+)\}`)
 	octal         = regexp.MustCompile(`^\\0\d`)
 )
 
@@ -138,7 +123,7 @@ func (t *translator) character() (r rune, set string, err error) {
 	}
 	if parts := property.FindStringSubmatch(t.rest); parts != nil {
 		t.eat(parts[0])
-		set, err := t.property(parts[1], parts[2], parts[3])
+		set, err := t.property(parts[1], parts[2])
 		return 0, set, err
 	}
 	if octal.MatchString(t.rest) {
@@ -159,7 +144,7 @@ func (t *translator) character() (r rune, set string, err error) {
 	case shorthands[r] != nil:
 		return 0, t.ranges(shorthands[r]), nil
 	case shorthands[unicode.ToLower(r)] != nil:
-		return 0, t.ranges(complement(shorthands[unicode.ToLower(r)])), nil
+		return 0, t.ranges(shorthands[unicode.ToLower(r)].complement()), nil
 	case unicode.IsLetter(r) || unicode.IsDigit(r):
 		return 0, "", fmt.Errorf(`\%c is not an ECMA-262 escape here`, r)
 	}
@@ -179,52 +164,20 @@ func (t *translator) codePoint() (rune, bool) {
 	return rune(n), true
 }
 
-// property spells \p{class=name}, or \P{...}, for the inside of a class.
-func (t *translator) property(letter, class, name string) (string, error) {
-	if short, ok := unicode.CategoryAliases[name]; ok {
-		name = short
+// property spells \p{name}, or \P{name}, for the inside of a class.
+func (t *translator) property(letter, name string) (string, error) {
+	if key, ok := category(name); ok {
+		return `\` + letter + "{" + key + "}", nil
 	}
-	var set []rune
-	switch {
-	case (class == "" || class == "gc" || class == "General_Category") && unicode.Categories[name] != nil:
-		return `\` + letter + "{" + name + "}", nil
-	case (class == "sc" || class == "Script") && unicode.Scripts[name] != nil:
-		set = rangesOf(unicode.Scripts[name])
-	case class != "":
-		return "", fmt.Errorf("unsupported Unicode property %s=%s", class, name)
-	case unicode.Properties[name] != nil:
-		set = rangesOf(unicode.Properties[name])
-	case name == "ASCII":
-		set = []rune{0, unicode.MaxASCII}
-	case name == "Any" && letter == "p":
-		set = everything
-	case !t.backtrack: // regexp2 has tables that package unicode lacks, such as Emoji
-		return "", errNeedsBacktracking
-	default:
-		return `\` + letter + "{" + name + "}", nil
+	set, ok := propertySet(name)
+	if !ok {
+		return "", fmt.Errorf("unknown Unicode property %s", name)
 	}
 	if letter == "P" {
-		set = complement(set)
+		set = set.complement()
+	}
+	if len(set) == 0 {
+		set = surrogates
 	}
 	return t.ranges(set), nil
-}
-
-func rangesOf(table *unicode.RangeTable) []rune {
-	var set []rune
-	add := func(lo, hi, stride rune) {
-		if stride == 1 {
-			set = append(set, lo, hi)
-			return
-		}
-		for r := lo; r <= hi; r += stride {
-			set = append(set, r, r)
-		}
-	}
-	for _, r := range table.R16 {
-		add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
-	}
-	for _, r := range table.R32 {
-		add(rune(r.Lo), rune(r.Hi), rune(r.Stride))
-	}
-	return set
 }

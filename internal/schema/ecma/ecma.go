@@ -10,12 +10,8 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
-
-	"github.com/dlclark/regexp2/v2"
 
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/backtrack"
 )
 
 // MaxLength is the longest pattern, in bytes.
@@ -24,8 +20,11 @@ const MaxLength = 32 << 10
 // A Pattern is a translated expression.
 type Pattern struct {
 	Source string
-	// Expr is for package regexp, or for regexp2 where Backtrack is set.
-	Expr      string
+	// Expr is for package regexp, or for impl.ExtendedPattern where Extended is set:
+	// the pattern has lookaround, a backreference or a count above 1,000.
+	Expr     string
+	Extended bool
+	// Backtrack is the same as Extended.
 	Backtrack bool
 	// Layout and Classes are the arguments of impl.FixedPattern, where that can match it.
 	Layout  string
@@ -48,18 +47,23 @@ func Compile(source string) (*Pattern, error) {
 			p.linear(tree.Simplify())
 			return p, nil
 		}
-	} else if !errors.Is(err, errNeedsBacktracking) {
+	} else if !errors.Is(err, errNeedsExtended) {
 		return nil, err
 	}
 	if p.Expr, err = translate(source, true); err != nil {
 		return nil, err
 	}
-	if _, err := regexp2.Compile(p.Expr, regexp2.ECMAScript|regexp2.Unicode); err != nil {
-		cause, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "error parsing regexp: "), " in `")
-		return nil, errors.New(cause)
-	}
-	p.Backtrack, p.Compiled = true, backtrack.Pattern(source, p.Expr)
+	p.Extended, p.Backtrack, p.Compiled = true, true, impl.ExtendedPattern(source, p.Expr)
 	return p, nil
+}
+
+// MustExtend translates a valid source for impl.ExtendedPattern, whether or not it needs that.
+func MustExtend(source string) (expr string) {
+	expr, err := translate(source, true)
+	if err != nil {
+		panic(fmt.Sprintf("ecma: pattern %q: %v", source, err))
+	}
+	return expr
 }
 
 func (p *Pattern) linear(tree *syntax.Regexp) {

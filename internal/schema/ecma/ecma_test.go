@@ -4,10 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
-	"github.com/dlclark/regexp2/v2"
+	"github.com/protogen/protogen/runtime/impl"
 )
 
 type texts = []string
@@ -32,6 +31,9 @@ var meanings = []struct {
 	{`^[a-c-[b]$`, texts{"b", "-", "["}, texts{"d"}},
 	{`^[\w-.]\-a{,2}}$`, texts{"--a{,2}}", ".-a{,2}}"}, texts{"/-a{,2}}", "a-aa}"}},
 	{`^\p{Lu}\P{Letter}\p{Script=Greek}\p{ASCII}$`, texts{"É1λ~"}, texts{"é1λ~", "Éaλ~", "É1l~"}},
+	{`^\p{Script=Latn}\p{scx=Han}\P{Script_Extensions=Hira}$`, texts{"é、a", "a中中"}, texts{"λ中a", "aaa", "a中ー"}},
+	{`^\p{Emoji}[^\P{Alpha}a]$`, texts{"😀b", "#é"}, texts{"ab", "😀a", "😀1"}},
+	{`\P{Any}|^[^\P{Any}]b`, texts{"ab"}, texts{"a", "\ufffd"}},
 	{`^a{02,3}?$`, texts{"aa", "aaa"}, texts{"a", "aaaa"}},
 	{`^a{1001}$`, texts{strings.Repeat("a", 1001)}, texts{strings.Repeat("a", 1000)}},
 	{`^(?=.*\d)(?!x).{2,}$`, texts{"a1"}, texts{"ab", "x1", "a1\n"}},
@@ -61,6 +63,7 @@ var faults = map[string]string{
 	`(a)\2`:             "names no group",
 	`\k<n>`:             "names no group",
 	`\p{Script=Elvish}`: "Elvish",
+	`\p{Latin}`:         "Latin",
 	`\p{Nothing}`:       "Nothing",
 
 	strings.Repeat("(", 1000):        "nested deeper",
@@ -104,14 +107,14 @@ func TestFastestFormIsChosen(t *testing.T) {
 	for want, sources := range map[string]texts{
 		"fixed":      {`^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`, `^(\d\d):\d{2}$`},
 		"everything": {``, `.*`, `^.*`, `a?$`, `^[\s\S]*$`, `^[^]*$`},
-		"linear":     {`^.*$`, `^$`, `\B`, `^\d+$`, `^é$`, `^abcdefghi$`, `^\p{L}$`, `^(a+)+$`},
-		"backtrack":  {`a(?=b)`, `(a)\1`},
+		"linear":     {`^.*$`, `^$`, `\B`, `^\d+$`, `^é$`, `^abcdefghi$`, `^\p{L}$`, `^(a+)+$`, `\p{Emoji}`, `\p{scx=Han}`},
+		"extended":   {`a(?=b)`, `(a)\1`, `^.{0,2000}$`},
 	} {
 		for _, source := range sources {
 			p, got := compile(t, source), "linear"
 			switch {
-			case p.Backtrack:
-				got = "backtrack"
+			case p.Extended:
+				got = "extended"
 			case p.Layout != "":
 				got = "fixed"
 			case p.Everything:
@@ -130,7 +133,7 @@ func TestRunawayBacktrackingEnds(t *testing.T) {
 	}
 }
 
-// FuzzCompile holds the fixed, linear and backtracking forms of a pattern to one verdict.
+// FuzzCompile holds the fixed, linear and extended forms of a pattern to one verdict.
 func FuzzCompile(f *testing.F) {
 	for _, c := range meanings {
 		f.Add(c.source, c.missed[0])
@@ -143,24 +146,19 @@ func FuzzCompile(f *testing.F) {
 			t.Skip()
 		}
 		p, err := Compile(source)
-		if err != nil || p.Backtrack {
+		if err != nil {
+			return
+		}
+		if p.Extended {
+			p.MatchString(s) // it panics on a translation that the engine cannot read
 			return
 		}
 		want := regexp.MustCompile(p.Expr).MatchString(s)
 		if p.MatchString(s) != want || (p.Everything && !want) {
 			t.Fatalf("%+v disagrees with its expression, which says %v", p, want)
 		}
-		expr, err := translate(source, true)
-		if err != nil {
-			t.Fatal(err)
-		}
-		re, err := regexp2.Compile(expr, regexp2.ECMAScript|regexp2.Unicode)
-		if err != nil {
-			t.Fatal(err)
-		}
-		re.MatchTimeout = 100 * time.Millisecond
-		if got, err := re.MatchString(s); err == nil && got != want {
-			t.Fatalf("%s says %v, but %s says %v", p.Expr, want, expr, got)
+		if expr := MustExtend(source); impl.ExtendedPattern(source, expr).MatchString(s) != want {
+			t.Fatalf("%s says %v, but %s does not", p.Expr, want, expr)
 		}
 	})
 }

@@ -9,15 +9,15 @@ import (
 	"unicode"
 )
 
-var errNeedsBacktracking = errors.New("needs backtracking")
+var errNeedsExtended = errors.New("is beyond package regexp")
 
 // A translator rewrites a pattern so that nothing is left to an engine's own reading
 // of ".", "$", "\s" and the like.
 type translator struct {
-	rest      string
-	out       strings.Builder
-	backtrack bool
-	groups    []string // the names of the capturing groups, in order
+	rest     string
+	out      strings.Builder
+	extended bool     // the output is for impl.ExtendedPattern
+	groups   []string // the names of the capturing groups, in order
 }
 
 const maxNesting = 200
@@ -28,8 +28,8 @@ var (
 	groupToken = regexp.MustCompile(`(?s)\\.|\[(?:\\.|[^\]\\])*\]|\((?:\?<[^=!][^>]*>|\?)?`)
 )
 
-func translate(source string, backtrack bool) (string, error) {
-	t := &translator{rest: source, backtrack: backtrack}
+func translate(source string, extended bool) (string, error) {
+	t := &translator{rest: source, extended: extended}
 	for _, token := range groupToken.FindAllString(source, -1) {
 		if token[0] == '(' && token != "(?" {
 			t.groups = append(t.groups, strings.Trim(token, "(?<>"))
@@ -75,14 +75,14 @@ func (t *translator) alternatives(depth int) error {
 func (t *translator) assertion() bool {
 	const word = `[0-9A-Za-z_]`
 	for _, each := range [][3]string{
-		{"|", "|", "|"}, {"^", "^", "^"}, {"$", "$", `(?![\s\S])`},
+		{"|", "|", "|"}, {"^", "^", "^"}, {"$", "$", "$"},
 		{`\b`, `\b`, `(?:(?<=` + word + `)(?!` + word + `)|(?<!` + word + `)(?=` + word + `))`},
 		{`\B`, `\B`, `(?:(?<=` + word + `)(?=` + word + `)|(?<!` + word + `)(?!` + word + `))`},
 	} {
 		if !t.eat(each[0]) {
 			continue
 		}
-		if t.backtrack {
+		if t.extended {
 			t.out.WriteString(each[2])
 		} else {
 			t.out.WriteString(each[1])
@@ -162,8 +162,8 @@ func (t *translator) group(depth int) error {
 				opener += look
 			}
 		}
-		if opener != "(" && !t.backtrack {
-			return errNeedsBacktracking
+		if opener != "(" && !t.extended {
+			return errNeedsExtended
 		}
 		if opener == "(" {
 			name := groupName.FindString(t.rest[1:])
@@ -201,8 +201,8 @@ func (t *translator) backreference() (bool, error) {
 	switch {
 	case number < 1 || number > len(t.groups):
 		return true, fmt.Errorf("%s names no group", parts[0])
-	case !t.backtrack:
-		return true, errNeedsBacktracking
+	case !t.extended:
+		return true, errNeedsExtended
 	}
 	fmt.Fprintf(&t.out, `(?:\%d)`, number)
 	return true, nil

@@ -2,50 +2,75 @@ package core
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+	"unicode/utf8"
 )
 
-// wanted is what the alternatives of a union would each have taken at one place.
-type wanted struct {
-	kinds  Kind
-	values []string
-	seen   map[*Rule]bool
+// A breach is a keyword of a rule that the item at pos breaks. Its message is made only if it is reported.
+type breach struct {
+	rule    *Rule
+	keyword keyword
+	pos     int
+	// repeated is the index of the element that this one equals, where uniqueItems is broken.
+	repeated int
 }
 
-func (c *checker) gather(w *wanted, b breach, pos int) {
-	const enough = 1000
-	switch {
-	case b.union != nil && !w.seen[b.union]:
-		w.seen[b.union] = true
-		for _, each := range slices.Concat(b.union.AnyOf, b.union.OneOf) {
-			c.gather(w, c.check(each, b.unionAt), pos)
-		}
-	case b.pos != pos || len(w.values) > enough:
-	case b.keyword == badKind && b.rule.Enum == nil:
-		w.kinds |= AnyKind &^ b.rule.Except
-	case b.keyword == badKind || b.keyword == badEnum:
-		for _, value := range b.rule.Enum[:min(len(b.rule.Enum), enough)] {
-			if !slices.Contains(w.values, value) {
-				w.values = append(w.values, value)
-			}
-		}
+func broken(r *Rule, k keyword, pos int) breach { return breach{rule: r, keyword: k, pos: pos} }
+
+type keyword uint8
+
+const (
+	holds keyword = iota
+	badKind
+	badEnum
+	badBound
+	badMultiple
+	badMinLength
+	badMaxLength
+	badPattern
+	badFormat
+	badMinItems
+	badMaxItems
+	badUnique
+	badMinContains
+	badMaxContains
+	badKey
+	badKeyName
+	badRequired
+	badMinProperties
+	badMaxProperties
+	badNot
+	badOneOf
+	// These say that no alternative holds. Which is to blame is settled only if it is reported.
+	noneOfAnyOf
+	noneOfOneOf
+)
+
+// explain returns the place and the words of b, or of the nearest alternative where b is a union's.
+func (c *checker) explain(b breach) (pos int, message string) {
+	blamed := b
+	for blamed.alternatives() != nil {
+		blamed = c.nearest(blamed)
 	}
+	if blamed.keyword != badKind && blamed.keyword != badEnum {
+		return blamed.pos, c.describe(blamed)
+	}
+	w := wanted{pos: blamed.pos, seen: map[breach]bool{}}
+	c.gather(&w, b)
+	if len(w.values) == 0 {
+		return w.pos, wrongKind(w.kinds, KindAt(c.src, w.pos))
+	}
+	message = oneOfMessage(w.values)
+	if w.kinds != 0 {
+		message += ", or " + w.kinds.String()
+	}
+	return w.pos, message + ", not " + showItem(c.src, w.pos)
 }
 
 func (c *checker) describe(b breach) string {
 	r := b.rule
 	switch b.keyword {
-	case badKind, badEnum:
-		w := wanted{seen: map[*Rule]bool{}}
-		if c.gather(&w, b, b.pos); w.values == nil {
-			return wrongKind(w.kinds, KindAt(c.src, b.pos))
-		} else if w.kinds != 0 {
-			return oneOfMessage(w.values) + ", or " + w.kinds.String()
-		}
-		return oneOfMessage(w.values)
 	case badBound:
-		return r.parsed().bounds[b.n].message
+		return r.parsed().brokenBound(numberAt(c.src, b.pos)).message
 	case badMultiple:
 		return "must be a multiple of " + r.MultipleOf
 	case badMinLength:
@@ -53,7 +78,7 @@ func (c *checker) describe(b breach) string {
 	case badMaxLength:
 		return countMessage("at most", *r.MaxLength, "character")
 	case badPattern:
-		return "does not match pattern"
+		return "does not match pattern " + r.Pattern.quoted()
 	case badFormat:
 		return "is not a valid " + r.Format.Name
 	case badMinItems:
@@ -61,7 +86,7 @@ func (c *checker) describe(b breach) string {
 	case badMaxItems:
 		return countMessage("at most", *r.MaxItems, "element")
 	case badUnique:
-		return fmt.Sprintf("repeats element %d", b.n)
+		return fmt.Sprintf("repeats element %d", b.repeated)
 	case badMinContains:
 		return countMessage("at least", r.MinContains, "element") + ` matching "contains"`
 	case badMaxContains:
@@ -69,9 +94,11 @@ func (c *checker) describe(b breach) string {
 	case badKey:
 		return "unknown key"
 	case badKeyName:
-		return "key " + c.describe(c.check(r.PropertyNames, b.pos))
+		_, message := c.explain(c.check(r.PropertyNames, b.pos))
+		return "key " + message
 	case badRequired:
-		return "missing key " + quote(r.Required[b.n])
+		key, _ := c.missingKey(r, b.pos)
+		return "missing key " + quote(key)
 	case badMinProperties:
 		return countMessage("at least", r.MinProperties, "key")
 	case badMaxProperties:
@@ -93,16 +120,41 @@ func countMessage(relation string, n int64, noun string) string {
 	return fmt.Sprintf("must have %s %d %s", relation, n, noun)
 }
 
-// oneOfMessage words the failure to be one of values, which are JSON.
+// oneOfMessage words the failure to be one of values, which are JSON. It leaves room for the value that came.
 func oneOfMessage(values []string) string {
-	const most = 12
-	switch {
-	case len(values) == 0:
-		return wrongKind(0, 0)
-	case len(values) == 1:
-		return "must be " + values[0]
-	case len(values) > most:
-		return fmt.Sprintf("must be one of %s and %d more", strings.Join(values[:most], ", "), len(values)-most)
+	const mostValues, mostBytes = 12, 140
+	list, shown := shorten(values[0], mostBytes), 1
+	if len(values) == 1 {
+		return "must be " + list
 	}
-	return "must be one of " + strings.Join(values, ", ")
+	for ; shown < min(len(values), mostValues) && len(list)+len(values[shown]) <= mostBytes; shown++ {
+		list += ", " + values[shown]
+	}
+	if shown < len(values) {
+		list += fmt.Sprintf(" and %d more", len(values)-shown)
+	}
+	return "must be one of " + list
+}
+
+// showItem words the item at pos for a message: a scalar as itself, and a container by its kind.
+func showItem(src string, pos int) string {
+	switch kind := KindAt(src, pos); kind {
+	case Array, Object:
+		return kind.String()
+	case String:
+		text, _ := textAt(src, pos)
+		return quote(text)
+	}
+	return string(AppendJSON(nil, src[pos:skip(src, pos)]))
+}
+
+// shorten cuts s to at most the given bytes, and marks the cut.
+func shorten(s string, most int) string {
+	if len(s) <= most {
+		return s
+	}
+	for most > 0 && !utf8.RuneStart(s[most]) {
+		most--
+	}
+	return s[:most] + "..."
 }

@@ -1,21 +1,20 @@
 package core
 
-import (
-	"cmp"
-	"time"
-)
+import "cmp"
 
 // A checker holds well-formed CBOR to rules.
 type checker struct {
-	src   string
+	src string
+	// steps counts the work that has not been remembered.
 	steps int
-	// visits counts checks as steps does, but never goes back.
-	visits int
-	spent  time.Duration
+	// spent is how much of patternReserve is gone.
+	spent int64
 	// known holds the outcome of each costly check, so that rules which share parts
 	// take time in proportion to their size, not to the number of routes through them.
 	known map[checkKey]breach
-	fatal *Fault
+	// digests holds the digest of each costly item, by where it starts.
+	digests map[int]digest
+	fatal   *Fault
 }
 
 type checkKey struct {
@@ -26,56 +25,13 @@ type checkKey struct {
 // costlyCheck is the number of steps from which an outcome is remembered.
 const costlyCheck = 64
 
-// A breach is a broken keyword. Its message is made only if it is reported.
-type breach struct {
-	rule    *Rule
-	keyword keyword
-	pos     int
-	n       int
-	// union and unionAt are the outermost alternatives that this was the closest of.
-	union   *Rule
-	unionAt int
-}
-
-func broken(r *Rule, k keyword, pos, n int) breach {
-	return breach{rule: r, keyword: k, pos: pos, n: n}
-}
-
-type keyword uint8
-
-const (
-	holds keyword = iota
-	badKind
-	badEnum
-	badBound
-	badMultiple
-	badMinLength
-	badMaxLength
-	badPattern
-	badFormat
-	badMinItems
-	badMaxItems
-	badUnique
-	badMinContains
-	badMaxContains
-	badKey
-	badKeyName
-	badRequired
-	badMinProperties
-	badMaxProperties
-	badNot
-	badOneOf
-)
-
 func (c *checker) run(rule *Rule, pos int) *Fault {
 	b := c.check(rule, pos)
-	if c.fatal != nil {
+	if b.keyword == holds || c.fatal != nil {
 		return c.fatal
 	}
-	if b.keyword == holds {
-		return nil
-	}
-	return &Fault{Cause: Schema, Offset: b.pos, Message: c.describe(b)}
+	at, message := c.explain(b)
+	return cmp.Or(c.fatal, &Fault{Cause: Schema, Offset: at, Message: message})
 }
 
 func (c *checker) holds(r *Rule, pos int) bool { return c.check(r, pos).keyword == holds }
@@ -85,10 +41,9 @@ func (c *checker) check(r *Rule, pos int) breach {
 		return breach{}
 	}
 	c.steps++
-	c.visits++
 	kind := KindAt(c.src, pos)
 	if kind&r.Except != 0 {
-		return broken(r, badKind, pos, 0)
+		return broken(r, badKind, pos)
 	}
 	if b, ok := c.known[checkKey{r, pos}]; ok {
 		return b
@@ -109,15 +64,8 @@ func (c *checker) check(r *Rule, pos int) breach {
 
 // own checks the keywords that depend on the item's kind.
 func (c *checker) own(r *Rule, pos int, kind Kind) breach {
-	if r.Enum != nil {
-		p := r.parsed()
-		if p.enumKinds&kind == 0 {
-			return broken(r, badEnum, pos, 0)
-		}
-		var scratch [64]byte
-		if identity, _ := appendIdentity(scratch[:0], c.src, pos); !p.enum[string(identity)] {
-			return broken(r, badEnum, pos, 0)
-		}
+	if r.Enum != nil && !c.listed(r.parsed(), pos, kind) {
+		return broken(r, badEnum, pos)
 	}
 	switch kind {
 	case Integer, Fraction:
@@ -132,20 +80,32 @@ func (c *checker) own(r *Rule, pos int, kind Kind) breach {
 	return breach{}
 }
 
+// listed reports whether the item at pos is one of a rule's Enum.
+func (c *checker) listed(p *prepared, pos int, kind Kind) bool {
+	// An item takes at most this many times the bytes of its identity, so a longer one need not be copied.
+	const longhand = 9
+	if p.enumKinds&kind == 0 || c.skip(pos)-pos > longhand*p.longestEnum {
+		return false
+	}
+	var scratch [64]byte
+	identity, _ := appendIdentity(scratch[:0], c.src, pos)
+	return p.enum[string(identity)]
+}
+
 func (c *checker) combined(r *Rule, pos int) breach {
 	for _, each := range r.AllOf {
 		if b := c.check(each, pos); b.keyword != holds {
 			return b
 		}
 	}
-	if b := c.alternatives(r, r.AnyOf, pos, 1); b.keyword != holds {
+	if b := c.alternatives(r, r.AnyOf, noneOfAnyOf, pos, 1); b.keyword != holds {
 		return b
 	}
-	if b := c.alternatives(r, r.OneOf, pos, 2); b.keyword != holds {
+	if b := c.alternatives(r, r.OneOf, noneOfOneOf, pos, 2); b.keyword != holds {
 		return b
 	}
 	if r.Not != nil && c.holds(r.Not, pos) {
-		return broken(r, badNot, pos, 0)
+		return broken(r, badNot, pos)
 	}
 	switch {
 	case r.If == nil:
@@ -156,45 +116,24 @@ func (c *checker) combined(r *Rule, pos int) breach {
 	return c.check(r.Else, pos)
 }
 
-// alternatives counts matches up to enough, of which a second is a breach. Where
-// there is none, it reports the alternative that came closest.
-func (c *checker) alternatives(r *Rule, rules []*Rule, pos, enough int) breach {
-	var closest breach
-	matches, most := 0, 0
+// alternatives counts matches up to enough, of which a second is a breach.
+func (c *checker) alternatives(r *Rule, rules []*Rule, none keyword, pos, enough int) breach {
+	matches := 0
 	for _, each := range rules {
-		before := c.visits
-		b := c.check(each, pos)
-		if b.keyword != holds {
-			// Of two that fail at one place, the one that had more to say about the rest is closer.
-			if visits := c.visits - before; closest.keyword == holds || cmp.Or(b.closeness(pos)-closest.closeness(pos), visits-most) > 0 {
-				closest, most = b, visits
-			}
-		} else if matches++; matches == enough {
+		if !c.holds(each, pos) {
+			continue
+		}
+		if matches++; matches == enough {
 			break
 		}
 	}
-	switch matches {
-	case 0:
-		if rules != nil {
-			closest.union, closest.unionAt = r, pos
-		}
-		return closest
-	case 1:
-		return breach{}
-	}
-	return broken(r, badOneOf, pos, 0)
-}
-
-// closeness ranks how nearly the item at pos matched. A wrong kind or a wrong tag says
-// that another alternative was meant.
-func (b breach) closeness(pos int) int {
 	switch {
-	case b.keyword == badKind && b.pos == pos:
-		return 0
-	case b.keyword == badEnum && b.n == pos+1:
-		return 1
+	case matches > 1:
+		return broken(r, badOneOf, pos)
+	case matches == 0 && len(rules) > 0:
+		return broken(r, none, pos)
 	}
-	return 2 + b.pos - pos
+	return breach{}
 }
 
 func (c *checker) number(r *Rule, pos int) breach {
@@ -202,13 +141,11 @@ func (c *checker) number(r *Rule, pos int) breach {
 		return breach{}
 	}
 	p, n := r.parsed(), numberAt(c.src, pos)
-	for i, limit := range p.bounds {
-		if side := n.compare(limit.number); side == limit.side || (side == 0 && limit.exclusive) {
-			return broken(r, badBound, pos, i)
-		}
+	if p.brokenBound(n) != nil {
+		return broken(r, badBound, pos)
 	}
 	if r.MultipleOf != "" && !n.multipleOf(p.multipleOf) {
-		return broken(r, badMultiple, pos, 0)
+		return broken(r, badMultiple, pos)
 	}
 	return breach{}
 }
@@ -217,21 +154,23 @@ func (c *checker) text(r *Rule, pos int) breach {
 	s, _ := textAt(c.src, pos)
 	switch {
 	case Shorter(s, r.MinLength):
-		return broken(r, badMinLength, pos, 0)
+		return broken(r, badMinLength, pos)
 	case r.MaxLength != nil && Longer(s, *r.MaxLength):
-		return broken(r, badMaxLength, pos, 0)
+		return broken(r, badMaxLength, pos)
 	case r.Pattern != nil && !c.matches(r.Pattern, s, pos):
-		return broken(r, badPattern, pos, 0)
+		return broken(r, badPattern, pos)
 	case r.Format != nil && !r.Format.Valid(s):
-		return broken(r, badFormat, pos, 0)
+		return broken(r, badFormat, pos)
 	}
 	return breach{}
 }
 
 func (c *checker) matches(p *Pattern, s string, pos int) bool {
-	spent := c.spent
-	ok, f := p.match(s, &spent)
-	if c.spent = spent; f != nil && c.fatal == nil {
+	ok, spent, f := p.match(s, c.spent)
+	if spent > c.spent {
+		c.spent, c.steps = spent, c.steps+costlyCheck
+	}
+	if f != nil && c.fatal == nil {
 		f.Offset, c.fatal = pos, f
 	}
 	return ok

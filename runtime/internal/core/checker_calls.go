@@ -1,7 +1,5 @@
 package core
 
-import "time"
-
 // Check holds the item just read, which began at start, to a rule.
 func (d *Decoder) Check(start int, rule *Rule) {
 	if d.failed {
@@ -19,8 +17,8 @@ func (d *Decoder) Matches(p *Pattern, s string) bool {
 		return p.matchFixed(s)
 	}
 	d.checker.src = d.src
-	ok, f := p.match(s, &d.checker.spent)
-	if f != nil {
+	ok, spent, f := p.match(s, d.checker.spent)
+	if d.checker.spent = spent; f != nil {
 		d.stop(failure{cause: f.Cause, offset: d.last, message: f.Message})
 	}
 	return ok
@@ -38,7 +36,7 @@ func (e *Encoder) Check(b []byte, start int, rule *Rule) {
 	c.src = Borrow(b[e.start:])
 	if f := c.run(rule, start-e.start); f != nil {
 		e.stop(b[:e.start+f.Offset], f)
-	} else if c.known != nil || c.spent > 0 {
+	} else if c.known != nil || c.digests != nil || c.spent > 0 {
 		*e.remembered() = c
 	}
 }
@@ -55,11 +53,11 @@ func (e *Encoder) Matches(b []byte, p *Pattern, s string) bool {
 	if p.fixed != nil {
 		return p.matchFixed(s)
 	}
-	var spent time.Duration
+	var spent int64
 	if e.checker != nil {
 		spent = e.checker.spent
 	}
-	ok, f := p.match(s, &spent)
+	ok, spent, f := p.match(s, spent)
 	if f != nil {
 		e.stop(b, f)
 	} else if spent > 0 {

@@ -5,16 +5,15 @@ func (c *checker) array(r *Rule, start int) breach {
 	n := int64(count)
 	switch {
 	case n < r.MinItems:
-		return broken(r, badMinItems, start, 0)
+		return broken(r, badMinItems, start)
 	case r.MaxItems != nil && n > *r.MaxItems:
-		return broken(r, badMaxItems, start, 0)
+		return broken(r, badMaxItems, start)
 	case r.PrefixItems == nil && r.Items == nil && r.Contains == nil && !r.UniqueItems:
 		return breach{}
 	}
 	var (
 		contained int64
-		seen      = map[string]int{}
-		identity  []byte
+		seen      = map[uint64]element{}
 	)
 	for i := range int(n) {
 		item := r.Items
@@ -22,36 +21,26 @@ func (c *checker) array(r *Rule, start int) breach {
 			item = r.PrefixItems[i]
 		}
 		if b := c.check(item, pos); b.keyword != holds {
-			return b.within(start)
+			return b
 		}
 		if r.Contains != nil && c.holds(r.Contains, pos) {
 			contained++
 		}
 		if r.UniqueItems && n > 1 {
-			identity, _ = appendIdentity(identity[:0], c.src, pos)
-			if first, ok := seen[string(identity)]; ok {
-				return broken(r, badUnique, pos, first)
+			if earlier, ok := c.repeats(seen, element{i, pos}); ok {
+				return breach{rule: r, keyword: badUnique, pos: pos, repeated: earlier}
 			}
-			seen[string(identity)] = i
 		}
 		pos = c.skip(pos)
 	}
 	switch {
 	case r.Contains == nil:
 	case contained < r.MinContains:
-		return broken(r, badMinContains, start, 0)
+		return broken(r, badMinContains, start)
 	case r.MaxContains != nil && contained > *r.MaxContains:
-		return broken(r, badMaxContains, start, 0)
+		return broken(r, badMaxContains, start)
 	}
 	return breach{}
-}
-
-// within notes on a wrong constant which container it is a child of. See closeness.
-func (b breach) within(start int) breach {
-	if b.keyword == badEnum && b.n == 0 {
-		b.n = start + 1
-	}
-	return b
 }
 
 // skip passes over an item and counts that as work.
@@ -66,9 +55,9 @@ func (c *checker) object(r *Rule, start int) breach {
 	n := int64(count)
 	switch {
 	case n < r.MinProperties:
-		return broken(r, badMinProperties, start, 0)
+		return broken(r, badMinProperties, start)
 	case r.MaxProperties != nil && n > *r.MaxProperties:
-		return broken(r, badMaxProperties, start, 0)
+		return broken(r, badMaxProperties, start)
 	}
 	if r.Properties != nil || r.PatternProperties != nil || r.AdditionalProperties != nil || r.PropertyNames != nil {
 		if b := c.entries(r, start); b.keyword != holds {
@@ -76,10 +65,8 @@ func (c *checker) object(r *Rule, start int) breach {
 		}
 	}
 	c.steps += int(n) * min(1, len(r.Required)+len(r.Dependents))
-	for i, key := range r.Required {
-		if find(c.src, start, key) < 0 {
-			return broken(r, badRequired, start, i)
-		}
+	if _, missing := c.missingKey(r, start); missing {
+		return broken(r, badRequired, start)
 	}
 	for _, dependent := range r.Dependents {
 		if find(c.src, start, dependent.Key) < 0 {
@@ -92,6 +79,16 @@ func (c *checker) object(r *Rule, start int) breach {
 	return breach{}
 }
 
+// missingKey returns the first key that r requires and the object at start lacks.
+func (c *checker) missingKey(r *Rule, start int) (key string, missing bool) {
+	for _, key := range r.Required {
+		if find(c.src, start, key) < 0 {
+			return key, true
+		}
+	}
+	return "", false
+}
+
 // entries looks at constants first, so that the wrong variant of a union fails on its tag.
 func (c *checker) entries(r *Rule, start int) breach {
 	for _, constants := range [2]bool{true, false} {
@@ -101,7 +98,7 @@ func (c *checker) entries(r *Rule, start int) breach {
 			declared := r.Properties[key]
 			if constants == (declared != nil && len(declared.Enum) == 1) {
 				if b := c.entry(r, declared, key, pos, value); b.keyword != holds {
-					return b.within(start)
+					return b
 				}
 			}
 			if n > 1 {
@@ -114,7 +111,7 @@ func (c *checker) entries(r *Rule, start int) breach {
 
 func (c *checker) entry(r, declared *Rule, key string, pos, value int) breach {
 	if !c.holds(r.PropertyNames, pos) {
-		return broken(r, badKeyName, pos, 0)
+		return broken(r, badKeyName, pos)
 	}
 	if b := c.check(declared, value); b.keyword != holds {
 		return b
@@ -133,7 +130,7 @@ func (c *checker) entry(r, declared *Rule, key string, pos, value int) breach {
 	case !additional || r.AdditionalProperties == nil:
 		return breach{}
 	case r.AdditionalProperties.Except == AnyKind:
-		return broken(r, badKey, pos, 0)
+		return broken(r, badKey, pos)
 	}
 	return c.check(r.AdditionalProperties, value)
 }

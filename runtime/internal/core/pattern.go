@@ -3,11 +3,13 @@ package core
 import (
 	"regexp"
 	"sync"
-	"time"
+
+	"github.com/protogen/protogen/runtime/internal/regex"
 )
 
-// BacktrackBudget is the time that one message may spend in backtracking patterns.
-const BacktrackBudget = time.Second
+// patternReserve is how many steps the extended patterns of one message may take, beyond
+// those in proportion to their texts.
+const patternReserve = 100_000_000
 
 // A Pattern is an ECMA-262 regular expression, in the fastest form that means the same.
 type Pattern struct {
@@ -17,43 +19,43 @@ type Pattern struct {
 	fixed []fixedWord
 	size  int
 
-	linear    func() *regexp.Regexp
-	backtrack func(string) (bool, error)
+	linear   func() *regexp.Regexp
+	extended func() matcher
 }
+
+// A matcher is [regex.Regexp.Match]. As a function, it is linked only where a pattern needs it.
+type matcher func(s string, reserve int64) (matched bool, left int64)
 
 // LinearPattern matches by expr, a translation of source for package regexp.
 func LinearPattern(source, expr string) *Pattern {
 	return &Pattern{source: source, linear: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
 }
 
-// BacktrackPattern matches by a function that fails where it takes too long.
-func BacktrackPattern(source string, match func(string) (bool, error)) *Pattern {
-	return &Pattern{source: source, backtrack: match}
+// ExtendedPattern matches by what expr gives, a translation of source for package regex.
+func ExtendedPattern(source string, expr func() string) *Pattern {
+	return &Pattern{source: source, extended: sync.OnceValue(func() matcher { return regex.MustCompile(expr()).Match })}
 }
 
-// MatchString reports whether s matches p, and false where finding out takes too long.
+// MatchString reports whether s matches p, and false where finding out takes too much work.
 func (p *Pattern) MatchString(s string) bool {
-	var spent time.Duration
-	ok, _ := p.match(s, &spent)
+	ok, _, _ := p.match(s, 0)
 	return ok
 }
 
-// match adds the time that backtracking takes to spent, and fails past the budget.
-func (p *Pattern) match(s string, spent *time.Duration) (bool, *Fault) {
+// match is given how much of the message's reserve is spent, and returns how much is spent afterwards.
+func (p *Pattern) match(s string, spent int64) (ok bool, _ int64, _ *Fault) {
 	switch {
 	case p.fixed != nil:
-		return p.matchFixed(s), nil
+		return p.matchFixed(s), spent, nil
 	case p.linear != nil:
-		return p.linear().MatchString(s), nil
+		return p.linear().MatchString(s), spent, nil
 	}
-	if *spent <= BacktrackBudget {
-		began := time.Now()
-		ok, err := p.backtrack(s)
-		*spent += time.Since(began)
-		if err == nil {
-			return ok, nil
-		}
-		*spent += BacktrackBudget
+	ok, left := p.extended()(s, patternReserve-spent)
+	if left < 0 {
+		return false, patternReserve, faultf(Limit, 0, "matching pattern %s exceeds the limit of work or memory", p.quoted())
 	}
-	return false, faultf(Limit, 0, "matching pattern %s exceeds the limit of time or memory", quote(p.source))
+	return ok, patternReserve - left, nil
 }
+
+// quoted shows p in a message as the schema has it, cut to a readable length.
+func (p *Pattern) quoted() string { return "/" + shorten(p.source, 200) + "/" }

@@ -65,10 +65,11 @@ type Format struct {
 
 // prepared is the parsed form of a rule's JSON.
 type prepared struct {
-	enum       map[string]bool
-	enumKinds  Kind
-	bounds     []bound
-	multipleOf number
+	enum        map[string]bool
+	enumKinds   Kind
+	longestEnum int
+	bounds      []bound
+	multipleOf  number
 }
 
 // A bound fails the numbers that compare with it as side, or as equal where it is exclusive.
@@ -79,12 +80,24 @@ type bound struct {
 	message   string
 }
 
+// brokenBound returns the first bound that n is beyond, or nil.
+func (p *prepared) brokenBound(n number) *bound {
+	for i := range p.bounds {
+		limit := &p.bounds[i]
+		if side := n.compare(limit.number); side == limit.side || (side == 0 && limit.exclusive) {
+			return limit
+		}
+	}
+	return nil
+}
+
 func (r *Rule) parsed() *prepared {
 	r.once.Do(func() {
 		p := &prepared{enum: make(map[string]bool, len(r.Enum)), multipleOf: parseNumber(r.MultipleOf)}
 		for _, text := range r.Enum {
 			if raw, f := AppendFromJSON(nil, []byte(text), Loosest()); f == nil {
-				p.enum[Identity(Borrow(raw))] = true
+				identity := Identity(Borrow(raw))
+				p.enum[identity], p.longestEnum = true, max(p.longestEnum, len(identity))
 				p.enumKinds |= KindAt(Borrow(raw), 0)
 			}
 		}
