@@ -1,172 +1,322 @@
 package core
 
 import (
-	"bytes"
-	"errors"
-	"io"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/protogen/protogen/runtime/internal/decimal"
+	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
-// A jsonReader turns JSON text into CBOR. It leaves duplicate keys and the range of
-// numbers to the CBOR checks that follow it.
-type jsonReader struct {
-	text    bytes.Buffer
-	tokens  jsontext.Decoder
-	out     []byte
-	start   int
-	scratch []byte
-	limits  Limits
+// A converter turns JSON text into CBOR in its shortest form. It leaves duplicate keys, the number
+// of items and the range of numbers to the CBOR checks that follow it.
+//
+// Its methods return where the text goes on, or -1 once they have set fault.
+type converter struct {
+	jsonText
+	out    jsonBuffer
+	limits *Limits
+	end    int // the most that out may hold
+	mend   bool
+	notes  Notes
+	fault  *Fault
+	inside []string // the path of the fault, backwards
 }
 
-var jsonReaders = sync.Pool{New: func() any { return new(jsonReader) }}
+// Notes tell where CBOR differs from the JSON that it was made from. Each list is in the order of the CBOR.
+type Notes struct {
+	// Mended holds where each key or string starts in which U+FFFD stands for half a surrogate pair.
+	Mended  []int
+	rounded []rounding
+}
 
-// keptScratch is the largest buffer that stays in a pool.
-const keptScratch = 64 << 10
+// A rounding is a float that is not all of its JSON number.
+type rounding struct {
+	at int
+	jsonNumber
+}
 
-// AppendFromJSON appends the CBOR for one JSON value.
+// AppendFromJSON appends the CBOR for one JSON value, with the nearest float for a number that CBOR cannot hold.
+// It may write to all of dst's capacity.
 func AppendFromJSON(dst, text []byte, limits Limits) ([]byte, *Fault) {
-	r := jsonReaders.Get().(*jsonReader) //nolint:errcheck // the pool holds nothing else
-	r.out, r.start, r.limits = dst, len(dst), limits
-	r.read(text)
-	f := r.value(limits.MaxDepth)
-	if f == nil {
-		if rest := bytes.TrimLeft(text[r.tokens.InputOffset():], " \t\r\n"); len(rest) > 0 {
-			f = faultf(Malformed, len(text)-len(rest), "more text follows the JSON value")
-		}
-	}
-	dst, r.out = r.out, nil
-	if r.read(nil); cap(r.scratch) <= keptScratch {
-		jsonReaders.Put(r)
-	}
+	dst, _, f := ConvertJSON(dst, text, &limits, false)
 	return dst, f
 }
 
-// read points the tokenizer at text. It reads a bytes.Buffer in place.
-func (r *jsonReader) read(text []byte) {
-	r.text = *bytes.NewBuffer(text)
-	r.tokens.Reset(&r.text, jsontext.AllowDuplicateNames(true))
+// ConvertJSON is AppendFromJSON with notes, whose offsets are in the result. Where mend is set, half a
+// surrogate pair is no fault.
+func ConvertJSON(dst, text []byte, limits *Limits, mend bool) ([]byte, Notes, *Fault) {
+	c := converter{limits: limits, mend: mend}
+	c.reset(Borrow(text))
+	c.out.adopt(slices.Grow(dst, min(len(text), int(min(limits.MaxBytes, math.MaxInt32/2)))+2*windowSize))
+	c.end = int(min(int64(len(dst))+int64(limits.MaxBytes), math.MaxInt))
+	if end := c.value(c.token(0), limits.MaxDepth); end >= 0 && c.token(end) < len(text) {
+		c.fault = faultf(Malformed, c.token(end), "more text follows the JSON value")
+	}
+	if len(c.inside) > 0 {
+		slices.Reverse(c.inside)
+		c.fault.Path = "/" + strings.Join(c.inside, "/")
+	}
+	return c.out.bytes(), c.notes, c.fault
 }
 
-func (r *jsonReader) value(depth int32) *Fault {
-	if uint64(len(r.out)-r.start) > uint64(r.limits.MaxBytes) {
-		return faultf(Limit, int(r.tokens.InputOffset()), "message exceeds the limit of %d bytes", r.limits.MaxBytes)
+// value converts the value that starts at pos, below which depth more levels may lie.
+func (c *converter) value(pos int, depth int32) int {
+	if c.out.n > c.end {
+		c.fault = faultf(Limit, pos, "message exceeds the limit of %d bytes", c.limits.MaxBytes)
+		return -1
 	}
-	kind := r.tokens.PeekKind()
-	if kind == '{' || kind == '[' {
-		return r.container(kind, depth)
-	}
-	raw, err := r.tokens.ReadValue()
-	if err != nil {
-		return r.syntax(err)
-	}
-	switch kind {
+	c.out.room(0)
+	w, out := c.at(pos), c.out.at(c.out.n)
+	switch w[0] {
 	case '"':
-		text := raw[1 : len(raw)-1]
-		if bytes.IndexByte(text, '\\') >= 0 {
-			r.scratch, _ = jsontext.AppendUnquote(r.scratch[:0], raw) // ReadValue has checked it
-			text = r.scratch
-		}
-		r.out = appendText(r.out, Borrow(text))
-	case '0':
-		r.out = appendJSONNumber(r.out, Borrow(raw))
+		return c.text(pos)
+	case '{':
+		return c.object(pos, depth)
+	case '[':
+		return c.array(pos, depth)
 	case 't':
-		r.out = append(r.out, itemTrue)
+		return c.literal(pos, "true", itemTrue)
 	case 'f':
-		r.out = append(r.out, itemFalse)
-	default:
-		r.out = append(r.out, itemNull)
+		return c.literal(pos, "false", itemFalse)
+	case 'n':
+		return c.literal(pos, "null", itemNull)
 	}
-	return nil
+	if n, size := decimal.Natural(w); size > 0 {
+		c.out.n += len(appendHead(out[:0], majorUint, n))
+		return pos + size
+	}
+	return c.number(pos)
 }
 
-// appendJSONNumber keeps a 64-bit integer exact, unless it has an exponent, as a float's JSON has.
-func appendJSONNumber(dst []byte, text string) []byte {
-	if whole, fraction, ok := strings.Cut(text, "."); ok && strings.Trim(fraction, "0") == "" {
-		text = whole
+func (c *converter) literal(pos int, word string, item byte) int {
+	for i := 1; i < len(word); i++ {
+		if c.byteAt(pos+i) != word[i] {
+			return c.unexpected(pos+i, "the rest of "+word)
+		}
 	}
-	n := parseNumber(text)
+	c.out.at(c.out.n)[0] = item
+	c.out.n++
+	return pos + len(word)
+}
+
+func (c *converter) number(pos int) int {
+	n, end := c.numberAt(pos)
 	switch {
-	case !n.exact || n.magnitude <= MaxSafeInteger:
-	case n.String() == text:
-		return n.appendIdentity(dst)
-	case n.float == math.MinInt64 && !strings.ContainsAny(text, ".eE"):
-		n.float = math.Nextafter(n.float, math.Inf(-1)) // it must not round into the range of int64
+	case end == ^pos:
+		return c.unexpected(pos, "a value")
+	case end < 0 && ^end == len(c.src):
+		return c.invalid(pos, msgTextCut)
+	case end < 0:
+		return c.unexpected(^end, "a digit")
+	case n.loss != lossless:
+		c.notes.rounded = append(c.notes.rounded, rounding{c.out.n, n})
 	}
-	return appendFloat(dst, n.float)
+	c.out.n += len(n.appendCBOR(c.out.at(c.out.n)[:0]))
+	return end
 }
 
-func (r *jsonReader) container(kind jsontext.Kind, depth int32) *Fault {
-	if _, err := r.tokens.ReadToken(); err != nil {
-		return r.syntax(err)
-	}
-	major, closer := byte(majorArray), jsontext.Kind(']')
-	if kind == '{' {
-		major, closer = majorMap, '}'
-	}
-	at := len(r.out)
-	r.out = append(r.out, major)
-	var n uint64
-	for ; r.tokens.PeekKind() != closer; n++ {
-		if depth == 0 {
-			return r.here(tooDeep(0, r.limits.MaxDepth))
-		}
-		if major == majorMap {
-			if f := r.value(0); f != nil {
-				return f
+// text converts the string at pos, with room for a window.
+func (c *converter) text(pos int) int {
+	w, out := c.at(pos), c.out.at(c.out.n)
+	for i := 1; i < 24; i += 8 {
+		word := wordOf(w, i)
+		binary.LittleEndian.PutUint64(out[i:], word)
+		if found := quoted.Special(word); found != 0 {
+			end := i + bits.TrailingZeros64(found)/8
+			if w[end%windowSize] != '"' {
+				break
 			}
+			out[0] = majorText + byte(end-1)
+			c.out.n += end
+			return pos + end + 1
 		}
-		if f := r.value(depth - 1); f != nil {
-			return f
+	}
+	return c.longText(pos + 1)
+}
+
+func (c *converter) longText(pos int) int {
+	const guess = 2 // the size of the head
+	start := c.out.n
+	c.out.n += guess
+	for {
+		read, written, stop := quoted.Unquote(c.out.buf[c.out.n:], c.src[pos:])
+		pos, c.out.n = pos+read, c.out.n+written
+		switch {
+		case stop == quoted.Closed:
+			c.setHead(start, guess, majorText, c.out.n-start-guess)
+			return pos
+		case stop == quoted.Full:
+			c.out.grow(0)
+		case stop == quoted.HalfSurrogate && c.mend:
+			if mended := c.notes.Mended; len(mended) == 0 || mended[len(mended)-1] != start {
+				c.notes.Mended = append(mended, start)
+			}
+			pos, c.out.n = pos+quoted.UnitSize, c.out.n+utf8.EncodeRune(c.out.buf[c.out.n:], utf8.RuneError)
+		default:
+			return c.invalid(pos, stringFaults[stop])
 		}
 	}
-	if _, err := r.tokens.ReadToken(); err != nil {
-		return r.syntax(err)
-	}
-	if n < 24 {
-		r.out[at] |= byte(n)
-		return nil
-	}
+}
+
+const msgTextCut = "the text ends too early"
+
+var stringFaults = [...]string{
+	quoted.Cut:           msgTextCut,
+	quoted.Control:       "a control character in a string must be escaped",
+	quoted.BadEscape:     "a backslash starts no valid escape",
+	quoted.HalfSurrogate: "an escape is half a surrogate pair",
+	quoted.BadUTF8:       msgUTF8,
+}
+
+// setHead writes the head of the last item of out, for which left bytes were left at start.
+func (c *converter) setHead(start, left int, major byte, n int) {
 	var scratch [9]byte
-	r.out = slices.Replace(r.out, at, at+1, appendHead(scratch[:0], major, n)...)
-	return nil
+	head := appendHead(scratch[:0], major, uint64(n))
+	if shift := len(head) - left; shift != 0 {
+		c.out.room(0)
+		copy(c.out.buf[start+len(head):], c.out.buf[start+left:c.out.n])
+		c.out.n += shift
+		c.notes.shift(start, shift)
+	}
+	for i, b := range head {
+		c.out.buf[start+i] = b
+	}
 }
 
-func (r *jsonReader) here(f *Fault) *Fault {
-	f.Offset, f.Path = int(r.tokens.InputOffset()), string(r.tokens.StackPointer())
-	return f
+// shift moves the notes of the items after start.
+func (n *Notes) shift(start, by int) {
+	for i := len(n.Mended) - 1; i >= 0 && n.Mended[i] > start; i-- {
+		n.Mended[i] += by
+	}
+	for i := len(n.rounded) - 1; i >= 0 && n.rounded[i].at > start; i-- {
+		n.rounded[i].at += by
+	}
 }
 
-func (r *jsonReader) syntax(err error) *Fault {
-	f := r.here(&Fault{Cause: Malformed})
-	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		f.Offset, f.Path, err = int(syntactic.ByteOffset), string(syntactic.JSONPointer), syntactic.Err
+// close ends the container that starts at start of out and closes at pos of the text.
+func (c *converter) close(pos, start int, major byte, n int) int {
+	if n < 24 {
+		c.out.buf[start] = major | byte(n)
+	} else {
+		c.setHead(start, 1, major, n)
 	}
-	if f.Message = "invalid JSON: " + err.Error(); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		f.Message = "invalid JSON: the text ends too early"
+	return pos + 1
+}
+
+func (c *converter) array(pos int, depth int32) int {
+	start := c.out.n
+	c.out.n++
+	if next := c.token(pos + 1); c.byteAt(next) == ']' {
+		return c.close(next, start, majorArray, 0)
+	} else if depth == 0 {
+		c.fault = tooDeep(pos+1, c.limits.MaxDepth)
+		return -1
 	}
-	return f
+	for n := 1; ; n++ {
+		at := c.token(pos + 1)
+		if end := c.value(at, depth-1); end >= 0 {
+			pos = c.token(end)
+		} else if n > 1 && c.byteAt(at) == ']' {
+			return c.invalid(pos, msgLastComma)
+		} else if at < len(c.src) {
+			return c.within(strconv.Itoa(n - 1))
+		} else {
+			return -1
+		}
+		switch c.byteAt(pos) {
+		case ',':
+		case ']':
+			return c.close(pos, start, majorArray, n)
+		default:
+			return c.unexpected(pos, "a comma or ]")
+		}
+	}
+}
+
+const msgLastComma = "a comma has nothing after it"
+
+func (c *converter) object(pos int, depth int32) int {
+	start := c.out.n
+	c.out.n++
+	if next := c.token(pos + 1); c.byteAt(next) == '}' {
+		return c.close(next, start, majorMap, 0)
+	} else if depth == 0 {
+		c.fault = tooDeep(pos+1, c.limits.MaxDepth)
+		return -1
+	}
+	for n := 1; ; n++ {
+		at, key := c.token(pos+1), c.out.n
+		if first := c.byteAt(at); first == '}' {
+			return c.invalid(pos, msgLastComma)
+		} else if first != '"' {
+			return c.unexpected(at, "a key in double quotes")
+		}
+		c.out.room(0)
+		if pos = c.text(at); pos < 0 {
+			return -1
+		}
+		if pos = c.token(pos); c.byteAt(pos) == ':' {
+			pos = c.value(c.token(pos+1), depth-1)
+		} else {
+			pos = c.unexpected(pos, "a colon")
+		}
+		if pos < 0 {
+			name, _ := textAt(Borrow(c.out.bytes()), key)
+			return c.within(Token(name))
+		}
+		switch pos = c.token(pos); c.byteAt(pos) {
+		case ',':
+		case '}':
+			return c.close(pos, start, majorMap, n)
+		default:
+			return c.unexpected(pos, "a comma or }")
+		}
+	}
+}
+
+// within notes that the fault lies in the child with this token.
+func (c *converter) within(token string) int {
+	c.inside = append(c.inside, token)
+	return -1
+}
+
+func (c *converter) invalid(pos int, message string) int {
+	c.fault = &Fault{Cause: Malformed, Offset: pos, Message: "invalid JSON: " + message}
+	return -1
+}
+
+func (c *converter) unexpected(pos int, want string) int {
+	got, size := utf8.DecodeRuneInString(c.src[pos:])
+	switch {
+	case size == 0:
+		return c.invalid(pos, msgTextCut)
+	case got == '\ufeff':
+		return c.invalid(pos, "expected "+want+", not a byte order mark")
+	}
+	return c.invalid(pos, "expected "+want+", not "+quote(c.src[pos:pos+size]))
 }
 
 // InJSON moves f from its offset in cbor to the same item of text, which cbor was made from.
 func InJSON(f *Fault, cbor string, text []byte) *Fault {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
-	skipClosers := func() {
-		for kind := tokens.PeekKind(); kind == '}' || kind == ']'; kind = tokens.PeekKind() {
-			_, _ = tokens.ReadToken() // the text was read whole before
-		}
-	}
-	for pos := 0; pos >= 0 && pos < f.Offset; skipClosers() {
+	const between = " \t\r\n,:]}"
+	rest := strings.TrimLeft(Borrow(text), between)
+	for pos := 0; pos >= 0 && pos < f.Offset && rest != ""; rest = strings.TrimLeft(rest, between) {
 		major, n, next := head(cbor, pos)
-		if pos = next; major == majorText {
-			pos += int(n)
+		switch pos = next; major {
+		case majorText:
+			pos, rest = pos+int(n), rest[stringEnd(rest, 0):]
+		case majorArray, majorMap:
+			rest = rest[1:]
+		default:
+			rest = rest[scalarEnd(rest, 0):]
 		}
-		_, _ = tokens.ReadToken()
 	}
-	f.Offset = len(text) - len(bytes.TrimLeft(text[tokens.InputOffset():], " \t\r\n,:"))
+	f.Offset = len(text) - len(rest)
 	return f
 }

@@ -20,6 +20,7 @@ type KeyTable struct {
 	Open bool
 
 	index atomic.Pointer[keyIndex]
+	json  atomic.Pointer[jsonKeys]
 }
 
 // A keyIndex is the searchable form of a KeyTable.

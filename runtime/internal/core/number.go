@@ -2,10 +2,10 @@ package core
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/big"
 	"strconv"
-	"strings"
 )
 
 // A number is an exact 64-bit integer, or failing that a float.
@@ -36,27 +36,21 @@ func numberOf(f float64) number {
 
 // parseNumber reads a JSON number. One too large for a float64 becomes infinite.
 func parseNumber(text string) number {
-	if digits, negative := strings.CutPrefix(text, "-"); !strings.ContainsAny(digits, ".eE") {
-		switch n, err := strconv.ParseUint(digits, 10, 64); {
-		case err != nil:
-		case !negative:
-			return number{float: float64(n), magnitude: n, exact: true}
-		case n > 0 && n <= 1<<63:
-			return number{float: -float64(n), magnitude: n, negative: true, exact: true}
-		}
+	n := readNumber(text)
+	if (n.exact && !n.asFloat) || (!n.exact && n.float == math.MinInt64) { // it must not round into the range of int64
+		return n.number
 	}
-	f, _ := strconv.ParseFloat(text, 64)
-	return numberOf(f)
+	return numberOf(n.float)
 }
 
 func (a number) compare(b number) int {
 	switch {
 	case a.float != b.float || (!a.exact && !b.exact):
 		return cmp.Compare(a.float, b.float)
-	case !a.exact: // a is 2^64, to which b was rounded up
-		return 1
+	case !a.exact: // a lies just outside the integers of 64 bits, and b was rounded to it
+		return cmp.Compare(a.float, 0)
 	case !b.exact:
-		return -1
+		return cmp.Compare(0, b.float)
 	case a.negative:
 		return cmp.Compare(b.magnitude, a.magnitude)
 	}
@@ -91,4 +85,9 @@ func (a number) appendIdentity(dst []byte) []byte {
 		return appendHead(dst, majorNegint, a.magnitude-1)
 	}
 	return appendHead(dst, majorUint, a.magnitude)
+}
+
+// appendFloat64 writes f as a float, even where it is whole.
+func appendFloat64(dst []byte, f float64) []byte {
+	return binary.BigEndian.AppendUint64(append(dst, itemFloat64), math.Float64bits(f))
 }

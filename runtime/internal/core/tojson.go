@@ -2,54 +2,57 @@ package core
 
 import (
 	"math"
-	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/protogen/protogen/runtime/internal/decimal"
 )
 
 // AppendJSON appends the checked item raw as compact JSON, with its keys in order.
 func AppendJSON(dst []byte, raw string) []byte {
-	dst, _ = appendJSON(dst, raw, 0)
+	w := jsonWriters.Get().(*JSONWriter) //nolint:errcheck // the pool holds nothing else
+	w.end = math.MaxInt
+	w.convert(raw, 0)
+	dst = w.appendTo(dst)
+	w.release()
 	return dst
 }
 
-func appendJSON(dst []byte, src string, pos int) (_ []byte, end int) {
-	major, n, next := head(src, pos)
-	switch major {
-	case majorUint:
-		return strconv.AppendUint(dst, n, 10), next
-	case majorNegint:
-		return strconv.AppendInt(dst, ^int64(n), 10), next
-	case majorText:
-		dst, _ = jsontext.AppendQuote(dst, src[next:next+int(n)]) // it fails only on bad UTF-8
-		return dst, next + int(n)
-	case majorArray, majorMap:
-		opener, closer := byte('['), byte(']')
-		if major == majorMap {
-			opener, closer = '{', '}'
-		}
-		dst = append(dst, opener)
-		for i := range n {
-			if i > 0 {
-				dst = append(dst, ',')
-			}
-			if dst, next = appendJSON(dst, src, next); major == majorMap {
-				dst, next = appendJSON(append(dst, ':'), src, next)
-			}
-		}
-		return append(dst, closer), next
+// convert writes the checked item at pos, and returns its end.
+func (w *JSONWriter) convert(src string, pos int) int {
+	first := src[pos]
+	major, n, next := first&0xe0, uint64(first&0x1f), pos+1
+	if n >= 24 {
+		_, n, next = head(src, pos)
 	}
-	switch b := src[pos]; b {
-	case itemFalse, itemTrue:
-		return strconv.AppendBool(dst, b == itemTrue), next
-	case itemNull:
-		return append(dst, "null"...), next
+	if major == majorText {
+		w.Text("", src[next:next+int(n)])
+		return next + int(n)
+	}
+	w.room(0)
+	switch out := w.at(w.n); {
+	case major == majorUint:
+		w.endValue(decimal.PutUint(out, 0, n))
+	case major == majorNegint:
+		w.endValue(decimal.PutInt(out, ^int64(n)))
+	case major == majorArray:
+		out[0] = '['
+		for w.n++; n > 0; n-- {
+			next = w.convert(src, next)
+		}
+		w.close(']')
+	case major == majorMap:
+		out[0] = '{'
+		for w.n++; n > 0; n-- {
+			next = w.convert(src, next)
+			w.buf[w.n-1] = ':'
+			next = w.convert(src, next)
+		}
+		w.close('}')
+	case first == itemNull:
+		w.Null("")
+	case first == itemFalse || first == itemTrue:
+		w.Bool("", first == itemTrue)
 	default:
-		f := floatOf(b, n)
-		if math.Abs(f) > MaxSafeInteger {
-			// Written out, its shortest digits would read back as another, exact integer.
-			return strconv.AppendFloat(dst, f, 'e', -1, 64), next
-		}
-		return jsontext.AppendFloat(dst, f, 64), next
+		w.endValue(decimal.PutFloat(out, floatOf(first, n)))
 	}
+	return next
 }

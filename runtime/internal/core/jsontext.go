@@ -1,0 +1,130 @@
+package core
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"github.com/protogen/protogen/runtime/internal/decimal"
+)
+
+// A window is a stretch of text that is read or written by words, with no test for its end.
+type window = decimal.Window
+
+const windowSize = len(window{})
+
+// A jsonText is input that reads as if zeros followed it. No token holds a zero, so each ends there by itself.
+type jsonText struct {
+	src string
+	// tail holds the text from tailAt on, and a window of zeros.
+	tail   [2 * windowSize]byte
+	tailAt int
+}
+
+func (t *jsonText) reset(src string) {
+	t.src, t.tailAt = src, max(len(src)-windowSize, 0)
+	n := copy(t.tail[:windowSize], src[t.tailAt:])
+	*(*window)(t.tail[n:]) = window{}
+}
+
+// at returns the window at pos, which is from 0 to the text's length. Nobody may write to it.
+func (t *jsonText) at(pos int) *window {
+	if pos < t.tailAt {
+		return (*window)(unsafe.Add(unsafe.Pointer(unsafe.StringData(t.src)), pos))
+	}
+	return (*window)(unsafe.Add(unsafe.Pointer(&t.tail), pos-t.tailAt))
+}
+
+// byteAt returns 0 past the end.
+func (t *jsonText) byteAt(pos int) byte {
+	if uint(pos) < uint(len(t.src)) {
+		return t.src[pos]
+	}
+	return 0
+}
+
+func wordOf(w *window, at int) uint64 { return binary.LittleEndian.Uint64(w[at:]) }
+
+// token returns where the first token from pos on starts.
+func (t *jsonText) token(pos int) int {
+	if uint(pos) < uint(len(t.src)) && t.src[pos] > ' ' {
+		return pos
+	}
+	return t.skipSpace(pos)
+}
+
+// skipSpace takes each white character together with the spaces after it, as indentation has them.
+func (t *jsonText) skipSpace(pos int) int {
+	const spaces = ' ' * 0x0101010101010101
+	for {
+		w := t.at(pos)
+		if c := w[0]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
+			return pos
+		}
+		if others := wordOf(w, 1) ^ spaces; others != 0 {
+			pos += 1 + bits.TrailingZeros64(others)/8
+		} else if others = wordOf(w, 9) ^ spaces; others != 0 {
+			pos += 9 + bits.TrailingZeros64(others)/8
+		} else {
+			pos += 17 + bits.TrailingZeros64(wordOf(w, 17)^spaces)/8
+		}
+	}
+}
+
+// A jsonBuffer is output with room for windows after its end.
+type jsonBuffer struct {
+	buf []byte // as long as its capacity
+	n   int
+	// idle counts the messages in a row that used little of a large buffer.
+	idle int
+}
+
+// room sees to it that two windows fit after size more bytes.
+func (b *jsonBuffer) room(size int) {
+	if len(b.buf)-b.n < size+2*windowSize {
+		b.grow(size)
+	}
+}
+
+//go:noinline
+func (b *jsonBuffer) grow(size int) {
+	grown := make([]byte, max(b.n+size, 2*b.n)+8*windowSize)
+	copy(grown, b.buf[:b.n])
+	b.buf = grown
+}
+
+// at returns the window at n, for which room was made.
+func (b *jsonBuffer) at(n int) *window {
+	return (*window)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b.buf)), n))
+}
+
+func (b *jsonBuffer) bytes() []byte { return b.buf[:b.n] }
+
+// adopt takes the result of appending to bytes.
+func (b *jsonBuffer) adopt(bytes []byte) { b.buf, b.n = bytes[:cap(bytes)], len(bytes) }
+
+// A buffer of up to keptScratch bytes stays in its pool. A larger one
+// stays until idleLimit messages in a row have used less than a quarter of it.
+const (
+	keptScratch = 64 << 10
+	idleLimit   = 16
+)
+
+// recycle empties b for another message.
+func (b *jsonBuffer) recycle() {
+	if len(b.buf) <= keptScratch || b.n >= len(b.buf)/4 {
+		b.idle = 0
+	} else if b.idle++; b.idle == idleLimit {
+		b.buf, b.idle = nil, 0
+	}
+	b.n = 0
+}
+
+// fitsAsCBOR reports whether JSON of the given size is sure to be within the limit as CBOR. growth is
+// what its floats may add. Otherwise only long text grows, by the bytes of its head less its quotes.
+func fitsAsCBOR(size int, growth int64, limits *Limits) bool {
+	return int64(size)+int64(size)/256+growth <= int64(limits.MaxBytes)
+}
+
+// floatGrowth is the most by which a number is longer in CBOR than in JSON.
+const floatGrowth = 8

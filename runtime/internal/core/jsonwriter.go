@@ -1,0 +1,336 @@
+package core
+
+import (
+	"math"
+	"sync"
+
+	"github.com/protogen/protogen/runtime/internal/decimal"
+	"github.com/protogen/protogen/runtime/internal/quoted"
+)
+
+// A JSONWriter writes one message as JSON for generated code. It succeeds, with the bytes that converting
+// the message's CBOR would give, or gives up without a reason, which the Encoder then finds.
+//
+// Each value is written with key, the literal text before it, and with a comma after it.
+// A closing bracket takes the place of the last comma.
+type JSONWriter struct {
+	jsonBuffer
+	limits Limits
+	end    int // the most that the buffer may hold, or -1 after giving up
+	depth  int32
+	growth int64 // see fitsAsCBOR
+
+	// The parts that go by way of CBOR follow each other in cbor, so that
+	// what encoder remembers of one is not taken for another.
+	encoder     Encoder
+	cbor        jsonBuffer
+	usesEncoder bool
+}
+
+var jsonWriters = sync.Pool{New: func() any { return new(JSONWriter) }}
+
+// StartJSONWriter returns a writer for one message. FinishJSONWriter must follow.
+func StartJSONWriter(limits *Limits) *JSONWriter {
+	w := jsonWriters.Get().(*JSONWriter) //nolint:errcheck // the pool holds nothing else
+	w.limits, w.depth, w.growth = *limits, limits.MaxDepth, 0
+	w.end = int(min(uint64(limits.MaxBytes), math.MaxInt))
+	return w
+}
+
+// FinishJSONWriter appends the message to dst, unless w has given up, and gives up w.
+func FinishJSONWriter(w *JSONWriter, dst []byte) (_ []byte, ok bool) {
+	if ok = w.end >= 0 && w.limits.Invalid == nil && fitsAsCBOR(w.n, w.growth, &w.limits); ok {
+		dst = w.appendTo(dst)
+	}
+	w.release()
+	return dst, ok
+}
+
+func (w *JSONWriter) appendTo(dst []byte) []byte {
+	text := w.buf[:w.n-1]
+	if dst != nil {
+		return append(dst, text...)
+	}
+	dst = make([]byte, len(text))
+	copy(dst, text)
+	return dst
+}
+
+func (w *JSONWriter) release() {
+	if w.usesEncoder {
+		w.encoder, w.usesEncoder = Encoder{}, false
+		w.cbor.recycle()
+	}
+	w.recycle()
+	jsonWriters.Put(w)
+}
+
+// GiveUp ends the attempt. From then on Object and Array return false, which ends the walk of a cyclic value.
+//
+//go:noinline
+func (w *JSONWriter) GiveUp() { w.end = -1 }
+
+// Raw writes literal text, and leaves room for two windows.
+func (w *JSONWriter) Raw(text string) {
+	size := len(text)
+	w.room(size)
+	switch buf, at := w.buf, w.n; {
+	case size > 32:
+		copy(buf[at:], text)
+	case size > 16:
+		movePair(buf, at, text, 0)
+		movePair(buf, at+size-16, text, size-16)
+	case size >= 8:
+		copyWords(buf, at, text)
+	case size >= 4:
+		copyHalves(buf, at, text)
+	default:
+		copyBytes(buf, at, text)
+	}
+	w.n += size
+}
+
+// endValue takes in the value of this size that was put at the end.
+func (w *JSONWriter) endValue(size int) {
+	w.at(w.n + size)[0] = ','
+	w.n += size + 1
+}
+
+// Object opens an object of at most n entries. Where it returns true, EndObject must follow them.
+func (w *JSONWriter) Object(key string, n int) bool { return w.open(key, n, '{') }
+
+// Array opens an array of at most n elements. Where it returns true, EndArray must follow them.
+func (w *JSONWriter) Array(key string, n int) bool { return w.open(key, n, '[') }
+
+func (w *JSONWriter) open(key string, n int, opener byte) bool {
+	if w.n > w.end || uint(n) > uint(w.limits.MaxItems) || w.depth == 0 {
+		w.end = -1
+		return false
+	}
+	w.Raw(key)
+	w.at(w.n)[0] = opener
+	w.n++
+	w.depth--
+	return true
+}
+
+// EndObject closes an object.
+//
+//go:noinline
+func (w *JSONWriter) EndObject() {
+	w.depth++
+	w.close('}')
+}
+
+// EndArray closes an array.
+//
+//go:noinline
+func (w *JSONWriter) EndArray() {
+	w.depth++
+	w.close(']')
+}
+
+func (w *JSONWriter) close(closer byte) {
+	w.room(0)
+	n := w.n
+	if w.at(n - 1)[0] == ',' {
+		n--
+	}
+	*(*[2]byte)(w.at(n)[:]) = [2]byte{closer, ','}
+	w.n = n + 2
+}
+
+// Const writes a scalar that is JSON already.
+//
+//go:noinline
+func (w *JSONWriter) Const(key, value string) {
+	w.Raw(key)
+	w.Raw(value)
+	w.endValue(0)
+}
+
+// Null writes null.
+//
+//go:noinline
+func (w *JSONWriter) Null(key string) {
+	w.Raw(key)
+	w.n += copy(w.at(w.n)[:], "null,")
+}
+
+// Bool writes a boolean.
+func (w *JSONWriter) Bool(key string, v bool) {
+	if w.Raw(key); v {
+		w.n += copy(w.at(w.n)[:], "true,")
+	} else {
+		w.n += copy(w.at(w.n)[:], "false,")
+	}
+}
+
+// Text writes a string.
+func (w *JSONWriter) Text(key, s string) {
+	w.Raw(key)
+	w.at(w.n)[0] = '"'
+	w.n++
+	if size := len(s); size <= 16 && w.copyPlain(s) {
+		w.n += size
+	} else if size > w.end-w.n {
+		w.end = -1
+	} else if out, ok := quoted.Append(w.bytes(), s); ok {
+		w.adopt(out)
+		w.room(0)
+	} else {
+		w.end = -1
+	}
+	*(*[2]byte)(w.at(w.n)[:]) = [2]byte{'"', ','}
+	w.n += 2
+}
+
+// copyPlain puts s, of at most two words, at the end, and reports whether it is ASCII that needs no escape.
+func (w *JSONWriter) copyPlain(s string) bool {
+	buf, at := w.buf, w.n
+	switch size := len(s); {
+	case size >= 8:
+		copyWords(buf, at, s)
+		return quoted.Special(load64(s, 0))|quoted.Special(load64(s, size-8)) == 0
+	case size >= 4:
+		copyHalves(buf, at, s)
+		return quoted.Special(uint64(load32(s, 0))|uint64(load32(s, size-4))<<32) == 0
+	case size > 0:
+		copyBytes(buf, at, s)
+		return quoted.Special(uint64(s[0])|uint64(s[size/2])<<8|uint64(s[size-1])<<16)<<40 == 0
+	}
+	return true
+}
+
+// Key writes a key of a map, which must not be in table where there is one.
+func (w *JSONWriter) Key(table *KeyTable, key string) {
+	if table != nil && table.prepared().find(key) >= 0 {
+		w.end = -1
+	}
+	w.Text("", key)
+	w.buf[w.n-1] = ':'
+}
+
+func (w *JSONWriter) unsafeNumber() {
+	if !w.limits.Wide {
+		w.end = -1
+	}
+}
+
+// Int writes an integer.
+func (w *JSONWriter) Int(key string, n int64) {
+	if n > MaxSafeInteger || n < -MaxSafeInteger {
+		w.unsafeNumber()
+	}
+	w.Raw(key)
+	w.endValue(decimal.PutInt(w.at(w.n), n))
+}
+
+// Uint writes an integer that is not negative.
+func (w *JSONWriter) Uint(key string, n uint64) {
+	if n > MaxSafeInteger {
+		w.unsafeNumber()
+	}
+	w.Raw(key)
+	w.endValue(decimal.PutUint(w.at(w.n), 0, n))
+}
+
+// Float writes a number.
+func (w *JSONWriter) Float(key string, f float64) {
+	switch {
+	case math.Abs(f) <= MaxSafeInteger:
+	case isFinite(f):
+		w.unsafeNumber()
+	default:
+		w.end, f = -1, 0
+	}
+	w.Raw(key)
+	w.endValue(decimal.PutFloat(w.at(w.n), f))
+	w.growth += floatGrowth
+}
+
+// Texts writes an array of strings.
+func (w *JSONWriter) Texts(key string, list []string) {
+	if w.Array(key, len(list)) {
+		for _, s := range list {
+			w.Text("", s)
+		}
+		w.EndArray()
+	}
+}
+
+// Ints writes an array of integers.
+func (w *JSONWriter) Ints(key string, list []int64) {
+	if w.Array(key, len(list)) {
+		for _, n := range list {
+			w.Int("", n)
+		}
+		w.EndArray()
+	}
+}
+
+// Floats writes an array of numbers.
+func (w *JSONWriter) Floats(key string, list []float64) {
+	if w.Array(key, len(list)) {
+		for _, f := range list {
+			w.Float("", f)
+		}
+		w.EndArray()
+	}
+}
+
+// WriteJSONValue writes v, which is valid already and need only fit the limits.
+func WriteJSONValue(w *JSONWriter, key string, v Value) {
+	if len(v.raw) > w.end-w.n || int32(v.depth) > w.depth || v.items > w.limits.MaxItems || (v.wide && !w.limits.Wide) {
+		w.end = -1
+	}
+	w.Raw(key)
+	w.fromCBOR(Raw(v))
+}
+
+func (w *JSONWriter) fromCBOR(item string) {
+	if start := w.n; w.end >= 0 {
+		w.convert(item, 0)
+		w.growth += int64(max(len(item)-(w.n-start-1), 0))
+	}
+}
+
+// BeginCBOR returns an encoder for the next value, and the buffer to append it to. EndCBOR must follow.
+func (w *JSONWriter) BeginCBOR(key string) (*Encoder, []byte) {
+	w.Raw(key)
+	e := w.startedEncoder()
+	if e.depth = w.depth; w.end < 0 {
+		e.end = -1
+	}
+	return e, w.cbor.bytes()
+}
+
+func (w *JSONWriter) startedEncoder() *Encoder {
+	if !w.usesEncoder {
+		w.usesEncoder = true
+		w.encoder.Start(Output{limits: &w.limits})
+	}
+	return &w.encoder
+}
+
+// EndCBOR writes the value that was appended to b.
+func (w *JSONWriter) EndCBOR(b []byte) {
+	if len(b) > w.encoder.end {
+		w.end = -1
+	}
+	w.fromCBOR(Borrow(b[w.cbor.n:]))
+	w.cbor.adopt(b)
+}
+
+// Matches reports whether s matches p.
+func (w *JSONWriter) Matches(p *Pattern, s string) bool {
+	if p.fixed != nil {
+		return p.matchFixed(s)
+	}
+	e := w.startedEncoder()
+	ok := e.Matches(nil, p, s)
+	if e.fault != nil {
+		w.end = -1
+	}
+	return ok
+}
