@@ -70,7 +70,8 @@ type visitKey struct {
 // differing returns the one alternative of the union p that other lacks, and otherwise p.
 // A recursive type that many variants each make nullable is then compared once, not once for each.
 func (d *direction) differing(p, other *model.Schema) *model.Schema {
-	if p.Has(model.Constraints&^(model.KeyAnyOf|model.KeyOneOf)) != 0 {
+	const few = 8 // a larger union is no mere wrapper
+	if p.Has(model.Constraints&^(model.KeyAnyOf|model.KeyOneOf)) != 0 || len(p.AnyOf)+len(p.OneOf)+len(other.AnyOf)+len(other.OneOf) > 2*few {
 		return p
 	}
 	shared := map[solve.Term]bool{}
@@ -92,12 +93,16 @@ func (d *direction) visit(at *site) {
 	}
 	target := d.Of(at.to...)
 	gap := d.And(d.Of(at.from...), target.Not())
-	if d.Find(gap).Empty() || d.Find(at.rejected(gap)).Empty() {
+	if d.Find(gap).Empty() {
 		return
 	}
 	from, to := at.fromAt.Target(), at.toAt.Target()
 	key := visitKey{d.differing(from, to), d.differing(to, from), gap}
-	if d.visited.has(key, at.message) {
+	visited := d.visited.has(key, at.message)
+	if (visited && at.message.explained) || d.Find(at.rejected(gap)).Empty() {
+		return
+	}
+	if visited {
 		at.message.explained = true
 		return
 	}

@@ -19,7 +19,12 @@ const understood = model.Combinators | model.KeyType | model.KeyEnum | model.Key
 
 // Of returns the values that all the schemas accept. A nil schema accepts everything.
 // Each must be one given to New, be reached from one, or only apply such schemas in place.
-func (s *Solver) Of(schemas ...*model.Schema) Term { return s.And(s.each(schemas)...) }
+func (s *Solver) Of(schemas ...*model.Schema) Term {
+	if len(schemas) == 1 {
+		return s.compile(schemas[0])
+	}
+	return s.And(s.each(schemas)...)
+}
 
 func (s *Solver) each(schemas []*model.Schema) []Term {
 	terms := make([]Term, len(schemas))

@@ -22,13 +22,13 @@ func (s *Solver) pattern(p *ecma.Pattern) Term {
 		return t
 	}
 	t = s.intern(node{label: label{op: opPattern, kinds: impl.String, text: p.Source}, pattern: p})
-	if p.Backtrack {
+	if p.Extended {
 		tokens := patternToken.FindAllString(p.Source, -1)
 		if exact, ok := s.splitLookahead(tokens); ok {
 			t = exact
 		} else if exact, ok := s.splitCount(tokens); ok {
 			t = exact
-		} else if wider, err := ecma.Compile(relax(tokens)); err == nil && !wider.Backtrack {
+		} else if wider, err := ecma.Compile(relax(tokens)); err == nil && !wider.Extended {
 			t = s.And(t, s.pattern(wider))
 		}
 	}
@@ -104,7 +104,7 @@ func (s *Solver) splitCount(tokens []string) (Term, bool) {
 	least, errLow := strconv.ParseInt(low, 10, 64)
 	most, errHigh := strconv.ParseInt(cmp.Or(high, strconv.FormatInt(math.MaxInt64, 10)), 10, 64)
 	repeated, err := ecma.Compile("^" + tokens[1] + "*$")
-	if cmp.Or(errLow, errHigh, err) != nil || repeated.Backtrack {
+	if cmp.Or(errLow, errHigh, err) != nil || repeated.Extended {
 		return 0, false
 	}
 	return s.And(s.pattern(repeated), s.atLeast(impl.String, least), s.atMost(impl.String, most)), true

@@ -66,7 +66,7 @@ func (b *search) text() Answer {
 		switch n := b.node(t); {
 		case n.op == opHint:
 			guesses = append(guesses, formatExamples[n.text])
-		case n.op == opFormat || (n.op == opPattern && n.pattern.Backtrack):
+		case n.op == opFormat || (n.op == opPattern && n.pattern.Extended):
 			opaque = append(opaque, t)
 		case n.op != opSize:
 			regular, excluded = append(regular, t), excluded+len(n.values)
@@ -138,7 +138,7 @@ func (b *search) guess(p *product, regular, opaque []Term, least, most int64) An
 		tokens := patternToken.FindAllString(n.text, -1)
 		// Strings that hold what the lookarounds look for are worth a try, to match or to miss.
 		for _, source := range []string{relax(tokens), relax(inlineLookarounds(tokens))} {
-			if like, err := ecma.Compile(source); err == nil && !like.Backtrack && !like.Everything {
+			if like, err := ecma.Compile(source); err == nil && !like.Extended && !like.Everything {
 				if q, err := b.product(append(slices.Clip(regular), b.pattern(like))); err == nil {
 					sources = append(sources, q)
 				}
