@@ -136,11 +136,14 @@ func Validate[T any](codec *Codec[T], v T, options ...Option) (err error) {
 func fromJSON(text []byte, limits *core.Limits, use func(cbor string) *core.Fault) error {
 	s := core.TakeScratch()
 	defer s.Release()
-	var f *core.Fault
-	if s.Bytes, f = core.AppendFromJSON(s.Bytes, text, *limits); f != nil {
+	cbor, notes, f := core.ConvertJSON(s.Bytes, text, limits, false)
+	if s.Bytes = cbor; f != nil {
 		return newError(f)
 	}
-	if f = use(core.Borrow(s.Bytes)); f != nil {
+	if f = use(core.Borrow(cbor)); f == nil {
+		f = notes.Lost(core.Borrow(cbor), limits)
+	}
+	if f != nil {
 		return newError(core.InJSON(f, core.Borrow(s.Bytes), text))
 	}
 	return nil

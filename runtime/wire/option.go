@@ -30,6 +30,7 @@ const (
 	maxMemory
 	wideNumbers
 	keepFloats
+	roundNumbers
 )
 
 // MaxBytes limits a payload, and so a frame without its header, to 0 to 0xffffffff bytes.
@@ -53,6 +54,10 @@ func WideNumbers(allow bool) Option { return toggle(wideNumbers, allow) }
 // Rust's ciborium that read no integer into one. Otherwise a whole number is written as an integer,
 // as JavaScript does. It changes neither JSON nor what a [Value] holds.
 func KeepFloats(keep bool) Option { return toggle(keepFloats, keep) }
+
+// RoundNumbers says whether a [Value] may hold the nearest float64 for an integer of JSON text that is beyond
+// 64 bits and would not be written back the same, such as 100000000000000000001. Otherwise that is refused.
+func RoundNumbers(allow bool) Option { return toggle(roundNumbers, allow) }
 
 func toggle(l limit, on bool) Option {
 	if on {
@@ -104,6 +109,8 @@ func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
 			limits.Wide = o.value == 1
 		case keepFloats:
 			limits.KeepFloats = o.value == 1
+		case roundNumbers:
+			limits.RoundNumbers = o.value == 1
 		}
 		if o.value < 0 || o.value > most {
 			return nil, errorf(ErrLimit, "%s must be from 0 to %d, not %d", name, most, o.value)

@@ -138,6 +138,10 @@ func (t *Type) addBounds(s *model.Schema) bool {
 			continue
 		}
 		test := Test{Op: b.op, Number: string(b.number), Message: "must be " + b.words + " " + string(b.number)}
+		if t.Form == Float && amongWideIntegers(b.number) {
+			expressed = false
+			continue
+		}
 		if t.Form != Float {
 			n, lower := b.number.Rat(), b.op == Below || b.op == BelowOrAt
 			floor := new(big.Int).Div(n.Num(), n.Denom())
@@ -158,6 +162,12 @@ func (t *Type) addBounds(s *model.Schema) bool {
 		t.Tests = append(t.Tests, test)
 	}
 	return expressed
+}
+
+// amongWideIntegers reports whether n lies where a message can tell apart integers that a float64 cannot.
+func amongWideIntegers(n model.Number) bool {
+	f, _ := n.Rat().Float64()
+	return math.Abs(f) >= 1<<53 && f >= math.MinInt64 && f <= 1<<64
 }
 
 func lengthTests(least int64, most *int64, noun string) []Test {

@@ -32,6 +32,10 @@ type Decoder struct {
 	// seen is a stack of the words that structs with many keys need besides their first.
 	seen []uint64
 
+	// notes is set where the payload was JSON.
+	notes   Notes
+	changes []change
+
 	checker checker
 	trials  trials
 }
@@ -88,6 +92,9 @@ func release(d *Decoder) {
 	d.src = ""
 	if d.checker.src != "" || d.trials.used {
 		d.checker, d.trials = checker{}, trials{}
+	}
+	if d.changes != nil || d.notes.rounded != nil || d.notes.Mended != nil {
+		d.changes, d.notes = nil, Notes{}
 	}
 	if cap(d.spare) > keptSlots {
 		d.spare = nil
@@ -254,7 +261,7 @@ func (d *Decoder) number(kinds Kind) number {
 		return number{exact: true}
 	}
 	d.pos = end
-	return numberAt(d.src, d.last)
+	return asDecoded(d, numberAt(d.src, d.last), kinds)
 }
 
 // Int reads an integer.
@@ -317,6 +324,9 @@ func ReadValue(d *Decoder) Value {
 		return Value{}
 	}
 	d.pos, d.undeclared = end, d.undeclared+end-start
+	if d.wide {
+		keepWhole(d)
+	}
 	if d.longhand {
 		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
 	}

@@ -18,6 +18,8 @@ type Encoder struct {
 	depth  int32
 	items  uint32
 	fault  *Fault
+	// wideFloatEnd is where the latest float64 beyond ±2^53 ends.
+	wideFloatEnd int
 	// checker is nil until a rule or a pattern has something to remember.
 	checker *checker
 }
@@ -215,6 +217,7 @@ func (e *Encoder) Float(b []byte, f float64) []byte {
 	case math.Abs(f) <= MaxSafeInteger:
 	case isFinite(f):
 		e.unsafeNumber(b)
+		e.wideFloatEnd = len(b) + len(wideItem{})
 	default:
 		e.stop(b, &Fault{Cause: Malformed, Message: msgNotFinite})
 	}

@@ -35,12 +35,6 @@ type Notes struct {
 	rounded []rounding
 }
 
-// A rounding is a float that is not all of its JSON number.
-type rounding struct {
-	at int
-	jsonNumber
-}
-
 // AppendFromJSON appends the CBOR for one JSON value, with the nearest float for a number that CBOR cannot hold.
 // It may write to all of dst's capacity.
 func AppendFromJSON(dst, text []byte, limits Limits) ([]byte, *Fault) {

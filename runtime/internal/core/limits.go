@@ -25,6 +25,8 @@ type Limits struct {
 	ByteStrings bool
 	// KeepFloats writes a whole float64 as a float, and not as an integer.
 	KeepFloats bool
+	// RoundNumbers lets an opaque value hold the nearest float64 for an integer of JSON that it cannot keep.
+	RoundNumbers bool
 	// Invalid is set where an option was out of range. MaxBytes is then 0, so that every
 	// message fails, and this is the fault that it fails with.
 	Invalid *Fault

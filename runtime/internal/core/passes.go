@@ -36,11 +36,13 @@ func (r *Reading) convert() bool {
 		return false
 	}
 	r.cbor = TakeScratch()
-	if r.cbor.Bytes, r.Fault = AppendFromJSON(r.cbor.Bytes, r.Input, *r.Limits); r.Fault != nil {
+	var notes Notes
+	if r.cbor.Bytes, notes, r.Fault = ConvertJSON(r.cbor.Bytes, r.Input, r.Limits, false); r.Fault != nil {
 		r.cbor.Release()
 		return false
 	}
 	r.Decoder = Start(Borrow(r.cbor.Bytes), r.Limits)
+	r.Decoder.notes = notes
 	return true
 }
 
