@@ -1,9 +1,8 @@
-// Package doc reads JSON and YAML into one tree that keeps order and positions.
+// Package doc reads JSON and YAML into one tree that keeps order and positions, and patches it.
 package doc
 
 import (
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -86,13 +85,16 @@ func (n *Node) add(m Member) {
 	}
 }
 
-// Child returns the member or element that a JSON Pointer token names, or nil.
-func (n *Node) Child(token string) *Node {
-	if i, err := strconv.Atoi(token); err == nil && n.Kind == Array && i >= 0 && i < len(n.Items) && strconv.Itoa(i) == token {
-		return n.Items[i]
+// Content returns the content of a string, and nothing where n is nil or of another kind.
+func (n *Node) Content() string {
+	if n == nil || n.Kind != String {
+		return ""
 	}
-	return n.Get(token)
+	return n.Text
 }
+
+// IsTrue reports whether n, which may be nil, is the boolean true.
+func (n *Node) IsTrue() bool { return n != nil && n.Kind == Bool && n.Text == "true" }
 
 // AppendJSON appends n as compact JSON.
 func (n *Node) AppendJSON(dst []byte) []byte {
@@ -139,9 +141,6 @@ func Parse(file string, data []byte) (*Node, error) {
 	}
 	return parseJSON(file, data)
 }
-
-// Text is [textfile.Text].
-func Text(file string, data []byte) ([]byte, error) { return textfile.Text(file, data) }
 
 func tooDeep(pos diag.Pos) error {
 	return diag.Problemf(pos, "nested deeper than the limit of %d", MaxDepth)

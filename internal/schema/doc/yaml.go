@@ -2,12 +2,14 @@ package doc
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
-	"math"
-	"strconv"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/protogen/protogen/internal/diag"
@@ -21,7 +23,13 @@ type yamlParser struct {
 	aliasedText int
 }
 
+// version12 finds the last digit of a directive "%YAML 1.2", which the library refuses.
+var version12 = regexp.MustCompile(`\A(?:(?:[ \t]*(?:#.*)?|%TAG.*)\r?\n)*%YAML[ \t]+1\.(2)\s`)
+
 func parseYAML(file string, data []byte) (*Node, error) {
+	if at := version12.FindSubmatchIndex(data); at != nil {
+		data = slices.Concat(data[:at[2]], []byte("1"), data[at[3]:])
+	}
 	p := &yamlParser{file: file, data: data}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var first, second yaml.Node
@@ -134,38 +142,45 @@ func (p *yamlParser) mapping(y *yaml.Node, depth int) (*Node, error) {
 	return n, nil
 }
 
+// scalar follows the core schema of YAML 1.2. The library's own tags follow 1.1, where 010 is eight.
 func (p *yamlParser) scalar(y *yaml.Node) (*Node, error) {
 	n := &Node{Kind: String, Pos: p.pos(y), Text: y.Value}
-	switch tag := y.ShortTag(); tag {
-	case "!!str", "!!timestamp", "!!merge":
+	tag, tagged := y.ShortTag(), y.Style&yaml.TaggedStyle != 0
+	if (tagged && (tag == "!!str" || tag == "!!timestamp")) || (!tagged && y.Style != 0) {
 		return n, nil
-	case "!!null":
-		n.Kind, n.Text = Null, "null"
-		return n, nil
-	case "!!bool":
-		var b bool
-		if y.Decode(&b) == nil {
-			n.Kind, n.Text = Bool, strconv.FormatBool(b)
-			return n, nil
-		}
-	case "!!int", "!!float":
-		n.Kind = Number
-		if text := jsontext.Value(y.Value); text.IsValid() && text.Kind() == '0' {
-			n.Text = string(bytes.TrimSpace(text))
-			return n, nil
-		}
-		var (
-			i int64
-			f float64
-		)
-		if tag == "!!int" && y.Decode(&i) == nil {
-			n.Text = strconv.FormatInt(i, 10)
-			return n, nil
-		}
-		if y.Decode(&f) == nil && math.Abs(f) <= math.MaxFloat64 {
-			n.Text = strconv.FormatFloat(f, 'g', -1, 64)
-			return n, nil
-		}
 	}
-	return nil, diag.Problemf(n.Pos, "%s %q is not a JSON value", y.ShortTag(), y.Value)
+	n.Kind, n.Text = plainScalar(y.Value)
+	if kind, known := taggedKinds[tag]; (tagged && (!known || kind != n.Kind)) || n.Text == "" {
+		return nil, diag.Problemf(n.Pos, "%s %q is not a JSON value", tag, y.Value)
+	}
+	return n, nil
+}
+
+var (
+	taggedKinds = map[string]Kind{"!!null": Null, "!!bool": Bool, "!!int": Number, "!!float": Number}
+
+	decimal   = regexp.MustCompile(`^(?:\+|(-))?(?:0*([0-9]+)(?:\.|(\.[0-9]+))?|(\.[0-9]+))([eE][-+]?[0-9]+)?$`)
+	otherBase = regexp.MustCompile(`^0(?:o[0-7]{1,400}|x[0-9a-fA-F]{1,400})$`)
+	notFinite = regexp.MustCompile(`^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$`)
+)
+
+// plainScalar returns the kind and the Text of what stands without quotes. The text is empty where JSON has no such value.
+func plainScalar(text string) (Kind, string) {
+	switch text {
+	case "", "~", "null", "Null", "NULL":
+		return Null, "null"
+	case "true", "True", "TRUE", "false", "False", "FALSE":
+		return Bool, strings.ToLower(text)
+	}
+	if parts := decimal.FindStringSubmatch(text); parts != nil {
+		return Number, parts[1] + cmp.Or(parts[2], "0") + parts[3] + parts[4] + parts[5]
+	}
+	switch {
+	case otherBase.MatchString(text):
+		n, _ := new(big.Int).SetString(text, 0)
+		return Number, n.String()
+	case notFinite.MatchString(text):
+		return Number, ""
+	}
+	return String, text
 }
