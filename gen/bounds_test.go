@@ -37,14 +37,14 @@ var hardInputs = []struct {
 }{
 	{"tag-last", 50, func(n int) string { return nested(n, `{"next":`, `{"data":[],"tag":"end"}`, `,"tag":"more"}`) }, decoder(golden.NestCodec), nil},
 	{"overlapping-anyOf", 50, func(n int) string { return nested(n, `{"next":`, `{}`, `,"last":1}`) }, decoder(golden.OverlapCodec), nil},
-	{"overlapping-anyOf-invalid", 50, func(n int) string { return nested(n, `{"next":`, `{"last":true}`, `}`) }, decoder(golden.OverlapCodec), wire.ErrSchema},
+	{"overlapping-anyOf-invalid", 50, func(n int) string { return nested(n, `{"next":`, `{"last":true}`, `,"last":1}`) }, decoder(golden.OverlapCodec), wire.ErrSchema},
 	{"counted-oneOf", 50, func(n int) string { return nested(n, `{"next":`, `{"last":1}`, `,"last":1}`) }, decoder(golden.CountedCodec), nil},
 	{"uniqueItems", 10_000, func(n int) string {
 		return "[" + joined(n, func(i int) string { return fmt.Sprintf(`{"b":%d,"a":""}`, i) }) + "]"
 	}, decoder(golden.SetCodec), nil},
 	{"backtracking", 100, func(n int) string {
 		return "[" + joined(n, func(int) string { return `"` + strings.Repeat("a", n) + `"` }) + "]"
-	}, decoder(golden.SlowsCodec), wire.ErrLimit},
+	}, decoder(golden.SlowsCodec), wire.ErrSchema},
 }
 
 func TestHardInputsEnd(t *testing.T) {

@@ -2,9 +2,11 @@ package gen_test
 
 import (
 	"fmt"
+	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,55 +20,207 @@ type trial struct {
 	codec, json string
 	valid       bool
 	about       string
+	tolerant    bool
 }
 
+// driverSource uses reflection, which compiles faster than a generic function for each type.
 const driverSource = `package main
 
 import (
 	"bufio"
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 
 	"` + module + `/runtime/wire"
 %s)
 
-func trip[T any](c *wire.Codec[T]) func(string) string {
-	return func(text string) string {
-		v, err := c.DecodeJSON([]byte(text))
-		if err != nil {
-			return "rejected " + err.Error()
-		}
-		out, err := c.AppendCBOR(nil, v)
-		if err == nil {
-			v, err = c.DecodeCBOR(out)
-		}
-		if err == nil {
-			out, err = c.AppendJSON(nil, v)
-		}
-		if err != nil {
-			return "failed " + err.Error()
-		}
-		return "accepted " + string(out)
-	}
+var codecs = map[string]any{
+%s}
+
+// call calls a codec's method, and returns its two results.
+func call(codec, method string, args ...reflect.Value) (reflect.Value, error) {
+	out := reflect.ValueOf(codecs[codec]).MethodByName(method).Call(args)
+	err, _ := out[1].Interface().(error)
+	return out[0], err
 }
 
-var trips = map[string]func(string) string{
-%s}
+var nothing = reflect.ValueOf([]byte(nil))
+
+// trip takes text through both decoders and both encoders.
+func trip(codec, text string) string {
+	v, rejected := call(codec, "DecodeJSON", reflect.ValueOf([]byte(text)))
+	if value, err := wire.ParseJSON([]byte(text)); err == nil {
+		twin, err := call(codec, "DecodeCBOR", reflect.ValueOf(value.AppendCBOR(nil)))
+		if fmt.Sprint(err) != fmt.Sprint(rejected) || !reflect.DeepEqual(v.Interface(), twin.Interface()) {
+			return fmt.Sprintf("failed as JSON it is %%#v, %%v; as CBOR %%#v, %%v", v, rejected, twin, err)
+		}
+	}
+	if rejected != nil {
+		return "rejected " + rejected.Error()
+	}
+	payload, err := call(codec, "AppendCBOR", nothing, v)
+	if err != nil {
+		if _, again := call(codec, "AppendJSON", nothing, v); again == nil {
+			return "failed only JSON encodes it: " + err.Error()
+		}
+		return "unwritten " + err.Error()
+	}
+	back, err := call(codec, "DecodeCBOR", payload)
+	if err != nil {
+		return "failed " + err.Error()
+	}
+	out, err := call(codec, "AppendJSON", nothing, back)
+	if value, _ := wire.ParseCBOR(payload.Bytes(), wire.MaxDepth(512)); err != nil || value.String() != string(out.Bytes()) {
+		return fmt.Sprintf("failed as JSON it is written %%s, %%v; as CBOR %%s", out, err, value)
+	}
+	return "accepted " + string(out.Bytes())
+}
+
+// keeps sends as a union each text that is a value of its variant, with no keys but the variant's own.
+func keeps(union, variant string, texts []string) string {
+	sent := 0
+	for _, text := range texts {
+		v, err := call(variant, "DecodeJSON", reflect.ValueOf([]byte(text)))
+		if err != nil || hasOtherKeys(v) {
+			continue
+		}
+		held := reflect.New(reflect.ValueOf(codecs[union]).MethodByName("DecodeJSON").Type().Out(0)).Elem()
+		if v.Type().AssignableTo(held.Type()) {
+			held.Set(v)
+		} else {
+			held.Set(reflect.New(v.Type()))
+			held.Elem().Elem().Set(v)
+		}
+		out, err := call(union, "AppendJSON", nothing, held)
+		if err != nil {
+			continue // oneOf refuses what fits twice
+		}
+		if back, err := call(union, "DecodeJSON", out); err != nil || back.Elem().Type() != held.Elem().Type() {
+			return fmt.Sprintf("changed %%s is written as %%s, and read as %%T, %%v", text, out, back.Interface(), err)
+		}
+		sent++
+	}
+	return fmt.Sprint("kept ", sent)
+}
+
+func hasOtherKeys(v reflect.Value) bool {
+	for i := 0; v.Kind() == reflect.Struct && i < v.NumField(); i++ {
+		if v.Type().Field(i).Tag.Get("json") == "-" && v.Field(i).Len() > 0 {
+			return true
+		}
+	}
+	return false
+}
 
 func main() {
 	lines := bufio.NewScanner(os.Stdin)
 	lines.Buffer(nil, 1<<26)
+	texts := map[string][]string{}
 	for lines.Scan() {
 		codec, text, _ := strings.Cut(lines.Text(), " ")
-		fmt.Println(trips[codec](text))
+		pkg, _, _ := strings.Cut(codec, ".")
+		if codecs[text] != nil {
+			fmt.Println(keeps(codec, text, texts[pkg]))
+		} else {
+			texts[pkg] = append(texts[pkg], text)
+			fmt.Println(trip(codec, text))
+		}
 	}
 }
 `
 
-// runTrials vets and compiles packages in a module of their own, and takes each instance from
-// JSON through CBOR back to JSON.
-func runTrials(t *testing.T, packages map[string]*gen.Result, trials []trial) {
+// A membership is the codecs of a union and of one of its variants.
+type membership struct{ union, variant string }
+
+// memberships returns those of a package, but for the variants that the generator has warned of.
+func memberships(t *testing.T, pkg string, result *gen.Result) []membership {
+	t.Helper()
+	checked, err := typeCheck(result)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var plain []*types.TypeName // those whose codec is for the type itself, without null
+	for _, name := range checked.Scope().Names() {
+		typ, ok := checked.Scope().Lookup(name).(*types.TypeName)
+		if codec := checked.Scope().Lookup(name + "Codec"); ok && !typ.IsAlias() && codec != nil && !strings.Contains(codec.Type().String(), "Nullable") {
+			plain = append(plain, typ)
+		}
+	}
+	var list []membership
+	for _, variant := range plain {
+		if types.IsInterface(variant.Type()) || slices.ContainsFunc(result.Warnings, func(w string) bool {
+			return strings.Contains(w, " "+variant.Name()+" cannot always be told apart") || strings.Contains(w, "is never decoded")
+		}) {
+			continue
+		}
+		for _, union := range plain {
+			if set, ok := union.Type().Underlying().(*types.Interface); ok && types.Implements(types.NewPointer(variant.Type()), set) {
+				list = append(list, membership{pkg + "." + union.Name() + "Codec", pkg + "." + variant.Name() + "Codec"})
+			}
+		}
+	}
+	return list
+}
+
+// runTrials takes each instance through its codec, and sends it as each variant of the unions in sent that it fits.
+func runTrials(t *testing.T, packages map[string]*gen.Result, trials []trial, sent ...membership) {
+	t.Helper()
+	var imports, codecs, input strings.Builder
+	for pkg := range packages {
+		fmt.Fprintf(&imports, "\t%s \"driver/%[1]s\"\n", pkg)
+	}
+	listed := map[string]bool{}
+	for _, each := range trials {
+		listed[each.codec] = true
+		fmt.Fprintln(&input, each.codec, each.json)
+	}
+	for _, each := range sent {
+		listed[each.union], listed[each.variant] = true, true
+		fmt.Fprintln(&input, each.union, each.variant)
+	}
+	for codec := range listed {
+		fmt.Fprintf(&codecs, "\t%q: %[1]s,\n", codec)
+	}
+	answers := strings.Split(runProgram(t, packages, fmt.Sprintf(driverSource, &imports, &codecs), input.String()), "\n")
+
+	wrong := 0
+	fail := func(format string, args ...any) {
+		t.Errorf(format, args...)
+		if wrong++; wrong == 10 {
+			t.FailNow()
+		}
+	}
+	for i, each := range trials {
+		if !each.allows(strings.Cut(answers[i], " ")) {
+			fail("%s\n%s, valid=%t: %s", each.about, each.json, each.valid, answers[i])
+		}
+	}
+	kept := 0
+	for i, each := range sent {
+		if answer := answers[len(trials)+i]; !strings.HasPrefix(answer, "kept") {
+			fail("%s as %s: %s", each.variant, each.union, answer)
+		} else if answer != "kept 0" {
+			kept++
+		}
+	}
+	if kept < len(sent)/2 {
+		t.Errorf("only %d of %d variants were sent, which tests too little", kept, len(sent))
+	}
+}
+
+// allows judges the driver's answer. A tolerant package may take what is not valid, but then cannot write
+// it unasked, which the driver checks for both formats.
+func (each trial) allows(verdict, rest string, _ bool) bool {
+	if each.valid {
+		return verdict == "accepted" && sameJSON(each.json, rest)
+	}
+	return verdict == "rejected" || (each.tolerant && verdict == "unwritten")
+}
+
+// runProgram vets and compiles packages and a main package in a module of their own, and returns what that prints.
+func runProgram(t *testing.T, packages map[string]*gen.Result, main, input string) string {
 	t.Helper()
 	dir := t.TempDir()
 	write := func(name string, content []byte) {
@@ -82,27 +236,17 @@ func runTrials(t *testing.T, packages map[string]*gen.Result, trials []trial) {
 	write("go.mod", fmt.Appendf(nil, "%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", mod, module, testenv.Root(t)))
 	write("go.sum", testenv.Read(t, testenv.Root(t, "go.sum")))
 
-	var imports, trips, input strings.Builder
 	for pkg, result := range packages {
-		fmt.Fprintf(&imports, "\t%s \"driver/%[1]s\"\n", pkg)
 		for name, source := range result.Files {
 			write(filepath.Join(pkg, name), source)
 		}
 	}
-	listed := map[string]bool{}
-	for _, each := range trials {
-		if !listed[each.codec] {
-			listed[each.codec] = true
-			fmt.Fprintf(&trips, "\t%q: trip(%[1]s),\n", each.codec)
-		}
-		fmt.Fprintln(&input, each.codec, each.json)
-	}
-	write("main.go", fmt.Appendf(nil, driverSource, &imports, &trips))
+	write("main.go", []byte(main))
 
 	run := func(args ...string) string {
 		command := exec.Command("go", args...)
 		var stderr strings.Builder
-		command.Dir, command.Stdin, command.Stderr = dir, strings.NewReader(input.String()), &stderr
+		command.Dir, command.Stdin, command.Stderr = dir, strings.NewReader(input), &stderr
 		command.Env = append(os.Environ(), "GOWORK=off")
 		out, err := command.Output()
 		if err != nil {
@@ -110,20 +254,9 @@ func runTrials(t *testing.T, packages map[string]*gen.Result, trials []trial) {
 		}
 		return string(out)
 	}
-	answers := strings.Split(run("run", "-gcflags=driver/...=-N -l", "."), "\n")
+	out := run("run", "-gcflags=driver/...=-N -l", ".")
 	run("vet", "./...")
-
-	wrong := 0
-	for i, each := range trials {
-		verdict, rest, _ := strings.Cut(answers[i], " ")
-		if (each.valid && verdict == "accepted" && sameJSON(each.json, rest)) || (!each.valid && verdict == "rejected") {
-			continue
-		}
-		t.Errorf("%s\n%s, valid=%t: %s", each.about, each.json, each.valid, answers[i])
-		if wrong++; wrong == 10 {
-			t.FailNow()
-		}
-	}
+	return out
 }
 
 func sameJSON(a, b string) bool {

@@ -261,13 +261,17 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 	t.Parallel()
 	const definitions, instances = 25, 60
 	packages := map[string]*gen.Result{}
-	var trials []trial
+	var (
+		trials []trial
+		sent   []membership
+	)
 	valid := 0
 	first, count := seeds(6)
 	for seed := first; seed < first+count; seed++ {
 		m, c := randomDocument(seed, definitions, []string{"a", "b", "c", "ab"}, []string{"", "a", "b", "ab", "😀", "abc"})
 		pkg := fmt.Sprint("p", seed)
 		packages[pkg] = generate(t, c)
+		sent = append(sent, memberships(t, pkg, packages[pkg])...)
 		compiler := jsonschema.NewCompiler()
 		if err := compiler.AddResource("mem:random", decoded(marshal(object{"$defs": m.defs}))); err != nil {
 			t.Fatal(err)
@@ -277,7 +281,7 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 			about := fmt.Sprintf("seed %d, %s: %s", seed, name, marshal(m.defs[name]))
 			for range instances {
 				text := marshal(m.instance(m.defs[name], 5))
-				each := trial{pkg + "." + name + "Codec", text, judge.Validate(decoded(text)) == nil, about}
+				each := trial{pkg + "." + name + "Codec", text, judge.Validate(decoded(text)) == nil, about, c.Tolerant}
 				if trials = append(trials, each); each.valid {
 					valid++
 				}
@@ -287,7 +291,7 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 	if valid < len(trials)/5 || valid > len(trials)*4/5 {
 		t.Fatalf("%d of %d instances are valid, which tests too little", valid, len(trials))
 	}
-	runTrials(t, packages, trials)
+	runTrials(t, packages, trials, sent...)
 }
 
 // hostile is text that would be code, a directive or a clash if it were pasted.

@@ -91,7 +91,7 @@ $defs:
     description: A recursive union that only trial can tell apart, and only at the end of each variant.
     anyOf:
       - {title: text, type: object, properties: {next: {$ref: "#/$defs/Overlap"}, last: {type: string}}}
-      - {title: number, type: object, properties: {next: {$ref: "#/$defs/Overlap"}, last: {type: number}}}
+      - {title: number, type: object, properties: {next: {$ref: "#/$defs/Overlap"}, last: {type: number}}, required: [last]}
   Counted:
     description: The same as a oneOf.
     oneOf:

@@ -206,7 +206,7 @@ var BlockCodec = impl.NewCodec(
 func decodeBlock(d *impl.Decoder) (v Block) {
 	switch d.Tag("type") {
 	case "text":
-		for trial := d.Trial("Block", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[TextBlock](d)
@@ -219,7 +219,7 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 			}
 		}
 	case "thinking":
-		for trial := d.Trial("Block", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ThinkingBlock](d)
@@ -232,7 +232,7 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 			}
 		}
 	case "image":
-		for trial := d.Trial("Block", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock80); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ImageBlock](d)
@@ -245,7 +245,7 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 			}
 		}
 	case "toolCall":
-		for trial := d.Trial("Block", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock81); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ToolCallBlock](d)
@@ -1211,7 +1211,7 @@ var EntryCodec = impl.NewCodec(
 func decodeEntry(d *impl.Decoder) (v Entry) {
 	switch d.Tag("type") {
 	case "message":
-		for trial := d.Trial("Entry", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[MessageEntry](d)
@@ -1224,7 +1224,7 @@ func decodeEntry(d *impl.Decoder) (v Entry) {
 			}
 		}
 	case "compaction":
-		for trial := d.Trial("Entry", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[CompactionEntry](d)
@@ -1368,7 +1368,7 @@ var EventCodec = impl.NewCodec(
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "run_start":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[RunStartEvent](d)
@@ -1381,7 +1381,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "run_end":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[RunEndEvent](d)
@@ -1394,7 +1394,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_start":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent86); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[MessageStartEvent](d)
@@ -1407,7 +1407,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_update":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent87); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[MessageUpdateEvent](d)
@@ -1420,7 +1420,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_end":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent88); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[MessageEndEvent](d)
@@ -1433,7 +1433,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_start":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent89); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ToolStartEvent](d)
@@ -1446,7 +1446,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_update":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ToolUpdateEvent](d)
@@ -1459,7 +1459,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_end":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ToolEndEvent](d)
@@ -1472,7 +1472,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "entry_added":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[EntryAddedEvent](d)
@@ -1485,7 +1485,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "usage":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[UsageEvent](d)
@@ -1498,7 +1498,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "queue_update":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[QueueUpdateEvent](d)
@@ -1511,7 +1511,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "config_update":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ConfigUpdateEvent](d)
@@ -1524,7 +1524,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "operation_abort":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[OperationAbortEvent](d)
@@ -1537,7 +1537,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "compaction_start":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[CompactionStartEvent](d)
@@ -1550,7 +1550,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "compaction_end":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[CompactionEndEvent](d)
@@ -1563,7 +1563,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "navigation_start":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[NavigationStartEvent](d)
@@ -1576,7 +1576,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "navigation_end":
-		for trial := d.Trial("Event", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[NavigationEndEvent](d)

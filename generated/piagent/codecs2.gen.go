@@ -572,7 +572,7 @@ var MessageCodec = impl.NewCodec(
 func decodeMessage(d *impl.Decoder) (v Message) {
 	switch d.Tag("role") {
 	case "user":
-		for trial := d.Trial("Message", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[UserMessage](d)
@@ -585,7 +585,7 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 			}
 		}
 	case "assistant":
-		for trial := d.Trial("Message", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[AssistantMessage](d)
@@ -598,7 +598,7 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 			}
 		}
 	case "toolResult":
-		for trial := d.Trial("Message", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfMessage103); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[ToolResultMessage](d)

@@ -12,3 +12,8 @@ var patternServerID = impl.FixedPattern(
 	"4",
 	"89ab",
 )
+
+var variantsOfTarget = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"serverId"}, Closed: true},
+	{Required: []string{"serverId", "sessionId", "attachmentId"}, Closed: true},
+}}

@@ -1166,6 +1166,7 @@ var TargetCodec = impl.NewCodec(
 )
 
 func decodeTarget(d *impl.Decoder) (v Target) {
+	start := d.Offset()
 	if d.Has("sessionId") {
 		variant := impl.New[SessionTarget](d)
 		decodeSessionTarget(d, variant)
@@ -1175,6 +1176,7 @@ func decodeTarget(d *impl.Decoder) (v Target) {
 		decodeServerTarget(d, variant)
 		v = variant
 	}
+	d.Blame(start, &variantsOfTarget)
 	return v
 }
 

@@ -11,9 +11,9 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 	var look, refuse jen.Code
 	switch d.By {
 	case plan.ByTrial:
-		return f.trial(union, d.Members)
+		return f.trial(union, d)
 	case plan.ByKey:
-		return []jen.Code{jen.If(dec("Has", jen.Lit(d.Key))).Block(f.dispatch(union, d.Cases[0].Then)...).Else().Block(f.dispatch(union, d.Else)...)}
+		return f.byKey(union, d)
 	case plan.ByKind:
 		look, refuse = dec("Kind"), dec("Expect", kindSet(d.Kinds))
 	case plan.ByValue:
@@ -41,7 +41,17 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 	return []jen.Code{jen.Switch(look).Block(append(cases, jen.Default().Block(otherwise...))...)}
 }
 
-func (f *function) trial(union *plan.Type, members []*plan.Type) []jen.Code {
+func (f *function) byKey(union *plan.Type, d *plan.Decision) []jen.Code {
+	choice := jen.If(dec("Has", jen.Lit(d.Key))).Block(f.dispatch(union, d.Cases[0].Then)...).Else().Block(f.dispatch(union, d.Else)...)
+	if d.Keys == nil {
+		return []jen.Code{choice}
+	}
+	start := f.fresh("start")
+	return []jen.Code{start().Op(":=").Add(dec("Offset")), choice, dec("Blame", start(), local(d.Keys.Name).address())}
+}
+
+func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
+	members := d.Members
 	if len(members) == 1 {
 		return decodeVariant(members[0])
 	}
@@ -50,8 +60,12 @@ func (f *function) trial(union *plan.Type, members []*plan.Type) []jen.Code {
 		cases = append(cases, jen.Case(jen.Lit(i)).Block(decodeVariant(member)...))
 	}
 	// One item always takes the same route through a union, so the union's name identifies the trial.
+	begin := dec("Trial", jen.Lit(union.Name), jen.Lit(len(members)))
+	if d.Keys != nil {
+		begin = dec("Ranked", local(d.Keys.Name).address())
+	}
 	return []jen.Code{
-		jen.For(jen.Id("trial").Op(":=").Add(dec("Trial", jen.Lit(union.Name), jen.Lit(len(members)))), dec("Attempt", local("trial").address()), jen.Empty()).
+		jen.For(jen.Id("trial").Op(":=").Add(begin), dec("Attempt", local("trial").address()), jen.Empty()).
 			Block(jen.Switch(jen.Id("trial").Dot("Index")).Block(cases...)),
 	}
 }

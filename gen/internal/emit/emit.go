@@ -73,7 +73,7 @@ func Files(p *plan.Plan, options Options) (map[string][]byte, error) {
 	files := map[string]*jen.File{}
 	e.pack(files, "types", types)
 	e.pack(files, "codecs", codecs)
-	e.pack(files, "checks", e.checks())
+	e.pack(files, "checks", append(e.checks(), e.variantTables()...))
 	e.pack(files, "services", e.services())
 	return render(files)
 }

@@ -78,10 +78,19 @@ func (f *function) encodeBody(v operand, t *plan.Type) []jen.Code {
 func (f *function) encodeUnion(t *plan.Type) []jen.Code {
 	var cases []jen.Code
 	for _, leaf := range t.Leaves {
-		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodePointer(local("v"), leaf)))
+		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodeVariant(local("v"), t, leaf)))
 	}
 	cases = append(cases, jen.Default().Block(enc("Reject", jen.Lit("is nil, or no variant of "+t.Name))))
 	return []jen.Code{jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...)}
+}
+
+func (f *function) encodeVariant(v operand, union, leaf *plan.Type) jen.Code {
+	if union.AbsentTags[leaf] == nil {
+		return f.encodePointer(v, leaf)
+	}
+	start := f.fresh("start")
+	code := []jen.Code{start().Op(":=").Len(jen.Id("b")), f.appendWith(jen.Id("append"+leaf.Name), v())}
+	return jen.If(jen.Qual(implPath, "NotNil").Call(f.encoder(), jen.Id("b"), v())).Block(append(code, f.writeAbsentTags(v, start, union, leaf)...)...)
 }
 
 // statements joins keys and constants that follow each other into few appends.

@@ -93,3 +93,23 @@ func newRuleSet() *ruleSet {
 	}}}
 	return r
 }
+
+var variantsOfCounted = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"last"}, Optional: []string{"next"}},
+	{Required: []string{"last"}, Optional: []string{"next"}},
+}}
+
+var variantsOfEither = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"left"}},
+	{Required: []string{"right"}},
+}}
+
+var variantsOfOverlap = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Optional: []string{"next", "last"}},
+	{Required: []string{"last"}, Optional: []string{"next"}},
+}}
+
+var variantsOfPart = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"text"}, Optional: []string{"type"}},
+	{Required: []string{"url"}, Optional: []string{"type"}},
+}}

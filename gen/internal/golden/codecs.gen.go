@@ -423,7 +423,7 @@ var CountedCodec = impl.NewCodec(
 
 func decodeCounted(d *impl.Decoder) (v Counted) {
 	start := d.Offset()
-	for trial := d.Trial("Counted", 2); d.Attempt(&trial); {
+	for trial := d.Ranked(&variantsOfCounted); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
 			variant := impl.New[CountedText](d)
@@ -641,7 +641,7 @@ var EitherCodec = impl.NewCodec(
 
 func decodeEither(d *impl.Decoder) (v Either) {
 	start := d.Offset()
-	for trial := d.Trial("Either", 2); d.Attempt(&trial); {
+	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
 			variant := impl.New[EitherLeft](d)
@@ -1170,7 +1170,7 @@ var OverlapCodec = impl.NewCodec(
 )
 
 func decodeOverlap(d *impl.Decoder) (v Overlap) {
-	for trial := d.Trial("Overlap", 2); d.Attempt(&trial); {
+	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
 			variant := impl.New[OverlapText](d)
@@ -1242,13 +1242,12 @@ func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
 	for d.Next(&entries) {
 		switch key := d.Key(); key {
 		case "next":
-			d.Once(&seen, 0)
+			d.Once(&seen, 1)
 			v.Next.Present = true
 			v.Next.Value = decodeOverlap(d)
 		case "last":
-			d.Once(&seen, 1)
-			v.Last.Present = true
-			v.Last.Value = d.Float()
+			d.Once(&seen, 0)
+			v.Last = d.Float()
 		default:
 			key = d.Keep(key)
 			value := impl.ReadValue(d)
@@ -1256,10 +1255,13 @@ func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
 		}
 	}
 	d.End(entries)
+	if absent := 0x1 &^ seen; absent != 0 {
+		d.Missing(absent, "last")
+	}
 }
 
 func appendOverlapNumber(e *impl.Encoder, b []byte, v *OverlapNumber) []byte {
-	n := impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)
+	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
 	if !e.Enter(b, n) {
 		e.Refuse(b, n)
 		return b
@@ -1269,10 +1271,8 @@ func appendOverlapNumber(e *impl.Encoder, b []byte, v *OverlapNumber) []byte {
 		b = append(b, "\x64next"...)
 		b = appendOverlap(e, b, v.Next.Value)
 	}
-	if v.Last.Present {
-		b = append(b, "\x64last"...)
-		b = e.Float(b, v.Last.Value)
-	}
+	b = append(b, "\x64last"...)
+	b = e.Float(b, v.Last)
 	for _, key := range impl.Keys(v.Extra) {
 		switch key {
 		case "next", "last":
@@ -1394,7 +1394,7 @@ func decodePart(d *impl.Decoder) (v Part) {
 		decodePartImage(d, variant)
 		v = variant
 	case impl.TagAbsent:
-		for trial := d.Trial("Part", 2); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				variant := impl.New[PartText](d)
@@ -1416,11 +1416,19 @@ func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
 	switch v := v.(type) {
 	case *PartImage:
 		if impl.NotNil(e, b, v) {
+			start := len(b)
 			b = appendPartImage(e, b, v)
+			if !v.Type.Present {
+				b = impl.WriteTag[*PartImage](e, b, start, decodePart, "\x64type\x65image")
+			}
 		}
 	case *PartText:
 		if impl.NotNil(e, b, v) {
+			start2 := len(b)
 			b = appendPartText(e, b, v)
+			if !v.Type.Present {
+				b = impl.WriteTag[*PartText](e, b, start2, decodePart, "\x64type\x64text")
+			}
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Part")

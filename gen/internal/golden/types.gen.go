@@ -276,7 +276,7 @@ func MatchOverlap[result any](
 // OverlapNumber is a variant of [Overlap].
 type OverlapNumber struct {
 	Next wire.Optional[Overlap] `json:"next,omitzero"`
-	Last wire.Optional[float64] `json:"last,omitzero"`
+	Last float64                `json:"last"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-"`
 }

@@ -135,19 +135,20 @@ func schemasForGroup(a *atom, pattern *ecma.Pattern) []*model.Schema {
 	return schemas
 }
 
-func (p *planner) fillArray(t *Type) {
-	var (
-		s      = t.shape
-		prefix int
-		least  int64
-		most   *int64
-	)
+// lengthsOf returns the bounds on an array's length, and how many elements have schemas of their own.
+func lengthsOf(s shape) (least int64, most *int64, prefix int) {
 	for _, a := range s.atoms {
 		prefix, least = max(prefix, len(a.PrefixItems)), max(least, a.MinItems)
 		if a.MaxItems != nil && (most == nil || *a.MaxItems < *most) {
 			most = a.MaxItems
 		}
 	}
+	return least, most, prefix
+}
+
+func (p *planner) fillArray(t *Type) {
+	s := t.shape
+	least, most, prefix := lengthsOf(s)
 	t.Form, t.Check = Slice, p.checkFor(s, Slice)
 	for i := 0; i <= prefix && (most == nil || int64(i) < *most || prefix == 0); i++ {
 		sources, origin := schemasForIndex(s, i)

@@ -20,6 +20,34 @@ type Decision struct {
 	Kinds   impl.Kind
 	// Members are tried in order, for ByTrial. Usually there is one.
 	Members []*Type
+	// Keys, on a trial, has an entry for each of Members, which are then tried by how many of the
+	// keys present they declare. On ByKey it serves to blame the nearest variant for a failure.
+	Keys *VariantTable
+
+	candidates []candidate // of ByTrial and ByKey
+}
+
+// all returns d and every decision below it.
+func (d *Decision) all() []*Decision {
+	all := []*Decision{d}
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].next()...)
+	}
+	return all
+}
+
+// next returns the decisions that d leads to.
+func (d *Decision) next() []*Decision {
+	var next []*Decision
+	for _, c := range d.Cases {
+		next = append(next, c.Then)
+	}
+	for _, other := range []*Decision{d.Absent, d.Else} {
+		if other != nil {
+			next = append(next, other)
+		}
+	}
+	return next
 }
 
 // By is what a Decision looks at.

@@ -21,9 +21,10 @@ type candidate struct {
 
 // traits is what dispatch can see of a leaf.
 type traits struct {
-	leaf   *Type
-	fields map[string]*Field
-	tags   map[string][]wire.Value // the scalars that a key is limited to
+	// variant is the Go type, and leaf the type of its values. They differ for a type of another package.
+	variant, leaf *Type
+	fields        map[string]*Field
+	tags          map[string][]wire.Value // the scalars that a key is limited to
 }
 
 type dispatcher struct {
@@ -96,7 +97,7 @@ func (p *planner) enrol(union *Type) {
 }
 
 func (p *planner) traitsOf(leaf *Type) *traits {
-	t := &traits{leaf: leaf, fields: map[string]*Field{}, tags: map[string][]wire.Value{}}
+	t := &traits{variant: leaf, leaf: leaf, fields: map[string]*Field{}, tags: map[string][]wire.Value{}}
 	if leaf.Form != Struct {
 		return t
 	}
@@ -151,9 +152,8 @@ func (d *dispatcher) trial(candidates []candidate) *Decision {
 	members := membersOf(candidates)
 	if len(members) > 1 {
 		d.union.overlaps()
-		d.warnOfShadows(members)
 	}
-	return &Decision{By: ByTrial, Members: members}
+	return &Decision{By: ByTrial, Members: members, candidates: candidates}
 }
 
 func (d *dispatcher) byKind(candidates []candidate) *Decision {
@@ -363,5 +363,5 @@ func (d *dispatcher) byKey(candidates []candidate, used []string) *Decision {
 	if with == nil {
 		return nil
 	}
-	return &Decision{By: ByKey, Key: bestKey, Cases: []Case{{Then: d.objects(with, used)}}, Else: d.objects(without, used)}
+	return &Decision{By: ByKey, Key: bestKey, Cases: []Case{{Then: d.objects(with, used)}}, Else: d.objects(without, used), candidates: candidates}
 }

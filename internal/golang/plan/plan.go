@@ -17,7 +17,9 @@ type Plan struct {
 	// Rules holds the schemas that checks refer to, and Patterns the patterns of checks and tests.
 	Rules    []Named[*model.Schema]
 	Patterns []Named[*ecma.Pattern]
-	Services []*Service
+	// VariantTables holds the tables that decisions refer to.
+	VariantTables []*VariantTable
+	Services      []*Service
 	// Warnings are for parts of the schema that can have no effect.
 	Warnings diag.Warnings
 	// Notes are advice on flags.

@@ -28,6 +28,10 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.declareTypes,
 		// Tree's Dispatch is ByTag on kind. Each value leaves one member, which proves the oneOf.
 		p.dispatchUnions,
+		// Were kind not required, a trial would follow where it is absent, and try the fork first where left is present.
+		p.rankVariants,
+		// A fork without left would then be read as a leaf, so its encoder would write kind.
+		p.findAbsentTags,
 		// Link's next becomes a pointer. left need not, since an interface is one.
 		p.breakCycles,
 		// The definitions take the names Tree and Link, before anything else can.
@@ -40,8 +44,12 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.layOut,
 		// The check of size becomes the rule ofTreeLeaf.
 		p.collectRules,
+		// The keys for such a trial would be variantsOfTree.
+		p.nameVariantTables,
 		// Were kind also limited to integers, the warning would be that no value fits the branch.
 		p.warnOfEmpty,
+		// Without kind, the warning would be that TreeFork cannot always be told apart from TreeLeaf.
+		p.warnOfRivals,
 	} {
 		if stage(); len(p.problems) > 0 {
 			return nil, p.problems.Err()

@@ -98,6 +98,11 @@ type Type struct {
 	// that the type is in, directly or not. nameRest sorts both by name.
 	Leaves, Unions []*Type
 
+	// Set by findAbsentTags.
+
+	// AbsentTags holds, for a union, the tags to fill in for each leaf.
+	AbsentTags map[*Type][]AbsentTag
+
 	// Set by nameDefinitions and nameRest.
 
 	// Name is empty for a type that is spelled out where it is used.

@@ -1,13 +1,11 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
-	"github.com/protogen/protogen/runtime/impl"
 )
 
 // warnOfEmpty reports each schema in use whose keywords contradict each other.
@@ -62,45 +60,4 @@ func (p *planner) warnOfClosedOut(s shape, f *Field) {
 		p.plan.Warnings.Addf(diag.Edition1, f.origin.properties[f.Key].Pos, "the key %q can never be present: additionalProperties on line %d forbids it",
 			f.Key, closed.AdditionalProperties.Pos.Line)
 	}
-}
-
-// maxShadows is the longest trial that is searched for variants that hide others.
-const maxShadows = 32
-
-// warnOfShadows reports the members of a trial that an earlier one takes every value of.
-func (d *dispatcher) warnOfShadows(members []*Type) {
-	if len(members) > maxShadows {
-		return
-	}
-	written := func(t *Type) *model.Schema {
-		return d.union.branches[slices.Index(d.union.Members, t)].schema
-	}
-	for i, later := range members {
-		first := slices.IndexFunc(members[:i], func(earlier *Type) bool { return covers(earlier, later) })
-		if first < 0 || written(later) == nil {
-			continue
-		}
-		line := cmp.Or(written(members[first]), written(later)).Pos.Line
-		if d.union.oneOf == nil {
-			d.plan.Warnings.Addf(diag.Edition1, written(later).Pos, "this variant is never decoded: the earlier one on line %d takes all its values", line)
-		} else {
-			d.plan.Warnings.Addf(diag.Edition1, written(later).Pos, "oneOf refuses every value of this variant: the one on line %d takes them too", line)
-		}
-	}
-}
-
-// covers reports whether wide is an open struct that is seen to take every value of narrow.
-func covers(wide, narrow *Type) bool {
-	if wide.Form != Struct || narrow.Form != Struct || wide.Check != nil || len(wide.Groups) != 1 ||
-		wide.Groups[0].Ref.Type.Kinds != impl.AnyKind {
-		return false
-	}
-	fields := map[string]*Field{}
-	for _, f := range narrow.Fields {
-		fields[f.Key] = f
-	}
-	return !slices.ContainsFunc(wide.Fields, func(f *Field) bool {
-		other := fields[f.Key]
-		return other == nil || other.Ref != f.Ref || (f.Required && !other.Required)
-	})
 }

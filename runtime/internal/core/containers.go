@@ -58,7 +58,7 @@ func (d *Decoder) Once(seen *uint64, bit uint) {
 }
 
 // Unknown fails the key just read.
-func (d *Decoder) Unknown() { d.Reject("unknown key") }
+func (d *Decoder) Unknown() { d.Reject(msgUnknownKey) }
 
 // Missing fails the map just closed for the lowest bit of absent. keys names each bit.
 func (d *Decoder) Missing(absent uint64, keys ...string) {

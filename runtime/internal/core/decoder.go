@@ -78,6 +78,8 @@ func Finish(d *Decoder) *Fault {
 	var f *Fault
 	if d.failed || d.pos != len(d.src) {
 		f = d.explain()
+	} else if d.trials.kept != nil {
+		Report(d.src, d.trials.kept, *d.limits.Report)
 	}
 	release(d)
 	decoders.Put(d)
@@ -109,14 +111,18 @@ func (d *Decoder) explain() *Fault {
 	if f := Check(d.src, d.limits); f != nil {
 		return f
 	}
-	f := &Fault{Cause: d.failure.cause, Offset: d.failure.offset, Message: d.failure.message}
+	return Locate(&Fault{Cause: d.failure.cause, Offset: d.failure.offset, Message: d.failure.words(d.src)}, d.src)
+}
+
+// words returns the message for a failure in src.
+func (f *failure) words(src string) string {
 	switch {
-	case d.failure.hasKey:
-		f.Message += " " + quote(d.failure.key)
-	case f.Message == "":
-		f.Message = wrongKind(d.failure.want, KindAt(d.src, f.Offset))
+	case f.hasKey:
+		return f.message + " " + quote(f.key)
+	case f.message == "":
+		return wrongKind(f.want, KindAt(src, f.offset))
 	}
-	return Locate(f, d.src)
+	return f.message
 }
 
 func (d *Decoder) stop(f failure) {

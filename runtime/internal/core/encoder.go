@@ -17,7 +17,9 @@ type Encoder struct {
 	end    int // the most that the buffer may hold, or -1 after a failure
 	depth  int32
 	items  uint32
-	fault  *Fault
+	// tolerated counts what Tolerate has let pass.
+	tolerated uint32
+	fault     *Fault
 	// wideFloatEnd is where the latest float64 beyond ±2^53 ends.
 	wideFloatEnd int
 	// checker is nil until a rule or a pattern has something to remember.

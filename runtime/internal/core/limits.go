@@ -30,6 +30,10 @@ type Limits struct {
 	// Invalid is set where an option was out of range. MaxBytes is then 0, so that every
 	// message fails, and this is the fault that it fails with.
 	Invalid *Fault
+	// Tolerant is set for a package that accepts what a newer peer sends, and Forward lets its encoders write that.
+	Tolerant, Forward bool
+	// Report, where it is not nil, is told what a decode has tolerated.
+	Report *func(Toleration)
 }
 
 // Defaults returns the limits that hold where a user sets none.

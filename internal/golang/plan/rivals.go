@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+)
+
+// maxRivals is the longest trial whose variants are compared with each other.
+const maxRivals = 32
+
+// warnOfRivals reports each variant of a trial that can be encoded and then decoded as another.
+func (p *planner) warnOfRivals() {
+	for _, t := range p.types {
+		if t.Form != Union {
+			continue
+		}
+		for _, d := range t.Dispatch.all() {
+			if len(d.Members) > 1 {
+				p.compareRivals(t, d.candidates)
+			}
+		}
+	}
+}
+
+func (p *planner) compareRivals(union *Type, candidates []candidate) {
+	written := func(c candidate) *model.Schema {
+		return cmp.Or(union.branches[slices.Index(union.Members, c.member)].schema, c.member.source(), union.source())
+	}
+	members := membersOf(candidates)
+	if len(members) > maxRivals || len(candidates) > maxRivals*maxRivals {
+		if union.oneOf == nil {
+			p.plan.Warnings.Addf(diag.Edition2, written(candidates[0]).Pos,
+				"no tag tells this variant and %d others apart, so a value of one may be decoded as another", len(members)-1)
+		}
+		return
+	}
+	for i, c := range candidates {
+		at, tags := written(c).Pos, c.absentTags(candidates)
+		if first := slices.IndexFunc(candidates[:i], func(r candidate) bool { return covers(r.member, c.member) }); first >= 0 {
+			line := written(candidates[first]).Pos.Line
+			if union.oneOf != nil {
+				p.plan.Warnings.Addf(diag.Edition1, at, "oneOf refuses every value of this variant: the one on line %d takes them too", line)
+				continue
+			} else if len(c.fields) == len(candidates[first].fields) {
+				p.plan.Warnings.Addf(diag.Edition1, at, "this variant is never decoded: the earlier one on line %d takes all its values", line)
+				continue
+			}
+		}
+		for j, rival := range candidates {
+			if union.oneOf == nil && rival.variant != c.variant && rival.member != c.member && p.mayTake(rival, c, j < i, tags) {
+				p.plan.Warnings.Addf(diag.Edition2, at, "%s cannot always be told apart from %s, on line %d: a value that fits both is decoded as that",
+					c.variant.Name, rival.variant.Name, written(rival).Pos.Line)
+				break
+			}
+		}
+	}
+}
+
+// mayTake reports whether rival may be chosen for a value of c that has only keys that c declares, and those of tags.
+func (p *planner) mayTake(rival, c candidate, earlier bool, tags []AbsentTag) bool {
+	if c.leaf.Form != Struct {
+		outranks := c.leaf.Kinds&impl.Object != 0 && len(rival.fields) > 0
+		return (earlier || outranks) && rival.leaf.Kinds&c.leaf.Kinds != 0 && p.meet(rival.leaf.shape, c.leaf.shape)
+	}
+	shared := func(key string) bool {
+		a, b := rival.fields[key], c.fields[key]
+		return a != nil && b != nil && p.meet(a.shape, b.shape)
+	}
+	// c declares all the keys, so rival wins only on a tie.
+	return earlier && rival.leaf.Kinds&impl.Object != 0 &&
+		!slices.ContainsFunc(slices.Concat(rival.leaf.Fields, c.leaf.Fields), func(f *Field) bool { return f.Required && !shared(f.Key) }) &&
+		!slices.ContainsFunc(c.leaf.Fields, func(f *Field) bool { return f.Fixed && !shared(f.Key) }) &&
+		!slices.ContainsFunc(tags, func(tag AbsentTag) bool {
+			other := rival.fields[tag.Field.Key]
+			return other == nil || !p.admits(other.shape, tag.Value)
+		})
+}
+
+// meet reports whether some value may fit both shapes, looking one level into an object or array.
+func (p *planner) meet(a, b shape) bool {
+	s := p.both(a, b)
+	if s.kinds != impl.Array {
+		return !p.empty(s)
+	}
+	least, most, prefix := lengthsOf(s)
+	for i := range min(least, int64(prefix)+1) {
+		if sources, _ := schemasForIndex(s, int(i)); p.empty(p.shapeOfAll(sources)) {
+			return false
+		}
+	}
+	return most == nil || least <= *most
+}
+
+// covers reports whether wide is an open struct that is seen to take every value of narrow.
+func covers(wide, narrow *Type) bool {
+	if wide.Form != Struct || narrow.Form != Struct || wide.Check != nil || len(wide.Groups) != 1 ||
+		wide.Groups[0].Ref.Type.Kinds != impl.AnyKind {
+		return false
+	}
+	fields := map[string]*Field{}
+	for _, f := range narrow.Fields {
+		fields[f.Key] = f
+	}
+	return !slices.ContainsFunc(wide.Fields, func(f *Field) bool {
+		other := fields[f.Key]
+		return other == nil || other.Ref != f.Ref || (f.Required && !other.Required)
+	})
+}
