@@ -111,7 +111,7 @@ func (s *sampleCommand) run(ctx context.Context, c *catalog.Catalog) error {
 // print checks a message as a decoder would, and writes it.
 func (s *sampleCommand) print(ctx context.Context, p *model.Schema, v *solve.Value) error {
 	text := v.String()
-	message, err := wire.ParseJSON([]byte(text), wire.MaxDepth(512))
+	message, err := wire.ParseJSON([]byte(text), wire.MaxDepth(512), wire.RoundNumbers(true))
 	if err == nil {
 		err = check.Value(p, message)
 	}

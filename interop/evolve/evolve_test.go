@@ -86,8 +86,40 @@ func (p *project) compile(t *testing.T) {
 }
 
 func TestTypeScriptOfTheCases(t *testing.T) {
+	compileCases(t, catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "*", "*.json")))
+}
+
+func TestTypeScriptOfTheSuitesConditions(t *testing.T) {
+	var cases []catalogtest.Case
+	for _, name := range []string{"if-then-else", "dependentRequired", "dependentSchemas"} {
+		cases = append(cases, catalogtest.Cases(t, testenv.Shared(t, "outside", "suite", name+".json"))...)
+	}
+	compileCases(t, cases)
+}
+
+func TestTypeScriptNarrowsByConditions(t *testing.T) {
+	var cases, kinds []string
+	for i := range 40 { // more than the compiler could multiply out
+		kinds = append(kinds, fmt.Sprint("k", i))
+		cases = append(cases, fmt.Sprintf(`{if: {properties: {kind: {const: k%d}}}, then: {required: [f%[1]d], properties: {f%[1]d: {type: number}}}}`, i))
+	}
+	schema := `{type: object, required: [kind], properties: {kind: {enum: [plain, ` + strings.Join(kinds, ", ") + `]}},
+		dependentRequired: {a: [b]}, allOf: [` + strings.Join(cases, ", ") + `]}`
 	p := project{dir: t.TempDir()}
-	for _, c := range catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "*", "*.json")) {
+	p.add(t, "cases", export.TypeScript(catalogtest.Parse(t, schema), "Root"), "Root", []string{`{"kind":"plain","x":1}`, `{"kind":"k7","f7":1,"a":1,"b":2}`}, `
+export const narrowed = (m: Root): number => (m.kind === "k7" ? m.f7 : 0);
+// @ts-expect-error
+export const incomplete: Root = { kind: "k7" };
+// @ts-expect-error
+export const lonely: Root = { kind: "plain", a: 1 };
+`)
+	p.compile(t)
+}
+
+// compileCases checks that each valid instance has the exported type.
+func compileCases(t *testing.T, cases []catalogtest.Case) {
+	p := project{dir: t.TempDir()}
+	for _, c := range cases {
 		var samples []string
 		for _, test := range c.Tests {
 			if test.Valid {

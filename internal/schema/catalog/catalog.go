@@ -126,6 +126,19 @@ func (c *Catalog) Spell(root string, spell func(string) string) map[*model.Schem
 	return names
 }
 
+// Conjunction returns p and all that $ref and allOf join to it.
+func Conjunction(p *model.Schema) []*model.Schema {
+	parts := []*model.Schema{p}
+	for i := 0; i < len(parts); i++ {
+		for _, next := range parts[i].Conjuncts() {
+			if !slices.Contains(parts, next) {
+				parts = append(parts, next)
+			}
+		}
+	}
+	return parts
+}
+
 // Reach returns the set of the roots and of all that they lead to.
 func Reach(roots ...*model.Schema) map[*model.Schema]bool {
 	seen := map[*model.Schema]bool{}

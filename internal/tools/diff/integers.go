@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -27,7 +28,7 @@ func (c comparison) integerChanges(ctx context.Context) (changes []difference) {
 			continue
 		}
 		// What the reader's schema itself refuses has a finding already.
-		if witness, err := wire.ParseJSON(d.Witness); err == nil && !check.Accepts(reads.originals[d.message.to], witness) {
+		if witness, err := wire.ParseJSON(d.Witness, wire.RoundNumbers(true)); err == nil && !check.Accepts(reads.originals[d.message.to], witness) {
 			continue
 		}
 		if d.Message = c.changes("the Go type", cmp.Or(ours, "another"), theirs); d.Breaks != Unknown {
@@ -96,7 +97,7 @@ func (v *integerView) part(p *model.Schema) *model.Schema {
 // where that is a float, an enum or a wire.Value.
 func (v *integerView) integerType(p *model.Schema) (t goInteger, ok bool) {
 	kinds, natural, large := impl.AnyKind, false, false
-	parts := conjunction(p)
+	parts := catalog.Conjunction(p)
 	for _, part := range parts {
 		if kinds &= part.Kinds; part.Enum != nil {
 			return t, false
@@ -113,19 +114,6 @@ func (v *integerView) integerType(p *model.Schema) (t goInteger, ok bool) {
 	// A format with no type may add to a property that another part of an allOf declares.
 	ok = kinds&impl.Number == impl.Integer || (kinds == impl.AnyKind && t.unsigned)
 	return goInteger{64, t.unsigned || (natural && large)}, ok
-}
-
-// conjunction returns p and all that $ref and allOf join to it.
-func conjunction(p *model.Schema) []*model.Schema {
-	parts := []*model.Schema{p}
-	for i := 0; i < len(parts); i++ {
-		for _, next := range parts[i].Conjuncts() {
-			if !slices.Contains(parts, next) {
-				parts = append(parts, next)
-			}
-		}
-	}
-	return parts
 }
 
 // A goInteger is one of Go's sized integer types.

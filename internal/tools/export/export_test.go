@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/catalog/catalogtest"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/test/testenv"
@@ -137,4 +138,42 @@ func TestTypeScript(t *testing.T) {
 	} {
 		wantAll(t, export.TypeScript(catalogtest.Parse(t, schema), "Root"), "export type Root = "+want+";\n")
 	}
+}
+
+func TestTypeScriptOfConditions(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{if: {type: string}, then: {enum: [a]}, else: {type: "null"}}`:    `string & "a"`,
+		`{type: object, dependentRequired: {a: [b]}}`:                      `{ a?: undefined }`,
+		`{type: object, properties: {id: {type: string, readOnly: true}}}`: "/** @readOnly true */\n  readonly id?: string;",
+		`{type: object, required: [k], properties: {k: {enum: [a, b, c]}}, if: {properties: {k: {const: a}}}, then: {required: [x]}}`: `({ k: "a" } & {
+  x: unknown;
+  [key: string]: unknown;
+} | { k: "b" | "c" })`,
+	} {
+		wantAll(t, export.TypeScript(catalogtest.Parse(t, schema), "Root"), want)
+	}
+}
+
+func TestMarkdownWordsEachConstraint(t *testing.T) {
+	catalogtest.EachConstraint(t, func(t *testing.T, c *catalog.Catalog) {
+		if page := string(export.Markdown(c, "")); strings.HasSuffix(page, "# schema\n\nType: any value.\n") {
+			t.Errorf("the keyword is not in\n%s", page)
+		}
+	})
+	wantAll(t, export.Markdown(catalogtest.Parse(t, `true`), ""), "# schema\n\nType: any value.")
+}
+
+func TestMarkdownListsMethods(t *testing.T) {
+	page := export.Markdown(catalogtest.Parse(t, `
+x-rpc:
+  sides: [editor, worker]
+  cancel: {method: stop, id: /id}
+  methods:
+    build: {from: editor, description: Builds., params: {$ref: "#/$defs/Job"}, result: {properties: {ok: {type: boolean}}}}
+    ping: {from: both, result: null}
+    log: {from: worker, params: {$ref: "#/$defs/Job"}, positional: [name]}
+$defs: {Job: {type: object, properties: {name: {type: string}}}}`), "")
+	wantAll(t, page, "## Methods", "`stop` cancels", "| `build` | editor | [Job](#job) | [build result](#build-result) | Builds. |",
+		"| `ping` | both | none | empty |", "| `log` | worker | [Job](#job), as `[name]` | none: a notification |")
+	checkLinks(t, string(page))
 }

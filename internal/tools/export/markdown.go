@@ -30,11 +30,14 @@ func Markdown(c *catalog.Catalog, root string) []byte {
 	if c.Library {
 		m.printf("\n# %s\n", escape(title))
 		m.paragraph(prose(c.Root.Description))
-		var links []string
-		for _, p := range c.Messages {
-			links = append(links, m.describe(p, ""))
+		if c.Exchanges == nil {
+			var links []string
+			for _, p := range c.Messages {
+				links = append(links, m.describe(p, ""))
+			}
+			m.paragraph("Messages: " + strings.Join(links, ", ") + ".")
 		}
-		m.paragraph("Messages: " + strings.Join(links, ", ") + ".")
+		m.exchanges(c)
 	}
 	for _, p := range schemas {
 		level := "##"
@@ -42,10 +45,9 @@ func Markdown(c *catalog.Catalog, root string) []byte {
 			level = "#"
 		}
 		m.section(p, level, true)
-		for i := 0; i < len(m.waiting); i++ {
-			m.section(m.waiting[i], "###", false)
+		if m.waitingSections(); level == "#" {
+			m.exchanges(c)
 		}
-		m.waiting = nil
 	}
 	return []byte(m.out.String())
 }
@@ -165,6 +167,13 @@ func (m *reference) section(p *model.Schema, level string, example bool) {
 			m.printf("\n```json\n%s\n```\n", catalog.PrintableJSON(v.String()))
 		}
 	}
+}
+
+func (m *reference) waitingSections() {
+	for i := 0; i < len(m.waiting); i++ {
+		m.section(m.waiting[i], "###", false)
+	}
+	m.waiting = nil
 }
 
 func (m *reference) row(cells ...string) {

@@ -122,17 +122,35 @@ func (w typeWriter) use(p *model.Schema, kinds impl.Kind) union {
 }
 
 func (w typeWriter) body(p *model.Schema, known impl.Kind) union {
+	shape, conditions := w.unconditional(p, known)
+	kinds := known & p.Kinds
+	if slices.Equal(shape, unknown) && slices.ContainsFunc(conditions, func(c condition) bool { return c.test.ConstrainedKinds()&impl.Object != 0 }) {
+		shape = w.own(p, kinds) // which allows the keys that no case declares
+	}
+	return intersection(append([]union{shape}, w.conditionals(p, conditions, kinds)...)...)
+}
+
+// unconditional returns the type of p without its conditions, and those with the ones of its allOf.
+func (w typeWriter) unconditional(p *model.Schema, known impl.Kind) (union, []condition) {
 	if p.Enum != nil {
 		var literals []string
 		for _, v := range allowed(p) {
 			literals = append(literals, literalType(v))
 		}
-		return literals
+		return literals, nil
 	}
-	kinds := known & p.Kinds
+	kinds, conditions := known&p.Kinds, conditionsOf(p)
 	parts := []union{w.use(p.Ref, kinds)}
 	for _, each := range p.AllOf {
-		parts = append(parts, w.use(each, kinds))
+		switch target := each.Target(); {
+		case target.Has(model.Constraints) == model.KeyIf:
+			conditions = append(conditions, conditionsOf(target)...)
+		case w.names[each] == "":
+			part, more := w.unconditional(each, kinds)
+			parts, conditions = append(parts, part), append(conditions, more...)
+		default:
+			parts = append(parts, w.use(each, kinds))
+		}
 	}
 	if kinds != known || p.ConstrainedKinds()&kinds&(impl.Array|impl.Object) != 0 {
 		parts = append(parts, w.own(p, kinds))
@@ -146,20 +164,7 @@ func (w typeWriter) body(p *model.Schema, known impl.Kind) union {
 			parts = append(parts, union(members).with())
 		}
 	}
-	parts = slices.DeleteFunc(parts, func(u union) bool { return slices.Equal(u, unknown) })
-	switch len(parts) {
-	case 0:
-		return unknown
-	case 1:
-		return parts[0]
-	}
-	factors := make([]string, len(parts))
-	for i, u := range parts {
-		if factors[i] = u.String(); len(u) > 1 {
-			factors[i] = "(" + factors[i] + ")"
-		}
-	}
-	return union{strings.Join(factors, " & ")}
+	return intersection(parts...), conditions
 }
 
 func literalType(v wire.Value) string {
@@ -182,7 +187,10 @@ func literalType(v wire.Value) string {
 	return lineBreaks.Replace(v.String())
 }
 
-const emptyObject = "{ [key: string]: never }"
+const (
+	emptyObject = "{ [key: string]: never }"
+	anyObject   = "{ [key: string]: unknown }"
+)
 
 var (
 	identifier = regexp.MustCompile(`^[A-Za-z_$][\w$]*$`)
@@ -258,7 +266,11 @@ func (w typeWriter) object(p *model.Schema) string {
 			}
 		}
 		delete(required, property.Key)
-		members, named = append(members, comment(property.Schema)+propertyName(property.Key)+mark+t.after()+";"), append(named, t...)
+		name := propertyName(property.Key)
+		if flag := property.Schema.Annotation("readOnly"); flag != nil && flag.Text == "true" {
+			name = "readonly " + name
+		}
+		members, named = append(members, comment(property.Schema)+name+mark+t.after()+";"), append(named, t...)
 	}
 	for _, key := range p.Required {
 		if required[key] {

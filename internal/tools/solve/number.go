@@ -171,7 +171,7 @@ func asDecoded(n *big.Rat) *Value {
 		f, _ := n.Float64()
 		text = strconv.FormatFloat(f, 'g', -1, 64)
 	}
-	w, err := wire.ParseJSON([]byte(text))
+	w, err := wire.ParseJSON([]byte(text), wire.RoundNumbers(true))
 	if err != nil {
 		return nil
 	}
