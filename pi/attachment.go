@@ -225,7 +225,7 @@ func (c *Conn) announce() {
 	if c.ready && !c.switching && c.announced != c.attachment {
 		c.announced = c.attachment
 		_ = c.send(c.attachment.message()) // join has tried the encoding
-		c.out.flush(false)
+		c.out.Flush(false)
 	}
 }
 

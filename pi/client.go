@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/internal/flow"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -35,7 +36,7 @@ func (config ClientConfig) settle() (*settings, error) {
 }
 
 // A Client is one connection to a server. It is safe for concurrent use.
-// It never reconnects and never repeats a call: after its end, dial again.
+// It never reconnects and never repeats a call. Package reconnect has a client that dials again.
 type Client struct {
 	settings     *settings
 	onAttachment func(*Route)
@@ -84,11 +85,10 @@ func NewClient(ctx context.Context, conn net.Conn, config ClientConfig) (*Client
 		listeners:    make(map[string]*listener),
 	}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
-	c.out = newOutbox(conn, settings, c.writeFailed)
-	if err := c.enqueue(&piv8.ClientHello{Version: piv8.Version}, unbounded); err != nil {
+	c.out = newOutbox(conn, settings, flow.Config{Failed: c.writeFailed})
+	if err := c.sendNow(&piv8.ClientHello{Version: piv8.Version}); err != nil {
 		c.Abort(err)
 	}
-	c.out.flush(true)
 
 	greeted := make(chan struct{})
 	go c.read(config.ServerID, greeted)
@@ -133,47 +133,67 @@ func (c *Client) Err() error { return context.Cause(c.ctx) }
 // Close ends the connection and fails the pending calls. It waits for queued output,
 // such as a cancel, for at most Limits.CloseTimeout. It always returns nil.
 func (c *Client) Close() error {
-	c.end(nil, c.settings.CloseTimeout)
-	c.out.wait()
+	c.end(nil)
+	c.out.close(false)
+	limit := time.AfterFunc(c.settings.CloseTimeout, c.out.abort)
+	defer limit.Stop()
+	<-c.out.closed
 	return nil
 }
 
 // Abort ends the connection at once, with cause as the reason that [Client.Err] gives.
-func (c *Client) Abort(cause error) { c.end(cause, 0) }
+func (c *Client) Abort(cause error) {
+	if c.end(cause) {
+		c.out.abort()
+	}
+}
 
-func (c *Client) end(cause error, grace time.Duration) {
+// end fails all that uses the connection, and reports whether it was the first to.
+func (c *Client) end(cause error) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.ended {
-		return
+		return false
 	}
 	c.ended, c.cause = true, cause
-	c.out.close(grace)
 	c.cancel(closedBy(cause))
 	for _, answer := range c.pending {
 		close(answer)
 	}
 	c.session, c.pending, c.listeners = nil, nil, nil
+	return true
 }
 
-// writeFailed gives the reader a moment, since the server may have said why it hung up.
+// writeFailed lets the reader go on for as long as it has input. A server that has hung
+// up may have answered calls before, or have said why.
 func (c *Client) writeFailed(err error) {
-	go func() {
+	for start := time.Now(); !errors.Is(err, ErrStalled) && time.Since(start) < c.settings.WriteTimeout; {
+		steps := c.out.in.steps.Load()
 		select {
 		case <-c.Done():
+			return
 		case <-time.After(lingerTime):
-			c.Abort(err)
 		}
-	}()
+		if steps%2 == 1 && steps == c.out.in.steps.Load() {
+			break
+		}
+	}
+	c.Abort(err)
 }
 
-func (c *Client) enqueue(message piv8.ClientMessage, room int64) error {
-	return enqueue(c.out, piv8.ClientMessageCodec, message, room)
+func (c *Client) frame(message piv8.ClientMessage) flow.Encoder {
+	return frame(c.settings, piv8.ClientMessageCodec, message)
+}
+
+// sendNow sends a small message however full the output is. It fails only for one that cannot be encoded.
+func (c *Client) sendNow(message piv8.ClientMessage) error {
+	defer c.out.Flush(true)
+	return unfit(c.out.Add(envelopeSize, c.frame(message)))
 }
 
 // read is the connection's reader.
 func (c *Client) read(expected piv8.ServerID, greeted chan<- struct{}) {
-	reader := piv8.ServerMessageCodec.NewReader(c.out.conn, c.settings.options...)
+	reader := piv8.ServerMessageCodec.NewReader(&c.out.in, c.settings.options...)
 	message, err := reader.Read()
 	if err == nil {
 		err = c.greet(message, expected)
@@ -187,16 +207,24 @@ func (c *Client) read(expected piv8.ServerID, greeted chan<- struct{}) {
 			err = c.receive(message, &current)
 		}
 	}
-	if errors.Is(err, io.EOF) {
-		err = fmt.Errorf("the server hung up: %w", err)
-	} else if _, bad := errors.AsType[*wire.Error](err); bad && !errors.Is(err, wire.ErrTruncated) {
-		err = fmt.Errorf("%w: %w", ErrProtocol, err)
-	}
-	c.Abort(err)
+	c.Abort(explain(err))
 	if current != nil && c.onAttachment != nil {
 		c.onAttachment(nil)
 	}
-	c.out.linger()
+	c.out.discardInput()
+}
+
+// explain says what the reader's error means.
+func explain(err error) error {
+	switch _, bad := errors.AsType[*wire.Error](err); {
+	case errors.Is(err, io.EOF):
+		return fmt.Errorf("the server hung up: %w", err)
+	case errors.Is(err, wire.ErrTruncated):
+		return fmt.Errorf("the connection was cut inside a message, as when a server dies or drops a client that has stopped reading: %w", err)
+	case bad:
+		return fmt.Errorf("%w: %w", ErrProtocol, err)
+	}
+	return err
 }
 
 func (c *Client) greet(message piv8.ServerMessage, expected piv8.ServerID) error {
@@ -230,6 +258,9 @@ func (c *Client) receive(message piv8.ServerMessage, current **Route) error {
 	case *piv8.Attachment:
 		return c.reroute(m.Attachment, current)
 	case *piv8.HelloError:
+		if Code(m.Error.Code) == CodeOverloaded {
+			return fmt.Errorf("the server gave up: %w", received(m.Error))
+		}
 		return fmt.Errorf("%w: the server gave up: %w", ErrProtocol, received(m.Error))
 	}
 	return fmt.Errorf("%w: a second hello", ErrProtocol)
@@ -244,6 +275,7 @@ func (c *Client) answer(id string, response piv8.Response) error {
 		return fmt.Errorf("%w: a response to %.64q, which is not pending", ErrProtocol, id)
 	}
 	answer <- response
+	c.out.Excuse() // a server whose output is full takes no requests, but it has not stalled
 	return nil
 }
 

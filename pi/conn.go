@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/internal/flow"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -30,15 +31,14 @@ type Conn struct {
 	release  func()
 
 	handshake handshake
-	runner    runner
+	calls     *flow.Calls[*Request]
+	refusals  int // the reader's count of requests refused while the output was full
 
-	mu            sync.Mutex // taken after Server.mu and before outbox.mu
+	mu            sync.Mutex // taken after Server.mu and before the locks of out and calls
 	ready, ended  bool
 	active        map[string]*Request
-	activeBytes   int64
-	line          []*Request    // the active calls to attach and detach, as they came
-	vacancy       chan struct{} // closed when there is room, for the reader that waits at a limit
-	saturated     bool          // that wait was in vain, and no call has ended since
+	line          []*Request // the active calls to attach and detach, as they came
+	saturated     bool       // the reader has waited at a limit in vain, and no call has ended since
 	subscriptions map[string]*Subscription
 	held          int64       // bytes of updates that wait for their subscription's response
 	attachment    *Attachment // until it is released
@@ -49,12 +49,21 @@ type Conn struct {
 func newConn(s *Server, conn net.Conn) *Conn {
 	c := &Conn{server: s, handler: s.config.Handler, routing: make(chan struct{}, 1), active: make(map[string]*Request)}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
-	c.out = newOutbox(conn, s.settings, func(err error) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.drop(err)
-	})
+	c.out = newOutbox(conn, s.settings, flow.Config{Budget: s.budget, Failed: c.end, Farewell: s.farewell})
+	c.calls = flow.NewCalls(c.out.Queue, flow.CallLimits{Count: s.settings.MaxRequests, Bytes: s.settings.MaxRequestBytes}, c.run)
 	return c
+}
+
+// farewell returns the frame that tells a client why it is dropped, should it read again.
+func (s *Server) farewell(cause error) []byte {
+	failure := piv8.Error{Code: string(CodeOverloaded), Message: "The connection is dropped: " + cause.Error()}
+	last, _ := piv8.ServerMessageCodec.AppendFrame(nil, &piv8.HelloError{Error: failure}, s.settings.options...)
+	return last // nothing, under a very small frame limit
+}
+
+// neglected reports whether err says that the peer did not read its output.
+func neglected(err error) bool {
+	return errors.Is(err, flow.ErrStalled) || errors.Is(err, flow.ErrBehind)
 }
 
 // Server returns the server that c belongs to.
@@ -82,7 +91,7 @@ func (c *Conn) Context() context.Context { return c.ctx }
 // Close cancels the connection's calls and closes it after the output that is already queued.
 // It does not wait, and always returns nil.
 func (c *Conn) Close() error {
-	c.end(nil, c.server.settings.CloseTimeout)
+	c.end(nil)
 	return nil
 }
 
@@ -93,10 +102,8 @@ func (c *Conn) serve() {
 		c.read()
 	}
 	c.handshake.timeout.Stop()
-	if cause := context.Cause(c.ctx); errors.Is(cause, errQueueFull) || errors.Is(cause, errStalled) {
-		c.log(slog.LevelWarn, "pi: dropped a connection", cause)
-	}
-	c.out.linger()
+	c.out.discardInput()
+	c.reportLoss()
 	c.work.Wait()
 	c.routing <- struct{}{} // for good
 	if a := c.retire(); a != nil {
@@ -105,33 +112,28 @@ func (c *Conn) serve() {
 	c.runRelease(c.release)
 }
 
-// A meter counts the bytes that are read.
-type meter struct {
-	io.Reader
-	count int64
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.Reader.Read(p)
-	m.count += int64(n)
-	return n, err
+// reportLoss tells Shutdown of output that a closed connection's peer did not take.
+func (c *Conn) reportLoss() {
+	if stalled := neglected(c.out.Err()); c.server.draining.Load() && (stalled || c.out.unsent.Load() > 0) {
+		c.server.noteLoss(c)
+	}
 }
 
 func (c *Conn) read() {
-	source := &meter{Reader: c.out.conn}
+	source := &c.out.in
 	reader := piv8.ClientMessageCodec.NewReader(source, c.server.settings.options...)
 	for c.ctx.Err() == nil {
 		message, err := reader.Read()
 		if err == nil {
-			c.receive(message, source.count) // off by what the reader has read ahead
-			source.count = 0
+			c.receive(message, source.bytes) // off by what the reader has read ahead
+			source.bytes = 0
 		} else if _, bad := errors.AsType[*wire.Error](err); bad {
 			c.refuse(Errorf(CodeInvalidRequest, "%v", err))
 		} else {
 			if _, half := c.out.conn.(halfCloser); half && errors.Is(err, io.EOF) {
 				c.finishQuickCalls()
 			}
-			c.end(err, c.server.settings.CloseTimeout)
+			c.end(err)
 		}
 	}
 }
@@ -144,10 +146,24 @@ func (c *Conn) finishQuickCalls() {
 		c.work.Wait()
 		close(idle)
 	}()
-	select {
-	case <-idle:
-	case <-c.ctx.Done():
-	case <-time.After(quickCall):
+	c.awaitCalls(idle)
+}
+
+// awaitCalls waits until done is closed, or until the calls have had quickCall in which nothing
+// held them back. The time that they wait for the peer to read does not count.
+func (c *Conn) awaitCalls(done <-chan struct{}) {
+	for {
+		wasFull := c.out.Full()
+		select {
+		case <-done:
+			return
+		case <-c.ctx.Done():
+			return
+		case <-time.After(quickCall):
+		}
+		if !wasFull && !c.out.Full() {
+			return
+		}
 	}
 }
 
@@ -161,36 +177,46 @@ func (c *Conn) refuseAs(failure piv8.Error, cause error) {
 }
 
 func (c *Conn) refuseLocked(failure piv8.Error, cause error) {
-	if c.enqueue(&piv8.HelloError{Error: failure}, unbounded) != nil { // a small frame limit may hold the code alone
-		_ = c.enqueue(&piv8.HelloError{Error: piv8.Error{Code: failure.Code}}, unbounded)
+	if c.send(&piv8.HelloError{Error: failure}) != nil { // a small frame limit may hold the code alone
+		_ = c.send(&piv8.HelloError{Error: piv8.Error{Code: failure.Code}})
 	}
-	c.endLocked(cause, c.server.settings.CloseTimeout)
+	c.endLocked(cause)
 }
 
-func (c *Conn) closeIfIdle() {
+// drain closes an idle connection. A busy one closes after its last response.
+func (c *Conn) drain() {
+	c.out.Hurry(c.server.settings.CloseTimeout)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.active) == 0 {
-		c.endLocked(ErrServerClosed, c.server.settings.CloseTimeout)
+		c.endLocked(ErrServerClosed)
 	}
 }
 
-// end cancels all that runs for the connection, and gives its queued output grace to leave.
-func (c *Conn) end(cause error, grace time.Duration) {
+// end cancels all that runs for the connection, and closes it once its queued output has left.
+func (c *Conn) end(cause error) {
+	if neglected(cause) {
+		c.log(slog.LevelWarn, "pi: dropped a connection", cause)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.endLocked(cause, grace)
+	c.endLocked(cause)
 }
 
-func (c *Conn) endLocked(cause error, grace time.Duration) {
-	if c.out.close(grace); c.ended {
+func (c *Conn) endLocked(cause error) {
+	if c.ended {
 		return
 	}
+	if failure := c.out.Err(); neglected(failure) {
+		cause = failure // the reader may notice the end before the queue has told of it
+	}
+	heldBack := c.out.Full() || c.out.Err() != nil
 	c.ended = true
 	c.cancel(closedBy(cause))
 	for _, req := range c.active {
-		req.cancel()
+		req.abandon(heldBack)
 	}
+	c.out.close(true)
 	for _, sub := range c.subscriptions {
 		sub.end()
 	}
@@ -199,22 +225,20 @@ func (c *Conn) endLocked(cause error, grace time.Duration) {
 	}
 }
 
-// drop cuts a connection that cannot be written to. c.mu is held.
-func (c *Conn) drop(cause error) { c.endLocked(cause, 0) }
-
-func (c *Conn) enqueue(message piv8.ServerMessage, room int64) error {
-	return enqueue(c.out, piv8.ServerMessageCodec, message, room)
+// cut ends the connection at once. c.mu is held.
+func (c *Conn) cut(cause error) {
+	c.endLocked(cause)
+	c.out.abort()
 }
 
-// send queues message for the next flush, or drops a peer that is too far behind.
+func (c *Conn) frame(message piv8.ServerMessage) flow.Encoder {
+	return frame(c.server.settings, piv8.ServerMessageCodec, message)
+}
+
+// send queues a small message for the next flush, however full the output is.
 // It fails only for a message that cannot be encoded. c.mu is held.
 func (c *Conn) send(message piv8.ServerMessage) error {
-	err := c.enqueue(message, c.server.settings.MaxQueuedBytes-c.held)
-	if errors.Is(err, errQueueFull) {
-		c.drop(err)
-		return nil
-	}
-	return err
+	return unfit(c.out.Add(envelopeSize, c.frame(message)))
 }
 
 // disclose returns what the client may know of err, and logs an error that it may not.

@@ -3,11 +3,13 @@ package pi
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // quickCall is how long the reader waits for calls to end before it takes them for slow ones.
@@ -25,10 +27,18 @@ func (c *Conn) dispatch(message piv8.ClientMessage, size int64) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if req := c.active[m.ID]; req != nil && sameTarget(req.target, m.Target) {
-			req.cancel()
+			req.abandon(c.out.Full())
 			c.saturated = false
 		}
 	}
+}
+
+// abandon cancels a call. One that full output has held back is not started at all.
+func (r *Request) abandon(heldBack bool) {
+	if heldBack {
+		r.skip.Store(true)
+	}
+	r.cancel()
 }
 
 // start admits a request, or answers why not.
@@ -42,7 +52,8 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 	attachment, err := c.judge(m, malformed)
 	if err != nil {
 		c.sendFailure(m.ID, c.disclose(err))
-		c.out.flush(false)
+		c.out.Flush(false)
+		c.paceRefusals()
 		return
 	}
 	size += argumentSize * int64(len(call.Args))
@@ -53,33 +64,38 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 	}
 	req.ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
 	c.active[m.ID] = req
-	c.activeBytes += size
 	c.joinLine(req)
 	c.work.Add(1)
-	c.runner.add(req)
-}
-
-func (c *Conn) full() bool {
-	limits := c.server.settings
-	return len(c.active) >= limits.MaxRequests || c.activeBytes >= limits.MaxRequestBytes
+	c.calls.Add(req, size)
 }
 
 // awaitVacancy pauses the reader of a full connection, and releases c.mu meanwhile. A burst of
 // quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
 func (c *Conn) awaitVacancy() {
-	if !c.full() || c.saturated {
+	vacancy := c.calls.Vacancy()
+	if vacancy == nil || c.saturated && !c.out.Full() {
 		return
 	}
-	vacancy := make(chan struct{})
-	c.vacancy = vacancy
 	c.mu.Unlock()
-	select {
-	case <-vacancy:
-	case <-c.ctx.Done():
-	case <-time.After(quickCall):
-	}
+	c.awaitCalls(vacancy)
 	c.mu.Lock()
-	c.saturated = c.full()
+	c.saturated = c.calls.Full()
+}
+
+// paceRefusals pauses the reader of a peer that is refused again and again and does not read
+// the refusals, which take no turn in the queue. It releases c.mu meanwhile.
+func (c *Conn) paceRefusals() {
+	if !c.out.Full() {
+		c.refusals = 0
+		return
+	}
+	added, sent := c.out.Position()
+	limits := c.server.settings
+	if c.refusals++; c.refusals >= limits.MaxRequests || (added-sent)/2 > limits.MaxQueuedBytes {
+		c.mu.Unlock()
+		defer c.mu.Lock()
+		_ = c.out.AwaitRoom(c.ctx) // the reader sees an end for itself
+	}
 }
 
 // judge makes the protocol's checks in their order, and finds a session call's attachment.
@@ -104,8 +120,9 @@ func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
 		return nil, draining()
 	case isSession && (a == nil || a.ending || a.target != *session):
 		return nil, Errorf(CodeSessionNotAttached, "The target is not this connection's attachment")
-	case c.full():
-		return nil, Errorf(CodeOverloaded, "The connection is at its limit, with %d active requests of about %d bytes", len(c.active), c.activeBytes)
+	case c.calls.Full():
+		count, bytes := c.calls.Load()
+		return nil, Errorf(CodeOverloaded, "The connection is at its limit, with %d active requests of about %d bytes", count, bytes)
 	}
 	return a, nil
 }
@@ -135,7 +152,8 @@ func (c *Conn) run(req *Request) {
 			c.log(slog.LevelError, "pi: cannot send a result", err, req.attrs()...)
 		}
 	}()
-	if req.turn != nil && await(ctx, req.turn) != nil {
+	if req.skip.Load() || req.turn != nil && await(ctx, req.turn) != nil {
+		<-ctx.Done()
 		return
 	}
 	result, err = req.handler.ServeCall(ctx, req)
@@ -144,16 +162,26 @@ func (c *Conn) run(req *Request) {
 
 func (r *Request) attrs() []any { return []any{"service", r.Call.ServiceID, "member", r.Call.Member} }
 
-// respond sends req's one response and retires it. It returns why a result could not be sent.
+// respond waits for room, sends req's one response and retires req. It returns why a result could not be sent.
 func (c *Conn) respond(req *Request, attachment *Attachment, result Result, failure *piv8.Error) (err error) {
+	size := len(req.id) + result.Value.Size()
+	if failure != nil {
+		size = len(req.id) + len(failure.Code) + len(failure.Message)
+	}
+	room := c.server.settings.roomFor(size)
+	reserved := c.out.Reserve(context.Background(), room) == nil
 	c.mu.Lock()
 	delete(c.active, req.id)
-	c.activeBytes -= req.size
-	req.answered = true
+	c.calls.Release(req.size)
+	req.answered, c.saturated = true, false
 	c.leaveLine(req)
-	if failure == nil {
-		if err = c.send(&piv8.ResponseOK{ID: req.id, Result: result}); err != nil {
-			failure = &internalError
+	switch {
+	case !reserved: // the connection has ended
+	case failure != nil:
+		defer c.out.Unreserve(room)
+	default:
+		if err = unfit(c.out.Fill(room, c.frame(&piv8.ResponseOK{ID: req.id, Result: result}))); err != nil {
+			failure = req.unsendable(size, err)
 		}
 	}
 	if failure != nil {
@@ -170,17 +198,26 @@ func (c *Conn) respond(req *Request, attachment *Attachment, result Result, fail
 	if attachment != nil {
 		attachment.letGo()
 	}
-	if c.saturated = false; c.vacancy != nil && !c.full() {
-		close(c.vacancy)
-		c.vacancy = nil
-	}
 	idle := len(c.active) == 0
 	if idle && c.server.draining.Load() {
-		c.endLocked(ErrServerClosed, c.server.settings.CloseTimeout)
+		c.endLocked(ErrServerClosed)
 	}
 	c.mu.Unlock()
-	c.out.flush(idle)
+	c.out.Flush(idle)
 	return err
+}
+
+// unsendable returns what the client is told of a result of size bytes that cannot be encoded.
+// A subscriber must learn that trying again is no use. Conn.mu is held.
+func (r *Request) unsendable(size int, err error) *piv8.Error {
+	cause, ok := errors.AsType[*wire.Error](err)
+	if !ok || len(r.subscriptions) == 0 || !errors.Is(err, wire.ErrLimit) {
+		return &internalError
+	}
+	return &piv8.Error{
+		Code:    string(CodeSnapshotTooLarge),
+		Message: fmt.Sprintf("The snapshot, of about %d bytes, is too large for a frame: %s", size, cause.Message),
+	}
 }
 
 // sendFailure queues a failed response, without its message if that is too long. c.mu is held.
@@ -191,5 +228,5 @@ func (c *Conn) sendFailure(id string, failure piv8.Error) {
 			return
 		}
 	}
-	c.drop(err) // the id alone fills a frame
+	c.cut(err) // the id alone fills a frame
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/internal/flow"
 )
 
 // A Code says for programs why a call or a handshake failed. The set is open.
@@ -29,8 +30,9 @@ const (
 
 // The codes that this package's server adds.
 const (
-	CodeUnauthenticated Code = "unauthenticated" // ServerConfig.Authenticate refused the connection
-	CodeOverloaded      Code = "overloaded"      // one of the server's Limits is reached
+	CodeUnauthenticated  Code = "unauthenticated"    // ServerConfig.Authenticate refused the connection
+	CodeOverloaded       Code = "overloaded"         // one of the server's Limits is reached
+	CodeSnapshotTooLarge Code = "snapshot_too_large" // no frame can hold the answer to a call that subscribes
 )
 
 // Error returns the code.
@@ -66,6 +68,10 @@ var (
 	ErrProtocol = errors.New("protocol violation")
 	// ErrServerClosed is what [Server.Serve] returns after [Server.Shutdown] or [Server.Close].
 	ErrServerClosed = errors.New("pi: server closed")
+	// ErrStalled is why a connection ended whose peer had stopped reading.
+	ErrStalled = flow.ErrStalled
+	// ErrOutputLost is matched by the error of a [Server.Shutdown] that had to cut output off.
+	ErrOutputLost = errors.New("pi: output was lost")
 )
 
 // The failures whose words never vary.

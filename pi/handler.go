@@ -2,6 +2,7 @@ package pi
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/generated/piv8"
@@ -36,8 +37,8 @@ type Request struct {
 	handler Handler
 	ctx     context.Context
 	cancel  context.CancelFunc
-	next    *Request      // in the runner's queue
 	turn    chan struct{} // for an attach or detach: closed when those before it are answered
+	skip    atomic.Bool   // it was cancelled while full output may have kept it from starting
 
 	// Guarded by Conn.mu.
 	answered      bool

@@ -32,7 +32,7 @@ func (c *Conn) open() bool {
 	if secure, ok := c.out.conn.(*tls.Conn); ok {
 		if err := secure.HandshakeContext(c.ctx); err != nil {
 			c.log(slog.LevelInfo, "pi: TLS handshake failed", err)
-			c.end(err, 0)
+			c.end(err)
 			return false
 		}
 	}
@@ -93,11 +93,9 @@ func (c *Conn) receive(message piv8.ClientMessage, size int64) {
 // postpone keeps a message until the handshake is done.
 func (c *Conn) postpone(message piv8.ClientMessage) {
 	h, settings := &c.handshake, c.server.settings
-	scratch := takeBuffer()
-	defer scratch.release()
 	// The message has just been decoded under the same limits, so it can be encoded.
-	scratch.bytes, _ = piv8.ClientMessageCodec.AppendFrame(scratch.bytes, message, settings.options...)
-	if h.earlySize += int64(len(scratch.bytes)); h.earlySize > settings.MaxHandshakeBytes {
+	encoded, _ := piv8.ClientMessageCodec.AppendFrame(nil, message, settings.options...)
+	if h.earlySize += int64(len(encoded)); h.earlySize > settings.MaxHandshakeBytes {
 		c.refuse(Errorf(CodeOverloaded, "More than %d bytes came during the handshake", settings.MaxHandshakeBytes))
 		return
 	}
@@ -133,11 +131,11 @@ func (c *Conn) answerHello() {
 	c.mu.Lock()
 	c.ready = true
 	if err := c.send(&piv8.ServerHello{ServerID: c.server.ID()}); err != nil {
-		c.drop(err)
+		c.cut(err)
 	}
 	c.announce()
 	c.mu.Unlock()
-	c.out.flush(true)
+	c.out.Flush(true)
 	for _, message := range h.early {
 		c.dispatch(message, 0) // MaxHandshakeBytes has bounded these
 	}

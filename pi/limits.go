@@ -18,16 +18,21 @@ type Limits struct {
 	MaxItems int64
 	// MaxDepth limits the nesting of a message, to at most 512. The default is 64.
 	MaxDepth int
-	// MaxQueuedBytes limits the output that waits for one peer, and must hold a whole frame.
-	// Past it a server drops the connection and a client's calls wait. The default is four frames.
+	// MaxQueuedBytes limits the output that is queued for one peer, and must hold a whole frame. Past it
+	// calls and replies wait, and a server starts no further call of that peer. The default is four frames.
 	MaxQueuedBytes int64
+	// MaxTotalQueuedBytes limits the memory of the output that a server holds for all its peers, and must
+	// hold a whole frame. Near it replies wait, and the peers that have stalled longest are dropped.
+	// The default is 512 MiB, or twice MaxQueuedBytes if that is more.
+	MaxTotalQueuedBytes int64
 
 	// HandshakeTimeout limits the handshake, with TLS and the server's hooks. The default is 5 s.
 	HandshakeTimeout time.Duration
 	// WriteTimeout is how long a peer may take to read the next 64 KiB that wait for it
 	// before the connection is dropped. The default is a minute.
 	WriteTimeout time.Duration
-	// CloseTimeout is how long a closing connection waits for its output. The default is 5 s.
+	// CloseTimeout is how long a closing connection waits: on a server for a peer that takes none
+	// of its output, and on a client for all of its output. The default is 5 s.
 	CloseTimeout time.Duration
 
 	// MaxConnections limits a server's connections. The default is 10,000.
@@ -69,6 +74,7 @@ func (l Limits) settle() (*settings, error) {
 	settle(&err, "MaxItems", &l.MaxItems, wire.DefaultMaxItems, 1, math.MaxUint32)
 	settle(&err, "MaxDepth", &l.MaxDepth, wire.DefaultMaxDepth, 1, 512)
 	settle(&err, "MaxQueuedBytes", &l.MaxQueuedBytes, max(4*l.MaxFrameBytes, frame), frame, math.MaxInt64)
+	settle(&err, "MaxTotalQueuedBytes", &l.MaxTotalQueuedBytes, max(512<<20, 2*min(l.MaxQueuedBytes, math.MaxInt64/2)), frame, math.MaxInt64)
 	settle(&err, "HandshakeTimeout", &l.HandshakeTimeout, 5*time.Second, 1, math.MaxInt64)
 	settle(&err, "WriteTimeout", &l.WriteTimeout, time.Minute, 1, math.MaxInt64)
 	settle(&err, "CloseTimeout", &l.CloseTimeout, 5*time.Second, 1, math.MaxInt64)

@@ -24,6 +24,7 @@ func TestLimitsAreChecked(t *testing.T) {
 		{"MaxFrameBytes", pi.Limits{MaxFrameBytes: -1}},
 		{"MaxFrameBytes", pi.Limits{MaxFrameBytes: 1 << 32}},
 		{"MaxQueuedBytes", pi.Limits{MaxFrameBytes: 100, MaxQueuedBytes: 103}},
+		{"MaxTotalQueuedBytes", pi.Limits{MaxTotalQueuedBytes: 1 << 20}},
 		{"MaxDepth", pi.Limits{MaxDepth: 513}},
 		{"HandshakeTimeout", pi.Limits{HandshakeTimeout: -time.Second}},
 		{"MaxRequests", pi.Limits{MaxRequests: -1}},
@@ -89,17 +90,19 @@ func TestConnectionLimit(t *testing.T) {
 }
 
 func TestAPeerThatStopsReading(t *testing.T) {
-	bubble(t, "is dropped past four frames", func(t *testing.T) {
+	bubble(t, "is dropped soon if updates have passed four frames", func(t *testing.T) {
 		a := newApp(t, limited(pi.Limits{MaxFrameBytes: 1000}))
-		p, other := a.deaf().hello().request("w", here, "wait"), a.ready()
-		for i := range 5 {
-			a.events.want(t)
-			other.request("1", here, "void").want("1 ok")
-			p.request(strconv.Itoa(i), here, "double", strings.Repeat("x", 450))
+		a.deaf().hello().request("1", here, "subscribe", "x")
+		a.gate <- struct{}{}
+		synctest.Wait()
+		sub := <-a.subscriptions
+		for range 5 {
+			ok(t, sub.Send(text(900)))
 		}
-		a.events.want(t, "cancelled")
-		a.logged("too far behind")
-		other.request("1", here, "void").want("1 ok")
+		a.ready().request("1", here, "void").want("1 ok")
+		time.Sleep(3 * time.Second)
+		ended(t, sub)
+		a.logged("stopped reading")
 	})
 	bubble(t, "is dropped after a minute", func(t *testing.T) {
 		a := newApp(t)

@@ -3,226 +3,202 @@ package pi
 import (
 	"errors"
 	"io"
-	"math"
 	"net"
-	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/protogen/protogen/internal/flow"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
 const (
-	// writeSize is the most that one write takes, so that a slow peer differs from a stuck one.
-	writeSize = 64 << 10
 	// lingerTime is how long a closing connection still reads. Closing a socket with unread
 	// input resets it, which can take our last frames from the peer.
 	lingerTime = 500 * time.Millisecond
-	// unbounded is the room for the few frames that must go out however full the queue is.
-	unbounded = math.MaxInt64
+	// shortOutput is what a peer's kernel takes in at once, whether or not the peer reads.
+	shortOutput = 64 << 10
+	// pollTime is how often a closing connection looks at what the peer has taken.
+	pollTime = 10 * time.Millisecond
+	// envelopeSize is about the most that a message's frame has besides its ids and its payload.
+	envelopeSize = 64
 )
 
-var (
-	errQueueFull = errors.New("the peer is too far behind in reading")
-	errStalled   = errors.New("the peer has stopped reading")
-)
-
-// An outbox is the writing half of a connection. Queueing never blocks, and frames that
-// wait together leave in one write. An idle outbox has no goroutine and no buffer.
+// An outbox is the writing half of a connection, and closes the connection in the end.
 type outbox struct {
+	*flow.Queue
 	conn     net.Conn
 	settings *settings
-	failed   func(error)   // told why writing stopped, with no lock held
-	direct   *directWriter // nil where conn has no write that cannot block
-	flushed  chan struct{} // closed when nothing more will be written
-	shut     sync.Once
+	in       meter
 
-	mu       sync.Mutex
-	queue    *buffer // nil when empty
-	pending  int64   // bytes queued or being written
-	writing  bool    // a goroutine is in run, or has left it for good
-	closing  bool
-	deadline *time.Timer   // closes conn
-	empty    chan struct{} // closed when pending reaches 0
+	closing sync.Once
+	shut    sync.Once
+	hungUp  chan struct{} // closed when the input has ended
+	closed  chan struct{} // closed when conn is
+	unsent  atomic.Int64  // what the kernel holds of a closed queue's output, and a reset would lose
 }
 
 // A halfCloser is a connection whose two directions end apart.
 type halfCloser interface{ CloseWrite() error }
 
-type buffer struct{ bytes []byte }
-
-var buffers = sync.Pool{New: func() any { return new(buffer) }}
-
-func takeBuffer() *buffer {
-	return buffers.Get().(*buffer) //nolint:errcheck // the pool holds nothing else
+// A meter watches a connection's reader.
+type meter struct {
+	io.Reader
+	bytes int64        // for the reader alone
+	steps atomic.Int64 // counts each Read's start and end, so it is odd during one
 }
 
-func (b *buffer) release() {
-	if b.bytes = b.bytes[:0]; cap(b.bytes) <= 4*writeSize {
-		buffers.Put(b)
+func (m *meter) Read(p []byte) (int, error) {
+	m.steps.Add(1)
+	defer m.steps.Add(1)
+	n, err := m.Reader.Read(p)
+	m.bytes += int64(n)
+	return n, err
+}
+
+func newOutbox(conn net.Conn, s *settings, config flow.Config) *outbox {
+	config.Limit, config.Stall, config.Linger = s.MaxQueuedBytes, s.WriteTimeout, s.CloseTimeout
+	return &outbox{
+		Queue: flow.NewQueue(conn, config), conn: conn, settings: s, in: meter{Reader: conn},
+		hungUp: make(chan struct{}), closed: make(chan struct{}),
 	}
 }
 
-func newOutbox(conn net.Conn, s *settings, failed func(error)) *outbox {
-	return &outbox{conn: conn, settings: s, failed: failed, direct: newDirectWriter(conn), flushed: make(chan struct{})}
+// frame returns the encoder of a message, for the queue.
+func frame[T any](s *settings, codec *wire.Codec[T], message T) flow.Encoder {
+	return func(dst []byte) ([]byte, error) { return codec.AppendFrame(dst, message, s.options...) }
 }
 
-// enqueue adds message, unless it cannot be encoded or more than room bytes would be pending.
-// It is written after the next flush.
-func enqueue[T any](o *outbox, codec *wire.Codec[T], message T, room int64) error {
-	return o.add(room, func(dst []byte) ([]byte, error) {
-		return codec.AppendFrame(dst, message, o.settings.options...)
-	})
-}
-
-// add queues the frames that encode appends. A closing outbox drops them.
-func (o *outbox) add(room int64, encode func(dst []byte) ([]byte, error)) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.closing {
-		return nil
-	}
-	queue := o.queue
-	if queue == nil {
-		queue = takeBuffer()
-	}
-	grown, err := encode(queue.bytes)
-	if err != nil {
+// unfit returns err if it says that a message cannot be encoded. That the queue
+// has ended is no news to a sender, since the connection's end follows.
+func unfit(err error) error {
+	if _, ok := errors.AsType[*wire.Error](err); ok {
 		return err
 	}
-	pending := o.pending + int64(len(grown)-len(queue.bytes))
-	if pending > room {
-		return errQueueFull
-	}
-	queue.bytes, o.queue, o.pending = grown, queue, pending
 	return nil
 }
 
-// backlog returns the number of bytes that wait to be written.
-func (o *outbox) backlog() int64 {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.pending
-}
-
-// drained returns a channel that is closed once there is no backlog.
-func (o *outbox) drained() <-chan struct{} {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.empty == nil {
-		o.empty = make(chan struct{})
+// roomFor returns the room to ask for a message whose ids and payload have size bytes.
+// One that no frame holds needs none, and fails without waiting.
+func (s *settings) roomFor(size int) int {
+	if int64(size) > s.MaxFrameBytes {
+		return 0
 	}
-	defer o.advance(0)
-	return o.empty
+	return size + envelopeSize
 }
 
-func (o *outbox) advance(written int) {
-	if o.pending -= int64(written); o.pending == 0 && o.empty != nil {
-		close(o.empty)
-		o.empty = nil
-	}
+// close refuses further frames, and closes the connection when the queued ones are written or the
+// peer has taken nothing for CloseTimeout. With patient it also sees them arrive. It does not wait.
+func (o *outbox) close(patient bool) {
+	o.Close(o.settings.CloseTimeout)
+	o.closing.Do(func() { go o.finish(patient) })
 }
 
-// flush starts writing what is queued. With alone, the caller expects no other frame
-// soon, and saves the hand-over to a goroutine by writing what the socket takes at once.
-func (o *outbox) flush(alone bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.writing || o.queue == nil {
+// abort closes the connection at once. It does not wait.
+func (o *outbox) abort() {
+	o.Abort()
+	o.close(false)
+	go o.closeConn()
+}
+
+// lost returns how many bytes of output a closed connection has not delivered.
+func (o *outbox) lost() int64 { return o.Lost() + o.unsent.Load() }
+
+func (o *outbox) finish(patient bool) {
+	defer close(o.closed)
+	defer o.closeConn()
+	if <-o.Done(); o.Cut() {
 		return
 	}
-	if alone && o.direct != nil {
-		n := o.direct.write(o.queue.bytes)
-		if o.advance(n); n == len(o.queue.bytes) {
-			o.queue.release()
-			o.queue = nil
+	half, canHalfClose := o.conn.(halfCloser)
+	wait := lingerTime
+	if _, sent := o.Position(); patient && sent > shortOutput {
+		if !o.awaitDelivery() {
 			return
 		}
-		o.queue.bytes = o.queue.bytes[n:]
-	}
-	o.writing = true
-	go o.run()
-}
-
-// run writes until the queue is empty.
-func (o *outbox) run() {
-	stall := time.AfterFunc(o.settings.WriteTimeout, func() { o.failed(errStalled) })
-	defer stall.Stop()
-	for {
-		runtime.Gosched() // lets the goroutines that are about to queue a frame join this write
-		o.mu.Lock()
-		batch, closing := o.queue, o.closing
-		o.queue, o.writing = nil, batch != nil || closing
-		o.mu.Unlock()
-		if batch == nil {
-			if closing {
-				o.finish()
-			}
-			return
+		if o.isTCP() {
+			wait = max(wait, o.settings.CloseTimeout) // the peer has yet to read what its kernel holds
 		}
-		if err := o.write(batch.bytes, stall); err != nil {
-			o.failed(err)
-			close(o.flushed)
-			return
+	}
+	if canHalfClose {
+		limit := time.AfterFunc(o.settings.CloseTimeout, o.closeConn)
+		err := half.CloseWrite()
+		if limit.Stop(); err == nil {
+			o.linger(wait)
 		}
-		batch.release()
 	}
 }
 
-func (o *outbox) write(frames []byte, stall *time.Timer) error {
-	for len(frames) > 0 {
-		n, err := o.conn.Write(frames[:min(len(frames), writeSize)])
-		if err != nil {
-			return err
+// awaitDelivery waits, while the peer makes progress, until the kernel has passed on all that
+// was written. It reports false if the peer has stalled.
+func (o *outbox) awaitDelivery() bool {
+	unsent, known := flow.Unsent(o.conn)
+	if !known {
+		o.guessDelivery()
+		return true
+	}
+	for since := time.Now(); unsent > 0; {
+		if o.isTCP() { // a Unix socket's peer can read on after our close
+			o.unsent.Store(int64(unsent))
 		}
-		frames = frames[n:]
-		stall.Reset(o.settings.WriteTimeout)
-		o.mu.Lock()
-		o.advance(n)
-		o.mu.Unlock()
+		if time.Since(since) >= o.settings.CloseTimeout {
+			return false
+		}
+		if o.linger(pollTime) {
+			break // without input there is no reset
+		}
+		before := unsent
+		if unsent, known = flow.Unsent(o.conn); !known {
+			return false
+		} else if unsent != before {
+			since = time.Now()
+		}
 	}
-	return nil
+	if _, open := flow.Unsent(o.conn); open {
+		o.unsent.Store(0)
+	}
+	return true
 }
 
-// finish tells the peer that all is written.
-func (o *outbox) finish() {
-	defer close(o.flushed)
-	if half, ok := o.conn.(halfCloser); ok && half.CloseWrite() == nil {
-		o.deadline.Reset(lingerTime)
-	} else {
-		o.closeConn()
-	}
-}
-
-// close refuses further frames, and closes the connection when the queued ones are
-// written or grace has passed. It does not wait.
-func (o *outbox) close(grace time.Duration) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if grace == 0 {
-		go o.closeConn()
-	}
-	if o.closing {
+// guessDelivery is for a TCP connection whose kernel cannot be asked. It is the peer's input that
+// would cause a reset, so it waits while some comes: until the peer hangs up, where it can be
+// told of the end, and otherwise for as long as a peer may take to read what a kernel holds.
+func (o *outbox) guessDelivery() {
+	if !o.isTCP() {
 		return
 	}
-	o.closing, o.deadline = true, time.AfterFunc(grace, o.closeConn)
-	if !o.writing {
-		o.writing = true
-		go o.run()
+	patience := o.settings.CloseTimeout
+	if bare, ok := o.conn.(*net.TCPConn); ok && bare.CloseWrite() == nil {
+		patience = max(patience, o.settings.WriteTimeout)
+	}
+	for start, steps := time.Now(), int64(-1); time.Since(start) < patience; {
+		before := steps
+		if steps = o.in.steps.Load(); steps == before || o.linger(lingerTime) {
+			return
+		}
+	}
+}
+
+func (o *outbox) isTCP() bool {
+	_, ok := o.conn.LocalAddr().(*net.TCPAddr)
+	return ok
+}
+
+// linger waits for the end of the input, and reports whether it came in time.
+func (o *outbox) linger(wait time.Duration) bool {
+	select {
+	case <-o.hungUp:
+		return true
+	case <-time.After(wait):
+		return false
 	}
 }
 
 func (o *outbox) closeConn() { o.shut.Do(func() { _ = o.conn.Close() }) }
 
-// wait returns once the connection is closed. It must follow close.
-func (o *outbox) wait() {
-	<-o.flushed
-	o.closeConn()
-	o.deadline.Stop()
-}
-
-// linger is wait for the connection's reader: until then it discards what the peer sends.
-func (o *outbox) linger() {
-	_, _ = io.Copy(io.Discard, o.conn)
-	o.wait()
+// discardInput is the reader's last task. It returns once the connection is closed, and must follow close.
+func (o *outbox) discardInput() {
+	_, _ = io.Copy(io.Discard, &o.in)
+	close(o.hungUp)
+	<-o.closed
 }

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 
@@ -72,39 +71,50 @@ func (r *Route) Call(ctx context.Context, call chord.Call) (Result, error) {
 		return Result{}, c.Err()
 	case <-ctx.Done():
 		// A cancel is shorter than its request, so it can be encoded and its memory is bounded.
-		_ = c.enqueue(&piv8.Cancel{ID: request.ID, Target: r.target}, unbounded)
-		c.out.flush(true)
+		_ = c.sendNow(&piv8.Cancel{ID: request.ID, Target: r.target})
 		return Result{}, ctx.Err()
 	}
 }
 
 // send gives request the next id and queues it, once there is room.
 func (c *Client) send(ctx context.Context, request *piv8.Request, answer chan piv8.Response) error {
-	for ctx.Err() == nil {
-		c.mu.Lock()
-		if c.ended {
-			c.mu.Unlock()
-			return c.Err()
-		}
-		request.ID = numbered("request-", c.requests+1)
-		err := c.enqueue(request, c.settings.MaxQueuedBytes)
-		if err == nil {
-			c.requests++
-			c.pending[request.ID] = answer
-		}
-		alone := len(c.pending) == 1
-		c.mu.Unlock()
-		if !errors.Is(err, errQueueFull) {
-			c.out.flush(alone)
-			return err
-		}
-		select {
-		case <-c.out.drained():
-		case <-c.Done():
-		case <-ctx.Done():
-		}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	return ctx.Err()
+	room := c.settings.roomFor(request.Call.Size())
+	if room > 0 {
+		room += targetSize
+	}
+	if c.out.Reserve(ctx, room) != nil {
+		return c.awaitEnd(ctx)
+	}
+	c.mu.Lock()
+	if c.ended {
+		c.mu.Unlock()
+		c.out.Unreserve(room)
+		return c.Err()
+	}
+	request.ID = numbered("request-", c.requests+1)
+	err := unfit(c.out.Fill(room, c.frame(request)))
+	if err == nil {
+		c.requests++
+		c.pending[request.ID] = answer
+	}
+	alone := len(c.pending) == 1
+	c.mu.Unlock()
+	c.out.Flush(alone)
+	return err
+}
+
+// targetSize is about the most that a request's id and target take.
+const targetSize = 192
+
+// awaitEnd is for a call that could not be queued: either ctx has ended, or the connection is about to.
+func (c *Client) awaitEnd(ctx context.Context) error {
+	if err := await(ctx, c.Done()); err != nil {
+		return err
+	}
+	return c.Err()
 }
 
 func numbered(prefix string, n uint64) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"maps"
 	"net"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/internal/flow"
 )
 
 // A ServerConfig is what the application gives a server. Only ID is required.
@@ -47,6 +49,7 @@ type ServerConfig struct {
 type Server struct {
 	config   ServerConfig
 	settings *settings
+	budget   *flow.Budget
 	ctx      context.Context // of OpenSession
 	cancel   context.CancelFunc
 	draining atomic.Bool   // set under mu
@@ -60,7 +63,8 @@ type Server struct {
 	conns     map[*Conn]struct{}
 	refusing  int // of conns, those past MaxConnections
 	sessions  map[string]*host
-	failures  error // of closing listeners and sessions at shutdown
+	failures  error           // of closing listeners and sessions at shutdown
+	losses    map[*Conn]int64 // the bytes of output that the shutdown has cut off
 }
 
 // mostRefusing is how many connections past the limit are told so at a time. Others are just closed.
@@ -79,9 +83,11 @@ func NewServer(config ServerConfig) (*Server, error) {
 	s := &Server{
 		config:    config,
 		settings:  settings,
+		budget:    flow.NewBudget(settings.MaxTotalQueuedBytes),
 		done:      make(chan struct{}),
 		listeners: make(map[*net.Listener]struct{}),
 		conns:     make(map[*Conn]struct{}),
+		losses:    make(map[*Conn]int64),
 		sessions:  make(map[string]*host),
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
@@ -176,22 +182,54 @@ func (s *Server) forget(c *Conn) {
 }
 
 // Shutdown closes the listeners, answers new calls with [CodeServerDraining], closes each
-// connection when its running calls are answered, and then closes every session.
-// It returns the errors of closing listeners and sessions.
+// connection when its running calls are answered and its peer has taken the answers, and then
+// closes every session. It waits for a peer as long as that reads on, and cuts off one that takes
+// nothing for Limits.CloseTimeout. It returns the errors of closing listeners and sessions.
 //
 // If ctx ends first, Shutdown cancels the calls, cuts the connections and returns ctx.Err().
 // Sessions are then closed as their calls return, which [Server.Close] waits for.
+//
+// Where output was cut off, the error also matches [ErrOutputLost] and says how much.
 func (s *Server) Shutdown(ctx context.Context) error {
 	for _, c := range s.drain() {
-		c.closeIfIdle()
+		c.drain()
 	}
 	select {
 	case <-s.done:
-		return s.failures
+		return s.withLosses(s.failures)
 	case <-ctx.Done():
 		s.cut()
-		return ctx.Err()
+		return s.withLosses(ctx.Err())
 	}
+}
+
+// noteLoss remembers how much of its output a connection has not delivered.
+func (s *Server) noteLoss(c *Conn) {
+	if lost := c.out.lost(); lost > 0 {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.losses[c] = lost
+	}
+}
+
+// withLosses adds to err what noteLoss has heard of.
+func (s *Server) withLosses(err error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var (
+		total int64
+		worst *Conn
+	)
+	for c, lost := range s.losses {
+		if total += lost; lost > s.losses[worst] {
+			worst = c
+		}
+	}
+	if worst == nil {
+		return err
+	}
+	return errors.Join(err, fmt.Errorf("%w: the shutdown cut off at least %d bytes on %d connection(s), most of them to %v",
+		ErrOutputLost, total, len(s.losses), worst.NetConn().RemoteAddr()))
 }
 
 // Close is Shutdown without patience: it cancels the calls and cuts the connections at once.
@@ -204,7 +242,10 @@ func (s *Server) Close() error {
 
 func (s *Server) cut() {
 	for _, c := range s.drain() {
-		c.end(ErrServerClosed, 0)
+		c.mu.Lock()
+		c.cut(ErrServerClosed)
+		c.mu.Unlock()
+		s.noteLoss(c)
 	}
 	s.cancel()
 }

@@ -73,7 +73,7 @@ func TestShutdown(t *testing.T) {
 		a.attached("sticky")
 		is(t, a.Shutdown(t.Context()), io.ErrShortWrite)
 	})
-	bubble(t, "waits 5 s for output", func(t *testing.T) {
+	bubble(t, "cuts off a peer that takes nothing for 5 s, and says so", func(t *testing.T) {
 		a := newApp(t)
 		late, _ := a.deaf().hello(), a.deaf().hello()
 		late.request("1", here, "echo", 1).want()
@@ -81,7 +81,7 @@ func TestShutdown(t *testing.T) {
 		time.Sleep(4 * time.Second)
 		late.listen()
 		late.want("hello", "1 ok 1", "end")
-		ok(t, <-done)
+		is(t, <-done, pi.ErrOutputLost)
 		equal(t, time.Since(start), 5*time.Second)
 	})
 }

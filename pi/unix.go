@@ -20,8 +20,6 @@ import (
 const (
 	socketSuffix = ".sock"
 	probeTimeout = time.Second
-	// mostPathBytes is the longest path that a socket address holds.
-	mostPathBytes = len(syscall.RawSockaddrUnix{}.Path) - 1
 	// windowsRefused is WSAECONNREFUSED.
 	windowsRefused = syscall.Errno(10061)
 )

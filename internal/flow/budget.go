@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// trifle is what a queue may hold without waiting for its Budget.
-const trifle = 4 << 10
+const (
+	// trifle is what a queue may hold without waiting for its Budget.
+	trifle = 4 << 10
+	// headroom divides a limit to give the part of it that is left for senders that do not wait.
+	headroom = 8
+)
 
 // A Budget bounds the memory of many queues: their buffers, and what waits to get into them.
 // When it runs short, senders wait, and the peers that have stalled longest are given up on.
@@ -31,7 +35,7 @@ type Budget struct {
 // NewBudget returns a budget of limit bytes.
 func NewBudget(limit int64) *Budget {
 	b := &Budget{limit: limit, queues: make(map[*Queue]struct{})}
-	b.room.limit = limit - limit/8
+	b.room.limit = limit - limit/headroom
 	return b
 }
 

@@ -59,6 +59,7 @@ type Queue struct {
 	err         error // why closed is closed
 	failed      bool  // err is not ErrClosed
 	finished    bool  // done is closed
+	cut         bool  // before all was written
 	lost        int64 // bytes that were discarded
 	first, last *chunk
 	current     *chunk // being written, and no longer in the list
@@ -141,6 +142,17 @@ func (q *Queue) tryBudget(size int64) bool {
 		return true
 	}
 	return budget.room.try(size)
+}
+
+// Squeeze is TryReserve for a small frame, which may pass those that wait and go a little past the Limit.
+func (q *Queue) Squeeze(size int) bool {
+	n, budget := int64(size), q.config.Budget
+	if q.room.used.Load()+n-q.config.Limit > q.config.Limit/headroom || budget != nil && budget.Used()+n > budget.limit {
+		return false
+	}
+	q.room.add(n)
+	budget.add(n)
+	return true
 }
 
 // Unreserve gives back a reservation that is not needed.
@@ -282,6 +294,13 @@ func (q *Queue) Lost() int64 {
 	return q.lost
 }
 
+// Cut reports whether the queue has ended in the middle of its work, so that a Write may still hang.
+func (q *Queue) Cut() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.cut
+}
+
 func isClosed(c <-chan struct{}) bool {
 	select {
 	case <-c:
@@ -357,6 +376,7 @@ func (q *Queue) finish() {
 	if q.finished {
 		return
 	}
+	q.cut = q.first != nil || q.current != nil
 	if q.discard(); q.current != nil {
 		q.retire(q.current) // but does not recycle it: a Write may still read it
 		q.current = nil

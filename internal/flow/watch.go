@@ -56,6 +56,15 @@ func (w *watch) stalled() time.Duration {
 	return time.Since(w.since)
 }
 
+// Hurry puts patience in the place of Config.Stall, as [Queue.Close] does, but goes on taking frames.
+func (q *Queue) Hurry(patience time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.watch.closing {
+		q.watch.close(patience)
+	}
+}
+
 // Excuse counts as progress of the peer. It is for a peer that shows in another way,
 // as by answering, that it is at work and only holds back.
 func (q *Queue) Excuse() {

@@ -14,15 +14,15 @@ const (
 	maxQueuedBytes  = 32 << 20 // of the updates behind the events, which bounds the old values they keep
 )
 
-// A feed is the bounded queue between a Replica and its reader.
+// A feed is the bounded queue between a mirror and one reader. The mirror's mutex guards it.
 type feed struct {
-	current func() []Instance
+	mirror *mirror
+	focus  service.Address // the one instance that the reader is after, if not zero
+	wake   chan struct{}
 
 	queue  []item
 	bytes  int
-	owed   int  // bytes that the next item is charged with
 	behind bool // the queue was dropped, and nothing joins it until the reader is back
-	stale  error
 
 	ready  []service.Event // what a picture came to
 	told   map[service.Address]bool
@@ -36,10 +36,14 @@ type item struct {
 	bytes   int
 }
 
-// charge counts bytes for what is added next.
-func (f *feed) charge(bytes int) { f.owed = bytes }
+func newFeed(focus service.Address) *feed { return &feed{focus: focus, wake: make(chan struct{}, 1)} }
 
-func (f *feed) add(event service.Event) {
+// add queues an event that stands for size bytes of updates.
+func (f *feed) add(event service.Event, size int) {
+	select {
+	case f.wake <- struct{}{}:
+	default:
+	}
 	if f.behind {
 		return
 	}
@@ -47,34 +51,19 @@ func (f *feed) add(event service.Event) {
 		f.queue, f.bytes, f.behind = nil, 0, true
 		return
 	}
-	next := item{event: event, bytes: f.owed}
+	next := item{event: event, bytes: size}
 	if event.Kind == service.Synced {
-		next.picture = f.current()
+		next.picture = f.mirror.instances(f.focus)
 	}
-	f.queue, f.bytes, f.owed = append(f.queue, next), f.bytes+f.owed, 0
-}
-
-// sync says that a snapshot has taken the place of all before it.
-func (f *feed) sync(bytes int) {
-	f.stale = nil
-	f.charge(bytes)
-	f.add(service.Event{Kind: service.Synced})
-}
-
-// interrupt reports the first cause of an interruption.
-func (f *feed) interrupt(cause error) {
-	if f.stale == nil {
-		f.stale = cause
-		f.add(service.Event{Kind: service.Interrupted, Err: cause})
-	}
+	f.queue, f.bytes = append(f.queue, next), f.bytes+size
 }
 
 func (f *feed) next() (event service.Event, ok bool) {
 	if len(f.ready) == 0 && f.behind {
 		f.behind, f.missed = false, true
-		f.expand(f.current())
-		if f.stale != nil {
-			f.ready = append(f.ready, service.Event{Kind: service.Interrupted, Err: f.stale})
+		f.expand(f.mirror.instances(f.focus))
+		if stale := f.mirror.stale; stale != nil {
+			f.ready = append(f.ready, service.Event{Kind: service.Interrupted, Err: stale})
 		}
 	}
 	if len(f.ready) == 0 {

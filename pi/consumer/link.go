@@ -21,7 +21,7 @@ const (
 	longestWait  = 250 * time.Millisecond
 )
 
-// A link is one subscription id's share of a Replica's life. The Replica's mutex guards it.
+// A link is one subscription id's share of a mirror's life. The mirror's mutex guards it.
 type link struct {
 	id     string
 	copy   *replica.Replica // nil until the snapshot is read
@@ -31,33 +31,33 @@ type link struct {
 	err    error
 }
 
-// run subscribes, and does so again after each gap, until the Replica ends.
-func (r *Replica) run() {
-	defer close(r.done)
+// run subscribes, and does so again after each gap, until the mirror ends.
+func (m *mirror) run() {
+	defer close(m.done)
 	synced := false
 	for wait := shortestWait; ; wait = min(2*wait, longestWait) {
 		began := time.Now()
-		err := r.follow()
+		err := m.follow()
 		if synced = synced || err == nil; err != nil {
-			err = fmt.Errorf("subscribe to %s: %w", r.id, explained(err))
-			r.report(err)
+			err = fmt.Errorf("subscribe to %s: %w", m.entry.ID, explained(err))
+			m.report(err)
 			if !passing(err, synced) {
-				if r.route.Context().Err() == nil {
-					r.cancel(err)
+				if m.route.Context().Err() == nil {
+					m.cancel(err)
 				}
 				return
 			}
-			r.mu.Lock()
-			r.feed.interrupt(err)
-			r.unlock()
+			m.mu.Lock()
+			m.interrupt(err)
+			m.mu.Unlock()
 		} else if time.Since(began) > longestWait {
 			wait = shortestWait
 		}
 		select {
 		case <-time.After(wait/2 + rand.N(wait/2)):
-		case <-r.ctx.Done():
+		case <-m.ctx.Done():
 		}
-		if r.ctx.Err() != nil {
+		if m.ctx.Err() != nil {
 			return
 		}
 	}
@@ -70,60 +70,70 @@ func explained(err error) error {
 		return fmt.Errorf("%w: %w", pi.ErrDetached, err)
 	case errors.Is(err, pi.CodeServiceNotFound):
 		return fmt.Errorf("%w: %w", service.ErrUnavailable, err)
+	case errors.Is(err, pi.CodeSnapshotTooLarge):
+		return tooLargeError{err}
 	}
 	return err
 }
 
+// A tooLargeError also matches wire.ErrLimit, and the code that other servers give for the same.
+type tooLargeError struct{ error }
+
+func (e tooLargeError) Unwrap() []error { return []error{e.error, wire.ErrLimit, pi.CodeInternal} }
+
 // passing reports whether a refusal to subscribe may not last. The Pi agent answers
 // internal_error for as long as a tool call has left its state unfit to send.
 func passing(err error, synced bool) bool {
+	if errors.Is(err, pi.CodeSnapshotTooLarge) {
+		return false
+	}
 	return errors.Is(err, pi.CodeInternal) || errors.Is(err, pi.CodeOverloaded) || (synced && errors.Is(err, pi.CodeServiceNotFound))
 }
 
 // report passes on the first outcome. Later ones have no reader.
-func (r *Replica) report(err error) {
+func (m *mirror) report(err error) {
 	select {
-	case r.first <- err:
+	case m.first <- err:
 	default:
 	}
 }
 
-// follow holds one subscription until it breaks or the Replica ends. An error says that there was none.
-func (r *Replica) follow() error {
-	l := &link{id: r.route.NewSubscriptionID(), broken: make(chan struct{})}
-	call, err := control.NewCall(control.Subscribe, chord.SubscribeArgsCodec, chord.SubscribeArgs{SubscriptionID: l.id, ServiceID: r.id, Mode: r.mode})
+// follow holds one subscription until it breaks or the mirror ends. An error says that there was none.
+func (m *mirror) follow() error {
+	l := &link{id: m.route.NewSubscriptionID(), broken: make(chan struct{})}
+	call, err := control.NewCall(control.Subscribe, chord.SubscribeArgsCodec, chord.SubscribeArgs{SubscriptionID: l.id, ServiceID: m.entry.ID, Mode: chord.Mode(m.entry.Mode)})
 	if err != nil {
 		return err
 	}
-	stop, err := r.route.Listen(l.id, func(update wire.Value) { r.receive(l, update) })
+	stop, err := m.route.Listen(l.id, func(update wire.Value) { m.receive(l, update) })
 	if err != nil {
 		return err
 	}
 	defer stop()
 	// The call is never cancelled: only its answer tells whether there is something to unsubscribe.
-	result, err := r.route.Call(context.WithoutCancel(r.ctx), call)
+	result, err := m.route.Call(context.WithoutCancel(m.ctx), call)
 	if err != nil {
 		return err
 	}
-	defer r.unsubscribe(l.id)
-	snapshot, err := replica.New(r.id, r.mode, result.Value)
+	defer m.unsubscribe(l.id)
+	snapshot, err := replica.New(m.entry.ID, chord.Mode(m.entry.Mode), result.Value)
 	if err != nil {
 		return fmt.Errorf("%w: bad snapshot: %w", pi.ErrProtocol, err)
 	}
-	r.adopt(l, snapshot)
-	r.report(nil)
+	m.adopt(l, snapshot)
+	m.report(nil)
 	select {
 	case <-l.broken:
-	case <-r.ctx.Done():
+	case <-m.ctx.Done():
 	}
 	return nil
 }
 
-func (r *Replica) unsubscribe(id string) {
+func (m *mirror) unsubscribe(id string) {
 	call, err := control.NewCall(control.Unsubscribe, chord.UnsubscribeArgsCodec, chord.UnsubscribeArgs{SubscriptionID: id})
-	for route := r.route.Context(); err == nil && route.Err() == nil; {
+	for route := m.route.Context(); err == nil && route.Err() == nil; {
 		// The id is never used again, so any other failure leaves nothing to do.
-		if _, err := r.route.Call(route, call); !errors.Is(err, pi.CodeOverloaded) {
+		if _, err := m.route.Call(route, call); !errors.Is(err, pi.CodeOverloaded) {
 			return
 		}
 		select {
@@ -133,55 +143,55 @@ func (r *Replica) unsubscribe(id string) {
 	}
 }
 
-func (r *Replica) adopt(l *link, snapshot *replica.Replica) {
-	r.mu.Lock()
-	defer r.unlock()
-	l.copy, r.copy = snapshot, snapshot
-	r.feed.sync(snapshot.Size())
+func (m *mirror) adopt(l *link, snapshot *replica.Replica) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	l.copy = snapshot
+	m.sync(l)
 	if l.err != nil {
-		r.feed.interrupt(l.err)
+		m.interrupt(l.err)
 	}
 	for _, update := range l.early {
-		r.apply(l, update)
+		m.apply(l, update)
 	}
 	l.early = nil
 }
 
 // receive runs on the connection's reader, so it waits for nobody.
-func (r *Replica) receive(l *link, update wire.Value) {
-	r.mu.Lock()
-	defer r.unlock()
+func (m *mirror) receive(l *link, update wire.Value) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	switch {
-	case l.err != nil || errors.Is(context.Cause(r.ctx), errUnsubscribed):
+	case l.err != nil || errors.Is(context.Cause(m.ctx), errUnsubscribed):
 	case l.copy != nil:
-		r.apply(l, update)
+		m.apply(l, update)
 	case l.size > maxQueuedBytes:
 		l.early = nil
-		r.fail(l, errors.New("too many updates came before the snapshot"))
+		m.fail(l, errors.New("too many updates came before the snapshot"))
 	default:
 		l.early, l.size = append(l.early, update), l.size+sizeOf(update)
 	}
 }
 
-func (r *Replica) apply(l *link, update wire.Value) {
+func (m *mirror) apply(l *link, update wire.Value) {
 	if l.err != nil {
 		return
 	}
-	r.feed.charge(sizeOf(update))
-	if err := l.copy.Apply(update, r.feed.add); err != nil {
-		r.fail(l, err)
+	tell := func(event service.Event) { m.tell(event, sizeOf(update)) }
+	if err := l.copy.Apply(update, tell); err != nil {
+		m.fail(l, err)
 	}
 }
 
-func (r *Replica) fail(l *link, cause error) {
-	l.err = fmt.Errorf("%s: %w: %w", r.id, service.ErrGap, cause)
+func (m *mirror) fail(l *link, cause error) {
+	l.err = fmt.Errorf("%s: %w: %w", m.entry.ID, service.ErrGap, cause)
 	close(l.broken)
 	if l.copy != nil {
-		r.feed.interrupt(l.err)
+		m.interrupt(l.err)
 	}
 }
 
 func sizeOf(update wire.Value) int {
 	const overhead = 32
-	return overhead + len(update.AppendCBOR(make([]byte, 0, 512)))
+	return overhead + update.Size()
 }

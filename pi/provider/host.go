@@ -26,12 +26,14 @@ type host struct {
 	generations map[string]int64
 	shape       map[string]bool // a singleton's members, and which are states
 	subscribers map[*subscriber]struct{}
+	lagging     map[*subscriber]struct{} // those for which catchUp runs
 }
 
 func newHost(p *Provider, entry chord.CatalogueEntry) *host {
 	return &host{
 		provider: p, id: entry.ServiceID, mode: entry.Mode,
-		instances: map[string]*instance{}, generations: map[string]int64{}, subscribers: map[*subscriber]struct{}{},
+		instances: map[string]*instance{}, generations: map[string]int64{},
+		subscribers: map[*subscriber]struct{}{}, lagging: map[*subscriber]struct{}{},
 	}
 }
 
@@ -58,6 +60,7 @@ func (h *host) install(key string, in *instance) (*instance, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	old := h.instances[key]
+	var update chord.Update
 	switch {
 	case h.keyed() && !isName(key):
 		return nil, fmt.Errorf("the key %q is empty or not UTF-8", key)
@@ -66,16 +69,17 @@ func (h *host) install(key string, in *instance) (*instance, error) {
 	case h.keyed():
 		h.generations[key]++
 		in.address = service.Address{Key: key, Generation: h.generations[key]}
-		h.announce(&chord.Spawned{Instance: in.describe()}, nil)
+		update = &chord.Spawned{Instance: in.describe()}
 	case key != "":
 		return nil, errors.New("a singleton has no key")
 	case h.shape != nil && !maps.Equal(h.shape, in.shape):
 		return nil, errors.New("a replacement must have the same members")
 	default:
 		h.shape = in.shape
-		h.announce(&chord.Replaced{Snapshot: in.describe()}, old)
+		update = &chord.Replaced{Snapshot: in.describe()}
 	}
 	h.instances[key] = in
+	h.announce(key, old, update)
 	return old, nil
 }
 
@@ -91,9 +95,9 @@ func (h *host) remove(address service.Address) *instance {
 	}
 	delete(h.instances, address.Key)
 	if h.keyed() {
-		h.announce(&chord.Closed{Instance: control.ToWire(address).Value}, in)
+		h.announce(address.Key, in, &chord.Closed{Instance: control.ToWire(address).Value})
 	} else {
-		h.announce(&chord.Unavailable{}, in)
+		h.announce(address.Key, in, &chord.Unavailable{})
 	}
 	return in
 }
@@ -163,6 +167,7 @@ func (h *host) subscribe(mode chord.Mode, s *subscriber) (chord.Snapshot, error)
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		delete(h.subscribers, s)
+		delete(h.lagging, s)
 	})
 	return snapshot, nil
 }

@@ -81,6 +81,12 @@ func (p *Provider) ServeCall(ctx context.Context, req *pi.Request) (pi.Result, e
 		}
 		return pi.Result{}, nil
 	}
+	if control.Is(call, control.Sync) && len(call.Args) == 1 {
+		id, _ := call.Args[0].Text()
+		if h, err := p.host(id); err == nil {
+			h.flush(ctx, req.Conn)
+		}
+	}
 	h, err := p.host(call.ServiceID)
 	if err != nil {
 		return pi.Result{}, err

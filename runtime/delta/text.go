@@ -14,7 +14,7 @@ type text struct {
 
 type buffer struct {
 	size int
-	// free counts the bytes at the end that no version has claimed.
+	// free counts the bytes at the end that no version has taken.
 	free atomic.Int64
 }
 

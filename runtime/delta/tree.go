@@ -216,9 +216,11 @@ func (t Tree) MarshalJSON() ([]byte, error) { return core.AppendJSON(nil, core.B
 // Decode checks t against codec's schema and returns it typed. It takes time in proportion
 // to t's size, so decode only the part that you need.
 func Decode[T any](t Tree, codec *wire.Codec[T]) (T, error) {
-	// Ops can grow a Tree past what one message may hold.
-	return codec.DecodeCBOR(t.cbor(), wire.MaxBytes(core.BytesCeiling), wire.MaxItems(core.BytesCeiling), wire.MaxDepth(MaxDepth))
+	return codec.DecodeCBOR(t.cbor(), treeLimits...)
 }
+
+// treeLimits are loose, since ops can grow a Tree past what one message may hold.
+var treeLimits = []wire.Option{wire.MaxBytes(core.BytesCeiling), wire.MaxItems(core.BytesCeiling), wire.MaxDepth(MaxDepth)}
 
 func (t Tree) cbor() []byte { return t.appendCBOR(make([]byte, 0, t.Size())) }
 

@@ -5,22 +5,31 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/protogen/protogen/internal/focus"
 	"github.com/protogen/protogen/runtime/delta"
+	"github.com/protogen/protogen/runtime/impl/outline"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// A Remote is a state of a peer's service. It holds no subscription: each loop has its own.
+// A Remote is a state of a peer's service. It holds no subscription: a loop does, while it runs.
 type Remote[T any] struct {
 	caller   Caller
 	service  string
 	instance Address
 	member   string
 	codec    *wire.Codec[T]
+	outline  *outline.Node
 }
 
 // NewRemote returns the state member of an instance. Generated clients call it.
 func NewRemote[T any](caller Caller, service string, instance Address, member string, codec *wire.Codec[T]) Remote[T] {
-	return Remote[T]{caller, service, instance, member, codec}
+	return Remote[T]{caller: caller, service: service, instance: instance, member: member, codec: codec}
+}
+
+// WithOutline returns r with the outline of its schema, for [Remote.Views]. Generated clients call it.
+func (r Remote[T]) WithOutline(root *outline.Node) Remote[T] {
+	r.outline = root
+	return r
 }
 
 // A Change is a state after a batch of changes, not yet decoded, or a report that it is unknown.
@@ -52,6 +61,7 @@ func (r Remote[T]) Changes(ctx context.Context) iter.Seq2[Change[T], error] {
 	if r.instance == (Address{}) {
 		mode = Singleton
 	}
+	ctx = focus.With(ctx, focus.Instance{Service: r.service, Key: r.instance.Key, Generation: r.instance.Generation})
 	return func(yield func(Change[T], error) bool) {
 		var live, found bool
 		for event, err := range r.caller.Watch(ctx, r.service, mode) {
@@ -80,9 +90,23 @@ func (r Remote[T]) Changes(ctx context.Context) iter.Seq2[Change[T], error] {
 }
 
 // Values is [Remote.Changes] with each value checked and decoded, which takes time in proportion
-// to its size. It waits out the times when the value is unknown. A value that the schema
+// to its size. Each value is the caller's own. It waits out the times when the value is unknown. A value that the schema
 // refuses ends it with an error.
 func (r Remote[T]) Values(ctx context.Context) iter.Seq2[T, error] {
+	return r.decoded(ctx, Change[T].Value)
+}
+
+// Views is [Remote.Values] at the cost of the change: it checks and decodes only what is new, and
+// takes the rest from the value before. A value never changes once it is yielded, so it can be kept
+// and read from any goroutine. But values share their slices, maps and variants: do not change them.
+func (r Remote[T]) Views(ctx context.Context) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		decoder := delta.NewDecoder(r.codec, r.outline)
+		r.decoded(ctx, func(change Change[T]) (T, error) { return decoder.Decode(change.Tree) })(yield)
+	}
+}
+
+func (r Remote[T]) decoded(ctx context.Context, decode func(Change[T]) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var lost error
 		for change, err := range r.Changes(ctx) {
@@ -91,7 +115,7 @@ func (r Remote[T]) Values(ctx context.Context) iter.Seq2[T, error] {
 				if lost = change.Lost; lost != nil {
 					continue
 				}
-				v, err = change.Value()
+				v, err = decode(change)
 				err = r.wrap(err)
 			} else if lost != nil {
 				err = fmt.Errorf("%w, while waiting after: %w", err, lost)

@@ -19,6 +19,9 @@ const (
 	Catalogue   = "catalogue"
 	Subscribe   = "subscribe"
 	Unsubscribe = "unsubscribe"
+	// Sync, with a service's id, is no member: every server refuses it. That answer follows the
+	// updates sent so far, and from package provider also those that it had held back.
+	Sync = "sync"
 )
 
 // Unbounded are the options for a payload, which the connection holds to its own limits.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/runtime/delta"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // An Encoder remembers at most maxPaths paths, each of at most maxPathBytes. When it is full it
@@ -43,6 +44,17 @@ func (e *Encoder) Encode(ops []delta.Op) []chord.Op {
 		}
 	}
 	return batch
+}
+
+// Skip writes a batch that stands for several, by setting the whole state to value. It does so
+// twice, first to null. That is valid for any consumer, and tells [Skips] that values are left out.
+func (e *Encoder) Skip(value wire.Value) []chord.Op {
+	return e.Encode([]delta.Op{{Verb: delta.Set}, {Verb: delta.Set, Value: value}})
+}
+
+// Skips reports whether a batch is one that [Encoder.Skip] wrote.
+func Skips(batch []delta.Op) bool {
+	return len(batch) == 2 && isReplace(batch[0]) && batch[0].Value.Kind() == wire.KindNull && isReplace(batch[1])
 }
 
 func isReplace(op delta.Op) bool { return op.Verb == delta.Set && len(op.Path) == 0 }

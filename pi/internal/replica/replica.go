@@ -97,6 +97,17 @@ func (r *Replica) Instances() []*Instance {
 	return instances
 }
 
+// Len returns the number of live instances.
+func (r *Replica) Len() int { return len(r.instances) }
+
+// Instance returns the instance at address, or nil if it is not live.
+func (r *Replica) Instance(address service.Address) *Instance {
+	if in := r.instances[address.Key]; in != nil && in.Address == address {
+		return in
+	}
+	return nil
+}
+
 // Withdrawn returns what an unavailable singleton last was, and otherwise nil.
 func (r *Replica) Withdrawn() *Instance { return r.withdrawn }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/protogen/protogen/generated/chord"
 	"github.com/protogen/protogen/pi/internal/control"
+	"github.com/protogen/protogen/pi/internal/ops"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -80,7 +81,7 @@ func (r *Replica) change(u *chord.StateUpdate, emit func(service.Event)) error {
 		return errTooLarge
 	}
 	s.Value, s.sequence = value, u.Sequence
-	emit(service.Event{Kind: service.Changed, Instance: address, Member: u.Member, Value: value})
+	emit(service.Event{Kind: service.Changed, Instance: address, Member: u.Member, Value: value, Skipped: ops.Skips(batch)})
 	return nil
 }
 
