@@ -2,67 +2,80 @@
 
 package rooms
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // LineCodec encodes, decodes and checks Line.
-var LineCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Line) {
-		decodeLine(d, &v)
-		return v
-	},
-	func(out impl.Output, v Line) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLine(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var LineCodec = &wire.Codec[Line]{Impl: impl.Parts[Line]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLine,
+	Encode: rootAppendLine,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Line) MarshalJSON() ([]byte, error) {
-	return LineCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLine, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Line) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LineCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLine, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Line) MarshalCBOR() ([]byte, error) {
-	return LineCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLine, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Line) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LineCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLine, data, v)
+}
+
+func rootDecodeLine(d *impl.Decoder) (v Line) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLine(r, &v)
+	} else {
+		decodeLine(d, &v)
+	}
+	return v
+}
+
+func rootAppendLine(out impl.Output, v Line) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLine(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLine(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLine = impl.KeyTable{
+	Names:    []string{"from", "text"},
+	Required: []string{"from", "text"},
 }
 
 func decodeLine(d *impl.Decoder, v *Line) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "from":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLine) {
+		switch fields.Index {
+		case 0:
+			// "from"
 			v.From = d.Text()
 			if v.From == "" {
 				d.Reject("must not be empty")
 			}
-		case "text":
-			d.Once(&seen, 1)
+		case 1:
+			// "text"
 			v.Text = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "from", "text")
 	}
 }
 
@@ -82,17 +95,59 @@ func appendLine(e *impl.Encoder, b []byte, v *Line) []byte {
 	return b
 }
 
+func jsonDecodeLine(r *impl.JSONReader, v *Line) {
+	fields := r.Object(&keysOfLine)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "from"
+			v.From = r.Text()
+			if v.From == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "text"
+			v.Text = r.Text()
+		}
+	}
+}
+
+func jsonAppendLine(w *impl.JSONWriter, before string, v *Line) {
+	if w.Object(before, 2) {
+		if v.From == "" {
+			w.GiveUp()
+		}
+		w.Text(`"from":`, v.From)
+		w.Text(`"text":`, v.Text)
+		w.EndObject()
+	}
+}
+
 // codecLobbyOpenName encodes, decodes and checks LobbyOpenName.
-var codecLobbyOpenName = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
-		if v == "" {
-			d.Reject("must not be empty")
+var codecLobbyOpenName = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+			if v == "" {
+				r.GiveUp()
+			}
+		} else {
+			v = d.Text()
+			if v == "" {
+				d.Reject("must not be empty")
+			}
 		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			if v == "" {
+				w.GiveUp()
+			}
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		if v == "" {
@@ -101,78 +156,96 @@ var codecLobbyOpenName = impl.NewCodec(
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // codecLobbyOpenResult encodes, decodes and checks LobbyOpenResult.
-var codecLobbyOpenResult = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v int64) {
-		v = d.Int()
+var codecLobbyOpenResult = &wire.Codec[int64]{Impl: impl.Parts[int64]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v int64) {
+		if r := d.JSON(); r != nil {
+			v = r.Int()
+		} else {
+			v = d.Int()
+		}
 		return v
 	},
-	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Int("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = e.Int(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // LogCodec encodes, decodes and checks Log.
-var LogCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Log) {
-		decodeLog(d, &v)
-		return v
-	},
-	func(out impl.Output, v Log) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLog(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var LogCodec = &wire.Codec[Log]{Impl: impl.Parts[Log]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLog,
+	Encode: rootAppendLog,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Log) MarshalJSON() ([]byte, error) {
-	return LogCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLog, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Log) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LogCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLog, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Log) MarshalCBOR() ([]byte, error) {
-	return LogCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLog, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Log) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LogCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLog, data, v)
+}
+
+func rootDecodeLog(d *impl.Decoder) (v Log) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLog(r, &v)
+	} else {
+		decodeLog(d, &v)
+	}
+	return v
+}
+
+func rootAppendLog(out impl.Output, v Log) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLog(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLog(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLog = impl.KeyTable{
+	Names:    []string{"lines"},
+	Required: []string{"lines"},
 }
 
 func decodeLog(d *impl.Decoder, v *Log) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "lines":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLog) {
+		switch fields.Index {
+		case 0:
+			// "lines"
 			items := d.Array()
 			v.Lines = impl.Slice[Line](d, items)
 			for i := 0; d.Next(&items); i++ {
 				decodeLine(d, &v.Lines[i])
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "lines")
 	}
 }
 
@@ -182,30 +255,65 @@ func appendLog(e *impl.Encoder, b []byte, v *Log) []byte {
 		return b
 	}
 	b = append(b, "\xa1\x65lines"...)
-	if e.Enter(b, len(v.Lines)) {
-		b = e.Array(b, len(v.Lines))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Lines)); ok {
 		for i := range v.Lines {
 			b = appendLine(e, b, &v.Lines[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Lines))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeLog(r *impl.JSONReader, v *Log) {
+	fields := r.Object(&keysOfLog)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "lines"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Lines); i++ {
+				jsonDecodeLine(r, &v.Lines[i])
+			}
+		}
+	}
+}
+
+func jsonAppendLog(w *impl.JSONWriter, before string, v *Log) {
+	if w.Object(before, 1) {
+		if w.Array(`"lines":`, len(v.Lines)) {
+			for i := range v.Lines {
+				jsonAppendLine(w, "", &v.Lines[i])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
+	}
+}
+
 // NoticeCodec encodes, decodes and checks Notice.
-var NoticeCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeNotice,
-	func(out impl.Output, v Notice) ([]byte, *impl.Fault) {
+var NoticeCodec = &wire.Codec[Notice]{Impl: impl.Parts[Notice]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Notice) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNotice(r)
+		} else {
+			v = decodeNotice(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Notice) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNotice(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendNotice(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeNotice(d *impl.Decoder) (v Notice) {
 	v = Notice(d.Text())
@@ -215,4 +323,13 @@ func decodeNotice(d *impl.Decoder) (v Notice) {
 func appendNotice(e *impl.Encoder, b []byte, v Notice) []byte {
 	b = e.Text(b, string(v))
 	return b
+}
+
+func jsonDecodeNotice(r *impl.JSONReader) (v Notice) {
+	v = Notice(r.Text())
+	return v
+}
+
+func jsonAppendNotice(w *impl.JSONWriter, before string, v Notice) {
+	w.Text(before, string(v))
 }

@@ -8,67 +8,77 @@ import (
 )
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // AddressCodec encodes, decodes and checks Address.
-var AddressCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Address) {
-		decodeAddress(d, &v)
-		return v
-	},
-	func(out impl.Output, v Address) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAddress(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AddressCodec = &wire.Codec[Address]{Impl: impl.Parts[Address]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAddress,
+	Encode: rootAppendAddress,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Address) MarshalJSON() ([]byte, error) {
-	return AddressCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAddress, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Address) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AddressCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAddress, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Address) MarshalCBOR() ([]byte, error) {
-	return AddressCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAddress, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Address) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AddressCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAddress, data, v)
+}
+
+func rootDecodeAddress(d *impl.Decoder) (v Address) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAddress(r, &v)
+	} else {
+		decodeAddress(d, &v)
+	}
+	return v
+}
+
+func rootAppendAddress(out impl.Output, v Address) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAddress(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAddress(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAddress = impl.KeyTable{
+	Names:    []string{"key", "generation"},
+	Required: []string{"key", "generation"},
 }
 
 func decodeAddress(d *impl.Decoder, v *Address) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "key":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAddress) {
+		switch fields.Index {
+		case 0:
+			// "key"
 			v.Key = d.Text()
 			if v.Key == "" {
 				d.Reject("must not be empty")
 			}
-		case "generation":
-			d.Once(&seen, 1)
+		case 1:
+			// "generation"
 			v.Generation = d.Int()
 			if v.Generation < 1 {
 				d.Reject("must be at least 1")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "key", "generation")
 	}
 }
 
@@ -91,39 +101,85 @@ func appendAddress(e *impl.Encoder, b []byte, v *Address) []byte {
 	return b
 }
 
+func jsonDecodeAddress(r *impl.JSONReader, v *Address) {
+	fields := r.Object(&keysOfAddress)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "key"
+			v.Key = r.Text()
+			if v.Key == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "generation"
+			v.Generation = r.Int()
+			if v.Generation < 1 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendAddress(w *impl.JSONWriter, before string, v *Address) {
+	if w.Object(before, 2) {
+		if v.Key == "" {
+			w.GiveUp()
+		}
+		w.Text(`"key":`, v.Key)
+		if v.Generation < 1 {
+			w.GiveUp()
+		}
+		w.Int(`"generation":`, v.Generation)
+		w.EndObject()
+	}
+}
+
 // AppendCodec encodes, decodes and checks Append.
-var AppendCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Append) {
-		decodeAppend(d, &v)
-		return v
-	},
-	func(out impl.Output, v Append) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAppend(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AppendCodec = &wire.Codec[Append]{Impl: impl.Parts[Append]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAppend,
+	Encode: rootAppendAppend,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Append) MarshalJSON() ([]byte, error) {
-	return AppendCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAppend, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Append) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AppendCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAppend, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Append) MarshalCBOR() ([]byte, error) {
-	return AppendCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAppend, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Append) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AppendCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAppend, data, v)
+}
+
+func rootDecodeAppend(d *impl.Decoder) (v Append) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAppend(r, &v)
+	} else {
+		decodeAppend(d, &v)
+	}
+	return v
+}
+
+func rootAppendAppend(out impl.Output, v Append) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAppend(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAppend(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeAppend(d *impl.Decoder, v *Append) {
@@ -136,7 +192,7 @@ func decodeAppend(d *impl.Decoder, v *Append) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "a" {
-			d.Reject(`must be "a"`)
+			d.Unlisted(`must be "a"`)
 		}
 	}
 	if d.Next(&items) {
@@ -160,87 +216,126 @@ func appendAppend(e *impl.Encoder, b []byte, v *Append) []byte {
 	return b
 }
 
+func jsonDecodeAppend(r *impl.JSONReader, v *Append) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "a" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Ref = jsonDecodeRef(r)
+	}
+	if r.More(&items) {
+		v.Text = r.Text()
+	}
+	r.EndArray(&items)
+	if items.Len < 3 {
+		r.GiveUp()
+	}
+	if items.Len > 3 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendAppend(w *impl.JSONWriter, before string, v *Append) {
+	if w.Array(before, 3) {
+		jsonAppendRef(w, `"a",`, v.Ref)
+		w.Text("", v.Text)
+		w.EndArray()
+	}
+}
+
 // CallCodec encodes, decodes and checks Call.
-var CallCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Call) {
-		decodeCall(d, &v)
-		return v
-	},
-	func(out impl.Output, v Call) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCall(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCall,
+	Encode: rootAppendCall,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Call) MarshalJSON() ([]byte, error) {
-	return CallCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCall, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Call) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCall, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Call) MarshalCBOR() ([]byte, error) {
-	return CallCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCall, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Call) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCall, data, v)
+}
+
+func rootDecodeCall(d *impl.Decoder) (v Call) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCall(r, &v)
+	} else {
+		decodeCall(d, &v)
+	}
+	return v
+}
+
+func rootAppendCall(out impl.Output, v Call) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCall(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCall(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCall = impl.KeyTable{
+	Names:    []string{"serviceId", "instance", "member", "args"},
+	Required: []string{"serviceId", "member", "args"},
 }
 
 func decodeCall(d *impl.Decoder, v *Call) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serviceId":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCall) {
+		switch fields.Index {
+		case 0:
+			// "serviceId"
 			v.ServiceID = d.Text()
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
-		case "instance":
-			d.Once(&seen, 3)
+		case 1:
+			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
-		case "member":
-			d.Once(&seen, 1)
+		case 2:
+			// "member"
 			v.Member = d.Text()
 			if v.Member == "" {
 				d.Reject("must not be empty")
 			}
-		case "args":
-			d.Once(&seen, 2)
+		case 3:
+			// "args"
 			items := d.Array()
 			v.Args = impl.Slice[wire.Value](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Args[i] = impl.ReadValue(d)
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "serviceId", "member", "args")
 	}
 }
 
 func appendCall(e *impl.Encoder, b []byte, v *Call) []byte {
-	n := 3 + impl.Count(v.Instance.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 3 + impl.One(v.Instance.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x69serviceId"...)
 	if v.ServiceID == "" {
 		e.Reject(b, "must not be empty")
@@ -256,49 +351,115 @@ func appendCall(e *impl.Encoder, b []byte, v *Call) []byte {
 	}
 	b = e.Text(b, v.Member)
 	b = append(b, "\x64args"...)
-	if e.Enter(b, len(v.Args)) {
-		b = e.Array(b, len(v.Args))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Args)); ok2 {
 		for i := range v.Args {
 			b = impl.AppendValue(e, b, v.Args[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Args))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCall(r *impl.JSONReader, v *Call) {
+	fields := r.Object(&keysOfCall)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "serviceId"
+			v.ServiceID = r.Text()
+			if v.ServiceID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "instance"
+			v.Instance.Present = true
+			jsonDecodeAddress(r, &v.Instance.Value)
+		case 2:
+			// "member"
+			v.Member = r.Text()
+			if v.Member == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "args"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Args); i++ {
+				v.Args[i] = impl.ReadJSONValue(r)
+			}
+		}
+	}
+}
+
+func jsonAppendCall(w *impl.JSONWriter, before string, v *Call) {
+	if w.Object(before, 4) {
+		if v.ServiceID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"serviceId":`, v.ServiceID)
+		if v.Instance.Present {
+			jsonAppendAddress(w, `"instance":`, &v.Instance.Value)
+		}
+		if v.Member == "" {
+			w.GiveUp()
+		}
+		w.Text(`"member":`, v.Member)
+		if w.Array(`"args":`, len(v.Args)) {
+			for i := range v.Args {
+				impl.WriteJSONValue(w, "", v.Args[i])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
+	}
+}
+
 // CatalogueCodec encodes, decodes and checks Catalogue.
-var CatalogueCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeCatalogue,
-	func(out impl.Output, v Catalogue) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCatalogue(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+var CatalogueCodec = &wire.Codec[Catalogue]{Impl: impl.Parts[Catalogue]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCatalogue,
+	Encode: rootAppendCatalogue,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Catalogue) MarshalJSON() ([]byte, error) {
-	return CatalogueCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCatalogue, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Catalogue) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CatalogueCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCatalogue, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Catalogue) MarshalCBOR() ([]byte, error) {
-	return CatalogueCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCatalogue, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Catalogue) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CatalogueCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCatalogue, data, v)
+}
+
+func rootDecodeCatalogue(d *impl.Decoder) (v Catalogue) {
+	if r := d.JSON(); r != nil {
+		v = jsonDecodeCatalogue(r)
+	} else {
+		v = decodeCatalogue(d)
+	}
+	return v
+}
+
+func rootAppendCatalogue(out impl.Output, v Catalogue) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCatalogue(w, "", v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCatalogue(&e, b, v)
+	return b, e.Fault(b)
 }
 
 func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
@@ -312,11 +473,10 @@ func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
 }
 
 func appendCatalogue(e *impl.Encoder, b []byte, v Catalogue) []byte {
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
+	b, ok := e.EnterArray(b, len(v))
+	if !ok {
 		return b
 	}
-	b = e.Array(b, len(v))
 	for i := range v {
 		b = appendCatalogueEntry(e, b, &v[i])
 	}
@@ -324,62 +484,89 @@ func appendCatalogue(e *impl.Encoder, b []byte, v Catalogue) []byte {
 	return b
 }
 
+func jsonDecodeCatalogue(r *impl.JSONReader) (v Catalogue) {
+	items := r.Array()
+	for i := 0; impl.Element(r, &items, &v); i++ {
+		jsonDecodeCatalogueEntry(r, &v[i])
+	}
+	return v
+}
+
+func jsonAppendCatalogue(w *impl.JSONWriter, before string, v Catalogue) {
+	if w.Array(before, len(v)) {
+		for i := range v {
+			jsonAppendCatalogueEntry(w, "", &v[i])
+		}
+		w.EndArray()
+	}
+}
+
 // CatalogueEntryCodec encodes, decodes and checks CatalogueEntry.
-var CatalogueEntryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CatalogueEntry) {
-		decodeCatalogueEntry(d, &v)
-		return v
-	},
-	func(out impl.Output, v CatalogueEntry) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCatalogueEntry(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Impl: impl.Parts[CatalogueEntry]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCatalogueEntry,
+	Encode: rootAppendCatalogueEntry,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	return CatalogueEntryCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCatalogueEntry, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CatalogueEntryCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCatalogueEntry, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	return CatalogueEntryCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCatalogueEntry, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CatalogueEntryCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCatalogueEntry, data, v)
+}
+
+func rootDecodeCatalogueEntry(d *impl.Decoder) (v CatalogueEntry) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCatalogueEntry(r, &v)
+	} else {
+		decodeCatalogueEntry(d, &v)
+	}
+	return v
+}
+
+func rootAppendCatalogueEntry(out impl.Output, v CatalogueEntry) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCatalogueEntry(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCatalogueEntry(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCatalogueEntry = impl.KeyTable{
+	Names:    []string{"serviceId", "mode"},
+	Required: []string{"serviceId", "mode"},
 }
 
 func decodeCatalogueEntry(d *impl.Decoder, v *CatalogueEntry) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serviceId":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCatalogueEntry) {
+		switch fields.Index {
+		case 0:
+			// "serviceId"
 			v.ServiceID = d.Text()
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
-		case "mode":
-			d.Once(&seen, 1)
+		case 1:
+			// "mode"
 			v.Mode = decodeMode(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "serviceId", "mode")
 	}
 }
 
@@ -399,61 +586,100 @@ func appendCatalogueEntry(e *impl.Encoder, b []byte, v *CatalogueEntry) []byte {
 	return b
 }
 
+func jsonDecodeCatalogueEntry(r *impl.JSONReader, v *CatalogueEntry) {
+	fields := r.Object(&keysOfCatalogueEntry)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "serviceId"
+			v.ServiceID = r.Text()
+			if v.ServiceID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "mode"
+			v.Mode = jsonDecodeMode(r)
+		}
+	}
+}
+
+func jsonAppendCatalogueEntry(w *impl.JSONWriter, before string, v *CatalogueEntry) {
+	if w.Object(before, 2) {
+		if v.ServiceID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"serviceId":`, v.ServiceID)
+		jsonAppendMode(w, `"mode":`, v.Mode)
+		w.EndObject()
+	}
+}
+
 // ClosedCodec encodes, decodes and checks Closed.
-var ClosedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Closed) {
-		decodeClosed(d, &v)
-		return v
-	},
-	func(out impl.Output, v Closed) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClosed(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ClosedCodec = &wire.Codec[Closed]{Impl: impl.Parts[Closed]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeClosed,
+	Encode: rootAppendClosed,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Closed) MarshalJSON() ([]byte, error) {
-	return ClosedCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClosed, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Closed) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ClosedCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClosed, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Closed) MarshalCBOR() ([]byte, error) {
-	return ClosedCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClosed, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Closed) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ClosedCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClosed, data, v)
+}
+
+func rootDecodeClosed(d *impl.Decoder) (v Closed) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeClosed(r, &v)
+	} else {
+		decodeClosed(d, &v)
+	}
+	return v
+}
+
+func rootAppendClosed(out impl.Output, v Closed) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendClosed(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendClosed(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfClosed = impl.KeyTable{
+	Names:     []string{"type", "instance"},
+	Required:  []string{"type", "instance"},
+	Constants: []string{`"closed"`, ""},
 }
 
 func decodeClosed(d *impl.Decoder, v *Closed) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfClosed) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "closed" {
-				d.Reject(`must be "closed"`)
+				d.Unlisted(`must be "closed"`)
 			}
-		case "instance":
-			d.Once(&seen, 1)
+		case 1:
+			// "instance"
 			decodeAddress(d, &v.Instance)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "instance")
 	}
 }
 
@@ -469,39 +695,69 @@ func appendClosed(e *impl.Encoder, b []byte, v *Closed) []byte {
 	return b
 }
 
+func jsonDecodeClosed(r *impl.JSONReader, v *Closed) {
+	fields := r.Object(&keysOfClosed)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "instance"
+			jsonDecodeAddress(r, &v.Instance)
+		}
+	}
+}
+
+func jsonAppendClosed(w *impl.JSONWriter, before string, v *Closed) {
+	if w.Object(before, 2) {
+		jsonAppendAddress(w, `"type":"closed","instance":`, &v.Instance)
+		w.EndObject()
+	}
+}
+
 // DefineCodec encodes, decodes and checks Define.
-var DefineCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Define) {
-		decodeDefine(d, &v)
-		return v
-	},
-	func(out impl.Output, v Define) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDefine(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var DefineCodec = &wire.Codec[Define]{Impl: impl.Parts[Define]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDefine,
+	Encode: rootAppendDefine,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Define) MarshalJSON() ([]byte, error) {
-	return DefineCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDefine, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Define) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, DefineCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDefine, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Define) MarshalCBOR() ([]byte, error) {
-	return DefineCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDefine, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Define) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, DefineCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDefine, data, v)
+}
+
+func rootDecodeDefine(d *impl.Decoder) (v Define) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDefine(r, &v)
+	} else {
+		decodeDefine(d, &v)
+	}
+	return v
+}
+
+func rootAppendDefine(out impl.Output, v Define) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDefine(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDefine(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeDefine(d *impl.Decoder, v *Define) {
@@ -514,7 +770,7 @@ func decodeDefine(d *impl.Decoder, v *Define) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "#" {
-			d.Reject(`must be "#"`)
+			d.Unlisted(`must be "#"`)
 		}
 	}
 	if d.Next(&items) {
@@ -544,39 +800,87 @@ func appendDefine(e *impl.Encoder, b []byte, v *Define) []byte {
 	return b
 }
 
+func jsonDecodeDefine(r *impl.JSONReader, v *Define) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "#" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.ID = r.Int()
+		if v.ID < 0 {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Path = jsonDecodePath(r)
+	}
+	r.EndArray(&items)
+	if items.Len < 3 {
+		r.GiveUp()
+	}
+	if items.Len > 3 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendDefine(w *impl.JSONWriter, before string, v *Define) {
+	if w.Array(before, 3) {
+		if v.ID < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"#",`, v.ID)
+		jsonAppendPath(w, "", v.Path)
+		w.EndArray()
+	}
+}
+
 // DeleteCodec encodes, decodes and checks Delete.
-var DeleteCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Delete) {
-		decodeDelete(d, &v)
-		return v
-	},
-	func(out impl.Output, v Delete) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDelete(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var DeleteCodec = &wire.Codec[Delete]{Impl: impl.Parts[Delete]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDelete,
+	Encode: rootAppendDelete,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Delete) MarshalJSON() ([]byte, error) {
-	return DeleteCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDelete, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Delete) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, DeleteCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDelete, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Delete) MarshalCBOR() ([]byte, error) {
-	return DeleteCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDelete, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Delete) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, DeleteCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDelete, data, v)
+}
+
+func rootDecodeDelete(d *impl.Decoder) (v Delete) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDelete(r, &v)
+	} else {
+		decodeDelete(d, &v)
+	}
+	return v
+}
+
+func rootAppendDelete(out impl.Output, v Delete) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDelete(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDelete(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeDelete(d *impl.Decoder, v *Delete) {
@@ -589,7 +893,7 @@ func decodeDelete(d *impl.Decoder, v *Delete) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "d" {
-			d.Reject(`must be "d"`)
+			d.Unlisted(`must be "d"`)
 		}
 	}
 	if d.Next(&items) {
@@ -609,17 +913,54 @@ func appendDelete(e *impl.Encoder, b []byte, v *Delete) []byte {
 	return b
 }
 
+func jsonDecodeDelete(r *impl.JSONReader, v *Delete) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "d" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Ref = jsonDecodeRef(r)
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendDelete(w *impl.JSONWriter, before string, v *Delete) {
+	if w.Array(before, 2) {
+		jsonAppendRef(w, `"d",`, v.Ref)
+		w.EndArray()
+	}
+}
+
 // IndexCodec encodes, decodes and checks Index.
-var IndexCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeIndex,
-	func(out impl.Output, v Index) ([]byte, *impl.Fault) {
+var IndexCodec = &wire.Codec[Index]{Impl: impl.Parts[Index]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Index) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeIndex(r)
+		} else {
+			v = decodeIndex(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Index) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendIndex(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendIndex(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeIndex(d *impl.Decoder) (v Index) {
 	v = Index(d.Int())
@@ -637,104 +978,170 @@ func appendIndex(e *impl.Encoder, b []byte, v Index) []byte {
 	return b
 }
 
+func jsonDecodeIndex(r *impl.JSONReader) (v Index) {
+	v = Index(r.Int())
+	if v < 0 {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendIndex(w *impl.JSONWriter, before string, v Index) {
+	if v < 0 {
+		w.GiveUp()
+	}
+	w.Int(before, int64(v))
+}
+
 // InstanceCodec encodes, decodes and checks Instance.
-var InstanceCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Instance) {
-		decodeInstance(d, &v)
-		return v
-	},
-	func(out impl.Output, v Instance) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendInstance(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var InstanceCodec = &wire.Codec[Instance]{Impl: impl.Parts[Instance]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeInstance,
+	Encode: rootAppendInstance,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Instance) MarshalJSON() ([]byte, error) {
-	return InstanceCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendInstance, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Instance) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, InstanceCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeInstance, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Instance) MarshalCBOR() ([]byte, error) {
-	return InstanceCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendInstance, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Instance) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, InstanceCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeInstance, data, v)
+}
+
+func rootDecodeInstance(d *impl.Decoder) (v Instance) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeInstance(r, &v)
+	} else {
+		decodeInstance(d, &v)
+	}
+	return v
+}
+
+func rootAppendInstance(out impl.Output, v Instance) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendInstance(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendInstance(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfInstance = impl.KeyTable{
+	Names:    []string{"instance", "members"},
+	Required: []string{"members"},
 }
 
 func decodeInstance(d *impl.Decoder, v *Instance) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "instance":
-			d.Once(&seen, 1)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfInstance) {
+		switch fields.Index {
+		case 0:
+			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
-		case "members":
-			d.Once(&seen, 0)
+		case 1:
+			// "members"
 			items := d.Array()
 			v.Members = impl.Slice[Member](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Members[i] = decodeMember(d)
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "members")
 	}
 }
 
 func appendInstance(e *impl.Encoder, b []byte, v *Instance) []byte {
-	n := 1 + impl.Count(v.Instance.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 1 + impl.One(v.Instance.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Instance.Present {
 		b = append(b, "\x68instance"...)
 		b = appendAddress(e, b, &v.Instance.Value)
 	}
 	b = append(b, "\x67members"...)
-	if e.Enter(b, len(v.Members)) {
-		b = e.Array(b, len(v.Members))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Members)); ok2 {
 		for i := range v.Members {
 			b = appendMember(e, b, v.Members[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Members))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeInstance(r *impl.JSONReader, v *Instance) {
+	fields := r.Object(&keysOfInstance)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "instance"
+			v.Instance.Present = true
+			jsonDecodeAddress(r, &v.Instance.Value)
+		case 1:
+			// "members"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Members); i++ {
+				v.Members[i] = jsonDecodeMember(r)
+			}
+		}
+	}
+}
+
+func jsonAppendInstance(w *impl.JSONWriter, before string, v *Instance) {
+	if w.Object(before, 2) {
+		if v.Instance.Present {
+			jsonAppendAddress(w, `"instance":`, &v.Instance.Value)
+		}
+		if w.Array(`"members":`, len(v.Members)) {
+			for i := range v.Members {
+				jsonAppendMember(w, "", v.Members[i])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
+	}
+}
+
 // KeyCodec encodes, decodes and checks Key.
-var KeyCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeKey,
-	func(out impl.Output, v Key) ([]byte, *impl.Fault) {
+var KeyCodec = &wire.Codec[Key]{Impl: impl.Parts[Key]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Key) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeKey(r)
+		} else {
+			v = decodeKey(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Key) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendKey(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendKey(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeKey(d *impl.Decoder) (v Key) {
 	start := d.Offset()
@@ -750,17 +1157,39 @@ func appendKey(e *impl.Encoder, b []byte, v Key) []byte {
 	return b
 }
 
+func jsonDecodeKey(r *impl.JSONReader) (v Key) {
+	v = decodeKey(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendKey(w *impl.JSONWriter, before string, v Key) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendKey(e, b, v))
+}
+
 // MemberCodec encodes, decodes and checks Member.
-var MemberCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeMember,
-	func(out impl.Output, v Member) ([]byte, *impl.Fault) {
+var MemberCodec = &wire.Codec[Member]{Impl: impl.Parts[Member]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Member) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeMember(r)
+		} else {
+			v = decodeMember(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Member) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendMember(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendMember(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeMember(d *impl.Decoder) (v Member) {
 	switch d.Tag("kind") {
@@ -781,12 +1210,16 @@ func decodeMember(d *impl.Decoder) (v Member) {
 func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 	switch v := v.(type) {
 	case *MethodMember:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendMethodMember(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *StateMember:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendStateMember(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Member")
@@ -794,64 +1227,110 @@ func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 	return b
 }
 
+func jsonDecodeMember(r *impl.JSONReader) (v Member) {
+	switch r.Tag("kind") {
+	case "method":
+		variant := impl.New[MethodMember](&r.Decoder)
+		jsonDecodeMethodMember(r, variant)
+		v = variant
+	case "state":
+		variant := impl.New[StateMember](&r.Decoder)
+		jsonDecodeStateMember(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendMember(w *impl.JSONWriter, before string, v Member) {
+	switch v := v.(type) {
+	case *MethodMember:
+		if v != nil {
+			jsonAppendMethodMember(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *StateMember:
+		if v != nil {
+			jsonAppendStateMember(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // MethodMemberCodec encodes, decodes and checks MethodMember.
-var MethodMemberCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v MethodMember) {
-		decodeMethodMember(d, &v)
-		return v
-	},
-	func(out impl.Output, v MethodMember) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMethodMember(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var MethodMemberCodec = &wire.Codec[MethodMember]{Impl: impl.Parts[MethodMember]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMethodMember,
+	Encode: rootAppendMethodMember,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v MethodMember) MarshalJSON() ([]byte, error) {
-	return MethodMemberCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMethodMember, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MethodMember) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MethodMemberCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMethodMember, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	return MethodMemberCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMethodMember, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MethodMember) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MethodMemberCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMethodMember, data, v)
+}
+
+func rootDecodeMethodMember(d *impl.Decoder) (v MethodMember) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMethodMember(r, &v)
+	} else {
+		decodeMethodMember(d, &v)
+	}
+	return v
+}
+
+func rootAppendMethodMember(out impl.Output, v MethodMember) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMethodMember(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMethodMember(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfMethodMember = impl.KeyTable{
+	Names:     []string{"name", "kind"},
+	Required:  []string{"name", "kind"},
+	Constants: []string{"", `"method"`},
 }
 
 func decodeMethodMember(d *impl.Decoder, v *MethodMember) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "name":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfMethodMember) {
+		switch fields.Index {
+		case 0:
+			// "name"
 			v.Name = d.Text()
 			if v.Name == "" {
 				d.Reject("must not be empty")
 			}
-		case "kind":
-			d.Once(&seen, 1)
+		case 1:
+			// "kind"
 			if d.Key() != "method" {
-				d.Reject(`must be "method"`)
+				d.Unlisted(`must be "method"`)
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "name", "kind")
 	}
 }
 
@@ -870,17 +1349,53 @@ func appendMethodMember(e *impl.Encoder, b []byte, v *MethodMember) []byte {
 	return b
 }
 
+func jsonDecodeMethodMember(r *impl.JSONReader, v *MethodMember) {
+	fields := r.Object(&keysOfMethodMember)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "name"
+			v.Name = r.Text()
+			if v.Name == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendMethodMember(w *impl.JSONWriter, before string, v *MethodMember) {
+	if w.Object(before, 2) {
+		if v.Name == "" {
+			w.GiveUp()
+		}
+		w.Text(`"name":`, v.Name)
+		w.Raw(`"kind":"method",`)
+		w.EndObject()
+	}
+}
+
 // ModeCodec encodes, decodes and checks Mode.
-var ModeCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeMode,
-	func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
+var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Mode) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeMode(r)
+		} else {
+			v = decodeMode(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendMode(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendMode(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeMode(d *impl.Decoder) (v Mode) {
 	switch d.Key() {
@@ -889,7 +1404,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 	case "keyed":
 		v = ModeKeyed
 	default:
-		d.Reject(`must be one of "singleton", "keyed"`)
+		d.Unlisted(`must be one of "singleton", "keyed"`)
 	}
 	return v
 }
@@ -898,45 +1413,78 @@ func appendMode(e *impl.Encoder, b []byte, v Mode) []byte {
 	switch v {
 	case ModeSingleton, ModeKeyed:
 	default:
-		e.Reject(b, `must be one of "singleton", "keyed"`)
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "singleton", "keyed"`)
 	}
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
+	switch r.Key() {
+	case "singleton":
+		v = ModeSingleton
+	case "keyed":
+		v = ModeKeyed
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendMode(w *impl.JSONWriter, before string, v Mode) {
+	switch v {
+	case ModeSingleton, ModeKeyed:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // MoveCodec encodes, decodes and checks Move.
-var MoveCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Move) {
-		decodeMove(d, &v)
-		return v
-	},
-	func(out impl.Output, v Move) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMove(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var MoveCodec = &wire.Codec[Move]{Impl: impl.Parts[Move]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMove,
+	Encode: rootAppendMove,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Move) MarshalJSON() ([]byte, error) {
-	return MoveCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMove, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Move) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MoveCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMove, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Move) MarshalCBOR() ([]byte, error) {
-	return MoveCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMove, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Move) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MoveCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMove, data, v)
+}
+
+func rootDecodeMove(d *impl.Decoder) (v Move) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMove(r, &v)
+	} else {
+		decodeMove(d, &v)
+	}
+	return v
+}
+
+func rootAppendMove(out impl.Output, v Move) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMove(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMove(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeMove(d *impl.Decoder, v *Move) {
@@ -949,7 +1497,7 @@ func decodeMove(d *impl.Decoder, v *Move) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "m" {
-			d.Reject(`must be "m"`)
+			d.Unlisted(`must be "m"`)
 		}
 	}
 	if d.Next(&items) {
@@ -976,8 +1524,8 @@ func appendMove(e *impl.Encoder, b []byte, v *Move) []byte {
 	}
 	b = append(b, "\x83\x61m"...)
 	b = appendRef(e, b, v.Ref)
-	if e.Enter(b, len(v.Order)) {
-		b = e.Array(b, len(v.Order))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Order)); ok {
 		for i := range v.Order {
 			if v.Order[i] < 0 {
 				e.Reject(b, "must be at least 0")
@@ -985,525 +1533,51 @@ func appendMove(e *impl.Encoder, b []byte, v *Move) []byte {
 			b = e.Int(b, v.Order[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Order))
 	}
 	e.Leave()
 	return b
 }
 
-// OpCodec encodes, decodes and checks Op.
-var OpCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeOp,
-	func(out impl.Output, v Op) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOp(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeOp(d *impl.Decoder) (v Op) {
-	for trial := d.Trial("Op", 14); d.Attempt(&trial); {
-		switch trial.Index {
-		case 0:
-			variant := impl.New[Replace](d)
-			decodeReplace(d, variant)
-			v = variant
-		case 1:
-			variant := impl.New[Define](d)
-			decodeDefine(d, variant)
-			v = variant
-		case 2:
-			variant := impl.New[Set](d)
-			decodeSet(d, variant)
-			v = variant
-		case 3:
-			variant := impl.New[ShortSet](d)
-			decodeShortSet(d, variant)
-			v = variant
-		case 4:
-			variant := impl.New[Delete](d)
-			decodeDelete(d, variant)
-			v = variant
-		case 5:
-			variant := impl.New[ShortDelete](d)
-			decodeShortDelete(d, variant)
-			v = variant
-		case 6:
-			variant := impl.New[Append](d)
-			decodeAppend(d, variant)
-			v = variant
-		case 7:
-			variant := impl.New[ShortAppend](d)
-			decodeShortAppend(d, variant)
-			v = variant
-		case 8:
-			variant := impl.New[Truncate](d)
-			decodeTruncate(d, variant)
-			v = variant
-		case 9:
-			variant := impl.New[ShortTruncate](d)
-			decodeShortTruncate(d, variant)
-			v = variant
-		case 10:
-			variant := impl.New[Splice](d)
-			decodeSplice(d, variant)
-			v = variant
-		case 11:
-			variant := impl.New[ShortSplice](d)
-			decodeShortSplice(d, variant)
-			v = variant
-		case 12:
-			variant := impl.New[Move](d)
-			decodeMove(d, variant)
-			v = variant
-		case 13:
-			variant := impl.New[ShortMove](d)
-			decodeShortMove(d, variant)
-			v = variant
+func jsonDecodeMove(r *impl.JSONReader, v *Move) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "m" {
+			r.GiveUp()
 		}
 	}
-	return v
-}
-
-func appendOp(e *impl.Encoder, b []byte, v Op) []byte {
-	switch v := v.(type) {
-	case *Append:
-		if impl.NotNil(e, b, v) {
-			b = appendAppend(e, b, v)
-		}
-	case *Define:
-		if impl.NotNil(e, b, v) {
-			b = appendDefine(e, b, v)
-		}
-	case *Delete:
-		if impl.NotNil(e, b, v) {
-			b = appendDelete(e, b, v)
-		}
-	case *Move:
-		if impl.NotNil(e, b, v) {
-			b = appendMove(e, b, v)
-		}
-	case *Replace:
-		if impl.NotNil(e, b, v) {
-			b = appendReplace(e, b, v)
-		}
-	case *Set:
-		if impl.NotNil(e, b, v) {
-			b = appendSet(e, b, v)
-		}
-	case *ShortAppend:
-		if impl.NotNil(e, b, v) {
-			b = appendShortAppend(e, b, v)
-		}
-	case *ShortDelete:
-		if impl.NotNil(e, b, v) {
-			b = appendShortDelete(e, b, v)
-		}
-	case *ShortMove:
-		if impl.NotNil(e, b, v) {
-			b = appendShortMove(e, b, v)
-		}
-	case *ShortSet:
-		if impl.NotNil(e, b, v) {
-			b = appendShortSet(e, b, v)
-		}
-	case *ShortSplice:
-		if impl.NotNil(e, b, v) {
-			b = appendShortSplice(e, b, v)
-		}
-	case *ShortTruncate:
-		if impl.NotNil(e, b, v) {
-			b = appendShortTruncate(e, b, v)
-		}
-	case *Splice:
-		if impl.NotNil(e, b, v) {
-			b = appendSplice(e, b, v)
-		}
-	case *Truncate:
-		if impl.NotNil(e, b, v) {
-			b = appendTruncate(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Op")
+	if r.More(&items) {
+		v.Ref = jsonDecodeRef(r)
 	}
-	return b
-}
-
-// PathCodec encodes, decodes and checks Path.
-var PathCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodePath,
-	func(out impl.Output, v Path) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPath(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Path) MarshalJSON() ([]byte, error) {
-	return PathCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Path) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PathCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Path) MarshalCBOR() ([]byte, error) {
-	return PathCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Path) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PathCodec.DecodeCBOR, data)
-}
-
-func decodePath(d *impl.Decoder) (v Path) {
-	items := d.Array()
-	v = impl.Slice[Segment](d, items)
-	for i := 0; d.Next(&items); i++ {
-		v[i] = decodeSegment(d)
-	}
-	d.End(items)
-	return v
-}
-
-func appendPath(e *impl.Encoder, b []byte, v Path) []byte {
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
-		return b
-	}
-	b = e.Array(b, len(v))
-	for i := range v {
-		b = appendSegment(e, b, v[i])
-	}
-	e.Leave()
-	return b
-}
-
-// PathIDCodec encodes, decodes and checks PathID.
-var PathIDCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodePathID,
-	func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPathID(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodePathID(d *impl.Decoder) (v PathID) {
-	v = PathID(d.Int())
-	if v < 0 {
-		d.Reject("must be at least 0")
-	}
-	return v
-}
-
-func appendPathID(e *impl.Encoder, b []byte, v PathID) []byte {
-	if v < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
-
-// RefCodec encodes, decodes and checks Ref.
-var RefCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeRef,
-	func(out impl.Output, v Ref) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRef(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeRef(d *impl.Decoder) (v Ref) {
-	switch d.Kind() {
-	case impl.Integer:
-		variant := impl.New[PathID](d)
-		*variant = decodePathID(d)
-		v = variant
-	case impl.Array:
-		variant := impl.New[Path](d)
-		*variant = decodePath(d)
-		v = variant
-	default:
-		d.Expect(impl.Integer | impl.Array)
-	}
-	return v
-}
-
-func appendRef(e *impl.Encoder, b []byte, v Ref) []byte {
-	switch v := v.(type) {
-	case *Path:
-		if impl.NotNil(e, b, v) {
-			b = appendPath(e, b, *v)
-		}
-	case *PathID:
-		if impl.NotNil(e, b, v) {
-			b = appendPathID(e, b, *v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Ref")
-	}
-	return b
-}
-
-// ReplaceCodec encodes, decodes and checks Replace.
-var ReplaceCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Replace) {
-		decodeReplace(d, &v)
-		return v
-	},
-	func(out impl.Output, v Replace) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendReplace(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Replace) MarshalJSON() ([]byte, error) {
-	return ReplaceCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Replace) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ReplaceCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Replace) MarshalCBOR() ([]byte, error) {
-	return ReplaceCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Replace) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ReplaceCodec.DecodeCBOR, data)
-}
-
-func decodeReplace(d *impl.Decoder, v *Replace) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if items.Left > 2 {
-		d.Reject("must have at most 2 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "r" {
-			d.Reject(`must be "r"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Value = impl.ReadValue(d)
-	}
-	d.End(items)
-}
-
-func appendReplace(e *impl.Encoder, b []byte, v *Replace) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\x82\x61r"...)
-	b = impl.AppendValue(e, b, v.Value)
-	e.Leave()
-	return b
-}
-
-// ReplacedCodec encodes, decodes and checks Replaced.
-var ReplacedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Replaced) {
-		decodeReplaced(d, &v)
-		return v
-	},
-	func(out impl.Output, v Replaced) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendReplaced(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Replaced) MarshalJSON() ([]byte, error) {
-	return ReplacedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Replaced) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ReplacedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Replaced) MarshalCBOR() ([]byte, error) {
-	return ReplacedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Replaced) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ReplacedCodec.DecodeCBOR, data)
-}
-
-func decodeReplaced(d *impl.Decoder, v *Replaced) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "replaced" {
-				d.Reject(`must be "replaced"`)
+	if r.More(&items) {
+		items2 := r.Array()
+		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
+			v.Order[i] = r.Int()
+			if v.Order[i] < 0 {
+				r.GiveUp()
 			}
-		case "snapshot":
-			d.Once(&seen, 1)
-			decodeInstance(d, &v.Snapshot)
-		default:
-			d.Unknown()
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "snapshot")
+	r.EndArray(&items)
+	if items.Len < 3 {
+		r.GiveUp()
+	}
+	if items.Len > 3 {
+		r.GiveUp()
 	}
 }
 
-func appendReplaced(e *impl.Encoder, b []byte, v *Replaced) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x68replaced"...)
-	b = append(b, "\x68snapshot"...)
-	b = appendInstance(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-// ResetCodec encodes, decodes and checks Reset.
-var ResetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Reset) {
-		decodeReset(d, &v)
-		return v
-	},
-	func(out impl.Output, v Reset) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendReset(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Reset) MarshalJSON() ([]byte, error) {
-	return ResetCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Reset) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResetCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Reset) MarshalCBOR() ([]byte, error) {
-	return ResetCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Reset) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResetCodec.DecodeCBOR, data)
-}
-
-func decodeReset(d *impl.Decoder, v *Reset) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "reset" {
-				d.Reject(`must be "reset"`)
+func jsonAppendMove(w *impl.JSONWriter, before string, v *Move) {
+	if w.Array(before, 3) {
+		jsonAppendRef(w, `"m",`, v.Ref)
+		if w.Array("", len(v.Order)) {
+			for i := range v.Order {
+				if v.Order[i] < 0 {
+					w.GiveUp()
+				}
+				w.Int("", v.Order[i])
 			}
-		case "snapshot":
-			d.Once(&seen, 1)
-			decodeSnapshot(d, &v.Snapshot)
-		default:
-			d.Unknown()
+			w.EndArray()
 		}
+		w.EndArray()
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "snapshot")
-	}
-}
-
-func appendReset(e *impl.Encoder, b []byte, v *Reset) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x65reset"...)
-	b = append(b, "\x68snapshot"...)
-	b = appendSnapshot(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-// SegmentCodec encodes, decodes and checks Segment.
-var SegmentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeSegment,
-	func(out impl.Output, v Segment) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSegment(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeSegment(d *impl.Decoder) (v Segment) {
-	switch d.Kind() {
-	case impl.Integer:
-		variant := impl.New[Index](d)
-		*variant = decodeIndex(d)
-		v = variant
-	case impl.String:
-		variant := impl.New[Key](d)
-		*variant = decodeKey(d)
-		v = variant
-	default:
-		d.Expect(impl.Integer | impl.String)
-	}
-	return v
-}
-
-func appendSegment(e *impl.Encoder, b []byte, v Segment) []byte {
-	switch v := v.(type) {
-	case *Index:
-		if impl.NotNil(e, b, v) {
-			b = appendIndex(e, b, *v)
-		}
-	case *Key:
-		if impl.NotNil(e, b, v) {
-			b = appendKey(e, b, *v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Segment")
-	}
-	return b
 }

@@ -7,39 +7,956 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// SetCodec encodes, decodes and checks Set.
-var SetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Set) {
-		decodeSet(d, &v)
+// OpCodec encodes, decodes and checks Op.
+var OpCodec = &wire.Codec[Op]{Impl: impl.Parts[Op]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Op) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeOp(r)
+		} else {
+			v = decodeOp(d)
+		}
 		return v
 	},
-	func(out impl.Output, v Set) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v Op) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendOp(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendSet(&e, b, &v)
+		b = appendOp(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
+
+func decodeOp(d *impl.Decoder) (v Op) {
+	for trial := d.Trial("Op", 14); d.Attempt(&trial); {
+		switch trial.Index {
+		case 0:
+			variant := impl.New[Replace](d)
+			decodeReplace(d, variant)
+			v = variant
+		case 1:
+			variant := impl.New[Define](d)
+			decodeDefine(d, variant)
+			v = variant
+		case 2:
+			variant := impl.New[Set](d)
+			decodeSet(d, variant)
+			v = variant
+		case 3:
+			variant := impl.New[ShortSet](d)
+			decodeShortSet(d, variant)
+			v = variant
+		case 4:
+			variant := impl.New[Delete](d)
+			decodeDelete(d, variant)
+			v = variant
+		case 5:
+			variant := impl.New[ShortDelete](d)
+			decodeShortDelete(d, variant)
+			v = variant
+		case 6:
+			variant := impl.New[Append](d)
+			decodeAppend(d, variant)
+			v = variant
+		case 7:
+			variant := impl.New[ShortAppend](d)
+			decodeShortAppend(d, variant)
+			v = variant
+		case 8:
+			variant := impl.New[Truncate](d)
+			decodeTruncate(d, variant)
+			v = variant
+		case 9:
+			variant := impl.New[ShortTruncate](d)
+			decodeShortTruncate(d, variant)
+			v = variant
+		case 10:
+			variant := impl.New[Splice](d)
+			decodeSplice(d, variant)
+			v = variant
+		case 11:
+			variant := impl.New[ShortSplice](d)
+			decodeShortSplice(d, variant)
+			v = variant
+		case 12:
+			variant := impl.New[Move](d)
+			decodeMove(d, variant)
+			v = variant
+		case 13:
+			variant := impl.New[ShortMove](d)
+			decodeShortMove(d, variant)
+			v = variant
+		}
+	}
+	return v
+}
+
+func appendOp(e *impl.Encoder, b []byte, v Op) []byte {
+	switch v := v.(type) {
+	case *Append:
+		if v != nil {
+			b = appendAppend(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Define:
+		if v != nil {
+			b = appendDefine(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Delete:
+		if v != nil {
+			b = appendDelete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Move:
+		if v != nil {
+			b = appendMove(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Replace:
+		if v != nil {
+			b = appendReplace(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Set:
+		if v != nil {
+			b = appendSet(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortAppend:
+		if v != nil {
+			b = appendShortAppend(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortDelete:
+		if v != nil {
+			b = appendShortDelete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortMove:
+		if v != nil {
+			b = appendShortMove(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortSet:
+		if v != nil {
+			b = appendShortSet(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortSplice:
+		if v != nil {
+			b = appendShortSplice(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ShortTruncate:
+		if v != nil {
+			b = appendShortTruncate(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Splice:
+		if v != nil {
+			b = appendSplice(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Truncate:
+		if v != nil {
+			b = appendTruncate(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Op")
+	}
+	return b
+}
+
+func jsonDecodeOp(r *impl.JSONReader) (v Op) {
+	v = decodeOp(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendOp(w *impl.JSONWriter, before string, v Op) {
+	switch v := v.(type) {
+	case *Append:
+		if v != nil {
+			jsonAppendAppend(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Define:
+		if v != nil {
+			jsonAppendDefine(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Delete:
+		if v != nil {
+			jsonAppendDelete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Move:
+		if v != nil {
+			jsonAppendMove(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Replace:
+		if v != nil {
+			jsonAppendReplace(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Set:
+		if v != nil {
+			jsonAppendSet(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortAppend:
+		if v != nil {
+			jsonAppendShortAppend(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortDelete:
+		if v != nil {
+			jsonAppendShortDelete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortMove:
+		if v != nil {
+			jsonAppendShortMove(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortSet:
+		if v != nil {
+			jsonAppendShortSet(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortSplice:
+		if v != nil {
+			jsonAppendShortSplice(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ShortTruncate:
+		if v != nil {
+			jsonAppendShortTruncate(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Splice:
+		if v != nil {
+			jsonAppendSplice(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Truncate:
+		if v != nil {
+			jsonAppendTruncate(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// PathCodec encodes, decodes and checks Path.
+var PathCodec = &wire.Codec[Path]{Impl: impl.Parts[Path]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePath,
+	Encode: rootAppendPath,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Path) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPath, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Path) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePath, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Path) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPath, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Path) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePath, data, v)
+}
+
+func rootDecodePath(d *impl.Decoder) (v Path) {
+	if r := d.JSON(); r != nil {
+		v = jsonDecodePath(r)
+	} else {
+		v = decodePath(d)
+	}
+	return v
+}
+
+func rootAppendPath(out impl.Output, v Path) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPath(w, "", v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPath(&e, b, v)
+	return b, e.Fault(b)
+}
+
+func decodePath(d *impl.Decoder) (v Path) {
+	items := d.Array()
+	v = impl.Slice[Segment](d, items)
+	for i := 0; d.Next(&items); i++ {
+		v[i] = decodeSegment(d)
+	}
+	d.End(items)
+	return v
+}
+
+func appendPath(e *impl.Encoder, b []byte, v Path) []byte {
+	b, ok := e.EnterArray(b, len(v))
+	if !ok {
+		return b
+	}
+	for i := range v {
+		b = appendSegment(e, b, v[i])
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodePath(r *impl.JSONReader) (v Path) {
+	items := r.Array()
+	for i := 0; impl.Element(r, &items, &v); i++ {
+		v[i] = jsonDecodeSegment(r)
+	}
+	return v
+}
+
+func jsonAppendPath(w *impl.JSONWriter, before string, v Path) {
+	if w.Array(before, len(v)) {
+		for i := range v {
+			jsonAppendSegment(w, "", v[i])
+		}
+		w.EndArray()
+	}
+}
+
+// PathIDCodec encodes, decodes and checks PathID.
+var PathIDCodec = &wire.Codec[PathID]{Impl: impl.Parts[PathID]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v PathID) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodePathID(r)
+		} else {
+			v = decodePathID(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPathID(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPathID(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodePathID(d *impl.Decoder) (v PathID) {
+	v = PathID(d.Int())
+	if v < 0 {
+		d.Reject("must be at least 0")
+	}
+	return v
+}
+
+func appendPathID(e *impl.Encoder, b []byte, v PathID) []byte {
+	if v < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, int64(v))
+	return b
+}
+
+func jsonDecodePathID(r *impl.JSONReader) (v PathID) {
+	v = PathID(r.Int())
+	if v < 0 {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendPathID(w *impl.JSONWriter, before string, v PathID) {
+	if v < 0 {
+		w.GiveUp()
+	}
+	w.Int(before, int64(v))
+}
+
+// RefCodec encodes, decodes and checks Ref.
+var RefCodec = &wire.Codec[Ref]{Impl: impl.Parts[Ref]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Ref) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRef(r)
+		} else {
+			v = decodeRef(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Ref) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRef(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRef(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeRef(d *impl.Decoder) (v Ref) {
+	switch d.Kind() {
+	case impl.Integer:
+		variant := impl.New[PathID](d)
+		*variant = decodePathID(d)
+		v = variant
+	case impl.Array:
+		variant := impl.New[Path](d)
+		*variant = decodePath(d)
+		v = variant
+	default:
+		d.Expect(impl.Integer | impl.Array)
+	}
+	return v
+}
+
+func appendRef(e *impl.Encoder, b []byte, v Ref) []byte {
+	switch v := v.(type) {
+	case *Path:
+		if v != nil {
+			b = appendPath(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *PathID:
+		if v != nil {
+			b = appendPathID(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Ref")
+	}
+	return b
+}
+
+func jsonDecodeRef(r *impl.JSONReader) (v Ref) {
+	switch r.Kind() {
+	case impl.Integer:
+		variant := impl.New[PathID](&r.Decoder)
+		*variant = jsonDecodePathID(r)
+		v = variant
+	case impl.Array:
+		variant := impl.New[Path](&r.Decoder)
+		*variant = jsonDecodePath(r)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRef(w *impl.JSONWriter, before string, v Ref) {
+	switch v := v.(type) {
+	case *Path:
+		if v != nil {
+			jsonAppendPath(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	case *PathID:
+		if v != nil {
+			jsonAppendPathID(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ReplaceCodec encodes, decodes and checks Replace.
+var ReplaceCodec = &wire.Codec[Replace]{Impl: impl.Parts[Replace]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeReplace,
+	Encode: rootAppendReplace,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Replace) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReplace, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Replace) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReplace, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Replace) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReplace, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Replace) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReplace, data, v)
+}
+
+func rootDecodeReplace(d *impl.Decoder) (v Replace) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReplace(r, &v)
+	} else {
+		decodeReplace(d, &v)
+	}
+	return v
+}
+
+func rootAppendReplace(out impl.Output, v Replace) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReplace(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReplace(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeReplace(d *impl.Decoder, v *Replace) {
+	items := d.Array()
+	if items.Left < 2 {
+		d.Reject("must have at least 2 elements")
+	}
+	if items.Left > 2 {
+		d.Reject("must have at most 2 elements")
+	}
+	if d.Next(&items) {
+		if d.Key() != "r" {
+			d.Unlisted(`must be "r"`)
+		}
+	}
+	if d.Next(&items) {
+		v.Value = impl.ReadValue(d)
+	}
+	d.End(items)
+}
+
+func appendReplace(e *impl.Encoder, b []byte, v *Replace) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\x82\x61r"...)
+	b = impl.AppendValue(e, b, v.Value)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeReplace(r *impl.JSONReader, v *Replace) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "r" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Value = impl.ReadJSONValue(r)
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendReplace(w *impl.JSONWriter, before string, v *Replace) {
+	if w.Array(before, 2) {
+		impl.WriteJSONValue(w, `"r",`, v.Value)
+		w.EndArray()
+	}
+}
+
+// ReplacedCodec encodes, decodes and checks Replaced.
+var ReplacedCodec = &wire.Codec[Replaced]{Impl: impl.Parts[Replaced]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeReplaced,
+	Encode: rootAppendReplaced,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Replaced) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReplaced, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Replaced) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReplaced, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Replaced) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReplaced, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Replaced) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReplaced, data, v)
+}
+
+func rootDecodeReplaced(d *impl.Decoder) (v Replaced) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReplaced(r, &v)
+	} else {
+		decodeReplaced(d, &v)
+	}
+	return v
+}
+
+func rootAppendReplaced(out impl.Output, v Replaced) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReplaced(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReplaced(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfReplaced = impl.KeyTable{
+	Names:     []string{"type", "snapshot"},
+	Required:  []string{"type", "snapshot"},
+	Constants: []string{`"replaced"`, ""},
+}
+
+func decodeReplaced(d *impl.Decoder, v *Replaced) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfReplaced) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "replaced" {
+				d.Unlisted(`must be "replaced"`)
+			}
+		case 1:
+			// "snapshot"
+			decodeInstance(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendReplaced(e *impl.Encoder, b []byte, v *Replaced) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type\x68replaced"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendInstance(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeReplaced(r *impl.JSONReader, v *Replaced) {
+	fields := r.Object(&keysOfReplaced)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			jsonDecodeInstance(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendReplaced(w *impl.JSONWriter, before string, v *Replaced) {
+	if w.Object(before, 2) {
+		jsonAppendInstance(w, `"type":"replaced","snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
+// ResetCodec encodes, decodes and checks Reset.
+var ResetCodec = &wire.Codec[Reset]{Impl: impl.Parts[Reset]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeReset,
+	Encode: rootAppendReset,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Reset) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReset, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Reset) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReset, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Reset) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReset, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Reset) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReset, data, v)
+}
+
+func rootDecodeReset(d *impl.Decoder) (v Reset) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReset(r, &v)
+	} else {
+		decodeReset(d, &v)
+	}
+	return v
+}
+
+func rootAppendReset(out impl.Output, v Reset) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReset(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReset(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfReset = impl.KeyTable{
+	Names:     []string{"type", "snapshot"},
+	Required:  []string{"type", "snapshot"},
+	Constants: []string{`"reset"`, ""},
+}
+
+func decodeReset(d *impl.Decoder, v *Reset) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfReset) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "reset" {
+				d.Unlisted(`must be "reset"`)
+			}
+		case 1:
+			// "snapshot"
+			decodeSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendReset(e *impl.Encoder, b []byte, v *Reset) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type\x65reset"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeReset(r *impl.JSONReader, v *Reset) {
+	fields := r.Object(&keysOfReset)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			jsonDecodeSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendReset(w *impl.JSONWriter, before string, v *Reset) {
+	if w.Object(before, 2) {
+		jsonAppendSnapshot(w, `"type":"reset","snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
+// SegmentCodec encodes, decodes and checks Segment.
+var SegmentCodec = &wire.Codec[Segment]{Impl: impl.Parts[Segment]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Segment) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeSegment(r)
+		} else {
+			v = decodeSegment(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Segment) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendSegment(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSegment(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeSegment(d *impl.Decoder) (v Segment) {
+	switch d.Kind() {
+	case impl.Integer:
+		variant := impl.New[Index](d)
+		*variant = decodeIndex(d)
+		v = variant
+	case impl.String:
+		variant := impl.New[Key](d)
+		*variant = decodeKey(d)
+		v = variant
+	default:
+		d.Expect(impl.Integer | impl.String)
+	}
+	return v
+}
+
+func appendSegment(e *impl.Encoder, b []byte, v Segment) []byte {
+	switch v := v.(type) {
+	case *Index:
+		if v != nil {
+			b = appendIndex(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Key:
+		if v != nil {
+			b = appendKey(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Segment")
+	}
+	return b
+}
+
+func jsonDecodeSegment(r *impl.JSONReader) (v Segment) {
+	switch r.Kind() {
+	case impl.Integer:
+		variant := impl.New[Index](&r.Decoder)
+		*variant = jsonDecodeIndex(r)
+		v = variant
+	case impl.String:
+		variant := impl.New[Key](&r.Decoder)
+		*variant = jsonDecodeKey(r)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendSegment(w *impl.JSONWriter, before string, v Segment) {
+	switch v := v.(type) {
+	case *Index:
+		if v != nil {
+			jsonAppendIndex(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	case *Key:
+		if v != nil {
+			jsonAppendKey(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// SetCodec encodes, decodes and checks Set.
+var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSet,
+	Encode: rootAppendSet,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	return SetCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSet, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSet, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	return SetCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSet, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSet, data, v)
+}
+
+func rootDecodeSet(d *impl.Decoder) (v Set) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSet(r, &v)
+	} else {
+		decodeSet(d, &v)
+	}
+	return v
+}
+
+func rootAppendSet(out impl.Output, v Set) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSet(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSet(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeSet(d *impl.Decoder, v *Set) {
@@ -52,7 +969,7 @@ func decodeSet(d *impl.Decoder, v *Set) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "s" {
-			d.Reject(`must be "s"`)
+			d.Unlisted(`must be "s"`)
 		}
 	}
 	if d.Next(&items) {
@@ -76,39 +993,81 @@ func appendSet(e *impl.Encoder, b []byte, v *Set) []byte {
 	return b
 }
 
+func jsonDecodeSet(r *impl.JSONReader, v *Set) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "s" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Ref = jsonDecodeRef(r)
+	}
+	if r.More(&items) {
+		v.Value = impl.ReadJSONValue(r)
+	}
+	r.EndArray(&items)
+	if items.Len < 3 {
+		r.GiveUp()
+	}
+	if items.Len > 3 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendSet(w *impl.JSONWriter, before string, v *Set) {
+	if w.Array(before, 3) {
+		jsonAppendRef(w, `"s",`, v.Ref)
+		impl.WriteJSONValue(w, "", v.Value)
+		w.EndArray()
+	}
+}
+
 // ShortAppendCodec encodes, decodes and checks ShortAppend.
-var ShortAppendCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortAppend) {
-		decodeShortAppend(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortAppend) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortAppend(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ShortAppendCodec = &wire.Codec[ShortAppend]{Impl: impl.Parts[ShortAppend]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortAppend,
+	Encode: rootAppendShortAppend,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortAppend) MarshalJSON() ([]byte, error) {
-	return ShortAppendCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortAppend, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortAppend) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortAppendCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortAppend, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortAppend) MarshalCBOR() ([]byte, error) {
-	return ShortAppendCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortAppend, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortAppendCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortAppend, data, v)
+}
+
+func rootDecodeShortAppend(d *impl.Decoder) (v ShortAppend) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortAppend(r, &v)
+	} else {
+		decodeShortAppend(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortAppend(out impl.Output, v ShortAppend) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortAppend(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortAppend(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeShortAppend(d *impl.Decoder, v *ShortAppend) {
@@ -121,7 +1080,7 @@ func decodeShortAppend(d *impl.Decoder, v *ShortAppend) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "a" {
-			d.Reject(`must be "a"`)
+			d.Unlisted(`must be "a"`)
 		}
 	}
 	if d.Next(&items) {
@@ -141,39 +1100,77 @@ func appendShortAppend(e *impl.Encoder, b []byte, v *ShortAppend) []byte {
 	return b
 }
 
+func jsonDecodeShortAppend(r *impl.JSONReader, v *ShortAppend) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "a" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Text = r.Text()
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortAppend(w *impl.JSONWriter, before string, v *ShortAppend) {
+	if w.Array(before, 2) {
+		w.Text(`"a",`, v.Text)
+		w.EndArray()
+	}
+}
+
 // ShortDeleteCodec encodes, decodes and checks ShortDelete.
-var ShortDeleteCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortDelete) {
-		decodeShortDelete(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortDelete(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ShortDeleteCodec = &wire.Codec[ShortDelete]{Impl: impl.Parts[ShortDelete]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortDelete,
+	Encode: rootAppendShortDelete,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortDelete) MarshalJSON() ([]byte, error) {
-	return ShortDeleteCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortDelete, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortDelete) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortDeleteCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortDelete, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortDelete) MarshalCBOR() ([]byte, error) {
-	return ShortDeleteCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortDelete, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortDeleteCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortDelete, data, v)
+}
+
+func rootDecodeShortDelete(d *impl.Decoder) (v ShortDelete) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortDelete(r, &v)
+	} else {
+		decodeShortDelete(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortDelete(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortDelete(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortDelete(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
@@ -186,7 +1183,7 @@ func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "d" {
-			d.Reject(`must be "d"`)
+			d.Unlisted(`must be "d"`)
 		}
 	}
 	d.End(items)
@@ -202,39 +1199,74 @@ func appendShortDelete(e *impl.Encoder, b []byte, v *ShortDelete) []byte {
 	return b
 }
 
+func jsonDecodeShortDelete(r *impl.JSONReader, v *ShortDelete) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "d" {
+			r.GiveUp()
+		}
+	}
+	r.EndArray(&items)
+	if items.Len < 1 {
+		r.GiveUp()
+	}
+	if items.Len > 1 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortDelete(w *impl.JSONWriter, before string, v *ShortDelete) {
+	if w.Array(before, 1) {
+		w.Raw(`"d",`)
+		w.EndArray()
+	}
+}
+
 // ShortMoveCodec encodes, decodes and checks ShortMove.
-var ShortMoveCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortMove) {
-		decodeShortMove(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortMove(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ShortMoveCodec = &wire.Codec[ShortMove]{Impl: impl.Parts[ShortMove]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortMove,
+	Encode: rootAppendShortMove,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortMove) MarshalJSON() ([]byte, error) {
-	return ShortMoveCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortMove, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortMove) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortMoveCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortMove, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortMove) MarshalCBOR() ([]byte, error) {
-	return ShortMoveCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortMove, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortMove) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortMoveCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortMove, data, v)
+}
+
+func rootDecodeShortMove(d *impl.Decoder) (v ShortMove) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortMove(r, &v)
+	} else {
+		decodeShortMove(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortMove(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortMove(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortMove(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeShortMove(d *impl.Decoder, v *ShortMove) {
@@ -247,7 +1279,7 @@ func decodeShortMove(d *impl.Decoder, v *ShortMove) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "m" {
-			d.Reject(`must be "m"`)
+			d.Unlisted(`must be "m"`)
 		}
 	}
 	if d.Next(&items) {
@@ -270,8 +1302,8 @@ func appendShortMove(e *impl.Encoder, b []byte, v *ShortMove) []byte {
 		return b
 	}
 	b = append(b, "\x82\x61m"...)
-	if e.Enter(b, len(v.Order)) {
-		b = e.Array(b, len(v.Order))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Order)); ok {
 		for i := range v.Order {
 			if v.Order[i] < 0 {
 				e.Reject(b, "must be at least 0")
@@ -279,46 +1311,96 @@ func appendShortMove(e *impl.Encoder, b []byte, v *ShortMove) []byte {
 			b = e.Int(b, v.Order[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Order))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeShortMove(r *impl.JSONReader, v *ShortMove) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "m" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		items2 := r.Array()
+		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
+			v.Order[i] = r.Int()
+			if v.Order[i] < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortMove(w *impl.JSONWriter, before string, v *ShortMove) {
+	if w.Array(before, 2) {
+		if w.Array(`"m",`, len(v.Order)) {
+			for i := range v.Order {
+				if v.Order[i] < 0 {
+					w.GiveUp()
+				}
+				w.Int("", v.Order[i])
+			}
+			w.EndArray()
+		}
+		w.EndArray()
+	}
+}
+
 // ShortSetCodec encodes, decodes and checks ShortSet.
-var ShortSetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortSet) {
-		decodeShortSet(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortSet(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ShortSetCodec = &wire.Codec[ShortSet]{Impl: impl.Parts[ShortSet]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortSet,
+	Encode: rootAppendShortSet,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSet) MarshalJSON() ([]byte, error) {
-	return ShortSetCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortSet, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSet) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortSetCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortSet, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSet) MarshalCBOR() ([]byte, error) {
-	return ShortSetCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortSet, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSet) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortSetCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortSet, data, v)
+}
+
+func rootDecodeShortSet(d *impl.Decoder) (v ShortSet) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortSet(r, &v)
+	} else {
+		decodeShortSet(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortSet(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortSet(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortSet(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeShortSet(d *impl.Decoder, v *ShortSet) {
@@ -331,7 +1413,7 @@ func decodeShortSet(d *impl.Decoder, v *ShortSet) {
 	}
 	if d.Next(&items) {
 		if d.Key() != "s" {
-			d.Reject(`must be "s"`)
+			d.Unlisted(`must be "s"`)
 		}
 	}
 	if d.Next(&items) {
@@ -351,1019 +1433,28 @@ func appendShortSet(e *impl.Encoder, b []byte, v *ShortSet) []byte {
 	return b
 }
 
-// ShortSpliceCodec encodes, decodes and checks ShortSplice.
-var ShortSpliceCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortSplice) {
-		decodeShortSplice(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortSplice) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortSplice(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ShortSplice) MarshalJSON() ([]byte, error) {
-	return ShortSpliceCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShortSplice) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortSpliceCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShortSplice) MarshalCBOR() ([]byte, error) {
-	return ShortSpliceCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortSpliceCodec.DecodeCBOR, data)
-}
-
-func decodeShortSplice(d *impl.Decoder, v *ShortSplice) {
-	items := d.Array()
-	if items.Left < 4 {
-		d.Reject("must have at least 4 elements")
-	}
-	if items.Left > 4 {
-		d.Reject("must have at most 4 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "p" {
-			d.Reject(`must be "p"`)
+func jsonDecodeShortSet(r *impl.JSONReader, v *ShortSet) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "s" {
+			r.GiveUp()
 		}
 	}
-	if d.Next(&items) {
-		v.Index = d.Int()
-		if v.Index < 0 {
-			d.Reject("must be at least 0")
-		}
+	if r.More(&items) {
+		v.Value = impl.ReadJSONValue(r)
 	}
-	if d.Next(&items) {
-		v.Count = d.Int()
-		if v.Count < 0 {
-			d.Reject("must be at least 0")
-		}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
 	}
-	if d.Next(&items) {
-		items2 := d.Array()
-		v.Items = impl.Slice[wire.Value](d, items2)
-		for i := 0; d.Next(&items2); i++ {
-			v.Items[i] = impl.ReadValue(d)
-		}
-		d.End(items2)
-	}
-	d.End(items)
-}
-
-func appendShortSplice(e *impl.Encoder, b []byte, v *ShortSplice) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\x84\x61p"...)
-	if v.Index < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Index)
-	if v.Count < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Count)
-	if e.Enter(b, len(v.Items)) {
-		b = e.Array(b, len(v.Items))
-		for i := range v.Items {
-			b = impl.AppendValue(e, b, v.Items[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Items))
-	}
-	e.Leave()
-	return b
-}
-
-// ShortTruncateCodec encodes, decodes and checks ShortTruncate.
-var ShortTruncateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ShortTruncate) {
-		decodeShortTruncate(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShortTruncate) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShortTruncate(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ShortTruncate) MarshalJSON() ([]byte, error) {
-	return ShortTruncateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShortTruncateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
-	return ShortTruncateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShortTruncate) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShortTruncateCodec.DecodeCBOR, data)
-}
-
-func decodeShortTruncate(d *impl.Decoder, v *ShortTruncate) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if items.Left > 2 {
-		d.Reject("must have at most 2 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "t" {
-			d.Reject(`must be "t"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Count = d.Int()
-		if v.Count < 0 {
-			d.Reject("must be at least 0")
-		}
-	}
-	d.End(items)
-}
-
-func appendShortTruncate(e *impl.Encoder, b []byte, v *ShortTruncate) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\x82\x61t"...)
-	if v.Count < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Count)
-	e.Leave()
-	return b
-}
-
-// SnapshotCodec encodes, decodes and checks Snapshot.
-var SnapshotCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Snapshot) {
-		decodeSnapshot(d, &v)
-		return v
-	},
-	func(out impl.Output, v Snapshot) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSnapshot(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Snapshot) MarshalJSON() ([]byte, error) {
-	return SnapshotCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Snapshot) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SnapshotCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Snapshot) MarshalCBOR() ([]byte, error) {
-	return SnapshotCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Snapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SnapshotCodec.DecodeCBOR, data)
-}
-
-func decodeSnapshot(d *impl.Decoder, v *Snapshot) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serviceId":
-			d.Once(&seen, 0)
-			v.ServiceID = d.Text()
-			if v.ServiceID == "" {
-				d.Reject("must not be empty")
-			}
-		case "mode":
-			d.Once(&seen, 1)
-			v.Mode = decodeMode(d)
-		case "instances":
-			d.Once(&seen, 2)
-			items := d.Array()
-			v.Instances = impl.Slice[Instance](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeInstance(d, &v.Instances[i])
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "serviceId", "mode", "instances")
+	if items.Len > 2 {
+		r.GiveUp()
 	}
 }
 
-func appendSnapshot(e *impl.Encoder, b []byte, v *Snapshot) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
+func jsonAppendShortSet(w *impl.JSONWriter, before string, v *ShortSet) {
+	if w.Array(before, 2) {
+		impl.WriteJSONValue(w, `"s",`, v.Value)
+		w.EndArray()
 	}
-	b = append(b, "\xa3\x69serviceId"...)
-	if v.ServiceID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ServiceID)
-	b = append(b, "\x64mode"...)
-	b = appendMode(e, b, v.Mode)
-	b = append(b, "\x69instances"...)
-	if e.Enter(b, len(v.Instances)) {
-		b = e.Array(b, len(v.Instances))
-		for i := range v.Instances {
-			b = appendInstance(e, b, &v.Instances[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Instances))
-	}
-	e.Leave()
-	return b
-}
-
-// SpawnedCodec encodes, decodes and checks Spawned.
-var SpawnedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Spawned) {
-		decodeSpawned(d, &v)
-		return v
-	},
-	func(out impl.Output, v Spawned) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSpawned(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Spawned) MarshalJSON() ([]byte, error) {
-	return SpawnedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Spawned) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SpawnedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Spawned) MarshalCBOR() ([]byte, error) {
-	return SpawnedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Spawned) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SpawnedCodec.DecodeCBOR, data)
-}
-
-func decodeSpawned(d *impl.Decoder, v *Spawned) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "spawned" {
-				d.Reject(`must be "spawned"`)
-			}
-		case "instance":
-			d.Once(&seen, 1)
-			decodeInstance(d, &v.Instance)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "instance")
-	}
-}
-
-func appendSpawned(e *impl.Encoder, b []byte, v *Spawned) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x67spawned"...)
-	b = append(b, "\x68instance"...)
-	b = appendInstance(e, b, &v.Instance)
-	e.Leave()
-	return b
-}
-
-// SpliceCodec encodes, decodes and checks Splice.
-var SpliceCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Splice) {
-		decodeSplice(d, &v)
-		return v
-	},
-	func(out impl.Output, v Splice) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSplice(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Splice) MarshalJSON() ([]byte, error) {
-	return SpliceCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Splice) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SpliceCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Splice) MarshalCBOR() ([]byte, error) {
-	return SpliceCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Splice) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SpliceCodec.DecodeCBOR, data)
-}
-
-func decodeSplice(d *impl.Decoder, v *Splice) {
-	items := d.Array()
-	if items.Left < 5 {
-		d.Reject("must have at least 5 elements")
-	}
-	if items.Left > 5 {
-		d.Reject("must have at most 5 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "p" {
-			d.Reject(`must be "p"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Ref = decodeRef(d)
-	}
-	if d.Next(&items) {
-		v.Index = d.Int()
-		if v.Index < 0 {
-			d.Reject("must be at least 0")
-		}
-	}
-	if d.Next(&items) {
-		v.Count = d.Int()
-		if v.Count < 0 {
-			d.Reject("must be at least 0")
-		}
-	}
-	if d.Next(&items) {
-		items2 := d.Array()
-		v.Items = impl.Slice[wire.Value](d, items2)
-		for i := 0; d.Next(&items2); i++ {
-			v.Items[i] = impl.ReadValue(d)
-		}
-		d.End(items2)
-	}
-	d.End(items)
-}
-
-func appendSplice(e *impl.Encoder, b []byte, v *Splice) []byte {
-	if !e.Enter(b, 5) {
-		e.Refuse(b, 5)
-		return b
-	}
-	b = append(b, "\x85\x61p"...)
-	b = appendRef(e, b, v.Ref)
-	if v.Index < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Index)
-	if v.Count < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Count)
-	if e.Enter(b, len(v.Items)) {
-		b = e.Array(b, len(v.Items))
-		for i := range v.Items {
-			b = impl.AppendValue(e, b, v.Items[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Items))
-	}
-	e.Leave()
-	return b
-}
-
-// StateMemberCodec encodes, decodes and checks StateMember.
-var StateMemberCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v StateMember) {
-		decodeStateMember(d, &v)
-		return v
-	},
-	func(out impl.Output, v StateMember) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStateMember(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v StateMember) MarshalJSON() ([]byte, error) {
-	return StateMemberCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *StateMember) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, StateMemberCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v StateMember) MarshalCBOR() ([]byte, error) {
-	return StateMemberCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *StateMember) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, StateMemberCodec.DecodeCBOR, data)
-}
-
-func decodeStateMember(d *impl.Decoder, v *StateMember) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "name":
-			d.Once(&seen, 0)
-			v.Name = d.Text()
-			if v.Name == "" {
-				d.Reject("must not be empty")
-			}
-		case "kind":
-			d.Once(&seen, 1)
-			if d.Key() != "state" {
-				d.Reject(`must be "state"`)
-			}
-		case "sequence":
-			d.Once(&seen, 2)
-			v.Sequence = d.Int()
-			if v.Sequence < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "ops":
-			d.Once(&seen, 3)
-			items := d.Array()
-			v.Ops = impl.Slice[Op](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Ops[i] = decodeOp(d)
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "name", "kind", "sequence", "ops")
-	}
-}
-
-func appendStateMember(e *impl.Encoder, b []byte, v *StateMember) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64name"...)
-	if v.Name == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Name)
-	b = append(b, "\x64kind\x65state"...)
-	b = append(b, "\x68sequence"...)
-	if v.Sequence < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Sequence)
-	b = append(b, "\x63ops"...)
-	if e.Enter(b, len(v.Ops)) {
-		b = e.Array(b, len(v.Ops))
-		for i := range v.Ops {
-			b = appendOp(e, b, v.Ops[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Ops))
-	}
-	e.Leave()
-	return b
-}
-
-// StateUpdateCodec encodes, decodes and checks StateUpdate.
-var StateUpdateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v StateUpdate) {
-		decodeStateUpdate(d, &v)
-		return v
-	},
-	func(out impl.Output, v StateUpdate) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStateUpdate(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v StateUpdate) MarshalJSON() ([]byte, error) {
-	return StateUpdateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *StateUpdate) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, StateUpdateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v StateUpdate) MarshalCBOR() ([]byte, error) {
-	return StateUpdateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, StateUpdateCodec.DecodeCBOR, data)
-}
-
-func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "state" {
-				d.Reject(`must be "state"`)
-			}
-		case "instance":
-			d.Once(&seen, 4)
-			v.Instance.Present = true
-			decodeAddress(d, &v.Instance.Value)
-		case "member":
-			d.Once(&seen, 1)
-			v.Member = d.Text()
-			if v.Member == "" {
-				d.Reject("must not be empty")
-			}
-		case "sequence":
-			d.Once(&seen, 2)
-			v.Sequence = d.Int()
-			if v.Sequence < 1 {
-				d.Reject("must be at least 1")
-			}
-		case "ops":
-			d.Once(&seen, 3)
-			items := d.Array()
-			v.Ops = impl.Slice[Op](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Ops[i] = decodeOp(d)
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "member", "sequence", "ops")
-	}
-}
-
-func appendStateUpdate(e *impl.Encoder, b []byte, v *StateUpdate) []byte {
-	n := 4 + impl.Count(v.Instance.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x65state"...)
-	if v.Instance.Present {
-		b = append(b, "\x68instance"...)
-		b = appendAddress(e, b, &v.Instance.Value)
-	}
-	b = append(b, "\x66member"...)
-	if v.Member == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Member)
-	b = append(b, "\x68sequence"...)
-	if v.Sequence < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.Sequence)
-	b = append(b, "\x63ops"...)
-	if e.Enter(b, len(v.Ops)) {
-		b = e.Array(b, len(v.Ops))
-		for i := range v.Ops {
-			b = appendOp(e, b, v.Ops[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Ops))
-	}
-	e.Leave()
-	return b
-}
-
-// SubscribeArgsCodec encodes, decodes and checks SubscribeArgs.
-var SubscribeArgsCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SubscribeArgs) {
-		decodeSubscribeArgs(d, &v)
-		return v
-	},
-	func(out impl.Output, v SubscribeArgs) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSubscribeArgs(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
-	return SubscribeArgsCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SubscribeArgsCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return SubscribeArgsCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SubscribeArgs) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SubscribeArgsCodec.DecodeCBOR, data)
-}
-
-func decodeSubscribeArgs(d *impl.Decoder, v *SubscribeArgs) {
-	items := d.Array()
-	if items.Left < 3 {
-		d.Reject("must have at least 3 elements")
-	}
-	if items.Left > 3 {
-		d.Reject("must have at most 3 elements")
-	}
-	if d.Next(&items) {
-		v.SubscriptionID = d.Text()
-		if v.SubscriptionID == "" {
-			d.Reject("must not be empty")
-		}
-	}
-	if d.Next(&items) {
-		v.ServiceID = d.Text()
-		if v.ServiceID == "" {
-			d.Reject("must not be empty")
-		}
-	}
-	if d.Next(&items) {
-		v.Mode = decodeMode(d)
-	}
-	d.End(items)
-}
-
-func appendSubscribeArgs(e *impl.Encoder, b []byte, v *SubscribeArgs) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\x83"...)
-	if v.SubscriptionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SubscriptionID)
-	if v.ServiceID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ServiceID)
-	b = appendMode(e, b, v.Mode)
-	e.Leave()
-	return b
-}
-
-// TruncateCodec encodes, decodes and checks Truncate.
-var TruncateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Truncate) {
-		decodeTruncate(d, &v)
-		return v
-	},
-	func(out impl.Output, v Truncate) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTruncate(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Truncate) MarshalJSON() ([]byte, error) {
-	return TruncateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Truncate) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TruncateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Truncate) MarshalCBOR() ([]byte, error) {
-	return TruncateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Truncate) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TruncateCodec.DecodeCBOR, data)
-}
-
-func decodeTruncate(d *impl.Decoder, v *Truncate) {
-	items := d.Array()
-	if items.Left < 3 {
-		d.Reject("must have at least 3 elements")
-	}
-	if items.Left > 3 {
-		d.Reject("must have at most 3 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "t" {
-			d.Reject(`must be "t"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Ref = decodeRef(d)
-	}
-	if d.Next(&items) {
-		v.Count = d.Int()
-		if v.Count < 0 {
-			d.Reject("must be at least 0")
-		}
-	}
-	d.End(items)
-}
-
-func appendTruncate(e *impl.Encoder, b []byte, v *Truncate) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\x83\x61t"...)
-	b = appendRef(e, b, v.Ref)
-	if v.Count < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Count)
-	e.Leave()
-	return b
-}
-
-// UnavailableCodec encodes, decodes and checks Unavailable.
-var UnavailableCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Unavailable) {
-		decodeUnavailable(d, &v)
-		return v
-	},
-	func(out impl.Output, v Unavailable) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnavailable(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Unavailable) MarshalJSON() ([]byte, error) {
-	return UnavailableCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Unavailable) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnavailableCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Unavailable) MarshalCBOR() ([]byte, error) {
-	return UnavailableCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Unavailable) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnavailableCodec.DecodeCBOR, data)
-}
-
-func decodeUnavailable(d *impl.Decoder, v *Unavailable) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "unavailable" {
-				d.Reject(`must be "unavailable"`)
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "type")
-	}
-}
-
-func appendUnavailable(e *impl.Encoder, b []byte, v *Unavailable) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x64type"...)
-	b = append(b, "\x6bunavailable"...)
-	e.Leave()
-	return b
-}
-
-// UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
-var UnsubscribeArgsCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UnsubscribeArgs) {
-		decodeUnsubscribeArgs(d, &v)
-		return v
-	},
-	func(out impl.Output, v UnsubscribeArgs) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnsubscribeArgs(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
-	return UnsubscribeArgsCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnsubscribeArgsCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return UnsubscribeArgsCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnsubscribeArgs) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnsubscribeArgsCodec.DecodeCBOR, data)
-}
-
-func decodeUnsubscribeArgs(d *impl.Decoder, v *UnsubscribeArgs) {
-	items := d.Array()
-	if items.Left < 1 {
-		d.Reject("must not be empty")
-	}
-	if items.Left > 1 {
-		d.Reject("must have at most 1 element")
-	}
-	if d.Next(&items) {
-		v.SubscriptionID = d.Text()
-		if v.SubscriptionID == "" {
-			d.Reject("must not be empty")
-		}
-	}
-	d.End(items)
-}
-
-func appendUnsubscribeArgs(e *impl.Encoder, b []byte, v *UnsubscribeArgs) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\x81"...)
-	if v.SubscriptionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SubscriptionID)
-	e.Leave()
-	return b
-}
-
-// UpdateCodec encodes, decodes and checks Update.
-var UpdateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeUpdate,
-	func(out impl.Output, v Update) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUpdate(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeUpdate(d *impl.Decoder) (v Update) {
-	switch d.Tag("type") {
-	case "state":
-		variant := impl.New[StateUpdate](d)
-		decodeStateUpdate(d, variant)
-		v = variant
-	case "unavailable":
-		variant := impl.New[Unavailable](d)
-		decodeUnavailable(d, variant)
-		v = variant
-	case "replaced":
-		variant := impl.New[Replaced](d)
-		decodeReplaced(d, variant)
-		v = variant
-	case "spawned":
-		variant := impl.New[Spawned](d)
-		decodeSpawned(d, variant)
-		v = variant
-	case "closed":
-		variant := impl.New[Closed](d)
-		decodeClosed(d, variant)
-		v = variant
-	case "reset":
-		variant := impl.New[Reset](d)
-		decodeReset(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "state", "unavailable", "replaced", "spawned", "closed", "reset"`)
-	}
-	return v
-}
-
-func appendUpdate(e *impl.Encoder, b []byte, v Update) []byte {
-	switch v := v.(type) {
-	case *Closed:
-		if impl.NotNil(e, b, v) {
-			b = appendClosed(e, b, v)
-		}
-	case *Replaced:
-		if impl.NotNil(e, b, v) {
-			b = appendReplaced(e, b, v)
-		}
-	case *Reset:
-		if impl.NotNil(e, b, v) {
-			b = appendReset(e, b, v)
-		}
-	case *Spawned:
-		if impl.NotNil(e, b, v) {
-			b = appendSpawned(e, b, v)
-		}
-	case *StateUpdate:
-		if impl.NotNil(e, b, v) {
-			b = appendStateUpdate(e, b, v)
-		}
-	case *Unavailable:
-		if impl.NotNil(e, b, v) {
-			b = appendUnavailable(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Update")
-	}
-	return b
 }

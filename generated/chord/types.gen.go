@@ -91,7 +91,16 @@ func (*Index) isSegment() {}
 
 // IsIndex reports whether the schema accepts v as Index.
 func IsIndex(v int64) bool {
-	return impl.Accepts(IndexCodec, Index(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Index) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendIndex(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendIndex(&e, b, v)
+		return b, e.Fault(b)
+	}, Index(v))
 }
 
 // Instance is the members of one instance. A singleton's has no address.
@@ -107,7 +116,16 @@ func (*Key) isSegment() {}
 
 // IsKey reports whether the schema accepts v as Key.
 func IsKey(v string) bool {
-	return impl.Accepts(KeyCodec, Key(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Key) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendKey(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendKey(&e, b, v)
+		return b, e.Fault(b)
+	}, Key(v))
 }
 
 // Member is a method or a state.
@@ -158,7 +176,16 @@ const (
 
 // IsMode reports whether the schema accepts v as Mode.
 func IsMode(v string) bool {
-	return impl.Accepts(ModeCodec, Mode(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendMode(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMode(&e, b, v)
+		return b, e.Fault(b)
+	}, Mode(v))
 }
 
 // Move is the schema's definition "Move".
@@ -261,7 +288,16 @@ func (*PathID) isRef() {}
 
 // IsPathID reports whether the schema accepts v as PathID.
 func IsPathID(v int64) bool {
-	return impl.Accepts(PathIDCodec, PathID(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPathID(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPathID(&e, b, v)
+		return b, e.Fault(b)
+	}, PathID(v))
 }
 
 // Ref is the schema's definition "Ref".

@@ -2,155 +2,189 @@
 
 package piagent
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // codecAgentControllerCancelQueuedEntryID encodes, decodes and checks
 // AgentControllerCancelQueuedEntryID.
-var codecAgentControllerCancelQueuedEntryID = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
+var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // codecAgentControllerRequestAbortOperationID encodes, decodes and checks
 // AgentControllerRequestAbortOperationID.
-var codecAgentControllerRequestAbortOperationID = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
+var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // AssistantMessageCodec encodes, decodes and checks AssistantMessage.
-var AssistantMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantMessage) {
-		decodeAssistantMessage(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantMessage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Impl: impl.Parts[AssistantMessage]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantMessage,
+	Encode: rootAppendAssistantMessage,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	return AssistantMessageCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantMessage, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantMessageCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantMessage, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	return AssistantMessageCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantMessage, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantMessageCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantMessage, data, v)
+}
+
+func rootDecodeAssistantMessage(d *impl.Decoder) (v AssistantMessage) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantMessage(r, &v)
+	} else {
+		decodeAssistantMessage(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantMessage(out impl.Output, v AssistantMessage) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantMessage(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantMessage(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantMessage = impl.KeyTable{
+	Names: []string{"role", "content", "api", "provider",
+		"model", "usage", "stopReason", "timestamp",
+		"responseId", "rawStopReason", "errorMessage"},
+	Required: []string{"role", "content", "api", "provider",
+		"model", "usage", "stopReason", "timestamp"},
+	Constants: []string{`"assistant"`, "", "", "",
+		"", "", "", "",
+		"", "", ""},
+	Open: true,
 }
 
 func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "role":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantMessage) {
+		switch fields.Index {
+		case 0:
+			// "role"
 			if d.Key() != "assistant" {
-				d.Reject(`must be "assistant"`)
+				d.Unlisted(`must be "assistant"`)
 			}
-		case "content":
-			d.Once(&seen, 1)
+		case 1:
+			// "content"
 			items := d.Array()
 			v.Content = impl.Slice[Block](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Content[i] = decodeBlock(d)
 			}
 			d.End(items)
-		case "api":
-			d.Once(&seen, 2)
+		case 2:
+			// "api"
 			v.API = d.Text()
-		case "provider":
-			d.Once(&seen, 3)
+		case 3:
+			// "provider"
 			v.Provider = d.Text()
-		case "model":
-			d.Once(&seen, 4)
+		case 4:
+			// "model"
 			v.Model = d.Text()
-		case "usage":
-			d.Once(&seen, 5)
+		case 5:
+			// "usage"
 			decodeUsage(d, &v.Usage)
-		case "stopReason":
-			d.Once(&seen, 6)
+		case 6:
+			// "stopReason"
 			v.StopReason = d.Text()
-		case "timestamp":
-			d.Once(&seen, 7)
+		case 7:
+			// "timestamp"
 			v.Timestamp = d.Int()
-		case "responseId":
-			d.Once(&seen, 8)
+		case 8:
+			// "responseId"
 			v.ResponseID.Present = true
 			v.ResponseID.Value = d.Text()
-		case "rawStopReason":
-			d.Once(&seen, 9)
+		case 9:
+			// "rawStopReason"
 			v.RawStopReason.Present = true
 			v.RawStopReason.Value = d.Text()
-		case "errorMessage":
-			d.Once(&seen, 10)
+		case 10:
+			// "errorMessage"
 			v.ErrorMessage.Present = true
 			v.ErrorMessage.Value = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0xff &^ seen; absent != 0 {
-		d.Missing(absent, "role", "content", "api", "provider", "model", "usage", "stopReason", "timestamp")
 	}
 }
 
 func appendAssistantMessage(e *impl.Encoder, b []byte, v *AssistantMessage) []byte {
-	n := 8 + impl.Count(v.ResponseID.Present, v.RawStopReason.Present, v.ErrorMessage.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 8 + impl.One(v.ResponseID.Present) + impl.One(v.RawStopReason.Present) +
+		impl.One(v.ErrorMessage.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64role\x69assistant"...)
 	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
 		for i := range v.Content {
 			b = appendBlock(e, b, v.Content[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
 	b = append(b, "\x63api"...)
 	b = e.Text(b, v.API)
@@ -176,32 +210,108 @@ func appendAssistantMessage(e *impl.Encoder, b []byte, v *AssistantMessage) []by
 		b = append(b, "\x6cerrorMessage"...)
 		b = e.Text(b, v.ErrorMessage.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "role", "content", "api", "provider",
-			"model", "usage", "stopReason", "timestamp",
-			"responseId", "rawStopReason", "errorMessage":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfAssistantMessage, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeAssistantMessage(r *impl.JSONReader, v *AssistantMessage) {
+	fields := r.Object(&keysOfAssistantMessage)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeBlock(r)
+			}
+		case 2:
+			// "api"
+			v.API = r.Text()
+		case 3:
+			// "provider"
+			v.Provider = r.Text()
+		case 4:
+			// "model"
+			v.Model = r.Text()
+		case 5:
+			// "usage"
+			jsonDecodeUsage(r, &v.Usage)
+		case 6:
+			// "stopReason"
+			v.StopReason = r.Text()
+		case 7:
+			// "timestamp"
+			v.Timestamp = r.Int()
+		case 8:
+			// "responseId"
+			v.ResponseID.Present = true
+			v.ResponseID.Value = r.Text()
+		case 9:
+			// "rawStopReason"
+			v.RawStopReason.Present = true
+			v.RawStopReason.Value = r.Text()
+		case 10:
+			// "errorMessage"
+			v.ErrorMessage.Present = true
+			v.ErrorMessage.Value = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendAssistantMessage(w *impl.JSONWriter, before string, v *AssistantMessage) {
+	n := 11 + len(v.Extra)
+	if w.Object(before, n) {
+		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendBlock(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		w.Text(`"api":`, v.API)
+		w.Text(`"provider":`, v.Provider)
+		w.Text(`"model":`, v.Model)
+		jsonAppendUsage(w, `"usage":`, &v.Usage)
+		w.Text(`"stopReason":`, v.StopReason)
+		w.Int(`"timestamp":`, v.Timestamp)
+		if v.ResponseID.Present {
+			w.Text(`"responseId":`, v.ResponseID.Value)
+		}
+		if v.RawStopReason.Present {
+			w.Text(`"rawStopReason":`, v.RawStopReason.Value)
+		}
+		if v.ErrorMessage.Present {
+			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
+		}
+		impl.WriteExtra(w, &keysOfAssistantMessage, v.Extra)
+		w.EndObject()
+	}
+}
+
 // BlockCodec encodes, decodes and checks Block.
-var BlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeBlock,
-	func(out impl.Output, v Block) ([]byte, *impl.Fault) {
+var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Block) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeBlock(r)
+		} else {
+			v = decodeBlock(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Block) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendBlock(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendBlock(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeBlock(d *impl.Decoder) (v Block) {
 	switch d.Tag("type") {
@@ -268,24 +378,34 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
 	switch v := v.(type) {
 	case *ImageBlock:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendImageBlock(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *TextBlock:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendTextBlock(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ThinkingBlock:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendThinkingBlock(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ToolCallBlock:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendToolCallBlock(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *UnknownBlock:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendUnknownBlock(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Block")
@@ -293,248 +413,378 @@ func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
 	return b
 }
 
+func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
+	switch r.Tag("type") {
+	case "text":
+		v = decodeBlock(r.BeginCBOR())
+		r.EndCBOR()
+	case "thinking":
+		v = decodeBlock(r.BeginCBOR())
+		r.EndCBOR()
+	case "image":
+		v = decodeBlock(r.BeginCBOR())
+		r.EndCBOR()
+	case "toolCall":
+		v = decodeBlock(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		variant := impl.New[UnknownBlock](&r.Decoder)
+		jsonDecodeUnknownBlock(r, variant)
+		v = variant
+	}
+	return v
+}
+
+func jsonAppendBlock(w *impl.JSONWriter, before string, v Block) {
+	switch v := v.(type) {
+	case *ImageBlock:
+		if v != nil {
+			jsonAppendImageBlock(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *TextBlock:
+		if v != nil {
+			jsonAppendTextBlock(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ThinkingBlock:
+		if v != nil {
+			jsonAppendThinkingBlock(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolCallBlock:
+		if v != nil {
+			jsonAppendToolCallBlock(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UnknownBlock:
+		if v != nil {
+			jsonAppendUnknownBlock(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // CancelResultCodec encodes, decodes and checks CancelResult.
-var CancelResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CancelResult) {
-		decodeCancelResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v CancelResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCancelResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CancelResultCodec = &wire.Codec[CancelResult]{Impl: impl.Parts[CancelResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCancelResult,
+	Encode: rootAppendCancelResult,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CancelResult) MarshalJSON() ([]byte, error) {
-	return CancelResultCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCancelResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CancelResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CancelResultCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCancelResult, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	return CancelResultCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCancelResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CancelResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CancelResultCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCancelResult, data, v)
+}
+
+func rootDecodeCancelResult(d *impl.Decoder) (v CancelResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCancelResult(r, &v)
+	} else {
+		decodeCancelResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendCancelResult(out impl.Output, v CancelResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCancelResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCancelResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCancelResult = impl.KeyTable{
+	Names:    []string{"outcome"},
+	Required: []string{"outcome"},
+	Open:     true,
 }
 
 func decodeCancelResult(d *impl.Decoder, v *CancelResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "outcome":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCancelResult) {
+		switch fields.Index {
+		case 0:
+			// "outcome"
 			v.Outcome = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "outcome")
 	}
 }
 
 func appendCancelResult(e *impl.Encoder, b []byte, v *CancelResult) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x67outcome"...)
 	b = e.Text(b, v.Outcome)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "outcome" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCancelResult, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCancelResult(r *impl.JSONReader, v *CancelResult) {
+	fields := r.Object(&keysOfCancelResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "outcome"
+			v.Outcome = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCancelResult(w *impl.JSONWriter, before string, v *CancelResult) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"outcome":`, v.Outcome)
+		impl.WriteExtra(w, &keysOfCancelResult, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CompactRequestCodec encodes, decodes and checks CompactRequest.
-var CompactRequestCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CompactRequest) {
-		decodeCompactRequest(d, &v)
-		return v
-	},
-	func(out impl.Output, v CompactRequest) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCompactRequest(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CompactRequestCodec = &wire.Codec[CompactRequest]{Impl: impl.Parts[CompactRequest]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCompactRequest,
+	Encode: rootAppendCompactRequest,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	return CompactRequestCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactRequest) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CompactRequestCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactRequest, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	return CompactRequestCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CompactRequestCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactRequest, data, v)
+}
+
+func rootDecodeCompactRequest(d *impl.Decoder) (v CompactRequest) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCompactRequest(r, &v)
+	} else {
+		decodeCompactRequest(d, &v)
+	}
+	return v
+}
+
+func rootAppendCompactRequest(out impl.Output, v CompactRequest) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCompactRequest(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCompactRequest(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCompactRequest = impl.KeyTable{
+	Names:    []string{"customInstructions"},
+	Required: []string{"customInstructions"},
+	Open:     true,
 }
 
 func decodeCompactRequest(d *impl.Decoder, v *CompactRequest) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "customInstructions":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCompactRequest) {
+		switch fields.Index {
+		case 0:
+			// "customInstructions"
 			if !d.Null() {
 				v.CustomInstructions.Valid = true
 				v.CustomInstructions.Value = d.Text()
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "customInstructions")
 	}
 }
 
 func appendCompactRequest(e *impl.Encoder, b []byte, v *CompactRequest) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x72customInstructions"...)
 	if v.CustomInstructions.Valid {
 		b = e.Text(b, v.CustomInstructions.Value)
 	} else {
 		b = e.Null(b)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "customInstructions" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCompactRequest, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCompactRequest(r *impl.JSONReader, v *CompactRequest) {
+	fields := r.Object(&keysOfCompactRequest)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "customInstructions"
+			if !r.Null() {
+				v.CustomInstructions.Valid = true
+				v.CustomInstructions.Value = r.Text()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCompactRequest(w *impl.JSONWriter, before string, v *CompactRequest) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.CustomInstructions.Valid {
+			w.Text(`"customInstructions":`, v.CustomInstructions.Value)
+		} else {
+			w.Null(`"customInstructions":`)
+		}
+		impl.WriteExtra(w, &keysOfCompactRequest, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CompactionEndEventCodec encodes, decodes and checks CompactionEndEvent.
-var CompactionEndEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CompactionEndEvent) {
-		decodeCompactionEndEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v CompactionEndEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCompactionEndEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Impl: impl.Parts[CompactionEndEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCompactionEndEvent,
+	Encode: rootAppendCompactionEndEvent,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	return CompactionEndEventCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CompactionEndEventCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionEndEvent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	return CompactionEndEventCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CompactionEndEventCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionEndEvent, data, v)
+}
+
+func rootDecodeCompactionEndEvent(d *impl.Decoder) (v CompactionEndEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCompactionEndEvent(r, &v)
+	} else {
+		decodeCompactionEndEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendCompactionEndEvent(out impl.Output, v CompactionEndEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCompactionEndEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCompactionEndEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCompactionEndEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "reason",
+		"status", "entryId", "endedAt"},
+	Required: []string{"type", "lane", "runId", "reason",
+		"status", "endedAt"},
+	Constants: []string{`"compaction_end"`, "", "", "",
+		"", "", ""},
+	Open: true,
 }
 
 func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCompactionEndEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "compaction_end" {
-				d.Reject(`must be "compaction_end"`)
+				d.Unlisted(`must be "compaction_end"`)
 			}
-		case "lane":
-			d.Once(&seen, 1)
+		case 1:
+			// "lane"
 			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
+		case 2:
+			// "runId"
 			v.RunID = d.Text()
-		case "reason":
-			d.Once(&seen, 3)
+		case 3:
+			// "reason"
 			v.Reason = d.Text()
-		case "status":
-			d.Once(&seen, 4)
+		case 4:
+			// "status"
 			v.Status = d.Text()
-		case "entryId":
-			d.Once(&seen, 6)
+		case 5:
+			// "entryId"
 			v.EntryID.Present = true
 			v.EntryID.Value = d.Text()
-		case "endedAt":
-			d.Once(&seen, 5)
+		case 6:
+			// "endedAt"
 			v.EndedAt = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "reason", "status", "endedAt")
 	}
 }
 
 func appendCompactionEndEvent(e *impl.Encoder, b []byte, v *CompactionEndEvent) []byte {
-	n := 6 + impl.Count(v.EntryID.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 6 + impl.One(v.EntryID.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type"...)
 	b = append(b, "\x6ecompaction_end"...)
 	b = append(b, "\x64lane"...)
@@ -551,124 +801,178 @@ func appendCompactionEndEvent(e *impl.Encoder, b []byte, v *CompactionEndEvent) 
 	}
 	b = append(b, "\x67endedAt"...)
 	b = e.Int(b, v.EndedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "reason",
-			"status", "entryId", "endedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCompactionEndEvent, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCompactionEndEvent(r *impl.JSONReader, v *CompactionEndEvent) {
+	fields := r.Object(&keysOfCompactionEndEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "reason"
+			v.Reason = r.Text()
+		case 4:
+			// "status"
+			v.Status = r.Text()
+		case 5:
+			// "entryId"
+			v.EntryID.Present = true
+			v.EntryID.Value = r.Text()
+		case 6:
+			// "endedAt"
+			v.EndedAt = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCompactionEndEvent(w *impl.JSONWriter, before string, v *CompactionEndEvent) {
+	n := 7 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"compaction_end","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		w.Text(`"reason":`, v.Reason)
+		w.Text(`"status":`, v.Status)
+		if v.EntryID.Present {
+			w.Text(`"entryId":`, v.EntryID.Value)
+		}
+		w.Int(`"endedAt":`, v.EndedAt)
+		impl.WriteExtra(w, &keysOfCompactionEndEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CompactionEntryCodec encodes, decodes and checks CompactionEntry.
-var CompactionEntryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CompactionEntry) {
-		decodeCompactionEntry(d, &v)
-		return v
-	},
-	func(out impl.Output, v CompactionEntry) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCompactionEntry(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Impl: impl.Parts[CompactionEntry]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCompactionEntry,
+	Encode: rootAppendCompactionEntry,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	return CompactionEntryCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionEntry, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CompactionEntryCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionEntry, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	return CompactionEntryCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionEntry, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CompactionEntryCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionEntry, data, v)
+}
+
+func rootDecodeCompactionEntry(d *impl.Decoder) (v CompactionEntry) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCompactionEntry(r, &v)
+	} else {
+		decodeCompactionEntry(d, &v)
+	}
+	return v
+}
+
+func rootAppendCompactionEntry(out impl.Output, v CompactionEntry) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCompactionEntry(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCompactionEntry(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCompactionEntry = impl.KeyTable{
+	Names: []string{"id", "parentId", "seq", "timestamp",
+		"type", "summary", "retainedTail", "tokensBefore",
+		"details", "usage", "fromHook"},
+	Required: []string{"id", "parentId", "seq", "timestamp",
+		"type", "summary", "retainedTail", "tokensBefore",
+		"fromHook"},
+	Constants: []string{"", "", "", "",
+		`"compaction"`, "", "", "",
+		"", "", ""},
+	Open: true,
 }
 
 func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCompactionEntry) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID = d.Text()
-		case "parentId":
-			d.Once(&seen, 1)
+		case 1:
+			// "parentId"
 			if !d.Null() {
 				v.ParentID.Valid = true
 				v.ParentID.Value = d.Text()
 			}
-		case "seq":
-			d.Once(&seen, 2)
+		case 2:
+			// "seq"
 			v.Seq = d.Int()
-		case "timestamp":
-			d.Once(&seen, 3)
+		case 3:
+			// "timestamp"
 			v.Timestamp = d.Int()
-		case "type":
-			d.Once(&seen, 4)
+		case 4:
+			// "type"
 			if d.Key() != "compaction" {
-				d.Reject(`must be "compaction"`)
+				d.Unlisted(`must be "compaction"`)
 			}
-		case "summary":
-			d.Once(&seen, 5)
+		case 5:
+			// "summary"
 			v.Summary = d.Text()
-		case "retainedTail":
-			d.Once(&seen, 6)
+		case 6:
+			// "retainedTail"
 			items := d.Array()
 			v.RetainedTail = impl.Slice[Message](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.RetainedTail[i] = decodeMessage(d)
 			}
 			d.End(items)
-		case "tokensBefore":
-			d.Once(&seen, 7)
+		case 7:
+			// "tokensBefore"
 			v.TokensBefore = d.Int()
-		case "details":
-			d.Once(&seen, 9)
+		case 8:
+			// "details"
 			v.Details.Present = true
 			v.Details.Value = impl.ReadValue(d)
-		case "usage":
-			d.Once(&seen, 10)
+		case 9:
+			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-		case "fromHook":
-			d.Once(&seen, 8)
+		case 10:
+			// "fromHook"
 			v.FromHook = d.Bool()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1ff &^ seen; absent != 0 {
-		d.Missing(absent, "id", "parentId", "seq", "timestamp", "type", "summary", "retainedTail", "tokensBefore", "fromHook")
 	}
 }
 
 func appendCompactionEntry(e *impl.Encoder, b []byte, v *CompactionEntry) []byte {
-	n := 9 + impl.Count(v.Details.Present, v.Usage.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x62id"...)
 	b = e.Text(b, v.ID)
 	b = append(b, "\x68parentId"...)
@@ -685,14 +989,12 @@ func appendCompactionEntry(e *impl.Encoder, b []byte, v *CompactionEntry) []byte
 	b = append(b, "\x67summary"...)
 	b = e.Text(b, v.Summary)
 	b = append(b, "\x6cretainedTail"...)
-	if e.Enter(b, len(v.RetainedTail)) {
-		b = e.Array(b, len(v.RetainedTail))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.RetainedTail)); ok2 {
 		for i := range v.RetainedTail {
 			b = appendMessage(e, b, v.RetainedTail[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.RetainedTail))
 	}
 	b = append(b, "\x6ctokensBefore"...)
 	b = e.Int(b, v.TokensBefore)
@@ -706,97 +1008,180 @@ func appendCompactionEntry(e *impl.Encoder, b []byte, v *CompactionEntry) []byte
 	}
 	b = append(b, "\x68fromHook"...)
 	b = e.Bool(b, v.FromHook)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "id", "parentId", "seq", "timestamp",
-			"type", "summary", "retainedTail", "tokensBefore",
-			"details", "usage", "fromHook":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCompactionEntry, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCompactionEntry(r *impl.JSONReader, v *CompactionEntry) {
+	fields := r.Object(&keysOfCompactionEntry)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+		case 1:
+			// "parentId"
+			if !r.Null() {
+				v.ParentID.Valid = true
+				v.ParentID.Value = r.Text()
+			}
+		case 2:
+			// "seq"
+			v.Seq = r.Int()
+		case 3:
+			// "timestamp"
+			v.Timestamp = r.Int()
+		case 5:
+			// "summary"
+			v.Summary = r.Text()
+		case 6:
+			// "retainedTail"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.RetainedTail); i++ {
+				v.RetainedTail[i] = jsonDecodeMessage(r)
+			}
+		case 7:
+			// "tokensBefore"
+			v.TokensBefore = r.Int()
+		case 8:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
+		case 9:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 10:
+			// "fromHook"
+			v.FromHook = r.Bool()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCompactionEntry(w *impl.JSONWriter, before string, v *CompactionEntry) {
+	n := 11 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"id":`, v.ID)
+		if v.ParentID.Valid {
+			w.Text(`"parentId":`, v.ParentID.Value)
+		} else {
+			w.Null(`"parentId":`)
+		}
+		w.Int(`"seq":`, v.Seq)
+		w.Int(`"timestamp":`, v.Timestamp)
+		w.Text(`"type":"compaction","summary":`, v.Summary)
+		if w.Array(`"retainedTail":`, len(v.RetainedTail)) {
+			for i := range v.RetainedTail {
+				jsonAppendMessage(w, "", v.RetainedTail[i])
+			}
+			w.EndArray()
+		}
+		w.Int(`"tokensBefore":`, v.TokensBefore)
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		w.Bool(`"fromHook":`, v.FromHook)
+		impl.WriteExtra(w, &keysOfCompactionEntry, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CompactionStartEventCodec encodes, decodes and checks CompactionStartEvent.
-var CompactionStartEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CompactionStartEvent) {
-		decodeCompactionStartEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v CompactionStartEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCompactionStartEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Impl: impl.Parts[CompactionStartEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCompactionStartEvent,
+	Encode: rootAppendCompactionStartEvent,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	return CompactionStartEventCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CompactionStartEventCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionStartEvent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	return CompactionStartEventCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CompactionStartEventCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionStartEvent, data, v)
+}
+
+func rootDecodeCompactionStartEvent(d *impl.Decoder) (v CompactionStartEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCompactionStartEvent(r, &v)
+	} else {
+		decodeCompactionStartEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendCompactionStartEvent(out impl.Output, v CompactionStartEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCompactionStartEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCompactionStartEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCompactionStartEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "reason",
+		"startedAt"},
+	Required: []string{"type", "lane", "runId", "reason",
+		"startedAt"},
+	Constants: []string{`"compaction_start"`, "", "", "",
+		""},
+	Open: true,
 }
 
 func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCompactionStartEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "compaction_start" {
-				d.Reject(`must be "compaction_start"`)
+				d.Unlisted(`must be "compaction_start"`)
 			}
-		case "lane":
-			d.Once(&seen, 1)
+		case 1:
+			// "lane"
 			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
+		case 2:
+			// "runId"
 			v.RunID = d.Text()
-		case "reason":
-			d.Once(&seen, 3)
+		case 3:
+			// "reason"
 			v.Reason = d.Text()
-		case "startedAt":
-			d.Once(&seen, 4)
+		case 4:
+			// "startedAt"
 			v.StartedAt = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "reason", "startedAt")
 	}
 }
 
 func appendCompactionStartEvent(e *impl.Encoder, b []byte, v *CompactionStartEvent) []byte {
 	n := 5 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type"...)
 	b = append(b, "\x70compaction_start"...)
 	b = append(b, "\x64lane"...)
@@ -807,98 +1192,137 @@ func appendCompactionStartEvent(e *impl.Encoder, b []byte, v *CompactionStartEve
 	b = e.Text(b, v.Reason)
 	b = append(b, "\x69startedAt"...)
 	b = e.Int(b, v.StartedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "reason",
-			"startedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCompactionStartEvent, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCompactionStartEvent(r *impl.JSONReader, v *CompactionStartEvent) {
+	fields := r.Object(&keysOfCompactionStartEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "reason"
+			v.Reason = r.Text()
+		case 4:
+			// "startedAt"
+			v.StartedAt = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCompactionStartEvent(w *impl.JSONWriter, before string, v *CompactionStartEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"compaction_start","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		w.Text(`"reason":`, v.Reason)
+		w.Int(`"startedAt":`, v.StartedAt)
+		impl.WriteExtra(w, &keysOfCompactionStartEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ConfigUpdateEventCodec encodes, decodes and checks ConfigUpdateEvent.
-var ConfigUpdateEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ConfigUpdateEvent) {
-		decodeConfigUpdateEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ConfigUpdateEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendConfigUpdateEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Impl: impl.Parts[ConfigUpdateEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeConfigUpdateEvent,
+	Encode: rootAppendConfigUpdateEvent,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	return ConfigUpdateEventCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendConfigUpdateEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ConfigUpdateEventCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeConfigUpdateEvent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return ConfigUpdateEventCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendConfigUpdateEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ConfigUpdateEventCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeConfigUpdateEvent, data, v)
+}
+
+func rootDecodeConfigUpdateEvent(d *impl.Decoder) (v ConfigUpdateEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeConfigUpdateEvent(r, &v)
+	} else {
+		decodeConfigUpdateEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendConfigUpdateEvent(out impl.Output, v ConfigUpdateEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendConfigUpdateEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendConfigUpdateEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfConfigUpdateEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "property", "previous",
+		"value"},
+	Required: []string{"type", "lane", "property"},
+	Constants: []string{`"config_update"`, "", "", "",
+		""},
+	Open: true,
 }
 
 func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfConfigUpdateEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "config_update" {
-				d.Reject(`must be "config_update"`)
+				d.Unlisted(`must be "config_update"`)
 			}
-		case "lane":
-			d.Once(&seen, 1)
+		case 1:
+			// "lane"
 			v.Lane = d.Text()
-		case "property":
-			d.Once(&seen, 2)
+		case 2:
+			// "property"
 			v.Property = d.Text()
-		case "previous":
-			d.Once(&seen, 3)
+		case 3:
+			// "previous"
 			v.Previous.Present = true
 			v.Previous.Value = impl.ReadValue(d)
-		case "value":
-			d.Once(&seen, 4)
+		case 4:
+			// "value"
 			v.Value.Present = true
 			v.Value.Value = impl.ReadValue(d)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "property")
 	}
 }
 
 func appendConfigUpdateEvent(e *impl.Encoder, b []byte, v *ConfigUpdateEvent) []byte {
-	n := 3 + impl.Count(v.Previous.Present, v.Value.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 3 + impl.One(v.Previous.Present) + impl.One(v.Value.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type"...)
 	b = append(b, "\x6dconfig_update"...)
 	b = append(b, "\x64lane"...)
@@ -913,94 +1337,137 @@ func appendConfigUpdateEvent(e *impl.Encoder, b []byte, v *ConfigUpdateEvent) []
 		b = append(b, "\x65value"...)
 		b = impl.AppendValue(e, b, v.Value.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "property", "previous",
-			"value":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfConfigUpdateEvent, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeConfigUpdateEvent(r *impl.JSONReader, v *ConfigUpdateEvent) {
+	fields := r.Object(&keysOfConfigUpdateEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "property"
+			v.Property = r.Text()
+		case 3:
+			// "previous"
+			v.Previous.Present = true
+			v.Previous.Value = impl.ReadJSONValue(r)
+		case 4:
+			// "value"
+			v.Value.Present = true
+			v.Value.Value = impl.ReadJSONValue(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendConfigUpdateEvent(w *impl.JSONWriter, before string, v *ConfigUpdateEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"config_update","lane":`, v.Lane)
+		w.Text(`"property":`, v.Property)
+		if v.Previous.Present {
+			impl.WriteJSONValue(w, `"previous":`, v.Previous.Value)
+		}
+		if v.Value.Present {
+			impl.WriteJSONValue(w, `"value":`, v.Value.Value)
+		}
+		impl.WriteExtra(w, &keysOfConfigUpdateEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CostCodec encodes, decodes and checks Cost.
-var CostCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Cost) {
-		decodeCost(d, &v)
-		return v
-	},
-	func(out impl.Output, v Cost) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCost(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CostCodec = &wire.Codec[Cost]{Impl: impl.Parts[Cost]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCost,
+	Encode: rootAppendCost,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cost) MarshalJSON() ([]byte, error) {
-	return CostCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCost, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cost) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CostCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCost, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cost) MarshalCBOR() ([]byte, error) {
-	return CostCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCost, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cost) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CostCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCost, data, v)
+}
+
+func rootDecodeCost(d *impl.Decoder) (v Cost) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCost(r, &v)
+	} else {
+		decodeCost(d, &v)
+	}
+	return v
+}
+
+func rootAppendCost(out impl.Output, v Cost) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCost(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCost(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCost = impl.KeyTable{
+	Names: []string{"input", "output", "cacheRead", "cacheWrite",
+		"total"},
+	Required: []string{"input", "output", "cacheRead", "cacheWrite",
+		"total"},
+	Open: true,
 }
 
 func decodeCost(d *impl.Decoder, v *Cost) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "input":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCost) {
+		switch fields.Index {
+		case 0:
+			// "input"
 			v.Input = d.Float()
-		case "output":
-			d.Once(&seen, 1)
+		case 1:
+			// "output"
 			v.Output = d.Float()
-		case "cacheRead":
-			d.Once(&seen, 2)
+		case 2:
+			// "cacheRead"
 			v.CacheRead = d.Float()
-		case "cacheWrite":
-			d.Once(&seen, 3)
+		case 3:
+			// "cacheWrite"
 			v.CacheWrite = d.Float()
-		case "total":
-			d.Once(&seen, 4)
+		case 4:
+			// "total"
 			v.Total = d.Float()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "input", "output", "cacheRead", "cacheWrite", "total")
 	}
 }
 
 func appendCost(e *impl.Encoder, b []byte, v *Cost) []byte {
 	n := 5 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x65input"...)
 	b = e.Float(b, v.Input)
 	b = append(b, "\x66output"...)
@@ -1011,850 +1478,151 @@ func appendCost(e *impl.Encoder, b []byte, v *Cost) []byte {
 	b = e.Float(b, v.CacheWrite)
 	b = append(b, "\x65total"...)
 	b = e.Float(b, v.Total)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "input", "output", "cacheRead", "cacheWrite",
-			"total":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCost, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCost(r *impl.JSONReader, v *Cost) {
+	fields := r.Object(&keysOfCost)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "input"
+			v.Input = r.Float()
+		case 1:
+			// "output"
+			v.Output = r.Float()
+		case 2:
+			// "cacheRead"
+			v.CacheRead = r.Float()
+		case 3:
+			// "cacheWrite"
+			v.CacheWrite = r.Float()
+		case 4:
+			// "total"
+			v.Total = r.Float()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCost(w *impl.JSONWriter, before string, v *Cost) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Float(`"input":`, v.Input)
+		w.Float(`"output":`, v.Output)
+		w.Float(`"cacheRead":`, v.CacheRead)
+		w.Float(`"cacheWrite":`, v.CacheWrite)
+		w.Float(`"total":`, v.Total)
+		impl.WriteExtra(w, &keysOfCost, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CreateOptionsCodec encodes, decodes and checks CreateOptions.
-var CreateOptionsCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CreateOptions) {
-		decodeCreateOptions(d, &v)
-		return v
-	},
-	func(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCreateOptions(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CreateOptionsCodec = &wire.Codec[CreateOptions]{Impl: impl.Parts[CreateOptions]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCreateOptions,
+	Encode: rootAppendCreateOptions,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateOptions) MarshalJSON() ([]byte, error) {
-	return CreateOptionsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateOptions, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateOptions) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CreateOptionsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateOptions, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateOptions) MarshalCBOR() ([]byte, error) {
-	return CreateOptionsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateOptions, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CreateOptionsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateOptions, data, v)
+}
+
+func rootDecodeCreateOptions(d *impl.Decoder) (v CreateOptions) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCreateOptions(r, &v)
+	} else {
+		decodeCreateOptions(d, &v)
+	}
+	return v
+}
+
+func rootAppendCreateOptions(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCreateOptions(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCreateOptions(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCreateOptions = impl.KeyTable{
+	Names: []string{"id"},
+	Open:  true,
 }
 
 func decodeCreateOptions(d *impl.Decoder, v *CreateOptions) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCreateOptions) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID.Present = true
 			v.ID.Value = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
 }
 
 func appendCreateOptions(e *impl.Encoder, b []byte, v *CreateOptions) []byte {
-	n := impl.Count(v.ID.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.ID.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.ID.Present {
 		b = append(b, "\x62id"...)
 		b = e.Text(b, v.ID.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "id" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCreateOptions, v.Extra)
 	e.Leave()
 	return b
 }
 
-// DirectoryCodec encodes, decodes and checks Directory.
-var DirectoryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Directory) {
-		decodeDirectory(d, &v)
-		return v
-	},
-	func(out impl.Output, v Directory) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDirectory(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Directory) MarshalJSON() ([]byte, error) {
-	return DirectoryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Directory) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, DirectoryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Directory) MarshalCBOR() ([]byte, error) {
-	return DirectoryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Directory) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, DirectoryCodec.DecodeCBOR, data)
-}
-
-func decodeDirectory(d *impl.Decoder, v *Directory) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "revision":
-			d.Once(&seen, 0)
-			v.Revision = d.Int()
-		case "sessions":
-			d.Once(&seen, 1)
-			items := d.Array()
-			v.Sessions = impl.Slice[SessionSummary](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &v.Sessions[i])
-			}
-			d.End(items)
+func jsonDecodeCreateOptions(r *impl.JSONReader, v *CreateOptions) {
+	fields := r.Object(&keysOfCreateOptions)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID.Present = true
+			v.ID.Value = r.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "revision", "sessions")
 	}
 }
 
-func appendDirectory(e *impl.Encoder, b []byte, v *Directory) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
+func jsonAppendCreateOptions(w *impl.JSONWriter, before string, v *CreateOptions) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.ID.Present {
+			w.Text(`"id":`, v.ID.Value)
+		}
+		impl.WriteExtra(w, &keysOfCreateOptions, v.Extra)
+		w.EndObject()
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x68revision"...)
-	b = e.Int(b, v.Revision)
-	b = append(b, "\x68sessions"...)
-	if e.Enter(b, len(v.Sessions)) {
-		b = e.Array(b, len(v.Sessions))
-		for i := range v.Sessions {
-			b = appendSessionSummary(e, b, &v.Sessions[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Sessions))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "revision", "sessions":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// EntryCodec encodes, decodes and checks Entry.
-var EntryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeEntry,
-	func(out impl.Output, v Entry) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEntry(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeEntry(d *impl.Decoder) (v Entry) {
-	switch d.Tag("type") {
-	case "message":
-		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[MessageEntry](d)
-				decodeMessageEntry(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEntry](d)
-				decodeUnknownEntry(d, variant)
-				v = variant
-			}
-		}
-	case "compaction":
-		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[CompactionEntry](d)
-				decodeCompactionEntry(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEntry](d)
-				decodeUnknownEntry(d, variant)
-				v = variant
-			}
-		}
-	default:
-		variant := impl.New[UnknownEntry](d)
-		decodeUnknownEntry(d, variant)
-		v = variant
-	}
-	return v
-}
-
-func appendEntry(e *impl.Encoder, b []byte, v Entry) []byte {
-	switch v := v.(type) {
-	case *CompactionEntry:
-		if impl.NotNil(e, b, v) {
-			b = appendCompactionEntry(e, b, v)
-		}
-	case *MessageEntry:
-		if impl.NotNil(e, b, v) {
-			b = appendMessageEntry(e, b, v)
-		}
-	case *UnknownEntry:
-		if impl.NotNil(e, b, v) {
-			b = appendUnknownEntry(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Entry")
-	}
-	return b
-}
-
-// EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
-var EntryAddedEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v EntryAddedEvent) {
-		decodeEntryAddedEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v EntryAddedEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEntryAddedEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
-	return EntryAddedEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, EntryAddedEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
-	return EntryAddedEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, EntryAddedEventCodec.DecodeCBOR, data)
-}
-
-func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "entry_added" {
-				d.Reject(`must be "entry_added"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "entry":
-			d.Once(&seen, 2)
-			v.Entry = decodeEntry(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "entry")
-	}
-}
-
-func appendEntryAddedEvent(e *impl.Encoder, b []byte, v *EntryAddedEvent) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6bentry_added"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65entry"...)
-	b = appendEntry(e, b, v.Entry)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "entry":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// EventCodec encodes, decodes and checks Event.
-var EventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeEvent,
-	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeEvent(d *impl.Decoder) (v Event) {
-	switch d.Tag("type") {
-	case "run_start":
-		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[RunStartEvent](d)
-				decodeRunStartEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "run_end":
-		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[RunEndEvent](d)
-				decodeRunEndEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "message_start":
-		for trial := d.Ranked(&variantsOfEvent86); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[MessageStartEvent](d)
-				decodeMessageStartEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "message_update":
-		for trial := d.Ranked(&variantsOfEvent87); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[MessageUpdateEvent](d)
-				decodeMessageUpdateEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "message_end":
-		for trial := d.Ranked(&variantsOfEvent88); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[MessageEndEvent](d)
-				decodeMessageEndEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "tool_start":
-		for trial := d.Ranked(&variantsOfEvent89); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[ToolStartEvent](d)
-				decodeToolStartEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "tool_update":
-		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[ToolUpdateEvent](d)
-				decodeToolUpdateEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "tool_end":
-		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[ToolEndEvent](d)
-				decodeToolEndEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "entry_added":
-		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[EntryAddedEvent](d)
-				decodeEntryAddedEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "usage":
-		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[UsageEvent](d)
-				decodeUsageEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "queue_update":
-		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[QueueUpdateEvent](d)
-				decodeQueueUpdateEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "config_update":
-		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[ConfigUpdateEvent](d)
-				decodeConfigUpdateEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "operation_abort":
-		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[OperationAbortEvent](d)
-				decodeOperationAbortEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "compaction_start":
-		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[CompactionStartEvent](d)
-				decodeCompactionStartEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "compaction_end":
-		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[CompactionEndEvent](d)
-				decodeCompactionEndEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "navigation_start":
-		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[NavigationStartEvent](d)
-				decodeNavigationStartEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	case "navigation_end":
-		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[NavigationEndEvent](d)
-				decodeNavigationEndEvent(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
-			}
-		}
-	default:
-		variant := impl.New[UnknownEvent](d)
-		decodeUnknownEvent(d, variant)
-		v = variant
-	}
-	return v
-}
-
-func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
-	switch v := v.(type) {
-	case *CompactionEndEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendCompactionEndEvent(e, b, v)
-		}
-	case *CompactionStartEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendCompactionStartEvent(e, b, v)
-		}
-	case *ConfigUpdateEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendConfigUpdateEvent(e, b, v)
-		}
-	case *EntryAddedEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendEntryAddedEvent(e, b, v)
-		}
-	case *MessageEndEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendMessageEndEvent(e, b, v)
-		}
-	case *MessageStartEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendMessageStartEvent(e, b, v)
-		}
-	case *MessageUpdateEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendMessageUpdateEvent(e, b, v)
-		}
-	case *NavigationEndEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendNavigationEndEvent(e, b, v)
-		}
-	case *NavigationStartEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendNavigationStartEvent(e, b, v)
-		}
-	case *OperationAbortEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendOperationAbortEvent(e, b, v)
-		}
-	case *QueueUpdateEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendQueueUpdateEvent(e, b, v)
-		}
-	case *RunEndEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendRunEndEvent(e, b, v)
-		}
-	case *RunStartEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendRunStartEvent(e, b, v)
-		}
-	case *ToolEndEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendToolEndEvent(e, b, v)
-		}
-	case *ToolStartEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendToolStartEvent(e, b, v)
-		}
-	case *ToolUpdateEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendToolUpdateEvent(e, b, v)
-		}
-	case *UnknownEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendUnknownEvent(e, b, v)
-		}
-	case *UsageEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendUsageEvent(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Event")
-	}
-	return b
-}
-
-// FailureCodec encodes, decodes and checks Failure.
-var FailureCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Failure) {
-		decodeFailure(d, &v)
-		return v
-	},
-	func(out impl.Output, v Failure) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendFailure(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Failure) MarshalJSON() ([]byte, error) {
-	return FailureCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Failure) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, FailureCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Failure) MarshalCBOR() ([]byte, error) {
-	return FailureCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Failure) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, FailureCodec.DecodeCBOR, data)
-}
-
-func decodeFailure(d *impl.Decoder, v *Failure) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "code":
-			d.Once(&seen, 0)
-			v.Code = d.Text()
-		case "message":
-			d.Once(&seen, 1)
-			v.Message = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "code", "message")
-	}
-}
-
-func appendFailure(e *impl.Encoder, b []byte, v *Failure) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64code"...)
-	b = e.Text(b, v.Code)
-	b = append(b, "\x67message"...)
-	b = e.Text(b, v.Message)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "code", "message":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// FrameCodec encodes, decodes and checks Frame.
-var FrameCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Frame) {
-		decodeFrame(d, &v)
-		return v
-	},
-	func(out impl.Output, v Frame) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendFrame(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Frame) MarshalJSON() ([]byte, error) {
-	return FrameCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Frame) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, FrameCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Frame) MarshalCBOR() ([]byte, error) {
-	return FrameCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Frame) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, FrameCodec.DecodeCBOR, data)
-}
-
-func decodeFrame(d *impl.Decoder, v *Frame) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			v.Type = d.Text()
-		case "contentIndex":
-			d.Once(&seen, 1)
-			v.ContentIndex.Present = true
-			v.ContentIndex.Value = d.Int()
-		case "delta":
-			d.Once(&seen, 2)
-			v.Delta.Present = true
-			v.Delta.Value = d.Text()
-		case "content":
-			d.Once(&seen, 3)
-			v.Content.Present = true
-			v.Content.Value = impl.ReadValue(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "type")
-	}
-}
-
-func appendFrame(e *impl.Encoder, b []byte, v *Frame) []byte {
-	n := 1 + impl.Count(v.ContentIndex.Present, v.Delta.Present, v.Content.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	if v.ContentIndex.Present {
-		b = append(b, "\x6ccontentIndex"...)
-		b = e.Int(b, v.ContentIndex.Value)
-	}
-	if v.Delta.Present {
-		b = append(b, "\x65delta"...)
-		b = e.Text(b, v.Delta.Value)
-	}
-	if v.Content.Present {
-		b = append(b, "\x67content"...)
-		b = impl.AppendValue(e, b, v.Content.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "contentIndex", "delta", "content":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
 }

@@ -2,209 +2,1428 @@
 
 package piagent
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
-// ImageBlockCodec encodes, decodes and checks ImageBlock.
-var ImageBlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ImageBlock) {
-		decodeImageBlock(d, &v)
+// DirectoryCodec encodes, decodes and checks Directory.
+var DirectoryCodec = &wire.Codec[Directory]{Impl: impl.Parts[Directory]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDirectory,
+	Encode: rootAppendDirectory,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Directory) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDirectory, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Directory) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDirectory, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Directory) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDirectory, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Directory) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDirectory, data, v)
+}
+
+func rootDecodeDirectory(d *impl.Decoder) (v Directory) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDirectory(r, &v)
+	} else {
+		decodeDirectory(d, &v)
+	}
+	return v
+}
+
+func rootAppendDirectory(out impl.Output, v Directory) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDirectory(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDirectory(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfDirectory = impl.KeyTable{
+	Names:    []string{"revision", "sessions"},
+	Required: []string{"revision", "sessions"},
+	Open:     true,
+}
+
+func decodeDirectory(d *impl.Decoder, v *Directory) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfDirectory) {
+		switch fields.Index {
+		case 0:
+			// "revision"
+			v.Revision = d.Int()
+		case 1:
+			// "sessions"
+			items := d.Array()
+			v.Sessions = impl.Slice[SessionSummary](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeSessionSummary(d, &v.Sessions[i])
+			}
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendDirectory(e *impl.Encoder, b []byte, v *Directory) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68revision"...)
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x68sessions"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Sessions)); ok2 {
+		for i := range v.Sessions {
+			b = appendSessionSummary(e, b, &v.Sessions[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfDirectory, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeDirectory(r *impl.JSONReader, v *Directory) {
+	fields := r.Object(&keysOfDirectory)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "revision"
+			v.Revision = r.Int()
+		case 1:
+			// "sessions"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
+				jsonDecodeSessionSummary(r, &v.Sessions[i])
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendDirectory(w *impl.JSONWriter, before string, v *Directory) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"revision":`, v.Revision)
+		if w.Array(`"sessions":`, len(v.Sessions)) {
+			for i := range v.Sessions {
+				jsonAppendSessionSummary(w, "", &v.Sessions[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfDirectory, v.Extra)
+		w.EndObject()
+	}
+}
+
+// EntryCodec encodes, decodes and checks Entry.
+var EntryCodec = &wire.Codec[Entry]{Impl: impl.Parts[Entry]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Entry) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEntry(r)
+		} else {
+			v = decodeEntry(d)
+		}
 		return v
 	},
-	func(out impl.Output, v ImageBlock) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v Entry) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEntry(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendImageBlock(&e, b, &v)
+		b = appendEntry(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
+
+func decodeEntry(d *impl.Decoder) (v Entry) {
+	switch d.Tag("type") {
+	case "message":
+		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[MessageEntry](d)
+				decodeMessageEntry(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEntry](d)
+				decodeUnknownEntry(d, variant)
+				v = variant
+			}
+		}
+	case "compaction":
+		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[CompactionEntry](d)
+				decodeCompactionEntry(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEntry](d)
+				decodeUnknownEntry(d, variant)
+				v = variant
+			}
+		}
+	default:
+		variant := impl.New[UnknownEntry](d)
+		decodeUnknownEntry(d, variant)
+		v = variant
+	}
+	return v
+}
+
+func appendEntry(e *impl.Encoder, b []byte, v Entry) []byte {
+	switch v := v.(type) {
+	case *CompactionEntry:
+		if v != nil {
+			b = appendCompactionEntry(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *MessageEntry:
+		if v != nil {
+			b = appendMessageEntry(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *UnknownEntry:
+		if v != nil {
+			b = appendUnknownEntry(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Entry")
+	}
+	return b
+}
+
+func jsonDecodeEntry(r *impl.JSONReader) (v Entry) {
+	switch r.Tag("type") {
+	case "message":
+		v = decodeEntry(r.BeginCBOR())
+		r.EndCBOR()
+	case "compaction":
+		v = decodeEntry(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		variant := impl.New[UnknownEntry](&r.Decoder)
+		jsonDecodeUnknownEntry(r, variant)
+		v = variant
+	}
+	return v
+}
+
+func jsonAppendEntry(w *impl.JSONWriter, before string, v Entry) {
+	switch v := v.(type) {
+	case *CompactionEntry:
+		if v != nil {
+			jsonAppendCompactionEntry(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *MessageEntry:
+		if v != nil {
+			jsonAppendMessageEntry(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UnknownEntry:
+		if v != nil {
+			jsonAppendUnknownEntry(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
+var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Impl: impl.Parts[EntryAddedEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeEntryAddedEvent,
+	Encode: rootAppendEntryAddedEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendEntryAddedEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeEntryAddedEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendEntryAddedEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeEntryAddedEvent, data, v)
+}
+
+func rootDecodeEntryAddedEvent(d *impl.Decoder) (v EntryAddedEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEntryAddedEvent(r, &v)
+	} else {
+		decodeEntryAddedEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendEntryAddedEvent(out impl.Output, v EntryAddedEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEntryAddedEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEntryAddedEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEntryAddedEvent = impl.KeyTable{
+	Names:     []string{"type", "lane", "entry"},
+	Required:  []string{"type", "lane", "entry"},
+	Constants: []string{`"entry_added"`, "", ""},
+	Open:      true,
+}
+
+func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEntryAddedEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "entry_added" {
+				d.Unlisted(`must be "entry_added"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "entry"
+			v.Entry = decodeEntry(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendEntryAddedEvent(e *impl.Encoder, b []byte, v *EntryAddedEvent) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6bentry_added"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65entry"...)
+	b = appendEntry(e, b, v.Entry)
+	b = impl.AppendExtra(e, b, &keysOfEntryAddedEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeEntryAddedEvent(r *impl.JSONReader, v *EntryAddedEvent) {
+	fields := r.Object(&keysOfEntryAddedEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "entry"
+			v.Entry = jsonDecodeEntry(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendEntryAddedEvent(w *impl.JSONWriter, before string, v *EntryAddedEvent) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"entry_added","lane":`, v.Lane)
+		jsonAppendEntry(w, `"entry":`, v.Entry)
+		impl.WriteExtra(w, &keysOfEntryAddedEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// EventCodec encodes, decodes and checks Event.
+var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Event) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEvent(r)
+		} else {
+			v = decodeEvent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEvent(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEvent(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeEvent(d *impl.Decoder) (v Event) {
+	switch d.Tag("type") {
+	case "run_start":
+		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[RunStartEvent](d)
+				decodeRunStartEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "run_end":
+		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[RunEndEvent](d)
+				decodeRunEndEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "message_start":
+		for trial := d.Ranked(&variantsOfEvent86); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[MessageStartEvent](d)
+				decodeMessageStartEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "message_update":
+		for trial := d.Ranked(&variantsOfEvent87); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[MessageUpdateEvent](d)
+				decodeMessageUpdateEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "message_end":
+		for trial := d.Ranked(&variantsOfEvent88); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[MessageEndEvent](d)
+				decodeMessageEndEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "tool_start":
+		for trial := d.Ranked(&variantsOfEvent89); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[ToolStartEvent](d)
+				decodeToolStartEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "tool_update":
+		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[ToolUpdateEvent](d)
+				decodeToolUpdateEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "tool_end":
+		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[ToolEndEvent](d)
+				decodeToolEndEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "entry_added":
+		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[EntryAddedEvent](d)
+				decodeEntryAddedEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "usage":
+		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[UsageEvent](d)
+				decodeUsageEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "queue_update":
+		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[QueueUpdateEvent](d)
+				decodeQueueUpdateEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "config_update":
+		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[ConfigUpdateEvent](d)
+				decodeConfigUpdateEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "operation_abort":
+		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[OperationAbortEvent](d)
+				decodeOperationAbortEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "compaction_start":
+		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[CompactionStartEvent](d)
+				decodeCompactionStartEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "compaction_end":
+		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[CompactionEndEvent](d)
+				decodeCompactionEndEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "navigation_start":
+		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[NavigationStartEvent](d)
+				decodeNavigationStartEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	case "navigation_end":
+		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[NavigationEndEvent](d)
+				decodeNavigationEndEvent(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownEvent](d)
+				decodeUnknownEvent(d, variant)
+				v = variant
+			}
+		}
+	default:
+		variant := impl.New[UnknownEvent](d)
+		decodeUnknownEvent(d, variant)
+		v = variant
+	}
+	return v
+}
+
+func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
+	switch v := v.(type) {
+	case *CompactionEndEvent:
+		if v != nil {
+			b = appendCompactionEndEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *CompactionStartEvent:
+		if v != nil {
+			b = appendCompactionStartEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ConfigUpdateEvent:
+		if v != nil {
+			b = appendConfigUpdateEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *EntryAddedEvent:
+		if v != nil {
+			b = appendEntryAddedEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *MessageEndEvent:
+		if v != nil {
+			b = appendMessageEndEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *MessageStartEvent:
+		if v != nil {
+			b = appendMessageStartEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *MessageUpdateEvent:
+		if v != nil {
+			b = appendMessageUpdateEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *NavigationEndEvent:
+		if v != nil {
+			b = appendNavigationEndEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *NavigationStartEvent:
+		if v != nil {
+			b = appendNavigationStartEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *OperationAbortEvent:
+		if v != nil {
+			b = appendOperationAbortEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *QueueUpdateEvent:
+		if v != nil {
+			b = appendQueueUpdateEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *RunEndEvent:
+		if v != nil {
+			b = appendRunEndEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *RunStartEvent:
+		if v != nil {
+			b = appendRunStartEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolEndEvent:
+		if v != nil {
+			b = appendToolEndEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolStartEvent:
+		if v != nil {
+			b = appendToolStartEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolUpdateEvent:
+		if v != nil {
+			b = appendToolUpdateEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *UnknownEvent:
+		if v != nil {
+			b = appendUnknownEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *UsageEvent:
+		if v != nil {
+			b = appendUsageEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Event")
+	}
+	return b
+}
+
+func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
+	switch r.Tag("type") {
+	case "run_start":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "run_end":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "message_start":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "message_update":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "message_end":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "tool_start":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "tool_update":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "tool_end":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "entry_added":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "usage":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "queue_update":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "config_update":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "operation_abort":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "compaction_start":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "compaction_end":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "navigation_start":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	case "navigation_end":
+		v = decodeEvent(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		variant := impl.New[UnknownEvent](&r.Decoder)
+		jsonDecodeUnknownEvent(r, variant)
+		v = variant
+	}
+	return v
+}
+
+func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
+	switch v := v.(type) {
+	case *CompactionEndEvent:
+		if v != nil {
+			jsonAppendCompactionEndEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CompactionStartEvent:
+		if v != nil {
+			jsonAppendCompactionStartEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ConfigUpdateEvent:
+		if v != nil {
+			jsonAppendConfigUpdateEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *EntryAddedEvent:
+		if v != nil {
+			jsonAppendEntryAddedEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *MessageEndEvent:
+		if v != nil {
+			jsonAppendMessageEndEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *MessageStartEvent:
+		if v != nil {
+			jsonAppendMessageStartEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *MessageUpdateEvent:
+		if v != nil {
+			jsonAppendMessageUpdateEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NavigationEndEvent:
+		if v != nil {
+			jsonAppendNavigationEndEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NavigationStartEvent:
+		if v != nil {
+			jsonAppendNavigationStartEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *OperationAbortEvent:
+		if v != nil {
+			jsonAppendOperationAbortEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *QueueUpdateEvent:
+		if v != nil {
+			jsonAppendQueueUpdateEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RunEndEvent:
+		if v != nil {
+			jsonAppendRunEndEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RunStartEvent:
+		if v != nil {
+			jsonAppendRunStartEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolEndEvent:
+		if v != nil {
+			jsonAppendToolEndEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolStartEvent:
+		if v != nil {
+			jsonAppendToolStartEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolUpdateEvent:
+		if v != nil {
+			jsonAppendToolUpdateEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UnknownEvent:
+		if v != nil {
+			jsonAppendUnknownEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UsageEvent:
+		if v != nil {
+			jsonAppendUsageEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// FailureCodec encodes, decodes and checks Failure.
+var FailureCodec = &wire.Codec[Failure]{Impl: impl.Parts[Failure]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeFailure,
+	Encode: rootAppendFailure,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Failure) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendFailure, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Failure) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeFailure, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Failure) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendFailure, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Failure) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeFailure, data, v)
+}
+
+func rootDecodeFailure(d *impl.Decoder) (v Failure) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeFailure(r, &v)
+	} else {
+		decodeFailure(d, &v)
+	}
+	return v
+}
+
+func rootAppendFailure(out impl.Output, v Failure) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendFailure(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendFailure(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfFailure = impl.KeyTable{
+	Names:    []string{"code", "message"},
+	Required: []string{"code", "message"},
+	Open:     true,
+}
+
+func decodeFailure(d *impl.Decoder, v *Failure) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfFailure) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = d.Text()
+		case 1:
+			// "message"
+			v.Message = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendFailure(e *impl.Encoder, b []byte, v *Failure) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64code"...)
+	b = e.Text(b, v.Code)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	b = impl.AppendExtra(e, b, &keysOfFailure, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeFailure(r *impl.JSONReader, v *Failure) {
+	fields := r.Object(&keysOfFailure)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = r.Text()
+		case 1:
+			// "message"
+			v.Message = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendFailure(w *impl.JSONWriter, before string, v *Failure) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"code":`, v.Code)
+		w.Text(`"message":`, v.Message)
+		impl.WriteExtra(w, &keysOfFailure, v.Extra)
+		w.EndObject()
+	}
+}
+
+// FrameCodec encodes, decodes and checks Frame.
+var FrameCodec = &wire.Codec[Frame]{Impl: impl.Parts[Frame]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeFrame,
+	Encode: rootAppendFrame,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Frame) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendFrame, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Frame) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeFrame, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Frame) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendFrame, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Frame) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeFrame, data, v)
+}
+
+func rootDecodeFrame(d *impl.Decoder) (v Frame) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeFrame(r, &v)
+	} else {
+		decodeFrame(d, &v)
+	}
+	return v
+}
+
+func rootAppendFrame(out impl.Output, v Frame) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendFrame(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendFrame(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfFrame = impl.KeyTable{
+	Names:    []string{"type", "contentIndex", "delta", "content"},
+	Required: []string{"type"},
+	Open:     true,
+}
+
+func decodeFrame(d *impl.Decoder, v *Frame) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfFrame) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type = d.Text()
+		case 1:
+			// "contentIndex"
+			v.ContentIndex.Present = true
+			v.ContentIndex.Value = d.Int()
+		case 2:
+			// "delta"
+			v.Delta.Present = true
+			v.Delta.Value = d.Text()
+		case 3:
+			// "content"
+			v.Content.Present = true
+			v.Content.Value = impl.ReadValue(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendFrame(e *impl.Encoder, b []byte, v *Frame) []byte {
+	n := 1 + impl.One(v.ContentIndex.Present) + impl.One(v.Delta.Present) +
+		impl.One(v.Content.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
+	if v.ContentIndex.Present {
+		b = append(b, "\x6ccontentIndex"...)
+		b = e.Int(b, v.ContentIndex.Value)
+	}
+	if v.Delta.Present {
+		b = append(b, "\x65delta"...)
+		b = e.Text(b, v.Delta.Value)
+	}
+	if v.Content.Present {
+		b = append(b, "\x67content"...)
+		b = impl.AppendValue(e, b, v.Content.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfFrame, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeFrame(r *impl.JSONReader, v *Frame) {
+	fields := r.Object(&keysOfFrame)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type = r.Text()
+		case 1:
+			// "contentIndex"
+			v.ContentIndex.Present = true
+			v.ContentIndex.Value = r.Int()
+		case 2:
+			// "delta"
+			v.Delta.Present = true
+			v.Delta.Value = r.Text()
+		case 3:
+			// "content"
+			v.Content.Present = true
+			v.Content.Value = impl.ReadJSONValue(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendFrame(w *impl.JSONWriter, before string, v *Frame) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":`, v.Type)
+		if v.ContentIndex.Present {
+			w.Int(`"contentIndex":`, v.ContentIndex.Value)
+		}
+		if v.Delta.Present {
+			w.Text(`"delta":`, v.Delta.Value)
+		}
+		if v.Content.Present {
+			impl.WriteJSONValue(w, `"content":`, v.Content.Value)
+		}
+		impl.WriteExtra(w, &keysOfFrame, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ImageBlockCodec encodes, decodes and checks ImageBlock.
+var ImageBlockCodec = &wire.Codec[ImageBlock]{Impl: impl.Parts[ImageBlock]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeImageBlock,
+	Encode: rootAppendImageBlock,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageBlock) MarshalJSON() ([]byte, error) {
-	return ImageBlockCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendImageBlock, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageBlock) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ImageBlockCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeImageBlock, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageBlock) MarshalCBOR() ([]byte, error) {
-	return ImageBlockCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendImageBlock, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ImageBlockCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeImageBlock, data, v)
+}
+
+func rootDecodeImageBlock(d *impl.Decoder) (v ImageBlock) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeImageBlock(r, &v)
+	} else {
+		decodeImageBlock(d, &v)
+	}
+	return v
+}
+
+func rootAppendImageBlock(out impl.Output, v ImageBlock) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendImageBlock(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendImageBlock(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfImageBlock = impl.KeyTable{
+	Names:     []string{"type", "data", "mimeType"},
+	Required:  []string{"type", "data", "mimeType"},
+	Constants: []string{`"image"`, "", ""},
+	Open:      true,
 }
 
 func decodeImageBlock(d *impl.Decoder, v *ImageBlock) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfImageBlock) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "image" {
-				d.Reject(`must be "image"`)
+				d.Unlisted(`must be "image"`)
 			}
-		case "data":
-			d.Once(&seen, 1)
+		case 1:
+			// "data"
 			v.Data = d.Text()
-		case "mimeType":
-			d.Once(&seen, 2)
+		case 2:
+			// "mimeType"
 			v.MimeType = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "data", "mimeType")
 	}
 }
 
 func appendImageBlock(e *impl.Encoder, b []byte, v *ImageBlock) []byte {
 	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type\x65image\x64data"...)
 	b = e.Text(b, v.Data)
 	b = append(b, "\x68mimeType"...)
 	b = e.Text(b, v.MimeType)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "data", "mimeType":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfImageBlock, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeImageBlock(r *impl.JSONReader, v *ImageBlock) {
+	fields := r.Object(&keysOfImageBlock)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "data"
+			v.Data = r.Text()
+		case 2:
+			// "mimeType"
+			v.MimeType = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendImageBlock(w *impl.JSONWriter, before string, v *ImageBlock) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"image","data":`, v.Data)
+		w.Text(`"mimeType":`, v.MimeType)
+		impl.WriteExtra(w, &keysOfImageBlock, v.Extra)
+		w.EndObject()
+	}
+}
+
 // LaneCodec encodes, decodes and checks Lane.
-var LaneCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Lane) {
-		decodeLane(d, &v)
-		return v
-	},
-	func(out impl.Output, v Lane) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLane(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var LaneCodec = &wire.Codec[Lane]{Impl: impl.Parts[Lane]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLane,
+	Encode: rootAppendLane,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Lane) MarshalJSON() ([]byte, error) {
-	return LaneCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLane, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lane) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LaneCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLane, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lane) MarshalCBOR() ([]byte, error) {
-	return LaneCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLane, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lane) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LaneCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLane, data, v)
+}
+
+func rootDecodeLane(d *impl.Decoder) (v Lane) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLane(r, &v)
+	} else {
+		decodeLane(d, &v)
+	}
+	return v
+}
+
+func rootAppendLane(out impl.Output, v Lane) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLane(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLane(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLane = impl.KeyTable{
+	Names: []string{"lane", "transcript", "tipId", "faulted",
+		"configuration", "stats", "queues", "operation",
+		"lastResult"},
+	Required: []string{"lane", "transcript", "tipId", "faulted",
+		"configuration", "stats", "queues", "operation"},
+	Open: true,
 }
 
 func decodeLane(d *impl.Decoder, v *Lane) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "lane":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLane) {
+		switch fields.Index {
+		case 0:
+			// "lane"
 			v.Lane = d.Text()
-		case "transcript":
-			d.Once(&seen, 1)
+		case 1:
+			// "transcript"
 			items := d.Array()
 			v.Transcript = impl.Slice[Entry](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Transcript[i] = decodeEntry(d)
 			}
 			d.End(items)
-		case "tipId":
-			d.Once(&seen, 2)
+		case 2:
+			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-		case "faulted":
-			d.Once(&seen, 3)
+		case 3:
+			// "faulted"
 			v.Faulted = d.Bool()
-		case "configuration":
-			d.Once(&seen, 4)
+		case 4:
+			// "configuration"
 			decodeLaneConfiguration(d, &v.Configuration)
-		case "stats":
-			d.Once(&seen, 5)
+		case 5:
+			// "stats"
 			decodeLaneStats(d, &v.Stats)
-		case "queues":
-			d.Once(&seen, 6)
+		case 6:
+			// "queues"
 			items2 := d.Array()
 			v.Queues = impl.Slice[Queued](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
 				decodeQueued(d, &v.Queues[i2])
 			}
 			d.End(items2)
-		case "operation":
-			d.Once(&seen, 7)
+		case 7:
+			// "operation"
 			if !d.Null() {
 				v.Operation.Valid = true
 				decodeOperation(d, &v.Operation.Value)
 			}
-		case "lastResult":
-			d.Once(&seen, 8)
+		case 8:
+			// "lastResult"
 			v.LastResult.Present = true
 			decodeLastResult(d, &v.LastResult.Value)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0xff &^ seen; absent != 0 {
-		d.Missing(absent, "lane", "transcript", "tipId", "faulted", "configuration", "stats", "queues", "operation")
 	}
 }
 
 func appendLane(e *impl.Encoder, b []byte, v *Lane) []byte {
-	n := 8 + impl.Count(v.LastResult.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 8 + impl.One(v.LastResult.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64lane"...)
 	b = e.Text(b, v.Lane)
 	b = append(b, "\x6atranscript"...)
-	if e.Enter(b, len(v.Transcript)) {
-		b = e.Array(b, len(v.Transcript))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Transcript)); ok2 {
 		for i := range v.Transcript {
 			b = appendEntry(e, b, v.Transcript[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Transcript))
 	}
 	b = append(b, "\x65tipId"...)
 	if v.TipID.Valid {
@@ -219,14 +1438,12 @@ func appendLane(e *impl.Encoder, b []byte, v *Lane) []byte {
 	b = append(b, "\x65stats"...)
 	b = appendLaneStats(e, b, &v.Stats)
 	b = append(b, "\x66queues"...)
-	if e.Enter(b, len(v.Queues)) {
-		b = e.Array(b, len(v.Queues))
+	var ok3 bool
+	if b, ok3 = e.EnterArray(b, len(v.Queues)); ok3 {
 		for i2 := range v.Queues {
 			b = appendQueued(e, b, &v.Queues[i2])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Queues))
 	}
 	b = append(b, "\x69operation"...)
 	if v.Operation.Valid {
@@ -238,69 +1455,163 @@ func appendLane(e *impl.Encoder, b []byte, v *Lane) []byte {
 		b = append(b, "\x6alastResult"...)
 		b = appendLastResult(e, b, &v.LastResult.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "lane", "transcript", "tipId", "faulted",
-			"configuration", "stats", "queues", "operation",
-			"lastResult":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfLane, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeLane(r *impl.JSONReader, v *Lane) {
+	fields := r.Object(&keysOfLane)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "lane"
+			v.Lane = r.Text()
+		case 1:
+			// "transcript"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Transcript); i++ {
+				v.Transcript[i] = jsonDecodeEntry(r)
+			}
+		case 2:
+			// "tipId"
+			if !r.Null() {
+				v.TipID.Valid = true
+				v.TipID.Value = r.Text()
+			}
+		case 3:
+			// "faulted"
+			v.Faulted = r.Bool()
+		case 4:
+			// "configuration"
+			jsonDecodeLaneConfiguration(r, &v.Configuration)
+		case 5:
+			// "stats"
+			jsonDecodeLaneStats(r, &v.Stats)
+		case 6:
+			// "queues"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.Queues); i2++ {
+				jsonDecodeQueued(r, &v.Queues[i2])
+			}
+		case 7:
+			// "operation"
+			if !r.Null() {
+				v.Operation.Valid = true
+				jsonDecodeOperation(r, &v.Operation.Value)
+			}
+		case 8:
+			// "lastResult"
+			v.LastResult.Present = true
+			jsonDecodeLastResult(r, &v.LastResult.Value)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendLane(w *impl.JSONWriter, before string, v *Lane) {
+	n := 9 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"lane":`, v.Lane)
+		if w.Array(`"transcript":`, len(v.Transcript)) {
+			for i := range v.Transcript {
+				jsonAppendEntry(w, "", v.Transcript[i])
+			}
+			w.EndArray()
+		}
+		if v.TipID.Valid {
+			w.Text(`"tipId":`, v.TipID.Value)
+		} else {
+			w.Null(`"tipId":`)
+		}
+		w.Bool(`"faulted":`, v.Faulted)
+		jsonAppendLaneConfiguration(w, `"configuration":`, &v.Configuration)
+		jsonAppendLaneStats(w, `"stats":`, &v.Stats)
+		if w.Array(`"queues":`, len(v.Queues)) {
+			for i2 := range v.Queues {
+				jsonAppendQueued(w, "", &v.Queues[i2])
+			}
+			w.EndArray()
+		}
+		if v.Operation.Valid {
+			jsonAppendOperation(w, `"operation":`, &v.Operation.Value)
+		} else {
+			w.Null(`"operation":`)
+		}
+		if v.LastResult.Present {
+			jsonAppendLastResult(w, `"lastResult":`, &v.LastResult.Value)
+		}
+		impl.WriteExtra(w, &keysOfLane, v.Extra)
+		w.EndObject()
+	}
+}
+
 // LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
-var LaneConfigurationCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v LaneConfiguration) {
-		decodeLaneConfiguration(d, &v)
-		return v
-	},
-	func(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLaneConfiguration(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Impl: impl.Parts[LaneConfiguration]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLaneConfiguration,
+	Encode: rootAppendLaneConfiguration,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
-	return LaneConfigurationCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLaneConfiguration, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LaneConfigurationCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLaneConfiguration, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
-	return LaneConfigurationCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLaneConfiguration, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LaneConfigurationCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLaneConfiguration, data, v)
+}
+
+func rootDecodeLaneConfiguration(d *impl.Decoder) (v LaneConfiguration) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLaneConfiguration(r, &v)
+	} else {
+		decodeLaneConfiguration(d, &v)
+	}
+	return v
+}
+
+func rootAppendLaneConfiguration(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLaneConfiguration(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLaneConfiguration(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLaneConfiguration = impl.KeyTable{
+	Names:    []string{"model", "thinkingLevel", "activeToolNames"},
+	Required: []string{"model", "thinkingLevel", "activeToolNames"},
+	Open:     true,
 }
 
 func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "model":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLaneConfiguration) {
+		switch fields.Index {
+		case 0:
+			// "model"
 			decodeModel(d, &v.Model)
-		case "thinkingLevel":
-			d.Once(&seen, 1)
+		case 1:
+			// "thinkingLevel"
 			v.ThinkingLevel = d.Text()
-		case "activeToolNames":
-			d.Once(&seen, 2)
+		case 2:
+			// "activeToolNames"
 			items := d.Array()
 			v.ActiveToolNames = impl.Slice[string](d, items)
 			for i := 0; d.Next(&items); i++ {
@@ -308,1478 +1619,170 @@ func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
 			}
 			d.End(items)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "model", "thinkingLevel", "activeToolNames")
 	}
 }
 
 func appendLaneConfiguration(e *impl.Encoder, b []byte, v *LaneConfiguration) []byte {
 	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x65model"...)
 	b = appendModel(e, b, &v.Model)
 	b = append(b, "\x6dthinkingLevel"...)
 	b = e.Text(b, v.ThinkingLevel)
 	b = append(b, "\x6factiveToolNames"...)
-	if e.Enter(b, len(v.ActiveToolNames)) {
-		b = e.Array(b, len(v.ActiveToolNames))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.ActiveToolNames)); ok2 {
 		for i := range v.ActiveToolNames {
 			b = e.Text(b, v.ActiveToolNames[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.ActiveToolNames))
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "model", "thinkingLevel", "activeToolNames":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfLaneConfiguration, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeLaneConfiguration(r *impl.JSONReader, v *LaneConfiguration) {
+	fields := r.Object(&keysOfLaneConfiguration)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "model"
+			jsonDecodeModel(r, &v.Model)
+		case 1:
+			// "thinkingLevel"
+			v.ThinkingLevel = r.Text()
+		case 2:
+			// "activeToolNames"
+			v.ActiveToolNames = r.Texts()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendLaneConfiguration(w *impl.JSONWriter, before string, v *LaneConfiguration) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendModel(w, `"model":`, &v.Model)
+		w.Text(`"thinkingLevel":`, v.ThinkingLevel)
+		w.Texts(`"activeToolNames":`, v.ActiveToolNames)
+		impl.WriteExtra(w, &keysOfLaneConfiguration, v.Extra)
+		w.EndObject()
+	}
+}
+
 // LaneStatsCodec encodes, decodes and checks LaneStats.
-var LaneStatsCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v LaneStats) {
-		decodeLaneStats(d, &v)
-		return v
-	},
-	func(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLaneStats(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var LaneStatsCodec = &wire.Codec[LaneStats]{Impl: impl.Parts[LaneStats]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLaneStats,
+	Encode: rootAppendLaneStats,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneStats) MarshalJSON() ([]byte, error) {
-	return LaneStatsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLaneStats, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneStats) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LaneStatsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLaneStats, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneStats) MarshalCBOR() ([]byte, error) {
-	return LaneStatsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLaneStats, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneStats) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LaneStatsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLaneStats, data, v)
+}
+
+func rootDecodeLaneStats(d *impl.Decoder) (v LaneStats) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLaneStats(r, &v)
+	} else {
+		decodeLaneStats(d, &v)
+	}
+	return v
+}
+
+func rootAppendLaneStats(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLaneStats(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLaneStats(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLaneStats = impl.KeyTable{
+	Names:    []string{"messageCount", "usage"},
+	Required: []string{"messageCount", "usage"},
+	Open:     true,
 }
 
 func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "messageCount":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLaneStats) {
+		switch fields.Index {
+		case 0:
+			// "messageCount"
 			v.MessageCount = d.Int()
-		case "usage":
-			d.Once(&seen, 1)
+		case 1:
+			// "usage"
 			decodeUsage(d, &v.Usage)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "messageCount", "usage")
 	}
 }
 
 func appendLaneStats(e *impl.Encoder, b []byte, v *LaneStats) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x6cmessageCount"...)
 	b = e.Int(b, v.MessageCount)
 	b = append(b, "\x65usage"...)
 	b = appendUsage(e, b, &v.Usage)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "messageCount", "usage":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfLaneStats, v.Extra)
 	e.Leave()
 	return b
 }
 
-// LastResultCodec encodes, decodes and checks LastResult.
-var LastResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v LastResult) {
-		decodeLastResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v LastResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLastResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v LastResult) MarshalJSON() ([]byte, error) {
-	return LastResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *LastResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, LastResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v LastResult) MarshalCBOR() ([]byte, error) {
-	return LastResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *LastResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, LastResultCodec.DecodeCBOR, data)
-}
-
-func decodeLastResult(d *impl.Decoder, v *LastResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "operationId":
-			d.Once(&seen, 0)
-			v.OperationID = d.Text()
-		case "kind":
-			d.Once(&seen, 1)
-			v.Kind = d.Text()
-		case "status":
-			d.Once(&seen, 2)
-			v.Status = d.Text()
-		case "fromTipId":
-			d.Once(&seen, 3)
-			if !d.Null() {
-				v.FromTipID.Valid = true
-				v.FromTipID.Value = d.Text()
-			}
-		case "tipId":
-			d.Once(&seen, 4)
-			if !d.Null() {
-				v.TipID.Valid = true
-				v.TipID.Value = d.Text()
-			}
-		case "startedAt":
-			d.Once(&seen, 5)
-			v.StartedAt = d.Int()
-		case "endedAt":
-			d.Once(&seen, 6)
-			v.EndedAt = d.Int()
+func jsonDecodeLaneStats(r *impl.JSONReader, v *LaneStats) {
+	fields := r.Object(&keysOfLaneStats)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "messageCount"
+			v.MessageCount = r.Int()
+		case 1:
+			// "usage"
+			jsonDecodeUsage(r, &v.Usage)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "operationId", "kind", "status", "fromTipId", "tipId", "startedAt", "endedAt")
-	}
 }
 
-func appendLastResult(e *impl.Encoder, b []byte, v *LastResult) []byte {
-	n := 7 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x6boperationId"...)
-	b = e.Text(b, v.OperationID)
-	b = append(b, "\x64kind"...)
-	b = e.Text(b, v.Kind)
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	b = append(b, "\x69fromTipId"...)
-	if v.FromTipID.Valid {
-		b = e.Text(b, v.FromTipID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65tipId"...)
-	if v.TipID.Valid {
-		b = e.Text(b, v.TipID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x69startedAt"...)
-	b = e.Int(b, v.StartedAt)
-	b = append(b, "\x67endedAt"...)
-	b = e.Int(b, v.EndedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "operationId", "kind", "status", "fromTipId",
-			"tipId", "startedAt", "endedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// MessageCodec encodes, decodes and checks Message.
-var MessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeMessage,
-	func(out impl.Output, v Message) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessage(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeMessage(d *impl.Decoder) (v Message) {
-	switch d.Tag("role") {
-	case "user":
-		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[UserMessage](d)
-				decodeUserMessage(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
-			}
-		}
-	case "assistant":
-		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[AssistantMessage](d)
-				decodeAssistantMessage(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
-			}
-		}
-	case "toolResult":
-		for trial := d.Ranked(&variantsOfMessage103); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[ToolResultMessage](d)
-				decodeToolResultMessage(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
-			}
-		}
-	default:
-		variant := impl.New[UnknownMessage](d)
-		decodeUnknownMessage(d, variant)
-		v = variant
-	}
-	return v
-}
-
-func appendMessage(e *impl.Encoder, b []byte, v Message) []byte {
-	switch v := v.(type) {
-	case *AssistantMessage:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantMessage(e, b, v)
-		}
-	case *ToolResultMessage:
-		if impl.NotNil(e, b, v) {
-			b = appendToolResultMessage(e, b, v)
-		}
-	case *UnknownMessage:
-		if impl.NotNil(e, b, v) {
-			b = appendUnknownMessage(e, b, v)
-		}
-	case *UserMessage:
-		if impl.NotNil(e, b, v) {
-			b = appendUserMessage(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Message")
-	}
-	return b
-}
-
-// MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
-var MessageEndEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v MessageEndEvent) {
-		decodeMessageEndEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v MessageEndEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessageEndEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
-	return MessageEndEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MessageEndEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
-	return MessageEndEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MessageEndEventCodec.DecodeCBOR, data)
-}
-
-func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "message_end" {
-				d.Reject(`must be "message_end"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 3)
-			v.RunID.Present = true
-			v.RunID.Value = d.Text()
-		case "message":
-			d.Once(&seen, 2)
-			v.Message = decodeMessage(d)
-		case "entryId":
-			d.Once(&seen, 4)
-			v.EntryID.Present = true
-			v.EntryID.Value = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "message")
-	}
-}
-
-func appendMessageEndEvent(e *impl.Encoder, b []byte, v *MessageEndEvent) []byte {
-	n := 3 + impl.Count(v.RunID.Present, v.EntryID.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6bmessage_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	if v.RunID.Present {
-		b = append(b, "\x65runId"...)
-		b = e.Text(b, v.RunID.Value)
-	}
-	b = append(b, "\x67message"...)
-	b = appendMessage(e, b, v.Message)
-	if v.EntryID.Present {
-		b = append(b, "\x67entryId"...)
-		b = e.Text(b, v.EntryID.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "message",
-			"entryId":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// MessageEntryCodec encodes, decodes and checks MessageEntry.
-var MessageEntryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v MessageEntry) {
-		decodeMessageEntry(d, &v)
-		return v
-	},
-	func(out impl.Output, v MessageEntry) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessageEntry(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v MessageEntry) MarshalJSON() ([]byte, error) {
-	return MessageEntryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *MessageEntry) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MessageEntryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v MessageEntry) MarshalCBOR() ([]byte, error) {
-	return MessageEntryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MessageEntryCodec.DecodeCBOR, data)
-}
-
-func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-		case "parentId":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.ParentID.Valid = true
-				v.ParentID.Value = d.Text()
-			}
-		case "seq":
-			d.Once(&seen, 2)
-			v.Seq = d.Int()
-		case "timestamp":
-			d.Once(&seen, 3)
-			v.Timestamp = d.Int()
-		case "type":
-			d.Once(&seen, 4)
-			if d.Key() != "message" {
-				d.Reject(`must be "message"`)
-			}
-		case "message":
-			d.Once(&seen, 5)
-			v.Message = decodeMessage(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "parentId", "seq", "timestamp", "type", "message")
-	}
-}
-
-func appendMessageEntry(e *impl.Encoder, b []byte, v *MessageEntry) []byte {
-	n := 6 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	b = e.Text(b, v.ID)
-	b = append(b, "\x68parentId"...)
-	if v.ParentID.Valid {
-		b = e.Text(b, v.ParentID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x63seq"...)
-	b = e.Int(b, v.Seq)
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	b = append(b, "\x64type\x67message"...)
-	b = append(b, "\x67message"...)
-	b = appendMessage(e, b, v.Message)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "id", "parentId", "seq", "timestamp",
-			"type", "message":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
-var MessageStartEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v MessageStartEvent) {
-		decodeMessageStartEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v MessageStartEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessageStartEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
-	return MessageStartEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MessageStartEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
-	return MessageStartEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MessageStartEventCodec.DecodeCBOR, data)
-}
-
-func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "message_start" {
-				d.Reject(`must be "message_start"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 3)
-			v.RunID.Present = true
-			v.RunID.Value = d.Text()
-		case "message":
-			d.Once(&seen, 2)
-			v.Message = decodeMessage(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "message")
-	}
-}
-
-func appendMessageStartEvent(e *impl.Encoder, b []byte, v *MessageStartEvent) []byte {
-	n := 3 + impl.Count(v.RunID.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6dmessage_start"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	if v.RunID.Present {
-		b = append(b, "\x65runId"...)
-		b = e.Text(b, v.RunID.Value)
-	}
-	b = append(b, "\x67message"...)
-	b = appendMessage(e, b, v.Message)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "message":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
-var MessageUpdateEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v MessageUpdateEvent) {
-		decodeMessageUpdateEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v MessageUpdateEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessageUpdateEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
-	return MessageUpdateEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, MessageUpdateEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return MessageUpdateEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, MessageUpdateEventCodec.DecodeCBOR, data)
-}
-
-func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "message_update" {
-				d.Reject(`must be "message_update"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "message":
-			d.Once(&seen, 3)
-			v.Message = decodeMessage(d)
-		case "frame":
-			d.Once(&seen, 4)
-			v.Frame.Present = true
-			decodeFrame(d, &v.Frame.Value)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "message")
-	}
-}
-
-func appendMessageUpdateEvent(e *impl.Encoder, b []byte, v *MessageUpdateEvent) []byte {
-	n := 4 + impl.Count(v.Frame.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6emessage_update"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x67message"...)
-	b = appendMessage(e, b, v.Message)
-	if v.Frame.Present {
-		b = append(b, "\x65frame"...)
-		b = appendFrame(e, b, &v.Frame.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "message",
-			"frame":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ModelCodec encodes, decodes and checks Model.
-var ModelCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Model) {
-		decodeModel(d, &v)
-		return v
-	},
-	func(out impl.Output, v Model) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModel(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) {
-	return ModelCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Model) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Model) MarshalCBOR() ([]byte, error) {
-	return ModelCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Model) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelCodec.DecodeCBOR, data)
-}
-
-func decodeModel(d *impl.Decoder, v *Model) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "provider":
-			d.Once(&seen, 0)
-			v.Provider = d.Text()
-		case "modelId":
-			d.Once(&seen, 1)
-			v.ModelID = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "provider", "modelId")
-	}
-}
-
-func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
+func jsonAppendLaneStats(w *impl.JSONWriter, before string, v *LaneStats) {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
+	if w.Object(before, n) {
+		w.Int(`"messageCount":`, v.MessageCount)
+		jsonAppendUsage(w, `"usage":`, &v.Usage)
+		impl.WriteExtra(w, &keysOfLaneStats, v.Extra)
+		w.EndObject()
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x68provider"...)
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x67modelId"...)
-	b = e.Text(b, v.ModelID)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "provider", "modelId":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ModelCatalogCodec encodes, decodes and checks ModelCatalog.
-var ModelCatalogCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelCatalog) {
-		decodeModelCatalog(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelCatalog) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelCatalog(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelCatalog) MarshalJSON() ([]byte, error) {
-	return ModelCatalogCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelCatalogCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
-	return ModelCatalogCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelCatalogCodec.DecodeCBOR, data)
-}
-
-func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "revision":
-			d.Once(&seen, 0)
-			v.Revision = d.Int()
-		case "availableModels":
-			d.Once(&seen, 1)
-			items := d.Array()
-			v.AvailableModels = impl.Slice[ModelSummary](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeModelSummary(d, &v.AvailableModels[i])
-			}
-			d.End(items)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "revision", "availableModels")
-	}
-}
-
-func appendModelCatalog(e *impl.Encoder, b []byte, v *ModelCatalog) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68revision"...)
-	b = e.Int(b, v.Revision)
-	b = append(b, "\x6favailableModels"...)
-	if e.Enter(b, len(v.AvailableModels)) {
-		b = e.Array(b, len(v.AvailableModels))
-		for i := range v.AvailableModels {
-			b = appendModelSummary(e, b, &v.AvailableModels[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.AvailableModels))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "revision", "availableModels":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
-var ModelConfigurationCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelConfiguration) {
-		decodeModelConfiguration(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelConfiguration) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelConfiguration(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
-	return ModelConfigurationCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelConfigurationCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
-	return ModelConfigurationCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelConfigurationCodec.DecodeCBOR, data)
-}
-
-func decodeModelConfiguration(d *impl.Decoder, v *ModelConfiguration) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "model":
-			d.Once(&seen, 0)
-			if !d.Null() {
-				v.Model.Valid = true
-				decodeModel(d, &v.Model.Value)
-			}
-		case "thinkingLevel":
-			d.Once(&seen, 1)
-			v.ThinkingLevel = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "model", "thinkingLevel")
-	}
-}
-
-func appendModelConfiguration(e *impl.Encoder, b []byte, v *ModelConfiguration) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x65model"...)
-	if v.Model.Valid {
-		b = appendModel(e, b, &v.Model.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x6dthinkingLevel"...)
-	b = e.Text(b, v.ThinkingLevel)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "model", "thinkingLevel":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ModelSummaryCodec encodes, decodes and checks ModelSummary.
-var ModelSummaryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelSummary) {
-		decodeModelSummary(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelSummary(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelSummary) MarshalJSON() ([]byte, error) {
-	return ModelSummaryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelSummary) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelSummaryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelSummary) MarshalCBOR() ([]byte, error) {
-	return ModelSummaryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelSummaryCodec.DecodeCBOR, data)
-}
-
-func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "provider":
-			d.Once(&seen, 0)
-			v.Provider = d.Text()
-		case "modelId":
-			d.Once(&seen, 1)
-			v.ModelID = d.Text()
-		case "name":
-			d.Once(&seen, 2)
-			v.Name = d.Text()
-		case "reasoning":
-			d.Once(&seen, 3)
-			v.Reasoning = d.Bool()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "provider", "modelId", "name", "reasoning")
-	}
-}
-
-func appendModelSummary(e *impl.Encoder, b []byte, v *ModelSummary) []byte {
-	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68provider"...)
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x67modelId"...)
-	b = e.Text(b, v.ModelID)
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	b = append(b, "\x69reasoning"...)
-	b = e.Bool(b, v.Reasoning)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "provider", "modelId", "name", "reasoning":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
-var codecModelsGetThinkingLevelsResult = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v []string) {
-		items := d.Array()
-		v = impl.Slice[string](d, items)
-		for i := 0; d.Next(&items); i++ {
-			v[i] = d.Text()
-		}
-		d.End(items)
-		return v
-	},
-	func(out impl.Output, v []string) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		if e.Enter(b, len(v)) {
-			b = e.Array(b, len(v))
-			for i := range v {
-				b = e.Text(b, v[i])
-			}
-			e.Leave()
-		} else {
-			e.Refuse(b, len(v))
-		}
-		return b, e.Fault(b)
-	},
-)
-
-// codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
-var codecModelsSelectThinkingLevel = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
-		return v
-	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// ModelsStateCodec encodes, decodes and checks ModelsState.
-var ModelsStateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelsState) {
-		decodeModelsState(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelsState(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelsState) MarshalJSON() ([]byte, error) {
-	return ModelsStateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelsState) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelsStateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelsState) MarshalCBOR() ([]byte, error) {
-	return ModelsStateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelsState) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelsStateCodec.DecodeCBOR, data)
-}
-
-func decodeModelsState(d *impl.Decoder, v *ModelsState) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "catalog":
-			d.Once(&seen, 0)
-			decodeModelCatalog(d, &v.Catalog)
-		case "configuration":
-			d.Once(&seen, 1)
-			decodeModelConfiguration(d, &v.Configuration)
-		case "refresh":
-			d.Once(&seen, 2)
-			decodeRefreshStatus(d, &v.Refresh)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "catalog", "configuration", "refresh")
-	}
-}
-
-func appendModelsState(e *impl.Encoder, b []byte, v *ModelsState) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x67catalog"...)
-	b = appendModelCatalog(e, b, &v.Catalog)
-	b = append(b, "\x6dconfiguration"...)
-	b = appendModelConfiguration(e, b, &v.Configuration)
-	b = append(b, "\x67refresh"...)
-	b = appendRefreshStatus(e, b, &v.Refresh)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "catalog", "configuration", "refresh":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// NavigateRequestCodec encodes, decodes and checks NavigateRequest.
-var NavigateRequestCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NavigateRequest) {
-		decodeNavigateRequest(d, &v)
-		return v
-	},
-	func(out impl.Output, v NavigateRequest) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNavigateRequest(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v NavigateRequest) MarshalJSON() ([]byte, error) {
-	return NavigateRequestCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NavigateRequestCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
-	return NavigateRequestCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NavigateRequestCodec.DecodeCBOR, data)
-}
-
-func decodeNavigateRequest(d *impl.Decoder, v *NavigateRequest) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "targetId":
-			d.Once(&seen, 0)
-			if !d.Null() {
-				v.TargetID.Valid = true
-				v.TargetID.Value = d.Text()
-			}
-		case "summarize":
-			d.Once(&seen, 1)
-			v.Summarize = d.Bool()
-		case "label":
-			d.Once(&seen, 2)
-			if !d.Null() {
-				v.Label.Valid = true
-				v.Label.Value = d.Text()
-			}
-		case "customInstructions":
-			d.Once(&seen, 3)
-			if !d.Null() {
-				v.CustomInstructions.Valid = true
-				v.CustomInstructions.Value = d.Text()
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "targetId", "summarize", "label", "customInstructions")
-	}
-}
-
-func appendNavigateRequest(e *impl.Encoder, b []byte, v *NavigateRequest) []byte {
-	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68targetId"...)
-	if v.TargetID.Valid {
-		b = e.Text(b, v.TargetID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x69summarize"...)
-	b = e.Bool(b, v.Summarize)
-	b = append(b, "\x65label"...)
-	if v.Label.Valid {
-		b = e.Text(b, v.Label.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x72customInstructions"...)
-	if v.CustomInstructions.Valid {
-		b = e.Text(b, v.CustomInstructions.Value)
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "targetId", "summarize", "label", "customInstructions":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
-var NavigationEndEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NavigationEndEvent) {
-		decodeNavigationEndEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v NavigationEndEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNavigationEndEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
-	return NavigationEndEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NavigationEndEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
-	return NavigationEndEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NavigationEndEventCodec.DecodeCBOR, data)
-}
-
-func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "navigation_end" {
-				d.Reject(`must be "navigation_end"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "status":
-			d.Once(&seen, 3)
-			v.Status = d.Text()
-		case "fromTipId":
-			d.Once(&seen, 4)
-			if !d.Null() {
-				v.FromTipID.Valid = true
-				v.FromTipID.Value = d.Text()
-			}
-		case "tipId":
-			d.Once(&seen, 5)
-			if !d.Null() {
-				v.TipID.Valid = true
-				v.TipID.Value = d.Text()
-			}
-		case "endedAt":
-			d.Once(&seen, 6)
-			v.EndedAt = d.Int()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "status", "fromTipId", "tipId", "endedAt")
-	}
-}
-
-func appendNavigationEndEvent(e *impl.Encoder, b []byte, v *NavigationEndEvent) []byte {
-	n := 7 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6enavigation_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	b = append(b, "\x69fromTipId"...)
-	if v.FromTipID.Valid {
-		b = e.Text(b, v.FromTipID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65tipId"...)
-	if v.TipID.Valid {
-		b = e.Text(b, v.TipID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x67endedAt"...)
-	b = e.Int(b, v.EndedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "status",
-			"fromTipId", "tipId", "endedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
 }

@@ -7,1259 +7,108 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// NavigationStartEventCodec encodes, decodes and checks NavigationStartEvent.
-var NavigationStartEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NavigationStartEvent) {
-		decodeNavigationStartEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v NavigationStartEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNavigationStartEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+// LastResultCodec encodes, decodes and checks LastResult.
+var LastResultCodec = &wire.Codec[LastResult]{Impl: impl.Parts[LastResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLastResult,
+	Encode: rootAppendLastResult,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
-	return NavigationStartEventCodec.AppendJSON(nil, v)
+func (v LastResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLastResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NavigationStartEventCodec.DecodeJSON, data)
+func (v *LastResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLastResult, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
-	return NavigationStartEventCodec.AppendCBOR(nil, v)
+func (v LastResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLastResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NavigationStartEventCodec.DecodeCBOR, data)
+func (v *LastResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLastResult, data, v)
 }
 
-func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "navigation_start" {
-				d.Reject(`must be "navigation_start"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "targetId":
-			d.Once(&seen, 3)
-			if !d.Null() {
-				v.TargetID.Valid = true
-				v.TargetID.Value = d.Text()
-			}
-		case "startedAt":
-			d.Once(&seen, 4)
-			v.StartedAt = d.Int()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "targetId", "startedAt")
-	}
-}
-
-func appendNavigationStartEvent(e *impl.Encoder, b []byte, v *NavigationStartEvent) []byte {
-	n := 5 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x70navigation_start"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x68targetId"...)
-	if v.TargetID.Valid {
-		b = e.Text(b, v.TargetID.Value)
+func rootDecodeLastResult(d *impl.Decoder) (v LastResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLastResult(r, &v)
 	} else {
-		b = e.Null(b)
+		decodeLastResult(d, &v)
 	}
-	b = append(b, "\x69startedAt"...)
-	b = e.Int(b, v.StartedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "targetId",
-			"startedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
+	return v
+}
+
+func rootAppendLastResult(out impl.Output, v LastResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLastResult(w, "", &v)
+		return nil, nil
 	}
-	e.Leave()
-	return b
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLastResult(&e, b, &v)
+	return b, e.Fault(b)
 }
 
-// OperationCodec encodes, decodes and checks Operation.
-var OperationCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Operation) {
-		decodeOperation(d, &v)
-		return v
-	},
-	func(out impl.Output, v Operation) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOperation(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Operation) MarshalJSON() ([]byte, error) {
-	return OperationCodec.AppendJSON(nil, v)
+var keysOfLastResult = impl.KeyTable{
+	Names: []string{"operationId", "kind", "status", "fromTipId",
+		"tipId", "startedAt", "endedAt"},
+	Required: []string{"operationId", "kind", "status", "fromTipId",
+		"tipId", "startedAt", "endedAt"},
+	Open: true,
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Operation) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, OperationCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Operation) MarshalCBOR() ([]byte, error) {
-	return OperationCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Operation) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, OperationCodec.DecodeCBOR, data)
-}
-
-func decodeOperation(d *impl.Decoder, v *Operation) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-		case "kind":
-			d.Once(&seen, 1)
-			v.Kind = d.Text()
-		case "startedAt":
-			d.Once(&seen, 2)
-			v.StartedAt = d.Int()
-		case "fromTipId":
-			d.Once(&seen, 3)
-			if !d.Null() {
-				v.FromTipID.Valid = true
-				v.FromTipID.Value = d.Text()
-			}
-		case "status":
-			d.Once(&seen, 4)
-			v.Status = d.Text()
-		case "streamingMessage":
-			d.Once(&seen, 6)
-			v.StreamingMessage.Present = true
-			v.StreamingMessage.Value = decodeMessage(d)
-		case "runningTools":
-			d.Once(&seen, 5)
-			items := d.Array()
-			v.RunningTools = impl.Slice[RunningTool](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeRunningTool(d, &v.RunningTools[i])
-			}
-			d.End(items)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "kind", "startedAt", "fromTipId", "status", "runningTools")
-	}
-}
-
-func appendOperation(e *impl.Encoder, b []byte, v *Operation) []byte {
-	n := 6 + impl.Count(v.StreamingMessage.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64kind"...)
-	b = e.Text(b, v.Kind)
-	b = append(b, "\x69startedAt"...)
-	b = e.Int(b, v.StartedAt)
-	b = append(b, "\x69fromTipId"...)
-	if v.FromTipID.Valid {
-		b = e.Text(b, v.FromTipID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	if v.StreamingMessage.Present {
-		b = append(b, "\x70streamingMessage"...)
-		b = appendMessage(e, b, v.StreamingMessage.Value)
-	}
-	b = append(b, "\x6crunningTools"...)
-	if e.Enter(b, len(v.RunningTools)) {
-		b = e.Array(b, len(v.RunningTools))
-		for i := range v.RunningTools {
-			b = appendRunningTool(e, b, &v.RunningTools[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.RunningTools))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "id", "kind", "startedAt", "fromTipId",
-			"status", "streamingMessage", "runningTools":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
-var OperationAbortEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v OperationAbortEvent) {
-		decodeOperationAbortEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v OperationAbortEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOperationAbortEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
-	return OperationAbortEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, OperationAbortEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
-	return OperationAbortEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, OperationAbortEventCodec.DecodeCBOR, data)
-}
-
-func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "operation_abort" {
-				d.Reject(`must be "operation_abort"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "operationId":
-			d.Once(&seen, 2)
+func decodeLastResult(d *impl.Decoder, v *LastResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLastResult) {
+		switch fields.Index {
+		case 0:
+			// "operationId"
 			v.OperationID = d.Text()
-		case "steer":
-			d.Once(&seen, 3)
-			items := d.Array()
-			v.Steer = impl.Slice[Message](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Steer[i] = decodeMessage(d)
-			}
-			d.End(items)
-		case "followUp":
-			d.Once(&seen, 4)
-			items2 := d.Array()
-			v.FollowUp = impl.Slice[Message](d, items2)
-			for i2 := 0; d.Next(&items2); i2++ {
-				v.FollowUp[i2] = decodeMessage(d)
-			}
-			d.End(items2)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "operationId", "steer", "followUp")
-	}
-}
-
-func appendOperationAbortEvent(e *impl.Encoder, b []byte, v *OperationAbortEvent) []byte {
-	n := 5 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6foperation_abort"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x6boperationId"...)
-	b = e.Text(b, v.OperationID)
-	b = append(b, "\x65steer"...)
-	if e.Enter(b, len(v.Steer)) {
-		b = e.Array(b, len(v.Steer))
-		for i := range v.Steer {
-			b = appendMessage(e, b, v.Steer[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Steer))
-	}
-	b = append(b, "\x68followUp"...)
-	if e.Enter(b, len(v.FollowUp)) {
-		b = e.Array(b, len(v.FollowUp))
-		for i2 := range v.FollowUp {
-			b = appendMessage(e, b, v.FollowUp[i2])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.FollowUp))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "operationId", "steer",
-			"followUp":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// OperationResultCodec encodes, decodes and checks OperationResult.
-var OperationResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v OperationResult) {
-		decodeOperationResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v OperationResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOperationResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v OperationResult) MarshalJSON() ([]byte, error) {
-	return OperationResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *OperationResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, OperationResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v OperationResult) MarshalCBOR() ([]byte, error) {
-	return OperationResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *OperationResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, OperationResultCodec.DecodeCBOR, data)
-}
-
-func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "accepted":
-			d.Once(&seen, 0)
-			v.Accepted = d.Bool()
-		case "operationId":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.OperationID.Valid = true
-				v.OperationID.Value = d.Text()
-			}
-		case "error":
-			d.Once(&seen, 2)
-			if !d.Null() {
-				v.Error.Valid = true
-				decodeFailure(d, &v.Error.Value)
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "accepted", "operationId", "error")
-	}
-}
-
-func appendOperationResult(e *impl.Encoder, b []byte, v *OperationResult) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68accepted"...)
-	b = e.Bool(b, v.Accepted)
-	b = append(b, "\x6boperationId"...)
-	if v.OperationID.Valid {
-		b = e.Text(b, v.OperationID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65error"...)
-	if v.Error.Valid {
-		b = appendFailure(e, b, &v.Error.Value)
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "accepted", "operationId", "error":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// PrepareRequestCodec encodes, decodes and checks PrepareRequest.
-var PrepareRequestCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v PrepareRequest) {
-		decodePrepareRequest(d, &v)
-		return v
-	},
-	func(out impl.Output, v PrepareRequest) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPrepareRequest(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v PrepareRequest) MarshalJSON() ([]byte, error) {
-	return PrepareRequestCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PrepareRequestCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
-	return PrepareRequestCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PrepareRequestCodec.DecodeCBOR, data)
-}
-
-func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "sessionId":
-			d.Once(&seen, 0)
-			v.SessionID = d.Text()
-		case "packagePaths":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.PackagePaths.Valid = true
-				items := d.Array()
-				v.PackagePaths.Value = impl.Slice[string](d, items)
-				for i := 0; d.Next(&items); i++ {
-					v.PackagePaths.Value[i] = d.Text()
-				}
-				d.End(items)
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "sessionId", "packagePaths")
-	}
-}
-
-func appendPrepareRequest(e *impl.Encoder, b []byte, v *PrepareRequest) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x69sessionId"...)
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x6cpackagePaths"...)
-	if v.PackagePaths.Valid {
-		if e.Enter(b, len(v.PackagePaths.Value)) {
-			b = e.Array(b, len(v.PackagePaths.Value))
-			for i := range v.PackagePaths.Value {
-				b = e.Text(b, v.PackagePaths.Value[i])
-			}
-			e.Leave()
-		} else {
-			e.Refuse(b, len(v.PackagePaths.Value))
-		}
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "sessionId", "packagePaths":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
-var PresentationBundlesCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v PresentationBundles) {
-		decodePresentationBundles(d, &v)
-		return v
-	},
-	func(out impl.Output, v PresentationBundles) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPresentationBundles(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v PresentationBundles) MarshalJSON() ([]byte, error) {
-	return PresentationBundlesCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PresentationBundlesCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
-	return PresentationBundlesCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PresentationBundlesCodec.DecodeCBOR, data)
-}
-
-func decodePresentationBundles(d *impl.Decoder, v *PresentationBundles) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "presentationFacetBundles":
-			d.Once(&seen, 0)
-			items := d.Array()
-			v.PresentationFacetBundles = impl.Slice[wire.Value](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.PresentationFacetBundles[i] = impl.ReadValue(d)
-			}
-			d.End(items)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "presentationFacetBundles")
-	}
-}
-
-func appendPresentationBundles(e *impl.Encoder, b []byte, v *PresentationBundles) []byte {
-	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x78\x18presentationFacetBundles"...)
-	if e.Enter(b, len(v.PresentationFacetBundles)) {
-		b = e.Array(b, len(v.PresentationFacetBundles))
-		for i := range v.PresentationFacetBundles {
-			b = impl.AppendValue(e, b, v.PresentationFacetBundles[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.PresentationFacetBundles))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "presentationFacetBundles" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// PromptCodec encodes, decodes and checks Prompt.
-var PromptCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Prompt) {
-		decodePrompt(d, &v)
-		return v
-	},
-	func(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPrompt(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Prompt) MarshalJSON() ([]byte, error) {
-	return PromptCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Prompt) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PromptCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Prompt) MarshalCBOR() ([]byte, error) {
-	return PromptCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Prompt) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PromptCodec.DecodeCBOR, data)
-}
-
-func decodePrompt(d *impl.Decoder, v *Prompt) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "message":
-			d.Once(&seen, 0)
-			v.Message = d.Text()
-		case "images":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.Images.Valid = true
-				items := d.Array()
-				v.Images.Value = impl.Slice[ImageBlock](d, items)
-				for i := 0; d.Next(&items); i++ {
-					decodeImageBlock(d, &v.Images.Value[i])
-				}
-				d.End(items)
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "message", "images")
-	}
-}
-
-func appendPrompt(e *impl.Encoder, b []byte, v *Prompt) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x67message"...)
-	b = e.Text(b, v.Message)
-	b = append(b, "\x66images"...)
-	if v.Images.Valid {
-		if e.Enter(b, len(v.Images.Value)) {
-			b = e.Array(b, len(v.Images.Value))
-			for i := range v.Images.Value {
-				b = appendImageBlock(e, b, &v.Images.Value[i])
-			}
-			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Images.Value))
-		}
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "message", "images":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// QueueResultCodec encodes, decodes and checks QueueResult.
-var QueueResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v QueueResult) {
-		decodeQueueResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendQueueResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v QueueResult) MarshalJSON() ([]byte, error) {
-	return QueueResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *QueueResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, QueueResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v QueueResult) MarshalCBOR() ([]byte, error) {
-	return QueueResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *QueueResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, QueueResultCodec.DecodeCBOR, data)
-}
-
-func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "accepted":
-			d.Once(&seen, 0)
-			v.Accepted = d.Bool()
-		case "entryId":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.EntryID.Valid = true
-				v.EntryID.Value = d.Text()
-			}
-		case "error":
-			d.Once(&seen, 2)
-			if !d.Null() {
-				v.Error.Valid = true
-				decodeFailure(d, &v.Error.Value)
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "accepted", "entryId", "error")
-	}
-}
-
-func appendQueueResult(e *impl.Encoder, b []byte, v *QueueResult) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68accepted"...)
-	b = e.Bool(b, v.Accepted)
-	b = append(b, "\x67entryId"...)
-	if v.EntryID.Valid {
-		b = e.Text(b, v.EntryID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65error"...)
-	if v.Error.Valid {
-		b = appendFailure(e, b, &v.Error.Value)
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "accepted", "entryId", "error":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
-var QueueUpdateEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v QueueUpdateEvent) {
-		decodeQueueUpdateEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendQueueUpdateEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
-	return QueueUpdateEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, QueueUpdateEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return QueueUpdateEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, QueueUpdateEventCodec.DecodeCBOR, data)
-}
-
-func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "queue_update" {
-				d.Reject(`must be "queue_update"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "queues":
-			d.Once(&seen, 2)
-			items := d.Array()
-			v.Queues = impl.Slice[Queued](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeQueued(d, &v.Queues[i])
-			}
-			d.End(items)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "queues")
-	}
-}
-
-func appendQueueUpdateEvent(e *impl.Encoder, b []byte, v *QueueUpdateEvent) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6cqueue_update"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x66queues"...)
-	if e.Enter(b, len(v.Queues)) {
-		b = e.Array(b, len(v.Queues))
-		for i := range v.Queues {
-			b = appendQueued(e, b, &v.Queues[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Queues))
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "queues":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// QueuedCodec encodes, decodes and checks Queued.
-var QueuedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Queued) {
-		decodeQueued(d, &v)
-		return v
-	},
-	func(out impl.Output, v Queued) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendQueued(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Queued) MarshalJSON() ([]byte, error) {
-	return QueuedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Queued) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, QueuedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Queued) MarshalCBOR() ([]byte, error) {
-	return QueuedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Queued) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, QueuedCodec.DecodeCBOR, data)
-}
-
-func decodeQueued(d *impl.Decoder, v *Queued) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "entryId":
-			d.Once(&seen, 0)
-			v.EntryID = d.Text()
-		case "kind":
-			d.Once(&seen, 1)
+		case 1:
+			// "kind"
 			v.Kind = d.Text()
-		case "type":
-			d.Once(&seen, 2)
-			v.Type = d.Text()
-		case "message":
-			d.Once(&seen, 3)
-			v.Message.Present = true
-			v.Message.Value = decodeMessage(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "entryId", "kind", "type")
-	}
-}
-
-func appendQueued(e *impl.Encoder, b []byte, v *Queued) []byte {
-	n := 3 + impl.Count(v.Message.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x67entryId"...)
-	b = e.Text(b, v.EntryID)
-	b = append(b, "\x64kind"...)
-	b = e.Text(b, v.Kind)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	if v.Message.Present {
-		b = append(b, "\x67message"...)
-		b = appendMessage(e, b, v.Message.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "entryId", "kind", "type", "message":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// RefreshStatusCodec encodes, decodes and checks RefreshStatus.
-var RefreshStatusCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v RefreshStatus) {
-		decodeRefreshStatus(d, &v)
-		return v
-	},
-	func(out impl.Output, v RefreshStatus) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRefreshStatus(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v RefreshStatus) MarshalJSON() ([]byte, error) {
-	return RefreshStatusCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RefreshStatusCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
-	return RefreshStatusCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RefreshStatus) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RefreshStatusCodec.DecodeCBOR, data)
-}
-
-func decodeRefreshStatus(d *impl.Decoder, v *RefreshStatus) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "status":
-			d.Once(&seen, 0)
+		case 2:
+			// "status"
 			v.Status = d.Text()
-		case "errors":
-			d.Once(&seen, 1)
-			v.Errors.Present = true
-			entries2 := d.Object()
-			for d.Next(&entries2) {
-				key2 := d.Keep(d.Key())
-				value := impl.ReadValue(d)
-				impl.Put(d, &v.Errors.Value, key2, value)
-			}
-			d.End(entries2)
-			if v.Errors.Value == nil {
-				v.Errors.Value = map[string]wire.Value{}
-			}
-		default:
-			key = d.Keep(key)
-			value2 := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value2)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "status")
-	}
-}
-
-func appendRefreshStatus(e *impl.Encoder, b []byte, v *RefreshStatus) []byte {
-	n := 1 + impl.Count(v.Errors.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	if v.Errors.Present {
-		b = append(b, "\x66errors"...)
-		if e.Enter(b, len(v.Errors.Value)) {
-			b = e.Object(b, len(v.Errors.Value))
-			for _, key := range impl.Keys(v.Errors.Value) {
-				b = e.Text(b, key)
-				value := v.Errors.Value[key]
-				b = impl.AppendValue(e, b, value)
-			}
-			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Errors.Value))
-		}
-	}
-	for _, key2 := range impl.Keys(v.Extra) {
-		switch key2 {
-		case "status", "errors":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key2)
-		value2 := v.Extra[key2]
-		b = impl.AppendValue(e, b, value2)
-	}
-	e.Leave()
-	return b
-}
-
-// RunEndEventCodec encodes, decodes and checks RunEndEvent.
-var RunEndEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v RunEndEvent) {
-		decodeRunEndEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v RunEndEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRunEndEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v RunEndEvent) MarshalJSON() ([]byte, error) {
-	return RunEndEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RunEndEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v RunEndEvent) MarshalCBOR() ([]byte, error) {
-	return RunEndEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RunEndEventCodec.DecodeCBOR, data)
-}
-
-func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "run_end" {
-				d.Reject(`must be "run_end"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "status":
-			d.Once(&seen, 3)
-			v.Status = d.Text()
-		case "fromTipId":
-			d.Once(&seen, 4)
+		case 3:
+			// "fromTipId"
 			if !d.Null() {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
-		case "tipId":
-			d.Once(&seen, 5)
+		case 4:
+			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-		case "endedAt":
-			d.Once(&seen, 6)
+		case 5:
+			// "startedAt"
+			v.StartedAt = d.Int()
+		case 6:
+			// "endedAt"
 			v.EndedAt = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "status", "fromTipId", "tipId", "endedAt")
 	}
 }
 
-func appendRunEndEvent(e *impl.Encoder, b []byte, v *RunEndEvent) []byte {
+func appendLastResult(e *impl.Encoder, b []byte, v *LastResult) []byte {
 	n := 7 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x67run_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
+	b = append(b, "\x6boperationId"...)
+	b = e.Text(b, v.OperationID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
 	b = append(b, "\x66status"...)
 	b = e.Text(b, v.Status)
 	b = append(b, "\x69fromTipId"...)
@@ -1274,616 +123,1481 @@ func appendRunEndEvent(e *impl.Encoder, b []byte, v *RunEndEvent) []byte {
 	} else {
 		b = e.Null(b)
 	}
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
 	b = append(b, "\x67endedAt"...)
 	b = e.Int(b, v.EndedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "status",
-			"fromTipId", "tipId", "endedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfLastResult, v.Extra)
 	e.Leave()
 	return b
 }
 
-// RunStartEventCodec encodes, decodes and checks RunStartEvent.
-var RunStartEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v RunStartEvent) {
-		decodeRunStartEvent(d, &v)
+func jsonDecodeLastResult(r *impl.JSONReader, v *LastResult) {
+	fields := r.Object(&keysOfLastResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "operationId"
+			v.OperationID = r.Text()
+		case 1:
+			// "kind"
+			v.Kind = r.Text()
+		case 2:
+			// "status"
+			v.Status = r.Text()
+		case 3:
+			// "fromTipId"
+			if !r.Null() {
+				v.FromTipID.Valid = true
+				v.FromTipID.Value = r.Text()
+			}
+		case 4:
+			// "tipId"
+			if !r.Null() {
+				v.TipID.Valid = true
+				v.TipID.Value = r.Text()
+			}
+		case 5:
+			// "startedAt"
+			v.StartedAt = r.Int()
+		case 6:
+			// "endedAt"
+			v.EndedAt = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendLastResult(w *impl.JSONWriter, before string, v *LastResult) {
+	n := 7 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"operationId":`, v.OperationID)
+		w.Text(`"kind":`, v.Kind)
+		w.Text(`"status":`, v.Status)
+		if v.FromTipID.Valid {
+			w.Text(`"fromTipId":`, v.FromTipID.Value)
+		} else {
+			w.Null(`"fromTipId":`)
+		}
+		if v.TipID.Valid {
+			w.Text(`"tipId":`, v.TipID.Value)
+		} else {
+			w.Null(`"tipId":`)
+		}
+		w.Int(`"startedAt":`, v.StartedAt)
+		w.Int(`"endedAt":`, v.EndedAt)
+		impl.WriteExtra(w, &keysOfLastResult, v.Extra)
+		w.EndObject()
+	}
+}
+
+// MessageCodec encodes, decodes and checks Message.
+var MessageCodec = &wire.Codec[Message]{Impl: impl.Parts[Message]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Message) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeMessage(r)
+		} else {
+			v = decodeMessage(d)
+		}
 		return v
 	},
-	func(out impl.Output, v RunStartEvent) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v Message) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendMessage(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendRunStartEvent(&e, b, &v)
+		b = appendMessage(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
+
+func decodeMessage(d *impl.Decoder) (v Message) {
+	switch d.Tag("role") {
+	case "user":
+		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[UserMessage](d)
+				decodeUserMessage(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownMessage](d)
+				decodeUnknownMessage(d, variant)
+				v = variant
+			}
+		}
+	case "assistant":
+		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[AssistantMessage](d)
+				decodeAssistantMessage(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownMessage](d)
+				decodeUnknownMessage(d, variant)
+				v = variant
+			}
+		}
+	case "toolResult":
+		for trial := d.Ranked(&variantsOfMessage103); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[ToolResultMessage](d)
+				decodeToolResultMessage(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[UnknownMessage](d)
+				decodeUnknownMessage(d, variant)
+				v = variant
+			}
+		}
+	default:
+		variant := impl.New[UnknownMessage](d)
+		decodeUnknownMessage(d, variant)
+		v = variant
+	}
+	return v
+}
+
+func appendMessage(e *impl.Encoder, b []byte, v Message) []byte {
+	switch v := v.(type) {
+	case *AssistantMessage:
+		if v != nil {
+			b = appendAssistantMessage(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolResultMessage:
+		if v != nil {
+			b = appendToolResultMessage(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *UnknownMessage:
+		if v != nil {
+			b = appendUnknownMessage(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *UserMessage:
+		if v != nil {
+			b = appendUserMessage(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Message")
+	}
+	return b
+}
+
+func jsonDecodeMessage(r *impl.JSONReader) (v Message) {
+	switch r.Tag("role") {
+	case "user":
+		v = decodeMessage(r.BeginCBOR())
+		r.EndCBOR()
+	case "assistant":
+		v = decodeMessage(r.BeginCBOR())
+		r.EndCBOR()
+	case "toolResult":
+		v = decodeMessage(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		variant := impl.New[UnknownMessage](&r.Decoder)
+		jsonDecodeUnknownMessage(r, variant)
+		v = variant
+	}
+	return v
+}
+
+func jsonAppendMessage(w *impl.JSONWriter, before string, v Message) {
+	switch v := v.(type) {
+	case *AssistantMessage:
+		if v != nil {
+			jsonAppendAssistantMessage(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolResultMessage:
+		if v != nil {
+			jsonAppendToolResultMessage(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UnknownMessage:
+		if v != nil {
+			jsonAppendUnknownMessage(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *UserMessage:
+		if v != nil {
+			jsonAppendUserMessage(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
+var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Impl: impl.Parts[MessageEndEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMessageEndEvent,
+	Encode: rootAppendMessageEndEvent,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v RunStartEvent) MarshalJSON() ([]byte, error) {
-	return RunStartEventCodec.AppendJSON(nil, v)
+func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RunStartEventCodec.DecodeJSON, data)
+func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageEndEvent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
-	return RunStartEventCodec.AppendCBOR(nil, v)
+func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RunStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RunStartEventCodec.DecodeCBOR, data)
+func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageEndEvent, data, v)
 }
 
-func decodeRunStartEvent(d *impl.Decoder, v *RunStartEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "run_start" {
-				d.Reject(`must be "run_start"`)
+func rootDecodeMessageEndEvent(d *impl.Decoder) (v MessageEndEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMessageEndEvent(r, &v)
+	} else {
+		decodeMessageEndEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendMessageEndEvent(out impl.Output, v MessageEndEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMessageEndEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMessageEndEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfMessageEndEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "message",
+		"entryId"},
+	Required: []string{"type", "lane", "message"},
+	Constants: []string{`"message_end"`, "", "", "",
+		""},
+	Open: true,
+}
+
+func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfMessageEndEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "message_end" {
+				d.Unlisted(`must be "message_end"`)
 			}
-		case "lane":
-			d.Once(&seen, 1)
+		case 1:
+			// "lane"
 			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "startedAt":
-			d.Once(&seen, 3)
-			v.StartedAt = d.Int()
+		case 2:
+			// "runId"
+			v.RunID.Present = true
+			v.RunID.Value = d.Text()
+		case 3:
+			// "message"
+			v.Message = decodeMessage(d)
+		case 4:
+			// "entryId"
+			v.EntryID.Present = true
+			v.EntryID.Value = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "startedAt")
+}
+
+func appendMessageEndEvent(e *impl.Encoder, b []byte, v *MessageEndEvent) []byte {
+	n := 3 + impl.One(v.RunID.Present) + impl.One(v.EntryID.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6bmessage_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	if v.RunID.Present {
+		b = append(b, "\x65runId"...)
+		b = e.Text(b, v.RunID.Value)
+	}
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
+	if v.EntryID.Present {
+		b = append(b, "\x67entryId"...)
+		b = e.Text(b, v.EntryID.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfMessageEndEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeMessageEndEvent(r *impl.JSONReader, v *MessageEndEvent) {
+	fields := r.Object(&keysOfMessageEndEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID.Present = true
+			v.RunID.Value = r.Text()
+		case 3:
+			// "message"
+			v.Message = jsonDecodeMessage(r)
+		case 4:
+			// "entryId"
+			v.EntryID.Present = true
+			v.EntryID.Value = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
 	}
 }
 
-func appendRunStartEvent(e *impl.Encoder, b []byte, v *RunStartEvent) []byte {
-	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+func jsonAppendMessageEndEvent(w *impl.JSONWriter, before string, v *MessageEndEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"message_end","lane":`, v.Lane)
+		if v.RunID.Present {
+			w.Text(`"runId":`, v.RunID.Value)
+		}
+		jsonAppendMessage(w, `"message":`, v.Message)
+		if v.EntryID.Present {
+			w.Text(`"entryId":`, v.EntryID.Value)
+		}
+		impl.WriteExtra(w, &keysOfMessageEndEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// MessageEntryCodec encodes, decodes and checks MessageEntry.
+var MessageEntryCodec = &wire.Codec[MessageEntry]{Impl: impl.Parts[MessageEntry]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMessageEntry,
+	Encode: rootAppendMessageEntry,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageEntry) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageEntry, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageEntry) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageEntry, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageEntry) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageEntry, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageEntry, data, v)
+}
+
+func rootDecodeMessageEntry(d *impl.Decoder) (v MessageEntry) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMessageEntry(r, &v)
+	} else {
+		decodeMessageEntry(d, &v)
+	}
+	return v
+}
+
+func rootAppendMessageEntry(out impl.Output, v MessageEntry) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMessageEntry(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMessageEntry(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfMessageEntry = impl.KeyTable{
+	Names: []string{"id", "parentId", "seq", "timestamp",
+		"type", "message"},
+	Required: []string{"id", "parentId", "seq", "timestamp",
+		"type", "message"},
+	Constants: []string{"", "", "", "",
+		`"message"`, ""},
+	Open: true,
+}
+
+func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfMessageEntry) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+		case 1:
+			// "parentId"
+			if !d.Null() {
+				v.ParentID.Valid = true
+				v.ParentID.Value = d.Text()
+			}
+		case 2:
+			// "seq"
+			v.Seq = d.Int()
+		case 3:
+			// "timestamp"
+			v.Timestamp = d.Int()
+		case 4:
+			// "type"
+			if d.Key() != "message" {
+				d.Unlisted(`must be "message"`)
+			}
+		case 5:
+			// "message"
+			v.Message = decodeMessage(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendMessageEntry(e *impl.Encoder, b []byte, v *MessageEntry) []byte {
+	n := 6 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x69run_start"...)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x68parentId"...)
+	if v.ParentID.Valid {
+		b = e.Text(b, v.ParentID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x63seq"...)
+	b = e.Int(b, v.Seq)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
+	b = append(b, "\x64type\x67message"...)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
+	b = impl.AppendExtra(e, b, &keysOfMessageEntry, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeMessageEntry(r *impl.JSONReader, v *MessageEntry) {
+	fields := r.Object(&keysOfMessageEntry)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+		case 1:
+			// "parentId"
+			if !r.Null() {
+				v.ParentID.Valid = true
+				v.ParentID.Value = r.Text()
+			}
+		case 2:
+			// "seq"
+			v.Seq = r.Int()
+		case 3:
+			// "timestamp"
+			v.Timestamp = r.Int()
+		case 5:
+			// "message"
+			v.Message = jsonDecodeMessage(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendMessageEntry(w *impl.JSONWriter, before string, v *MessageEntry) {
+	n := 6 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"id":`, v.ID)
+		if v.ParentID.Valid {
+			w.Text(`"parentId":`, v.ParentID.Value)
+		} else {
+			w.Null(`"parentId":`)
+		}
+		w.Int(`"seq":`, v.Seq)
+		w.Int(`"timestamp":`, v.Timestamp)
+		jsonAppendMessage(w, `"type":"message","message":`, v.Message)
+		impl.WriteExtra(w, &keysOfMessageEntry, v.Extra)
+		w.EndObject()
+	}
+}
+
+// MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
+var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Impl: impl.Parts[MessageStartEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMessageStartEvent,
+	Encode: rootAppendMessageStartEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageStartEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageStartEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageStartEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageStartEvent, data, v)
+}
+
+func rootDecodeMessageStartEvent(d *impl.Decoder) (v MessageStartEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMessageStartEvent(r, &v)
+	} else {
+		decodeMessageStartEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendMessageStartEvent(out impl.Output, v MessageStartEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMessageStartEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMessageStartEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfMessageStartEvent = impl.KeyTable{
+	Names:     []string{"type", "lane", "runId", "message"},
+	Required:  []string{"type", "lane", "message"},
+	Constants: []string{`"message_start"`, "", "", ""},
+	Open:      true,
+}
+
+func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfMessageStartEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "message_start" {
+				d.Unlisted(`must be "message_start"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "runId"
+			v.RunID.Present = true
+			v.RunID.Value = d.Text()
+		case 3:
+			// "message"
+			v.Message = decodeMessage(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendMessageStartEvent(e *impl.Encoder, b []byte, v *MessageStartEvent) []byte {
+	n := 3 + impl.One(v.RunID.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6dmessage_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	if v.RunID.Present {
+		b = append(b, "\x65runId"...)
+		b = e.Text(b, v.RunID.Value)
+	}
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
+	b = impl.AppendExtra(e, b, &keysOfMessageStartEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeMessageStartEvent(r *impl.JSONReader, v *MessageStartEvent) {
+	fields := r.Object(&keysOfMessageStartEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID.Present = true
+			v.RunID.Value = r.Text()
+		case 3:
+			// "message"
+			v.Message = jsonDecodeMessage(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendMessageStartEvent(w *impl.JSONWriter, before string, v *MessageStartEvent) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"message_start","lane":`, v.Lane)
+		if v.RunID.Present {
+			w.Text(`"runId":`, v.RunID.Value)
+		}
+		jsonAppendMessage(w, `"message":`, v.Message)
+		impl.WriteExtra(w, &keysOfMessageStartEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
+var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Impl: impl.Parts[MessageUpdateEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMessageUpdateEvent,
+	Encode: rootAppendMessageUpdateEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageUpdateEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageUpdateEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageUpdateEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageUpdateEvent, data, v)
+}
+
+func rootDecodeMessageUpdateEvent(d *impl.Decoder) (v MessageUpdateEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMessageUpdateEvent(r, &v)
+	} else {
+		decodeMessageUpdateEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendMessageUpdateEvent(out impl.Output, v MessageUpdateEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMessageUpdateEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMessageUpdateEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfMessageUpdateEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "message",
+		"frame"},
+	Required: []string{"type", "lane", "runId", "message"},
+	Constants: []string{`"message_update"`, "", "", "",
+		""},
+	Open: true,
+}
+
+func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfMessageUpdateEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "message_update" {
+				d.Unlisted(`must be "message_update"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "runId"
+			v.RunID = d.Text()
+		case 3:
+			// "message"
+			v.Message = decodeMessage(d)
+		case 4:
+			// "frame"
+			v.Frame.Present = true
+			decodeFrame(d, &v.Frame.Value)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendMessageUpdateEvent(e *impl.Encoder, b []byte, v *MessageUpdateEvent) []byte {
+	n := 4 + impl.One(v.Frame.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6emessage_update"...)
 	b = append(b, "\x64lane"...)
 	b = e.Text(b, v.Lane)
 	b = append(b, "\x65runId"...)
 	b = e.Text(b, v.RunID)
-	b = append(b, "\x69startedAt"...)
-	b = e.Int(b, v.StartedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "startedAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
+	b = append(b, "\x67message"...)
+	b = appendMessage(e, b, v.Message)
+	if v.Frame.Present {
+		b = append(b, "\x65frame"...)
+		b = appendFrame(e, b, &v.Frame.Value)
 	}
+	b = impl.AppendExtra(e, b, &keysOfMessageUpdateEvent, v.Extra)
 	e.Leave()
 	return b
 }
 
-// RunningToolCodec encodes, decodes and checks RunningTool.
-var RunningToolCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v RunningTool) {
-		decodeRunningTool(d, &v)
-		return v
-	},
-	func(out impl.Output, v RunningTool) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRunningTool(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeMessageUpdateEvent(r *impl.JSONReader, v *MessageUpdateEvent) {
+	fields := r.Object(&keysOfMessageUpdateEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "message"
+			v.Message = jsonDecodeMessage(r)
+		case 4:
+			// "frame"
+			v.Frame.Present = true
+			jsonDecodeFrame(r, &v.Frame.Value)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendMessageUpdateEvent(w *impl.JSONWriter, before string, v *MessageUpdateEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"message_update","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		jsonAppendMessage(w, `"message":`, v.Message)
+		if v.Frame.Present {
+			jsonAppendFrame(w, `"frame":`, &v.Frame.Value)
+		}
+		impl.WriteExtra(w, &keysOfMessageUpdateEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ModelCodec encodes, decodes and checks Model.
+var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModel,
+	Encode: rootAppendModel,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v RunningTool) MarshalJSON() ([]byte, error) {
-	return RunningToolCodec.AppendJSON(nil, v)
+func (v Model) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModel, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *RunningTool) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RunningToolCodec.DecodeJSON, data)
+func (v *Model) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModel, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RunningTool) MarshalCBOR() ([]byte, error) {
-	return RunningToolCodec.AppendCBOR(nil, v)
+func (v Model) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModel, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RunningTool) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RunningToolCodec.DecodeCBOR, data)
+func (v *Model) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModel, data, v)
 }
 
-func decodeRunningTool(d *impl.Decoder, v *RunningTool) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "status":
-			d.Once(&seen, 0)
-			v.Status = d.Text()
-		case "toolCallId":
-			d.Once(&seen, 1)
-			v.ToolCallID = d.Text()
-		case "toolName":
-			d.Once(&seen, 2)
-			v.ToolName = d.Text()
-		case "args":
-			d.Once(&seen, 3)
-			v.Args = impl.ReadValue(d)
-		case "result":
-			d.Once(&seen, 4)
-			v.Result.Present = true
-			v.Result.Value = impl.ReadValue(d)
-		case "isError":
-			d.Once(&seen, 5)
-			v.IsError.Present = true
-			v.IsError.Value = d.Bool()
+func rootDecodeModel(d *impl.Decoder) (v Model) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModel(r, &v)
+	} else {
+		decodeModel(d, &v)
+	}
+	return v
+}
+
+func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModel(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModel(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModel = impl.KeyTable{
+	Names:    []string{"provider", "modelId"},
+	Required: []string{"provider", "modelId"},
+	Open:     true,
+}
+
+func decodeModel(d *impl.Decoder, v *Model) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModel) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "status", "toolCallId", "toolName", "args")
-	}
 }
 
-func appendRunningTool(e *impl.Encoder, b []byte, v *RunningTool) []byte {
-	n := 4 + impl.Count(v.Result.Present, v.IsError.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x64args"...)
-	b = impl.AppendValue(e, b, v.Args)
-	if v.Result.Present {
-		b = append(b, "\x66result"...)
-		b = impl.AppendValue(e, b, v.Result.Value)
-	}
-	if v.IsError.Present {
-		b = append(b, "\x67isError"...)
-		b = e.Bool(b, v.IsError.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "status", "toolCallId", "toolName", "args",
-			"result", "isError":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// codecSessionManagementAttachSessionID encodes, decodes and checks
-// SessionManagementAttachSessionID.
-var codecSessionManagementAttachSessionID = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
-		return v
-	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// codecSessionManagementRemoveSessionID encodes, decodes and checks
-// SessionManagementRemoveSessionID.
-var codecSessionManagementRemoveSessionID = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
-		return v
-	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// SessionSummaryCodec encodes, decodes and checks SessionSummary.
-var SessionSummaryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionSummary) {
-		decodeSessionSummary(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionSummary(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return SessionSummaryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionSummaryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return SessionSummaryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionSummaryCodec.DecodeCBOR, data)
-}
-
-func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "serverId":
-			d.Once(&seen, 0)
-			v.ServerID = d.Text()
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-		case "createdAt":
-			d.Once(&seen, 2)
-			v.CreatedAt = d.Int()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "serverId", "sessionId", "createdAt")
-	}
-}
-
-func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68serverId"...)
-	b = e.Text(b, v.ServerID)
-	b = append(b, "\x69sessionId"...)
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x69createdAt"...)
-	b = e.Int(b, v.CreatedAt)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "serverId", "sessionId", "createdAt":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// TextBlockCodec encodes, decodes and checks TextBlock.
-var TextBlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v TextBlock) {
-		decodeTextBlock(d, &v)
-		return v
-	},
-	func(out impl.Output, v TextBlock) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTextBlock(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v TextBlock) MarshalJSON() ([]byte, error) {
-	return TextBlockCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *TextBlock) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TextBlockCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v TextBlock) MarshalCBOR() ([]byte, error) {
-	return TextBlockCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *TextBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TextBlockCodec.DecodeCBOR, data)
-}
-
-func decodeTextBlock(d *impl.Decoder, v *TextBlock) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "text" {
-				d.Reject(`must be "text"`)
-			}
-		case "text":
-			d.Once(&seen, 1)
-			v.Text = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "text")
-	}
-}
-
-func appendTextBlock(e *impl.Encoder, b []byte, v *TextBlock) []byte {
+func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x64text\x64text"...)
-	b = e.Text(b, v.Text)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "text":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x67modelId"...)
+	b = e.Text(b, v.ModelID)
+	b = impl.AppendExtra(e, b, &keysOfModel, v.Extra)
 	e.Leave()
 	return b
 }
 
-// ThinkingBlockCodec encodes, decodes and checks ThinkingBlock.
-var ThinkingBlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ThinkingBlock) {
-		decodeThinkingBlock(d, &v)
-		return v
-	},
-	func(out impl.Output, v ThinkingBlock) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingBlock(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
-	return ThinkingBlockCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ThinkingBlockCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
-	return ThinkingBlockCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ThinkingBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ThinkingBlockCodec.DecodeCBOR, data)
-}
-
-func decodeThinkingBlock(d *impl.Decoder, v *ThinkingBlock) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "thinking" {
-				d.Reject(`must be "thinking"`)
-			}
-		case "thinking":
-			d.Once(&seen, 1)
-			v.Thinking = d.Text()
+func jsonDecodeModel(r *impl.JSONReader, v *Model) {
+	fields := r.Object(&keysOfModel)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = r.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "thinking")
-	}
 }
 
-func appendThinkingBlock(e *impl.Encoder, b []byte, v *ThinkingBlock) []byte {
+func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
+	if w.Object(before, n) {
+		w.Text(`"provider":`, v.Provider)
+		w.Text(`"modelId":`, v.ModelID)
+		impl.WriteExtra(w, &keysOfModel, v.Extra)
+		w.EndObject()
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x68thinking"...)
-	b = append(b, "\x68thinking"...)
-	b = e.Text(b, v.Thinking)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "thinking":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
 }
 
-// ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
-var ToolCallBlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolCallBlock) {
-		decodeToolCallBlock(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolCallBlock) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolCallBlock(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+// ModelCatalogCodec encodes, decodes and checks ModelCatalog.
+var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Impl: impl.Parts[ModelCatalog]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelCatalog,
+	Encode: rootAppendModelCatalog,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
-	return ToolCallBlockCodec.AppendJSON(nil, v)
+func (v ModelCatalog) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelCatalog, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolCallBlockCodec.DecodeJSON, data)
+func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelCatalog, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
-	return ToolCallBlockCodec.AppendCBOR(nil, v)
+func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelCatalog, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolCallBlockCodec.DecodeCBOR, data)
+func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelCatalog, data, v)
 }
 
-func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "toolCall" {
-				d.Reject(`must be "toolCall"`)
+func rootDecodeModelCatalog(d *impl.Decoder) (v ModelCatalog) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelCatalog(r, &v)
+	} else {
+		decodeModelCatalog(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelCatalog(out impl.Output, v ModelCatalog) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelCatalog(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelCatalog(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelCatalog = impl.KeyTable{
+	Names:    []string{"revision", "availableModels"},
+	Required: []string{"revision", "availableModels"},
+	Open:     true,
+}
+
+func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelCatalog) {
+		switch fields.Index {
+		case 0:
+			// "revision"
+			v.Revision = d.Int()
+		case 1:
+			// "availableModels"
+			items := d.Array()
+			v.AvailableModels = impl.Slice[ModelSummary](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeModelSummary(d, &v.AvailableModels[i])
 			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-		case "name":
-			d.Once(&seen, 2)
-			v.Name = d.Text()
-		case "arguments":
-			d.Once(&seen, 3)
-			entries2 := d.Object()
-			for d.Next(&entries2) {
-				key2 := d.Keep(d.Key())
-				value := impl.ReadValue(d)
-				impl.Put(d, &v.Arguments, key2, value)
-			}
-			d.End(entries2)
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
+			d.End(items)
 		default:
-			key = d.Keep(key)
-			value2 := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value2)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "name", "arguments")
-	}
 }
 
-func appendToolCallBlock(e *impl.Encoder, b []byte, v *ToolCallBlock) []byte {
-	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+func appendModelCatalog(e *impl.Encoder, b []byte, v *ModelCatalog) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x68toolCall"...)
-	b = append(b, "\x62id"...)
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	b = append(b, "\x69arguments"...)
-	if e.Enter(b, len(v.Arguments)) {
-		b = e.Object(b, len(v.Arguments))
-		for _, key := range impl.Keys(v.Arguments) {
-			b = e.Text(b, key)
-			value := v.Arguments[key]
-			b = impl.AppendValue(e, b, value)
+	b = append(b, "\x68revision"...)
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x6favailableModels"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.AvailableModels)); ok2 {
+		for i := range v.AvailableModels {
+			b = appendModelSummary(e, b, &v.AvailableModels[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Arguments))
 	}
-	for _, key2 := range impl.Keys(v.Extra) {
-		switch key2 {
-		case "type", "id", "name", "arguments":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key2)
-		value2 := v.Extra[key2]
-		b = impl.AppendValue(e, b, value2)
-	}
+	b = impl.AppendExtra(e, b, &keysOfModelCatalog, v.Extra)
 	e.Leave()
 	return b
+}
+
+func jsonDecodeModelCatalog(r *impl.JSONReader, v *ModelCatalog) {
+	fields := r.Object(&keysOfModelCatalog)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "revision"
+			v.Revision = r.Int()
+		case 1:
+			// "availableModels"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.AvailableModels); i++ {
+				jsonDecodeModelSummary(r, &v.AvailableModels[i])
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelCatalog(w *impl.JSONWriter, before string, v *ModelCatalog) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"revision":`, v.Revision)
+		if w.Array(`"availableModels":`, len(v.AvailableModels)) {
+			for i := range v.AvailableModels {
+				jsonAppendModelSummary(w, "", &v.AvailableModels[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfModelCatalog, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
+var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Impl: impl.Parts[ModelConfiguration]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelConfiguration,
+	Encode: rootAppendModelConfiguration,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelConfiguration, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelConfiguration, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelConfiguration, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelConfiguration, data, v)
+}
+
+func rootDecodeModelConfiguration(d *impl.Decoder) (v ModelConfiguration) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelConfiguration(r, &v)
+	} else {
+		decodeModelConfiguration(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelConfiguration(out impl.Output, v ModelConfiguration) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelConfiguration(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelConfiguration(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelConfiguration = impl.KeyTable{
+	Names:    []string{"model", "thinkingLevel"},
+	Required: []string{"model", "thinkingLevel"},
+	Open:     true,
+}
+
+func decodeModelConfiguration(d *impl.Decoder, v *ModelConfiguration) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelConfiguration) {
+		switch fields.Index {
+		case 0:
+			// "model"
+			if !d.Null() {
+				v.Model.Valid = true
+				decodeModel(d, &v.Model.Value)
+			}
+		case 1:
+			// "thinkingLevel"
+			v.ThinkingLevel = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModelConfiguration(e *impl.Encoder, b []byte, v *ModelConfiguration) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x65model"...)
+	if v.Model.Valid {
+		b = appendModel(e, b, &v.Model.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x6dthinkingLevel"...)
+	b = e.Text(b, v.ThinkingLevel)
+	b = impl.AppendExtra(e, b, &keysOfModelConfiguration, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelConfiguration(r *impl.JSONReader, v *ModelConfiguration) {
+	fields := r.Object(&keysOfModelConfiguration)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "model"
+			if !r.Null() {
+				v.Model.Valid = true
+				jsonDecodeModel(r, &v.Model.Value)
+			}
+		case 1:
+			// "thinkingLevel"
+			v.ThinkingLevel = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelConfiguration(w *impl.JSONWriter, before string, v *ModelConfiguration) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Model.Valid {
+			jsonAppendModel(w, `"model":`, &v.Model.Value)
+		} else {
+			w.Null(`"model":`)
+		}
+		w.Text(`"thinkingLevel":`, v.ThinkingLevel)
+		impl.WriteExtra(w, &keysOfModelConfiguration, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ModelSummaryCodec encodes, decodes and checks ModelSummary.
+var ModelSummaryCodec = &wire.Codec[ModelSummary]{Impl: impl.Parts[ModelSummary]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelSummary,
+	Encode: rootAppendModelSummary,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelSummary) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelSummary, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelSummary) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelSummary, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelSummary) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelSummary, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelSummary, data, v)
+}
+
+func rootDecodeModelSummary(d *impl.Decoder) (v ModelSummary) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelSummary(r, &v)
+	} else {
+		decodeModelSummary(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelSummary(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelSummary(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelSummary(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelSummary = impl.KeyTable{
+	Names:    []string{"provider", "modelId", "name", "reasoning"},
+	Required: []string{"provider", "modelId", "name", "reasoning"},
+	Open:     true,
+}
+
+func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelSummary) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = d.Text()
+		case 2:
+			// "name"
+			v.Name = d.Text()
+		case 3:
+			// "reasoning"
+			v.Reasoning = d.Bool()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModelSummary(e *impl.Encoder, b []byte, v *ModelSummary) []byte {
+	n := 4 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x67modelId"...)
+	b = e.Text(b, v.ModelID)
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
+	b = impl.AppendExtra(e, b, &keysOfModelSummary, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelSummary(r *impl.JSONReader, v *ModelSummary) {
+	fields := r.Object(&keysOfModelSummary)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = r.Text()
+		case 2:
+			// "name"
+			v.Name = r.Text()
+		case 3:
+			// "reasoning"
+			v.Reasoning = r.Bool()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelSummary(w *impl.JSONWriter, before string, v *ModelSummary) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"provider":`, v.Provider)
+		w.Text(`"modelId":`, v.ModelID)
+		w.Text(`"name":`, v.Name)
+		w.Bool(`"reasoning":`, v.Reasoning)
+		impl.WriteExtra(w, &keysOfModelSummary, v.Extra)
+		w.EndObject()
+	}
+}
+
+// codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
+var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Impl: impl.Parts[[]string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v []string) {
+		if r := d.JSON(); r != nil {
+			v = r.Texts()
+		} else {
+			items := d.Array()
+			v = impl.Slice[string](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v[i] = d.Text()
+			}
+			d.End(items)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v []string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Texts("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		var ok bool
+		if b, ok = e.EnterArray(b, len(v)); ok {
+			for i := range v {
+				b = e.Text(b, v[i])
+			}
+			e.Leave()
+		}
+		return b, e.Fault(b)
+	},
+}}
+
+// codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
+var codecModelsSelectThinkingLevel = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+// ModelsStateCodec encodes, decodes and checks ModelsState.
+var ModelsStateCodec = &wire.Codec[ModelsState]{Impl: impl.Parts[ModelsState]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelsState,
+	Encode: rootAppendModelsState,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelsState) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelsState, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelsState) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelsState, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelsState) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelsState, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelsState) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelsState, data, v)
+}
+
+func rootDecodeModelsState(d *impl.Decoder) (v ModelsState) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelsState(r, &v)
+	} else {
+		decodeModelsState(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelsState(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelsState(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelsState(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelsState = impl.KeyTable{
+	Names:    []string{"catalog", "configuration", "refresh"},
+	Required: []string{"catalog", "configuration", "refresh"},
+	Open:     true,
+}
+
+func decodeModelsState(d *impl.Decoder, v *ModelsState) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelsState) {
+		switch fields.Index {
+		case 0:
+			// "catalog"
+			decodeModelCatalog(d, &v.Catalog)
+		case 1:
+			// "configuration"
+			decodeModelConfiguration(d, &v.Configuration)
+		case 2:
+			// "refresh"
+			decodeRefreshStatus(d, &v.Refresh)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModelsState(e *impl.Encoder, b []byte, v *ModelsState) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67catalog"...)
+	b = appendModelCatalog(e, b, &v.Catalog)
+	b = append(b, "\x6dconfiguration"...)
+	b = appendModelConfiguration(e, b, &v.Configuration)
+	b = append(b, "\x67refresh"...)
+	b = appendRefreshStatus(e, b, &v.Refresh)
+	b = impl.AppendExtra(e, b, &keysOfModelsState, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelsState(r *impl.JSONReader, v *ModelsState) {
+	fields := r.Object(&keysOfModelsState)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "catalog"
+			jsonDecodeModelCatalog(r, &v.Catalog)
+		case 1:
+			// "configuration"
+			jsonDecodeModelConfiguration(r, &v.Configuration)
+		case 2:
+			// "refresh"
+			jsonDecodeRefreshStatus(r, &v.Refresh)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelsState(w *impl.JSONWriter, before string, v *ModelsState) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendModelCatalog(w, `"catalog":`, &v.Catalog)
+		jsonAppendModelConfiguration(w, `"configuration":`, &v.Configuration)
+		jsonAppendRefreshStatus(w, `"refresh":`, &v.Refresh)
+		impl.WriteExtra(w, &keysOfModelsState, v.Extra)
+		w.EndObject()
+	}
 }

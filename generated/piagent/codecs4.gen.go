@@ -2,1172 +2,1851 @@
 
 package piagent
 
-import "github.com/protogen/protogen/runtime/impl"
-
-// ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
-var ToolEndEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolEndEvent) {
-		decodeToolEndEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolEndEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolEndEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
+// NavigateRequestCodec encodes, decodes and checks NavigateRequest.
+var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Impl: impl.Parts[NavigateRequest]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNavigateRequest,
+	Encode: rootAppendNavigateRequest,
+}}
+
 // MarshalJSON implements json.Marshaler.
-func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
-	return ToolEndEventCodec.AppendJSON(nil, v)
+func (v NavigateRequest) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigateRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolEndEventCodec.DecodeJSON, data)
+func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigateRequest, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
-	return ToolEndEventCodec.AppendCBOR(nil, v)
+func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigateRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolEndEventCodec.DecodeCBOR, data)
+func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigateRequest, data, v)
 }
 
-func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "tool_end" {
-				d.Reject(`must be "tool_end"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "turnId":
-			d.Once(&seen, 3)
-			v.TurnID = d.Text()
-		case "toolCallId":
-			d.Once(&seen, 4)
-			v.ToolCallID = d.Text()
-		case "toolName":
-			d.Once(&seen, 5)
-			v.ToolName = d.Text()
-		case "result":
-			d.Once(&seen, 6)
-			v.Result = impl.ReadValue(d)
-		case "isError":
-			d.Once(&seen, 7)
-			v.IsError = d.Bool()
-		case "terminate":
-			d.Once(&seen, 8)
-			v.Terminate = d.Bool()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1ff &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "turnId", "toolCallId", "toolName", "result", "isError", "terminate")
-	}
-}
-
-func appendToolEndEvent(e *impl.Encoder, b []byte, v *ToolEndEvent) []byte {
-	n := 9 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x68tool_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66turnId"...)
-	b = e.Text(b, v.TurnID)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x66result"...)
-	b = impl.AppendValue(e, b, v.Result)
-	b = append(b, "\x67isError"...)
-	b = e.Bool(b, v.IsError)
-	b = append(b, "\x69terminate"...)
-	b = e.Bool(b, v.Terminate)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "turnId",
-			"toolCallId", "toolName", "result", "isError",
-			"terminate":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
-var ToolResultMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolResultMessage) {
-		decodeToolResultMessage(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolResultMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolResultMessage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
-	return ToolResultMessageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolResultMessageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
-	return ToolResultMessageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolResultMessageCodec.DecodeCBOR, data)
-}
-
-func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "role":
-			d.Once(&seen, 0)
-			if d.Key() != "toolResult" {
-				d.Reject(`must be "toolResult"`)
-			}
-		case "toolCallId":
-			d.Once(&seen, 1)
-			v.ToolCallID = d.Text()
-		case "toolName":
-			d.Once(&seen, 2)
-			v.ToolName = d.Text()
-		case "content":
-			d.Once(&seen, 3)
-			items := d.Array()
-			v.Content = impl.Slice[Block](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeBlock(d)
-			}
-			d.End(items)
-		case "isError":
-			d.Once(&seen, 4)
-			v.IsError = d.Bool()
-		case "timestamp":
-			d.Once(&seen, 5)
-			v.Timestamp = d.Int()
-		case "details":
-			d.Once(&seen, 6)
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "role", "toolCallId", "toolName", "content", "isError", "timestamp")
-	}
-}
-
-func appendToolResultMessage(e *impl.Encoder, b []byte, v *ToolResultMessage) []byte {
-	n := 6 + impl.Count(v.Details.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64role\x6atoolResult"...)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendBlock(e, b, v.Content[i])
-		}
-		e.Leave()
+func rootDecodeNavigateRequest(d *impl.Decoder) (v NavigateRequest) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNavigateRequest(r, &v)
 	} else {
-		e.Refuse(b, len(v.Content))
+		decodeNavigateRequest(d, &v)
 	}
-	b = append(b, "\x67isError"...)
-	b = e.Bool(b, v.IsError)
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
+	return v
+}
+
+func rootAppendNavigateRequest(out impl.Output, v NavigateRequest) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNavigateRequest(w, "", &v)
+		return nil, nil
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "role", "toolCallId", "toolName", "content",
-			"isError", "timestamp", "details":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNavigateRequest(&e, b, &v)
+	return b, e.Fault(b)
 }
 
-// ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
-var ToolStartEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolStartEvent) {
-		decodeToolStartEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolStartEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolStartEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
-	return ToolStartEventCodec.AppendJSON(nil, v)
+var keysOfNavigateRequest = impl.KeyTable{
+	Names:    []string{"targetId", "summarize", "label", "customInstructions"},
+	Required: []string{"targetId", "summarize", "label", "customInstructions"},
+	Open:     true,
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolStartEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
-	return ToolStartEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolStartEventCodec.DecodeCBOR, data)
-}
-
-func decodeToolStartEvent(d *impl.Decoder, v *ToolStartEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "tool_start" {
-				d.Reject(`must be "tool_start"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "turnId":
-			d.Once(&seen, 3)
-			v.TurnID = d.Text()
-		case "toolCallId":
-			d.Once(&seen, 4)
-			v.ToolCallID = d.Text()
-		case "toolName":
-			d.Once(&seen, 5)
-			v.ToolName = d.Text()
-		case "args":
-			d.Once(&seen, 6)
-			v.Args = impl.ReadValue(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "turnId", "toolCallId", "toolName", "args")
-	}
-}
-
-func appendToolStartEvent(e *impl.Encoder, b []byte, v *ToolStartEvent) []byte {
-	n := 7 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x6atool_start"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66turnId"...)
-	b = e.Text(b, v.TurnID)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x64args"...)
-	b = impl.AppendValue(e, b, v.Args)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "turnId",
-			"toolCallId", "toolName", "args":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ToolUpdateEventCodec encodes, decodes and checks ToolUpdateEvent.
-var ToolUpdateEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolUpdateEvent) {
-		decodeToolUpdateEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolUpdateEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolUpdateEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
-	return ToolUpdateEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolUpdateEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return ToolUpdateEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolUpdateEventCodec.DecodeCBOR, data)
-}
-
-func decodeToolUpdateEvent(d *impl.Decoder, v *ToolUpdateEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "tool_update" {
-				d.Reject(`must be "tool_update"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "runId":
-			d.Once(&seen, 2)
-			v.RunID = d.Text()
-		case "turnId":
-			d.Once(&seen, 3)
-			v.TurnID = d.Text()
-		case "toolCallId":
-			d.Once(&seen, 4)
-			v.ToolCallID = d.Text()
-		case "toolName":
-			d.Once(&seen, 5)
-			v.ToolName = d.Text()
-		case "partialResult":
-			d.Once(&seen, 6)
-			v.PartialResult = impl.ReadValue(d)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "runId", "turnId", "toolCallId", "toolName", "partialResult")
-	}
-}
-
-func appendToolUpdateEvent(e *impl.Encoder, b []byte, v *ToolUpdateEvent) []byte {
-	n := 7 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6btool_update"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66turnId"...)
-	b = e.Text(b, v.TurnID)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x6dpartialResult"...)
-	b = impl.AppendValue(e, b, v.PartialResult)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "runId", "turnId",
-			"toolCallId", "toolName", "partialResult":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// TranscriptStateCodec encodes, decodes and checks TranscriptState.
-var TranscriptStateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v TranscriptState) {
-		decodeTranscriptState(d, &v)
-		return v
-	},
-	func(out impl.Output, v TranscriptState) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTranscriptState(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v TranscriptState) MarshalJSON() ([]byte, error) {
-	return TranscriptStateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *TranscriptState) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TranscriptStateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v TranscriptState) MarshalCBOR() ([]byte, error) {
-	return TranscriptStateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *TranscriptState) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TranscriptStateCodec.DecodeCBOR, data)
-}
-
-func decodeTranscriptState(d *impl.Decoder, v *TranscriptState) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "snapshot":
-			d.Once(&seen, 0)
+func decodeNavigateRequest(d *impl.Decoder, v *NavigateRequest) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNavigateRequest) {
+		switch fields.Index {
+		case 0:
+			// "targetId"
 			if !d.Null() {
-				v.Snapshot.Valid = true
-				decodeLane(d, &v.Snapshot.Value)
+				v.TargetID.Valid = true
+				v.TargetID.Value = d.Text()
 			}
-		case "event":
-			d.Once(&seen, 1)
+		case 1:
+			// "summarize"
+			v.Summarize = d.Bool()
+		case 2:
+			// "label"
 			if !d.Null() {
-				v.Event.Valid = true
-				v.Event.Value = decodeEvent(d)
+				v.Label.Valid = true
+				v.Label.Value = d.Text()
+			}
+		case 3:
+			// "customInstructions"
+			if !d.Null() {
+				v.CustomInstructions.Valid = true
+				v.CustomInstructions.Value = d.Text()
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "snapshot", "event")
-	}
 }
 
-func appendTranscriptState(e *impl.Encoder, b []byte, v *TranscriptState) []byte {
-	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x68snapshot"...)
-	if v.Snapshot.Valid {
-		b = appendLane(e, b, &v.Snapshot.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65event"...)
-	if v.Event.Valid {
-		b = appendEvent(e, b, v.Event.Value)
-	} else {
-		b = e.Null(b)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "snapshot", "event":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UnknownBlockCodec encodes, decodes and checks UnknownBlock.
-var UnknownBlockCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UnknownBlock) {
-		decodeUnknownBlock(d, &v)
-		return v
-	},
-	func(out impl.Output, v UnknownBlock) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnknownBlock(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UnknownBlock) MarshalJSON() ([]byte, error) {
-	return UnknownBlockCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnknownBlockCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
-	return UnknownBlockCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnknownBlockCodec.DecodeCBOR, data)
-}
-
-func decodeUnknownBlock(d *impl.Decoder, v *UnknownBlock) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			v.Type = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "type")
-	}
-}
-
-func appendUnknownBlock(e *impl.Encoder, b []byte, v *UnknownBlock) []byte {
-	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "type" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UnknownEntryCodec encodes, decodes and checks UnknownEntry.
-var UnknownEntryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UnknownEntry) {
-		decodeUnknownEntry(d, &v)
-		return v
-	},
-	func(out impl.Output, v UnknownEntry) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnknownEntry(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UnknownEntry) MarshalJSON() ([]byte, error) {
-	return UnknownEntryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnknownEntryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
-	return UnknownEntryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnknownEntryCodec.DecodeCBOR, data)
-}
-
-func decodeUnknownEntry(d *impl.Decoder, v *UnknownEntry) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			v.Type = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "type")
-	}
-}
-
-func appendUnknownEntry(e *impl.Encoder, b []byte, v *UnknownEntry) []byte {
-	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "type" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UnknownEventCodec encodes, decodes and checks UnknownEvent.
-var UnknownEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UnknownEvent) {
-		decodeUnknownEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v UnknownEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnknownEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UnknownEvent) MarshalJSON() ([]byte, error) {
-	return UnknownEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnknownEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
-	return UnknownEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnknownEventCodec.DecodeCBOR, data)
-}
-
-func decodeUnknownEvent(d *impl.Decoder, v *UnknownEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			v.Type = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "type")
-	}
-}
-
-func appendUnknownEvent(e *impl.Encoder, b []byte, v *UnknownEvent) []byte {
-	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "type" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UnknownMessageCodec encodes, decodes and checks UnknownMessage.
-var UnknownMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UnknownMessage) {
-		decodeUnknownMessage(d, &v)
-		return v
-	},
-	func(out impl.Output, v UnknownMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUnknownMessage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UnknownMessage) MarshalJSON() ([]byte, error) {
-	return UnknownMessageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UnknownMessageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
-	return UnknownMessageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnknownMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UnknownMessageCodec.DecodeCBOR, data)
-}
-
-func decodeUnknownMessage(d *impl.Decoder, v *UnknownMessage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "role":
-			d.Once(&seen, 0)
-			v.Role = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "role")
-	}
-}
-
-func appendUnknownMessage(e *impl.Encoder, b []byte, v *UnknownMessage) []byte {
-	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64role"...)
-	b = e.Text(b, v.Role)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "role" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Usage) {
-		decodeUsage(d, &v)
-		return v
-	},
-	func(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUsage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) {
-	return UsageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Usage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UsageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) {
-	return UsageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Usage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UsageCodec.DecodeCBOR, data)
-}
-
-func decodeUsage(d *impl.Decoder, v *Usage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "input":
-			d.Once(&seen, 0)
-			v.Input = d.Int()
-		case "output":
-			d.Once(&seen, 1)
-			v.Output = d.Int()
-		case "cacheRead":
-			d.Once(&seen, 2)
-			v.CacheRead = d.Int()
-		case "cacheWrite":
-			d.Once(&seen, 3)
-			v.CacheWrite = d.Int()
-		case "reasoning":
-			d.Once(&seen, 6)
-			v.Reasoning.Present = true
-			v.Reasoning.Value = d.Int()
-		case "totalTokens":
-			d.Once(&seen, 4)
-			v.TotalTokens = d.Int()
-		case "cost":
-			d.Once(&seen, 5)
-			decodeCost(d, &v.Cost)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "input", "output", "cacheRead", "cacheWrite", "totalTokens", "cost")
-	}
-}
-
-func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
-	n := 6 + impl.Count(v.Reasoning.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x65input"...)
-	b = e.Int(b, v.Input)
-	b = append(b, "\x66output"...)
-	b = e.Int(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	b = e.Int(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	b = e.Int(b, v.CacheWrite)
-	if v.Reasoning.Present {
-		b = append(b, "\x69reasoning"...)
-		b = e.Int(b, v.Reasoning.Value)
-	}
-	b = append(b, "\x6btotalTokens"...)
-	b = e.Int(b, v.TotalTokens)
-	b = append(b, "\x64cost"...)
-	b = appendCost(e, b, &v.Cost)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "input", "output", "cacheRead", "cacheWrite",
-			"reasoning", "totalTokens", "cost":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// UsageEventCodec encodes, decodes and checks UsageEvent.
-var UsageEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UsageEvent) {
-		decodeUsageEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v UsageEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUsageEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UsageEvent) MarshalJSON() ([]byte, error) {
-	return UsageEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UsageEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UsageEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UsageEvent) MarshalCBOR() ([]byte, error) {
-	return UsageEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UsageEventCodec.DecodeCBOR, data)
-}
-
-func decodeUsageEvent(d *impl.Decoder, v *UsageEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "usage" {
-				d.Reject(`must be "usage"`)
-			}
-		case "lane":
-			d.Once(&seen, 1)
-			v.Lane = d.Text()
-		case "row":
-			d.Once(&seen, 2)
-			v.Row = impl.ReadValue(d)
-		case "totals":
-			d.Once(&seen, 3)
-			decodeUsage(d, &v.Totals)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "lane", "row", "totals")
-	}
-}
-
-func appendUsageEvent(e *impl.Encoder, b []byte, v *UsageEvent) []byte {
+func appendNavigateRequest(e *impl.Encoder, b []byte, v *NavigateRequest) []byte {
 	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x65usage\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x63row"...)
-	b = impl.AppendValue(e, b, v.Row)
-	b = append(b, "\x66totals"...)
-	b = appendUsage(e, b, &v.Totals)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "lane", "row", "totals":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
+	b = append(b, "\x68targetId"...)
+	if v.TargetID.Valid {
+		b = e.Text(b, v.TargetID.Value)
+	} else {
+		b = e.Null(b)
 	}
+	b = append(b, "\x69summarize"...)
+	b = e.Bool(b, v.Summarize)
+	b = append(b, "\x65label"...)
+	if v.Label.Valid {
+		b = e.Text(b, v.Label.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x72customInstructions"...)
+	if v.CustomInstructions.Valid {
+		b = e.Text(b, v.CustomInstructions.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfNavigateRequest, v.Extra)
 	e.Leave()
 	return b
 }
 
-// UserMessageCodec encodes, decodes and checks UserMessage.
-var UserMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UserMessage) {
-		decodeUserMessage(d, &v)
-		return v
-	},
-	func(out impl.Output, v UserMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUserMessage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNavigateRequest(r *impl.JSONReader, v *NavigateRequest) {
+	fields := r.Object(&keysOfNavigateRequest)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "targetId"
+			if !r.Null() {
+				v.TargetID.Valid = true
+				v.TargetID.Value = r.Text()
+			}
+		case 1:
+			// "summarize"
+			v.Summarize = r.Bool()
+		case 2:
+			// "label"
+			if !r.Null() {
+				v.Label.Valid = true
+				v.Label.Value = r.Text()
+			}
+		case 3:
+			// "customInstructions"
+			if !r.Null() {
+				v.CustomInstructions.Valid = true
+				v.CustomInstructions.Value = r.Text()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNavigateRequest(w *impl.JSONWriter, before string, v *NavigateRequest) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.TargetID.Valid {
+			w.Text(`"targetId":`, v.TargetID.Value)
+		} else {
+			w.Null(`"targetId":`)
+		}
+		w.Bool(`"summarize":`, v.Summarize)
+		if v.Label.Valid {
+			w.Text(`"label":`, v.Label.Value)
+		} else {
+			w.Null(`"label":`)
+		}
+		if v.CustomInstructions.Valid {
+			w.Text(`"customInstructions":`, v.CustomInstructions.Value)
+		} else {
+			w.Null(`"customInstructions":`)
+		}
+		impl.WriteExtra(w, &keysOfNavigateRequest, v.Extra)
+		w.EndObject()
+	}
+}
+
+// NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
+var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Impl: impl.Parts[NavigationEndEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNavigationEndEvent,
+	Encode: rootAppendNavigationEndEvent,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v UserMessage) MarshalJSON() ([]byte, error) {
-	return UserMessageCodec.AppendJSON(nil, v)
+func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigationEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *UserMessage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UserMessageCodec.DecodeJSON, data)
+func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigationEndEvent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UserMessage) MarshalCBOR() ([]byte, error) {
-	return UserMessageCodec.AppendCBOR(nil, v)
+func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigationEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UserMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UserMessageCodec.DecodeCBOR, data)
+func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigationEndEvent, data, v)
 }
 
-func decodeUserMessage(d *impl.Decoder, v *UserMessage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "role":
-			d.Once(&seen, 0)
-			if d.Key() != "user" {
-				d.Reject(`must be "user"`)
+func rootDecodeNavigationEndEvent(d *impl.Decoder) (v NavigationEndEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNavigationEndEvent(r, &v)
+	} else {
+		decodeNavigationEndEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendNavigationEndEvent(out impl.Output, v NavigationEndEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNavigationEndEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNavigationEndEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNavigationEndEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "status",
+		"fromTipId", "tipId", "endedAt"},
+	Required: []string{"type", "lane", "runId", "status",
+		"fromTipId", "tipId", "endedAt"},
+	Constants: []string{`"navigation_end"`, "", "", "",
+		"", "", ""},
+	Open: true,
+}
+
+func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNavigationEndEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "navigation_end" {
+				d.Unlisted(`must be "navigation_end"`)
 			}
-		case "content":
-			d.Once(&seen, 1)
-			items := d.Array()
-			v.Content = impl.Slice[Block](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeBlock(d)
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "runId"
+			v.RunID = d.Text()
+		case 3:
+			// "status"
+			v.Status = d.Text()
+		case 4:
+			// "fromTipId"
+			if !d.Null() {
+				v.FromTipID.Valid = true
+				v.FromTipID.Value = d.Text()
 			}
-			d.End(items)
-		case "timestamp":
-			d.Once(&seen, 2)
-			v.Timestamp = d.Int()
+		case 5:
+			// "tipId"
+			if !d.Null() {
+				v.TipID.Valid = true
+				v.TipID.Value = d.Text()
+			}
+		case 6:
+			// "endedAt"
+			v.EndedAt = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "role", "content", "timestamp")
-	}
 }
 
-func appendUserMessage(e *impl.Encoder, b []byte, v *UserMessage) []byte {
-	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+func appendNavigationEndEvent(e *impl.Encoder, b []byte, v *NavigationEndEvent) []byte {
+	n := 7 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
-	b = append(b, "\x64role\x64user"...)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendBlock(e, b, v.Content[i])
-		}
-		e.Leave()
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6enavigation_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	b = append(b, "\x69fromTipId"...)
+	if v.FromTipID.Valid {
+		b = e.Text(b, v.FromTipID.Value)
 	} else {
-		e.Refuse(b, len(v.Content))
+		b = e.Null(b)
 	}
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "role", "content", "timestamp":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
+	b = append(b, "\x65tipId"...)
+	if v.TipID.Valid {
+		b = e.Text(b, v.TipID.Value)
+	} else {
+		b = e.Null(b)
 	}
+	b = append(b, "\x67endedAt"...)
+	b = e.Int(b, v.EndedAt)
+	b = impl.AppendExtra(e, b, &keysOfNavigationEndEvent, v.Extra)
 	e.Leave()
 	return b
+}
+
+func jsonDecodeNavigationEndEvent(r *impl.JSONReader, v *NavigationEndEvent) {
+	fields := r.Object(&keysOfNavigationEndEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "status"
+			v.Status = r.Text()
+		case 4:
+			// "fromTipId"
+			if !r.Null() {
+				v.FromTipID.Valid = true
+				v.FromTipID.Value = r.Text()
+			}
+		case 5:
+			// "tipId"
+			if !r.Null() {
+				v.TipID.Valid = true
+				v.TipID.Value = r.Text()
+			}
+		case 6:
+			// "endedAt"
+			v.EndedAt = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNavigationEndEvent(w *impl.JSONWriter, before string, v *NavigationEndEvent) {
+	n := 7 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"navigation_end","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		w.Text(`"status":`, v.Status)
+		if v.FromTipID.Valid {
+			w.Text(`"fromTipId":`, v.FromTipID.Value)
+		} else {
+			w.Null(`"fromTipId":`)
+		}
+		if v.TipID.Valid {
+			w.Text(`"tipId":`, v.TipID.Value)
+		} else {
+			w.Null(`"tipId":`)
+		}
+		w.Int(`"endedAt":`, v.EndedAt)
+		impl.WriteExtra(w, &keysOfNavigationEndEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// NavigationStartEventCodec encodes, decodes and checks NavigationStartEvent.
+var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Impl: impl.Parts[NavigationStartEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNavigationStartEvent,
+	Encode: rootAppendNavigationStartEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigationStartEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigationStartEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigationStartEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigationStartEvent, data, v)
+}
+
+func rootDecodeNavigationStartEvent(d *impl.Decoder) (v NavigationStartEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNavigationStartEvent(r, &v)
+	} else {
+		decodeNavigationStartEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendNavigationStartEvent(out impl.Output, v NavigationStartEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNavigationStartEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNavigationStartEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNavigationStartEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "targetId",
+		"startedAt"},
+	Required: []string{"type", "lane", "runId", "targetId",
+		"startedAt"},
+	Constants: []string{`"navigation_start"`, "", "", "",
+		""},
+	Open: true,
+}
+
+func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNavigationStartEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "navigation_start" {
+				d.Unlisted(`must be "navigation_start"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "runId"
+			v.RunID = d.Text()
+		case 3:
+			// "targetId"
+			if !d.Null() {
+				v.TargetID.Valid = true
+				v.TargetID.Value = d.Text()
+			}
+		case 4:
+			// "startedAt"
+			v.StartedAt = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendNavigationStartEvent(e *impl.Encoder, b []byte, v *NavigationStartEvent) []byte {
+	n := 5 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x70navigation_start"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x68targetId"...)
+	if v.TargetID.Valid {
+		b = e.Text(b, v.TargetID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
+	b = impl.AppendExtra(e, b, &keysOfNavigationStartEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeNavigationStartEvent(r *impl.JSONReader, v *NavigationStartEvent) {
+	fields := r.Object(&keysOfNavigationStartEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "targetId"
+			if !r.Null() {
+				v.TargetID.Valid = true
+				v.TargetID.Value = r.Text()
+			}
+		case 4:
+			// "startedAt"
+			v.StartedAt = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNavigationStartEvent(w *impl.JSONWriter, before string, v *NavigationStartEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"navigation_start","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		if v.TargetID.Valid {
+			w.Text(`"targetId":`, v.TargetID.Value)
+		} else {
+			w.Null(`"targetId":`)
+		}
+		w.Int(`"startedAt":`, v.StartedAt)
+		impl.WriteExtra(w, &keysOfNavigationStartEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// OperationCodec encodes, decodes and checks Operation.
+var OperationCodec = &wire.Codec[Operation]{Impl: impl.Parts[Operation]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeOperation,
+	Encode: rootAppendOperation,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Operation) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperation, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Operation) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperation, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Operation) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperation, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Operation) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperation, data, v)
+}
+
+func rootDecodeOperation(d *impl.Decoder) (v Operation) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeOperation(r, &v)
+	} else {
+		decodeOperation(d, &v)
+	}
+	return v
+}
+
+func rootAppendOperation(out impl.Output, v Operation) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendOperation(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendOperation(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfOperation = impl.KeyTable{
+	Names: []string{"id", "kind", "startedAt", "fromTipId",
+		"status", "streamingMessage", "runningTools"},
+	Required: []string{"id", "kind", "startedAt", "fromTipId",
+		"status", "runningTools"},
+	Open: true,
+}
+
+func decodeOperation(d *impl.Decoder, v *Operation) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfOperation) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+		case 1:
+			// "kind"
+			v.Kind = d.Text()
+		case 2:
+			// "startedAt"
+			v.StartedAt = d.Int()
+		case 3:
+			// "fromTipId"
+			if !d.Null() {
+				v.FromTipID.Valid = true
+				v.FromTipID.Value = d.Text()
+			}
+		case 4:
+			// "status"
+			v.Status = d.Text()
+		case 5:
+			// "streamingMessage"
+			v.StreamingMessage.Present = true
+			v.StreamingMessage.Value = decodeMessage(d)
+		case 6:
+			// "runningTools"
+			items := d.Array()
+			v.RunningTools = impl.Slice[RunningTool](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeRunningTool(d, &v.RunningTools[i])
+			}
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendOperation(e *impl.Encoder, b []byte, v *Operation) []byte {
+	n := 6 + impl.One(v.StreamingMessage.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x69startedAt"...)
+	b = e.Int(b, v.StartedAt)
+	b = append(b, "\x69fromTipId"...)
+	if v.FromTipID.Valid {
+		b = e.Text(b, v.FromTipID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x66status"...)
+	b = e.Text(b, v.Status)
+	if v.StreamingMessage.Present {
+		b = append(b, "\x70streamingMessage"...)
+		b = appendMessage(e, b, v.StreamingMessage.Value)
+	}
+	b = append(b, "\x6crunningTools"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.RunningTools)); ok2 {
+		for i := range v.RunningTools {
+			b = appendRunningTool(e, b, &v.RunningTools[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfOperation, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeOperation(r *impl.JSONReader, v *Operation) {
+	fields := r.Object(&keysOfOperation)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+		case 1:
+			// "kind"
+			v.Kind = r.Text()
+		case 2:
+			// "startedAt"
+			v.StartedAt = r.Int()
+		case 3:
+			// "fromTipId"
+			if !r.Null() {
+				v.FromTipID.Valid = true
+				v.FromTipID.Value = r.Text()
+			}
+		case 4:
+			// "status"
+			v.Status = r.Text()
+		case 5:
+			// "streamingMessage"
+			v.StreamingMessage.Present = true
+			v.StreamingMessage.Value = jsonDecodeMessage(r)
+		case 6:
+			// "runningTools"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.RunningTools); i++ {
+				jsonDecodeRunningTool(r, &v.RunningTools[i])
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendOperation(w *impl.JSONWriter, before string, v *Operation) {
+	n := 7 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"id":`, v.ID)
+		w.Text(`"kind":`, v.Kind)
+		w.Int(`"startedAt":`, v.StartedAt)
+		if v.FromTipID.Valid {
+			w.Text(`"fromTipId":`, v.FromTipID.Value)
+		} else {
+			w.Null(`"fromTipId":`)
+		}
+		w.Text(`"status":`, v.Status)
+		if v.StreamingMessage.Present {
+			jsonAppendMessage(w, `"streamingMessage":`, v.StreamingMessage.Value)
+		}
+		if w.Array(`"runningTools":`, len(v.RunningTools)) {
+			for i := range v.RunningTools {
+				jsonAppendRunningTool(w, "", &v.RunningTools[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfOperation, v.Extra)
+		w.EndObject()
+	}
+}
+
+// OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
+var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Impl: impl.Parts[OperationAbortEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeOperationAbortEvent,
+	Encode: rootAppendOperationAbortEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperationAbortEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperationAbortEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperationAbortEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperationAbortEvent, data, v)
+}
+
+func rootDecodeOperationAbortEvent(d *impl.Decoder) (v OperationAbortEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeOperationAbortEvent(r, &v)
+	} else {
+		decodeOperationAbortEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendOperationAbortEvent(out impl.Output, v OperationAbortEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendOperationAbortEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendOperationAbortEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfOperationAbortEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "operationId", "steer",
+		"followUp"},
+	Required: []string{"type", "lane", "operationId", "steer",
+		"followUp"},
+	Constants: []string{`"operation_abort"`, "", "", "",
+		""},
+	Open: true,
+}
+
+func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfOperationAbortEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "operation_abort" {
+				d.Unlisted(`must be "operation_abort"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "operationId"
+			v.OperationID = d.Text()
+		case 3:
+			// "steer"
+			items := d.Array()
+			v.Steer = impl.Slice[Message](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v.Steer[i] = decodeMessage(d)
+			}
+			d.End(items)
+		case 4:
+			// "followUp"
+			items2 := d.Array()
+			v.FollowUp = impl.Slice[Message](d, items2)
+			for i2 := 0; d.Next(&items2); i2++ {
+				v.FollowUp[i2] = decodeMessage(d)
+			}
+			d.End(items2)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendOperationAbortEvent(e *impl.Encoder, b []byte, v *OperationAbortEvent) []byte {
+	n := 5 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6foperation_abort"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x6boperationId"...)
+	b = e.Text(b, v.OperationID)
+	b = append(b, "\x65steer"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Steer)); ok2 {
+		for i := range v.Steer {
+			b = appendMessage(e, b, v.Steer[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x68followUp"...)
+	var ok3 bool
+	if b, ok3 = e.EnterArray(b, len(v.FollowUp)); ok3 {
+		for i2 := range v.FollowUp {
+			b = appendMessage(e, b, v.FollowUp[i2])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfOperationAbortEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeOperationAbortEvent(r *impl.JSONReader, v *OperationAbortEvent) {
+	fields := r.Object(&keysOfOperationAbortEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "operationId"
+			v.OperationID = r.Text()
+		case 3:
+			// "steer"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Steer); i++ {
+				v.Steer[i] = jsonDecodeMessage(r)
+			}
+		case 4:
+			// "followUp"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.FollowUp); i2++ {
+				v.FollowUp[i2] = jsonDecodeMessage(r)
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendOperationAbortEvent(w *impl.JSONWriter, before string, v *OperationAbortEvent) {
+	n := 5 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"operation_abort","lane":`, v.Lane)
+		w.Text(`"operationId":`, v.OperationID)
+		if w.Array(`"steer":`, len(v.Steer)) {
+			for i := range v.Steer {
+				jsonAppendMessage(w, "", v.Steer[i])
+			}
+			w.EndArray()
+		}
+		if w.Array(`"followUp":`, len(v.FollowUp)) {
+			for i2 := range v.FollowUp {
+				jsonAppendMessage(w, "", v.FollowUp[i2])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfOperationAbortEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// OperationResultCodec encodes, decodes and checks OperationResult.
+var OperationResultCodec = &wire.Codec[OperationResult]{Impl: impl.Parts[OperationResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeOperationResult,
+	Encode: rootAppendOperationResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v OperationResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperationResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OperationResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperationResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OperationResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperationResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OperationResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperationResult, data, v)
+}
+
+func rootDecodeOperationResult(d *impl.Decoder) (v OperationResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeOperationResult(r, &v)
+	} else {
+		decodeOperationResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendOperationResult(out impl.Output, v OperationResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendOperationResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendOperationResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfOperationResult = impl.KeyTable{
+	Names:    []string{"accepted", "operationId", "error"},
+	Required: []string{"accepted", "operationId", "error"},
+	Open:     true,
+}
+
+func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfOperationResult) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = d.Bool()
+		case 1:
+			// "operationId"
+			if !d.Null() {
+				v.OperationID.Valid = true
+				v.OperationID.Value = d.Text()
+			}
+		case 2:
+			// "error"
+			if !d.Null() {
+				v.Error.Valid = true
+				decodeFailure(d, &v.Error.Value)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendOperationResult(e *impl.Encoder, b []byte, v *OperationResult) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68accepted"...)
+	b = e.Bool(b, v.Accepted)
+	b = append(b, "\x6boperationId"...)
+	if v.OperationID.Valid {
+		b = e.Text(b, v.OperationID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x65error"...)
+	if v.Error.Valid {
+		b = appendFailure(e, b, &v.Error.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfOperationResult, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeOperationResult(r *impl.JSONReader, v *OperationResult) {
+	fields := r.Object(&keysOfOperationResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = r.Bool()
+		case 1:
+			// "operationId"
+			if !r.Null() {
+				v.OperationID.Valid = true
+				v.OperationID.Value = r.Text()
+			}
+		case 2:
+			// "error"
+			if !r.Null() {
+				v.Error.Valid = true
+				jsonDecodeFailure(r, &v.Error.Value)
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendOperationResult(w *impl.JSONWriter, before string, v *OperationResult) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Bool(`"accepted":`, v.Accepted)
+		if v.OperationID.Valid {
+			w.Text(`"operationId":`, v.OperationID.Value)
+		} else {
+			w.Null(`"operationId":`)
+		}
+		if v.Error.Valid {
+			jsonAppendFailure(w, `"error":`, &v.Error.Value)
+		} else {
+			w.Null(`"error":`)
+		}
+		impl.WriteExtra(w, &keysOfOperationResult, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PrepareRequestCodec encodes, decodes and checks PrepareRequest.
+var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Impl: impl.Parts[PrepareRequest]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePrepareRequest,
+	Encode: rootAppendPrepareRequest,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PrepareRequest) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPrepareRequest, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePrepareRequest, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPrepareRequest, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePrepareRequest, data, v)
+}
+
+func rootDecodePrepareRequest(d *impl.Decoder) (v PrepareRequest) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePrepareRequest(r, &v)
+	} else {
+		decodePrepareRequest(d, &v)
+	}
+	return v
+}
+
+func rootAppendPrepareRequest(out impl.Output, v PrepareRequest) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPrepareRequest(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPrepareRequest(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPrepareRequest = impl.KeyTable{
+	Names:    []string{"sessionId", "packagePaths"},
+	Required: []string{"sessionId", "packagePaths"},
+	Open:     true,
+}
+
+func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPrepareRequest) {
+		switch fields.Index {
+		case 0:
+			// "sessionId"
+			v.SessionID = d.Text()
+		case 1:
+			// "packagePaths"
+			if !d.Null() {
+				v.PackagePaths.Valid = true
+				items := d.Array()
+				v.PackagePaths.Value = impl.Slice[string](d, items)
+				for i := 0; d.Next(&items); i++ {
+					v.PackagePaths.Value[i] = d.Text()
+				}
+				d.End(items)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPrepareRequest(e *impl.Encoder, b []byte, v *PrepareRequest) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x69sessionId"...)
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6cpackagePaths"...)
+	if v.PackagePaths.Valid {
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.PackagePaths.Value)); ok2 {
+			for i := range v.PackagePaths.Value {
+				b = e.Text(b, v.PackagePaths.Value[i])
+			}
+			e.Leave()
+		}
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfPrepareRequest, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePrepareRequest(r *impl.JSONReader, v *PrepareRequest) {
+	fields := r.Object(&keysOfPrepareRequest)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "sessionId"
+			v.SessionID = r.Text()
+		case 1:
+			// "packagePaths"
+			if !r.Null() {
+				v.PackagePaths.Valid = true
+				v.PackagePaths.Value = r.Texts()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPrepareRequest(w *impl.JSONWriter, before string, v *PrepareRequest) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"sessionId":`, v.SessionID)
+		if v.PackagePaths.Valid {
+			w.Texts(`"packagePaths":`, v.PackagePaths.Value)
+		} else {
+			w.Null(`"packagePaths":`)
+		}
+		impl.WriteExtra(w, &keysOfPrepareRequest, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
+var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Impl: impl.Parts[PresentationBundles]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePresentationBundles,
+	Encode: rootAppendPresentationBundles,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PresentationBundles) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPresentationBundles, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePresentationBundles, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPresentationBundles, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePresentationBundles, data, v)
+}
+
+func rootDecodePresentationBundles(d *impl.Decoder) (v PresentationBundles) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePresentationBundles(r, &v)
+	} else {
+		decodePresentationBundles(d, &v)
+	}
+	return v
+}
+
+func rootAppendPresentationBundles(out impl.Output, v PresentationBundles) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPresentationBundles(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPresentationBundles(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPresentationBundles = impl.KeyTable{
+	Names:    []string{"presentationFacetBundles"},
+	Required: []string{"presentationFacetBundles"},
+	Open:     true,
+}
+
+func decodePresentationBundles(d *impl.Decoder, v *PresentationBundles) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPresentationBundles) {
+		switch fields.Index {
+		case 0:
+			// "presentationFacetBundles"
+			items := d.Array()
+			v.PresentationFacetBundles = impl.Slice[wire.Value](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v.PresentationFacetBundles[i] = impl.ReadValue(d)
+			}
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPresentationBundles(e *impl.Encoder, b []byte, v *PresentationBundles) []byte {
+	n := 1 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x78\x18presentationFacetBundles"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.PresentationFacetBundles)); ok2 {
+		for i := range v.PresentationFacetBundles {
+			b = impl.AppendValue(e, b, v.PresentationFacetBundles[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfPresentationBundles, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePresentationBundles(r *impl.JSONReader, v *PresentationBundles) {
+	fields := r.Object(&keysOfPresentationBundles)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "presentationFacetBundles"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.PresentationFacetBundles); i++ {
+				v.PresentationFacetBundles[i] = impl.ReadJSONValue(r)
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPresentationBundles(w *impl.JSONWriter, before string, v *PresentationBundles) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		if w.Array(`"presentationFacetBundles":`, len(v.PresentationFacetBundles)) {
+			for i := range v.PresentationFacetBundles {
+				impl.WriteJSONValue(w, "", v.PresentationFacetBundles[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfPresentationBundles, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PromptCodec encodes, decodes and checks Prompt.
+var PromptCodec = &wire.Codec[Prompt]{Impl: impl.Parts[Prompt]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePrompt,
+	Encode: rootAppendPrompt,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Prompt) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPrompt, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Prompt) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePrompt, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Prompt) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPrompt, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Prompt) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePrompt, data, v)
+}
+
+func rootDecodePrompt(d *impl.Decoder) (v Prompt) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePrompt(r, &v)
+	} else {
+		decodePrompt(d, &v)
+	}
+	return v
+}
+
+func rootAppendPrompt(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPrompt(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPrompt(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPrompt = impl.KeyTable{
+	Names:    []string{"message", "images"},
+	Required: []string{"message", "images"},
+	Open:     true,
+}
+
+func decodePrompt(d *impl.Decoder, v *Prompt) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPrompt) {
+		switch fields.Index {
+		case 0:
+			// "message"
+			v.Message = d.Text()
+		case 1:
+			// "images"
+			if !d.Null() {
+				v.Images.Valid = true
+				items := d.Array()
+				v.Images.Value = impl.Slice[ImageBlock](d, items)
+				for i := 0; d.Next(&items); i++ {
+					decodeImageBlock(d, &v.Images.Value[i])
+				}
+				d.End(items)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPrompt(e *impl.Encoder, b []byte, v *Prompt) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	b = append(b, "\x66images"...)
+	if v.Images.Valid {
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Images.Value)); ok2 {
+			for i := range v.Images.Value {
+				b = appendImageBlock(e, b, &v.Images.Value[i])
+			}
+			e.Leave()
+		}
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfPrompt, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePrompt(r *impl.JSONReader, v *Prompt) {
+	fields := r.Object(&keysOfPrompt)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "message"
+			v.Message = r.Text()
+		case 1:
+			// "images"
+			if !r.Null() {
+				v.Images.Valid = true
+				items := r.Array()
+				for i := 0; impl.Element(r, &items, &v.Images.Value); i++ {
+					jsonDecodeImageBlock(r, &v.Images.Value[i])
+				}
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPrompt(w *impl.JSONWriter, before string, v *Prompt) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"message":`, v.Message)
+		if v.Images.Valid {
+			if w.Array(`"images":`, len(v.Images.Value)) {
+				for i := range v.Images.Value {
+					jsonAppendImageBlock(w, "", &v.Images.Value[i])
+				}
+				w.EndArray()
+			}
+		} else {
+			w.Null(`"images":`)
+		}
+		impl.WriteExtra(w, &keysOfPrompt, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueueResultCodec encodes, decodes and checks QueueResult.
+var QueueResultCodec = &wire.Codec[QueueResult]{Impl: impl.Parts[QueueResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueueResult,
+	Encode: rootAppendQueueResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueueResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueueResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueueResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueueResult, data, v)
+}
+
+func rootDecodeQueueResult(d *impl.Decoder) (v QueueResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueueResult(r, &v)
+	} else {
+		decodeQueueResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueueResult(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueueResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueueResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueueResult = impl.KeyTable{
+	Names:    []string{"accepted", "entryId", "error"},
+	Required: []string{"accepted", "entryId", "error"},
+	Open:     true,
+}
+
+func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueueResult) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = d.Bool()
+		case 1:
+			// "entryId"
+			if !d.Null() {
+				v.EntryID.Valid = true
+				v.EntryID.Value = d.Text()
+			}
+		case 2:
+			// "error"
+			if !d.Null() {
+				v.Error.Valid = true
+				decodeFailure(d, &v.Error.Value)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueueResult(e *impl.Encoder, b []byte, v *QueueResult) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68accepted"...)
+	b = e.Bool(b, v.Accepted)
+	b = append(b, "\x67entryId"...)
+	if v.EntryID.Valid {
+		b = e.Text(b, v.EntryID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x65error"...)
+	if v.Error.Valid {
+		b = appendFailure(e, b, &v.Error.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueueResult, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueueResult(r *impl.JSONReader, v *QueueResult) {
+	fields := r.Object(&keysOfQueueResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = r.Bool()
+		case 1:
+			// "entryId"
+			if !r.Null() {
+				v.EntryID.Valid = true
+				v.EntryID.Value = r.Text()
+			}
+		case 2:
+			// "error"
+			if !r.Null() {
+				v.Error.Valid = true
+				jsonDecodeFailure(r, &v.Error.Value)
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueueResult(w *impl.JSONWriter, before string, v *QueueResult) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Bool(`"accepted":`, v.Accepted)
+		if v.EntryID.Valid {
+			w.Text(`"entryId":`, v.EntryID.Value)
+		} else {
+			w.Null(`"entryId":`)
+		}
+		if v.Error.Valid {
+			jsonAppendFailure(w, `"error":`, &v.Error.Value)
+		} else {
+			w.Null(`"error":`)
+		}
+		impl.WriteExtra(w, &keysOfQueueResult, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
+var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Impl: impl.Parts[QueueUpdateEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueueUpdateEvent,
+	Encode: rootAppendQueueUpdateEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueueUpdateEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueueUpdateEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueueUpdateEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueueUpdateEvent, data, v)
+}
+
+func rootDecodeQueueUpdateEvent(d *impl.Decoder) (v QueueUpdateEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueueUpdateEvent(r, &v)
+	} else {
+		decodeQueueUpdateEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueueUpdateEvent(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueueUpdateEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueueUpdateEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueueUpdateEvent = impl.KeyTable{
+	Names:     []string{"type", "lane", "queues"},
+	Required:  []string{"type", "lane", "queues"},
+	Constants: []string{`"queue_update"`, "", ""},
+	Open:      true,
+}
+
+func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueueUpdateEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "queue_update" {
+				d.Unlisted(`must be "queue_update"`)
+			}
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "queues"
+			items := d.Array()
+			v.Queues = impl.Slice[Queued](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeQueued(d, &v.Queues[i])
+			}
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueueUpdateEvent(e *impl.Encoder, b []byte, v *QueueUpdateEvent) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6cqueue_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x66queues"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Queues)); ok2 {
+		for i := range v.Queues {
+			b = appendQueued(e, b, &v.Queues[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueueUpdateEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueueUpdateEvent(r *impl.JSONReader, v *QueueUpdateEvent) {
+	fields := r.Object(&keysOfQueueUpdateEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "queues"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Queues); i++ {
+				jsonDecodeQueued(r, &v.Queues[i])
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueueUpdateEvent(w *impl.JSONWriter, before string, v *QueueUpdateEvent) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"queue_update","lane":`, v.Lane)
+		if w.Array(`"queues":`, len(v.Queues)) {
+			for i := range v.Queues {
+				jsonAppendQueued(w, "", &v.Queues[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfQueueUpdateEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueuedCodec encodes, decodes and checks Queued.
+var QueuedCodec = &wire.Codec[Queued]{Impl: impl.Parts[Queued]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueued,
+	Encode: rootAppendQueued,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Queued) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueued, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Queued) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueued, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Queued) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueued, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Queued) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueued, data, v)
+}
+
+func rootDecodeQueued(d *impl.Decoder) (v Queued) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueued(r, &v)
+	} else {
+		decodeQueued(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueued(out impl.Output, v Queued) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueued(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueued(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueued = impl.KeyTable{
+	Names:    []string{"entryId", "kind", "type", "message"},
+	Required: []string{"entryId", "kind", "type"},
+	Open:     true,
+}
+
+func decodeQueued(d *impl.Decoder, v *Queued) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueued) {
+		switch fields.Index {
+		case 0:
+			// "entryId"
+			v.EntryID = d.Text()
+		case 1:
+			// "kind"
+			v.Kind = d.Text()
+		case 2:
+			// "type"
+			v.Type = d.Text()
+		case 3:
+			// "message"
+			v.Message.Present = true
+			v.Message.Value = decodeMessage(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueued(e *impl.Encoder, b []byte, v *Queued) []byte {
+	n := 3 + impl.One(v.Message.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67entryId"...)
+	b = e.Text(b, v.EntryID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
+	if v.Message.Present {
+		b = append(b, "\x67message"...)
+		b = appendMessage(e, b, v.Message.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueued, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueued(r *impl.JSONReader, v *Queued) {
+	fields := r.Object(&keysOfQueued)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "entryId"
+			v.EntryID = r.Text()
+		case 1:
+			// "kind"
+			v.Kind = r.Text()
+		case 2:
+			// "type"
+			v.Type = r.Text()
+		case 3:
+			// "message"
+			v.Message.Present = true
+			v.Message.Value = jsonDecodeMessage(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueued(w *impl.JSONWriter, before string, v *Queued) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"entryId":`, v.EntryID)
+		w.Text(`"kind":`, v.Kind)
+		w.Text(`"type":`, v.Type)
+		if v.Message.Present {
+			jsonAppendMessage(w, `"message":`, v.Message.Value)
+		}
+		impl.WriteExtra(w, &keysOfQueued, v.Extra)
+		w.EndObject()
+	}
 }

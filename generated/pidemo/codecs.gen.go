@@ -8,103 +8,137 @@ import (
 )
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // codecEchoEchoResult encodes, decodes and checks EchoEchoResult.
-var codecEchoEchoResult = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v wire.Value) {
-		v = impl.ReadValue(d)
+var codecEchoEchoResult = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v wire.Value) {
+		if r := d.JSON(); r != nil {
+			v = impl.ReadJSONValue(r)
+		} else {
+			v = impl.ReadValue(d)
+		}
 		return v
 	},
-	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			impl.WriteJSONValue(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = impl.AppendValue(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // codecEchoEchoValue encodes, decodes and checks EchoEchoValue.
-var codecEchoEchoValue = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v wire.Value) {
-		v = impl.ReadValue(d)
+var codecEchoEchoValue = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v wire.Value) {
+		if r := d.JSON(); r != nil {
+			v = impl.ReadJSONValue(r)
+		} else {
+			v = impl.ReadValue(d)
+		}
 		return v
 	},
-	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			impl.WriteJSONValue(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = impl.AppendValue(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // codecNotesAppendText encodes, decodes and checks NotesAppendText.
-var codecNotesAppendText = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
+var codecNotesAppendText = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // NotesStateCodec encodes, decodes and checks NotesState.
-var NotesStateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NotesState) {
-		decodeNotesState(d, &v)
-		return v
-	},
-	func(out impl.Output, v NotesState) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNotesState(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var NotesStateCodec = &wire.Codec[NotesState]{Impl: impl.Parts[NotesState]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNotesState,
+	Encode: rootAppendNotesState,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v NotesState) MarshalJSON() ([]byte, error) {
-	return NotesStateCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNotesState, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NotesState) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NotesStateCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNotesState, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NotesState) MarshalCBOR() ([]byte, error) {
-	return NotesStateCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNotesState, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NotesState) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NotesStateCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNotesState, data, v)
+}
+
+func rootDecodeNotesState(d *impl.Decoder) (v NotesState) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNotesState(r, &v)
+	} else {
+		decodeNotesState(d, &v)
+	}
+	return v
+}
+
+func rootAppendNotesState(out impl.Output, v NotesState) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNotesState(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNotesState(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNotesState = impl.KeyTable{
+	Names:    []string{"text"},
+	Required: []string{"text"},
 }
 
 func decodeNotesState(d *impl.Decoder, v *NotesState) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "text":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNotesState) {
+		switch fields.Index {
+		case 0:
+			// "text"
 			v.Text = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "text")
 	}
 }
 
@@ -119,17 +153,49 @@ func appendNotesState(e *impl.Encoder, b []byte, v *NotesState) []byte {
 	return b
 }
 
+func jsonDecodeNotesState(r *impl.JSONReader, v *NotesState) {
+	fields := r.Object(&keysOfNotesState)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "text"
+			v.Text = r.Text()
+		}
+	}
+}
+
+func jsonAppendNotesState(w *impl.JSONWriter, before string, v *NotesState) {
+	if w.Object(before, 1) {
+		w.Text(`"text":`, v.Text)
+		w.EndObject()
+	}
+}
+
 // codecSessionManagementAttachID encodes, decodes and checks SessionManagementAttachID.
-var codecSessionManagementAttachID = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
-		if v == "" {
-			d.Reject("must not be empty")
+var codecSessionManagementAttachID = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+			if v == "" {
+				r.GiveUp()
+			}
+		} else {
+			v = d.Text()
+			if v == "" {
+				d.Reject("must not be empty")
+			}
 		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			if v == "" {
+				w.GiveUp()
+			}
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		if v == "" {
@@ -138,4 +204,4 @@ var codecSessionManagementAttachID = impl.NewCodec(
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}

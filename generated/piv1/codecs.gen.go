@@ -2,69 +2,83 @@
 
 package piv1
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // AbortCommandCodec encodes, decodes and checks AbortCommand.
-var AbortCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AbortCommand) {
-		decodeAbortCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v AbortCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAbortCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AbortCommandCodec = &wire.Codec[AbortCommand]{Impl: impl.Parts[AbortCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAbortCommand,
+	Encode: rootAppendAbortCommand,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	return AbortCommandCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAbortCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AbortCommandCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAbortCommand, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	return AbortCommandCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAbortCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AbortCommandCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAbortCommand, data, v)
+}
+
+func rootDecodeAbortCommand(d *impl.Decoder) (v AbortCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAbortCommand(r, &v)
+	} else {
+		decodeAbortCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendAbortCommand(out impl.Output, v AbortCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAbortCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAbortCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAbortCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"abort"`, ""},
 }
 
 func decodeAbortCommand(d *impl.Decoder, v *AbortCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAbortCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "abort" {
-				d.Reject(`must be "abort"`)
+				d.Unlisted(`must be "abort"`)
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
+		case 1:
+			// "sessionId"
 			v.SessionID = d.Text()
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId")
 	}
 }
 
@@ -83,61 +97,96 @@ func appendAbortCommand(e *impl.Encoder, b []byte, v *AbortCommand) []byte {
 	return b
 }
 
+func jsonDecodeAbortCommand(r *impl.JSONReader, v *AbortCommand) {
+	fields := r.Object(&keysOfAbortCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendAbortCommand(w *impl.JSONWriter, before string, v *AbortCommand) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"abort","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
 // AbortResultCodec encodes, decodes and checks AbortResult.
-var AbortResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AbortResult) {
-		decodeAbortResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v AbortResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAbortResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AbortResultCodec = &wire.Codec[AbortResult]{Impl: impl.Parts[AbortResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAbortResult,
+	Encode: rootAppendAbortResult,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortResult) MarshalJSON() ([]byte, error) {
-	return AbortResultCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAbortResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AbortResultCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAbortResult, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortResult) MarshalCBOR() ([]byte, error) {
-	return AbortResultCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAbortResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AbortResultCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAbortResult, data, v)
+}
+
+func rootDecodeAbortResult(d *impl.Decoder) (v AbortResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAbortResult(r, &v)
+	} else {
+		decodeAbortResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendAbortResult(out impl.Output, v AbortResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAbortResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAbortResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAbortResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"abort"`, ""},
 }
 
 func decodeAbortResult(d *impl.Decoder, v *AbortResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAbortResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "abort" {
-				d.Reject(`must be "abort"`)
+				d.Unlisted(`must be "abort"`)
 			}
-		case "session":
-			d.Once(&seen, 1)
+		case 1:
+			// "session"
 			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
 	}
 }
 
@@ -153,113 +202,147 @@ func appendAbortResult(e *impl.Encoder, b []byte, v *AbortResult) []byte {
 	return b
 }
 
+func jsonDecodeAbortResult(r *impl.JSONReader, v *AbortResult) {
+	fields := r.Object(&keysOfAbortResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendAbortResult(w *impl.JSONWriter, before string, v *AbortResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"abort","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
 // AssistantAbortedCodec encodes, decodes and checks AssistantAborted.
-var AssistantAbortedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantAborted) {
-		decodeAssistantAborted(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantAborted) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantAborted(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Impl: impl.Parts[AssistantAborted]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantAborted,
+	Encode: rootAppendAssistantAborted,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	return AssistantAbortedCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantAborted, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantAbortedCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantAborted, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	return AssistantAbortedCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantAborted, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantAbortedCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantAborted, data, v)
+}
+
+func rootDecodeAssistantAborted(d *impl.Decoder) (v AssistantAborted) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantAborted(r, &v)
+	} else {
+		decodeAssistantAborted(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantAborted(out impl.Output, v AssistantAborted) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantAborted(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantAborted(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantAborted = impl.KeyTable{
+	Names: []string{"id", "role", "content", "model",
+		"responseModel", "usage", "timestamp", "status",
+		"stopReason", "errorMessage"},
+	Required: []string{"id", "role", "content", "model",
+		"timestamp", "status", "stopReason"},
+	Constants: []string{"", `"assistant"`, "", "",
+		"", "", "", `"aborted"`,
+		`"aborted"`, ""},
 }
 
 func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantAborted) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "role":
-			d.Once(&seen, 1)
+		case 1:
+			// "role"
 			if d.Key() != "assistant" {
-				d.Reject(`must be "assistant"`)
+				d.Unlisted(`must be "assistant"`)
 			}
-		case "content":
-			d.Once(&seen, 2)
+		case 2:
+			// "content"
 			items := d.Array()
 			v.Content = impl.Slice[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Content[i] = decodeAssistantContent(d)
 			}
 			d.End(items)
-		case "model":
-			d.Once(&seen, 3)
+		case 3:
+			// "model"
 			decodeModelRef(d, &v.Model)
-		case "responseModel":
-			d.Once(&seen, 7)
+		case 4:
+			// "responseModel"
 			v.ResponseModel.Present = true
 			v.ResponseModel.Value = d.Text()
 			if v.ResponseModel.Value == "" {
 				d.Reject("must not be empty")
 			}
-		case "usage":
-			d.Once(&seen, 8)
+		case 5:
+			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 4)
+		case 6:
+			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 5)
+		case 7:
+			// "status"
 			if d.Key() != "aborted" {
-				d.Reject(`must be "aborted"`)
+				d.Unlisted(`must be "aborted"`)
 			}
-		case "stopReason":
-			d.Once(&seen, 6)
+		case 8:
+			// "stopReason"
 			if d.Key() != "aborted" {
-				d.Reject(`must be "aborted"`)
+				d.Unlisted(`must be "aborted"`)
 			}
-		case "errorMessage":
-			d.Once(&seen, 9)
+		case 9:
+			// "errorMessage"
 			v.ErrorMessage.Present = true
 			v.ErrorMessage.Value = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "model", "timestamp", "status", "stopReason")
 	}
 }
 
 func appendAssistantAborted(e *impl.Encoder, b []byte, v *AssistantAborted) []byte {
-	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present) +
+		impl.One(v.ErrorMessage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
 		e.Reject(b, "must not be empty")
@@ -267,14 +350,12 @@ func appendAssistantAborted(e *impl.Encoder, b []byte, v *AssistantAborted) []by
 	b = e.Text(b, v.ID)
 	b = append(b, "\x64role\x69assistant"...)
 	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
 		for i := range v.Content {
 			b = appendAssistantContent(e, b, v.Content[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
 	b = append(b, "\x65model"...)
 	b = appendModelRef(e, b, &v.Model)
@@ -302,107 +383,194 @@ func appendAssistantAborted(e *impl.Encoder, b []byte, v *AssistantAborted) []by
 	return b
 }
 
+func jsonDecodeAssistantAborted(r *impl.JSONReader, v *AssistantAborted) {
+	fields := r.Object(&keysOfAssistantAborted)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeAssistantContent(r)
+			}
+		case 3:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 4:
+			// "responseModel"
+			v.ResponseModel.Present = true
+			v.ResponseModel.Value = r.Text()
+			if v.ResponseModel.Value == "" {
+				r.GiveUp()
+			}
+		case 5:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 6:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		case 9:
+			// "errorMessage"
+			v.ErrorMessage.Present = true
+			v.ErrorMessage.Value = r.Text()
+		}
+	}
+}
+
+func jsonAppendAssistantAborted(w *impl.JSONWriter, before string, v *AssistantAborted) {
+	if w.Object(before, 10) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendAssistantContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		if v.ResponseModel.Present {
+			if v.ResponseModel.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"responseModel":`, v.ResponseModel.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		w.Raw(`"status":"aborted","stopReason":"aborted",`)
+		if v.ErrorMessage.Present {
+			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
+		}
+		w.EndObject()
+	}
+}
+
 // AssistantCompleteCodec encodes, decodes and checks AssistantComplete.
-var AssistantCompleteCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantComplete) {
-		decodeAssistantComplete(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantComplete) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantComplete(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Impl: impl.Parts[AssistantComplete]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantComplete,
+	Encode: rootAppendAssistantComplete,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	return AssistantCompleteCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantComplete, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantCompleteCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantComplete, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	return AssistantCompleteCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantComplete, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantCompleteCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantComplete, data, v)
+}
+
+func rootDecodeAssistantComplete(d *impl.Decoder) (v AssistantComplete) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantComplete(r, &v)
+	} else {
+		decodeAssistantComplete(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantComplete(out impl.Output, v AssistantComplete) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantComplete(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantComplete(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantComplete = impl.KeyTable{
+	Names: []string{"id", "role", "content", "model",
+		"responseModel", "usage", "timestamp", "status",
+		"stopReason"},
+	Required: []string{"id", "role", "content", "model",
+		"timestamp", "status", "stopReason"},
+	Constants: []string{"", `"assistant"`, "", "",
+		"", "", "", `"complete"`,
+		""},
 }
 
 func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantComplete) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "role":
-			d.Once(&seen, 1)
+		case 1:
+			// "role"
 			if d.Key() != "assistant" {
-				d.Reject(`must be "assistant"`)
+				d.Unlisted(`must be "assistant"`)
 			}
-		case "content":
-			d.Once(&seen, 2)
+		case 2:
+			// "content"
 			items := d.Array()
 			v.Content = impl.Slice[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Content[i] = decodeAssistantContent(d)
 			}
 			d.End(items)
-		case "model":
-			d.Once(&seen, 3)
+		case 3:
+			// "model"
 			decodeModelRef(d, &v.Model)
-		case "responseModel":
-			d.Once(&seen, 7)
+		case 4:
+			// "responseModel"
 			v.ResponseModel.Present = true
 			v.ResponseModel.Value = d.Text()
 			if v.ResponseModel.Value == "" {
 				d.Reject("must not be empty")
 			}
-		case "usage":
-			d.Once(&seen, 8)
+		case 5:
+			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 4)
+		case 6:
+			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 5)
+		case 7:
+			// "status"
 			if d.Key() != "complete" {
-				d.Reject(`must be "complete"`)
+				d.Unlisted(`must be "complete"`)
 			}
-		case "stopReason":
-			d.Once(&seen, 6)
+		case 8:
+			// "stopReason"
 			v.StopReason = decodeStopReason(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "model", "timestamp", "status", "stopReason")
 	}
 }
 
 func appendAssistantComplete(e *impl.Encoder, b []byte, v *AssistantComplete) []byte {
-	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
 		e.Reject(b, "must not be empty")
@@ -410,14 +578,12 @@ func appendAssistantComplete(e *impl.Encoder, b []byte, v *AssistantComplete) []
 	b = e.Text(b, v.ID)
 	b = append(b, "\x64role\x69assistant"...)
 	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
 		for i := range v.Content {
 			b = appendAssistantContent(e, b, v.Content[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
 	b = append(b, "\x65model"...)
 	b = appendModelRef(e, b, &v.Model)
@@ -441,17 +607,96 @@ func appendAssistantComplete(e *impl.Encoder, b []byte, v *AssistantComplete) []
 	return b
 }
 
+func jsonDecodeAssistantComplete(r *impl.JSONReader, v *AssistantComplete) {
+	fields := r.Object(&keysOfAssistantComplete)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeAssistantContent(r)
+			}
+		case 3:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 4:
+			// "responseModel"
+			v.ResponseModel.Present = true
+			v.ResponseModel.Value = r.Text()
+			if v.ResponseModel.Value == "" {
+				r.GiveUp()
+			}
+		case 5:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 6:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		case 8:
+			// "stopReason"
+			v.StopReason = jsonDecodeStopReason(r)
+		}
+	}
+}
+
+func jsonAppendAssistantComplete(w *impl.JSONWriter, before string, v *AssistantComplete) {
+	if w.Object(before, 9) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendAssistantContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		if v.ResponseModel.Present {
+			if v.ResponseModel.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"responseModel":`, v.ResponseModel.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		jsonAppendStopReason(w, `"status":"complete","stopReason":`, v.StopReason)
+		w.EndObject()
+	}
+}
+
 // AssistantContentCodec encodes, decodes and checks AssistantContent.
-var AssistantContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeAssistantContent,
-	func(out impl.Output, v AssistantContent) ([]byte, *impl.Fault) {
+var AssistantContentCodec = &wire.Codec[AssistantContent]{Impl: impl.Parts[AssistantContent]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v AssistantContent) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeAssistantContent(r)
+		} else {
+			v = decodeAssistantContent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v AssistantContent) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendAssistantContent(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendAssistantContent(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 	switch d.Tag("type") {
@@ -476,16 +721,22 @@ func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byte {
 	switch v := v.(type) {
 	case *TextContent:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendTextContent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ThinkingContent:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendThinkingContent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ToolCallContent:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendToolCallContent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of AssistantContent")
@@ -493,76 +744,135 @@ func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byt
 	return b
 }
 
+func jsonDecodeAssistantContent(r *impl.JSONReader) (v AssistantContent) {
+	switch r.Tag("type") {
+	case "text":
+		variant := impl.New[TextContent](&r.Decoder)
+		jsonDecodeTextContent(r, variant)
+		v = variant
+	case "thinking":
+		variant := impl.New[ThinkingContent](&r.Decoder)
+		jsonDecodeThinkingContent(r, variant)
+		v = variant
+	case "toolCall":
+		variant := impl.New[ToolCallContent](&r.Decoder)
+		jsonDecodeToolCallContent(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendAssistantContent(w *impl.JSONWriter, before string, v AssistantContent) {
+	switch v := v.(type) {
+	case *TextContent:
+		if v != nil {
+			jsonAppendTextContent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ThinkingContent:
+		if v != nil {
+			jsonAppendThinkingContent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolCallContent:
+		if v != nil {
+			jsonAppendToolCallContent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // AssistantDeltaCodec encodes, decodes and checks AssistantDelta.
-var AssistantDeltaCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantDelta) {
-		decodeAssistantDelta(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantDelta) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantDelta(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Impl: impl.Parts[AssistantDelta]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantDelta,
+	Encode: rootAppendAssistantDelta,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	return AssistantDeltaCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantDelta, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantDeltaCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantDelta, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	return AssistantDeltaCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantDelta, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantDeltaCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantDelta, data, v)
+}
+
+func rootDecodeAssistantDelta(d *impl.Decoder) (v AssistantDelta) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantDelta(r, &v)
+	} else {
+		decodeAssistantDelta(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantDelta(out impl.Output, v AssistantDelta) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantDelta(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantDelta(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantDelta = impl.KeyTable{
+	Names: []string{"type", "messageId", "contentIndex", "kind",
+		"delta"},
+	Required: []string{"type", "messageId", "contentIndex", "kind",
+		"delta"},
+	Constants: []string{`"assistant_delta"`, "", "", "",
+		""},
 }
 
 func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantDelta) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "assistant_delta" {
-				d.Reject(`must be "assistant_delta"`)
+				d.Unlisted(`must be "assistant_delta"`)
 			}
-		case "messageId":
-			d.Once(&seen, 1)
+		case 1:
+			// "messageId"
 			v.MessageID = d.Text()
 			if v.MessageID == "" {
 				d.Reject("must not be empty")
 			}
-		case "contentIndex":
-			d.Once(&seen, 2)
+		case 2:
+			// "contentIndex"
 			v.ContentIndex = d.Int()
 			if v.ContentIndex < 0 {
 				d.Reject("must be at least 0")
 			}
-		case "kind":
-			d.Once(&seen, 3)
+		case 3:
+			// "kind"
 			v.Kind = decodeDeltaKind(d)
-		case "delta":
-			d.Once(&seen, 4)
+		case 4:
+			// "delta"
 			v.Delta = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "type", "messageId", "contentIndex", "kind", "delta")
 	}
 }
 
@@ -591,116 +901,174 @@ func appendAssistantDelta(e *impl.Encoder, b []byte, v *AssistantDelta) []byte {
 	return b
 }
 
+func jsonDecodeAssistantDelta(r *impl.JSONReader, v *AssistantDelta) {
+	fields := r.Object(&keysOfAssistantDelta)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "messageId"
+			v.MessageID = r.Text()
+			if v.MessageID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "contentIndex"
+			v.ContentIndex = r.Int()
+			if v.ContentIndex < 0 {
+				r.GiveUp()
+			}
+		case 3:
+			// "kind"
+			v.Kind = jsonDecodeDeltaKind(r)
+		case 4:
+			// "delta"
+			v.Delta = r.Text()
+		}
+	}
+}
+
+func jsonAppendAssistantDelta(w *impl.JSONWriter, before string, v *AssistantDelta) {
+	if w.Object(before, 5) {
+		if v.MessageID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"assistant_delta","messageId":`, v.MessageID)
+		if v.ContentIndex < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"contentIndex":`, v.ContentIndex)
+		jsonAppendDeltaKind(w, `"kind":`, v.Kind)
+		w.Text(`"delta":`, v.Delta)
+		w.EndObject()
+	}
+}
+
 // AssistantErrorCodec encodes, decodes and checks AssistantError.
-var AssistantErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantError) {
-		decodeAssistantError(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantErrorCodec = &wire.Codec[AssistantError]{Impl: impl.Parts[AssistantError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantError,
+	Encode: rootAppendAssistantError,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantError) MarshalJSON() ([]byte, error) {
-	return AssistantErrorCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantErrorCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	return AssistantErrorCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantErrorCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantError, data, v)
+}
+
+func rootDecodeAssistantError(d *impl.Decoder) (v AssistantError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantError(r, &v)
+	} else {
+		decodeAssistantError(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantError(out impl.Output, v AssistantError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantError = impl.KeyTable{
+	Names: []string{"id", "role", "content", "model",
+		"responseModel", "usage", "timestamp", "status",
+		"stopReason", "errorMessage"},
+	Required: []string{"id", "role", "content", "model",
+		"timestamp", "status", "stopReason"},
+	Constants: []string{"", `"assistant"`, "", "",
+		"", "", "", `"error"`,
+		`"error"`, ""},
 }
 
 func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantError) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "role":
-			d.Once(&seen, 1)
+		case 1:
+			// "role"
 			if d.Key() != "assistant" {
-				d.Reject(`must be "assistant"`)
+				d.Unlisted(`must be "assistant"`)
 			}
-		case "content":
-			d.Once(&seen, 2)
+		case 2:
+			// "content"
 			items := d.Array()
 			v.Content = impl.Slice[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Content[i] = decodeAssistantContent(d)
 			}
 			d.End(items)
-		case "model":
-			d.Once(&seen, 3)
+		case 3:
+			// "model"
 			decodeModelRef(d, &v.Model)
-		case "responseModel":
-			d.Once(&seen, 7)
+		case 4:
+			// "responseModel"
 			v.ResponseModel.Present = true
 			v.ResponseModel.Value = d.Text()
 			if v.ResponseModel.Value == "" {
 				d.Reject("must not be empty")
 			}
-		case "usage":
-			d.Once(&seen, 8)
+		case 5:
+			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 4)
+		case 6:
+			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 5)
+		case 7:
+			// "status"
 			if d.Key() != "error" {
-				d.Reject(`must be "error"`)
+				d.Unlisted(`must be "error"`)
 			}
-		case "stopReason":
-			d.Once(&seen, 6)
+		case 8:
+			// "stopReason"
 			if d.Key() != "error" {
-				d.Reject(`must be "error"`)
+				d.Unlisted(`must be "error"`)
 			}
-		case "errorMessage":
-			d.Once(&seen, 9)
+		case 9:
+			// "errorMessage"
 			v.ErrorMessage.Present = true
 			v.ErrorMessage.Value = d.Text()
 			if v.ErrorMessage.Value == "" {
 				d.Reject("must not be empty")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "model", "timestamp", "status", "stopReason")
 	}
 }
 
 func appendAssistantError(e *impl.Encoder, b []byte, v *AssistantError) []byte {
-	n := 7 + impl.Count(v.ResponseModel.Present, v.Usage.Present, v.ErrorMessage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present) +
+		impl.One(v.ErrorMessage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
 		e.Reject(b, "must not be empty")
@@ -708,14 +1076,12 @@ func appendAssistantError(e *impl.Encoder, b []byte, v *AssistantError) []byte {
 	b = e.Text(b, v.ID)
 	b = append(b, "\x64role\x69assistant"...)
 	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
 		for i := range v.Content {
 			b = appendAssistantContent(e, b, v.Content[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
 	b = append(b, "\x65model"...)
 	b = appendModelRef(e, b, &v.Model)
@@ -746,17 +1112,106 @@ func appendAssistantError(e *impl.Encoder, b []byte, v *AssistantError) []byte {
 	return b
 }
 
+func jsonDecodeAssistantError(r *impl.JSONReader, v *AssistantError) {
+	fields := r.Object(&keysOfAssistantError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeAssistantContent(r)
+			}
+		case 3:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 4:
+			// "responseModel"
+			v.ResponseModel.Present = true
+			v.ResponseModel.Value = r.Text()
+			if v.ResponseModel.Value == "" {
+				r.GiveUp()
+			}
+		case 5:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 6:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		case 9:
+			// "errorMessage"
+			v.ErrorMessage.Present = true
+			v.ErrorMessage.Value = r.Text()
+			if v.ErrorMessage.Value == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendAssistantError(w *impl.JSONWriter, before string, v *AssistantError) {
+	if w.Object(before, 10) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendAssistantContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		if v.ResponseModel.Present {
+			if v.ResponseModel.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"responseModel":`, v.ResponseModel.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		w.Raw(`"status":"error","stopReason":"error",`)
+		if v.ErrorMessage.Present {
+			if v.ErrorMessage.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
+		}
+		w.EndObject()
+	}
+}
+
 // AssistantItemCodec encodes, decodes and checks AssistantItem.
-var AssistantItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeAssistantItem,
-	func(out impl.Output, v AssistantItem) ([]byte, *impl.Fault) {
+var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantItem]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v AssistantItem) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeAssistantItem(r)
+		} else {
+			v = decodeAssistantItem(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v AssistantItem) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendAssistantItem(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendAssistantItem(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 	switch d.Tag("status") {
@@ -785,20 +1240,28 @@ func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 	switch v := v.(type) {
 	case *AssistantAborted:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendAssistantAborted(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *AssistantComplete:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendAssistantComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *AssistantError:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendAssistantError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *AssistantStreaming:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendAssistantStreaming(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of AssistantItem")
@@ -806,104 +1269,172 @@ func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 	return b
 }
 
+func jsonDecodeAssistantItem(r *impl.JSONReader) (v AssistantItem) {
+	switch r.Tag("status") {
+	case "streaming":
+		variant := impl.New[AssistantStreaming](&r.Decoder)
+		jsonDecodeAssistantStreaming(r, variant)
+		v = variant
+	case "complete":
+		variant := impl.New[AssistantComplete](&r.Decoder)
+		jsonDecodeAssistantComplete(r, variant)
+		v = variant
+	case "error":
+		variant := impl.New[AssistantError](&r.Decoder)
+		jsonDecodeAssistantError(r, variant)
+		v = variant
+	case "aborted":
+		variant := impl.New[AssistantAborted](&r.Decoder)
+		jsonDecodeAssistantAborted(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendAssistantItem(w *impl.JSONWriter, before string, v AssistantItem) {
+	switch v := v.(type) {
+	case *AssistantAborted:
+		if v != nil {
+			jsonAppendAssistantAborted(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantComplete:
+		if v != nil {
+			jsonAppendAssistantComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantError:
+		if v != nil {
+			jsonAppendAssistantError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantStreaming:
+		if v != nil {
+			jsonAppendAssistantStreaming(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // AssistantStreamingCodec encodes, decodes and checks AssistantStreaming.
-var AssistantStreamingCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AssistantStreaming) {
-		decodeAssistantStreaming(d, &v)
-		return v
-	},
-	func(out impl.Output, v AssistantStreaming) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantStreaming(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Impl: impl.Parts[AssistantStreaming]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAssistantStreaming,
+	Encode: rootAppendAssistantStreaming,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	return AssistantStreamingCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantStreaming, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AssistantStreamingCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantStreaming, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	return AssistantStreamingCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantStreaming, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AssistantStreamingCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantStreaming, data, v)
+}
+
+func rootDecodeAssistantStreaming(d *impl.Decoder) (v AssistantStreaming) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAssistantStreaming(r, &v)
+	} else {
+		decodeAssistantStreaming(d, &v)
+	}
+	return v
+}
+
+func rootAppendAssistantStreaming(out impl.Output, v AssistantStreaming) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAssistantStreaming(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAssistantStreaming(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAssistantStreaming = impl.KeyTable{
+	Names: []string{"id", "role", "content", "model",
+		"responseModel", "usage", "timestamp", "status"},
+	Required: []string{"id", "role", "content", "model",
+		"timestamp", "status"},
+	Constants: []string{"", `"assistant"`, "", "",
+		"", "", "", `"streaming"`},
 }
 
 func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAssistantStreaming) {
+		switch fields.Index {
+		case 0:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "role":
-			d.Once(&seen, 1)
+		case 1:
+			// "role"
 			if d.Key() != "assistant" {
-				d.Reject(`must be "assistant"`)
+				d.Unlisted(`must be "assistant"`)
 			}
-		case "content":
-			d.Once(&seen, 2)
+		case 2:
+			// "content"
 			items := d.Array()
 			v.Content = impl.Slice[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Content[i] = decodeAssistantContent(d)
 			}
 			d.End(items)
-		case "model":
-			d.Once(&seen, 3)
+		case 3:
+			// "model"
 			decodeModelRef(d, &v.Model)
-		case "responseModel":
-			d.Once(&seen, 6)
+		case 4:
+			// "responseModel"
 			v.ResponseModel.Present = true
 			v.ResponseModel.Value = d.Text()
 			if v.ResponseModel.Value == "" {
 				d.Reject("must not be empty")
 			}
-		case "usage":
-			d.Once(&seen, 7)
+		case 5:
+			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 4)
+		case 6:
+			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 5)
+		case 7:
+			// "status"
 			if d.Key() != "streaming" {
-				d.Reject(`must be "streaming"`)
+				d.Unlisted(`must be "streaming"`)
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "model", "timestamp", "status")
 	}
 }
 
 func appendAssistantStreaming(e *impl.Encoder, b []byte, v *AssistantStreaming) []byte {
-	n := 6 + impl.Count(v.ResponseModel.Present, v.Usage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 6 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
 		e.Reject(b, "must not be empty")
@@ -911,14 +1442,12 @@ func appendAssistantStreaming(e *impl.Encoder, b []byte, v *AssistantStreaming) 
 	b = e.Text(b, v.ID)
 	b = append(b, "\x64role\x69assistant"...)
 	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
 		for i := range v.Content {
 			b = appendAssistantContent(e, b, v.Content[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
 	b = append(b, "\x65model"...)
 	b = appendModelRef(e, b, &v.Model)
@@ -941,64 +1470,140 @@ func appendAssistantStreaming(e *impl.Encoder, b []byte, v *AssistantStreaming) 
 	return b
 }
 
+func jsonDecodeAssistantStreaming(r *impl.JSONReader, v *AssistantStreaming) {
+	fields := r.Object(&keysOfAssistantStreaming)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeAssistantContent(r)
+			}
+		case 3:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 4:
+			// "responseModel"
+			v.ResponseModel.Present = true
+			v.ResponseModel.Value = r.Text()
+			if v.ResponseModel.Value == "" {
+				r.GiveUp()
+			}
+		case 5:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 6:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		}
+	}
+}
+
+func jsonAppendAssistantStreaming(w *impl.JSONWriter, before string, v *AssistantStreaming) {
+	if w.Object(before, 8) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendAssistantContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		if v.ResponseModel.Present {
+			if v.ResponseModel.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"responseModel":`, v.ResponseModel.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		w.Raw(`"status":"streaming",`)
+		w.EndObject()
+	}
+}
+
 // AttachCommandCodec encodes, decodes and checks AttachCommand.
-var AttachCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AttachCommand) {
-		decodeAttachCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAttachCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AttachCommandCodec = &wire.Codec[AttachCommand]{Impl: impl.Parts[AttachCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAttachCommand,
+	Encode: rootAppendAttachCommand,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachCommand) MarshalJSON() ([]byte, error) {
-	return AttachCommandCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AttachCommandCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachCommand, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachCommand) MarshalCBOR() ([]byte, error) {
-	return AttachCommandCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AttachCommandCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachCommand, data, v)
+}
+
+func rootDecodeAttachCommand(d *impl.Decoder) (v AttachCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAttachCommand(r, &v)
+	} else {
+		decodeAttachCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendAttachCommand(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAttachCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAttachCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAttachCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"attach"`, ""},
 }
 
 func decodeAttachCommand(d *impl.Decoder, v *AttachCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAttachCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "attach" {
-				d.Reject(`must be "attach"`)
+				d.Unlisted(`must be "attach"`)
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
+		case 1:
+			// "sessionId"
 			v.SessionID = d.Text()
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId")
 	}
 }
 
@@ -1017,501 +1622,26 @@ func appendAttachCommand(e *impl.Encoder, b []byte, v *AttachCommand) []byte {
 	return b
 }
 
-// AttachResultCodec encodes, decodes and checks AttachResult.
-var AttachResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v AttachResult) {
-		decodeAttachResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v AttachResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAttachResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v AttachResult) MarshalJSON() ([]byte, error) {
-	return AttachResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AttachResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AttachResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AttachResult) MarshalCBOR() ([]byte, error) {
-	return AttachResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AttachResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AttachResultCodec.DecodeCBOR, data)
-}
-
-func decodeAttachResult(d *impl.Decoder, v *AttachResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "attach" {
-				d.Reject(`must be "attach"`)
+func jsonDecodeAttachCommand(r *impl.JSONReader, v *AttachCommand) {
+	fields := r.Object(&keysOfAttachCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
 			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
 	}
 }
 
-func appendAttachResult(e *impl.Encoder, b []byte, v *AttachResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
+func jsonAppendAttachCommand(w *impl.JSONWriter, before string, v *AttachCommand) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"attach","sessionId":`, v.SessionID)
+		w.EndObject()
 	}
-	b = append(b, "\xa2\x67command\x66attach"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-// ChangingItemCodec encodes, decodes and checks ChangingItem.
-var ChangingItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeChangingItem,
-	func(out impl.Output, v ChangingItem) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendChangingItem(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeChangingItem(d *impl.Decoder) (v ChangingItem) {
-	switch d.Tag("role") {
-	case "assistant":
-		v = decodeAssistantItem(d)
-	case "tool":
-		v = decodeToolItem(d)
-	default:
-		d.BadTag("role", `must be one of "assistant", "tool"`)
-	}
-	return v
-}
-
-func appendChangingItem(e *impl.Encoder, b []byte, v ChangingItem) []byte {
-	switch v := v.(type) {
-	case *AssistantAborted:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantAborted(e, b, v)
-		}
-	case *AssistantComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantComplete(e, b, v)
-		}
-	case *AssistantError:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantError(e, b, v)
-		}
-	case *AssistantStreaming:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantStreaming(e, b, v)
-		}
-	case *ToolComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendToolComplete(e, b, v)
-		}
-	case *ToolError:
-		if impl.NotNil(e, b, v) {
-			b = appendToolError(e, b, v)
-		}
-	case *ToolRunning:
-		if impl.NotNil(e, b, v) {
-			b = appendToolRunning(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of ChangingItem")
-	}
-	return b
-}
-
-// ClientHelloCodec encodes, decodes and checks ClientHello.
-var ClientHelloCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ClientHello) {
-		decodeClientHello(d, &v)
-		return v
-	},
-	func(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClientHello(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return ClientHelloCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ClientHelloCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return ClientHelloCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ClientHelloCodec.DecodeCBOR, data)
-}
-
-func decodeClientHello(d *impl.Decoder, v *ClientHello) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "hello" {
-				d.Reject(`must be "hello"`)
-			}
-		case "version":
-			d.Once(&seen, 1)
-			v.Version = d.Int()
-			if v.Version < 0 {
-				d.Reject("must be at least 0")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "version")
-	}
-}
-
-func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x65hello"...)
-	b = append(b, "\x67version"...)
-	if v.Version < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Version)
-	e.Leave()
-	return b
-}
-
-// ClientMessageCodec encodes, decodes and checks ClientMessage.
-var ClientMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeClientMessage,
-	func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClientMessage(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
-	switch d.Tag("type") {
-	case "hello":
-		variant := impl.New[ClientHello](d)
-		decodeClientHello(d, variant)
-		v = variant
-	case "request":
-		variant := impl.New[Request](d)
-		decodeRequest(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "hello", "request"`)
-	}
-	return v
-}
-
-func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
-	switch v := v.(type) {
-	case *ClientHello:
-		if impl.NotNil(e, b, v) {
-			b = appendClientHello(e, b, v)
-		}
-	case *Request:
-		if impl.NotNil(e, b, v) {
-			b = appendRequest(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of ClientMessage")
-	}
-	return b
-}
-
-// CommandCodec encodes, decodes and checks Command.
-var CommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeCommand,
-	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommand(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeCommand(d *impl.Decoder) (v Command) {
-	switch d.Tag("command") {
-	case "list":
-		variant := impl.New[ListCommand](d)
-		decodeListCommand(d, variant)
-		v = variant
-	case "create":
-		variant := impl.New[CreateCommand](d)
-		decodeCreateCommand(d, variant)
-		v = variant
-	case "attach":
-		variant := impl.New[AttachCommand](d)
-		decodeAttachCommand(d, variant)
-		v = variant
-	case "detach":
-		variant := impl.New[DetachCommand](d)
-		decodeDetachCommand(d, variant)
-		v = variant
-	case "prompt":
-		variant := impl.New[PromptCommand](d)
-		decodePromptCommand(d, variant)
-		v = variant
-	case "steer":
-		variant := impl.New[SteerCommand](d)
-		decodeSteerCommand(d, variant)
-		v = variant
-	case "abort":
-		variant := impl.New[AbortCommand](d)
-		decodeAbortCommand(d, variant)
-		v = variant
-	case "set_model":
-		variant := impl.New[SetModelCommand](d)
-		decodeSetModelCommand(d, variant)
-		v = variant
-	case "set_thinking":
-		variant := impl.New[SetThinkingCommand](d)
-		decodeSetThinkingCommand(d, variant)
-		v = variant
-	default:
-		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
-	}
-	return v
-}
-
-func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
-	switch v := v.(type) {
-	case *AbortCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendAbortCommand(e, b, v)
-		}
-	case *AttachCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendAttachCommand(e, b, v)
-		}
-	case *CreateCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendCreateCommand(e, b, v)
-		}
-	case *DetachCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendDetachCommand(e, b, v)
-		}
-	case *ListCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendListCommand(e, b, v)
-		}
-	case *PromptCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendPromptCommand(e, b, v)
-		}
-	case *SetModelCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendSetModelCommand(e, b, v)
-		}
-	case *SetThinkingCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendSetThinkingCommand(e, b, v)
-		}
-	case *SteerCommand:
-		if impl.NotNil(e, b, v) {
-			b = appendSteerCommand(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Command")
-	}
-	return b
-}
-
-// ContentCodec encodes, decodes and checks Content.
-var ContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeContent,
-	func(out impl.Output, v Content) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendContent(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeContent(d *impl.Decoder) (v Content) {
-	switch d.Tag("type") {
-	case "text":
-		variant := impl.New[TextContent](d)
-		decodeTextContent(d, variant)
-		v = variant
-	case "image":
-		variant := impl.New[ImageContent](d)
-		decodeImageContent(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "text", "image"`)
-	}
-	return v
-}
-
-func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
-	switch v := v.(type) {
-	case *ImageContent:
-		if impl.NotNil(e, b, v) {
-			b = appendImageContent(e, b, v)
-		}
-	case *TextContent:
-		if impl.NotNil(e, b, v) {
-			b = appendTextContent(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Content")
-	}
-	return b
-}
-
-// CreateCommandCodec encodes, decodes and checks CreateCommand.
-var CreateCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CreateCommand) {
-		decodeCreateCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v CreateCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCreateCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v CreateCommand) MarshalJSON() ([]byte, error) {
-	return CreateCommandCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CreateCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CreateCommandCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CreateCommand) MarshalCBOR() ([]byte, error) {
-	return CreateCommandCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CreateCommandCodec.DecodeCBOR, data)
-}
-
-func decodeCreateCommand(d *impl.Decoder, v *CreateCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "create" {
-				d.Reject(`must be "create"`)
-			}
-		case "cwd":
-			d.Once(&seen, 1)
-			v.Cwd.Present = true
-			v.Cwd.Value = d.Text()
-			if v.Cwd.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case "name":
-			d.Once(&seen, 2)
-			v.Name.Present = true
-			v.Name.Value = d.Text()
-		case "model":
-			d.Once(&seen, 3)
-			v.Model.Present = true
-			decodeModelRef(d, &v.Model.Value)
-		case "thinkingLevel":
-			d.Once(&seen, 4)
-			v.ThinkingLevel.Present = true
-			v.ThinkingLevel.Value = decodeThinkingLevel(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "command")
-	}
-}
-
-func appendCreateCommand(e *impl.Encoder, b []byte, v *CreateCommand) []byte {
-	n := 1 + impl.Count(v.Cwd.Present, v.Name.Present, v.Model.Present, v.ThinkingLevel.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x67command\x66create"...)
-	if v.Cwd.Present {
-		b = append(b, "\x63cwd"...)
-		if v.Cwd.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.Cwd.Value)
-	}
-	if v.Name.Present {
-		b = append(b, "\x64name"...)
-		b = e.Text(b, v.Name.Value)
-	}
-	if v.Model.Present {
-		b = append(b, "\x65model"...)
-		b = appendModelRef(e, b, &v.Model.Value)
-	}
-	if v.ThinkingLevel.Present {
-		b = append(b, "\x6dthinkingLevel"...)
-		b = appendThinkingLevel(e, b, v.ThinkingLevel.Value)
-	}
-	e.Leave()
-	return b
 }

@@ -2,63 +2,1022 @@
 
 package piv1
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
-// CreateResultCodec encodes, decodes and checks CreateResult.
-var CreateResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v CreateResult) {
-		decodeCreateResult(d, &v)
+// AttachResultCodec encodes, decodes and checks AttachResult.
+var AttachResultCodec = &wire.Codec[AttachResult]{Impl: impl.Parts[AttachResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAttachResult,
+	Encode: rootAppendAttachResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v AttachResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AttachResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AttachResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AttachResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachResult, data, v)
+}
+
+func rootDecodeAttachResult(d *impl.Decoder) (v AttachResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAttachResult(r, &v)
+	} else {
+		decodeAttachResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendAttachResult(out impl.Output, v AttachResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAttachResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAttachResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAttachResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"attach"`, ""},
+}
+
+func decodeAttachResult(d *impl.Decoder, v *AttachResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAttachResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "attach" {
+				d.Unlisted(`must be "attach"`)
+			}
+		case 1:
+			// "session"
+			decodeSessionSnapshot(d, &v.Session)
+		}
+	}
+}
+
+func appendAttachResult(e *impl.Encoder, b []byte, v *AttachResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command\x66attach"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeAttachResult(r *impl.JSONReader, v *AttachResult) {
+	fields := r.Object(&keysOfAttachResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendAttachResult(w *impl.JSONWriter, before string, v *AttachResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"attach","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
+// ChangingItemCodec encodes, decodes and checks ChangingItem.
+var ChangingItemCodec = &wire.Codec[ChangingItem]{Impl: impl.Parts[ChangingItem]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ChangingItem) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeChangingItem(r)
+		} else {
+			v = decodeChangingItem(d)
+		}
 		return v
 	},
-	func(out impl.Output, v CreateResult) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v ChangingItem) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendChangingItem(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendCreateResult(&e, b, &v)
+		b = appendChangingItem(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
+
+func decodeChangingItem(d *impl.Decoder) (v ChangingItem) {
+	switch d.Tag("role") {
+	case "assistant":
+		v = decodeAssistantItem(d)
+	case "tool":
+		v = decodeToolItem(d)
+	default:
+		d.BadTag("role", `must be one of "assistant", "tool"`)
+	}
+	return v
+}
+
+func appendChangingItem(e *impl.Encoder, b []byte, v ChangingItem) []byte {
+	switch v := v.(type) {
+	case *AssistantAborted:
+		if v != nil {
+			b = appendAssistantAborted(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AssistantComplete:
+		if v != nil {
+			b = appendAssistantComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AssistantError:
+		if v != nil {
+			b = appendAssistantError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AssistantStreaming:
+		if v != nil {
+			b = appendAssistantStreaming(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolComplete:
+		if v != nil {
+			b = appendToolComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolError:
+		if v != nil {
+			b = appendToolError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolRunning:
+		if v != nil {
+			b = appendToolRunning(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of ChangingItem")
+	}
+	return b
+}
+
+func jsonDecodeChangingItem(r *impl.JSONReader) (v ChangingItem) {
+	switch r.Tag("role") {
+	case "assistant":
+		v = jsonDecodeAssistantItem(r)
+	case "tool":
+		v = jsonDecodeToolItem(r)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendChangingItem(w *impl.JSONWriter, before string, v ChangingItem) {
+	switch v := v.(type) {
+	case *AssistantAborted:
+		if v != nil {
+			jsonAppendAssistantAborted(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantComplete:
+		if v != nil {
+			jsonAppendAssistantComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantError:
+		if v != nil {
+			jsonAppendAssistantError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantStreaming:
+		if v != nil {
+			jsonAppendAssistantStreaming(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolComplete:
+		if v != nil {
+			jsonAppendToolComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolError:
+		if v != nil {
+			jsonAppendToolError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolRunning:
+		if v != nil {
+			jsonAppendToolRunning(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ClientHelloCodec encodes, decodes and checks ClientHello.
+var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeClientHello,
+	Encode: rootAppendClientHello,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ClientHello) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClientHello, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ClientHello) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClientHello, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ClientHello) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClientHello, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ClientHello) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClientHello, data, v)
+}
+
+func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeClientHello(r, &v)
+	} else {
+		decodeClientHello(d, &v)
+	}
+	return v
+}
+
+func rootAppendClientHello(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendClientHello(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendClientHello(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfClientHello = impl.KeyTable{
+	Names:     []string{"type", "version"},
+	Required:  []string{"type", "version"},
+	Constants: []string{`"hello"`, ""},
+}
+
+func decodeClientHello(d *impl.Decoder, v *ClientHello) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfClientHello) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "hello" {
+				d.Unlisted(`must be "hello"`)
+			}
+		case 1:
+			// "version"
+			v.Version = d.Int()
+			if v.Version < 0 {
+				d.Reject("must be at least 0")
+			}
+		}
+	}
+}
+
+func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type\x65hello"...)
+	b = append(b, "\x67version"...)
+	if v.Version < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.Version)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeClientHello(r *impl.JSONReader, v *ClientHello) {
+	fields := r.Object(&keysOfClientHello)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			v.Version = r.Int()
+			if v.Version < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendClientHello(w *impl.JSONWriter, before string, v *ClientHello) {
+	if w.Object(before, 2) {
+		if v.Version < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"type":"hello","version":`, v.Version)
+		w.EndObject()
+	}
+}
+
+// ClientMessageCodec encodes, decodes and checks ClientMessage.
+var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessage]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ClientMessage) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeClientMessage(r)
+		} else {
+			v = decodeClientMessage(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendClientMessage(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendClientMessage(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
+	switch d.Tag("type") {
+	case "hello":
+		variant := impl.New[ClientHello](d)
+		decodeClientHello(d, variant)
+		v = variant
+	case "request":
+		variant := impl.New[Request](d)
+		decodeRequest(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "hello", "request"`)
+	}
+	return v
+}
+
+func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
+	switch v := v.(type) {
+	case *ClientHello:
+		if v != nil {
+			b = appendClientHello(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *Request:
+		if v != nil {
+			b = appendRequest(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of ClientMessage")
+	}
+	return b
+}
+
+func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
+	switch r.Tag("type") {
+	case "hello":
+		variant := impl.New[ClientHello](&r.Decoder)
+		jsonDecodeClientHello(r, variant)
+		v = variant
+	case "request":
+		variant := impl.New[Request](&r.Decoder)
+		jsonDecodeRequest(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendClientMessage(w *impl.JSONWriter, before string, v ClientMessage) {
+	switch v := v.(type) {
+	case *ClientHello:
+		if v != nil {
+			jsonAppendClientHello(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Request:
+		if v != nil {
+			jsonAppendRequest(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// CommandCodec encodes, decodes and checks Command.
+var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Command) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCommand(r)
+		} else {
+			v = decodeCommand(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCommand(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendCommand(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeCommand(d *impl.Decoder) (v Command) {
+	switch d.Tag("command") {
+	case "list":
+		variant := impl.New[ListCommand](d)
+		decodeListCommand(d, variant)
+		v = variant
+	case "create":
+		variant := impl.New[CreateCommand](d)
+		decodeCreateCommand(d, variant)
+		v = variant
+	case "attach":
+		variant := impl.New[AttachCommand](d)
+		decodeAttachCommand(d, variant)
+		v = variant
+	case "detach":
+		variant := impl.New[DetachCommand](d)
+		decodeDetachCommand(d, variant)
+		v = variant
+	case "prompt":
+		variant := impl.New[PromptCommand](d)
+		decodePromptCommand(d, variant)
+		v = variant
+	case "steer":
+		variant := impl.New[SteerCommand](d)
+		decodeSteerCommand(d, variant)
+		v = variant
+	case "abort":
+		variant := impl.New[AbortCommand](d)
+		decodeAbortCommand(d, variant)
+		v = variant
+	case "set_model":
+		variant := impl.New[SetModelCommand](d)
+		decodeSetModelCommand(d, variant)
+		v = variant
+	case "set_thinking":
+		variant := impl.New[SetThinkingCommand](d)
+		decodeSetThinkingCommand(d, variant)
+		v = variant
+	default:
+		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
+	}
+	return v
+}
+
+func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
+	switch v := v.(type) {
+	case *AbortCommand:
+		if v != nil {
+			b = appendAbortCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AttachCommand:
+		if v != nil {
+			b = appendAttachCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *CreateCommand:
+		if v != nil {
+			b = appendCreateCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *DetachCommand:
+		if v != nil {
+			b = appendDetachCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ListCommand:
+		if v != nil {
+			b = appendListCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *PromptCommand:
+		if v != nil {
+			b = appendPromptCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetModelCommand:
+		if v != nil {
+			b = appendSetModelCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetThinkingCommand:
+		if v != nil {
+			b = appendSetThinkingCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SteerCommand:
+		if v != nil {
+			b = appendSteerCommand(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Command")
+	}
+	return b
+}
+
+func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
+	switch r.Tag("command") {
+	case "list":
+		variant := impl.New[ListCommand](&r.Decoder)
+		jsonDecodeListCommand(r, variant)
+		v = variant
+	case "create":
+		variant := impl.New[CreateCommand](&r.Decoder)
+		jsonDecodeCreateCommand(r, variant)
+		v = variant
+	case "attach":
+		variant := impl.New[AttachCommand](&r.Decoder)
+		jsonDecodeAttachCommand(r, variant)
+		v = variant
+	case "detach":
+		variant := impl.New[DetachCommand](&r.Decoder)
+		jsonDecodeDetachCommand(r, variant)
+		v = variant
+	case "prompt":
+		variant := impl.New[PromptCommand](&r.Decoder)
+		jsonDecodePromptCommand(r, variant)
+		v = variant
+	case "steer":
+		variant := impl.New[SteerCommand](&r.Decoder)
+		jsonDecodeSteerCommand(r, variant)
+		v = variant
+	case "abort":
+		variant := impl.New[AbortCommand](&r.Decoder)
+		jsonDecodeAbortCommand(r, variant)
+		v = variant
+	case "set_model":
+		variant := impl.New[SetModelCommand](&r.Decoder)
+		jsonDecodeSetModelCommand(r, variant)
+		v = variant
+	case "set_thinking":
+		variant := impl.New[SetThinkingCommand](&r.Decoder)
+		jsonDecodeSetThinkingCommand(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
+	switch v := v.(type) {
+	case *AbortCommand:
+		if v != nil {
+			jsonAppendAbortCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AttachCommand:
+		if v != nil {
+			jsonAppendAttachCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CreateCommand:
+		if v != nil {
+			jsonAppendCreateCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *DetachCommand:
+		if v != nil {
+			jsonAppendDetachCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ListCommand:
+		if v != nil {
+			jsonAppendListCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *PromptCommand:
+		if v != nil {
+			jsonAppendPromptCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetModelCommand:
+		if v != nil {
+			jsonAppendSetModelCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetThinkingCommand:
+		if v != nil {
+			jsonAppendSetThinkingCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SteerCommand:
+		if v != nil {
+			jsonAppendSteerCommand(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ContentCodec encodes, decodes and checks Content.
+var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Content) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeContent(r)
+		} else {
+			v = decodeContent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Content) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendContent(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendContent(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeContent(d *impl.Decoder) (v Content) {
+	switch d.Tag("type") {
+	case "text":
+		variant := impl.New[TextContent](d)
+		decodeTextContent(d, variant)
+		v = variant
+	case "image":
+		variant := impl.New[ImageContent](d)
+		decodeImageContent(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "text", "image"`)
+	}
+	return v
+}
+
+func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
+	switch v := v.(type) {
+	case *ImageContent:
+		if v != nil {
+			b = appendImageContent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *TextContent:
+		if v != nil {
+			b = appendTextContent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Content")
+	}
+	return b
+}
+
+func jsonDecodeContent(r *impl.JSONReader) (v Content) {
+	switch r.Tag("type") {
+	case "text":
+		variant := impl.New[TextContent](&r.Decoder)
+		jsonDecodeTextContent(r, variant)
+		v = variant
+	case "image":
+		variant := impl.New[ImageContent](&r.Decoder)
+		jsonDecodeImageContent(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendContent(w *impl.JSONWriter, before string, v Content) {
+	switch v := v.(type) {
+	case *ImageContent:
+		if v != nil {
+			jsonAppendImageContent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *TextContent:
+		if v != nil {
+			jsonAppendTextContent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// CreateCommandCodec encodes, decodes and checks CreateCommand.
+var CreateCommandCodec = &wire.Codec[CreateCommand]{Impl: impl.Parts[CreateCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCreateCommand,
+	Encode: rootAppendCreateCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v CreateCommand) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateCommand, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CreateCommand) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateCommand, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CreateCommand) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateCommand, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateCommand, data, v)
+}
+
+func rootDecodeCreateCommand(d *impl.Decoder) (v CreateCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCreateCommand(r, &v)
+	} else {
+		decodeCreateCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendCreateCommand(out impl.Output, v CreateCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCreateCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCreateCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCreateCommand = impl.KeyTable{
+	Names: []string{"command", "cwd", "name", "model",
+		"thinkingLevel"},
+	Required: []string{"command"},
+	Constants: []string{`"create"`, "", "", "",
+		""},
+}
+
+func decodeCreateCommand(d *impl.Decoder, v *CreateCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCreateCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "create" {
+				d.Unlisted(`must be "create"`)
+			}
+		case 1:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = d.Text()
+			if v.Cwd.Value == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = d.Text()
+		case 3:
+			// "model"
+			v.Model.Present = true
+			decodeModelRef(d, &v.Model.Value)
+		case 4:
+			// "thinkingLevel"
+			v.ThinkingLevel.Present = true
+			v.ThinkingLevel.Value = decodeThinkingLevel(d)
+		}
+	}
+}
+
+func appendCreateCommand(e *impl.Encoder, b []byte, v *CreateCommand) []byte {
+	n := 1 + impl.One(v.Cwd.Present) + impl.One(v.Name.Present) +
+		impl.One(v.Model.Present) + impl.One(v.ThinkingLevel.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67command\x66create"...)
+	if v.Cwd.Present {
+		b = append(b, "\x63cwd"...)
+		if v.Cwd.Value == "" {
+			e.Reject(b, "must not be empty")
+		}
+		b = e.Text(b, v.Cwd.Value)
+	}
+	if v.Name.Present {
+		b = append(b, "\x64name"...)
+		b = e.Text(b, v.Name.Value)
+	}
+	if v.Model.Present {
+		b = append(b, "\x65model"...)
+		b = appendModelRef(e, b, &v.Model.Value)
+	}
+	if v.ThinkingLevel.Present {
+		b = append(b, "\x6dthinkingLevel"...)
+		b = appendThinkingLevel(e, b, v.ThinkingLevel.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeCreateCommand(r *impl.JSONReader, v *CreateCommand) {
+	fields := r.Object(&keysOfCreateCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = r.Text()
+			if v.Cwd.Value == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = r.Text()
+		case 3:
+			// "model"
+			v.Model.Present = true
+			jsonDecodeModelRef(r, &v.Model.Value)
+		case 4:
+			// "thinkingLevel"
+			v.ThinkingLevel.Present = true
+			v.ThinkingLevel.Value = jsonDecodeThinkingLevel(r)
+		}
+	}
+}
+
+func jsonAppendCreateCommand(w *impl.JSONWriter, before string, v *CreateCommand) {
+	if w.Object(before, 5) {
+		w.Raw(`"command":"create",`)
+		if v.Cwd.Present {
+			if v.Cwd.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"cwd":`, v.Cwd.Value)
+		}
+		if v.Name.Present {
+			w.Text(`"name":`, v.Name.Value)
+		}
+		if v.Model.Present {
+			jsonAppendModelRef(w, `"model":`, &v.Model.Value)
+		}
+		if v.ThinkingLevel.Present {
+			jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// CreateResultCodec encodes, decodes and checks CreateResult.
+var CreateResultCodec = &wire.Codec[CreateResult]{Impl: impl.Parts[CreateResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCreateResult,
+	Encode: rootAppendCreateResult,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateResult) MarshalJSON() ([]byte, error) {
-	return CreateResultCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CreateResultCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateResult, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateResult) MarshalCBOR() ([]byte, error) {
-	return CreateResultCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CreateResultCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateResult, data, v)
+}
+
+func rootDecodeCreateResult(d *impl.Decoder) (v CreateResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCreateResult(r, &v)
+	} else {
+		decodeCreateResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendCreateResult(out impl.Output, v CreateResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCreateResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCreateResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCreateResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"create"`, ""},
 }
 
 func decodeCreateResult(d *impl.Decoder, v *CreateResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCreateResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "create" {
-				d.Reject(`must be "create"`)
+				d.Unlisted(`must be "create"`)
 			}
-		case "session":
-			d.Once(&seen, 1)
+		case 1:
+			// "session"
 			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
 	}
 }
 
@@ -74,17 +1033,46 @@ func appendCreateResult(e *impl.Encoder, b []byte, v *CreateResult) []byte {
 	return b
 }
 
+func jsonDecodeCreateResult(r *impl.JSONReader, v *CreateResult) {
+	fields := r.Object(&keysOfCreateResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendCreateResult(w *impl.JSONWriter, before string, v *CreateResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"create","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
 // DeltaKindCodec encodes, decodes and checks DeltaKind.
-var DeltaKindCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeDeltaKind,
-	func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
+var DeltaKindCodec = &wire.Codec[DeltaKind]{Impl: impl.Parts[DeltaKind]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v DeltaKind) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeDeltaKind(r)
+		} else {
+			v = decodeDeltaKind(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendDeltaKind(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendDeltaKind(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeDeltaKind(d *impl.Decoder) (v DeltaKind) {
 	switch d.Key() {
@@ -95,7 +1083,7 @@ func decodeDeltaKind(d *impl.Decoder) (v DeltaKind) {
 	case "toolCall":
 		v = DeltaKindToolCall
 	default:
-		d.Reject(`must be one of "text", "thinking", "toolCall"`)
+		d.Unlisted(`must be one of "text", "thinking", "toolCall"`)
 	}
 	return v
 }
@@ -104,70 +1092,104 @@ func appendDeltaKind(e *impl.Encoder, b []byte, v DeltaKind) []byte {
 	switch v {
 	case DeltaKindText, DeltaKindThinking, DeltaKindToolCall:
 	default:
-		e.Reject(b, `must be one of "text", "thinking", "toolCall"`)
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "text", "thinking", "toolCall"`)
 	}
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeDeltaKind(r *impl.JSONReader) (v DeltaKind) {
+	switch r.Key() {
+	case "text":
+		v = DeltaKindText
+	case "thinking":
+		v = DeltaKindThinking
+	case "toolCall":
+		v = DeltaKindToolCall
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendDeltaKind(w *impl.JSONWriter, before string, v DeltaKind) {
+	switch v {
+	case DeltaKindText, DeltaKindThinking, DeltaKindToolCall:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // DetachCommandCodec encodes, decodes and checks DetachCommand.
-var DetachCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v DetachCommand) {
-		decodeDetachCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v DetachCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDetachCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var DetachCommandCodec = &wire.Codec[DetachCommand]{Impl: impl.Parts[DetachCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDetachCommand,
+	Encode: rootAppendDetachCommand,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachCommand) MarshalJSON() ([]byte, error) {
-	return DetachCommandCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDetachCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, DetachCommandCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDetachCommand, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachCommand) MarshalCBOR() ([]byte, error) {
-	return DetachCommandCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDetachCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, DetachCommandCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDetachCommand, data, v)
+}
+
+func rootDecodeDetachCommand(d *impl.Decoder) (v DetachCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDetachCommand(r, &v)
+	} else {
+		decodeDetachCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendDetachCommand(out impl.Output, v DetachCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDetachCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDetachCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfDetachCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"detach"`, ""},
 }
 
 func decodeDetachCommand(d *impl.Decoder, v *DetachCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfDetachCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "detach" {
-				d.Reject(`must be "detach"`)
+				d.Unlisted(`must be "detach"`)
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
+		case 1:
+			// "sessionId"
 			v.SessionID = d.Text()
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId")
 	}
 }
 
@@ -186,64 +1208,99 @@ func appendDetachCommand(e *impl.Encoder, b []byte, v *DetachCommand) []byte {
 	return b
 }
 
+func jsonDecodeDetachCommand(r *impl.JSONReader, v *DetachCommand) {
+	fields := r.Object(&keysOfDetachCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendDetachCommand(w *impl.JSONWriter, before string, v *DetachCommand) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"detach","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
 // DetachResultCodec encodes, decodes and checks DetachResult.
-var DetachResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v DetachResult) {
-		decodeDetachResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDetachResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var DetachResultCodec = &wire.Codec[DetachResult]{Impl: impl.Parts[DetachResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDetachResult,
+	Encode: rootAppendDetachResult,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachResult) MarshalJSON() ([]byte, error) {
-	return DetachResultCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDetachResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, DetachResultCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDetachResult, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachResult) MarshalCBOR() ([]byte, error) {
-	return DetachResultCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDetachResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, DetachResultCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDetachResult, data, v)
+}
+
+func rootDecodeDetachResult(d *impl.Decoder) (v DetachResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDetachResult(r, &v)
+	} else {
+		decodeDetachResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendDetachResult(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDetachResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDetachResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfDetachResult = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"detach"`, ""},
 }
 
 func decodeDetachResult(d *impl.Decoder, v *DetachResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfDetachResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
 			if d.Key() != "detach" {
-				d.Reject(`must be "detach"`)
+				d.Unlisted(`must be "detach"`)
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
+		case 1:
+			// "sessionId"
 			v.SessionID = d.Text()
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId")
 	}
 }
 
@@ -262,73 +1319,106 @@ func appendDetachResult(e *impl.Encoder, b []byte, v *DetachResult) []byte {
 	return b
 }
 
+func jsonDecodeDetachResult(r *impl.JSONReader, v *DetachResult) {
+	fields := r.Object(&keysOfDetachResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendDetachResult(w *impl.JSONWriter, before string, v *DetachResult) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"detach","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
 // ErrorCodec encodes, decodes and checks Error.
-var ErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Error) {
-		decodeError(d, &v)
-		return v
-	},
-	func(out impl.Output, v Error) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeError,
+	Encode: rootAppendError,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	return ErrorCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ErrorCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	return ErrorCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ErrorCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeError, data, v)
+}
+
+func rootDecodeError(d *impl.Decoder) (v Error) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeError(r, &v)
+	} else {
+		decodeError(d, &v)
+	}
+	return v
+}
+
+func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfError = impl.KeyTable{
+	Names:    []string{"code", "message", "details"},
+	Required: []string{"code", "message"},
 }
 
 func decodeError(d *impl.Decoder, v *Error) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "code":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfError) {
+		switch fields.Index {
+		case 0:
+			// "code"
 			v.Code = decodeErrorCode(d)
-		case "message":
-			d.Once(&seen, 1)
+		case 1:
+			// "message"
 			v.Message = d.Text()
-		case "details":
-			d.Once(&seen, 2)
+		case 2:
+			// "details"
 			v.Details.Present = true
 			v.Details.Value = impl.ReadValue(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "code", "message")
 	}
 }
 
 func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
-	n := 2 + impl.Count(v.Details.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 2 + impl.One(v.Details.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64code"...)
 	b = appendErrorCode(e, b, v.Code)
 	b = append(b, "\x67message"...)
@@ -341,1209 +1431,31 @@ func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
 	return b
 }
 
-// ErrorCodeCodec encodes, decodes and checks ErrorCode.
-var ErrorCodeCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeErrorCode,
-	func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendErrorCode(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeErrorCode(d *impl.Decoder) (v ErrorCode) {
-	switch d.Key() {
-	case "version":
-		v = ErrorCodeVersion
-	case "busy":
-		v = ErrorCodeBusy
-	case "session_locked":
-		v = ErrorCodeSessionLocked
-	case "not_found":
-		v = ErrorCodeNotFound
-	case "invalid_request":
-		v = ErrorCodeInvalidRequest
-	case "not_implemented":
-		v = ErrorCodeNotImplemented
-	case "internal_error":
-		v = ErrorCodeInternalError
-	default:
-		d.Reject(`must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
-	}
-	return v
-}
-
-func appendErrorCode(e *impl.Encoder, b []byte, v ErrorCode) []byte {
-	switch v {
-	case ErrorCodeVersion, ErrorCodeBusy, ErrorCodeSessionLocked, ErrorCodeNotFound,
-		ErrorCodeInvalidRequest, ErrorCodeNotImplemented, ErrorCodeInternalError:
-	default:
-		e.Reject(b, `must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-// EventCodec encodes, decodes and checks Event.
-var EventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeEvent,
-	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeEvent(d *impl.Decoder) (v Event) {
-	switch d.Tag("type") {
-	case "server_snapshot":
-		variant := impl.New[ServerSnapshotEvent](d)
-		decodeServerSnapshotEvent(d, variant)
-		v = variant
-	case "session_snapshot":
-		variant := impl.New[SessionSnapshotEvent](d)
-		decodeSessionSnapshotEvent(d, variant)
-		v = variant
-	case "session_progress":
-		variant := impl.New[SessionProgressEvent](d)
-		decodeSessionProgressEvent(d, variant)
-		v = variant
-	case "session_removed":
-		variant := impl.New[SessionRemovedEvent](d)
-		decodeSessionRemovedEvent(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "server_snapshot", "session_snapshot", "session_progress", "session_removed"`)
-	}
-	return v
-}
-
-func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
-	switch v := v.(type) {
-	case *ServerSnapshotEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendServerSnapshotEvent(e, b, v)
-		}
-	case *SessionProgressEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendSessionProgressEvent(e, b, v)
-		}
-	case *SessionRemovedEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendSessionRemovedEvent(e, b, v)
-		}
-	case *SessionSnapshotEvent:
-		if impl.NotNil(e, b, v) {
-			b = appendSessionSnapshotEvent(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Event")
-	}
-	return b
-}
-
-// EventMessageCodec encodes, decodes and checks EventMessage.
-var EventMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v EventMessage) {
-		decodeEventMessage(d, &v)
-		return v
-	},
-	func(out impl.Output, v EventMessage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEventMessage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return EventMessageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *EventMessage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, EventMessageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v EventMessage) MarshalCBOR() ([]byte, error) {
-	return EventMessageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *EventMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, EventMessageCodec.DecodeCBOR, data)
-}
-
-func decodeEventMessage(d *impl.Decoder, v *EventMessage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "event" {
-				d.Reject(`must be "event"`)
-			}
-		case "event":
-			d.Once(&seen, 1)
-			v.Event = decodeEvent(d)
-		default:
-			d.Unknown()
+func jsonDecodeError(r *impl.JSONReader, v *Error) {
+	fields := r.Object(&keysOfError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = jsonDecodeErrorCode(r)
+		case 1:
+			// "message"
+			v.Message = r.Text()
+		case 2:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "event")
-	}
 }
 
-func appendEventMessage(e *impl.Encoder, b []byte, v *EventMessage) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x65event"...)
-	b = append(b, "\x65event"...)
-	b = appendEvent(e, b, v.Event)
-	e.Leave()
-	return b
-}
-
-// FinishedItemCodec encodes, decodes and checks FinishedItem.
-var FinishedItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeFinishedItem,
-	func(out impl.Output, v FinishedItem) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendFinishedItem(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
-	switch d.Tag("status") {
-	case "complete":
-		switch d.Tag("role") {
-		case "assistant":
-			variant := impl.New[AssistantComplete](d)
-			decodeAssistantComplete(d, variant)
-			v = variant
-		case "tool":
-			variant := impl.New[ToolComplete](d)
-			decodeToolComplete(d, variant)
-			v = variant
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
+func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
+	if w.Object(before, 3) {
+		jsonAppendErrorCode(w, `"code":`, v.Code)
+		w.Text(`"message":`, v.Message)
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
 		}
-	case "error":
-		switch d.Tag("role") {
-		case "assistant":
-			variant := impl.New[AssistantError](d)
-			decodeAssistantError(d, variant)
-			v = variant
-		case "tool":
-			variant := impl.New[ToolError](d)
-			decodeToolError(d, variant)
-			v = variant
-		default:
-			d.BadTag("role", `must be one of "assistant", "tool"`)
-		}
-	case "aborted":
-		variant := impl.New[AssistantAborted](d)
-		decodeAssistantAborted(d, variant)
-		v = variant
-	default:
-		d.BadTag("status", `must be one of "complete", "error", "aborted"`)
+		w.EndObject()
 	}
-	return v
-}
-
-func appendFinishedItem(e *impl.Encoder, b []byte, v FinishedItem) []byte {
-	switch v := v.(type) {
-	case *AssistantAborted:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantAborted(e, b, v)
-		}
-	case *AssistantComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantComplete(e, b, v)
-		}
-	case *AssistantError:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantError(e, b, v)
-		}
-	case *ToolComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendToolComplete(e, b, v)
-		}
-	case *ToolError:
-		if impl.NotNil(e, b, v) {
-			b = appendToolError(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of FinishedItem")
-	}
-	return b
-}
-
-// HelloErrorCodec encodes, decodes and checks HelloError.
-var HelloErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v HelloError) {
-		decodeHelloError(d, &v)
-		return v
-	},
-	func(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendHelloError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v HelloError) MarshalJSON() ([]byte, error) {
-	return HelloErrorCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *HelloError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, HelloErrorCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return HelloErrorCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, HelloErrorCodec.DecodeCBOR, data)
-}
-
-func decodeHelloError(d *impl.Decoder, v *HelloError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "hello_error" {
-				d.Reject(`must be "hello_error"`)
-			}
-		case "error":
-			d.Once(&seen, 1)
-			decodeError(d, &v.Error)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "error")
-	}
-}
-
-func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6bhello_error"...)
-	b = append(b, "\x65error"...)
-	b = appendError(e, b, &v.Error)
-	e.Leave()
-	return b
-}
-
-// ImageContentCodec encodes, decodes and checks ImageContent.
-var ImageContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ImageContent) {
-		decodeImageContent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ImageContent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendImageContent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ImageContent) MarshalJSON() ([]byte, error) {
-	return ImageContentCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ImageContent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ImageContentCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ImageContent) MarshalCBOR() ([]byte, error) {
-	return ImageContentCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ImageContent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ImageContentCodec.DecodeCBOR, data)
-}
-
-func decodeImageContent(d *impl.Decoder, v *ImageContent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "image" {
-				d.Reject(`must be "image"`)
-			}
-		case "data":
-			d.Once(&seen, 1)
-			v.Data = d.Text()
-		case "mimeType":
-			d.Once(&seen, 2)
-			v.MimeType = d.Text()
-			if v.MimeType == "" {
-				d.Reject("must not be empty")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "data", "mimeType")
-	}
-}
-
-func appendImageContent(e *impl.Encoder, b []byte, v *ImageContent) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x64type\x65image"...)
-	b = append(b, "\x64data"...)
-	b = e.Text(b, v.Data)
-	b = append(b, "\x68mimeType"...)
-	if v.MimeType == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.MimeType)
-	e.Leave()
-	return b
-}
-
-// InputKindCodec encodes, decodes and checks InputKind.
-var InputKindCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeInputKind,
-	func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendInputKind(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeInputKind(d *impl.Decoder) (v InputKind) {
-	switch d.Key() {
-	case "text":
-		v = InputKindText
-	case "image":
-		v = InputKindImage
-	default:
-		d.Reject(`must be one of "text", "image"`)
-	}
-	return v
-}
-
-func appendInputKind(e *impl.Encoder, b []byte, v InputKind) []byte {
-	switch v {
-	case InputKindText, InputKindImage:
-	default:
-		e.Reject(b, `must be one of "text", "image"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-// ItemFinishedCodec encodes, decodes and checks ItemFinished.
-var ItemFinishedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ItemFinished) {
-		decodeItemFinished(d, &v)
-		return v
-	},
-	func(out impl.Output, v ItemFinished) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendItemFinished(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ItemFinished) MarshalJSON() ([]byte, error) {
-	return ItemFinishedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ItemFinished) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ItemFinishedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ItemFinished) MarshalCBOR() ([]byte, error) {
-	return ItemFinishedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ItemFinishedCodec.DecodeCBOR, data)
-}
-
-func decodeItemFinished(d *impl.Decoder, v *ItemFinished) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "item_finished" {
-				d.Reject(`must be "item_finished"`)
-			}
-		case "item":
-			d.Once(&seen, 1)
-			v.Item = decodeFinishedItem(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "item")
-	}
-}
-
-func appendItemFinished(e *impl.Encoder, b []byte, v *ItemFinished) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6ditem_finished"...)
-	b = append(b, "\x64item"...)
-	b = appendFinishedItem(e, b, v.Item)
-	e.Leave()
-	return b
-}
-
-// ItemStartedCodec encodes, decodes and checks ItemStarted.
-var ItemStartedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ItemStarted) {
-		decodeItemStarted(d, &v)
-		return v
-	},
-	func(out impl.Output, v ItemStarted) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendItemStarted(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ItemStarted) MarshalJSON() ([]byte, error) {
-	return ItemStartedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ItemStarted) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ItemStartedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ItemStarted) MarshalCBOR() ([]byte, error) {
-	return ItemStartedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ItemStartedCodec.DecodeCBOR, data)
-}
-
-func decodeItemStarted(d *impl.Decoder, v *ItemStarted) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "item_started" {
-				d.Reject(`must be "item_started"`)
-			}
-		case "item":
-			d.Once(&seen, 1)
-			v.Item = decodeTranscriptItem(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "item")
-	}
-}
-
-func appendItemStarted(e *impl.Encoder, b []byte, v *ItemStarted) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6citem_started"...)
-	b = append(b, "\x64item"...)
-	b = appendTranscriptItem(e, b, v.Item)
-	e.Leave()
-	return b
-}
-
-// ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
-var ItemUpdatedCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ItemUpdated) {
-		decodeItemUpdated(d, &v)
-		return v
-	},
-	func(out impl.Output, v ItemUpdated) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendItemUpdated(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ItemUpdated) MarshalJSON() ([]byte, error) {
-	return ItemUpdatedCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ItemUpdatedCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ItemUpdated) MarshalCBOR() ([]byte, error) {
-	return ItemUpdatedCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ItemUpdatedCodec.DecodeCBOR, data)
-}
-
-func decodeItemUpdated(d *impl.Decoder, v *ItemUpdated) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "item_updated" {
-				d.Reject(`must be "item_updated"`)
-			}
-		case "item":
-			d.Once(&seen, 1)
-			v.Item = decodeChangingItem(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "item")
-	}
-}
-
-func appendItemUpdated(e *impl.Encoder, b []byte, v *ItemUpdated) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6citem_updated"...)
-	b = append(b, "\x64item"...)
-	b = appendChangingItem(e, b, v.Item)
-	e.Leave()
-	return b
-}
-
-// ListCommandCodec encodes, decodes and checks ListCommand.
-var ListCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ListCommand) {
-		decodeListCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendListCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ListCommand) MarshalJSON() ([]byte, error) {
-	return ListCommandCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ListCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ListCommandCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ListCommand) MarshalCBOR() ([]byte, error) {
-	return ListCommandCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ListCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ListCommandCodec.DecodeCBOR, data)
-}
-
-func decodeListCommand(d *impl.Decoder, v *ListCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "list" {
-				d.Reject(`must be "list"`)
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "command")
-	}
-}
-
-func appendListCommand(e *impl.Encoder, b []byte, v *ListCommand) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x67command\x64list"...)
-	e.Leave()
-	return b
-}
-
-// ListResultCodec encodes, decodes and checks ListResult.
-var ListResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ListResult) {
-		decodeListResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendListResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ListResult) MarshalJSON() ([]byte, error) {
-	return ListResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ListResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ListResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ListResult) MarshalCBOR() ([]byte, error) {
-	return ListResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ListResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ListResultCodec.DecodeCBOR, data)
-}
-
-func decodeListResult(d *impl.Decoder, v *ListResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "list" {
-				d.Reject(`must be "list"`)
-			}
-		case "sessions":
-			d.Once(&seen, 1)
-			items := d.Array()
-			v.Sessions = impl.Slice[SessionSummary](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &v.Sessions[i])
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessions")
-	}
-}
-
-func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x64list"...)
-	b = append(b, "\x68sessions"...)
-	if e.Enter(b, len(v.Sessions)) {
-		b = e.Array(b, len(v.Sessions))
-		for i := range v.Sessions {
-			b = appendSessionSummary(e, b, &v.Sessions[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Sessions))
-	}
-	e.Leave()
-	return b
-}
-
-// ModelCodec encodes, decodes and checks Model.
-var ModelCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Model) {
-		decodeModel(d, &v)
-		return v
-	},
-	func(out impl.Output, v Model) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModel(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) {
-	return ModelCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Model) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Model) MarshalCBOR() ([]byte, error) {
-	return ModelCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Model) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelCodec.DecodeCBOR, data)
-}
-
-func decodeModel(d *impl.Decoder, v *Model) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "provider":
-			d.Once(&seen, 0)
-			v.Provider = d.Text()
-			if v.Provider == "" {
-				d.Reject("must not be empty")
-			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "name":
-			d.Once(&seen, 2)
-			v.Name = d.Text()
-			if v.Name == "" {
-				d.Reject("must not be empty")
-			}
-		case "api":
-			d.Once(&seen, 3)
-			v.API = d.Text()
-			if v.API == "" {
-				d.Reject("must not be empty")
-			}
-		case "reasoning":
-			d.Once(&seen, 4)
-			v.Reasoning = d.Bool()
-		case "input":
-			d.Once(&seen, 5)
-			items := d.Array()
-			v.Input = impl.Slice[InputKind](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Input[i] = decodeInputKind(d)
-			}
-			d.End(items)
-		case "contextWindow":
-			d.Once(&seen, 6)
-			v.ContextWindow = d.Int()
-			if v.ContextWindow < 1 {
-				d.Reject("must be at least 1")
-			}
-		case "maxTokens":
-			d.Once(&seen, 7)
-			v.MaxTokens = d.Int()
-			if v.MaxTokens < 1 {
-				d.Reject("must be at least 1")
-			}
-		case "cost":
-			d.Once(&seen, 8)
-			decodeModelCost(d, &v.Cost)
-		case "supportedThinkingLevels":
-			d.Once(&seen, 9)
-			items2 := d.Array()
-			if items2.Left < 1 {
-				d.Reject("must not be empty")
-			}
-			v.SupportedThinkingLevels = impl.Slice[ThinkingLevel](d, items2)
-			for i2 := 0; d.Next(&items2); i2++ {
-				v.SupportedThinkingLevels[i2] = decodeThinkingLevel(d)
-			}
-			d.End(items2)
-		case "authenticated":
-			d.Once(&seen, 10)
-			v.Authenticated = d.Bool()
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7ff &^ seen; absent != 0 {
-		d.Missing(absent, "provider", "id", "name", "api", "reasoning", "input", "contextWindow", "maxTokens", "cost", "supportedThinkingLevels", "authenticated")
-	}
-}
-
-func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
-	if !e.Enter(b, 11) {
-		e.Refuse(b, 11)
-		return b
-	}
-	b = append(b, "\xab\x68provider"...)
-	if v.Provider == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64name"...)
-	if v.Name == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Name)
-	b = append(b, "\x63api"...)
-	if v.API == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.API)
-	b = append(b, "\x69reasoning"...)
-	b = e.Bool(b, v.Reasoning)
-	b = append(b, "\x65input"...)
-	if e.Enter(b, len(v.Input)) {
-		b = e.Array(b, len(v.Input))
-		for i := range v.Input {
-			b = appendInputKind(e, b, v.Input[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Input))
-	}
-	b = append(b, "\x6dcontextWindow"...)
-	if v.ContextWindow < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.ContextWindow)
-	b = append(b, "\x69maxTokens"...)
-	if v.MaxTokens < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.MaxTokens)
-	b = append(b, "\x64cost"...)
-	b = appendModelCost(e, b, &v.Cost)
-	b = append(b, "\x77supportedThinkingLevels"...)
-	if len(v.SupportedThinkingLevels) < 1 {
-		e.Reject(b, "must not be empty")
-	}
-	if e.Enter(b, len(v.SupportedThinkingLevels)) {
-		b = e.Array(b, len(v.SupportedThinkingLevels))
-		for i2 := range v.SupportedThinkingLevels {
-			b = appendThinkingLevel(e, b, v.SupportedThinkingLevels[i2])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.SupportedThinkingLevels))
-	}
-	b = append(b, "\x6dauthenticated"...)
-	b = e.Bool(b, v.Authenticated)
-	e.Leave()
-	return b
-}
-
-// ModelCostCodec encodes, decodes and checks ModelCost.
-var ModelCostCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelCost) {
-		decodeModelCost(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelCost) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelCost(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelCost) MarshalJSON() ([]byte, error) {
-	return ModelCostCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelCost) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelCostCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelCost) MarshalCBOR() ([]byte, error) {
-	return ModelCostCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelCost) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelCostCodec.DecodeCBOR, data)
-}
-
-func decodeModelCost(d *impl.Decoder, v *ModelCost) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "input":
-			d.Once(&seen, 0)
-			v.Input = d.Float()
-			if v.Input < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "output":
-			d.Once(&seen, 1)
-			v.Output = d.Float()
-			if v.Output < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "cacheRead":
-			d.Once(&seen, 2)
-			v.CacheRead = d.Float()
-			if v.CacheRead < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "cacheWrite":
-			d.Once(&seen, 3)
-			v.CacheWrite = d.Float()
-			if v.CacheWrite < 0 {
-				d.Reject("must be at least 0")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "input", "output", "cacheRead", "cacheWrite")
-	}
-}
-
-func appendModelCost(e *impl.Encoder, b []byte, v *ModelCost) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x65input"...)
-	if v.Input < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Input)
-	b = append(b, "\x66output"...)
-	if v.Output < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	if v.CacheRead < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	if v.CacheWrite < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.CacheWrite)
-	e.Leave()
-	return b
-}
-
-// ModelRefCodec encodes, decodes and checks ModelRef.
-var ModelRefCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ModelRef) {
-		decodeModelRef(d, &v)
-		return v
-	},
-	func(out impl.Output, v ModelRef) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendModelRef(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelRef) MarshalJSON() ([]byte, error) {
-	return ModelRefCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelRef) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ModelRefCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelRef) MarshalCBOR() ([]byte, error) {
-	return ModelRefCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelRef) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ModelRefCodec.DecodeCBOR, data)
-}
-
-func decodeModelRef(d *impl.Decoder, v *ModelRef) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "provider":
-			d.Once(&seen, 0)
-			v.Provider = d.Text()
-			if v.Provider == "" {
-				d.Reject("must not be empty")
-			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "provider", "id")
-	}
-}
-
-func appendModelRef(e *impl.Encoder, b []byte, v *ModelRef) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x68provider"...)
-	if v.Provider == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	e.Leave()
-	return b
-}
-
-// PhaseCodec encodes, decodes and checks Phase.
-var PhaseCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodePhase,
-	func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPhase(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodePhase(d *impl.Decoder) (v Phase) {
-	switch d.Key() {
-	case "idle":
-		v = PhaseIdle
-	case "turn":
-		v = PhaseTurn
-	case "compaction":
-		v = PhaseCompaction
-	case "branch_summary":
-		v = PhaseBranchSummary
-	case "retry":
-		v = PhaseRetry
-	default:
-		d.Reject(`must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
-	}
-	return v
-}
-
-func appendPhase(e *impl.Encoder, b []byte, v Phase) []byte {
-	switch v {
-	case PhaseIdle, PhaseTurn, PhaseCompaction, PhaseBranchSummary,
-		PhaseRetry:
-	default:
-		e.Reject(b, `must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
-	}
-	b = e.Text(b, string(v))
-	return b
 }

@@ -2,1572 +2,1603 @@
 
 package piv1
 
-import "github.com/protogen/protogen/runtime/impl"
-
-// ProgressCodec encodes, decodes and checks Progress.
-var ProgressCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeProgress,
-	func(out impl.Output, v Progress) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendProgress(&e, b, v)
-		return b, e.Fault(b)
-	},
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
-func decodeProgress(d *impl.Decoder) (v Progress) {
-	switch d.Tag("type") {
-	case "item_started":
-		variant := impl.New[ItemStarted](d)
-		decodeItemStarted(d, variant)
-		v = variant
-	case "assistant_delta":
-		variant := impl.New[AssistantDelta](d)
-		decodeAssistantDelta(d, variant)
-		v = variant
-	case "item_updated":
-		variant := impl.New[ItemUpdated](d)
-		decodeItemUpdated(d, variant)
-		v = variant
-	case "item_finished":
-		variant := impl.New[ItemFinished](d)
-		decodeItemFinished(d, variant)
-		v = variant
+// ErrorCodeCodec encodes, decodes and checks ErrorCode.
+var ErrorCodeCodec = &wire.Codec[ErrorCode]{Impl: impl.Parts[ErrorCode]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ErrorCode) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeErrorCode(r)
+		} else {
+			v = decodeErrorCode(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendErrorCode(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendErrorCode(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeErrorCode(d *impl.Decoder) (v ErrorCode) {
+	switch d.Key() {
+	case "version":
+		v = ErrorCodeVersion
+	case "busy":
+		v = ErrorCodeBusy
+	case "session_locked":
+		v = ErrorCodeSessionLocked
+	case "not_found":
+		v = ErrorCodeNotFound
+	case "invalid_request":
+		v = ErrorCodeInvalidRequest
+	case "not_implemented":
+		v = ErrorCodeNotImplemented
+	case "internal_error":
+		v = ErrorCodeInternalError
 	default:
-		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
+		d.Unlisted(`must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
 	}
 	return v
 }
 
-func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
+func appendErrorCode(e *impl.Encoder, b []byte, v ErrorCode) []byte {
+	switch v {
+	case ErrorCodeVersion, ErrorCodeBusy, ErrorCodeSessionLocked, ErrorCodeNotFound,
+		ErrorCodeInvalidRequest, ErrorCodeNotImplemented, ErrorCodeInternalError:
+	default:
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "version", "busy", "session_locked", "not_found", "invalid_request", "not_implemented", "internal_error"`)
+	}
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodeErrorCode(r *impl.JSONReader) (v ErrorCode) {
+	switch r.Key() {
+	case "version":
+		v = ErrorCodeVersion
+	case "busy":
+		v = ErrorCodeBusy
+	case "session_locked":
+		v = ErrorCodeSessionLocked
+	case "not_found":
+		v = ErrorCodeNotFound
+	case "invalid_request":
+		v = ErrorCodeInvalidRequest
+	case "not_implemented":
+		v = ErrorCodeNotImplemented
+	case "internal_error":
+		v = ErrorCodeInternalError
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendErrorCode(w *impl.JSONWriter, before string, v ErrorCode) {
+	switch v {
+	case ErrorCodeVersion, ErrorCodeBusy, ErrorCodeSessionLocked, ErrorCodeNotFound,
+		ErrorCodeInvalidRequest, ErrorCodeNotImplemented, ErrorCodeInternalError:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// EventCodec encodes, decodes and checks Event.
+var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Event) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEvent(r)
+		} else {
+			v = decodeEvent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEvent(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEvent(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeEvent(d *impl.Decoder) (v Event) {
+	switch d.Tag("type") {
+	case "server_snapshot":
+		variant := impl.New[ServerSnapshotEvent](d)
+		decodeServerSnapshotEvent(d, variant)
+		v = variant
+	case "session_snapshot":
+		variant := impl.New[SessionSnapshotEvent](d)
+		decodeSessionSnapshotEvent(d, variant)
+		v = variant
+	case "session_progress":
+		variant := impl.New[SessionProgressEvent](d)
+		decodeSessionProgressEvent(d, variant)
+		v = variant
+	case "session_removed":
+		variant := impl.New[SessionRemovedEvent](d)
+		decodeSessionRemovedEvent(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "server_snapshot", "session_snapshot", "session_progress", "session_removed"`)
+	}
+	return v
+}
+
+func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	switch v := v.(type) {
-	case *AssistantDelta:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantDelta(e, b, v)
+	case *ServerSnapshotEvent:
+		if v != nil {
+			b = appendServerSnapshotEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
-	case *ItemFinished:
-		if impl.NotNil(e, b, v) {
-			b = appendItemFinished(e, b, v)
+	case *SessionProgressEvent:
+		if v != nil {
+			b = appendSessionProgressEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
-	case *ItemStarted:
-		if impl.NotNil(e, b, v) {
-			b = appendItemStarted(e, b, v)
+	case *SessionRemovedEvent:
+		if v != nil {
+			b = appendSessionRemovedEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
-	case *ItemUpdated:
-		if impl.NotNil(e, b, v) {
-			b = appendItemUpdated(e, b, v)
+	case *SessionSnapshotEvent:
+		if v != nil {
+			b = appendSessionSnapshotEvent(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Progress")
+		e.Reject(b, "is nil, or no variant of Event")
 	}
 	return b
 }
 
-// PromptCommandCodec encodes, decodes and checks PromptCommand.
-var PromptCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v PromptCommand) {
-		decodePromptCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v PromptCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPromptCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
+	switch r.Tag("type") {
+	case "server_snapshot":
+		variant := impl.New[ServerSnapshotEvent](&r.Decoder)
+		jsonDecodeServerSnapshotEvent(r, variant)
+		v = variant
+	case "session_snapshot":
+		variant := impl.New[SessionSnapshotEvent](&r.Decoder)
+		jsonDecodeSessionSnapshotEvent(r, variant)
+		v = variant
+	case "session_progress":
+		variant := impl.New[SessionProgressEvent](&r.Decoder)
+		jsonDecodeSessionProgressEvent(r, variant)
+		v = variant
+	case "session_removed":
+		variant := impl.New[SessionRemovedEvent](&r.Decoder)
+		jsonDecodeSessionRemovedEvent(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
+	switch v := v.(type) {
+	case *ServerSnapshotEvent:
+		if v != nil {
+			jsonAppendServerSnapshotEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SessionProgressEvent:
+		if v != nil {
+			jsonAppendSessionProgressEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SessionRemovedEvent:
+		if v != nil {
+			jsonAppendSessionRemovedEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SessionSnapshotEvent:
+		if v != nil {
+			jsonAppendSessionSnapshotEvent(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// EventMessageCodec encodes, decodes and checks EventMessage.
+var EventMessageCodec = &wire.Codec[EventMessage]{Impl: impl.Parts[EventMessage]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeEventMessage,
+	Encode: rootAppendEventMessage,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v PromptCommand) MarshalJSON() ([]byte, error) {
-	return PromptCommandCodec.AppendJSON(nil, v)
+func (v EventMessage) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendEventMessage, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *PromptCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PromptCommandCodec.DecodeJSON, data)
+func (v *EventMessage) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeEventMessage, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PromptCommand) MarshalCBOR() ([]byte, error) {
-	return PromptCommandCodec.AppendCBOR(nil, v)
+func (v EventMessage) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendEventMessage, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PromptCommandCodec.DecodeCBOR, data)
+func (v *EventMessage) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeEventMessage, data, v)
 }
 
-func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "prompt" {
-				d.Reject(`must be "prompt"`)
+func rootDecodeEventMessage(d *impl.Decoder) (v EventMessage) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEventMessage(r, &v)
+	} else {
+		decodeEventMessage(d, &v)
+	}
+	return v
+}
+
+func rootAppendEventMessage(out impl.Output, v EventMessage) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEventMessage(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEventMessage(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEventMessage = impl.KeyTable{
+	Names:     []string{"type", "event"},
+	Required:  []string{"type", "event"},
+	Constants: []string{`"event"`, ""},
+}
+
+func decodeEventMessage(d *impl.Decoder, v *EventMessage) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEventMessage) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "event" {
+				d.Unlisted(`must be "event"`)
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "text":
-			d.Once(&seen, 2)
-			v.Text = d.Text()
-		default:
-			d.Unknown()
+		case 1:
+			// "event"
+			v.Event = decodeEvent(d)
 		}
 	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId", "text")
-	}
 }
 
-func appendPromptCommand(e *impl.Encoder, b []byte, v *PromptCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command\x66prompt"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x64text"...)
-	b = e.Text(b, v.Text)
-	e.Leave()
-	return b
-}
-
-// PromptResultCodec encodes, decodes and checks PromptResult.
-var PromptResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v PromptResult) {
-		decodePromptResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v PromptResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPromptResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v PromptResult) MarshalJSON() ([]byte, error) {
-	return PromptResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PromptResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PromptResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PromptResult) MarshalCBOR() ([]byte, error) {
-	return PromptResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PromptResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PromptResultCodec.DecodeCBOR, data)
-}
-
-func decodePromptResult(d *impl.Decoder, v *PromptResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "prompt" {
-				d.Reject(`must be "prompt"`)
-			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
-	}
-}
-
-func appendPromptResult(e *impl.Encoder, b []byte, v *PromptResult) []byte {
+func appendEventMessage(e *impl.Encoder, b []byte, v *EventMessage) []byte {
 	if !e.Enter(b, 2) {
 		e.Refuse(b, 2)
 		return b
 	}
-	b = append(b, "\xa2\x67command\x66prompt"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
+	b = append(b, "\xa2\x64type\x65event"...)
+	b = append(b, "\x65event"...)
+	b = appendEvent(e, b, v.Event)
 	e.Leave()
 	return b
 }
 
-// RequestCodec encodes, decodes and checks Request.
-var RequestCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Request) {
-		decodeRequest(d, &v)
-		return v
-	},
-	func(out impl.Output, v Request) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequest(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Request) MarshalJSON() ([]byte, error) {
-	return RequestCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Request) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RequestCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Request) MarshalCBOR() ([]byte, error) {
-	return RequestCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Request) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RequestCodec.DecodeCBOR, data)
-}
-
-func decodeRequest(d *impl.Decoder, v *Request) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "request" {
-				d.Reject(`must be "request"`)
-			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "request":
-			d.Once(&seen, 2)
-			v.Request = decodeCommand(d)
-		default:
-			d.Unknown()
+func jsonDecodeEventMessage(r *impl.JSONReader, v *EventMessage) {
+	fields := r.Object(&keysOfEventMessage)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "event"
+			v.Event = jsonDecodeEvent(r)
 		}
 	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "request")
+}
+
+func jsonAppendEventMessage(w *impl.JSONWriter, before string, v *EventMessage) {
+	if w.Object(before, 2) {
+		jsonAppendEvent(w, `"type":"event","event":`, v.Event)
+		w.EndObject()
 	}
 }
 
-func appendRequest(e *impl.Encoder, b []byte, v *Request) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x64type\x67request"...)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x67request"...)
-	b = appendCommand(e, b, v.Request)
-	e.Leave()
-	return b
-}
-
-// ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeResponse,
-	func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+// FinishedItemCodec encodes, decodes and checks FinishedItem.
+var FinishedItemCodec = &wire.Codec[FinishedItem]{Impl: impl.Parts[FinishedItem]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v FinishedItem) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeFinishedItem(r)
+		} else {
+			v = decodeFinishedItem(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v FinishedItem) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendFinishedItem(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendResponse(&e, b, v)
+		b = appendFinishedItem(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
-func decodeResponse(d *impl.Decoder) (v Response) {
-	switch d.Tag("ok") {
-	case impl.TagTrue:
-		variant := impl.New[ResponseOK](d)
-		decodeResponseOK(d, variant)
-		v = variant
-	case impl.TagFalse:
-		variant := impl.New[ResponseError](d)
-		decodeResponseError(d, variant)
+func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
+	switch d.Tag("status") {
+	case "complete":
+		switch d.Tag("role") {
+		case "assistant":
+			variant := impl.New[AssistantComplete](d)
+			decodeAssistantComplete(d, variant)
+			v = variant
+		case "tool":
+			variant := impl.New[ToolComplete](d)
+			decodeToolComplete(d, variant)
+			v = variant
+		default:
+			d.BadTag("role", `must be one of "assistant", "tool"`)
+		}
+	case "error":
+		switch d.Tag("role") {
+		case "assistant":
+			variant := impl.New[AssistantError](d)
+			decodeAssistantError(d, variant)
+			v = variant
+		case "tool":
+			variant := impl.New[ToolError](d)
+			decodeToolError(d, variant)
+			v = variant
+		default:
+			d.BadTag("role", `must be one of "assistant", "tool"`)
+		}
+	case "aborted":
+		variant := impl.New[AssistantAborted](d)
+		decodeAssistantAborted(d, variant)
 		v = variant
 	default:
-		d.BadTag("ok", "must be one of true, false")
+		d.BadTag("status", `must be one of "complete", "error", "aborted"`)
 	}
 	return v
 }
 
-func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
+func appendFinishedItem(e *impl.Encoder, b []byte, v FinishedItem) []byte {
 	switch v := v.(type) {
-	case *ResponseError:
-		if impl.NotNil(e, b, v) {
-			b = appendResponseError(e, b, v)
+	case *AssistantAborted:
+		if v != nil {
+			b = appendAssistantAborted(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
-	case *ResponseOK:
-		if impl.NotNil(e, b, v) {
-			b = appendResponseOK(e, b, v)
+	case *AssistantComplete:
+		if v != nil {
+			b = appendAssistantComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AssistantError:
+		if v != nil {
+			b = appendAssistantError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolComplete:
+		if v != nil {
+			b = appendToolComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolError:
+		if v != nil {
+			b = appendToolError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Response")
+		e.Reject(b, "is nil, or no variant of FinishedItem")
 	}
 	return b
 }
 
-// ResponseErrorCodec encodes, decodes and checks ResponseError.
-var ResponseErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ResponseError) {
-		decodeResponseError(d, &v)
-		return v
-	},
-	func(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponseError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeFinishedItem(r *impl.JSONReader) (v FinishedItem) {
+	switch r.Tag("status") {
+	case "complete":
+		switch r.Tag("role") {
+		case "assistant":
+			variant := impl.New[AssistantComplete](&r.Decoder)
+			jsonDecodeAssistantComplete(r, variant)
+			v = variant
+		case "tool":
+			variant := impl.New[ToolComplete](&r.Decoder)
+			jsonDecodeToolComplete(r, variant)
+			v = variant
+		default:
+			r.GiveUp()
+		}
+	case "error":
+		switch r.Tag("role") {
+		case "assistant":
+			variant := impl.New[AssistantError](&r.Decoder)
+			jsonDecodeAssistantError(r, variant)
+			v = variant
+		case "tool":
+			variant := impl.New[ToolError](&r.Decoder)
+			jsonDecodeToolError(r, variant)
+			v = variant
+		default:
+			r.GiveUp()
+		}
+	case "aborted":
+		variant := impl.New[AssistantAborted](&r.Decoder)
+		jsonDecodeAssistantAborted(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendFinishedItem(w *impl.JSONWriter, before string, v FinishedItem) {
+	switch v := v.(type) {
+	case *AssistantAborted:
+		if v != nil {
+			jsonAppendAssistantAborted(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantComplete:
+		if v != nil {
+			jsonAppendAssistantComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AssistantError:
+		if v != nil {
+			jsonAppendAssistantError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolComplete:
+		if v != nil {
+			jsonAppendToolComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolError:
+		if v != nil {
+			jsonAppendToolError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// HelloErrorCodec encodes, decodes and checks HelloError.
+var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeHelloError,
+	Encode: rootAppendHelloError,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return ResponseErrorCodec.AppendJSON(nil, v)
+func (v HelloError) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendHelloError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResponseErrorCodec.DecodeJSON, data)
+func (v *HelloError) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeHelloError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return ResponseErrorCodec.AppendCBOR(nil, v)
+func (v HelloError) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendHelloError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResponseErrorCodec.DecodeCBOR, data)
+func (v *HelloError) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeHelloError, data, v)
 }
 
-func decodeResponseError(d *impl.Decoder, v *ResponseError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "response" {
-				d.Reject(`must be "response"`)
+func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeHelloError(r, &v)
+	} else {
+		decodeHelloError(d, &v)
+	}
+	return v
+}
+
+func rootAppendHelloError(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendHelloError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendHelloError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfHelloError = impl.KeyTable{
+	Names:     []string{"type", "error"},
+	Required:  []string{"type", "error"},
+	Constants: []string{`"hello_error"`, ""},
+}
+
+func decodeHelloError(d *impl.Decoder, v *HelloError) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfHelloError) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "hello_error" {
+				d.Unlisted(`must be "hello_error"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "ok":
-			d.Once(&seen, 2)
-			if d.Bool() {
-				d.Reject("must be false")
-			}
-		case "error":
-			d.Once(&seen, 3)
+		case 1:
+			// "error"
 			decodeError(d, &v.Error)
-		default:
-			d.Unknown()
 		}
 	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "ok", "error")
-	}
 }
 
-func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
+func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
 		return b
 	}
-	b = append(b, "\xa4\x64type\x68response"...)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x62ok\xf4\x65error"...)
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6bhello_error"...)
+	b = append(b, "\x65error"...)
 	b = appendError(e, b, &v.Error)
 	e.Leave()
 	return b
 }
 
-// ResponseOKCodec encodes, decodes and checks ResponseOK.
-var ResponseOKCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ResponseOK) {
-		decodeResponseOK(d, &v)
-		return v
-	},
-	func(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponseOK(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeHelloError(r *impl.JSONReader, v *HelloError) {
+	fields := r.Object(&keysOfHelloError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "error"
+			jsonDecodeError(r, &v.Error)
+		}
+	}
+}
+
+func jsonAppendHelloError(w *impl.JSONWriter, before string, v *HelloError) {
+	if w.Object(before, 2) {
+		jsonAppendError(w, `"type":"hello_error","error":`, &v.Error)
+		w.EndObject()
+	}
+}
+
+// ImageContentCodec encodes, decodes and checks ImageContent.
+var ImageContentCodec = &wire.Codec[ImageContent]{Impl: impl.Parts[ImageContent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeImageContent,
+	Encode: rootAppendImageContent,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return ResponseOKCodec.AppendJSON(nil, v)
+func (v ImageContent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendImageContent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResponseOKCodec.DecodeJSON, data)
+func (v *ImageContent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeImageContent, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return ResponseOKCodec.AppendCBOR(nil, v)
+func (v ImageContent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendImageContent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResponseOKCodec.DecodeCBOR, data)
+func (v *ImageContent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeImageContent, data, v)
 }
 
-func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "response" {
-				d.Reject(`must be "response"`)
-			}
-		case "id":
-			d.Once(&seen, 1)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "ok":
-			d.Once(&seen, 2)
-			if !d.Bool() {
-				d.Reject("must be true")
-			}
-		case "result":
-			d.Once(&seen, 3)
-			v.Result = decodeResult(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "ok", "result")
-	}
-}
-
-func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x68response"...)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x62ok\xf5\x66result"...)
-	b = appendResult(e, b, v.Result)
-	e.Leave()
-	return b
-}
-
-// ResultCodec encodes, decodes and checks Result.
-var ResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeResult,
-	func(out impl.Output, v Result) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResult(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeResult(d *impl.Decoder) (v Result) {
-	switch d.Tag("command") {
-	case "list":
-		variant := impl.New[ListResult](d)
-		decodeListResult(d, variant)
-		v = variant
-	case "create":
-		variant := impl.New[CreateResult](d)
-		decodeCreateResult(d, variant)
-		v = variant
-	case "attach":
-		variant := impl.New[AttachResult](d)
-		decodeAttachResult(d, variant)
-		v = variant
-	case "detach":
-		variant := impl.New[DetachResult](d)
-		decodeDetachResult(d, variant)
-		v = variant
-	case "prompt":
-		variant := impl.New[PromptResult](d)
-		decodePromptResult(d, variant)
-		v = variant
-	case "steer":
-		variant := impl.New[SteerResult](d)
-		decodeSteerResult(d, variant)
-		v = variant
-	case "abort":
-		variant := impl.New[AbortResult](d)
-		decodeAbortResult(d, variant)
-		v = variant
-	case "set_model":
-		variant := impl.New[SetModelResult](d)
-		decodeSetModelResult(d, variant)
-		v = variant
-	case "set_thinking":
-		variant := impl.New[SetThinkingResult](d)
-		decodeSetThinkingResult(d, variant)
-		v = variant
-	default:
-		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
+func rootDecodeImageContent(d *impl.Decoder) (v ImageContent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeImageContent(r, &v)
+	} else {
+		decodeImageContent(d, &v)
 	}
 	return v
 }
 
-func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
-	switch v := v.(type) {
-	case *AbortResult:
-		if impl.NotNil(e, b, v) {
-			b = appendAbortResult(e, b, v)
-		}
-	case *AttachResult:
-		if impl.NotNil(e, b, v) {
-			b = appendAttachResult(e, b, v)
-		}
-	case *CreateResult:
-		if impl.NotNil(e, b, v) {
-			b = appendCreateResult(e, b, v)
-		}
-	case *DetachResult:
-		if impl.NotNil(e, b, v) {
-			b = appendDetachResult(e, b, v)
-		}
-	case *ListResult:
-		if impl.NotNil(e, b, v) {
-			b = appendListResult(e, b, v)
-		}
-	case *PromptResult:
-		if impl.NotNil(e, b, v) {
-			b = appendPromptResult(e, b, v)
-		}
-	case *SetModelResult:
-		if impl.NotNil(e, b, v) {
-			b = appendSetModelResult(e, b, v)
-		}
-	case *SetThinkingResult:
-		if impl.NotNil(e, b, v) {
-			b = appendSetThinkingResult(e, b, v)
-		}
-	case *SteerResult:
-		if impl.NotNil(e, b, v) {
-			b = appendSteerResult(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Result")
+func rootAppendImageContent(out impl.Output, v ImageContent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendImageContent(w, "", &v)
+		return nil, nil
 	}
-	return b
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendImageContent(&e, b, &v)
+	return b, e.Fault(b)
 }
 
-// ServerHelloCodec encodes, decodes and checks ServerHello.
-var ServerHelloCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServerHello) {
-		decodeServerHello(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerHello(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return ServerHelloCodec.AppendJSON(nil, v)
+var keysOfImageContent = impl.KeyTable{
+	Names:     []string{"type", "data", "mimeType"},
+	Required:  []string{"type", "data", "mimeType"},
+	Constants: []string{`"image"`, "", ""},
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServerHelloCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return ServerHelloCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServerHelloCodec.DecodeCBOR, data)
-}
-
-func decodeServerHello(d *impl.Decoder, v *ServerHello) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "hello" {
-				d.Reject(`must be "hello"`)
+func decodeImageContent(d *impl.Decoder, v *ImageContent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfImageContent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "image" {
+				d.Unlisted(`must be "image"`)
 			}
-		case "version":
-			d.Once(&seen, 1)
-			if d.Int() != 1 {
-				d.Reject("must be 1")
-			}
-		case "connectionId":
-			d.Once(&seen, 2)
-			v.ConnectionID = d.Text()
-			if v.ConnectionID == "" {
+		case 1:
+			// "data"
+			v.Data = d.Text()
+		case 2:
+			// "mimeType"
+			v.MimeType = d.Text()
+			if v.MimeType == "" {
 				d.Reject("must not be empty")
 			}
-		case "snapshot":
-			d.Once(&seen, 3)
-			decodeServerSnapshot(d, &v.Snapshot)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "version", "connectionId", "snapshot")
 	}
 }
 
-func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
+func appendImageContent(e *impl.Encoder, b []byte, v *ImageContent) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
 		return b
 	}
-	b = append(b, "\xa4\x64type\x65hello"...)
-	b = append(b, "\x67version\x01"...)
-	b = append(b, "\x6cconnectionId"...)
-	if v.ConnectionID == "" {
+	b = append(b, "\xa3\x64type\x65image"...)
+	b = append(b, "\x64data"...)
+	b = e.Text(b, v.Data)
+	b = append(b, "\x68mimeType"...)
+	if v.MimeType == "" {
 		e.Reject(b, "must not be empty")
 	}
-	b = e.Text(b, v.ConnectionID)
-	b = append(b, "\x68snapshot"...)
-	b = appendServerSnapshot(e, b, &v.Snapshot)
+	b = e.Text(b, v.MimeType)
 	e.Leave()
 	return b
 }
 
-// ServerMessageCodec encodes, decodes and checks ServerMessage.
-var ServerMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeServerMessage,
-	func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+func jsonDecodeImageContent(r *impl.JSONReader, v *ImageContent) {
+	fields := r.Object(&keysOfImageContent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "data"
+			v.Data = r.Text()
+		case 2:
+			// "mimeType"
+			v.MimeType = r.Text()
+			if v.MimeType == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendImageContent(w *impl.JSONWriter, before string, v *ImageContent) {
+	if w.Object(before, 3) {
+		w.Text(`"type":"image","data":`, v.Data)
+		if v.MimeType == "" {
+			w.GiveUp()
+		}
+		w.Text(`"mimeType":`, v.MimeType)
+		w.EndObject()
+	}
+}
+
+// InputKindCodec encodes, decodes and checks InputKind.
+var InputKindCodec = &wire.Codec[InputKind]{Impl: impl.Parts[InputKind]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v InputKind) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeInputKind(r)
+		} else {
+			v = decodeInputKind(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendInputKind(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendServerMessage(&e, b, v)
+		b = appendInputKind(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
-func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
-	switch d.Tag("type") {
-	case "hello":
-		variant := impl.New[ServerHello](d)
-		decodeServerHello(d, variant)
-		v = variant
-	case "hello_error":
-		variant := impl.New[HelloError](d)
-		decodeHelloError(d, variant)
-		v = variant
-	case "response":
-		v = decodeResponse(d)
-	case "event":
-		variant := impl.New[EventMessage](d)
-		decodeEventMessage(d, variant)
-		v = variant
+func decodeInputKind(d *impl.Decoder) (v InputKind) {
+	switch d.Key() {
+	case "text":
+		v = InputKindText
+	case "image":
+		v = InputKindImage
 	default:
-		d.BadTag("type", `must be one of "hello", "hello_error", "response", "event"`)
+		d.Unlisted(`must be one of "text", "image"`)
 	}
 	return v
 }
 
-func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
-	switch v := v.(type) {
-	case *EventMessage:
-		if impl.NotNil(e, b, v) {
-			b = appendEventMessage(e, b, v)
-		}
-	case *HelloError:
-		if impl.NotNil(e, b, v) {
-			b = appendHelloError(e, b, v)
-		}
-	case *ResponseError:
-		if impl.NotNil(e, b, v) {
-			b = appendResponseError(e, b, v)
-		}
-	case *ResponseOK:
-		if impl.NotNil(e, b, v) {
-			b = appendResponseOK(e, b, v)
-		}
-	case *ServerHello:
-		if impl.NotNil(e, b, v) {
-			b = appendServerHello(e, b, v)
-		}
+func appendInputKind(e *impl.Encoder, b []byte, v InputKind) []byte {
+	switch v {
+	case InputKindText, InputKindImage:
 	default:
-		e.Reject(b, "is nil, or no variant of ServerMessage")
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "text", "image"`)
 	}
+	b = e.Text(b, string(v))
 	return b
 }
 
-// ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
-var ServerSnapshotCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServerSnapshot) {
-		decodeServerSnapshot(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServerSnapshot) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerSnapshot(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeInputKind(r *impl.JSONReader) (v InputKind) {
+	switch r.Key() {
+	case "text":
+		v = InputKindText
+	case "image":
+		v = InputKindImage
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendInputKind(w *impl.JSONWriter, before string, v InputKind) {
+	switch v {
+	case InputKindText, InputKindImage:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// ItemFinishedCodec encodes, decodes and checks ItemFinished.
+var ItemFinishedCodec = &wire.Codec[ItemFinished]{Impl: impl.Parts[ItemFinished]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeItemFinished,
+	Encode: rootAppendItemFinished,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
-	return ServerSnapshotCodec.AppendJSON(nil, v)
+func (v ItemFinished) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemFinished, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServerSnapshotCodec.DecodeJSON, data)
+func (v *ItemFinished) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemFinished, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
-	return ServerSnapshotCodec.AppendCBOR(nil, v)
+func (v ItemFinished) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemFinished, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServerSnapshotCodec.DecodeCBOR, data)
+func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemFinished, data, v)
 }
 
-func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serverId":
-			d.Once(&seen, 0)
-			v.ServerID = d.Text()
-			if v.ServerID == "" {
-				d.Reject("must not be empty")
+func rootDecodeItemFinished(d *impl.Decoder) (v ItemFinished) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeItemFinished(r, &v)
+	} else {
+		decodeItemFinished(d, &v)
+	}
+	return v
+}
+
+func rootAppendItemFinished(out impl.Output, v ItemFinished) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendItemFinished(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendItemFinished(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfItemFinished = impl.KeyTable{
+	Names:     []string{"type", "item"},
+	Required:  []string{"type", "item"},
+	Constants: []string{`"item_finished"`, ""},
+}
+
+func decodeItemFinished(d *impl.Decoder, v *ItemFinished) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfItemFinished) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "item_finished" {
+				d.Unlisted(`must be "item_finished"`)
 			}
-		case "protocolVersion":
-			d.Once(&seen, 1)
-			if d.Int() != 1 {
-				d.Reject("must be 1")
+		case 1:
+			// "item"
+			v.Item = decodeFinishedItem(d)
+		}
+	}
+}
+
+func appendItemFinished(e *impl.Encoder, b []byte, v *ItemFinished) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6ditem_finished"...)
+	b = append(b, "\x64item"...)
+	b = appendFinishedItem(e, b, v.Item)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeItemFinished(r *impl.JSONReader, v *ItemFinished) {
+	fields := r.Object(&keysOfItemFinished)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "item"
+			v.Item = jsonDecodeFinishedItem(r)
+		}
+	}
+}
+
+func jsonAppendItemFinished(w *impl.JSONWriter, before string, v *ItemFinished) {
+	if w.Object(before, 2) {
+		jsonAppendFinishedItem(w, `"type":"item_finished","item":`, v.Item)
+		w.EndObject()
+	}
+}
+
+// ItemStartedCodec encodes, decodes and checks ItemStarted.
+var ItemStartedCodec = &wire.Codec[ItemStarted]{Impl: impl.Parts[ItemStarted]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeItemStarted,
+	Encode: rootAppendItemStarted,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ItemStarted) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemStarted, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ItemStarted) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemStarted, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ItemStarted) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemStarted, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemStarted, data, v)
+}
+
+func rootDecodeItemStarted(d *impl.Decoder) (v ItemStarted) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeItemStarted(r, &v)
+	} else {
+		decodeItemStarted(d, &v)
+	}
+	return v
+}
+
+func rootAppendItemStarted(out impl.Output, v ItemStarted) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendItemStarted(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendItemStarted(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfItemStarted = impl.KeyTable{
+	Names:     []string{"type", "item"},
+	Required:  []string{"type", "item"},
+	Constants: []string{`"item_started"`, ""},
+}
+
+func decodeItemStarted(d *impl.Decoder, v *ItemStarted) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfItemStarted) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "item_started" {
+				d.Unlisted(`must be "item_started"`)
 			}
-		case "revision":
-			d.Once(&seen, 2)
-			v.Revision = d.Int()
-			if v.Revision < 0 {
-				d.Reject("must be at least 0")
+		case 1:
+			// "item"
+			v.Item = decodeTranscriptItem(d)
+		}
+	}
+}
+
+func appendItemStarted(e *impl.Encoder, b []byte, v *ItemStarted) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6citem_started"...)
+	b = append(b, "\x64item"...)
+	b = appendTranscriptItem(e, b, v.Item)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeItemStarted(r *impl.JSONReader, v *ItemStarted) {
+	fields := r.Object(&keysOfItemStarted)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "item"
+			v.Item = jsonDecodeTranscriptItem(r)
+		}
+	}
+}
+
+func jsonAppendItemStarted(w *impl.JSONWriter, before string, v *ItemStarted) {
+	if w.Object(before, 2) {
+		jsonAppendTranscriptItem(w, `"type":"item_started","item":`, v.Item)
+		w.EndObject()
+	}
+}
+
+// ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
+var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Impl: impl.Parts[ItemUpdated]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeItemUpdated,
+	Encode: rootAppendItemUpdated,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ItemUpdated) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemUpdated, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemUpdated, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ItemUpdated) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemUpdated, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemUpdated, data, v)
+}
+
+func rootDecodeItemUpdated(d *impl.Decoder) (v ItemUpdated) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeItemUpdated(r, &v)
+	} else {
+		decodeItemUpdated(d, &v)
+	}
+	return v
+}
+
+func rootAppendItemUpdated(out impl.Output, v ItemUpdated) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendItemUpdated(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendItemUpdated(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfItemUpdated = impl.KeyTable{
+	Names:     []string{"type", "item"},
+	Required:  []string{"type", "item"},
+	Constants: []string{`"item_updated"`, ""},
+}
+
+func decodeItemUpdated(d *impl.Decoder, v *ItemUpdated) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfItemUpdated) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "item_updated" {
+				d.Unlisted(`must be "item_updated"`)
 			}
-		case "sessions":
-			d.Once(&seen, 3)
+		case 1:
+			// "item"
+			v.Item = decodeChangingItem(d)
+		}
+	}
+}
+
+func appendItemUpdated(e *impl.Encoder, b []byte, v *ItemUpdated) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6citem_updated"...)
+	b = append(b, "\x64item"...)
+	b = appendChangingItem(e, b, v.Item)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeItemUpdated(r *impl.JSONReader, v *ItemUpdated) {
+	fields := r.Object(&keysOfItemUpdated)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "item"
+			v.Item = jsonDecodeChangingItem(r)
+		}
+	}
+}
+
+func jsonAppendItemUpdated(w *impl.JSONWriter, before string, v *ItemUpdated) {
+	if w.Object(before, 2) {
+		jsonAppendChangingItem(w, `"type":"item_updated","item":`, v.Item)
+		w.EndObject()
+	}
+}
+
+// ListCommandCodec encodes, decodes and checks ListCommand.
+var ListCommandCodec = &wire.Codec[ListCommand]{Impl: impl.Parts[ListCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeListCommand,
+	Encode: rootAppendListCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListCommand) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendListCommand, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListCommand) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeListCommand, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListCommand) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendListCommand, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListCommand) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeListCommand, data, v)
+}
+
+func rootDecodeListCommand(d *impl.Decoder) (v ListCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListCommand(r, &v)
+	} else {
+		decodeListCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendListCommand(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfListCommand = impl.KeyTable{
+	Names:     []string{"command"},
+	Required:  []string{"command"},
+	Constants: []string{`"list"`},
+}
+
+func decodeListCommand(d *impl.Decoder, v *ListCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfListCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "list" {
+				d.Unlisted(`must be "list"`)
+			}
+		}
+	}
+}
+
+func appendListCommand(e *impl.Encoder, b []byte, v *ListCommand) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
+	}
+	b = append(b, "\xa1\x67command\x64list"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeListCommand(r *impl.JSONReader, v *ListCommand) {
+	fields := r.Object(&keysOfListCommand)
+	for r.Next(&fields) {
+	}
+}
+
+func jsonAppendListCommand(w *impl.JSONWriter, before string, v *ListCommand) {
+	if w.Object(before, 1) {
+		w.Raw(`"command":"list",`)
+		w.EndObject()
+	}
+}
+
+// ListResultCodec encodes, decodes and checks ListResult.
+var ListResultCodec = &wire.Codec[ListResult]{Impl: impl.Parts[ListResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeListResult,
+	Encode: rootAppendListResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendListResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeListResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendListResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeListResult, data, v)
+}
+
+func rootDecodeListResult(d *impl.Decoder) (v ListResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListResult(r, &v)
+	} else {
+		decodeListResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendListResult(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfListResult = impl.KeyTable{
+	Names:     []string{"command", "sessions"},
+	Required:  []string{"command", "sessions"},
+	Constants: []string{`"list"`, ""},
+}
+
+func decodeListResult(d *impl.Decoder, v *ListResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfListResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "list" {
+				d.Unlisted(`must be "list"`)
+			}
+		case 1:
+			// "sessions"
 			items := d.Array()
 			v.Sessions = impl.Slice[SessionSummary](d, items)
 			for i := 0; d.Next(&items); i++ {
 				decodeSessionSummary(d, &v.Sessions[i])
 			}
 			d.End(items)
-		case "models":
-			d.Once(&seen, 4)
-			items2 := d.Array()
-			v.Models = impl.Slice[Model](d, items2)
-			for i2 := 0; d.Next(&items2); i2++ {
-				decodeModel(d, &v.Models[i2])
-			}
-			d.End(items2)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "serverId", "protocolVersion", "revision", "sessions", "models")
 	}
 }
 
-func appendServerSnapshot(e *impl.Encoder, b []byte, v *ServerSnapshot) []byte {
-	if !e.Enter(b, 5) {
-		e.Refuse(b, 5)
+func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
 		return b
 	}
-	b = append(b, "\xa5\x68serverId"...)
-	if v.ServerID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ServerID)
-	b = append(b, "\x6fprotocolVersion"...)
-	b = append(b, "\x01\x68revision"...)
-	if v.Revision < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Revision)
+	b = append(b, "\xa2\x67command\x64list"...)
 	b = append(b, "\x68sessions"...)
-	if e.Enter(b, len(v.Sessions)) {
-		b = e.Array(b, len(v.Sessions))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Sessions)); ok {
 		for i := range v.Sessions {
 			b = appendSessionSummary(e, b, &v.Sessions[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Sessions))
-	}
-	b = append(b, "\x66models"...)
-	if e.Enter(b, len(v.Models)) {
-		b = e.Array(b, len(v.Models))
-		for i2 := range v.Models {
-			b = appendModel(e, b, &v.Models[i2])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Models))
 	}
 	e.Leave()
 	return b
 }
 
-// ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
-var ServerSnapshotEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServerSnapshotEvent) {
-		decodeServerSnapshotEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServerSnapshotEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerSnapshotEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return ServerSnapshotEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServerSnapshotEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return ServerSnapshotEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServerSnapshotEventCodec.DecodeCBOR, data)
-}
-
-func decodeServerSnapshotEvent(d *impl.Decoder, v *ServerSnapshotEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "server_snapshot" {
-				d.Reject(`must be "server_snapshot"`)
+func jsonDecodeListResult(r *impl.JSONReader, v *ListResult) {
+	fields := r.Object(&keysOfListResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessions"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
+				jsonDecodeSessionSummary(r, &v.Sessions[i])
 			}
-		case "snapshot":
-			d.Once(&seen, 1)
-			decodeServerSnapshot(d, &v.Snapshot)
-		default:
-			d.Unknown()
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "snapshot")
+}
+
+func jsonAppendListResult(w *impl.JSONWriter, before string, v *ListResult) {
+	if w.Object(before, 2) {
+		if w.Array(`"command":"list","sessions":`, len(v.Sessions)) {
+			for i := range v.Sessions {
+				jsonAppendSessionSummary(w, "", &v.Sessions[i])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
 	}
 }
 
-func appendServerSnapshotEvent(e *impl.Encoder, b []byte, v *ServerSnapshotEvent) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6fserver_snapshot"...)
-	b = append(b, "\x68snapshot"...)
-	b = appendServerSnapshot(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-// SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
-var SessionProgressEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionProgressEvent) {
-		decodeSessionProgressEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionProgressEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionProgressEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+// ModelCodec encodes, decodes and checks Model.
+var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModel,
+	Encode: rootAppendModel,
+}}
 
 // MarshalJSON implements json.Marshaler.
-func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
-	return SessionProgressEventCodec.AppendJSON(nil, v)
+func (v Model) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModel, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionProgressEventCodec.DecodeJSON, data)
+func (v *Model) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModel, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
-	return SessionProgressEventCodec.AppendCBOR(nil, v)
+func (v Model) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModel, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionProgressEventCodec.DecodeCBOR, data)
+func (v *Model) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModel, data, v)
 }
 
-func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "session_progress" {
-				d.Reject(`must be "session_progress"`)
-			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
+func rootDecodeModel(d *impl.Decoder) (v Model) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModel(r, &v)
+	} else {
+		decodeModel(d, &v)
+	}
+	return v
+}
+
+func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModel(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModel(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModel = impl.KeyTable{
+	Names: []string{"provider", "id", "name", "api",
+		"reasoning", "input", "contextWindow", "maxTokens",
+		"cost", "supportedThinkingLevels", "authenticated"},
+	Required: []string{"provider", "id", "name", "api",
+		"reasoning", "input", "contextWindow", "maxTokens",
+		"cost", "supportedThinkingLevels", "authenticated"},
+}
+
+func decodeModel(d *impl.Decoder, v *Model) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModel) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+			if v.Provider == "" {
 				d.Reject("must not be empty")
 			}
-		case "progress":
-			d.Once(&seen, 2)
-			v.Progress = decodeProgress(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "sessionId", "progress")
-	}
-}
-
-func appendSessionProgressEvent(e *impl.Encoder, b []byte, v *SessionProgressEvent) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x64type"...)
-	b = append(b, "\x70session_progress"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x68progress"...)
-	b = appendProgress(e, b, v.Progress)
-	e.Leave()
-	return b
-}
-
-// SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
-var SessionRemovedEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionRemovedEvent) {
-		decodeSessionRemovedEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionRemovedEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionRemovedEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
-	return SessionRemovedEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionRemovedEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
-	return SessionRemovedEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionRemovedEventCodec.DecodeCBOR, data)
-}
-
-func decodeSessionRemovedEvent(d *impl.Decoder, v *SessionRemovedEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "session_removed" {
-				d.Reject(`must be "session_removed"`)
-			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "sessionId")
-	}
-}
-
-func appendSessionRemovedEvent(e *impl.Encoder, b []byte, v *SessionRemovedEvent) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x6fsession_removed"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	e.Leave()
-	return b
-}
-
-// SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
-var SessionSnapshotCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionSnapshot) {
-		decodeSessionSnapshot(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionSnapshot(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
-	return SessionSnapshotCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionSnapshotCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
-	return SessionSnapshotCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionSnapshotCodec.DecodeCBOR, data)
-}
-
-func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
+		case 1:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "name":
-			d.Once(&seen, 13)
-			v.Name.Present = true
-			v.Name.Value = d.Text()
-		case "cwd":
-			d.Once(&seen, 1)
-			v.Cwd = d.Text()
-			if v.Cwd == "" {
+		case 2:
+			// "name"
+			v.Name = d.Text()
+			if v.Name == "" {
 				d.Reject("must not be empty")
 			}
-		case "createdAt":
-			d.Once(&seen, 2)
-			v.CreatedAt = decodeTimestamp(d)
-		case "updatedAt":
-			d.Once(&seen, 3)
-			v.UpdatedAt = decodeTimestamp(d)
-		case "phase":
-			d.Once(&seen, 4)
-			v.Phase = decodePhase(d)
-		case "model":
-			d.Once(&seen, 5)
-			decodeModelRef(d, &v.Model)
-		case "thinkingLevel":
-			d.Once(&seen, 6)
-			v.ThinkingLevel = decodeThinkingLevel(d)
-		case "attached":
-			d.Once(&seen, 7)
-			v.Attached = d.Bool()
-		case "locked":
-			d.Once(&seen, 8)
-			v.Locked = d.Bool()
-		case "revision":
-			d.Once(&seen, 9)
-			v.Revision = d.Int()
-			if v.Revision < 0 {
-				d.Reject("must be at least 0")
+		case 3:
+			// "api"
+			v.API = d.Text()
+			if v.API == "" {
+				d.Reject("must not be empty")
 			}
-		case "transcript":
-			d.Once(&seen, 10)
+		case 4:
+			// "reasoning"
+			v.Reasoning = d.Bool()
+		case 5:
+			// "input"
 			items := d.Array()
-			v.Transcript = impl.Slice[TranscriptItem](d, items)
+			v.Input = impl.Slice[InputKind](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Transcript[i] = decodeTranscriptItem(d)
+				v.Input[i] = decodeInputKind(d)
 			}
 			d.End(items)
-		case "queuedSteer":
-			d.Once(&seen, 11)
+		case 6:
+			// "contextWindow"
+			v.ContextWindow = d.Int()
+			if v.ContextWindow < 1 {
+				d.Reject("must be at least 1")
+			}
+		case 7:
+			// "maxTokens"
+			v.MaxTokens = d.Int()
+			if v.MaxTokens < 1 {
+				d.Reject("must be at least 1")
+			}
+		case 8:
+			// "cost"
+			decodeModelCost(d, &v.Cost)
+		case 9:
+			// "supportedThinkingLevels"
 			items2 := d.Array()
-			v.QueuedSteer = impl.Slice[UserItem](d, items2)
+			if items2.Left < 1 {
+				d.Reject("must not be empty")
+			}
+			v.SupportedThinkingLevels = impl.Slice[ThinkingLevel](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				decodeUserItem(d, &v.QueuedSteer[i2])
+				v.SupportedThinkingLevels[i2] = decodeThinkingLevel(d)
 			}
 			d.End(items2)
-		case "queuedSteerCount":
-			d.Once(&seen, 12)
-			v.QueuedSteerCount = d.Int()
-			if v.QueuedSteerCount < 0 {
-				d.Reject("must be at least 0")
-			}
-		default:
-			d.Unknown()
+		case 10:
+			// "authenticated"
+			v.Authenticated = d.Bool()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1fff &^ seen; absent != 0 {
-		d.Missing(absent, "id", "cwd", "createdAt", "updatedAt", "phase", "model", "thinkingLevel", "attached", "locked", "revision", "transcript", "queuedSteer", "queuedSteerCount")
 	}
 }
 
-func appendSessionSnapshot(e *impl.Encoder, b []byte, v *SessionSnapshot) []byte {
-	n := 13 + impl.Count(v.Name.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
+	if !e.Enter(b, 11) {
+		e.Refuse(b, 11)
 		return b
 	}
-	b = e.Object(b, n)
+	b = append(b, "\xab\x68provider"...)
+	if v.Provider == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Provider)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
 		e.Reject(b, "must not be empty")
 	}
 	b = e.Text(b, v.ID)
-	if v.Name.Present {
-		b = append(b, "\x64name"...)
-		b = e.Text(b, v.Name.Value)
-	}
-	b = append(b, "\x63cwd"...)
-	if v.Cwd == "" {
+	b = append(b, "\x64name"...)
+	if v.Name == "" {
 		e.Reject(b, "must not be empty")
 	}
-	b = e.Text(b, v.Cwd)
-	b = append(b, "\x69createdAt"...)
-	b = appendTimestamp(e, b, v.CreatedAt)
-	b = append(b, "\x69updatedAt"...)
-	b = appendTimestamp(e, b, v.UpdatedAt)
-	b = append(b, "\x65phase"...)
-	b = appendPhase(e, b, v.Phase)
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	b = append(b, "\x6dthinkingLevel"...)
-	b = appendThinkingLevel(e, b, v.ThinkingLevel)
-	b = append(b, "\x68attached"...)
-	b = e.Bool(b, v.Attached)
-	b = append(b, "\x66locked"...)
-	b = e.Bool(b, v.Locked)
-	b = append(b, "\x68revision"...)
-	if v.Revision < 0 {
-		e.Reject(b, "must be at least 0")
+	b = e.Text(b, v.Name)
+	b = append(b, "\x63api"...)
+	if v.API == "" {
+		e.Reject(b, "must not be empty")
 	}
-	b = e.Int(b, v.Revision)
-	b = append(b, "\x6atranscript"...)
-	if e.Enter(b, len(v.Transcript)) {
-		b = e.Array(b, len(v.Transcript))
-		for i := range v.Transcript {
-			b = appendTranscriptItem(e, b, v.Transcript[i])
+	b = e.Text(b, v.API)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
+	b = append(b, "\x65input"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Input)); ok {
+		for i := range v.Input {
+			b = appendInputKind(e, b, v.Input[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Transcript))
 	}
-	b = append(b, "\x6bqueuedSteer"...)
-	if e.Enter(b, len(v.QueuedSteer)) {
-		b = e.Array(b, len(v.QueuedSteer))
-		for i2 := range v.QueuedSteer {
-			b = appendUserItem(e, b, &v.QueuedSteer[i2])
+	b = append(b, "\x6dcontextWindow"...)
+	if v.ContextWindow < 1 {
+		e.Reject(b, "must be at least 1")
+	}
+	b = e.Int(b, v.ContextWindow)
+	b = append(b, "\x69maxTokens"...)
+	if v.MaxTokens < 1 {
+		e.Reject(b, "must be at least 1")
+	}
+	b = e.Int(b, v.MaxTokens)
+	b = append(b, "\x64cost"...)
+	b = appendModelCost(e, b, &v.Cost)
+	b = append(b, "\x77supportedThinkingLevels"...)
+	if len(v.SupportedThinkingLevels) < 1 {
+		e.Reject(b, "must not be empty")
+	}
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.SupportedThinkingLevels)); ok2 {
+		for i2 := range v.SupportedThinkingLevels {
+			b = appendThinkingLevel(e, b, v.SupportedThinkingLevels[i2])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.QueuedSteer))
 	}
-	b = append(b, "\x70queuedSteerCount"...)
-	if v.QueuedSteerCount < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.QueuedSteerCount)
+	b = append(b, "\x6dauthenticated"...)
+	b = e.Bool(b, v.Authenticated)
 	e.Leave()
 	return b
 }
 
-// SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
-var SessionSnapshotEventCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionSnapshotEvent) {
-		decodeSessionSnapshotEvent(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionSnapshotEvent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return SessionSnapshotEventCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionSnapshotEventCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return SessionSnapshotEventCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionSnapshotEventCodec.DecodeCBOR, data)
-}
-
-func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "session_snapshot" {
-				d.Reject(`must be "session_snapshot"`)
+func jsonDecodeModel(r *impl.JSONReader, v *Model) {
+	fields := r.Object(&keysOfModel)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+			if v.Provider == "" {
+				r.GiveUp()
 			}
-		case "snapshot":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Snapshot)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "snapshot")
-	}
-}
-
-func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEvent) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x70session_snapshot"...)
-	b = append(b, "\x68snapshot"...)
-	b = appendSessionSnapshot(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-// SessionSummaryCodec encodes, decodes and checks SessionSummary.
-var SessionSummaryCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionSummary) {
-		decodeSessionSummary(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionSummary(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return SessionSummaryCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionSummaryCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return SessionSummaryCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionSummaryCodec.DecodeCBOR, data)
-}
-
-func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
+		case 1:
+			// "id"
+			v.ID = r.Text()
 			if v.ID == "" {
-				d.Reject("must not be empty")
+				r.GiveUp()
 			}
-		case "createdAt":
-			d.Once(&seen, 1)
-			v.CreatedAt = decodeTimestamp(d)
-		case "updatedAt":
-			d.Once(&seen, 2)
-			v.UpdatedAt.Present = true
-			v.UpdatedAt.Value = decodeTimestamp(d)
-		case "parentSessionId":
-			d.Once(&seen, 3)
-			v.ParentSessionID.Present = true
-			v.ParentSessionID.Value = d.Text()
-			if v.ParentSessionID.Value == "" {
-				d.Reject("must not be empty")
+		case 2:
+			// "name"
+			v.Name = r.Text()
+			if v.Name == "" {
+				r.GiveUp()
 			}
-		case "sessionName":
-			d.Once(&seen, 4)
-			v.SessionName.Present = true
-			v.SessionName.Value = d.Text()
-		case "cwd":
-			d.Once(&seen, 5)
-			v.Cwd.Present = true
-			v.Cwd.Value = d.Text()
-			if v.Cwd.Value == "" {
-				d.Reject("must not be empty")
+		case 3:
+			// "api"
+			v.API = r.Text()
+			if v.API == "" {
+				r.GiveUp()
 			}
-		default:
-			d.Unknown()
+		case 4:
+			// "reasoning"
+			v.Reasoning = r.Bool()
+		case 5:
+			// "input"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Input); i++ {
+				v.Input[i] = jsonDecodeInputKind(r)
+			}
+		case 6:
+			// "contextWindow"
+			v.ContextWindow = r.Int()
+			if v.ContextWindow < 1 {
+				r.GiveUp()
+			}
+		case 7:
+			// "maxTokens"
+			v.MaxTokens = r.Int()
+			if v.MaxTokens < 1 {
+				r.GiveUp()
+			}
+		case 8:
+			// "cost"
+			jsonDecodeModelCost(r, &v.Cost)
+		case 9:
+			// "supportedThinkingLevels"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.SupportedThinkingLevels); i2++ {
+				v.SupportedThinkingLevels[i2] = jsonDecodeThinkingLevel(r)
+			}
+			if items2.Len < 1 {
+				r.GiveUp()
+			}
+		case 10:
+			// "authenticated"
+			v.Authenticated = r.Bool()
 		}
 	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "id", "createdAt")
-	}
 }
 
-func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
-	n := 2 + impl.Count(v.UpdatedAt.Present, v.ParentSessionID.Present, v.SessionName.Present, v.Cwd.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x69createdAt"...)
-	b = appendTimestamp(e, b, v.CreatedAt)
-	if v.UpdatedAt.Present {
-		b = append(b, "\x69updatedAt"...)
-		b = appendTimestamp(e, b, v.UpdatedAt.Value)
-	}
-	if v.ParentSessionID.Present {
-		b = append(b, "\x6fparentSessionId"...)
-		if v.ParentSessionID.Value == "" {
-			e.Reject(b, "must not be empty")
+func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
+	if w.Object(before, 11) {
+		if v.Provider == "" {
+			w.GiveUp()
 		}
-		b = e.Text(b, v.ParentSessionID.Value)
-	}
-	if v.SessionName.Present {
-		b = append(b, "\x6bsessionName"...)
-		b = e.Text(b, v.SessionName.Value)
-	}
-	if v.Cwd.Present {
-		b = append(b, "\x63cwd"...)
-		if v.Cwd.Value == "" {
-			e.Reject(b, "must not be empty")
+		w.Text(`"provider":`, v.Provider)
+		if v.ID == "" {
+			w.GiveUp()
 		}
-		b = e.Text(b, v.Cwd.Value)
-	}
-	e.Leave()
-	return b
-}
-
-// SetModelCommandCodec encodes, decodes and checks SetModelCommand.
-var SetModelCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SetModelCommand) {
-		decodeSetModelCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSetModelCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SetModelCommand) MarshalJSON() ([]byte, error) {
-	return SetModelCommandCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetModelCommandCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
-	return SetModelCommandCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetModelCommandCodec.DecodeCBOR, data)
-}
-
-func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "set_model" {
-				d.Reject(`must be "set_model"`)
+		w.Text(`"id":`, v.ID)
+		if v.Name == "" {
+			w.GiveUp()
+		}
+		w.Text(`"name":`, v.Name)
+		if v.API == "" {
+			w.GiveUp()
+		}
+		w.Text(`"api":`, v.API)
+		w.Bool(`"reasoning":`, v.Reasoning)
+		if w.Array(`"input":`, len(v.Input)) {
+			for i := range v.Input {
+				jsonAppendInputKind(w, "", v.Input[i])
 			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "model":
-			d.Once(&seen, 2)
-			decodeModelRef(d, &v.Model)
-		default:
-			d.Unknown()
+			w.EndArray()
 		}
+		if v.ContextWindow < 1 {
+			w.GiveUp()
+		}
+		w.Int(`"contextWindow":`, v.ContextWindow)
+		if v.MaxTokens < 1 {
+			w.GiveUp()
+		}
+		w.Int(`"maxTokens":`, v.MaxTokens)
+		jsonAppendModelCost(w, `"cost":`, &v.Cost)
+		if len(v.SupportedThinkingLevels) < 1 {
+			w.GiveUp()
+		}
+		if w.Array(`"supportedThinkingLevels":`, len(v.SupportedThinkingLevels)) {
+			for i2 := range v.SupportedThinkingLevels {
+				jsonAppendThinkingLevel(w, "", v.SupportedThinkingLevels[i2])
+			}
+			w.EndArray()
+		}
+		w.Bool(`"authenticated":`, v.Authenticated)
+		w.EndObject()
 	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId", "model")
-	}
-}
-
-func appendSetModelCommand(e *impl.Encoder, b []byte, v *SetModelCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command"...)
-	b = append(b, "\x69set_model"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	e.Leave()
-	return b
 }

@@ -2,1542 +2,101 @@
 
 package piv1
 
-import "github.com/protogen/protogen/runtime/impl"
-
-// SetModelResultCodec encodes, decodes and checks SetModelResult.
-var SetModelResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SetModelResult) {
-		decodeSetModelResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSetModelResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ModelCostCodec encodes, decodes and checks ModelCost.
+var ModelCostCodec = &wire.Codec[ModelCost]{Impl: impl.Parts[ModelCost]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelCost,
+	Encode: rootAppendModelCost,
+}}
+
 // MarshalJSON implements json.Marshaler.
-func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	return SetModelResultCodec.AppendJSON(nil, v)
+func (v ModelCost) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelCost, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *SetModelResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetModelResultCodec.DecodeJSON, data)
+func (v *ModelCost) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelCost, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	return SetModelResultCodec.AppendCBOR(nil, v)
+func (v ModelCost) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelCost, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetModelResultCodec.DecodeCBOR, data)
+func (v *ModelCost) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelCost, data, v)
 }
 
-func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "set_model" {
-				d.Reject(`must be "set_model"`)
-			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
-	}
-}
-
-func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command"...)
-	b = append(b, "\x69set_model"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-// SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
-var SetThinkingCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SetThinkingCommand) {
-		decodeSetThinkingCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSetThinkingCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
-	return SetThinkingCommandCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetThinkingCommandCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
-	return SetThinkingCommandCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetThinkingCommandCodec.DecodeCBOR, data)
-}
-
-func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "set_thinking" {
-				d.Reject(`must be "set_thinking"`)
-			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "thinkingLevel":
-			d.Once(&seen, 2)
-			v.ThinkingLevel = decodeThinkingLevel(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId", "thinkingLevel")
-	}
-}
-
-func appendSetThinkingCommand(e *impl.Encoder, b []byte, v *SetThinkingCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command"...)
-	b = append(b, "\x6cset_thinking"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x6dthinkingLevel"...)
-	b = appendThinkingLevel(e, b, v.ThinkingLevel)
-	e.Leave()
-	return b
-}
-
-// SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
-var SetThinkingResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SetThinkingResult) {
-		decodeSetThinkingResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v SetThinkingResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSetThinkingResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
-	return SetThinkingResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetThinkingResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
-	return SetThinkingResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetThinkingResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetThinkingResultCodec.DecodeCBOR, data)
-}
-
-func decodeSetThinkingResult(d *impl.Decoder, v *SetThinkingResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "set_thinking" {
-				d.Reject(`must be "set_thinking"`)
-			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
-	}
-}
-
-func appendSetThinkingResult(e *impl.Encoder, b []byte, v *SetThinkingResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command"...)
-	b = append(b, "\x6cset_thinking"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-// SteerCommandCodec encodes, decodes and checks SteerCommand.
-var SteerCommandCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SteerCommand) {
-		decodeSteerCommand(d, &v)
-		return v
-	},
-	func(out impl.Output, v SteerCommand) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSteerCommand(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SteerCommand) MarshalJSON() ([]byte, error) {
-	return SteerCommandCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SteerCommand) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SteerCommandCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SteerCommand) MarshalCBOR() ([]byte, error) {
-	return SteerCommandCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SteerCommandCodec.DecodeCBOR, data)
-}
-
-func decodeSteerCommand(d *impl.Decoder, v *SteerCommand) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "steer" {
-				d.Reject(`must be "steer"`)
-			}
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "text":
-			d.Once(&seen, 2)
-			v.Text = d.Text()
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "sessionId", "text")
-	}
-}
-
-func appendSteerCommand(e *impl.Encoder, b []byte, v *SteerCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command\x65steer"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x64text"...)
-	b = e.Text(b, v.Text)
-	e.Leave()
-	return b
-}
-
-// SteerResultCodec encodes, decodes and checks SteerResult.
-var SteerResultCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SteerResult) {
-		decodeSteerResult(d, &v)
-		return v
-	},
-	func(out impl.Output, v SteerResult) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSteerResult(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SteerResult) MarshalJSON() ([]byte, error) {
-	return SteerResultCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SteerResult) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SteerResultCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SteerResult) MarshalCBOR() ([]byte, error) {
-	return SteerResultCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SteerResult) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SteerResultCodec.DecodeCBOR, data)
-}
-
-func decodeSteerResult(d *impl.Decoder, v *SteerResult) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "command":
-			d.Once(&seen, 0)
-			if d.Key() != "steer" {
-				d.Reject(`must be "steer"`)
-			}
-		case "session":
-			d.Once(&seen, 1)
-			decodeSessionSnapshot(d, &v.Session)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "command", "session")
-	}
-}
-
-func appendSteerResult(e *impl.Encoder, b []byte, v *SteerResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x65steer"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-// StopReasonCodec encodes, decodes and checks StopReason.
-var StopReasonCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeStopReason,
-	func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStopReason(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeStopReason(d *impl.Decoder) (v StopReason) {
-	switch d.Key() {
-	case "stop":
-		v = StopReasonStop
-	case "length":
-		v = StopReasonLength
-	case "toolUse":
-		v = StopReasonToolUse
-	default:
-		d.Reject(`must be one of "stop", "length", "toolUse"`)
-	}
-	return v
-}
-
-func appendStopReason(e *impl.Encoder, b []byte, v StopReason) []byte {
-	switch v {
-	case StopReasonStop, StopReasonLength, StopReasonToolUse:
-	default:
-		e.Reject(b, `must be one of "stop", "length", "toolUse"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-// TextContentCodec encodes, decodes and checks TextContent.
-var TextContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v TextContent) {
-		decodeTextContent(d, &v)
-		return v
-	},
-	func(out impl.Output, v TextContent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTextContent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v TextContent) MarshalJSON() ([]byte, error) {
-	return TextContentCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *TextContent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TextContentCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v TextContent) MarshalCBOR() ([]byte, error) {
-	return TextContentCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TextContentCodec.DecodeCBOR, data)
-}
-
-func decodeTextContent(d *impl.Decoder, v *TextContent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "text" {
-				d.Reject(`must be "text"`)
-			}
-		case "text":
-			d.Once(&seen, 1)
-			v.Text = d.Text()
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "text")
-	}
-}
-
-func appendTextContent(e *impl.Encoder, b []byte, v *TextContent) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x64text\x64text"...)
-	b = e.Text(b, v.Text)
-	e.Leave()
-	return b
-}
-
-// ThinkingContentCodec encodes, decodes and checks ThinkingContent.
-var ThinkingContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ThinkingContent) {
-		decodeThinkingContent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ThinkingContent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingContent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ThinkingContent) MarshalJSON() ([]byte, error) {
-	return ThinkingContentCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ThinkingContentCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
-	return ThinkingContentCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ThinkingContentCodec.DecodeCBOR, data)
-}
-
-func decodeThinkingContent(d *impl.Decoder, v *ThinkingContent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "thinking" {
-				d.Reject(`must be "thinking"`)
-			}
-		case "thinking":
-			d.Once(&seen, 1)
-			v.Thinking = d.Text()
-		case "redacted":
-			d.Once(&seen, 2)
-			v.Redacted.Present = true
-			v.Redacted.Value = d.Bool()
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "thinking")
-	}
-}
-
-func appendThinkingContent(e *impl.Encoder, b []byte, v *ThinkingContent) []byte {
-	n := 2 + impl.Count(v.Redacted.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x64type\x68thinking"...)
-	b = append(b, "\x68thinking"...)
-	b = e.Text(b, v.Thinking)
-	if v.Redacted.Present {
-		b = append(b, "\x68redacted"...)
-		b = e.Bool(b, v.Redacted.Value)
-	}
-	e.Leave()
-	return b
-}
-
-// ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
-var ThinkingLevelCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeThinkingLevel,
-	func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingLevel(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeThinkingLevel(d *impl.Decoder) (v ThinkingLevel) {
-	switch d.Key() {
-	case "off":
-		v = ThinkingLevelOff
-	case "minimal":
-		v = ThinkingLevelMinimal
-	case "low":
-		v = ThinkingLevelLow
-	case "medium":
-		v = ThinkingLevelMedium
-	case "high":
-		v = ThinkingLevelHigh
-	case "xhigh":
-		v = ThinkingLevelXhigh
-	case "max":
-		v = ThinkingLevelMax
-	default:
-		d.Reject(`must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
-	}
-	return v
-}
-
-func appendThinkingLevel(e *impl.Encoder, b []byte, v ThinkingLevel) []byte {
-	switch v {
-	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
-		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
-	default:
-		e.Reject(b, `must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-// TimestampCodec encodes, decodes and checks Timestamp.
-var TimestampCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeTimestamp,
-	func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTimestamp(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeTimestamp(d *impl.Decoder) (v Timestamp) {
-	v = Timestamp(d.Int())
-	if v < 0 {
-		d.Reject("must be at least 0")
-	}
-	return v
-}
-
-func appendTimestamp(e *impl.Encoder, b []byte, v Timestamp) []byte {
-	if v < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
-
-// ToolCallContentCodec encodes, decodes and checks ToolCallContent.
-var ToolCallContentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolCallContent) {
-		decodeToolCallContent(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolCallContent) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolCallContent(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolCallContent) MarshalJSON() ([]byte, error) {
-	return ToolCallContentCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolCallContentCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
-	return ToolCallContentCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolCallContentCodec.DecodeCBOR, data)
-}
-
-func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "toolCall" {
-				d.Reject(`must be "toolCall"`)
-			}
-		case "toolCallId":
-			d.Once(&seen, 1)
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case "toolName":
-			d.Once(&seen, 2)
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case "input":
-			d.Once(&seen, 3)
-			v.Input = impl.ReadValue(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "toolCallId", "toolName", "input")
-	}
-}
-
-func appendToolCallContent(e *impl.Encoder, b []byte, v *ToolCallContent) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x68toolCall"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	e.Leave()
-	return b
-}
-
-// ToolCompleteCodec encodes, decodes and checks ToolComplete.
-var ToolCompleteCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolComplete) {
-		decodeToolComplete(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolComplete) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolComplete(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolComplete) MarshalJSON() ([]byte, error) {
-	return ToolCompleteCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolComplete) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolCompleteCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolComplete) MarshalCBOR() ([]byte, error) {
-	return ToolCompleteCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolCompleteCodec.DecodeCBOR, data)
-}
-
-func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "role":
-			d.Once(&seen, 1)
-			if d.Key() != "tool" {
-				d.Reject(`must be "tool"`)
-			}
-		case "toolCallId":
-			d.Once(&seen, 2)
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case "toolName":
-			d.Once(&seen, 3)
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case "input":
-			d.Once(&seen, 4)
-			v.Input = impl.ReadValue(d)
-		case "content":
-			d.Once(&seen, 5)
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case "details":
-			d.Once(&seen, 9)
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case "usage":
-			d.Once(&seen, 10)
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 6)
-			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 7)
-			if d.Key() != "complete" {
-				d.Reject(`must be "complete"`)
-			}
-		case "isError":
-			d.Once(&seen, 8)
-			if d.Bool() {
-				d.Reject("must be false")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1ff &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "toolCallId", "toolName", "input", "content", "timestamp", "status", "isError")
-	}
-}
-
-func appendToolComplete(e *impl.Encoder, b []byte, v *ToolComplete) []byte {
-	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64tool"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
+func rootDecodeModelCost(d *impl.Decoder) (v ModelCost) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelCost(r, &v)
 	} else {
-		e.Refuse(b, len(v.Content))
-	}
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x68complete"...)
-	b = append(b, "\x67isError\xf4"...)
-	e.Leave()
-	return b
-}
-
-// ToolErrorCodec encodes, decodes and checks ToolError.
-var ToolErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolError) {
-		decodeToolError(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolError) MarshalJSON() ([]byte, error) {
-	return ToolErrorCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolErrorCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolError) MarshalCBOR() ([]byte, error) {
-	return ToolErrorCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolErrorCodec.DecodeCBOR, data)
-}
-
-func decodeToolError(d *impl.Decoder, v *ToolError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "role":
-			d.Once(&seen, 1)
-			if d.Key() != "tool" {
-				d.Reject(`must be "tool"`)
-			}
-		case "toolCallId":
-			d.Once(&seen, 2)
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case "toolName":
-			d.Once(&seen, 3)
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case "input":
-			d.Once(&seen, 4)
-			v.Input = impl.ReadValue(d)
-		case "content":
-			d.Once(&seen, 5)
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case "details":
-			d.Once(&seen, 9)
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case "usage":
-			d.Once(&seen, 10)
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 6)
-			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 7)
-			if d.Key() != "error" {
-				d.Reject(`must be "error"`)
-			}
-		case "isError":
-			d.Once(&seen, 8)
-			if !d.Bool() {
-				d.Reject("must be true")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1ff &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "toolCallId", "toolName", "input", "content", "timestamp", "status", "isError")
-	}
-}
-
-func appendToolError(e *impl.Encoder, b []byte, v *ToolError) []byte {
-	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64tool"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
-	}
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x65error"...)
-	b = append(b, "\x67isError\xf5"...)
-	e.Leave()
-	return b
-}
-
-// ToolItemCodec encodes, decodes and checks ToolItem.
-var ToolItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeToolItem,
-	func(out impl.Output, v ToolItem) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolItem(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeToolItem(d *impl.Decoder) (v ToolItem) {
-	switch d.Tag("status") {
-	case "running":
-		variant := impl.New[ToolRunning](d)
-		decodeToolRunning(d, variant)
-		v = variant
-	case "complete":
-		variant := impl.New[ToolComplete](d)
-		decodeToolComplete(d, variant)
-		v = variant
-	case "error":
-		variant := impl.New[ToolError](d)
-		decodeToolError(d, variant)
-		v = variant
-	default:
-		d.BadTag("status", `must be one of "running", "complete", "error"`)
+		decodeModelCost(d, &v)
 	}
 	return v
 }
 
-func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
-	switch v := v.(type) {
-	case *ToolComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendToolComplete(e, b, v)
-		}
-	case *ToolError:
-		if impl.NotNil(e, b, v) {
-			b = appendToolError(e, b, v)
-		}
-	case *ToolRunning:
-		if impl.NotNil(e, b, v) {
-			b = appendToolRunning(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of ToolItem")
+func rootAppendModelCost(out impl.Output, v ModelCost) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelCost(w, "", &v)
+		return nil, nil
 	}
-	return b
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelCost(&e, b, &v)
+	return b, e.Fault(b)
 }
 
-// ToolRunningCodec encodes, decodes and checks ToolRunning.
-var ToolRunningCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ToolRunning) {
-		decodeToolRunning(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolRunning) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolRunning(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolRunning) MarshalJSON() ([]byte, error) {
-	return ToolRunningCodec.AppendJSON(nil, v)
+var keysOfModelCost = impl.KeyTable{
+	Names:    []string{"input", "output", "cacheRead", "cacheWrite"},
+	Required: []string{"input", "output", "cacheRead", "cacheWrite"},
 }
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolRunning) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolRunningCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolRunning) MarshalCBOR() ([]byte, error) {
-	return ToolRunningCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolRunningCodec.DecodeCBOR, data)
-}
-
-func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case "role":
-			d.Once(&seen, 1)
-			if d.Key() != "tool" {
-				d.Reject(`must be "tool"`)
-			}
-		case "toolCallId":
-			d.Once(&seen, 2)
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case "toolName":
-			d.Once(&seen, 3)
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case "input":
-			d.Once(&seen, 4)
-			v.Input = impl.ReadValue(d)
-		case "content":
-			d.Once(&seen, 5)
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case "details":
-			d.Once(&seen, 9)
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case "usage":
-			d.Once(&seen, 10)
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-		case "timestamp":
-			d.Once(&seen, 6)
-			v.Timestamp = decodeTimestamp(d)
-		case "status":
-			d.Once(&seen, 7)
-			if d.Key() != "running" {
-				d.Reject(`must be "running"`)
-			}
-		case "isError":
-			d.Once(&seen, 8)
-			if d.Bool() {
-				d.Reject("must be false")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1ff &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "toolCallId", "toolName", "input", "content", "timestamp", "status", "isError")
-	}
-}
-
-func appendToolRunning(e *impl.Encoder, b []byte, v *ToolRunning) []byte {
-	n := 9 + impl.Count(v.Details.Present, v.Usage.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64tool"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
-	}
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x67running"...)
-	b = append(b, "\x67isError\xf4"...)
-	e.Leave()
-	return b
-}
-
-// TranscriptItemCodec encodes, decodes and checks TranscriptItem.
-var TranscriptItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeTranscriptItem,
-	func(out impl.Output, v TranscriptItem) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTranscriptItem(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
-	switch d.Tag("role") {
-	case "user":
-		variant := impl.New[UserItem](d)
-		decodeUserItem(d, variant)
-		v = variant
-	case "assistant":
-		v = decodeAssistantItem(d)
-	case "tool":
-		v = decodeToolItem(d)
-	default:
-		d.BadTag("role", `must be one of "user", "assistant", "tool"`)
-	}
-	return v
-}
-
-func appendTranscriptItem(e *impl.Encoder, b []byte, v TranscriptItem) []byte {
-	switch v := v.(type) {
-	case *AssistantAborted:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantAborted(e, b, v)
-		}
-	case *AssistantComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantComplete(e, b, v)
-		}
-	case *AssistantError:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantError(e, b, v)
-		}
-	case *AssistantStreaming:
-		if impl.NotNil(e, b, v) {
-			b = appendAssistantStreaming(e, b, v)
-		}
-	case *ToolComplete:
-		if impl.NotNil(e, b, v) {
-			b = appendToolComplete(e, b, v)
-		}
-	case *ToolError:
-		if impl.NotNil(e, b, v) {
-			b = appendToolError(e, b, v)
-		}
-	case *ToolRunning:
-		if impl.NotNil(e, b, v) {
-			b = appendToolRunning(e, b, v)
-		}
-	case *UserItem:
-		if impl.NotNil(e, b, v) {
-			b = appendUserItem(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of TranscriptItem")
-	}
-	return b
-}
-
-// UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Usage) {
-		decodeUsage(d, &v)
-		return v
-	},
-	func(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUsage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) {
-	return UsageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Usage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UsageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) {
-	return UsageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Usage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UsageCodec.DecodeCBOR, data)
-}
-
-func decodeUsage(d *impl.Decoder, v *Usage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "input":
-			d.Once(&seen, 0)
-			v.Input = d.Int()
-			if v.Input < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "output":
-			d.Once(&seen, 1)
-			v.Output = d.Int()
-			if v.Output < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "cacheRead":
-			d.Once(&seen, 2)
-			v.CacheRead = d.Int()
-			if v.CacheRead < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "cacheWrite":
-			d.Once(&seen, 3)
-			v.CacheWrite = d.Int()
-			if v.CacheWrite < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "reasoning":
-			d.Once(&seen, 6)
-			v.Reasoning.Present = true
-			v.Reasoning.Value = d.Int()
-			if v.Reasoning.Value < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "totalTokens":
-			d.Once(&seen, 4)
-			v.TotalTokens = d.Int()
-			if v.TotalTokens < 0 {
-				d.Reject("must be at least 0")
-			}
-		case "cost":
-			d.Once(&seen, 5)
-			decodeUsageCost(d, &v.Cost)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3f &^ seen; absent != 0 {
-		d.Missing(absent, "input", "output", "cacheRead", "cacheWrite", "totalTokens", "cost")
-	}
-}
-
-func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
-	n := 6 + impl.Count(v.Reasoning.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x65input"...)
-	if v.Input < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Input)
-	b = append(b, "\x66output"...)
-	if v.Output < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	if v.CacheRead < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	if v.CacheWrite < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.CacheWrite)
-	if v.Reasoning.Present {
-		b = append(b, "\x69reasoning"...)
-		if v.Reasoning.Value < 0 {
-			e.Reject(b, "must be at least 0")
-		}
-		b = e.Int(b, v.Reasoning.Value)
-	}
-	b = append(b, "\x6btotalTokens"...)
-	if v.TotalTokens < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.TotalTokens)
-	b = append(b, "\x64cost"...)
-	b = appendUsageCost(e, b, &v.Cost)
-	e.Leave()
-	return b
-}
-
-// UsageCostCodec encodes, decodes and checks UsageCost.
-var UsageCostCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UsageCost) {
-		decodeUsageCost(d, &v)
-		return v
-	},
-	func(out impl.Output, v UsageCost) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUsageCost(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v UsageCost) MarshalJSON() ([]byte, error) {
-	return UsageCostCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UsageCost) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UsageCostCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UsageCost) MarshalCBOR() ([]byte, error) {
-	return UsageCostCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UsageCost) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UsageCostCodec.DecodeCBOR, data)
-}
-
-func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "input":
-			d.Once(&seen, 0)
+func decodeModelCost(d *impl.Decoder, v *ModelCost) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelCost) {
+		switch fields.Index {
+		case 0:
+			// "input"
 			v.Input = d.Float()
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
-		case "output":
-			d.Once(&seen, 1)
+		case 1:
+			// "output"
 			v.Output = d.Float()
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
-		case "cacheRead":
-			d.Once(&seen, 2)
+		case 2:
+			// "cacheRead"
 			v.CacheRead = d.Float()
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
-		case "cacheWrite":
-			d.Once(&seen, 3)
+		case 3:
+			// "cacheWrite"
 			v.CacheWrite = d.Float()
 			if v.CacheWrite < 0 {
 				d.Reject("must be at least 0")
 			}
-		case "total":
-			d.Once(&seen, 4)
-			v.Total = d.Float()
-			if v.Total < 0 {
-				d.Reject("must be at least 0")
-			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1f &^ seen; absent != 0 {
-		d.Missing(absent, "input", "output", "cacheRead", "cacheWrite", "total")
 	}
 }
 
-func appendUsageCost(e *impl.Encoder, b []byte, v *UsageCost) []byte {
-	if !e.Enter(b, 5) {
-		e.Refuse(b, 5)
+func appendModelCost(e *impl.Encoder, b []byte, v *ModelCost) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
 		return b
 	}
-	b = append(b, "\xa5\x65input"...)
+	b = append(b, "\xa4\x65input"...)
 	if v.Input < 0 {
 		e.Reject(b, "must be at least 0")
 	}
@@ -1557,11 +116,1447 @@ func appendUsageCost(e *impl.Encoder, b []byte, v *UsageCost) []byte {
 		e.Reject(b, "must be at least 0")
 	}
 	b = e.Float(b, v.CacheWrite)
-	b = append(b, "\x65total"...)
-	if v.Total < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Total)
 	e.Leave()
 	return b
+}
+
+func jsonDecodeModelCost(r *impl.JSONReader, v *ModelCost) {
+	fields := r.Object(&keysOfModelCost)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "input"
+			v.Input = r.Float()
+			if v.Input < 0 {
+				r.GiveUp()
+			}
+		case 1:
+			// "output"
+			v.Output = r.Float()
+			if v.Output < 0 {
+				r.GiveUp()
+			}
+		case 2:
+			// "cacheRead"
+			v.CacheRead = r.Float()
+			if v.CacheRead < 0 {
+				r.GiveUp()
+			}
+		case 3:
+			// "cacheWrite"
+			v.CacheWrite = r.Float()
+			if v.CacheWrite < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendModelCost(w *impl.JSONWriter, before string, v *ModelCost) {
+	if w.Object(before, 4) {
+		if v.Input < 0 {
+			w.GiveUp()
+		}
+		w.Float(`"input":`, v.Input)
+		if v.Output < 0 {
+			w.GiveUp()
+		}
+		w.Float(`"output":`, v.Output)
+		if v.CacheRead < 0 {
+			w.GiveUp()
+		}
+		w.Float(`"cacheRead":`, v.CacheRead)
+		if v.CacheWrite < 0 {
+			w.GiveUp()
+		}
+		w.Float(`"cacheWrite":`, v.CacheWrite)
+		w.EndObject()
+	}
+}
+
+// ModelRefCodec encodes, decodes and checks ModelRef.
+var ModelRefCodec = &wire.Codec[ModelRef]{Impl: impl.Parts[ModelRef]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelRef,
+	Encode: rootAppendModelRef,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelRef) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelRef, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelRef) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelRef, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelRef) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelRef, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelRef) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelRef, data, v)
+}
+
+func rootDecodeModelRef(d *impl.Decoder) (v ModelRef) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelRef(r, &v)
+	} else {
+		decodeModelRef(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelRef(out impl.Output, v ModelRef) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelRef(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelRef(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelRef = impl.KeyTable{
+	Names:    []string{"provider", "id"},
+	Required: []string{"provider", "id"},
+}
+
+func decodeModelRef(d *impl.Decoder, v *ModelRef) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelRef) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+			if v.Provider == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendModelRef(e *impl.Encoder, b []byte, v *ModelRef) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x68provider"...)
+	if v.Provider == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelRef(r *impl.JSONReader, v *ModelRef) {
+	fields := r.Object(&keysOfModelRef)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+			if v.Provider == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendModelRef(w *impl.JSONWriter, before string, v *ModelRef) {
+	if w.Object(before, 2) {
+		if v.Provider == "" {
+			w.GiveUp()
+		}
+		w.Text(`"provider":`, v.Provider)
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		w.EndObject()
+	}
+}
+
+// PhaseCodec encodes, decodes and checks Phase.
+var PhaseCodec = &wire.Codec[Phase]{Impl: impl.Parts[Phase]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Phase) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodePhase(r)
+		} else {
+			v = decodePhase(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPhase(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPhase(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodePhase(d *impl.Decoder) (v Phase) {
+	switch d.Key() {
+	case "idle":
+		v = PhaseIdle
+	case "turn":
+		v = PhaseTurn
+	case "compaction":
+		v = PhaseCompaction
+	case "branch_summary":
+		v = PhaseBranchSummary
+	case "retry":
+		v = PhaseRetry
+	default:
+		d.Unlisted(`must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
+	}
+	return v
+}
+
+func appendPhase(e *impl.Encoder, b []byte, v Phase) []byte {
+	switch v {
+	case PhaseIdle, PhaseTurn, PhaseCompaction, PhaseBranchSummary,
+		PhaseRetry:
+	default:
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "idle", "turn", "compaction", "branch_summary", "retry"`)
+	}
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodePhase(r *impl.JSONReader) (v Phase) {
+	switch r.Key() {
+	case "idle":
+		v = PhaseIdle
+	case "turn":
+		v = PhaseTurn
+	case "compaction":
+		v = PhaseCompaction
+	case "branch_summary":
+		v = PhaseBranchSummary
+	case "retry":
+		v = PhaseRetry
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendPhase(w *impl.JSONWriter, before string, v Phase) {
+	switch v {
+	case PhaseIdle, PhaseTurn, PhaseCompaction, PhaseBranchSummary,
+		PhaseRetry:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// ProgressCodec encodes, decodes and checks Progress.
+var ProgressCodec = &wire.Codec[Progress]{Impl: impl.Parts[Progress]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Progress) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeProgress(r)
+		} else {
+			v = decodeProgress(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Progress) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendProgress(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendProgress(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeProgress(d *impl.Decoder) (v Progress) {
+	switch d.Tag("type") {
+	case "item_started":
+		variant := impl.New[ItemStarted](d)
+		decodeItemStarted(d, variant)
+		v = variant
+	case "assistant_delta":
+		variant := impl.New[AssistantDelta](d)
+		decodeAssistantDelta(d, variant)
+		v = variant
+	case "item_updated":
+		variant := impl.New[ItemUpdated](d)
+		decodeItemUpdated(d, variant)
+		v = variant
+	case "item_finished":
+		variant := impl.New[ItemFinished](d)
+		decodeItemFinished(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
+	}
+	return v
+}
+
+func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
+	switch v := v.(type) {
+	case *AssistantDelta:
+		if v != nil {
+			b = appendAssistantDelta(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ItemFinished:
+		if v != nil {
+			b = appendItemFinished(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ItemStarted:
+		if v != nil {
+			b = appendItemStarted(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ItemUpdated:
+		if v != nil {
+			b = appendItemUpdated(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Progress")
+	}
+	return b
+}
+
+func jsonDecodeProgress(r *impl.JSONReader) (v Progress) {
+	switch r.Tag("type") {
+	case "item_started":
+		variant := impl.New[ItemStarted](&r.Decoder)
+		jsonDecodeItemStarted(r, variant)
+		v = variant
+	case "assistant_delta":
+		variant := impl.New[AssistantDelta](&r.Decoder)
+		jsonDecodeAssistantDelta(r, variant)
+		v = variant
+	case "item_updated":
+		variant := impl.New[ItemUpdated](&r.Decoder)
+		jsonDecodeItemUpdated(r, variant)
+		v = variant
+	case "item_finished":
+		variant := impl.New[ItemFinished](&r.Decoder)
+		jsonDecodeItemFinished(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendProgress(w *impl.JSONWriter, before string, v Progress) {
+	switch v := v.(type) {
+	case *AssistantDelta:
+		if v != nil {
+			jsonAppendAssistantDelta(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ItemFinished:
+		if v != nil {
+			jsonAppendItemFinished(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ItemStarted:
+		if v != nil {
+			jsonAppendItemStarted(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ItemUpdated:
+		if v != nil {
+			jsonAppendItemUpdated(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// PromptCommandCodec encodes, decodes and checks PromptCommand.
+var PromptCommandCodec = &wire.Codec[PromptCommand]{Impl: impl.Parts[PromptCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePromptCommand,
+	Encode: rootAppendPromptCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PromptCommand) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPromptCommand, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PromptCommand) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePromptCommand, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PromptCommand) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPromptCommand, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePromptCommand, data, v)
+}
+
+func rootDecodePromptCommand(d *impl.Decoder) (v PromptCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePromptCommand(r, &v)
+	} else {
+		decodePromptCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendPromptCommand(out impl.Output, v PromptCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPromptCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPromptCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPromptCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId", "text"},
+	Required:  []string{"command", "sessionId", "text"},
+	Constants: []string{`"prompt"`, "", ""},
+}
+
+func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPromptCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "prompt" {
+				d.Unlisted(`must be "prompt"`)
+			}
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "text"
+			v.Text = d.Text()
+		}
+	}
+}
+
+func appendPromptCommand(e *impl.Encoder, b []byte, v *PromptCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x67command\x66prompt"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePromptCommand(r *impl.JSONReader, v *PromptCommand) {
+	fields := r.Object(&keysOfPromptCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "text"
+			v.Text = r.Text()
+		}
+	}
+}
+
+func jsonAppendPromptCommand(w *impl.JSONWriter, before string, v *PromptCommand) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"prompt","sessionId":`, v.SessionID)
+		w.Text(`"text":`, v.Text)
+		w.EndObject()
+	}
+}
+
+// PromptResultCodec encodes, decodes and checks PromptResult.
+var PromptResultCodec = &wire.Codec[PromptResult]{Impl: impl.Parts[PromptResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePromptResult,
+	Encode: rootAppendPromptResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PromptResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPromptResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PromptResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePromptResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PromptResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPromptResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PromptResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePromptResult, data, v)
+}
+
+func rootDecodePromptResult(d *impl.Decoder) (v PromptResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePromptResult(r, &v)
+	} else {
+		decodePromptResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendPromptResult(out impl.Output, v PromptResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPromptResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPromptResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPromptResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"prompt"`, ""},
+}
+
+func decodePromptResult(d *impl.Decoder, v *PromptResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPromptResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "prompt" {
+				d.Unlisted(`must be "prompt"`)
+			}
+		case 1:
+			// "session"
+			decodeSessionSnapshot(d, &v.Session)
+		}
+	}
+}
+
+func appendPromptResult(e *impl.Encoder, b []byte, v *PromptResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command\x66prompt"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePromptResult(r *impl.JSONReader, v *PromptResult) {
+	fields := r.Object(&keysOfPromptResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendPromptResult(w *impl.JSONWriter, before string, v *PromptResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"prompt","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
+// RequestCodec encodes, decodes and checks Request.
+var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeRequest,
+	Encode: rootAppendRequest,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Request) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRequest, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Request) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRequest, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Request) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRequest, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Request) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRequest, data, v)
+}
+
+func rootDecodeRequest(d *impl.Decoder) (v Request) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRequest(r, &v)
+	} else {
+		decodeRequest(d, &v)
+	}
+	return v
+}
+
+func rootAppendRequest(out impl.Output, v Request) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRequest(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRequest(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfRequest = impl.KeyTable{
+	Names:     []string{"type", "id", "request"},
+	Required:  []string{"type", "id", "request"},
+	Constants: []string{`"request"`, "", ""},
+}
+
+func decodeRequest(d *impl.Decoder, v *Request) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfRequest) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "request" {
+				d.Unlisted(`must be "request"`)
+			}
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "request"
+			v.Request = decodeCommand(d)
+		}
+	}
+}
+
+func appendRequest(e *impl.Encoder, b []byte, v *Request) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x64type\x67request"...)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x67request"...)
+	b = appendCommand(e, b, v.Request)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeRequest(r *impl.JSONReader, v *Request) {
+	fields := r.Object(&keysOfRequest)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "request"
+			v.Request = jsonDecodeCommand(r)
+		}
+	}
+}
+
+func jsonAppendRequest(w *impl.JSONWriter, before string, v *Request) {
+	if w.Object(before, 3) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"request","id":`, v.ID)
+		jsonAppendCommand(w, `"request":`, v.Request)
+		w.EndObject()
+	}
+}
+
+// ResponseCodec encodes, decodes and checks Response.
+var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Response) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeResponse(r)
+		} else {
+			v = decodeResponse(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendResponse(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResponse(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeResponse(d *impl.Decoder) (v Response) {
+	switch d.Tag("ok") {
+	case impl.TagTrue:
+		variant := impl.New[ResponseOK](d)
+		decodeResponseOK(d, variant)
+		v = variant
+	case impl.TagFalse:
+		variant := impl.New[ResponseError](d)
+		decodeResponseError(d, variant)
+		v = variant
+	default:
+		d.BadTag("ok", "must be one of true, false")
+	}
+	return v
+}
+
+func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
+	switch v := v.(type) {
+	case *ResponseError:
+		if v != nil {
+			b = appendResponseError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ResponseOK:
+		if v != nil {
+			b = appendResponseOK(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Response")
+	}
+	return b
+}
+
+func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
+	switch r.Tag("ok") {
+	case impl.TagTrue:
+		variant := impl.New[ResponseOK](&r.Decoder)
+		jsonDecodeResponseOK(r, variant)
+		v = variant
+	case impl.TagFalse:
+		variant := impl.New[ResponseError](&r.Decoder)
+		jsonDecodeResponseError(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendResponse(w *impl.JSONWriter, before string, v Response) {
+	switch v := v.(type) {
+	case *ResponseError:
+		if v != nil {
+			jsonAppendResponseError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseOK:
+		if v != nil {
+			jsonAppendResponseOK(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ResponseErrorCodec encodes, decodes and checks ResponseError.
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseError,
+	Encode: rootAppendResponseError,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseError) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseError, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseError) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseError, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseError) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseError, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseError) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseError, data, v)
+}
+
+func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseError(r, &v)
+	} else {
+		decodeResponseError(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseError = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "error"},
+	Required:  []string{"type", "id", "ok", "error"},
+	Constants: []string{`"response"`, "", "false", ""},
+}
+
+func decodeResponseError(d *impl.Decoder, v *ResponseError) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseError) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "response" {
+				d.Unlisted(`must be "response"`)
+			}
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "ok"
+			if d.Bool() {
+				d.Unlisted("must be false")
+			}
+		case 3:
+			// "error"
+			decodeError(d, &v.Error)
+		}
+	}
+}
+
+func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf4\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeResponseError(r *impl.JSONReader, v *ResponseError) {
+	fields := r.Object(&keysOfResponseError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "error"
+			jsonDecodeError(r, &v.Error)
+		}
+	}
+}
+
+func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		jsonAppendError(w, `"ok":false,"error":`, &v.Error)
+		w.EndObject()
+	}
+}
+
+// ResponseOKCodec encodes, decodes and checks ResponseOK.
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseOK,
+	Encode: rootAppendResponseOK,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseOK) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseOK, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseOK) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseOK, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseOK) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseOK, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseOK, data, v)
+}
+
+func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseOK(r, &v)
+	} else {
+		decodeResponseOK(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseOK(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseOK(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseOK = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "result"},
+	Required:  []string{"type", "id", "ok", "result"},
+	Constants: []string{`"response"`, "", "true", ""},
+}
+
+func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseOK) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "response" {
+				d.Unlisted(`must be "response"`)
+			}
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "ok"
+			if !d.Bool() {
+				d.Unlisted("must be true")
+			}
+		case 3:
+			// "result"
+			v.Result = decodeResult(d)
+		}
+	}
+}
+
+func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf5\x66result"...)
+	b = appendResult(e, b, v.Result)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeResponseOK(r *impl.JSONReader, v *ResponseOK) {
+	fields := r.Object(&keysOfResponseOK)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "result"
+			v.Result = jsonDecodeResult(r)
+		}
+	}
+}
+
+func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		jsonAppendResult(w, `"ok":true,"result":`, v.Result)
+		w.EndObject()
+	}
+}
+
+// ResultCodec encodes, decodes and checks Result.
+var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Result) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeResult(r)
+		} else {
+			v = decodeResult(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Result) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendResult(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResult(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeResult(d *impl.Decoder) (v Result) {
+	switch d.Tag("command") {
+	case "list":
+		variant := impl.New[ListResult](d)
+		decodeListResult(d, variant)
+		v = variant
+	case "create":
+		variant := impl.New[CreateResult](d)
+		decodeCreateResult(d, variant)
+		v = variant
+	case "attach":
+		variant := impl.New[AttachResult](d)
+		decodeAttachResult(d, variant)
+		v = variant
+	case "detach":
+		variant := impl.New[DetachResult](d)
+		decodeDetachResult(d, variant)
+		v = variant
+	case "prompt":
+		variant := impl.New[PromptResult](d)
+		decodePromptResult(d, variant)
+		v = variant
+	case "steer":
+		variant := impl.New[SteerResult](d)
+		decodeSteerResult(d, variant)
+		v = variant
+	case "abort":
+		variant := impl.New[AbortResult](d)
+		decodeAbortResult(d, variant)
+		v = variant
+	case "set_model":
+		variant := impl.New[SetModelResult](d)
+		decodeSetModelResult(d, variant)
+		v = variant
+	case "set_thinking":
+		variant := impl.New[SetThinkingResult](d)
+		decodeSetThinkingResult(d, variant)
+		v = variant
+	default:
+		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
+	}
+	return v
+}
+
+func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
+	switch v := v.(type) {
+	case *AbortResult:
+		if v != nil {
+			b = appendAbortResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AttachResult:
+		if v != nil {
+			b = appendAttachResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *CreateResult:
+		if v != nil {
+			b = appendCreateResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *DetachResult:
+		if v != nil {
+			b = appendDetachResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ListResult:
+		if v != nil {
+			b = appendListResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *PromptResult:
+		if v != nil {
+			b = appendPromptResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetModelResult:
+		if v != nil {
+			b = appendSetModelResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetThinkingResult:
+		if v != nil {
+			b = appendSetThinkingResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SteerResult:
+		if v != nil {
+			b = appendSteerResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Result")
+	}
+	return b
+}
+
+func jsonDecodeResult(r *impl.JSONReader) (v Result) {
+	switch r.Tag("command") {
+	case "list":
+		variant := impl.New[ListResult](&r.Decoder)
+		jsonDecodeListResult(r, variant)
+		v = variant
+	case "create":
+		variant := impl.New[CreateResult](&r.Decoder)
+		jsonDecodeCreateResult(r, variant)
+		v = variant
+	case "attach":
+		variant := impl.New[AttachResult](&r.Decoder)
+		jsonDecodeAttachResult(r, variant)
+		v = variant
+	case "detach":
+		variant := impl.New[DetachResult](&r.Decoder)
+		jsonDecodeDetachResult(r, variant)
+		v = variant
+	case "prompt":
+		variant := impl.New[PromptResult](&r.Decoder)
+		jsonDecodePromptResult(r, variant)
+		v = variant
+	case "steer":
+		variant := impl.New[SteerResult](&r.Decoder)
+		jsonDecodeSteerResult(r, variant)
+		v = variant
+	case "abort":
+		variant := impl.New[AbortResult](&r.Decoder)
+		jsonDecodeAbortResult(r, variant)
+		v = variant
+	case "set_model":
+		variant := impl.New[SetModelResult](&r.Decoder)
+		jsonDecodeSetModelResult(r, variant)
+		v = variant
+	case "set_thinking":
+		variant := impl.New[SetThinkingResult](&r.Decoder)
+		jsonDecodeSetThinkingResult(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendResult(w *impl.JSONWriter, before string, v Result) {
+	switch v := v.(type) {
+	case *AbortResult:
+		if v != nil {
+			jsonAppendAbortResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AttachResult:
+		if v != nil {
+			jsonAppendAttachResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CreateResult:
+		if v != nil {
+			jsonAppendCreateResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *DetachResult:
+		if v != nil {
+			jsonAppendDetachResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ListResult:
+		if v != nil {
+			jsonAppendListResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *PromptResult:
+		if v != nil {
+			jsonAppendPromptResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetModelResult:
+		if v != nil {
+			jsonAppendSetModelResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetThinkingResult:
+		if v != nil {
+			jsonAppendSetThinkingResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SteerResult:
+		if v != nil {
+			jsonAppendSteerResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ServerHelloCodec encodes, decodes and checks ServerHello.
+var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeServerHello,
+	Encode: rootAppendServerHello,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHello) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerHello, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHello) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerHello, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHello) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerHello, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHello) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerHello, data, v)
+}
+
+func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerHello(r, &v)
+	} else {
+		decodeServerHello(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerHello(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerHello(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerHello = impl.KeyTable{
+	Names:     []string{"type", "version", "connectionId", "snapshot"},
+	Required:  []string{"type", "version", "connectionId", "snapshot"},
+	Constants: []string{`"hello"`, "", "", ""},
+}
+
+func decodeServerHello(d *impl.Decoder, v *ServerHello) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerHello) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "hello" {
+				d.Unlisted(`must be "hello"`)
+			}
+		case 1:
+			// "version"
+			if d.Int() != 1 {
+				d.Unlisted("must be 1")
+			}
+		case 2:
+			// "connectionId"
+			v.ConnectionID = d.Text()
+			if v.ConnectionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "snapshot"
+			decodeServerSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x65hello"...)
+	b = append(b, "\x67version\x01"...)
+	b = append(b, "\x6cconnectionId"...)
+	if v.ConnectionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ConnectionID)
+	b = append(b, "\x68snapshot"...)
+	b = appendServerSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeServerHello(r *impl.JSONReader, v *ServerHello) {
+	fields := r.Object(&keysOfServerHello)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			if r.Int() != 1 {
+				r.GiveUp()
+			}
+		case 2:
+			// "connectionId"
+			v.ConnectionID = r.Text()
+			if v.ConnectionID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "snapshot"
+			jsonDecodeServerSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
+	if w.Object(before, 4) {
+		if v.ConnectionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"hello","version":1,"connectionId":`, v.ConnectionID)
+		jsonAppendServerSnapshot(w, `"snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
 }

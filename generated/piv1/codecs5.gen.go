@@ -2,124 +2,1626 @@
 
 package piv1
 
-import "github.com/protogen/protogen/runtime/impl"
-
-// UserItemCodec encodes, decodes and checks UserItem.
-var UserItemCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v UserItem) {
-		decodeUserItem(d, &v)
-		return v
-	},
-	func(out impl.Output, v UserItem) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUserItem(&e, b, &v)
-		return b, e.Fault(b)
-	},
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ServerMessageCodec encodes, decodes and checks ServerMessage.
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ServerMessage) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeServerMessage(r)
+		} else {
+			v = decodeServerMessage(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServerMessage(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerMessage(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
+	switch d.Tag("type") {
+	case "hello":
+		variant := impl.New[ServerHello](d)
+		decodeServerHello(d, variant)
+		v = variant
+	case "hello_error":
+		variant := impl.New[HelloError](d)
+		decodeHelloError(d, variant)
+		v = variant
+	case "response":
+		v = decodeResponse(d)
+	case "event":
+		variant := impl.New[EventMessage](d)
+		decodeEventMessage(d, variant)
+		v = variant
+	default:
+		d.BadTag("type", `must be one of "hello", "hello_error", "response", "event"`)
+	}
+	return v
+}
+
+func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
+	switch v := v.(type) {
+	case *EventMessage:
+		if v != nil {
+			b = appendEventMessage(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *HelloError:
+		if v != nil {
+			b = appendHelloError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ResponseError:
+		if v != nil {
+			b = appendResponseError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ResponseOK:
+		if v != nil {
+			b = appendResponseOK(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ServerHello:
+		if v != nil {
+			b = appendServerHello(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of ServerMessage")
+	}
+	return b
+}
+
+func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
+	switch r.Tag("type") {
+	case "hello":
+		variant := impl.New[ServerHello](&r.Decoder)
+		jsonDecodeServerHello(r, variant)
+		v = variant
+	case "hello_error":
+		variant := impl.New[HelloError](&r.Decoder)
+		jsonDecodeHelloError(r, variant)
+		v = variant
+	case "response":
+		v = jsonDecodeResponse(r)
+	case "event":
+		variant := impl.New[EventMessage](&r.Decoder)
+		jsonDecodeEventMessage(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage) {
+	switch v := v.(type) {
+	case *EventMessage:
+		if v != nil {
+			jsonAppendEventMessage(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *HelloError:
+		if v != nil {
+			jsonAppendHelloError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseError:
+		if v != nil {
+			jsonAppendResponseError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseOK:
+		if v != nil {
+			jsonAppendResponseOK(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServerHello:
+		if v != nil {
+			jsonAppendServerHello(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
+var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Impl: impl.Parts[ServerSnapshot]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeServerSnapshot,
+	Encode: rootAppendServerSnapshot,
+}}
+
 // MarshalJSON implements json.Marshaler.
-func (v UserItem) MarshalJSON() ([]byte, error) {
-	return UserItemCodec.AppendJSON(nil, v)
+func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerSnapshot, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (v *UserItem) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, UserItemCodec.DecodeJSON, data)
+func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerSnapshot, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UserItem) MarshalCBOR() ([]byte, error) {
-	return UserItemCodec.AppendCBOR(nil, v)
+func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerSnapshot, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UserItem) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, UserItemCodec.DecodeCBOR, data)
+func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerSnapshot, data, v)
 }
 
-func decodeUserItem(d *impl.Decoder, v *UserItem) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "id":
-			d.Once(&seen, 0)
-			v.ID = d.Text()
-			if v.ID == "" {
+func rootDecodeServerSnapshot(d *impl.Decoder) (v ServerSnapshot) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerSnapshot(r, &v)
+	} else {
+		decodeServerSnapshot(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerSnapshot(out impl.Output, v ServerSnapshot) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerSnapshot(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerSnapshot(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerSnapshot = impl.KeyTable{
+	Names: []string{"serverId", "protocolVersion", "revision", "sessions",
+		"models"},
+	Required: []string{"serverId", "protocolVersion", "revision", "sessions",
+		"models"},
+}
+
+func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerSnapshot) {
+		switch fields.Index {
+		case 0:
+			// "serverId"
+			v.ServerID = d.Text()
+			if v.ServerID == "" {
 				d.Reject("must not be empty")
 			}
-		case "role":
-			d.Once(&seen, 1)
-			if d.Key() != "user" {
-				d.Reject(`must be "user"`)
+		case 1:
+			// "protocolVersion"
+			if d.Int() != 1 {
+				d.Unlisted("must be 1")
 			}
-		case "content":
-			d.Once(&seen, 2)
+		case 2:
+			// "revision"
+			v.Revision = d.Int()
+			if v.Revision < 0 {
+				d.Reject("must be at least 0")
+			}
+		case 3:
+			// "sessions"
 			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
+			v.Sessions = impl.Slice[SessionSummary](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
+				decodeSessionSummary(d, &v.Sessions[i])
 			}
 			d.End(items)
-		case "timestamp":
-			d.Once(&seen, 3)
-			v.Timestamp = decodeTimestamp(d)
-		default:
-			d.Unknown()
+		case 4:
+			// "models"
+			items2 := d.Array()
+			v.Models = impl.Slice[Model](d, items2)
+			for i2 := 0; d.Next(&items2); i2++ {
+				decodeModel(d, &v.Models[i2])
+			}
+			d.End(items2)
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "id", "role", "content", "timestamp")
 	}
 }
 
-func appendUserItem(e *impl.Encoder, b []byte, v *UserItem) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
+func appendServerSnapshot(e *impl.Encoder, b []byte, v *ServerSnapshot) []byte {
+	if !e.Enter(b, 5) {
+		e.Refuse(b, 5)
 		return b
 	}
-	b = append(b, "\xa4\x62id"...)
-	if v.ID == "" {
+	b = append(b, "\xa5\x68serverId"...)
+	if v.ServerID == "" {
 		e.Reject(b, "must not be empty")
 	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64user"...)
-	b = append(b, "\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
+	b = e.Text(b, v.ServerID)
+	b = append(b, "\x6fprotocolVersion"...)
+	b = append(b, "\x01\x68revision"...)
+	if v.Revision < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x68sessions"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Sessions)); ok {
+		for i := range v.Sessions {
+			b = appendSessionSummary(e, b, &v.Sessions[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
 	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66models"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Models)); ok2 {
+		for i2 := range v.Models {
+			b = appendModel(e, b, &v.Models[i2])
+		}
+		e.Leave()
+	}
 	e.Leave()
 	return b
 }
 
-// VersionCodec encodes, decodes and checks Version.
-var VersionCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v int64) {
-		v = d.Int()
-		if v != 1 {
-			d.Reject("must be 1")
+func jsonDecodeServerSnapshot(r *impl.JSONReader, v *ServerSnapshot) {
+	fields := r.Object(&keysOfServerSnapshot)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "serverId"
+			v.ServerID = r.Text()
+			if v.ServerID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "protocolVersion"
+			if r.Int() != 1 {
+				r.GiveUp()
+			}
+		case 2:
+			// "revision"
+			v.Revision = r.Int()
+			if v.Revision < 0 {
+				r.GiveUp()
+			}
+		case 3:
+			// "sessions"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
+				jsonDecodeSessionSummary(r, &v.Sessions[i])
+			}
+		case 4:
+			// "models"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.Models); i2++ {
+				jsonDecodeModel(r, &v.Models[i2])
+			}
 		}
-		return v
-	},
-	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 1 {
-			e.Reject(b, "must be 1")
+	}
+}
+
+func jsonAppendServerSnapshot(w *impl.JSONWriter, before string, v *ServerSnapshot) {
+	if w.Object(before, 5) {
+		if v.ServerID == "" {
+			w.GiveUp()
 		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	},
-)
+		w.Text(`"serverId":`, v.ServerID)
+		if v.Revision < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"protocolVersion":1,"revision":`, v.Revision)
+		if w.Array(`"sessions":`, len(v.Sessions)) {
+			for i := range v.Sessions {
+				jsonAppendSessionSummary(w, "", &v.Sessions[i])
+			}
+			w.EndArray()
+		}
+		if w.Array(`"models":`, len(v.Models)) {
+			for i2 := range v.Models {
+				jsonAppendModel(w, "", &v.Models[i2])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
+	}
+}
+
+// ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
+var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Impl: impl.Parts[ServerSnapshotEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeServerSnapshotEvent,
+	Encode: rootAppendServerSnapshotEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerSnapshotEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerSnapshotEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerSnapshotEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerSnapshotEvent, data, v)
+}
+
+func rootDecodeServerSnapshotEvent(d *impl.Decoder) (v ServerSnapshotEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerSnapshotEvent(r, &v)
+	} else {
+		decodeServerSnapshotEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerSnapshotEvent(out impl.Output, v ServerSnapshotEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerSnapshotEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerSnapshotEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerSnapshotEvent = impl.KeyTable{
+	Names:     []string{"type", "snapshot"},
+	Required:  []string{"type", "snapshot"},
+	Constants: []string{`"server_snapshot"`, ""},
+}
+
+func decodeServerSnapshotEvent(d *impl.Decoder, v *ServerSnapshotEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerSnapshotEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "server_snapshot" {
+				d.Unlisted(`must be "server_snapshot"`)
+			}
+		case 1:
+			// "snapshot"
+			decodeServerSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendServerSnapshotEvent(e *impl.Encoder, b []byte, v *ServerSnapshotEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6fserver_snapshot"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendServerSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeServerSnapshotEvent(r *impl.JSONReader, v *ServerSnapshotEvent) {
+	fields := r.Object(&keysOfServerSnapshotEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			jsonDecodeServerSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendServerSnapshotEvent(w *impl.JSONWriter, before string, v *ServerSnapshotEvent) {
+	if w.Object(before, 2) {
+		jsonAppendServerSnapshot(w, `"type":"server_snapshot","snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
+// SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
+var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Impl: impl.Parts[SessionProgressEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionProgressEvent,
+	Encode: rootAppendSessionProgressEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionProgressEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionProgressEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionProgressEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionProgressEvent, data, v)
+}
+
+func rootDecodeSessionProgressEvent(d *impl.Decoder) (v SessionProgressEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionProgressEvent(r, &v)
+	} else {
+		decodeSessionProgressEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionProgressEvent(out impl.Output, v SessionProgressEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionProgressEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionProgressEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionProgressEvent = impl.KeyTable{
+	Names:     []string{"type", "sessionId", "progress"},
+	Required:  []string{"type", "sessionId", "progress"},
+	Constants: []string{`"session_progress"`, "", ""},
+}
+
+func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionProgressEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "session_progress" {
+				d.Unlisted(`must be "session_progress"`)
+			}
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "progress"
+			v.Progress = decodeProgress(d)
+		}
+	}
+}
+
+func appendSessionProgressEvent(e *impl.Encoder, b []byte, v *SessionProgressEvent) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x64type"...)
+	b = append(b, "\x70session_progress"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x68progress"...)
+	b = appendProgress(e, b, v.Progress)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionProgressEvent(r *impl.JSONReader, v *SessionProgressEvent) {
+	fields := r.Object(&keysOfSessionProgressEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "progress"
+			v.Progress = jsonDecodeProgress(r)
+		}
+	}
+}
+
+func jsonAppendSessionProgressEvent(w *impl.JSONWriter, before string, v *SessionProgressEvent) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"session_progress","sessionId":`, v.SessionID)
+		jsonAppendProgress(w, `"progress":`, v.Progress)
+		w.EndObject()
+	}
+}
+
+// SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
+var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Impl: impl.Parts[SessionRemovedEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionRemovedEvent,
+	Encode: rootAppendSessionRemovedEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionRemovedEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionRemovedEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionRemovedEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionRemovedEvent, data, v)
+}
+
+func rootDecodeSessionRemovedEvent(d *impl.Decoder) (v SessionRemovedEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionRemovedEvent(r, &v)
+	} else {
+		decodeSessionRemovedEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionRemovedEvent(out impl.Output, v SessionRemovedEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionRemovedEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionRemovedEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionRemovedEvent = impl.KeyTable{
+	Names:     []string{"type", "sessionId"},
+	Required:  []string{"type", "sessionId"},
+	Constants: []string{`"session_removed"`, ""},
+}
+
+func decodeSessionRemovedEvent(d *impl.Decoder, v *SessionRemovedEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionRemovedEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "session_removed" {
+				d.Unlisted(`must be "session_removed"`)
+			}
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendSessionRemovedEvent(e *impl.Encoder, b []byte, v *SessionRemovedEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x6fsession_removed"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionRemovedEvent(r *impl.JSONReader, v *SessionRemovedEvent) {
+	fields := r.Object(&keysOfSessionRemovedEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendSessionRemovedEvent(w *impl.JSONWriter, before string, v *SessionRemovedEvent) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"session_removed","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
+// SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
+var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Impl: impl.Parts[SessionSnapshot]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSnapshot,
+	Encode: rootAppendSessionSnapshot,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSnapshot, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSnapshot, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSnapshot, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSnapshot, data, v)
+}
+
+func rootDecodeSessionSnapshot(d *impl.Decoder) (v SessionSnapshot) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSnapshot(r, &v)
+	} else {
+		decodeSessionSnapshot(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSnapshot(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSnapshot(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSnapshot(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSnapshot = impl.KeyTable{
+	Names: []string{"id", "name", "cwd", "createdAt",
+		"updatedAt", "phase", "model", "thinkingLevel",
+		"attached", "locked", "revision", "transcript",
+		"queuedSteer", "queuedSteerCount"},
+	Required: []string{"id", "cwd", "createdAt", "updatedAt",
+		"phase", "model", "thinkingLevel", "attached",
+		"locked", "revision", "transcript", "queuedSteer",
+		"queuedSteerCount"},
+}
+
+func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSnapshot) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = d.Text()
+		case 2:
+			// "cwd"
+			v.Cwd = d.Text()
+			if v.Cwd == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "createdAt"
+			v.CreatedAt = decodeTimestamp(d)
+		case 4:
+			// "updatedAt"
+			v.UpdatedAt = decodeTimestamp(d)
+		case 5:
+			// "phase"
+			v.Phase = decodePhase(d)
+		case 6:
+			// "model"
+			decodeModelRef(d, &v.Model)
+		case 7:
+			// "thinkingLevel"
+			v.ThinkingLevel = decodeThinkingLevel(d)
+		case 8:
+			// "attached"
+			v.Attached = d.Bool()
+		case 9:
+			// "locked"
+			v.Locked = d.Bool()
+		case 10:
+			// "revision"
+			v.Revision = d.Int()
+			if v.Revision < 0 {
+				d.Reject("must be at least 0")
+			}
+		case 11:
+			// "transcript"
+			items := d.Array()
+			v.Transcript = impl.Slice[TranscriptItem](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v.Transcript[i] = decodeTranscriptItem(d)
+			}
+			d.End(items)
+		case 12:
+			// "queuedSteer"
+			items2 := d.Array()
+			v.QueuedSteer = impl.Slice[UserItem](d, items2)
+			for i2 := 0; d.Next(&items2); i2++ {
+				decodeUserItem(d, &v.QueuedSteer[i2])
+			}
+			d.End(items2)
+		case 13:
+			// "queuedSteerCount"
+			v.QueuedSteerCount = d.Int()
+			if v.QueuedSteerCount < 0 {
+				d.Reject("must be at least 0")
+			}
+		}
+	}
+}
+
+func appendSessionSnapshot(e *impl.Encoder, b []byte, v *SessionSnapshot) []byte {
+	n := 13 + impl.One(v.Name.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	if v.Name.Present {
+		b = append(b, "\x64name"...)
+		b = e.Text(b, v.Name.Value)
+	}
+	b = append(b, "\x63cwd"...)
+	if v.Cwd == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Cwd)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
+	b = append(b, "\x69updatedAt"...)
+	b = appendTimestamp(e, b, v.UpdatedAt)
+	b = append(b, "\x65phase"...)
+	b = appendPhase(e, b, v.Phase)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	b = append(b, "\x68attached"...)
+	b = e.Bool(b, v.Attached)
+	b = append(b, "\x66locked"...)
+	b = e.Bool(b, v.Locked)
+	b = append(b, "\x68revision"...)
+	if v.Revision < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x6atranscript"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Transcript)); ok2 {
+		for i := range v.Transcript {
+			b = appendTranscriptItem(e, b, v.Transcript[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x6bqueuedSteer"...)
+	var ok3 bool
+	if b, ok3 = e.EnterArray(b, len(v.QueuedSteer)); ok3 {
+		for i2 := range v.QueuedSteer {
+			b = appendUserItem(e, b, &v.QueuedSteer[i2])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x70queuedSteerCount"...)
+	if v.QueuedSteerCount < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.QueuedSteerCount)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSnapshot(r *impl.JSONReader, v *SessionSnapshot) {
+	fields := r.Object(&keysOfSessionSnapshot)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = r.Text()
+		case 2:
+			// "cwd"
+			v.Cwd = r.Text()
+			if v.Cwd == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "createdAt"
+			v.CreatedAt = jsonDecodeTimestamp(r)
+		case 4:
+			// "updatedAt"
+			v.UpdatedAt = jsonDecodeTimestamp(r)
+		case 5:
+			// "phase"
+			v.Phase = jsonDecodePhase(r)
+		case 6:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 7:
+			// "thinkingLevel"
+			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
+		case 8:
+			// "attached"
+			v.Attached = r.Bool()
+		case 9:
+			// "locked"
+			v.Locked = r.Bool()
+		case 10:
+			// "revision"
+			v.Revision = r.Int()
+			if v.Revision < 0 {
+				r.GiveUp()
+			}
+		case 11:
+			// "transcript"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Transcript); i++ {
+				v.Transcript[i] = jsonDecodeTranscriptItem(r)
+			}
+		case 12:
+			// "queuedSteer"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.QueuedSteer); i2++ {
+				jsonDecodeUserItem(r, &v.QueuedSteer[i2])
+			}
+		case 13:
+			// "queuedSteerCount"
+			v.QueuedSteerCount = r.Int()
+			if v.QueuedSteerCount < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendSessionSnapshot(w *impl.JSONWriter, before string, v *SessionSnapshot) {
+	if w.Object(before, 14) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if v.Name.Present {
+			w.Text(`"name":`, v.Name.Value)
+		}
+		if v.Cwd == "" {
+			w.GiveUp()
+		}
+		w.Text(`"cwd":`, v.Cwd)
+		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
+		jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt)
+		jsonAppendPhase(w, `"phase":`, v.Phase)
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
+		w.Bool(`"attached":`, v.Attached)
+		w.Bool(`"locked":`, v.Locked)
+		if v.Revision < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"revision":`, v.Revision)
+		if w.Array(`"transcript":`, len(v.Transcript)) {
+			for i := range v.Transcript {
+				jsonAppendTranscriptItem(w, "", v.Transcript[i])
+			}
+			w.EndArray()
+		}
+		if w.Array(`"queuedSteer":`, len(v.QueuedSteer)) {
+			for i2 := range v.QueuedSteer {
+				jsonAppendUserItem(w, "", &v.QueuedSteer[i2])
+			}
+			w.EndArray()
+		}
+		if v.QueuedSteerCount < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"queuedSteerCount":`, v.QueuedSteerCount)
+		w.EndObject()
+	}
+}
+
+// SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
+var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Impl: impl.Parts[SessionSnapshotEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSnapshotEvent,
+	Encode: rootAppendSessionSnapshotEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSnapshotEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSnapshotEvent, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSnapshotEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSnapshotEvent, data, v)
+}
+
+func rootDecodeSessionSnapshotEvent(d *impl.Decoder) (v SessionSnapshotEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSnapshotEvent(r, &v)
+	} else {
+		decodeSessionSnapshotEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSnapshotEvent(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSnapshotEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSnapshotEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSnapshotEvent = impl.KeyTable{
+	Names:     []string{"type", "snapshot"},
+	Required:  []string{"type", "snapshot"},
+	Constants: []string{`"session_snapshot"`, ""},
+}
+
+func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSnapshotEvent) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			if d.Key() != "session_snapshot" {
+				d.Unlisted(`must be "session_snapshot"`)
+			}
+		case 1:
+			// "snapshot"
+			decodeSessionSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x70session_snapshot"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendSessionSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSnapshotEvent(r *impl.JSONReader, v *SessionSnapshotEvent) {
+	fields := r.Object(&keysOfSessionSnapshotEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			jsonDecodeSessionSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendSessionSnapshotEvent(w *impl.JSONWriter, before string, v *SessionSnapshotEvent) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"type":"session_snapshot","snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
+// SessionSummaryCodec encodes, decodes and checks SessionSummary.
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSummary]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSummary,
+	Encode: rootAppendSessionSummary,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSummary) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSummary, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSummary) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSummary, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSummary) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSummary, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSummary, data, v)
+}
+
+func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSummary(r, &v)
+	} else {
+		decodeSessionSummary(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSummary(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSummary(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSummary(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSummary = impl.KeyTable{
+	Names: []string{"id", "createdAt", "updatedAt", "parentSessionId",
+		"sessionName", "cwd"},
+	Required: []string{"id", "createdAt"},
+}
+
+func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSummary) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "createdAt"
+			v.CreatedAt = decodeTimestamp(d)
+		case 2:
+			// "updatedAt"
+			v.UpdatedAt.Present = true
+			v.UpdatedAt.Value = decodeTimestamp(d)
+		case 3:
+			// "parentSessionId"
+			v.ParentSessionID.Present = true
+			v.ParentSessionID.Value = d.Text()
+			if v.ParentSessionID.Value == "" {
+				d.Reject("must not be empty")
+			}
+		case 4:
+			// "sessionName"
+			v.SessionName.Present = true
+			v.SessionName.Value = d.Text()
+		case 5:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = d.Text()
+			if v.Cwd.Value == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
+	n := 2 + impl.One(v.UpdatedAt.Present) + impl.One(v.ParentSessionID.Present) +
+		impl.One(v.SessionName.Present) + impl.One(v.Cwd.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
+	if v.UpdatedAt.Present {
+		b = append(b, "\x69updatedAt"...)
+		b = appendTimestamp(e, b, v.UpdatedAt.Value)
+	}
+	if v.ParentSessionID.Present {
+		b = append(b, "\x6fparentSessionId"...)
+		if v.ParentSessionID.Value == "" {
+			e.Reject(b, "must not be empty")
+		}
+		b = e.Text(b, v.ParentSessionID.Value)
+	}
+	if v.SessionName.Present {
+		b = append(b, "\x6bsessionName"...)
+		b = e.Text(b, v.SessionName.Value)
+	}
+	if v.Cwd.Present {
+		b = append(b, "\x63cwd"...)
+		if v.Cwd.Value == "" {
+			e.Reject(b, "must not be empty")
+		}
+		b = e.Text(b, v.Cwd.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSummary(r *impl.JSONReader, v *SessionSummary) {
+	fields := r.Object(&keysOfSessionSummary)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "createdAt"
+			v.CreatedAt = jsonDecodeTimestamp(r)
+		case 2:
+			// "updatedAt"
+			v.UpdatedAt.Present = true
+			v.UpdatedAt.Value = jsonDecodeTimestamp(r)
+		case 3:
+			// "parentSessionId"
+			v.ParentSessionID.Present = true
+			v.ParentSessionID.Value = r.Text()
+			if v.ParentSessionID.Value == "" {
+				r.GiveUp()
+			}
+		case 4:
+			// "sessionName"
+			v.SessionName.Present = true
+			v.SessionName.Value = r.Text()
+		case 5:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = r.Text()
+			if v.Cwd.Value == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendSessionSummary(w *impl.JSONWriter, before string, v *SessionSummary) {
+	if w.Object(before, 6) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
+		if v.UpdatedAt.Present {
+			jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt.Value)
+		}
+		if v.ParentSessionID.Present {
+			if v.ParentSessionID.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"parentSessionId":`, v.ParentSessionID.Value)
+		}
+		if v.SessionName.Present {
+			w.Text(`"sessionName":`, v.SessionName.Value)
+		}
+		if v.Cwd.Present {
+			if v.Cwd.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"cwd":`, v.Cwd.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// SetModelCommandCodec encodes, decodes and checks SetModelCommand.
+var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Impl: impl.Parts[SetModelCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetModelCommand,
+	Encode: rootAppendSetModelCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelCommand) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetModelCommand, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetModelCommand, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetModelCommand, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetModelCommand, data, v)
+}
+
+func rootDecodeSetModelCommand(d *impl.Decoder) (v SetModelCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetModelCommand(r, &v)
+	} else {
+		decodeSetModelCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetModelCommand(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetModelCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetModelCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetModelCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId", "model"},
+	Required:  []string{"command", "sessionId", "model"},
+	Constants: []string{`"set_model"`, "", ""},
+}
+
+func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetModelCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "set_model" {
+				d.Unlisted(`must be "set_model"`)
+			}
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "model"
+			decodeModelRef(d, &v.Model)
+		}
+	}
+}
+
+func appendSetModelCommand(e *impl.Encoder, b []byte, v *SetModelCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetModelCommand(r *impl.JSONReader, v *SetModelCommand) {
+	fields := r.Object(&keysOfSetModelCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		}
+	}
+}
+
+func jsonAppendSetModelCommand(w *impl.JSONWriter, before string, v *SetModelCommand) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"set_model","sessionId":`, v.SessionID)
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		w.EndObject()
+	}
+}
+
+// SetModelResultCodec encodes, decodes and checks SetModelResult.
+var SetModelResultCodec = &wire.Codec[SetModelResult]{Impl: impl.Parts[SetModelResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetModelResult,
+	Encode: rootAppendSetModelResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelResult) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetModelResult, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelResult) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetModelResult, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelResult) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetModelResult, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetModelResult, data, v)
+}
+
+func rootDecodeSetModelResult(d *impl.Decoder) (v SetModelResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetModelResult(r, &v)
+	} else {
+		decodeSetModelResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetModelResult(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetModelResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetModelResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetModelResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"set_model"`, ""},
+}
+
+func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetModelResult) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "set_model" {
+				d.Unlisted(`must be "set_model"`)
+			}
+		case 1:
+			// "session"
+			decodeSessionSnapshot(d, &v.Session)
+		}
+	}
+}
+
+func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetModelResult(r *impl.JSONReader, v *SetModelResult) {
+	fields := r.Object(&keysOfSetModelResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendSetModelResult(w *impl.JSONWriter, before string, v *SetModelResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"set_model","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
+// SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
+var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Impl: impl.Parts[SetThinkingCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetThinkingCommand,
+	Encode: rootAppendSetThinkingCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetThinkingCommand, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetThinkingCommand, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetThinkingCommand, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetThinkingCommand, data, v)
+}
+
+func rootDecodeSetThinkingCommand(d *impl.Decoder) (v SetThinkingCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetThinkingCommand(r, &v)
+	} else {
+		decodeSetThinkingCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetThinkingCommand(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetThinkingCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetThinkingCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetThinkingCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId", "thinkingLevel"},
+	Required:  []string{"command", "sessionId", "thinkingLevel"},
+	Constants: []string{`"set_thinking"`, "", ""},
+}
+
+func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetThinkingCommand) {
+		switch fields.Index {
+		case 0:
+			// "command"
+			if d.Key() != "set_thinking" {
+				d.Unlisted(`must be "set_thinking"`)
+			}
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "thinkingLevel"
+			v.ThinkingLevel = decodeThinkingLevel(d)
+		}
+	}
+}
+
+func appendSetThinkingCommand(e *impl.Encoder, b []byte, v *SetThinkingCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x6cset_thinking"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetThinkingCommand(r *impl.JSONReader, v *SetThinkingCommand) {
+	fields := r.Object(&keysOfSetThinkingCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "thinkingLevel"
+			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
+		}
+	}
+}
+
+func jsonAppendSetThinkingCommand(w *impl.JSONWriter, before string, v *SetThinkingCommand) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"set_thinking","sessionId":`, v.SessionID)
+		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
+		w.EndObject()
+	}
+}

@@ -386,7 +386,16 @@ const (
 
 // IsDeltaKind reports whether the schema accepts v as DeltaKind.
 func IsDeltaKind(v string) bool {
-	return impl.Accepts(DeltaKindCodec, DeltaKind(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendDeltaKind(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendDeltaKind(&e, b, v)
+		return b, e.Fault(b)
+	}, DeltaKind(v))
 }
 
 // DetachCommand is a command to stop following a session.
@@ -430,7 +439,16 @@ const (
 
 // IsErrorCode reports whether the schema accepts v as ErrorCode.
 func IsErrorCode(v string) bool {
-	return impl.Accepts(ErrorCodeCodec, ErrorCode(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendErrorCode(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendErrorCode(&e, b, v)
+		return b, e.Fault(b)
+	}, ErrorCode(v))
 }
 
 // Event is a change that the server reports unasked.
@@ -544,7 +562,16 @@ const (
 
 // IsInputKind reports whether the schema accepts v as InputKind.
 func IsInputKind(v string) bool {
-	return impl.Accepts(InputKindCodec, InputKind(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendInputKind(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendInputKind(&e, b, v)
+		return b, e.Fault(b)
+	}, InputKind(v))
 }
 
 // ItemFinished is the last state of an item.
@@ -633,7 +660,16 @@ const (
 
 // IsPhase reports whether the schema accepts v as Phase.
 func IsPhase(v string) bool {
-	return impl.Accepts(PhaseCodec, Phase(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPhase(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPhase(&e, b, v)
+		return b, e.Fault(b)
+	}, Phase(v))
 }
 
 // Progress is a change to a transcript between two snapshots.
@@ -993,7 +1029,16 @@ const (
 
 // IsStopReason reports whether the schema accepts v as StopReason.
 func IsStopReason(v string) bool {
-	return impl.Accepts(StopReasonCodec, StopReason(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendStopReason(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendStopReason(&e, b, v)
+		return b, e.Fault(b)
+	}, StopReason(v))
 }
 
 // TextContent is a piece of plain text.
@@ -1032,7 +1077,16 @@ const (
 
 // IsThinkingLevel reports whether the schema accepts v as ThinkingLevel.
 func IsThinkingLevel(v string) bool {
-	return impl.Accepts(ThinkingLevelCodec, ThinkingLevel(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendThinkingLevel(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendThinkingLevel(&e, b, v)
+		return b, e.Fault(b)
+	}, ThinkingLevel(v))
 }
 
 // Timestamp is a time in Unix milliseconds.
@@ -1040,7 +1094,16 @@ type Timestamp int64
 
 // IsTimestamp reports whether the schema accepts v as Timestamp.
 func IsTimestamp(v int64) bool {
-	return impl.Accepts(TimestampCodec, Timestamp(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendTimestamp(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTimestamp(&e, b, v)
+		return b, e.Fault(b)
+	}, Timestamp(v))
 }
 
 // ToolCallContent is the model's wish to run a tool.
@@ -1223,5 +1286,20 @@ const Version = 1
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Accepts(VersionCodec, v)
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			if v != 1 {
+				w.GiveUp()
+			}
+			w.Int("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		if v != 1 {
+			e.Unlisted(e.Int(b, v), len(b), "must be 1")
+		}
+		b = e.Int(b, v)
+		return b, e.Fault(b)
+	}, v)
 }

@@ -2,69 +2,83 @@
 
 package piv8
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // AttachmentCodec encodes, decodes and checks Attachment.
-var AttachmentCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Attachment) {
-		decodeAttachment(d, &v)
-		return v
-	},
-	func(out impl.Output, v Attachment) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAttachment(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var AttachmentCodec = &wire.Codec[Attachment]{Impl: impl.Parts[Attachment]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAttachment,
+	Encode: rootAppendAttachment,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Attachment) MarshalJSON() ([]byte, error) {
-	return AttachmentCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachment, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Attachment) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, AttachmentCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachment, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Attachment) MarshalCBOR() ([]byte, error) {
-	return AttachmentCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachment, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Attachment) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, AttachmentCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachment, data, v)
+}
+
+func rootDecodeAttachment(d *impl.Decoder) (v Attachment) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAttachment(r, &v)
+	} else {
+		decodeAttachment(d, &v)
+	}
+	return v
+}
+
+func rootAppendAttachment(out impl.Output, v Attachment) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAttachment(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAttachment(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAttachment = impl.KeyTable{
+	Names:     []string{"type", "attachment"},
+	Required:  []string{"type", "attachment"},
+	Constants: []string{`"attachment"`, ""},
 }
 
 func decodeAttachment(d *impl.Decoder, v *Attachment) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAttachment) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "attachment" {
-				d.Reject(`must be "attachment"`)
+				d.Unlisted(`must be "attachment"`)
 			}
-		case "attachment":
-			d.Once(&seen, 1)
+		case 1:
+			// "attachment"
 			if !d.Null() {
 				v.Attachment.Valid = true
 				decodeSessionTarget(d, &v.Attachment.Value)
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "attachment")
 	}
 }
 
@@ -85,67 +99,103 @@ func appendAttachment(e *impl.Encoder, b []byte, v *Attachment) []byte {
 	return b
 }
 
+func jsonDecodeAttachment(r *impl.JSONReader, v *Attachment) {
+	fields := r.Object(&keysOfAttachment)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "attachment"
+			if !r.Null() {
+				v.Attachment.Valid = true
+				jsonDecodeSessionTarget(r, &v.Attachment.Value)
+			}
+		}
+	}
+}
+
+func jsonAppendAttachment(w *impl.JSONWriter, before string, v *Attachment) {
+	if w.Object(before, 2) {
+		if v.Attachment.Valid {
+			jsonAppendSessionTarget(w, `"type":"attachment","attachment":`, &v.Attachment.Value)
+		} else {
+			w.Null(`"type":"attachment","attachment":`)
+		}
+		w.EndObject()
+	}
+}
+
 // CancelCodec encodes, decodes and checks Cancel.
-var CancelCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Cancel) {
-		decodeCancel(d, &v)
-		return v
-	},
-	func(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCancel(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCancel,
+	Encode: rootAppendCancel,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return CancelCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCancel, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CancelCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCancel, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return CancelCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCancel, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CancelCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCancel, data, v)
+}
+
+func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCancel(r, &v)
+	} else {
+		decodeCancel(d, &v)
+	}
+	return v
+}
+
+func rootAppendCancel(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCancel(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCancel(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCancel = impl.KeyTable{
+	Names:     []string{"type", "id", "target"},
+	Required:  []string{"type", "id", "target"},
+	Constants: []string{`"cancel"`, "", ""},
 }
 
 func decodeCancel(d *impl.Decoder, v *Cancel) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCancel) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "cancel" {
-				d.Reject(`must be "cancel"`)
+				d.Unlisted(`must be "cancel"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "target":
-			d.Once(&seen, 2)
+		case 2:
+			// "target"
 			v.Target = decodeTarget(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "target")
 	}
 }
 
@@ -165,64 +215,103 @@ func appendCancel(e *impl.Encoder, b []byte, v *Cancel) []byte {
 	return b
 }
 
+func jsonDecodeCancel(r *impl.JSONReader, v *Cancel) {
+	fields := r.Object(&keysOfCancel)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "target"
+			v.Target = jsonDecodeTarget(r)
+		}
+	}
+}
+
+func jsonAppendCancel(w *impl.JSONWriter, before string, v *Cancel) {
+	if w.Object(before, 3) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"cancel","id":`, v.ID)
+		jsonAppendTarget(w, `"target":`, v.Target)
+		w.EndObject()
+	}
+}
+
 // ClientHelloCodec encodes, decodes and checks ClientHello.
-var ClientHelloCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ClientHello) {
-		decodeClientHello(d, &v)
-		return v
-	},
-	func(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClientHello(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeClientHello,
+	Encode: rootAppendClientHello,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return ClientHelloCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClientHello, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ClientHelloCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClientHello, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return ClientHelloCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClientHello, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ClientHelloCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClientHello, data, v)
+}
+
+func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeClientHello(r, &v)
+	} else {
+		decodeClientHello(d, &v)
+	}
+	return v
+}
+
+func rootAppendClientHello(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendClientHello(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendClientHello(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfClientHello = impl.KeyTable{
+	Names:     []string{"type", "version"},
+	Required:  []string{"type", "version"},
+	Constants: []string{`"hello"`, ""},
 }
 
 func decodeClientHello(d *impl.Decoder, v *ClientHello) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfClientHello) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "hello" {
-				d.Reject(`must be "hello"`)
+				d.Unlisted(`must be "hello"`)
 			}
-		case "version":
-			d.Once(&seen, 1)
+		case 1:
+			// "version"
 			v.Version = d.Int()
 			if v.Version < 0 {
 				d.Reject("must be at least 0")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "version")
 	}
 }
 
@@ -241,17 +330,52 @@ func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
 	return b
 }
 
+func jsonDecodeClientHello(r *impl.JSONReader, v *ClientHello) {
+	fields := r.Object(&keysOfClientHello)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			v.Version = r.Int()
+			if v.Version < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendClientHello(w *impl.JSONWriter, before string, v *ClientHello) {
+	if w.Object(before, 2) {
+		if v.Version < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"type":"hello","version":`, v.Version)
+		w.EndObject()
+	}
+}
+
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
-var ClientMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeClientMessage,
-	func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
+var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessage]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ClientMessage) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeClientMessage(r)
+		} else {
+			v = decodeClientMessage(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendClientMessage(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendClientMessage(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
@@ -276,16 +400,22 @@ func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 	switch v := v.(type) {
 	case *Cancel:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCancel(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ClientHello:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendClientHello(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *Request:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendRequest(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of ClientMessage")
@@ -293,62 +423,117 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 	return b
 }
 
+func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
+	switch r.Tag("type") {
+	case "hello":
+		variant := impl.New[ClientHello](&r.Decoder)
+		jsonDecodeClientHello(r, variant)
+		v = variant
+	case "request":
+		variant := impl.New[Request](&r.Decoder)
+		jsonDecodeRequest(r, variant)
+		v = variant
+	case "cancel":
+		variant := impl.New[Cancel](&r.Decoder)
+		jsonDecodeCancel(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendClientMessage(w *impl.JSONWriter, before string, v ClientMessage) {
+	switch v := v.(type) {
+	case *Cancel:
+		if v != nil {
+			jsonAppendCancel(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ClientHello:
+		if v != nil {
+			jsonAppendClientHello(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Request:
+		if v != nil {
+			jsonAppendRequest(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ErrorCodec encodes, decodes and checks Error.
-var ErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Error) {
-		decodeError(d, &v)
-		return v
-	},
-	func(out impl.Output, v Error) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeError,
+	Encode: rootAppendError,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	return ErrorCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ErrorCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	return ErrorCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ErrorCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeError, data, v)
+}
+
+func rootDecodeError(d *impl.Decoder) (v Error) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeError(r, &v)
+	} else {
+		decodeError(d, &v)
+	}
+	return v
+}
+
+func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfError = impl.KeyTable{
+	Names:    []string{"code", "message"},
+	Required: []string{"code", "message"},
 }
 
 func decodeError(d *impl.Decoder, v *Error) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "code":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfError) {
+		switch fields.Index {
+		case 0:
+			// "code"
 			v.Code = d.Text()
 			if v.Code == "" {
 				d.Reject("must not be empty")
 			}
-		case "message":
-			d.Once(&seen, 1)
+		case 1:
+			// "message"
 			v.Message = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "code", "message")
 	}
 }
 
@@ -368,61 +553,100 @@ func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
 	return b
 }
 
+func jsonDecodeError(r *impl.JSONReader, v *Error) {
+	fields := r.Object(&keysOfError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = r.Text()
+			if v.Code == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "message"
+			v.Message = r.Text()
+		}
+	}
+}
+
+func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
+	if w.Object(before, 2) {
+		if v.Code == "" {
+			w.GiveUp()
+		}
+		w.Text(`"code":`, v.Code)
+		w.Text(`"message":`, v.Message)
+		w.EndObject()
+	}
+}
+
 // HelloErrorCodec encodes, decodes and checks HelloError.
-var HelloErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v HelloError) {
-		decodeHelloError(d, &v)
-		return v
-	},
-	func(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendHelloError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeHelloError,
+	Encode: rootAppendHelloError,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	return HelloErrorCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendHelloError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, HelloErrorCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeHelloError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return HelloErrorCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendHelloError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, HelloErrorCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeHelloError, data, v)
+}
+
+func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeHelloError(r, &v)
+	} else {
+		decodeHelloError(d, &v)
+	}
+	return v
+}
+
+func rootAppendHelloError(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendHelloError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendHelloError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfHelloError = impl.KeyTable{
+	Names:     []string{"type", "error"},
+	Required:  []string{"type", "error"},
+	Constants: []string{`"hello_error"`, ""},
 }
 
 func decodeHelloError(d *impl.Decoder, v *HelloError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfHelloError) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "hello_error" {
-				d.Reject(`must be "hello_error"`)
+				d.Unlisted(`must be "hello_error"`)
 			}
-		case "error":
-			d.Once(&seen, 1)
+		case 1:
+			// "error"
 			decodeError(d, &v.Error)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "error")
 	}
 }
 
@@ -439,70 +663,99 @@ func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
 	return b
 }
 
+func jsonDecodeHelloError(r *impl.JSONReader, v *HelloError) {
+	fields := r.Object(&keysOfHelloError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "error"
+			jsonDecodeError(r, &v.Error)
+		}
+	}
+}
+
+func jsonAppendHelloError(w *impl.JSONWriter, before string, v *HelloError) {
+	if w.Object(before, 2) {
+		jsonAppendError(w, `"type":"hello_error","error":`, &v.Error)
+		w.EndObject()
+	}
+}
+
 // RequestCodec encodes, decodes and checks Request.
-var RequestCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Request) {
-		decodeRequest(d, &v)
-		return v
-	},
-	func(out impl.Output, v Request) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequest(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeRequest,
+	Encode: rootAppendRequest,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	return RequestCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RequestCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRequest, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	return RequestCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RequestCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRequest, data, v)
+}
+
+func rootDecodeRequest(d *impl.Decoder) (v Request) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRequest(r, &v)
+	} else {
+		decodeRequest(d, &v)
+	}
+	return v
+}
+
+func rootAppendRequest(out impl.Output, v Request) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRequest(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRequest(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfRequest = impl.KeyTable{
+	Names:     []string{"type", "id", "target", "call"},
+	Required:  []string{"type", "id", "target", "call"},
+	Constants: []string{`"request"`, "", "", ""},
 }
 
 func decodeRequest(d *impl.Decoder, v *Request) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfRequest) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "request" {
-				d.Reject(`must be "request"`)
+				d.Unlisted(`must be "request"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "target":
-			d.Once(&seen, 2)
+		case 2:
+			// "target"
 			v.Target = decodeTarget(d)
-		case "call":
-			d.Once(&seen, 3)
+		case 3:
+			// "call"
 			v.Call = impl.ReadValue(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "target", "call")
 	}
 }
 
@@ -525,17 +778,60 @@ func appendRequest(e *impl.Encoder, b []byte, v *Request) []byte {
 	return b
 }
 
+func jsonDecodeRequest(r *impl.JSONReader, v *Request) {
+	fields := r.Object(&keysOfRequest)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "target"
+			v.Target = jsonDecodeTarget(r)
+		case 3:
+			// "call"
+			v.Call = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendRequest(w *impl.JSONWriter, before string, v *Request) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"request","id":`, v.ID)
+		jsonAppendTarget(w, `"target":`, v.Target)
+		impl.WriteJSONValue(w, `"call":`, v.Call)
+		w.EndObject()
+	}
+}
+
 // ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeResponse,
-	func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Response) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeResponse(r)
+		} else {
+			v = decodeResponse(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Response) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendResponse(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendResponse(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
@@ -556,12 +852,16 @@ func decodeResponse(d *impl.Decoder) (v Response) {
 func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 	switch v := v.(type) {
 	case *ResponseError:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendResponseError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendResponseOK(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Response")
@@ -569,72 +869,118 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 	return b
 }
 
+func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
+	switch r.Tag("ok") {
+	case impl.TagTrue:
+		variant := impl.New[ResponseOK](&r.Decoder)
+		jsonDecodeResponseOK(r, variant)
+		v = variant
+	case impl.TagFalse:
+		variant := impl.New[ResponseError](&r.Decoder)
+		jsonDecodeResponseError(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendResponse(w *impl.JSONWriter, before string, v Response) {
+	switch v := v.(type) {
+	case *ResponseError:
+		if v != nil {
+			jsonAppendResponseError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseOK:
+		if v != nil {
+			jsonAppendResponseOK(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
-var ResponseErrorCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ResponseError) {
-		decodeResponseError(d, &v)
-		return v
-	},
-	func(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponseError(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseError,
+	Encode: rootAppendResponseError,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return ResponseErrorCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResponseErrorCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseError, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return ResponseErrorCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResponseErrorCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseError, data, v)
+}
+
+func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseError(r, &v)
+	} else {
+		decodeResponseError(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseError = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "error"},
+	Required:  []string{"type", "id", "ok", "error"},
+	Constants: []string{`"response"`, "", "false", ""},
 }
 
 func decodeResponseError(d *impl.Decoder, v *ResponseError) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseError) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "response" {
-				d.Reject(`must be "response"`)
+				d.Unlisted(`must be "response"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "ok":
-			d.Once(&seen, 2)
+		case 2:
+			// "ok"
 			if d.Bool() {
-				d.Reject("must be false")
+				d.Unlisted("must be false")
 			}
-		case "error":
-			d.Once(&seen, 3)
+		case 3:
+			// "error"
 			decodeError(d, &v.Error)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "ok", "error")
 	}
 }
 
@@ -655,83 +1001,121 @@ func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
 	return b
 }
 
+func jsonDecodeResponseError(r *impl.JSONReader, v *ResponseError) {
+	fields := r.Object(&keysOfResponseError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "error"
+			jsonDecodeError(r, &v.Error)
+		}
+	}
+}
+
+func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		jsonAppendError(w, `"ok":false,"error":`, &v.Error)
+		w.EndObject()
+	}
+}
+
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
-var ResponseOKCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ResponseOK) {
-		decodeResponseOK(d, &v)
-		return v
-	},
-	func(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponseOK(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseOK,
+	Encode: rootAppendResponseOK,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return ResponseOKCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseOK, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResponseOKCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseOK, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return ResponseOKCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseOK, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResponseOKCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseOK, data, v)
+}
+
+func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseOK(r, &v)
+	} else {
+		decodeResponseOK(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseOK(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseOK(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseOK = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "result"},
+	Required:  []string{"type", "id", "ok"},
+	Constants: []string{`"response"`, "", "true", ""},
 }
 
 func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseOK) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "response" {
-				d.Reject(`must be "response"`)
+				d.Unlisted(`must be "response"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case "ok":
-			d.Once(&seen, 2)
+		case 2:
+			// "ok"
 			if !d.Bool() {
-				d.Reject("must be true")
+				d.Unlisted("must be true")
 			}
-		case "result":
-			d.Once(&seen, 3)
+		case 3:
+			// "result"
 			v.Result.Present = true
 			v.Result.Value = impl.ReadValue(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "id", "ok")
 	}
 }
 
 func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
-	n := 3 + impl.Count(v.Result.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 3 + impl.One(v.Result.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type\x68response"...)
 	b = append(b, "\x62id"...)
 	if v.ID == "" {
@@ -747,66 +1131,109 @@ func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
 	return b
 }
 
+func jsonDecodeResponseOK(r *impl.JSONReader, v *ResponseOK) {
+	fields := r.Object(&keysOfResponseOK)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "result"
+			v.Result.Present = true
+			v.Result.Value = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		w.Raw(`"ok":true,`)
+		if v.Result.Present {
+			impl.WriteJSONValue(w, `"result":`, v.Result.Value)
+		}
+		w.EndObject()
+	}
+}
+
 // ServerHelloCodec encodes, decodes and checks ServerHello.
-var ServerHelloCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServerHello) {
-		decodeServerHello(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerHello(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeServerHello,
+	Encode: rootAppendServerHello,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return ServerHelloCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerHello, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServerHelloCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerHello, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return ServerHelloCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerHello, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServerHelloCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerHello, data, v)
+}
+
+func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerHello(r, &v)
+	} else {
+		decodeServerHello(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerHello(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerHello(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerHello = impl.KeyTable{
+	Names:     []string{"type", "version", "serverId"},
+	Required:  []string{"type", "version", "serverId"},
+	Constants: []string{`"hello"`, "", ""},
 }
 
 func decodeServerHello(d *impl.Decoder, v *ServerHello) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerHello) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "hello" {
-				d.Reject(`must be "hello"`)
+				d.Unlisted(`must be "hello"`)
 			}
-		case "version":
-			d.Once(&seen, 1)
+		case 1:
+			// "version"
 			if d.Int() != 8 {
-				d.Reject("must be 8")
+				d.Unlisted("must be 8")
 			}
-		case "serverId":
-			d.Once(&seen, 2)
+		case 2:
+			// "serverId"
 			v.ServerID = decodeServerID(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "version", "serverId")
 	}
 }
 
@@ -823,45 +1250,101 @@ func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
 	return b
 }
 
+func jsonDecodeServerHello(r *impl.JSONReader, v *ServerHello) {
+	fields := r.Object(&keysOfServerHello)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			if r.Int() != 8 {
+				r.GiveUp()
+			}
+		case 2:
+			// "serverId"
+			v.ServerID = jsonDecodeServerID(r)
+		}
+	}
+}
+
+func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
+	if w.Object(before, 3) {
+		jsonAppendServerID(w, `"type":"hello","version":8,"serverId":`, v.ServerID)
+		w.EndObject()
+	}
+}
+
 // ServerIDCodec encodes, decodes and checks ServerID.
-var ServerIDCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeServerID,
-	func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
+var ServerIDCodec = &wire.Codec[ServerID]{Impl: impl.Parts[ServerID]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ServerID) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeServerID(r)
+		} else {
+			v = decodeServerID(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServerID(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendServerID(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeServerID(d *impl.Decoder) (v ServerID) {
 	v = ServerID(d.Text())
-	if !d.Matches(patternServerID, string(v)) {
-		d.Reject("does not match pattern")
-	}
+	d.Match(patternServerID, string(v))
 	return v
 }
 
 func appendServerID(e *impl.Encoder, b []byte, v ServerID) []byte {
-	if !e.Matches(b, patternServerID, string(v)) {
-		e.Reject(b, "does not match pattern")
-	}
+	e.Match(b, patternServerID, string(v))
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeServerID(r *impl.JSONReader) (v ServerID) {
+	v = ServerID(r.Text())
+	if !r.Matches(patternServerID, string(v)) {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendServerID(w *impl.JSONWriter, before string, v ServerID) {
+	if !w.Matches(patternServerID, string(v)) {
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
-var ServerMessageCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeServerMessage,
-	func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ServerMessage) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeServerMessage(r)
+		} else {
+			v = decodeServerMessage(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServerMessage(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendServerMessage(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
@@ -892,28 +1375,40 @@ func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 	switch v := v.(type) {
 	case *Attachment:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendAttachment(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *HelloError:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendHelloError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ResponseError:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendResponseError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ResponseOK:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendResponseOK(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ServerHello:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendServerHello(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ServiceUpdate:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendServiceUpdate(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of ServerMessage")
@@ -921,298 +1416,71 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 	return b
 }
 
-// ServerTargetCodec encodes, decodes and checks ServerTarget.
-var ServerTargetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServerTarget) {
-		decodeServerTarget(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServerTarget) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerTarget(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ServerTarget) MarshalJSON() ([]byte, error) {
-	return ServerTargetCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerTarget) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServerTargetCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerTarget) MarshalCBOR() ([]byte, error) {
-	return ServerTargetCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServerTargetCodec.DecodeCBOR, data)
-}
-
-func decodeServerTarget(d *impl.Decoder, v *ServerTarget) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serverId":
-			d.Once(&seen, 0)
-			v.ServerID = decodeServerID(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "serverId")
-	}
-}
-
-func appendServerTarget(e *impl.Encoder, b []byte, v *ServerTarget) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x68serverId"...)
-	b = appendServerID(e, b, v.ServerID)
-	e.Leave()
-	return b
-}
-
-// ServiceUpdateCodec encodes, decodes and checks ServiceUpdate.
-var ServiceUpdateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v ServiceUpdate) {
-		decodeServiceUpdate(d, &v)
-		return v
-	},
-	func(out impl.Output, v ServiceUpdate) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServiceUpdate(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
-	return ServiceUpdateCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ServiceUpdateCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
-	return ServiceUpdateCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServiceUpdate) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ServiceUpdateCodec.DecodeCBOR, data)
-}
-
-func decodeServiceUpdate(d *impl.Decoder, v *ServiceUpdate) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
-			if d.Key() != "service_update" {
-				d.Reject(`must be "service_update"`)
-			}
-		case "subscriptionId":
-			d.Once(&seen, 1)
-			v.SubscriptionID = d.Text()
-			if v.SubscriptionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "update":
-			d.Once(&seen, 2)
-			v.Update = impl.ReadValue(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "subscriptionId", "update")
-	}
-}
-
-func appendServiceUpdate(e *impl.Encoder, b []byte, v *ServiceUpdate) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x64type"...)
-	b = append(b, "\x6eservice_update"...)
-	b = append(b, "\x6esubscriptionId"...)
-	if v.SubscriptionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SubscriptionID)
-	b = append(b, "\x66update"...)
-	b = impl.AppendValue(e, b, v.Update)
-	e.Leave()
-	return b
-}
-
-// SessionTargetCodec encodes, decodes and checks SessionTarget.
-var SessionTargetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v SessionTarget) {
-		decodeSessionTarget(d, &v)
-		return v
-	},
-	func(out impl.Output, v SessionTarget) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSessionTarget(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionTarget) MarshalJSON() ([]byte, error) {
-	return SessionTargetCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionTarget) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SessionTargetCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionTarget) MarshalCBOR() ([]byte, error) {
-	return SessionTargetCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionTarget) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SessionTargetCodec.DecodeCBOR, data)
-}
-
-func decodeSessionTarget(d *impl.Decoder, v *SessionTarget) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "serverId":
-			d.Once(&seen, 0)
-			v.ServerID = decodeServerID(d)
-		case "sessionId":
-			d.Once(&seen, 1)
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case "attachmentId":
-			d.Once(&seen, 2)
-			v.AttachmentID = d.Text()
-			if v.AttachmentID == "" {
-				d.Reject("must not be empty")
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "serverId", "sessionId", "attachmentId")
-	}
-}
-
-func appendSessionTarget(e *impl.Encoder, b []byte, v *SessionTarget) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x68serverId"...)
-	b = appendServerID(e, b, v.ServerID)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x6cattachmentId"...)
-	if v.AttachmentID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.AttachmentID)
-	e.Leave()
-	return b
-}
-
-// TargetCodec encodes, decodes and checks Target.
-var TargetCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeTarget,
-	func(out impl.Output, v Target) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTarget(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeTarget(d *impl.Decoder) (v Target) {
-	start := d.Offset()
-	if d.Has("sessionId") {
-		variant := impl.New[SessionTarget](d)
-		decodeSessionTarget(d, variant)
+func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
+	switch r.Tag("type") {
+	case "hello":
+		variant := impl.New[ServerHello](&r.Decoder)
+		jsonDecodeServerHello(r, variant)
 		v = variant
-	} else {
-		variant := impl.New[ServerTarget](d)
-		decodeServerTarget(d, variant)
+	case "hello_error":
+		variant := impl.New[HelloError](&r.Decoder)
+		jsonDecodeHelloError(r, variant)
 		v = variant
+	case "response":
+		v = jsonDecodeResponse(r)
+	case "service_update":
+		variant := impl.New[ServiceUpdate](&r.Decoder)
+		jsonDecodeServiceUpdate(r, variant)
+		v = variant
+	case "attachment":
+		variant := impl.New[Attachment](&r.Decoder)
+		jsonDecodeAttachment(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
 	}
-	d.Blame(start, &variantsOfTarget)
 	return v
 }
 
-func appendTarget(e *impl.Encoder, b []byte, v Target) []byte {
+func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage) {
 	switch v := v.(type) {
-	case *ServerTarget:
-		if impl.NotNil(e, b, v) {
-			b = appendServerTarget(e, b, v)
+	case *Attachment:
+		if v != nil {
+			jsonAppendAttachment(w, before, v)
+		} else {
+			w.GiveUp()
 		}
-	case *SessionTarget:
-		if impl.NotNil(e, b, v) {
-			b = appendSessionTarget(e, b, v)
+	case *HelloError:
+		if v != nil {
+			jsonAppendHelloError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseError:
+		if v != nil {
+			jsonAppendResponseError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseOK:
+		if v != nil {
+			jsonAppendResponseOK(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServerHello:
+		if v != nil {
+			jsonAppendServerHello(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServiceUpdate:
+		if v != nil {
+			jsonAppendServiceUpdate(w, before, v)
+		} else {
+			w.GiveUp()
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Target")
+		w.GiveUp()
 	}
-	return b
 }
-
-// VersionCodec encodes, decodes and checks Version.
-var VersionCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v int64) {
-		v = d.Int()
-		if v != 8 {
-			d.Reject("must be 8")
-		}
-		return v
-	},
-	func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 8 {
-			e.Reject(b, "must be 8")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	},
-)

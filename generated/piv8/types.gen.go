@@ -169,7 +169,16 @@ type ServerID string
 
 // IsServerID reports whether the schema accepts v as ServerID.
 func IsServerID(v string) bool {
-	return impl.Accepts(ServerIDCodec, ServerID(v))
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServerID(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerID(&e, b, v)
+		return b, e.Fault(b)
+	}, ServerID(v))
 }
 
 // ServerMessage is a message from a server to a client.
@@ -273,5 +282,20 @@ const Version = 8
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Accepts(VersionCodec, v)
+	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			if v != 8 {
+				w.GiveUp()
+			}
+			w.Int("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		if v != 8 {
+			e.Unlisted(e.Int(b, v), len(b), "must be 8")
+		}
+		b = e.Int(b, v)
+		return b, e.Fault(b)
+	}, v)
 }

@@ -69,7 +69,7 @@ const (
 
 // NewCodec makes the codec for a generated type.
 func NewCodec[T any](p Profile, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *wire.Codec[T] {
-	return (*wire.Codec[T])(core.NewCodec(p.limits(), core.ConvertedJSON, decode, encode))
+	return &wire.Codec[T]{Impl: Parts[T]{Limits: p.limits(), JSON: core.ConvertedJSON, Decode: decode, Encode: encode}}
 }
 
 func (p Profile) limits() *core.Limits {

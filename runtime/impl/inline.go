@@ -14,6 +14,8 @@ var _ = func(d *Decoder, e *Encoder, s *core.Span, seen *uint64) {
 	d.Null()
 	d.Has("")
 	d.Kind()
+	d.JSON()
+	Output{}.JSON()
 	e.Fault(e.Null(e.Bool(e.Int(e.Array(e.Object(e.Start(Output{}), 0), 0), 0), true)))
 	e.Enter(nil, 0)
 	e.Leave()

@@ -11,6 +11,8 @@ import (
 const SupportsGenV2 = true
 
 type (
+	// Parts are what a codec is made of.
+	Parts[T any] = core.Parts[T]
 	// A KeyTable holds the keys of a struct.
 	KeyTable = core.KeyTable
 	// Fields is the state of reading a struct.
@@ -28,20 +30,15 @@ var (
 // The routes that a type's marshaling methods ask for.
 const (
 	CBOR = core.CBOR
-	JSON = core.ConvertedJSON
+	JSON = core.DirectJSON
 )
-
-// Codec makes the codec for a generated type. Like core.NewCodec it must stay one expression.
-func Codec[T any](limits *Limits, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *wire.Codec[T] {
-	return (*wire.Codec[T])(core.NewCodec(limits, JSON, decode, encode))
-}
 
 // Marshal encodes v without a codec, which would cost far more to compile.
 //
 //go:noinline
 func Marshal[T any](route core.Route, limits *Limits, encode func(Output, T) ([]byte, *Fault), v T) ([]byte, error) {
-	w := core.Writing{Route: route, Limits: limits}
-	for w.Start(); w.Again(encode(w.Output, v)); { //nolint:revive // the condition does the work
+	var w core.Writing
+	for w.Start(nil, route, limits); w.Again(encode(w.Output, v)); { //nolint:revive // the condition does the work
 	}
 	return w.Bytes, errorOf(w.Fault)
 }
@@ -51,14 +48,15 @@ func Marshal[T any](route core.Route, limits *Limits, encode func(Output, T) ([]
 //go:noinline
 func Unmarshal[T any](route core.Route, limits *Limits, decode func(*Decoder) T, input []byte, target *T) error {
 	var v T
-	r := core.Reading{Input: input, Route: route, Limits: limits}
-	for r.Next() {
-		v = decode(r.Decoder)
+	d, f := core.FirstPass(route, input, limits)
+	for d != nil {
+		v = decode(d)
+		d, f = core.NextPass(d)
 	}
-	if r.Fault == nil {
+	if f == nil {
 		*target = v
 	}
-	return errorOf(r.Fault)
+	return errorOf(f)
 }
 
 // Valid reports whether v can be encoded.
@@ -112,4 +110,11 @@ func One(present bool) int {
 		return 1
 	}
 	return 0
+}
+
+// Element reports whether the array a has another element, and adds a zero one to list for it.
+//
+//go:noinline
+func Element[S ~[]T, T any](r *JSONReader, a *core.JSONArray, list *S) bool {
+	return core.Element(r, a, list)
 }

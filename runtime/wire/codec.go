@@ -6,7 +6,11 @@ import "github.com/protogen/protogen/runtime/internal/core"
 // A generated package has one for each type T, named TCodec. It is safe for concurrent use.
 //
 // On failure the Append methods return dst at its old length, and the Decode methods the zero T.
-type Codec[T any] core.Codec[T]
+type Codec[T any] struct {
+	// Impl is for generated code only. It is exported so that a codec can be a plain literal,
+	// which costs nothing at start-up and is not linked into a program that does not use it.
+	Impl core.Parts[T]
+}
 
 // Each method of a generic type is compiled twice for each generated type, whether or not a program
 // calls it. So the methods here and in stream.go are few, short and kept from being inlined, and what
@@ -18,27 +22,28 @@ type Codec[T any] core.Codec[T]
 //go:noinline
 func (c *Codec[T]) With(options ...Option) *Codec[T] {
 	changed := *c
-	p := core.PartsOf((*core.Codec[T])(&changed))
-	p.Limits = changedLimits(p.Limits, options)
+	changed.Impl.Limits = changedLimits(c.Impl.Limits, options)
 	return &changed
 }
 
 // DecodeCBOR decodes a payload of exactly one item.
 //
 //go:noinline
-func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (T, error) {
-	p := core.PartsOf((*core.Codec[T])(c))
-	d := startDecoding(payload, p.Limits, options)
-	v := p.Decode(d)
-	if f := core.Finish(d); f != nil {
+func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error) {
+	d := startCBOR(payload, c.Impl.Limits, options)
+	v = c.Impl.Decode(d)
+	if err = finishCBOR(d); err != nil {
 		var zero T
-		return zero, newError(f)
+		v = zero
 	}
-	return v, nil
+	return v, err
 }
 
 //go:noinline
-func startDecoding(payload []byte, limits *core.Limits, options []Option) *core.Decoder {
+func finishCBOR(d *core.Decoder) error { return errorOf(core.Finish(d)) }
+
+//go:noinline
+func startCBOR(payload []byte, limits *core.Limits, options []Option) *core.Decoder {
 	return core.Start(core.Borrow(payload), limitsFor(limits, options))
 }
 
@@ -46,8 +51,7 @@ func startDecoding(payload []byte, limits *core.Limits, options []Option) *core.
 //
 //go:noinline
 func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error) {
-	p := core.PartsOf((*core.Codec[T])(c))
-	out, f := p.Encode(core.To(dst, limitsFor(p.Limits, options)), v)
+	out, f := c.Impl.Encode(core.To(dst, limitsFor(c.Impl.Limits, options)), v)
 	if f != nil {
 		return dst, newError(f)
 	}
@@ -58,43 +62,66 @@ func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error
 //
 //go:noinline
 func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, error) {
-	out, err := c.AppendCBOR(append(dst, 0, 0, 0, 0), v, options...)
-	if err != nil {
-		return dst, err
-	}
-	return sealedFrame(out, len(dst))
+	frame, f := c.Impl.Encode(startFrame(dst, c.Impl.Limits, options), v)
+	return finishFrame(dst, frame, f)
 }
 
 //go:noinline
-func sealedFrame(frame []byte, at int) ([]byte, error) { return sealFrame(frame, at), nil }
+func startFrame(dst []byte, limits *core.Limits, options []Option) core.Output {
+	return core.To(append(dst, 0, 0, 0, 0), limitsFor(limits, options))
+}
+
+//go:noinline
+func finishFrame(dst, frame []byte, f *core.Fault) ([]byte, error) {
+	if f != nil {
+		return dst, newError(f)
+	}
+	return sealFrame(frame, len(dst)), nil
+}
 
 // DecodeJSON decodes exactly one JSON value. Duplicate keys and bad Unicode are errors,
 // and the limits hold for the same value in CBOR.
 //
 //go:noinline
-func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, _ error) {
-	p := core.PartsOf((*core.Codec[T])(c))
-	r := core.Reading{Input: text, Route: p.JSON, Limits: limitsFor(p.Limits, options)}
-	for r.Next() {
-		v = p.Decode(r.Decoder)
+func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
+	d, err := firstPass(c.Impl.JSON, text, c.Impl.Limits, options)
+	for d != nil {
+		v = c.Impl.Decode(d)
+		d, err = nextPass(d)
 	}
-	if r.Fault != nil {
+	if err != nil {
 		var zero T
-		return zero, newError(r.Fault)
+		v = zero
 	}
-	return v, nil
+	return v, err
+}
+
+func firstPass(route core.Route, text []byte, limits *core.Limits, options []Option) (*core.Decoder, error) {
+	d, f := core.FirstPass(route, text, limitsFor(limits, options))
+	return d, errorOf(f)
+}
+
+func nextPass(d *core.Decoder) (*core.Decoder, error) {
+	d, f := core.NextPass(d)
+	return d, errorOf(f)
 }
 
 // AppendJSON appends v to dst as compact JSON.
 //
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
-	p := core.PartsOf((*core.Codec[T])(c))
-	w := core.Writing{Bytes: dst, Route: p.JSON, Limits: limitsFor(p.Limits, options)}
-	for w.Start(); w.Again(p.Encode(w.Output, v)); { //nolint:revive // the condition does the work
+	var w core.Writing
+	for startWriting(&w, dst, c.Impl.JSON, c.Impl.Limits, options); w.Again(c.Impl.Encode(w.Output, v)); { //nolint:revive // the condition does the work
 	}
-	return w.Bytes, errorOf(w.Fault)
+	return written(&w)
 }
+
+func startWriting(w *core.Writing, dst []byte, route core.Route, limits *core.Limits, options []Option) {
+	w.Start(dst, route, limitsFor(limits, options))
+}
+
+//go:noinline
+func written(w *core.Writing) ([]byte, error) { return w.Bytes, errorOf(w.Fault) }
 
 // DecodeValue decodes an opaque value.
 //
@@ -110,18 +137,23 @@ func lend(value Value) []byte { return core.Lend(value.raw()) }
 //
 //go:noinline
 func (c *Codec[T]) EncodeValue(v T, options ...Option) (Value, error) {
-	s := core.TakeScratch()
-	payload, err := c.AppendCBOR(s.Bytes, v, options...)
-	return valueFrom(s, payload, err), err
+	s, out := startValue(c.Impl.Limits, options)
+	payload, f := c.Impl.Encode(out, v)
+	return finishValue(s, payload, f)
 }
 
-// valueFrom copies payload, which has grown from s, unless encoding failed.
-func valueFrom(s *core.Scratch, payload []byte, err error) Value {
+func startValue(limits *core.Limits, options []Option) (*core.Scratch, core.Output) {
+	s := core.TakeScratch()
+	return s, core.To(s.Bytes, limitsFor(limits, options))
+}
+
+// finishValue copies payload, which has grown from s.
+func finishValue(s *core.Scratch, payload []byte, f *core.Fault) (Value, error) {
 	defer s.Release()
-	if s.Bytes = payload; err != nil {
-		return Value{}
+	if s.Bytes = payload; f != nil {
+		return Value{}, newError(f)
 	}
-	return Value(core.Part(core.Borrow(payload)))
+	return Value(core.Part(core.Borrow(payload))), nil
 }
 
 // Validate returns the error that encoding v with codec would, and keeps no bytes.

@@ -85,6 +85,7 @@ func limitsFor(base *core.Limits, options []Option) *core.Limits {
 	return changedLimits(base, options)
 }
 
+//go:noinline
 func changedLimits(base *core.Limits, options []Option) *core.Limits {
 	limits, err := withOptions(base, options)
 	if err != nil {

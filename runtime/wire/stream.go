@@ -18,9 +18,8 @@ type Decoder[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
-	p := core.PartsOf((*core.Codec[T])(c))
-	d := &Decoder[T]{decode: p.Decode}
-	d.frames.open(nil, p.Limits, options)
+	d := &Decoder[T]{decode: c.Impl.Decode}
+	d.frames.open(nil, c.Impl.Limits, options)
 	return d
 }
 
@@ -55,9 +54,8 @@ type Reader[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
-	p := core.PartsOf((*core.Codec[T])(c))
-	reader := &Reader[T]{decode: p.Decode}
-	reader.frames.open(r, p.Limits, options)
+	reader := &Reader[T]{decode: c.Impl.Decode}
+	reader.frames.open(r, c.Impl.Limits, options)
 	return reader
 }
 
@@ -65,15 +63,16 @@ func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
 // every call fails. After an error of the source, such as a timeout, Read may be tried again.
 //
 //go:noinline
-func (r *Reader[T]) Read() (zero T, _ error) {
+func (r *Reader[T]) Read() (v T, err error) {
 	decoder, err := r.frames.startPulled()
 	if err == nil {
-		v := r.decode(decoder)
-		if err = r.frames.finish(decoder); err == nil {
-			return v, nil
+		v = r.decode(decoder)
+		if err = r.frames.finish(decoder); err != nil {
+			var zero T
+			v = zero
 		}
 	}
-	return zero, err
+	return v, err
 }
 
 // All yields each message until the stream ends, and then its error if that is not io.EOF.
@@ -136,9 +135,8 @@ type Writer[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
-	p := core.PartsOf((*core.Codec[T])(c))
-	writer := &Writer[T]{encode: p.Encode}
-	writer.frames.open(w, p.Limits, options)
+	writer := &Writer[T]{encode: c.Impl.Encode}
+	writer.frames.open(w, c.Impl.Limits, options)
 	return writer
 }
 

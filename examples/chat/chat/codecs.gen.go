@@ -2,22 +2,36 @@
 
 package chat
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // EventCodec encodes, decodes and checks Event.
-var EventCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeEvent,
-	func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Event) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEvent(r)
+		} else {
+			v = decodeEvent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEvent(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendEvent(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
@@ -38,12 +52,16 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	switch v := v.(type) {
 	case *Joined:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendJoined(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *Said:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendSaid(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Event")
@@ -51,61 +69,107 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 	return b
 }
 
+func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
+	switch r.Tag("type") {
+	case "joined":
+		variant := impl.New[Joined](&r.Decoder)
+		jsonDecodeJoined(r, variant)
+		v = variant
+	case "said":
+		variant := impl.New[Said](&r.Decoder)
+		jsonDecodeSaid(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
+	switch v := v.(type) {
+	case *Joined:
+		if v != nil {
+			jsonAppendJoined(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Said:
+		if v != nil {
+			jsonAppendSaid(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // JoinedCodec encodes, decodes and checks Joined.
-var JoinedCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Joined) {
-		decodeJoined(d, &v)
-		return v
-	},
-	func(out impl.Output, v Joined) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendJoined(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var JoinedCodec = &wire.Codec[Joined]{Impl: impl.Parts[Joined]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeJoined,
+	Encode: rootAppendJoined,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Joined) MarshalJSON() ([]byte, error) {
-	return JoinedCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendJoined, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Joined) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, JoinedCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeJoined, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Joined) MarshalCBOR() ([]byte, error) {
-	return JoinedCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendJoined, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Joined) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, JoinedCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeJoined, data, v)
+}
+
+func rootDecodeJoined(d *impl.Decoder) (v Joined) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeJoined(r, &v)
+	} else {
+		decodeJoined(d, &v)
+	}
+	return v
+}
+
+func rootAppendJoined(out impl.Output, v Joined) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendJoined(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendJoined(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfJoined = impl.KeyTable{
+	Names:     []string{"type", "nick"},
+	Required:  []string{"type", "nick"},
+	Constants: []string{`"joined"`, ""},
 }
 
 func decodeJoined(d *impl.Decoder, v *Joined) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfJoined) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "joined" {
-				d.Reject(`must be "joined"`)
+				d.Unlisted(`must be "joined"`)
 			}
-		case "nick":
-			d.Once(&seen, 1)
+		case 1:
+			// "nick"
 			v.Nick = decodeNick(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "nick")
 	}
 }
 
@@ -121,84 +185,141 @@ func appendJoined(e *impl.Encoder, b []byte, v *Joined) []byte {
 	return b
 }
 
+func jsonDecodeJoined(r *impl.JSONReader, v *Joined) {
+	fields := r.Object(&keysOfJoined)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "nick"
+			v.Nick = jsonDecodeNick(r)
+		}
+	}
+}
+
+func jsonAppendJoined(w *impl.JSONWriter, before string, v *Joined) {
+	if w.Object(before, 2) {
+		jsonAppendNick(w, `"type":"joined","nick":`, v.Nick)
+		w.EndObject()
+	}
+}
+
 // NickCodec encodes, decodes and checks Nick.
-var NickCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNick,
-	func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
+var NickCodec = &wire.Codec[Nick]{Impl: impl.Parts[Nick]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Nick) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNick(r)
+		} else {
+			v = decodeNick(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNick(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendNick(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeNick(d *impl.Decoder) (v Nick) {
 	v = Nick(d.Text())
-	if !d.Matches(patternNick, string(v)) {
-		d.Reject("does not match pattern")
-	}
+	d.Match(patternNick, string(v))
 	return v
 }
 
 func appendNick(e *impl.Encoder, b []byte, v Nick) []byte {
-	if !e.Matches(b, patternNick, string(v)) {
-		e.Reject(b, "does not match pattern")
-	}
+	e.Match(b, patternNick, string(v))
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeNick(r *impl.JSONReader) (v Nick) {
+	v = Nick(r.Text())
+	if !r.Matches(patternNick, string(v)) {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendNick(w *impl.JSONWriter, before string, v Nick) {
+	if !w.Matches(patternNick, string(v)) {
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // SaidCodec encodes, decodes and checks Said.
-var SaidCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Said) {
-		decodeSaid(d, &v)
-		return v
-	},
-	func(out impl.Output, v Said) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSaid(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var SaidCodec = &wire.Codec[Said]{Impl: impl.Parts[Said]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeSaid,
+	Encode: rootAppendSaid,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Said) MarshalJSON() ([]byte, error) {
-	return SaidCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSaid, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Said) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SaidCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSaid, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Said) MarshalCBOR() ([]byte, error) {
-	return SaidCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSaid, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Said) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SaidCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSaid, data, v)
+}
+
+func rootDecodeSaid(d *impl.Decoder) (v Said) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSaid(r, &v)
+	} else {
+		decodeSaid(d, &v)
+	}
+	return v
+}
+
+func rootAppendSaid(out impl.Output, v Said) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSaid(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSaid(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSaid = impl.KeyTable{
+	Names:     []string{"type", "nick", "text", "to"},
+	Required:  []string{"type", "nick", "text"},
+	Constants: []string{`"said"`, "", "", ""},
 }
 
 func decodeSaid(d *impl.Decoder, v *Said) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSaid) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "said" {
-				d.Reject(`must be "said"`)
+				d.Unlisted(`must be "said"`)
 			}
-		case "nick":
-			d.Once(&seen, 1)
+		case 1:
+			// "nick"
 			v.Nick = decodeNick(d)
-		case "text":
-			d.Once(&seen, 2)
+		case 2:
+			// "text"
 			v.Text = d.Text()
 			if v.Text == "" {
 				d.Reject("must not be empty")
@@ -206,27 +327,20 @@ func decodeSaid(d *impl.Decoder, v *Said) {
 			if impl.Longer(v.Text, 500) {
 				d.Reject("must have at most 500 characters")
 			}
-		case "to":
-			d.Once(&seen, 3)
+		case 3:
+			// "to"
 			v.To.Present = true
 			v.To.Value = decodeNick(d)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "nick", "text")
 	}
 }
 
 func appendSaid(e *impl.Encoder, b []byte, v *Said) []byte {
-	n := 3 + impl.Count(v.To.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 3 + impl.One(v.To.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type\x64said\x64nick"...)
 	b = appendNick(e, b, v.Nick)
 	b = append(b, "\x64text"...)
@@ -243,4 +357,45 @@ func appendSaid(e *impl.Encoder, b []byte, v *Said) []byte {
 	}
 	e.Leave()
 	return b
+}
+
+func jsonDecodeSaid(r *impl.JSONReader, v *Said) {
+	fields := r.Object(&keysOfSaid)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "nick"
+			v.Nick = jsonDecodeNick(r)
+		case 2:
+			// "text"
+			v.Text = r.Text()
+			if v.Text == "" {
+				r.GiveUp()
+			}
+			if impl.Longer(v.Text, 500) {
+				r.GiveUp()
+			}
+		case 3:
+			// "to"
+			v.To.Present = true
+			v.To.Value = jsonDecodeNick(r)
+		}
+	}
+}
+
+func jsonAppendSaid(w *impl.JSONWriter, before string, v *Said) {
+	if w.Object(before, 4) {
+		jsonAppendNick(w, `"type":"said","nick":`, v.Nick)
+		if v.Text == "" {
+			w.GiveUp()
+		}
+		if impl.Longer(v.Text, 500) {
+			w.GiveUp()
+		}
+		w.Text(`"text":`, v.Text)
+		if v.To.Present {
+			jsonAppendNick(w, `"to":`, v.To.Value)
+		}
+		w.EndObject()
+	}
 }

@@ -50,7 +50,16 @@ type Nick string
 
 // IsNick reports whether the schema accepts v as Nick.
 func IsNick(v string) bool {
-	return impl.Accepts(NickCodec, Nick(v))
+	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNick(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNick(&e, b, v)
+		return b, e.Fault(b)
+	}, Nick(v))
 }
 
 // Said is a line of talk.

@@ -2,71 +2,83 @@
 
 package jobs
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // CancelCodec encodes, decodes and checks Cancel.
-var CancelCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Cancel) {
-		decodeCancel(d, &v)
-		return v
-	},
-	func(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCancel(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCancel,
+	Encode: rootAppendCancel,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return CancelCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCancel, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CancelCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCancel, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return CancelCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCancel, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CancelCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCancel, data, v)
+}
+
+func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCancel(r, &v)
+	} else {
+		decodeCancel(d, &v)
+	}
+	return v
+}
+
+func rootAppendCancel(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCancel(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCancel(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCancel = impl.KeyTable{
+	Names:     []string{"type", "jobId"},
+	Required:  []string{"type", "jobId"},
+	Constants: []string{`"cancel"`, ""},
 }
 
 func decodeCancel(d *impl.Decoder, v *Cancel) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCancel) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "cancel" {
-				d.Reject(`must be "cancel"`)
+				d.Unlisted(`must be "cancel"`)
 			}
-		case "jobId":
-			d.Once(&seen, 1)
+		case 1:
+			// "jobId"
 			start := d.Offset()
 			v.JobID = d.Text()
-			if !d.Matches(patternCancel, v.JobID) {
-				d.Reject("does not match pattern")
-			}
+			d.Match(patternCancel, v.JobID)
 			d.Check(start, &rules.ofCancel)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "jobId")
 	}
 }
 
@@ -78,26 +90,67 @@ func appendCancel(e *impl.Encoder, b []byte, v *Cancel) []byte {
 	b = append(b, "\xa2\x64type\x66cancel"...)
 	b = append(b, "\x65jobId"...)
 	start := len(b)
-	if !e.Matches(b, patternCancel, v.JobID) {
-		e.Reject(b, "does not match pattern")
-	}
+	e.Match(b, patternCancel, v.JobID)
 	b = e.Text(b, v.JobID)
 	e.Check(b, start, &rules.ofCancel)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCancel(r *impl.JSONReader, v *Cancel) {
+	fields := r.Object(&keysOfCancel)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "jobId"
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.JobID = d.Text()
+				d.Match(patternCancel, v.JobID)
+				d.Check(start, &rules.ofCancel)
+				r.EndCBOR()
+			}
+		}
+	}
+}
+
+func jsonAppendCancel(w *impl.JSONWriter, before string, v *Cancel) {
+	if w.Object(before, 2) {
+		{
+			e, b := w.BeginCBOR(`"type":"cancel","jobId":`)
+			start := len(b)
+			e.Match(b, patternCancel, v.JobID)
+			b = e.Text(b, v.JobID)
+			e.Check(b, start, &rules.ofCancel)
+			w.EndCBOR(b)
+		}
+		w.EndObject()
+	}
+}
+
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeCommand,
-	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Command) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCommand(r)
+		} else {
+			v = decodeCommand(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCommand(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendCommand(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("type") {
@@ -118,12 +171,16 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	switch v := v.(type) {
 	case *Cancel:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCancel(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *Submit:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendSubmit(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Command")
@@ -131,17 +188,63 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	return b
 }
 
+func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
+	switch r.Tag("type") {
+	case "cancel":
+		variant := impl.New[Cancel](&r.Decoder)
+		jsonDecodeCancel(r, variant)
+		v = variant
+	case "submit":
+		variant := impl.New[Submit](&r.Decoder)
+		jsonDecodeSubmit(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
+	switch v := v.(type) {
+	case *Cancel:
+		if v != nil {
+			jsonAppendCancel(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *Submit:
+		if v != nil {
+			jsonAppendSubmit(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // PriorityCodec encodes, decodes and checks Priority.
-var PriorityCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodePriority,
-	func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
+var PriorityCodec = &wire.Codec[Priority]{Impl: impl.Parts[Priority]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Priority) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodePriority(r)
+		} else {
+			v = decodePriority(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPriority(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendPriority(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodePriority(d *impl.Decoder) (v Priority) {
 	switch d.Key() {
@@ -150,7 +253,7 @@ func decodePriority(d *impl.Decoder) (v Priority) {
 	case "high":
 		v = PriorityHigh
 	default:
-		d.Reject(`must be one of "low", "high"`)
+		d.Unlisted(`must be one of "low", "high"`)
 	}
 	return v
 }
@@ -159,59 +262,99 @@ func appendPriority(e *impl.Encoder, b []byte, v Priority) []byte {
 	switch v {
 	case PriorityLow, PriorityHigh:
 	default:
-		e.Reject(b, `must be one of "low", "high"`)
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "low", "high"`)
 	}
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodePriority(r *impl.JSONReader) (v Priority) {
+	switch r.Key() {
+	case "low":
+		v = PriorityLow
+	case "high":
+		v = PriorityHigh
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendPriority(w *impl.JSONWriter, before string, v Priority) {
+	switch v {
+	case PriorityLow, PriorityHigh:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // SubmitCodec encodes, decodes and checks Submit.
-var SubmitCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Submit) {
-		decodeSubmit(d, &v)
-		return v
-	},
-	func(out impl.Output, v Submit) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSubmit(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var SubmitCodec = &wire.Codec[Submit]{Impl: impl.Parts[Submit]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeSubmit,
+	Encode: rootAppendSubmit,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Submit) MarshalJSON() ([]byte, error) {
-	return SubmitCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSubmit, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Submit) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SubmitCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSubmit, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Submit) MarshalCBOR() ([]byte, error) {
-	return SubmitCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSubmit, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Submit) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SubmitCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSubmit, data, v)
+}
+
+func rootDecodeSubmit(d *impl.Decoder) (v Submit) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSubmit(r, &v)
+	} else {
+		decodeSubmit(d, &v)
+	}
+	return v
+}
+
+func rootAppendSubmit(out impl.Output, v Submit) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSubmit(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSubmit(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSubmit = impl.KeyTable{
+	Names: []string{"type", "name", "priority", "args",
+		"notify", "retries"},
+	Required: []string{"type", "name", "priority", "retries"},
+	Constants: []string{`"submit"`, "", "", "",
+		"", ""},
 }
 
 func decodeSubmit(d *impl.Decoder, v *Submit) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSubmit) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "submit" {
-				d.Reject(`must be "submit"`)
+				d.Unlisted(`must be "submit"`)
 			}
-		case "name":
-			d.Once(&seen, 1)
+		case 1:
+			// "name"
 			v.Name = d.Text()
 			if v.Name == "" {
 				d.Reject("must not be empty")
@@ -219,11 +362,11 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			if impl.Longer(v.Name, 40) {
 				d.Reject("must have at most 40 characters")
 			}
-		case "priority":
-			d.Once(&seen, 2)
+		case 2:
+			// "priority"
 			v.Priority = decodePriority(d)
-		case "args":
-			d.Once(&seen, 4)
+		case 3:
+			// "args"
 			v.Args.Present = true
 			items := d.Array()
 			if items.Left > 16 {
@@ -237,14 +380,14 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 				}
 			}
 			d.End(items)
-		case "notify":
-			d.Once(&seen, 5)
+		case 4:
+			// "notify"
 			v.Notify.Present = true
 			start := d.Offset()
 			v.Notify.Value = d.Text()
 			d.Check(start, &rules.ofSubmit)
-		case "retries":
-			d.Once(&seen, 3)
+		case 5:
+			// "retries"
 			if !d.Null() {
 				v.Retries.Valid = true
 				v.Retries.Value = d.Int()
@@ -255,23 +398,16 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 					d.Reject("must be at most 5")
 				}
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "type", "name", "priority", "retries")
 	}
 }
 
 func appendSubmit(e *impl.Encoder, b []byte, v *Submit) []byte {
-	n := 4 + impl.Count(v.Args.Present, v.Notify.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 4 + impl.One(v.Args.Present) + impl.One(v.Notify.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type\x66submit"...)
 	b = append(b, "\x64name"...)
 	if v.Name == "" {
@@ -288,8 +424,8 @@ func appendSubmit(e *impl.Encoder, b []byte, v *Submit) []byte {
 		if len(v.Args.Value) > 16 {
 			e.Reject(b, "must have at most 16 elements")
 		}
-		if e.Enter(b, len(v.Args.Value)) {
-			b = e.Array(b, len(v.Args.Value))
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Args.Value)); ok2 {
 			for i := range v.Args.Value {
 				if v.Args.Value[i] == "" {
 					e.Reject(b, "must not be empty")
@@ -297,8 +433,6 @@ func appendSubmit(e *impl.Encoder, b []byte, v *Submit) []byte {
 				b = e.Text(b, v.Args.Value[i])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Args.Value))
 		}
 	}
 	if v.Notify.Present {
@@ -321,4 +455,107 @@ func appendSubmit(e *impl.Encoder, b []byte, v *Submit) []byte {
 	}
 	e.Leave()
 	return b
+}
+
+func jsonDecodeSubmit(r *impl.JSONReader, v *Submit) {
+	fields := r.Object(&keysOfSubmit)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "name"
+			v.Name = r.Text()
+			if v.Name == "" {
+				r.GiveUp()
+			}
+			if impl.Longer(v.Name, 40) {
+				r.GiveUp()
+			}
+		case 2:
+			// "priority"
+			v.Priority = jsonDecodePriority(r)
+		case 3:
+			// "args"
+			v.Args.Present = true
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Args.Value); i++ {
+				v.Args.Value[i] = r.Text()
+				if v.Args.Value[i] == "" {
+					r.GiveUp()
+				}
+			}
+			if items.Len > 16 {
+				r.GiveUp()
+			}
+		case 4:
+			// "notify"
+			v.Notify.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Notify.Value = d.Text()
+				d.Check(start, &rules.ofSubmit)
+				r.EndCBOR()
+			}
+		case 5:
+			// "retries"
+			if !r.Null() {
+				v.Retries.Valid = true
+				v.Retries.Value = r.Int()
+				if v.Retries.Value < 0 {
+					r.GiveUp()
+				}
+				if v.Retries.Value > 5 {
+					r.GiveUp()
+				}
+			}
+		}
+	}
+}
+
+func jsonAppendSubmit(w *impl.JSONWriter, before string, v *Submit) {
+	if w.Object(before, 6) {
+		if v.Name == "" {
+			w.GiveUp()
+		}
+		if impl.Longer(v.Name, 40) {
+			w.GiveUp()
+		}
+		w.Text(`"type":"submit","name":`, v.Name)
+		jsonAppendPriority(w, `"priority":`, v.Priority)
+		if v.Args.Present {
+			if len(v.Args.Value) > 16 {
+				w.GiveUp()
+			}
+			if w.Array(`"args":`, len(v.Args.Value)) {
+				for i := range v.Args.Value {
+					if v.Args.Value[i] == "" {
+						w.GiveUp()
+					}
+					w.Text("", v.Args.Value[i])
+				}
+				w.EndArray()
+			}
+		}
+		if v.Notify.Present {
+			{
+				e, b := w.BeginCBOR(`"notify":`)
+				start := len(b)
+				b = e.Text(b, v.Notify.Value)
+				e.Check(b, start, &rules.ofSubmit)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Retries.Valid {
+			if v.Retries.Value < 0 {
+				w.GiveUp()
+			}
+			if v.Retries.Value > 5 {
+				w.GiveUp()
+			}
+			w.Int(`"retries":`, v.Retries.Value)
+		} else {
+			w.Null(`"retries":`)
+		}
+		w.EndObject()
+	}
 }

@@ -56,7 +56,16 @@ const (
 
 // IsPriority reports whether the schema accepts v as Priority.
 func IsPriority(v string) bool {
-	return impl.Accepts(PriorityCodec, Priority(v))
+	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPriority(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPriority(&e, b, v)
+		return b, e.Fault(b)
+	}, Priority(v))
 }
 
 // Submit adds a job to the queue.

@@ -2,22 +2,36 @@
 
 package rpc
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // CallCodec encodes, decodes and checks Call.
-var CallCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeCall,
-	func(out impl.Output, v Call) ([]byte, *impl.Fault) {
+var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Call) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCall(r)
+		} else {
+			v = decodeCall(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Call) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCall(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendCall(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeCall(d *impl.Decoder) (v Call) {
 	switch d.Tag("name") {
@@ -38,12 +52,16 @@ func decodeCall(d *impl.Decoder) (v Call) {
 func appendCall(e *impl.Encoder, b []byte, v Call) []byte {
 	switch v := v.(type) {
 	case *CallLink:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCallLink(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *CallSum:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCallSum(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Call")
@@ -51,142 +69,210 @@ func appendCall(e *impl.Encoder, b []byte, v Call) []byte {
 	return b
 }
 
+func jsonDecodeCall(r *impl.JSONReader) (v Call) {
+	switch r.Tag("name") {
+	case "sum":
+		variant := impl.New[CallSum](&r.Decoder)
+		jsonDecodeCallSum(r, variant)
+		v = variant
+	case "link":
+		variant := impl.New[CallLink](&r.Decoder)
+		jsonDecodeCallLink(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendCall(w *impl.JSONWriter, before string, v Call) {
+	switch v := v.(type) {
+	case *CallLink:
+		if v != nil {
+			jsonAppendCallLink(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CallSum:
+		if v != nil {
+			jsonAppendCallSum(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // CallLinkCodec encodes, decodes and checks CallLink.
-var CallLinkCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CallLink) {
-		decodeCallLink(d, &v)
-		return v
-	},
-	func(out impl.Output, v CallLink) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCallLink(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallLinkCodec = &wire.Codec[CallLink]{Impl: impl.Parts[CallLink]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCallLink,
+	Encode: rootAppendCallLink,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLink) MarshalJSON() ([]byte, error) {
-	return CallLinkCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallLink, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLink) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallLinkCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallLink, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLink) MarshalCBOR() ([]byte, error) {
-	return CallLinkCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallLink, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLink) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallLinkCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallLink, data, v)
+}
+
+func rootDecodeCallLink(d *impl.Decoder) (v CallLink) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCallLink(r, &v)
+	} else {
+		decodeCallLink(d, &v)
+	}
+	return v
+}
+
+func rootAppendCallLink(out impl.Output, v CallLink) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCallLink(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCallLink(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCallLink = impl.KeyTable{
+	Names:     []string{"name", "arguments"},
+	Required:  []string{"name", "arguments"},
+	Constants: []string{`"link"`, ""},
+	Open:      true,
 }
 
 func decodeCallLink(d *impl.Decoder, v *CallLink) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "name":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCallLink) {
+		switch fields.Index {
+		case 0:
+			// "name"
 			if d.Key() != "link" {
-				d.Reject(`must be "link"`)
+				d.Unlisted(`must be "link"`)
 			}
-		case "arguments":
-			d.Once(&seen, 1)
+		case 1:
+			// "arguments"
 			decodeCallLinkArguments(d, &v.Arguments)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "name", "arguments")
 	}
 }
 
 func appendCallLink(e *impl.Encoder, b []byte, v *CallLink) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64name\x64link"...)
 	b = append(b, "\x69arguments"...)
 	b = appendCallLinkArguments(e, b, &v.Arguments)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "name", "arguments":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCallLink, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCallLink(r *impl.JSONReader, v *CallLink) {
+	fields := r.Object(&keysOfCallLink)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "arguments"
+			jsonDecodeCallLinkArguments(r, &v.Arguments)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCallLink(w *impl.JSONWriter, before string, v *CallLink) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendCallLinkArguments(w, `"name":"link","arguments":`, &v.Arguments)
+		impl.WriteExtra(w, &keysOfCallLink, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CallLinkArgumentsCodec encodes, decodes and checks CallLinkArguments.
-var CallLinkArgumentsCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CallLinkArguments) {
-		decodeCallLinkArguments(d, &v)
-		return v
-	},
-	func(out impl.Output, v CallLinkArguments) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCallLinkArguments(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Impl: impl.Parts[CallLinkArguments]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCallLinkArguments,
+	Encode: rootAppendCallLinkArguments,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
-	return CallLinkArgumentsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallLinkArguments, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallLinkArgumentsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallLinkArguments, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
-	return CallLinkArgumentsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallLinkArguments, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallLinkArgumentsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallLinkArguments, data, v)
+}
+
+func rootDecodeCallLinkArguments(d *impl.Decoder) (v CallLinkArguments) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCallLinkArguments(r, &v)
+	} else {
+		decodeCallLinkArguments(d, &v)
+	}
+	return v
+}
+
+func rootAppendCallLinkArguments(out impl.Output, v CallLinkArguments) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCallLinkArguments(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCallLinkArguments(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCallLinkArguments = impl.KeyTable{
+	Names:    []string{"path"},
+	Required: []string{"path"},
 }
 
 func decodeCallLinkArguments(d *impl.Decoder, v *CallLinkArguments) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "path":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCallLinkArguments) {
+		switch fields.Index {
+		case 0:
+			// "path"
 			v.Path = d.Text()
-			if !d.Matches(patternCallLinkArguments, v.Path) {
-				d.Reject("does not match pattern")
-			}
-		default:
-			d.Unknown()
+			d.Match(patternCallLinkArguments, v.Path)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "path")
 	}
 }
 
@@ -196,139 +282,202 @@ func appendCallLinkArguments(e *impl.Encoder, b []byte, v *CallLinkArguments) []
 		return b
 	}
 	b = append(b, "\xa1\x64path"...)
-	if !e.Matches(b, patternCallLinkArguments, v.Path) {
-		e.Reject(b, "does not match pattern")
-	}
+	e.Match(b, patternCallLinkArguments, v.Path)
 	b = e.Text(b, v.Path)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCallLinkArguments(r *impl.JSONReader, v *CallLinkArguments) {
+	fields := r.Object(&keysOfCallLinkArguments)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "path"
+			v.Path = r.Text()
+			if !r.Matches(patternCallLinkArguments, v.Path) {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendCallLinkArguments(w *impl.JSONWriter, before string, v *CallLinkArguments) {
+	if w.Object(before, 1) {
+		if !w.Matches(patternCallLinkArguments, v.Path) {
+			w.GiveUp()
+		}
+		w.Text(`"path":`, v.Path)
+		w.EndObject()
+	}
+}
+
 // CallSumCodec encodes, decodes and checks CallSum.
-var CallSumCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CallSum) {
-		decodeCallSum(d, &v)
-		return v
-	},
-	func(out impl.Output, v CallSum) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCallSum(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallSumCodec = &wire.Codec[CallSum]{Impl: impl.Parts[CallSum]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCallSum,
+	Encode: rootAppendCallSum,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSum) MarshalJSON() ([]byte, error) {
-	return CallSumCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallSum, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSum) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallSumCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallSum, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSum) MarshalCBOR() ([]byte, error) {
-	return CallSumCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallSum, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSum) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallSumCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallSum, data, v)
+}
+
+func rootDecodeCallSum(d *impl.Decoder) (v CallSum) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCallSum(r, &v)
+	} else {
+		decodeCallSum(d, &v)
+	}
+	return v
+}
+
+func rootAppendCallSum(out impl.Output, v CallSum) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCallSum(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCallSum(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCallSum = impl.KeyTable{
+	Names:     []string{"name", "arguments"},
+	Required:  []string{"name", "arguments"},
+	Constants: []string{`"sum"`, ""},
+	Open:      true,
 }
 
 func decodeCallSum(d *impl.Decoder, v *CallSum) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "name":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCallSum) {
+		switch fields.Index {
+		case 0:
+			// "name"
 			if d.Key() != "sum" {
-				d.Reject(`must be "sum"`)
+				d.Unlisted(`must be "sum"`)
 			}
-		case "arguments":
-			d.Once(&seen, 1)
+		case 1:
+			// "arguments"
 			decodeCallSumArguments(d, &v.Arguments)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "name", "arguments")
 	}
 }
 
 func appendCallSum(e *impl.Encoder, b []byte, v *CallSum) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64name\x63sum"...)
 	b = append(b, "\x69arguments"...)
 	b = appendCallSumArguments(e, b, &v.Arguments)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "name", "arguments":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCallSum, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCallSum(r *impl.JSONReader, v *CallSum) {
+	fields := r.Object(&keysOfCallSum)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "arguments"
+			jsonDecodeCallSumArguments(r, &v.Arguments)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCallSum(w *impl.JSONWriter, before string, v *CallSum) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendCallSumArguments(w, `"name":"sum","arguments":`, &v.Arguments)
+		impl.WriteExtra(w, &keysOfCallSum, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CallSumArgumentsCodec encodes, decodes and checks CallSumArguments.
-var CallSumArgumentsCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CallSumArguments) {
-		decodeCallSumArguments(d, &v)
-		return v
-	},
-	func(out impl.Output, v CallSumArguments) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCallSumArguments(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Impl: impl.Parts[CallSumArguments]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCallSumArguments,
+	Encode: rootAppendCallSumArguments,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSumArguments) MarshalJSON() ([]byte, error) {
-	return CallSumArgumentsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallSumArguments, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallSumArgumentsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallSumArguments, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
-	return CallSumArgumentsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallSumArguments, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSumArguments) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallSumArgumentsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallSumArguments, data, v)
+}
+
+func rootDecodeCallSumArguments(d *impl.Decoder) (v CallSumArguments) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCallSumArguments(r, &v)
+	} else {
+		decodeCallSumArguments(d, &v)
+	}
+	return v
+}
+
+func rootAppendCallSumArguments(out impl.Output, v CallSumArguments) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCallSumArguments(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCallSumArguments(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCallSumArguments = impl.KeyTable{
+	Names:    []string{"numbers"},
+	Required: []string{"numbers"},
 }
 
 func decodeCallSumArguments(d *impl.Decoder, v *CallSumArguments) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "numbers":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCallSumArguments) {
+		switch fields.Index {
+		case 0:
+			// "numbers"
 			items := d.Array()
 			if items.Left < 1 {
 				d.Reject("must not be empty")
@@ -338,13 +487,7 @@ func decodeCallSumArguments(d *impl.Decoder, v *CallSumArguments) {
 				v.Numbers[i] = d.Float()
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "numbers")
 	}
 }
 
@@ -357,124 +500,186 @@ func appendCallSumArguments(e *impl.Encoder, b []byte, v *CallSumArguments) []by
 	if len(v.Numbers) < 1 {
 		e.Reject(b, "must not be empty")
 	}
-	if e.Enter(b, len(v.Numbers)) {
-		b = e.Array(b, len(v.Numbers))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Numbers)); ok {
 		for i := range v.Numbers {
 			b = e.Float(b, v.Numbers[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Numbers))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCallSumArguments(r *impl.JSONReader, v *CallSumArguments) {
+	fields := r.Object(&keysOfCallSumArguments)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "numbers"
+			v.Numbers = r.Floats()
+			if len(v.Numbers) < 1 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendCallSumArguments(w *impl.JSONWriter, before string, v *CallSumArguments) {
+	if w.Object(before, 1) {
+		if len(v.Numbers) < 1 {
+			w.GiveUp()
+		}
+		w.Floats(`"numbers":`, v.Numbers)
+		w.EndObject()
+	}
+}
+
 // CallToolCodec encodes, decodes and checks CallTool.
-var CallToolCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CallTool) {
-		decodeCallTool(d, &v)
-		return v
-	},
-	func(out impl.Output, v CallTool) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCallTool(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CallToolCodec = &wire.Codec[CallTool]{Impl: impl.Parts[CallTool]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCallTool,
+	Encode: rootAppendCallTool,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallTool) MarshalJSON() ([]byte, error) {
-	return CallToolCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallTool, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallTool) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CallToolCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallTool, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallTool) MarshalCBOR() ([]byte, error) {
-	return CallToolCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallTool, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallTool) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CallToolCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallTool, data, v)
+}
+
+func rootDecodeCallTool(d *impl.Decoder) (v CallTool) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCallTool(r, &v)
+	} else {
+		decodeCallTool(d, &v)
+	}
+	return v
+}
+
+func rootAppendCallTool(out impl.Output, v CallTool) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCallTool(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCallTool(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCallTool = impl.KeyTable{
+	Names:     []string{"jsonrpc", "id", "method", "params"},
+	Required:  []string{"jsonrpc", "id", "method", "params"},
+	Constants: []string{`"2.0"`, "", `"tools/call"`, ""},
+	Open:      true,
 }
 
 func decodeCallTool(d *impl.Decoder, v *CallTool) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "jsonrpc":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCallTool) {
+		switch fields.Index {
+		case 0:
+			// "jsonrpc"
 			if d.Key() != "2.0" {
-				d.Reject(`must be "2.0"`)
+				d.Unlisted(`must be "2.0"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = decodeID(d)
-		case "method":
-			d.Once(&seen, 2)
+		case 2:
+			// "method"
 			if d.Key() != "tools/call" {
-				d.Reject(`must be "tools/call"`)
+				d.Unlisted(`must be "tools/call"`)
 			}
-		case "params":
-			d.Once(&seen, 3)
+		case 3:
+			// "params"
 			v.Params = decodeCall(d)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0xf &^ seen; absent != 0 {
-		d.Missing(absent, "jsonrpc", "id", "method", "params")
 	}
 }
 
 func appendCallTool(e *impl.Encoder, b []byte, v *CallTool) []byte {
 	n := 4 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x67jsonrpc\x632.0\x62id"...)
 	b = appendID(e, b, v.ID)
 	b = append(b, "\x66method"...)
 	b = append(b, "\x6atools/call"...)
 	b = append(b, "\x66params"...)
 	b = appendCall(e, b, v.Params)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "jsonrpc", "id", "method", "params":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCallTool, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCallTool(r *impl.JSONReader, v *CallTool) {
+	fields := r.Object(&keysOfCallTool)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = jsonDecodeID(r)
+		case 3:
+			// "params"
+			v.Params = jsonDecodeCall(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCallTool(w *impl.JSONWriter, before string, v *CallTool) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
+		jsonAppendCall(w, `"method":"tools/call","params":`, v.Params)
+		impl.WriteExtra(w, &keysOfCallTool, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ContentCodec encodes, decodes and checks Content.
-var ContentCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeContent,
-	func(out impl.Output, v Content) ([]byte, *impl.Fault) {
+var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Content) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeContent(r)
+		} else {
+			v = decodeContent(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Content) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendContent(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendContent(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
@@ -495,12 +700,16 @@ func decodeContent(d *impl.Decoder) (v Content) {
 func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 	switch v := v.(type) {
 	case *ContentResourceLink:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendContentResourceLink(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ContentText:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendContentText(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Content")
@@ -508,183 +717,279 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 	return b
 }
 
+func jsonDecodeContent(r *impl.JSONReader) (v Content) {
+	switch r.Tag("type") {
+	case "text":
+		variant := impl.New[ContentText](&r.Decoder)
+		jsonDecodeContentText(r, variant)
+		v = variant
+	case "resource_link":
+		variant := impl.New[ContentResourceLink](&r.Decoder)
+		jsonDecodeContentResourceLink(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendContent(w *impl.JSONWriter, before string, v Content) {
+	switch v := v.(type) {
+	case *ContentResourceLink:
+		if v != nil {
+			jsonAppendContentResourceLink(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ContentText:
+		if v != nil {
+			jsonAppendContentText(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ContentResourceLinkCodec encodes, decodes and checks ContentResourceLink.
-var ContentResourceLinkCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ContentResourceLink) {
-		decodeContentResourceLink(d, &v)
-		return v
-	},
-	func(out impl.Output, v ContentResourceLink) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendContentResourceLink(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Impl: impl.Parts[ContentResourceLink]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeContentResourceLink,
+	Encode: rootAppendContentResourceLink,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
-	return ContentResourceLinkCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendContentResourceLink, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ContentResourceLinkCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeContentResourceLink, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
-	return ContentResourceLinkCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendContentResourceLink, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ContentResourceLinkCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeContentResourceLink, data, v)
+}
+
+func rootDecodeContentResourceLink(d *impl.Decoder) (v ContentResourceLink) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeContentResourceLink(r, &v)
+	} else {
+		decodeContentResourceLink(d, &v)
+	}
+	return v
+}
+
+func rootAppendContentResourceLink(out impl.Output, v ContentResourceLink) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendContentResourceLink(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendContentResourceLink(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfContentResourceLink = impl.KeyTable{
+	Names:     []string{"type", "uri"},
+	Required:  []string{"type", "uri"},
+	Constants: []string{`"resource_link"`, ""},
+	Open:      true,
 }
 
 func decodeContentResourceLink(d *impl.Decoder, v *ContentResourceLink) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfContentResourceLink) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "resource_link" {
-				d.Reject(`must be "resource_link"`)
+				d.Unlisted(`must be "resource_link"`)
 			}
-		case "uri":
-			d.Once(&seen, 1)
+		case 1:
+			// "uri"
 			v.URI = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "uri")
 	}
 }
 
 func appendContentResourceLink(e *impl.Encoder, b []byte, v *ContentResourceLink) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type"...)
 	b = append(b, "\x6dresource_link"...)
 	b = append(b, "\x63uri"...)
 	b = e.Text(b, v.URI)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "uri":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfContentResourceLink, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeContentResourceLink(r *impl.JSONReader, v *ContentResourceLink) {
+	fields := r.Object(&keysOfContentResourceLink)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "uri"
+			v.URI = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendContentResourceLink(w *impl.JSONWriter, before string, v *ContentResourceLink) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"resource_link","uri":`, v.URI)
+		impl.WriteExtra(w, &keysOfContentResourceLink, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ContentTextCodec encodes, decodes and checks ContentText.
-var ContentTextCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ContentText) {
-		decodeContentText(d, &v)
-		return v
-	},
-	func(out impl.Output, v ContentText) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendContentText(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ContentTextCodec = &wire.Codec[ContentText]{Impl: impl.Parts[ContentText]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeContentText,
+	Encode: rootAppendContentText,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentText) MarshalJSON() ([]byte, error) {
-	return ContentTextCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendContentText, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentText) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ContentTextCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeContentText, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentText) MarshalCBOR() ([]byte, error) {
-	return ContentTextCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendContentText, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentText) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ContentTextCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeContentText, data, v)
+}
+
+func rootDecodeContentText(d *impl.Decoder) (v ContentText) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeContentText(r, &v)
+	} else {
+		decodeContentText(d, &v)
+	}
+	return v
+}
+
+func rootAppendContentText(out impl.Output, v ContentText) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendContentText(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendContentText(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfContentText = impl.KeyTable{
+	Names:     []string{"type", "text"},
+	Required:  []string{"type", "text"},
+	Constants: []string{`"text"`, ""},
+	Open:      true,
 }
 
 func decodeContentText(d *impl.Decoder, v *ContentText) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfContentText) {
+		switch fields.Index {
+		case 0:
+			// "type"
 			if d.Key() != "text" {
-				d.Reject(`must be "text"`)
+				d.Unlisted(`must be "text"`)
 			}
-		case "text":
-			d.Once(&seen, 1)
+		case 1:
+			// "text"
 			v.Text = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "type", "text")
 	}
 }
 
 func appendContentText(e *impl.Encoder, b []byte, v *ContentText) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64type\x64text\x64text"...)
 	b = e.Text(b, v.Text)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "text":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfContentText, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeContentText(r *impl.JSONReader, v *ContentText) {
+	fields := r.Object(&keysOfContentText)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "text"
+			v.Text = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendContentText(w *impl.JSONWriter, before string, v *ContentText) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"text","text":`, v.Text)
+		impl.WriteExtra(w, &keysOfContentText, v.Extra)
+		w.EndObject()
+	}
+}
+
 // IDCodec encodes, decodes and checks ID.
-var IDCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeID,
-	func(out impl.Output, v ID) ([]byte, *impl.Fault) {
+var IDCodec = &wire.Codec[ID]{Impl: impl.Parts[ID]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v ID) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeID(r)
+		} else {
+			v = decodeID(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ID) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendID(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendID(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeID(d *impl.Decoder) (v ID) {
 	switch d.Kind() {
@@ -705,12 +1010,16 @@ func decodeID(d *impl.Decoder) (v ID) {
 func appendID(e *impl.Encoder, b []byte, v ID) []byte {
 	switch v := v.(type) {
 	case *IDInteger:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendIDInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *IDString:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendIDString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of ID")
@@ -718,17 +1027,63 @@ func appendID(e *impl.Encoder, b []byte, v ID) []byte {
 	return b
 }
 
+func jsonDecodeID(r *impl.JSONReader) (v ID) {
+	switch r.Kind() {
+	case impl.Integer:
+		variant := impl.New[IDInteger](&r.Decoder)
+		*variant = jsonDecodeIDInteger(r)
+		v = variant
+	case impl.String:
+		variant := impl.New[IDString](&r.Decoder)
+		*variant = jsonDecodeIDString(r)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendID(w *impl.JSONWriter, before string, v ID) {
+	switch v := v.(type) {
+	case *IDInteger:
+		if v != nil {
+			jsonAppendIDInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	case *IDString:
+		if v != nil {
+			jsonAppendIDString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // IDIntegerCodec encodes, decodes and checks IDInteger.
-var IDIntegerCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeIDInteger,
-	func(out impl.Output, v IDInteger) ([]byte, *impl.Fault) {
+var IDIntegerCodec = &wire.Codec[IDInteger]{Impl: impl.Parts[IDInteger]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v IDInteger) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeIDInteger(r)
+		} else {
+			v = decodeIDInteger(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v IDInteger) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendIDInteger(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendIDInteger(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeIDInteger(d *impl.Decoder) (v IDInteger) {
 	v = IDInteger(d.Int())
@@ -740,17 +1095,37 @@ func appendIDInteger(e *impl.Encoder, b []byte, v IDInteger) []byte {
 	return b
 }
 
+func jsonDecodeIDInteger(r *impl.JSONReader) (v IDInteger) {
+	v = IDInteger(r.Int())
+	return v
+}
+
+func jsonAppendIDInteger(w *impl.JSONWriter, before string, v IDInteger) {
+	w.Int(before, int64(v))
+}
+
 // IDStringCodec encodes, decodes and checks IDString.
-var IDStringCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeIDString,
-	func(out impl.Output, v IDString) ([]byte, *impl.Fault) {
+var IDStringCodec = &wire.Codec[IDString]{Impl: impl.Parts[IDString]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v IDString) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeIDString(r)
+		} else {
+			v = decodeIDString(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v IDString) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendIDString(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendIDString(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeIDString(d *impl.Decoder) (v IDString) {
 	v = IDString(d.Text())
@@ -762,106 +1137,152 @@ func appendIDString(e *impl.Encoder, b []byte, v IDString) []byte {
 	return b
 }
 
+func jsonDecodeIDString(r *impl.JSONReader) (v IDString) {
+	v = IDString(r.Text())
+	return v
+}
+
+func jsonAppendIDString(w *impl.JSONWriter, before string, v IDString) {
+	w.Text(before, string(v))
+}
+
 // ListToolsCodec encodes, decodes and checks ListTools.
-var ListToolsCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ListTools) {
-		decodeListTools(d, &v)
-		return v
-	},
-	func(out impl.Output, v ListTools) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendListTools(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ListToolsCodec = &wire.Codec[ListTools]{Impl: impl.Parts[ListTools]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeListTools,
+	Encode: rootAppendListTools,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v ListTools) MarshalJSON() ([]byte, error) {
-	return ListToolsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendListTools, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListTools) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ListToolsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeListTools, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListTools) MarshalCBOR() ([]byte, error) {
-	return ListToolsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendListTools, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListTools) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ListToolsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeListTools, data, v)
+}
+
+func rootDecodeListTools(d *impl.Decoder) (v ListTools) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListTools(r, &v)
+	} else {
+		decodeListTools(d, &v)
+	}
+	return v
+}
+
+func rootAppendListTools(out impl.Output, v ListTools) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListTools(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListTools(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfListTools = impl.KeyTable{
+	Names:     []string{"jsonrpc", "id", "method"},
+	Required:  []string{"jsonrpc", "id", "method"},
+	Constants: []string{`"2.0"`, "", `"tools/list"`},
+	Open:      true,
 }
 
 func decodeListTools(d *impl.Decoder, v *ListTools) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "jsonrpc":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfListTools) {
+		switch fields.Index {
+		case 0:
+			// "jsonrpc"
 			if d.Key() != "2.0" {
-				d.Reject(`must be "2.0"`)
+				d.Unlisted(`must be "2.0"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = decodeID(d)
-		case "method":
-			d.Once(&seen, 2)
+		case 2:
+			// "method"
 			if d.Key() != "tools/list" {
-				d.Reject(`must be "tools/list"`)
+				d.Unlisted(`must be "tools/list"`)
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "jsonrpc", "id", "method")
 	}
 }
 
 func appendListTools(e *impl.Encoder, b []byte, v *ListTools) []byte {
 	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x67jsonrpc\x632.0\x62id"...)
 	b = appendID(e, b, v.ID)
 	b = append(b, "\x66method"...)
 	b = append(b, "\x6atools/list"...)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "jsonrpc", "id", "method":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfListTools, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeListTools(r *impl.JSONReader, v *ListTools) {
+	fields := r.Object(&keysOfListTools)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = jsonDecodeID(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendListTools(w *impl.JSONWriter, before string, v *ListTools) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
+		w.Raw(`"method":"tools/list",`)
+		impl.WriteExtra(w, &keysOfListTools, v.Extra)
+		w.EndObject()
+	}
+}
+
 // RequestCodec encodes, decodes and checks Request.
-var RequestCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeRequest,
-	func(out impl.Output, v Request) ([]byte, *impl.Fault) {
+var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Request) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRequest(r)
+		} else {
+			v = decodeRequest(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Request) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRequest(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendRequest(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeRequest(d *impl.Decoder) (v Request) {
 	switch d.Tag("method") {
@@ -882,12 +1303,16 @@ func decodeRequest(d *impl.Decoder) (v Request) {
 func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
 	switch v := v.(type) {
 	case *CallTool:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCallTool(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *ListTools:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendListTools(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Request")
@@ -895,287 +1320,153 @@ func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
 	return b
 }
 
+func jsonDecodeRequest(r *impl.JSONReader) (v Request) {
+	switch r.Tag("method") {
+	case "tools/list":
+		variant := impl.New[ListTools](&r.Decoder)
+		jsonDecodeListTools(r, variant)
+		v = variant
+	case "tools/call":
+		variant := impl.New[CallTool](&r.Decoder)
+		jsonDecodeCallTool(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRequest(w *impl.JSONWriter, before string, v Request) {
+	switch v := v.(type) {
+	case *CallTool:
+		if v != nil {
+			jsonAppendCallTool(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ListTools:
+		if v != nil {
+			jsonAppendListTools(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Response) {
-		decodeResponse(d, &v)
-		return v
-	},
-	func(out impl.Output, v Response) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponse(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeResponse,
+	Encode: rootAppendResponse,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Response) MarshalJSON() ([]byte, error) {
-	return ResponseCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendResponse, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Response) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ResponseCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeResponse, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Response) MarshalCBOR() ([]byte, error) {
-	return ResponseCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendResponse, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Response) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ResponseCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeResponse, data, v)
+}
+
+func rootDecodeResponse(d *impl.Decoder) (v Response) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponse(r, &v)
+	} else {
+		decodeResponse(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponse(out impl.Output, v Response) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponse(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponse(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponse = impl.KeyTable{
+	Names:     []string{"jsonrpc", "id", "result"},
+	Required:  []string{"jsonrpc", "id", "result"},
+	Constants: []string{`"2.0"`, "", ""},
+	Open:      true,
 }
 
 func decodeResponse(d *impl.Decoder, v *Response) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "jsonrpc":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponse) {
+		switch fields.Index {
+		case 0:
+			// "jsonrpc"
 			if d.Key() != "2.0" {
-				d.Reject(`must be "2.0"`)
+				d.Unlisted(`must be "2.0"`)
 			}
-		case "id":
-			d.Once(&seen, 1)
+		case 1:
+			// "id"
 			v.ID = decodeID(d)
-		case "result":
-			d.Once(&seen, 2)
+		case 2:
+			// "result"
 			v.Result = decodeResult(d)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "jsonrpc", "id", "result")
 	}
 }
 
 func appendResponse(e *impl.Encoder, b []byte, v *Response) []byte {
 	n := 3 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x67jsonrpc\x632.0\x62id"...)
 	b = appendID(e, b, v.ID)
 	b = append(b, "\x66result"...)
 	b = appendResult(e, b, v.Result)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "jsonrpc", "id", "result":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfResponse, v.Extra)
 	e.Leave()
 	return b
 }
 
-// ResultCodec encodes, decodes and checks Result.
-var ResultCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeResult,
-	func(out impl.Output, v Result) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResult(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeResult(d *impl.Decoder) (v Result) {
-	switch d.FirstKey() {
-	case "tools":
-		variant := impl.New[ToolList](d)
-		decodeToolList(d, variant)
-		v = variant
-	case "content":
-		variant := impl.New[ToolOutput](d)
-		decodeToolOutput(d, variant)
-		v = variant
-	default:
-		d.BadKeys(`must have one of the keys "tools", "content"`)
-	}
-	return v
-}
-
-func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
-	switch v := v.(type) {
-	case *ToolList:
-		if impl.NotNil(e, b, v) {
-			b = appendToolList(e, b, v)
-		}
-	case *ToolOutput:
-		if impl.NotNil(e, b, v) {
-			b = appendToolOutput(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Result")
-	}
-	return b
-}
-
-// ToolListCodec encodes, decodes and checks ToolList.
-var ToolListCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ToolList) {
-		decodeToolList(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolList) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolList(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolList) MarshalJSON() ([]byte, error) {
-	return ToolListCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolList) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolListCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolList) MarshalCBOR() ([]byte, error) {
-	return ToolListCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolList) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolListCodec.DecodeCBOR, data)
-}
-
-func decodeToolList(d *impl.Decoder, v *ToolList) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "tools":
-			d.Once(&seen, 0)
-			items := d.Array()
-			v.Tools = impl.Slice[string](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Tools[i] = d.Text()
-			}
-			d.End(items)
+func jsonDecodeResponse(r *impl.JSONReader, v *Response) {
+	fields := r.Object(&keysOfResponse)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = jsonDecodeID(r)
+		case 2:
+			// "result"
+			v.Result = jsonDecodeResult(r)
 		default:
-			d.Unknown()
+			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
 	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "tools")
-	}
 }
 
-func appendToolList(e *impl.Encoder, b []byte, v *ToolList) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
+func jsonAppendResponse(w *impl.JSONWriter, before string, v *Response) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
+		jsonAppendResult(w, `"result":`, v.Result)
+		impl.WriteExtra(w, &keysOfResponse, v.Extra)
+		w.EndObject()
 	}
-	b = append(b, "\xa1\x65tools"...)
-	if e.Enter(b, len(v.Tools)) {
-		b = e.Array(b, len(v.Tools))
-		for i := range v.Tools {
-			b = e.Text(b, v.Tools[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Tools))
-	}
-	e.Leave()
-	return b
-}
-
-// ToolOutputCodec encodes, decodes and checks ToolOutput.
-var ToolOutputCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ToolOutput) {
-		decodeToolOutput(d, &v)
-		return v
-	},
-	func(out impl.Output, v ToolOutput) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolOutput(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolOutput) MarshalJSON() ([]byte, error) {
-	return ToolOutputCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolOutput) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ToolOutputCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolOutput) MarshalCBOR() ([]byte, error) {
-	return ToolOutputCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolOutput) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ToolOutputCodec.DecodeCBOR, data)
-}
-
-func decodeToolOutput(d *impl.Decoder, v *ToolOutput) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "content":
-			d.Once(&seen, 0)
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "content")
-	}
-}
-
-func appendToolOutput(e *impl.Encoder, b []byte, v *ToolOutput) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x67content"...)
-	if e.Enter(b, len(v.Content)) {
-		b = e.Array(b, len(v.Content))
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Content))
-	}
-	e.Leave()
-	return b
 }

@@ -2,185 +2,147 @@ package emit
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // codec is d's codec and, where d defines a type, the functions behind it.
 func (e *emitter) codec(d *plan.Decl) section {
-	t := d.Ref.Type
-	s := section{decls: []jen.Code{e.codecVar(d.Codec, d.Name, d.Ref)}, lines: 14}
+	var s section
+	if d.Codec != "" {
+		s = section{decls: []jen.Code{e.codecVar(d)}, lines: 14}
+	}
 	if d.Role != plan.Defines {
 		return s
 	}
-	if t.Form != plan.Union && !t.Form.IsScalar() {
-		if d.PlainCodec != d.Codec {
-			s.decls = append(s.decls, e.codecVar(d.PlainCodec, d.Name, plan.Ref{Type: t}))
-		}
-		s.decls = append(s.decls, marshalers(t.Name, d.PlainCodec)...)
+	t := d.Ref.Type
+	if t.HasMarshalers() {
+		r := plan.Ref{Type: t}
+		s.decls = append(s.decls, e.marshalers(t)...)
+		s.decls = append(s.decls, jen.Func().Id("rootDecode"+t.Name).Add(e.rootDecoder(r)), jen.Func().Id("rootAppend"+t.Name).Add(e.rootEncoder(r)))
 	}
-	s.decls = append(s.decls, e.decodeFunc(t), e.encodeFunc(t))
-	s.lines += 50 + 11*len(t.Fields) + 9*len(t.Leaves) + 2*len(d.Constants)
+	if t.Form == plan.Struct {
+		s.decls = append(s.decls, keyTable(t))
+	}
+	s.decls = append(s.decls,
+		e.function(inCBOR).decodeFunc(t), e.function(inCBOR).encodeFunc(t),
+		e.function(inJSON).decodeFunc(t), e.function(inJSON).encodeFunc(t),
+	)
+	s.lines += 85 + 17*len(t.Fields) + 20*len(t.Leaves) + 4*len(d.Constants)
 	return s
 }
 
-func (e *emitter) codecVar(name, typeName string, r plan.Ref) jen.Code {
-	s := comment(name + " encodes, decodes and checks " + typeName + ".").Var().Id(name).Op("=")
-	if d := e.definers[r.Type]; d != nil && d.Ref == r && d.Codec != name {
-		return s.Id(d.Codec)
+// codecVar declares a codec as a literal, which the linker drops where nothing uses it.
+func (e *emitter) codecVar(d *plan.Decl) jen.Code {
+	parts := composite{
+		jen.Id("Limits").Op(":").Add(e.limits()),
+		jen.Id("Decode").Op(":").Add(e.decoderOf(d.Ref)),
+		jen.Id("Encode").Op(":").Add(e.encoderOf(d.Ref)),
 	}
-	profile := "ProfileDefault"
-	if e.Pi {
-		profile = "ProfilePi"
-	}
-	decode := jen.Id("decode" + r.Type.Name)
-	if r.Type.Name == "" || r.Nullable || r.Type.Form.IsStruct() {
-		decode = jen.Func().Params(decoderParam()).Params(jen.Id("v").Add(goType(r))).
-			Block(append(e.function().decode(local("v"), r), jen.Return(jen.Id("v")))...)
-	}
-	f := e.function()
-	f.encoderByValue = true
-	encode := jen.Func().Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).
-		Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
-		Block(slices.Concat(
-			[]jen.Code{jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out"))},
-			f.encode(local("v"), r),
-			[]jen.Code{jen.Return(jen.Id("b"), enc("Fault"))},
-		)...)
-	return s.Qual(implPath, "NewCodec").Custom(lines("(", ")"), jen.Qual(implPath, profile), decode, encode)
+	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).
+		Values(jen.Id("Impl").Op(":").Qual(implPath, "Parts").Types(goType(d.Ref)).Add(parts.code()))
 }
 
-func marshalers(name, codec string) []jen.Code {
+func (e *emitter) limits() jen.Code {
+	if e.Pi {
+		return jen.Op("&").Qual(implPath, "PiLimits")
+	}
+	return jen.Op("&").Qual(implPath, "DefaultLimits")
+}
+
+// hasRoots reports whether the functions that take r as a whole message are declared, as marshalers need them.
+func hasRoots(r plan.Ref) bool { return r.Type.HasMarshalers() && r == plan.Ref{Type: r.Type} }
+
+// decoderOf is a function that reads r as a whole message.
+func (e *emitter) decoderOf(r plan.Ref) jen.Code {
+	if hasRoots(r) {
+		return jen.Id("rootDecode" + r.Type.Name)
+	}
+	return jen.Func().Add(e.rootDecoder(r))
+}
+
+// encoderOf is a function that writes r as a whole message.
+func (e *emitter) encoderOf(r plan.Ref) jen.Code {
+	if hasRoots(r) {
+		return jen.Id("rootAppend" + r.Type.Name)
+	}
+	return jen.Func().Add(e.rootEncoder(r))
+}
+
+// rootDecoder and rootEncoder are a function's signature and body. They take and return the
+// value itself, since a pointer that is passed through a codec would move it to the heap.
+func (e *emitter) rootDecoder(r plan.Ref) jen.Code {
+	return jen.Params(decoderParam()).Params(jen.Id("v").Add(goType(r))).Block(
+		jen.If(jen.Id("r").Op(":=").Add(dec("JSON")), jen.Id("r").Op("!=").Nil()).Block(e.function(inJSON).decode(local("v"), r)...).
+			Else().Block(e.function(inCBOR).decode(local("v"), r)...),
+		jen.Return(jen.Id("v")),
+	)
+}
+
+func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
+	f := e.function(inCBOR)
+	f.encoderByValue = true
+	return jen.Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).
+		Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
+		Block(slices.Concat(
+			[]jen.Code{jen.If(jen.Id("w").Op(":=").Id("out").Dot("JSON").Call(), jen.Id("w").Op("!=").Nil()).
+				Block(append(e.function(inJSON).encode(jen.Lit(""), local("v"), r), jen.Return(jen.Nil(), jen.Nil()))...)},
+			[]jen.Code{jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out"))},
+			f.encode(nil, local("v"), r),
+			[]jen.Code{jen.Return(jen.Id("b"), enc("Fault"))},
+		)...)
+}
+
+func (e *emitter) marshalers(t *plan.Type) []jen.Code {
 	var methods []jen.Code
+	r := plan.Ref{Type: t}
 	for _, f := range [][2]string{{"JSON", "json"}, {"CBOR", "cbor"}} {
 		methods = append(methods,
 			comment("Marshal"+f[0]+" implements "+f[1]+".Marshaler.").
-				Func().Params(jen.Id("v").Id(name)).Id("Marshal"+f[0]).Params().Params(jen.Index().Byte(), jen.Error()).
-				Block(jen.Return(jen.Id(codec).Dot("Append"+f[0]).Call(jen.Nil(), jen.Id("v")))),
+				Func().Params(jen.Id("v").Id(t.Name)).Id("Marshal"+f[0]).Params().Params(jen.Index().Byte(), jen.Error()).
+				Block(jen.Return(jen.Qual(implPath, "Marshal").Call(jen.Qual(implPath, f[0]), e.limits(), e.encoderOf(r), jen.Id("v")))),
 			comment("Unmarshal"+f[0]+" implements "+f[1]+".Unmarshaler.").
-				Func().Params(jen.Id("v").Op("*").Id(name)).Id("Unmarshal"+f[0]).Params(jen.Id("data").Index().Byte()).Error().
-				Block(jen.Return(jen.Qual(implPath, "Assign").Call(jen.Id("v"), jen.Id(codec).Dot("Decode"+f[0]), jen.Id("data")))),
+				Func().Params(jen.Id("v").Op("*").Id(t.Name)).Id("Unmarshal"+f[0]).Params(jen.Id("data").Index().Byte()).Error().
+				Block(jen.Return(jen.Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, f[0]), e.limits(), e.decoderOf(r), jen.Id("data"), jen.Id("v")))),
 		)
 	}
 	return methods
 }
 
-// A function is the state of writing one function's body.
-type function struct {
-	*emitter
-	locals         map[string]int
-	encoderByValue bool
-}
-
-func (e *emitter) function() *function { return &function{emitter: e, locals: map[string]int{}} }
-
-// fresh returns a name that the function does not have yet.
-func (f *function) fresh(name string) operand {
-	if f.locals[name]++; f.locals[name] > 1 {
-		name += strconv.Itoa(f.locals[name])
-	}
-	return local(name)
-}
-
-// An operand makes the expression for a variable or a part of one. Statements grow in
-// place, so each use needs a new one.
-type operand func() *jen.Statement
-
-func local(name string) operand { return func() *jen.Statement { return jen.Id(name) } }
-
-func (o operand) dot(name string) operand { return func() *jen.Statement { return o().Dot(name) } }
-
-func (o operand) index(i operand) operand { return func() *jen.Statement { return o().Index(i()) } }
-
-func (o operand) address() *jen.Statement { return jen.Op("&").Add(o()) }
-
-func decoderParam() jen.Code { return jen.Id("d").Op("*").Qual(implPath, "Decoder") }
-
-func dec(method string, args ...jen.Code) *jen.Statement {
-	return jen.Id("d").Dot(method).Call(args...)
-}
-
-// enc calls a method of the encoder, which takes the buffer first.
-func enc(method string, args ...jen.Code) *jen.Statement {
-	return jen.Id("e").Dot(method).Call(append([]jen.Code{jen.Id("b")}, args...)...)
-}
-
-// scalarMethods names the methods that read and write each scalar form.
-var scalarMethods = map[plan.Form]string{plan.Bool: "Bool", plan.Int: "Int", plan.Uint: "Uint", plan.Float: "Float", plan.String: "Text"}
-
-// plain converts a scalar of a named type to the type under it.
-func plain(v operand, t *plan.Type) *jen.Statement {
-	if goName(t) == "" {
-		return v()
-	}
-	return underlying(t).Call(v())
-}
-
-// tests rejects v where it fails a test of t. call is dec or enc. For an array, v is its length.
-func (f *function) tests(v operand, t *plan.Type, call func(string, ...jen.Code) *jen.Statement) []jen.Code {
-	var code []jen.Code
-	for _, test := range t.Tests {
-		reject := call("Reject", message(test.Message))
-		if test.Op == plan.Unlisted && len(test.Values) > 1 {
-			code = append(code, jen.Switch(v()).Block(caseOf(f.listed(t, test)).Block(), jen.Default().Block(reject)))
-		} else {
-			code = append(code, jen.If(f.failing(v, t, test, call)).Block(reject))
+// keyTable declares the keys of a struct, which the runtime reads it by.
+func keyTable(t *plan.Type) jen.Code {
+	var names, required, constants []jen.Code
+	for _, field := range t.Fields {
+		if names = append(names, jen.Lit(field.Key)); field.Required {
+			required = append(required, jen.Lit(field.Key))
+		}
+		if constants = append(constants, jen.Lit("")); inTable(field) {
+			constants[len(constants)-1] = message(field.Ref.Type.Value.String())
 		}
 	}
-	return code
-}
-
-func (f *function) failing(v operand, t *plan.Type, test plan.Test, call func(string, ...jen.Code) *jen.Statement) jen.Code {
-	switch {
-	case test.Op == plan.Unmatched:
-		return jen.Op("!").Add(call("Matches", jen.Id(f.patterns[test.Pattern]), plain(v, t)))
-	case test.Op == plan.Unlisted:
-		return differs(v(), test.Values[0])
-	case t.Form != plan.String:
-		operators := [...]string{plan.Below: "<", plan.BelowOrAt: "<=", plan.Above: ">", plan.AboveOrAt: ">=", plan.Shorter: "<", plan.Longer: ">"}
-		return v().Op(operators[test.Op]).Op(test.Number)
-	case test.Op == plan.Longer:
-		return jen.Qual(implPath, "Longer").Call(plain(v, t), jen.Op(test.Number))
-	case test.Number == "1":
-		return v().Op("==").Lit("")
-	}
-	return jen.Qual(implPath, "Shorter").Call(plain(v, t), jen.Op(test.Number))
-}
-
-func (f *function) listed(t *plan.Type, test plan.Test) []jen.Code {
-	var values []jen.Code
-	if d := f.definers[t]; d != nil {
-		for _, c := range d.Constants {
-			values = append(values, jen.Id(c.Name))
+	var c composite
+	list := func(name string, texts []jen.Code) {
+		if texts != nil {
+			c = append(c, jen.Id(name).Op(":").Index().String().Values(wrapped(texts)...))
 		}
-		return values
 	}
-	for _, v := range test.Values {
-		values = append(values, literal(v))
+	list("Names", names)
+	list("Required", required)
+	if slices.ContainsFunc(t.Fields, inTable) {
+		list("Constants", constants)
 	}
-	return values
+	if t.Groups != nil {
+		c = append(c, jen.Id("Open").Op(":").True())
+	}
+	return jen.Var().Id("keysOf"+t.Name).Op("=").Qual(implPath, "KeyTable").Add(c.code())
 }
 
-// caseOf starts a case, with a line break after every few values.
-func caseOf(values []jen.Code) *jen.Statement { return jen.Case(wrapped(values)...) }
+func keysOf(t *plan.Type) jen.Code { return jen.Op("&").Id("keysOf" + t.Name) }
 
-func wrapped(values []jen.Code) []jen.Code {
-	const perLine = 4
-	for i := perLine; i < len(values); i += perLine {
-		values[i] = jen.Line().Add(values[i])
-	}
-	return values
-}
-
-// checked wraps the code that reads or writes an item of t in t's check. offset is where the next item starts.
-func (f *function) checked(t *plan.Type, offset jen.Code, call func(string, ...jen.Code) *jen.Statement, body func() []jen.Code) []jen.Code {
-	if t.Check == nil {
-		return body()
-	}
-	start := f.fresh("start")
-	code := append([]jen.Code{start().Op(":=").Add(offset)}, body()...)
-	return append(code, call("Check", start(), f.ruleRef("rules", t.Check)))
+// inTable reports whether a struct's table holds the one value of field, so that the reader of JSON needs no code for it.
+func inTable(field *plan.Field) bool {
+	return field.Fixed && field.Ref.Type.Value.Kind() != wire.KindNumber
 }

@@ -15,13 +15,13 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 	case plan.ByKey:
 		return f.byKey(union, d)
 	case plan.ByKind:
-		look, refuse = dec("Kind"), dec("Expect", kindSet(d.Kinds))
+		look, refuse = f.read("Kind"), f.refuse(decoder, "Expect", kindSet(d.Kinds))
 	case plan.ByValue:
-		look, refuse = dec("Scalar"), dec("BadScalar", message(d.Message))
+		look, refuse = f.read("Scalar"), f.refuse(decoder, "BadScalar", message(d.Message))
 	case plan.ByTag:
-		look, refuse = dec("Tag", jen.Lit(d.Key)), dec("BadTag", jen.Lit(d.Key), message(d.Message))
+		look, refuse = f.read("Tag", jen.Lit(d.Key)), f.refuse(decoder, "BadTag", jen.Lit(d.Key), message(d.Message))
 	case plan.ByFirstKey:
-		look, refuse = dec("FirstKey"), dec("BadKeys", message(d.Message))
+		look, refuse = f.read("FirstKey"), f.refuse(decoder, "BadKeys", message(d.Message))
 	}
 	var cases []jen.Code
 	for _, c := range d.Cases {
@@ -42,8 +42,8 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 }
 
 func (f *function) byKey(union *plan.Type, d *plan.Decision) []jen.Code {
-	choice := jen.If(dec("Has", jen.Lit(d.Key))).Block(f.dispatch(union, d.Cases[0].Then)...).Else().Block(f.dispatch(union, d.Else)...)
-	if d.Keys == nil {
+	choice := jen.If(f.read("Has", jen.Lit(d.Key))).Block(f.dispatch(union, d.Cases[0].Then)...).Else().Block(f.dispatch(union, d.Else)...)
+	if d.Keys == nil || f.isJSON() {
 		return []jen.Code{choice}
 	}
 	start := f.fresh("start")
@@ -53,11 +53,14 @@ func (f *function) byKey(union *plan.Type, d *plan.Decision) []jen.Code {
 func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
 	members := d.Members
 	if len(members) == 1 {
-		return decodeVariant(members[0])
+		return f.decodeVariant(members[0])
+	}
+	if f.isJSON() {
+		return f.decodeByCBOR(local("v"), union)
 	}
 	var cases []jen.Code
 	for i, member := range members {
-		cases = append(cases, jen.Case(jen.Lit(i)).Block(decodeVariant(member)...))
+		cases = append(cases, jen.Case(jen.Lit(i)).Block(f.decodeVariant(member)...))
 	}
 	// One item always takes the same route through a union, so the union's name identifies the trial.
 	begin := dec("Trial", jen.Lit(union.Name), jen.Lit(len(members)))
@@ -70,14 +73,14 @@ func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
 	}
 }
 
-func decodeVariant(t *plan.Type) []jen.Code {
-	decode := jen.Id("decode" + t.Name)
+func (f *function) decodeVariant(t *plan.Type) []jen.Code {
+	decode := f.decoderName(t)
 	if t.Form == plan.Union {
-		return []jen.Code{jen.Id("v").Op("=").Add(decode.Call(jen.Id("d")))}
+		return []jen.Code{jen.Id("v").Op("=").Add(decode.Call(f.receiver(decoder)))}
 	}
-	fill := jen.Op("*").Id("variant").Op("=").Add(decode.Clone().Call(jen.Id("d")))
+	fill := jen.Op("*").Id("variant").Op("=").Add(decode.Clone().Call(f.receiver(decoder)))
 	if t.Form.IsStruct() {
-		fill = decode.Call(jen.Id("d"), jen.Id("variant"))
+		fill = decode.Call(f.receiver(decoder), jen.Id("variant"))
 	}
-	return []jen.Code{jen.Id("variant").Op(":=").Add(allocate(t)), fill, jen.Id("v").Op("=").Id("variant")}
+	return []jen.Code{jen.Id("variant").Op(":=").Add(f.allocate(t)), fill, jen.Id("v").Op("=").Id("variant")}
 }

@@ -80,7 +80,7 @@ func Files(p *plan.Plan, options Options) (map[string][]byte, error) {
 
 func guard() jen.Code {
 	return comment("If this does not compile, the protogen runtime is older than the generator: update it in go.mod.").
-		Const().Id("_").Op("=").Qual(implPath, "SupportsGenV1")
+		Const().Id("_").Op("=").Qual(implPath, "SupportsGenV2")
 }
 
 // pack fills stem.gen.go, stem2.gen.go and so on.
@@ -123,10 +123,14 @@ func (e *emitter) documentPackage(f *jen.File) {
 	if title := strings.Join(strings.Fields(e.Title), " "); title != "" {
 		about = title
 	}
+	which := "Each type T has a TCodec, which checks"
+	if e.plan.SomeCodecs {
+		which = "Some types T have a TCodec, which checks"
+	}
 	for _, line := range commentLines(
 		fmt.Sprintf("Package %s holds the types of %s.", e.Package, strings.TrimSuffix(about, ".")),
 		e.Description,
-		"Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.",
+		which+" the whole schema as it encodes and decodes CBOR or JSON.",
 	) {
 		f.PackageComment(line)
 	}

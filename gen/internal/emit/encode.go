@@ -1,26 +1,44 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/protogen/protogen/internal/golang/plan"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
-func (e *emitter) encodeFunc(t *plan.Type) jen.Code {
-	param := jen.Id(t.Name)
+// In JSON each value is written with the text that comes before it, such as its key. The
+// functions here pass that along as before, which has no use in CBOR.
+
+func (f *function) encodeFunc(t *plan.Type) jen.Code {
+	v := jen.Id("v").Id(t.Name)
 	if t.Form.IsStruct() {
-		param = jen.Op("*").Id(t.Name)
+		v = jen.Id("v").Op("*").Id(t.Name)
 	}
-	return jen.Func().Id("append"+t.Name).Params(jen.Id("e").Op("*").Qual(implPath, "Encoder"), jen.Id("b").Index().Byte(), jen.Id("v").Add(param)).
-		Index().Byte().Block(append(e.function().encodeBody(local("v"), t), jen.Return(jen.Id("b")))...)
+	s, body := jen.Func().Add(f.encoderName(t)), f.encodeBody(jen.Id("before"), local("v"), t)
+	if f.isJSON() {
+		return s.Params(jen.Id("w").Op("*").Qual(implPath, "JSONWriter"), jen.Id("before").String(), v).Block(body...)
+	}
+	return s.Params(jen.Id("e").Op("*").Qual(implPath, "Encoder"), jen.Id("b").Index().Byte(), v).Index().Byte().Block(append(body, jen.Return(jen.Id("b")))...)
 }
 
 // grow keeps the buffer that call returns.
 func grow(call jen.Code) jen.Code { return jen.Id("b").Op("=").Add(call) }
 
-// appendWith calls a function that takes the encoder, the buffer and v.
-func (f *function) appendWith(function *jen.Statement, v jen.Code) jen.Code {
+// write calls a method of the encoder that writes a value.
+func (f *function) write(method string, before jen.Code, args ...jen.Code) jen.Code {
+	if f.isJSON() {
+		return f.call(encoder, method, append([]jen.Code{before}, args...)...)
+	}
+	return grow(enc(method, args...))
+}
+
+// writeWith calls a function that writes v.
+func (f *function) writeWith(function *jen.Statement, before, v jen.Code) jen.Code {
+	if f.isJSON() {
+		return function.Call(jen.Id("w"), before, v)
+	}
 	return grow(function.Call(f.encoder(), jen.Id("b"), v))
 }
 
@@ -31,102 +49,103 @@ func (f *function) encoder() jen.Code {
 	return jen.Id("e")
 }
 
-func (f *function) encode(v operand, r plan.Ref) []jen.Code {
+func (f *function) encode(before jen.Code, v operand, r plan.Ref) []jen.Code {
 	t := r.Type
 	switch {
 	case r.Nullable:
 		r.Nullable = false
-		return []jen.Code{jen.If(v().Dot("Valid")).Block(f.encode(v.dot("Value"), r)...).Else().Block(grow(enc("Null")))}
+		return []jen.Code{jen.If(v().Dot("Valid")).Block(f.encode(before, v.dot("Value"), r)...).Else().Block(f.write("Null", before))}
 	case r.Pointer:
-		return []jen.Code{f.encodePointer(v, t)}
+		return []jen.Code{f.encodePointer(before, v, t)}
 	case t.Name == "":
-		return f.encodeBody(v, t)
+		return f.encodeBody(before, v, t)
 	case t.Form.IsStruct():
-		return []jen.Code{f.appendWith(jen.Id("append"+t.Name), v.address())}
+		return []jen.Code{f.writeWith(f.encoderName(t), before, v.address())}
 	}
-	return []jen.Code{f.appendWith(jen.Id("append"+t.Name), v())}
+	return []jen.Code{f.writeWith(f.encoderName(t), before, v())}
 }
 
-func (f *function) encodePointer(v operand, t *plan.Type) jen.Code {
+func (f *function) encodePointer(before jen.Code, v operand, t *plan.Type) jen.Code {
 	arg := v()
 	if !t.Form.IsStruct() {
 		arg = jen.Op("*").Add(arg)
 	}
-	return jen.If(jen.Qual(implPath, "NotNil").Call(f.encoder(), jen.Id("b"), v())).Block(f.appendWith(jen.Id("append"+t.Name), arg))
+	return f.unlessNil(v, f.writeWith(f.encoderName(t), before, arg))
 }
 
-func (f *function) encodeBody(v operand, t *plan.Type) []jen.Code {
+func (f *function) unlessNil(v operand, code ...jen.Code) jen.Code {
+	return jen.If(v().Op("!=").Nil()).Block(code...).Else().Block(f.refuse(encoder, "Reject", jen.Lit("is a nil pointer")))
+}
+
+// encodeByCBOR writes a value of JSON with the code for CBOR. Where t is declared, f is its function.
+func (f *function) encodeByCBOR(before jen.Code, v operand, t *plan.Type) []jen.Code {
+	begin, cbor := jen.List(jen.Id("e"), jen.Id("b")).Op(":=").Add(f.call(encoder, "BeginCBOR", before)), f.asCBOR()
+	if t.Name != "" {
+		return []jen.Code{begin, f.call(encoder, "EndCBOR", cbor.encoderName(t).Call(jen.Id("e"), jen.Id("b"), v()))}
+	}
+	return []jen.Code{jen.Block(slices.Concat([]jen.Code{begin}, cbor.encodeBody(nil, v, t), []jen.Code{f.call(encoder, "EndCBOR", jen.Id("b"))})...)}
+}
+
+func (f *function) encodeBody(before jen.Code, v operand, t *plan.Type) []jen.Code {
+	if f.isJSON() && t.Check != nil {
+		return f.encodeByCBOR(before, v, t)
+	}
 	return f.checked(t, jen.Len(jen.Id("b")), enc, func() []jen.Code {
 		switch t.Form {
 		case plan.Opaque:
-			return []jen.Code{f.appendWith(jen.Qual(implPath, "AppendValue"), v())}
+			return []jen.Code{f.writeValue(before, v())}
 		case plan.Box:
-			return []jen.Code{f.appendWith(jen.Qual(implPath, "AppendValue"), v().Dot("Value"))}
+			return []jen.Code{f.writeValue(before, v().Dot("Value"))}
 		case plan.Null, plan.Unit:
-			var out statements
-			out.fixed(t)
-			return out.done()
+			return f.encodeFixed(before, t)
 		case plan.Slice, plan.Tuple, plan.Map, plan.Struct:
-			return f.encodeContainer(v, t)
+			return f.encodeContainer(before, v, t)
 		case plan.Union:
-			return f.encodeUnion(t)
+			return f.encodeUnion(before, t)
 		}
-		return append(f.tests(v, t, enc), grow(enc(scalarMethods[t.Form], plain(v, t))))
+		return append(f.tests(v, t, encoder), f.write(scalarMethods[t.Form], before, plain(v, t)))
 	})
 }
 
-func (f *function) encodeUnion(t *plan.Type) []jen.Code {
+func (f *function) writeValue(before, v jen.Code) jen.Code {
+	return f.writeWith(jen.Qual(implPath, [...]string{"AppendValue", "WriteJSONValue"}[f.format]), before, v)
+}
+
+func (f *function) encodeFixed(before jen.Code, t *plan.Type) []jen.Code {
+	switch {
+	case isLongNumber(t.Value):
+		return []jen.Code{f.write(scalarMethods[t.Scalar()], before, literal(t.Value))}
+	case f.isJSON():
+		return []jen.Code{f.write("Const", before, message(t.Value.String()))}
+	}
+	out := f.statements()
+	out.constant(t.Value)
+	return out.done()
+}
+
+func (f *function) encodeUnion(before jen.Code, t *plan.Type) []jen.Code {
 	var cases []jen.Code
 	for _, leaf := range t.Leaves {
-		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodeVariant(local("v"), t, leaf)))
+		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodeVariant(before, local("v"), t, leaf)))
 	}
-	cases = append(cases, jen.Default().Block(enc("Reject", jen.Lit("is nil, or no variant of "+t.Name))))
+	cases = append(cases, jen.Default().Block(f.refuse(encoder, "Reject", jen.Lit("is nil, or no variant of "+t.Name))))
 	return []jen.Code{jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...)}
 }
 
-func (f *function) encodeVariant(v operand, union, leaf *plan.Type) jen.Code {
-	if union.AbsentTags[leaf] == nil {
-		return f.encodePointer(v, leaf)
+// encodeVariant writes v, a leaf of union. Only the code for CBOR adds a tag that v leaves out.
+func (f *function) encodeVariant(before jen.Code, v operand, union, leaf *plan.Type) jen.Code {
+	tags := union.AbsentTags[leaf]
+	if tags == nil {
+		return f.encodePointer(before, v, leaf)
+	}
+	write := f.writeWith(f.encoderName(leaf), before, v())
+	if f.isJSON() {
+		complete := v().Op("!=").Nil()
+		for _, tag := range tags {
+			complete.Op("&&").Add(v()).Dot(tag.Field.Name).Dot("Present")
+		}
+		return jen.If(complete).Block(write).Else().Block(f.encodeByCBOR(before, v, union)...)
 	}
 	start := f.fresh("start")
-	code := []jen.Code{start().Op(":=").Len(jen.Id("b")), f.appendWith(jen.Id("append"+leaf.Name), v())}
-	return jen.If(jen.Qual(implPath, "NotNil").Call(f.encoder(), jen.Id("b"), v())).Block(append(code, f.writeAbsentTags(v, start, union, leaf)...)...)
-}
-
-// statements joins keys and constants that follow each other into few appends.
-type statements struct {
-	code []jen.Code
-	raw  string // the inside of a literal
-	size int
-}
-
-// inlineCopy is the most bytes that the compiler appends without a call.
-const inlineCopy = 16
-
-func (s *statements) add(code ...jen.Code) { s.code = append(s.done(), code...) }
-
-func (s *statements) done() []jen.Code {
-	if s.raw != "" {
-		s.code = append(s.code, grow(jen.Append(jen.Id("b"), jen.Op(`"`+s.raw+`"`).Op("..."))))
-		s.raw, s.size = "", 0
-	}
-	return s.code
-}
-
-func (s *statements) constant(v wire.Value) {
-	size := len(v.AppendCBOR(nil))
-	if s.size+size > inlineCopy {
-		s.done()
-	}
-	s.raw, s.size = s.raw+escapedCBOR(v), s.size+size
-}
-
-// fixed writes t's one value. A long number goes through the encoder, whose profile may refuse it.
-func (s *statements) fixed(t *plan.Type) {
-	const longest = 5
-	if t.Value.Kind() == wire.KindNumber && len(t.Value.AppendCBOR(nil)) > longest {
-		s.add(grow(enc(scalarMethods[t.Scalar()], literal(t.Value))))
-	} else {
-		s.constant(t.Value)
-	}
+	return f.unlessNil(v, append([]jen.Code{start().Op(":=").Len(jen.Id("b")), write}, f.writeAbsentTags(v, start, union, leaf)...)...)
 }

@@ -15,15 +15,18 @@ func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {
 		}
 		target, value := out, v.dot(field.Name)
 		if !field.Required {
-			target, value = new(statements), value.dot("Value")
+			target, value = f.statements(), value.dot("Value")
 		}
 		if t.Form == plan.Struct {
-			target.constant(plan.TextValue(field.Key))
+			target.key(field.Key)
 		}
-		if field.Fixed {
-			target.fixed(field.Ref.Type)
-		} else {
-			target.add(f.encode(value, field.Ref)...)
+		switch {
+		case !field.Fixed:
+			target.add(f.encode(target.before(), value, field.Ref)...)
+		case isLongNumber(field.Ref.Type.Value):
+			target.add(f.encodeFixed(target.before(), field.Ref.Type)...)
+		default:
+			target.constant(field.Ref.Type.Value)
 		}
 		if !field.Required {
 			out.add(jen.If(v().Dot(field.Name).Dot("Present")).Block(target.done()...))
@@ -32,17 +35,14 @@ func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {
 }
 
 // childCount returns how many children t always has, and the terms for those it may have besides.
-func childCount(v operand, t *plan.Type) (always int, terms []jen.Code) {
-	var present []jen.Code
+// For JSON a struct's count need only be an upper bound.
+func (f *function) childCount(v operand, t *plan.Type) (always int, terms []jen.Code) {
 	for _, field := range t.Fields {
-		if field.Required {
+		if field.Required || (f.isJSON() && t.Form == plan.Struct) {
 			always++
 		} else if !field.Forbidden {
-			present = append(present, v().Dot(field.Name).Dot("Present"))
+			terms = append(terms, jen.Qual(implPath, "One").Call(v().Dot(field.Name).Dot("Present")))
 		}
-	}
-	if present != nil {
-		terms = append(terms, jen.Qual(implPath, "Count").Call(wrapped(present)...))
 	}
 	for _, g := range t.Groups {
 		if !g.Forbidden {
@@ -62,18 +62,13 @@ func elementsOf(v operand, t *plan.Type) operand {
 	return v
 }
 
-// encodeContainer writes an object or array. A declared type's function returns early instead of nesting.
-func (f *function) encodeContainer(v operand, t *plan.Type) []jen.Code {
+// encodeContainer writes an object or array.
+func (f *function) encodeContainer(before jen.Code, v operand, t *plan.Type) []jen.Code {
 	var (
-		code          []jen.Code
-		out           statements
-		always, terms = childCount(v, t)
+		code          = f.tupleGaps(v, t)
+		always, terms = f.childCount(v, t)
 		n             = operand(func() *jen.Statement { return jen.Lit(always) })
-		head, major   = "Object", 0xa0
 	)
-	if t.Form == plan.Slice || t.Form == plan.Tuple {
-		head, major, code = "Array", 0x80, tupleGaps(v, t)
-	}
 	switch {
 	case always == 0 && len(terms) == 1 && t.Fields == nil:
 		n = func() *jen.Statement { return jen.Add(terms[0]) }
@@ -82,25 +77,55 @@ func (f *function) encodeContainer(v operand, t *plan.Type) []jen.Code {
 			terms = append([]jen.Code{n()}, terms...)
 		}
 		n = f.fresh("n")
-		code = append(code, n().Op(":=").Custom(jen.Options{Separator: "+"}, terms...))
+		code = append(code, n().Op(":=").Custom(jen.Options{Separator: "+"}, wrappedBy(3, terms)...))
 	}
 	if !t.SureLength {
-		code = append(code, f.tests(n, t, enc)...)
+		code = append(code, f.tests(n, t, encoder)...)
 	}
-	if terms == nil && always < 24 {
-		out.raw, out.size = fmt.Sprintf(`\x%02x`, major|always), 1
-	} else {
-		out.add(grow(enc(head, n())))
+	const oneByteHeads = 24
+	switch {
+	case f.listMethod(t) != "":
+		return append(code, f.write(f.listMethod(t), before, v()))
+	case f.isJSON():
+		children := append(f.encodeChildren(f.statements(), v, t), f.call(encoder, "End"+containerKind(t)))
+		return append(code, jen.If(f.write(containerKind(t), before, n())).Block(children...))
+	case terms == nil && always < oneByteHeads && t.Name != "":
+		return append(code, f.encodeFixedLength(v, t, always)...)
 	}
-	f.encodeFields(&out, v, t)
-	f.encodeGroups(&out, v, t)
-	f.encodeElements(&out, elementsOf(v, t), t)
-	out.add(jen.Id("e").Dot("Leave").Call())
+	return append(code, f.encodeAnyLength(v, t, n)...)
+}
+
+func containerKind(t *plan.Type) string {
+	if t.Form == plan.Slice || t.Form == plan.Tuple {
+		return "Array"
+	}
+	return "Object"
+}
+
+// encodeFixedLength is the body of a function that writes n children in CBOR. Their head joins the first key.
+func (f *function) encodeFixedLength(v operand, t *plan.Type, n int) []jen.Code {
+	out := f.statements()
+	out.add(jen.If(jen.Op("!").Add(enc("Enter", jen.Lit(n)))).Block(enc("Refuse", jen.Lit(n)), jen.Return(jen.Id("b"))))
+	major := map[string]int{"Array": 0x80, "Object": 0xa0}[containerKind(t)]
+	out.raw, out.size = fmt.Sprintf(`\x%02x`, major|n), 1
+	return append(f.encodeChildren(out, v, t), jen.Id("e").Dot("Leave").Call())
+}
+
+// encodeAnyLength writes n children in CBOR. A declared type's function returns early instead of nesting.
+func (f *function) encodeAnyLength(v operand, t *plan.Type, n operand) []jen.Code {
+	ok, enter := f.fresh("ok"), enc("Enter"+containerKind(t), n())
+	children := append(f.encodeChildren(f.statements(), v, t), jen.Id("e").Dot("Leave").Call())
 	if t.Name == "" {
-		return append(code, jen.If(enc("Enter", n())).Block(out.done()...).Else().Block(enc("Refuse", n())))
+		return []jen.Code{jen.Var().Add(ok()).Bool(), jen.If(jen.List(jen.Id("b"), ok()).Op("=").Add(enter), ok()).Block(children...)}
 	}
-	code = append(code, jen.If(jen.Op("!").Add(enc("Enter", n()))).Block(enc("Refuse", n()), jen.Return(jen.Id("b"))))
-	return append(code, out.done()...)
+	return append([]jen.Code{jen.List(jen.Id("b"), ok()).Op(":=").Add(enter), jen.If(jen.Op("!").Add(ok())).Block(jen.Return(jen.Id("b")))}, children...)
+}
+
+func (f *function) encodeChildren(out *statements, v operand, t *plan.Type) []jen.Code {
+	f.encodeFields(out, v, t)
+	f.encodeGroups(out, v, t)
+	f.encodeElements(out, elementsOf(v, t), t)
+	return out.done()
 }
 
 func (f *function) encodeElements(out *statements, elements operand, t *plan.Type) {
@@ -112,11 +137,14 @@ func (f *function) encodeElements(out *statements, elements operand, t *plan.Typ
 	if t.Elem.Type.Form == plan.Null {
 		loop = jen.For(jen.Range().Add(elements()))
 	}
-	out.add(loop.Block(f.encode(elements.index(i), t.Elem)...))
+	out.add(loop.Block(f.encode(jen.Lit(""), elements.index(i), t.Elem)...))
 }
 
 // tupleGaps rejects a tuple that has an element after an absent one.
-func tupleGaps(v operand, t *plan.Type) []jen.Code {
+func (f *function) tupleGaps(v operand, t *plan.Type) []jen.Code {
+	if t.Form != plan.Tuple {
+		return nil
+	}
 	var code []jen.Code
 	for i, field := range t.Fields {
 		var later jen.Code
@@ -131,46 +159,56 @@ func tupleGaps(v operand, t *plan.Type) []jen.Code {
 			continue
 		}
 		code = append(code, jen.If(jen.Op("!").Add(v()).Dot(field.Name).Dot("Present").Op("&&").Add(later)).
-			Block(enc("Reject", jen.Lit("has an element after the absent "+field.Name))))
+			Block(f.refuse(encoder, "Reject", jen.Lit("has an element after the absent "+field.Name))))
 	}
 	return code
 }
 
 func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
+	switch {
+	case hasPlainExtra(t) && f.isJSON():
+		out.add(jen.Qual(implPath, "WriteExtra").Call(jen.Id("w"), keysOf(t), v().Dot("Extra")))
+		return
+	case hasPlainExtra(t):
+		out.add(grow(jen.Qual(implPath, "AppendExtra").Call(f.encoder(), jen.Id("b"), keysOf(t), v().Dot("Extra"))))
+		return
+	}
 	for i, g := range t.Groups {
 		if g.Forbidden {
 			continue
 		}
-		m, key := groupOf(v, t, g), f.fresh("key")
-		body := append(f.strayKeys(key, t, i), grow(enc("Text", key())))
+		m, keys, key := groupOf(v, t, g), f.fresh("keys"), f.fresh("key")
+		body := f.encodeKey(key, t, i)
 		value := f.fresh("value")
 		if g.Ref.Type.Form != plan.Null {
 			body = append(body, value().Op(":=").Add(m()).Index(key()))
 		}
-		out.add(jen.For(jen.List(jen.Id("_"), key()).Op(":=").Range().Qual(implPath, "Keys").Call(m())).
-			Block(append(body, f.encode(value, g.Ref)...)...))
+		out.add(
+			keys().Op(":=").Qual(implPath, "SortKeys").Call(m()),
+			jen.For(jen.List(jen.Id("_"), key()).Op(":=").Range().Add(keys()).Dot("List")).Block(append(body, f.encode(jen.Lit(""), value, g.Ref)...)...),
+			keys().Dot("Release").Call(),
+		)
 	}
 }
 
-// strayKeys rejects a key of a group that decoding would put elsewhere.
-func (f *function) strayKeys(key operand, t *plan.Type, group int) []jen.Code {
-	var code, fields []jen.Code
-	for _, field := range t.Fields {
-		fields = append(fields, jen.Lit(field.Key))
-	}
-	declared := enc("Reject", jen.Lit("is a declared key, and cannot be in "+t.Groups[group].Name))
-	if len(fields) == 1 {
-		code = append(code, jen.If(key().Op("==").Add(fields[0])).Block(declared))
-	} else if fields != nil {
-		code = append(code, jen.Switch(key()).Block(caseOf(fields).Block(declared)))
-	}
-	for i, g := range t.Groups[:group+1] {
-		matches := enc("Matches", jen.Id(f.patterns[g.Pattern]), key())
-		if i < group {
-			code = append(code, jen.If(matches).Block(enc("Reject", jen.Lit("key matches a pattern that its map is not for"))))
-		} else if g.Pattern != nil {
-			code = append(code, jen.If(jen.Op("!").Add(matches)).Block(enc("Reject", jen.Lit("key does not match pattern"))))
+// encodeKey writes a key of a group, and refuses one that decoding would put elsewhere.
+func (f *function) encodeKey(key operand, t *plan.Type, group int) []jen.Code {
+	var code []jen.Code
+	table := jen.Code(jen.Nil())
+	if t.Fields != nil {
+		if table = keysOf(t); !f.isJSON() {
+			code = append(code, enc("Declared", table, key(), jen.Lit(t.Groups[group].Name)))
 		}
 	}
-	return code
+	for _, g := range t.Groups[:group] {
+		code = append(code, jen.If(f.call(encoder, "Matches", jen.Id(f.patterns[g.Pattern]), key())).
+			Block(f.refuse(encoder, "Reject", jen.Lit("key matches a pattern that its map is not for"))))
+	}
+	if p := t.Groups[group].Pattern; p != nil {
+		code = append(code, f.match(encoder, "MatchKey", p, key()))
+	}
+	if f.isJSON() {
+		return append(code, f.call(encoder, "Key", table, key()))
+	}
+	return append(code, grow(enc("Text", key())))
 }

@@ -141,7 +141,7 @@ func (e *emitter) declaration(d *plan.Decl) section {
 		s.decls = append(s.decls, match(d))
 	}
 	if d.Predicate != "" {
-		s.decls = append(s.decls, predicate(d))
+		s.decls = append(s.decls, e.predicate(d))
 	}
 	s.lines += 2*len(d.Constants) + 4*len(t.Leaves) + 4*len(s.decls)
 	return s
@@ -182,7 +182,7 @@ func wireNotes(d *plan.Decl) []string {
 		notes = append(notes, "On the wire it also has "+strings.Join(fixed, ", ")+".")
 	}
 	if d.Ref.Nullable {
-		notes = append(notes, "The schema also allows null, so fields and "+d.Codec+" hold it in a wire.Nullable.")
+		notes = append(notes, "The schema also allows null, so fields and codecs hold it in a wire.Nullable.")
 	}
 	return notes
 }
@@ -231,17 +231,14 @@ func lines(opener, closer string) jen.Options {
 	return jen.Options{Open: opener, Close: closer, Separator: ",", Multi: true}
 }
 
-func predicate(d *plan.Decl) jen.Code {
+func (e *emitter) predicate(d *plan.Decl) jen.Code {
 	t, v := d.Ref.Type, jen.Id("v")
 	if goName(t) != "" {
 		v = jen.Id(goName(t)).Call(v)
 	}
-	if d.Ref.Nullable {
-		v = jen.Qual(wirePath, "NonNull").Call(v)
-	}
 	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
 		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
-		Block(jen.Return(jen.Qual(implPath, "Accepts").Call(jen.Id(d.Codec), v)))
+		Block(jen.Return(jen.Qual(implPath, "Valid").Call(e.limits(), e.encoderOf(plan.Ref{Type: t}), v)))
 }
 
 // literal spells a scalar. The JSON of a boolean or a number is Go as it stands.

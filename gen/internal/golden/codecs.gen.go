@@ -8,74 +8,86 @@ import (
 )
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // BookCodec encodes, decodes and checks Book.
-var BookCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Book) {
-		decodeBook(d, &v)
-		return v
-	},
-	func(out impl.Output, v Book) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBook(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeBook,
+	Encode: rootAppendBook,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Book) MarshalJSON() ([]byte, error) {
-	return BookCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendBook, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, BookCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeBook, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Book) MarshalCBOR() ([]byte, error) {
-	return BookCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendBook, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Book) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, BookCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeBook, data, v)
+}
+
+func rootDecodeBook(d *impl.Decoder) (v Book) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeBook(r, &v)
+	} else {
+		decodeBook(d, &v)
+	}
+	return v
+}
+
+func rootAppendBook(out impl.Output, v Book) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendBook(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendBook(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfBook = impl.KeyTable{
+	Names: []string{"isbn", "pages"},
+	Open:  true,
 }
 
 func decodeBook(d *impl.Decoder, v *Book) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "isbn":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfBook) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
 			v.Isbn.Present = true
 			v.Isbn.Value = d.Text()
-		case "pages":
-			d.Once(&seen, 1)
+		case 1:
+			// "pages"
 			v.Pages.Present = true
 			start := d.Offset()
 			v.Pages.Value = d.Int()
 			d.Check(start, &rules.ofBook)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
 }
 
 func appendBook(e *impl.Encoder, b []byte, v *Book) []byte {
-	n := impl.Count(v.Isbn.Present, v.Pages.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Isbn.Present) + impl.One(v.Pages.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Isbn.Present {
 		b = append(b, "\x64isbn"...)
 		b = e.Text(b, v.Isbn.Value)
@@ -86,49 +98,100 @@ func appendBook(e *impl.Encoder, b []byte, v *Book) []byte {
 		b = e.Int(b, v.Pages.Value)
 		e.Check(b, start, &rules.ofBook)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "isbn", "pages":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfBook, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeBook(r *impl.JSONReader, v *Book) {
+	fields := r.Object(&keysOfBook)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
+			v.Isbn.Present = true
+			v.Isbn.Value = r.Text()
+		case 1:
+			// "pages"
+			v.Pages.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Pages.Value = d.Int()
+				d.Check(start, &rules.ofBook)
+				r.EndCBOR()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendBook(w *impl.JSONWriter, before string, v *Book) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Isbn.Present {
+			w.Text(`"isbn":`, v.Isbn.Value)
+		}
+		if v.Pages.Present {
+			{
+				e, b := w.BeginCBOR(`"pages":`)
+				start := len(b)
+				b = e.Int(b, v.Pages.Value)
+				e.Check(b, start, &rules.ofBook)
+				w.EndCBOR(b)
+			}
+		}
+		impl.WriteExtra(w, &keysOfBook, v.Extra)
+		w.EndObject()
+	}
+}
+
 // BooksCodec encodes, decodes and checks Books.
-var BooksCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeBooks,
-	func(out impl.Output, v Books) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBooks(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+var BooksCodec = &wire.Codec[Books]{Impl: impl.Parts[Books]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeBooks,
+	Encode: rootAppendBooks,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Books) MarshalJSON() ([]byte, error) {
-	return BooksCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendBooks, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Books) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, BooksCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeBooks, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Books) MarshalCBOR() ([]byte, error) {
-	return BooksCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendBooks, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Books) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, BooksCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeBooks, data, v)
+}
+
+func rootDecodeBooks(d *impl.Decoder) (v Books) {
+	if r := d.JSON(); r != nil {
+		v = jsonDecodeBooks(r)
+	} else {
+		v = decodeBooks(d)
+	}
+	return v
+}
+
+func rootAppendBooks(out impl.Output, v Books) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendBooks(w, "", v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendBooks(&e, b, v)
+	return b, e.Fault(b)
 }
 
 func decodeBooks(d *impl.Decoder) (v Books) {
@@ -142,11 +205,10 @@ func decodeBooks(d *impl.Decoder) (v Books) {
 }
 
 func appendBooks(e *impl.Encoder, b []byte, v Books) []byte {
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
+	b, ok := e.EnterArray(b, len(v))
+	if !ok {
 		return b
 	}
-	b = e.Array(b, len(v))
 	for i := range v {
 		b = appendBook(e, b, &v[i])
 	}
@@ -154,17 +216,45 @@ func appendBooks(e *impl.Encoder, b []byte, v Books) []byte {
 	return b
 }
 
+func jsonDecodeBooks(r *impl.JSONReader) (v Books) {
+	items := r.Array()
+	for i := 0; impl.Element(r, &items, &v); i++ {
+		jsonDecodeBook(r, &v[i])
+	}
+	return v
+}
+
+func jsonAppendBooks(w *impl.JSONWriter, before string, v Books) {
+	if w.Array(before, len(v)) {
+		for i := range v {
+			jsonAppendBook(w, "", &v[i])
+		}
+		w.EndArray()
+	}
+}
+
 // ColourCodec encodes, decodes and checks Colour.
-var ColourCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeColour,
-	func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
+var ColourCodec = &wire.Codec[Colour]{Impl: impl.Parts[Colour]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Colour) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeColour(r)
+		} else {
+			v = decodeColour(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendColour(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendColour(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeColour(d *impl.Decoder) (v Colour) {
 	switch d.Key() {
@@ -175,7 +265,7 @@ func decodeColour(d *impl.Decoder) (v Colour) {
 	case "B+":
 		v = ColourBPlus
 	default:
-		d.Reject(`must be one of "red", "dark-green", "B+"`)
+		d.Unlisted(`must be one of "red", "dark-green", "B+"`)
 	}
 	return v
 }
@@ -184,23 +274,57 @@ func appendColour(e *impl.Encoder, b []byte, v Colour) []byte {
 	switch v {
 	case ColourRed, ColourDarkGreen, ColourBPlus:
 	default:
-		e.Reject(b, `must be one of "red", "dark-green", "B+"`)
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "red", "dark-green", "B+"`)
 	}
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeColour(r *impl.JSONReader) (v Colour) {
+	switch r.Key() {
+	case "red":
+		v = ColourRed
+	case "dark-green":
+		v = ColourDarkGreen
+	case "B+":
+		v = ColourBPlus
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendColour(w *impl.JSONWriter, before string, v Colour) {
+	switch v {
+	case ColourRed, ColourDarkGreen, ColourBPlus:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeCommand,
-	func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Command) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCommand(r)
+		} else {
+			v = decodeCommand(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCommand(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendCommand(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Kind() {
@@ -230,16 +354,22 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	switch v := v.(type) {
 	case *CommandMove:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCommandMove(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *CommandSay:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCommandSay(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *CommandString:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCommandString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Command")
@@ -247,56 +377,116 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 	return b
 }
 
+func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
+	switch r.Kind() {
+	case impl.String:
+		variant := impl.New[CommandString](&r.Decoder)
+		*variant = jsonDecodeCommandString(r)
+		v = variant
+	case impl.Object:
+		switch r.FirstKey() {
+		case "Move":
+			variant := impl.New[CommandMove](&r.Decoder)
+			jsonDecodeCommandMove(r, variant)
+			v = variant
+		case "Say":
+			variant := impl.New[CommandSay](&r.Decoder)
+			jsonDecodeCommandSay(r, variant)
+			v = variant
+		default:
+			r.GiveUp()
+		}
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
+	switch v := v.(type) {
+	case *CommandMove:
+		if v != nil {
+			jsonAppendCommandMove(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CommandSay:
+		if v != nil {
+			jsonAppendCommandSay(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CommandString:
+		if v != nil {
+			jsonAppendCommandString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // CommandMoveCodec encodes, decodes and checks CommandMove.
-var CommandMoveCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CommandMove) {
-		decodeCommandMove(d, &v)
-		return v
-	},
-	func(out impl.Output, v CommandMove) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommandMove(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CommandMoveCodec = &wire.Codec[CommandMove]{Impl: impl.Parts[CommandMove]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCommandMove,
+	Encode: rootAppendCommandMove,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandMove) MarshalJSON() ([]byte, error) {
-	return CommandMoveCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCommandMove, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandMove) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CommandMoveCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCommandMove, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandMove) MarshalCBOR() ([]byte, error) {
-	return CommandMoveCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCommandMove, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandMove) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CommandMoveCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCommandMove, data, v)
+}
+
+func rootDecodeCommandMove(d *impl.Decoder) (v CommandMove) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCommandMove(r, &v)
+	} else {
+		decodeCommandMove(d, &v)
+	}
+	return v
+}
+
+func rootAppendCommandMove(out impl.Output, v CommandMove) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCommandMove(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCommandMove(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCommandMove = impl.KeyTable{
+	Names:    []string{"Move"},
+	Required: []string{"Move"},
 }
 
 func decodeCommandMove(d *impl.Decoder, v *CommandMove) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "Move":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCommandMove) {
+		switch fields.Index {
+		case 0:
+			// "Move"
 			decodePoint(d, &v.Move)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "Move")
 	}
 }
 
@@ -311,56 +501,84 @@ func appendCommandMove(e *impl.Encoder, b []byte, v *CommandMove) []byte {
 	return b
 }
 
+func jsonDecodeCommandMove(r *impl.JSONReader, v *CommandMove) {
+	fields := r.Object(&keysOfCommandMove)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "Move"
+			jsonDecodePoint(r, &v.Move)
+		}
+	}
+}
+
+func jsonAppendCommandMove(w *impl.JSONWriter, before string, v *CommandMove) {
+	if w.Object(before, 1) {
+		jsonAppendPoint(w, `"Move":`, &v.Move)
+		w.EndObject()
+	}
+}
+
 // CommandSayCodec encodes, decodes and checks CommandSay.
-var CommandSayCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CommandSay) {
-		decodeCommandSay(d, &v)
-		return v
-	},
-	func(out impl.Output, v CommandSay) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommandSay(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCommandSay,
+	Encode: rootAppendCommandSay,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	return CommandSayCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCommandSay, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CommandSayCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCommandSay, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	return CommandSayCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCommandSay, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CommandSayCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCommandSay, data, v)
+}
+
+func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCommandSay(r, &v)
+	} else {
+		decodeCommandSay(d, &v)
+	}
+	return v
+}
+
+func rootAppendCommandSay(out impl.Output, v CommandSay) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCommandSay(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCommandSay(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCommandSay = impl.KeyTable{
+	Names:    []string{"Say"},
+	Required: []string{"Say"},
 }
 
 func decodeCommandSay(d *impl.Decoder, v *CommandSay) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "Say":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCommandSay) {
+		switch fields.Index {
+		case 0:
+			// "Say"
 			v.Say = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "Say")
 	}
 }
 
@@ -375,17 +593,46 @@ func appendCommandSay(e *impl.Encoder, b []byte, v *CommandSay) []byte {
 	return b
 }
 
+func jsonDecodeCommandSay(r *impl.JSONReader, v *CommandSay) {
+	fields := r.Object(&keysOfCommandSay)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "Say"
+			v.Say = r.Text()
+		}
+	}
+}
+
+func jsonAppendCommandSay(w *impl.JSONWriter, before string, v *CommandSay) {
+	if w.Object(before, 1) {
+		w.Text(`"Say":`, v.Say)
+		w.EndObject()
+	}
+}
+
 // CommandStringCodec encodes, decodes and checks CommandString.
-var CommandStringCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeCommandString,
-	func(out impl.Output, v CommandString) ([]byte, *impl.Fault) {
+var CommandStringCodec = &wire.Codec[CommandString]{Impl: impl.Parts[CommandString]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v CommandString) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCommandString(r)
+		} else {
+			v = decodeCommandString(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v CommandString) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCommandString(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendCommandString(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeCommandString(d *impl.Decoder) (v CommandString) {
 	switch d.Key() {
@@ -394,7 +641,7 @@ func decodeCommandString(d *impl.Decoder) (v CommandString) {
 	case "Pause":
 		v = CommandStringPause
 	default:
-		d.Reject(`must be one of "Stop", "Pause"`)
+		d.Unlisted(`must be one of "Stop", "Pause"`)
 	}
 	return v
 }
@@ -403,23 +650,55 @@ func appendCommandString(e *impl.Encoder, b []byte, v CommandString) []byte {
 	switch v {
 	case CommandStringStop, CommandStringPause:
 	default:
-		e.Reject(b, `must be one of "Stop", "Pause"`)
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "Stop", "Pause"`)
 	}
 	b = e.Text(b, string(v))
 	return b
 }
 
+func jsonDecodeCommandString(r *impl.JSONReader) (v CommandString) {
+	switch r.Key() {
+	case "Stop":
+		v = CommandStringStop
+	case "Pause":
+		v = CommandStringPause
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendCommandString(w *impl.JSONWriter, before string, v CommandString) {
+	switch v {
+	case CommandStringStop, CommandStringPause:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
 // CountedCodec encodes, decodes and checks Counted.
-var CountedCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeCounted,
-	func(out impl.Output, v Counted) ([]byte, *impl.Fault) {
+var CountedCodec = &wire.Codec[Counted]{Impl: impl.Parts[Counted]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Counted) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeCounted(r)
+		} else {
+			v = decodeCounted(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Counted) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendCounted(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendCounted(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeCounted(d *impl.Decoder) (v Counted) {
 	start := d.Offset()
@@ -443,12 +722,16 @@ func appendCounted(e *impl.Encoder, b []byte, v Counted) []byte {
 	start := len(b)
 	switch v := v.(type) {
 	case *CountedNumber:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCountedNumber(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *CountedText:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendCountedText(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Counted")
@@ -457,187 +740,271 @@ func appendCounted(e *impl.Encoder, b []byte, v Counted) []byte {
 	return b
 }
 
+func jsonDecodeCounted(r *impl.JSONReader) (v Counted) {
+	v = decodeCounted(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendCounted(w *impl.JSONWriter, before string, v Counted) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendCounted(e, b, v))
+}
+
 // CountedNumberCodec encodes, decodes and checks CountedNumber.
-var CountedNumberCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CountedNumber) {
-		decodeCountedNumber(d, &v)
-		return v
-	},
-	func(out impl.Output, v CountedNumber) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCountedNumber(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CountedNumberCodec = &wire.Codec[CountedNumber]{Impl: impl.Parts[CountedNumber]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCountedNumber,
+	Encode: rootAppendCountedNumber,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	return CountedNumberCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCountedNumber, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedNumber) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CountedNumberCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCountedNumber, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	return CountedNumberCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCountedNumber, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CountedNumberCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCountedNumber, data, v)
+}
+
+func rootDecodeCountedNumber(d *impl.Decoder) (v CountedNumber) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCountedNumber(r, &v)
+	} else {
+		decodeCountedNumber(d, &v)
+	}
+	return v
+}
+
+func rootAppendCountedNumber(out impl.Output, v CountedNumber) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCountedNumber(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCountedNumber(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCountedNumber = impl.KeyTable{
+	Names:    []string{"next", "last"},
+	Required: []string{"last"},
+	Open:     true,
 }
 
 func decodeCountedNumber(d *impl.Decoder, v *CountedNumber) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "next":
-			d.Once(&seen, 1)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCountedNumber) {
+		switch fields.Index {
+		case 0:
+			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
-		case "last":
-			d.Once(&seen, 0)
+		case 1:
+			// "last"
 			v.Last = d.Float()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "last")
 	}
 }
 
 func appendCountedNumber(e *impl.Encoder, b []byte, v *CountedNumber) []byte {
-	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 1 + impl.One(v.Next.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Next.Present {
 		b = append(b, "\x64next"...)
 		b = appendCounted(e, b, v.Next.Value)
 	}
 	b = append(b, "\x64last"...)
 	b = e.Float(b, v.Last)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "next", "last":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCountedNumber, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCountedNumber(r *impl.JSONReader, v *CountedNumber) {
+	fields := r.Object(&keysOfCountedNumber)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = jsonDecodeCounted(r)
+		case 1:
+			// "last"
+			v.Last = r.Float()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCountedNumber(w *impl.JSONWriter, before string, v *CountedNumber) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Next.Present {
+			jsonAppendCounted(w, `"next":`, v.Next.Value)
+		}
+		w.Float(`"last":`, v.Last)
+		impl.WriteExtra(w, &keysOfCountedNumber, v.Extra)
+		w.EndObject()
+	}
+}
+
 // CountedTextCodec encodes, decodes and checks CountedText.
-var CountedTextCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v CountedText) {
-		decodeCountedText(d, &v)
-		return v
-	},
-	func(out impl.Output, v CountedText) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCountedText(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var CountedTextCodec = &wire.Codec[CountedText]{Impl: impl.Parts[CountedText]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeCountedText,
+	Encode: rootAppendCountedText,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedText) MarshalJSON() ([]byte, error) {
-	return CountedTextCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCountedText, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedText) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, CountedTextCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCountedText, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedText) MarshalCBOR() ([]byte, error) {
-	return CountedTextCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCountedText, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedText) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, CountedTextCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCountedText, data, v)
+}
+
+func rootDecodeCountedText(d *impl.Decoder) (v CountedText) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCountedText(r, &v)
+	} else {
+		decodeCountedText(d, &v)
+	}
+	return v
+}
+
+func rootAppendCountedText(out impl.Output, v CountedText) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCountedText(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCountedText(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCountedText = impl.KeyTable{
+	Names:    []string{"next", "last"},
+	Required: []string{"last"},
+	Open:     true,
 }
 
 func decodeCountedText(d *impl.Decoder, v *CountedText) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "next":
-			d.Once(&seen, 1)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCountedText) {
+		switch fields.Index {
+		case 0:
+			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
-		case "last":
-			d.Once(&seen, 0)
+		case 1:
+			// "last"
 			v.Last = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "last")
 	}
 }
 
 func appendCountedText(e *impl.Encoder, b []byte, v *CountedText) []byte {
-	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 1 + impl.One(v.Next.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Next.Present {
 		b = append(b, "\x64next"...)
 		b = appendCounted(e, b, v.Next.Value)
 	}
 	b = append(b, "\x64last"...)
 	b = e.Text(b, v.Last)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "next", "last":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfCountedText, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeCountedText(r *impl.JSONReader, v *CountedText) {
+	fields := r.Object(&keysOfCountedText)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = jsonDecodeCounted(r)
+		case 1:
+			// "last"
+			v.Last = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCountedText(w *impl.JSONWriter, before string, v *CountedText) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Next.Present {
+			jsonAppendCounted(w, `"next":`, v.Next.Value)
+		}
+		w.Text(`"last":`, v.Last)
+		impl.WriteExtra(w, &keysOfCountedText, v.Extra)
+		w.EndObject()
+	}
+}
+
 // EitherCodec encodes, decodes and checks Either.
-var EitherCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeEither,
-	func(out impl.Output, v Either) ([]byte, *impl.Fault) {
+var EitherCodec = &wire.Codec[Either]{Impl: impl.Parts[Either]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Either) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEither(r)
+		} else {
+			v = decodeEither(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Either) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEither(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendEither(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeEither(d *impl.Decoder) (v Either) {
 	start := d.Offset()
@@ -661,12 +1028,16 @@ func appendEither(e *impl.Encoder, b []byte, v Either) []byte {
 	start := len(b)
 	switch v := v.(type) {
 	case *EitherLeft:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendEitherLeft(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *EitherRight:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendEitherRight(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Either")
@@ -675,204 +1046,281 @@ func appendEither(e *impl.Encoder, b []byte, v Either) []byte {
 	return b
 }
 
+func jsonDecodeEither(r *impl.JSONReader) (v Either) {
+	v = decodeEither(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendEither(w *impl.JSONWriter, before string, v Either) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendEither(e, b, v))
+}
+
 // EitherLeftCodec encodes, decodes and checks EitherLeft.
-var EitherLeftCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v EitherLeft) {
-		decodeEitherLeft(d, &v)
-		return v
-	},
-	func(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEitherLeft(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeEitherLeft,
+	Encode: rootAppendEitherLeft,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherLeft) MarshalJSON() ([]byte, error) {
-	return EitherLeftCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendEitherLeft, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherLeft) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, EitherLeftCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeEitherLeft, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherLeft) MarshalCBOR() ([]byte, error) {
-	return EitherLeftCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendEitherLeft, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, EitherLeftCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeEitherLeft, data, v)
+}
+
+func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEitherLeft(r, &v)
+	} else {
+		decodeEitherLeft(d, &v)
+	}
+	return v
+}
+
+func rootAppendEitherLeft(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEitherLeft(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEitherLeft(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEitherLeft = impl.KeyTable{
+	Names:    []string{"left"},
+	Required: []string{"left"},
+	Open:     true,
 }
 
 func decodeEitherLeft(d *impl.Decoder, v *EitherLeft) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "left":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEitherLeft) {
+		switch fields.Index {
+		case 0:
+			// "left"
 			v.Left = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "left")
 	}
 }
 
 func appendEitherLeft(e *impl.Encoder, b []byte, v *EitherLeft) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64left"...)
 	b = e.Int(b, v.Left)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "left" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfEitherLeft, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeEitherLeft(r *impl.JSONReader, v *EitherLeft) {
+	fields := r.Object(&keysOfEitherLeft)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "left"
+			v.Left = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendEitherLeft(w *impl.JSONWriter, before string, v *EitherLeft) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"left":`, v.Left)
+		impl.WriteExtra(w, &keysOfEitherLeft, v.Extra)
+		w.EndObject()
+	}
+}
+
 // EitherRightCodec encodes, decodes and checks EitherRight.
-var EitherRightCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v EitherRight) {
-		decodeEitherRight(d, &v)
-		return v
-	},
-	func(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEitherRight(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeEitherRight,
+	Encode: rootAppendEitherRight,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherRight) MarshalJSON() ([]byte, error) {
-	return EitherRightCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendEitherRight, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherRight) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, EitherRightCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeEitherRight, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherRight) MarshalCBOR() ([]byte, error) {
-	return EitherRightCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendEitherRight, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherRight) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, EitherRightCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeEitherRight, data, v)
+}
+
+func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEitherRight(r, &v)
+	} else {
+		decodeEitherRight(d, &v)
+	}
+	return v
+}
+
+func rootAppendEitherRight(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEitherRight(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEitherRight(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEitherRight = impl.KeyTable{
+	Names:    []string{"right"},
+	Required: []string{"right"},
+	Open:     true,
 }
 
 func decodeEitherRight(d *impl.Decoder, v *EitherRight) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "right":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEitherRight) {
+		switch fields.Index {
+		case 0:
+			// "right"
 			v.Right = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "right")
 	}
 }
 
 func appendEitherRight(e *impl.Encoder, b []byte, v *EitherRight) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x65right"...)
 	b = e.Int(b, v.Right)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "right" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfEitherRight, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeEitherRight(r *impl.JSONReader, v *EitherRight) {
+	fields := r.Object(&keysOfEitherRight)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "right"
+			v.Right = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendEitherRight(w *impl.JSONWriter, before string, v *EitherRight) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"right":`, v.Right)
+		impl.WriteExtra(w, &keysOfEitherRight, v.Extra)
+		w.EndObject()
+	}
+}
+
 // HeadersCodec encodes, decodes and checks Headers.
-var HeadersCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Headers) {
-		decodeHeaders(d, &v)
-		return v
-	},
-	func(out impl.Output, v Headers) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendHeaders(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeHeaders,
+	Encode: rootAppendHeaders,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Headers) MarshalJSON() ([]byte, error) {
-	return HeadersCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendHeaders, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Headers) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, HeadersCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeHeaders, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Headers) MarshalCBOR() ([]byte, error) {
-	return HeadersCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendHeaders, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Headers) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, HeadersCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeHeaders, data, v)
+}
+
+func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeHeaders(r, &v)
+	} else {
+		decodeHeaders(d, &v)
+	}
+	return v
+}
+
+func rootAppendHeaders(out impl.Output, v Headers) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendHeaders(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendHeaders(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfHeaders = impl.KeyTable{
+	Names: []string{"host"},
+	Open:  true,
 }
 
 func decodeHeaders(d *impl.Decoder, v *Headers) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "host":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfHeaders) {
+		switch fields.Index {
+		case 0:
+			// "host"
 			v.Host.Present = true
 			v.Host.Value = d.Text()
 		default:
-			key = d.Keep(key)
+			key := d.OtherKey()
 			switch {
 			case d.Matches(patternHeaders, key):
 				value := d.Text()
@@ -883,35 +1331,30 @@ func decodeHeaders(d *impl.Decoder, v *Headers) {
 			}
 		}
 	}
-	d.End(entries)
 }
 
 func appendHeaders(e *impl.Encoder, b []byte, v *Headers) []byte {
-	n := impl.Count(v.Host.Present) + len(v.Matching) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Host.Present) + len(v.Matching) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Host.Present {
 		b = append(b, "\x64host"...)
 		b = e.Text(b, v.Host.Value)
 	}
-	for _, key := range impl.Keys(v.Matching) {
-		if key == "host" {
-			e.Reject(b, "is a declared key, and cannot be in Matching")
-		}
-		if !e.Matches(b, patternHeaders, key) {
-			e.Reject(b, "key does not match pattern")
-		}
+	keys := impl.SortKeys(v.Matching)
+	for _, key := range keys.List {
+		e.Declared(b, &keysOfHeaders, key, "Matching")
+		e.MatchKey(b, patternHeaders, key)
 		b = e.Text(b, key)
 		value := v.Matching[key]
 		b = e.Text(b, value)
 	}
-	for _, key2 := range impl.Keys(v.Extra) {
-		if key2 == "host" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
+	keys.Release()
+	keys2 := impl.SortKeys(v.Extra)
+	for _, key2 := range keys2.List {
+		e.Declared(b, &keysOfHeaders, key2, "Extra")
 		if e.Matches(b, patternHeaders, key2) {
 			e.Reject(b, "key matches a pattern that its map is not for")
 		}
@@ -919,36 +1362,108 @@ func appendHeaders(e *impl.Encoder, b []byte, v *Headers) []byte {
 		value2 := v.Extra[key2]
 		b = e.Int(b, value2)
 	}
+	keys2.Release()
 	e.Leave()
 	return b
 }
 
+func jsonDecodeHeaders(r *impl.JSONReader, v *Headers) {
+	fields := r.Object(&keysOfHeaders)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "host"
+			v.Host.Present = true
+			v.Host.Value = r.Text()
+		default:
+			key := fields.Key
+			switch {
+			case r.Matches(patternHeaders, key):
+				value := r.Text()
+				impl.Put(&r.Decoder, &v.Matching, key, value)
+			default:
+				value2 := r.Int()
+				impl.Put(&r.Decoder, &v.Extra, key, value2)
+			}
+		}
+	}
+}
+
+func jsonAppendHeaders(w *impl.JSONWriter, before string, v *Headers) {
+	n := 1 + len(v.Matching) + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Host.Present {
+			w.Text(`"host":`, v.Host.Value)
+		}
+		keys := impl.SortKeys(v.Matching)
+		for _, key := range keys.List {
+			if !w.Matches(patternHeaders, key) {
+				w.GiveUp()
+			}
+			w.Key(&keysOfHeaders, key)
+			value := v.Matching[key]
+			w.Text("", value)
+		}
+		keys.Release()
+		keys2 := impl.SortKeys(v.Extra)
+		for _, key2 := range keys2.List {
+			if w.Matches(patternHeaders, key2) {
+				w.GiveUp()
+			}
+			w.Key(&keysOfHeaders, key2)
+			value2 := v.Extra[key2]
+			w.Int("", value2)
+		}
+		keys2.Release()
+		w.EndObject()
+	}
+}
+
 // JSONCodec encodes, decodes and checks JSON.
-var JSONCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v wire.Value) {
-		v = impl.ReadValue(d)
+var JSONCodec = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v wire.Value) {
+		if r := d.JSON(); r != nil {
+			v = impl.ReadJSONValue(r)
+		} else {
+			v = impl.ReadValue(d)
+		}
 		return v
 	},
-	func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			impl.WriteJSONValue(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = impl.AppendValue(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // LevelCodec encodes, decodes and checks Level.
-var LevelCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeLevel,
-	func(out impl.Output, v Level) ([]byte, *impl.Fault) {
+var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Level) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeLevel(r)
+		} else {
+			v = decodeLevel(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Level) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendLevel(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendLevel(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeLevel(d *impl.Decoder) (v Level) {
 	v = Level(d.Text())
@@ -960,17 +1475,37 @@ func appendLevel(e *impl.Encoder, b []byte, v Level) []byte {
 	return b
 }
 
+func jsonDecodeLevel(r *impl.JSONReader) (v Level) {
+	v = Level(r.Text())
+	return v
+}
+
+func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
+	w.Text(before, string(v))
+}
+
 // NestCodec encodes, decodes and checks Nest.
-var NestCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNest,
-	func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
+var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Nest) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNest(r)
+		} else {
+			v = decodeNest(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNest(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendNest(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeNest(d *impl.Decoder) (v Nest) {
 	switch d.Tag("tag") {
@@ -991,12 +1526,16 @@ func decodeNest(d *impl.Decoder) (v Nest) {
 func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
 	switch v := v.(type) {
 	case *NestEnd:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNestEnd(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NestMore:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNestMore(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Nest")
@@ -1004,616 +1543,37 @@ func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
 	return b
 }
 
-// NestEndCodec encodes, decodes and checks NestEnd.
-var NestEndCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v NestEnd) {
-		decodeNestEnd(d, &v)
-		return v
-	},
-	func(out impl.Output, v NestEnd) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNestEnd(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v NestEnd) MarshalJSON() ([]byte, error) {
-	return NestEndCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *NestEnd) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NestEndCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v NestEnd) MarshalCBOR() ([]byte, error) {
-	return NestEndCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NestEnd) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NestEndCodec.DecodeCBOR, data)
-}
-
-func decodeNestEnd(d *impl.Decoder, v *NestEnd) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "data":
-			d.Once(&seen, 0)
-			items := d.Array()
-			v.Data = impl.Slice[int64](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Data[i] = d.Int()
-			}
-			d.End(items)
-		case "tag":
-			d.Once(&seen, 1)
-			if d.Key() != "end" {
-				d.Reject(`must be "end"`)
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "data", "tag")
-	}
-}
-
-func appendNestEnd(e *impl.Encoder, b []byte, v *NestEnd) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64data"...)
-	if e.Enter(b, len(v.Data)) {
-		b = e.Array(b, len(v.Data))
-		for i := range v.Data {
-			b = e.Int(b, v.Data[i])
-		}
-		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Data))
-	}
-	b = append(b, "\x63tag\x63end"...)
-	e.Leave()
-	return b
-}
-
-// NestMoreCodec encodes, decodes and checks NestMore.
-var NestMoreCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v NestMore) {
-		decodeNestMore(d, &v)
-		return v
-	},
-	func(out impl.Output, v NestMore) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNestMore(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v NestMore) MarshalJSON() ([]byte, error) {
-	return NestMoreCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *NestMore) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NestMoreCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v NestMore) MarshalCBOR() ([]byte, error) {
-	return NestMoreCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NestMore) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NestMoreCodec.DecodeCBOR, data)
-}
-
-func decodeNestMore(d *impl.Decoder, v *NestMore) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "next":
-			d.Once(&seen, 0)
-			v.Next = decodeNest(d)
-		case "tag":
-			d.Once(&seen, 1)
-			if d.Key() != "more" {
-				d.Reject(`must be "more"`)
-			}
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "next", "tag")
-	}
-}
-
-func appendNestMore(e *impl.Encoder, b []byte, v *NestMore) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64next"...)
-	b = appendNest(e, b, v.Next)
-	b = append(b, "\x63tag\x64more"...)
-	e.Leave()
-	return b
-}
-
-// OverlapCodec encodes, decodes and checks Overlap.
-var OverlapCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeOverlap,
-	func(out impl.Output, v Overlap) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOverlap(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeOverlap(d *impl.Decoder) (v Overlap) {
-	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
-		switch trial.Index {
-		case 0:
-			variant := impl.New[OverlapText](d)
-			decodeOverlapText(d, variant)
-			v = variant
-		case 1:
-			variant := impl.New[OverlapNumber](d)
-			decodeOverlapNumber(d, variant)
-			v = variant
-		}
+func jsonDecodeNest(r *impl.JSONReader) (v Nest) {
+	switch r.Tag("tag") {
+	case "more":
+		variant := impl.New[NestMore](&r.Decoder)
+		jsonDecodeNestMore(r, variant)
+		v = variant
+	case "end":
+		variant := impl.New[NestEnd](&r.Decoder)
+		jsonDecodeNestEnd(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
 	}
 	return v
 }
 
-func appendOverlap(e *impl.Encoder, b []byte, v Overlap) []byte {
+func jsonAppendNest(w *impl.JSONWriter, before string, v Nest) {
 	switch v := v.(type) {
-	case *OverlapNumber:
-		if impl.NotNil(e, b, v) {
-			b = appendOverlapNumber(e, b, v)
+	case *NestEnd:
+		if v != nil {
+			jsonAppendNestEnd(w, before, v)
+		} else {
+			w.GiveUp()
 		}
-	case *OverlapText:
-		if impl.NotNil(e, b, v) {
-			b = appendOverlapText(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Overlap")
-	}
-	return b
-}
-
-// OverlapNumberCodec encodes, decodes and checks OverlapNumber.
-var OverlapNumberCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v OverlapNumber) {
-		decodeOverlapNumber(d, &v)
-		return v
-	},
-	func(out impl.Output, v OverlapNumber) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOverlapNumber(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v OverlapNumber) MarshalJSON() ([]byte, error) {
-	return OverlapNumberCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, OverlapNumberCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
-	return OverlapNumberCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, OverlapNumberCodec.DecodeCBOR, data)
-}
-
-func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "next":
-			d.Once(&seen, 1)
-			v.Next.Present = true
-			v.Next.Value = decodeOverlap(d)
-		case "last":
-			d.Once(&seen, 0)
-			v.Last = d.Float()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "last")
-	}
-}
-
-func appendOverlapNumber(e *impl.Encoder, b []byte, v *OverlapNumber) []byte {
-	n := 1 + impl.Count(v.Next.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Next.Present {
-		b = append(b, "\x64next"...)
-		b = appendOverlap(e, b, v.Next.Value)
-	}
-	b = append(b, "\x64last"...)
-	b = e.Float(b, v.Last)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "next", "last":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// OverlapTextCodec encodes, decodes and checks OverlapText.
-var OverlapTextCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v OverlapText) {
-		decodeOverlapText(d, &v)
-		return v
-	},
-	func(out impl.Output, v OverlapText) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOverlapText(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v OverlapText) MarshalJSON() ([]byte, error) {
-	return OverlapTextCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *OverlapText) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, OverlapTextCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v OverlapText) MarshalCBOR() ([]byte, error) {
-	return OverlapTextCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *OverlapText) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, OverlapTextCodec.DecodeCBOR, data)
-}
-
-func decodeOverlapText(d *impl.Decoder, v *OverlapText) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "next":
-			d.Once(&seen, 0)
-			v.Next.Present = true
-			v.Next.Value = decodeOverlap(d)
-		case "last":
-			d.Once(&seen, 1)
-			v.Last.Present = true
-			v.Last.Value = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-}
-
-func appendOverlapText(e *impl.Encoder, b []byte, v *OverlapText) []byte {
-	n := impl.Count(v.Next.Present, v.Last.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Next.Present {
-		b = append(b, "\x64next"...)
-		b = appendOverlap(e, b, v.Next.Value)
-	}
-	if v.Last.Present {
-		b = append(b, "\x64last"...)
-		b = e.Text(b, v.Last.Value)
-	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "next", "last":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// PartCodec encodes, decodes and checks Part.
-var PartCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodePart,
-	func(out impl.Output, v Part) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPart(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodePart(d *impl.Decoder) (v Part) {
-	switch d.Tag("type") {
-	case "text":
-		variant := impl.New[PartText](d)
-		decodePartText(d, variant)
-		v = variant
-	case "image":
-		variant := impl.New[PartImage](d)
-		decodePartImage(d, variant)
-		v = variant
-	case impl.TagAbsent:
-		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				variant := impl.New[PartText](d)
-				decodePartText(d, variant)
-				v = variant
-			case 1:
-				variant := impl.New[PartImage](d)
-				decodePartImage(d, variant)
-				v = variant
-			}
+	case *NestMore:
+		if v != nil {
+			jsonAppendNestMore(w, before, v)
+		} else {
+			w.GiveUp()
 		}
 	default:
-		d.BadTag("type", `must be one of "text", "image"`)
+		w.GiveUp()
 	}
-	return v
-}
-
-func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
-	switch v := v.(type) {
-	case *PartImage:
-		if impl.NotNil(e, b, v) {
-			start := len(b)
-			b = appendPartImage(e, b, v)
-			if !v.Type.Present {
-				b = impl.WriteTag[*PartImage](e, b, start, decodePart, "\x64type\x65image")
-			}
-		}
-	case *PartText:
-		if impl.NotNil(e, b, v) {
-			start2 := len(b)
-			b = appendPartText(e, b, v)
-			if !v.Type.Present {
-				b = impl.WriteTag[*PartText](e, b, start2, decodePart, "\x64type\x64text")
-			}
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Part")
-	}
-	return b
-}
-
-// PartImageCodec encodes, decodes and checks PartImage.
-var PartImageCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v PartImage) {
-		decodePartImage(d, &v)
-		return v
-	},
-	func(out impl.Output, v PartImage) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPartImage(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v PartImage) MarshalJSON() ([]byte, error) {
-	return PartImageCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PartImage) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PartImageCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PartImage) MarshalCBOR() ([]byte, error) {
-	return PartImageCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PartImage) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PartImageCodec.DecodeCBOR, data)
-}
-
-func decodePartImage(d *impl.Decoder, v *PartImage) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 1)
-			v.Type.Present = true
-			v.Type.Value = d.Text()
-			if v.Type.Value != "image" {
-				d.Reject(`must be "image"`)
-			}
-		case "url":
-			d.Once(&seen, 0)
-			v.URL = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "url")
-	}
-}
-
-func appendPartImage(e *impl.Encoder, b []byte, v *PartImage) []byte {
-	n := 1 + impl.Count(v.Type.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Type.Present {
-		b = append(b, "\x64type"...)
-		if v.Type.Value != "image" {
-			e.Reject(b, `must be "image"`)
-		}
-		b = e.Text(b, v.Type.Value)
-	}
-	b = append(b, "\x63url"...)
-	b = e.Text(b, v.URL)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "url":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// PartTextCodec encodes, decodes and checks PartText.
-var PartTextCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v PartText) {
-		decodePartText(d, &v)
-		return v
-	},
-	func(out impl.Output, v PartText) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPartText(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v PartText) MarshalJSON() ([]byte, error) {
-	return PartTextCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PartText) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PartTextCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PartText) MarshalCBOR() ([]byte, error) {
-	return PartTextCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PartText) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PartTextCodec.DecodeCBOR, data)
-}
-
-func decodePartText(d *impl.Decoder, v *PartText) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "type":
-			d.Once(&seen, 1)
-			v.Type.Present = true
-			v.Type.Value = d.Text()
-			if v.Type.Value != "text" {
-				d.Reject(`must be "text"`)
-			}
-		case "text":
-			d.Once(&seen, 0)
-			v.Text = d.Text()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "text")
-	}
-}
-
-func appendPartText(e *impl.Encoder, b []byte, v *PartText) []byte {
-	n := 1 + impl.Count(v.Type.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Type.Present {
-		b = append(b, "\x64type"...)
-		if v.Type.Value != "text" {
-			e.Reject(b, `must be "text"`)
-		}
-		b = e.Text(b, v.Type.Value)
-	}
-	b = append(b, "\x64text"...)
-	b = e.Text(b, v.Text)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "type", "text":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
 }

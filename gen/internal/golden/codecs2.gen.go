@@ -7,142 +7,1073 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// PaymentCodec encodes, decodes and checks Payment.
-var PaymentCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Payment) {
-		decodePayment(d, &v)
+// NestEndCodec encodes, decodes and checks NestEnd.
+var NestEndCodec = &wire.Codec[NestEnd]{Impl: impl.Parts[NestEnd]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeNestEnd,
+	Encode: rootAppendNestEnd,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v NestEnd) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNestEnd, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NestEnd) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNestEnd, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NestEnd) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNestEnd, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NestEnd) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNestEnd, data, v)
+}
+
+func rootDecodeNestEnd(d *impl.Decoder) (v NestEnd) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNestEnd(r, &v)
+	} else {
+		decodeNestEnd(d, &v)
+	}
+	return v
+}
+
+func rootAppendNestEnd(out impl.Output, v NestEnd) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNestEnd(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNestEnd(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNestEnd = impl.KeyTable{
+	Names:     []string{"data", "tag"},
+	Required:  []string{"data", "tag"},
+	Constants: []string{"", `"end"`},
+}
+
+func decodeNestEnd(d *impl.Decoder, v *NestEnd) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNestEnd) {
+		switch fields.Index {
+		case 0:
+			// "data"
+			items := d.Array()
+			v.Data = impl.Slice[int64](d, items)
+			for i := 0; d.Next(&items); i++ {
+				v.Data[i] = d.Int()
+			}
+			d.End(items)
+		case 1:
+			// "tag"
+			if d.Key() != "end" {
+				d.Unlisted(`must be "end"`)
+			}
+		}
+	}
+}
+
+func appendNestEnd(e *impl.Encoder, b []byte, v *NestEnd) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64data"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Data)); ok {
+		for i := range v.Data {
+			b = e.Int(b, v.Data[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x63tag\x63end"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeNestEnd(r *impl.JSONReader, v *NestEnd) {
+	fields := r.Object(&keysOfNestEnd)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "data"
+			v.Data = r.Ints()
+		}
+	}
+}
+
+func jsonAppendNestEnd(w *impl.JSONWriter, before string, v *NestEnd) {
+	if w.Object(before, 2) {
+		w.Ints(`"data":`, v.Data)
+		w.Raw(`"tag":"end",`)
+		w.EndObject()
+	}
+}
+
+// NestMoreCodec encodes, decodes and checks NestMore.
+var NestMoreCodec = &wire.Codec[NestMore]{Impl: impl.Parts[NestMore]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeNestMore,
+	Encode: rootAppendNestMore,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v NestMore) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNestMore, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NestMore) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNestMore, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NestMore) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNestMore, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NestMore) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNestMore, data, v)
+}
+
+func rootDecodeNestMore(d *impl.Decoder) (v NestMore) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNestMore(r, &v)
+	} else {
+		decodeNestMore(d, &v)
+	}
+	return v
+}
+
+func rootAppendNestMore(out impl.Output, v NestMore) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNestMore(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNestMore(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNestMore = impl.KeyTable{
+	Names:     []string{"next", "tag"},
+	Required:  []string{"next", "tag"},
+	Constants: []string{"", `"more"`},
+}
+
+func decodeNestMore(d *impl.Decoder, v *NestMore) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNestMore) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next = decodeNest(d)
+		case 1:
+			// "tag"
+			if d.Key() != "more" {
+				d.Unlisted(`must be "more"`)
+			}
+		}
+	}
+}
+
+func appendNestMore(e *impl.Encoder, b []byte, v *NestMore) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64next"...)
+	b = appendNest(e, b, v.Next)
+	b = append(b, "\x63tag\x64more"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeNestMore(r *impl.JSONReader, v *NestMore) {
+	fields := r.Object(&keysOfNestMore)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next = jsonDecodeNest(r)
+		}
+	}
+}
+
+func jsonAppendNestMore(w *impl.JSONWriter, before string, v *NestMore) {
+	if w.Object(before, 2) {
+		jsonAppendNest(w, `"next":`, v.Next)
+		w.Raw(`"tag":"more",`)
+		w.EndObject()
+	}
+}
+
+// OverlapCodec encodes, decodes and checks Overlap.
+var OverlapCodec = &wire.Codec[Overlap]{Impl: impl.Parts[Overlap]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Overlap) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeOverlap(r)
+		} else {
+			v = decodeOverlap(d)
+		}
 		return v
 	},
-	func(out impl.Output, v Payment) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v Overlap) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendOverlap(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendPayment(&e, b, &v)
+		b = appendOverlap(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
+
+func decodeOverlap(d *impl.Decoder) (v Overlap) {
+	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
+		switch trial.Index {
+		case 0:
+			variant := impl.New[OverlapText](d)
+			decodeOverlapText(d, variant)
+			v = variant
+		case 1:
+			variant := impl.New[OverlapNumber](d)
+			decodeOverlapNumber(d, variant)
+			v = variant
+		}
+	}
+	return v
+}
+
+func appendOverlap(e *impl.Encoder, b []byte, v Overlap) []byte {
+	switch v := v.(type) {
+	case *OverlapNumber:
+		if v != nil {
+			b = appendOverlapNumber(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *OverlapText:
+		if v != nil {
+			b = appendOverlapText(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Overlap")
+	}
+	return b
+}
+
+func jsonDecodeOverlap(r *impl.JSONReader) (v Overlap) {
+	v = decodeOverlap(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendOverlap(w *impl.JSONWriter, before string, v Overlap) {
+	switch v := v.(type) {
+	case *OverlapNumber:
+		if v != nil {
+			jsonAppendOverlapNumber(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *OverlapText:
+		if v != nil {
+			jsonAppendOverlapText(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// OverlapNumberCodec encodes, decodes and checks OverlapNumber.
+var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Impl: impl.Parts[OverlapNumber]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeOverlapNumber,
+	Encode: rootAppendOverlapNumber,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v OverlapNumber) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendOverlapNumber, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeOverlapNumber, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendOverlapNumber, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeOverlapNumber, data, v)
+}
+
+func rootDecodeOverlapNumber(d *impl.Decoder) (v OverlapNumber) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeOverlapNumber(r, &v)
+	} else {
+		decodeOverlapNumber(d, &v)
+	}
+	return v
+}
+
+func rootAppendOverlapNumber(out impl.Output, v OverlapNumber) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendOverlapNumber(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendOverlapNumber(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfOverlapNumber = impl.KeyTable{
+	Names:    []string{"next", "last"},
+	Required: []string{"last"},
+	Open:     true,
+}
+
+func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfOverlapNumber) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = decodeOverlap(d)
+		case 1:
+			// "last"
+			v.Last = d.Float()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendOverlapNumber(e *impl.Encoder, b []byte, v *OverlapNumber) []byte {
+	n := 1 + impl.One(v.Next.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Next.Present {
+		b = append(b, "\x64next"...)
+		b = appendOverlap(e, b, v.Next.Value)
+	}
+	b = append(b, "\x64last"...)
+	b = e.Float(b, v.Last)
+	b = impl.AppendExtra(e, b, &keysOfOverlapNumber, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeOverlapNumber(r *impl.JSONReader, v *OverlapNumber) {
+	fields := r.Object(&keysOfOverlapNumber)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = jsonDecodeOverlap(r)
+		case 1:
+			// "last"
+			v.Last = r.Float()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendOverlapNumber(w *impl.JSONWriter, before string, v *OverlapNumber) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Next.Present {
+			jsonAppendOverlap(w, `"next":`, v.Next.Value)
+		}
+		w.Float(`"last":`, v.Last)
+		impl.WriteExtra(w, &keysOfOverlapNumber, v.Extra)
+		w.EndObject()
+	}
+}
+
+// OverlapTextCodec encodes, decodes and checks OverlapText.
+var OverlapTextCodec = &wire.Codec[OverlapText]{Impl: impl.Parts[OverlapText]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeOverlapText,
+	Encode: rootAppendOverlapText,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v OverlapText) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendOverlapText, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OverlapText) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeOverlapText, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OverlapText) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendOverlapText, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OverlapText) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeOverlapText, data, v)
+}
+
+func rootDecodeOverlapText(d *impl.Decoder) (v OverlapText) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeOverlapText(r, &v)
+	} else {
+		decodeOverlapText(d, &v)
+	}
+	return v
+}
+
+func rootAppendOverlapText(out impl.Output, v OverlapText) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendOverlapText(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendOverlapText(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfOverlapText = impl.KeyTable{
+	Names: []string{"next", "last"},
+	Open:  true,
+}
+
+func decodeOverlapText(d *impl.Decoder, v *OverlapText) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfOverlapText) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = decodeOverlap(d)
+		case 1:
+			// "last"
+			v.Last.Present = true
+			v.Last.Value = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendOverlapText(e *impl.Encoder, b []byte, v *OverlapText) []byte {
+	n := impl.One(v.Next.Present) + impl.One(v.Last.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Next.Present {
+		b = append(b, "\x64next"...)
+		b = appendOverlap(e, b, v.Next.Value)
+	}
+	if v.Last.Present {
+		b = append(b, "\x64last"...)
+		b = e.Text(b, v.Last.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfOverlapText, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeOverlapText(r *impl.JSONReader, v *OverlapText) {
+	fields := r.Object(&keysOfOverlapText)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = jsonDecodeOverlap(r)
+		case 1:
+			// "last"
+			v.Last.Present = true
+			v.Last.Value = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendOverlapText(w *impl.JSONWriter, before string, v *OverlapText) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Next.Present {
+			jsonAppendOverlap(w, `"next":`, v.Next.Value)
+		}
+		if v.Last.Present {
+			w.Text(`"last":`, v.Last.Value)
+		}
+		impl.WriteExtra(w, &keysOfOverlapText, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PartCodec encodes, decodes and checks Part.
+var PartCodec = &wire.Codec[Part]{Impl: impl.Parts[Part]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Part) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodePart(r)
+		} else {
+			v = decodePart(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Part) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendPart(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendPart(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodePart(d *impl.Decoder) (v Part) {
+	switch d.Tag("type") {
+	case "text":
+		variant := impl.New[PartText](d)
+		decodePartText(d, variant)
+		v = variant
+	case "image":
+		variant := impl.New[PartImage](d)
+		decodePartImage(d, variant)
+		v = variant
+	case impl.TagAbsent:
+		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				variant := impl.New[PartText](d)
+				decodePartText(d, variant)
+				v = variant
+			case 1:
+				variant := impl.New[PartImage](d)
+				decodePartImage(d, variant)
+				v = variant
+			}
+		}
+	default:
+		d.BadTag("type", `must be one of "text", "image"`)
+	}
+	return v
+}
+
+func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
+	switch v := v.(type) {
+	case *PartImage:
+		if v != nil {
+			start := len(b)
+			b = appendPartImage(e, b, v)
+			if !v.Type.Present {
+				b = impl.WriteTag[*PartImage](e, b, start, decodePart, "\x64type\x65image")
+			}
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *PartText:
+		if v != nil {
+			start2 := len(b)
+			b = appendPartText(e, b, v)
+			if !v.Type.Present {
+				b = impl.WriteTag[*PartText](e, b, start2, decodePart, "\x64type\x64text")
+			}
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Part")
+	}
+	return b
+}
+
+func jsonDecodePart(r *impl.JSONReader) (v Part) {
+	switch r.Tag("type") {
+	case "text":
+		variant := impl.New[PartText](&r.Decoder)
+		jsonDecodePartText(r, variant)
+		v = variant
+	case "image":
+		variant := impl.New[PartImage](&r.Decoder)
+		jsonDecodePartImage(r, variant)
+		v = variant
+	case impl.TagAbsent:
+		v = decodePart(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendPart(w *impl.JSONWriter, before string, v Part) {
+	switch v := v.(type) {
+	case *PartImage:
+		if v != nil && v.Type.Present {
+			jsonAppendPartImage(w, before, v)
+		} else {
+			e, b := w.BeginCBOR(before)
+			w.EndCBOR(appendPart(e, b, v))
+		}
+	case *PartText:
+		if v != nil && v.Type.Present {
+			jsonAppendPartText(w, before, v)
+		} else {
+			e, b := w.BeginCBOR(before)
+			w.EndCBOR(appendPart(e, b, v))
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// PartImageCodec encodes, decodes and checks PartImage.
+var PartImageCodec = &wire.Codec[PartImage]{Impl: impl.Parts[PartImage]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePartImage,
+	Encode: rootAppendPartImage,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PartImage) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPartImage, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PartImage) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePartImage, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PartImage) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPartImage, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PartImage) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePartImage, data, v)
+}
+
+func rootDecodePartImage(d *impl.Decoder) (v PartImage) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePartImage(r, &v)
+	} else {
+		decodePartImage(d, &v)
+	}
+	return v
+}
+
+func rootAppendPartImage(out impl.Output, v PartImage) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPartImage(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPartImage(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPartImage = impl.KeyTable{
+	Names:    []string{"type", "url"},
+	Required: []string{"url"},
+	Open:     true,
+}
+
+func decodePartImage(d *impl.Decoder, v *PartImage) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPartImage) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = d.Text()
+			if v.Type.Value != "image" {
+				d.Unlisted(`must be "image"`)
+			}
+		case 1:
+			// "url"
+			v.URL = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPartImage(e *impl.Encoder, b []byte, v *PartImage) []byte {
+	n := 1 + impl.One(v.Type.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Type.Present {
+		b = append(b, "\x64type"...)
+		if v.Type.Value != "image" {
+			e.Unlisted(e.Text(b, v.Type.Value), len(b), `must be "image"`)
+		}
+		b = e.Text(b, v.Type.Value)
+	}
+	b = append(b, "\x63url"...)
+	b = e.Text(b, v.URL)
+	b = impl.AppendExtra(e, b, &keysOfPartImage, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePartImage(r *impl.JSONReader, v *PartImage) {
+	fields := r.Object(&keysOfPartImage)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = r.Text()
+			if v.Type.Value != "image" {
+				r.GiveUp()
+			}
+		case 1:
+			// "url"
+			v.URL = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPartImage(w *impl.JSONWriter, before string, v *PartImage) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Type.Present {
+			if v.Type.Value != "image" {
+				w.GiveUp()
+			}
+			w.Text(`"type":`, v.Type.Value)
+		}
+		w.Text(`"url":`, v.URL)
+		impl.WriteExtra(w, &keysOfPartImage, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PartTextCodec encodes, decodes and checks PartText.
+var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePartText,
+	Encode: rootAppendPartText,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PartText) MarshalJSON() ([]byte, error) {
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPartText, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PartText) UnmarshalJSON(data []byte) error {
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePartText, data, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PartText) MarshalCBOR() ([]byte, error) {
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPartText, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PartText) UnmarshalCBOR(data []byte) error {
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePartText, data, v)
+}
+
+func rootDecodePartText(d *impl.Decoder) (v PartText) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePartText(r, &v)
+	} else {
+		decodePartText(d, &v)
+	}
+	return v
+}
+
+func rootAppendPartText(out impl.Output, v PartText) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPartText(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPartText(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPartText = impl.KeyTable{
+	Names:    []string{"type", "text"},
+	Required: []string{"text"},
+	Open:     true,
+}
+
+func decodePartText(d *impl.Decoder, v *PartText) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPartText) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = d.Text()
+			if v.Type.Value != "text" {
+				d.Unlisted(`must be "text"`)
+			}
+		case 1:
+			// "text"
+			v.Text = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPartText(e *impl.Encoder, b []byte, v *PartText) []byte {
+	n := 1 + impl.One(v.Type.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Type.Present {
+		b = append(b, "\x64type"...)
+		if v.Type.Value != "text" {
+			e.Unlisted(e.Text(b, v.Type.Value), len(b), `must be "text"`)
+		}
+		b = e.Text(b, v.Type.Value)
+	}
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	b = impl.AppendExtra(e, b, &keysOfPartText, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePartText(r *impl.JSONReader, v *PartText) {
+	fields := r.Object(&keysOfPartText)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = r.Text()
+			if v.Type.Value != "text" {
+				r.GiveUp()
+			}
+		case 1:
+			// "text"
+			v.Text = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPartText(w *impl.JSONWriter, before string, v *PartText) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Type.Present {
+			if v.Type.Value != "text" {
+				w.GiveUp()
+			}
+			w.Text(`"type":`, v.Type.Value)
+		}
+		w.Text(`"text":`, v.Text)
+		impl.WriteExtra(w, &keysOfPartText, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PaymentCodec encodes, decodes and checks Payment.
+var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePayment,
+	Encode: rootAppendPayment,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Payment) MarshalJSON() ([]byte, error) {
-	return PaymentCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPayment, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Payment) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PaymentCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePayment, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Payment) MarshalCBOR() ([]byte, error) {
-	return PaymentCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPayment, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Payment) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PaymentCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePayment, data, v)
+}
+
+func rootDecodePayment(d *impl.Decoder) (v Payment) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePayment(r, &v)
+	} else {
+		decodePayment(d, &v)
+	}
+	return v
+}
+
+func rootAppendPayment(out impl.Output, v Payment) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPayment(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPayment(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPayment = impl.KeyTable{
+	Names: []string{"card", "cvc", "cash"},
+	Open:  true,
 }
 
 func decodePayment(d *impl.Decoder, v *Payment) {
 	start := d.Offset()
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "card":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPayment) {
+		switch fields.Index {
+		case 0:
+			// "card"
 			v.Card.Present = true
 			v.Card.Value = d.Text()
-		case "cvc":
-			d.Once(&seen, 1)
+		case 1:
+			// "cvc"
 			v.Cvc.Present = true
 			v.Cvc.Value = d.Text()
-			if !d.Matches(patternPayment, v.Cvc.Value) {
-				d.Reject("does not match pattern")
-			}
-		case "cash":
-			d.Once(&seen, 2)
+			d.Match(patternPayment, v.Cvc.Value)
+		case 2:
+			// "cash"
 			v.Cash.Present = true
 			v.Cash.Value = d.Bool()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
 	d.Check(start, &rules.ofPayment)
 }
 
 func appendPayment(e *impl.Encoder, b []byte, v *Payment) []byte {
 	start := len(b)
-	n := impl.Count(v.Card.Present, v.Cvc.Present, v.Cash.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Card.Present) + impl.One(v.Cvc.Present) + impl.One(v.Cash.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Card.Present {
 		b = append(b, "\x64card"...)
 		b = e.Text(b, v.Card.Value)
 	}
 	if v.Cvc.Present {
 		b = append(b, "\x63cvc"...)
-		if !e.Matches(b, patternPayment, v.Cvc.Value) {
-			e.Reject(b, "does not match pattern")
-		}
+		e.Match(b, patternPayment, v.Cvc.Value)
 		b = e.Text(b, v.Cvc.Value)
 	}
 	if v.Cash.Present {
 		b = append(b, "\x64cash"...)
 		b = e.Bool(b, v.Cash.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "card", "cvc", "cash":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfPayment, v.Extra)
 	e.Leave()
 	e.Check(b, start, &rules.ofPayment)
 	return b
 }
 
+func jsonDecodePayment(r *impl.JSONReader, v *Payment) {
+	decodePayment(r.BeginCBOR(), v)
+	r.EndCBOR()
+}
+
+func jsonAppendPayment(w *impl.JSONWriter, before string, v *Payment) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendPayment(e, b, v))
+}
+
 // PointCodec encodes, decodes and checks Point.
-var PointCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Point) {
-		decodePoint(d, &v)
-		return v
-	},
-	func(out impl.Output, v Point) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPoint(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePoint,
+	Encode: rootAppendPoint,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Point) MarshalJSON() ([]byte, error) {
-	return PointCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPoint, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Point) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PointCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePoint, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Point) MarshalCBOR() ([]byte, error) {
-	return PointCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPoint, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Point) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PointCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePoint, data, v)
+}
+
+func rootDecodePoint(d *impl.Decoder) (v Point) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePoint(r, &v)
+	} else {
+		decodePoint(d, &v)
+	}
+	return v
+}
+
+func rootAppendPoint(out impl.Output, v Point) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPoint(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPoint(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodePoint(d *impl.Decoder, v *Point) {
@@ -173,15 +1104,14 @@ func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
 	if !v.Z.Present && len(v.Rest) > 0 {
 		e.Reject(b, "has an element after the absent Z")
 	}
-	n := 2 + impl.Count(v.Z.Present) + len(v.Rest)
+	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
 	if n < 2 {
 		e.Reject(b, "must have at least 2 elements")
 	}
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterArray(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Array(b, n)
 	b = e.Float(b, v.X)
 	b = e.Float(b, v.Y)
 	if v.Z.Present {
@@ -194,78 +1124,130 @@ func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
 	return b
 }
 
+func jsonDecodePoint(r *impl.JSONReader, v *Point) {
+	items := r.Array()
+	if r.More(&items) {
+		v.X = r.Float()
+	}
+	if r.More(&items) {
+		v.Y = r.Float()
+	}
+	if r.More(&items) {
+		v.Z.Present = true
+		v.Z.Value = r.Float()
+	}
+	for i := 0; impl.Element(r, &items, &v.Rest); i++ {
+		v.Rest[i] = r.Text()
+	}
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendPoint(w *impl.JSONWriter, before string, v *Point) {
+	if !v.Z.Present && len(v.Rest) > 0 {
+		w.GiveUp()
+	}
+	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
+	if n < 2 {
+		w.GiveUp()
+	}
+	if w.Array(before, n) {
+		w.Float("", v.X)
+		w.Float("", v.Y)
+		if v.Z.Present {
+			w.Float("", v.Z.Value)
+		}
+		for i := range v.Rest {
+			w.Text("", v.Rest[i])
+		}
+		w.EndArray()
+	}
+}
+
 // PrintedCodec encodes, decodes and checks Printed.
-var PrintedCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Printed) {
-		decodePrinted(d, &v)
-		return v
-	},
-	func(out impl.Output, v Printed) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPrinted(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePrinted,
+	Encode: rootAppendPrinted,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Printed) MarshalJSON() ([]byte, error) {
-	return PrintedCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPrinted, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Printed) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, PrintedCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePrinted, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Printed) MarshalCBOR() ([]byte, error) {
-	return PrintedCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPrinted, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Printed) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, PrintedCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePrinted, data, v)
+}
+
+func rootDecodePrinted(d *impl.Decoder) (v Printed) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePrinted(r, &v)
+	} else {
+		decodePrinted(d, &v)
+	}
+	return v
+}
+
+func rootAppendPrinted(out impl.Output, v Printed) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPrinted(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPrinted(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPrinted = impl.KeyTable{
+	Names:    []string{"isbn", "pages", "year"},
+	Required: []string{"isbn"},
+	Open:     true,
 }
 
 func decodePrinted(d *impl.Decoder, v *Printed) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "isbn":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPrinted) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
 			v.Isbn = d.Text()
-		case "pages":
-			d.Once(&seen, 1)
+		case 1:
+			// "pages"
 			v.Pages.Present = true
 			start := d.Offset()
 			v.Pages.Value = d.Int()
 			d.Check(start, &rules.ofBook)
-		case "year":
-			d.Once(&seen, 2)
+		case 2:
+			// "year"
 			v.Year.Present = true
 			v.Year.Value = d.Int()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "isbn")
 	}
 }
 
 func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
-	n := 1 + impl.Count(v.Pages.Present, v.Year.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 1 + impl.One(v.Pages.Present) + impl.One(v.Year.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64isbn"...)
 	b = e.Text(b, v.Isbn)
 	if v.Pages.Present {
@@ -278,30 +1260,81 @@ func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
 		b = append(b, "\x64year"...)
 		b = e.Int(b, v.Year.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "isbn", "pages", "year":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfPrinted, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodePrinted(r *impl.JSONReader, v *Printed) {
+	fields := r.Object(&keysOfPrinted)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
+			v.Isbn = r.Text()
+		case 1:
+			// "pages"
+			v.Pages.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Pages.Value = d.Int()
+				d.Check(start, &rules.ofBook)
+				r.EndCBOR()
+			}
+		case 2:
+			// "year"
+			v.Year.Present = true
+			v.Year.Value = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPrinted(w *impl.JSONWriter, before string, v *Printed) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"isbn":`, v.Isbn)
+		if v.Pages.Present {
+			{
+				e, b := w.BeginCBOR(`"pages":`)
+				start := len(b)
+				b = e.Int(b, v.Pages.Value)
+				e.Check(b, start, &rules.ofBook)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Year.Present {
+			w.Int(`"year":`, v.Year.Value)
+		}
+		impl.WriteExtra(w, &keysOfPrinted, v.Extra)
+		w.EndObject()
+	}
+}
+
 // RetriesCodec encodes, decodes and checks Retries.
-var RetriesCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeRetries,
-	func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
+var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Retries) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRetries(r)
+		} else {
+			v = decodeRetries(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRetries(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendRetries(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeRetries(d *impl.Decoder) (v Retries) {
 	switch d.Kind() {
@@ -326,16 +1359,22 @@ func decodeRetries(d *impl.Decoder) (v Retries) {
 func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
 	switch v := v.(type) {
 	case *RetriesFalse:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendRetriesFalse(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *RetriesForever:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendRetriesForever(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *RetriesInteger:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendRetriesInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Retries")
@@ -343,44 +1382,101 @@ func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
 	return b
 }
 
+func jsonDecodeRetries(r *impl.JSONReader) (v Retries) {
+	switch r.Kind() {
+	case impl.Boolean:
+		variant := impl.New[RetriesFalse](&r.Decoder)
+		jsonDecodeRetriesFalse(r, variant)
+		v = variant
+	case impl.Integer:
+		variant := impl.New[RetriesInteger](&r.Decoder)
+		*variant = jsonDecodeRetriesInteger(r)
+		v = variant
+	case impl.String:
+		variant := impl.New[RetriesForever](&r.Decoder)
+		jsonDecodeRetriesForever(r, variant)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRetries(w *impl.JSONWriter, before string, v Retries) {
+	switch v := v.(type) {
+	case *RetriesFalse:
+		if v != nil {
+			jsonAppendRetriesFalse(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RetriesForever:
+		if v != nil {
+			jsonAppendRetriesForever(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RetriesInteger:
+		if v != nil {
+			jsonAppendRetriesInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // RetriesFalseCodec encodes, decodes and checks RetriesFalse.
-var RetriesFalseCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v RetriesFalse) {
-		decodeRetriesFalse(d, &v)
-		return v
-	},
-	func(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetriesFalse(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Impl: impl.Parts[RetriesFalse]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeRetriesFalse,
+	Encode: rootAppendRetriesFalse,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesFalse) MarshalJSON() ([]byte, error) {
-	return RetriesFalseCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendRetriesFalse, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RetriesFalseCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeRetriesFalse, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
-	return RetriesFalseCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendRetriesFalse, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RetriesFalseCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeRetriesFalse, data, v)
+}
+
+func rootDecodeRetriesFalse(d *impl.Decoder) (v RetriesFalse) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRetriesFalse(r, &v)
+	} else {
+		decodeRetriesFalse(d, &v)
+	}
+	return v
+}
+
+func rootAppendRetriesFalse(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRetriesFalse(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRetriesFalse(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeRetriesFalse(d *impl.Decoder, v *RetriesFalse) {
 	if d.Bool() {
-		d.Reject("must be false")
+		d.Unlisted("must be false")
 	}
 }
 
@@ -389,44 +1485,66 @@ func appendRetriesFalse(e *impl.Encoder, b []byte, v *RetriesFalse) []byte {
 	return b
 }
 
+func jsonDecodeRetriesFalse(r *impl.JSONReader, v *RetriesFalse) {
+	if r.Bool() {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendRetriesFalse(w *impl.JSONWriter, before string, v *RetriesFalse) {
+	w.Const(before, "false")
+}
+
 // RetriesForeverCodec encodes, decodes and checks RetriesForever.
-var RetriesForeverCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v RetriesForever) {
-		decodeRetriesForever(d, &v)
-		return v
-	},
-	func(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetriesForever(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var RetriesForeverCodec = &wire.Codec[RetriesForever]{Impl: impl.Parts[RetriesForever]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeRetriesForever,
+	Encode: rootAppendRetriesForever,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesForever) MarshalJSON() ([]byte, error) {
-	return RetriesForeverCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendRetriesForever, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesForever) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, RetriesForeverCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeRetriesForever, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesForever) MarshalCBOR() ([]byte, error) {
-	return RetriesForeverCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendRetriesForever, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, RetriesForeverCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeRetriesForever, data, v)
+}
+
+func rootDecodeRetriesForever(d *impl.Decoder) (v RetriesForever) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRetriesForever(r, &v)
+	} else {
+		decodeRetriesForever(d, &v)
+	}
+	return v
+}
+
+func rootAppendRetriesForever(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRetriesForever(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRetriesForever(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeRetriesForever(d *impl.Decoder, v *RetriesForever) {
 	if d.Key() != "forever" {
-		d.Reject(`must be "forever"`)
+		d.Unlisted(`must be "forever"`)
 	}
 }
 
@@ -435,17 +1553,38 @@ func appendRetriesForever(e *impl.Encoder, b []byte, v *RetriesForever) []byte {
 	return b
 }
 
+func jsonDecodeRetriesForever(r *impl.JSONReader, v *RetriesForever) {
+	if r.Key() != "forever" {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendRetriesForever(w *impl.JSONWriter, before string, v *RetriesForever) {
+	w.Const(before, `"forever"`)
+}
+
 // RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
-var RetriesIntegerCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeRetriesInteger,
-	func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
+var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Impl: impl.Parts[RetriesInteger]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v RetriesInteger) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRetriesInteger(r)
+		} else {
+			v = decodeRetriesInteger(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRetriesInteger(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendRetriesInteger(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeRetriesInteger(d *impl.Decoder) (v RetriesInteger) {
 	v = RetriesInteger(d.Int())
@@ -463,798 +1602,17 @@ func appendRetriesInteger(e *impl.Encoder, b []byte, v RetriesInteger) []byte {
 	return b
 }
 
-// ScoresCodec encodes, decodes and checks Scores.
-var ScoresCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeScores,
-	func(out impl.Output, v Scores) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendScores(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Scores) MarshalJSON() ([]byte, error) {
-	return ScoresCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Scores) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ScoresCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Scores) MarshalCBOR() ([]byte, error) {
-	return ScoresCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Scores) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ScoresCodec.DecodeCBOR, data)
-}
-
-func decodeScores(d *impl.Decoder) (v Scores) {
-	start := d.Offset()
-	entries := d.Object()
-	for d.Next(&entries) {
-		key := d.Keep(d.Key())
-		value := d.Float()
-		impl.Put(d, &v, key, value)
-	}
-	d.End(entries)
-	if v == nil {
-		v = Scores{}
-	}
-	d.Check(start, &rules.ofScores)
-	return v
-}
-
-func appendScores(e *impl.Encoder, b []byte, v Scores) []byte {
-	start := len(b)
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
-		return b
-	}
-	b = e.Object(b, len(v))
-	for _, key := range impl.Keys(v) {
-		b = e.Text(b, key)
-		value := v[key]
-		b = e.Float(b, value)
-	}
-	e.Leave()
-	e.Check(b, start, &rules.ofScores)
-	return b
-}
-
-// SetCodec encodes, decodes and checks Set.
-var SetCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeSet,
-	func(out impl.Output, v Set) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSet(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Set) MarshalJSON() ([]byte, error) {
-	return SetCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Set) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SetCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Set) MarshalCBOR() ([]byte, error) {
-	return SetCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Set) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SetCodec.DecodeCBOR, data)
-}
-
-func decodeSet(d *impl.Decoder) (v Set) {
-	start := d.Offset()
-	items := d.Array()
-	v = impl.Slice[wire.Value](d, items)
-	for i := 0; d.Next(&items); i++ {
-		v[i] = impl.ReadValue(d)
-	}
-	d.End(items)
-	d.Check(start, &rules.ofSet)
-	return v
-}
-
-func appendSet(e *impl.Encoder, b []byte, v Set) []byte {
-	start := len(b)
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
-		return b
-	}
-	b = e.Array(b, len(v))
-	for i := range v {
-		b = impl.AppendValue(e, b, v[i])
-	}
-	e.Leave()
-	e.Check(b, start, &rules.ofSet)
-	return b
-}
-
-// ShapeCodec encodes, decodes and checks Shape.
-var ShapeCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeShape,
-	func(out impl.Output, v Shape) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShape(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeShape(d *impl.Decoder) (v Shape) {
-	switch d.Tag("kind") {
-	case "circle":
-		variant := impl.New[ShapeCircle](d)
-		decodeShapeCircle(d, variant)
-		v = variant
-	case "square":
-		variant := impl.New[ShapeSquare](d)
-		decodeShapeSquare(d, variant)
-		v = variant
-	default:
-		variant := impl.New[ShapeOther](d)
-		decodeShapeOther(d, variant)
-		v = variant
+func jsonDecodeRetriesInteger(r *impl.JSONReader) (v RetriesInteger) {
+	v = RetriesInteger(r.Int())
+	if v < 1 {
+		r.GiveUp()
 	}
 	return v
 }
 
-func appendShape(e *impl.Encoder, b []byte, v Shape) []byte {
-	switch v := v.(type) {
-	case *ShapeCircle:
-		if impl.NotNil(e, b, v) {
-			b = appendShapeCircle(e, b, v)
-		}
-	case *ShapeOther:
-		if impl.NotNil(e, b, v) {
-			b = appendShapeOther(e, b, v)
-		}
-	case *ShapeSquare:
-		if impl.NotNil(e, b, v) {
-			b = appendShapeSquare(e, b, v)
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Shape")
+func jsonAppendRetriesInteger(w *impl.JSONWriter, before string, v RetriesInteger) {
+	if v < 1 {
+		w.GiveUp()
 	}
-	return b
-}
-
-// ShapeCircleCodec encodes, decodes and checks ShapeCircle.
-var ShapeCircleCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ShapeCircle) {
-		decodeShapeCircle(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShapeCircle) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShapeCircle(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeCircle) MarshalJSON() ([]byte, error) {
-	return ShapeCircleCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShapeCircleCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
-	return ShapeCircleCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShapeCircleCodec.DecodeCBOR, data)
-}
-
-func decodeShapeCircle(d *impl.Decoder, v *ShapeCircle) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "label":
-			d.Once(&seen, 2)
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case "kind":
-			d.Once(&seen, 0)
-			if d.Key() != "circle" {
-				d.Reject(`must be "circle"`)
-			}
-		case "radius":
-			d.Once(&seen, 1)
-			v.Radius = d.Float()
-			if v.Radius <= 0 {
-				d.Reject("must be greater than 0")
-			}
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "kind", "radius")
-	}
-}
-
-func appendShapeCircle(e *impl.Encoder, b []byte, v *ShapeCircle) []byte {
-	n := 2 + impl.Count(v.Label.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind\x66circle"...)
-	b = append(b, "\x66radius"...)
-	if v.Radius <= 0 {
-		e.Reject(b, "must be greater than 0")
-	}
-	b = e.Float(b, v.Radius)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "label", "kind", "radius":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ShapeOtherCodec encodes, decodes and checks ShapeOther.
-var ShapeOtherCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ShapeOther) {
-		decodeShapeOther(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShapeOther) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShapeOther(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeOther) MarshalJSON() ([]byte, error) {
-	return ShapeOtherCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeOther) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShapeOtherCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeOther) MarshalCBOR() ([]byte, error) {
-	return ShapeOtherCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShapeOtherCodec.DecodeCBOR, data)
-}
-
-func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "label":
-			d.Once(&seen, 1)
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case "kind":
-			d.Once(&seen, 0)
-			start := d.Offset()
-			v.Kind = d.Text()
-			d.Check(start, &rules.ofShapeOther)
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "kind")
-	}
-}
-
-func appendShapeOther(e *impl.Encoder, b []byte, v *ShapeOther) []byte {
-	n := 1 + impl.Count(v.Label.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind"...)
-	start := len(b)
-	b = e.Text(b, v.Kind)
-	e.Check(b, start, &rules.ofShapeOther)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "label", "kind":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// ShapeSquareCodec encodes, decodes and checks ShapeSquare.
-var ShapeSquareCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ShapeSquare) {
-		decodeShapeSquare(d, &v)
-		return v
-	},
-	func(out impl.Output, v ShapeSquare) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShapeSquare(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeSquare) MarshalJSON() ([]byte, error) {
-	return ShapeSquareCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ShapeSquareCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
-	return ShapeSquareCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ShapeSquareCodec.DecodeCBOR, data)
-}
-
-func decodeShapeSquare(d *impl.Decoder, v *ShapeSquare) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "label":
-			d.Once(&seen, 2)
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case "kind":
-			d.Once(&seen, 0)
-			if d.Key() != "square" {
-				d.Reject(`must be "square"`)
-			}
-		case "side":
-			d.Once(&seen, 1)
-			v.Side = d.Float()
-		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "kind", "side")
-	}
-}
-
-func appendShapeSquare(e *impl.Encoder, b []byte, v *ShapeSquare) []byte {
-	n := 2 + impl.Count(v.Label.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind\x66square"...)
-	b = append(b, "\x64side"...)
-	b = e.Float(b, v.Side)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "label", "kind", "side":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
-	e.Leave()
-	return b
-}
-
-// SlowCodec encodes, decodes and checks Slow.
-var SlowCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeSlow,
-	func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlow(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-func decodeSlow(d *impl.Decoder) (v Slow) {
-	v = Slow(d.Text())
-	if !d.Matches(patternSlow, string(v)) {
-		d.Reject("does not match pattern")
-	}
-	return v
-}
-
-func appendSlow(e *impl.Encoder, b []byte, v Slow) []byte {
-	if !e.Matches(b, patternSlow, string(v)) {
-		e.Reject(b, "does not match pattern")
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-// SlowsCodec encodes, decodes and checks Slows.
-var SlowsCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeSlows,
-	func(out impl.Output, v Slows) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlows(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Slows) MarshalJSON() ([]byte, error) {
-	return SlowsCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Slows) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, SlowsCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Slows) MarshalCBOR() ([]byte, error) {
-	return SlowsCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Slows) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, SlowsCodec.DecodeCBOR, data)
-}
-
-func decodeSlows(d *impl.Decoder) (v Slows) {
-	items := d.Array()
-	v = impl.Slice[Slow](d, items)
-	for i := 0; d.Next(&items); i++ {
-		v[i] = decodeSlow(d)
-	}
-	d.End(items)
-	return v
-}
-
-func appendSlows(e *impl.Encoder, b []byte, v Slows) []byte {
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
-		return b
-	}
-	b = e.Array(b, len(v))
-	for i := range v {
-		b = appendSlow(e, b, v[i])
-	}
-	e.Leave()
-	return b
-}
-
-// StatesCodec encodes, decodes and checks States.
-var StatesCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v States) {
-		decodeStates(d, &v)
-		return v
-	},
-	func(out impl.Output, v States) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStates(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v States) MarshalJSON() ([]byte, error) {
-	return StatesCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *States) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, StatesCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v States) MarshalCBOR() ([]byte, error) {
-	return StatesCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *States) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, StatesCodec.DecodeCBOR, data)
-}
-
-func decodeStates(d *impl.Decoder, v *States) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "plain":
-			d.Once(&seen, 0)
-			v.Plain = d.Text()
-		case "optional":
-			d.Once(&seen, 2)
-			v.Optional.Present = true
-			v.Optional.Value = d.Text()
-		case "nullable":
-			d.Once(&seen, 1)
-			if !d.Null() {
-				v.Nullable.Valid = true
-				v.Nullable.Value = d.Text()
-			}
-		case "both":
-			d.Once(&seen, 3)
-			v.Both.Present = true
-			if !d.Null() {
-				v.Both.Value.Valid = true
-				v.Both.Value.Value = d.Int()
-			}
-		case "count":
-			d.Once(&seen, 4)
-			v.Count.Present = true
-			v.Count.Value = d.Uint()
-		case "anything":
-			d.Once(&seen, 5)
-			v.Anything.Present = true
-			v.Anything.Value = impl.ReadValue(d)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "plain", "nullable")
-	}
-}
-
-func appendStates(e *impl.Encoder, b []byte, v *States) []byte {
-	n := 2 + impl.Count(v.Optional.Present, v.Both.Present, v.Count.Present, v.Anything.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	b = append(b, "\x65plain"...)
-	b = e.Text(b, v.Plain)
-	if v.Optional.Present {
-		b = append(b, "\x68optional"...)
-		b = e.Text(b, v.Optional.Value)
-	}
-	b = append(b, "\x68nullable"...)
-	if v.Nullable.Valid {
-		b = e.Text(b, v.Nullable.Value)
-	} else {
-		b = e.Null(b)
-	}
-	if v.Both.Present {
-		b = append(b, "\x64both"...)
-		if v.Both.Value.Valid {
-			b = e.Int(b, v.Both.Value.Value)
-		} else {
-			b = e.Null(b)
-		}
-	}
-	if v.Count.Present {
-		b = append(b, "\x65count"...)
-		b = e.Uint(b, v.Count.Value)
-	}
-	if v.Anything.Present {
-		b = append(b, "\x68anything"...)
-		b = impl.AppendValue(e, b, v.Anything.Value)
-	}
-	e.Leave()
-	return b
-}
-
-// TreeCodec encodes, decodes and checks Tree.
-var TreeCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Tree) {
-		decodeTree(d, &v)
-		return v
-	},
-	func(out impl.Output, v Tree) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTree(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Tree) MarshalJSON() ([]byte, error) {
-	return TreeCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Tree) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TreeCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Tree) MarshalCBOR() ([]byte, error) {
-	return TreeCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Tree) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TreeCodec.DecodeCBOR, data)
-}
-
-func decodeTree(d *impl.Decoder, v *Tree) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "left":
-			d.Once(&seen, 0)
-			v.Left.Present = true
-			v.Left.Value = impl.New[Tree](d)
-			decodeTree(d, v.Left.Value)
-		case "children":
-			d.Once(&seen, 1)
-			v.Children.Present = true
-			items := d.Array()
-			v.Children.Value = impl.Slice[Tree](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeTree(d, &v.Children.Value[i])
-			}
-			d.End(items)
-		default:
-			d.Unknown()
-		}
-	}
-	d.End(entries)
-}
-
-func appendTree(e *impl.Encoder, b []byte, v *Tree) []byte {
-	n := impl.Count(v.Left.Present, v.Children.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
-	}
-	b = e.Object(b, n)
-	if v.Left.Present {
-		b = append(b, "\x64left"...)
-		if impl.NotNil(e, b, v.Left.Value) {
-			b = appendTree(e, b, v.Left.Value)
-		}
-	}
-	if v.Children.Present {
-		b = append(b, "\x68children"...)
-		if e.Enter(b, len(v.Children.Value)) {
-			b = e.Array(b, len(v.Children.Value))
-			for i := range v.Children.Value {
-				b = appendTree(e, b, &v.Children.Value[i])
-			}
-			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Children.Value))
-		}
-	}
-	e.Leave()
-	return b
-}
-
-// TreesCodec encodes, decodes and checks Trees.
-var TreesCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeTrees,
-	func(out impl.Output, v Trees) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTrees(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Trees) MarshalJSON() ([]byte, error) {
-	return TreesCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Trees) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, TreesCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Trees) MarshalCBOR() ([]byte, error) {
-	return TreesCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Trees) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, TreesCodec.DecodeCBOR, data)
-}
-
-func decodeTrees(d *impl.Decoder) (v Trees) {
-	items := d.Array()
-	v = impl.Slice[Tree](d, items)
-	for i := 0; d.Next(&items); i++ {
-		decodeTree(d, &v[i])
-	}
-	d.End(items)
-	return v
-}
-
-func appendTrees(e *impl.Encoder, b []byte, v Trees) []byte {
-	if !e.Enter(b, len(v)) {
-		e.Refuse(b, len(v))
-		return b
-	}
-	b = e.Array(b, len(v))
-	for i := range v {
-		b = appendTree(e, b, &v[i])
-	}
-	e.Leave()
-	return b
+	w.Int(before, int64(v))
 }

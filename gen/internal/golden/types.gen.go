@@ -33,7 +33,16 @@ const (
 
 // IsColour reports whether the schema accepts v as Colour.
 func IsColour(v string) bool {
-	return impl.Accepts(ColourCodec, Colour(v))
+	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendColour(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendColour(&e, b, v)
+		return b, e.Fault(b)
+	}, Colour(v))
 }
 
 // Command is a union by wrapping key, as Rust writes an enum.
@@ -500,7 +509,16 @@ type Slow string
 
 // IsSlow reports whether the schema accepts v as Slow.
 func IsSlow(v string) bool {
-	return impl.Accepts(SlowCodec, Slow(v))
+	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendSlow(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSlow(&e, b, v)
+		return b, e.Fault(b)
+	}, Slow(v))
 }
 
 // Slows is the schema's definition "Slows".

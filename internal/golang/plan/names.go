@@ -190,10 +190,7 @@ func (p *planner) nameCompanions(d *Decl) {
 		d.Codec = p.scope.Fresh("codec" + d.Name)
 		return
 	}
-	d.Codec, d.PlainCodec = d.Name+"Codec", d.Name+"Codec"
-	if d.Role == Defines && d.Ref.Nullable && t.Form != Union && !t.Form.IsScalar() {
-		d.PlainCodec = p.scope.Fresh("nonNull" + d.Name)
-	}
+	d.Codec = d.Name + "Codec"
 	if t.Form == Union && (d.Role == Defines || d.schema == nil) {
 		d.Match = "Match" + d.Name
 	}

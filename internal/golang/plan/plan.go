@@ -22,6 +22,8 @@ type Plan struct {
 	Services      []*Service
 	// Warnings are for parts of the schema that can have no effect.
 	Warnings diag.Warnings
+	// SomeCodecs is set where only chosen types have an exported codec.
+	SomeCodecs bool
 	// Notes are advice on flags.
 	Notes []string
 }
@@ -38,18 +40,16 @@ type Decl struct {
 	Name string
 	Doc  Doc
 	Ref  Ref
-	// Codec names the codec for Ref.
+	// Codec names the codec for Ref. It is empty where there is none.
 	Codec string
-	// PlainCodec names a codec for the type without null, for its marshalling methods.
-	// It equals Codec unless Ref is nullable.
-	PlainCodec string
 	// Predicate names the function that checks a scalar, and Match the one that visits a union.
 	Predicate, Match string
 	// Constants holds an enum's values.
 	Constants []Constant
 
-	schema *model.Schema // of a definition or a use
-	hint   string        // names the nameless type of a use
+	schema  *model.Schema // of a definition or a use
+	inStubs bool          // stubs call its codec
+	hint    string        // names the nameless type of a use
 }
 
 // Role is what a Decl declares.

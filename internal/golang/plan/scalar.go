@@ -31,7 +31,7 @@ func (p *planner) scalar(s shape) *Type {
 		if t.Form == String {
 			t.Tests = append(t.Tests, lengthTests(a.MinLength, a.MaxLength, "character")...)
 			if a.Pattern != nil && !a.Pattern.Everything {
-				t.Tests = append(t.Tests, Test{Op: Unmatched, Pattern: a.Pattern, Message: "does not match pattern"})
+				t.Tests = append(t.Tests, Test{Op: Unmatched, Pattern: a.Pattern})
 			}
 		} else if t.Form != Bool && !t.addBounds(a.Schema) {
 			more = append(more, a.Schema)

@@ -81,6 +81,7 @@ func (p *planner) resolveServices() {
 			return nil
 		}
 		if d := defined[s.BareRef()]; d != nil {
+			d.inStubs = true
 			return d
 		}
 		return p.use(s, "") // nameServices gives the hint

@@ -40,7 +40,9 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.nameServices,
 		// The branches become TreeLeaf and TreeFork, with the fields Size and Left; TreeCodec and MatchTree follow.
 		p.nameRest,
-		// TreeLeaf records kind in bit 0 and size in bit 1, so a mask of 1 finds what is missing.
+		// With -codecs Tree, TreeCodec stays and LinkCodec goes.
+		p.chooseCodecs,
+		// Were kind an enum with a name, it would be read by choosing one of its constants.
 		p.layOut,
 		// The check of size becomes the rule ofTreeLeaf.
 		p.collectRules,

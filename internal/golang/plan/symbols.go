@@ -116,7 +116,7 @@ func (l *symbolList) members(t *Type) {
 	for _, leaf := range t.Leaves {
 		l.add(Symbol{Kind: VariantSymbol, Name: leaf.Name, Owner: t.Name}, leaf.source())
 	}
-	if t.Form == Union || t.Form.IsScalar() {
+	if !t.HasMarshalers() {
 		return
 	}
 	for _, format := range []string{"JSON", "CBOR"} {

@@ -114,12 +114,12 @@ type Type struct {
 
 	// Set by layOut.
 
-	// Seen holds a struct's fields by the word and the bit that record them while it is decoded.
-	// The required ones are lowest.
-	Seen [][]*Field
 	// ByConstant is set on an enum that is decoded by choosing a constant, which spares a copy of the text.
 	ByConstant bool
 }
+
+// HasMarshalers reports whether t is declared with the methods of encoding/json and cbor.
+func (t *Type) HasMarshalers() bool { return t.Name != "" && t.Form != Union && !t.Form.IsScalar() }
 
 // A Field is a key of a struct or a position of a tuple.
 type Field struct {

@@ -1,6 +1,9 @@
 package core
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Span is an open map or array: where it starts, and how many children are unread.
 type Span struct {
@@ -116,4 +119,20 @@ func Put[M ~map[string]T, T any](d *Decoder, m *M, key string, v T) {
 	if (*m)[key] = v; len(*m) == n {
 		d.malformed()
 	}
+}
+
+// Element reports whether the array a has another element, and adds a zero one to list for it.
+// An empty array leaves list empty but not nil, unless list is for the rest of a tuple.
+func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
+	whole := a.Len == 0 && !a.closed
+	if !r.More(a) {
+		if *list = slices.Clip(*list); whole {
+			*list = S{}
+		}
+		return false
+	}
+	var zero T
+	r.Decoder.spend(sizeOf[T]())
+	*list = append(*list, zero)
+	return true
 }

@@ -35,6 +35,11 @@ type Decoder struct {
 	// notes is set where the payload was JSON.
 	notes   Notes
 	changes []change
+	// reader is set on the Decoder of a JSONReader.
+	reader *JSONReader
+	// converted holds src where that was made from the JSON in text.
+	converted *Scratch
+	text      []byte
 
 	checker checker
 	trials  trials
@@ -48,8 +53,11 @@ type failure struct {
 	understood int // how much of that the schema had something to say about
 	message    string
 	key        string // shown quoted after the message where hasKey
-	hasKey     bool
-	want       Kind // the kinds expected, where the message is empty
+	// unlisted is set where the item is to be shown after the message, and unmatched where a pattern makes the message.
+	unlisted  bool
+	unmatched *Pattern
+	hasKey    bool
+	want      Kind // the kinds expected, where the message is empty
 }
 
 // blockSize is the most memory that keeping one short string keeps alive.
@@ -119,6 +127,10 @@ func (f *failure) words(src string) string {
 	switch {
 	case f.hasKey:
 		return f.message + " " + quote(f.key)
+	case f.unlisted:
+		return unlistedMessage(f.message, src, f.offset)
+	case f.unmatched != nil:
+		return unmatchedMessage(f.unmatched)
 	case f.message == "":
 		return wrongKind(f.want, KindAt(src, f.offset))
 	}

@@ -77,7 +77,7 @@ func (d *Decoder) Scalar() string { return TagOf(d.src, d.pos) }
 
 // BadScalar fails the next item because no variant has its value.
 func (d *Decoder) BadScalar(message string) {
-	d.stop(failure{cause: Schema, offset: d.pos, message: message})
+	d.stop(failure{cause: Schema, offset: d.pos, message: message, unlisted: true})
 }
 
 // Has looks ahead at whether the next item is a map with key.
@@ -94,7 +94,7 @@ func (d *Decoder) FirstKey() string {
 // BadTag fails the next item because no variant has its value for key.
 func (d *Decoder) BadTag(key, message string) {
 	if pos := find(d.src, d.pos, key); pos >= 0 {
-		d.stop(failure{cause: Schema, offset: pos, message: message})
+		d.stop(failure{cause: Schema, offset: pos, message: message, unlisted: true})
 	} else if d.Kind() == Object {
 		d.stop(failure{cause: Schema, offset: d.pos, message: "missing key", key: key, hasKey: true})
 	} else {

@@ -30,6 +30,7 @@ type Encoder struct {
 type Output struct {
 	dst    []byte
 	limits *Limits
+	writer *JSONWriter
 }
 
 // To returns the Output that appends CBOR to dst.

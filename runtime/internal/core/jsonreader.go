@@ -25,6 +25,8 @@ type JSONReader struct {
 	pos    int   // where the next value starts, or the last one ends
 	growth int64 // see fitsAsCBOR
 
+	given *Limits // for the next pass
+
 	unescaped jsonBuffer
 	skipped   []jsonSpan
 	// The elements of an array of scalars wait here until their number is known.

@@ -2,89 +2,106 @@ package core
 
 import "sync"
 
-// A Reading leads a generated decoder through the passes that one message takes:
+// FirstPass and NextPass lead a generated decoder through the passes that one message takes:
 //
-//	for r.Next() {
-//		v = decode(r.Decoder)
+//	d, f := FirstPass(route, input, limits)
+//	for d != nil {
+//		v = decode(d)
+//		d, f = NextPass(d)
 //	}
 //
-// v is good where r.Fault is nil.
-type Reading struct {
-	Input  []byte
-	Route  Route
-	Limits *Limits
-
-	Decoder *Decoder
-	Fault   *Fault
-	cbor    *Scratch
+// v is good where f is nil.
+func FirstPass(route Route, input []byte, limits *Limits) (*Decoder, *Fault) {
+	switch route {
+	case CBOR:
+		return Start(Borrow(input), limits), nil
+	case DirectJSON:
+		r := StartJSONReader(input, limits)
+		r.Decoder.reader, r.given = r, limits
+		return &r.Decoder, nil
+	}
+	return startConverted(input, limits)
 }
 
-// Next ends the pass that was begun, and reports whether it has begun another.
-func (r *Reading) Next() bool {
-	if r.Decoder != nil {
-		return r.end()
-	}
-	if r.Route == CBOR {
-		r.Decoder = Start(Borrow(r.Input), r.Limits)
-		return true
-	}
-	return r.convert()
-}
-
-func (r *Reading) convert() bool {
-	if r.Fault = r.Limits.Invalid; r.Fault != nil {
-		return false
-	}
-	r.cbor = TakeScratch()
-	var notes Notes
-	if r.cbor.Bytes, notes, r.Fault = ConvertJSON(r.cbor.Bytes, r.Input, r.Limits, false); r.Fault != nil {
-		r.cbor.Release()
-		return false
-	}
-	r.Decoder = Start(Borrow(r.cbor.Bytes), r.Limits)
-	r.Decoder.notes = notes
-	return true
-}
-
-func (r *Reading) end() bool {
-	if r.Fault = Finish(r.Decoder); r.cbor != nil {
-		if r.Fault != nil {
-			r.Fault = InJSON(r.Fault, Borrow(r.cbor.Bytes), r.Input)
+// NextPass ends d's pass, and begins another or gives the verdict.
+func NextPass(d *Decoder) (*Decoder, *Fault) {
+	if r := d.reader; r != nil {
+		text, limits := Lend(r.src), r.given
+		if FinishJSONReader(r) {
+			return nil, nil
 		}
-		r.cbor.Release()
+		return startConverted(text, limits)
 	}
-	return false
+	cbor, text := d.converted, d.text
+	if cbor == nil {
+		return nil, Finish(d)
+	}
+	defer cbor.Release()
+	d.converted, d.text = nil, nil
+	if f := Finish(d); f != nil {
+		return nil, InJSON(f, Borrow(cbor.Bytes), text)
+	}
+	return nil, nil
+}
+
+// JSON returns the reader that a codec's function is to use in place of d, or nil.
+func (d *Decoder) JSON() *JSONReader { return d.reader }
+
+// JSON returns the writer that a codec's function is to use in place of an Encoder, or nil.
+func (out Output) JSON() *JSONWriter { return out.writer }
+
+func startConverted(text []byte, limits *Limits) (*Decoder, *Fault) {
+	if limits.Invalid != nil {
+		return nil, limits.Invalid
+	}
+	cbor := TakeScratch()
+	payload, notes, f := ConvertJSON(cbor.Bytes, text, limits, false)
+	if cbor.Bytes = payload; f != nil {
+		cbor.Release()
+		return nil, f
+	}
+	d := Start(Borrow(cbor.Bytes), limits)
+	d.converted, d.text, d.notes = cbor, text, notes
+	return d, nil
 }
 
 // A Writing leads a generated encoder through the passes that one message takes:
 //
-//	for w.Start(); w.Again(encode(w.Output, v)); {
+//	for w.Start(dst, route, limits); w.Again(encode(w.Output, v)); {
 //	}
 //
 // It appends the message to Bytes, or sets Fault.
 type Writing struct {
-	Bytes  []byte
-	Route  Route
-	Limits *Limits
-
 	Output Output
+	Bytes  []byte
 	Fault  *Fault
-	cbor   *Scratch
+
+	route Route
+	cbor  *Scratch
 }
 
 // Start begins the first pass.
-//
-//go:noinline
-func (w *Writing) Start() {
+func (w *Writing) Start(dst []byte, route Route, limits *Limits) {
+	if w.Bytes, w.route = dst, route; route == DirectJSON {
+		w.Output = Output{limits: limits, writer: StartJSONWriter(limits)}
+		return
+	}
 	w.cbor = TakeScratch()
-	w.Output = To(w.cbor.Bytes, w.Limits)
+	w.Output = To(w.cbor.Bytes, limits)
 }
 
 // Again takes the outcome of a pass, and reports whether it has begun another.
 func (w *Writing) Again(cbor []byte, f *Fault) bool {
+	if w.route == DirectJSON {
+		var done bool
+		if w.Bytes, done = FinishJSONWriter(w.Output.writer, w.Bytes); !done {
+			w.Start(w.Bytes, ConvertedJSON, w.Output.limits)
+		}
+		return !done
+	}
 	switch w.Fault = f; {
 	case f != nil:
-	case w.Route == CBOR:
+	case w.route == CBOR:
 		w.Bytes = append(w.Bytes, cbor...)
 	default:
 		w.Bytes = AppendJSON(w.Bytes, Borrow(cbor))

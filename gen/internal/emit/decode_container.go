@@ -1,0 +1,144 @@
+package emit
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/protogen/protogen/internal/golang/plan"
+)
+
+// decodeArray reads a slice or a tuple.
+func (f *function) decodeArray(v operand, t *plan.Type) []jen.Code {
+	if f.isJSON() {
+		return f.decodeUncounted(v, t)
+	}
+	items := f.fresh("items")
+	code := append([]jen.Code{items().Op(":=").Add(dec("Array"))}, f.tests(items.dot("Left"), t, decoder)...)
+	for _, field := range t.Fields {
+		code = append(code, jen.If(dec("Next", items.address())).Block(f.decodeField(v, field)...))
+	}
+	if t.Elem.Type != nil {
+		list, i := elementsOf(v, t), f.fresh("i")
+		elements := []jen.Code{
+			list().Op("=").Qual(implPath, "Slice").Types(goType(t.Elem)).Call(jen.Id("d"), items()),
+			jen.For(i().Op(":=").Lit(0), dec("Next", items.address()), i().Op("++")).Block(f.decode(list.index(i), t.Elem)...),
+		}
+		if t.Form == plan.Tuple {
+			elements = []jen.Code{jen.If(items().Dot("Left").Op(">").Lit(0)).Block(elements...)}
+		}
+		code = append(code, elements...)
+	}
+	return append(code, dec("End", items()))
+}
+
+// decodeUncounted reads an array of JSON, whose length is known only at its end.
+func (f *function) decodeUncounted(v operand, t *plan.Type) []jen.Code {
+	if method := f.listMethod(t); method != "" {
+		length := func() *jen.Statement { return jen.Len(v()) }
+		return append([]jen.Code{v().Op("=").Add(f.read(method))}, f.tests(length, t, decoder)...)
+	}
+	items := f.fresh("items")
+	code := []jen.Code{items().Op(":=").Add(f.read("Array"))}
+	for _, field := range t.Fields {
+		code = append(code, jen.If(f.read("More", items.address())).Block(f.decodeField(v, field)...))
+	}
+	if t.Elem.Type == nil {
+		code = append(code, f.read("EndArray", items.address()))
+	} else {
+		list, i := elementsOf(v, t), f.fresh("i")
+		next := jen.Qual(implPath, "Element").Call(jen.Id("r"), items.address(), list.address())
+		code = append(code, jen.For(i().Op(":=").Lit(0), next, i().Op("++")).Block(f.decode(list.index(i), t.Elem)...))
+	}
+	return append(code, f.tests(items.dot("Len"), t, decoder)...)
+}
+
+// decodeStruct leaves keys that are repeated, missing or unknown to the runtime, which has the struct's table.
+func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
+	var cases []jen.Code
+	for i, field := range t.Fields {
+		if !f.isJSON() || !inTable(field) {
+			about := jen.Comment("// " + strconv.Quote(field.Key))
+			cases = append(cases, jen.Case(jen.Lit(i)).Block(append([]jen.Code{about}, f.decodeField(v, field)...)...))
+		}
+	}
+	fields := f.fresh("fields")
+	begin, next, key := jen.Var().Add(fields()).Qual(implPath, "Fields"), dec("Field", fields.address(), keysOf(t)), dec("OtherKey")
+	if f.isJSON() {
+		begin, next, key = fields().Op(":=").Add(f.read("Object", keysOf(t))), f.read("Next", fields.address()), fields().Dot("Key")
+	}
+	loop := f.decodeOthers(v, t, key)
+	if cases != nil {
+		if loop != nil {
+			cases = append(cases, jen.Default().Block(loop...))
+		}
+		loop = []jen.Code{jen.Switch(fields().Dot("Index")).Block(cases...)}
+	}
+	return []jen.Code{begin, jen.For(next).Block(loop...)}
+}
+
+func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {
+	entries := f.fresh("entries")
+	begin, key, end := dec("Object"), dec("Keep", dec("Key")), dec("End", entries())
+	if f.isJSON() {
+		begin, key, end = f.read("Object", jen.Nil()), entries().Dot("Key"), jen.Null()
+	}
+	return []jen.Code{
+		entries().Op(":=").Add(begin),
+		jen.For(f.read("Next", entries.address())).Block(f.decodeOthers(v, t, key)...),
+		end,
+		jen.If(v().Op("==").Nil()).Block(v().Op("=").Add(goType(plan.Ref{Type: t})).Values()),
+	}
+}
+
+// hasPlainExtra reports whether t is a struct that keeps all other keys, unchecked, in Extra. The runtime has the code for that.
+func hasPlainExtra(t *plan.Type) bool {
+	if t.Form != plan.Struct || len(t.Groups) != 1 {
+		return false
+	}
+	g := t.Groups[0]
+	return g.Name == "Extra" && g.Pattern == nil && !g.Ref.Nullable && g.Ref.Type.Form == plan.Opaque && g.Ref.Type.Check == nil && goName(g.Ref.Type) == ""
+}
+
+// decodeOthers reads the value of a key that is no field, and which readKey gives.
+func (f *function) decodeOthers(v operand, t *plan.Type, readKey jen.Code) []jen.Code {
+	switch {
+	case t.Groups == nil && t.Form == plan.Struct:
+		return nil
+	case hasPlainExtra(t) && f.isJSON():
+		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, v.dot("Extra").address())}
+	case hasPlainExtra(t):
+		return []jen.Code{jen.Qual(implPath, "DecodeExtra").Call(jen.Id("d"), v.dot("Extra").address())}
+	}
+	key := f.fresh("key")
+	return append([]jen.Code{key().Op(":=").Add(readKey)}, f.decodeGroups(v, t, key)...)
+}
+
+// decodeGroups reads a value into the first group that takes key.
+func (f *function) decodeGroups(v operand, t *plan.Type, key operand) []jen.Code {
+	var cases []jen.Code
+	rest := []jen.Code{f.refuse(decoder, "Unknown")}
+	for _, g := range t.Groups {
+		code := []jen.Code{f.refuse(decoder, "Reject", jen.Lit("key is not allowed"))}
+		if !g.Forbidden {
+			value := f.fresh("value")
+			code = append(f.decodeNew(value, g.Ref), jen.Qual(implPath, "Put").Call(f.memory(), groupOf(v, t, g).address(), key(), value()))
+		}
+		if g.Pattern == nil {
+			rest = code
+		} else {
+			cases = append(cases, jen.Case(f.read("Matches", jen.Id(f.patterns[g.Pattern]), key())).Block(code...))
+		}
+	}
+	if cases == nil {
+		return rest
+	}
+	return []jen.Code{jen.Switch().Block(append(cases, jen.Default().Block(rest...))...)}
+}
+
+func groupOf(v operand, t *plan.Type, g *plan.Group) operand {
+	if t.Form == plan.Map {
+		return v
+	}
+	return v.dot(g.Name)
+}
