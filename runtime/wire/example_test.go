@@ -65,7 +65,7 @@ func ExampleError() {
 		fmt.Println(e.Path, e.Offset, errors.Is(e, wire.ErrSchema))
 	}
 	// Output:
-	// /target/serverId: does not match pattern
+	// /target/serverId: does not match pattern /^[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/
 	// /target/serverId 47 true
 }
 
