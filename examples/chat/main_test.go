@@ -7,6 +7,6 @@ func Example() {
 	// sent      00000028a464747970656473616964646e69636b6361646164746578746568656c6c6f62746f656772616365
 	// received  ada joined
 	// received  ada said "hello" to grace
-	// refused   /nick: does not match pattern
+	// refused   /nick: does not match pattern /^[a-z][a-z0-9_]{1,15}$/
 	// refused   /admin: unknown key
 }

@@ -8,106 +8,122 @@ import (
 )
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // KeysCodec encodes, decodes and checks Keys.
-var KeysCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Keys) {
-		decodeKeys(d, &v)
-		return v
-	},
-	func(out impl.Output, v Keys) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendKeys(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var KeysCodec = &wire.Codec[Keys]{Impl: impl.Parts[Keys]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeKeys,
+	Encode: rootAppendKeys,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Keys) MarshalJSON() ([]byte, error) {
-	return KeysCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendKeys, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, KeysCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeKeys, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Keys) MarshalCBOR() ([]byte, error) {
-	return KeysCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendKeys, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, KeysCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeKeys, data, v)
+}
+
+func rootDecodeKeys(d *impl.Decoder) (v Keys) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeKeys(r, &v)
+	} else {
+		decodeKeys(d, &v)
+	}
+	return v
+}
+
+func rootAppendKeys(out impl.Output, v Keys) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendKeys(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendKeys(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfKeys = impl.KeyTable{
+	Names: []string{"", "é\"\\\n", "a key that is longer than four whole words, one", "a key that is longer than four whole words, two",
+		"a key of three words", "constant", "truth", "nothing",
+		"never"},
+	Required: []string{"constant", "truth", "nothing"},
+	Constants: []string{"", "", "", "",
+		"", `"é/ and more than four whole words of text"`, "true", "null",
+		""},
+	Open: true,
 }
 
 func decodeKeys(d *impl.Decoder, v *Keys) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "":
-			d.Once(&seen, 3)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfKeys) {
+		switch fields.Index {
+		case 0:
+			// ""
 			v.Empty.Present = true
 			v.Empty.Value = d.Int()
-		case "é\"\\\n":
-			d.Once(&seen, 4)
+		case 1:
+			// "é\"\\\n"
 			v.Escaped.Present = true
 			v.Escaped.Value = d.Int()
-		case "a key that is longer than four whole words, one":
-			d.Once(&seen, 5)
+		case 2:
+			// "a key that is longer than four whole words, one"
 			v.AKeyThatIsLongerThanFourWholeWordsOne.Present = true
 			v.AKeyThatIsLongerThanFourWholeWordsOne.Value = d.Text()
-		case "a key that is longer than four whole words, two":
-			d.Once(&seen, 6)
+		case 3:
+			// "a key that is longer than four whole words, two"
 			v.AKeyThatIsLongerThanFourWholeWordsTwo.Present = true
 			v.AKeyThatIsLongerThanFourWholeWordsTwo.Value = d.Text()
-		case "a key of three words":
-			d.Once(&seen, 7)
+		case 4:
+			// "a key of three words"
 			v.AKeyOfThreeWords.Present = true
 			v.AKeyOfThreeWords.Value = d.Text()
-		case "constant":
-			d.Once(&seen, 0)
+		case 5:
+			// "constant"
 			if d.Key() != "é/ and more than four whole words of text" {
-				d.Reject(`must be "é/ and more than four whole words of text"`)
+				d.Unlisted(`must be "é/ and more than four whole words of text"`)
 			}
-		case "truth":
-			d.Once(&seen, 1)
+		case 6:
+			// "truth"
 			if !d.Bool() {
-				d.Reject("must be true")
+				d.Unlisted("must be true")
 			}
-		case "nothing":
-			d.Once(&seen, 2)
+		case 7:
+			// "nothing"
 			if !d.Null() {
 				d.Expect(impl.Null)
 			}
-		case "never":
-			d.Once(&seen, 8)
+		case 8:
+			// "never"
 			d.Reject("key is not allowed")
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x7 &^ seen; absent != 0 {
-		d.Missing(absent, "constant", "truth", "nothing")
 	}
 }
 
 func appendKeys(e *impl.Encoder, b []byte, v *Keys) []byte {
-	n := 3 + impl.Count(v.Empty.Present, v.Escaped.Present, v.AKeyThatIsLongerThanFourWholeWordsOne.Present, v.AKeyThatIsLongerThanFourWholeWordsTwo.Present,
-		v.AKeyOfThreeWords.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 3 + impl.One(v.Empty.Present) + impl.One(v.Escaped.Present) +
+		impl.One(v.AKeyThatIsLongerThanFourWholeWordsOne.Present) + impl.One(v.AKeyThatIsLongerThanFourWholeWordsTwo.Present) + impl.One(v.AKeyOfThreeWords.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Empty.Present {
 		b = append(b, "\x60"...)
 		b = e.Int(b, v.Empty.Value)
@@ -131,63 +147,124 @@ func appendKeys(e *impl.Encoder, b []byte, v *Keys) []byte {
 	b = append(b, "\x68constant"...)
 	b = append(b, "\x78\x2aé/ and more than four whole words of text"...)
 	b = append(b, "\x65truth\xf5\x67nothing\xf6"...)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "", "é\"\\\n", "a key that is longer than four whole words, one", "a key that is longer than four whole words, two",
-			"a key of three words", "constant", "truth", "nothing",
-			"never":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfKeys, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeKeys(r *impl.JSONReader, v *Keys) {
+	fields := r.Object(&keysOfKeys)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// ""
+			v.Empty.Present = true
+			v.Empty.Value = r.Int()
+		case 1:
+			// "é\"\\\n"
+			v.Escaped.Present = true
+			v.Escaped.Value = r.Int()
+		case 2:
+			// "a key that is longer than four whole words, one"
+			v.AKeyThatIsLongerThanFourWholeWordsOne.Present = true
+			v.AKeyThatIsLongerThanFourWholeWordsOne.Value = r.Text()
+		case 3:
+			// "a key that is longer than four whole words, two"
+			v.AKeyThatIsLongerThanFourWholeWordsTwo.Present = true
+			v.AKeyThatIsLongerThanFourWholeWordsTwo.Value = r.Text()
+		case 4:
+			// "a key of three words"
+			v.AKeyOfThreeWords.Present = true
+			v.AKeyOfThreeWords.Value = r.Text()
+		case 8:
+			// "never"
+			r.GiveUp()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendKeys(w *impl.JSONWriter, before string, v *Keys) {
+	n := 9 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Empty.Present {
+			w.Int(`"":`, v.Empty.Value)
+		}
+		if v.Escaped.Present {
+			w.Int(`"é\"\\\n":`, v.Escaped.Value)
+		}
+		if v.AKeyThatIsLongerThanFourWholeWordsOne.Present {
+			w.Text(`"a key that is longer than four whole words, one":`, v.AKeyThatIsLongerThanFourWholeWordsOne.Value)
+		}
+		if v.AKeyThatIsLongerThanFourWholeWordsTwo.Present {
+			w.Text(`"a key that is longer than four whole words, two":`, v.AKeyThatIsLongerThanFourWholeWordsTwo.Value)
+		}
+		if v.AKeyOfThreeWords.Present {
+			w.Text(`"a key of three words":`, v.AKeyOfThreeWords.Value)
+		}
+		w.Raw(`"constant":"é/ and more than four whole words of text","truth":true,"nothing":null,`)
+		impl.WriteExtra(w, &keysOfKeys, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ListsCodec encodes, decodes and checks Lists.
-var ListsCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Lists) {
-		decodeLists(d, &v)
-		return v
-	},
-	func(out impl.Output, v Lists) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLists(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ListsCodec = &wire.Codec[Lists]{Impl: impl.Parts[Lists]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeLists,
+	Encode: rootAppendLists,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Lists) MarshalJSON() ([]byte, error) {
-	return ListsCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendLists, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lists) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ListsCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeLists, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lists) MarshalCBOR() ([]byte, error) {
-	return ListsCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendLists, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lists) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ListsCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeLists, data, v)
 }
 
+func rootDecodeLists(d *impl.Decoder) (v Lists) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLists(r, &v)
+	} else {
+		decodeLists(d, &v)
+	}
+	return v
+}
+
+func rootAppendLists(out impl.Output, v Lists) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLists(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLists(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLists = impl.KeyTable{Names: []string{"texts", "integers", "points", "gaps",
+	"pair", "named"}}
+
 func decodeLists(d *impl.Decoder, v *Lists) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "texts":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLists) {
+		switch fields.Index {
+		case 0:
+			// "texts"
 			v.Texts.Present = true
 			items := d.Array()
 			v.Texts.Value = impl.Slice[string](d, items)
@@ -195,8 +272,8 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 				v.Texts.Value[i] = d.Text()
 			}
 			d.End(items)
-		case "integers":
-			d.Once(&seen, 1)
+		case 1:
+			// "integers"
 			v.Integers.Present = true
 			items2 := d.Array()
 			if items2.Left > 30 {
@@ -207,8 +284,8 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 				v.Integers.Value[i2] = d.Int()
 			}
 			d.End(items2)
-		case "points":
-			d.Once(&seen, 2)
+		case 2:
+			// "points"
 			v.Points.Present = true
 			items3 := d.Array()
 			v.Points.Value = impl.Slice[[]float64](d, items3)
@@ -221,8 +298,8 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 				d.End(items4)
 			}
 			d.End(items3)
-		case "gaps":
-			d.Once(&seen, 3)
+		case 3:
+			// "gaps"
 			v.Gaps.Present = true
 			items5 := d.Array()
 			v.Gaps.Value = impl.Slice[wire.Nullable[bool]](d, items5)
@@ -233,49 +310,43 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 				}
 			}
 			d.End(items5)
-		case "pair":
-			d.Once(&seen, 4)
+		case 4:
+			// "pair"
 			v.Pair.Present = true
 			decodeListsPair(d, &v.Pair.Value)
-		case "named":
-			d.Once(&seen, 5)
+		case 5:
+			// "named"
 			v.Named.Present = true
-			entries2 := d.Object()
-			for d.Next(&entries2) {
-				key2 := d.Keep(d.Key())
+			entries := d.Object()
+			for d.Next(&entries) {
+				key := d.Keep(d.Key())
 				var value Lists
 				decodeLists(d, &value)
-				impl.Put(d, &v.Named.Value, key2, value)
+				impl.Put(d, &v.Named.Value, key, value)
 			}
-			d.End(entries2)
+			d.End(entries)
 			if v.Named.Value == nil {
 				v.Named.Value = map[string]Lists{}
 			}
-		default:
-			d.Unknown()
 		}
 	}
-	d.End(entries)
 }
 
 func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
-	n := impl.Count(v.Texts.Present, v.Integers.Present, v.Points.Present, v.Gaps.Present,
-		v.Pair.Present, v.Named.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Texts.Present) + impl.One(v.Integers.Present) + impl.One(v.Points.Present) +
+		impl.One(v.Gaps.Present) + impl.One(v.Pair.Present) + impl.One(v.Named.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Texts.Present {
 		b = append(b, "\x65texts"...)
-		if e.Enter(b, len(v.Texts.Value)) {
-			b = e.Array(b, len(v.Texts.Value))
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Texts.Value)); ok2 {
 			for i := range v.Texts.Value {
 				b = e.Text(b, v.Texts.Value[i])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Texts.Value))
 		}
 	}
 	if v.Integers.Present {
@@ -283,40 +354,34 @@ func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
 		if len(v.Integers.Value) > 30 {
 			e.Reject(b, "must have at most 30 elements")
 		}
-		if e.Enter(b, len(v.Integers.Value)) {
-			b = e.Array(b, len(v.Integers.Value))
+		var ok3 bool
+		if b, ok3 = e.EnterArray(b, len(v.Integers.Value)); ok3 {
 			for i2 := range v.Integers.Value {
 				b = e.Int(b, v.Integers.Value[i2])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Integers.Value))
 		}
 	}
 	if v.Points.Present {
 		b = append(b, "\x66points"...)
-		if e.Enter(b, len(v.Points.Value)) {
-			b = e.Array(b, len(v.Points.Value))
+		var ok4 bool
+		if b, ok4 = e.EnterArray(b, len(v.Points.Value)); ok4 {
 			for i3 := range v.Points.Value {
-				if e.Enter(b, len(v.Points.Value[i3])) {
-					b = e.Array(b, len(v.Points.Value[i3]))
+				var ok5 bool
+				if b, ok5 = e.EnterArray(b, len(v.Points.Value[i3])); ok5 {
 					for i4 := range v.Points.Value[i3] {
 						b = e.Float(b, v.Points.Value[i3][i4])
 					}
 					e.Leave()
-				} else {
-					e.Refuse(b, len(v.Points.Value[i3]))
 				}
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Points.Value))
 		}
 	}
 	if v.Gaps.Present {
 		b = append(b, "\x64gaps"...)
-		if e.Enter(b, len(v.Gaps.Value)) {
-			b = e.Array(b, len(v.Gaps.Value))
+		var ok6 bool
+		if b, ok6 = e.EnterArray(b, len(v.Gaps.Value)); ok6 {
 			for i5 := range v.Gaps.Value {
 				if v.Gaps.Value[i5].Valid {
 					b = e.Bool(b, v.Gaps.Value[i5].Value)
@@ -325,8 +390,6 @@ func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
 				}
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Gaps.Value))
 		}
 	}
 	if v.Pair.Present {
@@ -335,55 +398,163 @@ func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
 	}
 	if v.Named.Present {
 		b = append(b, "\x65named"...)
-		if e.Enter(b, len(v.Named.Value)) {
-			b = e.Object(b, len(v.Named.Value))
-			for _, key := range impl.Keys(v.Named.Value) {
+		var ok7 bool
+		if b, ok7 = e.EnterObject(b, len(v.Named.Value)); ok7 {
+			keys := impl.SortKeys(v.Named.Value)
+			for _, key := range keys.List {
 				b = e.Text(b, key)
 				value := v.Named.Value[key]
 				b = appendLists(e, b, &value)
 			}
+			keys.Release()
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Named.Value))
 		}
 	}
 	e.Leave()
 	return b
 }
 
-// ListsPairCodec encodes, decodes and checks ListsPair.
-var ListsPairCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v ListsPair) {
-		decodeListsPair(d, &v)
-		return v
-	},
-	func(out impl.Output, v ListsPair) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendListsPair(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeLists(r *impl.JSONReader, v *Lists) {
+	fields := r.Object(&keysOfLists)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "texts"
+			v.Texts.Present = true
+			v.Texts.Value = r.Texts()
+		case 1:
+			// "integers"
+			v.Integers.Present = true
+			v.Integers.Value = r.Ints()
+			if len(v.Integers.Value) > 30 {
+				r.GiveUp()
+			}
+		case 2:
+			// "points"
+			v.Points.Present = true
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Points.Value); i++ {
+				v.Points.Value[i] = r.Floats()
+			}
+		case 3:
+			// "gaps"
+			v.Gaps.Present = true
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.Gaps.Value); i2++ {
+				if !r.Null() {
+					v.Gaps.Value[i2].Valid = true
+					v.Gaps.Value[i2].Value = r.Bool()
+				}
+			}
+		case 4:
+			// "pair"
+			v.Pair.Present = true
+			jsonDecodeListsPair(r, &v.Pair.Value)
+		case 5:
+			// "named"
+			v.Named.Present = true
+			entries := r.Object(nil)
+			for r.Next(&entries) {
+				key := entries.Key
+				var value Lists
+				jsonDecodeLists(r, &value)
+				impl.Put(&r.Decoder, &v.Named.Value, key, value)
+			}
+			if v.Named.Value == nil {
+				v.Named.Value = map[string]Lists{}
+			}
+		}
+	}
+}
+
+func jsonAppendLists(w *impl.JSONWriter, before string, v *Lists) {
+	if w.Object(before, 6) {
+		if v.Texts.Present {
+			w.Texts(`"texts":`, v.Texts.Value)
+		}
+		if v.Integers.Present {
+			if len(v.Integers.Value) > 30 {
+				w.GiveUp()
+			}
+			w.Ints(`"integers":`, v.Integers.Value)
+		}
+		if v.Points.Present {
+			if w.Array(`"points":`, len(v.Points.Value)) {
+				for i := range v.Points.Value {
+					w.Floats("", v.Points.Value[i])
+				}
+				w.EndArray()
+			}
+		}
+		if v.Gaps.Present {
+			if w.Array(`"gaps":`, len(v.Gaps.Value)) {
+				for i2 := range v.Gaps.Value {
+					if v.Gaps.Value[i2].Valid {
+						w.Bool("", v.Gaps.Value[i2].Value)
+					} else {
+						w.Null("")
+					}
+				}
+				w.EndArray()
+			}
+		}
+		if v.Pair.Present {
+			jsonAppendListsPair(w, `"pair":`, &v.Pair.Value)
+		}
+		if v.Named.Present {
+			if w.Object(`"named":`, len(v.Named.Value)) {
+				keys := impl.SortKeys(v.Named.Value)
+				for _, key := range keys.List {
+					w.Key(nil, key)
+					value := v.Named.Value[key]
+					jsonAppendLists(w, "", &value)
+				}
+				keys.Release()
+				w.EndObject()
+			}
+		}
+		w.EndObject()
+	}
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v ListsPair) MarshalJSON() ([]byte, error) {
-	return ListsPairCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendListsPair, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListsPair) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ListsPairCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeListsPair, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListsPair) MarshalCBOR() ([]byte, error) {
-	return ListsPairCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendListsPair, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListsPair) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ListsPairCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeListsPair, data, v)
+}
+
+func rootDecodeListsPair(d *impl.Decoder) (v ListsPair) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListsPair(r, &v)
+	} else {
+		decodeListsPair(d, &v)
+	}
+	return v
+}
+
+func rootAppendListsPair(out impl.Output, v ListsPair) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListsPair(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListsPair(&e, b, &v)
+	return b, e.Fault(b)
 }
 
 func decodeListsPair(d *impl.Decoder, v *ListsPair) {
@@ -406,12 +577,11 @@ func appendListsPair(e *impl.Encoder, b []byte, v *ListsPair) []byte {
 	if !v.Item0.Present && v.Item1.Present {
 		e.Reject(b, "has an element after the absent Item0")
 	}
-	n := impl.Count(v.Item0.Present, v.Item1.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Item0.Present) + impl.One(v.Item1.Present)
+	b, ok := e.EnterArray(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Array(b, n)
 	if v.Item0.Present {
 		b = e.Text(b, v.Item0.Value)
 	}
@@ -422,95 +592,146 @@ func appendListsPair(e *impl.Encoder, b []byte, v *ListsPair) []byte {
 	return b
 }
 
+func jsonDecodeListsPair(r *impl.JSONReader, v *ListsPair) {
+	items := r.Array()
+	if r.More(&items) {
+		v.Item0.Present = true
+		v.Item0.Value = r.Text()
+	}
+	if r.More(&items) {
+		v.Item1.Present = true
+		v.Item1.Value = r.Int()
+	}
+	r.EndArray(&items)
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendListsPair(w *impl.JSONWriter, before string, v *ListsPair) {
+	if !v.Item0.Present && v.Item1.Present {
+		w.GiveUp()
+	}
+	n := impl.One(v.Item0.Present) + impl.One(v.Item1.Present)
+	if w.Array(before, n) {
+		if v.Item0.Present {
+			w.Text("", v.Item0.Value)
+		}
+		if v.Item1.Present {
+			w.Int("", v.Item1.Value)
+		}
+		w.EndArray()
+	}
+}
+
 // NumbersCodec encodes, decodes and checks Numbers.
-var NumbersCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Numbers) {
-		decodeNumbers(d, &v)
-		return v
-	},
-	func(out impl.Output, v Numbers) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbers(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var NumbersCodec = &wire.Codec[Numbers]{Impl: impl.Parts[Numbers]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeNumbers,
+	Encode: rootAppendNumbers,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Numbers) MarshalJSON() ([]byte, error) {
-	return NumbersCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbers, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Numbers) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NumbersCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbers, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Numbers) MarshalCBOR() ([]byte, error) {
-	return NumbersCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbers, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Numbers) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NumbersCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbers, data, v)
+}
+
+func rootDecodeNumbers(d *impl.Decoder) (v Numbers) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNumbers(r, &v)
+	} else {
+		decodeNumbers(d, &v)
+	}
+	return v
+}
+
+func rootAppendNumbers(out impl.Output, v Numbers) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNumbers(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNumbers(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNumbers = impl.KeyTable{
+	Names: []string{"integer", "natural", "number", "bounded",
+		"below", "above", "atMost", "atLeast",
+		"listed", "unique", "odd", "either",
+		"version"},
+	Open: true,
 }
 
 func decodeNumbers(d *impl.Decoder, v *Numbers) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "integer":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNumbers) {
+		switch fields.Index {
+		case 0:
+			// "integer"
 			v.Integer.Present = true
 			v.Integer.Value = d.Int()
-		case "natural":
-			d.Once(&seen, 1)
+		case 1:
+			// "natural"
 			v.Natural.Present = true
 			v.Natural.Value = d.Uint()
-		case "number":
-			d.Once(&seen, 2)
+		case 2:
+			// "number"
 			v.Number.Present = true
 			v.Number.Value = d.Float()
-		case "bounded":
-			d.Once(&seen, 3)
+		case 3:
+			// "bounded"
 			v.Bounded.Present = true
 			v.Bounded.Value = d.Int()
 			if v.Bounded.Value > 1234567890123456780 {
 				d.Reject("must be at most 1234567890123456780")
 			}
-		case "below":
-			d.Once(&seen, 4)
+		case 4:
+			// "below"
 			v.Below.Present = true
 			start := d.Offset()
 			v.Below.Value = d.Float()
 			d.Check(start, &rules.ofNumbers)
-		case "above":
-			d.Once(&seen, 5)
+		case 5:
+			// "above"
 			v.Above.Present = true
 			start2 := d.Offset()
 			v.Above.Value = d.Float()
 			d.Check(start2, &rules.ofNumbers2)
-		case "atMost":
-			d.Once(&seen, 6)
+		case 6:
+			// "atMost"
 			v.AtMost.Present = true
 			start3 := d.Offset()
 			v.AtMost.Value = d.Float()
 			d.Check(start3, &rules.ofNumbers3)
-		case "atLeast":
-			d.Once(&seen, 7)
+		case 7:
+			// "atLeast"
 			v.AtLeast.Present = true
 			start4 := d.Offset()
 			v.AtLeast.Value = d.Float()
 			d.Check(start4, &rules.ofNumbers4)
-		case "listed":
-			d.Once(&seen, 8)
+		case 8:
+			// "listed"
 			v.Listed.Present = true
 			v.Listed.Value = decodeNumbersListed(d)
-		case "unique":
-			d.Once(&seen, 9)
+		case 9:
+			// "unique"
 			v.Unique.Present = true
 			start5 := d.Offset()
 			items := d.Array()
@@ -520,39 +741,36 @@ func decodeNumbers(d *impl.Decoder, v *Numbers) {
 			}
 			d.End(items)
 			d.Check(start5, &rules.ofNumbers5)
-		case "odd":
-			d.Once(&seen, 10)
+		case 10:
+			// "odd"
 			v.Odd.Present = true
 			start6 := d.Offset()
 			v.Odd.Value = d.Float()
 			d.Check(start6, &rules.ofNumbers6)
-		case "either":
-			d.Once(&seen, 11)
+		case 11:
+			// "either"
 			v.Either.Present = true
 			v.Either.Value = decodeNumbersEither(d)
-		case "version":
-			d.Once(&seen, 12)
+		case 12:
+			// "version"
 			v.Version.Present = true
 			v.Version.Value = decodeNumbersVersion(d)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
 	}
-	d.End(entries)
 }
 
 func appendNumbers(e *impl.Encoder, b []byte, v *Numbers) []byte {
-	n := impl.Count(v.Integer.Present, v.Natural.Present, v.Number.Present, v.Bounded.Present,
-		v.Below.Present, v.Above.Present, v.AtMost.Present, v.AtLeast.Present,
-		v.Listed.Present, v.Unique.Present, v.Odd.Present, v.Either.Present,
-		v.Version.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Integer.Present) + impl.One(v.Natural.Present) + impl.One(v.Number.Present) +
+		impl.One(v.Bounded.Present) + impl.One(v.Below.Present) + impl.One(v.Above.Present) +
+		impl.One(v.AtMost.Present) + impl.One(v.AtLeast.Present) + impl.One(v.Listed.Present) +
+		impl.One(v.Unique.Present) + impl.One(v.Odd.Present) + impl.One(v.Either.Present) +
+		impl.One(v.Version.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Integer.Present {
 		b = append(b, "\x67integer"...)
 		b = e.Int(b, v.Integer.Value)
@@ -603,14 +821,12 @@ func appendNumbers(e *impl.Encoder, b []byte, v *Numbers) []byte {
 	if v.Unique.Present {
 		b = append(b, "\x66unique"...)
 		start5 := len(b)
-		if e.Enter(b, len(v.Unique.Value)) {
-			b = e.Array(b, len(v.Unique.Value))
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Unique.Value)); ok2 {
 			for i := range v.Unique.Value {
 				b = e.Float(b, v.Unique.Value[i])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Unique.Value))
 		}
 		e.Check(b, start5, &rules.ofNumbers5)
 	}
@@ -628,33 +844,208 @@ func appendNumbers(e *impl.Encoder, b []byte, v *Numbers) []byte {
 		b = append(b, "\x67version"...)
 		b = appendNumbersVersion(e, b, v.Version.Value)
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "integer", "natural", "number", "bounded",
-			"below", "above", "atMost", "atLeast",
-			"listed", "unique", "odd", "either",
-			"version":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNumbers, v.Extra)
 	e.Leave()
 	return b
 }
 
-// NumbersEitherCodec encodes, decodes and checks NumbersEither.
-var NumbersEitherCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNumbersEither,
-	func(out impl.Output, v NumbersEither) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersEither(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbers(r *impl.JSONReader, v *Numbers) {
+	fields := r.Object(&keysOfNumbers)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "integer"
+			v.Integer.Present = true
+			v.Integer.Value = r.Int()
+		case 1:
+			// "natural"
+			v.Natural.Present = true
+			v.Natural.Value = r.Uint()
+		case 2:
+			// "number"
+			v.Number.Present = true
+			v.Number.Value = r.Float()
+		case 3:
+			// "bounded"
+			v.Bounded.Present = true
+			v.Bounded.Value = r.Int()
+			if v.Bounded.Value > 1234567890123456780 {
+				r.GiveUp()
+			}
+		case 4:
+			// "below"
+			v.Below.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Below.Value = d.Float()
+				d.Check(start, &rules.ofNumbers)
+				r.EndCBOR()
+			}
+		case 5:
+			// "above"
+			v.Above.Present = true
+			{
+				d := r.BeginCBOR()
+				start2 := d.Offset()
+				v.Above.Value = d.Float()
+				d.Check(start2, &rules.ofNumbers2)
+				r.EndCBOR()
+			}
+		case 6:
+			// "atMost"
+			v.AtMost.Present = true
+			{
+				d := r.BeginCBOR()
+				start3 := d.Offset()
+				v.AtMost.Value = d.Float()
+				d.Check(start3, &rules.ofNumbers3)
+				r.EndCBOR()
+			}
+		case 7:
+			// "atLeast"
+			v.AtLeast.Present = true
+			{
+				d := r.BeginCBOR()
+				start4 := d.Offset()
+				v.AtLeast.Value = d.Float()
+				d.Check(start4, &rules.ofNumbers4)
+				r.EndCBOR()
+			}
+		case 8:
+			// "listed"
+			v.Listed.Present = true
+			v.Listed.Value = jsonDecodeNumbersListed(r)
+		case 9:
+			// "unique"
+			v.Unique.Present = true
+			{
+				d := r.BeginCBOR()
+				start5 := d.Offset()
+				items := d.Array()
+				v.Unique.Value = impl.Slice[float64](d, items)
+				for i := 0; d.Next(&items); i++ {
+					v.Unique.Value[i] = d.Float()
+				}
+				d.End(items)
+				d.Check(start5, &rules.ofNumbers5)
+				r.EndCBOR()
+			}
+		case 10:
+			// "odd"
+			v.Odd.Present = true
+			{
+				d := r.BeginCBOR()
+				start6 := d.Offset()
+				v.Odd.Value = d.Float()
+				d.Check(start6, &rules.ofNumbers6)
+				r.EndCBOR()
+			}
+		case 11:
+			// "either"
+			v.Either.Present = true
+			v.Either.Value = jsonDecodeNumbersEither(r)
+		case 12:
+			// "version"
+			v.Version.Present = true
+			v.Version.Value = jsonDecodeNumbersVersion(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNumbers(w *impl.JSONWriter, before string, v *Numbers) {
+	n := 13 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Integer.Present {
+			w.Int(`"integer":`, v.Integer.Value)
+		}
+		if v.Natural.Present {
+			w.Uint(`"natural":`, v.Natural.Value)
+		}
+		if v.Number.Present {
+			w.Float(`"number":`, v.Number.Value)
+		}
+		if v.Bounded.Present {
+			if v.Bounded.Value > 1234567890123456780 {
+				w.GiveUp()
+			}
+			w.Int(`"bounded":`, v.Bounded.Value)
+		}
+		if v.Below.Present {
+			{
+				e, b := w.BeginCBOR(`"below":`)
+				start := len(b)
+				b = e.Float(b, v.Below.Value)
+				e.Check(b, start, &rules.ofNumbers)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Above.Present {
+			{
+				e, b := w.BeginCBOR(`"above":`)
+				start2 := len(b)
+				b = e.Float(b, v.Above.Value)
+				e.Check(b, start2, &rules.ofNumbers2)
+				w.EndCBOR(b)
+			}
+		}
+		if v.AtMost.Present {
+			{
+				e, b := w.BeginCBOR(`"atMost":`)
+				start3 := len(b)
+				b = e.Float(b, v.AtMost.Value)
+				e.Check(b, start3, &rules.ofNumbers3)
+				w.EndCBOR(b)
+			}
+		}
+		if v.AtLeast.Present {
+			{
+				e, b := w.BeginCBOR(`"atLeast":`)
+				start4 := len(b)
+				b = e.Float(b, v.AtLeast.Value)
+				e.Check(b, start4, &rules.ofNumbers4)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Listed.Present {
+			jsonAppendNumbersListed(w, `"listed":`, v.Listed.Value)
+		}
+		if v.Unique.Present {
+			{
+				e, b := w.BeginCBOR(`"unique":`)
+				start5 := len(b)
+				var ok bool
+				if b, ok = e.EnterArray(b, len(v.Unique.Value)); ok {
+					for i := range v.Unique.Value {
+						b = e.Float(b, v.Unique.Value[i])
+					}
+					e.Leave()
+				}
+				e.Check(b, start5, &rules.ofNumbers5)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Odd.Present {
+			{
+				e, b := w.BeginCBOR(`"odd":`)
+				start6 := len(b)
+				b = e.Float(b, v.Odd.Value)
+				e.Check(b, start6, &rules.ofNumbers6)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Either.Present {
+			jsonAppendNumbersEither(w, `"either":`, v.Either.Value)
+		}
+		if v.Version.Present {
+			jsonAppendNumbersVersion(w, `"version":`, v.Version.Value)
+		}
+		impl.WriteExtra(w, &keysOfNumbers, v.Extra)
+		w.EndObject()
+	}
+}
 
 func decodeNumbersEither(d *impl.Decoder) (v NumbersEither) {
 	switch d.Kind() {
@@ -675,12 +1066,16 @@ func decodeNumbersEither(d *impl.Decoder) (v NumbersEither) {
 func appendNumbersEither(e *impl.Encoder, b []byte, v NumbersEither) []byte {
 	switch v := v.(type) {
 	case *NumbersEitherInteger:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNumbersEitherInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NumbersEitherString:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNumbersEitherString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of NumbersEither")
@@ -688,17 +1083,40 @@ func appendNumbersEither(e *impl.Encoder, b []byte, v NumbersEither) []byte {
 	return b
 }
 
-// NumbersEitherIntegerCodec encodes, decodes and checks NumbersEitherInteger.
-var NumbersEitherIntegerCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNumbersEitherInteger,
-	func(out impl.Output, v NumbersEitherInteger) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersEitherInteger(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersEither(r *impl.JSONReader) (v NumbersEither) {
+	switch r.Kind() {
+	case impl.Integer:
+		variant := impl.New[NumbersEitherInteger](&r.Decoder)
+		*variant = jsonDecodeNumbersEitherInteger(r)
+		v = variant
+	case impl.String:
+		variant := impl.New[NumbersEitherString](&r.Decoder)
+		*variant = jsonDecodeNumbersEitherString(r)
+		v = variant
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendNumbersEither(w *impl.JSONWriter, before string, v NumbersEither) {
+	switch v := v.(type) {
+	case *NumbersEitherInteger:
+		if v != nil {
+			jsonAppendNumbersEitherInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	case *NumbersEitherString:
+		if v != nil {
+			jsonAppendNumbersEitherString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
 
 func decodeNumbersEitherInteger(d *impl.Decoder) (v NumbersEitherInteger) {
 	v = NumbersEitherInteger(d.Int())
@@ -710,17 +1128,14 @@ func appendNumbersEitherInteger(e *impl.Encoder, b []byte, v NumbersEitherIntege
 	return b
 }
 
-// NumbersEitherStringCodec encodes, decodes and checks NumbersEitherString.
-var NumbersEitherStringCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNumbersEitherString,
-	func(out impl.Output, v NumbersEitherString) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersEitherString(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersEitherInteger(r *impl.JSONReader) (v NumbersEitherInteger) {
+	v = NumbersEitherInteger(r.Int())
+	return v
+}
+
+func jsonAppendNumbersEitherInteger(w *impl.JSONWriter, before string, v NumbersEitherInteger) {
+	w.Int(before, int64(v))
+}
 
 func decodeNumbersEitherString(d *impl.Decoder) (v NumbersEitherString) {
 	v = NumbersEitherString(d.Text())
@@ -732,17 +1147,14 @@ func appendNumbersEitherString(e *impl.Encoder, b []byte, v NumbersEitherString)
 	return b
 }
 
-// NumbersListedCodec encodes, decodes and checks NumbersListed.
-var NumbersListedCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNumbersListed,
-	func(out impl.Output, v NumbersListed) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersListed(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersEitherString(r *impl.JSONReader) (v NumbersEitherString) {
+	v = NumbersEitherString(r.Text())
+	return v
+}
+
+func jsonAppendNumbersEitherString(w *impl.JSONWriter, before string, v NumbersEitherString) {
+	w.Text(before, string(v))
+}
 
 func decodeNumbersListed(d *impl.Decoder) (v NumbersListed) {
 	start := d.Offset()
@@ -758,17 +1170,16 @@ func appendNumbersListed(e *impl.Encoder, b []byte, v NumbersListed) []byte {
 	return b
 }
 
-// NumbersVersionCodec encodes, decodes and checks NumbersVersion.
-var NumbersVersionCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	decodeNumbersVersion,
-	func(out impl.Output, v NumbersVersion) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersVersion(&e, b, v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersListed(r *impl.JSONReader) (v NumbersListed) {
+	v = decodeNumbersListed(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendNumbersListed(w *impl.JSONWriter, before string, v NumbersListed) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendNumbersListed(e, b, v))
+}
 
 func decodeNumbersVersion(d *impl.Decoder) (v NumbersVersion) {
 	switch d.Tag("v") {
@@ -787,12 +1198,16 @@ func decodeNumbersVersion(d *impl.Decoder) (v NumbersVersion) {
 func appendNumbersVersion(e *impl.Encoder, b []byte, v NumbersVersion) []byte {
 	switch v := v.(type) {
 	case *NumbersVersionNew:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNumbersVersionNew(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NumbersVersionOld:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNumbersVersionOld(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of NumbersVersion")
@@ -800,768 +1215,230 @@ func appendNumbersVersion(e *impl.Encoder, b []byte, v NumbersVersion) []byte {
 	return b
 }
 
-// NumbersVersionNewCodec encodes, decodes and checks NumbersVersionNew.
-var NumbersVersionNewCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v NumbersVersionNew) {
-		decodeNumbersVersionNew(d, &v)
-		return v
-	},
-	func(out impl.Output, v NumbersVersionNew) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersVersionNew(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersVersion(r *impl.JSONReader) (v NumbersVersion) {
+	switch r.Tag("v") {
+	case impl.TagNumber + "1":
+		variant := impl.New[NumbersVersionOld](&r.Decoder)
+		jsonDecodeNumbersVersionOld(r, variant)
+		v = variant
+	default:
+		variant := impl.New[NumbersVersionNew](&r.Decoder)
+		jsonDecodeNumbersVersionNew(r, variant)
+		v = variant
+	}
+	return v
+}
+
+func jsonAppendNumbersVersion(w *impl.JSONWriter, before string, v NumbersVersion) {
+	switch v := v.(type) {
+	case *NumbersVersionNew:
+		if v != nil {
+			jsonAppendNumbersVersionNew(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NumbersVersionOld:
+		if v != nil {
+			jsonAppendNumbersVersionOld(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionNew) MarshalJSON() ([]byte, error) {
-	return NumbersVersionNewCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbersVersionNew, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NumbersVersionNewCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbersVersionNew, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionNew) MarshalCBOR() ([]byte, error) {
-	return NumbersVersionNewCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbersVersionNew, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NumbersVersionNewCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbersVersionNew, data, v)
+}
+
+func rootDecodeNumbersVersionNew(d *impl.Decoder) (v NumbersVersionNew) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNumbersVersionNew(r, &v)
+	} else {
+		decodeNumbersVersionNew(d, &v)
+	}
+	return v
+}
+
+func rootAppendNumbersVersionNew(out impl.Output, v NumbersVersionNew) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNumbersVersionNew(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNumbersVersionNew(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNumbersVersionNew = impl.KeyTable{
+	Names:    []string{"v"},
+	Required: []string{"v"},
+	Open:     true,
 }
 
 func decodeNumbersVersionNew(d *impl.Decoder, v *NumbersVersionNew) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "v":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNumbersVersionNew) {
+		switch fields.Index {
+		case 0:
+			// "v"
 			if d.Float() != 2.5 {
-				d.Reject("must be 2.5")
+				d.Unlisted("must be 2.5")
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "v")
 	}
 }
 
 func appendNumbersVersionNew(e *impl.Encoder, b []byte, v *NumbersVersionNew) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x61v"...)
 	b = e.Float(b, 2.5)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "v" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNumbersVersionNew, v.Extra)
 	e.Leave()
 	return b
 }
 
-// NumbersVersionOldCodec encodes, decodes and checks NumbersVersionOld.
-var NumbersVersionOldCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v NumbersVersionOld) {
-		decodeNumbersVersionOld(d, &v)
-		return v
-	},
-	func(out impl.Output, v NumbersVersionOld) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNumbersVersionOld(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+func jsonDecodeNumbersVersionNew(r *impl.JSONReader, v *NumbersVersionNew) {
+	fields := r.Object(&keysOfNumbersVersionNew)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "v"
+			if r.Float() != 2.5 {
+				r.GiveUp()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNumbersVersionNew(w *impl.JSONWriter, before string, v *NumbersVersionNew) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Float(`"v":`, 2.5)
+		impl.WriteExtra(w, &keysOfNumbersVersionNew, v.Extra)
+		w.EndObject()
+	}
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionOld) MarshalJSON() ([]byte, error) {
-	return NumbersVersionOldCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbersVersionOld, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NumbersVersionOldCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbersVersionOld, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionOld) MarshalCBOR() ([]byte, error) {
-	return NumbersVersionOldCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbersVersionOld, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NumbersVersionOldCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbersVersionOld, data, v)
+}
+
+func rootDecodeNumbersVersionOld(d *impl.Decoder) (v NumbersVersionOld) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNumbersVersionOld(r, &v)
+	} else {
+		decodeNumbersVersionOld(d, &v)
+	}
+	return v
+}
+
+func rootAppendNumbersVersionOld(out impl.Output, v NumbersVersionOld) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNumbersVersionOld(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNumbersVersionOld(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNumbersVersionOld = impl.KeyTable{
+	Names:    []string{"v"},
+	Required: []string{"v"},
+	Open:     true,
 }
 
 func decodeNumbersVersionOld(d *impl.Decoder, v *NumbersVersionOld) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "v":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNumbersVersionOld) {
+		switch fields.Index {
+		case 0:
+			// "v"
 			if d.Int() != 1 {
-				d.Reject("must be 1")
+				d.Unlisted("must be 1")
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "v")
 	}
 }
 
 func appendNumbersVersionOld(e *impl.Encoder, b []byte, v *NumbersVersionOld) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x61v\x01"...)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "v" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNumbersVersionOld, v.Extra)
 	e.Leave()
 	return b
 }
 
-// WideCodec encodes, decodes and checks Wide.
-var WideCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Wide) {
-		decodeWide(d, &v)
-		return v
-	},
-	func(out impl.Output, v Wide) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendWide(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
-
-// MarshalJSON implements json.Marshaler.
-func (v Wide) MarshalJSON() ([]byte, error) {
-	return WideCodec.AppendJSON(nil, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Wide) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, WideCodec.DecodeJSON, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Wide) MarshalCBOR() ([]byte, error) {
-	return WideCodec.AppendCBOR(nil, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Wide) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, WideCodec.DecodeCBOR, data)
-}
-
-func decodeWide(d *impl.Decoder, v *Wide) {
-	var seen uint64
-	var seen2 uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "k0":
-			d.Once(&seen, 2)
-			v.K0.Present = true
-			v.K0.Value = d.Bool()
-		case "k1":
-			d.Once(&seen, 0)
-			v.K1 = d.Bool()
-		case "k2":
-			d.Once(&seen, 3)
-			v.K2.Present = true
-			v.K2.Value = d.Bool()
-		case "k3":
-			d.Once(&seen, 4)
-			v.K3.Present = true
-			v.K3.Value = d.Bool()
-		case "k4":
-			d.Once(&seen, 5)
-			v.K4.Present = true
-			v.K4.Value = d.Bool()
-		case "k5":
-			d.Once(&seen, 6)
-			v.K5.Present = true
-			v.K5.Value = d.Bool()
-		case "k6":
-			d.Once(&seen, 7)
-			v.K6.Present = true
-			v.K6.Value = d.Bool()
-		case "k7":
-			d.Once(&seen, 8)
-			v.K7.Present = true
-			v.K7.Value = d.Bool()
-		case "k8":
-			d.Once(&seen, 9)
-			v.K8.Present = true
-			v.K8.Value = d.Bool()
-		case "k9":
-			d.Once(&seen, 10)
-			v.K9.Present = true
-			v.K9.Value = d.Bool()
-		case "k10":
-			d.Once(&seen, 11)
-			v.K10.Present = true
-			v.K10.Value = d.Bool()
-		case "k11":
-			d.Once(&seen, 12)
-			v.K11.Present = true
-			v.K11.Value = d.Bool()
-		case "k12":
-			d.Once(&seen, 13)
-			v.K12.Present = true
-			v.K12.Value = d.Bool()
-		case "k13":
-			d.Once(&seen, 14)
-			v.K13.Present = true
-			v.K13.Value = d.Bool()
-		case "k14":
-			d.Once(&seen, 15)
-			v.K14.Present = true
-			v.K14.Value = d.Bool()
-		case "k15":
-			d.Once(&seen, 16)
-			v.K15.Present = true
-			v.K15.Value = d.Bool()
-		case "k16":
-			d.Once(&seen, 17)
-			v.K16.Present = true
-			v.K16.Value = d.Bool()
-		case "k17":
-			d.Once(&seen, 18)
-			v.K17.Present = true
-			v.K17.Value = d.Bool()
-		case "k18":
-			d.Once(&seen, 19)
-			v.K18.Present = true
-			v.K18.Value = d.Bool()
-		case "k19":
-			d.Once(&seen, 20)
-			v.K19.Present = true
-			v.K19.Value = d.Bool()
-		case "k20":
-			d.Once(&seen, 21)
-			v.K20.Present = true
-			v.K20.Value = d.Bool()
-		case "k21":
-			d.Once(&seen, 22)
-			v.K21.Present = true
-			v.K21.Value = d.Bool()
-		case "k22":
-			d.Once(&seen, 23)
-			v.K22.Present = true
-			v.K22.Value = d.Bool()
-		case "k23":
-			d.Once(&seen, 24)
-			v.K23.Present = true
-			v.K23.Value = d.Bool()
-		case "k24":
-			d.Once(&seen, 25)
-			v.K24.Present = true
-			v.K24.Value = d.Bool()
-		case "k25":
-			d.Once(&seen, 26)
-			v.K25.Present = true
-			v.K25.Value = d.Bool()
-		case "k26":
-			d.Once(&seen, 27)
-			v.K26.Present = true
-			v.K26.Value = d.Bool()
-		case "k27":
-			d.Once(&seen, 28)
-			v.K27.Present = true
-			v.K27.Value = d.Bool()
-		case "k28":
-			d.Once(&seen, 29)
-			v.K28.Present = true
-			v.K28.Value = d.Bool()
-		case "k29":
-			d.Once(&seen, 30)
-			v.K29.Present = true
-			v.K29.Value = d.Bool()
-		case "k30":
-			d.Once(&seen, 31)
-			v.K30.Present = true
-			v.K30.Value = d.Bool()
-		case "k31":
-			d.Once(&seen, 32)
-			v.K31.Present = true
-			v.K31.Value = d.Bool()
-		case "k32":
-			d.Once(&seen, 33)
-			v.K32.Present = true
-			v.K32.Value = d.Bool()
-		case "k33":
-			d.Once(&seen, 34)
-			v.K33.Present = true
-			v.K33.Value = d.Bool()
-		case "k34":
-			d.Once(&seen, 35)
-			v.K34.Present = true
-			v.K34.Value = d.Bool()
-		case "k35":
-			d.Once(&seen, 36)
-			v.K35.Present = true
-			v.K35.Value = d.Bool()
-		case "k36":
-			d.Once(&seen, 37)
-			v.K36.Present = true
-			v.K36.Value = d.Bool()
-		case "k37":
-			d.Once(&seen, 38)
-			v.K37.Present = true
-			v.K37.Value = d.Bool()
-		case "k38":
-			d.Once(&seen, 39)
-			v.K38.Present = true
-			v.K38.Value = d.Bool()
-		case "k39":
-			d.Once(&seen, 40)
-			v.K39.Present = true
-			v.K39.Value = d.Bool()
-		case "k40":
-			d.Once(&seen, 41)
-			v.K40.Present = true
-			v.K40.Value = d.Bool()
-		case "k41":
-			d.Once(&seen, 42)
-			v.K41.Present = true
-			v.K41.Value = d.Bool()
-		case "k42":
-			d.Once(&seen, 43)
-			v.K42.Present = true
-			v.K42.Value = d.Bool()
-		case "k43":
-			d.Once(&seen, 44)
-			v.K43.Present = true
-			v.K43.Value = d.Bool()
-		case "k44":
-			d.Once(&seen, 45)
-			v.K44.Present = true
-			v.K44.Value = d.Bool()
-		case "k45":
-			d.Once(&seen, 46)
-			v.K45.Present = true
-			v.K45.Value = d.Bool()
-		case "k46":
-			d.Once(&seen, 47)
-			v.K46.Present = true
-			v.K46.Value = d.Bool()
-		case "k47":
-			d.Once(&seen, 48)
-			v.K47.Present = true
-			v.K47.Value = d.Bool()
-		case "k48":
-			d.Once(&seen, 49)
-			v.K48.Present = true
-			v.K48.Value = d.Bool()
-		case "k49":
-			d.Once(&seen, 50)
-			v.K49.Present = true
-			v.K49.Value = d.Bool()
-		case "k50":
-			d.Once(&seen, 51)
-			v.K50.Present = true
-			v.K50.Value = d.Bool()
-		case "k51":
-			d.Once(&seen, 52)
-			v.K51.Present = true
-			v.K51.Value = d.Bool()
-		case "k52":
-			d.Once(&seen, 53)
-			v.K52.Present = true
-			v.K52.Value = d.Bool()
-		case "k53":
-			d.Once(&seen, 54)
-			v.K53.Present = true
-			v.K53.Value = d.Bool()
-		case "k54":
-			d.Once(&seen, 55)
-			v.K54.Present = true
-			v.K54.Value = d.Bool()
-		case "k55":
-			d.Once(&seen, 56)
-			v.K55.Present = true
-			v.K55.Value = d.Bool()
-		case "k56":
-			d.Once(&seen, 57)
-			v.K56.Present = true
-			v.K56.Value = d.Bool()
-		case "k57":
-			d.Once(&seen, 58)
-			v.K57.Present = true
-			v.K57.Value = d.Bool()
-		case "k58":
-			d.Once(&seen, 59)
-			v.K58.Present = true
-			v.K58.Value = d.Bool()
-		case "k59":
-			d.Once(&seen, 60)
-			v.K59.Present = true
-			v.K59.Value = d.Bool()
-		case "k60":
-			d.Once(&seen, 61)
-			v.K60.Present = true
-			v.K60.Value = d.Bool()
-		case "k61":
-			d.Once(&seen, 62)
-			v.K61.Present = true
-			v.K61.Value = d.Bool()
-		case "k62":
-			d.Once(&seen, 63)
-			v.K62.Present = true
-			v.K62.Value = d.Bool()
-		case "k63":
-			d.Once(&seen2, 0)
-			v.K63.Present = true
-			v.K63.Value = d.Bool()
-		case "k64":
-			d.Once(&seen2, 1)
-			v.K64.Present = true
-			v.K64.Value = d.Bool()
-		case "k65":
-			d.Once(&seen, 1)
-			v.K65 = d.Bool()
-		case "inner":
-			d.Once(&seen2, 2)
-			v.Inner.Present = true
-			v.Inner.Value = impl.New[Wide](d)
-			decodeWide(d, v.Inner.Value)
+func jsonDecodeNumbersVersionOld(r *impl.JSONReader, v *NumbersVersionOld) {
+	fields := r.Object(&keysOfNumbersVersionOld)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "v"
+			if r.Int() != 1 {
+				r.GiveUp()
+			}
 		default:
-			d.Unknown()
+			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "k1", "k65")
 	}
 }
 
-func appendWide(e *impl.Encoder, b []byte, v *Wide) []byte {
-	n := 2 + impl.Count(v.K0.Present, v.K2.Present, v.K3.Present, v.K4.Present,
-		v.K5.Present, v.K6.Present, v.K7.Present, v.K8.Present,
-		v.K9.Present, v.K10.Present, v.K11.Present, v.K12.Present,
-		v.K13.Present, v.K14.Present, v.K15.Present, v.K16.Present,
-		v.K17.Present, v.K18.Present, v.K19.Present, v.K20.Present,
-		v.K21.Present, v.K22.Present, v.K23.Present, v.K24.Present,
-		v.K25.Present, v.K26.Present, v.K27.Present, v.K28.Present,
-		v.K29.Present, v.K30.Present, v.K31.Present, v.K32.Present,
-		v.K33.Present, v.K34.Present, v.K35.Present, v.K36.Present,
-		v.K37.Present, v.K38.Present, v.K39.Present, v.K40.Present,
-		v.K41.Present, v.K42.Present, v.K43.Present, v.K44.Present,
-		v.K45.Present, v.K46.Present, v.K47.Present, v.K48.Present,
-		v.K49.Present, v.K50.Present, v.K51.Present, v.K52.Present,
-		v.K53.Present, v.K54.Present, v.K55.Present, v.K56.Present,
-		v.K57.Present, v.K58.Present, v.K59.Present, v.K60.Present,
-		v.K61.Present, v.K62.Present, v.K63.Present, v.K64.Present,
-		v.Inner.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
-		return b
+func jsonAppendNumbersVersionOld(w *impl.JSONWriter, before string, v *NumbersVersionOld) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Raw(`"v":1,`)
+		impl.WriteExtra(w, &keysOfNumbersVersionOld, v.Extra)
+		w.EndObject()
 	}
-	b = e.Object(b, n)
-	if v.K0.Present {
-		b = append(b, "\x62k0"...)
-		b = e.Bool(b, v.K0.Value)
-	}
-	b = append(b, "\x62k1"...)
-	b = e.Bool(b, v.K1)
-	if v.K2.Present {
-		b = append(b, "\x62k2"...)
-		b = e.Bool(b, v.K2.Value)
-	}
-	if v.K3.Present {
-		b = append(b, "\x62k3"...)
-		b = e.Bool(b, v.K3.Value)
-	}
-	if v.K4.Present {
-		b = append(b, "\x62k4"...)
-		b = e.Bool(b, v.K4.Value)
-	}
-	if v.K5.Present {
-		b = append(b, "\x62k5"...)
-		b = e.Bool(b, v.K5.Value)
-	}
-	if v.K6.Present {
-		b = append(b, "\x62k6"...)
-		b = e.Bool(b, v.K6.Value)
-	}
-	if v.K7.Present {
-		b = append(b, "\x62k7"...)
-		b = e.Bool(b, v.K7.Value)
-	}
-	if v.K8.Present {
-		b = append(b, "\x62k8"...)
-		b = e.Bool(b, v.K8.Value)
-	}
-	if v.K9.Present {
-		b = append(b, "\x62k9"...)
-		b = e.Bool(b, v.K9.Value)
-	}
-	if v.K10.Present {
-		b = append(b, "\x63k10"...)
-		b = e.Bool(b, v.K10.Value)
-	}
-	if v.K11.Present {
-		b = append(b, "\x63k11"...)
-		b = e.Bool(b, v.K11.Value)
-	}
-	if v.K12.Present {
-		b = append(b, "\x63k12"...)
-		b = e.Bool(b, v.K12.Value)
-	}
-	if v.K13.Present {
-		b = append(b, "\x63k13"...)
-		b = e.Bool(b, v.K13.Value)
-	}
-	if v.K14.Present {
-		b = append(b, "\x63k14"...)
-		b = e.Bool(b, v.K14.Value)
-	}
-	if v.K15.Present {
-		b = append(b, "\x63k15"...)
-		b = e.Bool(b, v.K15.Value)
-	}
-	if v.K16.Present {
-		b = append(b, "\x63k16"...)
-		b = e.Bool(b, v.K16.Value)
-	}
-	if v.K17.Present {
-		b = append(b, "\x63k17"...)
-		b = e.Bool(b, v.K17.Value)
-	}
-	if v.K18.Present {
-		b = append(b, "\x63k18"...)
-		b = e.Bool(b, v.K18.Value)
-	}
-	if v.K19.Present {
-		b = append(b, "\x63k19"...)
-		b = e.Bool(b, v.K19.Value)
-	}
-	if v.K20.Present {
-		b = append(b, "\x63k20"...)
-		b = e.Bool(b, v.K20.Value)
-	}
-	if v.K21.Present {
-		b = append(b, "\x63k21"...)
-		b = e.Bool(b, v.K21.Value)
-	}
-	if v.K22.Present {
-		b = append(b, "\x63k22"...)
-		b = e.Bool(b, v.K22.Value)
-	}
-	if v.K23.Present {
-		b = append(b, "\x63k23"...)
-		b = e.Bool(b, v.K23.Value)
-	}
-	if v.K24.Present {
-		b = append(b, "\x63k24"...)
-		b = e.Bool(b, v.K24.Value)
-	}
-	if v.K25.Present {
-		b = append(b, "\x63k25"...)
-		b = e.Bool(b, v.K25.Value)
-	}
-	if v.K26.Present {
-		b = append(b, "\x63k26"...)
-		b = e.Bool(b, v.K26.Value)
-	}
-	if v.K27.Present {
-		b = append(b, "\x63k27"...)
-		b = e.Bool(b, v.K27.Value)
-	}
-	if v.K28.Present {
-		b = append(b, "\x63k28"...)
-		b = e.Bool(b, v.K28.Value)
-	}
-	if v.K29.Present {
-		b = append(b, "\x63k29"...)
-		b = e.Bool(b, v.K29.Value)
-	}
-	if v.K30.Present {
-		b = append(b, "\x63k30"...)
-		b = e.Bool(b, v.K30.Value)
-	}
-	if v.K31.Present {
-		b = append(b, "\x63k31"...)
-		b = e.Bool(b, v.K31.Value)
-	}
-	if v.K32.Present {
-		b = append(b, "\x63k32"...)
-		b = e.Bool(b, v.K32.Value)
-	}
-	if v.K33.Present {
-		b = append(b, "\x63k33"...)
-		b = e.Bool(b, v.K33.Value)
-	}
-	if v.K34.Present {
-		b = append(b, "\x63k34"...)
-		b = e.Bool(b, v.K34.Value)
-	}
-	if v.K35.Present {
-		b = append(b, "\x63k35"...)
-		b = e.Bool(b, v.K35.Value)
-	}
-	if v.K36.Present {
-		b = append(b, "\x63k36"...)
-		b = e.Bool(b, v.K36.Value)
-	}
-	if v.K37.Present {
-		b = append(b, "\x63k37"...)
-		b = e.Bool(b, v.K37.Value)
-	}
-	if v.K38.Present {
-		b = append(b, "\x63k38"...)
-		b = e.Bool(b, v.K38.Value)
-	}
-	if v.K39.Present {
-		b = append(b, "\x63k39"...)
-		b = e.Bool(b, v.K39.Value)
-	}
-	if v.K40.Present {
-		b = append(b, "\x63k40"...)
-		b = e.Bool(b, v.K40.Value)
-	}
-	if v.K41.Present {
-		b = append(b, "\x63k41"...)
-		b = e.Bool(b, v.K41.Value)
-	}
-	if v.K42.Present {
-		b = append(b, "\x63k42"...)
-		b = e.Bool(b, v.K42.Value)
-	}
-	if v.K43.Present {
-		b = append(b, "\x63k43"...)
-		b = e.Bool(b, v.K43.Value)
-	}
-	if v.K44.Present {
-		b = append(b, "\x63k44"...)
-		b = e.Bool(b, v.K44.Value)
-	}
-	if v.K45.Present {
-		b = append(b, "\x63k45"...)
-		b = e.Bool(b, v.K45.Value)
-	}
-	if v.K46.Present {
-		b = append(b, "\x63k46"...)
-		b = e.Bool(b, v.K46.Value)
-	}
-	if v.K47.Present {
-		b = append(b, "\x63k47"...)
-		b = e.Bool(b, v.K47.Value)
-	}
-	if v.K48.Present {
-		b = append(b, "\x63k48"...)
-		b = e.Bool(b, v.K48.Value)
-	}
-	if v.K49.Present {
-		b = append(b, "\x63k49"...)
-		b = e.Bool(b, v.K49.Value)
-	}
-	if v.K50.Present {
-		b = append(b, "\x63k50"...)
-		b = e.Bool(b, v.K50.Value)
-	}
-	if v.K51.Present {
-		b = append(b, "\x63k51"...)
-		b = e.Bool(b, v.K51.Value)
-	}
-	if v.K52.Present {
-		b = append(b, "\x63k52"...)
-		b = e.Bool(b, v.K52.Value)
-	}
-	if v.K53.Present {
-		b = append(b, "\x63k53"...)
-		b = e.Bool(b, v.K53.Value)
-	}
-	if v.K54.Present {
-		b = append(b, "\x63k54"...)
-		b = e.Bool(b, v.K54.Value)
-	}
-	if v.K55.Present {
-		b = append(b, "\x63k55"...)
-		b = e.Bool(b, v.K55.Value)
-	}
-	if v.K56.Present {
-		b = append(b, "\x63k56"...)
-		b = e.Bool(b, v.K56.Value)
-	}
-	if v.K57.Present {
-		b = append(b, "\x63k57"...)
-		b = e.Bool(b, v.K57.Value)
-	}
-	if v.K58.Present {
-		b = append(b, "\x63k58"...)
-		b = e.Bool(b, v.K58.Value)
-	}
-	if v.K59.Present {
-		b = append(b, "\x63k59"...)
-		b = e.Bool(b, v.K59.Value)
-	}
-	if v.K60.Present {
-		b = append(b, "\x63k60"...)
-		b = e.Bool(b, v.K60.Value)
-	}
-	if v.K61.Present {
-		b = append(b, "\x63k61"...)
-		b = e.Bool(b, v.K61.Value)
-	}
-	if v.K62.Present {
-		b = append(b, "\x63k62"...)
-		b = e.Bool(b, v.K62.Value)
-	}
-	if v.K63.Present {
-		b = append(b, "\x63k63"...)
-		b = e.Bool(b, v.K63.Value)
-	}
-	if v.K64.Present {
-		b = append(b, "\x63k64"...)
-		b = e.Bool(b, v.K64.Value)
-	}
-	b = append(b, "\x63k65"...)
-	b = e.Bool(b, v.K65)
-	if v.Inner.Present {
-		b = append(b, "\x65inner"...)
-		if impl.NotNil(e, b, v.Inner.Value) {
-			b = appendWide(e, b, v.Inner.Value)
-		}
-	}
-	e.Leave()
-	return b
 }

@@ -2,7 +2,8 @@
 
 // Package edges holds the types of edges.yaml.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Some types T have a TCodec, which checks the whole schema as it encodes and decodes CBOR or
+// JSON.
 package edges
 
 import "github.com/protogen/protogen/runtime/wire"

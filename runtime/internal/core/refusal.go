@@ -41,6 +41,6 @@ func (e *Encoder) Match(b []byte, p *Pattern, s string) {
 // MatchKey is Match for a key.
 func (e *Encoder) MatchKey(b []byte, p *Pattern, key string) {
 	if !e.Matches(b, p, key) && e.fault == nil {
-		e.Reject(b, "key "+quote(key)+" "+unmatchedMessage(p))
+		e.Reject(b, "key "+unmatchedMessage(p))
 	}
 }
