@@ -2,170 +2,71 @@ package wire
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"math"
 	"reflect"
-	"sync"
-
-	"github.com/fxamacker/cbor/v2"
 
 	"github.com/protogen/protogen/runtime/internal/core"
 )
 
-// Check reports whether payload is exactly one item of strict CBOR. Byte strings are
-// legal here, and numbers are narrow unless [WideNumbers] says otherwise.
-func Check(payload []byte, options ...Option) error {
-	limits, err := layerLimits(options)
-	if err != nil {
-		return err
-	}
-	return errorOf(core.Check(core.Borrow(payload), *limits))
-}
-
-// Marshal encodes a Go value as strict CBOR, under the rules of [Check].
+// ValueOf makes a Value of a Go value as encoding/json would write it, or fails. It departs
+// from that package in these ways:
 //
-// Values map as in fxamacker/cbor, which reads cbor and json struct tags. Nil slices
-// and maps are empty ones, whole floats are integers, a time.Time is RFC 3339 text, and
-// text and JSON marshalers are honoured. Struct fields keep their order, except in a
-// value that holds a Go map of several entries: then all keys are sorted, so that the
-// bytes are always the same. A cyclic value is an error.
-func Marshal(v any, options ...Option) ([]byte, error) {
-	limits, err := layerLimits(options)
+//   - A nil slice or map is an empty one, except that a nil []byte is null.
+//   - A cbor struct tag takes the place of a json tag, and a cbor.Marshaler comes before a json.Marshaler.
+//     A struct tagged toarray is left to fxamacker/cbor.
+//   - A marshaler with a pointer receiver is used even where the value is not addressable.
+//   - Text that is not UTF-8, a repeated key and an integer that a Value cannot keep are errors.
+func ValueOf(v any, options ...Option) (Value, error) {
+	limits, err := withOptions(&wideLimits, options)
 	if err != nil {
-		return nil, err
+		return Value{}, err
 	}
-	payload, err := marshal(v, limits)
-	if err != nil {
-		return nil, err
+	if text, ok := v.(string); ok { // the commonest argument needs no reflection
+		if value, ok := core.TextValue(text, limits); ok {
+			return Value(value), nil
+		}
 	}
-	if f := core.Check(core.Borrow(payload), *limits); f != nil {
-		return nil, newError(f)
+	s := core.TakeScratch()
+	defer s.Release()
+	e := goEncoder{limits: limits}
+	s.Bytes = e.value(e.Start(core.To(s.Bytes[:0], limits)), reflect.ValueOf(v))
+	if f := e.Fault(s.Bytes); f != nil {
+		return Value{}, withCause(f, e.cause)
 	}
-	return payload, nil
+	value, f := core.NewValue(core.Borrow(s.Bytes), *limits)
+	return Value(value), errorOf(f)
 }
 
-// Unmarshal checks payload as [Check] does and stores it in what target points to.
-// Keys match fields in their exact case, and keys without a field are ignored. An empty
-// interface gets a map[string]any, []any, string, []byte, bool, float64, int64, or a
-// big.Int above the range of that.
-func Unmarshal(payload []byte, target any, options ...Option) error {
-	if err := Check(payload, options...); err != nil {
-		return err
+// Decode stores v in what target points to as encoding/json would, or fails. It reads cbor tags
+// and unmarshalers as [ValueOf] does, and departs from that package in these further ways:
+//
+//   - An empty interface gets integers as int64, or as big.Int above the range of that.
+//   - A whole number fits an integer however it was written, as 1e18 does.
+//   - A key in another letter case is ignored beside the exact key, and for a field with a cbor tag.
+//   - An array that is too long for a Go array is an error.
+func (v Value) Decode(target any) error {
+	pointer := reflect.ValueOf(target)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
+		return errorf(ErrSchema, "the target of Decode must be a pointer that is not nil, not %T", target)
 	}
-	return unmarshal(core.AppendShortest(nil, core.Borrow(payload)), target)
-}
-
-func layerLimits(options []Option) (*core.Limits, *Error) {
-	limits := narrowLimits
-	limits.ByteStrings = true
-	return applyOptions(limits, options)
-}
-
-// marshal returns v in its shortest form, which is what the limits are then checked on.
-func marshal(v any, limits *core.Limits) ([]byte, *Error) {
-	s := survey{limits: limits, left: int64(limits.MaxBytes)}
-	if err := s.walk(reflect.ValueOf(v), 0); err != nil {
-		return nil, err
-	}
-	mode := modes().declared
-	if s.unordered {
-		mode = modes().sorted
-	}
-	payload, err := mode.Marshal(v)
-	if err != nil {
-		return nil, conversionError(err)
-	}
-	loosest := core.Loosest()
-	loosest.ByteStrings = true
-	if f := core.Check(core.Borrow(payload), loosest); f != nil {
-		return nil, newError(f)
-	}
-	return core.AppendShortest(nil, core.Borrow(payload)), nil
-}
-
-func unmarshal(payload []byte, target any) error {
-	if err := modes().decode.Unmarshal(payload, target); err != nil {
-		return conversionError(err)
+	d := goDecoder{Decoder: core.Start(v.raw(), &loosestLimits), raw: v.raw()}
+	d.value(pointer.Elem())
+	if f := core.Finish(d.Decoder); f != nil {
+		return withCause(f, d.cause)
 	}
 	return nil
 }
 
-func conversionError(err error) *Error {
-	if own, ok := errors.AsType[*Error](err); ok {
-		return own
-	}
-	return errorf(ErrSchema, "%v", err)
-}
+var loosestLimits = core.Loosest()
 
-type modeSet struct {
-	declared, sorted cbor.EncMode
-	decode           cbor.DecMode
-	diagnose         cbor.DiagMode
-}
+// maxHops is the most pointers, interfaces and holders that may lead to one value. More are a cycle.
+const maxHops = 1000
 
-// modes sets every option whose default would bend a value. Limits are checked apart from them.
-var modes = sync.OnceValue(func() modeSet {
-	encoding := cbor.EncOptions{
-		ShortestFloat:   cbor.ShortestFloatNone,
-		NaNConvert:      cbor.NaNConvertReject,
-		InfConvert:      cbor.InfConvertReject,
-		Time:            cbor.TimeRFC3339Nano,
-		IndefLength:     cbor.IndefLengthForbidden,
-		NilContainers:   cbor.NilContainerAsEmpty,
-		OmitEmpty:       cbor.OmitEmptyGoValue,
-		BinaryMarshaler: cbor.BinaryMarshalerNone,
-		TextMarshaler:   cbor.TextMarshalerTextString,
-		JSONMarshalerTranscoder: transcoder(func(text []byte) ([]byte, error) {
-			v, err := ParseJSON(text)
-			return v.AppendCBOR(nil), err
-		}),
+// withCause makes an error of f. Where cause is what a marshaler at f's place failed with, and is
+// one of ours, its path goes on from there.
+func withCause(f *core.Fault, cause error) *Error {
+	err := newError(f)
+	if inner, ok := errors.AsType[*Error](cause); ok {
+		err.Path, err.Message, err.Err = err.Path+inner.Path, inner.Message, inner.Err
 	}
-	declared := must(encoding.EncMode())
-	encoding.Sort = cbor.SortBytewiseLexical
-	return modeSet{
-		declared: declared,
-		sorted:   must(encoding.EncMode()),
-		decode: must(cbor.DecOptions{
-			MaxNestedLevels:   core.DepthCeiling + 1,
-			MaxArrayElements:  math.MaxInt32,
-			MaxMapPairs:       math.MaxInt32,
-			IntDec:            cbor.IntDecConvertSignedOrBigInt,
-			DefaultMapType:    reflect.TypeFor[map[string]any](),
-			FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
-			BinaryUnmarshaler: cbor.BinaryUnmarshalerNone,
-			TextUnmarshaler:   cbor.TextUnmarshalerTextString,
-			JSONUnmarshalerTranscoder: transcoder(func(payload []byte) ([]byte, error) {
-				v, err := ParseCBOR(payload)
-				return v.AppendJSON(nil), err
-			}),
-		}.DecMode()),
-		diagnose: must(cbor.DiagOptions{
-			MaxNestedLevels:  core.DepthCeiling + 1,
-			MaxArrayElements: math.MaxInt32,
-			MaxMapPairs:      math.MaxInt32,
-		}.DiagMode()),
-	}
-})
-
-func must[T any](mode T, err error) T {
-	if err != nil {
-		panic(fmt.Sprintf("wire: fxamacker/cbor refuses a fixed option: %v", err))
-	}
-	return mode
-}
-
-type transcoder func([]byte) ([]byte, error)
-
-func (t transcoder) Transcode(dst io.Writer, src io.Reader) error {
-	in, err := io.ReadAll(src)
-	if err != nil {
-		return err
-	}
-	out, err := t(in)
-	if err != nil {
-		return err
-	}
-	_, err = dst.Write(out)
 	return err
 }

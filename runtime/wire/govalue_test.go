@@ -1,13 +1,14 @@
 package wire_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"net/netip"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,146 +16,248 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-type settings struct {
-	Zebra  int            `json:"zebra"`
-	Apple  string         `cbor:"apple" json:"ignored"`
-	Empty  string         `json:"empty,omitempty"`
-	Hidden *settings      `json:"-"`
-	More   map[string]int `json:"more,omitempty"`
+// both has a JSON and a text form, which differ.
+type both int
+
+func (b both) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, "[%d]", b), nil }
+func (b both) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "t%d", b), nil }
+
+func (b *both) UnmarshalJSON(text []byte) error { return second(fmt.Sscanf(string(text), "[%d]", b)) }
+func (b *both) UnmarshalText(text []byte) error { return second(fmt.Sscanf(string(text), "t%d", b)) }
+
+type (
+	inner struct {
+		A, B int
+		C    int `json:"D"`
+	}
+	Other struct{ B, D, E int }
+	outer struct {
+		inner
+		*Other
+		A     string
+		Named inner `json:"named,omitzero"`
+		Dash  int   `json:"-,"`
+	}
+)
+
+var leafTypes = []reflect.Type{
+	reflect.TypeFor[bool](), reflect.TypeFor[int8](), reflect.TypeFor[int64](), reflect.TypeFor[uint8](), reflect.TypeFor[uint64](),
+	reflect.TypeFor[float32](), reflect.TypeFor[float64](), reflect.TypeFor[string](), reflect.TypeFor[[]byte](),
+	reflect.TypeFor[json.Number](), reflect.TypeFor[json.RawMessage](), reflect.TypeFor[time.Time](), reflect.TypeFor[netip.Addr](),
+	reflect.TypeFor[both](), reflect.TypeFor[outer](), reflect.TypeFor[wire.Value](), reflect.TypeFor[wire.Optional[int]](),
+	reflect.TypeFor[wire.Nullable[time.Time]](), reflect.TypeFor[wire.Maybe[float32]](), reflect.TypeFor[wire.Optional[*both]](),
 }
 
-func TestMarshal(t *testing.T) {
-	looped := &settings{}
-	looped.Hidden = looped
-	shared := []int{1}
-	for _, c := range []struct {
-		in   any
-		want string
-	}{
-		{nil, `null`},
-		{(*int)(nil), `null`},
-		{[]int(nil), `[]`},
-		{map[string]int(nil), `{}`},
-		{8.0, `8`},
-		{math.Copysign(0, -1), `-0`},
-		{float32(1.5), `1.5`},
-		{[]float32{2}, `[2]`},
-		{int64(1<<53 - 1), `9007199254740991`},
-		{time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC), `"2026-01-02T03:04:05.006Z"`},
-		{netip.MustParseAddr("::1"), `"::1"`},
-		{json.RawMessage(`{"b": 1.0, "a": 2}`), `{"b":1,"a":2}`},
-		{map[string]int{"b": 1, "c": 2, "a": 3}, `{"a":3,"b":1,"c":2}`},
-		{settings{Zebra: 1, Apple: "x"}, `{"zebra":1,"apple":"x"}`},
-		{looped, `{"zebra":0,"apple":""}`},
-		{[][]int{shared, shared}, `[[1],[1]]`},
-	} {
-		if got, err := wire.Marshal(c.in); err != nil || !bytes.Equal(got, cborOf(c.want)) {
-			t.Errorf("Marshal of %s: %x, %v", c.want, got, err)
+// A chooser makes random Go types and values, and random JSON.
+type chooser struct{ *rand.Rand }
+
+func pick[T any](c chooser, from ...T) T { return from[c.IntN(len(from))] }
+
+func (c chooser) goType(depth int) reflect.Type {
+	if depth == 0 {
+		return pick(c, leafTypes...)
+	}
+	switch elem := c.goType(depth - 1); c.IntN(8) {
+	case 0:
+		return elem
+	case 1:
+		return reflect.PointerTo(elem)
+	case 2:
+		return reflect.SliceOf(elem)
+	case 3:
+		return reflect.ArrayOf(2, elem)
+	case 4:
+		return reflect.MapOf(pick(c, reflect.TypeFor[string](), reflect.TypeFor[int8](), reflect.TypeFor[netip.Addr]()), elem)
+	}
+	var fields []reflect.StructField
+	for _, name := range []string{"A", "B", "C"} {
+		tag := pick(c, "", "", "a", "b", "-", "it's") + pick(c, "", "", ",omitempty", ",omitzero", ",string")
+		fields = append(fields, reflect.StructField{Name: name, Type: c.goType(c.IntN(depth)), Tag: reflect.StructTag(`json:"` + tag + `"`)})
+	}
+	return reflect.StructOf(fields)
+}
+
+// fill leaves no slice or map nil, since those are written as empty ones by design.
+func (c chooser) fill(v reflect.Value) {
+	set := func(choices ...any) { v.Set(reflect.ValueOf(pick(c, choices...)).Convert(v.Type())) }
+	switch v.Interface().(type) {
+	case json.Number:
+		set("", "12", "-0.25", "1e3", "x")
+	case json.RawMessage:
+		set([]byte(nil), `{"a": [1]}`, "null")
+	case []byte:
+		set([]byte(nil), "", "\xff\x00bytes")
+	case time.Time:
+		set(time.Time{}, time.Unix(1700000000, 5).UTC())
+	case netip.Addr:
+		set(netip.Addr{}, netip.IPv6Loopback())
+	case wire.Value:
+		set(wire.Value{}, value(`{"z":1,"a":[]}`))
+	case outer:
+		set(outer{}, outer{inner: inner{1, 2, 3}, Other: &Other{4, 5, 6}, A: "a", Named: inner{B: 1}})
+	case string:
+		set("", "é<\n", "12")
+	case bool:
+		set(true, false)
+	case float32, float64:
+		set(0.0, 0.1, 2.0, 1e-7, 3e30, c.NormFloat64())
+	default:
+		c.fillByKind(v)
+	}
+}
+
+func (c chooser) fillByKind(v reflect.Value) {
+	switch t := v.Type(); t.Kind() {
+	case reflect.Pointer:
+		if c.IntN(3) > 0 {
+			v.Set(reflect.New(t.Elem()))
+			c.fill(v.Elem())
 		}
-		if got, err := wire.ValueOf(c.in, wire.WideNumbers(false)); err != nil || got != value(c.want) {
-			t.Errorf("ValueOf of %s: %s, %v", c.want, got, err)
+	case reflect.Slice, reflect.Array:
+		if n := c.IntN(3); t.Kind() == reflect.Slice {
+			v.Set(reflect.MakeSlice(t, n, n))
+		}
+		for i := range v.Len() {
+			c.fill(v.Index(i))
+		}
+	case reflect.Map:
+		v.Set(reflect.MakeMap(t))
+		for range c.IntN(4) {
+			key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+			c.fill(key)
+			c.fill(elem)
+			v.SetMapIndex(key, elem)
+		}
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			c.fill(field)
+		}
+	default:
+		v.Set(reflect.ValueOf(pick[int64](c, 0, 1, -7, math.MaxInt64, math.MinInt64)).Convert(t))
+	}
+}
+
+func (c chooser) json(depth int) string {
+	switch n := c.IntN(4); {
+	case depth > 0 && n == 0:
+		return "[" + pick(c, "", c.json(depth-1), c.json(depth-1)+","+c.json(depth-1)) + "]"
+	case depth > 0 && n < 3:
+		return fmt.Sprintf(`{%q:%s,%q:%s}`, pick(c, "a", "A", "1", "::1"), c.json(depth-1), pick(c, "b", "B", "c", "e", "300"), c.json(depth-1))
+	}
+	return pick(c, `null`, `true`, `0`, `-1`, `300`, `0.1`, `1e+39`, `1700000000000`, `""`, `"12"`, `"true"`, `"\"a\""`, `"null"`, `"::1"`, `"AQI="`, `"2026-01-02T03:04:05Z"`)
+}
+
+func TestGoValuesCrossAsInEncodingJSON(t *testing.T) {
+	c, agreed := chooser{rand.New(rand.NewPCG(1, 1))}, map[string]int{}
+	decode := func(typ reflect.Type, v wire.Value) {
+		got, want := reflect.New(typ).Interface(), reflect.New(typ).Interface()
+		err, wantErr := v.Decode(got), json.Unmarshal(v.AppendJSON(nil), want)
+		if (err == nil) != (wantErr == nil) || (err == nil && !reflect.DeepEqual(got, want)) {
+			t.Fatalf("%s into %s:\n got %+v, %v\nwant %+v, %v", v, typ, got, err, want, wantErr)
+		}
+		agreed[fmt.Sprint("decoded ", err == nil)]++
+	}
+	for range 4000 {
+		typ := c.goType(c.IntN(4))
+		v := reflect.New(typ)
+		c.fill(v.Elem())
+		got, err := wire.ValueOf(v.Interface())
+		text, wantErr := json.Marshal(v.Interface())
+		if (err == nil) != (wantErr == nil) || (err == nil && got != value(string(text))) {
+			t.Fatalf("%s:\n got %s, %v\nwant %s, %v", typ, got, err, text, wantErr)
+		}
+		agreed[fmt.Sprint("encoded ", err == nil)]++
+		if err == nil {
+			decode(typ, got)
+		}
+		decode(typ, value(c.json(2)))
+	}
+	for _, outcome := range []string{"encoded true", "encoded false", "decoded true", "decoded false"} {
+		if agreed[outcome] < 20 {
+			t.Errorf("too few of one outcome: %v", agreed)
 		}
 	}
 }
 
-func TestMarshalRefuses(t *testing.T) {
-	for name, in := range map[string]any{
-		"NaN":           math.NaN(),
-		"infinity":      []float64{math.Inf(-1)},
-		"2^53":          int64(1 << 53),
-		"-2^53":         int64(-1 << 53),
-		"whole float":   1e300,
-		"bad text":      "\xff",
-		"bad key":       map[string]int{"\xff": 1},
-		"integer key":   map[int]int{1: 1},
-		"channel":       make(chan int),
-		"function":      map[string]any{"f": func() {}},
-		"duplicate key": json.RawMessage(`{"a":1,"a":2}`),
+type tuple struct {
+	_    struct{} `cbor:",toarray"`
+	X, Y int
+}
+
+func TestValueOfByDesign(t *testing.T) {
+	for want, in := range map[string]any{
+		`[[],{},null]`:            []any{[]int(nil), map[int]int(nil), []byte(nil)},
+		`{"zebra":1,"apple":"x"}`: settings{Zebra: 1, Apple: "x"},
+		`[1,2]`:                   tuple{X: 1, Y: 2},
+		`[7]`:                     []any{*big.NewInt(7)},
+		`{"k":0.1}`:               map[any]float32{"k": 0.1},
 	} {
-		got, err := wire.Marshal(in)
-		if _, ok := errors.AsType[*wire.Error](err); !ok || got != nil {
-			t.Errorf("%s: got %x, %v", name, got, err)
+		if got, err := wire.ValueOf(in); err != nil || got.String() != want {
+			t.Errorf("got %s, %v; want %s", got, err, want)
 		}
 	}
 }
 
-func TestMarshalLimitCountsTheShortestForm(t *testing.T) {
-	if _, err := wire.Marshal([]float64{1, 2}, wire.MaxBytes(3)); err != nil {
-		t.Error(err)
-	}
-	wantError(t, second(wire.Marshal([]float64{1, 2}, wire.MaxBytes(2))), wire.ErrLimit)
-}
-
-type link struct {
-	Next     *link
-	Optional wire.Optional[*link] `json:",omitzero"`
-	Nullable wire.Nullable[*link]
-}
-
-func cycles() map[string]any {
-	pointer, optional, nullable := &link{}, &link{}, &link{}
-	pointer.Next, optional.Optional, nullable.Nullable = pointer, wire.Some(optional), wire.NonNull(nullable)
-	object, array, self := map[string]any{}, make([]any, 2), new(any)
-	object["a"], object["b"], array[0], array[1], *self = object, object, array, array, self
-	return map[string]any{"pointer": pointer, "Optional": optional, "Nullable": nullable, "map": object, "slice": array, "interface": self}
-}
-
-func TestCyclicGoValueIsAnError(t *testing.T) {
-	for name, v := range cycles() {
-		t.Run(name, func(t *testing.T) {
-			wantError(t, second(wire.Marshal(v)), wire.ErrLimit)
-			wantError(t, second(wire.ValueOf(v, wire.MaxDepth(512))), wire.ErrLimit)
-		})
-	}
-}
-
-func TestCycleThroughOptionalIsAnErrorInEncodingJSON(t *testing.T) {
-	for _, name := range []string{"Optional", "Nullable"} {
-		wantError(t, second(json.Marshal(cycles()[name])), wire.ErrLimit)
-	}
-}
-
-func TestSharedPartsCannotBlowUp(t *testing.T) {
-	var doubled any
-	for range 60 {
-		doubled = []any{doubled, doubled}
-	}
-	for name, v := range map[string]any{
-		"containers": doubled,
-		"text":       slices.Repeat([]string{strings.Repeat("a", 64*kib)}, 1000),
-		"bytes":      slices.Repeat([][]byte{make([]byte, 64*kib)}, 1000),
+func TestDecodeByDesign(t *testing.T) {
+	for text, want := range map[string]any{
+		`1e18`:                              int64(1e18),
+		`[1,0.5,18446744073709551615]`:      []any{int64(1), 0.5, *new(big.Int).SetUint64(math.MaxUint64)},
+		`{"Zebra":2,"zebra":1,"ZEBRA":"x"}`: settings{Zebra: 1},
+		`{"ZEBRA":1,"apple":"x","APPLE":1}`: settings{Zebra: 1, Apple: "x"},
+		`[1,2]`:                             tuple{X: 1, Y: 2},
+		`{"a":null}`:                        struct{ A wire.Optional[int] }{},
 	} {
-		if size := allocated(func() { wantError(t, second(wire.Marshal(v, wire.MaxBytes(100_000))), wire.ErrLimit) }); size > 16*mib {
-			t.Errorf("%s: refusing took %d MiB", name, size/mib)
+		got := reflect.New(reflect.TypeOf(want))
+		if err := value(text).Decode(got.Interface()); err != nil || !reflect.DeepEqual(got.Elem().Interface(), want) {
+			t.Errorf("%s: got %v, %v", text, got.Elem(), err)
 		}
 	}
 }
 
-func TestUnmarshal(t *testing.T) {
-	for _, c := range []struct {
-		payload []byte
-		want    any
-	}{
-		{unhex("fb4020000000000000"), 8},
-		{unhex("08"), 8.0},
-		{cborOf(`{"zebra":1,"Zebra":2,"APPLE":"x","other":[]}`), settings{Zebra: 1}},
-		{cborOf(`[1,-1,0.5,"a",null,{"k":true}]`), []any{int64(1), int64(-1), 0.5, "a", nil, map[string]any{"k": true}}},
-		{cborOf(`"2026-01-02T03:04:05Z"`), time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)},
-		{cborOf(`"::1"`), netip.MustParseAddr("::1")},
-		{cborOf(`{"b":1,"a":[]}`), json.RawMessage(`{"b":1,"a":[]}`)},
-		{zeros(200_000), make([]int, 200_000)},
+func TestDecodeFillsWhatAnInterfacePointsTo(t *testing.T) {
+	var n int
+	var target, self any = &n, nil
+	self = &self
+	if err := errors.Join(value("3").Decode(&target), value("4").Decode(&self)); err != nil || n != 3 || self != int64(4) {
+		t.Errorf("got %v, %v, %v", n, self, err)
+	}
+}
+
+type endless *endless
+
+func TestGoValueErrorsHaveAPath(t *testing.T) {
+	type hidden struct{ *inner }
+	for want, err := range map[string]error{
+		`/a: has 3 elements, which do not fit in a Go [2]int`:           value(`{"a":[1,2,3]}`).Decode(new(struct{ A [2]int })),
+		`/1: does not fit in a Go int8`:                                 value(`[1,300]`).Decode(new([]int8)),
+		`/x: key does not fit in a Go int`:                              value(`{"x":1}`).Decode(new(map[int]int)),
+		`/0: Time.UnmarshalJSON: input is not a JSON string`:            value(`[1700000000000]`).Decode(new([]time.Time)),
+		`/A: cannot set the embedded *wire_test.inner, which is not ex`: value(`{"A":1}`).Decode(new(hidden)),
+		`/0: cannot be stored in a Go error`:                            value(`[1]`).Decode(new([]error)),
+		`the Go value is cyclic`:                                        value(`1`).Decode(new(endless)),
+		`/f/0: a Go func() has no JSON form`:                            second(wire.ValueOf(map[string]any{"f": []any{func() {}}})),
+		`/0: a Go bool cannot be a key`:                                 second(wire.ValueOf([]any{map[bool]int{true: 1}})),
+		`/1/a: duplicate`:                                               second(wire.ValueOf([]any{1, json.RawMessage(`{"a":1,"a":2}`)})),
+		`/0: text is not valid UTF-8`:                                   second(wire.ValueOf([]string{"\xff"})),
+		`/wei: `:                                                        second(wire.ValueOf(map[string]json.Number{"wei": "100000000000000000001"})),
 	} {
-		target := reflect.New(reflect.TypeOf(c.want))
-		if err := wire.Unmarshal(c.payload, target.Interface()); err != nil || !reflect.DeepEqual(target.Elem().Interface(), c.want) {
-			t.Errorf("into %T: got %v, %v", c.want, target.Elem(), err)
+		if _, ok := errors.AsType[*wire.Error](err); !ok || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
-func TestDecodeRefusesWhatDoesNotFit(t *testing.T) {
-	for text, target := range map[string]any{
-		`1.5`: new(int), `300`: new(int8), `-1`: new(uint), `"1"`: new(int), `{"zebra":"x"}`: new(settings), `1`: nil, `2`: 2,
-	} {
-		wantError(t, value(text).Decode(target), wire.ErrSchema)
-	}
+func BenchmarkGoValue(b *testing.B) {
+	in := []settings{{Zebra: 1, Apple: "x"}, {Empty: "text", More: map[string]int{"a": 1, "b": 2}}}
+	v := must(wire.ValueOf(in))
+	b.Run("ValueOf", func(b *testing.B) {
+		for b.Loop() {
+			must(wire.ValueOf(in))
+		}
+	})
+	b.Run("Decode", func(b *testing.B) {
+		for b.Loop() {
+			must(0, v.Decode(new([]settings)))
+		}
+	})
 }

@@ -1,15 +1,15 @@
 package wire
 
-import (
-	"bytes"
-	"encoding/json"
-	"reflect"
+import "fmt"
 
-	"github.com/protogen/protogen/runtime/internal/core"
-)
+// The methods of these types are compiled again for every T of a generated package. So they are
+// few, and all but the accessors pass their receivers to the plain functions of holder.go.
 
 // An Optional is the value of a key that may be absent. The zero Optional is absent.
-// In a struct of your own, tag it omitzero.
+//
+// In a struct of your own, tag it omitzero; otherwise an absent value is written as null.
+// Null is read as absent, unless T can hold it, as a pointer, a [Nullable] or a [Value] can,
+// or has an unmarshaler that refuses it.
 type Optional[T any] struct {
 	Value   T
 	Present bool
@@ -32,25 +32,30 @@ func (o Optional[T]) Or(fallback T) T {
 // IsZero reports whether o is absent.
 func (o Optional[T]) IsZero() bool { return !o.Present }
 
-// MarshalJSON implements json.Marshaler. An absent value is null.
-func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalHeldJSON(heldOrNil(o.Get())) }
+// MarshalJSON implements json.Marshaler.
+//
+//go:noinline
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&o) }
 
-// MarshalCBOR implements cbor.Marshaler. An absent value is null.
-func (o Optional[T]) MarshalCBOR() ([]byte, error) { return marshalHeld(heldOrNil(o.Get())) }
+// MarshalCBOR implements cbor.Marshaler.
+//
+//go:noinline
+func (o Optional[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&o) }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (o *Optional[T]) UnmarshalJSON(text []byte) error {
-	o.Present = true
-	return json.Unmarshal(text, &o.Value)
-}
+//
+//go:noinline
+func (o *Optional[T]) UnmarshalJSON(text []byte) error { return unmarshalHolderJSON(o, text) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (o *Optional[T]) UnmarshalCBOR(payload []byte) error {
-	o.Present = true
-	return unmarshal(payload, &o.Value)
-}
+//
+//go:noinline
+func (o *Optional[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHolderCBOR(o, payload) }
 
-func (o Optional[T]) held() reflect.Value { return reflect.ValueOf(heldOrNil(o.Get())) }
+// Format implements fmt.Formatter. It prints the value, or else <absent>.
+//
+//go:noinline
+func (o Optional[T]) Format(f fmt.State, verb rune) { formatHolder(&o, f, verb) }
 
 // A Nullable is a value that may be null. The zero Nullable is null.
 type Nullable[T any] struct {
@@ -73,28 +78,88 @@ func (n Nullable[T]) Or(fallback T) T {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalHeldJSON(heldOrNil(n.Get())) }
+//
+//go:noinline
+func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&n) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (n Nullable[T]) MarshalCBOR() ([]byte, error) { return marshalHeld(heldOrNil(n.Get())) }
+//
+//go:noinline
+func (n Nullable[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&n) }
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (n *Nullable[T]) UnmarshalJSON(text []byte) error {
-	if *n = (Nullable[T]{Valid: string(bytes.TrimSpace(text)) != "null"}); !n.Valid {
-		return nil
-	}
-	return json.Unmarshal(text, &n.Value)
-}
+//
+//go:noinline
+func (n *Nullable[T]) UnmarshalJSON(text []byte) error { return unmarshalHolderJSON(n, text) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
-func (n *Nullable[T]) UnmarshalCBOR(payload []byte) error {
-	if *n = (Nullable[T]{Valid: core.KindAt(core.Borrow(payload), 0) != core.Null}); !n.Valid {
-		return nil
-	}
-	return unmarshal(payload, &n.Value)
+//
+//go:noinline
+func (n *Nullable[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHolderCBOR(n, payload) }
+
+// Format implements fmt.Formatter. It prints the value, or else null.
+//
+//go:noinline
+func (n Nullable[T]) Format(f fmt.State, verb rune) { formatHolder(&n, f, verb) }
+
+// A Maybe is the value of a key that may be absent or null. The zero Maybe is absent.
+//
+// In a struct of your own, tag it omitzero; otherwise an absent value is written as null.
+type Maybe[T any] struct {
+	Value T
+	// Present is set where the key has Value.
+	Present bool
+	// Null is set where the key has null. It is ignored where Present is set.
+	Null bool
 }
 
-func (n Nullable[T]) held() reflect.Value { return reflect.ValueOf(heldOrNil(n.Get())) }
+// Just returns a Maybe that holds v.
+func Just[T any](v T) Maybe[T] { return Maybe[T]{Value: v, Present: true} }
+
+// NullOf returns a Maybe that is null.
+func NullOf[T any]() Maybe[T] { return Maybe[T]{Null: true} }
+
+// Get returns the value and whether there is one.
+func (m Maybe[T]) Get() (T, bool) { return m.Value, m.Present }
+
+// Or returns the value, or fallback where m is absent or null.
+func (m Maybe[T]) Or(fallback T) T {
+	if m.Present {
+		return m.Value
+	}
+	return fallback
+}
+
+// IsNull reports whether m is null.
+func (m Maybe[T]) IsNull() bool { return m.Null && !m.Present }
+
+// IsZero reports whether m is absent.
+func (m Maybe[T]) IsZero() bool { return !m.Null && !m.Present }
+
+// MarshalJSON implements json.Marshaler.
+//
+//go:noinline
+func (m Maybe[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&m) }
+
+// MarshalCBOR implements cbor.Marshaler.
+//
+//go:noinline
+func (m Maybe[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&m) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+//
+//go:noinline
+func (m *Maybe[T]) UnmarshalJSON(text []byte) error { return unmarshalHolderJSON(m, text) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+//
+//go:noinline
+func (m *Maybe[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHolderCBOR(m, payload) }
+
+// Format implements fmt.Formatter. It prints the value, or else null or <absent>.
+//
+//go:noinline
+func (m Maybe[T]) Format(f fmt.State, verb rune) { formatHolder(&m, f, verb) }
 
 // Null is the type of a schema that allows only null.
 type Null struct{}
@@ -105,27 +170,5 @@ func (Null) MarshalJSON() ([]byte, error) { return Value{}.MarshalJSON() }
 // MarshalCBOR implements cbor.Marshaler.
 func (Null) MarshalCBOR() ([]byte, error) { return Value{}.MarshalCBOR() }
 
-func heldOrNil[T any](v T, ok bool) *T {
-	if !ok {
-		return nil
-	}
-	return &v
-}
-
-// marshalHeldJSON looks for a cycle itself, since encoding/json cannot see one that passes through a Marshaler.
-func marshalHeldJSON(v any) ([]byte, error) {
-	limits := core.Loosest()
-	s := survey{limits: &limits, left: int64(limits.MaxBytes)}
-	if err := s.walk(reflect.ValueOf(v), 0); err != nil {
-		return nil, err
-	}
-	return json.Marshal(v)
-}
-
-func marshalHeld(v any) ([]byte, error) {
-	payload, err := marshal(v, &wideLimits)
-	if err != nil {
-		return nil, err
-	}
-	return payload, nil
-}
+// String returns "null".
+func (Null) String() string { return "null" }

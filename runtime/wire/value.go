@@ -40,6 +40,10 @@ func ParseJSON(text []byte, options ...Option) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
+	return parseJSON(text, limits)
+}
+
+func parseJSON(text []byte, limits *core.Limits) (Value, error) {
 	var v core.Value
 	failure := fromJSON(text, limits, func(cbor string) (f *core.Fault) {
 		v, f = core.NewValue(cbor, *limits)
@@ -54,32 +58,13 @@ func ParseCBOR(payload []byte, options ...Option) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
+	return parseCBOR(payload, limits)
+}
+
+func parseCBOR(payload []byte, limits *core.Limits) (Value, error) {
 	v, f := core.NewValue(core.Borrow(payload), *limits)
 	return Value(v), errorOf(f)
 }
-
-// ValueOf makes a Value of a Go value, by the rules of [Marshal]. A []byte is refused,
-// since JSON has no byte strings.
-func ValueOf(v any, options ...Option) (Value, error) {
-	limits, err := withOptions(&wideLimits, options)
-	if err != nil {
-		return Value{}, err
-	}
-	if text, ok := v.(string); ok { // the commonest argument needs no reflection
-		if value, ok := core.TextValue(text, limits); ok {
-			return Value(value), nil
-		}
-	}
-	payload, err := marshal(v, limits)
-	if err != nil {
-		return Value{}, err
-	}
-	value, f := core.NewValue(core.Borrow(payload), *limits)
-	return Value(value), errorOf(f)
-}
-
-// Decode stores v in what target points to, by the rules of [Unmarshal].
-func (v Value) Decode(target any) error { return unmarshal([]byte(v.raw()), target) }
 
 func (v Value) raw() string { return core.Raw(core.Value(v)) }
 

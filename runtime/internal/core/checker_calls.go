@@ -8,6 +8,8 @@ func (d *Decoder) Check(start int, rule *Rule) {
 	d.checker.src = d.src
 	if f := d.checker.run(rule, start); f != nil {
 		d.stop(failure{cause: f.Cause, offset: f.Offset, message: f.Message})
+	} else if len(d.changes) > 0 {
+		checkChanged(d, start, rule)
 	}
 }
 
@@ -29,6 +31,7 @@ func (e *Encoder) Check(b []byte, start int, rule *Rule) {
 	if e.fault != nil {
 		return
 	}
+	spellFloat(e, b, start, rule)
 	var c checker
 	if e.checker != nil {
 		c = *e.checker

@@ -1,0 +1,291 @@
+package wire
+
+import (
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/protogen/protogen/runtime/internal/core"
+)
+
+// A goEncoder writes Go values for [ValueOf]. The limits of its Encoder end a cycle.
+type goEncoder struct {
+	core.Encoder
+	limits *core.Limits
+	// cause is the error behind the Encoder's fault, where there is one.
+	cause error
+}
+
+// fail fails the item that is about to be appended to b, and returns b.
+func (e *goEncoder) fail(b []byte, err error) []byte {
+	if !core.Stopped(&e.Encoder, b) {
+		e.cause = err
+		e.Reject(b, err.Error())
+	}
+	return b
+}
+
+func (e *goEncoder) value(b []byte, v reflect.Value) []byte {
+	for range maxHops {
+		if !v.IsValid() {
+			return e.Null(b)
+		}
+		if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+			v = v.Elem()
+			continue
+		}
+		switch t := goTypeOf(v.Type()); {
+		case t.encode == byHolder:
+			v = held(v)
+		case t.encode == byKind || !v.CanInterface():
+			return e.plain(b, v, t)
+		default:
+			item, err := e.convert(v, t.encode)
+			return e.item(b, item, err)
+		}
+	}
+	return e.fail(b, errorf(ErrLimit, "value is cyclic"))
+}
+
+func (e *goEncoder) item(b []byte, item Value, err error) []byte {
+	if err != nil {
+		return e.fail(b, err)
+	}
+	return core.AppendValue(&e.Encoder, b, core.Value(item))
+}
+
+// convert leaves v to its marshaler, or to fxamacker/cbor.
+func (e *goEncoder) convert(v reflect.Value, by route) (Value, error) {
+	switch by {
+	case byCBORMethod:
+		m, _ := methodsOf[cbor.Marshaler](v)
+		payload, err := m.MarshalCBOR()
+		if err != nil {
+			return Value{}, err
+		}
+		return parseCBOR(payload, e.limits)
+	case byJSONMethod:
+		m, _ := methodsOf[json.Marshaler](v)
+		text, err := m.MarshalJSON()
+		if err != nil {
+			return Value{}, err
+		}
+		return parseJSON(text, e.limits)
+	case byTextMethod:
+		text, err := marshalText(v)
+		if err != nil {
+			return Value{}, err
+		}
+		return ValueOf(text, MaxBytes(int64(e.limits.MaxBytes)))
+	}
+	payload, err := marshal(v.Interface(), e.limits)
+	if err != nil {
+		return Value{}, err
+	}
+	return parseCBOR(payload, e.limits)
+}
+
+func marshalText(v reflect.Value) (string, error) {
+	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
+		if v.IsNil() {
+			return "", nil
+		}
+		return marshalText(v.Elem())
+	}
+	m, ok := methodsOf[encoding.TextMarshaler](v)
+	if !ok {
+		return "", fmt.Errorf("a Go %s cannot be a key", v.Type())
+	}
+	text, err := m.MarshalText()
+	return string(text), err
+}
+
+func (e *goEncoder) plain(b []byte, v reflect.Value, t *goType) []byte {
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		return e.Bool(b, v.Bool())
+	case v.CanInt():
+		return e.Int(b, v.Int())
+	case v.CanUint():
+		return e.Uint(b, v.Uint())
+	case kind == reflect.Float64:
+		return e.Float(b, v.Float())
+	case kind == reflect.Float32:
+		f, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64) // so that 0.1 stays 0.1
+		return e.Float(b, f)
+	case v.Type() == numberType:
+		number, err := parseNumber(v.String(), e.limits)
+		return e.item(b, number, err)
+	case kind == reflect.String:
+		return e.Text(b, v.String())
+	case kind == reflect.Struct:
+		return e.object(b, writtenFields(v, t))
+	case kind == reflect.Map:
+		return e.mapOf(b, v)
+	case kind == reflect.Slice && isByte(v.Type().Elem()):
+		if v.IsNil() {
+			return e.Null(b)
+		}
+		return e.Text(b, base64.StdEncoding.EncodeToString(v.Bytes()))
+	case kind == reflect.Slice || kind == reflect.Array:
+		return e.array(b, v)
+	}
+	return e.fail(b, fmt.Errorf("a Go %s has no JSON form", v.Type()))
+}
+
+func isByte(t reflect.Type) bool { return t.Kind() == reflect.Uint8 && goTypeOf(t).encode == byKind }
+
+// parseNumber reads a json.Number, of which the empty one is 0.
+func parseNumber(text string, limits *core.Limits) (Value, error) {
+	if text == "" {
+		text = "0"
+	}
+	if !isNumber(text) {
+		return Value{}, fmt.Errorf("%.60q is not a JSON number", text)
+	}
+	return parseJSON([]byte(text), limits)
+}
+
+func isNumber(text string) bool {
+	return strings.Trim(text, "+-.0123456789eE") == "" && json.Valid([]byte(text))
+}
+
+// enter opens a container of n children, or fails.
+func (e *goEncoder) enter(b []byte, n int) bool {
+	ok := e.Enter(b, n)
+	if !ok {
+		e.Refuse(b, n)
+	}
+	return ok
+}
+
+func (e *goEncoder) array(b []byte, v reflect.Value) []byte {
+	if !e.enter(b, v.Len()) {
+		return b
+	}
+	b = e.Array(b, v.Len())
+	for i := 0; i < v.Len() && !core.Stopped(&e.Encoder, b); i++ {
+		b = e.value(b, v.Index(i))
+	}
+	e.Leave()
+	return b
+}
+
+// A goEntry is a key of a struct or a map, and its value.
+type goEntry struct {
+	key    string
+	value  reflect.Value
+	quoted bool
+}
+
+func (e *goEncoder) object(b []byte, entries []goEntry) []byte {
+	if !e.enter(b, len(entries)) {
+		return b
+	}
+	b = e.Object(b, len(entries))
+	for _, entry := range entries {
+		if b = e.Text(b, entry.key); core.Stopped(&e.Encoder, b) {
+			break
+		}
+		if entry.quoted {
+			b = e.quoted(b, entry.value)
+		} else {
+			b = e.value(b, entry.value)
+		}
+	}
+	e.Leave()
+	return b
+}
+
+// quoted writes a scalar's JSON as a string, unless it is nil or marshals itself.
+func (e *goEncoder) quoted(b []byte, v reflect.Value) []byte {
+	if v = reflect.Indirect(v); !v.IsValid() || goTypeOf(v.Type()).encode != byKind {
+		return e.value(b, v)
+	}
+	text, err := json.Marshal(v.Interface())
+	if err != nil {
+		return e.fail(b, err)
+	}
+	return e.Text(b, string(text))
+}
+
+// writtenFields returns what is written of the struct v.
+func writtenFields(v reflect.Value, t *goType) []goEntry {
+	entries := make([]goEntry, 0, len(t.fields))
+	for _, f := range t.fields {
+		value, err := v.FieldByIndexErr(f.index) // it fails below a nil embedded pointer
+		if err == nil && (!f.omitEmpty || !isEmpty(value)) && (!f.omitZero || !isZero(value)) {
+			entries = append(entries, goEntry{f.key, value, f.quoted})
+		}
+	}
+	return entries
+}
+
+func isEmpty(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Array, reflect.Map, reflect.Slice, reflect.String:
+		return v.Len() == 0
+	case reflect.Pointer, reflect.Interface:
+		return v.IsNil()
+	}
+	return isScalar(v.Kind()) && v.IsZero()
+}
+
+type zeroer interface{ IsZero() bool }
+
+func isZero(v reflect.Value) bool {
+	zeroerType := reflect.TypeFor[zeroer]()
+	switch t := v.Type(); {
+	case !v.CanInterface():
+	case t.Implements(zeroerType):
+		if t.Kind() == reflect.Interface {
+			v = v.Elem()
+		}
+		if !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
+			return true
+		}
+		z, _ := reflect.TypeAssert[zeroer](v)
+		return z.IsZero()
+	case reflect.PointerTo(t).Implements(zeroerType):
+		z, _ := methodsOf[zeroer](v)
+		return z.IsZero()
+	}
+	return v.IsZero()
+}
+
+func (e *goEncoder) mapOf(b []byte, v reflect.Value) []byte {
+	entries := make([]goEntry, 0, v.Len())
+	for key, value := range v.Seq2() {
+		text, err := keyText(key)
+		if err != nil {
+			return e.fail(b, err)
+		}
+		entries = append(entries, goEntry{key: text, value: value})
+	}
+	slices.SortFunc(entries, func(a, b goEntry) int { return strings.Compare(a.key, b.key) })
+	return e.object(b, entries)
+}
+
+func keyText(key reflect.Value) (string, error) {
+	switch {
+	case key.Kind() == reflect.String:
+		return key.String(), nil
+	case key.Type().Implements(marshalers[byTextMethod]):
+	case key.Kind() == reflect.Interface && !key.IsNil():
+		return keyText(key.Elem())
+	case key.CanInt():
+		return strconv.FormatInt(key.Int(), 10), nil
+	case key.CanUint():
+		return strconv.FormatUint(key.Uint(), 10), nil
+	case !reflect.PointerTo(key.Type()).Implements(marshalers[byTextMethod]):
+		return "", fmt.Errorf("a Go %s cannot be a key", key.Type())
+	}
+	return marshalText(key)
+}
