@@ -1,0 +1,228 @@
+// Package rpcstubs is for generated RPC code only. Programs use package rpc.
+//
+// As in package impl, nothing here may change or go away. The generic functions are compiled
+// for every method, so they are thin, and kept from being compiled again where they are called.
+package rpcstubs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/protogen/protogen/runtime/internal/rawjson"
+	"github.com/protogen/protogen/runtime/rpc"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// A Method is what a method table says of a method, besides its types.
+type Method struct {
+	Name         string
+	Notification bool
+	// Positions is set where the parameters, an object, travel as an array.
+	Positions []Position
+	// ByName is set where they may travel as the object too.
+	ByName bool
+}
+
+// A Route is a method and its handler.
+type Route struct {
+	method *Method
+	handle rpc.Handler
+}
+
+// Serve makes a service.
+func Serve(envelope rpc.Envelope, cancel rpc.Cancel, routes ...Route) *rpc.Service {
+	s := &rpc.Service{Envelope: envelope, Cancel: cancel, Requests: map[string]rpc.Handler{}, Notifications: map[string]rpc.Handler{}}
+	for _, r := range routes {
+		if r.method.Notification {
+			s.Notifications[r.method.Name] = r.handle
+		} else {
+			s.Requests[r.method.Name] = r.handle
+		}
+	}
+	return s
+}
+
+// Handle routes a method with parameters and a result.
+//
+//go:noinline
+func Handle[P, R any](m *Method, in *wire.Codec[P], handle func(context.Context, P) (R, error), out *wire.Codec[R]) Route {
+	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
+		params, err := decodeParams(ctx, m, in, r)
+		if err != nil {
+			return nil, err
+		}
+		result, err := handle(ctx, params)
+		if err != nil {
+			return nil, err
+		}
+		return checkedResult(out.AppendJSON(nil, result, optionsFrom(ctx)...))
+	}}
+}
+
+// HandleNoResult routes a method with only parameters.
+//
+//go:noinline
+func HandleNoResult[P any](m *Method, in *wire.Codec[P], handle func(context.Context, P) error) Route {
+	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
+		params, err := decodeParams(ctx, m, in, r)
+		if err != nil {
+			return nil, err
+		}
+		return nil, handle(ctx, params)
+	}}
+}
+
+// HandleNoParams routes a method with only a result. Parameters that come
+// all the same are ignored, so that it can gain some without breaking its handlers.
+//
+//go:noinline
+func HandleNoParams[R any](m *Method, handle func(context.Context) (R, error), out *wire.Codec[R]) Route {
+	return Route{m, func(ctx context.Context, _ *rpc.Request) (json.RawMessage, error) {
+		result, err := handle(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return checkedResult(out.AppendJSON(nil, result, optionsFrom(ctx)...))
+	}}
+}
+
+// HandleBare routes a method with neither.
+//
+//go:noinline
+func HandleBare(m *Method, handle func(context.Context) error) Route {
+	return Route{m, func(ctx context.Context, _ *rpc.Request) (json.RawMessage, error) { return nil, handle(ctx) }}
+}
+
+// Call calls a method with parameters and a result.
+//
+//go:noinline
+func Call[P, R any](ctx context.Context, conn *rpc.Conn, m *Method, in *wire.Codec[P], params P, out *wire.Codec[R]) (R, error) {
+	text, err := in.AppendJSON(nil, params, optionsOf(conn)...)
+	text, err = m.send(ctx, conn, text, err)
+	return decodeResult(conn, m, out, text, err)
+}
+
+// CallNoResult sends a method with only parameters. A result that comes all the same is ignored.
+//
+//go:noinline
+func CallNoResult[P any](ctx context.Context, conn *rpc.Conn, m *Method, in *wire.Codec[P], params P) error {
+	text, err := in.AppendJSON(nil, params, optionsOf(conn)...)
+	_, err = m.send(ctx, conn, text, err)
+	return err
+}
+
+// CallNoParams calls a method with only a result.
+//
+//go:noinline
+func CallNoParams[R any](ctx context.Context, conn *rpc.Conn, m *Method, out *wire.Codec[R]) (R, error) {
+	text, err := m.send(ctx, conn, nil, nil)
+	return decodeResult(conn, m, out, text, err)
+}
+
+// CallBare sends a method with neither.
+func CallBare(ctx context.Context, conn *rpc.Conn, m *Method) error {
+	_, err := m.send(ctx, conn, nil, nil)
+	return err
+}
+
+// Unimplemented returns the error of a method that a handler has left out.
+//
+//go:noinline
+func Unimplemented(method string) error { return rpc.MethodNotFound(method) }
+
+// send sends parameters, unless encoding them has failed with err.
+func (m *Method) send(ctx context.Context, conn *rpc.Conn, params []byte, err error) ([]byte, error) {
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s: invalid params: %w", m.Name, err)
+	case conn == nil:
+		return nil, fmt.Errorf("%s: the caller has no connection; rpc.ConnFrom needs a handler's context", m.Name)
+	case m.Positions != nil:
+		params = m.toArray(params)
+	}
+	if m.Notification {
+		return nil, conn.Notify(ctx, m.Name, params)
+	}
+	return conn.Call(ctx, m.Name, params)
+}
+
+//go:noinline
+func decodeParams[P any](ctx context.Context, m *Method, codec *wire.Codec[P], r *rpc.Request) (params P, _ error) {
+	text, err := m.toObject(r.Params)
+	if err == nil {
+		params, err = decode(codec, text, optionsFrom(ctx))
+	}
+	if err != nil {
+		return params, m.invalidParams(r.Params, err)
+	}
+	return params, nil
+}
+
+//go:noinline
+func decodeResult[R any](conn *rpc.Conn, m *Method, codec *wire.Codec[R], text []byte, err error) (result R, _ error) {
+	if err != nil {
+		return result, err
+	}
+	result, err = decode(codec, text, optionsOf(conn))
+	return result, m.invalidResult(err)
+}
+
+// empties are what absent parameters, or an absent body, may stand for. The last one's fault is reported.
+var empties = [][]byte{[]byte("null"), []byte("[]"), []byte("{}")}
+
+// decode decodes text, or for nil the first of empties that the schema takes.
+//
+//go:noinline
+func decode[T any](codec *wire.Codec[T], text []byte, options []wire.Option) (v T, err error) {
+	texts := empties
+	if text != nil {
+		texts = [][]byte{text}
+	}
+	for _, text := range texts {
+		if v, err = codec.DecodeJSON(text, options...); err == nil {
+			break
+		}
+	}
+	return v, err
+}
+
+//go:noinline
+func optionsFrom(ctx context.Context) []wire.Option { return optionsOf(rpc.ConnFrom(ctx)) }
+
+//go:noinline
+func optionsOf(conn *rpc.Conn) []wire.Option {
+	if conn == nil {
+		return nil
+	}
+	return conn.CodecOptions()
+}
+
+//go:noinline
+func checkedResult(text []byte, err error) (json.RawMessage, error) {
+	if err != nil {
+		return nil, fmt.Errorf("invalid result: %w", err)
+	}
+	return text, nil
+}
+
+//go:noinline
+func (m *Method) invalidResult(err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: invalid result: %w", m.Name, err)
+	}
+	return nil
+}
+
+// invalidParams turns a fault in the parameters that were sent into the peer's error.
+func (m *Method) invalidParams(sent []byte, err error) error {
+	fault, ok := errors.AsType[*wire.Error](err)
+	if !ok {
+		return err
+	}
+	placed := wire.Error{Path: m.pointerInto(sent, fault.Path), Message: fault.Message}
+	// A pointer that is past the limit on a value is left out, and still begins the message.
+	data, _ := wire.ParseJSON(append(rawjson.AppendQuote([]byte(`{"pointer":`), placed.Path), '}'), wire.MaxBytes(64<<10))
+	return &rpc.Error{Code: rpc.CodeInvalidParams, Message: "invalid params: " + placed.Error(), Data: data}
+}
