@@ -26,6 +26,11 @@ func (l *loader) rpc(f *file) *model.RPC {
 	if table.Methods == nil {
 		return nil
 	}
+	for _, e := range table.Entries {
+		if table.Cancel != nil && table.Cancel.Method == e.Name {
+			table.Cancel.Declared = &e.RPCMethod
+		}
+	}
 	return &table.RPC
 }
 

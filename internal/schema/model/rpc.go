@@ -34,8 +34,10 @@ const Both = "both"
 
 // Cancel is the table's "cancel".
 type Cancel struct {
-	// Method need not be among the table's methods. Then it is a notification from both sides.
 	Method string
+	// Declared is the table's entry for Method, which a selection may have left without its schemas.
+	// Where it is nil, the method is a notification from both sides.
+	Declared *RPCMethod
 	// ID is the JSON Pointer at which its parameters hold the id of the call.
 	ID string
 	// Unanswered is "answer: false": a call that was cancelled gets no response.

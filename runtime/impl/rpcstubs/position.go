@@ -20,25 +20,26 @@ type Position struct {
 
 // toArray returns the array for an object of parameters. Where names may
 // be sent and an array would have a gap or lose a key, it returns the object.
-func (m *Method) toArray(object []byte) []byte {
-	values, length, members := make([][]byte, len(m.Positions)), 0, 0
+func (m *Method) toArray(object []byte) (_ []byte, err error) {
+	values, length := make([][]byte, len(m.Positions)), 0
 	rawjson.Members(object, func(key, value []byte) {
-		members++
 		if i := slices.IndexFunc(m.Positions, func(p Position) bool { return p.Key == string(key) }); i >= 0 {
 			values[i], length = value, max(length, i+1)
+		} else {
+			err = &wire.Error{Path: "/" + tokenEscaper.Replace(string(key)), Message: "has no position", Err: wire.ErrSchema}
 		}
 	})
 	values = values[:length]
-	whole := members == length
+	whole := err == nil
 	for i, value := range values {
 		if value == nil {
 			values[i], whole = []byte("null"), false
 		}
 	}
 	if m.ByName && !whole {
-		return object
+		return object, nil
 	}
-	return slices.Concat([]byte("["), bytes.Join(values, []byte(",")), []byte("]"))
+	return slices.Concat([]byte("["), bytes.Join(values, []byte(",")), []byte("]")), err
 }
 
 func (m *Method) isArray(params []byte) bool {

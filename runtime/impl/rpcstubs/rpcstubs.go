@@ -134,15 +134,15 @@ func Unimplemented(method string) error { return rpc.MethodNotFound(method) }
 
 // send sends parameters, unless encoding them has failed with err.
 func (m *Method) send(ctx context.Context, conn *rpc.Conn, params []byte, err error) ([]byte, error) {
+	if err == nil && m.Positions != nil {
+		params, err = m.toArray(params)
+	}
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: invalid params: %w", m.Name, err)
 	case conn == nil:
 		return nil, fmt.Errorf("%s: the caller has no connection; rpc.ConnFrom needs a handler's context", m.Name)
-	case m.Positions != nil:
-		params = m.toArray(params)
-	}
-	if m.Notification {
+	case m.Notification:
 		return nil, conn.Notify(ctx, m.Name, params)
 	}
 	return conn.Call(ctx, m.Name, params)

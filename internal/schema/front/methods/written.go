@@ -28,7 +28,7 @@ func Read(node *doc.Node, problems *diag.Problems) *Table {
 	}
 	if methods := r.required("a method table", node, "methods", doc.Object); methods != nil {
 		for _, m := range methods.Members {
-			t.Entries = append(t.Entries, r.entry(t, m))
+			t.Entries = append(t.Entries, r.namesakes(t, m)...)
 		}
 		if len(methods.Members) == 0 {
 			problems.Addf(methods.Pos, "a method table needs a method")
@@ -136,6 +136,25 @@ func (r reader) cancel(node *doc.Node) *model.Cancel {
 		}
 	}
 	return c
+}
+
+// namesakes reads a method, or a list of methods with one name that a receiver can tell apart.
+func (r reader) namesakes(t *Table, m doc.Member) []*Entry {
+	if m.Value.Kind != doc.Array || len(m.Value.Items) == 0 {
+		return []*Entry{r.entry(t, m)}
+	}
+	var entries []*Entry
+	for _, item := range m.Value.Items {
+		e := r.entry(t, doc.Member{Key: m.Key, Pos: item.Pos, Value: item})
+		if slices.ContainsFunc(entries, func(other *Entry) bool {
+			return other.Notification == e.Notification && (other.SentBy(e.From) || e.SentBy(other.From))
+		}) {
+			r.problems.Addf(item.Pos, `methods with one name must differ in "from", or in having a "result"`)
+			break
+		}
+		entries = append(entries, e)
+	}
+	return entries
 }
 
 func (r reader) entry(t *Table, m doc.Member) *Entry {

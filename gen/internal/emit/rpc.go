@@ -1,0 +1,178 @@
+package emit
+
+import (
+	"fmt"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+const (
+	rpcPath      = runtimePath + "rpc"
+	rpcStubsPath = implPath + "/rpcstubs"
+)
+
+var envelopeNames = map[model.Envelope]string{model.EnvelopeJSONRPC: "JSONRPC", model.EnvelopeBare: "Bare", model.EnvelopeDAP: "DAP"}
+
+// rpc is the stubs of the method table, for rpc.gen.go.
+func (e *emitter) rpc() []section {
+	r := e.plan.RPC
+	if r == nil {
+		return nil
+	}
+	sections := []section{{methodDecls(r), 10 + 2*len(r.Methods)}}
+	for i, s := range r.Sides {
+		decls := append([]jen.Code{handlerInterface(s, r.Sides[1-i]), serveFunc(s, r.Envelope)}, unimplementedType(s)...)
+		sections = append(sections, section{append(decls, callerType(s)...), 40 + 25*len(s.Methods)})
+	}
+	return sections
+}
+
+func methodDecls(r *plan.RPC) []jen.Code {
+	var constants, descriptors []jen.Code
+	for _, m := range r.Methods {
+		constants = append(constants, jen.Id(m.Constant).Op("=").Lit(m.Key))
+		descriptors = append(descriptors, jen.Id(m.Descriptor).Op("=").Add(descriptor(m)))
+	}
+	return []jen.Code{comment("The names of the methods.").Const().Defs(constants...), jen.Var().Defs(descriptors...)}
+}
+
+func keyed(name string, value jen.Code) jen.Code { return jen.Id(name).Op(":").Add(value) }
+
+// withFlag adds a field that is true.
+func withFlag(fields []jen.Code, name string, set bool) []jen.Code {
+	if set {
+		return append(fields, keyed(name, jen.True()))
+	}
+	return fields
+}
+
+func descriptor(m *plan.RPCMethod) jen.Code {
+	fields := withFlag([]jen.Code{keyed("Name", jen.Id(m.Constant))}, "Notification", m.Notification)
+	if m.Positions != nil {
+		var positions []jen.Code
+		for _, p := range m.Positions {
+			positions = append(positions, jen.Values(withFlag([]jen.Code{keyed("Key", jen.Lit(p.Key))}, "NullIsAbsent", p.NullIsAbsent)...))
+		}
+		fields = append(withFlag(fields, "ByName", m.ByName), keyed("Positions", jen.Index().Qual(rpcStubsPath, "Position").Custom(lines("{", "}"), positions...)))
+	}
+	return jen.Qual(rpcStubsPath, "Method").Values(fields...)
+}
+
+func describeMethod(m *plan.RPCMethod, verb string) *jen.Statement {
+	what := "request"
+	if m.Notification {
+		what = "notification"
+	}
+	return describeStub(fmt.Sprintf("%s %s the %s %q.", m.Name, verb, what, m.Key), m.Doc)
+}
+
+// methodSignature is the same for a handler, a caller and, without names, a method that is not implemented.
+func methodSignature(m *plan.RPCMethod, named bool) *jen.Statement {
+	ctx, params, result, err := jen.Id("ctx"), jen.Id("params"), jen.Null(), jen.Null()
+	if !named {
+		ctx, params, result, err = jen.Null(), jen.Null(), jen.Id("none"), jen.Id("_")
+	}
+	in := []jen.Code{ctx.Qual("context", "Context")}
+	if m.Params != nil {
+		in = append(in, params.Add(goType(m.Params.Ref)))
+	}
+	if m.Result == nil {
+		return jen.Id(m.Name).Params(in...).Error()
+	}
+	return jen.Id(m.Name).Params(in...).Params(result.Add(goType(m.Result.Ref)), err.Error())
+}
+
+// stubCall calls the runtime's variant of a function for what m has. between follows the codec of the parameters.
+func stubCall(name string, m *plan.RPCMethod, before []jen.Code, between ...jen.Code) *jen.Statement {
+	args := append(before, jen.Op("&").Id(m.Descriptor)) //nolint:gocritic // before is the caller's literal
+	if m.Params != nil {
+		args = append(args, jen.Id(m.Params.Codec))
+	}
+	if args = append(args, between...); m.Result != nil {
+		args = append(args, jen.Id(m.Result.Codec))
+	}
+	switch {
+	case m.Params == nil && m.Result == nil:
+		name += "Bare"
+	case m.Params == nil:
+		name += "NoParams"
+	case m.Result == nil:
+		name += "NoResult"
+	}
+	return jen.Qual(rpcStubsPath, name).Call(args...)
+}
+
+func embedMarker(s *plan.Side) *jen.Statement { return jen.Id("mustEmbed" + s.Unimplemented()).Params() }
+
+func handlerInterface(s, other *plan.Side) jen.Code {
+	about := comment(
+		fmt.Sprintf("%s is what the side %q implements. It must embed [%s].", s.Handler(), s.Key, s.Unimplemented()),
+		fmt.Sprintf("Requests run concurrently and notifications in order, on parameters that the schema has accepted. "+
+			"A method reaches the other side through %s(rpc.ConnFrom(ctx)).", other.NewCaller()),
+	)
+	return about.Type().Id(s.Handler()).InterfaceFunc(func(g *jen.Group) {
+		for _, m := range s.Methods {
+			g.Add(describeMethod(m, "handles").Add(methodSignature(m, true))).Line()
+		}
+		g.Add(embedMarker(s))
+	})
+}
+
+func serveFunc(s *plan.Side, envelope model.Envelope) jen.Code {
+	var cancel []jen.Code
+	if c := s.Cancel; c != nil {
+		cancel = []jen.Code{keyed("Method", jen.Lit(c.Method)), keyed("ID", jen.Lit(c.ID))}
+		cancel = withFlag(withFlag(withFlag(cancel, "Request", c.Request), "ReceiveOnly", c.ReceiveOnly), "Unanswered", c.Unanswered)
+	}
+	args := []jen.Code{jen.Qual(rpcPath, envelopeNames[envelope]), jen.Qual(rpcPath, "Cancel").Values(cancel...)}
+	for _, m := range s.Methods {
+		args = append(args, stubCall("Handle", m, nil, jen.Id("h").Dot(m.Name)))
+	}
+	return comment(fmt.Sprintf("%s returns the side %q for [rpc.NewConn], answering with h. A nil h implements nothing.", s.Serve(), s.Key)).
+		Func().Id(s.Serve()).Params(jen.Id("h").Id(s.Handler())).Op("*").Qual(rpcPath, "Service").BlockFunc(func(g *jen.Group) {
+		if s.Methods != nil {
+			g.If(jen.Id("h").Op("==").Nil()).Block(jen.Id("h").Op("=").Id(s.Unimplemented()).Values())
+		}
+		g.Return(jen.Qual(rpcStubsPath, "Serve").Custom(lines("(", ")"), args...))
+	})
+}
+
+func unimplementedType(s *plan.Side) []jen.Code {
+	receiver := func() *jen.Statement { return jen.Func().Params(jen.Id(s.Unimplemented())) }
+	decls := []jen.Code{
+		comment(fmt.Sprintf("%s is a [%s] that refuses every request as not found, and drops every notification. "+
+			"A handler embeds it, and so still compiles when the protocol gains a method.", s.Unimplemented(), s.Handler())).
+			Type().Id(s.Unimplemented()).Struct(),
+		receiver().Add(embedMarker(s)).Block(),
+	}
+	for _, m := range s.Methods {
+		results := []jen.Code{jen.Id("none"), jen.Qual(rpcStubsPath, "Unimplemented").Call(jen.Id(m.Constant))}
+		if m.Result == nil {
+			results = results[1:]
+		}
+		decls = append(decls, comment(m.Name+" is not implemented.").Add(receiver()).Add(methodSignature(m, false)).Block(jen.Return(results...)))
+	}
+	return decls
+}
+
+func callerType(s *plan.Side) []jen.Code {
+	conn := func() jen.Code { return jen.Id("conn").Op("*").Qual(rpcPath, "Conn") }
+	decls := []jen.Code{
+		comment(fmt.Sprintf("%s calls the side %q, and checks parameters and results against the schema. "+
+			"A failure there is an [*rpc.Error].", s.Caller(), s.Key)).Type().Id(s.Caller()).Struct(conn()),
+		comment(fmt.Sprintf("%s returns a caller of the other end of conn.", s.NewCaller())).
+			Func().Id(s.NewCaller()).Params(conn()).Op("*").Id(s.Caller()).Block(jen.Return(jen.Op("&").Id(s.Caller()).Values(jen.Id("conn")))),
+	}
+	for _, m := range s.Methods {
+		var params []jen.Code
+		if m.Params != nil {
+			params = append(params, jen.Id("params"))
+		}
+		decls = append(decls, describeMethod(m, "sends").Func().Params(jen.Id("c").Op("*").Id(s.Caller())).Add(methodSignature(m, true)).
+			Block(jen.Return(stubCall("Call", m, []jen.Code{jen.Id("ctx"), jen.Id("c").Dot("conn")}, params...))))
+	}
+	return decls
+}

@@ -1,0 +1,218 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// An RPC is the stubs for a method table.
+type RPC struct {
+	Envelope model.Envelope
+	Sides    [2]*Side
+	// Methods is sorted by name.
+	Methods []*RPCMethod
+}
+
+// A Side is one end of a connection.
+type Side struct {
+	// Key is the table's word for the side, and Name the stem of the names that the methods of Side give.
+	Key, Name string
+	// Methods holds those that the side receives, by name.
+	Methods []*RPCMethod
+	// Cancel is nil where the table has none.
+	Cancel *Cancel
+}
+
+// Handler names the interface that the side implements.
+func (s Side) Handler() string { return s.Name + "Handler" }
+
+// Unimplemented names the type that a handler embeds.
+func (s Side) Unimplemented() string { return "Unimplemented" + s.Name }
+
+// Serve names the function that turns a handler into a service.
+func (s Side) Serve() string { return "Serve" + s.Name }
+
+// Caller names the type through which the other side calls this one.
+func (s Side) Caller() string { return s.Name + "Caller" }
+
+// NewCaller names the caller's constructor.
+func (s Side) NewCaller() string { return "New" + s.Caller() }
+
+// Cancel is how one side cancels. Its ID points into the parameters as they travel.
+type Cancel struct {
+	model.Cancel
+	Request, ReceiveOnly bool
+}
+
+// An RPCMethod is a request or a notification.
+type RPCMethod struct {
+	Key, Name string
+	// Constant names the constant for Key, and Descriptor the variable that describes the method to the runtime.
+	Constant, Descriptor string
+	Doc                  Doc
+	Notification         bool
+	// Params and Result have the codecs. Either may be nil.
+	Params, Result *Decl
+	// Positions is set where the parameters travel as an array, and ByName where they need not.
+	Positions []Position
+	ByName    bool
+
+	source *model.RPCMethod
+}
+
+// A Position is a place in an array of parameters.
+type Position struct {
+	Key string
+	// NullIsAbsent is set on an optional parameter that cannot be null.
+	NullIsAbsent bool
+}
+
+// resolveRPC finds or makes a codec for all parameters and results.
+func (p *planner) resolveRPC() {
+	table := p.doc.RPC
+	if table == nil {
+		return
+	}
+	defined := map[*model.Schema]*Decl{}
+	for _, d := range p.plan.Decls {
+		if d.Role != Uses {
+			defined[d.schema] = d
+		}
+	}
+	codecFor := func(s *model.Schema) *Decl {
+		if s == nil {
+			return nil
+		}
+		d := cmp.Or(defined[s], defined[s.BareRef()])
+		if d == nil {
+			d = p.use(s, "") // nameMethods gives the hint
+			d.guest = true
+		}
+		return d
+	}
+	p.plan.RPC = &RPC{Envelope: table.Envelope}
+	for _, source := range table.Methods {
+		p.plan.RPC.Methods = append(p.plan.RPC.Methods, &RPCMethod{
+			Key: source.Name, Doc: labelDoc(source.Label), Notification: source.Notification,
+			Params: codecFor(source.Params), Result: codecFor(source.Result), ByName: source.ByName, source: source,
+		})
+	}
+}
+
+// nameMethods names the methods, after which the types that only they use are named.
+func (p *planner) nameMethods() {
+	if p.plan.RPC == nil {
+		return
+	}
+	scope, methods := naming.Scope{}, p.plan.RPC.Methods
+	for _, name := range vetMethods {
+		scope[name] = true
+	}
+	var claims []naming.Claim
+	for _, m := range methods {
+		suffix := "Request"
+		if m.Notification {
+			suffix = "Notification"
+		}
+		c := labelClaim(m.source.Label, suffix, &m.Name)
+		if c.Source += " " + suffix + " " + m.source.From; m.source.Stem != "" {
+			c.Choices = slices.Insert(c.Choices, 0, naming.Exported(naming.Part(m.source.Stem)))
+		}
+		claims = append(claims, p.overridable(c, methodPrefix, m.source.GoName, m.source.Pos))
+	}
+	scope.Settle(claims)
+	slices.SortFunc(methods, func(a, b *RPCMethod) int { return cmp.Compare(a.Name, b.Name) })
+	for _, m := range methods {
+		suggest(m.Params, m.Name+"Params")
+		suggest(m.Result, m.Name+"Result")
+	}
+}
+
+// methodPrefix stands before a method's name in a key of Rename, as in Method.Build.
+const methodPrefix = "Method."
+
+// layOutRPC gives each side its methods. The stubs take their names last, so that a table renames no type.
+func (p *planner) layOutRPC() {
+	table, stubs := p.doc.RPC, p.plan.RPC
+	if stubs == nil {
+		return
+	}
+	for _, m := range stubs.Methods {
+		m.Constant = p.firstFree("Method"+m.Name, "Name", func(name string) []string { return []string{name} })
+		m.Descriptor, m.Positions = p.scope.Fresh("method"+m.Name), p.positionsOf(m)
+	}
+	for i, key := range table.Sides {
+		side := &Side{Key: key, Cancel: cancelOf(table, key)}
+		side.Name = p.firstFree(naming.Exported(naming.Part(key)), "Side", func(name string) []string {
+			s := Side{Name: name}
+			return []string{s.Handler(), s.Unimplemented(), s.Serve(), s.Caller(), s.NewCaller()}
+		})
+		for _, m := range stubs.Methods {
+			if m.source.SentBy(table.Other(key)) {
+				side.Methods = append(side.Methods, m)
+			}
+		}
+		stubs.Sides[i] = side
+	}
+}
+
+// firstFree takes the names that follow from stem, with suffix added to it until they are all free.
+func (p *planner) firstFree(stem, suffix string, names func(stem string) []string) string {
+	taken := func(name string) bool { return p.scope[name] || p.final[name] }
+	for slices.ContainsFunc(names(stem), taken) {
+		stem += suffix
+	}
+	for _, name := range names(stem) {
+		p.scope[name], p.final[name] = true, true
+	}
+	return stem
+}
+
+// positionsOf matches a method's positions with the fields of its parameters.
+func (p *planner) positionsOf(m *RPCMethod) []Position {
+	if len(m.source.Positional) == 0 {
+		return nil
+	}
+	t, positions := m.Params.Ref.Type, make([]Position, len(m.source.Positional))
+	if t.Form != Struct {
+		p.problems.Addf(m.source.Pos, `the "params" of %q must be one object with properties, since it has "positional"`, m.Key)
+		return nil
+	}
+	for _, f := range t.Fields {
+		if i := slices.Index(m.source.Positional, f.Key); i >= 0 {
+			positions[i] = Position{Key: f.Key, NullIsAbsent: !f.Required && !p.admits(f.shape, wire.Value{})}
+		} else if !f.Forbidden && !m.ByName {
+			p.problems.Addf(m.source.Pos, `the "positional" of %q leaves out the parameter %q`, m.Key, f.Key)
+		}
+	}
+	for i, key := range m.source.Positional {
+		if positions[i].Key != key {
+			p.problems.Addf(m.source.Pos, `the "params" of %q has no property %q for "positional"`, m.Key, key)
+		}
+	}
+	return positions
+}
+
+// cancelOf returns nil where the table has no cancel.
+func cancelOf(table *model.RPC, side string) *Cancel {
+	if table.Cancel == nil {
+		return nil
+	}
+	c := &Cancel{Cancel: *table.Cancel}
+	m := c.Declared
+	if m == nil {
+		return c
+	}
+	c.Request, c.ReceiveOnly = !m.Notification, !m.SentBy(side)
+	first, _, _ := strings.Cut(c.ID[1:], "/")
+	if i := slices.IndexFunc(m.Positional, func(key string) bool { return model.Token(key) == first }); i >= 0 && !m.ByName {
+		c.ID = "/" + strconv.Itoa(i) + c.ID[1+len(first):]
+	}
+	return c
+}
