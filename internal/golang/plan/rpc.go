@@ -216,3 +216,12 @@ func cancelOf(table *model.RPC, side string) *Cancel {
 	}
 	return c
 }
+
+// dropGuests leaves out the places that only a method gives a type, unless it has no other.
+func dropGuests(places []place) []place {
+	isGuest := func(at place) bool { return at.decl != nil && at.decl.guest }
+	if hosts := slices.DeleteFunc(slices.Clone(places), isGuest); len(hosts) > 0 {
+		return hosts
+	}
+	return places
+}
