@@ -53,7 +53,7 @@ func (p *planner) collectPlaces() {
 		}
 	}
 	for _, t := range p.types {
-		t.places = dropCopies(t.places)
+		t.places = dropCopies(dropGuests(t.places))
 	}
 }
 

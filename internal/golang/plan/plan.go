@@ -20,6 +20,8 @@ type Plan struct {
 	// VariantTables holds the tables that decisions refer to.
 	VariantTables []*VariantTable
 	Services      []*Service
+	// RPC is nil without a method table.
+	RPC *RPC
 	// Warnings are for parts of the schema that can have no effect.
 	Warnings diag.Warnings
 	// SomeCodecs is set where only chosen types have an exported codec.
@@ -50,6 +52,7 @@ type Decl struct {
 	schema  *model.Schema // of a definition or a use
 	inStubs bool          // stubs call its codec
 	hint    string        // names the nameless type of a use
+	guest   bool          // the hint counts only where the type has no other place
 }
 
 // Role is what a Decl declares.

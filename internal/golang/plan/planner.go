@@ -105,7 +105,7 @@ func (p *planner) wantsRoot(defs []*model.Schema) bool {
 	case root.Constrains() && !onlyRef:
 		return true
 	case name == "":
-		return len(defs) == 0 && len(p.doc.Services) == 0
+		return len(defs) == 0 && len(p.doc.Services) == 0 && p.doc.RPC == nil
 	default:
 		return !slices.ContainsFunc(defs, func(def *model.Schema) bool {
 			return p.definitionName(def) == name && (def == root.Ref || !onlyRef)

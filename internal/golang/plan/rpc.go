@@ -94,6 +94,7 @@ func (p *planner) resolveRPC() {
 			d = p.use(s, "") // nameMethods gives the hint
 			d.guest = true
 		}
+		d.inStubs = true
 		return d
 	}
 	p.plan.RPC = &RPC{Envelope: table.Envelope}

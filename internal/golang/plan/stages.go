@@ -22,6 +22,8 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.resolveDefinitions,
 		// The schema of each argument, result and state gets a Decl, if it is no definition.
 		p.resolveServices,
+		// So do the parameters and the result of each method in a table.
+		p.resolveRPC,
 		// The objects become Structs. The first has the Fixed field kind, and size, an Int whose Check is multipleOf.
 		p.fillShapes,
 		// Tree, Link and both branches need a declaration, and size's type does not. The branches become Tree's Members.
@@ -38,8 +40,12 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.nameDefinitions,
 		// A service Rooms takes RoomsClient, RoomsServer and so on.
 		p.nameServices,
+		// A method "tree/grow" becomes TreeGrow, and parameters without a name would be TreeGrowParams.
+		p.nameMethods,
 		// The branches become TreeLeaf and TreeFork, with the fields Size and Left; TreeCodec and MatchTree follow.
 		p.nameRest,
+		// The side "gardener" that receives it takes GardenerHandler, ServeGardener and so on.
+		p.layOutRPC,
 		// With -codecs Tree, TreeCodec stays and LinkCodec goes.
 		p.chooseCodecs,
 		// Were kind an enum with a name, it would be read by choosing one of its constants.
