@@ -58,15 +58,33 @@ func (c *Conn) transmit(ctx context.Context, r *Request) (json.RawMessage, error
 // call makes a call for the handler of by, which may be nil.
 func (c *Conn) call(ctx context.Context, m *message, by *incoming) ([]byte, error) {
 	if by != nil {
-		// The peer's own call may be waiting for this one, so it cannot queue behind others.
-		defer c.beginCallback(by)()
-	} else {
-		size := int64(m.size() + pendingOverhead)
-		if !c.window.Take(ctx, size, c.unanswerable) {
-			return nil, c.whyCut(ctx)
-		}
-		defer c.window.Give(size)
+		return c.callBack(ctx, m, by)
 	}
+	if !c.window.Take(ctx, m.cost(), c.unanswerable) {
+		return nil, c.whyCut(ctx)
+	}
+	defer c.window.Give(m.cost())
+	return c.exchange(ctx, m, nil)
+}
+
+// callBack makes a handler's call. The peer may be waiting for that handler, and may need
+// another to answer, so the call waits behind no other and the handler holds none back.
+func (c *Conn) callBack(ctx context.Context, m *message, by *incoming) ([]byte, error) {
+	c.callbacks.Add(1)
+	defer c.callbacks.Add(-1)
+	signal(c.calledBack)
+	switch {
+	case by.handled != nil && !isClosed(by.handled):
+		c.lane.yield()
+	case by.handled == nil && by.ctx.Err() == nil && by.aside.CompareAndSwap(false, true):
+		defer by.aside.Store(false)
+		defer c.calls.StepAside()()
+	}
+	return c.exchange(ctx, m, by)
+}
+
+// exchange sends a request and waits for its response.
+func (c *Conn) exchange(ctx context.Context, m *message, by *incoming) ([]byte, error) {
 	if err := c.out.reserve(ctx, m, by != nil); err != nil {
 		return nil, err
 	}

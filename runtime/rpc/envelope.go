@@ -26,6 +26,7 @@ type kind uint8
 
 const (
 	invalid kind = iota // answered with its fault, where the envelope has a way
+	empty               // has only an id, and so is invalid either as a response or as a request
 	request
 	notification
 	response

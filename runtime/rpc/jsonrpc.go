@@ -49,7 +49,9 @@ func parseJSONRPC(text []byte, versioned bool) message {
 	case flaw != "":
 		m.fault = invalidRequest(flaw)
 	case !rawjson.IsString(f.method):
-		m.fault = invalidRequest(`"method" must be a string`)
+		if m.fault = invalidRequest(`"method" must be a string`); f.method == nil && f.params == nil && !rawjson.IsNothing(f.id) {
+			m.kind = empty
+		}
 	case f.id == nil:
 		m.kind, m.method, m.body = notification, textOf(f.method), something(f.params)
 	default:

@@ -16,7 +16,8 @@ type Limits struct {
 	// MaxMessageBytes limits one message, both ways, to at most 1 GiB. A call that would send more
 	// fails; a peer that does is told so and the connection ends. The default is 16 MiB.
 	MaxMessageBytes int
-	// MaxCalls limits the peer's calls that run at a time. Others wait their turn. The default is 4,096.
+	// MaxCalls limits the peer's calls that run at a time, not counting those that wait
+	// for a call back. Others wait their turn. The default is 4,096.
 	MaxCalls int
 	// MaxPendingBytes is the size of the peer's unanswered calls, together, at which reading pauses.
 	// It does so at a quarter of this for notifications, and only at four times this while a handler

@@ -11,8 +11,13 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// pendingOverhead is what a message that waits is taken to hold besides its text.
-const pendingOverhead = 512
+// cost is what a request is taken to hold until it is done with. A call may hold a goroutine.
+func (m *message) cost() int64 {
+	if m.kind == request {
+		return int64(m.size()) + 2<<10
+	}
+	return int64(m.size()) + 512
+}
 
 // A reader is the goroutine that takes a connection's input.
 type reader struct {
@@ -67,6 +72,11 @@ func (r *reader) take(text []byte, b *batch) error {
 	case invalid:
 		r.refuse(m, b)
 		return nil
+	case empty:
+		if !r.respond(message{id: m.id, fault: malformed(`invalid response: it has no "result" and no "error"`)}) {
+			r.refuse(m, b)
+		}
+		return nil
 	}
 	if r.isCancel(m.method) {
 		r.cancelIncoming(m.body)
@@ -83,8 +93,8 @@ func (r *reader) take(text []byte, b *batch) error {
 	return nil
 }
 
-// respond hands a response to its call.
-func (r *reader) respond(m message) {
+// respond hands a response to its call, and reports whether there is one.
+func (r *reader) respond(m message) bool {
 	var done chan<- outcome
 	if id, ok := integerOf(m.id); ok {
 		done = r.claim(id)
@@ -98,6 +108,7 @@ func (r *reader) respond(m message) {
 	default:
 		r.set.logger.DebugContext(r.ctx, "rpc: nobody waits for a response", "id", fmt.Sprintf("%.60s", m.id))
 	}
+	return done != nil
 }
 
 // refuse answers an invalid message with its fault. DAP has no response without a request.
@@ -144,14 +155,4 @@ func (r *reader) pendingBytes() int64 {
 	_, calls := r.calls.Load()
 	_, notifications := r.notifications.Load()
 	return calls + notifications
-}
-
-// beginCallback notes that the handler of by waits for the peer, until end is called.
-func (c *Conn) beginCallback(by *incoming) (end func()) {
-	c.callbacks.Add(1)
-	signal(c.calledBack)
-	if by.Notification && !isClosed(by.after) {
-		c.lane.yield()
-	}
-	return func() { c.callbacks.Add(-1) }
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync/atomic"
 )
 
 // An incoming is a request of the peer's, and the context that leads back to it.
@@ -28,6 +29,7 @@ type incoming struct {
 	batch  *batch
 	ctx    context.Context
 	cancel context.CancelCauseFunc
+	aside  atomic.Bool // it waits for the peer, and does not count as running
 }
 
 type incomingKey struct{}
@@ -45,7 +47,7 @@ func (in *incoming) Value(key any) any {
 }
 
 func newIncoming(c *Conn, m *message, after <-chan struct{}) *incoming {
-	in := &incoming{conn: c, size: int64(m.size() + pendingOverhead), after: after, method: m.method}
+	in := &incoming{conn: c, size: m.cost(), after: after, method: m.method}
 	in.Method, in.Notification = m.method, m.kind == notification
 	own := append(append(make([]byte, 0, len(m.id)+len(m.body)), m.id...), m.body...)
 	if n := len(m.id); n > 0 {

@@ -143,7 +143,7 @@ func serveFunc(s *plan.Side, envelope model.Envelope) jen.Code {
 func unimplementedType(s *plan.Side) []jen.Code {
 	receiver := func() *jen.Statement { return jen.Func().Params(jen.Id(s.Unimplemented())) }
 	decls := []jen.Code{
-		comment(fmt.Sprintf("%s is a [%s] that refuses every request as not found, and drops every notification. "+
+		comment(fmt.Sprintf("%s is the [%s] that refuses every request as not found, and drops every notification. "+
 			"A handler embeds it, and so still compiles when the protocol gains a method.", s.Unimplemented(), s.Handler())).
 			Type().Id(s.Unimplemented()).Struct(),
 		receiver().Add(embedMarker(s)).Block(),
