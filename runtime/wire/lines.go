@@ -21,7 +21,7 @@ type LineReader[T any] struct {
 
 // NewLineReader returns a reader for one stream. [MaxBytes] also limits the length of a line.
 func NewLineReader[T any](codec *Codec[T], r io.Reader, options ...Option) *LineReader[T] {
-	return &LineReader[T]{codec, options, newLineSource(r, core.PartsOf((*core.Codec[T])(codec)).Limits, options)}
+	return &LineReader[T]{codec, options, newLineSource(r, codec.Impl.Limits, options)}
 }
 
 // Read returns the next message, and io.EOF at the end. An [*Error] has the number of the line
@@ -92,7 +92,7 @@ type LineWriter[T any] struct {
 
 // NewLineWriter returns a writer for one stream. [MaxBytes] also limits the length of a line.
 func NewLineWriter[T any](codec *Codec[T], w io.Writer, options ...Option) *LineWriter[T] {
-	return &LineWriter[T]{codec, options, newPusher(w, core.PartsOf((*core.Codec[T])(codec)).Limits, options)}
+	return &LineWriter[T]{codec, options, newPusher(w, codec.Impl.Limits, options)}
 }
 
 // Write sends v and a line feed with one Write. An invalid v writes nothing and leaves the

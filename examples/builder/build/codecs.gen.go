@@ -2,61 +2,74 @@
 
 package build
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // FileCodec encodes, decodes and checks File.
-var FileCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v File) {
-		decodeFile(d, &v)
-		return v
-	},
-	func(out impl.Output, v File) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendFile(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var FileCodec = &wire.Codec[File]{Impl: impl.Parts[File]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeFile,
+	Encode: rootAppendFile,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v File) MarshalJSON() ([]byte, error) {
-	return FileCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendFile, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *File) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, FileCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeFile, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v File) MarshalCBOR() ([]byte, error) {
-	return FileCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendFile, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *File) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, FileCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeFile, data, v)
+}
+
+func rootDecodeFile(d *impl.Decoder) (v File) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeFile(r, &v)
+	} else {
+		decodeFile(d, &v)
+	}
+	return v
+}
+
+func rootAppendFile(out impl.Output, v File) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendFile(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendFile(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfFile = impl.KeyTable{
+	Names:    []string{"path"},
+	Required: []string{"path"},
 }
 
 func decodeFile(d *impl.Decoder, v *File) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "path":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfFile) {
+		switch fields.Index {
+		case 0:
+			// "path"
 			v.Path = d.Text()
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "path")
 	}
 }
 
@@ -71,54 +84,86 @@ func appendFile(e *impl.Encoder, b []byte, v *File) []byte {
 	return b
 }
 
+func jsonDecodeFile(r *impl.JSONReader, v *File) {
+	fields := r.Object(&keysOfFile)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "path"
+			v.Path = r.Text()
+		}
+	}
+}
+
+func jsonAppendFile(w *impl.JSONWriter, before string, v *File) {
+	if w.Object(before, 1) {
+		w.Text(`"path":`, v.Path)
+		w.EndObject()
+	}
+}
+
 // JobCodec encodes, decodes and checks Job.
-var JobCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Job) {
-		decodeJob(d, &v)
-		return v
-	},
-	func(out impl.Output, v Job) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendJob(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeJob,
+	Encode: rootAppendJob,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Job) MarshalJSON() ([]byte, error) {
-	return JobCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendJob, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, JobCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeJob, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Job) MarshalCBOR() ([]byte, error) {
-	return JobCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendJob, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, JobCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeJob, data, v)
+}
+
+func rootDecodeJob(d *impl.Decoder) (v Job) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeJob(r, &v)
+	} else {
+		decodeJob(d, &v)
+	}
+	return v
+}
+
+func rootAppendJob(out impl.Output, v Job) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendJob(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendJob(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfJob = impl.KeyTable{
+	Names:    []string{"target", "sources"},
+	Required: []string{"target", "sources"},
 }
 
 func decodeJob(d *impl.Decoder, v *Job) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "target":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfJob) {
+		switch fields.Index {
+		case 0:
+			// "target"
 			v.Target = d.Text()
-			if !d.Matches(patternJob, v.Target) {
-				d.Reject("does not match pattern")
-			}
-		case "sources":
-			d.Once(&seen, 1)
+			d.Match(patternJob, v.Target)
+		case 1:
+			// "sources"
 			items := d.Array()
 			if items.Left < 1 {
 				d.Reject("must not be empty")
@@ -128,13 +173,7 @@ func decodeJob(d *impl.Decoder, v *Job) {
 				v.Sources[i] = d.Text()
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "target", "sources")
 	}
 }
 
@@ -144,95 +183,143 @@ func appendJob(e *impl.Encoder, b []byte, v *Job) []byte {
 		return b
 	}
 	b = append(b, "\xa2\x66target"...)
-	if !e.Matches(b, patternJob, v.Target) {
-		e.Reject(b, "does not match pattern")
-	}
+	e.Match(b, patternJob, v.Target)
 	b = e.Text(b, v.Target)
 	b = append(b, "\x67sources"...)
 	if len(v.Sources) < 1 {
 		e.Reject(b, "must not be empty")
 	}
-	if e.Enter(b, len(v.Sources)) {
-		b = e.Array(b, len(v.Sources))
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Sources)); ok {
 		for i := range v.Sources {
 			b = e.Text(b, v.Sources[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Sources))
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeJob(r *impl.JSONReader, v *Job) {
+	fields := r.Object(&keysOfJob)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "target"
+			v.Target = r.Text()
+			if !r.Matches(patternJob, v.Target) {
+				r.GiveUp()
+			}
+		case 1:
+			// "sources"
+			v.Sources = r.Texts()
+			if len(v.Sources) < 1 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendJob(w *impl.JSONWriter, before string, v *Job) {
+	if w.Object(before, 2) {
+		if !w.Matches(patternJob, v.Target) {
+			w.GiveUp()
+		}
+		w.Text(`"target":`, v.Target)
+		if len(v.Sources) < 1 {
+			w.GiveUp()
+		}
+		w.Texts(`"sources":`, v.Sources)
+		w.EndObject()
+	}
+}
+
 // codecReadFileResult encodes, decodes and checks ReadFileResult.
-var codecReadFileResult = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v string) {
-		v = d.Text()
+var codecReadFileResult = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
 		return v
 	},
-	func(out impl.Output, v string) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = e.Text(b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 // ReportCodec encodes, decodes and checks Report.
-var ReportCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Report) {
-		decodeReport(d, &v)
-		return v
-	},
-	func(out impl.Output, v Report) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendReport(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var ReportCodec = &wire.Codec[Report]{Impl: impl.Parts[Report]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeReport,
+	Encode: rootAppendReport,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Report) MarshalJSON() ([]byte, error) {
-	return ReportCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendReport, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Report) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, ReportCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeReport, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Report) MarshalCBOR() ([]byte, error) {
-	return ReportCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendReport, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Report) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, ReportCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeReport, data, v)
+}
+
+func rootDecodeReport(d *impl.Decoder) (v Report) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReport(r, &v)
+	} else {
+		decodeReport(d, &v)
+	}
+	return v
+}
+
+func rootAppendReport(out impl.Output, v Report) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReport(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReport(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfReport = impl.KeyTable{
+	Names:    []string{"lines"},
+	Required: []string{"lines"},
 }
 
 func decodeReport(d *impl.Decoder, v *Report) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "lines":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfReport) {
+		switch fields.Index {
+		case 0:
+			// "lines"
 			v.Lines = d.Int()
 			if v.Lines < 0 {
 				d.Reject("must be at least 0")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "lines")
 	}
 }
 
@@ -250,51 +337,91 @@ func appendReport(e *impl.Encoder, b []byte, v *Report) []byte {
 	return b
 }
 
+func jsonDecodeReport(r *impl.JSONReader, v *Report) {
+	fields := r.Object(&keysOfReport)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "lines"
+			v.Lines = r.Int()
+			if v.Lines < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendReport(w *impl.JSONWriter, before string, v *Report) {
+	if w.Object(before, 1) {
+		if v.Lines < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"lines":`, v.Lines)
+		w.EndObject()
+	}
+}
+
 // StepCodec encodes, decodes and checks Step.
-var StepCodec = impl.NewCodec(
-	impl.ProfileDefault,
-	func(d *impl.Decoder) (v Step) {
-		decodeStep(d, &v)
-		return v
-	},
-	func(out impl.Output, v Step) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStep(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var StepCodec = &wire.Codec[Step]{Impl: impl.Parts[Step]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeStep,
+	Encode: rootAppendStep,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Step) MarshalJSON() ([]byte, error) {
-	return StepCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendStep, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Step) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, StepCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeStep, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Step) MarshalCBOR() ([]byte, error) {
-	return StepCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendStep, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Step) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, StepCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeStep, data, v)
+}
+
+func rootDecodeStep(d *impl.Decoder) (v Step) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeStep(r, &v)
+	} else {
+		decodeStep(d, &v)
+	}
+	return v
+}
+
+func rootAppendStep(out impl.Output, v Step) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendStep(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendStep(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfStep = impl.KeyTable{
+	Names:    []string{"path", "percent"},
+	Required: []string{"path", "percent"},
 }
 
 func decodeStep(d *impl.Decoder, v *Step) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "path":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfStep) {
+		switch fields.Index {
+		case 0:
+			// "path"
 			v.Path = d.Text()
-		case "percent":
-			d.Once(&seen, 1)
+		case 1:
+			// "percent"
 			v.Percent = d.Int()
 			if v.Percent < 0 {
 				d.Reject("must be at least 0")
@@ -302,13 +429,7 @@ func decodeStep(d *impl.Decoder, v *Step) {
 			if v.Percent > 100 {
 				d.Reject("must be at most 100")
 			}
-		default:
-			d.Unknown()
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "path", "percent")
 	}
 }
 
@@ -329,4 +450,38 @@ func appendStep(e *impl.Encoder, b []byte, v *Step) []byte {
 	b = e.Int(b, v.Percent)
 	e.Leave()
 	return b
+}
+
+func jsonDecodeStep(r *impl.JSONReader, v *Step) {
+	fields := r.Object(&keysOfStep)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "path"
+			v.Path = r.Text()
+		case 1:
+			// "percent"
+			v.Percent = r.Int()
+			if v.Percent < 0 {
+				r.GiveUp()
+			}
+			if v.Percent > 100 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendStep(w *impl.JSONWriter, before string, v *Step) {
+	if w.Object(before, 2) {
+		w.Text(`"path":`, v.Path)
+		if v.Percent < 0 {
+			w.GiveUp()
+		}
+		if v.Percent > 100 {
+			w.GiveUp()
+		}
+		w.Int(`"percent":`, v.Percent)
+		w.EndObject()
+	}
 }

@@ -53,7 +53,7 @@ func ServeEditor(h EditorHandler) *rpc.Service {
 	)
 }
 
-// UnimplementedEditor is a [EditorHandler] that refuses every request as not found, and drops
+// UnimplementedEditor is the [EditorHandler] that refuses every request as not found, and drops
 // every notification. A handler embeds it, and so still compiles when the protocol gains a method.
 type UnimplementedEditor struct{}
 
@@ -120,7 +120,7 @@ func ServeWorker(h WorkerHandler) *rpc.Service {
 	)
 }
 
-// UnimplementedWorker is a [WorkerHandler] that refuses every request as not found, and drops
+// UnimplementedWorker is the [WorkerHandler] that refuses every request as not found, and drops
 // every notification. A handler embeds it, and so still compiles when the protocol gains a method.
 type UnimplementedWorker struct{}
 
