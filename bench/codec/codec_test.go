@@ -95,7 +95,7 @@ func TestReferenceCarriesTheSameData(t *testing.T) {
 }
 
 func TestBackwards(t *testing.T) {
-	got := backwards(must(wire.ParseJSON([]byte(`{"a":[1,{"b":2,"c":3}],"d":{}}`))))
+	got := Backwards(must(wire.ParseJSON([]byte(`{"a":[1,{"b":2,"c":3}],"d":{}}`))))
 	if want := `{"d":{},"a":[1,{"c":3,"b":2}]}`; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -36,25 +36,25 @@ func reversed[T any](codec *wire.Codec[T]) format[T] {
 	f := protogen(codec)
 	f.name, f.encode = Reversed, nil
 	f.payload = func(v wire.Value) ([]byte, error) {
-		v, err := wire.ParseJSON(backwards(v))
+		v, err := wire.ParseJSON(Backwards(v))
 		return v.AppendCBOR(nil), err
 	}
 	return f
 }
 
-// backwards returns v as JSON with the keys of every object in reverse.
-func backwards(v wire.Value) []byte {
+// Backwards returns v as JSON with the keys of every object in reverse.
+func Backwards(v wire.Value) []byte {
 	var parts [][]byte
 	switch v.Kind() {
 	case wire.KindArray:
 		for element := range v.Elements() {
-			parts = append(parts, backwards(element))
+			parts = append(parts, Backwards(element))
 		}
 		return fmt.Appendf(nil, "[%s]", bytes.Join(parts, []byte(",")))
 	case wire.KindObject:
 		for key, entry := range v.Entries() {
 			quoted, _ := json.Marshal(key) // it cannot fail on a string
-			parts = append(parts, fmt.Appendf(nil, "%s:%s", quoted, backwards(entry)))
+			parts = append(parts, fmt.Appendf(nil, "%s:%s", quoted, Backwards(entry)))
 		}
 		slices.Reverse(parts)
 		return fmt.Appendf(nil, "{%s}", bytes.Join(parts, []byte(",")))

@@ -9,11 +9,14 @@ import (
 	"github.com/protogen/protogen/bench/codec"
 )
 
-// The colours are Okabe and Ito's, which stay apart for colour-blind readers.
-var series = []struct {
+// A bar is how one rival is drawn.
+type bar struct {
 	rival         codec.Name
 	label, colour string
-}{
+}
+
+// The colours are Okabe and Ito's, which stay apart for colour-blind readers.
+var series = []bar{
 	{codec.Msgp, "msgp (no checks)", "#0072b2"},
 	{codec.VTProtobuf, "vtprotobuf (no checks)", "#56b4e9"},
 	{codec.Careful, "careful fxamacker", "#009e73"},
@@ -37,6 +40,7 @@ const (
 type canvas struct {
 	strings.Builder
 	low, high float64
+	series    []bar
 }
 
 func (c *canvas) rect(x, y, width, height float64, colour string) {
@@ -78,9 +82,9 @@ func (g group) height() float64 {
 }
 
 // chart draws a bar from 1 to each ratio: to the right where protogen wins, to the left where it loses.
-func chart(rows []row) string {
+func chart(rows []row, series []bar) string {
 	const labelRoom = 0.6 // in powers of ten
-	c, groups, bottom := &canvas{low: -1, high: 1.5}, groupsOf(rows), float64(panelTop)
+	c, groups, bottom := &canvas{low: -1, high: 1.5, series: series}, groupsOf(rows), float64(panelTop)
 	for _, g := range groups {
 		bottom += g.height()
 		for _, panel := range g.panels {
@@ -111,7 +115,7 @@ func chart(rows []row) string {
 func (c *canvas) heading() {
 	c.text(16, 28, `font-size="17" font-weight="bold"`, "Each rival's time over protogen's")
 	c.text(16, 47, `fill="#555"`, "protogen checks the whole schema. A bar to the right of 1× is a win, and one in the red field is a loss. The scale is logarithmic.")
-	for i, s := range series {
+	for i, s := range c.series {
 		x := 16 + 176*float64(i)
 		c.rect(x, 61, 12, 12, s.colour)
 		c.text(x+17, 71, "", s.label)
@@ -133,7 +137,7 @@ func (c *canvas) axes(panel int, title string, bottom float64) {
 }
 
 func (c *canvas) bars(panel int, y float64, ratios map[codec.Name]float64) {
-	for _, s := range series {
+	for _, s := range c.series {
 		ratio, ok := ratios[s.rival]
 		if !ok {
 			continue

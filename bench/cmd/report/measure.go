@@ -15,6 +15,7 @@ import (
 // A plan says what to time, and for how long.
 type plan struct {
 	workloads, rivals *regexp.Regexp
+	format            string // or empty for both
 	rounds            int
 	turn              time.Duration
 	needReference     bool
@@ -59,9 +60,6 @@ func (p plan) measure() ([]row, error) {
 			return nil, fmt.Errorf("%s: %w", w.Name, err)
 		}
 		rows = append(rows, more...)
-	}
-	if rows == nil {
-		return nil, fmt.Errorf("no workload matches %q", p.workloads)
 	}
 	return rows, nil
 }

@@ -60,7 +60,7 @@ func TestChartMarksOnlyLosses(t *testing.T) {
 			Text string `xml:",chardata"`
 		} `xml:"text"`
 	}
-	if err := xml.Unmarshal([]byte(chart(sample)), &svg); err != nil {
+	if err := xml.Unmarshal([]byte(chart(sample, series)), &svg); err != nil {
 		t.Fatal(err)
 	}
 	marked := map[string]bool{}
@@ -76,15 +76,15 @@ func TestChartMarksOnlyLosses(t *testing.T) {
 
 func TestPublishChangesOnlyWhatLiesBetweenTheMarkers(t *testing.T) {
 	for page, want := range map[string]string{
-		"a\n" + beginMarker + "old\n" + endMarker + "b\n": "a\n" + beginMarker + "\nnew\n\n" + endMarker + "b\n",
-		"a\n" + beginMarker + "old\n":                     "a\n" + beginMarker + "old\n",
+		"a\n" + cborPlace.begin + "old\n" + cborPlace.end + "b\n": "a\n" + cborPlace.begin + "\nnew\n\n" + cborPlace.end + "b\n",
+		"a\n" + cborPlace.begin + "old\n":                         "a\n" + cborPlace.begin + "old\n",
 	} {
 		path := filepath.Join(t.TempDir(), "performance.md")
 		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		err := publish(filepath.Dir(path), "new\n", "<svg/>")
-		if got, _ := os.ReadFile(path); string(got) != want || (err == nil) != strings.Contains(page, endMarker) {
+		err := cborPlace.publish(filepath.Dir(path), "new\n", "<svg/>")
+		if got, _ := os.ReadFile(path); string(got) != want || (err == nil) != strings.Contains(page, cborPlace.end) {
 			t.Errorf("got %q, %v", got, err)
 		}
 	}

@@ -22,28 +22,37 @@ func measured(rows []row, rival codec.Name) bool {
 	return slices.ContainsFunc(rows, func(r row) bool { return r.ratios[rival] > 0 })
 }
 
-// table is Markdown, aligned so that it reads in a terminal too. Where protogen loses, the ratio is bold.
+// table has a line for each row. Where protogen loses, the ratio is bold.
 func table(rows []row) string {
-	var text strings.Builder
-	aligned := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
-	line := func(cells []string) { fmt.Fprintf(aligned, "| %s\t|\n", strings.Join(cells, "\t| ")) }
-
 	rivals := slices.DeleteFunc(slices.Clone(columns), func(rival codec.Name) bool { return !measured(rows, rival) })
 	header := []string{"Workload", "Job", "protogen", "Allocs"}
 	for _, rival := range rivals {
 		header = append(header, string(rival))
 	}
-	line(header)
-	line(slices.Repeat([]string{"---"}, len(header)))
+	var lines [][]string
 	for _, r := range rows {
-		cells := []string{r.workload, string(r.job), duration(r.nanos), strconv.FormatFloat(math.Round(10*r.allocations)/10, 'f', -1, 64)}
+		cells := r.ownCells()
 		for _, rival := range rivals {
 			cells = append(cells, r.cell(rival))
 		}
-		line(cells)
+		lines = append(lines, cells)
+	}
+	return markdown(header, lines)
+}
+
+// markdown is a table, aligned so that it reads in a terminal too.
+func markdown(header []string, lines [][]string) string {
+	var text strings.Builder
+	aligned := tabwriter.NewWriter(&text, 0, 0, 1, ' ', 0)
+	for _, cells := range append([][]string{header, slices.Repeat([]string{"---"}, len(header))}, lines...) {
+		fmt.Fprintf(aligned, "| %s\t|\n", strings.Join(cells, "\t| "))
 	}
 	_ = aligned.Flush() // a strings.Builder takes everything
 	return text.String()
+}
+
+func (r row) ownCells() []string {
+	return []string{r.workload, string(r.job), duration(r.nanos), strconv.FormatFloat(math.Round(10*r.allocations)/10, 'f', -1, 64)}
 }
 
 func (r row) cell(rival codec.Name) string {

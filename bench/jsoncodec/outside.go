@@ -1,0 +1,111 @@
+package jsoncodec
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/protogen/protogen/bench/codec"
+)
+
+// An outsider is a workload whose schema or message is other people's, and so not in the repository.
+type outsider struct {
+	name, pkg       string
+	schema, message string // below the shared folder
+	// definition is the message's, and its type in package plain. Where it is empty
+	// the message is the schema's root, from which plain structs are written.
+	definition string
+}
+
+var outsiders = []outsider{
+	{"MCP call", "mcp", "outside/protocols/mcp.schema.json", "workloads/mcp-call.json", "CallToolRequest"},
+	{"ACP chunk", "acp", "outside/protocols/acp.schema.json", "workloads/acp-chunk.json", "SessionNotification"},
+	document("floats", "canada_geometry"),
+	document("integers, maps", "citm_catalog"),
+	document("non-ASCII text", "string_unicode"),
+	document("deep records", "synthea_fhir"),
+}
+
+func document(name, file string) outsider {
+	pkg, _, _ := strings.Cut(file, "_")
+	return outsider{name, pkg, "outside/json/" + file + ".schema.json", "outside/json/" + file + ".json.gz", ""}
+}
+
+// HasOutsiders is true in the build that [Overlay] describes.
+var HasOutsiders bool
+
+const importPath = "github.com/protogen/protogen/bench/jsoncodec"
+
+// Overlay generates code in dir for the workloads of the shared folder whose names match, and returns
+// a file for the go command's -overlay flag, with which [Workloads] has them too.
+func Overlay(dir, shared string, names *regexp.Regexp) (string, error) {
+	root, err := codec.Root()
+	if err != nil {
+		return "", err
+	}
+	if shared, err = filepath.Abs(shared); err != nil {
+		return "", err
+	}
+	var imports, list strings.Builder
+	for _, o := range outsiders {
+		if !names.MatchString(o.name) {
+			continue
+		}
+		plainType, codecName, err := o.generate(root, shared, filepath.Join(dir, o.pkg))
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", o.name, err)
+		}
+		fmt.Fprintf(&imports, "import %q\n", importPath+"/"+o.pkg)
+		fmt.Fprintf(&list, "newWorkload[%s](%q, %q, %s),\n", plainType, o.name, filepath.Join(shared, o.message), codecName)
+	}
+	source := fmt.Appendf(nil, "package jsoncodec\n%simport %q\nvar _ plain.PiEvent\nfunc init() {\nHasOutsiders = true\nWorkloads = append(Workloads,\n%s)\n}\n",
+		&imports, importPath+"/plain", &list)
+	if err := os.WriteFile(filepath.Join(dir, "outsiders.go"), source, 0o644); err != nil {
+		return "", err
+	}
+	return writeOverlay(dir, filepath.Join(root, "bench", "jsoncodec"))
+}
+
+// generate writes o's package, and names the rivals' type and protogen's codec.
+func (o outsider) generate(root, shared, dir string) (plainType, codecName string, err error) {
+	schema := filepath.Join(shared, o.schema)
+	name, choice := o.definition, "-select"
+	if name == "" {
+		name, choice = "Document", "-name"
+	}
+	command := exec.Command("go", "run", "./cmd/protogen", "generate", "-schema", schema, choice, name, "-codecs", name, "-out", dir)
+	command.Dir = root
+	if out, err := command.CombinedOutput(); err != nil {
+		return "", "", fmt.Errorf("%w\n%s", err, out)
+	}
+	if codecName = o.pkg + "." + name + "Codec"; o.definition != "" {
+		return "plain." + name, codecName, nil
+	}
+	source, err := plainSource(o.pkg, schema)
+	if err != nil {
+		return "", "", err
+	}
+	return o.pkg + ".Plain", codecName, os.WriteFile(filepath.Join(dir, "plain.go"), source, 0o644)
+}
+
+// writeOverlay makes the Go files in and just below dir seem to be in target.
+func writeOverlay(dir, target string) (string, error) {
+	files, err := filepath.Glob(filepath.Join(dir, "*", "*.go"))
+	if err != nil {
+		return "", err
+	}
+	replace := map[string]string{}
+	for _, file := range append(files, filepath.Join(dir, "outsiders.go")) {
+		replace[filepath.Join(target, strings.TrimPrefix(file, dir))] = file
+	}
+	text, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "overlay.json")
+	return path, os.WriteFile(path, text, 0o644)
+}
