@@ -31,7 +31,7 @@ var outsiders = []outsider{
 }
 
 func document(name, file string) outsider {
-	pkg, _, _ := strings.Cut(file, "_")
+	pkg := strings.ReplaceAll(file, "_", "")
 	return outsider{name, pkg, "outside/json/" + file + ".schema.json", "outside/json/" + file + ".json.gz", ""}
 }
 

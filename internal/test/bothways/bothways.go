@@ -11,18 +11,9 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// convertedJSON is core.ConvertedJSON.
-const convertedJSON = 1
-
-// part returns a field of a codec's core.Parts, which is not exported, as it would then be a promise.
-func part[T any](c *wire.Codec[T], name string) reflect.Value {
-	field := reflect.ValueOf(c).Elem().FieldByName("parts").FieldByName(name)
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-}
-
 func converting[T any](c *wire.Codec[T]) *wire.Codec[T] {
 	changed := *c
-	part(&changed, "JSON").SetUint(convertedJSON)
+	changed.Impl.JSON = impl.JSON + 1 // core.ConvertedJSON, which generated code has no name for
 	return &changed
 }
 
@@ -60,19 +51,17 @@ func CompareEncoding[T any](c *wire.Codec[T], v T, options ...wire.Option) error
 // Direct returns an error unless text is decoded, and its value encoded, without giving up.
 func Direct[T any](c *wire.Codec[T], text []byte) error {
 	counting, passes := *c, 0
-	if part(&counting, "JSON").Uint() == convertedJSON {
+	if c.Impl.JSON != impl.JSON {
 		return errors.New("the codec has no direct path")
 	}
-	decode, _ := reflect.TypeAssert[func(*impl.Decoder) T](part(&counting, "Decode"))
-	part(&counting, "Decode").Set(reflect.ValueOf(func(d *impl.Decoder) T {
+	counting.Impl.Decode = func(d *impl.Decoder) T {
 		passes++
-		return decode(d)
-	}))
-	encode, _ := reflect.TypeAssert[func(impl.Output, T) ([]byte, *impl.Fault)](part(&counting, "Encode"))
-	part(&counting, "Encode").Set(reflect.ValueOf(func(out impl.Output, v T) ([]byte, *impl.Fault) {
+		return c.Impl.Decode(d)
+	}
+	counting.Impl.Encode = func(out impl.Output, v T) ([]byte, *impl.Fault) {
 		passes++
-		return encode(out, v)
-	}))
+		return c.Impl.Encode(out, v)
+	}
 	v, err := counting.DecodeJSON(text)
 	if err != nil || passes > 1 {
 		return errors.Join(errors.New("decoding gave up"), err)
