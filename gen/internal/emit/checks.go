@@ -37,8 +37,8 @@ func (e *emitter) checks() []section {
 
 func pattern(p *ecma.Pattern) jen.Code {
 	switch {
-	case p.Backtrack:
-		return jen.Qual(backtrackPath, "Pattern").Custom(lines("(", ")"), message(p.Source), message(p.Expr))
+	case p.Extended:
+		return jen.Qual(implPath, "ExtendedPattern").Custom(lines("(", ")"), message(p.Source), message(p.Expr))
 	case p.Layout == "":
 		return jen.Qual(implPath, "LinearPattern").Custom(lines("(", ")"), message(p.Source), message(p.Expr))
 	}

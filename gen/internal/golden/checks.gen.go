@@ -2,10 +2,7 @@
 
 package golden
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/backtrack"
-)
+import "github.com/protogen/protogen/runtime/impl"
 
 var patternHeaders = impl.LinearPattern(
 	"^x-",
@@ -18,7 +15,7 @@ var patternPayment = impl.FixedPattern(
 	"0123456789",
 )
 
-var patternSlow = backtrack.Pattern(
+var patternSlow = impl.ExtendedPattern(
 	"^(?=(a+)+b)",
 	"^(?=(a+)+b)",
 )

@@ -27,7 +27,7 @@ func Codec(s *model.Schema, profile impl.Profile) *wire.Codec[wire.Value] {
 			b := impl.AppendValue(&e, dst, v)
 			e.Check(b, len(dst), rule)
 			return b, e.Fault(b)
-		})
+		}).With(wire.RoundNumbers(true))
 }
 
 // Value returns a *wire.Error where s does not accept v. It is not safe for concurrent use.

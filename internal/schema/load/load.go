@@ -129,7 +129,7 @@ func (l *loader) schema(node *doc.Node) *model.Schema {
 	s := l.schemas[node]
 	if s == nil {
 		s = l.newSchema(node.Pos, p.pointer)
-		s.Name, s.Scope = p.name, p.scope
+		s.File, s.Name, s.Scope = p.file.path, p.name, p.scope
 		l.schemas[node], l.unread = s, append(l.unread, node)
 	}
 	return s

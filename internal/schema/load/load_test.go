@@ -105,7 +105,7 @@ func TestUnknownKeywordsWarnAndExtensionsDoNot(t *testing.T) {
 
 func TestAFailedUnionListsWhatEachAlternativeWanted(t *testing.T) {
 	for _, test := range []struct{ schema, text, want string }{
-		{`oneOf: [{properties: {t: {const: a}}}, {anyOf: [{properties: {t: {const: b}}}, {properties: {t: {const: c}}}]}]`, `{"t":"x"}`, `/t: must be one of "a", "b", "c"`},
+		{`oneOf: [{properties: {t: {const: a}}}, {anyOf: [{properties: {t: {const: b}}}, {properties: {t: {const: c}}}]}]`, `{"t":"x"}`, `/t: must be one of "a", "b", "c", not "x"`},
 		{`anyOf: [type: string, type: "null"]`, `1`, `must be a string or null, not an integer`},
 		{`anyOf: [{properties: {t: {const: a}}}, {properties: {t: {const: b}}, required: [n]}]`, `{"t":"b"}`, `missing key "n"`},
 	} {

@@ -96,7 +96,7 @@ func (r *reader) array(v *doc.Node) []*doc.Node {
 }
 
 func (r *reader) value(v *doc.Node) (wire.Value, bool) {
-	value, err := wire.ParseJSON(v.AppendJSON(nil))
+	value, err := wire.ParseJSON(v.AppendJSON(nil), wire.RoundNumbers(true))
 	if err != nil {
 		r.problems.Addf(v.Pos, "%q cannot hold this value: %v", r.member.Key, err)
 	}

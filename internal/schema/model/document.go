@@ -26,25 +26,28 @@ type Document struct {
 // An API is what an OpenAPI, AsyncAPI or OpenRPC document says besides its schemas.
 type API struct {
 	// Format is the kind of document and its version, such as "OpenAPI 3.1".
-	Format     string
+	Format string
+	// Operations is empty for OpenRPC, whose methods are in Document.RPC.
 	Operations []*Operation
 }
 
 // An Operation is an exchange of messages with the application that a document describes.
 type Operation struct {
-	// The Name is how the wire knows it, such as "POST /loads", "send orders" or a method's
-	// name. No other operation has it.
+	// The Name is how the wire knows it, such as "POST /loads" or "send orders".
+	// No other operation has it.
 	Label
 	Messages []*Message
 }
 
-// A Message is a body, a payload, or a method's parameters or result.
+// A Message is a body, or the payloads that an operation may carry.
 type Message struct {
 	Pos diag.Pos
-	// Role tells it from the operation's other messages: "request", "response 200", "message",
-	// "reply", "params" or "result", and then the media type where one role has several.
+	// Role tells it from the operation's other messages: "request", "response 200", "message"
+	// or "reply", and then the media type where one role has several.
 	Role      string
 	Direction Direction
+	// Optional is set on a request's body that may be left out.
+	Optional bool
 	// Schema may be one of Defs, or a bare reference to one.
 	Schema *Schema
 }

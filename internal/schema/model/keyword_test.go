@@ -11,7 +11,7 @@ import (
 )
 
 // notKeywords holds the fields of Schema that say where it stands, or cache what was made of it.
-var notKeywords = []string{"Pos", "Pointer", "Name", "Scope", "Compiled"}
+var notKeywords = []string{"Pos", "File", "Pointer", "Name", "Scope", "Compiled"}
 
 // fill sets v, and all that it holds, to something other than its zero value.
 func fill(v reflect.Value) {

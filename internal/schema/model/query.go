@@ -39,7 +39,7 @@ func (s *Schema) Only(set Keywords) *Schema {
 // Without returns a copy of s, with its place and name, that lacks the given keywords.
 func (s *Schema) Without(set Keywords) *Schema {
 	rest := s.Only(AllKeywords &^ set)
-	rest.Pos, rest.Pointer, rest.Name, rest.Scope = s.Pos, s.Pointer, s.Name, s.Scope
+	rest.Pos, rest.File, rest.Pointer, rest.Name, rest.Scope = s.Pos, s.File, s.Pointer, s.Name, s.Scope
 	return rest
 }
 

@@ -19,8 +19,9 @@ import (
 // keyword has its description in keyword.go.
 type Schema struct {
 	Pos diag.Pos
-	// Pointer is the JSON Pointer of the schema in its file.
-	Pointer string
+	// File is the file that holds the schema, and Pointer its JSON Pointer there.
+	// Pos is in another file where a patch has put it in.
+	File, Pointer string
 	// Name is the key of a definition, a plain $id or $anchor, or the stem of a file
 	// that is referred to. Scope holds the names that enclose it. Neither need be unique.
 	Name  string
