@@ -72,12 +72,14 @@ func TestDiffOfCodecsAndServers(t *testing.T) {
 	inProject(t, map[string]string{
 		"null.json": strings.Replace(pointSchema, `"object"`, `["object", "null"]`, 1),
 		"a.yaml":    service, "ab.yaml": strings.Replace(service, "a: {}", "a: {}, b: {}", 1),
-		"old.yaml": `$defs: {A: {type: object, properties: {x: {type: string}}}}`,
-		"new.yaml": `$defs: {A: {$ref: "#/$defs/B"}, B: {type: object, properties: {x: {type: string}}}}`,
+		"shared.yaml": `$defs: {A: {type: object, properties: {x: {enum: [a, b]}}}, B: {type: object, properties: {x: {enum: [a, b]}, y: true}}}`,
+		"old.yaml":    `$defs: {A: {type: object, properties: {x: {type: string}}}}`,
+		"new.yaml":    `$defs: {A: {$ref: "#/$defs/B"}, B: {type: object, properties: {x: {type: string}}}}`,
 	})
 	runLine(t, "diff point.json null.json").Want(t, 1, "PointCodec: var changes from *wire.Codec[Point] to *wire.Codec[wire.Nullable[Point]]")
 	runLine(t, "diff a.yaml ab.yaml").Want(t, 1, "SServer.B: method is new", "[go-method-added]")
 	runLine(t, "diff old.yaml new.yaml").Want(t, 0, "No findings")
+	runLine(t, "diff shared.yaml shared.yaml").Want(t, 0, "No findings") // whose constants are of an alias
 }
 
 func TestDiffExplains(t *testing.T) {

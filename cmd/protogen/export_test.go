@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/protogen/protogen/internal/test/testenv"
+)
 
 func TestExport(t *testing.T) {
 	inProject(t, map[string]string{"notes.md": "mine\n", "go.generate": "export -schema point.json -out web/point.ts\n"})
@@ -15,5 +19,16 @@ func TestExport(t *testing.T) {
 	runLine(t, "check").Want(t, 1, "+  y?: number;")
 	if got := filesIn(t, ".")["notes.md"]; got != "mine\n" {
 		t.Errorf("notes.md became %q", got)
+	}
+}
+
+func TestExportedMethodTablesGenerateTheSameStubs(t *testing.T) {
+	for _, protocol := range []string{"mcp", "acp", "dap"} {
+		inProject(t, map[string]string{"spec.json": string(testenv.Read(t, testenv.Shared(t, "outside", "protocols", protocol+".schema.json")))})
+		runLine(t, "export -rpc "+protocol+" -out table.json spec.json").Want(t, 0)
+		putFile(t, "go.generate", "-schema spec.json -out p -name Root -rpc "+protocol)
+		commit(t)
+		putFile(t, "go.generate", "-schema table.json -out p -name Root")
+		runLine(t, "diff -against HEAD").Want(t, 0, "both sides accept the same")
 	}
 }

@@ -67,6 +67,9 @@ func (p *Plan) Symbols() []Symbol {
 	for _, s := range p.Services {
 		l.service(s)
 	}
+	if p.RPC != nil {
+		l.methodTable(p.RPC)
+	}
 	return l.symbols
 }
 
@@ -107,7 +110,7 @@ func (l *symbolList) declaration(d *Decl) {
 	}
 	l.add(match)
 	for _, c := range d.Constants {
-		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: d.Name, Value: c.Value.String()})
+		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: Ref{Type: t}.spelling(), Value: c.Value.String()})
 	}
 }
 
@@ -175,6 +178,30 @@ func (l *symbolList) service(s *Service) {
 		at := &model.Schema{Pos: m.label.Pos, Pointer: l.at.Pointer}
 		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Client(), Type: calls}, at)
 		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Server(), Type: answers, Demanded: true}, at)
+	}
+}
+
+func (l *symbolList) methodTable(r *RPC) {
+	placeOf := func(m *RPCMethod) *model.Schema { return &model.Schema{Pos: m.source.Pos} }
+	l.at = placeOf(r.Methods[0])
+	for _, m := range r.Methods {
+		l.add(Symbol{Kind: ConstSymbol, Name: m.Constant, Value: TextValue(m.Key).String()}, placeOf(m))
+	}
+	for _, s := range r.Sides {
+		l.add(Symbol{Kind: TypeSymbol, Name: s.Handler(), Type: "interface"})
+		l.add(Symbol{Kind: TypeSymbol, Name: s.Unimplemented(), Type: "struct"})
+		l.add(Symbol{Kind: TypeSymbol, Name: s.Caller(), Type: "struct"})
+		l.add(Symbol{Kind: FuncSymbol, Name: s.Serve(), Owner: s.Handler(), Type: "func(" + s.Handler() + ") *rpc.Service"})
+		l.add(Symbol{Kind: FuncSymbol, Name: s.NewCaller(), Owner: s.Caller(), Type: "func(*rpc.Conn) *" + s.Caller()})
+		for _, m := range s.Methods {
+			var params []*Decl
+			if m.Params != nil {
+				params = append(params, m.Params)
+			}
+			for _, owner := range []string{s.Handler(), s.Unimplemented(), s.Caller()} {
+				l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: owner, Type: callSpelling(params, m.Result)}, placeOf(m))
+			}
+		}
 	}
 }
 

@@ -182,7 +182,7 @@ func (j symbolJudge) check(t *testing.T, c gen.Config) {
 
 func TestSymbolsAreWhatIsEmitted(t *testing.T) {
 	j := newSymbolJudge(t)
-	for _, path := range []string{"gen/testdata/shapes.yaml", "schema/pi/v1.yaml", "schema/pi/agent.yaml", "examples/rooms/rooms.yaml"} {
+	for _, path := range []string{"gen/testdata/shapes.yaml", "schema/pi/v1.yaml", "schema/pi/agent.yaml", "examples/rooms/rooms.yaml", "examples/builder/builder.yaml"} {
 		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile})
 	}
 	for _, each := range catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "reports", "*.json")) {

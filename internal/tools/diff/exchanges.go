@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // counterpartOf returns what s calls a side that it or other has: the same, unless that was renamed.
@@ -71,7 +73,8 @@ func (d *direction) pairLegs() (messages []*message) {
 				d.reportLeg(m, change{
 					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),
 				})
-			case read.Schema != nil: // a reader that takes nothing looks at nothing
+			case read.Schema == nil: // a reader that takes nothing looks at nothing
+			case leg.Schema != nil || !takesNothing(read.Schema):
 				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(read.Schema)
 				messages = append(messages, m)
 			}
@@ -109,7 +112,15 @@ func standIn(e *catalog.Exchange) *model.Schema {
 	return &model.Schema{Pos: e.Pos, Kinds: impl.AnyKind}
 }
 
-// nothingSent returns what a reader is given where parameters or a result are left out: an empty object.
+// takesNothing reports whether the stubs let parameters or a result of p be left out.
+func takesNothing(p *model.Schema) bool {
+	return slices.ContainsFunc([]string{"null", "[]", "{}"}, func(text string) bool {
+		empty, err := wire.ParseJSON([]byte(text))
+		return err == nil && check.Accepts(p, empty)
+	})
+}
+
+// nothingSent stands for parameters or a result that are left out, as an empty object.
 func nothingSent(e *catalog.Exchange) *model.Schema {
 	return &model.Schema{Pos: e.Pos, Kinds: impl.Object, MaxProperties: new(int64)}
 }

@@ -55,6 +55,7 @@ func TestMethodsComeAndGo(t *testing.T) {
 		{"editor, result: null", "editor", []string{"new-readers method-removed ping# worker", "old-readers method-added ping# worker"}},
 		{"result: null", "params: {type: object, required: [a]}, result: null", []string{"new-readers required-added ping params#/a worker"}},
 		{"result: null", "params: {type: object}, result: null", nil},
+		{"result: null", "result: {type: array}", nil},
 		{"worker", "runner", nil},
 		{"[editor, worker]", "[worker, editor]", nil},
 		{"id: /id", "id: /call", []string{"unknown table-changed the method table#"}},
