@@ -2,11 +2,13 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"go/ast"
 	"go/build"
 	"go/parser"
 	"go/token"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -32,14 +34,10 @@ func (r *reflector) comment(t reflect.Type, field string) string {
 // readComments returns a package's comments under the keys "Type." and "Type.Field". Those of the
 // standard library are left out, since a schema must not change with the version of Go.
 func readComments(importPath string) (map[string]string, error) {
-	dir, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
 	if importPath == "main" {
 		importPath = "."
 	}
-	pkg, err := build.Import(importPath, dir, 0)
+	pkg, err := locate(importPath)
 	if err != nil || pkg.Goroot {
 		return nil, err
 	}
@@ -60,6 +58,22 @@ func readComments(importPath string) (map[string]string, error) {
 		}
 	}
 	return comments, nil
+}
+
+// locate asks the go command for a package's files. go/build cannot find them in a program built with -trimpath.
+func locate(importPath string) (*build.Package, error) {
+	if importPath == "." {
+		return build.ImportDir(".", 0)
+	}
+	var stderr strings.Builder
+	list := exec.Command("go", "list", "-find", "-json=Dir,Goroot,GoFiles,CgoFiles", "--", importPath)
+	list.Stderr = &stderr
+	out, err := list.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list: %s", cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
+	}
+	pkg := new(build.Package)
+	return pkg, json.Unmarshal(out, pkg)
 }
 
 func addComments(comments map[string]string, group *ast.GenDecl) {

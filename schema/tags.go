@@ -15,6 +15,7 @@ import (
 var (
 	errNoEquivalent = errors.New("it has no equivalent in JSON Schema")
 	errBadParam     = errors.New("its parameter does not suit the field")
+	errOnEmbedded   = fmt.Errorf("%w on an embedded struct", errNoEquivalent)
 )
 
 func (r *reflector) reportTag(tag string, err error) {
@@ -137,6 +138,9 @@ func (u use) parse(param string) (any, error) {
 // It reports whether they allow u's zero value.
 func (r *reflector) constrain(s *node, u use, tags []string) (zeroAllowed bool) {
 	known := len(r.problems)
+	if !u.omitted || u.t.Kind() == reflect.Pointer {
+		r.exemptZeroStruct(s, u.t, tags)
+	}
 	if at := slices.Index(tags, "dive"); at >= 0 {
 		r.dive(s, u, tags[at+1:])
 		r.rules(s, u, tags[:at])

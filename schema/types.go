@@ -32,9 +32,18 @@ type reflector struct {
 
 	validate    *validator.Validate
 	definitions jsonschema.Definitions
-	owners      map[string]reflect.Type // of definitions
-	place       string                  // the field at hand, for problems
-	problems    []error
+	owners      map[string]definition // by name
+	skipping    bool                  // the validator does not reach the type at hand
+	// neverValidated holds the types that the validator skips wherever they stand.
+	neverValidated map[reflect.Type]bool
+	place          string // the field at hand, for problems
+	problems       []error
+}
+
+// A definition is a type, with its validate tags or without.
+type definition struct {
+	reflect.Type
+	unvalidated bool
 }
 
 type union struct {
@@ -52,7 +61,7 @@ func newReflector() *reflector {
 		tags:        map[reflect.Type][]unionTag{},
 		validate:    validator.New(),
 		definitions: jsonschema.Definitions{},
-		owners:      map[string]reflect.Type{},
+		owners:      map[string]definition{},
 		place:       "root",
 	}
 }
@@ -124,7 +133,7 @@ func marshals(t reflect.Type) bool {
 	return hasMethod[json.Marshaler](t) || hasMethod[encoding.TextMarshaler](t)
 }
 
-// wrapped returns the T of a wire.Optional[T] or wire.Nullable[T], whichever is named.
+// wrapped returns the T of a wire.Optional[T], Nullable[T] or Maybe[T], whichever is named.
 func wrapped(t reflect.Type, name string) (reflect.Type, bool) {
 	if t.PkgPath() != reflect.TypeFor[wire.Value]().PkgPath() || !strings.HasPrefix(t.Name(), name+"[") {
 		return nil, false
@@ -151,8 +160,10 @@ func (r *reflector) element(t reflect.Type) *node {
 
 // reference returns a new schema for a use of t: for most named types, a $ref.
 func (r *reflector) reference(t reflect.Type) *node {
-	if inner, ok := wrapped(t, "Nullable"); ok {
-		return nullable(r.reference(indirect(inner)))
+	for _, holder := range []string{"Nullable", "Maybe"} {
+		if inner, ok := wrapped(t, holder); ok {
+			return nullable(r.reference(indirect(inner)))
+		}
 	}
 	switch t {
 	case reflect.TypeFor[time.Time]():
@@ -169,17 +180,24 @@ func (r *reflector) reference(t reflect.Type) *node {
 	if !ok {
 		name = typeName(t)
 	}
+	wanted := definition{t, r.skipping && r.hasValidateTags(t, map[reflect.Type]bool{})}
+	if wanted.unvalidated && !r.neverValidated[t] {
+		name += "Unvalidated"
+	}
 	switch owner, taken := r.owners[name]; {
 	case name == "" || strings.ContainsFunc(name, notInName):
 		r.problemf(t.String(), "the name %q may have only letters, digits and _", name)
 	case !taken:
 		def := &node{}
-		r.owners[name], r.definitions[name] = t, def
+		if t.Kind() == reflect.Slice {
+			def.Type = "array" // for the tags of a field that refers back to it
+		}
+		r.owners[name], r.definitions[name] = wanted, def
 		*def = *r.expand(t)
 		if comment := r.comment(t, ""); def.Description == "" && comment != "" {
 			def.Description = comment
 		}
-	case owner != t:
+	case owner != wanted:
 		r.problemf(r.place, "%s.%s and %s.%s are both named %s; rename one with schema.Name", owner.PkgPath(), owner.Name(), t.PkgPath(), t.Name(), name)
 	}
 	return &node{Ref: "#/$defs/" + name}

@@ -1,0 +1,104 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+type (
+	forest []branch
+	branch struct {
+		Kids forest `json:"kids,omitempty" jsonschema:"maxItems=1"`
+	}
+)
+
+func TestLibraryTagsReachEveryShape(t *testing.T) {
+	type message struct {
+		Colors   []color                             `json:"colors,omitempty" jsonschema:"enum=red,enum=blue,maxItems=2"`
+		Pointers []*string                           `json:"pointers,omitempty" jsonschema:"enum=a=b"`
+		Grid     [][]int                             `json:"grid,omitempty" jsonschema:"minimum=1"`
+		Labels   wire.Optional[labels]               `json:"labels,omitzero" jsonschema:"pattern=^a{1\\,2}$"`
+		Plain    labels                              `json:"plain,omitempty"`
+		Null     wire.Optional[wire.Nullable[label]] `json:"null,omitzero" jsonschema:"minLength=2,description=Said."`
+		Maybe    wire.Maybe[[]int]                   `json:"maybe,omitzero" jsonschema:"minItems=1,maximum=1"`
+		Quoted   int                                 `json:"quoted,omitempty,string" jsonschema:"pattern=0$,maxLength=2"`
+		Wait     time.Duration                       `json:"wait,omitempty" jsonschema:"type=string,pattern=s$"`
+		Either   time.Duration                       `json:"either,omitempty" jsonschema:"oneof_type=string;integer"`
+		Forest   forest                              `json:"forest,omitempty"`
+	}
+	want := map[string]bool{}
+	for key, values := range map[string][2]string{
+		"colors":   {`["red","blue"]`, `["pink"] ["red","red","red"]`},
+		"pointers": {`["a=b",null]`, `["a"]`},
+		"grid":     {`[[1]]`, `[[0]]`},
+		"labels":   {`["aa"]`, `["aaa"]`},
+		"plain":    {`["aaa"]`, `[1]`},
+		"null":     {`null "ab"`, `"a"`},
+		"maybe":    {`null [1]`, `[] [2]`},
+		"quoted":   {`"10"`, `"11" "100" "x0" 10`},
+		"wait":     {`"1s"`, `"1h" 1`},
+		"either":   {`"1s" 1`, `true`},
+		"forest":   {`[{"kids":[{}]}]`, `[{"kids":[{},{}]}]`},
+	} {
+		for i, texts := range values {
+			for text := range strings.FieldsSeq(texts) {
+				want[fmt.Sprintf(`{%q:%s}`, key, text)] = i == 0
+			}
+		}
+	}
+	if text := verdicts[message](t, want); !strings.Contains(text, `"description": "Said."`) {
+		t.Errorf("the description is lost:\n%s", text)
+	}
+}
+
+// reflectField returns the schema of a struct with one field, and the problems.
+func reflectField(t *testing.T, zero any, tag string) ([]byte, []error) {
+	t.Helper()
+	r, root := reflectRoot(reflect.StructOf([]reflect.StructField{{Name: "F", Type: reflect.TypeOf(zero), Tag: reflect.StructTag(tag)}}), nil, nil)
+	text, err := json.Marshal(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text, r.problems
+}
+
+func TestBoundsOnQuotedIntegers(t *testing.T) {
+	for _, bound := range []int{-109, -10, -1, 0, 1, 9, 90, 109} {
+		for keyword, holds := range map[string]func(int) bool{
+			"minimum": func(n int) bool { return n >= bound }, "exclusiveMinimum": func(n int) bool { return n > bound },
+			"maximum": func(n int) bool { return n <= bound }, "exclusiveMaximum": func(n int) bool { return n < bound },
+		} {
+			text, problems := reflectField(t, 0, fmt.Sprintf(`json:",string" jsonschema:"%s=%d"`, keyword, bound))
+			accepts := compile(t, text)
+			for n := -120; n <= 120; n++ {
+				if accepts(fmt.Sprintf(`{"F":"%d"}`, n)) != holds(n) || problems != nil {
+					t.Fatalf("%s=%d is wrong on %d: %s, %v", keyword, bound, n, text, problems)
+				}
+			}
+		}
+	}
+}
+
+func TestLibraryTagsWithoutEffectAreReported(t *testing.T) {
+	for tag, zero := range map[string]any{
+		`jsonschema:"minimum=1"`:                       "",
+		`jsonschema:"pattern=a"`:                       []int{},
+		`jsonschema:"minItems=x"`:                      []int{},
+		`jsonschema:"minLength=1"`:                     map[string]string{},
+		`jsonschema:"const=a"`:                         "",
+		`json:",string" jsonschema:"maximum=1"`:        0.0,
+		`json:",string" jsonschema:"enum=a"`:           "",
+		`jsonschema:"type=string" validate:"min=1s"`:   time.Second,
+		`jsonschema:"maxLength=1,description=a value"`: wire.Value{},
+	} {
+		if _, problems := reflectField(t, zero, tag); len(problems) != 1 || !strings.HasPrefix(problems[0].Error(), "root.F: ") {
+			t.Errorf("%T %s: got %v", zero, tag, problems)
+		}
+	}
+}
