@@ -2,38 +2,37 @@ package load
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/lower"
 	"github.com/protogen/protogen/internal/schema/model"
 )
-
-type file struct {
-	path string
-	root *doc.Node
-	defs []*doc.Node
-}
 
 // A resource is a file or a schema with an $id: what a reference's fragment is relative to.
 type resource struct {
 	uri     *url.URL
 	root    *doc.Node
 	anchors map[string]*doc.Node
-	// rival is a different schema with the same $id.
-	rival *doc.Node
+	// dynamic holds the dynamic anchors, and bound the schemas of those that a reference may need.
+	dynamic map[string]*doc.Node
+	bound   lower.Anchors
+	inUse   bool
+	// rival is a different schema with the same $id in the same file, and distantRival one in any.
+	rival, distantRival *doc.Node
 }
 
 // A place is what is known of a schema from where it stands.
 type place struct {
+	dialect
 	file     *file
 	resource *resource
-	draft    draft
 	pointer  string
 	name     string
 	scope    []string
@@ -43,55 +42,10 @@ type place struct {
 	repeated bool
 }
 
-type draft uint8
-
-const (
-	draft2020 draft = iota
-	draft7          // $ref hides the keywords beside it
-	draft4          // and "id" is $id
-)
-
-var drafts = map[string]draft{
-	"json-schema.org/schema":                 draft2020,
-	"json-schema.org/draft/2020-12/schema":   draft2020,
-	"json-schema.org/draft/2019-09/schema":   draft2020,
-	"spec.openapis.org/oas/3.1/dialect/base": draft2020,
-	"json-schema.org/draft-07/schema":        draft7,
-	"json-schema.org/draft-06/schema":        draft7,
-	"json-schema.org/draft-04/schema":        draft4,
-}
-
-func draftOf(uri string) (draft, bool) {
-	_, rest, _ := strings.Cut(strings.TrimSuffix(uri, "#"), "://")
-	d, ok := drafts[rest]
-	return d, ok
-}
-
-func (l *loader) open(path string) (*file, error) {
-	if f := l.files[filepath.Clean(path)]; f != nil {
-		return f, nil
-	}
-	if len(l.files) == MaxFiles {
-		return nil, fmt.Errorf("the schema spans more than the limit of %d files", MaxFiles)
-	}
-	data, err := l.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
-	}
-	root, err := doc.Parse(path, data)
-	if err != nil {
-		return nil, err
-	}
-	f := &file{path: path, root: root}
-	// Each file has a host of its own, so relative $ids in different files cannot meet.
-	uri := &url.URL{Scheme: "file", Host: "f" + strconv.Itoa(len(l.files)), Path: "/" + filepath.Base(path)}
-	p := place{file: f, resource: &resource{uri: uri, root: root}}
-	if len(l.files) > 0 {
-		p.name = model.Stem(path)
-	}
-	l.files[filepath.Clean(path)], l.resources[uri.String()] = f, p.resource
-	l.index(root, p)
-	return f, nil
+// An ownID is an $id as one file has it.
+type ownID struct {
+	root *doc.Node
+	uri  string
 }
 
 // child returns the place of what stands under token.
@@ -109,8 +63,10 @@ func (l *loader) index(node *doc.Node, p place) {
 	if l.places[node] != nil {
 		return
 	}
-	if uri := node.Get("$schema"); uri != nil {
-		p.draft, _ = draftOf(uri.Text)
+	if uri := declaration(node, &p); uri.Content() != "" {
+		inAPI := p.api
+		p.dialect = l.dialectOf(uri.Text, &p).dialect
+		p.api = inAPI
 	}
 	l.identify(node, &p)
 	l.places[node] = &p
@@ -134,11 +90,25 @@ func (l *loader) index(node *doc.Node, p place) {
 	}
 }
 
+// declaration returns the URI by which a node names its dialect, or nil.
+func declaration(node *doc.Node, p *place) *doc.Node {
+	if node == p.file.root && p.file.format != nil {
+		return node.Get("jsonSchemaDialect")
+	}
+	return node.Get("$schema")
+}
+
 func (l *loader) indexDefinitions(table *doc.Node, p place) {
 	for _, m := range table.Members {
 		def := p.child(m.Key)
 		if def.name = m.Key; isNamespace(m.Value) {
 			l.indexDefinitions(m.Value, def)
+			continue
+		}
+		if !isSchema(m.Value) {
+			if p.file == l.main && len(l.Select) == 0 && l.Pointer == "" {
+				l.Warnings.Addf(diag.Edition2, m.Value.Pos, "%q is %s and no schema, so it is skipped", m.Key, m.Value.Kind)
+			}
 			continue
 		}
 		at := len(p.file.defs)
@@ -147,6 +117,8 @@ func (l *loader) indexDefinitions(table *doc.Node, p place) {
 		}
 	}
 }
+
+func isSchema(node *doc.Node) bool { return node.Kind == doc.Object || node.Kind == doc.Bool }
 
 // isNamespace recognises a group of definitions under one key, as in "definitions/v2/Thread".
 func isNamespace(node *doc.Node) bool {
@@ -161,23 +133,29 @@ var plainName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 // identify registers node's $id and anchors.
 func (l *loader) identify(node *doc.Node, p *place) {
 	id := node.Get("$id")
-	if p.draft == draft4 && id == nil {
+	if p.plainID && id == nil {
 		id = node.Get("id")
 	}
 	anchors := []*doc.Node{node.Get("$anchor"), node.Get("$dynamicAnchor")}
-	if id != nil && id.Kind == doc.String && (p.draft == draft2020 || node.Get("$ref") == nil || node == p.file.root) {
+	if id != nil && id.Kind == doc.String && (!p.refAlone || node.Get("$ref") == nil || node == p.file.root) {
 		address, fragment, _ := strings.Cut(id.Text, "#")
 		if fragment != "" && fragment[0] != '/' {
 			anchors = append(anchors, &doc.Node{Kind: doc.String, Text: fragment})
 		}
 		if uri, err := url.Parse(address); err != nil {
-			l.problems.Addf(id.Pos, "$id %q is not a URI", id.Text)
+			l.Problems.Addf(id.Pos, "$id %q is not a URI", id.Text)
 		} else if address != "" {
 			l.register(node, p, resolveURI(p.resource.uri, uri))
 		}
 		if p.name == "" && node != p.file.root && plainName.MatchString(address) {
 			p.name = address
 		}
+	}
+	if name := node.Get("$dynamicAnchor").Content(); name != "" {
+		p.resource.addDynamic(name, node)
+	}
+	if node.Get("$recursiveAnchor").IsTrue() && node == p.resource.root {
+		p.resource.addDynamic(recursiveAnchor, node)
 	}
 	for _, anchor := range anchors {
 		if anchor == nil || anchor.Kind != doc.String {
@@ -189,20 +167,38 @@ func (l *loader) identify(node *doc.Node, p *place) {
 		if first := p.resource.anchors[anchor.Text]; first == nil {
 			p.resource.anchors[anchor.Text] = node
 		} else if !sameJSON(first, node) {
-			l.problems.Addf(node.Pos, "anchor %q is already used at %s", anchor.Text, first.Pos)
+			l.Problems.Addf(node.Pos, "anchor %q is already used at %s", anchor.Text, first.Pos)
 		}
 	}
 }
 
+// recursiveAnchor is the name under which $recursiveAnchor counts as a dynamic one. No other can have it.
+const recursiveAnchor = "#"
+
+func (r *resource) addDynamic(name string, node *doc.Node) {
+	if r.dynamic == nil {
+		r.dynamic, r.bound = map[string]*doc.Node{}, lower.Anchors{}
+	}
+	r.dynamic[name] = cmp.Or(r.dynamic[name], node)
+}
+
 func (l *loader) register(node *doc.Node, p *place, uri *url.URL) {
 	p.resource = &resource{uri: uri, root: node}
-	switch first := l.resources[uri.String()]; {
-	case first == nil || first.root == node:
-		l.resources[uri.String()] = p.resource
+	id := ownID{p.file.root, uri.String()}
+	own := l.own[id]
+	if own != nil && own.root == node {
+		own = nil // the file was known by this URI before its $id was seen
+	}
+	switch first := cmp.Or(own, l.resources[id.uri]); {
+	case first == nil:
+		l.resources[id.uri], l.own[id] = p.resource, p.resource
 	case sameJSON(first.root, node):
-		p.sameAs, p.repeated = first.root, true
+		p.sameAs, p.repeated, l.own[id] = first.root, true, first
+	case own != nil:
+		own.rival = node
+		cmp.Or(l.resources[id.uri], own).distantRival = node
 	default:
-		first.rival = node
+		first.distantRival, l.own[id] = node, p.resource
 	}
 }
 

@@ -23,7 +23,7 @@ type keyword struct {
 	holds holding
 	// annotation is set on a keyword that constrains nothing.
 	annotation bool
-	// read stores the keyword in r's schema. It is nil where there is nothing to store.
+	// read stores the keyword in r's schema. It is nil where the index or finish deals with it.
 	read func(r *reader, value *doc.Node)
 }
 
@@ -34,14 +34,14 @@ var keywords map[string]keyword
 func init() {
 	keywords = map[string]keyword{
 		"$schema":     {annotation: true, read: (*reader).dialect},
-		"$defs":       {annotation: true, holds: definitions, read: (*reader).table},
-		"definitions": {annotation: true, holds: definitions, read: (*reader).table},
-		"title":       {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Title = r.text(v) }},
-		"description": {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Description = r.text(v) }},
-		"deprecated":  {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Deprecated = v.Text != "false" }},
+		"$defs":       {annotation: true, holds: definitions, read: func(r *reader, v *doc.Node) { r.notes(v, doc.Object) }},
+		"definitions": {annotation: true, holds: definitions, read: func(r *reader, v *doc.Node) { r.notes(v, doc.Object) }},
+		"title":       {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Title = r.note(v) }},
+		"description": {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Description = r.note(v) }},
+		"deprecated":  {annotation: true, read: (*reader).deprecated},
 		"default":     {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Default = v }},
-		"examples":    {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Examples = v.Items }},
-		"format":      {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Format = r.text(v) }},
+		"examples":    {annotation: true, read: (*reader).examples},
+		"format":      {annotation: true, read: func(r *reader, v *doc.Node) { r.s.Format = r.note(v) }},
 
 		"x-go-name":       {annotation: true, read: func(r *reader, v *doc.Node) { r.s.GoName = r.goName(v) }},
 		"x-go-type-name":  {annotation: true, read: func(r *reader, v *doc.Node) { r.s.GoTypeName = r.goName(v) }},
@@ -92,17 +92,21 @@ func init() {
 		"then":  {holds: schemas, read: func(r *reader, v *doc.Node) { r.s.Then = r.schema(v) }},
 		"else":  {holds: schemas, read: func(r *reader, v *doc.Node) { r.s.Else = r.schema(v) }},
 
-		"unevaluatedProperties": {holds: schemas, read: (*reader).unevaluated},
-		"unevaluatedItems":      {holds: schemas, read: (*reader).unevaluated},
-		"$dynamicRef":           {read: (*reader).unsupported},
-		"$recursiveRef":         {read: (*reader).unsupported},
+		"unevaluatedProperties": {holds: schemas, read: func(r *reader, v *doc.Node) { r.Pending(r.s).UnevaluatedProperties = r.schema(v) }},
+		"unevaluatedItems":      {holds: schemas, read: (*reader).unevaluatedItems},
+		"$dynamicRef":           {},
+		"$recursiveRef":         {},
+
+		"readOnly":  {annotation: true, read: (*reader).keepFlag},
+		"writeOnly": {annotation: true, read: (*reader).keepFlag},
+	}
+	for _, name := range []string{"$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary"} {
+		keywords[name] = keyword{annotation: true}
 	}
 	for _, name := range []string{
-		"$id", "id", "$anchor", "$dynamicAnchor", "$recursiveAnchor", "$vocabulary", "$comment",
-		"readOnly", "writeOnly", "contentEncoding", "contentMediaType", "contentSchema",
-		"discriminator", "example", "externalDocs", "markdownDescription",
+		"$comment", "contentEncoding", "contentMediaType", "contentSchema", "discriminator", "example", "externalDocs", "markdownDescription",
 	} {
-		keywords[name] = keyword{annotation: true}
+		keywords[name] = keyword{annotation: true, read: (*reader).keep}
 	}
 }
 

@@ -4,14 +4,15 @@ package load
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/ecma"
+	"github.com/protogen/protogen/internal/schema/front/api"
+	"github.com/protogen/protogen/internal/schema/lower"
 	"github.com/protogen/protogen/internal/schema/model"
-	"github.com/protogen/protogen/runtime/impl"
 )
 
 // Options says how to load a document.
@@ -34,89 +35,150 @@ type Options struct {
 	RPC string
 }
 
-// MaxFiles is the most files that one document may span.
-const MaxFiles = 5000
-
 type loader struct {
 	Options
-	problems diag.Problems
-	warnings diag.Warnings
+	lower.Graph
+	// selecting is set where Options.Select had entries, before any that name methods were taken out.
+	selecting bool
+	// held holds the faults of each schema until it is known to be wanted. Where it is nil, all are.
+	held map[diag.Pos]findings
 
-	files     map[string]*file
-	places    map[*doc.Node]*place
+	main       *file
+	files      map[string]*file
+	unreadable map[string]error
+	places     map[*doc.Node]*place
+	// resources holds the first schema that was met with each $id, and own the first in each file.
 	resources map[string]*resource
-	patterns  map[string]*ecma.Pattern
+	own       map[ownID]*resource
+	// tables holds what the references that a front end has followed lead to.
+	tables   map[*doc.Node]*located
+	patterns map[string]*ecma.Pattern
+
+	// dialects holds each $schema that is no draft, by its folder and URI.
+	dialects map[[2]string]declared
+	listings map[string][]string
+	ids      map[string]map[string]bool
+	depth    int // see scout
 
 	schemas map[*doc.Node]*model.Schema
-	all     []*model.Schema
 	unread  []*doc.Node // the schemas whose keywords are still to be read
+	// waiting holds the references that have failed so far, and distant those that leave their file.
+	waiting, distant []*reference
+	// anchored holds the resources in use that have dynamic anchors, and dynamicNames the anchors referred to.
+	anchored     []*resource
+	dynamicNames map[string]bool
 }
 
-// File reads the schema file at path. An error is a diag.Problems with everything that is
-// wrong, or says that the file or the pointer cannot be found.
-func File(path string, options Options) (*model.Document, error) {
-	l := &loader{
-		Options: options, files: map[string]*file{}, places: map[*doc.Node]*place{}, resources: map[string]*resource{},
-		patterns: map[string]*ecma.Pattern{}, schemas: map[*doc.Node]*model.Schema{},
+func newLoader(options Options) *loader {
+	return &loader{
+		Options: options, selecting: len(options.Select) > 0,
+		files: map[string]*file{}, unreadable: map[string]error{}, places: map[*doc.Node]*place{},
+		resources: map[string]*resource{}, own: map[ownID]*resource{}, tables: map[*doc.Node]*located{}, patterns: map[string]*ecma.Pattern{},
+		dialects: map[[2]string]declared{}, listings: map[string][]string{}, ids: map[string]map[string]bool{},
+		schemas: map[*doc.Node]*model.Schema{}, dynamicNames: map[string]bool{},
 	}
-	f, err := l.open(path)
+}
+
+// File reads the schema or the API document at path. An error is a diag.Problems with everything
+// that is wrong, or says that a file or the pointer cannot be found.
+func File(path string, options Options) (*model.Document, error) {
+	l := newLoader(options)
+	err := l.openMain(path)
 	if problem, ok := errors.AsType[diag.Problem](err); ok {
 		return nil, diag.Problems{problem}
 	} else if err != nil {
 		return nil, err
 	}
-	d := &model.Document{File: path, RPC: l.rpc(f)}
-	switch {
-	case len(options.Select) > 0:
-		if d.Defs = l.selected(f); slices.Contains(options.Select, "#") {
-			d.Root = l.schema(f.root)
-		}
-	case options.Pointer != "":
-		node, err := l.follow(f.root, options.Pointer)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		d.Root = l.schema(node)
-	default:
-		d.Root = l.schema(f.root)
-		for _, node := range f.defs {
-			d.Defs = append(d.Defs, l.schema(node))
-		}
-		d.Services = l.services(f)
+	d := &model.Document{File: path, RPC: l.rpc(l.main)}
+	if l.main.format != nil {
+		l.readAPI(d)
 	}
-	for i := 0; i < len(l.unread); i++ {
-		l.read(l.schemas[l.unread[i]], l.unread[i])
+	chosen, err := l.choose(d)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	l.checkLoops()
-	if err := l.problems.Err(); err != nil {
+	l.readAll()
+	if err := l.refuseOtherFiles(chosen).Err(); err != nil {
 		return nil, err
 	}
-	d.All, d.Warnings = l.all, l.warnings.Sorted()
+	if rebound := l.Bind(); rebound || l.held != nil {
+		l.Keep(d.Roots())
+	}
+	l.release()
+	l.Close()
+	if err := l.Problems.Err(); err != nil {
+		return nil, err
+	}
+	d.All, d.Warnings = l.All, l.Warnings.Sorted()
 	return d, nil
 }
 
-func (l *loader) selected(f *file) []*model.Schema {
-	var (
-		defs  []*model.Schema
-		names []string
-	)
+func (l *loader) partial() bool { return l.selecting || l.Pointer != "" }
+
+// choose sets the root and the definitions of d that the options ask for. It returns the
+// nodes that are taken for schemas on the user's word alone.
+func (l *loader) choose(d *model.Document) ([]*doc.Node, error) {
+	f := l.main
+	switch {
+	case l.selecting:
+		return l.selectDefinitions(d), nil
+	case l.Pointer != "":
+		node, err := l.follow(f.root, l.Pointer)
+		if err != nil {
+			return nil, err
+		}
+		d.Root, d.Defs = l.schema(node), nil
+		return []*doc.Node{node}, nil
+	case f.format != nil:
+		return nil, nil
+	}
+	d.Root = l.schema(f.root)
+	for _, node := range f.defs {
+		d.Defs = append(d.Defs, l.schema(node))
+	}
+	d.Services = l.services(f)
+	return []*doc.Node{f.root}, nil
+}
+
+func (l *loader) selectDefinitions(d *model.Document) (pointed []*doc.Node) {
+	f, offered := l.main, d.Defs
+	var names []string
+	for _, s := range offered {
+		names = append(names, s.Name)
+	}
 	for _, node := range f.defs {
 		names = append(names, l.places[node].name)
 	}
+	d.Root, d.Defs = nil, nil
 	for _, want := range l.Select {
+		i := slices.Index(names, want)
+		if i < 0 && f.format != nil && !strings.HasPrefix(want, "#") { // as Go spells it, or the operation's id
+			i = slices.IndexFunc(names, func(name string) bool { return api.Fold(name) == api.Fold(want) })
+		}
 		var node *doc.Node
-		if i := slices.Index(names, want); i >= 0 {
-			node = f.defs[i]
-		} else if want != "" && want[0] == '#' {
+		switch {
+		case i >= len(offered):
+			d.Defs = append(d.Defs, l.schema(f.defs[i-len(offered)]))
+			continue
+		case i >= 0:
+			d.Defs = append(d.Defs, offered[i])
+			continue
+		case strings.HasPrefix(want, "#"):
 			node, _ = l.follow(f.root, want[1:])
 		}
 		if node == nil {
-			l.problems.Addf(f.root.Pos, "no definition is named %q%s", want, diag.Suggest(want, names))
-		} else {
-			defs = append(defs, l.schema(node))
+			l.Problems.Addf(f.root.Pos, "no definition is named %q%s%s", want, diag.Suggest(want, names), l.otherFileHint())
+			continue
 		}
+		s := l.schema(node)
+		if want == "#" {
+			d.Root = s
+		} else if f.format != nil && l.places[node].name == "" && l.places[node].sameAs == nil && !slices.Contains(l.Select, s.Name) {
+			s.Name = lastToken(want) // as in any other file, whatever its operation would call it
+		}
+		d.Defs, pointed = append(d.Defs, s), append(pointed, node)
 	}
-	return defs
+	return pointed
 }
 
 // schema returns the Schema for an indexed node. Its keywords are read later, so that
@@ -128,60 +190,9 @@ func (l *loader) schema(node *doc.Node) *model.Schema {
 	}
 	s := l.schemas[node]
 	if s == nil {
-		s = l.newSchema(node.Pos, p.pointer)
-		s.File, s.Name, s.Scope = p.file.path, p.name, p.scope
+		s = l.New(node.Pos, p.file.path, p.pointer)
+		s.Name, s.Scope = p.name, p.scope
 		l.schemas[node], l.unread = s, append(l.unread, node)
 	}
 	return s
-}
-
-func (l *loader) newSchema(pos diag.Pos, pointer string) *model.Schema {
-	s := &model.Schema{Pos: pos, Pointer: pointer, Kinds: impl.AnyKind}
-	l.all = append(l.all, s)
-	return s
-}
-
-// MaxInPlace is the longest chain of $ref, allOf and the like that may apply to one value.
-const MaxInPlace = 256
-
-// checkLoops refuses a schema that applies to a value by way of itself, which has no meaning.
-func (l *loader) checkLoops() {
-	const open = -1
-	heights := map[*model.Schema]int{}
-	var visit func(s *model.Schema, depth int) bool
-	visit = func(s *model.Schema, depth int) bool {
-		switch height := heights[s]; {
-		case height == open:
-			l.problems.Addf(s.Pos, "schema refers to itself without passing through a property or an element")
-			return false
-		case depth+height > MaxInPlace:
-			l.problems.Addf(s.Pos, "more than the limit of %d schemas apply one through another here", MaxInPlace)
-			return false
-		case height > 0:
-			return true
-		}
-		heights[s] = open
-		height := 1
-		for next := range s.InPlace() {
-			if !visit(next, depth+1) {
-				return false
-			}
-			height = max(height, 1+heights[next])
-		}
-		heights[s] = height
-		return true
-	}
-	for _, s := range l.all {
-		if !visit(s, 0) {
-			return
-		}
-	}
-}
-
-// withoutPath drops the operation and path that a file error repeats.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

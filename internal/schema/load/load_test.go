@@ -73,8 +73,7 @@ func TestProblemsHavePositions(t *testing.T) {
 		"properties: {a: 1}":                          `s.yaml:1:17: a schema must be an object or a boolean, not a number`,
 		"required: true":                              `s.yaml:1:11: "required" needs an array here, not a boolean`,
 		"pattern: (":                                  `s.yaml:1:10: cannot use pattern "(": missing ")"`,
-		"unevaluatedProperties: false":                `s.yaml:1:1: "unevaluatedProperties" is not supported`,
-		"$dynamicRef: a":                              `s.yaml:1:1: "$dynamicRef" is not supported`,
+		"$dynamicRef: '#a'":                           `s.yaml:1:14: cannot resolve $dynamicRef "#a": there is no anchor "a"`,
 		"$ref: https://example.com/a.json":            `s.yaml:1:7: cannot resolve $ref "https://example.com/a.json": remote references are not fetched`,
 		"$ref: '#/$defs/Nod'\n$defs: {Node: {}}":      `s.yaml:1:7: cannot resolve $ref "#/$defs/Nod": #/$defs has no "Nod"; did you mean "Node"?`,
 		"$ref: absent.json":                           `s.yaml:1:7: cannot resolve $ref "absent.json": cannot read absent.json`,
@@ -84,7 +83,7 @@ func TestProblemsHavePositions(t *testing.T) {
 		"x-go-name: lower":                            `s.yaml:1:12: x-go-name "lower" is not an exported Go identifier`,
 		"$schema: http://json-schema.org/draft-03/x#": `s.yaml:1:10: unsupported $schema`,
 		"format: colour":                              `s.yaml:1:9: format "colour" has no check`,
-		"\"\\e[31m\": 1":                              `s.yaml:1:1: unknown keyword "\x1b[31m"`,
+		"\"\\e[31m\": 1\ntype: string":                `s.yaml:1:1: unknown keyword "\x1b[31m"`,
 	} {
 		d, err := loadText(schema, load.Options{AssertFormats: true})
 		if err == nil {
@@ -97,7 +96,7 @@ func TestProblemsHavePositions(t *testing.T) {
 }
 
 func TestUnknownKeywordsWarnAndExtensionsDoNot(t *testing.T) {
-	d, err := loadText(`{colour: 1, x-colour: 1, format: colour, unevaluatedItems: true}`, load.Options{})
+	d, err := loadText(`{colour: 1, x-colour: 1, format: colour, type: string}`, load.Options{})
 	if err != nil || d.Warnings.Strict(diag.Edition1).Error() != `s.yaml:1:2: unknown keyword "colour"` {
 		t.Fatalf("got %v, %v", d, err)
 	}

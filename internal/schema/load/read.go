@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -21,60 +20,108 @@ type reader struct {
 	*loader
 	s      *model.Schema
 	node   *doc.Node
+	at     *place
 	member doc.Member // the keyword being read
+	// onlyRef is set where a $ref hides the keywords beside it.
+	onlyRef bool
 }
 
 func (l *loader) read(s *model.Schema, node *doc.Node) {
 	switch {
 	case node.Kind == doc.Bool && node.Text == "false":
 		s.Kinds = 0
-	case node.Kind != doc.Bool && node.Kind != doc.Object:
-		l.problems.Addf(node.Pos, "a schema must be an object or a boolean, not %s", node.Kind)
+	case !isSchema(node):
+		l.Problems.Addf(node.Pos, "a schema must be an object or a boolean, not %s", node.Kind)
 	}
-	r := &reader{loader: l, s: s, node: node}
-	onlyRef := l.places[node].draft != draft2020 && node.Get("$ref") != nil
+	at := l.places[node]
+	r := &reader{loader: l, s: s, node: node, at: at, onlyRef: at.refAlone && node.Get("$ref") != nil}
 	for _, r.member = range node.Members {
 		key := r.member.Key
 		switch k, known := keywords[key]; {
-		case !known && !strings.HasPrefix(key, "x-"):
-			l.warnings.Addf(diag.Edition1, r.member.Pos, "unknown keyword %q%s", key, suggestKeyword(key))
-		case known && onlyRef && !k.annotation && key != "$ref":
-			l.warnings.Addf(diag.Edition1, r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
-		case k.read != nil:
+		case !known && (strings.HasPrefix(key, "x-") || (at.api && key == "xml")):
+			r.keep(r.member.Value)
+		case !known:
+			l.Warnings.Addf(diag.Edition1, r.member.Pos, "unknown keyword %q%s", key, suggestKeyword(key))
+			r.keep(r.member.Value)
+		case r.get(key) == nil && vocabularyOf(key)&at.without == 0:
+			l.Warnings.Addf(diag.Edition1, r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
+		case r.get(key) != nil && k.read != nil:
 			k.read(r, r.member.Value)
-		case !strings.HasPrefix(key, "$") && key != "id":
-			s.Annotations = append(s.Annotations, r.member)
 		}
 	}
-	r.finish(onlyRef)
+	r.finish()
+}
+
+// get returns the value of a keyword, or nil where it is absent or has no effect.
+func (r *reader) get(key string) *doc.Node {
+	hidden := r.onlyRef && !keywords[key].annotation && key != "$ref" && (key != "nullable" || !r.at.api)
+	if hidden || (r.at.without != 0 && vocabularyOf(key)&r.at.without != 0) {
+		return nil
+	}
+	return r.node.Get(key)
 }
 
 // finish settles the keywords that depend on each other.
-func (r *reader) finish(onlyRef bool) {
+func (r *reader) finish() {
 	s := r.s
-	if nullable := r.node.Get("nullable"); nullable != nil && nullable.Text == "true" && !onlyRef {
-		if s.Kinds |= impl.Null; r.node.Get("type") == nil {
-			r.warnings.Addf(diag.Edition1, nullable.Pos, `"nullable" has no effect without "type"; use anyOf with {"type": "null"}`)
+	if nullable := r.get("nullable"); nullable.IsTrue() && r.at.api {
+		r.Pending(s).Nullable = true
+	} else if nullable.IsTrue() {
+		if s.Kinds |= impl.Null; r.get("type") == nil {
+			r.Warnings.Addf(diag.Edition1, nullable.Pos, `"nullable" has no effect without "type"; use anyOf with {"type": "null"}`)
 		}
 	}
 	if s.Contains == nil {
 		s.MinContains, s.MaxContains = 0, nil
-	} else if r.node.Get("minContains") == nil {
+	} else if r.get("minContains") == nil {
 		s.MinContains = 1
+	}
+	if s.If != nil && s.Then == nil && s.Else == nil {
+		r.Pending(s).LoneIf = s.If
 	}
 	if s.If == nil || (s.Then == nil && s.Else == nil) {
 		s.If, s.Then, s.Else = nil, nil, nil
 	}
-	if r.AssertFormats && s.Format != "" && s.Kinds&impl.String != 0 && !onlyRef {
+	if (r.AssertFormats || r.at.assertFormats) && s.Format != "" && s.Kinds&impl.String != 0 && !r.onlyRef {
 		if s.AssertFormat = formats.Named(s.Format) != nil; !s.AssertFormat {
-			r.warnings.Addf(diag.Edition1, r.node.Get("format").Pos, "format %q has no check and stays an annotation", s.Format)
+			r.Warnings.Addf(diag.Edition1, r.get("format").Pos, "format %q has no check and stays an annotation", s.Format)
 		}
+	}
+	r.dynamicRefs()
+	r.warnOfLostValues()
+	if v := r.get("discriminator"); v != nil {
+		r.discriminator(v)
+	}
+}
+
+// warnOfLostValues reports the members of "enum" that "type" refuses. In YAML a version such as 1.0 is a number.
+func (r *reader) warnOfLostValues() {
+	values, kinds := r.get("enum"), r.s.Kinds
+	if values == nil || kinds == impl.AnyKind || kinds == 0 {
+		return
+	}
+	if r.get("nullable").IsTrue() {
+		kinds |= impl.Null
+	}
+	for _, v := range values.Items {
+		kind := [...]impl.Kind{doc.Null: impl.Null, doc.Bool: impl.Boolean, doc.Number: impl.Number, doc.String: impl.String, doc.Array: impl.Array, doc.Object: impl.Object}[v.Kind]
+		if f, err := strconv.ParseFloat(v.Text, 64); v.Kind == doc.Number && err == nil && f != math.Trunc(f) {
+			kind = impl.Fraction
+		}
+		if kind&kinds != 0 {
+			continue
+		}
+		hint := ""
+		if kinds&impl.String != 0 && v.Kind < doc.String {
+			hint = "; put it in quotes if it is meant as a string"
+		}
+		r.Warnings.Addf(diag.Edition2, v.Pos, `the value %.60s of "enum" is never accepted: it is %s, which "type" does not allow%s`, v.AppendJSON(nil), v.Kind, hint)
 	}
 }
 
 func (r *reader) is(v *doc.Node, kind doc.Kind) bool {
 	if v.Kind != kind {
-		r.problems.Addf(v.Pos, "%q needs %s here, not %s", r.member.Key, kind, v.Kind)
+		r.Problems.Addf(v.Pos, "%q needs %s here, not %s", r.member.Key, kind, v.Kind)
 	}
 	return v.Kind == kind
 }
@@ -86,7 +133,7 @@ func (r *reader) text(v *doc.Node) string {
 	return v.Text
 }
 
-func (r *reader) boolean(v *doc.Node) bool { return r.is(v, doc.Bool) && v.Text == "true" }
+func (r *reader) boolean(v *doc.Node) bool { return r.is(v, doc.Bool) && v.IsTrue() }
 
 func (r *reader) table(v *doc.Node) { r.is(v, doc.Object) }
 
@@ -98,7 +145,7 @@ func (r *reader) array(v *doc.Node) []*doc.Node {
 func (r *reader) value(v *doc.Node) (wire.Value, bool) {
 	value, err := wire.ParseJSON(v.AppendJSON(nil), wire.RoundNumbers(true))
 	if err != nil {
-		r.problems.Addf(v.Pos, "%q cannot hold this value: %v", r.member.Key, err)
+		r.Problems.Addf(v.Pos, "%q cannot hold this value: %v", r.member.Key, err)
 	}
 	return value, err == nil
 }
@@ -121,7 +168,7 @@ func (r *reader) count(v *doc.Node) int64 {
 	n := text.Rat()
 	switch {
 	case !n.IsInt() || n.Sign() < 0:
-		r.problems.Addf(v.Pos, "%q must be a whole number that is not negative", r.member.Key)
+		r.Problems.Addf(v.Pos, "%q must be a whole number that is not negative", r.member.Key)
 		return 0
 	case !n.Num().IsInt64():
 		return math.MaxInt64
@@ -131,7 +178,7 @@ func (r *reader) count(v *doc.Node) int64 {
 
 // bound reads minimum or maximum, which draft 04 makes exclusive by a boolean beside it.
 func (r *reader) bound(v *doc.Node, flag string, inclusive, exclusive *model.Number) {
-	if f := r.node.Get(flag); f != nil && f.Kind == doc.Bool && f.Text == "true" {
+	if r.node.Get(flag).IsTrue() {
 		inclusive = exclusive
 	}
 	*inclusive = r.number(v)
@@ -145,7 +192,7 @@ func (r *reader) exclusive(v *doc.Node, bound string, exclusive *model.Number) {
 
 func (r *reader) multipleOf(v *doc.Node) {
 	if r.s.MultipleOf = r.number(v); r.s.MultipleOf != "" && r.s.MultipleOf.Rat().Sign() <= 0 {
-		r.problems.Addf(v.Pos, `"multipleOf" must be greater than 0`)
+		r.Problems.Addf(v.Pos, `"multipleOf" must be greater than 0`)
 	}
 }
 
@@ -170,49 +217,56 @@ func (r *reader) list(v *doc.Node) []*model.Schema {
 
 func (r *reader) alternatives(v *doc.Node) []*model.Schema {
 	if v.Kind == doc.Array && len(v.Items) == 0 {
-		r.problems.Addf(v.Pos, "%q must not be empty", r.member.Key)
+		r.Problems.Addf(v.Pos, "%q must not be empty", r.member.Key)
 	}
 	return r.list(v)
 }
 
 func (r *reader) dialect(v *doc.Node) {
-	if _, ok := draftOf(r.text(v)); !ok && v.Kind == doc.String {
-		r.problems.Addf(v.Pos, "unsupported $schema %q; drafts 04, 06, 07, 2019-09 and 2020-12 are supported", v.Text)
-	}
-}
-
-func (r *reader) goName(v *doc.Node) string {
-	if r.is(v, doc.String) && !model.IsGoName(v.Text) {
-		r.problems.Addf(v.Pos, "%s %q is not an exported Go identifier", r.member.Key, v.Text)
-	}
-	return v.Text
-}
-
-func (r *reader) enumNames(v *doc.Node) {
-	values := r.node.Get("enum")
-	if values == nil || len(values.Items) != len(v.Items) {
-		r.warnings.Addf(diag.Edition1, v.Pos, `"x-enum-varnames" has no effect unless it has one name for each value of "enum"`)
-		return
-	}
-	r.s.EnumNames = map[wire.Value]string{}
-	for i, name := range v.Items {
-		if value, ok := r.value(values.Items[i]); ok {
-			r.s.EnumNames[value] = r.text(name)
-		}
-	}
-}
-
-func (r *reader) ref(v *doc.Node) {
 	if !r.is(v, doc.String) {
 		return
 	}
-	target, err := r.resolve(v.Text, r.places[r.node])
-	if problem, ok := errors.AsType[diag.Problem](err); ok {
-		r.problems = append(r.problems, problem)
-	} else if err != nil {
-		r.problems.Addf(v.Pos, "cannot resolve $ref %q: %v", v.Text, err)
-	} else {
-		r.s.Ref = r.schema(target)
+	if err := r.dialectOf(v.Text, r.at).err; err != nil {
+		r.Problems.Addf(v.Pos, "unsupported $schema %q: %v", v.Text, err)
+	}
+}
+
+func (r *reader) ref(v *doc.Node) { r.refer(r.s, v) }
+
+// refer makes s refer to what the keyword being read names.
+func (r *reader) refer(s *model.Schema, v *doc.Node) {
+	if !r.is(v, doc.String) {
+		return
+	}
+	ref := &reference{r.member, r.at, s}
+	if r.link(ref, false) != nil {
+		r.waiting = append(r.waiting, ref)
+	}
+	if !strings.HasPrefix(v.Text, "#") {
+		r.distant = append(r.distant, ref)
+	}
+}
+
+// dynamicRefs reads $dynamicRef and $recursiveRef, which go into allOf where Ref is taken,
+// and notes the anchors that they may meet.
+func (r *reader) dynamicRefs() {
+	taken := r.get("$ref") != nil
+	for _, key := range []string{"$dynamicRef", "$recursiveRef"} {
+		if r.member = (doc.Member{Key: key, Value: r.get(key)}); r.member.Value == nil {
+			continue
+		}
+		s := r.s
+		if taken {
+			s = r.New(r.member.Value.Pos, s.File, r.at.child(key).pointer)
+			r.s.AllOf = append(r.s.AllOf, s)
+		}
+		r.refer(s, r.member.Value)
+		taken = true
+	}
+	if resource := r.at.resource; resource.dynamic != nil {
+		if r.Pending(r.s).Anchors = resource.bound; !resource.inUse {
+			resource.inUse, r.anchored = true, append(r.anchored, resource)
+		}
 	}
 }
 
@@ -230,10 +284,10 @@ func (r *reader) kinds(v *doc.Node) {
 	for _, name := range names {
 		switch i := slices.Index(typeNames, name.Text); {
 		case name.Kind == doc.Null:
-			r.problems.Addf(name.Pos, `the type "null" needs its quotes`)
+			r.Problems.Addf(name.Pos, `the type "null" needs its quotes`)
 		case !r.is(name, doc.String):
 		case i < 0:
-			r.problems.Addf(name.Pos, "unknown type %q%s", name.Text, diag.Suggest(name.Text, typeNames))
+			r.Problems.Addf(name.Pos, "unknown type %q%s", name.Text, diag.Suggest(name.Text, typeNames))
 		default:
 			r.s.Kinds |= typeKinds[i]
 		}
@@ -258,7 +312,7 @@ func (r *reader) pattern(source string, pos diag.Pos) *ecma.Pattern {
 	}
 	p, err := ecma.Compile(source)
 	if err != nil {
-		r.problems.Addf(pos, "cannot use pattern %s: %v", strconv.Quote(source[:min(len(source), 200)]), err)
+		r.Problems.Addf(pos, "cannot use pattern %s: %v", strconv.Quote(source[:min(len(source), 200)]), err)
 	}
 	r.patterns[source] = p
 	return p
@@ -269,7 +323,7 @@ func (r *reader) items(v *doc.Node) {
 	case v.Kind != doc.Array:
 		r.s.Items = r.schema(v)
 	case r.node.Get("prefixItems") != nil:
-		r.problems.Addf(v.Pos, `"items" cannot be an array beside "prefixItems"`)
+		r.Problems.Addf(v.Pos, `"items" cannot be an array beside "prefixItems"`)
 	default:
 		r.s.PrefixItems = r.list(v)
 	}
@@ -279,7 +333,7 @@ func (r *reader) additionalItems(v *doc.Node) {
 	if items := r.node.Get("items"); items != nil && items.Kind == doc.Array {
 		r.s.Items = r.schema(v)
 	} else if v.Text != "true" {
-		r.warnings.Addf(diag.Edition1, r.member.Pos, `"additionalItems" has no effect unless "items" is an array`)
+		r.Warnings.Addf(diag.Edition1, r.member.Pos, `"additionalItems" has no effect unless "items" is an array`)
 	}
 }
 
@@ -302,7 +356,7 @@ func (r *reader) dependents(v *doc.Node) {
 	for _, m := range v.Members {
 		var dependent *model.Schema
 		if key := r.member.Key; key == "dependentRequired" || (key == "dependencies" && m.Value.Kind == doc.Array) {
-			dependent = r.newSchema(m.Value.Pos, r.places[r.node].child(key).child(m.Key).pointer)
+			dependent = r.New(m.Value.Pos, r.s.File, r.at.child(key).child(m.Key).pointer)
 			dependent.Required = r.keys(m.Value)
 		} else {
 			dependent = r.schema(m.Value)
@@ -311,12 +365,7 @@ func (r *reader) dependents(v *doc.Node) {
 	}
 }
 
-func (r *reader) unevaluated(v *doc.Node) {
-	if (v.Kind != doc.Bool || v.Text != "true") && (v.Kind != doc.Object || len(v.Members) > 0) {
-		r.unsupported(v)
-	}
-}
-
-func (r *reader) unsupported(*doc.Node) {
-	r.problems.Addf(r.member.Pos, "%q is not supported, and the schema would accept too much without it", r.member.Key)
+func (r *reader) unevaluatedItems(v *doc.Node) {
+	p := r.Pending(r.s)
+	p.UnevaluatedItems, p.IgnoreContains = r.schema(v), r.at.ignoreContains
 }

@@ -1,117 +1,142 @@
 package load
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"net/url"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/front/api"
+	"github.com/protogen/protogen/internal/schema/model"
 )
 
-// resolveURI is ResolveReference that also keeps an opaque base, such as a URN, for an empty reference.
-func resolveURI(base, ref *url.URL) *url.URL {
-	if ref.String() == "" {
-		return base
-	}
-	return base.ResolveReference(ref)
+// A reference is the value of $ref, $dynamicRef or $recursiveRef.
+type reference struct {
+	doc.Member
+	from *place
+	// schema is the one whose Ref it fills.
+	schema *model.Schema
 }
 
-// resolve finds the node that a reference written at from names.
-func (l *loader) resolve(ref string, from *place) (*doc.Node, error) {
+// link fills a reference, or says why it cannot be. With search it looks beyond the files that are named.
+func (l *loader) link(ref *reference, search bool) error {
+	target, err := l.resolve(ref.Value.Text, ref.from, search)
+	if err != nil || ref.schema.Ref != nil {
+		return err
+	}
+	ref.schema.Ref = l.schema(target)
+	// A reference is dynamic only where it first leads to a dynamic anchor of its name.
+	_, anchor, _ := strings.Cut(ref.Value.Text, "#")
+	if ref.Key == "$recursiveRef" {
+		anchor = recursiveAnchor
+	}
+	if ref.Key != "$ref" && l.places[target].resource.dynamic[anchor] == target {
+		l.Pending(ref.schema).DynamicAnchor, l.dynamicNames[anchor] = anchor, true
+	}
+	return nil
+}
+
+// readAll reads the schemas that were asked for, and all that they refer to. A reference that
+// fails waits until the rest is read, since a file that is met later may have its $id.
+func (l *loader) readAll() {
+	retry := func(search bool) bool {
+		before := len(l.waiting)
+		l.waiting = slices.DeleteFunc(l.waiting, func(ref *reference) bool { return l.link(ref, search) == nil })
+		return len(l.waiting) < before
+	}
+	for more := true; more; more = retry(false) || l.loadAnchors() || retry(true) {
+		for ; len(l.unread) > 0; l.unread = l.unread[1:] {
+			node := l.unread[0]
+			l.blame(l.schemas[node], func() { l.read(l.schemas[node], node) })
+		}
+	}
+	// Those that led to another file by its $id are tried again too, for a rival that came later.
+	for _, ref := range slices.Concat(l.waiting, l.distant) {
+		if err := l.link(ref, true); err != nil {
+			l.blame(ref.schema, func() { l.Problems = append(l.Problems, api.Unresolved(ref.Key, ref.Value, err)) })
+		}
+	}
+}
+
+// loadAnchors loads the dynamic anchors that some reference may resolve to, and reports whether any was new.
+func (l *loader) loadAnchors() bool {
+	added := false
+	for _, r := range l.anchored {
+		for _, name := range slices.Sorted(maps.Keys(r.dynamic)) {
+			if l.dynamicNames[name] && r.bound[name] == nil {
+				r.bound[name], added = l.schema(r.dynamic[name]), true
+			}
+		}
+	}
+	return added
+}
+
+// resolve finds the schema that a reference written at from names.
+func (l *loader) resolve(ref string, from *place, search bool) (*doc.Node, error) {
+	target, fragment, err := l.split(ref, from, search)
+	switch {
+	case err != nil:
+		return nil, err
+	case fragment == "" || fragment[0] == '/':
+		return l.follow(target.root, fragment)
+	case target.anchors[fragment] == nil:
+		return nil, fmt.Errorf("there is no anchor %q", fragment)
+	}
+	return target.anchors[fragment], nil
+}
+
+// split returns the resource that a reference names, and the fragment that is relative to it.
+func (l *loader) split(ref string, from *place, search bool) (*resource, string, error) {
 	address, fragment, _ := strings.Cut(ref, "#")
 	// Exporters write keys such as "100%" into references unescaped.
 	if unescaped, err := url.PathUnescape(fragment); err == nil {
 		fragment = unescaped
 	}
-	target := from.resource
-	if address != "" {
-		var err error
-		if target, err = l.resourceAt(address, from); err != nil {
-			return nil, err
-		}
+	if address == "" {
+		return from.resource, fragment, nil
 	}
-	if fragment == "" || fragment[0] == '/' {
-		return l.follow(target.root, fragment)
-	}
-	if node := target.anchors[fragment]; node != nil {
-		return node, nil
-	}
-	return nil, fmt.Errorf("there is no anchor %q", fragment)
+	target, err := l.resourceAt(address, from, search)
+	return target, fragment, err
 }
-
-func (l *loader) resourceAt(address string, from *place) (*resource, error) {
-	written, err := url.Parse(address)
-	if err != nil {
-		return nil, errors.New("it is not a URI")
-	}
-	uri := resolveURI(from.resource.uri, written)
-	if known := l.resources[uri.String()]; known != nil {
-		if known.rival != nil {
-			return nil, fmt.Errorf("different schemas have that $id, at %s and %s", known.root.Pos, known.rival.Pos)
-		}
-		return known, nil
-	}
-	path, ok := localPath(written, uri, from.resource.uri, l.places[from.file.root].resource.uri)
-	if !ok {
-		return nil, errors.New("remote references are not fetched; save the file beside this one and refer to it by a relative path")
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(from.file.path), path)
-	}
-	f, err := l.open(path)
-	if err != nil {
-		return nil, err
-	}
-	return l.places[f.root].resource, nil
-}
-
-// localPath gives the file that a reference means, relative to the file that holds it:
-// a relative path, or a URI under the folder of that file's own $id.
-func localPath(written, resolved, base, fileURI *url.URL) (string, bool) {
-	here := &url.URL{Path: "./"}
-	folder := fileURI.ResolveReference(here).String()
-	switch {
-	case written.Scheme == "file" && written.Host == "":
-		return filepath.FromSlash(written.Path), true
-	case written.Scheme == "" && written.Host == "" && !strings.HasPrefix(written.Path, "/") &&
-		base.ResolveReference(here).String() == folder:
-		return filepath.FromSlash(written.Path), true
-	}
-	rest, ok := strings.CutPrefix(resolved.String(), folder)
-	path, err := url.PathUnescape(rest)
-	return filepath.FromSlash(path), ok && err == nil && fileURI.Opaque == ""
-}
-
-var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
 
 // follow finds the schema at pointer below root. One that stands where no keyword
-// expects a schema, as under OpenAPI's components, is indexed now and named by its key.
+// expects a schema is indexed now and named by its key.
 func (l *loader) follow(root *doc.Node, pointer string) (*doc.Node, error) {
-	if pointer == "" {
-		return root, nil
+	node, p, err := l.locate(root, pointer)
+	if err != nil || pointer == "" {
+		return node, err
 	}
-	if pointer[0] != '/' {
-		return nil, fmt.Errorf("%q is not a JSON Pointer", pointer)
+	p.name = lastToken(pointer)
+	l.index(node, p)
+	return node, nil
+}
+
+func lastToken(pointer string) string {
+	tokens, _ := doc.Tokens(pointer[max(0, strings.LastIndexByte(pointer, '/')):])
+	return strings.Join(tokens, "")
+}
+
+// locate returns the node at pointer below root, which has a place, and the place that the node has or would have.
+func (l *loader) locate(root *doc.Node, pointer string) (*doc.Node, place, error) {
+	node, p := root, *l.places[root]
+	tokens, err := doc.Tokens(pointer)
+	if err != nil {
+		return nil, p, err
 	}
-	node, p, token := root, *l.places[root], ""
-	for escaped := range strings.SplitSeq(pointer[1:], "/") {
-		token = pointerUnescaper.Replace(escaped)
+	for _, token := range tokens {
+		// An API document in several files may have a whole table elsewhere.
+		if table := l.tables[node]; table != nil && node.Child(token) == nil {
+			node, p = table.node, table.place
+		}
 		next := node.Child(token)
 		if next == nil {
-			var keys []string
-			for _, m := range node.Members {
-				keys = append(keys, m.Key)
-			}
-			return nil, fmt.Errorf("#%s has no %q%s", p.pointer, token, diag.Suggest(token, keys))
+			return nil, p, node.Lacks(p.pointer, token)
 		}
 		if node, p = next, p.child(token); l.places[node] != nil {
 			p = *l.places[node]
 		}
 	}
-	p.name = token
-	l.index(node, p)
-	return node, nil
+	return node, p, nil
 }

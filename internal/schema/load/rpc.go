@@ -38,7 +38,7 @@ func (l *loader) rpc(f *file) *model.RPC {
 func (l *loader) methodTable(f *file) (*methods.Table, place) {
 	at := l.places[f.root].child(methods.Key)
 	if derive := methods.Conventions[l.RPC]; derive != nil {
-		return derive(f.root, &l.problems), at
+		return derive(f.root, &l.Problems), at
 	}
 	node := f.root.Get(methods.Key)
 	if l.RPC != "" {
@@ -48,19 +48,19 @@ func (l *loader) methodTable(f *file) (*methods.Table, place) {
 	if node == nil {
 		return nil, at
 	}
-	return methods.Read(node, &l.problems), at
+	return methods.Read(node, &l.Problems), at
 }
 
 // tableFile reads the file that Options.RPC names. The table is all of it, or its x-rpc.
 func (l *loader) tableFile(f *file) *doc.Node {
 	data, err := l.ReadFile(l.RPC)
 	if err != nil {
-		l.problems.Addf(f.root.Pos, "-rpc takes mcp, acp, dap or a file, and cannot read %s: %v", l.RPC, withoutPath(err))
+		l.Problems.Addf(f.root.Pos, "-rpc takes mcp, acp, dap or a file, and cannot read %s: %v", l.RPC, withoutPath(err))
 		return nil
 	}
 	root, err := doc.Parse(l.RPC, data)
 	if problem, ok := errors.AsType[diag.Problem](err); ok {
-		l.problems = append(l.problems, problem)
+		l.Problems = append(l.Problems, problem)
 		return nil
 	}
 	return cmp.Or(root.Get(methods.Key), root)

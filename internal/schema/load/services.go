@@ -25,7 +25,7 @@ func (l *loader) services(f *file) []*model.Service {
 func (l *loader) serviceField(node *doc.Node, key string, kind doc.Kind) *doc.Node {
 	v := node.Get(key)
 	if v != nil && v.Kind != kind {
-		l.problems.Addf(v.Pos, "%q needs %s here, not %s", key, kind, v.Kind)
+		l.Problems.Addf(v.Pos, "%q needs %s here, not %s", key, kind, v.Kind)
 		return nil
 	}
 	return v
@@ -42,11 +42,11 @@ func (l *loader) serviceTable(node *doc.Node, key string) []doc.Member {
 func (l *loader) label(what string, m doc.Member, keys ...string) model.Label {
 	label := model.Label{Pos: m.Pos, Name: m.Key}
 	if m.Value.Kind != doc.Object {
-		l.problems.Addf(m.Value.Pos, "%s must be an object, not %s", what, m.Value.Kind)
+		l.Problems.Addf(m.Value.Pos, "%s must be an object, not %s", what, m.Value.Kind)
 		return label
 	}
 	if m.Key == "" {
-		l.problems.Addf(m.Pos, "%s needs a name", what)
+		l.Problems.Addf(m.Pos, "%s needs a name", what)
 	}
 	keys = append(keys, "description")
 	for _, field := range m.Value.Members {
@@ -57,7 +57,7 @@ func (l *loader) label(what string, m doc.Member, keys ...string) model.Label {
 		if _, isKeyword := keywords[field.Key]; hint == "" && isKeyword && !keywords[field.Key].annotation && slices.Contains(keys, "schema") {
 			hint = `; put it under "schema"`
 		}
-		l.problems.Addf(field.Pos, "%s has no key %q%s", what, field.Key, hint)
+		l.Problems.Addf(field.Pos, "%s has no key %q%s", what, field.Key, hint)
 	}
 	if v := l.serviceField(m.Value, "description", doc.String); v != nil {
 		label.Description = v.Text
@@ -67,18 +67,18 @@ func (l *loader) label(what string, m doc.Member, keys ...string) model.Label {
 	}
 	if v := l.serviceField(m.Value, "x-go-name", doc.String); v != nil {
 		if label.GoName = v.Text; !model.IsGoName(v.Text) {
-			l.problems.Addf(v.Pos, "x-go-name %q is not an exported Go identifier", v.Text)
+			l.Problems.Addf(v.Pos, "x-go-name %q is not an exported Go identifier", v.Text)
 		}
 	}
 	return label
 }
 
 func (l *loader) service(m doc.Member, at place) *model.Service {
-	before := len(l.problems)
+	before := len(l.Problems)
 	s := &model.Service{Label: l.label("a service", m, "x-go-name", "deprecated", "mode", "methods", "states")}
 	if mode := l.serviceField(m.Value, "mode", doc.String); mode != nil {
 		if s.Keyed = mode.Text == "keyed"; !s.Keyed && mode.Text != "singleton" {
-			l.problems.Addf(mode.Pos, `"mode" must be "singleton" or "keyed", not %q`, mode.Text)
+			l.Problems.Addf(mode.Pos, `"mode" must be "singleton" or "keyed", not %q`, mode.Text)
 		}
 	}
 	for _, method := range l.serviceTable(m.Value, "methods") {
@@ -87,11 +87,11 @@ func (l *loader) service(m doc.Member, at place) *model.Service {
 	for _, state := range l.serviceTable(m.Value, "states") {
 		s.States = append(s.States, l.slot("a state", state, at.child("states").child(state.Key), "x-go-name", "deprecated"))
 		if m.Value.Get("methods").Get(state.Key) != nil {
-			l.problems.Addf(state.Pos, "%q is both a method and a state", state.Key)
+			l.Problems.Addf(state.Pos, "%q is both a method and a state", state.Key)
 		}
 	}
-	if len(s.Methods)+len(s.States) == 0 && len(l.problems) == before {
-		l.problems.Addf(m.Pos, "service %q needs a method or a state", m.Key)
+	if len(s.Methods)+len(s.States) == 0 && len(l.Problems) == before {
+		l.Problems.Addf(m.Pos, "service %q needs a method or a state", m.Key)
 	}
 	return s
 }
@@ -104,7 +104,7 @@ func (l *loader) method(m doc.Member, at place) *model.Method {
 			arg := doc.Member{Pos: node.Pos, Value: node}
 			if name := l.serviceField(node, "name", doc.String); name != nil {
 				if arg.Key = name.Text; taken[arg.Key] {
-					l.problems.Addf(name.Pos, "two arguments are named %q", arg.Key)
+					l.Problems.Addf(name.Pos, "two arguments are named %q", arg.Key)
 				}
 				taken[arg.Key] = true
 			}
@@ -118,7 +118,7 @@ func (l *loader) method(m doc.Member, at place) *model.Method {
 func (l *loader) slot(what string, m doc.Member, at place, keys ...string) *model.Slot {
 	slot := &model.Slot{Label: l.label(what, m, append(keys, "schema")...), Schema: l.schemaUnder(m.Value, "schema", at)}
 	if slot.Schema == nil && m.Value.Kind == doc.Object {
-		l.problems.Addf(m.Pos, `%s needs a "schema"; {} allows anything`, what)
+		l.Problems.Addf(m.Pos, `%s needs a "schema"; {} allows anything`, what)
 	}
 	return slot
 }

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/protogen/protogen/internal/diag"
+import (
+	"slices"
+
+	"github.com/protogen/protogen/internal/diag"
+)
 
 // A Document is a loaded file with everything it refers to.
 type Document struct {
@@ -21,6 +25,28 @@ type Document struct {
 	// API is nil for a plain schema, and where only a part of a document is loaded.
 	API      *API
 	Warnings diag.Warnings
+}
+
+// Roots returns the schemas that d names directly. Some may be nil.
+func (d *Document) Roots() []*Schema {
+	roots := slices.Concat([]*Schema{d.Root}, d.Defs, d.RPC.Schemas())
+	for _, service := range d.Services {
+		slots := slices.Clone(service.States)
+		for _, m := range service.Methods {
+			slots, roots = append(slots, m.Args...), append(roots, m.Result)
+		}
+		for _, slot := range slots {
+			roots = append(roots, slot.Schema)
+		}
+	}
+	if d.API != nil {
+		for _, op := range d.API.Operations {
+			for _, m := range op.Messages {
+				roots = append(roots, m.Schema)
+			}
+		}
+	}
+	return roots
 }
 
 // An API is what an OpenAPI, AsyncAPI or OpenRPC document says besides its schemas.

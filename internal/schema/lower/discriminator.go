@@ -1,0 +1,210 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// A variant is an alternative of a union with a discriminator.
+type variant struct {
+	// member stands in the union, and target is the definition that it refers to, or itself.
+	member, target *model.Schema
+	property       string
+	// listed holds the values that it limits the property to already, or nil.
+	listed []wire.Value
+	// values holds those that name it. Where there are none, it may have any but those of others.
+	values, others []wire.Value
+}
+
+// discriminate narrows the tag of each variant under a discriminator to the values that name it.
+// The variants are then apart, so the one that is named is the only one that can fit.
+func (g *Graph) discriminate() {
+	parents := slices.DeleteFunc(slices.Clone(g.All), func(s *model.Schema) bool { return g.noted(s).Discriminator == nil })
+	if len(parents) == 0 {
+		return
+	}
+	bases := g.separateParents(parents)
+	var all []*variant
+	for _, parent := range parents {
+		if unionOf(parent) != 0 && g.spend(len(parent.Under(unionOf(parent)))<<4, parent, "discriminator") {
+			all = append(all, g.variantsOf(parent, bases)...)
+		}
+	}
+	all = slices.DeleteFunc(all, func(v *variant) bool { return !v.needsNarrowing() })
+	own := g.ownTargets(all, bases)
+	narrowed := map[*model.Schema]bool{}
+	for _, v := range all {
+		s := v.member
+		if own[v.target] {
+			s = v.target
+		}
+		if !narrowed[s] || !own[v.target] {
+			narrowed[s], s.AllOf = true, append(slices.Clip(s.AllOf), g.tagOf(v))
+		}
+	}
+}
+
+// variantsOf finds the values that name each alternative of parent, and records them there.
+func (g *Graph) variantsOf(parent *model.Schema, bases map[*model.Schema]bool) []*variant {
+	d := g.noted(parent).Discriminator
+	parent.Discriminator = &model.Discriminator{Property: d.Property, Decides: true}
+	var variants []*variant
+	listers, mapped := map[wire.Value]int{}, map[string]bool{}
+	members := parent.Under(unionOf(parent))
+	for i := 0; i < len(members); i++ {
+		v := &variant{member: members[i], target: definitionOf(members[i]), property: d.Property}
+		v.listed = listedFor(v.member, d.Property)
+		for _, m := range d.Mapping {
+			if v.isNamedBy(m) {
+				v.values, mapped[m.Value] = append(v.values, v.tagValue(m.Value)), true
+			}
+		}
+		switch nested := v.target.Under(unionOf(v.target)); {
+		case bases[v.target]:
+			continue
+		case v.values == nil && nested != nil && g.decidesBy(v.target, d.Property):
+			continue // it narrows its own variants
+		case v.values == nil && nested != nil && v.target.Has(model.KeyProperties) == 0:
+			members = append(members, slices.DeleteFunc(nested, func(s *model.Schema) bool { return slices.Contains(members, s) })...)
+			continue
+		}
+		for _, value := range v.listed {
+			listers[value]++
+		}
+		variants = append(variants, v)
+	}
+	for _, m := range d.Mapping {
+		if !mapped[m.Value] && !slices.Contains(reach(under(model.Combinators), parent), m.Schema) {
+			g.Warnings.Addf(diag.Edition2, parent.Pos, "the discriminator maps %q to a schema that is none of the alternatives", m.Value)
+		}
+	}
+	var named []wire.Value
+	for _, v := range variants {
+		v.settle(listers, mapped)
+		named = append(named, v.values...)
+	}
+	for _, v := range variants {
+		if v.values == nil {
+			v.others = named
+		}
+		if slices.Contains(parent.Under(unionOf(parent)), v.member) {
+			for _, value := range v.values {
+				parent.Discriminator.Mapping = append(parent.Discriminator.Mapping, model.Mapping{Value: textOf(value), Schema: v.member})
+			}
+		}
+	}
+	return variants
+}
+
+// definitionOf follows references from an alternative to the first schema with a name.
+func definitionOf(member *model.Schema) *model.Schema {
+	for _, s := range merged(member) {
+		if s.Name != "" || (s.BareRef() == nil && (s.Has(model.Constraints) != model.KeyAllOf || len(s.AllOf) > 1)) {
+			return s
+		}
+	}
+	return member
+}
+
+func (v *variant) isNamedBy(m model.Mapping) bool {
+	if v.target.Name == "" {
+		return slices.Contains(merged(v.target), m.Schema)
+	}
+	return m.Schema == v.target || m.Schema.BareRef() == v.target || m.Schema == v.target.BareRef()
+}
+
+// settle completes the values that the mapping gives v. Without any, it goes by its name.
+// A value that it lists and no other variant does names it too.
+func (v *variant) settle(listers map[wire.Value]int, mapped map[string]bool) {
+	name, explicit := v.target.Name, v.values != nil
+	if v.listed == nil {
+		if !explicit && name != "" && !mapped[name] {
+			v.values = []wire.Value{v.tagValue(name)}
+		}
+		return
+	}
+	named := v.values
+	v.values = nil
+	for _, value := range v.listed {
+		text := textOf(value)
+		if slices.ContainsFunc(named, value.Equal) || (!mapped[text] && (listers[value] == 1 || (!explicit && strings.EqualFold(text, name)))) {
+			v.values = append(v.values, value)
+		}
+	}
+}
+
+// tagValue returns the value that a key of the mapping stands for: a string, unless the tag cannot be one.
+func (v *variant) tagValue(text string) wire.Value {
+	notText := slices.ContainsFunc(declarations(v.member, v.property), func(s *model.Schema) bool { return s.Kinds&impl.String == 0 })
+	if value, err := wire.ParseJSON([]byte(text)); err == nil && value.Kind() != wire.KindString && (notText || slices.Contains(v.listed, value)) {
+		return value
+	}
+	value, _ := wire.ParseJSON(doc.AppendQuote(nil, text)) // a quoted text is JSON
+	return value
+}
+
+func textOf(v wire.Value) string {
+	var text string
+	if v.Kind() != wire.KindString || v.Decode(&text) != nil {
+		return v.String()
+	}
+	return text
+}
+
+func (v *variant) needsNarrowing() bool {
+	if slices.ContainsFunc(merged(v.member), func(s *model.Schema) bool { return s.Kinds&impl.Object == 0 }) {
+		return false
+	}
+	if v.values == nil {
+		return v.others != nil
+	}
+	return len(v.values) != len(v.listed)
+}
+
+// ownTargets returns the definitions that are narrowed themselves, so that they stay the Go types
+// of their variants. That takes one set of values in all unions, no variant that extends the
+// definition, and no use outside the unions unless it inherits the discriminator.
+func (g *Graph) ownTargets(variants []*variant, bases map[*model.Schema]bool) map[*model.Schema]bool {
+	uses := map[*model.Schema]int{}
+	for _, s := range g.All {
+		for _, part := range g.parts(s) {
+			uses[part]++
+		}
+	}
+	first, shared := map[*model.Schema]*variant{}, map[*model.Schema]bool{}
+	for _, v := range variants {
+		if uses[v.target]--; first[v.target] == nil {
+			first[v.target] = v
+		}
+		if other := first[v.target]; v.values == nil || other.property != v.property || !slices.Equal(other.values, v.values) {
+			shared[v.target] = true
+		}
+		for _, part := range merged(v.target)[1:] {
+			shared[part] = true
+		}
+	}
+	own := map[*model.Schema]bool{}
+	for target, v := range first {
+		inherits := slices.ContainsFunc(merged(target), func(s *model.Schema) bool { return bases[s] || g.decidesBy(s, v.property) })
+		own[target] = !shared[target] && (inherits || uses[target] <= 0)
+	}
+	return own
+}
+
+// tagOf returns the schema that holds v's tag to its values.
+func (g *Graph) tagOf(v *variant) *model.Schema {
+	object := g.derive(v.member, "discriminator")
+	tag := g.derive(object, model.Token(v.property))
+	if tag.Enum, tag.Const = v.values, len(v.values) == 1; v.values == nil {
+		tag.Not = g.derive(tag, "not")
+		tag.Not.Enum = v.others
+	}
+	object.Properties = []model.Property{{Key: v.property, Schema: tag}}
+	return object
+}

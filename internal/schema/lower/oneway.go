@@ -1,0 +1,58 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/protogen/protogen/internal/schema/model"
+)
+
+// demanding holds the keywords under which a looser schema makes a looser whole.
+var demanding = model.AllKeywords &^ (model.KeyNot | model.KeyIf)
+
+// relaxOneWay stops requiring a readOnly property in a schema that a request may use, and a
+// writeOnly one in a schema that a response may use. A component that no message uses may be in either.
+func (g *Graph) relaxOneWay() {
+	next := func(s *model.Schema) []*model.Schema { return append(s.Under(demanding), s.Then, s.Else) }
+	requests, responses := reach(next, g.Requests...), reach(next, g.Responses...)
+	used := setOf(slices.Concat(requests, responses))
+	unused := slices.DeleteFunc(reach(next, g.Components...), func(s *model.Schema) bool { return used[s] })
+	g.relax(slices.Concat(requests, unused), "readOnly")
+	g.relax(slices.Concat(responses, unused), "writeOnly")
+}
+
+// relax takes the properties that have an annotation out of "required". The two may stand in
+// different parts of an allOf, or the second in an alternative.
+func (g *Graph) relax(schemas []*model.Schema, annotation string) {
+	known := map[*model.Schema]bool{}
+	marked := func(property *model.Schema) bool {
+		if _, ok := known[property]; !ok {
+			known[property] = slices.ContainsFunc(merged(property), func(s *model.Schema) bool { return s.Annotation(annotation).IsTrue() })
+		}
+		return known[property]
+	}
+	for _, s := range schemas {
+		optional := map[string]bool{}
+		for _, part := range merged(s) {
+			if !g.spend(1+len(part.Properties), s, annotation) {
+				return
+			}
+			for _, p := range part.Properties {
+				if marked(p.Schema) {
+					optional[p.Key] = true
+				}
+			}
+		}
+		if len(optional) == 0 {
+			continue
+		}
+		for _, part := range reach(under(model.Combinators), s) {
+			// Without its keys, an alternative that is nothing else would fit every object.
+			if part.Has(model.Constraints) == model.KeyRequired && !slices.Contains(merged(s), part) {
+				continue
+			}
+			if part.Required = slices.DeleteFunc(slices.Clone(part.Required), func(key string) bool { return optional[key] }); len(part.Required) == 0 {
+				part.Required = nil
+			}
+		}
+	}
+}
