@@ -36,7 +36,7 @@ type (
 		*Other
 		A     string
 		Named inner `json:"named,omitzero"`
-		Dash  int   `json:"-,"`
+		Dash  int   `json:"-,"` //nolint:staticcheck // the key is a dash
 	}
 )
 

@@ -24,8 +24,6 @@ type Pattern struct {
 	// the pattern has lookaround, a backreference or a count above 1,000.
 	Expr     string
 	Extended bool
-	// Backtrack is the same as Extended.
-	Backtrack bool
 	// Layout and Classes are the arguments of impl.FixedPattern, where that can match it.
 	Layout  string
 	Classes []string
@@ -53,7 +51,7 @@ func Compile(source string) (*Pattern, error) {
 	if p.Expr, err = translate(source, true); err != nil {
 		return nil, err
 	}
-	p.Extended, p.Backtrack, p.Compiled = true, true, impl.ExtendedPattern(source, p.Expr)
+	p.Extended, p.Compiled = true, impl.ExtendedPattern(source, p.Expr)
 	return p, nil
 }
 

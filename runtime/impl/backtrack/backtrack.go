@@ -10,5 +10,5 @@ import (
 // Pattern matches by source. It has no use for the release's translation, which was for an
 // engine that only a clock could stop.
 func Pattern(source, _ string) *core.Pattern {
-	return core.ExtendedPattern(source, func() string { return ecma.MustExtend(source) })
+	return core.UntranslatedPattern(source, ecma.MustExtend)
 }

@@ -19,21 +19,37 @@ type Pattern struct {
 	fixed []fixedWord
 	size  int
 
-	linear   func() *regexp.Regexp
-	extended func() matcher
+	// Any other pattern is compiled from expr when it is first used. Its constructor must stay one
+	// expression, which the compiler evaluates, so that a program links only the engines that it uses.
+	expr    string
+	compile func(expr string) matcher
+	once    sync.Once
+	matcher matcher
 }
 
-// A matcher is [regex.Regexp.Match]. As a function, it is linked only where a pattern needs it.
+// A matcher has the contract of [regex.Regexp.Match].
 type matcher func(s string, reserve int64) (matched bool, left int64)
 
 // LinearPattern matches by expr, a translation of source for package regexp.
 func LinearPattern(source, expr string) *Pattern {
-	return &Pattern{source: source, linear: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })}
+	return &Pattern{source: source, expr: expr, compile: compileLinear}
 }
 
-// ExtendedPattern matches by what expr gives, a translation of source for package regex.
-func ExtendedPattern(source string, expr func() string) *Pattern {
-	return &Pattern{source: source, extended: sync.OnceValue(func() matcher { return regex.MustCompile(expr()).Match })}
+func compileLinear(expr string) matcher {
+	re := regexp.MustCompile(expr)
+	return func(s string, reserve int64) (bool, int64) { return re.MatchString(s), reserve }
+}
+
+// ExtendedPattern matches by expr, a translation of source for package regex.
+func ExtendedPattern(source, expr string) *Pattern {
+	return &Pattern{source: source, expr: expr, compile: compileExtended}
+}
+
+func compileExtended(expr string) matcher { return regex.MustCompile(expr).Match }
+
+// UntranslatedPattern is ExtendedPattern for a source that translate has yet to make an expression of.
+func UntranslatedPattern(source string, translate func(source string) string) *Pattern {
+	return &Pattern{source: source, compile: func(string) matcher { return compileExtended(translate(source)) }}
 }
 
 // MatchString reports whether s matches p, and false where finding out takes too much work.
@@ -44,13 +60,11 @@ func (p *Pattern) MatchString(s string) bool {
 
 // match is given how much of the message's reserve is spent, and returns how much is spent afterwards.
 func (p *Pattern) match(s string, spent int64) (ok bool, _ int64, _ *Fault) {
-	switch {
-	case p.fixed != nil:
+	if p.fixed != nil {
 		return p.matchFixed(s), spent, nil
-	case p.linear != nil:
-		return p.linear().MatchString(s), spent, nil
 	}
-	ok, left := p.extended()(s, patternReserve-spent)
+	p.once.Do(func() { p.matcher = p.compile(p.expr) })
+	ok, left := p.matcher(s, patternReserve-spent)
 	if left < 0 {
 		return false, patternReserve, faultf(Limit, 0, "matching pattern %s exceeds the limit of work or memory", p.quoted())
 	}
