@@ -4,6 +4,7 @@ package rooms
 
 import (
 	"context"
+	outline "github.com/protogen/protogen/runtime/impl/outline"
 	"github.com/protogen/protogen/runtime/impl/stubs"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
@@ -28,7 +29,8 @@ func NewLobbyClient(caller service.Caller) *LobbyClient {
 //
 // What everyone should know.
 func (c *LobbyClient) Notice() service.Remote[Notice] {
-	return service.NewRemote(c.caller, LobbyServiceID, service.Address{}, "notice", NoticeCodec)
+	return service.NewRemote(c.caller, LobbyServiceID, service.Address{}, "notice", NoticeCodec).
+		WithOutline(&outline.AnyText)
 }
 
 // Open calls the method "open".
@@ -97,7 +99,8 @@ func NewRoomClient(caller service.Caller, instance service.Address) *RoomClient 
 //
 // What has been said.
 func (c *RoomClient) Log() service.Remote[Log] {
-	return service.NewRemote(c.caller, RoomServiceID, c.instance, "log", LogCodec)
+	return service.NewRemote(c.caller, RoomServiceID, c.instance, "log", LogCodec).
+		WithOutline(&outlineOfLog)
 }
 
 // Say calls the method "say".
@@ -144,3 +147,12 @@ func bindRoom(server RoomServer) (service.Members, error) {
 		},
 	})
 }
+
+var outlineOfLine = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "from", Name: "From", Node: &outline.Node{Kind: outline.Text, Min: 1}},
+	{Key: "text", Name: "Text", Node: &outline.AnyText},
+}}
+
+var outlineOfLog = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lines", Name: "Lines", Node: &outline.Node{Kind: outline.List, Item: &outlineOfLine}},
+}}

@@ -4,6 +4,7 @@ package piagent
 
 import (
 	"context"
+	outline "github.com/protogen/protogen/runtime/impl/outline"
 	"github.com/protogen/protogen/runtime/impl/stubs"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
@@ -301,7 +302,8 @@ func (c *ModelsClient) SelectThinking(ctx context.Context, level string) error {
 //
 // The models there are, and the one in use.
 func (c *ModelsClient) State() service.Remote[ModelsState] {
-	return service.NewRemote(c.caller, ModelsServiceID, service.Address{}, "state", ModelsStateCodec)
+	return service.NewRemote(c.caller, ModelsServiceID, service.Address{}, "state", ModelsStateCodec).
+		WithOutline(&outlineOfModelsState)
 }
 
 // ModelsServer is what a server of "pi.models" implements. Methods run concurrently, on arguments
@@ -481,7 +483,8 @@ func NewSessionDirectoryClient(caller service.Caller) *SessionDirectoryClient {
 //
 // The sessions, sorted by id.
 func (c *SessionDirectoryClient) State() service.Remote[Directory] {
-	return service.NewRemote(c.caller, SessionDirectoryServiceID, service.Address{}, "state", DirectoryCodec)
+	return service.NewRemote(c.caller, SessionDirectoryServiceID, service.Address{}, "state", DirectoryCodec).
+		WithOutline(&outlineOfDirectory)
 }
 
 // SessionDirectoryServer is what a server of "pi.session-directory" implements. Methods run
@@ -697,7 +700,8 @@ func NewTranscriptClient(caller service.Caller) *TranscriptClient {
 //
 // The conversation and its latest event. Tool calls leave gaps in it.
 func (c *TranscriptClient) State() service.Remote[TranscriptState] {
-	return service.NewRemote(c.caller, TranscriptServiceID, service.Address{}, "state", TranscriptStateCodec)
+	return service.NewRemote(c.caller, TranscriptServiceID, service.Address{}, "state", TranscriptStateCodec).
+		WithOutline(&outlineOfTranscriptState)
 }
 
 // TranscriptServer is what a server of "pi.transcript" implements. Methods run concurrently, on
@@ -721,3 +725,326 @@ func bindTranscript(server TranscriptServer) (service.Members, error) {
 		},
 	})
 }
+
+var outlineOfAssistantMessage = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "content", Name: "Content", Node: &outline.Node{Kind: outline.List, Item: &outlineOfBlock}},
+	{Key: "api", Name: "API", Node: &outline.AnyText},
+	{Key: "provider", Name: "Provider", Node: &outline.AnyText},
+	{Key: "model", Name: "Model", Node: &outline.AnyText},
+	{Key: "usage", Name: "Usage", Node: &outlineOfUsage},
+	{Key: "stopReason", Name: "StopReason", Node: &outline.AnyText},
+	{Key: "responseId", Name: "ResponseID", Node: &outline.AnyText},
+	{Key: "rawStopReason", Name: "RawStopReason", Node: &outline.AnyText},
+	{Key: "errorMessage", Name: "ErrorMessage", Node: &outline.AnyText},
+}}
+
+var outlineOfBlock = outline.Node{Kind: outline.Union, Parts: []outline.Part{
+	{Name: "ImageBlock", Node: &outlineOfImageBlock},
+	{Name: "TextBlock", Node: &outlineOfTextBlock},
+	{Name: "ThinkingBlock", Node: &outlineOfThinkingBlock},
+	{Name: "ToolCallBlock", Node: &outlineOfToolCallBlock},
+}}
+
+var outlineOfCompactionEndEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "reason", Name: "Reason", Node: &outline.AnyText},
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "entryId", Name: "EntryID", Node: &outline.AnyText},
+}}
+
+var outlineOfCompactionEntry = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "id", Name: "ID", Node: &outline.AnyText},
+	{Key: "parentId", Name: "ParentID", Node: &outline.AnyText},
+	{Key: "summary", Name: "Summary", Node: &outline.AnyText},
+	{Key: "retainedTail", Name: "RetainedTail", Node: &outline.Node{Kind: outline.List, Item: &outlineOfMessage}},
+	{Key: "details", Name: "Details", Node: &outline.AnyValue},
+	{Key: "usage", Name: "Usage", Node: &outlineOfUsage},
+}}
+
+var outlineOfCompactionStartEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "reason", Name: "Reason", Node: &outline.AnyText},
+}}
+
+var outlineOfConfigUpdateEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "property", Name: "Property", Node: &outline.AnyText},
+	{Key: "previous", Name: "Previous", Node: &outline.AnyValue},
+	{Key: "value", Name: "Value", Node: &outline.AnyValue},
+}}
+
+var outlineOfCost = outline.Node{Kind: outline.Struct}
+
+var outlineOfDirectory = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "sessions", Name: "Sessions", Node: &outline.Node{Kind: outline.List, Item: &outlineOfSessionSummary}},
+}}
+
+var outlineOfEntry = outline.Node{Kind: outline.Union, Parts: []outline.Part{
+	{Name: "CompactionEntry", Node: &outlineOfCompactionEntry},
+	{Name: "MessageEntry", Node: &outlineOfMessageEntry},
+}}
+
+var outlineOfEntryAddedEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "entry", Name: "Entry", Node: &outlineOfEntry},
+}}
+
+var outlineOfEvent = outline.Node{Kind: outline.Union, Parts: []outline.Part{
+	{Name: "CompactionEndEvent", Node: &outlineOfCompactionEndEvent},
+	{Name: "CompactionStartEvent", Node: &outlineOfCompactionStartEvent},
+	{Name: "ConfigUpdateEvent", Node: &outlineOfConfigUpdateEvent},
+	{Name: "EntryAddedEvent", Node: &outlineOfEntryAddedEvent},
+	{Name: "MessageEndEvent", Node: &outlineOfMessageEndEvent},
+	{Name: "MessageStartEvent", Node: &outlineOfMessageStartEvent},
+	{Name: "MessageUpdateEvent", Node: &outlineOfMessageUpdateEvent},
+	{Name: "NavigationEndEvent", Node: &outlineOfNavigationEndEvent},
+	{Name: "NavigationStartEvent", Node: &outlineOfNavigationStartEvent},
+	{Name: "OperationAbortEvent", Node: &outlineOfOperationAbortEvent},
+	{Name: "QueueUpdateEvent", Node: &outlineOfQueueUpdateEvent},
+	{Name: "RunEndEvent", Node: &outlineOfRunEndEvent},
+	{Name: "RunStartEvent", Node: &outlineOfRunStartEvent},
+	{Name: "ToolEndEvent", Node: &outlineOfToolEndEvent},
+	{Name: "ToolStartEvent", Node: &outlineOfToolStartEvent},
+	{Name: "ToolUpdateEvent", Node: &outlineOfToolUpdateEvent},
+	{Name: "UsageEvent", Node: &outlineOfUsageEvent},
+}}
+
+var outlineOfFrame = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "type", Name: "Type", Node: &outline.AnyText},
+	{Key: "delta", Name: "Delta", Node: &outline.AnyText},
+	{Key: "content", Name: "Content", Node: &outline.AnyValue},
+}}
+
+var outlineOfImageBlock = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "data", Name: "Data", Node: &outline.AnyText},
+	{Key: "mimeType", Name: "MimeType", Node: &outline.AnyText},
+}}
+
+var outlineOfLane = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "transcript", Name: "Transcript", Node: &outline.Node{Kind: outline.List, Item: &outlineOfEntry}},
+	{Key: "tipId", Name: "TipID", Node: &outline.AnyText},
+	{Key: "configuration", Name: "Configuration", Node: &outlineOfLaneConfiguration},
+	{Key: "stats", Name: "Stats", Node: &outlineOfLaneStats},
+	{Key: "queues", Name: "Queues", Node: &outline.Node{Kind: outline.List, Item: &outlineOfQueued}},
+	{Key: "operation", Name: "Operation", Node: &outlineOfOperation},
+	{Key: "lastResult", Name: "LastResult", Node: &outlineOfLastResult},
+}}
+
+var outlineOfLaneConfiguration = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "model", Name: "Model", Node: &outlineOfModel},
+	{Key: "thinkingLevel", Name: "ThinkingLevel", Node: &outline.AnyText},
+	{Key: "activeToolNames", Name: "ActiveToolNames", Node: &outline.Node{Kind: outline.List, Item: &outline.AnyText}},
+}}
+
+var outlineOfLaneStats = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "usage", Name: "Usage", Node: &outlineOfUsage},
+}}
+
+var outlineOfLastResult = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "operationId", Name: "OperationID", Node: &outline.AnyText},
+	{Key: "kind", Name: "Kind", Node: &outline.AnyText},
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "fromTipId", Name: "FromTipID", Node: &outline.AnyText},
+	{Key: "tipId", Name: "TipID", Node: &outline.AnyText},
+}}
+
+var outlineOfMessage = outline.Node{Kind: outline.Union, Parts: []outline.Part{
+	{Name: "AssistantMessage", Node: &outlineOfAssistantMessage},
+	{Name: "ToolResultMessage", Node: &outlineOfToolResultMessage},
+	{Name: "UserMessage", Node: &outlineOfUserMessage},
+}}
+
+var outlineOfMessageEndEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "message", Name: "Message", Node: &outlineOfMessage},
+	{Key: "entryId", Name: "EntryID", Node: &outline.AnyText},
+}}
+
+var outlineOfMessageEntry = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "id", Name: "ID", Node: &outline.AnyText},
+	{Key: "parentId", Name: "ParentID", Node: &outline.AnyText},
+	{Key: "message", Name: "Message", Node: &outlineOfMessage},
+}}
+
+var outlineOfMessageStartEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "message", Name: "Message", Node: &outlineOfMessage},
+}}
+
+var outlineOfMessageUpdateEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "message", Name: "Message", Node: &outlineOfMessage},
+	{Key: "frame", Name: "Frame", Node: &outlineOfFrame},
+}}
+
+var outlineOfModel = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "provider", Name: "Provider", Node: &outline.AnyText},
+	{Key: "modelId", Name: "ModelID", Node: &outline.AnyText},
+}}
+
+var outlineOfModelCatalog = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "availableModels", Name: "AvailableModels", Node: &outline.Node{Kind: outline.List, Item: &outlineOfModelSummary}},
+}}
+
+var outlineOfModelConfiguration = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "model", Name: "Model", Node: &outlineOfModel},
+	{Key: "thinkingLevel", Name: "ThinkingLevel", Node: &outline.AnyText},
+}}
+
+var outlineOfModelSummary = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "provider", Name: "Provider", Node: &outline.AnyText},
+	{Key: "modelId", Name: "ModelID", Node: &outline.AnyText},
+	{Key: "name", Name: "Name", Node: &outline.AnyText},
+}}
+
+var outlineOfModelsState = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "catalog", Name: "Catalog", Node: &outlineOfModelCatalog},
+	{Key: "configuration", Name: "Configuration", Node: &outlineOfModelConfiguration},
+	{Key: "refresh", Name: "Refresh", Node: &outlineOfRefreshStatus},
+}}
+
+var outlineOfNavigationEndEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "fromTipId", Name: "FromTipID", Node: &outline.AnyText},
+	{Key: "tipId", Name: "TipID", Node: &outline.AnyText},
+}}
+
+var outlineOfNavigationStartEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "targetId", Name: "TargetID", Node: &outline.AnyText},
+}}
+
+var outlineOfOperation = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "id", Name: "ID", Node: &outline.AnyText},
+	{Key: "kind", Name: "Kind", Node: &outline.AnyText},
+	{Key: "fromTipId", Name: "FromTipID", Node: &outline.AnyText},
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "streamingMessage", Name: "StreamingMessage", Node: &outlineOfMessage},
+	{Key: "runningTools", Name: "RunningTools", Node: &outline.Node{Kind: outline.List, Item: &outlineOfRunningTool}},
+}}
+
+var outlineOfOperationAbortEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "operationId", Name: "OperationID", Node: &outline.AnyText},
+	{Key: "steer", Name: "Steer", Node: &outline.Node{Kind: outline.List, Item: &outlineOfMessage}},
+	{Key: "followUp", Name: "FollowUp", Node: &outline.Node{Kind: outline.List, Item: &outlineOfMessage}},
+}}
+
+var outlineOfQueueUpdateEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "queues", Name: "Queues", Node: &outline.Node{Kind: outline.List, Item: &outlineOfQueued}},
+}}
+
+var outlineOfQueued = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "entryId", Name: "EntryID", Node: &outline.AnyText},
+	{Key: "kind", Name: "Kind", Node: &outline.AnyText},
+	{Key: "type", Name: "Type", Node: &outline.AnyText},
+	{Key: "message", Name: "Message", Node: &outlineOfMessage},
+}}
+
+var outlineOfRefreshStatus = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "errors", Name: "Errors", Node: &outline.Node{Kind: outline.Map, Item: &outline.AnyValue}},
+}}
+
+var outlineOfRunEndEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "fromTipId", Name: "FromTipID", Node: &outline.AnyText},
+	{Key: "tipId", Name: "TipID", Node: &outline.AnyText},
+}}
+
+var outlineOfRunStartEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+}}
+
+var outlineOfRunningTool = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "status", Name: "Status", Node: &outline.AnyText},
+	{Key: "toolCallId", Name: "ToolCallID", Node: &outline.AnyText},
+	{Key: "toolName", Name: "ToolName", Node: &outline.AnyText},
+	{Key: "args", Name: "Args", Node: &outline.AnyValue},
+	{Key: "result", Name: "Result", Node: &outline.AnyValue},
+}}
+
+var outlineOfSessionSummary = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "serverId", Name: "ServerID", Node: &outline.AnyText},
+	{Key: "sessionId", Name: "SessionID", Node: &outline.AnyText},
+}}
+
+var outlineOfTextBlock = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "text", Name: "Text", Node: &outline.AnyText},
+}}
+
+var outlineOfThinkingBlock = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "thinking", Name: "Thinking", Node: &outline.AnyText},
+}}
+
+var outlineOfToolCallBlock = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "id", Name: "ID", Node: &outline.AnyText},
+	{Key: "name", Name: "Name", Node: &outline.AnyText},
+	{Key: "arguments", Name: "Arguments", Node: &outline.Node{Kind: outline.Map, Item: &outline.AnyValue}},
+}}
+
+var outlineOfToolEndEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "turnId", Name: "TurnID", Node: &outline.AnyText},
+	{Key: "toolCallId", Name: "ToolCallID", Node: &outline.AnyText},
+	{Key: "toolName", Name: "ToolName", Node: &outline.AnyText},
+	{Key: "result", Name: "Result", Node: &outline.AnyValue},
+}}
+
+var outlineOfToolResultMessage = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "toolCallId", Name: "ToolCallID", Node: &outline.AnyText},
+	{Key: "toolName", Name: "ToolName", Node: &outline.AnyText},
+	{Key: "content", Name: "Content", Node: &outline.Node{Kind: outline.List, Item: &outlineOfBlock}},
+	{Key: "details", Name: "Details", Node: &outline.AnyValue},
+}}
+
+var outlineOfToolStartEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "turnId", Name: "TurnID", Node: &outline.AnyText},
+	{Key: "toolCallId", Name: "ToolCallID", Node: &outline.AnyText},
+	{Key: "toolName", Name: "ToolName", Node: &outline.AnyText},
+	{Key: "args", Name: "Args", Node: &outline.AnyValue},
+}}
+
+var outlineOfToolUpdateEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "runId", Name: "RunID", Node: &outline.AnyText},
+	{Key: "turnId", Name: "TurnID", Node: &outline.AnyText},
+	{Key: "toolCallId", Name: "ToolCallID", Node: &outline.AnyText},
+	{Key: "toolName", Name: "ToolName", Node: &outline.AnyText},
+	{Key: "partialResult", Name: "PartialResult", Node: &outline.AnyValue},
+}}
+
+var outlineOfTranscriptState = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "snapshot", Name: "Snapshot", Node: &outlineOfLane},
+	{Key: "event", Name: "Event", Node: &outlineOfEvent},
+}}
+
+var outlineOfUsage = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "cost", Name: "Cost", Node: &outlineOfCost},
+}}
+
+var outlineOfUsageEvent = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "lane", Name: "Lane", Node: &outline.AnyText},
+	{Key: "row", Name: "Row", Node: &outline.AnyValue},
+	{Key: "totals", Name: "Totals", Node: &outlineOfUsage},
+}}
+
+var outlineOfUserMessage = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "content", Name: "Content", Node: &outline.Node{Kind: outline.List, Item: &outlineOfBlock}},
+}}

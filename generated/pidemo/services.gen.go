@@ -4,6 +4,7 @@ package pidemo
 
 import (
 	"context"
+	outline "github.com/protogen/protogen/runtime/impl/outline"
 	"github.com/protogen/protogen/runtime/impl/stubs"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
@@ -110,7 +111,8 @@ func (c *NotesClient) Append(ctx context.Context, text string) error {
 //
 // The text, which all attachments of the session share.
 func (c *NotesClient) State() service.Remote[NotesState] {
-	return service.NewRemote(c.caller, NotesServiceID, service.Address{}, "state", NotesStateCodec)
+	return service.NewRemote(c.caller, NotesServiceID, service.Address{}, "state", NotesStateCodec).
+		WithOutline(&outlineOfNotesState)
 }
 
 // NotesServer is what a server of "demo.notes" implements. Methods run concurrently, on arguments
@@ -222,3 +224,7 @@ func bindSessionManagement(server SessionManagementServer) (service.Members, err
 		},
 	})
 }
+
+var outlineOfNotesState = outline.Node{Kind: outline.Struct, Parts: []outline.Part{
+	{Key: "text", Name: "Text", Node: &outline.AnyText},
+}}

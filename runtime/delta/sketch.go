@@ -165,9 +165,11 @@ func (s *sketch) drawVariant(node *outline.Node, old version, t Tree) graft {
 	if i < 0 || changesTag(node.Parts[i].Node, old.tree, t) {
 		return s.whole(t)
 	}
+	start := len(s.cbor)
 	inner := s.drawParts(node.Parts[i].Node, version{old.tree, variant}, t)
-	if inner == nil {
-		return nil
+	if inner == nil { // then any variant may come of it, and an opaque one keeps the order of the keys
+		s.cbor = s.cbor[:start]
+		return s.whole(t)
 	}
 	return func(fresh reflect.Value) bool {
 		return !fresh.IsNil() && fresh.Elem().Type() == variant.Type() && inner(fresh.Elem())

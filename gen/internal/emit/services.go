@@ -20,7 +20,7 @@ func (e *emitter) services() []section {
 		decls := append(serviceClient(s), serverInterface(s), registerFunc(s), bindFunc(s))
 		sections = append(sections, section{decls, 40 + 25*len(s.Members)})
 	}
-	return sections
+	return append(sections, e.outlines()...)
 }
 
 func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }
@@ -84,7 +84,7 @@ func clientMember(s *plan.Service, m *plan.Member) jen.Code {
 	}
 	if m.IsState {
 		return jen.Id(m.Name).Params().Add(fromService("Remote")).Types(goType(m.Value.Ref)).Block(
-			jen.Return(fromService("NewRemote").Call(caller, jen.Id(s.Constant()), instance, jen.Lit(m.Key), jen.Id(m.Value.Codec))))
+			jen.Return(fromService("NewRemote").Call(caller, jen.Id(s.Constant()), instance, jen.Lit(m.Key), jen.Id(m.Value.Codec)).Add(withOutline(m.Outline))))
 	}
 	request := jen.Id("request")
 	return signature(m).BlockFunc(func(g *jen.Group) {

@@ -22,6 +22,8 @@ type Plan struct {
 	Services      []*Service
 	// RPC is nil without a method table.
 	RPC *RPC
+	// Outlines holds the named outlines of the services' states, sorted by name.
+	Outlines []*Outline
 	// Warnings are for parts of the schema that can have no effect.
 	Warnings diag.Warnings
 	// SomeCodecs is set where only chosen types have an exported codec.

@@ -50,6 +50,8 @@ type Member struct {
 	Args      []*Arg
 	// Value has the codec for the state or the result. It is nil for a method without one.
 	Value *Decl
+	// Outline is that of a state, if it has one.
+	Outline *Outline
 
 	label model.Label
 }

@@ -54,6 +54,8 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.collectRules,
 		// The keys for such a trial would be variantsOfTree.
 		p.nameVariantTables,
+		// Were Link a state, outlineOfLink would say that its field next is checked apart from the rest.
+		p.outlineStates,
 		// Were kind also limited to integers, the warning would be that no value fits the branch.
 		p.warnOfEmpty,
 		// Without kind, the warning would be that TreeFork cannot always be told apart from TreeLeaf.

@@ -1,0 +1,3 @@
+package board
+
+//go:generate go run github.com/protogen/protogen/cmd/protogen
