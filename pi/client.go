@@ -26,6 +26,12 @@ type ClientConfig struct {
 	Limits Limits
 }
 
+// Check returns the error, if any, for which [Dial] and [NewClient] would refuse config.
+func (config ClientConfig) Check() error {
+	_, err := config.settle()
+	return err
+}
+
 func (config ClientConfig) settle() (*settings, error) {
 	if config.ServerID != AnyServer {
 		if err := checkServerID(config.ServerID); err != nil {
@@ -60,7 +66,7 @@ type Client struct {
 // Dial connects as net.Dial does and shakes hands. Once it has returned, ctx has no effect.
 // For TLS and WebSocket, make the connection first and use [NewClient].
 func Dial(ctx context.Context, network, address string, config ClientConfig) (*Client, error) {
-	if _, err := config.settle(); err != nil {
+	if err := config.Check(); err != nil {
 		return nil, err
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, network, address)

@@ -2,65 +2,81 @@
 
 package board
 
-import "github.com/protogen/protogen/runtime/impl"
+import (
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV1
+const _ = impl.SupportsGenV2
 
 // BranchCodec encodes, decodes and checks Branch.
-var BranchCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v Branch) {
-		decodeBranch(d, &v)
-		return v
-	},
-	func(out impl.Output, v Branch) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBranch(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var BranchCodec = &wire.Codec[Branch]{Impl: impl.Parts[Branch]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeBranch,
+	Encode: rootAppendBranch,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v Branch) MarshalJSON() ([]byte, error) {
-	return BranchCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendBranch, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Branch) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, BranchCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeBranch, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Branch) MarshalCBOR() ([]byte, error) {
-	return BranchCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendBranch, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Branch) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, BranchCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeBranch, data, v)
 }
 
+func rootDecodeBranch(d *impl.Decoder) (v Branch) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeBranch(r, &v)
+	} else {
+		decodeBranch(d, &v)
+	}
+	return v
+}
+
+func rootAppendBranch(out impl.Output, v Branch) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendBranch(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendBranch(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfBranch = impl.KeyTable{Names: []string{"text", "next", "all"}}
+
 func decodeBranch(d *impl.Decoder, v *Branch) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch d.Key() {
-		case "text":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfBranch) {
+		switch fields.Index {
+		case 0:
+			// "text"
 			v.Text.Present = true
 			if !d.Null() {
 				v.Text.Value.Valid = true
 				v.Text.Value.Value = d.Text()
 			}
-		case "next":
-			d.Once(&seen, 1)
+		case 1:
+			// "next"
 			v.Next.Present = true
 			v.Next.Value = impl.New[Branch](d)
 			decodeBranch(d, v.Next.Value)
-		case "all":
-			d.Once(&seen, 2)
+		case 2:
+			// "all"
 			v.All.Present = true
 			items := d.Array()
 			v.All.Value = impl.Slice[Branch](d, items)
@@ -68,20 +84,16 @@ func decodeBranch(d *impl.Decoder, v *Branch) {
 				decodeBranch(d, &v.All.Value[i])
 			}
 			d.End(items)
-		default:
-			d.Unknown()
 		}
 	}
-	d.End(entries)
 }
 
 func appendBranch(e *impl.Encoder, b []byte, v *Branch) []byte {
-	n := impl.Count(v.Text.Present, v.Next.Present, v.All.Present)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := impl.One(v.Text.Present) + impl.One(v.Next.Present) + impl.One(v.All.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	if v.Text.Present {
 		b = append(b, "\x64text"...)
 		if v.Text.Value.Valid {
@@ -92,37 +104,103 @@ func appendBranch(e *impl.Encoder, b []byte, v *Branch) []byte {
 	}
 	if v.Next.Present {
 		b = append(b, "\x64next"...)
-		if impl.NotNil(e, b, v.Next.Value) {
+		if v.Next.Value != nil {
 			b = appendBranch(e, b, v.Next.Value)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	}
 	if v.All.Present {
 		b = append(b, "\x63all"...)
-		if e.Enter(b, len(v.All.Value)) {
-			b = e.Array(b, len(v.All.Value))
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.All.Value)); ok2 {
 			for i := range v.All.Value {
 				b = appendBranch(e, b, &v.All.Value[i])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.All.Value))
 		}
 	}
 	e.Leave()
 	return b
 }
 
+func jsonDecodeBranch(r *impl.JSONReader, v *Branch) {
+	fields := r.Object(&keysOfBranch)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "text"
+			v.Text.Present = true
+			if !r.Null() {
+				v.Text.Value.Valid = true
+				v.Text.Value.Value = r.Text()
+			}
+		case 1:
+			// "next"
+			v.Next.Present = true
+			v.Next.Value = impl.New[Branch](&r.Decoder)
+			jsonDecodeBranch(r, v.Next.Value)
+		case 2:
+			// "all"
+			v.All.Present = true
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.All.Value); i++ {
+				jsonDecodeBranch(r, &v.All.Value[i])
+			}
+		}
+	}
+}
+
+func jsonAppendBranch(w *impl.JSONWriter, before string, v *Branch) {
+	if w.Object(before, 3) {
+		if v.Text.Present {
+			if v.Text.Value.Valid {
+				w.Text(`"text":`, v.Text.Value.Value)
+			} else {
+				w.Null(`"text":`)
+			}
+		}
+		if v.Next.Present {
+			if v.Next.Value != nil {
+				jsonAppendBranch(w, `"next":`, v.Next.Value)
+			} else {
+				w.GiveUp()
+			}
+		}
+		if v.All.Present {
+			if w.Array(`"all":`, len(v.All.Value)) {
+				for i := range v.All.Value {
+					jsonAppendBranch(w, "", &v.All.Value[i])
+				}
+				w.EndArray()
+			}
+		}
+		w.EndObject()
+	}
+}
+
 // NoteCodec encodes, decodes and checks Note.
-var NoteCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeNote,
-	func(out impl.Output, v Note) ([]byte, *impl.Fault) {
+var NoteCodec = &wire.Codec[Note]{Impl: impl.Parts[Note]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Note) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNote(r)
+		} else {
+			v = decodeNote(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Note) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNote(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendNote(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeNote(d *impl.Decoder) (v Note) {
 	switch d.Kind() {
@@ -172,20 +250,28 @@ func decodeNote(d *impl.Decoder) (v Note) {
 func appendNote(e *impl.Encoder, b []byte, v Note) []byte {
 	switch v := v.(type) {
 	case *NoteKind:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNoteKind(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NoteList:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNoteList(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NoteShort:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNoteShort(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	case *NoteString:
-		if impl.NotNil(e, b, v) {
+		if v != nil {
 			b = appendNoteString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
 		}
 	default:
 		e.Reject(b, "is nil, or no variant of Note")
@@ -193,129 +279,228 @@ func appendNote(e *impl.Encoder, b []byte, v Note) []byte {
 	return b
 }
 
+func jsonDecodeNote(r *impl.JSONReader) (v Note) {
+	switch r.Kind() {
+	case impl.String:
+		variant := impl.New[NoteString](&r.Decoder)
+		*variant = jsonDecodeNoteString(r)
+		v = variant
+	case impl.Object:
+		switch r.Tag("kind") {
+		case "short":
+			v = decodeNote(r.BeginCBOR())
+			r.EndCBOR()
+		case "list":
+			v = decodeNote(r.BeginCBOR())
+			r.EndCBOR()
+		default:
+			variant := impl.New[NoteKind](&r.Decoder)
+			jsonDecodeNoteKind(r, variant)
+			v = variant
+		}
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendNote(w *impl.JSONWriter, before string, v Note) {
+	switch v := v.(type) {
+	case *NoteKind:
+		if v != nil {
+			jsonAppendNoteKind(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NoteList:
+		if v != nil {
+			jsonAppendNoteList(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NoteShort:
+		if v != nil {
+			jsonAppendNoteShort(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NoteString:
+		if v != nil {
+			jsonAppendNoteString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // NoteKindCodec encodes, decodes and checks NoteKind.
-var NoteKindCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NoteKind) {
-		decodeNoteKind(d, &v)
-		return v
-	},
-	func(out impl.Output, v NoteKind) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNoteKind(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var NoteKindCodec = &wire.Codec[NoteKind]{Impl: impl.Parts[NoteKind]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNoteKind,
+	Encode: rootAppendNoteKind,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteKind) MarshalJSON() ([]byte, error) {
-	return NoteKindCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteKind, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteKind) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NoteKindCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteKind, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteKind) MarshalCBOR() ([]byte, error) {
-	return NoteKindCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteKind, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteKind) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NoteKindCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteKind, data, v)
+}
+
+func rootDecodeNoteKind(d *impl.Decoder) (v NoteKind) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNoteKind(r, &v)
+	} else {
+		decodeNoteKind(d, &v)
+	}
+	return v
+}
+
+func rootAppendNoteKind(out impl.Output, v NoteKind) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNoteKind(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNoteKind(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNoteKind = impl.KeyTable{
+	Names:    []string{"kind"},
+	Required: []string{"kind"},
+	Open:     true,
 }
 
 func decodeNoteKind(d *impl.Decoder, v *NoteKind) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "kind":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNoteKind) {
+		switch fields.Index {
+		case 0:
+			// "kind"
 			v.Kind = d.Text()
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x1 &^ seen; absent != 0 {
-		d.Missing(absent, "kind")
 	}
 }
 
 func appendNoteKind(e *impl.Encoder, b []byte, v *NoteKind) []byte {
 	n := 1 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64kind"...)
 	b = e.Text(b, v.Kind)
-	for _, key := range impl.Keys(v.Extra) {
-		if key == "kind" {
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNoteKind, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeNoteKind(r *impl.JSONReader, v *NoteKind) {
+	fields := r.Object(&keysOfNoteKind)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "kind"
+			v.Kind = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNoteKind(w *impl.JSONWriter, before string, v *NoteKind) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"kind":`, v.Kind)
+		impl.WriteExtra(w, &keysOfNoteKind, v.Extra)
+		w.EndObject()
+	}
+}
+
 // NoteListCodec encodes, decodes and checks NoteList.
-var NoteListCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NoteList) {
-		decodeNoteList(d, &v)
-		return v
-	},
-	func(out impl.Output, v NoteList) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNoteList(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var NoteListCodec = &wire.Codec[NoteList]{Impl: impl.Parts[NoteList]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNoteList,
+	Encode: rootAppendNoteList,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteList) MarshalJSON() ([]byte, error) {
-	return NoteListCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteList, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteList) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NoteListCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteList, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteList) MarshalCBOR() ([]byte, error) {
-	return NoteListCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteList, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteList) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NoteListCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteList, data, v)
+}
+
+func rootDecodeNoteList(d *impl.Decoder) (v NoteList) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNoteList(r, &v)
+	} else {
+		decodeNoteList(d, &v)
+	}
+	return v
+}
+
+func rootAppendNoteList(out impl.Output, v NoteList) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNoteList(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNoteList(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNoteList = impl.KeyTable{
+	Names:     []string{"kind", "text"},
+	Required:  []string{"kind", "text"},
+	Constants: []string{`"list"`, ""},
+	Open:      true,
 }
 
 func decodeNoteList(d *impl.Decoder, v *NoteList) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "kind":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNoteList) {
+		switch fields.Index {
+		case 0:
+			// "kind"
 			if d.Key() != "list" {
-				d.Reject(`must be "list"`)
+				d.Unlisted(`must be "list"`)
 			}
-		case "text":
-			d.Once(&seen, 1)
+		case 1:
+			// "text"
 			items := d.Array()
 			v.Text = impl.Slice[string](d, items)
 			for i := 0; d.Next(&items); i++ {
@@ -323,146 +508,193 @@ func decodeNoteList(d *impl.Decoder, v *NoteList) {
 			}
 			d.End(items)
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "kind", "text")
 	}
 }
 
 func appendNoteList(e *impl.Encoder, b []byte, v *NoteList) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64kind\x64list\x64text"...)
-	if e.Enter(b, len(v.Text)) {
-		b = e.Array(b, len(v.Text))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Text)); ok2 {
 		for i := range v.Text {
 			b = e.Text(b, v.Text[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Text))
 	}
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "kind", "text":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNoteList, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeNoteList(r *impl.JSONReader, v *NoteList) {
+	fields := r.Object(&keysOfNoteList)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "text"
+			v.Text = r.Texts()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNoteList(w *impl.JSONWriter, before string, v *NoteList) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Texts(`"kind":"list","text":`, v.Text)
+		impl.WriteExtra(w, &keysOfNoteList, v.Extra)
+		w.EndObject()
+	}
+}
+
 // NoteShortCodec encodes, decodes and checks NoteShort.
-var NoteShortCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v NoteShort) {
-		decodeNoteShort(d, &v)
-		return v
-	},
-	func(out impl.Output, v NoteShort) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNoteShort(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var NoteShortCodec = &wire.Codec[NoteShort]{Impl: impl.Parts[NoteShort]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeNoteShort,
+	Encode: rootAppendNoteShort,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteShort) MarshalJSON() ([]byte, error) {
-	return NoteShortCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteShort, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteShort) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, NoteShortCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteShort, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteShort) MarshalCBOR() ([]byte, error) {
-	return NoteShortCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteShort, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteShort) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, NoteShortCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteShort, data, v)
+}
+
+func rootDecodeNoteShort(d *impl.Decoder) (v NoteShort) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeNoteShort(r, &v)
+	} else {
+		decodeNoteShort(d, &v)
+	}
+	return v
+}
+
+func rootAppendNoteShort(out impl.Output, v NoteShort) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendNoteShort(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendNoteShort(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfNoteShort = impl.KeyTable{
+	Names:     []string{"kind", "text"},
+	Required:  []string{"kind", "text"},
+	Constants: []string{`"short"`, ""},
+	Open:      true,
 }
 
 func decodeNoteShort(d *impl.Decoder, v *NoteShort) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "kind":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfNoteShort) {
+		switch fields.Index {
+		case 0:
+			// "kind"
 			if d.Key() != "short" {
-				d.Reject(`must be "short"`)
+				d.Unlisted(`must be "short"`)
 			}
-		case "text":
-			d.Once(&seen, 1)
+		case 1:
+			// "text"
 			v.Text = d.Text()
 			if impl.Longer(v.Text, 600) {
 				d.Reject("must have at most 600 characters")
 			}
 		default:
-			key = d.Keep(key)
-			value := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "kind", "text")
 	}
 }
 
 func appendNoteShort(e *impl.Encoder, b []byte, v *NoteShort) []byte {
 	n := 2 + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x64kind\x65short\x64text"...)
 	if impl.Longer(v.Text, 600) {
 		e.Reject(b, "must have at most 600 characters")
 	}
 	b = e.Text(b, v.Text)
-	for _, key := range impl.Keys(v.Extra) {
-		switch key {
-		case "kind", "text":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key)
-		value := v.Extra[key]
-		b = impl.AppendValue(e, b, value)
-	}
+	b = impl.AppendExtra(e, b, &keysOfNoteShort, v.Extra)
 	e.Leave()
 	return b
 }
 
+func jsonDecodeNoteShort(r *impl.JSONReader, v *NoteShort) {
+	fields := r.Object(&keysOfNoteShort)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "text"
+			v.Text = r.Text()
+			if impl.Longer(v.Text, 600) {
+				r.GiveUp()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendNoteShort(w *impl.JSONWriter, before string, v *NoteShort) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if impl.Longer(v.Text, 600) {
+			w.GiveUp()
+		}
+		w.Text(`"kind":"short","text":`, v.Text)
+		impl.WriteExtra(w, &keysOfNoteShort, v.Extra)
+		w.EndObject()
+	}
+}
+
 // NoteStringCodec encodes, decodes and checks NoteString.
-var NoteStringCodec = impl.NewCodec(
-	impl.ProfilePi,
-	decodeNoteString,
-	func(out impl.Output, v NoteString) ([]byte, *impl.Fault) {
+var NoteStringCodec = &wire.Codec[NoteString]{Impl: impl.Parts[NoteString]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v NoteString) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNoteString(r)
+		} else {
+			v = decodeNoteString(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v NoteString) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNoteString(w, "", v)
+			return nil, nil
+		}
 		var e impl.Encoder
 		b := e.Start(out)
 		b = appendNoteString(&e, b, v)
 		return b, e.Fault(b)
 	},
-)
+}}
 
 func decodeNoteString(d *impl.Decoder) (v NoteString) {
 	v = NoteString(d.Text())
@@ -474,56 +706,83 @@ func appendNoteString(e *impl.Encoder, b []byte, v NoteString) []byte {
 	return b
 }
 
+func jsonDecodeNoteString(r *impl.JSONReader) (v NoteString) {
+	v = NoteString(r.Text())
+	return v
+}
+
+func jsonAppendNoteString(w *impl.JSONWriter, before string, v NoteString) {
+	w.Text(before, string(v))
+}
+
 // StateCodec encodes, decodes and checks State.
-var StateCodec = impl.NewCodec(
-	impl.ProfilePi,
-	func(d *impl.Decoder) (v State) {
-		decodeState(d, &v)
-		return v
-	},
-	func(out impl.Output, v State) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendState(&e, b, &v)
-		return b, e.Fault(b)
-	},
-)
+var StateCodec = &wire.Codec[State]{Impl: impl.Parts[State]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeState,
+	Encode: rootAppendState,
+}}
 
 // MarshalJSON implements json.Marshaler.
 func (v State) MarshalJSON() ([]byte, error) {
-	return StateCodec.AppendJSON(nil, v)
+	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendState, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error {
-	return impl.Assign(v, StateCodec.DecodeJSON, data)
+	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeState, data, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v State) MarshalCBOR() ([]byte, error) {
-	return StateCodec.AppendCBOR(nil, v)
+	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendState, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *State) UnmarshalCBOR(data []byte) error {
-	return impl.Assign(v, StateCodec.DecodeCBOR, data)
+	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeState, data, v)
+}
+
+func rootDecodeState(d *impl.Decoder) (v State) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeState(r, &v)
+	} else {
+		decodeState(d, &v)
+	}
+	return v
+}
+
+func rootAppendState(out impl.Output, v State) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendState(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendState(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfState = impl.KeyTable{
+	Names: []string{"notes", "few", "unique", "byName",
+		"bounded", "letters", "anything", "tree"},
+	Required: []string{"notes", "few"},
+	Open:     true,
 }
 
 func decodeState(d *impl.Decoder, v *State) {
-	var seen uint64
-	entries := d.Object()
-	for d.Next(&entries) {
-		switch key := d.Key(); key {
-		case "notes":
-			d.Once(&seen, 0)
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfState) {
+		switch fields.Index {
+		case 0:
+			// "notes"
 			items := d.Array()
 			v.Notes = impl.Slice[Note](d, items)
 			for i := 0; d.Next(&items); i++ {
 				v.Notes[i] = decodeNote(d)
 			}
 			d.End(items)
-		case "few":
-			d.Once(&seen, 1)
+		case 1:
+			// "few"
 			items2 := d.Array()
 			if items2.Left < 2 {
 				d.Reject("must have at least 2 elements")
@@ -536,8 +795,8 @@ func decodeState(d *impl.Decoder, v *State) {
 				v.Few[i2] = d.Text()
 			}
 			d.End(items2)
-		case "unique":
-			d.Once(&seen, 2)
+		case 2:
+			// "unique"
 			v.Unique.Present = true
 			start := d.Offset()
 			items3 := d.Array()
@@ -547,21 +806,21 @@ func decodeState(d *impl.Decoder, v *State) {
 			}
 			d.End(items3)
 			d.Check(start, &rules.ofState)
-		case "byName":
-			d.Once(&seen, 3)
+		case 3:
+			// "byName"
 			v.ByName.Present = true
-			entries2 := d.Object()
-			for d.Next(&entries2) {
-				key2 := d.Keep(d.Key())
+			entries := d.Object()
+			for d.Next(&entries) {
+				key := d.Keep(d.Key())
 				value := decodeNote(d)
-				impl.Put(d, &v.ByName.Value, key2, value)
+				impl.Put(d, &v.ByName.Value, key, value)
 			}
-			d.End(entries2)
+			d.End(entries)
 			if v.ByName.Value == nil {
 				v.ByName.Value = map[string]Note{}
 			}
-		case "bounded":
-			d.Once(&seen, 4)
+		case 4:
+			// "bounded"
 			v.Bounded.Present = true
 			v.Bounded.Value = d.Text()
 			if impl.Shorter(v.Bounded.Value, 3) {
@@ -570,50 +829,40 @@ func decodeState(d *impl.Decoder, v *State) {
 			if impl.Longer(v.Bounded.Value, 700) {
 				d.Reject("must have at most 700 characters")
 			}
-		case "letters":
-			d.Once(&seen, 5)
+		case 5:
+			// "letters"
 			v.Letters.Present = true
 			v.Letters.Value = d.Text()
-			if !d.Matches(patternState, v.Letters.Value) {
-				d.Reject("does not match pattern")
-			}
-		case "anything":
-			d.Once(&seen, 6)
+			d.Match(patternState, v.Letters.Value)
+		case 6:
+			// "anything"
 			v.Anything.Present = true
 			v.Anything.Value = impl.ReadValue(d)
-		case "tree":
-			d.Once(&seen, 7)
+		case 7:
+			// "tree"
 			v.Tree.Present = true
 			decodeBranch(d, &v.Tree.Value)
 		default:
-			key = d.Keep(key)
-			value2 := impl.ReadValue(d)
-			impl.Put(d, &v.Extra, key, value2)
+			impl.DecodeExtra(d, &v.Extra)
 		}
-	}
-	d.End(entries)
-	if absent := 0x3 &^ seen; absent != 0 {
-		d.Missing(absent, "notes", "few")
 	}
 }
 
 func appendState(e *impl.Encoder, b []byte, v *State) []byte {
-	n := 2 + impl.Count(v.Unique.Present, v.ByName.Present, v.Bounded.Present, v.Letters.Present,
-		v.Anything.Present, v.Tree.Present) + len(v.Extra)
-	if !e.Enter(b, n) {
-		e.Refuse(b, n)
+	n := 2 + impl.One(v.Unique.Present) + impl.One(v.ByName.Present) +
+		impl.One(v.Bounded.Present) + impl.One(v.Letters.Present) + impl.One(v.Anything.Present) +
+		impl.One(v.Tree.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
 		return b
 	}
-	b = e.Object(b, n)
 	b = append(b, "\x65notes"...)
-	if e.Enter(b, len(v.Notes)) {
-		b = e.Array(b, len(v.Notes))
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Notes)); ok2 {
 		for i := range v.Notes {
 			b = appendNote(e, b, v.Notes[i])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Notes))
 	}
 	b = append(b, "\x63few"...)
 	if len(v.Few) < 2 {
@@ -622,41 +871,37 @@ func appendState(e *impl.Encoder, b []byte, v *State) []byte {
 	if len(v.Few) > 6 {
 		e.Reject(b, "must have at most 6 elements")
 	}
-	if e.Enter(b, len(v.Few)) {
-		b = e.Array(b, len(v.Few))
+	var ok3 bool
+	if b, ok3 = e.EnterArray(b, len(v.Few)); ok3 {
 		for i2 := range v.Few {
 			b = e.Text(b, v.Few[i2])
 		}
 		e.Leave()
-	} else {
-		e.Refuse(b, len(v.Few))
 	}
 	if v.Unique.Present {
 		b = append(b, "\x66unique"...)
 		start := len(b)
-		if e.Enter(b, len(v.Unique.Value)) {
-			b = e.Array(b, len(v.Unique.Value))
+		var ok4 bool
+		if b, ok4 = e.EnterArray(b, len(v.Unique.Value)); ok4 {
 			for i3 := range v.Unique.Value {
 				b = e.Text(b, v.Unique.Value[i3])
 			}
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.Unique.Value))
 		}
 		e.Check(b, start, &rules.ofState)
 	}
 	if v.ByName.Present {
 		b = append(b, "\x66byName"...)
-		if e.Enter(b, len(v.ByName.Value)) {
-			b = e.Object(b, len(v.ByName.Value))
-			for _, key := range impl.Keys(v.ByName.Value) {
+		var ok5 bool
+		if b, ok5 = e.EnterObject(b, len(v.ByName.Value)); ok5 {
+			keys := impl.SortKeys(v.ByName.Value)
+			for _, key := range keys.List {
 				b = e.Text(b, key)
 				value := v.ByName.Value[key]
 				b = appendNote(e, b, value)
 			}
+			keys.Release()
 			e.Leave()
-		} else {
-			e.Refuse(b, len(v.ByName.Value))
 		}
 	}
 	if v.Bounded.Present {
@@ -671,9 +916,7 @@ func appendState(e *impl.Encoder, b []byte, v *State) []byte {
 	}
 	if v.Letters.Present {
 		b = append(b, "\x67letters"...)
-		if !e.Matches(b, patternState, v.Letters.Value) {
-			e.Reject(b, "does not match pattern")
-		}
+		e.Match(b, patternState, v.Letters.Value)
 		b = e.Text(b, v.Letters.Value)
 	}
 	if v.Anything.Present {
@@ -684,16 +927,153 @@ func appendState(e *impl.Encoder, b []byte, v *State) []byte {
 		b = append(b, "\x64tree"...)
 		b = appendBranch(e, b, &v.Tree.Value)
 	}
-	for _, key2 := range impl.Keys(v.Extra) {
-		switch key2 {
-		case "notes", "few", "unique", "byName",
-			"bounded", "letters", "anything", "tree":
-			e.Reject(b, "is a declared key, and cannot be in Extra")
-		}
-		b = e.Text(b, key2)
-		value2 := v.Extra[key2]
-		b = impl.AppendValue(e, b, value2)
-	}
+	b = impl.AppendExtra(e, b, &keysOfState, v.Extra)
 	e.Leave()
 	return b
+}
+
+func jsonDecodeState(r *impl.JSONReader, v *State) {
+	fields := r.Object(&keysOfState)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "notes"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Notes); i++ {
+				v.Notes[i] = jsonDecodeNote(r)
+			}
+		case 1:
+			// "few"
+			v.Few = r.Texts()
+			if len(v.Few) < 2 {
+				r.GiveUp()
+			}
+			if len(v.Few) > 6 {
+				r.GiveUp()
+			}
+		case 2:
+			// "unique"
+			v.Unique.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				items2 := d.Array()
+				v.Unique.Value = impl.Slice[string](d, items2)
+				for i2 := 0; d.Next(&items2); i2++ {
+					v.Unique.Value[i2] = d.Text()
+				}
+				d.End(items2)
+				d.Check(start, &rules.ofState)
+				r.EndCBOR()
+			}
+		case 3:
+			// "byName"
+			v.ByName.Present = true
+			entries := r.Object(nil)
+			for r.Next(&entries) {
+				key := entries.Key
+				value := jsonDecodeNote(r)
+				impl.Put(&r.Decoder, &v.ByName.Value, key, value)
+			}
+			if v.ByName.Value == nil {
+				v.ByName.Value = map[string]Note{}
+			}
+		case 4:
+			// "bounded"
+			v.Bounded.Present = true
+			v.Bounded.Value = r.Text()
+			if impl.Shorter(v.Bounded.Value, 3) {
+				r.GiveUp()
+			}
+			if impl.Longer(v.Bounded.Value, 700) {
+				r.GiveUp()
+			}
+		case 5:
+			// "letters"
+			v.Letters.Present = true
+			v.Letters.Value = r.Text()
+			if !r.Matches(patternState, v.Letters.Value) {
+				r.GiveUp()
+			}
+		case 6:
+			// "anything"
+			v.Anything.Present = true
+			v.Anything.Value = impl.ReadJSONValue(r)
+		case 7:
+			// "tree"
+			v.Tree.Present = true
+			jsonDecodeBranch(r, &v.Tree.Value)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendState(w *impl.JSONWriter, before string, v *State) {
+	n := 8 + len(v.Extra)
+	if w.Object(before, n) {
+		if w.Array(`"notes":`, len(v.Notes)) {
+			for i := range v.Notes {
+				jsonAppendNote(w, "", v.Notes[i])
+			}
+			w.EndArray()
+		}
+		if len(v.Few) < 2 {
+			w.GiveUp()
+		}
+		if len(v.Few) > 6 {
+			w.GiveUp()
+		}
+		w.Texts(`"few":`, v.Few)
+		if v.Unique.Present {
+			{
+				e, b := w.BeginCBOR(`"unique":`)
+				start := len(b)
+				var ok bool
+				if b, ok = e.EnterArray(b, len(v.Unique.Value)); ok {
+					for i2 := range v.Unique.Value {
+						b = e.Text(b, v.Unique.Value[i2])
+					}
+					e.Leave()
+				}
+				e.Check(b, start, &rules.ofState)
+				w.EndCBOR(b)
+			}
+		}
+		if v.ByName.Present {
+			if w.Object(`"byName":`, len(v.ByName.Value)) {
+				keys := impl.SortKeys(v.ByName.Value)
+				for _, key := range keys.List {
+					w.Key(nil, key)
+					value := v.ByName.Value[key]
+					jsonAppendNote(w, "", value)
+				}
+				keys.Release()
+				w.EndObject()
+			}
+		}
+		if v.Bounded.Present {
+			if impl.Shorter(v.Bounded.Value, 3) {
+				w.GiveUp()
+			}
+			if impl.Longer(v.Bounded.Value, 700) {
+				w.GiveUp()
+			}
+			w.Text(`"bounded":`, v.Bounded.Value)
+		}
+		if v.Letters.Present {
+			if !w.Matches(patternState, v.Letters.Value) {
+				w.GiveUp()
+			}
+			w.Text(`"letters":`, v.Letters.Value)
+		}
+		if v.Anything.Present {
+			impl.WriteJSONValue(w, `"anything":`, v.Anything.Value)
+		}
+		if v.Tree.Present {
+			jsonAppendBranch(w, `"tree":`, &v.Tree.Value)
+		}
+		impl.WriteExtra(w, &keysOfState, v.Extra)
+		w.EndObject()
+	}
 }
