@@ -14,7 +14,6 @@ import (
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/solve"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
 func init() {
@@ -111,7 +110,7 @@ func (s *sampleCommand) run(ctx context.Context, c *catalog.Catalog) error {
 // print checks a message as a decoder would, and writes it.
 func (s *sampleCommand) print(ctx context.Context, p *model.Schema, v *solve.Value) error {
 	text := v.String()
-	message, err := wire.ParseJSON([]byte(text), wire.MaxDepth(512), wire.RoundNumbers(true))
+	message, err := solve.Parse([]byte(text))
 	if err == nil {
 		err = check.Value(p, message)
 	}

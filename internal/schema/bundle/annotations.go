@@ -11,7 +11,7 @@ import (
 // A place is a file and a JSON Pointer into it.
 type place struct{ file, pointer string }
 
-func placeOf(p *model.Schema) place { return place{filepath.Clean(p.Pos.File), p.Pointer} }
+func placeOf(p *model.Schema) place { return place{filepath.Clean(p.File), p.Pointer} }
 
 // annotations adds the keywords that the model keeps as they were written. Our own two tables are
 // not among them: the methods are written from the model, and a service's members as definitions.

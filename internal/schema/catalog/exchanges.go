@@ -6,12 +6,12 @@ import (
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
-// An Exchange is a method or an operation, as one side starts it. A method that both sides send gives two.
+// An Exchange is a method or an operation. A method that both sides send gives two.
 type Exchange struct {
 	model.Label
 	// Noun is "method", "notification" or "operation". With Name and From it tells the exchange from all others.
 	Noun string
-	// From is the side that starts the exchange.
+	// From is the side that sends a method. It is empty for an operation.
 	From string
 	Legs []Leg
 }
@@ -24,6 +24,8 @@ type Leg struct {
 	From string
 	// Schema is nil where a method sends nothing on this leg.
 	Schema *model.Schema
+	// Optional is set on a request's body that may be left out.
+	Optional bool
 }
 
 // Other returns the side that is not side.
@@ -72,34 +74,24 @@ func (c *Catalog) addMethod(m *model.RPCMethod) {
 		if !m.SentBy(side) {
 			continue
 		}
-		e := &Exchange{Label: m.Label, Noun: "notification", From: side, Legs: []Leg{{"params", side, m.Params}}}
+		e := &Exchange{Label: m.Label, Noun: "notification", From: side, Legs: []Leg{{Role: "params", From: side, Schema: m.Params}}}
 		if !m.Notification {
-			e.Noun, e.Legs = "method", append(e.Legs, Leg{"result", c.Other(side), m.Result})
+			e.Noun, e.Legs = "method", append(e.Legs, Leg{Role: "result", From: c.Other(side), Schema: m.Result})
 		}
 		c.Exchanges = append(c.Exchanges, e)
 	}
 }
 
 func (c *Catalog) addOperation(operation *model.Operation) {
-	e := &Exchange{Label: operation.Label, Noun: "operation", From: c.Sides[0]}
-	for i, m := range operation.Messages {
-		leg := Leg{m.Role, c.Sides[0], m.Schema}
+	e := &Exchange{Label: operation.Label, Noun: "operation"}
+	for _, m := range operation.Messages {
+		leg := Leg{m.Role, c.Sides[0], m.Schema, m.Optional}
 		if m.Direction == model.Sent {
 			leg.From = c.Sides[1]
 		}
-		if e.Legs = append(e.Legs, leg); i == 0 {
-			if e.From = leg.From; leg.Answers() {
-				e.From = c.Other(leg.From)
-			}
-		}
+		e.Legs = append(e.Legs, leg)
 	}
 	c.Exchanges = append(c.Exchanges, e)
-}
-
-// Answers reports whether the leg goes back to the side that started its exchange.
-func (l Leg) Answers() bool {
-	word, _, _ := strings.Cut(l.Role, " ")
-	return word == "result" || word == "response" || word == "reply"
 }
 
 // libraryMessages returns the definitions that no others use, and then the other schemas that exchanges carry whole.

@@ -27,7 +27,7 @@ type Referee struct {
 
 // confirm has the referee and our own checker judge a witness, and returns why it is rejected.
 func (r *Referee) confirm(witness []byte, accepting, rejecting *model.Schema) (reason string, _ error) {
-	v, err := wire.ParseJSON(witness, wire.MaxDepth(512), wire.RoundNumbers(true))
+	v, err := solve.Parse(witness)
 	if err != nil {
 		return "", fmt.Errorf("the example that was found is no message: %w", err)
 	}

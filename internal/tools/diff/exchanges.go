@@ -74,7 +74,7 @@ func (d *direction) pairLegs() (messages []*message) {
 					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),
 				})
 			case read.Schema == nil: // a reader that takes nothing looks at nothing
-			case leg.Schema != nil || !takesNothing(read.Schema):
+			case leg.Schema != nil || !acceptsAny(read.Schema, "null", "[]", "{}"): // for which the stubs let nothing stand
 				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(read.Schema)
 				messages = append(messages, m)
 			}
@@ -112,11 +112,11 @@ func standIn(e *catalog.Exchange) *model.Schema {
 	return &model.Schema{Pos: e.Pos, Kinds: impl.AnyKind}
 }
 
-// takesNothing reports whether the stubs let parameters or a result of p be left out.
-func takesNothing(p *model.Schema) bool {
-	return slices.ContainsFunc([]string{"null", "[]", "{}"}, func(text string) bool {
-		empty, err := wire.ParseJSON([]byte(text))
-		return err == nil && check.Accepts(p, empty)
+// acceptsAny reports whether p accepts one of some JSON texts.
+func acceptsAny(p *model.Schema, texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		v, err := wire.ParseJSON([]byte(text))
+		return err == nil && check.Accepts(p, v)
 	})
 }
 
@@ -141,12 +141,12 @@ func (d *direction) reportExchange(e *catalog.Exchange) {
 // reportAwaited reports the bodies without which the reader of an HTTP operation cannot do, and that the writer lacks.
 func (d *direction) reportAwaited(written, read *catalog.Exchange) {
 	for _, leg := range read.Legs {
-		awaited := strings.HasPrefix(leg.Role, "request") || strings.HasPrefix(leg.Role, "response 2")
-		kind := leg.Role[:min(len(leg.Role), len("response 2"))]
-		if strings.HasPrefix(kind, "request") {
-			kind = "request"
+		class := "response 2"
+		if strings.HasPrefix(leg.Role, "request") {
+			class = "request"
 		}
-		if awaited && !slices.ContainsFunc(written.Legs, func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, kind) }) {
+		always := func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, class) && !l.Optional }
+		if always(leg) && !slices.ContainsFunc(written.Legs, always) {
 			d.reportLeg(&message{name: read.Name + " " + leg.Role, reader: d.to.Other(leg.From)}, change{
 				rule: d.pick("required-added", "required-removed"), text: d.pick("a body is now required", "there may now be no body"),
 				from: standIn(written), to: leg.Schema,

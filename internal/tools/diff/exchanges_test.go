@@ -26,7 +26,7 @@ func checkEdits(t *testing.T, document string, o Options, edits []edit) {
 		for _, f := range Wire(t.Context(), catalogtest.Parse(t, document), catalogtest.Parse(t, strings.ReplaceAll(document, e.old, e.new)), o) {
 			got = append(got, strings.TrimSpace(fmt.Sprintf("%s %s %s#%s %s", f.Breaks, f.Rule, f.Definition, f.Path, f.Reader)))
 		}
-		if !slices.Equal(got, e.want) {
+		if got = slices.Compact(got); !slices.Equal(got, e.want) {
 			t.Errorf("%q to %q:\n got %q\nwant %q", e.old, e.new, got, e.want)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/internal/tools/solve"
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
 // integerChanges finds the messages that both schemas accept and only one side's generated code
@@ -28,7 +28,7 @@ func (c comparison) integerChanges(ctx context.Context) (changes []difference) {
 			continue
 		}
 		// What the reader's schema itself refuses has a finding already.
-		if witness, err := wire.ParseJSON(d.Witness, wire.RoundNumbers(true)); err == nil && !check.Accepts(reads.originals[d.message.to], witness) {
+		if witness, err := solve.Parse(d.Witness); err == nil && !check.Accepts(reads.originals[d.message.to], witness) {
 			continue
 		}
 		if d.Message = c.changes("the Go type", cmp.Or(ours, "another"), theirs); d.Breaks != Unknown {
@@ -72,7 +72,7 @@ func (v *integerView) value(p *model.Schema) *model.Schema {
 	}
 	bounds := t.bounds()
 	bounds.Pos, bounds.Pointer, v.ranges[bounds] = p.Pos, p.Pointer, t.String()
-	both := &model.Schema{Pos: p.Pos, Pointer: p.Pointer, Kinds: impl.AnyKind}
+	both := inPlaceOf(p, model.Schema{})
 	v.values[p], v.originals[both] = both, p
 	both.AllOf = []*model.Schema{v.part(p), bounds}
 	return both

@@ -167,7 +167,7 @@ func (s *Solver) Keywords(p *model.Schema) []Keyword {
 	if p.Enum != nil {
 		values := make([]*Value, len(p.Enum))
 		for i, v := range p.Enum {
-			values[i] = fromWire(v)
+			values[i] = ValueOf(v)
 		}
 		add("enum", diag.List(values), s.among(values...))
 	}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
 var one = big.NewRat(1, 1)
@@ -171,7 +170,7 @@ func asDecoded(n *big.Rat) *Value {
 		f, _ := n.Float64()
 		text = strconv.FormatFloat(f, 'g', -1, 64)
 	}
-	w, err := wire.ParseJSON([]byte(text), wire.RoundNumbers(true))
+	w, err := Parse([]byte(text))
 	if err != nil {
 		return nil
 	}

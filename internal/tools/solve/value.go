@@ -44,7 +44,13 @@ func container(kind impl.Kind, keys []string, children []*Value) *Value {
 	return v
 }
 
-func fromWire(w wire.Value) *Value {
+// Parse reads the JSON of a Value as a decoder would.
+func Parse(text []byte) (wire.Value, error) {
+	return wire.ParseJSON(text, wire.MaxDepth(512), wire.RoundNumbers(true))
+}
+
+// ValueOf converts a value.
+func ValueOf(w wire.Value) *Value {
 	var (
 		keys     []string
 		children []*Value
@@ -61,12 +67,12 @@ func fromWire(w wire.Value) *Value {
 		return stringValue(text)
 	case wire.KindArray:
 		for child := range w.Elements() {
-			children = append(children, fromWire(child))
+			children = append(children, ValueOf(child))
 		}
 		return container(impl.Array, nil, children)
 	}
 	for key, child := range w.Entries() {
-		keys, children = append(keys, key), append(children, fromWire(child))
+		keys, children = append(keys, key), append(children, ValueOf(child))
 	}
 	return container(impl.Object, keys, children)
 }
@@ -81,6 +87,9 @@ func numberValue(text string) *Value {
 	}
 	return v
 }
+
+// Kind returns v's one kind, which for a number is Integer or Fraction.
+func (v *Value) Kind() impl.Kind { return v.kind }
 
 // Text returns the content of a string.
 func (v *Value) Text() string { return v.text }
