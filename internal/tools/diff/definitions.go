@@ -32,6 +32,7 @@ func (d *direction) pairDefinitions() (messages, parts []*message) {
 		name := d.from.Name(p)
 		switch q := d.to.definitions[name]; {
 		case judged[name]:
+		case q == nil && d.from.Host != "" && d.from.Exchanges != nil && d.to.Exchanges != nil: // a component that never travels
 		case (libraries && slices.Contains(d.from.Messages, p)) || slices.Contains(d.from.Payloads, p):
 			if q = cmp.Or(q, d.renamed(p)); q != nil {
 				messages = append(messages, d.newMessage(name, p, q))

@@ -79,3 +79,66 @@ func TestMethodsAreJudgedAsTheyTravel(t *testing.T) {
 		{"[low, high]", "[low, high, top]", []string{"nobody enum-value-added build params#/level worker", "old-readers enum-value-added build result#/level editor"}},
 	})
 }
+
+const openAPI = `
+openapi: 3.0.3
+info: {title: Loads, version: "1"}
+paths:
+  /loads/{id}:
+    put:
+      operationId: putLoad
+      requestBody: {required: false, content: {application/json: {schema: {$ref: "#/components/schemas/Order"}}}}
+      responses:
+        "200": {description: a, content: {application/json: {schema: {type: object, properties: {n: {maximum: 3}, unit: {$ref: "#/components/schemas/Unit"}}}}}}
+        default: {description: b, content: {application/json: {schema: {type: string}}}}
+      callbacks:
+        done: {"{$request.body#/url}": {post: {requestBody: {content: {application/json: {schema: {maxItems: 8}}}}, responses: {"204": {description: c}}}}}
+components:
+  schemas:
+    Order: {type: object, properties: {kg: {maximum: 5}, unit: {$ref: "#/components/schemas/Unit"}}}
+    Unit: {enum: [kg, t]}
+`
+
+func TestRequestsAndResponsesBreakInOppositeDirections(t *testing.T) {
+	const put = " PUT /loads/{id}"
+	checkEdits(t, openAPI, Options{}, []edit{
+		{"maximum: 5", "maximum: 4", []string{"new-readers maximum-tightened" + put + " request#/kg server"}},
+		{"maximum: 5", "maximum: 6", []string{"nobody maximum-loosened" + put + " request#/kg server"}},
+		{"maximum: 3", "maximum: 2", []string{"nobody maximum-tightened" + put + " response 200#/n client"}},
+		{"maximum: 3", "maximum: 4", []string{"old-readers maximum-loosened" + put + " response 200#/n client"}},
+		{"[kg, t]", "[kg]", []string{"new-readers enum-value-removed" + put + " request#/unit server", "nobody enum-value-removed" + put + " response 200#/unit client"}},
+		{"required: false", "required: true", []string{"new-readers required-added" + put + " request# server"}},
+		{"default:", `"404": {description: d, content: {application/json: {schema: {enum: [gone]}}}}` + "\n        default:", nil},
+		{"{id}", "{loadId}", nil},
+		{"putLoad", "replaceLoad", nil},
+		{"    Unit:", "    Spare: {type: boolean}\n    Unit:", nil},
+	})
+	checkEdits(t, openAPI, Options{First: "client"}, []edit{
+		{"maximum: 5", "maximum: 6", []string{"old-readers maximum-loosened" + put + " request#/kg server"}},
+		{"maximum: 3", "maximum: 4", []string{"nobody maximum-loosened" + put + " response 200#/n client"}},
+	})
+}
+
+func TestOperationsComeAndGo(t *testing.T) {
+	const get = "    get: {responses: {\"204\": {description: e}}}\n"
+	withGet := strings.Replace(openAPI, "    put:\n", get+"    put:\n", 1)
+	checkEdits(t, openAPI, Options{}, []edit{{openAPI, withGet, []string{"nobody operation-added GET /loads/{id}# server"}}})
+	checkEdits(t, withGet, Options{}, []edit{{get, "", []string{"new-readers operation-removed GET /loads/{id}# server"}}})
+}
+
+func TestCallbacksAndEventsTravelToTheClient(t *testing.T) {
+	for _, c := range [][2]string{
+		{openAPI, "client"},
+		{`{asyncapi: 3.0.0, info: {title: a, version: "1"}, channels: {c: {address: c, messages: {m: {payload: {maxItems: 8}}}}},
+			operations: {o: {action: send, channel: {$ref: "#/channels/c"}}}}`, "peer"},
+		{`{openrpc: 1.3.2, info: {title: a, version: "1"}, methods: [{name: m, params: [], result: {name: r, schema: {maxItems: 8}}}]}`, "client"},
+	} {
+		narrow, wide := catalogtest.Parse(t, c[0]), catalogtest.Parse(t, strings.Replace(c[0], "maxItems: 8", "maxItems: 9", 1))
+		if got := Wire(t.Context(), narrow, wide, Options{}); len(got) != 1 || got[0].Breaks != OldReaders || got[0].Reader != c[1] {
+			t.Errorf("widened: %+v", got)
+		}
+		if got := Wire(t.Context(), wide, narrow, Options{}); len(got) != 1 || got[0].Breaks != Nobody {
+			t.Errorf("narrowed: %+v", got)
+		}
+	}
+}
