@@ -19,22 +19,40 @@ var AddressCodec = &wire.Codec[Address]{Impl: impl.Parts[Address]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Address) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAddress, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAddress(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Address) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAddress, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAddress(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Address) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAddress, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAddress(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Address) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAddress, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAddress(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAddress(d *impl.Decoder) (v Address) {
@@ -144,22 +162,40 @@ var AppendCodec = &wire.Codec[Append]{Impl: impl.Parts[Append]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Append) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAppend, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAppend(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Append) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAppend, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAppend(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Append) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAppend, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAppend(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Append) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAppend, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAppend(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAppend(d *impl.Decoder) (v Append) {
@@ -255,22 +291,40 @@ var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Call) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCall, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCall(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Call) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCall, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCall(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Call) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCall, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCall(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Call) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCall, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCall(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCall(d *impl.Decoder) (v Call) {
@@ -321,10 +375,11 @@ func decodeCall(d *impl.Decoder, v *Call) {
 		case 3:
 			// "args"
 			items := d.Array()
-			v.Args = impl.Slice[wire.Value](d, items)
+			list, era := impl.Elements[wire.Value](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Args[i] = impl.ReadValue(d)
+				list[i] = impl.ReadValue(d)
 			}
+			v.Args = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -424,22 +479,40 @@ var CatalogueCodec = &wire.Codec[Catalogue]{Impl: impl.Parts[Catalogue]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Catalogue) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCatalogue, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCatalogue(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Catalogue) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCatalogue, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCatalogue(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Catalogue) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCatalogue, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCatalogue(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Catalogue) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCatalogue, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCatalogue(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCatalogue(d *impl.Decoder) (v Catalogue) {
@@ -464,10 +537,11 @@ func rootAppendCatalogue(out impl.Output, v Catalogue) ([]byte, *impl.Fault) {
 
 func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
 	items := d.Array()
-	v = impl.Slice[CatalogueEntry](d, items)
+	list, era := impl.Elements[CatalogueEntry](d, items)
 	for i := 0; d.Next(&items); i++ {
-		decodeCatalogueEntry(d, &v[i])
+		decodeCatalogueEntry(d, &list[i])
 	}
+	v = impl.Settle(d, list, era)
 	d.End(items)
 	return v
 }
@@ -510,22 +584,40 @@ var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Impl: impl.Parts[Catalogue
 
 // MarshalJSON implements json.Marshaler.
 func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCatalogueEntry, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCatalogueEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCatalogueEntry, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCatalogueEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCatalogueEntry, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCatalogueEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCatalogueEntry, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCatalogueEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCatalogueEntry(d *impl.Decoder) (v CatalogueEntry) {
@@ -623,22 +715,40 @@ var ClosedCodec = &wire.Codec[Closed]{Impl: impl.Parts[Closed]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Closed) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClosed, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendClosed(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Closed) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClosed, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClosed(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Closed) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClosed, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendClosed(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Closed) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClosed, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClosed(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeClosed(d *impl.Decoder) (v Closed) {
@@ -671,11 +781,6 @@ func decodeClosed(d *impl.Decoder, v *Closed) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClosed) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "closed" {
-				d.Unlisted(`must be "closed"`)
-			}
 		case 1:
 			// "instance"
 			decodeAddress(d, &v.Instance)
@@ -722,22 +827,40 @@ var DefineCodec = &wire.Codec[Define]{Impl: impl.Parts[Define]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Define) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDefine, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendDefine(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Define) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDefine, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDefine(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Define) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDefine, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendDefine(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Define) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDefine, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDefine(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeDefine(d *impl.Decoder) (v Define) {
@@ -845,22 +968,40 @@ var DeleteCodec = &wire.Codec[Delete]{Impl: impl.Parts[Delete]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Delete) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDelete, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendDelete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Delete) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDelete, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDelete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Delete) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDelete, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendDelete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Delete) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDelete, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDelete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeDelete(d *impl.Decoder) (v Delete) {
@@ -1002,22 +1143,40 @@ var InstanceCodec = &wire.Codec[Instance]{Impl: impl.Parts[Instance]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Instance) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendInstance, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendInstance(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Instance) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeInstance, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeInstance(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Instance) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendInstance, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendInstance(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Instance) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeInstance, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeInstance(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeInstance(d *impl.Decoder) (v Instance) {
@@ -1056,10 +1215,11 @@ func decodeInstance(d *impl.Decoder, v *Instance) {
 		case 1:
 			// "members"
 			items := d.Array()
-			v.Members = impl.Slice[Member](d, items)
+			list, era := impl.Elements[Member](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Members[i] = decodeMember(d)
+				list[i] = decodeMember(d)
 			}
+			v.Members = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -1194,13 +1354,9 @@ var MemberCodec = &wire.Codec[Member]{Impl: impl.Parts[Member]{
 func decodeMember(d *impl.Decoder) (v Member) {
 	switch d.Tag("kind") {
 	case "method":
-		variant := impl.New[MethodMember](d)
-		decodeMethodMember(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeMethodMember, nil)
 	case "state":
-		variant := impl.New[StateMember](d)
-		decodeStateMember(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeStateMember, nil)
 	default:
 		d.BadTag("kind", `must be one of "method", "state"`)
 	}
@@ -1230,13 +1386,9 @@ func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 func jsonDecodeMember(r *impl.JSONReader) (v Member) {
 	switch r.Tag("kind") {
 	case "method":
-		variant := impl.New[MethodMember](&r.Decoder)
-		jsonDecodeMethodMember(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeMethodMember)
 	case "state":
-		variant := impl.New[StateMember](&r.Decoder)
-		jsonDecodeStateMember(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStateMember)
 	default:
 		r.GiveUp()
 	}
@@ -1271,22 +1423,40 @@ var MethodMemberCodec = &wire.Codec[MethodMember]{Impl: impl.Parts[MethodMember]
 
 // MarshalJSON implements json.Marshaler.
 func (v MethodMember) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMethodMember, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMethodMember(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MethodMember) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMethodMember, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMethodMember(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMethodMember, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMethodMember(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MethodMember) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMethodMember, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMethodMember(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeMethodMember(d *impl.Decoder) (v MethodMember) {
@@ -1324,11 +1494,6 @@ func decodeMethodMember(d *impl.Decoder, v *MethodMember) {
 			v.Name = d.Text()
 			if v.Name == "" {
 				d.Reject("must not be empty")
-			}
-		case 1:
-			// "kind"
-			if d.Key() != "method" {
-				d.Unlisted(`must be "method"`)
 			}
 		}
 	}
@@ -1371,213 +1536,5 @@ func jsonAppendMethodMember(w *impl.JSONWriter, before string, v *MethodMember) 
 		w.Text(`"name":`, v.Name)
 		w.Raw(`"kind":"method",`)
 		w.EndObject()
-	}
-}
-
-// ModeCodec encodes, decodes and checks Mode.
-var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Mode) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeMode(r)
-		} else {
-			v = decodeMode(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMode(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeMode(d *impl.Decoder) (v Mode) {
-	switch d.Key() {
-	case "singleton":
-		v = ModeSingleton
-	case "keyed":
-		v = ModeKeyed
-	default:
-		d.Unlisted(`must be one of "singleton", "keyed"`)
-	}
-	return v
-}
-
-func appendMode(e *impl.Encoder, b []byte, v Mode) []byte {
-	switch v {
-	case ModeSingleton, ModeKeyed:
-	default:
-		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "singleton", "keyed"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
-	switch r.Key() {
-	case "singleton":
-		v = ModeSingleton
-	case "keyed":
-		v = ModeKeyed
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendMode(w *impl.JSONWriter, before string, v Mode) {
-	switch v {
-	case ModeSingleton, ModeKeyed:
-	default:
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
-
-// MoveCodec encodes, decodes and checks Move.
-var MoveCodec = &wire.Codec[Move]{Impl: impl.Parts[Move]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMove,
-	Encode: rootAppendMove,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Move) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMove, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Move) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMove, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Move) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMove, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Move) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMove, data, v)
-}
-
-func rootDecodeMove(d *impl.Decoder) (v Move) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMove(r, &v)
-	} else {
-		decodeMove(d, &v)
-	}
-	return v
-}
-
-func rootAppendMove(out impl.Output, v Move) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMove(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMove(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeMove(d *impl.Decoder, v *Move) {
-	items := d.Array()
-	if items.Left < 3 {
-		d.Reject("must have at least 3 elements")
-	}
-	if items.Left > 3 {
-		d.Reject("must have at most 3 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "m" {
-			d.Unlisted(`must be "m"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Ref = decodeRef(d)
-	}
-	if d.Next(&items) {
-		items2 := d.Array()
-		v.Order = impl.Slice[int64](d, items2)
-		for i := 0; d.Next(&items2); i++ {
-			v.Order[i] = d.Int()
-			if v.Order[i] < 0 {
-				d.Reject("must be at least 0")
-			}
-		}
-		d.End(items2)
-	}
-	d.End(items)
-}
-
-func appendMove(e *impl.Encoder, b []byte, v *Move) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\x83\x61m"...)
-	b = appendRef(e, b, v.Ref)
-	var ok bool
-	if b, ok = e.EnterArray(b, len(v.Order)); ok {
-		for i := range v.Order {
-			if v.Order[i] < 0 {
-				e.Reject(b, "must be at least 0")
-			}
-			b = e.Int(b, v.Order[i])
-		}
-		e.Leave()
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeMove(r *impl.JSONReader, v *Move) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "m" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.Ref = jsonDecodeRef(r)
-	}
-	if r.More(&items) {
-		items2 := r.Array()
-		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
-			v.Order[i] = r.Int()
-			if v.Order[i] < 0 {
-				r.GiveUp()
-			}
-		}
-	}
-	r.EndArray(&items)
-	if items.Len < 3 {
-		r.GiveUp()
-	}
-	if items.Len > 3 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendMove(w *impl.JSONWriter, before string, v *Move) {
-	if w.Array(before, 3) {
-		jsonAppendRef(w, `"m",`, v.Ref)
-		if w.Array("", len(v.Order)) {
-			for i := range v.Order {
-				if v.Order[i] < 0 {
-					w.GiveUp()
-				}
-				w.Int("", v.Order[i])
-			}
-			w.EndArray()
-		}
-		w.EndArray()
 	}
 }

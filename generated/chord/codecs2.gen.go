@@ -7,6 +7,233 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ModeCodec encodes, decodes and checks Mode.
+var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Mode) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeMode(r)
+		} else {
+			v = decodeMode(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendMode(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendMode(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeMode(d *impl.Decoder) (v Mode) {
+	switch d.Key() {
+	case "singleton":
+		v = ModeSingleton
+	case "keyed":
+		v = ModeKeyed
+	default:
+		d.Unlisted(`must be one of "singleton", "keyed"`)
+	}
+	return v
+}
+
+func appendMode(e *impl.Encoder, b []byte, v Mode) []byte {
+	switch v {
+	case ModeSingleton, ModeKeyed:
+	default:
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "singleton", "keyed"`)
+	}
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
+	switch r.Key() {
+	case "singleton":
+		v = ModeSingleton
+	case "keyed":
+		v = ModeKeyed
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendMode(w *impl.JSONWriter, before string, v Mode) {
+	switch v {
+	case ModeSingleton, ModeKeyed:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// MoveCodec encodes, decodes and checks Move.
+var MoveCodec = &wire.Codec[Move]{Impl: impl.Parts[Move]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeMove,
+	Encode: rootAppendMove,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Move) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Move) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Move) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Move) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeMove(d *impl.Decoder) (v Move) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeMove(r, &v)
+	} else {
+		decodeMove(d, &v)
+	}
+	return v
+}
+
+func rootAppendMove(out impl.Output, v Move) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendMove(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendMove(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeMove(d *impl.Decoder, v *Move) {
+	items := d.Array()
+	if items.Left < 3 {
+		d.Reject("must have at least 3 elements")
+	}
+	if items.Left > 3 {
+		d.Reject("must have at most 3 elements")
+	}
+	if d.Next(&items) {
+		if d.Key() != "m" {
+			d.Unlisted(`must be "m"`)
+		}
+	}
+	if d.Next(&items) {
+		v.Ref = decodeRef(d)
+	}
+	if d.Next(&items) {
+		items2 := d.Array()
+		list, era := impl.Elements[int64](d, items2)
+		for i := 0; d.Next(&items2); i++ {
+			list[i] = d.Int()
+			if list[i] < 0 {
+				d.Reject("must be at least 0")
+			}
+		}
+		v.Order = impl.Settle(d, list, era)
+		d.End(items2)
+	}
+	d.End(items)
+}
+
+func appendMove(e *impl.Encoder, b []byte, v *Move) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\x83\x61m"...)
+	b = appendRef(e, b, v.Ref)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Order)); ok {
+		for i := range v.Order {
+			if v.Order[i] < 0 {
+				e.Reject(b, "must be at least 0")
+			}
+			b = e.Int(b, v.Order[i])
+		}
+		e.Leave()
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeMove(r *impl.JSONReader, v *Move) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "m" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Ref = jsonDecodeRef(r)
+	}
+	if r.More(&items) {
+		items2 := r.Array()
+		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
+			v.Order[i] = r.Int()
+			if v.Order[i] < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+	r.EndArray(&items)
+	if items.Len < 3 {
+		r.GiveUp()
+	}
+	if items.Len > 3 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendMove(w *impl.JSONWriter, before string, v *Move) {
+	if w.Array(before, 3) {
+		jsonAppendRef(w, `"m",`, v.Ref)
+		if w.Array("", len(v.Order)) {
+			for i := range v.Order {
+				if v.Order[i] < 0 {
+					w.GiveUp()
+				}
+				w.Int("", v.Order[i])
+			}
+			w.EndArray()
+		}
+		w.EndArray()
+	}
+}
+
 // OpCodec encodes, decodes and checks Op.
 var OpCodec = &wire.Codec[Op]{Impl: impl.Parts[Op]{
 	Limits: &impl.PiLimits,
@@ -34,61 +261,33 @@ func decodeOp(d *impl.Decoder) (v Op) {
 	for trial := d.Trial("Op", 14); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			variant := impl.New[Replace](d)
-			decodeReplace(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeReplace, nil)
 		case 1:
-			variant := impl.New[Define](d)
-			decodeDefine(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeDefine, nil)
 		case 2:
-			variant := impl.New[Set](d)
-			decodeSet(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeSet, nil)
 		case 3:
-			variant := impl.New[ShortSet](d)
-			decodeShortSet(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortSet, nil)
 		case 4:
-			variant := impl.New[Delete](d)
-			decodeDelete(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeDelete, nil)
 		case 5:
-			variant := impl.New[ShortDelete](d)
-			decodeShortDelete(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortDelete, nil)
 		case 6:
-			variant := impl.New[Append](d)
-			decodeAppend(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeAppend, nil)
 		case 7:
-			variant := impl.New[ShortAppend](d)
-			decodeShortAppend(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortAppend, nil)
 		case 8:
-			variant := impl.New[Truncate](d)
-			decodeTruncate(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeTruncate, nil)
 		case 9:
-			variant := impl.New[ShortTruncate](d)
-			decodeShortTruncate(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortTruncate, nil)
 		case 10:
-			variant := impl.New[Splice](d)
-			decodeSplice(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeSplice, nil)
 		case 11:
-			variant := impl.New[ShortSplice](d)
-			decodeShortSplice(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortSplice, nil)
 		case 12:
-			variant := impl.New[Move](d)
-			decodeMove(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeMove, nil)
 		case 13:
-			variant := impl.New[ShortMove](d)
-			decodeShortMove(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeShortMove, nil)
 		}
 	}
 	return v
@@ -292,22 +491,40 @@ var PathCodec = &wire.Codec[Path]{Impl: impl.Parts[Path]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Path) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPath, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPath(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Path) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePath, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePath(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Path) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPath, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPath(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Path) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePath, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePath(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePath(d *impl.Decoder) (v Path) {
@@ -332,10 +549,11 @@ func rootAppendPath(out impl.Output, v Path) ([]byte, *impl.Fault) {
 
 func decodePath(d *impl.Decoder) (v Path) {
 	items := d.Array()
-	v = impl.Slice[Segment](d, items)
+	list, era := impl.Elements[Segment](d, items)
 	for i := 0; d.Next(&items); i++ {
-		v[i] = decodeSegment(d)
+		list[i] = decodeSegment(d)
 	}
+	v = impl.Settle(d, list, era)
 	d.End(items)
 	return v
 }
@@ -526,22 +744,40 @@ var ReplaceCodec = &wire.Codec[Replace]{Impl: impl.Parts[Replace]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Replace) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReplace, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendReplace(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replace) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReplace, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplace(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replace) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReplace, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendReplace(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replace) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReplace, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplace(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeReplace(d *impl.Decoder) (v Replace) {
@@ -629,22 +865,40 @@ var ReplacedCodec = &wire.Codec[Replaced]{Impl: impl.Parts[Replaced]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Replaced) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReplaced, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendReplaced(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replaced) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReplaced, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplaced(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replaced) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReplaced, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendReplaced(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replaced) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReplaced, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplaced(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeReplaced(d *impl.Decoder) (v Replaced) {
@@ -677,11 +931,6 @@ func decodeReplaced(d *impl.Decoder, v *Replaced) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfReplaced) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "replaced" {
-				d.Unlisted(`must be "replaced"`)
-			}
 		case 1:
 			// "snapshot"
 			decodeInstance(d, &v.Snapshot)
@@ -728,22 +977,40 @@ var ResetCodec = &wire.Codec[Reset]{Impl: impl.Parts[Reset]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Reset) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendReset, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendReset(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Reset) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeReset, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReset(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Reset) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendReset, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendReset(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Reset) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeReset, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReset(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeReset(d *impl.Decoder) (v Reset) {
@@ -776,11 +1043,6 @@ func decodeReset(d *impl.Decoder, v *Reset) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfReset) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "reset" {
-				d.Unlisted(`must be "reset"`)
-			}
 		case 1:
 			// "snapshot"
 			decodeSnapshot(d, &v.Snapshot)
@@ -921,22 +1183,40 @@ var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSet, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSet, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSet, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSet, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSet(d *impl.Decoder) (v Set) {
@@ -1032,22 +1312,40 @@ var ShortAppendCodec = &wire.Codec[ShortAppend]{Impl: impl.Parts[ShortAppend]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortAppend) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortAppend, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortAppend(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortAppend) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortAppend, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortAppend(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortAppend) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortAppend, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortAppend(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortAppend, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortAppend(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShortAppend(d *impl.Decoder) (v ShortAppend) {
@@ -1122,339 +1420,6 @@ func jsonDecodeShortAppend(r *impl.JSONReader, v *ShortAppend) {
 func jsonAppendShortAppend(w *impl.JSONWriter, before string, v *ShortAppend) {
 	if w.Array(before, 2) {
 		w.Text(`"a",`, v.Text)
-		w.EndArray()
-	}
-}
-
-// ShortDeleteCodec encodes, decodes and checks ShortDelete.
-var ShortDeleteCodec = &wire.Codec[ShortDelete]{Impl: impl.Parts[ShortDelete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortDelete,
-	Encode: rootAppendShortDelete,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShortDelete) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortDelete, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShortDelete) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortDelete, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShortDelete) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortDelete, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortDelete, data, v)
-}
-
-func rootDecodeShortDelete(d *impl.Decoder) (v ShortDelete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortDelete(r, &v)
-	} else {
-		decodeShortDelete(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortDelete(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortDelete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortDelete(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
-	items := d.Array()
-	if items.Left < 1 {
-		d.Reject("must not be empty")
-	}
-	if items.Left > 1 {
-		d.Reject("must have at most 1 element")
-	}
-	if d.Next(&items) {
-		if d.Key() != "d" {
-			d.Unlisted(`must be "d"`)
-		}
-	}
-	d.End(items)
-}
-
-func appendShortDelete(e *impl.Encoder, b []byte, v *ShortDelete) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\x81\x61d"...)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShortDelete(r *impl.JSONReader, v *ShortDelete) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "d" {
-			r.GiveUp()
-		}
-	}
-	r.EndArray(&items)
-	if items.Len < 1 {
-		r.GiveUp()
-	}
-	if items.Len > 1 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendShortDelete(w *impl.JSONWriter, before string, v *ShortDelete) {
-	if w.Array(before, 1) {
-		w.Raw(`"d",`)
-		w.EndArray()
-	}
-}
-
-// ShortMoveCodec encodes, decodes and checks ShortMove.
-var ShortMoveCodec = &wire.Codec[ShortMove]{Impl: impl.Parts[ShortMove]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortMove,
-	Encode: rootAppendShortMove,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShortMove) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortMove, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShortMove) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortMove, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShortMove) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortMove, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShortMove) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortMove, data, v)
-}
-
-func rootDecodeShortMove(d *impl.Decoder) (v ShortMove) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortMove(r, &v)
-	} else {
-		decodeShortMove(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortMove(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortMove(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortMove(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeShortMove(d *impl.Decoder, v *ShortMove) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if items.Left > 2 {
-		d.Reject("must have at most 2 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "m" {
-			d.Unlisted(`must be "m"`)
-		}
-	}
-	if d.Next(&items) {
-		items2 := d.Array()
-		v.Order = impl.Slice[int64](d, items2)
-		for i := 0; d.Next(&items2); i++ {
-			v.Order[i] = d.Int()
-			if v.Order[i] < 0 {
-				d.Reject("must be at least 0")
-			}
-		}
-		d.End(items2)
-	}
-	d.End(items)
-}
-
-func appendShortMove(e *impl.Encoder, b []byte, v *ShortMove) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\x82\x61m"...)
-	var ok bool
-	if b, ok = e.EnterArray(b, len(v.Order)); ok {
-		for i := range v.Order {
-			if v.Order[i] < 0 {
-				e.Reject(b, "must be at least 0")
-			}
-			b = e.Int(b, v.Order[i])
-		}
-		e.Leave()
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShortMove(r *impl.JSONReader, v *ShortMove) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "m" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		items2 := r.Array()
-		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
-			v.Order[i] = r.Int()
-			if v.Order[i] < 0 {
-				r.GiveUp()
-			}
-		}
-	}
-	r.EndArray(&items)
-	if items.Len < 2 {
-		r.GiveUp()
-	}
-	if items.Len > 2 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendShortMove(w *impl.JSONWriter, before string, v *ShortMove) {
-	if w.Array(before, 2) {
-		if w.Array(`"m",`, len(v.Order)) {
-			for i := range v.Order {
-				if v.Order[i] < 0 {
-					w.GiveUp()
-				}
-				w.Int("", v.Order[i])
-			}
-			w.EndArray()
-		}
-		w.EndArray()
-	}
-}
-
-// ShortSetCodec encodes, decodes and checks ShortSet.
-var ShortSetCodec = &wire.Codec[ShortSet]{Impl: impl.Parts[ShortSet]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortSet,
-	Encode: rootAppendShortSet,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShortSet) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortSet, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShortSet) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortSet, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShortSet) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortSet, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShortSet) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortSet, data, v)
-}
-
-func rootDecodeShortSet(d *impl.Decoder) (v ShortSet) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortSet(r, &v)
-	} else {
-		decodeShortSet(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortSet(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortSet(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortSet(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeShortSet(d *impl.Decoder, v *ShortSet) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if items.Left > 2 {
-		d.Reject("must have at most 2 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "s" {
-			d.Unlisted(`must be "s"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Value = impl.ReadValue(d)
-	}
-	d.End(items)
-}
-
-func appendShortSet(e *impl.Encoder, b []byte, v *ShortSet) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\x82\x61s"...)
-	b = impl.AppendValue(e, b, v.Value)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShortSet(r *impl.JSONReader, v *ShortSet) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "s" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.Value = impl.ReadJSONValue(r)
-	}
-	r.EndArray(&items)
-	if items.Len < 2 {
-		r.GiveUp()
-	}
-	if items.Len > 2 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendShortSet(w *impl.JSONWriter, before string, v *ShortSet) {
-	if w.Array(before, 2) {
-		impl.WriteJSONValue(w, `"s",`, v.Value)
 		w.EndArray()
 	}
 }

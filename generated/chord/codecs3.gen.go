@@ -7,6 +7,394 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ShortDeleteCodec encodes, decodes and checks ShortDelete.
+var ShortDeleteCodec = &wire.Codec[ShortDelete]{Impl: impl.Parts[ShortDelete]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortDelete,
+	Encode: rootAppendShortDelete,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortDelete) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortDelete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortDelete) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortDelete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortDelete) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortDelete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortDelete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShortDelete(d *impl.Decoder) (v ShortDelete) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortDelete(r, &v)
+	} else {
+		decodeShortDelete(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortDelete(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortDelete(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortDelete(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
+	items := d.Array()
+	if items.Left < 1 {
+		d.Reject("must not be empty")
+	}
+	if items.Left > 1 {
+		d.Reject("must have at most 1 element")
+	}
+	if d.Next(&items) {
+		if d.Key() != "d" {
+			d.Unlisted(`must be "d"`)
+		}
+	}
+	d.End(items)
+}
+
+func appendShortDelete(e *impl.Encoder, b []byte, v *ShortDelete) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
+	}
+	b = append(b, "\x81\x61d"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShortDelete(r *impl.JSONReader, v *ShortDelete) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "d" {
+			r.GiveUp()
+		}
+	}
+	r.EndArray(&items)
+	if items.Len < 1 {
+		r.GiveUp()
+	}
+	if items.Len > 1 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortDelete(w *impl.JSONWriter, before string, v *ShortDelete) {
+	if w.Array(before, 1) {
+		w.Raw(`"d",`)
+		w.EndArray()
+	}
+}
+
+// ShortMoveCodec encodes, decodes and checks ShortMove.
+var ShortMoveCodec = &wire.Codec[ShortMove]{Impl: impl.Parts[ShortMove]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortMove,
+	Encode: rootAppendShortMove,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortMove) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortMove) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortMove) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortMove) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShortMove(d *impl.Decoder) (v ShortMove) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortMove(r, &v)
+	} else {
+		decodeShortMove(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortMove(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortMove(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortMove(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeShortMove(d *impl.Decoder, v *ShortMove) {
+	items := d.Array()
+	if items.Left < 2 {
+		d.Reject("must have at least 2 elements")
+	}
+	if items.Left > 2 {
+		d.Reject("must have at most 2 elements")
+	}
+	if d.Next(&items) {
+		if d.Key() != "m" {
+			d.Unlisted(`must be "m"`)
+		}
+	}
+	if d.Next(&items) {
+		items2 := d.Array()
+		list, era := impl.Elements[int64](d, items2)
+		for i := 0; d.Next(&items2); i++ {
+			list[i] = d.Int()
+			if list[i] < 0 {
+				d.Reject("must be at least 0")
+			}
+		}
+		v.Order = impl.Settle(d, list, era)
+		d.End(items2)
+	}
+	d.End(items)
+}
+
+func appendShortMove(e *impl.Encoder, b []byte, v *ShortMove) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\x82\x61m"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Order)); ok {
+		for i := range v.Order {
+			if v.Order[i] < 0 {
+				e.Reject(b, "must be at least 0")
+			}
+			b = e.Int(b, v.Order[i])
+		}
+		e.Leave()
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShortMove(r *impl.JSONReader, v *ShortMove) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "m" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		items2 := r.Array()
+		for i := 0; impl.Element(r, &items2, &v.Order); i++ {
+			v.Order[i] = r.Int()
+			if v.Order[i] < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortMove(w *impl.JSONWriter, before string, v *ShortMove) {
+	if w.Array(before, 2) {
+		if w.Array(`"m",`, len(v.Order)) {
+			for i := range v.Order {
+				if v.Order[i] < 0 {
+					w.GiveUp()
+				}
+				w.Int("", v.Order[i])
+			}
+			w.EndArray()
+		}
+		w.EndArray()
+	}
+}
+
+// ShortSetCodec encodes, decodes and checks ShortSet.
+var ShortSetCodec = &wire.Codec[ShortSet]{Impl: impl.Parts[ShortSet]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeShortSet,
+	Encode: rootAppendShortSet,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortSet) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortSet) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortSet) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortSet) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShortSet(d *impl.Decoder) (v ShortSet) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShortSet(r, &v)
+	} else {
+		decodeShortSet(d, &v)
+	}
+	return v
+}
+
+func rootAppendShortSet(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShortSet(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShortSet(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeShortSet(d *impl.Decoder, v *ShortSet) {
+	items := d.Array()
+	if items.Left < 2 {
+		d.Reject("must have at least 2 elements")
+	}
+	if items.Left > 2 {
+		d.Reject("must have at most 2 elements")
+	}
+	if d.Next(&items) {
+		if d.Key() != "s" {
+			d.Unlisted(`must be "s"`)
+		}
+	}
+	if d.Next(&items) {
+		v.Value = impl.ReadValue(d)
+	}
+	d.End(items)
+}
+
+func appendShortSet(e *impl.Encoder, b []byte, v *ShortSet) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\x82\x61s"...)
+	b = impl.AppendValue(e, b, v.Value)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShortSet(r *impl.JSONReader, v *ShortSet) {
+	items := r.Array()
+	if r.More(&items) {
+		if r.Key() != "s" {
+			r.GiveUp()
+		}
+	}
+	if r.More(&items) {
+		v.Value = impl.ReadJSONValue(r)
+	}
+	r.EndArray(&items)
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+	if items.Len > 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendShortSet(w *impl.JSONWriter, before string, v *ShortSet) {
+	if w.Array(before, 2) {
+		impl.WriteJSONValue(w, `"s",`, v.Value)
+		w.EndArray()
+	}
+}
+
 // ShortSpliceCodec encodes, decodes and checks ShortSplice.
 var ShortSpliceCodec = &wire.Codec[ShortSplice]{Impl: impl.Parts[ShortSplice]{
 	Limits: &impl.PiLimits,
@@ -16,22 +404,40 @@ var ShortSpliceCodec = &wire.Codec[ShortSplice]{Impl: impl.Parts[ShortSplice]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSplice) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortSplice, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortSplice(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSplice) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortSplice, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortSplice(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSplice) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortSplice, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortSplice(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortSplice, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortSplice(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShortSplice(d *impl.Decoder) (v ShortSplice) {
@@ -81,10 +487,11 @@ func decodeShortSplice(d *impl.Decoder, v *ShortSplice) {
 	}
 	if d.Next(&items) {
 		items2 := d.Array()
-		v.Items = impl.Slice[wire.Value](d, items2)
+		list, era := impl.Elements[wire.Value](d, items2)
 		for i := 0; d.Next(&items2); i++ {
-			v.Items[i] = impl.ReadValue(d)
+			list[i] = impl.ReadValue(d)
 		}
+		v.Items = impl.Settle(d, list, era)
 		d.End(items2)
 	}
 	d.End(items)
@@ -178,22 +585,40 @@ var ShortTruncateCodec = &wire.Codec[ShortTruncate]{Impl: impl.Parts[ShortTrunca
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortTruncate) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendShortTruncate, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendShortTruncate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeShortTruncate, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortTruncate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendShortTruncate, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendShortTruncate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortTruncate) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeShortTruncate, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShortTruncate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShortTruncate(d *impl.Decoder) (v ShortTruncate) {
@@ -293,22 +718,40 @@ var SnapshotCodec = &wire.Codec[Snapshot]{Impl: impl.Parts[Snapshot]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Snapshot) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSnapshot, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Snapshot) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSnapshot, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Snapshot) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSnapshot, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Snapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSnapshot, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSnapshot(d *impl.Decoder) (v Snapshot) {
@@ -352,10 +795,11 @@ func decodeSnapshot(d *impl.Decoder, v *Snapshot) {
 		case 2:
 			// "instances"
 			items := d.Array()
-			v.Instances = impl.Slice[Instance](d, items)
+			list, era := impl.Elements[Instance](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeInstance(d, &v.Instances[i])
+				decodeInstance(d, &list[i])
 			}
+			v.Instances = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -434,22 +878,40 @@ var SpawnedCodec = &wire.Codec[Spawned]{Impl: impl.Parts[Spawned]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Spawned) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSpawned, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSpawned(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Spawned) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSpawned, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSpawned(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Spawned) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSpawned, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSpawned(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Spawned) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSpawned, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSpawned(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSpawned(d *impl.Decoder) (v Spawned) {
@@ -482,11 +944,6 @@ func decodeSpawned(d *impl.Decoder, v *Spawned) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSpawned) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "spawned" {
-				d.Unlisted(`must be "spawned"`)
-			}
 		case 1:
 			// "instance"
 			decodeInstance(d, &v.Instance)
@@ -533,22 +990,40 @@ var SpliceCodec = &wire.Codec[Splice]{Impl: impl.Parts[Splice]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Splice) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSplice, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSplice(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Splice) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSplice, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSplice(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Splice) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSplice, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSplice(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Splice) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSplice, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSplice(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSplice(d *impl.Decoder) (v Splice) {
@@ -601,10 +1076,11 @@ func decodeSplice(d *impl.Decoder, v *Splice) {
 	}
 	if d.Next(&items) {
 		items2 := d.Array()
-		v.Items = impl.Slice[wire.Value](d, items2)
+		list, era := impl.Elements[wire.Value](d, items2)
 		for i := 0; d.Next(&items2); i++ {
-			v.Items[i] = impl.ReadValue(d)
+			list[i] = impl.ReadValue(d)
 		}
+		v.Items = impl.Settle(d, list, era)
 		d.End(items2)
 	}
 	d.End(items)
@@ -703,22 +1179,40 @@ var StateMemberCodec = &wire.Codec[StateMember]{Impl: impl.Parts[StateMember]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StateMember) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendStateMember, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendStateMember(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateMember) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeStateMember, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStateMember(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateMember) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendStateMember, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendStateMember(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateMember) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeStateMember, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStateMember(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeStateMember(d *impl.Decoder) (v StateMember) {
@@ -757,11 +1251,6 @@ func decodeStateMember(d *impl.Decoder, v *StateMember) {
 			if v.Name == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "kind"
-			if d.Key() != "state" {
-				d.Unlisted(`must be "state"`)
-			}
 		case 2:
 			// "sequence"
 			v.Sequence = d.Int()
@@ -771,10 +1260,11 @@ func decodeStateMember(d *impl.Decoder, v *StateMember) {
 		case 3:
 			// "ops"
 			items := d.Array()
-			v.Ops = impl.Slice[Op](d, items)
+			list, era := impl.Elements[Op](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Ops[i] = decodeOp(d)
+				list[i] = decodeOp(d)
 			}
+			v.Ops = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -863,22 +1353,40 @@ var StateUpdateCodec = &wire.Codec[StateUpdate]{Impl: impl.Parts[StateUpdate]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StateUpdate) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendStateUpdate, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendStateUpdate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateUpdate) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeStateUpdate, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStateUpdate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateUpdate) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendStateUpdate, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendStateUpdate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeStateUpdate, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStateUpdate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeStateUpdate(d *impl.Decoder) (v StateUpdate) {
@@ -913,11 +1421,6 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfStateUpdate) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "state" {
-				d.Unlisted(`must be "state"`)
-			}
 		case 1:
 			// "instance"
 			v.Instance.Present = true
@@ -937,10 +1440,11 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 		case 4:
 			// "ops"
 			items := d.Array()
-			v.Ops = impl.Slice[Op](d, items)
+			list, era := impl.Elements[Op](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Ops[i] = decodeOp(d)
+				list[i] = decodeOp(d)
 			}
+			v.Ops = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -1042,22 +1546,40 @@ var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Impl: impl.Parts[SubscribeAr
 
 // MarshalJSON implements json.Marshaler.
 func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSubscribeArgs, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSubscribeArgs(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSubscribeArgs, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSubscribeArgs(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSubscribeArgs, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSubscribeArgs(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSubscribeArgs, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSubscribeArgs(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSubscribeArgs(d *impl.Decoder) (v SubscribeArgs) {
@@ -1175,22 +1697,40 @@ var TruncateCodec = &wire.Codec[Truncate]{Impl: impl.Parts[Truncate]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Truncate) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendTruncate, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendTruncate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Truncate) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeTruncate, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTruncate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Truncate) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendTruncate, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendTruncate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Truncate) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeTruncate, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTruncate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeTruncate(d *impl.Decoder) (v Truncate) {
@@ -1286,374 +1826,5 @@ func jsonAppendTruncate(w *impl.JSONWriter, before string, v *Truncate) {
 		}
 		w.Int("", v.Count)
 		w.EndArray()
-	}
-}
-
-// UnavailableCodec encodes, decodes and checks Unavailable.
-var UnavailableCodec = &wire.Codec[Unavailable]{Impl: impl.Parts[Unavailable]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnavailable,
-	Encode: rootAppendUnavailable,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Unavailable) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnavailable, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Unavailable) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnavailable, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Unavailable) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnavailable, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Unavailable) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnavailable, data, v)
-}
-
-func rootDecodeUnavailable(d *impl.Decoder) (v Unavailable) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnavailable(r, &v)
-	} else {
-		decodeUnavailable(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnavailable(out impl.Output, v Unavailable) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnavailable(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnavailable(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUnavailable = impl.KeyTable{
-	Names:     []string{"type"},
-	Required:  []string{"type"},
-	Constants: []string{`"unavailable"`},
-}
-
-func decodeUnavailable(d *impl.Decoder, v *Unavailable) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUnavailable) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "unavailable" {
-				d.Unlisted(`must be "unavailable"`)
-			}
-		}
-	}
-}
-
-func appendUnavailable(e *impl.Encoder, b []byte, v *Unavailable) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x64type"...)
-	b = append(b, "\x6bunavailable"...)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUnavailable(r *impl.JSONReader, v *Unavailable) {
-	fields := r.Object(&keysOfUnavailable)
-	for r.Next(&fields) {
-	}
-}
-
-func jsonAppendUnavailable(w *impl.JSONWriter, before string, v *Unavailable) {
-	if w.Object(before, 1) {
-		w.Raw(`"type":"unavailable",`)
-		w.EndObject()
-	}
-}
-
-// UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
-var UnsubscribeArgsCodec = &wire.Codec[UnsubscribeArgs]{Impl: impl.Parts[UnsubscribeArgs]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnsubscribeArgs,
-	Encode: rootAppendUnsubscribeArgs,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnsubscribeArgs, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnsubscribeArgs, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnsubscribeArgs, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UnsubscribeArgs) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnsubscribeArgs, data, v)
-}
-
-func rootDecodeUnsubscribeArgs(d *impl.Decoder) (v UnsubscribeArgs) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnsubscribeArgs(r, &v)
-	} else {
-		decodeUnsubscribeArgs(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnsubscribeArgs(out impl.Output, v UnsubscribeArgs) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnsubscribeArgs(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnsubscribeArgs(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeUnsubscribeArgs(d *impl.Decoder, v *UnsubscribeArgs) {
-	items := d.Array()
-	if items.Left < 1 {
-		d.Reject("must not be empty")
-	}
-	if items.Left > 1 {
-		d.Reject("must have at most 1 element")
-	}
-	if d.Next(&items) {
-		v.SubscriptionID = d.Text()
-		if v.SubscriptionID == "" {
-			d.Reject("must not be empty")
-		}
-	}
-	d.End(items)
-}
-
-func appendUnsubscribeArgs(e *impl.Encoder, b []byte, v *UnsubscribeArgs) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\x81"...)
-	if v.SubscriptionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SubscriptionID)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUnsubscribeArgs(r *impl.JSONReader, v *UnsubscribeArgs) {
-	items := r.Array()
-	if r.More(&items) {
-		v.SubscriptionID = r.Text()
-		if v.SubscriptionID == "" {
-			r.GiveUp()
-		}
-	}
-	r.EndArray(&items)
-	if items.Len < 1 {
-		r.GiveUp()
-	}
-	if items.Len > 1 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendUnsubscribeArgs(w *impl.JSONWriter, before string, v *UnsubscribeArgs) {
-	if w.Array(before, 1) {
-		if v.SubscriptionID == "" {
-			w.GiveUp()
-		}
-		w.Text("", v.SubscriptionID)
-		w.EndArray()
-	}
-}
-
-// UpdateCodec encodes, decodes and checks Update.
-var UpdateCodec = &wire.Codec[Update]{Impl: impl.Parts[Update]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Update) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeUpdate(r)
-		} else {
-			v = decodeUpdate(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Update) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendUpdate(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUpdate(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeUpdate(d *impl.Decoder) (v Update) {
-	switch d.Tag("type") {
-	case "state":
-		variant := impl.New[StateUpdate](d)
-		decodeStateUpdate(d, variant)
-		v = variant
-	case "unavailable":
-		variant := impl.New[Unavailable](d)
-		decodeUnavailable(d, variant)
-		v = variant
-	case "replaced":
-		variant := impl.New[Replaced](d)
-		decodeReplaced(d, variant)
-		v = variant
-	case "spawned":
-		variant := impl.New[Spawned](d)
-		decodeSpawned(d, variant)
-		v = variant
-	case "closed":
-		variant := impl.New[Closed](d)
-		decodeClosed(d, variant)
-		v = variant
-	case "reset":
-		variant := impl.New[Reset](d)
-		decodeReset(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "state", "unavailable", "replaced", "spawned", "closed", "reset"`)
-	}
-	return v
-}
-
-func appendUpdate(e *impl.Encoder, b []byte, v Update) []byte {
-	switch v := v.(type) {
-	case *Closed:
-		if v != nil {
-			b = appendClosed(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *Replaced:
-		if v != nil {
-			b = appendReplaced(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *Reset:
-		if v != nil {
-			b = appendReset(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *Spawned:
-		if v != nil {
-			b = appendSpawned(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *StateUpdate:
-		if v != nil {
-			b = appendStateUpdate(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *Unavailable:
-		if v != nil {
-			b = appendUnavailable(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Update")
-	}
-	return b
-}
-
-func jsonDecodeUpdate(r *impl.JSONReader) (v Update) {
-	switch r.Tag("type") {
-	case "state":
-		variant := impl.New[StateUpdate](&r.Decoder)
-		jsonDecodeStateUpdate(r, variant)
-		v = variant
-	case "unavailable":
-		variant := impl.New[Unavailable](&r.Decoder)
-		jsonDecodeUnavailable(r, variant)
-		v = variant
-	case "replaced":
-		variant := impl.New[Replaced](&r.Decoder)
-		jsonDecodeReplaced(r, variant)
-		v = variant
-	case "spawned":
-		variant := impl.New[Spawned](&r.Decoder)
-		jsonDecodeSpawned(r, variant)
-		v = variant
-	case "closed":
-		variant := impl.New[Closed](&r.Decoder)
-		jsonDecodeClosed(r, variant)
-		v = variant
-	case "reset":
-		variant := impl.New[Reset](&r.Decoder)
-		jsonDecodeReset(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendUpdate(w *impl.JSONWriter, before string, v Update) {
-	switch v := v.(type) {
-	case *Closed:
-		if v != nil {
-			jsonAppendClosed(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *Replaced:
-		if v != nil {
-			jsonAppendReplaced(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *Reset:
-		if v != nil {
-			jsonAppendReset(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *Spawned:
-		if v != nil {
-			jsonAppendSpawned(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *StateUpdate:
-		if v != nil {
-			jsonAppendStateUpdate(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *Unavailable:
-		if v != nil {
-			jsonAppendUnavailable(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
 	}
 }

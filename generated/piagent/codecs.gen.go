@@ -67,22 +67,40 @@ var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Impl: impl.Parts[Assis
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantMessage, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantMessage, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantMessage, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantMessage, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantMessage(d *impl.Decoder) (v AssistantMessage) {
@@ -121,18 +139,14 @@ func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAssistantMessage) {
 		switch fields.Index {
-		case 0:
-			// "role"
-			if d.Key() != "assistant" {
-				d.Unlisted(`must be "assistant"`)
-			}
 		case 1:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[Block](d, items)
+			list, era := impl.Elements[Block](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeBlock(d)
+				list[i] = decodeBlock(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 2:
 			// "api"
@@ -319,58 +333,40 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 		for trial := d.Ranked(&variantsOfBlock); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[TextBlock](d)
-				decodeTextBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeTextBlock, nil)
 			case 1:
-				variant := impl.New[UnknownBlock](d)
-				decodeUnknownBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownBlock, nil)
 			}
 		}
 	case "thinking":
 		for trial := d.Ranked(&variantsOfBlock2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ThinkingBlock](d)
-				decodeThinkingBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeThinkingBlock, nil)
 			case 1:
-				variant := impl.New[UnknownBlock](d)
-				decodeUnknownBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownBlock, nil)
 			}
 		}
 	case "image":
 		for trial := d.Ranked(&variantsOfBlock80); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ImageBlock](d)
-				decodeImageBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeImageBlock, nil)
 			case 1:
-				variant := impl.New[UnknownBlock](d)
-				decodeUnknownBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownBlock, nil)
 			}
 		}
 	case "toolCall":
 		for trial := d.Ranked(&variantsOfBlock81); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ToolCallBlock](d)
-				decodeToolCallBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeToolCallBlock, nil)
 			case 1:
-				variant := impl.New[UnknownBlock](d)
-				decodeUnknownBlock(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownBlock, nil)
 			}
 		}
 	default:
-		variant := impl.New[UnknownBlock](d)
-		decodeUnknownBlock(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeUnknownBlock, nil)
 	}
 	return v
 }
@@ -428,9 +424,7 @@ func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
 		v = decodeBlock(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		variant := impl.New[UnknownBlock](&r.Decoder)
-		jsonDecodeUnknownBlock(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownBlock)
 	}
 	return v
 }
@@ -481,22 +475,40 @@ var CancelResultCodec = &wire.Codec[CancelResult]{Impl: impl.Parts[CancelResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v CancelResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCancelResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCancelResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CancelResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCancelResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancelResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCancelResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCancelResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CancelResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCancelResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancelResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCancelResult(d *impl.Decoder) (v CancelResult) {
@@ -582,22 +594,40 @@ var CompactRequestCodec = &wire.Codec[CompactRequest]{Impl: impl.Parts[CompactRe
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactRequest, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCompactRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactRequest) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactRequest, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactRequest, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCompactRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactRequest, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCompactRequest(d *impl.Decoder) (v CompactRequest) {
@@ -697,22 +727,40 @@ var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Impl: impl.Parts[C
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionEndEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCompactionEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionEndEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionEndEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCompactionEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionEndEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCompactionEndEvent(d *impl.Decoder) (v CompactionEndEvent) {
@@ -749,11 +797,6 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCompactionEndEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "compaction_end" {
-				d.Unlisted(`must be "compaction_end"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -860,22 +903,40 @@ var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Impl: impl.Parts[Compact
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionEntry, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCompactionEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionEntry, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionEntry, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCompactionEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionEntry, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCompactionEntry(d *impl.Decoder) (v CompactionEntry) {
@@ -930,21 +991,17 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 		case 3:
 			// "timestamp"
 			v.Timestamp = d.Int()
-		case 4:
-			// "type"
-			if d.Key() != "compaction" {
-				d.Unlisted(`must be "compaction"`)
-			}
 		case 5:
 			// "summary"
 			v.Summary = d.Text()
 		case 6:
 			// "retainedTail"
 			items := d.Array()
-			v.RetainedTail = impl.Slice[Message](d, items)
+			list, era := impl.Elements[Message](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.RetainedTail[i] = decodeMessage(d)
+				list[i] = decodeMessage(d)
 			}
+			v.RetainedTail = impl.Settle(d, list, era)
 			d.End(items)
 		case 7:
 			// "tokensBefore"
@@ -1101,22 +1158,40 @@ var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCompactionStartEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCompactionStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCompactionStartEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCompactionStartEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCompactionStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCompactionStartEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCompactionStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCompactionStartEvent(d *impl.Decoder) (v CompactionStartEvent) {
@@ -1153,11 +1228,6 @@ func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCompactionStartEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "compaction_start" {
-				d.Unlisted(`must be "compaction_start"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -1240,22 +1310,40 @@ var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Impl: impl.Parts[Con
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendConfigUpdateEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendConfigUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeConfigUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeConfigUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendConfigUpdateEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendConfigUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeConfigUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeConfigUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeConfigUpdateEvent(d *impl.Decoder) (v ConfigUpdateEvent) {
@@ -1291,11 +1379,6 @@ func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfConfigUpdateEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "config_update" {
-				d.Unlisted(`must be "config_update"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -1391,22 +1474,40 @@ var CostCodec = &wire.Codec[Cost]{Impl: impl.Parts[Cost]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cost) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCost, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCost(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cost) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCost, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCost(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cost) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCost, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCost(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cost) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCost, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCost(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCost(d *impl.Decoder) (v Cost) {
@@ -1517,112 +1618,6 @@ func jsonAppendCost(w *impl.JSONWriter, before string, v *Cost) {
 		w.Float(`"cacheWrite":`, v.CacheWrite)
 		w.Float(`"total":`, v.Total)
 		impl.WriteExtra(w, &keysOfCost, v.Extra)
-		w.EndObject()
-	}
-}
-
-// CreateOptionsCodec encodes, decodes and checks CreateOptions.
-var CreateOptionsCodec = &wire.Codec[CreateOptions]{Impl: impl.Parts[CreateOptions]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCreateOptions,
-	Encode: rootAppendCreateOptions,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CreateOptions) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateOptions, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CreateOptions) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateOptions, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CreateOptions) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateOptions, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateOptions, data, v)
-}
-
-func rootDecodeCreateOptions(d *impl.Decoder) (v CreateOptions) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCreateOptions(r, &v)
-	} else {
-		decodeCreateOptions(d, &v)
-	}
-	return v
-}
-
-func rootAppendCreateOptions(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCreateOptions(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCreateOptions(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfCreateOptions = impl.KeyTable{
-	Names: []string{"id"},
-	Open:  true,
-}
-
-func decodeCreateOptions(d *impl.Decoder, v *CreateOptions) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCreateOptions) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID.Present = true
-			v.ID.Value = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCreateOptions(e *impl.Encoder, b []byte, v *CreateOptions) []byte {
-	n := impl.One(v.ID.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.ID.Present {
-		b = append(b, "\x62id"...)
-		b = e.Text(b, v.ID.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfCreateOptions, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCreateOptions(r *impl.JSONReader, v *CreateOptions) {
-	fields := r.Object(&keysOfCreateOptions)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID.Present = true
-			v.ID.Value = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCreateOptions(w *impl.JSONWriter, before string, v *CreateOptions) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.ID.Present {
-			w.Text(`"id":`, v.ID.Value)
-		}
-		impl.WriteExtra(w, &keysOfCreateOptions, v.Extra)
 		w.EndObject()
 	}
 }

@@ -7,6 +7,130 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// CreateOptionsCodec encodes, decodes and checks CreateOptions.
+var CreateOptionsCodec = &wire.Codec[CreateOptions]{Impl: impl.Parts[CreateOptions]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeCreateOptions,
+	Encode: rootAppendCreateOptions,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v CreateOptions) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCreateOptions(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CreateOptions) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateOptions(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CreateOptions) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCreateOptions(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateOptions(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeCreateOptions(d *impl.Decoder) (v CreateOptions) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeCreateOptions(r, &v)
+	} else {
+		decodeCreateOptions(d, &v)
+	}
+	return v
+}
+
+func rootAppendCreateOptions(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCreateOptions(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCreateOptions(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfCreateOptions = impl.KeyTable{
+	Names: []string{"id"},
+	Open:  true,
+}
+
+func decodeCreateOptions(d *impl.Decoder, v *CreateOptions) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfCreateOptions) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID.Present = true
+			v.ID.Value = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendCreateOptions(e *impl.Encoder, b []byte, v *CreateOptions) []byte {
+	n := impl.One(v.ID.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.ID.Present {
+		b = append(b, "\x62id"...)
+		b = e.Text(b, v.ID.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfCreateOptions, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeCreateOptions(r *impl.JSONReader, v *CreateOptions) {
+	fields := r.Object(&keysOfCreateOptions)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID.Present = true
+			v.ID.Value = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendCreateOptions(w *impl.JSONWriter, before string, v *CreateOptions) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.ID.Present {
+			w.Text(`"id":`, v.ID.Value)
+		}
+		impl.WriteExtra(w, &keysOfCreateOptions, v.Extra)
+		w.EndObject()
+	}
+}
+
 // DirectoryCodec encodes, decodes and checks Directory.
 var DirectoryCodec = &wire.Codec[Directory]{Impl: impl.Parts[Directory]{
 	Limits: &impl.PiLimits,
@@ -16,22 +140,40 @@ var DirectoryCodec = &wire.Codec[Directory]{Impl: impl.Parts[Directory]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Directory) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDirectory, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendDirectory(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Directory) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDirectory, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDirectory(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Directory) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDirectory, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendDirectory(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Directory) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDirectory, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDirectory(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeDirectory(d *impl.Decoder) (v Directory) {
@@ -70,10 +212,11 @@ func decodeDirectory(d *impl.Decoder, v *Directory) {
 		case 1:
 			// "sessions"
 			items := d.Array()
-			v.Sessions = impl.Slice[SessionSummary](d, items)
+			list, era := impl.Elements[SessionSummary](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &v.Sessions[i])
+				decodeSessionSummary(d, &list[i])
 			}
+			v.Sessions = impl.Settle(d, list, era)
 			d.End(items)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -165,32 +308,22 @@ func decodeEntry(d *impl.Decoder) (v Entry) {
 		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[MessageEntry](d)
-				decodeMessageEntry(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeMessageEntry, nil)
 			case 1:
-				variant := impl.New[UnknownEntry](d)
-				decodeUnknownEntry(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEntry, nil)
 			}
 		}
 	case "compaction":
 		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[CompactionEntry](d)
-				decodeCompactionEntry(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeCompactionEntry, nil)
 			case 1:
-				variant := impl.New[UnknownEntry](d)
-				decodeUnknownEntry(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEntry, nil)
 			}
 		}
 	default:
-		variant := impl.New[UnknownEntry](d)
-		decodeUnknownEntry(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeUnknownEntry, nil)
 	}
 	return v
 }
@@ -230,9 +363,7 @@ func jsonDecodeEntry(r *impl.JSONReader) (v Entry) {
 		v = decodeEntry(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		variant := impl.New[UnknownEntry](&r.Decoder)
-		jsonDecodeUnknownEntry(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownEntry)
 	}
 	return v
 }
@@ -271,22 +402,40 @@ var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Impl: impl.Parts[EntryAd
 
 // MarshalJSON implements json.Marshaler.
 func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendEntryAddedEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendEntryAddedEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeEntryAddedEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEntryAddedEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendEntryAddedEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendEntryAddedEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeEntryAddedEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEntryAddedEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeEntryAddedEvent(d *impl.Decoder) (v EntryAddedEvent) {
@@ -320,11 +469,6 @@ func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfEntryAddedEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "entry_added" {
-				d.Unlisted(`must be "entry_added"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -409,227 +553,157 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[RunStartEvent](d)
-				decodeRunStartEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeRunStartEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "run_end":
 		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[RunEndEvent](d)
-				decodeRunEndEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeRunEndEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "message_start":
 		for trial := d.Ranked(&variantsOfEvent86); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[MessageStartEvent](d)
-				decodeMessageStartEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeMessageStartEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "message_update":
 		for trial := d.Ranked(&variantsOfEvent87); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[MessageUpdateEvent](d)
-				decodeMessageUpdateEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeMessageUpdateEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "message_end":
 		for trial := d.Ranked(&variantsOfEvent88); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[MessageEndEvent](d)
-				decodeMessageEndEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeMessageEndEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "tool_start":
 		for trial := d.Ranked(&variantsOfEvent89); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ToolStartEvent](d)
-				decodeToolStartEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeToolStartEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "tool_update":
 		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ToolUpdateEvent](d)
-				decodeToolUpdateEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeToolUpdateEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "tool_end":
 		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ToolEndEvent](d)
-				decodeToolEndEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeToolEndEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "entry_added":
 		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[EntryAddedEvent](d)
-				decodeEntryAddedEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeEntryAddedEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "usage":
 		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[UsageEvent](d)
-				decodeUsageEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUsageEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "queue_update":
 		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[QueueUpdateEvent](d)
-				decodeQueueUpdateEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeQueueUpdateEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "config_update":
 		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ConfigUpdateEvent](d)
-				decodeConfigUpdateEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeConfigUpdateEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "operation_abort":
 		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[OperationAbortEvent](d)
-				decodeOperationAbortEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeOperationAbortEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "compaction_start":
 		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[CompactionStartEvent](d)
-				decodeCompactionStartEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeCompactionStartEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "compaction_end":
 		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[CompactionEndEvent](d)
-				decodeCompactionEndEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeCompactionEndEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "navigation_start":
 		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[NavigationStartEvent](d)
-				decodeNavigationStartEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeNavigationStartEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	case "navigation_end":
 		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[NavigationEndEvent](d)
-				decodeNavigationEndEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeNavigationEndEvent, nil)
 			case 1:
-				variant := impl.New[UnknownEvent](d)
-				decodeUnknownEvent(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownEvent, nil)
 			}
 		}
 	default:
-		variant := impl.New[UnknownEvent](d)
-		decodeUnknownEvent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeUnknownEvent, nil)
 	}
 	return v
 }
@@ -804,9 +878,7 @@ func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 		v = decodeEvent(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		variant := impl.New[UnknownEvent](&r.Decoder)
-		jsonDecodeUnknownEvent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownEvent)
 	}
 	return v
 }
@@ -935,22 +1007,40 @@ var FailureCodec = &wire.Codec[Failure]{Impl: impl.Parts[Failure]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Failure) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendFailure, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendFailure(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Failure) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeFailure, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFailure(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Failure) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendFailure, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendFailure(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Failure) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeFailure, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFailure(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeFailure(d *impl.Decoder) (v Failure) {
@@ -1045,22 +1135,40 @@ var FrameCodec = &wire.Codec[Frame]{Impl: impl.Parts[Frame]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Frame) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendFrame, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendFrame(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Frame) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeFrame, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFrame(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Frame) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendFrame, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendFrame(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Frame) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeFrame, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFrame(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeFrame(d *impl.Decoder) (v Frame) {
@@ -1192,22 +1300,40 @@ var ImageBlockCodec = &wire.Codec[ImageBlock]{Impl: impl.Parts[ImageBlock]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageBlock) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendImageBlock, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendImageBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageBlock) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeImageBlock, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeImageBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageBlock) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendImageBlock, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendImageBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeImageBlock, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeImageBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeImageBlock(d *impl.Decoder) (v ImageBlock) {
@@ -1241,11 +1367,6 @@ func decodeImageBlock(d *impl.Decoder, v *ImageBlock) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfImageBlock) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "image" {
-				d.Unlisted(`must be "image"`)
-			}
 		case 1:
 			// "data"
 			v.Data = d.Text()
@@ -1308,22 +1429,40 @@ var LaneCodec = &wire.Codec[Lane]{Impl: impl.Parts[Lane]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Lane) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLane, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendLane(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lane) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLane, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLane(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lane) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLane, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendLane(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lane) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLane, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLane(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeLane(d *impl.Decoder) (v Lane) {
@@ -1365,10 +1504,11 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 		case 1:
 			// "transcript"
 			items := d.Array()
-			v.Transcript = impl.Slice[Entry](d, items)
+			list, era := impl.Elements[Entry](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Transcript[i] = decodeEntry(d)
+				list[i] = decodeEntry(d)
 			}
+			v.Transcript = impl.Settle(d, list, era)
 			d.End(items)
 		case 2:
 			// "tipId"
@@ -1388,10 +1528,11 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 		case 6:
 			// "queues"
 			items2 := d.Array()
-			v.Queues = impl.Slice[Queued](d, items2)
+			list2, era2 := impl.Elements[Queued](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				decodeQueued(d, &v.Queues[i2])
+				decodeQueued(d, &list2[i2])
 			}
+			v.Queues = impl.Settle(d, list2, era2)
 			d.End(items2)
 		case 7:
 			// "operation"
@@ -1543,246 +1684,6 @@ func jsonAppendLane(w *impl.JSONWriter, before string, v *Lane) {
 			jsonAppendLastResult(w, `"lastResult":`, &v.LastResult.Value)
 		}
 		impl.WriteExtra(w, &keysOfLane, v.Extra)
-		w.EndObject()
-	}
-}
-
-// LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
-var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Impl: impl.Parts[LaneConfiguration]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLaneConfiguration,
-	Encode: rootAppendLaneConfiguration,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLaneConfiguration, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLaneConfiguration, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLaneConfiguration, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLaneConfiguration, data, v)
-}
-
-func rootDecodeLaneConfiguration(d *impl.Decoder) (v LaneConfiguration) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLaneConfiguration(r, &v)
-	} else {
-		decodeLaneConfiguration(d, &v)
-	}
-	return v
-}
-
-func rootAppendLaneConfiguration(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLaneConfiguration(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLaneConfiguration(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfLaneConfiguration = impl.KeyTable{
-	Names:    []string{"model", "thinkingLevel", "activeToolNames"},
-	Required: []string{"model", "thinkingLevel", "activeToolNames"},
-	Open:     true,
-}
-
-func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfLaneConfiguration) {
-		switch fields.Index {
-		case 0:
-			// "model"
-			decodeModel(d, &v.Model)
-		case 1:
-			// "thinkingLevel"
-			v.ThinkingLevel = d.Text()
-		case 2:
-			// "activeToolNames"
-			items := d.Array()
-			v.ActiveToolNames = impl.Slice[string](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.ActiveToolNames[i] = d.Text()
-			}
-			d.End(items)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendLaneConfiguration(e *impl.Encoder, b []byte, v *LaneConfiguration) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65model"...)
-	b = appendModel(e, b, &v.Model)
-	b = append(b, "\x6dthinkingLevel"...)
-	b = e.Text(b, v.ThinkingLevel)
-	b = append(b, "\x6factiveToolNames"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.ActiveToolNames)); ok2 {
-		for i := range v.ActiveToolNames {
-			b = e.Text(b, v.ActiveToolNames[i])
-		}
-		e.Leave()
-	}
-	b = impl.AppendExtra(e, b, &keysOfLaneConfiguration, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeLaneConfiguration(r *impl.JSONReader, v *LaneConfiguration) {
-	fields := r.Object(&keysOfLaneConfiguration)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "model"
-			jsonDecodeModel(r, &v.Model)
-		case 1:
-			// "thinkingLevel"
-			v.ThinkingLevel = r.Text()
-		case 2:
-			// "activeToolNames"
-			v.ActiveToolNames = r.Texts()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendLaneConfiguration(w *impl.JSONWriter, before string, v *LaneConfiguration) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		jsonAppendModel(w, `"model":`, &v.Model)
-		w.Text(`"thinkingLevel":`, v.ThinkingLevel)
-		w.Texts(`"activeToolNames":`, v.ActiveToolNames)
-		impl.WriteExtra(w, &keysOfLaneConfiguration, v.Extra)
-		w.EndObject()
-	}
-}
-
-// LaneStatsCodec encodes, decodes and checks LaneStats.
-var LaneStatsCodec = &wire.Codec[LaneStats]{Impl: impl.Parts[LaneStats]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLaneStats,
-	Encode: rootAppendLaneStats,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v LaneStats) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLaneStats, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *LaneStats) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLaneStats, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v LaneStats) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLaneStats, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *LaneStats) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLaneStats, data, v)
-}
-
-func rootDecodeLaneStats(d *impl.Decoder) (v LaneStats) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLaneStats(r, &v)
-	} else {
-		decodeLaneStats(d, &v)
-	}
-	return v
-}
-
-func rootAppendLaneStats(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLaneStats(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLaneStats(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfLaneStats = impl.KeyTable{
-	Names:    []string{"messageCount", "usage"},
-	Required: []string{"messageCount", "usage"},
-	Open:     true,
-}
-
-func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfLaneStats) {
-		switch fields.Index {
-		case 0:
-			// "messageCount"
-			v.MessageCount = d.Int()
-		case 1:
-			// "usage"
-			decodeUsage(d, &v.Usage)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendLaneStats(e *impl.Encoder, b []byte, v *LaneStats) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x6cmessageCount"...)
-	b = e.Int(b, v.MessageCount)
-	b = append(b, "\x65usage"...)
-	b = appendUsage(e, b, &v.Usage)
-	b = impl.AppendExtra(e, b, &keysOfLaneStats, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeLaneStats(r *impl.JSONReader, v *LaneStats) {
-	fields := r.Object(&keysOfLaneStats)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "messageCount"
-			v.MessageCount = r.Int()
-		case 1:
-			// "usage"
-			jsonDecodeUsage(r, &v.Usage)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendLaneStats(w *impl.JSONWriter, before string, v *LaneStats) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Int(`"messageCount":`, v.MessageCount)
-		jsonAppendUsage(w, `"usage":`, &v.Usage)
-		impl.WriteExtra(w, &keysOfLaneStats, v.Extra)
 		w.EndObject()
 	}
 }

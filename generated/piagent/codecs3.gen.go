@@ -7,6 +7,283 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
+var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Impl: impl.Parts[LaneConfiguration]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLaneConfiguration,
+	Encode: rootAppendLaneConfiguration,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendLaneConfiguration(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLaneConfiguration(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendLaneConfiguration(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLaneConfiguration(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeLaneConfiguration(d *impl.Decoder) (v LaneConfiguration) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLaneConfiguration(r, &v)
+	} else {
+		decodeLaneConfiguration(d, &v)
+	}
+	return v
+}
+
+func rootAppendLaneConfiguration(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLaneConfiguration(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLaneConfiguration(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLaneConfiguration = impl.KeyTable{
+	Names:    []string{"model", "thinkingLevel", "activeToolNames"},
+	Required: []string{"model", "thinkingLevel", "activeToolNames"},
+	Open:     true,
+}
+
+func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLaneConfiguration) {
+		switch fields.Index {
+		case 0:
+			// "model"
+			decodeModel(d, &v.Model)
+		case 1:
+			// "thinkingLevel"
+			v.ThinkingLevel = d.Text()
+		case 2:
+			// "activeToolNames"
+			items := d.Array()
+			list, era := impl.Elements[string](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = d.Text()
+			}
+			v.ActiveToolNames = impl.Settle(d, list, era)
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendLaneConfiguration(e *impl.Encoder, b []byte, v *LaneConfiguration) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x65model"...)
+	b = appendModel(e, b, &v.Model)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = e.Text(b, v.ThinkingLevel)
+	b = append(b, "\x6factiveToolNames"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.ActiveToolNames)); ok2 {
+		for i := range v.ActiveToolNames {
+			b = e.Text(b, v.ActiveToolNames[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfLaneConfiguration, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeLaneConfiguration(r *impl.JSONReader, v *LaneConfiguration) {
+	fields := r.Object(&keysOfLaneConfiguration)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "model"
+			jsonDecodeModel(r, &v.Model)
+		case 1:
+			// "thinkingLevel"
+			v.ThinkingLevel = r.Text()
+		case 2:
+			// "activeToolNames"
+			v.ActiveToolNames = r.Texts()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendLaneConfiguration(w *impl.JSONWriter, before string, v *LaneConfiguration) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendModel(w, `"model":`, &v.Model)
+		w.Text(`"thinkingLevel":`, v.ThinkingLevel)
+		w.Texts(`"activeToolNames":`, v.ActiveToolNames)
+		impl.WriteExtra(w, &keysOfLaneConfiguration, v.Extra)
+		w.EndObject()
+	}
+}
+
+// LaneStatsCodec encodes, decodes and checks LaneStats.
+var LaneStatsCodec = &wire.Codec[LaneStats]{Impl: impl.Parts[LaneStats]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeLaneStats,
+	Encode: rootAppendLaneStats,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v LaneStats) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendLaneStats(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LaneStats) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLaneStats(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LaneStats) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendLaneStats(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LaneStats) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLaneStats(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeLaneStats(d *impl.Decoder) (v LaneStats) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeLaneStats(r, &v)
+	} else {
+		decodeLaneStats(d, &v)
+	}
+	return v
+}
+
+func rootAppendLaneStats(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendLaneStats(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendLaneStats(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfLaneStats = impl.KeyTable{
+	Names:    []string{"messageCount", "usage"},
+	Required: []string{"messageCount", "usage"},
+	Open:     true,
+}
+
+func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfLaneStats) {
+		switch fields.Index {
+		case 0:
+			// "messageCount"
+			v.MessageCount = d.Int()
+		case 1:
+			// "usage"
+			decodeUsage(d, &v.Usage)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendLaneStats(e *impl.Encoder, b []byte, v *LaneStats) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x6cmessageCount"...)
+	b = e.Int(b, v.MessageCount)
+	b = append(b, "\x65usage"...)
+	b = appendUsage(e, b, &v.Usage)
+	b = impl.AppendExtra(e, b, &keysOfLaneStats, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeLaneStats(r *impl.JSONReader, v *LaneStats) {
+	fields := r.Object(&keysOfLaneStats)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "messageCount"
+			v.MessageCount = r.Int()
+		case 1:
+			// "usage"
+			jsonDecodeUsage(r, &v.Usage)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendLaneStats(w *impl.JSONWriter, before string, v *LaneStats) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"messageCount":`, v.MessageCount)
+		jsonAppendUsage(w, `"usage":`, &v.Usage)
+		impl.WriteExtra(w, &keysOfLaneStats, v.Extra)
+		w.EndObject()
+	}
+}
+
 // LastResultCodec encodes, decodes and checks LastResult.
 var LastResultCodec = &wire.Codec[LastResult]{Impl: impl.Parts[LastResult]{
 	Limits: &impl.PiLimits,
@@ -16,22 +293,40 @@ var LastResultCodec = &wire.Codec[LastResult]{Impl: impl.Parts[LastResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v LastResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendLastResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendLastResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LastResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeLastResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLastResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LastResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendLastResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendLastResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LastResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeLastResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLastResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeLastResult(d *impl.Decoder) (v LastResult) {
@@ -221,45 +516,31 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[UserMessage](d)
-				decodeUserMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUserMessage, nil)
 			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownMessage, nil)
 			}
 		}
 	case "assistant":
 		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[AssistantMessage](d)
-				decodeAssistantMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeAssistantMessage, nil)
 			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownMessage, nil)
 			}
 		}
 	case "toolResult":
 		for trial := d.Ranked(&variantsOfMessage103); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[ToolResultMessage](d)
-				decodeToolResultMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeToolResultMessage, nil)
 			case 1:
-				variant := impl.New[UnknownMessage](d)
-				decodeUnknownMessage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodeUnknownMessage, nil)
 			}
 		}
 	default:
-		variant := impl.New[UnknownMessage](d)
-		decodeUnknownMessage(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeUnknownMessage, nil)
 	}
 	return v
 }
@@ -308,9 +589,7 @@ func jsonDecodeMessage(r *impl.JSONReader) (v Message) {
 		v = decodeMessage(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		variant := impl.New[UnknownMessage](&r.Decoder)
-		jsonDecodeUnknownMessage(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownMessage)
 	}
 	return v
 }
@@ -355,22 +634,40 @@ var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Impl: impl.Parts[Message
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageEndEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMessageEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageEndEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageEndEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMessageEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageEndEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeMessageEndEvent(d *impl.Decoder) (v MessageEndEvent) {
@@ -406,11 +703,6 @@ func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfMessageEndEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "message_end" {
-				d.Unlisted(`must be "message_end"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -506,22 +798,40 @@ var MessageEntryCodec = &wire.Codec[MessageEntry]{Impl: impl.Parts[MessageEntry]
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEntry) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageEntry, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMessageEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEntry) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageEntry, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEntry) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageEntry, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMessageEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageEntry, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeMessageEntry(d *impl.Decoder) (v MessageEntry) {
@@ -573,11 +883,6 @@ func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
 		case 3:
 			// "timestamp"
 			v.Timestamp = d.Int()
-		case 4:
-			// "type"
-			if d.Key() != "message" {
-				d.Unlisted(`must be "message"`)
-			}
 		case 5:
 			// "message"
 			v.Message = decodeMessage(d)
@@ -667,22 +972,40 @@ var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Impl: impl.Parts[Mes
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageStartEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMessageStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageStartEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageStartEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMessageStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageStartEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeMessageStartEvent(d *impl.Decoder) (v MessageStartEvent) {
@@ -716,11 +1039,6 @@ func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfMessageStartEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "message_start" {
-				d.Unlisted(`must be "message_start"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -800,22 +1118,40 @@ var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Impl: impl.Parts[M
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendMessageUpdateEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendMessageUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeMessageUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendMessageUpdateEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendMessageUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeMessageUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeMessageUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeMessageUpdateEvent(d *impl.Decoder) (v MessageUpdateEvent) {
@@ -851,11 +1187,6 @@ func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfMessageUpdateEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "message_update" {
-				d.Unlisted(`must be "message_update"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -944,22 +1275,40 @@ var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Model) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModel, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModel, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Model) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModel, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModel, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeModel(d *impl.Decoder) (v Model) {
@@ -1054,22 +1403,40 @@ var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Impl: impl.Parts[ModelCatalog]
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCatalog) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelCatalog, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelCatalog(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelCatalog, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelCatalog(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelCatalog, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelCatalog(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelCatalog, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelCatalog(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeModelCatalog(d *impl.Decoder) (v ModelCatalog) {
@@ -1108,10 +1475,11 @@ func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
 		case 1:
 			// "availableModels"
 			items := d.Array()
-			v.AvailableModels = impl.Slice[ModelSummary](d, items)
+			list, era := impl.Elements[ModelSummary](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeModelSummary(d, &v.AvailableModels[i])
+				decodeModelSummary(d, &list[i])
 			}
+			v.AvailableModels = impl.Settle(d, list, era)
 			d.End(items)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -1183,22 +1551,40 @@ var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Impl: impl.Parts[M
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelConfiguration, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelConfiguration(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelConfiguration, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelConfiguration(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelConfiguration, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelConfiguration(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelConfiguration, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelConfiguration(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeModelConfiguration(d *impl.Decoder) (v ModelConfiguration) {
@@ -1294,310 +1680,6 @@ func jsonAppendModelConfiguration(w *impl.JSONWriter, before string, v *ModelCon
 		}
 		w.Text(`"thinkingLevel":`, v.ThinkingLevel)
 		impl.WriteExtra(w, &keysOfModelConfiguration, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ModelSummaryCodec encodes, decodes and checks ModelSummary.
-var ModelSummaryCodec = &wire.Codec[ModelSummary]{Impl: impl.Parts[ModelSummary]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelSummary,
-	Encode: rootAppendModelSummary,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelSummary) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelSummary, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelSummary) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelSummary, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelSummary) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelSummary, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelSummary, data, v)
-}
-
-func rootDecodeModelSummary(d *impl.Decoder) (v ModelSummary) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelSummary(r, &v)
-	} else {
-		decodeModelSummary(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelSummary(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelSummary(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelSummary(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfModelSummary = impl.KeyTable{
-	Names:    []string{"provider", "modelId", "name", "reasoning"},
-	Required: []string{"provider", "modelId", "name", "reasoning"},
-	Open:     true,
-}
-
-func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfModelSummary) {
-		switch fields.Index {
-		case 0:
-			// "provider"
-			v.Provider = d.Text()
-		case 1:
-			// "modelId"
-			v.ModelID = d.Text()
-		case 2:
-			// "name"
-			v.Name = d.Text()
-		case 3:
-			// "reasoning"
-			v.Reasoning = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendModelSummary(e *impl.Encoder, b []byte, v *ModelSummary) []byte {
-	n := 4 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x68provider"...)
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x67modelId"...)
-	b = e.Text(b, v.ModelID)
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	b = append(b, "\x69reasoning"...)
-	b = e.Bool(b, v.Reasoning)
-	b = impl.AppendExtra(e, b, &keysOfModelSummary, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeModelSummary(r *impl.JSONReader, v *ModelSummary) {
-	fields := r.Object(&keysOfModelSummary)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "provider"
-			v.Provider = r.Text()
-		case 1:
-			// "modelId"
-			v.ModelID = r.Text()
-		case 2:
-			// "name"
-			v.Name = r.Text()
-		case 3:
-			// "reasoning"
-			v.Reasoning = r.Bool()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendModelSummary(w *impl.JSONWriter, before string, v *ModelSummary) {
-	n := 4 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"provider":`, v.Provider)
-		w.Text(`"modelId":`, v.ModelID)
-		w.Text(`"name":`, v.Name)
-		w.Bool(`"reasoning":`, v.Reasoning)
-		impl.WriteExtra(w, &keysOfModelSummary, v.Extra)
-		w.EndObject()
-	}
-}
-
-// codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
-var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Impl: impl.Parts[[]string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v []string) {
-		if r := d.JSON(); r != nil {
-			v = r.Texts()
-		} else {
-			items := d.Array()
-			v = impl.Slice[string](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v[i] = d.Text()
-			}
-			d.End(items)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v []string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Texts("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		var ok bool
-		if b, ok = e.EnterArray(b, len(v)); ok {
-			for i := range v {
-				b = e.Text(b, v[i])
-			}
-			e.Leave()
-		}
-		return b, e.Fault(b)
-	},
-}}
-
-// codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
-var codecModelsSelectThinkingLevel = &wire.Codec[string]{Impl: impl.Parts[string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-// ModelsStateCodec encodes, decodes and checks ModelsState.
-var ModelsStateCodec = &wire.Codec[ModelsState]{Impl: impl.Parts[ModelsState]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelsState,
-	Encode: rootAppendModelsState,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ModelsState) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelsState, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ModelsState) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelsState, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModelsState) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelsState, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ModelsState) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelsState, data, v)
-}
-
-func rootDecodeModelsState(d *impl.Decoder) (v ModelsState) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelsState(r, &v)
-	} else {
-		decodeModelsState(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelsState(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelsState(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelsState(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfModelsState = impl.KeyTable{
-	Names:    []string{"catalog", "configuration", "refresh"},
-	Required: []string{"catalog", "configuration", "refresh"},
-	Open:     true,
-}
-
-func decodeModelsState(d *impl.Decoder, v *ModelsState) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfModelsState) {
-		switch fields.Index {
-		case 0:
-			// "catalog"
-			decodeModelCatalog(d, &v.Catalog)
-		case 1:
-			// "configuration"
-			decodeModelConfiguration(d, &v.Configuration)
-		case 2:
-			// "refresh"
-			decodeRefreshStatus(d, &v.Refresh)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendModelsState(e *impl.Encoder, b []byte, v *ModelsState) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x67catalog"...)
-	b = appendModelCatalog(e, b, &v.Catalog)
-	b = append(b, "\x6dconfiguration"...)
-	b = appendModelConfiguration(e, b, &v.Configuration)
-	b = append(b, "\x67refresh"...)
-	b = appendRefreshStatus(e, b, &v.Refresh)
-	b = impl.AppendExtra(e, b, &keysOfModelsState, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeModelsState(r *impl.JSONReader, v *ModelsState) {
-	fields := r.Object(&keysOfModelsState)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "catalog"
-			jsonDecodeModelCatalog(r, &v.Catalog)
-		case 1:
-			// "configuration"
-			jsonDecodeModelConfiguration(r, &v.Configuration)
-		case 2:
-			// "refresh"
-			jsonDecodeRefreshStatus(r, &v.Refresh)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendModelsState(w *impl.JSONWriter, before string, v *ModelsState) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		jsonAppendModelCatalog(w, `"catalog":`, &v.Catalog)
-		jsonAppendModelConfiguration(w, `"configuration":`, &v.Configuration)
-		jsonAppendRefreshStatus(w, `"refresh":`, &v.Refresh)
-		impl.WriteExtra(w, &keysOfModelsState, v.Extra)
 		w.EndObject()
 	}
 }

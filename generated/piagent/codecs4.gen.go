@@ -7,6 +7,347 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ModelSummaryCodec encodes, decodes and checks ModelSummary.
+var ModelSummaryCodec = &wire.Codec[ModelSummary]{Impl: impl.Parts[ModelSummary]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelSummary,
+	Encode: rootAppendModelSummary,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelSummary) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelSummary) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelSummary) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeModelSummary(d *impl.Decoder) (v ModelSummary) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelSummary(r, &v)
+	} else {
+		decodeModelSummary(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelSummary(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelSummary(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelSummary(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelSummary = impl.KeyTable{
+	Names:    []string{"provider", "modelId", "name", "reasoning"},
+	Required: []string{"provider", "modelId", "name", "reasoning"},
+	Open:     true,
+}
+
+func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelSummary) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = d.Text()
+		case 2:
+			// "name"
+			v.Name = d.Text()
+		case 3:
+			// "reasoning"
+			v.Reasoning = d.Bool()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModelSummary(e *impl.Encoder, b []byte, v *ModelSummary) []byte {
+	n := 4 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68provider"...)
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x67modelId"...)
+	b = e.Text(b, v.ModelID)
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
+	b = impl.AppendExtra(e, b, &keysOfModelSummary, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelSummary(r *impl.JSONReader, v *ModelSummary) {
+	fields := r.Object(&keysOfModelSummary)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+		case 1:
+			// "modelId"
+			v.ModelID = r.Text()
+		case 2:
+			// "name"
+			v.Name = r.Text()
+		case 3:
+			// "reasoning"
+			v.Reasoning = r.Bool()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelSummary(w *impl.JSONWriter, before string, v *ModelSummary) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"provider":`, v.Provider)
+		w.Text(`"modelId":`, v.ModelID)
+		w.Text(`"name":`, v.Name)
+		w.Bool(`"reasoning":`, v.Reasoning)
+		impl.WriteExtra(w, &keysOfModelSummary, v.Extra)
+		w.EndObject()
+	}
+}
+
+// codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
+var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Impl: impl.Parts[[]string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v []string) {
+		if r := d.JSON(); r != nil {
+			v = r.Texts()
+		} else {
+			items := d.Array()
+			list, era := impl.Elements[string](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = d.Text()
+			}
+			v = impl.Settle(d, list, era)
+			d.End(items)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v []string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Texts("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		var ok bool
+		if b, ok = e.EnterArray(b, len(v)); ok {
+			for i := range v {
+				b = e.Text(b, v[i])
+			}
+			e.Leave()
+		}
+		return b, e.Fault(b)
+	},
+}}
+
+// codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
+var codecModelsSelectThinkingLevel = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+		} else {
+			v = d.Text()
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			w.Text("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = e.Text(b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+// ModelsStateCodec encodes, decodes and checks ModelsState.
+var ModelsStateCodec = &wire.Codec[ModelsState]{Impl: impl.Parts[ModelsState]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModelsState,
+	Encode: rootAppendModelsState,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelsState) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelsState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelsState) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelsState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelsState) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelsState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelsState) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelsState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeModelsState(d *impl.Decoder) (v ModelsState) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModelsState(r, &v)
+	} else {
+		decodeModelsState(d, &v)
+	}
+	return v
+}
+
+func rootAppendModelsState(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModelsState(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModelsState(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModelsState = impl.KeyTable{
+	Names:    []string{"catalog", "configuration", "refresh"},
+	Required: []string{"catalog", "configuration", "refresh"},
+	Open:     true,
+}
+
+func decodeModelsState(d *impl.Decoder, v *ModelsState) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModelsState) {
+		switch fields.Index {
+		case 0:
+			// "catalog"
+			decodeModelCatalog(d, &v.Catalog)
+		case 1:
+			// "configuration"
+			decodeModelConfiguration(d, &v.Configuration)
+		case 2:
+			// "refresh"
+			decodeRefreshStatus(d, &v.Refresh)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModelsState(e *impl.Encoder, b []byte, v *ModelsState) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67catalog"...)
+	b = appendModelCatalog(e, b, &v.Catalog)
+	b = append(b, "\x6dconfiguration"...)
+	b = appendModelConfiguration(e, b, &v.Configuration)
+	b = append(b, "\x67refresh"...)
+	b = appendRefreshStatus(e, b, &v.Refresh)
+	b = impl.AppendExtra(e, b, &keysOfModelsState, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModelsState(r *impl.JSONReader, v *ModelsState) {
+	fields := r.Object(&keysOfModelsState)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "catalog"
+			jsonDecodeModelCatalog(r, &v.Catalog)
+		case 1:
+			// "configuration"
+			jsonDecodeModelConfiguration(r, &v.Configuration)
+		case 2:
+			// "refresh"
+			jsonDecodeRefreshStatus(r, &v.Refresh)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendModelsState(w *impl.JSONWriter, before string, v *ModelsState) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendModelCatalog(w, `"catalog":`, &v.Catalog)
+		jsonAppendModelConfiguration(w, `"configuration":`, &v.Configuration)
+		jsonAppendRefreshStatus(w, `"refresh":`, &v.Refresh)
+		impl.WriteExtra(w, &keysOfModelsState, v.Extra)
+		w.EndObject()
+	}
+}
+
 // NavigateRequestCodec encodes, decodes and checks NavigateRequest.
 var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Impl: impl.Parts[NavigateRequest]{
 	Limits: &impl.PiLimits,
@@ -16,22 +357,40 @@ var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Impl: impl.Parts[Navigat
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigateRequest) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigateRequest, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNavigateRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigateRequest, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigateRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigateRequest, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNavigateRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigateRequest, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigateRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNavigateRequest(d *impl.Decoder) (v NavigateRequest) {
@@ -186,22 +545,40 @@ var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Impl: impl.Parts[N
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigationEndEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNavigationEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigationEndEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigationEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigationEndEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNavigationEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigationEndEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigationEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNavigationEndEvent(d *impl.Decoder) (v NavigationEndEvent) {
@@ -238,11 +615,6 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNavigationEndEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "navigation_end" {
-				d.Unlisted(`must be "navigation_end"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -371,22 +743,40 @@ var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNavigationStartEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNavigationStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNavigationStartEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigationStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNavigationStartEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNavigationStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNavigationStartEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNavigationStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNavigationStartEvent(d *impl.Decoder) (v NavigationStartEvent) {
@@ -423,11 +813,6 @@ func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNavigationStartEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "navigation_start" {
-				d.Unlisted(`must be "navigation_start"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -524,22 +909,40 @@ var OperationCodec = &wire.Codec[Operation]{Impl: impl.Parts[Operation]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Operation) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperation, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendOperation(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Operation) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperation, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperation(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Operation) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperation, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendOperation(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Operation) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperation, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperation(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeOperation(d *impl.Decoder) (v Operation) {
@@ -599,10 +1002,11 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 		case 6:
 			// "runningTools"
 			items := d.Array()
-			v.RunningTools = impl.Slice[RunningTool](d, items)
+			list, era := impl.Elements[RunningTool](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeRunningTool(d, &v.RunningTools[i])
+				decodeRunningTool(d, &list[i])
 			}
+			v.RunningTools = impl.Settle(d, list, era)
 			d.End(items)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -720,22 +1124,40 @@ var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperationAbortEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendOperationAbortEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperationAbortEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperationAbortEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperationAbortEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendOperationAbortEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperationAbortEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperationAbortEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeOperationAbortEvent(d *impl.Decoder) (v OperationAbortEvent) {
@@ -772,11 +1194,6 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfOperationAbortEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "operation_abort" {
-				d.Unlisted(`must be "operation_abort"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -786,18 +1203,20 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 		case 3:
 			// "steer"
 			items := d.Array()
-			v.Steer = impl.Slice[Message](d, items)
+			list, era := impl.Elements[Message](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Steer[i] = decodeMessage(d)
+				list[i] = decodeMessage(d)
 			}
+			v.Steer = impl.Settle(d, list, era)
 			d.End(items)
 		case 4:
 			// "followUp"
 			items2 := d.Array()
-			v.FollowUp = impl.Slice[Message](d, items2)
+			list2, era2 := impl.Elements[Message](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				v.FollowUp[i2] = decodeMessage(d)
+				list2[i2] = decodeMessage(d)
 			}
+			v.FollowUp = impl.Settle(d, list2, era2)
 			d.End(items2)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -897,22 +1316,40 @@ var OperationResultCodec = &wire.Codec[OperationResult]{Impl: impl.Parts[Operati
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendOperationResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendOperationResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeOperationResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperationResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendOperationResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendOperationResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeOperationResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOperationResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeOperationResult(d *impl.Decoder) (v OperationResult) {
@@ -1044,22 +1481,40 @@ var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Impl: impl.Parts[PrepareRe
 
 // MarshalJSON implements json.Marshaler.
 func (v PrepareRequest) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPrepareRequest, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPrepareRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePrepareRequest, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrepareRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPrepareRequest, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPrepareRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePrepareRequest, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrepareRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePrepareRequest(d *impl.Decoder) (v PrepareRequest) {
@@ -1100,10 +1555,11 @@ func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
 			if !d.Null() {
 				v.PackagePaths.Valid = true
 				items := d.Array()
-				v.PackagePaths.Value = impl.Slice[string](d, items)
+				list, era := impl.Elements[string](d, items)
 				for i := 0; d.Next(&items); i++ {
-					v.PackagePaths.Value[i] = d.Text()
+					list[i] = d.Text()
 				}
+				v.PackagePaths.Value = impl.Settle(d, list, era)
 				d.End(items)
 			}
 		default:
@@ -1179,22 +1635,40 @@ var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v PresentationBundles) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPresentationBundles, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPresentationBundles(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePresentationBundles, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePresentationBundles(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPresentationBundles, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPresentationBundles(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePresentationBundles, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePresentationBundles(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePresentationBundles(d *impl.Decoder) (v PresentationBundles) {
@@ -1230,10 +1704,11 @@ func decodePresentationBundles(d *impl.Decoder, v *PresentationBundles) {
 		case 0:
 			// "presentationFacetBundles"
 			items := d.Array()
-			v.PresentationFacetBundles = impl.Slice[wire.Value](d, items)
+			list, era := impl.Elements[wire.Value](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.PresentationFacetBundles[i] = impl.ReadValue(d)
+				list[i] = impl.ReadValue(d)
 			}
+			v.PresentationFacetBundles = impl.Settle(d, list, era)
 			d.End(items)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -1286,567 +1761,6 @@ func jsonAppendPresentationBundles(w *impl.JSONWriter, before string, v *Present
 			w.EndArray()
 		}
 		impl.WriteExtra(w, &keysOfPresentationBundles, v.Extra)
-		w.EndObject()
-	}
-}
-
-// PromptCodec encodes, decodes and checks Prompt.
-var PromptCodec = &wire.Codec[Prompt]{Impl: impl.Parts[Prompt]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePrompt,
-	Encode: rootAppendPrompt,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Prompt) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPrompt, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Prompt) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePrompt, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Prompt) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPrompt, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Prompt) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePrompt, data, v)
-}
-
-func rootDecodePrompt(d *impl.Decoder) (v Prompt) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePrompt(r, &v)
-	} else {
-		decodePrompt(d, &v)
-	}
-	return v
-}
-
-func rootAppendPrompt(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPrompt(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPrompt(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfPrompt = impl.KeyTable{
-	Names:    []string{"message", "images"},
-	Required: []string{"message", "images"},
-	Open:     true,
-}
-
-func decodePrompt(d *impl.Decoder, v *Prompt) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfPrompt) {
-		switch fields.Index {
-		case 0:
-			// "message"
-			v.Message = d.Text()
-		case 1:
-			// "images"
-			if !d.Null() {
-				v.Images.Valid = true
-				items := d.Array()
-				v.Images.Value = impl.Slice[ImageBlock](d, items)
-				for i := 0; d.Next(&items); i++ {
-					decodeImageBlock(d, &v.Images.Value[i])
-				}
-				d.End(items)
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendPrompt(e *impl.Encoder, b []byte, v *Prompt) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x67message"...)
-	b = e.Text(b, v.Message)
-	b = append(b, "\x66images"...)
-	if v.Images.Valid {
-		var ok2 bool
-		if b, ok2 = e.EnterArray(b, len(v.Images.Value)); ok2 {
-			for i := range v.Images.Value {
-				b = appendImageBlock(e, b, &v.Images.Value[i])
-			}
-			e.Leave()
-		}
-	} else {
-		b = e.Null(b)
-	}
-	b = impl.AppendExtra(e, b, &keysOfPrompt, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodePrompt(r *impl.JSONReader, v *Prompt) {
-	fields := r.Object(&keysOfPrompt)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "message"
-			v.Message = r.Text()
-		case 1:
-			// "images"
-			if !r.Null() {
-				v.Images.Valid = true
-				items := r.Array()
-				for i := 0; impl.Element(r, &items, &v.Images.Value); i++ {
-					jsonDecodeImageBlock(r, &v.Images.Value[i])
-				}
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendPrompt(w *impl.JSONWriter, before string, v *Prompt) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"message":`, v.Message)
-		if v.Images.Valid {
-			if w.Array(`"images":`, len(v.Images.Value)) {
-				for i := range v.Images.Value {
-					jsonAppendImageBlock(w, "", &v.Images.Value[i])
-				}
-				w.EndArray()
-			}
-		} else {
-			w.Null(`"images":`)
-		}
-		impl.WriteExtra(w, &keysOfPrompt, v.Extra)
-		w.EndObject()
-	}
-}
-
-// QueueResultCodec encodes, decodes and checks QueueResult.
-var QueueResultCodec = &wire.Codec[QueueResult]{Impl: impl.Parts[QueueResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueueResult,
-	Encode: rootAppendQueueResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v QueueResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueueResult, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *QueueResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueueResult, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v QueueResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueueResult, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *QueueResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueueResult, data, v)
-}
-
-func rootDecodeQueueResult(d *impl.Decoder) (v QueueResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueueResult(r, &v)
-	} else {
-		decodeQueueResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueueResult(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueueResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueueResult(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfQueueResult = impl.KeyTable{
-	Names:    []string{"accepted", "entryId", "error"},
-	Required: []string{"accepted", "entryId", "error"},
-	Open:     true,
-}
-
-func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfQueueResult) {
-		switch fields.Index {
-		case 0:
-			// "accepted"
-			v.Accepted = d.Bool()
-		case 1:
-			// "entryId"
-			if !d.Null() {
-				v.EntryID.Valid = true
-				v.EntryID.Value = d.Text()
-			}
-		case 2:
-			// "error"
-			if !d.Null() {
-				v.Error.Valid = true
-				decodeFailure(d, &v.Error.Value)
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendQueueResult(e *impl.Encoder, b []byte, v *QueueResult) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x68accepted"...)
-	b = e.Bool(b, v.Accepted)
-	b = append(b, "\x67entryId"...)
-	if v.EntryID.Valid {
-		b = e.Text(b, v.EntryID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x65error"...)
-	if v.Error.Valid {
-		b = appendFailure(e, b, &v.Error.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = impl.AppendExtra(e, b, &keysOfQueueResult, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeQueueResult(r *impl.JSONReader, v *QueueResult) {
-	fields := r.Object(&keysOfQueueResult)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "accepted"
-			v.Accepted = r.Bool()
-		case 1:
-			// "entryId"
-			if !r.Null() {
-				v.EntryID.Valid = true
-				v.EntryID.Value = r.Text()
-			}
-		case 2:
-			// "error"
-			if !r.Null() {
-				v.Error.Valid = true
-				jsonDecodeFailure(r, &v.Error.Value)
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendQueueResult(w *impl.JSONWriter, before string, v *QueueResult) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Bool(`"accepted":`, v.Accepted)
-		if v.EntryID.Valid {
-			w.Text(`"entryId":`, v.EntryID.Value)
-		} else {
-			w.Null(`"entryId":`)
-		}
-		if v.Error.Valid {
-			jsonAppendFailure(w, `"error":`, &v.Error.Value)
-		} else {
-			w.Null(`"error":`)
-		}
-		impl.WriteExtra(w, &keysOfQueueResult, v.Extra)
-		w.EndObject()
-	}
-}
-
-// QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
-var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Impl: impl.Parts[QueueUpdateEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueueUpdateEvent,
-	Encode: rootAppendQueueUpdateEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueueUpdateEvent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueueUpdateEvent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueueUpdateEvent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueueUpdateEvent, data, v)
-}
-
-func rootDecodeQueueUpdateEvent(d *impl.Decoder) (v QueueUpdateEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueueUpdateEvent(r, &v)
-	} else {
-		decodeQueueUpdateEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueueUpdateEvent(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueueUpdateEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueueUpdateEvent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfQueueUpdateEvent = impl.KeyTable{
-	Names:     []string{"type", "lane", "queues"},
-	Required:  []string{"type", "lane", "queues"},
-	Constants: []string{`"queue_update"`, "", ""},
-	Open:      true,
-}
-
-func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfQueueUpdateEvent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "queue_update" {
-				d.Unlisted(`must be "queue_update"`)
-			}
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-		case 2:
-			// "queues"
-			items := d.Array()
-			v.Queues = impl.Slice[Queued](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeQueued(d, &v.Queues[i])
-			}
-			d.End(items)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendQueueUpdateEvent(e *impl.Encoder, b []byte, v *QueueUpdateEvent) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6cqueue_update"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x66queues"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Queues)); ok2 {
-		for i := range v.Queues {
-			b = appendQueued(e, b, &v.Queues[i])
-		}
-		e.Leave()
-	}
-	b = impl.AppendExtra(e, b, &keysOfQueueUpdateEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeQueueUpdateEvent(r *impl.JSONReader, v *QueueUpdateEvent) {
-	fields := r.Object(&keysOfQueueUpdateEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "queues"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Queues); i++ {
-				jsonDecodeQueued(r, &v.Queues[i])
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendQueueUpdateEvent(w *impl.JSONWriter, before string, v *QueueUpdateEvent) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"queue_update","lane":`, v.Lane)
-		if w.Array(`"queues":`, len(v.Queues)) {
-			for i := range v.Queues {
-				jsonAppendQueued(w, "", &v.Queues[i])
-			}
-			w.EndArray()
-		}
-		impl.WriteExtra(w, &keysOfQueueUpdateEvent, v.Extra)
-		w.EndObject()
-	}
-}
-
-// QueuedCodec encodes, decodes and checks Queued.
-var QueuedCodec = &wire.Codec[Queued]{Impl: impl.Parts[Queued]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueued,
-	Encode: rootAppendQueued,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Queued) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendQueued, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Queued) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeQueued, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Queued) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendQueued, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Queued) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeQueued, data, v)
-}
-
-func rootDecodeQueued(d *impl.Decoder) (v Queued) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueued(r, &v)
-	} else {
-		decodeQueued(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueued(out impl.Output, v Queued) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueued(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueued(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfQueued = impl.KeyTable{
-	Names:    []string{"entryId", "kind", "type", "message"},
-	Required: []string{"entryId", "kind", "type"},
-	Open:     true,
-}
-
-func decodeQueued(d *impl.Decoder, v *Queued) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfQueued) {
-		switch fields.Index {
-		case 0:
-			// "entryId"
-			v.EntryID = d.Text()
-		case 1:
-			// "kind"
-			v.Kind = d.Text()
-		case 2:
-			// "type"
-			v.Type = d.Text()
-		case 3:
-			// "message"
-			v.Message.Present = true
-			v.Message.Value = decodeMessage(d)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendQueued(e *impl.Encoder, b []byte, v *Queued) []byte {
-	n := 3 + impl.One(v.Message.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x67entryId"...)
-	b = e.Text(b, v.EntryID)
-	b = append(b, "\x64kind"...)
-	b = e.Text(b, v.Kind)
-	b = append(b, "\x64type"...)
-	b = e.Text(b, v.Type)
-	if v.Message.Present {
-		b = append(b, "\x67message"...)
-		b = appendMessage(e, b, v.Message.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfQueued, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeQueued(r *impl.JSONReader, v *Queued) {
-	fields := r.Object(&keysOfQueued)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "entryId"
-			v.EntryID = r.Text()
-		case 1:
-			// "kind"
-			v.Kind = r.Text()
-		case 2:
-			// "type"
-			v.Type = r.Text()
-		case 3:
-			// "message"
-			v.Message.Present = true
-			v.Message.Value = jsonDecodeMessage(r)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendQueued(w *impl.JSONWriter, before string, v *Queued) {
-	n := 4 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"entryId":`, v.EntryID)
-		w.Text(`"kind":`, v.Kind)
-		w.Text(`"type":`, v.Type)
-		if v.Message.Present {
-			jsonAppendMessage(w, `"message":`, v.Message.Value)
-		}
-		impl.WriteExtra(w, &keysOfQueued, v.Extra)
 		w.EndObject()
 	}
 }

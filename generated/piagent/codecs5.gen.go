@@ -7,6 +7,636 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// PromptCodec encodes, decodes and checks Prompt.
+var PromptCodec = &wire.Codec[Prompt]{Impl: impl.Parts[Prompt]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodePrompt,
+	Encode: rootAppendPrompt,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Prompt) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPrompt(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Prompt) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrompt(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Prompt) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPrompt(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Prompt) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrompt(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodePrompt(d *impl.Decoder) (v Prompt) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePrompt(r, &v)
+	} else {
+		decodePrompt(d, &v)
+	}
+	return v
+}
+
+func rootAppendPrompt(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPrompt(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPrompt(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPrompt = impl.KeyTable{
+	Names:    []string{"message", "images"},
+	Required: []string{"message", "images"},
+	Open:     true,
+}
+
+func decodePrompt(d *impl.Decoder, v *Prompt) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPrompt) {
+		switch fields.Index {
+		case 0:
+			// "message"
+			v.Message = d.Text()
+		case 1:
+			// "images"
+			if !d.Null() {
+				v.Images.Valid = true
+				items := d.Array()
+				list, era := impl.Elements[ImageBlock](d, items)
+				for i := 0; d.Next(&items); i++ {
+					decodeImageBlock(d, &list[i])
+				}
+				v.Images.Value = impl.Settle(d, list, era)
+				d.End(items)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPrompt(e *impl.Encoder, b []byte, v *Prompt) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	b = append(b, "\x66images"...)
+	if v.Images.Valid {
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Images.Value)); ok2 {
+			for i := range v.Images.Value {
+				b = appendImageBlock(e, b, &v.Images.Value[i])
+			}
+			e.Leave()
+		}
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfPrompt, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePrompt(r *impl.JSONReader, v *Prompt) {
+	fields := r.Object(&keysOfPrompt)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "message"
+			v.Message = r.Text()
+		case 1:
+			// "images"
+			if !r.Null() {
+				v.Images.Valid = true
+				items := r.Array()
+				for i := 0; impl.Element(r, &items, &v.Images.Value); i++ {
+					jsonDecodeImageBlock(r, &v.Images.Value[i])
+				}
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPrompt(w *impl.JSONWriter, before string, v *Prompt) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"message":`, v.Message)
+		if v.Images.Valid {
+			if w.Array(`"images":`, len(v.Images.Value)) {
+				for i := range v.Images.Value {
+					jsonAppendImageBlock(w, "", &v.Images.Value[i])
+				}
+				w.EndArray()
+			}
+		} else {
+			w.Null(`"images":`)
+		}
+		impl.WriteExtra(w, &keysOfPrompt, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueueResultCodec encodes, decodes and checks QueueResult.
+var QueueResultCodec = &wire.Codec[QueueResult]{Impl: impl.Parts[QueueResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueueResult,
+	Encode: rootAppendQueueResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueResult) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendQueueResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueResult) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueueResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueResult) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendQueueResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueResult) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueueResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeQueueResult(d *impl.Decoder) (v QueueResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueueResult(r, &v)
+	} else {
+		decodeQueueResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueueResult(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueueResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueueResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueueResult = impl.KeyTable{
+	Names:    []string{"accepted", "entryId", "error"},
+	Required: []string{"accepted", "entryId", "error"},
+	Open:     true,
+}
+
+func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueueResult) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = d.Bool()
+		case 1:
+			// "entryId"
+			if !d.Null() {
+				v.EntryID.Valid = true
+				v.EntryID.Value = d.Text()
+			}
+		case 2:
+			// "error"
+			if !d.Null() {
+				v.Error.Valid = true
+				decodeFailure(d, &v.Error.Value)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueueResult(e *impl.Encoder, b []byte, v *QueueResult) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x68accepted"...)
+	b = e.Bool(b, v.Accepted)
+	b = append(b, "\x67entryId"...)
+	if v.EntryID.Valid {
+		b = e.Text(b, v.EntryID.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = append(b, "\x65error"...)
+	if v.Error.Valid {
+		b = appendFailure(e, b, &v.Error.Value)
+	} else {
+		b = e.Null(b)
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueueResult, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueueResult(r *impl.JSONReader, v *QueueResult) {
+	fields := r.Object(&keysOfQueueResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "accepted"
+			v.Accepted = r.Bool()
+		case 1:
+			// "entryId"
+			if !r.Null() {
+				v.EntryID.Valid = true
+				v.EntryID.Value = r.Text()
+			}
+		case 2:
+			// "error"
+			if !r.Null() {
+				v.Error.Valid = true
+				jsonDecodeFailure(r, &v.Error.Value)
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueueResult(w *impl.JSONWriter, before string, v *QueueResult) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Bool(`"accepted":`, v.Accepted)
+		if v.EntryID.Valid {
+			w.Text(`"entryId":`, v.EntryID.Value)
+		} else {
+			w.Null(`"entryId":`)
+		}
+		if v.Error.Valid {
+			jsonAppendFailure(w, `"error":`, &v.Error.Value)
+		} else {
+			w.Null(`"error":`)
+		}
+		impl.WriteExtra(w, &keysOfQueueResult, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
+var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Impl: impl.Parts[QueueUpdateEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueueUpdateEvent,
+	Encode: rootAppendQueueUpdateEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendQueueUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueueUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendQueueUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueueUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeQueueUpdateEvent(d *impl.Decoder) (v QueueUpdateEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueueUpdateEvent(r, &v)
+	} else {
+		decodeQueueUpdateEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueueUpdateEvent(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueueUpdateEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueueUpdateEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueueUpdateEvent = impl.KeyTable{
+	Names:     []string{"type", "lane", "queues"},
+	Required:  []string{"type", "lane", "queues"},
+	Constants: []string{`"queue_update"`, "", ""},
+	Open:      true,
+}
+
+func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueueUpdateEvent) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "queues"
+			items := d.Array()
+			list, era := impl.Elements[Queued](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeQueued(d, &list[i])
+			}
+			v.Queues = impl.Settle(d, list, era)
+			d.End(items)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueueUpdateEvent(e *impl.Encoder, b []byte, v *QueueUpdateEvent) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type"...)
+	b = append(b, "\x6cqueue_update"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x66queues"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Queues)); ok2 {
+		for i := range v.Queues {
+			b = appendQueued(e, b, &v.Queues[i])
+		}
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueueUpdateEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueueUpdateEvent(r *impl.JSONReader, v *QueueUpdateEvent) {
+	fields := r.Object(&keysOfQueueUpdateEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "queues"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Queues); i++ {
+				jsonDecodeQueued(r, &v.Queues[i])
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueueUpdateEvent(w *impl.JSONWriter, before string, v *QueueUpdateEvent) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"queue_update","lane":`, v.Lane)
+		if w.Array(`"queues":`, len(v.Queues)) {
+			for i := range v.Queues {
+				jsonAppendQueued(w, "", &v.Queues[i])
+			}
+			w.EndArray()
+		}
+		impl.WriteExtra(w, &keysOfQueueUpdateEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// QueuedCodec encodes, decodes and checks Queued.
+var QueuedCodec = &wire.Codec[Queued]{Impl: impl.Parts[Queued]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeQueued,
+	Encode: rootAppendQueued,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Queued) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendQueued(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Queued) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueued(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Queued) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendQueued(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Queued) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeQueued(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeQueued(d *impl.Decoder) (v Queued) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeQueued(r, &v)
+	} else {
+		decodeQueued(d, &v)
+	}
+	return v
+}
+
+func rootAppendQueued(out impl.Output, v Queued) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendQueued(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendQueued(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfQueued = impl.KeyTable{
+	Names:    []string{"entryId", "kind", "type", "message"},
+	Required: []string{"entryId", "kind", "type"},
+	Open:     true,
+}
+
+func decodeQueued(d *impl.Decoder, v *Queued) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfQueued) {
+		switch fields.Index {
+		case 0:
+			// "entryId"
+			v.EntryID = d.Text()
+		case 1:
+			// "kind"
+			v.Kind = d.Text()
+		case 2:
+			// "type"
+			v.Type = d.Text()
+		case 3:
+			// "message"
+			v.Message.Present = true
+			v.Message.Value = decodeMessage(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendQueued(e *impl.Encoder, b []byte, v *Queued) []byte {
+	n := 3 + impl.One(v.Message.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67entryId"...)
+	b = e.Text(b, v.EntryID)
+	b = append(b, "\x64kind"...)
+	b = e.Text(b, v.Kind)
+	b = append(b, "\x64type"...)
+	b = e.Text(b, v.Type)
+	if v.Message.Present {
+		b = append(b, "\x67message"...)
+		b = appendMessage(e, b, v.Message.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfQueued, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeQueued(r *impl.JSONReader, v *Queued) {
+	fields := r.Object(&keysOfQueued)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "entryId"
+			v.EntryID = r.Text()
+		case 1:
+			// "kind"
+			v.Kind = r.Text()
+		case 2:
+			// "type"
+			v.Type = r.Text()
+		case 3:
+			// "message"
+			v.Message.Present = true
+			v.Message.Value = jsonDecodeMessage(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendQueued(w *impl.JSONWriter, before string, v *Queued) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"entryId":`, v.EntryID)
+		w.Text(`"kind":`, v.Kind)
+		w.Text(`"type":`, v.Type)
+		if v.Message.Present {
+			jsonAppendMessage(w, `"message":`, v.Message.Value)
+		}
+		impl.WriteExtra(w, &keysOfQueued, v.Extra)
+		w.EndObject()
+	}
+}
+
 // RefreshStatusCodec encodes, decodes and checks RefreshStatus.
 var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Impl: impl.Parts[RefreshStatus]{
 	Limits: &impl.PiLimits,
@@ -16,22 +646,40 @@ var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Impl: impl.Parts[RefreshStat
 
 // MarshalJSON implements json.Marshaler.
 func (v RefreshStatus) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRefreshStatus, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRefreshStatus(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRefreshStatus, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRefreshStatus(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRefreshStatus, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRefreshStatus(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefreshStatus) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRefreshStatus, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRefreshStatus(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRefreshStatus(d *impl.Decoder) (v RefreshStatus) {
@@ -168,22 +816,40 @@ var RunEndEventCodec = &wire.Codec[RunEndEvent]{Impl: impl.Parts[RunEndEvent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v RunEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRunEndEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRunEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRunEndEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRunEndEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRunEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRunEndEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRunEndEvent(d *impl.Decoder) (v RunEndEvent) {
@@ -220,11 +886,6 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfRunEndEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "run_end" {
-				d.Unlisted(`must be "run_end"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -352,22 +1013,40 @@ var RunStartEventCodec = &wire.Codec[RunStartEvent]{Impl: impl.Parts[RunStartEve
 
 // MarshalJSON implements json.Marshaler.
 func (v RunStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRunStartEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRunStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRunStartEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRunStartEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRunStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRunStartEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRunStartEvent(d *impl.Decoder) (v RunStartEvent) {
@@ -401,11 +1080,6 @@ func decodeRunStartEvent(d *impl.Decoder, v *RunStartEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfRunStartEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "run_start" {
-				d.Unlisted(`must be "run_start"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -478,22 +1152,40 @@ var RunningToolCodec = &wire.Codec[RunningTool]{Impl: impl.Parts[RunningTool]{
 
 // MarshalJSON implements json.Marshaler.
 func (v RunningTool) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRunningTool, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRunningTool(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunningTool) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRunningTool, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunningTool(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunningTool) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRunningTool, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRunningTool(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunningTool) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRunningTool, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRunningTool(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRunningTool(d *impl.Decoder) (v RunningTool) {
@@ -686,22 +1378,40 @@ var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSu
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSummary, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSummary, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSummary, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSummary, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
@@ -805,22 +1515,40 @@ var TextBlockCodec = &wire.Codec[TextBlock]{Impl: impl.Parts[TextBlock]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TextBlock) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendTextBlock, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendTextBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextBlock) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeTextBlock, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTextBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextBlock) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendTextBlock, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendTextBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeTextBlock, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTextBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeTextBlock(d *impl.Decoder) (v TextBlock) {
@@ -854,11 +1582,6 @@ func decodeTextBlock(d *impl.Decoder, v *TextBlock) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfTextBlock) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "text" {
-				d.Unlisted(`must be "text"`)
-			}
 		case 1:
 			// "text"
 			v.Text = d.Text()
@@ -912,22 +1635,40 @@ var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Impl: impl.Parts[ThinkingBlo
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendThinkingBlock, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendThinkingBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeThinkingBlock, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeThinkingBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendThinkingBlock, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendThinkingBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeThinkingBlock, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeThinkingBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeThinkingBlock(d *impl.Decoder) (v ThinkingBlock) {
@@ -961,11 +1702,6 @@ func decodeThinkingBlock(d *impl.Decoder, v *ThinkingBlock) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfThinkingBlock) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "thinking" {
-				d.Unlisted(`must be "thinking"`)
-			}
 		case 1:
 			// "thinking"
 			v.Thinking = d.Text()
@@ -1007,526 +1743,6 @@ func jsonAppendThinkingBlock(w *impl.JSONWriter, before string, v *ThinkingBlock
 	if w.Object(before, n) {
 		w.Text(`"type":"thinking","thinking":`, v.Thinking)
 		impl.WriteExtra(w, &keysOfThinkingBlock, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
-var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Impl: impl.Parts[ToolCallBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolCallBlock,
-	Encode: rootAppendToolCallBlock,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolCallBlock, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolCallBlock, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolCallBlock, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolCallBlock, data, v)
-}
-
-func rootDecodeToolCallBlock(d *impl.Decoder) (v ToolCallBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolCallBlock(r, &v)
-	} else {
-		decodeToolCallBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolCallBlock(out impl.Output, v ToolCallBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolCallBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolCallBlock(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolCallBlock = impl.KeyTable{
-	Names:     []string{"type", "id", "name", "arguments"},
-	Required:  []string{"type", "id", "name", "arguments"},
-	Constants: []string{`"toolCall"`, "", "", ""},
-	Open:      true,
-}
-
-func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolCallBlock) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "toolCall" {
-				d.Unlisted(`must be "toolCall"`)
-			}
-		case 1:
-			// "id"
-			v.ID = d.Text()
-		case 2:
-			// "name"
-			v.Name = d.Text()
-		case 3:
-			// "arguments"
-			entries := d.Object()
-			for d.Next(&entries) {
-				key := d.Keep(d.Key())
-				value := impl.ReadValue(d)
-				impl.Put(d, &v.Arguments, key, value)
-			}
-			d.End(entries)
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendToolCallBlock(e *impl.Encoder, b []byte, v *ToolCallBlock) []byte {
-	n := 4 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x68toolCall"...)
-	b = append(b, "\x62id"...)
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	b = append(b, "\x69arguments"...)
-	var ok2 bool
-	if b, ok2 = e.EnterObject(b, len(v.Arguments)); ok2 {
-		keys := impl.SortKeys(v.Arguments)
-		for _, key := range keys.List {
-			b = e.Text(b, key)
-			value := v.Arguments[key]
-			b = impl.AppendValue(e, b, value)
-		}
-		keys.Release()
-		e.Leave()
-	}
-	b = impl.AppendExtra(e, b, &keysOfToolCallBlock, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolCallBlock(r *impl.JSONReader, v *ToolCallBlock) {
-	fields := r.Object(&keysOfToolCallBlock)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "id"
-			v.ID = r.Text()
-		case 2:
-			// "name"
-			v.Name = r.Text()
-		case 3:
-			// "arguments"
-			entries := r.Object(nil)
-			for r.Next(&entries) {
-				key := entries.Key
-				value := impl.ReadJSONValue(r)
-				impl.Put(&r.Decoder, &v.Arguments, key, value)
-			}
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendToolCallBlock(w *impl.JSONWriter, before string, v *ToolCallBlock) {
-	n := 4 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"toolCall","id":`, v.ID)
-		w.Text(`"name":`, v.Name)
-		if w.Object(`"arguments":`, len(v.Arguments)) {
-			keys := impl.SortKeys(v.Arguments)
-			for _, key := range keys.List {
-				w.Key(nil, key)
-				value := v.Arguments[key]
-				impl.WriteJSONValue(w, "", value)
-			}
-			keys.Release()
-			w.EndObject()
-		}
-		impl.WriteExtra(w, &keysOfToolCallBlock, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
-var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Impl: impl.Parts[ToolEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolEndEvent,
-	Encode: rootAppendToolEndEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolEndEvent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolEndEvent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolEndEvent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolEndEvent, data, v)
-}
-
-func rootDecodeToolEndEvent(d *impl.Decoder) (v ToolEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolEndEvent(r, &v)
-	} else {
-		decodeToolEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolEndEvent(out impl.Output, v ToolEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolEndEvent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolEndEvent = impl.KeyTable{
-	Names: []string{"type", "lane", "runId", "turnId",
-		"toolCallId", "toolName", "result", "isError",
-		"terminate"},
-	Required: []string{"type", "lane", "runId", "turnId",
-		"toolCallId", "toolName", "result", "isError",
-		"terminate"},
-	Constants: []string{`"tool_end"`, "", "", "",
-		"", "", "", "",
-		""},
-	Open: true,
-}
-
-func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolEndEvent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "tool_end" {
-				d.Unlisted(`must be "tool_end"`)
-			}
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-		case 2:
-			// "runId"
-			v.RunID = d.Text()
-		case 3:
-			// "turnId"
-			v.TurnID = d.Text()
-		case 4:
-			// "toolCallId"
-			v.ToolCallID = d.Text()
-		case 5:
-			// "toolName"
-			v.ToolName = d.Text()
-		case 6:
-			// "result"
-			v.Result = impl.ReadValue(d)
-		case 7:
-			// "isError"
-			v.IsError = d.Bool()
-		case 8:
-			// "terminate"
-			v.Terminate = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendToolEndEvent(e *impl.Encoder, b []byte, v *ToolEndEvent) []byte {
-	n := 9 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x68tool_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66turnId"...)
-	b = e.Text(b, v.TurnID)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x66result"...)
-	b = impl.AppendValue(e, b, v.Result)
-	b = append(b, "\x67isError"...)
-	b = e.Bool(b, v.IsError)
-	b = append(b, "\x69terminate"...)
-	b = e.Bool(b, v.Terminate)
-	b = impl.AppendExtra(e, b, &keysOfToolEndEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolEndEvent(r *impl.JSONReader, v *ToolEndEvent) {
-	fields := r.Object(&keysOfToolEndEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "runId"
-			v.RunID = r.Text()
-		case 3:
-			// "turnId"
-			v.TurnID = r.Text()
-		case 4:
-			// "toolCallId"
-			v.ToolCallID = r.Text()
-		case 5:
-			// "toolName"
-			v.ToolName = r.Text()
-		case 6:
-			// "result"
-			v.Result = impl.ReadJSONValue(r)
-		case 7:
-			// "isError"
-			v.IsError = r.Bool()
-		case 8:
-			// "terminate"
-			v.Terminate = r.Bool()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendToolEndEvent(w *impl.JSONWriter, before string, v *ToolEndEvent) {
-	n := 9 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"tool_end","lane":`, v.Lane)
-		w.Text(`"runId":`, v.RunID)
-		w.Text(`"turnId":`, v.TurnID)
-		w.Text(`"toolCallId":`, v.ToolCallID)
-		w.Text(`"toolName":`, v.ToolName)
-		impl.WriteJSONValue(w, `"result":`, v.Result)
-		w.Bool(`"isError":`, v.IsError)
-		w.Bool(`"terminate":`, v.Terminate)
-		impl.WriteExtra(w, &keysOfToolEndEvent, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
-var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Impl: impl.Parts[ToolResultMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolResultMessage,
-	Encode: rootAppendToolResultMessage,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolResultMessage, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolResultMessage, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolResultMessage, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolResultMessage, data, v)
-}
-
-func rootDecodeToolResultMessage(d *impl.Decoder) (v ToolResultMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolResultMessage(r, &v)
-	} else {
-		decodeToolResultMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolResultMessage(out impl.Output, v ToolResultMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolResultMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolResultMessage(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolResultMessage = impl.KeyTable{
-	Names: []string{"role", "toolCallId", "toolName", "content",
-		"isError", "timestamp", "details"},
-	Required: []string{"role", "toolCallId", "toolName", "content",
-		"isError", "timestamp"},
-	Constants: []string{`"toolResult"`, "", "", "",
-		"", "", ""},
-	Open: true,
-}
-
-func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolResultMessage) {
-		switch fields.Index {
-		case 0:
-			// "role"
-			if d.Key() != "toolResult" {
-				d.Unlisted(`must be "toolResult"`)
-			}
-		case 1:
-			// "toolCallId"
-			v.ToolCallID = d.Text()
-		case 2:
-			// "toolName"
-			v.ToolName = d.Text()
-		case 3:
-			// "content"
-			items := d.Array()
-			v.Content = impl.Slice[Block](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeBlock(d)
-			}
-			d.End(items)
-		case 4:
-			// "isError"
-			v.IsError = d.Bool()
-		case 5:
-			// "timestamp"
-			v.Timestamp = d.Int()
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendToolResultMessage(e *impl.Encoder, b []byte, v *ToolResultMessage) []byte {
-	n := 6 + impl.One(v.Details.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64role\x6atoolResult"...)
-	b = append(b, "\x6atoolCallId"...)
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendBlock(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x67isError"...)
-	b = e.Bool(b, v.IsError)
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfToolResultMessage, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolResultMessage(r *impl.JSONReader, v *ToolResultMessage) {
-	fields := r.Object(&keysOfToolResultMessage)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "toolCallId"
-			v.ToolCallID = r.Text()
-		case 2:
-			// "toolName"
-			v.ToolName = r.Text()
-		case 3:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeBlock(r)
-			}
-		case 4:
-			// "isError"
-			v.IsError = r.Bool()
-		case 5:
-			// "timestamp"
-			v.Timestamp = r.Int()
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadJSONValue(r)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendToolResultMessage(w *impl.JSONWriter, before string, v *ToolResultMessage) {
-	n := 7 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"role":"toolResult","toolCallId":`, v.ToolCallID)
-		w.Text(`"toolName":`, v.ToolName)
-		if w.Array(`"content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendBlock(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		w.Bool(`"isError":`, v.IsError)
-		w.Int(`"timestamp":`, v.Timestamp)
-		if v.Details.Present {
-			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
-		}
-		impl.WriteExtra(w, &keysOfToolResultMessage, v.Extra)
 		w.EndObject()
 	}
 }

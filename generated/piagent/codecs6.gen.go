@@ -7,6 +7,566 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
+var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Impl: impl.Parts[ToolCallBlock]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolCallBlock,
+	Encode: rootAppendToolCallBlock,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolCallBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolCallBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolCallBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolCallBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolCallBlock(d *impl.Decoder) (v ToolCallBlock) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolCallBlock(r, &v)
+	} else {
+		decodeToolCallBlock(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolCallBlock(out impl.Output, v ToolCallBlock) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolCallBlock(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolCallBlock(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolCallBlock = impl.KeyTable{
+	Names:     []string{"type", "id", "name", "arguments"},
+	Required:  []string{"type", "id", "name", "arguments"},
+	Constants: []string{`"toolCall"`, "", "", ""},
+	Open:      true,
+}
+
+func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolCallBlock) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = d.Text()
+		case 2:
+			// "name"
+			v.Name = d.Text()
+		case 3:
+			// "arguments"
+			entries := d.Object()
+			for d.Next(&entries) {
+				key := d.Keep(d.Key())
+				value := impl.ReadValue(d)
+				impl.Put(d, &v.Arguments, key, value)
+			}
+			d.End(entries)
+			if v.Arguments == nil {
+				v.Arguments = map[string]wire.Value{}
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendToolCallBlock(e *impl.Encoder, b []byte, v *ToolCallBlock) []byte {
+	n := 4 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type\x68toolCall"...)
+	b = append(b, "\x62id"...)
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	b = append(b, "\x69arguments"...)
+	var ok2 bool
+	if b, ok2 = e.EnterObject(b, len(v.Arguments)); ok2 {
+		keys := impl.SortKeys(v.Arguments)
+		for _, key := range keys.List {
+			b = e.Text(b, key)
+			value := v.Arguments[key]
+			b = impl.AppendValue(e, b, value)
+		}
+		keys.Release()
+		e.Leave()
+	}
+	b = impl.AppendExtra(e, b, &keysOfToolCallBlock, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolCallBlock(r *impl.JSONReader, v *ToolCallBlock) {
+	fields := r.Object(&keysOfToolCallBlock)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+		case 2:
+			// "name"
+			v.Name = r.Text()
+		case 3:
+			// "arguments"
+			entries := r.Object(nil)
+			for r.Next(&entries) {
+				key := entries.Key
+				value := impl.ReadJSONValue(r)
+				impl.Put(&r.Decoder, &v.Arguments, key, value)
+			}
+			if v.Arguments == nil {
+				v.Arguments = map[string]wire.Value{}
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendToolCallBlock(w *impl.JSONWriter, before string, v *ToolCallBlock) {
+	n := 4 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"toolCall","id":`, v.ID)
+		w.Text(`"name":`, v.Name)
+		if w.Object(`"arguments":`, len(v.Arguments)) {
+			keys := impl.SortKeys(v.Arguments)
+			for _, key := range keys.List {
+				w.Key(nil, key)
+				value := v.Arguments[key]
+				impl.WriteJSONValue(w, "", value)
+			}
+			keys.Release()
+			w.EndObject()
+		}
+		impl.WriteExtra(w, &keysOfToolCallBlock, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
+var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Impl: impl.Parts[ToolEndEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolEndEvent,
+	Encode: rootAppendToolEndEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolEndEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolEndEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolEndEvent(d *impl.Decoder) (v ToolEndEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolEndEvent(r, &v)
+	} else {
+		decodeToolEndEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolEndEvent(out impl.Output, v ToolEndEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolEndEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolEndEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolEndEvent = impl.KeyTable{
+	Names: []string{"type", "lane", "runId", "turnId",
+		"toolCallId", "toolName", "result", "isError",
+		"terminate"},
+	Required: []string{"type", "lane", "runId", "turnId",
+		"toolCallId", "toolName", "result", "isError",
+		"terminate"},
+	Constants: []string{`"tool_end"`, "", "", "",
+		"", "", "", "",
+		""},
+	Open: true,
+}
+
+func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolEndEvent) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = d.Text()
+		case 2:
+			// "runId"
+			v.RunID = d.Text()
+		case 3:
+			// "turnId"
+			v.TurnID = d.Text()
+		case 4:
+			// "toolCallId"
+			v.ToolCallID = d.Text()
+		case 5:
+			// "toolName"
+			v.ToolName = d.Text()
+		case 6:
+			// "result"
+			v.Result = impl.ReadValue(d)
+		case 7:
+			// "isError"
+			v.IsError = d.Bool()
+		case 8:
+			// "terminate"
+			v.Terminate = d.Bool()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendToolEndEvent(e *impl.Encoder, b []byte, v *ToolEndEvent) []byte {
+	n := 9 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type\x68tool_end"...)
+	b = append(b, "\x64lane"...)
+	b = e.Text(b, v.Lane)
+	b = append(b, "\x65runId"...)
+	b = e.Text(b, v.RunID)
+	b = append(b, "\x66turnId"...)
+	b = e.Text(b, v.TurnID)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x66result"...)
+	b = impl.AppendValue(e, b, v.Result)
+	b = append(b, "\x67isError"...)
+	b = e.Bool(b, v.IsError)
+	b = append(b, "\x69terminate"...)
+	b = e.Bool(b, v.Terminate)
+	b = impl.AppendExtra(e, b, &keysOfToolEndEvent, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolEndEvent(r *impl.JSONReader, v *ToolEndEvent) {
+	fields := r.Object(&keysOfToolEndEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "lane"
+			v.Lane = r.Text()
+		case 2:
+			// "runId"
+			v.RunID = r.Text()
+		case 3:
+			// "turnId"
+			v.TurnID = r.Text()
+		case 4:
+			// "toolCallId"
+			v.ToolCallID = r.Text()
+		case 5:
+			// "toolName"
+			v.ToolName = r.Text()
+		case 6:
+			// "result"
+			v.Result = impl.ReadJSONValue(r)
+		case 7:
+			// "isError"
+			v.IsError = r.Bool()
+		case 8:
+			// "terminate"
+			v.Terminate = r.Bool()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendToolEndEvent(w *impl.JSONWriter, before string, v *ToolEndEvent) {
+	n := 9 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"tool_end","lane":`, v.Lane)
+		w.Text(`"runId":`, v.RunID)
+		w.Text(`"turnId":`, v.TurnID)
+		w.Text(`"toolCallId":`, v.ToolCallID)
+		w.Text(`"toolName":`, v.ToolName)
+		impl.WriteJSONValue(w, `"result":`, v.Result)
+		w.Bool(`"isError":`, v.IsError)
+		w.Bool(`"terminate":`, v.Terminate)
+		impl.WriteExtra(w, &keysOfToolEndEvent, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
+var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Impl: impl.Parts[ToolResultMessage]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolResultMessage,
+	Encode: rootAppendToolResultMessage,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolResultMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolResultMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolResultMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolResultMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolResultMessage(d *impl.Decoder) (v ToolResultMessage) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolResultMessage(r, &v)
+	} else {
+		decodeToolResultMessage(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolResultMessage(out impl.Output, v ToolResultMessage) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolResultMessage(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolResultMessage(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolResultMessage = impl.KeyTable{
+	Names: []string{"role", "toolCallId", "toolName", "content",
+		"isError", "timestamp", "details"},
+	Required: []string{"role", "toolCallId", "toolName", "content",
+		"isError", "timestamp"},
+	Constants: []string{`"toolResult"`, "", "", "",
+		"", "", ""},
+	Open: true,
+}
+
+func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolResultMessage) {
+		switch fields.Index {
+		case 1:
+			// "toolCallId"
+			v.ToolCallID = d.Text()
+		case 2:
+			// "toolName"
+			v.ToolName = d.Text()
+		case 3:
+			// "content"
+			items := d.Array()
+			list, era := impl.Elements[Block](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = decodeBlock(d)
+			}
+			v.Content = impl.Settle(d, list, era)
+			d.End(items)
+		case 4:
+			// "isError"
+			v.IsError = d.Bool()
+		case 5:
+			// "timestamp"
+			v.Timestamp = d.Int()
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadValue(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendToolResultMessage(e *impl.Encoder, b []byte, v *ToolResultMessage) []byte {
+	n := 6 + impl.One(v.Details.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64role\x6atoolResult"...)
+	b = append(b, "\x6atoolCallId"...)
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x67content"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
+		for i := range v.Content {
+			b = appendBlock(e, b, v.Content[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x67isError"...)
+	b = e.Bool(b, v.IsError)
+	b = append(b, "\x69timestamp"...)
+	b = e.Int(b, v.Timestamp)
+	if v.Details.Present {
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfToolResultMessage, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolResultMessage(r *impl.JSONReader, v *ToolResultMessage) {
+	fields := r.Object(&keysOfToolResultMessage)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "toolCallId"
+			v.ToolCallID = r.Text()
+		case 2:
+			// "toolName"
+			v.ToolName = r.Text()
+		case 3:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeBlock(r)
+			}
+		case 4:
+			// "isError"
+			v.IsError = r.Bool()
+		case 5:
+			// "timestamp"
+			v.Timestamp = r.Int()
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendToolResultMessage(w *impl.JSONWriter, before string, v *ToolResultMessage) {
+	n := 7 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"role":"toolResult","toolCallId":`, v.ToolCallID)
+		w.Text(`"toolName":`, v.ToolName)
+		if w.Array(`"content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendBlock(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		w.Bool(`"isError":`, v.IsError)
+		w.Int(`"timestamp":`, v.Timestamp)
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
+		}
+		impl.WriteExtra(w, &keysOfToolResultMessage, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
 var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Impl: impl.Parts[ToolStartEvent]{
 	Limits: &impl.PiLimits,
@@ -16,22 +576,40 @@ var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Impl: impl.Parts[ToolStart
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolStartEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolStartEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolStartEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolStartEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolStartEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolStartEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeToolStartEvent(d *impl.Decoder) (v ToolStartEvent) {
@@ -68,11 +646,6 @@ func decodeToolStartEvent(d *impl.Decoder, v *ToolStartEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfToolStartEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "tool_start" {
-				d.Unlisted(`must be "tool_start"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -172,22 +745,40 @@ var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Impl: impl.Parts[ToolUpd
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolUpdateEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolUpdateEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolUpdateEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolUpdateEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolUpdateEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeToolUpdateEvent(d *impl.Decoder) (v ToolUpdateEvent) {
@@ -224,11 +815,6 @@ func decodeToolUpdateEvent(d *impl.Decoder, v *ToolUpdateEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfToolUpdateEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "tool_update" {
-				d.Unlisted(`must be "tool_update"`)
-			}
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
@@ -329,22 +915,40 @@ var TranscriptStateCodec = &wire.Codec[TranscriptState]{Impl: impl.Parts[Transcr
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptState) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendTranscriptState, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendTranscriptState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptState) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeTranscriptState, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTranscriptState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptState) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendTranscriptState, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendTranscriptState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptState) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeTranscriptState, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTranscriptState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeTranscriptState(d *impl.Decoder) (v TranscriptState) {
@@ -467,22 +1071,40 @@ var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Impl: impl.Parts[UnknownBlock]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownBlock) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnknownBlock, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendUnknownBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnknownBlock, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnknownBlock, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendUnknownBlock(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnknownBlock, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownBlock(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeUnknownBlock(d *impl.Decoder) (v UnknownBlock) {
@@ -568,22 +1190,40 @@ var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Impl: impl.Parts[UnknownEntry]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEntry) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnknownEntry, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendUnknownEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnknownEntry, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnknownEntry, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendUnknownEntry(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnknownEntry, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownEntry(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeUnknownEntry(d *impl.Decoder) (v UnknownEntry) {
@@ -669,22 +1309,40 @@ var UnknownEventCodec = &wire.Codec[UnknownEvent]{Impl: impl.Parts[UnknownEvent]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnknownEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendUnknownEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnknownEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnknownEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendUnknownEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnknownEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeUnknownEvent(d *impl.Decoder) (v UnknownEvent) {
@@ -770,22 +1428,40 @@ var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Impl: impl.Parts[UnknownMe
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownMessage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUnknownMessage, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendUnknownMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUnknownMessage, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUnknownMessage, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendUnknownMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUnknownMessage, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeUnknownMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeUnknownMessage(d *impl.Decoder) (v UnknownMessage) {
@@ -858,430 +1534,6 @@ func jsonAppendUnknownMessage(w *impl.JSONWriter, before string, v *UnknownMessa
 	if w.Object(before, n) {
 		w.Text(`"role":`, v.Role)
 		impl.WriteExtra(w, &keysOfUnknownMessage, v.Extra)
-		w.EndObject()
-	}
-}
-
-// UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsage,
-	Encode: rootAppendUsage,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUsage, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Usage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUsage, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUsage, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Usage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUsage, data, v)
-}
-
-func rootDecodeUsage(d *impl.Decoder) (v Usage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsage(r, &v)
-	} else {
-		decodeUsage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsage(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsage(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUsage = impl.KeyTable{
-	Names: []string{"input", "output", "cacheRead", "cacheWrite",
-		"reasoning", "totalTokens", "cost"},
-	Required: []string{"input", "output", "cacheRead", "cacheWrite",
-		"totalTokens", "cost"},
-	Open: true,
-}
-
-func decodeUsage(d *impl.Decoder, v *Usage) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUsage) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = d.Int()
-		case 1:
-			// "output"
-			v.Output = d.Int()
-		case 2:
-			// "cacheRead"
-			v.CacheRead = d.Int()
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = d.Int()
-		case 4:
-			// "reasoning"
-			v.Reasoning.Present = true
-			v.Reasoning.Value = d.Int()
-		case 5:
-			// "totalTokens"
-			v.TotalTokens = d.Int()
-		case 6:
-			// "cost"
-			decodeCost(d, &v.Cost)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
-	n := 6 + impl.One(v.Reasoning.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65input"...)
-	b = e.Int(b, v.Input)
-	b = append(b, "\x66output"...)
-	b = e.Int(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	b = e.Int(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	b = e.Int(b, v.CacheWrite)
-	if v.Reasoning.Present {
-		b = append(b, "\x69reasoning"...)
-		b = e.Int(b, v.Reasoning.Value)
-	}
-	b = append(b, "\x6btotalTokens"...)
-	b = e.Int(b, v.TotalTokens)
-	b = append(b, "\x64cost"...)
-	b = appendCost(e, b, &v.Cost)
-	b = impl.AppendExtra(e, b, &keysOfUsage, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUsage(r *impl.JSONReader, v *Usage) {
-	fields := r.Object(&keysOfUsage)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = r.Int()
-		case 1:
-			// "output"
-			v.Output = r.Int()
-		case 2:
-			// "cacheRead"
-			v.CacheRead = r.Int()
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = r.Int()
-		case 4:
-			// "reasoning"
-			v.Reasoning.Present = true
-			v.Reasoning.Value = r.Int()
-		case 5:
-			// "totalTokens"
-			v.TotalTokens = r.Int()
-		case 6:
-			// "cost"
-			jsonDecodeCost(r, &v.Cost)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendUsage(w *impl.JSONWriter, before string, v *Usage) {
-	n := 7 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Int(`"input":`, v.Input)
-		w.Int(`"output":`, v.Output)
-		w.Int(`"cacheRead":`, v.CacheRead)
-		w.Int(`"cacheWrite":`, v.CacheWrite)
-		if v.Reasoning.Present {
-			w.Int(`"reasoning":`, v.Reasoning.Value)
-		}
-		w.Int(`"totalTokens":`, v.TotalTokens)
-		jsonAppendCost(w, `"cost":`, &v.Cost)
-		impl.WriteExtra(w, &keysOfUsage, v.Extra)
-		w.EndObject()
-	}
-}
-
-// UsageEventCodec encodes, decodes and checks UsageEvent.
-var UsageEventCodec = &wire.Codec[UsageEvent]{Impl: impl.Parts[UsageEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsageEvent,
-	Encode: rootAppendUsageEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v UsageEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUsageEvent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UsageEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUsageEvent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UsageEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUsageEvent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUsageEvent, data, v)
-}
-
-func rootDecodeUsageEvent(d *impl.Decoder) (v UsageEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsageEvent(r, &v)
-	} else {
-		decodeUsageEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsageEvent(out impl.Output, v UsageEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsageEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsageEvent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUsageEvent = impl.KeyTable{
-	Names:     []string{"type", "lane", "row", "totals"},
-	Required:  []string{"type", "lane", "row", "totals"},
-	Constants: []string{`"usage"`, "", "", ""},
-	Open:      true,
-}
-
-func decodeUsageEvent(d *impl.Decoder, v *UsageEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUsageEvent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "usage" {
-				d.Unlisted(`must be "usage"`)
-			}
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-		case 2:
-			// "row"
-			v.Row = impl.ReadValue(d)
-		case 3:
-			// "totals"
-			decodeUsage(d, &v.Totals)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendUsageEvent(e *impl.Encoder, b []byte, v *UsageEvent) []byte {
-	n := 4 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x65usage\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x63row"...)
-	b = impl.AppendValue(e, b, v.Row)
-	b = append(b, "\x66totals"...)
-	b = appendUsage(e, b, &v.Totals)
-	b = impl.AppendExtra(e, b, &keysOfUsageEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUsageEvent(r *impl.JSONReader, v *UsageEvent) {
-	fields := r.Object(&keysOfUsageEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "row"
-			v.Row = impl.ReadJSONValue(r)
-		case 3:
-			// "totals"
-			jsonDecodeUsage(r, &v.Totals)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendUsageEvent(w *impl.JSONWriter, before string, v *UsageEvent) {
-	n := 4 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"usage","lane":`, v.Lane)
-		impl.WriteJSONValue(w, `"row":`, v.Row)
-		jsonAppendUsage(w, `"totals":`, &v.Totals)
-		impl.WriteExtra(w, &keysOfUsageEvent, v.Extra)
-		w.EndObject()
-	}
-}
-
-// UserMessageCodec encodes, decodes and checks UserMessage.
-var UserMessageCodec = &wire.Codec[UserMessage]{Impl: impl.Parts[UserMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUserMessage,
-	Encode: rootAppendUserMessage,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v UserMessage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUserMessage, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UserMessage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUserMessage, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UserMessage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUserMessage, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UserMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUserMessage, data, v)
-}
-
-func rootDecodeUserMessage(d *impl.Decoder) (v UserMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUserMessage(r, &v)
-	} else {
-		decodeUserMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUserMessage(out impl.Output, v UserMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUserMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUserMessage(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUserMessage = impl.KeyTable{
-	Names:     []string{"role", "content", "timestamp"},
-	Required:  []string{"role", "content", "timestamp"},
-	Constants: []string{`"user"`, "", ""},
-	Open:      true,
-}
-
-func decodeUserMessage(d *impl.Decoder, v *UserMessage) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUserMessage) {
-		switch fields.Index {
-		case 0:
-			// "role"
-			if d.Key() != "user" {
-				d.Unlisted(`must be "user"`)
-			}
-		case 1:
-			// "content"
-			items := d.Array()
-			v.Content = impl.Slice[Block](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeBlock(d)
-			}
-			d.End(items)
-		case 2:
-			// "timestamp"
-			v.Timestamp = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendUserMessage(e *impl.Encoder, b []byte, v *UserMessage) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64role\x64user"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendBlock(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	b = impl.AppendExtra(e, b, &keysOfUserMessage, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUserMessage(r *impl.JSONReader, v *UserMessage) {
-	fields := r.Object(&keysOfUserMessage)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeBlock(r)
-			}
-		case 2:
-			// "timestamp"
-			v.Timestamp = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendUserMessage(w *impl.JSONWriter, before string, v *UserMessage) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		if w.Array(`"role":"user","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendBlock(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		w.Int(`"timestamp":`, v.Timestamp)
-		impl.WriteExtra(w, &keysOfUserMessage, v.Extra)
 		w.EndObject()
 	}
 }

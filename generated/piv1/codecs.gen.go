@@ -19,22 +19,40 @@ var AbortCommandCodec = &wire.Codec[AbortCommand]{Impl: impl.Parts[AbortCommand]
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAbortCommand, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAbortCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAbortCommand, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAbortCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAbortCommand, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAbortCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAbortCommand, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAbortCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAbortCommand(d *impl.Decoder) (v AbortCommand) {
@@ -67,11 +85,6 @@ func decodeAbortCommand(d *impl.Decoder, v *AbortCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAbortCommand) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "abort" {
-				d.Unlisted(`must be "abort"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -130,22 +143,40 @@ var AbortResultCodec = &wire.Codec[AbortResult]{Impl: impl.Parts[AbortResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAbortResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAbortResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAbortResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAbortResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAbortResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAbortResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAbortResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAbortResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAbortResult(d *impl.Decoder) (v AbortResult) {
@@ -178,11 +209,6 @@ func decodeAbortResult(d *impl.Decoder, v *AbortResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAbortResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "abort" {
-				d.Unlisted(`must be "abort"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -229,22 +255,40 @@ var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Impl: impl.Parts[Assis
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantAborted, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantAborted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantAborted, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantAborted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantAborted, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantAborted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantAborted, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantAborted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantAborted(d *impl.Decoder) (v AssistantAborted) {
@@ -288,18 +332,14 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "role"
-			if d.Key() != "assistant" {
-				d.Unlisted(`must be "assistant"`)
-			}
 		case 2:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[AssistantContent](d, items)
+			list, era := impl.Elements[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeAssistantContent(d)
+				list[i] = decodeAssistantContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 3:
 			// "model"
@@ -318,16 +358,6 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case 7:
-			// "status"
-			if d.Key() != "aborted" {
-				d.Unlisted(`must be "aborted"`)
-			}
-		case 8:
-			// "stopReason"
-			if d.Key() != "aborted" {
-				d.Unlisted(`must be "aborted"`)
-			}
 		case 9:
 			// "errorMessage"
 			v.ErrorMessage.Present = true
@@ -464,22 +494,40 @@ var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Impl: impl.Parts[Ass
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantComplete, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantComplete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantComplete, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantComplete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantComplete, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantComplete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantComplete, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantComplete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantComplete(d *impl.Decoder) (v AssistantComplete) {
@@ -523,18 +571,14 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "role"
-			if d.Key() != "assistant" {
-				d.Unlisted(`must be "assistant"`)
-			}
 		case 2:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[AssistantContent](d, items)
+			list, era := impl.Elements[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeAssistantContent(d)
+				list[i] = decodeAssistantContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 3:
 			// "model"
@@ -553,11 +597,6 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case 7:
-			// "status"
-			if d.Key() != "complete" {
-				d.Unlisted(`must be "complete"`)
-			}
 		case 8:
 			// "stopReason"
 			v.StopReason = decodeStopReason(d)
@@ -701,17 +740,11 @@ var AssistantContentCodec = &wire.Codec[AssistantContent]{Impl: impl.Parts[Assis
 func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 	switch d.Tag("type") {
 	case "text":
-		variant := impl.New[TextContent](d)
-		decodeTextContent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeTextContent, nil)
 	case "thinking":
-		variant := impl.New[ThinkingContent](d)
-		decodeThinkingContent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeThinkingContent, nil)
 	case "toolCall":
-		variant := impl.New[ToolCallContent](d)
-		decodeToolCallContent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeToolCallContent, nil)
 	default:
 		d.BadTag("type", `must be one of "text", "thinking", "toolCall"`)
 	}
@@ -747,17 +780,11 @@ func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byt
 func jsonDecodeAssistantContent(r *impl.JSONReader) (v AssistantContent) {
 	switch r.Tag("type") {
 	case "text":
-		variant := impl.New[TextContent](&r.Decoder)
-		jsonDecodeTextContent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTextContent)
 	case "thinking":
-		variant := impl.New[ThinkingContent](&r.Decoder)
-		jsonDecodeThinkingContent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeThinkingContent)
 	case "toolCall":
-		variant := impl.New[ToolCallContent](&r.Decoder)
-		jsonDecodeToolCallContent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolCallContent)
 	default:
 		r.GiveUp()
 	}
@@ -798,22 +825,40 @@ var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Impl: impl.Parts[Assistant
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantDelta, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantDelta(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantDelta, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantDelta(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantDelta, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantDelta(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantDelta, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantDelta(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantDelta(d *impl.Decoder) (v AssistantDelta) {
@@ -849,11 +894,6 @@ func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAssistantDelta) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "assistant_delta" {
-				d.Unlisted(`must be "assistant_delta"`)
-			}
 		case 1:
 			// "messageId"
 			v.MessageID = d.Text()
@@ -952,22 +992,40 @@ var AssistantErrorCodec = &wire.Codec[AssistantError]{Impl: impl.Parts[Assistant
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantError, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantError, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantError, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantError, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantError(d *impl.Decoder) (v AssistantError) {
@@ -1011,18 +1069,14 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "role"
-			if d.Key() != "assistant" {
-				d.Unlisted(`must be "assistant"`)
-			}
 		case 2:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[AssistantContent](d, items)
+			list, era := impl.Elements[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeAssistantContent(d)
+				list[i] = decodeAssistantContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 3:
 			// "model"
@@ -1041,16 +1095,6 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case 7:
-			// "status"
-			if d.Key() != "error" {
-				d.Unlisted(`must be "error"`)
-			}
-		case 8:
-			// "stopReason"
-			if d.Key() != "error" {
-				d.Unlisted(`must be "error"`)
-			}
 		case 9:
 			// "errorMessage"
 			v.ErrorMessage.Present = true
@@ -1216,21 +1260,13 @@ var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantIt
 func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 	switch d.Tag("status") {
 	case "streaming":
-		variant := impl.New[AssistantStreaming](d)
-		decodeAssistantStreaming(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantStreaming, nil)
 	case "complete":
-		variant := impl.New[AssistantComplete](d)
-		decodeAssistantComplete(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantComplete, nil)
 	case "error":
-		variant := impl.New[AssistantError](d)
-		decodeAssistantError(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantError, nil)
 	case "aborted":
-		variant := impl.New[AssistantAborted](d)
-		decodeAssistantAborted(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantAborted, nil)
 	default:
 		d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
 	}
@@ -1272,21 +1308,13 @@ func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 func jsonDecodeAssistantItem(r *impl.JSONReader) (v AssistantItem) {
 	switch r.Tag("status") {
 	case "streaming":
-		variant := impl.New[AssistantStreaming](&r.Decoder)
-		jsonDecodeAssistantStreaming(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantStreaming)
 	case "complete":
-		variant := impl.New[AssistantComplete](&r.Decoder)
-		jsonDecodeAssistantComplete(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantComplete)
 	case "error":
-		variant := impl.New[AssistantError](&r.Decoder)
-		jsonDecodeAssistantError(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantError)
 	case "aborted":
-		variant := impl.New[AssistantAborted](&r.Decoder)
-		jsonDecodeAssistantAborted(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantAborted)
 	default:
 		r.GiveUp()
 	}
@@ -1333,22 +1361,40 @@ var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Impl: impl.Parts[A
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAssistantStreaming, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAssistantStreaming(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAssistantStreaming, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantStreaming(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAssistantStreaming, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAssistantStreaming(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAssistantStreaming, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAssistantStreaming(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAssistantStreaming(d *impl.Decoder) (v AssistantStreaming) {
@@ -1390,18 +1436,14 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "role"
-			if d.Key() != "assistant" {
-				d.Unlisted(`must be "assistant"`)
-			}
 		case 2:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[AssistantContent](d, items)
+			list, era := impl.Elements[AssistantContent](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeAssistantContent(d)
+				list[i] = decodeAssistantContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 3:
 			// "model"
@@ -1420,11 +1462,6 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case 7:
-			// "status"
-			if d.Key() != "streaming" {
-				d.Unlisted(`must be "streaming"`)
-			}
 		}
 	}
 }
@@ -1531,117 +1568,6 @@ func jsonAppendAssistantStreaming(w *impl.JSONWriter, before string, v *Assistan
 		}
 		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
 		w.Raw(`"status":"streaming",`)
-		w.EndObject()
-	}
-}
-
-// AttachCommandCodec encodes, decodes and checks AttachCommand.
-var AttachCommandCodec = &wire.Codec[AttachCommand]{Impl: impl.Parts[AttachCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAttachCommand,
-	Encode: rootAppendAttachCommand,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AttachCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachCommand, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AttachCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachCommand, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AttachCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachCommand, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachCommand, data, v)
-}
-
-func rootDecodeAttachCommand(d *impl.Decoder) (v AttachCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAttachCommand(r, &v)
-	} else {
-		decodeAttachCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendAttachCommand(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAttachCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAttachCommand(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfAttachCommand = impl.KeyTable{
-	Names:     []string{"command", "sessionId"},
-	Required:  []string{"command", "sessionId"},
-	Constants: []string{`"attach"`, ""},
-}
-
-func decodeAttachCommand(d *impl.Decoder, v *AttachCommand) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAttachCommand) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "attach" {
-				d.Unlisted(`must be "attach"`)
-			}
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		}
-	}
-}
-
-func appendAttachCommand(e *impl.Encoder, b []byte, v *AttachCommand) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x66attach"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAttachCommand(r *impl.JSONReader, v *AttachCommand) {
-	fields := r.Object(&keysOfAttachCommand)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendAttachCommand(w *impl.JSONWriter, before string, v *AttachCommand) {
-	if w.Object(before, 2) {
-		if v.SessionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"command":"attach","sessionId":`, v.SessionID)
 		w.EndObject()
 	}
 }

@@ -7,6 +7,130 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// AttachCommandCodec encodes, decodes and checks AttachCommand.
+var AttachCommandCodec = &wire.Codec[AttachCommand]{Impl: impl.Parts[AttachCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeAttachCommand,
+	Encode: rootAppendAttachCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v AttachCommand) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAttachCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AttachCommand) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AttachCommand) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAttachCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeAttachCommand(d *impl.Decoder) (v AttachCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAttachCommand(r, &v)
+	} else {
+		decodeAttachCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendAttachCommand(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAttachCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAttachCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAttachCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"attach"`, ""},
+}
+
+func decodeAttachCommand(d *impl.Decoder, v *AttachCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAttachCommand) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendAttachCommand(e *impl.Encoder, b []byte, v *AttachCommand) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command\x66attach"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeAttachCommand(r *impl.JSONReader, v *AttachCommand) {
+	fields := r.Object(&keysOfAttachCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendAttachCommand(w *impl.JSONWriter, before string, v *AttachCommand) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"attach","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
 // AttachResultCodec encodes, decodes and checks AttachResult.
 var AttachResultCodec = &wire.Codec[AttachResult]{Impl: impl.Parts[AttachResult]{
 	Limits: &impl.PiLimits,
@@ -16,22 +140,40 @@ var AttachResultCodec = &wire.Codec[AttachResult]{Impl: impl.Parts[AttachResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAttachResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAttachResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAttachResult(d *impl.Decoder) (v AttachResult) {
@@ -64,11 +206,6 @@ func decodeAttachResult(d *impl.Decoder, v *AttachResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAttachResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "attach" {
-				d.Unlisted(`must be "attach"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -261,22 +398,40 @@ var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClientHello, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendClientHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClientHello, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClientHello, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendClientHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClientHello, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
@@ -309,11 +464,6 @@ func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClientHello) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello" {
-				d.Unlisted(`must be "hello"`)
-			}
 		case 1:
 			// "version"
 			v.Version = d.Int()
@@ -389,13 +539,9 @@ var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessa
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		variant := impl.New[ClientHello](d)
-		decodeClientHello(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeClientHello, nil)
 	case "request":
-		variant := impl.New[Request](d)
-		decodeRequest(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeRequest, nil)
 	default:
 		d.BadTag("type", `must be one of "hello", "request"`)
 	}
@@ -425,13 +571,9 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		variant := impl.New[ClientHello](&r.Decoder)
-		jsonDecodeClientHello(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeClientHello)
 	case "request":
-		variant := impl.New[Request](&r.Decoder)
-		jsonDecodeRequest(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRequest)
 	default:
 		r.GiveUp()
 	}
@@ -483,41 +625,23 @@ var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("command") {
 	case "list":
-		variant := impl.New[ListCommand](d)
-		decodeListCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeListCommand, nil)
 	case "create":
-		variant := impl.New[CreateCommand](d)
-		decodeCreateCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeCreateCommand, nil)
 	case "attach":
-		variant := impl.New[AttachCommand](d)
-		decodeAttachCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAttachCommand, nil)
 	case "detach":
-		variant := impl.New[DetachCommand](d)
-		decodeDetachCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeDetachCommand, nil)
 	case "prompt":
-		variant := impl.New[PromptCommand](d)
-		decodePromptCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodePromptCommand, nil)
 	case "steer":
-		variant := impl.New[SteerCommand](d)
-		decodeSteerCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSteerCommand, nil)
 	case "abort":
-		variant := impl.New[AbortCommand](d)
-		decodeAbortCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAbortCommand, nil)
 	case "set_model":
-		variant := impl.New[SetModelCommand](d)
-		decodeSetModelCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSetModelCommand, nil)
 	case "set_thinking":
-		variant := impl.New[SetThinkingCommand](d)
-		decodeSetThinkingCommand(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSetThinkingCommand, nil)
 	default:
 		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
 	}
@@ -589,41 +713,23 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("command") {
 	case "list":
-		variant := impl.New[ListCommand](&r.Decoder)
-		jsonDecodeListCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListCommand)
 	case "create":
-		variant := impl.New[CreateCommand](&r.Decoder)
-		jsonDecodeCreateCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCreateCommand)
 	case "attach":
-		variant := impl.New[AttachCommand](&r.Decoder)
-		jsonDecodeAttachCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachCommand)
 	case "detach":
-		variant := impl.New[DetachCommand](&r.Decoder)
-		jsonDecodeDetachCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDetachCommand)
 	case "prompt":
-		variant := impl.New[PromptCommand](&r.Decoder)
-		jsonDecodePromptCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodePromptCommand)
 	case "steer":
-		variant := impl.New[SteerCommand](&r.Decoder)
-		jsonDecodeSteerCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSteerCommand)
 	case "abort":
-		variant := impl.New[AbortCommand](&r.Decoder)
-		jsonDecodeAbortCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAbortCommand)
 	case "set_model":
-		variant := impl.New[SetModelCommand](&r.Decoder)
-		jsonDecodeSetModelCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetModelCommand)
 	case "set_thinking":
-		variant := impl.New[SetThinkingCommand](&r.Decoder)
-		jsonDecodeSetThinkingCommand(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetThinkingCommand)
 	default:
 		r.GiveUp()
 	}
@@ -717,13 +823,9 @@ var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		variant := impl.New[TextContent](d)
-		decodeTextContent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeTextContent, nil)
 	case "image":
-		variant := impl.New[ImageContent](d)
-		decodeImageContent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeImageContent, nil)
 	default:
 		d.BadTag("type", `must be one of "text", "image"`)
 	}
@@ -753,13 +855,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		variant := impl.New[TextContent](&r.Decoder)
-		jsonDecodeTextContent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTextContent)
 	case "image":
-		variant := impl.New[ImageContent](&r.Decoder)
-		jsonDecodeImageContent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeImageContent)
 	default:
 		r.GiveUp()
 	}
@@ -794,22 +892,40 @@ var CreateCommandCodec = &wire.Codec[CreateCommand]{Impl: impl.Parts[CreateComma
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateCommand, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCreateCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateCommand, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateCommand, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCreateCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateCommand, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCreateCommand(d *impl.Decoder) (v CreateCommand) {
@@ -844,11 +960,6 @@ func decodeCreateCommand(d *impl.Decoder, v *CreateCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCreateCommand) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "create" {
-				d.Unlisted(`must be "create"`)
-			}
 		case 1:
 			// "cwd"
 			v.Cwd.Present = true
@@ -961,22 +1072,40 @@ var CreateResultCodec = &wire.Codec[CreateResult]{Impl: impl.Parts[CreateResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCreateResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCreateResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCreateResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCreateResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCreateResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCreateResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCreateResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCreateResult(d *impl.Decoder) (v CreateResult) {
@@ -1009,11 +1138,6 @@ func decodeCreateResult(d *impl.Decoder, v *CreateResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCreateResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "create" {
-				d.Unlisted(`must be "create"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -1130,22 +1254,40 @@ var DetachCommandCodec = &wire.Codec[DetachCommand]{Impl: impl.Parts[DetachComma
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDetachCommand, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendDetachCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDetachCommand, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDetachCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDetachCommand, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendDetachCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDetachCommand, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDetachCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeDetachCommand(d *impl.Decoder) (v DetachCommand) {
@@ -1178,11 +1320,6 @@ func decodeDetachCommand(d *impl.Decoder, v *DetachCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfDetachCommand) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "detach" {
-				d.Unlisted(`must be "detach"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -1228,234 +1365,6 @@ func jsonAppendDetachCommand(w *impl.JSONWriter, before string, v *DetachCommand
 			w.GiveUp()
 		}
 		w.Text(`"command":"detach","sessionId":`, v.SessionID)
-		w.EndObject()
-	}
-}
-
-// DetachResultCodec encodes, decodes and checks DetachResult.
-var DetachResultCodec = &wire.Codec[DetachResult]{Impl: impl.Parts[DetachResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDetachResult,
-	Encode: rootAppendDetachResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v DetachResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendDetachResult, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *DetachResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeDetachResult, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v DetachResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendDetachResult, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *DetachResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeDetachResult, data, v)
-}
-
-func rootDecodeDetachResult(d *impl.Decoder) (v DetachResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDetachResult(r, &v)
-	} else {
-		decodeDetachResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendDetachResult(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDetachResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDetachResult(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfDetachResult = impl.KeyTable{
-	Names:     []string{"command", "sessionId"},
-	Required:  []string{"command", "sessionId"},
-	Constants: []string{`"detach"`, ""},
-}
-
-func decodeDetachResult(d *impl.Decoder, v *DetachResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfDetachResult) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "detach" {
-				d.Unlisted(`must be "detach"`)
-			}
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		}
-	}
-}
-
-func appendDetachResult(e *impl.Encoder, b []byte, v *DetachResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x66detach"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeDetachResult(r *impl.JSONReader, v *DetachResult) {
-	fields := r.Object(&keysOfDetachResult)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendDetachResult(w *impl.JSONWriter, before string, v *DetachResult) {
-	if w.Object(before, 2) {
-		if v.SessionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"command":"detach","sessionId":`, v.SessionID)
-		w.EndObject()
-	}
-}
-
-// ErrorCodec encodes, decodes and checks Error.
-var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeError,
-	Encode: rootAppendError,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Error) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendError, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Error) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeError, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Error) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendError, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Error) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeError, data, v)
-}
-
-func rootDecodeError(d *impl.Decoder) (v Error) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeError(r, &v)
-	} else {
-		decodeError(d, &v)
-	}
-	return v
-}
-
-func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendError(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfError = impl.KeyTable{
-	Names:    []string{"code", "message", "details"},
-	Required: []string{"code", "message"},
-}
-
-func decodeError(d *impl.Decoder, v *Error) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfError) {
-		switch fields.Index {
-		case 0:
-			// "code"
-			v.Code = decodeErrorCode(d)
-		case 1:
-			// "message"
-			v.Message = d.Text()
-		case 2:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		}
-	}
-}
-
-func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
-	n := 2 + impl.One(v.Details.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64code"...)
-	b = appendErrorCode(e, b, v.Code)
-	b = append(b, "\x67message"...)
-	b = e.Text(b, v.Message)
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeError(r *impl.JSONReader, v *Error) {
-	fields := r.Object(&keysOfError)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "code"
-			v.Code = jsonDecodeErrorCode(r)
-		case 1:
-			// "message"
-			v.Message = r.Text()
-		case 2:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadJSONValue(r)
-		}
-	}
-}
-
-func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
-	if w.Object(before, 3) {
-		jsonAppendErrorCode(w, `"code":`, v.Code)
-		w.Text(`"message":`, v.Message)
-		if v.Details.Present {
-			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
-		}
 		w.EndObject()
 	}
 }

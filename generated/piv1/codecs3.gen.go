@@ -7,6 +7,265 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// DetachResultCodec encodes, decodes and checks DetachResult.
+var DetachResultCodec = &wire.Codec[DetachResult]{Impl: impl.Parts[DetachResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeDetachResult,
+	Encode: rootAppendDetachResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v DetachResult) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendDetachResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *DetachResult) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDetachResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DetachResult) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendDetachResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *DetachResult) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDetachResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeDetachResult(d *impl.Decoder) (v DetachResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeDetachResult(r, &v)
+	} else {
+		decodeDetachResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendDetachResult(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendDetachResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendDetachResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfDetachResult = impl.KeyTable{
+	Names:     []string{"command", "sessionId"},
+	Required:  []string{"command", "sessionId"},
+	Constants: []string{`"detach"`, ""},
+}
+
+func decodeDetachResult(d *impl.Decoder, v *DetachResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfDetachResult) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendDetachResult(e *impl.Encoder, b []byte, v *DetachResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command\x66detach"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeDetachResult(r *impl.JSONReader, v *DetachResult) {
+	fields := r.Object(&keysOfDetachResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendDetachResult(w *impl.JSONWriter, before string, v *DetachResult) {
+	if w.Object(before, 2) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"detach","sessionId":`, v.SessionID)
+		w.EndObject()
+	}
+}
+
+// ErrorCodec encodes, decodes and checks Error.
+var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeError,
+	Encode: rootAppendError,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Error) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Error) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Error) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Error) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeError(d *impl.Decoder) (v Error) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeError(r, &v)
+	} else {
+		decodeError(d, &v)
+	}
+	return v
+}
+
+func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfError = impl.KeyTable{
+	Names:    []string{"code", "message", "details"},
+	Required: []string{"code", "message"},
+}
+
+func decodeError(d *impl.Decoder, v *Error) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfError) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = decodeErrorCode(d)
+		case 1:
+			// "message"
+			v.Message = d.Text()
+		case 2:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadValue(d)
+		}
+	}
+}
+
+func appendError(e *impl.Encoder, b []byte, v *Error) []byte {
+	n := 2 + impl.One(v.Details.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64code"...)
+	b = appendErrorCode(e, b, v.Code)
+	b = append(b, "\x67message"...)
+	b = e.Text(b, v.Message)
+	if v.Details.Present {
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeError(r *impl.JSONReader, v *Error) {
+	fields := r.Object(&keysOfError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "code"
+			v.Code = jsonDecodeErrorCode(r)
+		case 1:
+			// "message"
+			v.Message = r.Text()
+		case 2:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
+	if w.Object(before, 3) {
+		jsonAppendErrorCode(w, `"code":`, v.Code)
+		w.Text(`"message":`, v.Message)
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
+		}
+		w.EndObject()
+	}
+}
+
 // ErrorCodeCodec encodes, decodes and checks ErrorCode.
 var ErrorCodeCodec = &wire.Codec[ErrorCode]{Impl: impl.Parts[ErrorCode]{
 	Limits: &impl.PiLimits,
@@ -121,21 +380,13 @@ var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "server_snapshot":
-		variant := impl.New[ServerSnapshotEvent](d)
-		decodeServerSnapshotEvent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeServerSnapshotEvent, nil)
 	case "session_snapshot":
-		variant := impl.New[SessionSnapshotEvent](d)
-		decodeSessionSnapshotEvent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSessionSnapshotEvent, nil)
 	case "session_progress":
-		variant := impl.New[SessionProgressEvent](d)
-		decodeSessionProgressEvent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSessionProgressEvent, nil)
 	case "session_removed":
-		variant := impl.New[SessionRemovedEvent](d)
-		decodeSessionRemovedEvent(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSessionRemovedEvent, nil)
 	default:
 		d.BadTag("type", `must be one of "server_snapshot", "session_snapshot", "session_progress", "session_removed"`)
 	}
@@ -177,21 +428,13 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "server_snapshot":
-		variant := impl.New[ServerSnapshotEvent](&r.Decoder)
-		jsonDecodeServerSnapshotEvent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerSnapshotEvent)
 	case "session_snapshot":
-		variant := impl.New[SessionSnapshotEvent](&r.Decoder)
-		jsonDecodeSessionSnapshotEvent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionSnapshotEvent)
 	case "session_progress":
-		variant := impl.New[SessionProgressEvent](&r.Decoder)
-		jsonDecodeSessionProgressEvent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionProgressEvent)
 	case "session_removed":
-		variant := impl.New[SessionRemovedEvent](&r.Decoder)
-		jsonDecodeSessionRemovedEvent(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionRemovedEvent)
 	default:
 		r.GiveUp()
 	}
@@ -238,22 +481,40 @@ var EventMessageCodec = &wire.Codec[EventMessage]{Impl: impl.Parts[EventMessage]
 
 // MarshalJSON implements json.Marshaler.
 func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendEventMessage, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendEventMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeEventMessage, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEventMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventMessage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendEventMessage, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendEventMessage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventMessage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeEventMessage, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEventMessage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeEventMessage(d *impl.Decoder) (v EventMessage) {
@@ -286,11 +547,6 @@ func decodeEventMessage(d *impl.Decoder, v *EventMessage) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfEventMessage) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "event" {
-				d.Unlisted(`must be "event"`)
-			}
 		case 1:
 			// "event"
 			v.Event = decodeEvent(d)
@@ -356,33 +612,23 @@ func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
 	case "complete":
 		switch d.Tag("role") {
 		case "assistant":
-			variant := impl.New[AssistantComplete](d)
-			decodeAssistantComplete(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeAssistantComplete, nil)
 		case "tool":
-			variant := impl.New[ToolComplete](d)
-			decodeToolComplete(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeToolComplete, nil)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "error":
 		switch d.Tag("role") {
 		case "assistant":
-			variant := impl.New[AssistantError](d)
-			decodeAssistantError(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeAssistantError, nil)
 		case "tool":
-			variant := impl.New[ToolError](d)
-			decodeToolError(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeToolError, nil)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "aborted":
-		variant := impl.New[AssistantAborted](d)
-		decodeAssistantAborted(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantAborted, nil)
 	default:
 		d.BadTag("status", `must be one of "complete", "error", "aborted"`)
 	}
@@ -432,33 +678,23 @@ func jsonDecodeFinishedItem(r *impl.JSONReader) (v FinishedItem) {
 	case "complete":
 		switch r.Tag("role") {
 		case "assistant":
-			variant := impl.New[AssistantComplete](&r.Decoder)
-			jsonDecodeAssistantComplete(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantComplete)
 		case "tool":
-			variant := impl.New[ToolComplete](&r.Decoder)
-			jsonDecodeToolComplete(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolComplete)
 		default:
 			r.GiveUp()
 		}
 	case "error":
 		switch r.Tag("role") {
 		case "assistant":
-			variant := impl.New[AssistantError](&r.Decoder)
-			jsonDecodeAssistantError(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantError)
 		case "tool":
-			variant := impl.New[ToolError](&r.Decoder)
-			jsonDecodeToolError(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolError)
 		default:
 			r.GiveUp()
 		}
 	case "aborted":
-		variant := impl.New[AssistantAborted](&r.Decoder)
-		jsonDecodeAssistantAborted(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantAborted)
 	default:
 		r.GiveUp()
 	}
@@ -511,22 +747,40 @@ var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendHelloError, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendHelloError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeHelloError, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendHelloError, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendHelloError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeHelloError, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
@@ -559,11 +813,6 @@ func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfHelloError) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello_error" {
-				d.Unlisted(`must be "hello_error"`)
-			}
 		case 1:
 			// "error"
 			decodeError(d, &v.Error)
@@ -611,22 +860,40 @@ var ImageContentCodec = &wire.Codec[ImageContent]{Impl: impl.Parts[ImageContent]
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageContent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendImageContent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendImageContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageContent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeImageContent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeImageContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageContent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendImageContent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendImageContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageContent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeImageContent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeImageContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeImageContent(d *impl.Decoder) (v ImageContent) {
@@ -659,11 +926,6 @@ func decodeImageContent(d *impl.Decoder, v *ImageContent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfImageContent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "image" {
-				d.Unlisted(`must be "image"`)
-			}
 		case 1:
 			// "data"
 			v.Data = d.Text()
@@ -797,22 +1059,40 @@ var ItemFinishedCodec = &wire.Codec[ItemFinished]{Impl: impl.Parts[ItemFinished]
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemFinished) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemFinished, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendItemFinished(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemFinished) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemFinished, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemFinished(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemFinished) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemFinished, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendItemFinished(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemFinished, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemFinished(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeItemFinished(d *impl.Decoder) (v ItemFinished) {
@@ -845,11 +1125,6 @@ func decodeItemFinished(d *impl.Decoder, v *ItemFinished) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemFinished) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "item_finished" {
-				d.Unlisted(`must be "item_finished"`)
-			}
 		case 1:
 			// "item"
 			v.Item = decodeFinishedItem(d)
@@ -897,22 +1172,40 @@ var ItemStartedCodec = &wire.Codec[ItemStarted]{Impl: impl.Parts[ItemStarted]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemStarted) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemStarted, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendItemStarted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemStarted) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemStarted, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemStarted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemStarted) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemStarted, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendItemStarted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemStarted, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemStarted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeItemStarted(d *impl.Decoder) (v ItemStarted) {
@@ -945,11 +1238,6 @@ func decodeItemStarted(d *impl.Decoder, v *ItemStarted) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemStarted) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "item_started" {
-				d.Unlisted(`must be "item_started"`)
-			}
 		case 1:
 			// "item"
 			v.Item = decodeTranscriptItem(d)
@@ -997,22 +1285,40 @@ var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Impl: impl.Parts[ItemUpdated]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemUpdated) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendItemUpdated, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendItemUpdated(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeItemUpdated, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemUpdated(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemUpdated) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendItemUpdated, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendItemUpdated(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeItemUpdated, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeItemUpdated(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeItemUpdated(d *impl.Decoder) (v ItemUpdated) {
@@ -1045,11 +1351,6 @@ func decodeItemUpdated(d *impl.Decoder, v *ItemUpdated) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemUpdated) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "item_updated" {
-				d.Unlisted(`must be "item_updated"`)
-			}
 		case 1:
 			// "item"
 			v.Item = decodeChangingItem(d)
@@ -1084,521 +1385,6 @@ func jsonDecodeItemUpdated(r *impl.JSONReader, v *ItemUpdated) {
 func jsonAppendItemUpdated(w *impl.JSONWriter, before string, v *ItemUpdated) {
 	if w.Object(before, 2) {
 		jsonAppendChangingItem(w, `"type":"item_updated","item":`, v.Item)
-		w.EndObject()
-	}
-}
-
-// ListCommandCodec encodes, decodes and checks ListCommand.
-var ListCommandCodec = &wire.Codec[ListCommand]{Impl: impl.Parts[ListCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeListCommand,
-	Encode: rootAppendListCommand,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ListCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendListCommand, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ListCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeListCommand, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ListCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendListCommand, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ListCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeListCommand, data, v)
-}
-
-func rootDecodeListCommand(d *impl.Decoder) (v ListCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListCommand(r, &v)
-	} else {
-		decodeListCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendListCommand(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListCommand(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfListCommand = impl.KeyTable{
-	Names:     []string{"command"},
-	Required:  []string{"command"},
-	Constants: []string{`"list"`},
-}
-
-func decodeListCommand(d *impl.Decoder, v *ListCommand) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfListCommand) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "list" {
-				d.Unlisted(`must be "list"`)
-			}
-		}
-	}
-}
-
-func appendListCommand(e *impl.Encoder, b []byte, v *ListCommand) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x67command\x64list"...)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeListCommand(r *impl.JSONReader, v *ListCommand) {
-	fields := r.Object(&keysOfListCommand)
-	for r.Next(&fields) {
-	}
-}
-
-func jsonAppendListCommand(w *impl.JSONWriter, before string, v *ListCommand) {
-	if w.Object(before, 1) {
-		w.Raw(`"command":"list",`)
-		w.EndObject()
-	}
-}
-
-// ListResultCodec encodes, decodes and checks ListResult.
-var ListResultCodec = &wire.Codec[ListResult]{Impl: impl.Parts[ListResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeListResult,
-	Encode: rootAppendListResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ListResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendListResult, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ListResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeListResult, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ListResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendListResult, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ListResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeListResult, data, v)
-}
-
-func rootDecodeListResult(d *impl.Decoder) (v ListResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListResult(r, &v)
-	} else {
-		decodeListResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendListResult(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListResult(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfListResult = impl.KeyTable{
-	Names:     []string{"command", "sessions"},
-	Required:  []string{"command", "sessions"},
-	Constants: []string{`"list"`, ""},
-}
-
-func decodeListResult(d *impl.Decoder, v *ListResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfListResult) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "list" {
-				d.Unlisted(`must be "list"`)
-			}
-		case 1:
-			// "sessions"
-			items := d.Array()
-			v.Sessions = impl.Slice[SessionSummary](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &v.Sessions[i])
-			}
-			d.End(items)
-		}
-	}
-}
-
-func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x64list"...)
-	b = append(b, "\x68sessions"...)
-	var ok bool
-	if b, ok = e.EnterArray(b, len(v.Sessions)); ok {
-		for i := range v.Sessions {
-			b = appendSessionSummary(e, b, &v.Sessions[i])
-		}
-		e.Leave()
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeListResult(r *impl.JSONReader, v *ListResult) {
-	fields := r.Object(&keysOfListResult)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessions"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
-				jsonDecodeSessionSummary(r, &v.Sessions[i])
-			}
-		}
-	}
-}
-
-func jsonAppendListResult(w *impl.JSONWriter, before string, v *ListResult) {
-	if w.Object(before, 2) {
-		if w.Array(`"command":"list","sessions":`, len(v.Sessions)) {
-			for i := range v.Sessions {
-				jsonAppendSessionSummary(w, "", &v.Sessions[i])
-			}
-			w.EndArray()
-		}
-		w.EndObject()
-	}
-}
-
-// ModelCodec encodes, decodes and checks Model.
-var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModel,
-	Encode: rootAppendModel,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModel, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Model) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModel, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Model) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModel, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Model) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModel, data, v)
-}
-
-func rootDecodeModel(d *impl.Decoder) (v Model) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModel(r, &v)
-	} else {
-		decodeModel(d, &v)
-	}
-	return v
-}
-
-func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModel(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfModel = impl.KeyTable{
-	Names: []string{"provider", "id", "name", "api",
-		"reasoning", "input", "contextWindow", "maxTokens",
-		"cost", "supportedThinkingLevels", "authenticated"},
-	Required: []string{"provider", "id", "name", "api",
-		"reasoning", "input", "contextWindow", "maxTokens",
-		"cost", "supportedThinkingLevels", "authenticated"},
-}
-
-func decodeModel(d *impl.Decoder, v *Model) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfModel) {
-		switch fields.Index {
-		case 0:
-			// "provider"
-			v.Provider = d.Text()
-			if v.Provider == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "name"
-			v.Name = d.Text()
-			if v.Name == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "api"
-			v.API = d.Text()
-			if v.API == "" {
-				d.Reject("must not be empty")
-			}
-		case 4:
-			// "reasoning"
-			v.Reasoning = d.Bool()
-		case 5:
-			// "input"
-			items := d.Array()
-			v.Input = impl.Slice[InputKind](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Input[i] = decodeInputKind(d)
-			}
-			d.End(items)
-		case 6:
-			// "contextWindow"
-			v.ContextWindow = d.Int()
-			if v.ContextWindow < 1 {
-				d.Reject("must be at least 1")
-			}
-		case 7:
-			// "maxTokens"
-			v.MaxTokens = d.Int()
-			if v.MaxTokens < 1 {
-				d.Reject("must be at least 1")
-			}
-		case 8:
-			// "cost"
-			decodeModelCost(d, &v.Cost)
-		case 9:
-			// "supportedThinkingLevels"
-			items2 := d.Array()
-			if items2.Left < 1 {
-				d.Reject("must not be empty")
-			}
-			v.SupportedThinkingLevels = impl.Slice[ThinkingLevel](d, items2)
-			for i2 := 0; d.Next(&items2); i2++ {
-				v.SupportedThinkingLevels[i2] = decodeThinkingLevel(d)
-			}
-			d.End(items2)
-		case 10:
-			// "authenticated"
-			v.Authenticated = d.Bool()
-		}
-	}
-}
-
-func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
-	if !e.Enter(b, 11) {
-		e.Refuse(b, 11)
-		return b
-	}
-	b = append(b, "\xab\x68provider"...)
-	if v.Provider == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64name"...)
-	if v.Name == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Name)
-	b = append(b, "\x63api"...)
-	if v.API == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.API)
-	b = append(b, "\x69reasoning"...)
-	b = e.Bool(b, v.Reasoning)
-	b = append(b, "\x65input"...)
-	var ok bool
-	if b, ok = e.EnterArray(b, len(v.Input)); ok {
-		for i := range v.Input {
-			b = appendInputKind(e, b, v.Input[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x6dcontextWindow"...)
-	if v.ContextWindow < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.ContextWindow)
-	b = append(b, "\x69maxTokens"...)
-	if v.MaxTokens < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.MaxTokens)
-	b = append(b, "\x64cost"...)
-	b = appendModelCost(e, b, &v.Cost)
-	b = append(b, "\x77supportedThinkingLevels"...)
-	if len(v.SupportedThinkingLevels) < 1 {
-		e.Reject(b, "must not be empty")
-	}
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.SupportedThinkingLevels)); ok2 {
-		for i2 := range v.SupportedThinkingLevels {
-			b = appendThinkingLevel(e, b, v.SupportedThinkingLevels[i2])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x6dauthenticated"...)
-	b = e.Bool(b, v.Authenticated)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeModel(r *impl.JSONReader, v *Model) {
-	fields := r.Object(&keysOfModel)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "provider"
-			v.Provider = r.Text()
-			if v.Provider == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "name"
-			v.Name = r.Text()
-			if v.Name == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "api"
-			v.API = r.Text()
-			if v.API == "" {
-				r.GiveUp()
-			}
-		case 4:
-			// "reasoning"
-			v.Reasoning = r.Bool()
-		case 5:
-			// "input"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Input); i++ {
-				v.Input[i] = jsonDecodeInputKind(r)
-			}
-		case 6:
-			// "contextWindow"
-			v.ContextWindow = r.Int()
-			if v.ContextWindow < 1 {
-				r.GiveUp()
-			}
-		case 7:
-			// "maxTokens"
-			v.MaxTokens = r.Int()
-			if v.MaxTokens < 1 {
-				r.GiveUp()
-			}
-		case 8:
-			// "cost"
-			jsonDecodeModelCost(r, &v.Cost)
-		case 9:
-			// "supportedThinkingLevels"
-			items2 := r.Array()
-			for i2 := 0; impl.Element(r, &items2, &v.SupportedThinkingLevels); i2++ {
-				v.SupportedThinkingLevels[i2] = jsonDecodeThinkingLevel(r)
-			}
-			if items2.Len < 1 {
-				r.GiveUp()
-			}
-		case 10:
-			// "authenticated"
-			v.Authenticated = r.Bool()
-		}
-	}
-}
-
-func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
-	if w.Object(before, 11) {
-		if v.Provider == "" {
-			w.GiveUp()
-		}
-		w.Text(`"provider":`, v.Provider)
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if v.Name == "" {
-			w.GiveUp()
-		}
-		w.Text(`"name":`, v.Name)
-		if v.API == "" {
-			w.GiveUp()
-		}
-		w.Text(`"api":`, v.API)
-		w.Bool(`"reasoning":`, v.Reasoning)
-		if w.Array(`"input":`, len(v.Input)) {
-			for i := range v.Input {
-				jsonAppendInputKind(w, "", v.Input[i])
-			}
-			w.EndArray()
-		}
-		if v.ContextWindow < 1 {
-			w.GiveUp()
-		}
-		w.Int(`"contextWindow":`, v.ContextWindow)
-		if v.MaxTokens < 1 {
-			w.GiveUp()
-		}
-		w.Int(`"maxTokens":`, v.MaxTokens)
-		jsonAppendModelCost(w, `"cost":`, &v.Cost)
-		if len(v.SupportedThinkingLevels) < 1 {
-			w.GiveUp()
-		}
-		if w.Array(`"supportedThinkingLevels":`, len(v.SupportedThinkingLevels)) {
-			for i2 := range v.SupportedThinkingLevels {
-				jsonAppendThinkingLevel(w, "", v.SupportedThinkingLevels[i2])
-			}
-			w.EndArray()
-		}
-		w.Bool(`"authenticated":`, v.Authenticated)
 		w.EndObject()
 	}
 }

@@ -7,6 +7,566 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ListCommandCodec encodes, decodes and checks ListCommand.
+var ListCommandCodec = &wire.Codec[ListCommand]{Impl: impl.Parts[ListCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeListCommand,
+	Encode: rootAppendListCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListCommand) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendListCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListCommand) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListCommand) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendListCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListCommand) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeListCommand(d *impl.Decoder) (v ListCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListCommand(r, &v)
+	} else {
+		decodeListCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendListCommand(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfListCommand = impl.KeyTable{
+	Names:     []string{"command"},
+	Required:  []string{"command"},
+	Constants: []string{`"list"`},
+}
+
+func decodeListCommand(d *impl.Decoder, v *ListCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfListCommand) {
+	}
+}
+
+func appendListCommand(e *impl.Encoder, b []byte, v *ListCommand) []byte {
+	if !e.Enter(b, 1) {
+		e.Refuse(b, 1)
+		return b
+	}
+	b = append(b, "\xa1\x67command\x64list"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeListCommand(r *impl.JSONReader, v *ListCommand) {
+	fields := r.Object(&keysOfListCommand)
+	for r.Next(&fields) {
+	}
+}
+
+func jsonAppendListCommand(w *impl.JSONWriter, before string, v *ListCommand) {
+	if w.Object(before, 1) {
+		w.Raw(`"command":"list",`)
+		w.EndObject()
+	}
+}
+
+// ListResultCodec encodes, decodes and checks ListResult.
+var ListResultCodec = &wire.Codec[ListResult]{Impl: impl.Parts[ListResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeListResult,
+	Encode: rootAppendListResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListResult) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendListResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListResult) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListResult) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendListResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListResult) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeListResult(d *impl.Decoder) (v ListResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeListResult(r, &v)
+	} else {
+		decodeListResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendListResult(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendListResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendListResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfListResult = impl.KeyTable{
+	Names:     []string{"command", "sessions"},
+	Required:  []string{"command", "sessions"},
+	Constants: []string{`"list"`, ""},
+}
+
+func decodeListResult(d *impl.Decoder, v *ListResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfListResult) {
+		switch fields.Index {
+		case 1:
+			// "sessions"
+			items := d.Array()
+			list, era := impl.Elements[SessionSummary](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeSessionSummary(d, &list[i])
+			}
+			v.Sessions = impl.Settle(d, list, era)
+			d.End(items)
+		}
+	}
+}
+
+func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command\x64list"...)
+	b = append(b, "\x68sessions"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Sessions)); ok {
+		for i := range v.Sessions {
+			b = appendSessionSummary(e, b, &v.Sessions[i])
+		}
+		e.Leave()
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeListResult(r *impl.JSONReader, v *ListResult) {
+	fields := r.Object(&keysOfListResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessions"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
+				jsonDecodeSessionSummary(r, &v.Sessions[i])
+			}
+		}
+	}
+}
+
+func jsonAppendListResult(w *impl.JSONWriter, before string, v *ListResult) {
+	if w.Object(before, 2) {
+		if w.Array(`"command":"list","sessions":`, len(v.Sessions)) {
+			for i := range v.Sessions {
+				jsonAppendSessionSummary(w, "", &v.Sessions[i])
+			}
+			w.EndArray()
+		}
+		w.EndObject()
+	}
+}
+
+// ModelCodec encodes, decodes and checks Model.
+var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeModel,
+	Encode: rootAppendModel,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Model) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Model) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Model) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Model) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeModel(d *impl.Decoder) (v Model) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModel(r, &v)
+	} else {
+		decodeModel(d, &v)
+	}
+	return v
+}
+
+func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModel(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModel(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModel = impl.KeyTable{
+	Names: []string{"provider", "id", "name", "api",
+		"reasoning", "input", "contextWindow", "maxTokens",
+		"cost", "supportedThinkingLevels", "authenticated"},
+	Required: []string{"provider", "id", "name", "api",
+		"reasoning", "input", "contextWindow", "maxTokens",
+		"cost", "supportedThinkingLevels", "authenticated"},
+}
+
+func decodeModel(d *impl.Decoder, v *Model) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModel) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = d.Text()
+			if v.Provider == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "name"
+			v.Name = d.Text()
+			if v.Name == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "api"
+			v.API = d.Text()
+			if v.API == "" {
+				d.Reject("must not be empty")
+			}
+		case 4:
+			// "reasoning"
+			v.Reasoning = d.Bool()
+		case 5:
+			// "input"
+			items := d.Array()
+			list, era := impl.Elements[InputKind](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = decodeInputKind(d)
+			}
+			v.Input = impl.Settle(d, list, era)
+			d.End(items)
+		case 6:
+			// "contextWindow"
+			v.ContextWindow = d.Int()
+			if v.ContextWindow < 1 {
+				d.Reject("must be at least 1")
+			}
+		case 7:
+			// "maxTokens"
+			v.MaxTokens = d.Int()
+			if v.MaxTokens < 1 {
+				d.Reject("must be at least 1")
+			}
+		case 8:
+			// "cost"
+			decodeModelCost(d, &v.Cost)
+		case 9:
+			// "supportedThinkingLevels"
+			items2 := d.Array()
+			if items2.Left < 1 {
+				d.Reject("must not be empty")
+			}
+			list2, era2 := impl.Elements[ThinkingLevel](d, items2)
+			for i2 := 0; d.Next(&items2); i2++ {
+				list2[i2] = decodeThinkingLevel(d)
+			}
+			v.SupportedThinkingLevels = impl.Settle(d, list2, era2)
+			d.End(items2)
+		case 10:
+			// "authenticated"
+			v.Authenticated = d.Bool()
+		}
+	}
+}
+
+func appendModel(e *impl.Encoder, b []byte, v *Model) []byte {
+	if !e.Enter(b, 11) {
+		e.Refuse(b, 11)
+		return b
+	}
+	b = append(b, "\xab\x68provider"...)
+	if v.Provider == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Provider)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64name"...)
+	if v.Name == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Name)
+	b = append(b, "\x63api"...)
+	if v.API == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.API)
+	b = append(b, "\x69reasoning"...)
+	b = e.Bool(b, v.Reasoning)
+	b = append(b, "\x65input"...)
+	var ok bool
+	if b, ok = e.EnterArray(b, len(v.Input)); ok {
+		for i := range v.Input {
+			b = appendInputKind(e, b, v.Input[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x6dcontextWindow"...)
+	if v.ContextWindow < 1 {
+		e.Reject(b, "must be at least 1")
+	}
+	b = e.Int(b, v.ContextWindow)
+	b = append(b, "\x69maxTokens"...)
+	if v.MaxTokens < 1 {
+		e.Reject(b, "must be at least 1")
+	}
+	b = e.Int(b, v.MaxTokens)
+	b = append(b, "\x64cost"...)
+	b = appendModelCost(e, b, &v.Cost)
+	b = append(b, "\x77supportedThinkingLevels"...)
+	if len(v.SupportedThinkingLevels) < 1 {
+		e.Reject(b, "must not be empty")
+	}
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.SupportedThinkingLevels)); ok2 {
+		for i2 := range v.SupportedThinkingLevels {
+			b = appendThinkingLevel(e, b, v.SupportedThinkingLevels[i2])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x6dauthenticated"...)
+	b = e.Bool(b, v.Authenticated)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModel(r *impl.JSONReader, v *Model) {
+	fields := r.Object(&keysOfModel)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "provider"
+			v.Provider = r.Text()
+			if v.Provider == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "name"
+			v.Name = r.Text()
+			if v.Name == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "api"
+			v.API = r.Text()
+			if v.API == "" {
+				r.GiveUp()
+			}
+		case 4:
+			// "reasoning"
+			v.Reasoning = r.Bool()
+		case 5:
+			// "input"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Input); i++ {
+				v.Input[i] = jsonDecodeInputKind(r)
+			}
+		case 6:
+			// "contextWindow"
+			v.ContextWindow = r.Int()
+			if v.ContextWindow < 1 {
+				r.GiveUp()
+			}
+		case 7:
+			// "maxTokens"
+			v.MaxTokens = r.Int()
+			if v.MaxTokens < 1 {
+				r.GiveUp()
+			}
+		case 8:
+			// "cost"
+			jsonDecodeModelCost(r, &v.Cost)
+		case 9:
+			// "supportedThinkingLevels"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.SupportedThinkingLevels); i2++ {
+				v.SupportedThinkingLevels[i2] = jsonDecodeThinkingLevel(r)
+			}
+			if items2.Len < 1 {
+				r.GiveUp()
+			}
+		case 10:
+			// "authenticated"
+			v.Authenticated = r.Bool()
+		}
+	}
+}
+
+func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
+	if w.Object(before, 11) {
+		if v.Provider == "" {
+			w.GiveUp()
+		}
+		w.Text(`"provider":`, v.Provider)
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if v.Name == "" {
+			w.GiveUp()
+		}
+		w.Text(`"name":`, v.Name)
+		if v.API == "" {
+			w.GiveUp()
+		}
+		w.Text(`"api":`, v.API)
+		w.Bool(`"reasoning":`, v.Reasoning)
+		if w.Array(`"input":`, len(v.Input)) {
+			for i := range v.Input {
+				jsonAppendInputKind(w, "", v.Input[i])
+			}
+			w.EndArray()
+		}
+		if v.ContextWindow < 1 {
+			w.GiveUp()
+		}
+		w.Int(`"contextWindow":`, v.ContextWindow)
+		if v.MaxTokens < 1 {
+			w.GiveUp()
+		}
+		w.Int(`"maxTokens":`, v.MaxTokens)
+		jsonAppendModelCost(w, `"cost":`, &v.Cost)
+		if len(v.SupportedThinkingLevels) < 1 {
+			w.GiveUp()
+		}
+		if w.Array(`"supportedThinkingLevels":`, len(v.SupportedThinkingLevels)) {
+			for i2 := range v.SupportedThinkingLevels {
+				jsonAppendThinkingLevel(w, "", v.SupportedThinkingLevels[i2])
+			}
+			w.EndArray()
+		}
+		w.Bool(`"authenticated":`, v.Authenticated)
+		w.EndObject()
+	}
+}
+
 // ModelCostCodec encodes, decodes and checks ModelCost.
 var ModelCostCodec = &wire.Codec[ModelCost]{Impl: impl.Parts[ModelCost]{
 	Limits: &impl.PiLimits,
@@ -16,22 +576,40 @@ var ModelCostCodec = &wire.Codec[ModelCost]{Impl: impl.Parts[ModelCost]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCost) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelCost, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelCost(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCost) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelCost, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelCost(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCost) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelCost, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelCost(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCost) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelCost, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelCost(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeModelCost(d *impl.Decoder) (v ModelCost) {
@@ -183,22 +761,40 @@ var ModelRefCodec = &wire.Codec[ModelRef]{Impl: impl.Parts[ModelRef]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelRef) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendModelRef, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendModelRef(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelRef) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeModelRef, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelRef(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelRef) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendModelRef, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendModelRef(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelRef) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeModelRef, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModelRef(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeModelRef(d *impl.Decoder) (v ModelRef) {
@@ -405,21 +1001,13 @@ var ProgressCodec = &wire.Codec[Progress]{Impl: impl.Parts[Progress]{
 func decodeProgress(d *impl.Decoder) (v Progress) {
 	switch d.Tag("type") {
 	case "item_started":
-		variant := impl.New[ItemStarted](d)
-		decodeItemStarted(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeItemStarted, nil)
 	case "assistant_delta":
-		variant := impl.New[AssistantDelta](d)
-		decodeAssistantDelta(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeAssistantDelta, nil)
 	case "item_updated":
-		variant := impl.New[ItemUpdated](d)
-		decodeItemUpdated(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeItemUpdated, nil)
 	case "item_finished":
-		variant := impl.New[ItemFinished](d)
-		decodeItemFinished(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeItemFinished, nil)
 	default:
 		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
 	}
@@ -461,21 +1049,13 @@ func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
 func jsonDecodeProgress(r *impl.JSONReader) (v Progress) {
 	switch r.Tag("type") {
 	case "item_started":
-		variant := impl.New[ItemStarted](&r.Decoder)
-		jsonDecodeItemStarted(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemStarted)
 	case "assistant_delta":
-		variant := impl.New[AssistantDelta](&r.Decoder)
-		jsonDecodeAssistantDelta(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantDelta)
 	case "item_updated":
-		variant := impl.New[ItemUpdated](&r.Decoder)
-		jsonDecodeItemUpdated(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemUpdated)
 	case "item_finished":
-		variant := impl.New[ItemFinished](&r.Decoder)
-		jsonDecodeItemFinished(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemFinished)
 	default:
 		r.GiveUp()
 	}
@@ -522,22 +1102,40 @@ var PromptCommandCodec = &wire.Codec[PromptCommand]{Impl: impl.Parts[PromptComma
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPromptCommand, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPromptCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePromptCommand, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePromptCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPromptCommand, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPromptCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePromptCommand, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePromptCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePromptCommand(d *impl.Decoder) (v PromptCommand) {
@@ -570,11 +1168,6 @@ func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfPromptCommand) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "prompt" {
-				d.Unlisted(`must be "prompt"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -642,22 +1235,40 @@ var PromptResultCodec = &wire.Codec[PromptResult]{Impl: impl.Parts[PromptResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendPromptResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendPromptResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodePromptResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePromptResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendPromptResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendPromptResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodePromptResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePromptResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePromptResult(d *impl.Decoder) (v PromptResult) {
@@ -690,11 +1301,6 @@ func decodePromptResult(d *impl.Decoder, v *PromptResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfPromptResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "prompt" {
-				d.Unlisted(`must be "prompt"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -741,22 +1347,40 @@ var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRequest, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRequest, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRequest, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRequest, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRequest(d *impl.Decoder) (v Request) {
@@ -789,11 +1413,6 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfRequest) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "request" {
-				d.Unlisted(`must be "request"`)
-			}
 		case 1:
 			// "id"
 			v.ID = d.Text()
@@ -878,13 +1497,9 @@ var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		variant := impl.New[ResponseOK](d)
-		decodeResponseOK(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeResponseOK, nil)
 	case impl.TagFalse:
-		variant := impl.New[ResponseError](d)
-		decodeResponseError(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeResponseError, nil)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -914,13 +1529,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		variant := impl.New[ResponseOK](&r.Decoder)
-		jsonDecodeResponseOK(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseOK)
 	case impl.TagFalse:
-		variant := impl.New[ResponseError](&r.Decoder)
-		jsonDecodeResponseError(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseError)
 	default:
 		r.GiveUp()
 	}
@@ -943,620 +1554,5 @@ func jsonAppendResponse(w *impl.JSONWriter, before string, v Response) {
 		}
 	default:
 		w.GiveUp()
-	}
-}
-
-// ResponseErrorCodec encodes, decodes and checks ResponseError.
-var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseError,
-	Encode: rootAppendResponseError,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseError, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseError, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseError, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseError, data, v)
-}
-
-func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseError(r, &v)
-	} else {
-		decodeResponseError(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseError(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfResponseError = impl.KeyTable{
-	Names:     []string{"type", "id", "ok", "error"},
-	Required:  []string{"type", "id", "ok", "error"},
-	Constants: []string{`"response"`, "", "false", ""},
-}
-
-func decodeResponseError(d *impl.Decoder, v *ResponseError) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfResponseError) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "response" {
-				d.Unlisted(`must be "response"`)
-			}
-		case 1:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "ok"
-			if d.Bool() {
-				d.Unlisted("must be false")
-			}
-		case 3:
-			// "error"
-			decodeError(d, &v.Error)
-		}
-	}
-}
-
-func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x68response"...)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x62ok\xf4\x65error"...)
-	b = appendError(e, b, &v.Error)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeResponseError(r *impl.JSONReader, v *ResponseError) {
-	fields := r.Object(&keysOfResponseError)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "error"
-			jsonDecodeError(r, &v.Error)
-		}
-	}
-}
-
-func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError) {
-	if w.Object(before, 4) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"type":"response","id":`, v.ID)
-		jsonAppendError(w, `"ok":false,"error":`, &v.Error)
-		w.EndObject()
-	}
-}
-
-// ResponseOKCodec encodes, decodes and checks ResponseOK.
-var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseOK,
-	Encode: rootAppendResponseOK,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseOK, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseOK, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseOK, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseOK, data, v)
-}
-
-func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseOK(r, &v)
-	} else {
-		decodeResponseOK(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseOK(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseOK(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfResponseOK = impl.KeyTable{
-	Names:     []string{"type", "id", "ok", "result"},
-	Required:  []string{"type", "id", "ok", "result"},
-	Constants: []string{`"response"`, "", "true", ""},
-}
-
-func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfResponseOK) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "response" {
-				d.Unlisted(`must be "response"`)
-			}
-		case 1:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "ok"
-			if !d.Bool() {
-				d.Unlisted("must be true")
-			}
-		case 3:
-			// "result"
-			v.Result = decodeResult(d)
-		}
-	}
-}
-
-func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x68response"...)
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x62ok\xf5\x66result"...)
-	b = appendResult(e, b, v.Result)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeResponseOK(r *impl.JSONReader, v *ResponseOK) {
-	fields := r.Object(&keysOfResponseOK)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "result"
-			v.Result = jsonDecodeResult(r)
-		}
-	}
-}
-
-func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
-	if w.Object(before, 4) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"type":"response","id":`, v.ID)
-		jsonAppendResult(w, `"ok":true,"result":`, v.Result)
-		w.EndObject()
-	}
-}
-
-// ResultCodec encodes, decodes and checks Result.
-var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Result) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeResult(r)
-		} else {
-			v = decodeResult(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Result) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendResult(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResult(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeResult(d *impl.Decoder) (v Result) {
-	switch d.Tag("command") {
-	case "list":
-		variant := impl.New[ListResult](d)
-		decodeListResult(d, variant)
-		v = variant
-	case "create":
-		variant := impl.New[CreateResult](d)
-		decodeCreateResult(d, variant)
-		v = variant
-	case "attach":
-		variant := impl.New[AttachResult](d)
-		decodeAttachResult(d, variant)
-		v = variant
-	case "detach":
-		variant := impl.New[DetachResult](d)
-		decodeDetachResult(d, variant)
-		v = variant
-	case "prompt":
-		variant := impl.New[PromptResult](d)
-		decodePromptResult(d, variant)
-		v = variant
-	case "steer":
-		variant := impl.New[SteerResult](d)
-		decodeSteerResult(d, variant)
-		v = variant
-	case "abort":
-		variant := impl.New[AbortResult](d)
-		decodeAbortResult(d, variant)
-		v = variant
-	case "set_model":
-		variant := impl.New[SetModelResult](d)
-		decodeSetModelResult(d, variant)
-		v = variant
-	case "set_thinking":
-		variant := impl.New[SetThinkingResult](d)
-		decodeSetThinkingResult(d, variant)
-		v = variant
-	default:
-		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
-	}
-	return v
-}
-
-func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
-	switch v := v.(type) {
-	case *AbortResult:
-		if v != nil {
-			b = appendAbortResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *AttachResult:
-		if v != nil {
-			b = appendAttachResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *CreateResult:
-		if v != nil {
-			b = appendCreateResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *DetachResult:
-		if v != nil {
-			b = appendDetachResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ListResult:
-		if v != nil {
-			b = appendListResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *PromptResult:
-		if v != nil {
-			b = appendPromptResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *SetModelResult:
-		if v != nil {
-			b = appendSetModelResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *SetThinkingResult:
-		if v != nil {
-			b = appendSetThinkingResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *SteerResult:
-		if v != nil {
-			b = appendSteerResult(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Result")
-	}
-	return b
-}
-
-func jsonDecodeResult(r *impl.JSONReader) (v Result) {
-	switch r.Tag("command") {
-	case "list":
-		variant := impl.New[ListResult](&r.Decoder)
-		jsonDecodeListResult(r, variant)
-		v = variant
-	case "create":
-		variant := impl.New[CreateResult](&r.Decoder)
-		jsonDecodeCreateResult(r, variant)
-		v = variant
-	case "attach":
-		variant := impl.New[AttachResult](&r.Decoder)
-		jsonDecodeAttachResult(r, variant)
-		v = variant
-	case "detach":
-		variant := impl.New[DetachResult](&r.Decoder)
-		jsonDecodeDetachResult(r, variant)
-		v = variant
-	case "prompt":
-		variant := impl.New[PromptResult](&r.Decoder)
-		jsonDecodePromptResult(r, variant)
-		v = variant
-	case "steer":
-		variant := impl.New[SteerResult](&r.Decoder)
-		jsonDecodeSteerResult(r, variant)
-		v = variant
-	case "abort":
-		variant := impl.New[AbortResult](&r.Decoder)
-		jsonDecodeAbortResult(r, variant)
-		v = variant
-	case "set_model":
-		variant := impl.New[SetModelResult](&r.Decoder)
-		jsonDecodeSetModelResult(r, variant)
-		v = variant
-	case "set_thinking":
-		variant := impl.New[SetThinkingResult](&r.Decoder)
-		jsonDecodeSetThinkingResult(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendResult(w *impl.JSONWriter, before string, v Result) {
-	switch v := v.(type) {
-	case *AbortResult:
-		if v != nil {
-			jsonAppendAbortResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *AttachResult:
-		if v != nil {
-			jsonAppendAttachResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *CreateResult:
-		if v != nil {
-			jsonAppendCreateResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *DetachResult:
-		if v != nil {
-			jsonAppendDetachResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ListResult:
-		if v != nil {
-			jsonAppendListResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *PromptResult:
-		if v != nil {
-			jsonAppendPromptResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *SetModelResult:
-		if v != nil {
-			jsonAppendSetModelResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *SetThinkingResult:
-		if v != nil {
-			jsonAppendSetThinkingResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *SteerResult:
-		if v != nil {
-			jsonAppendSteerResult(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
-
-// ServerHelloCodec encodes, decodes and checks ServerHello.
-var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerHello,
-	Encode: rootAppendServerHello,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerHello, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerHello, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerHello, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerHello, data, v)
-}
-
-func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerHello(r, &v)
-	} else {
-		decodeServerHello(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerHello(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerHello(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfServerHello = impl.KeyTable{
-	Names:     []string{"type", "version", "connectionId", "snapshot"},
-	Required:  []string{"type", "version", "connectionId", "snapshot"},
-	Constants: []string{`"hello"`, "", "", ""},
-}
-
-func decodeServerHello(d *impl.Decoder, v *ServerHello) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfServerHello) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello" {
-				d.Unlisted(`must be "hello"`)
-			}
-		case 1:
-			// "version"
-			if d.Int() != 1 {
-				d.Unlisted("must be 1")
-			}
-		case 2:
-			// "connectionId"
-			v.ConnectionID = d.Text()
-			if v.ConnectionID == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "snapshot"
-			decodeServerSnapshot(d, &v.Snapshot)
-		}
-	}
-}
-
-func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x65hello"...)
-	b = append(b, "\x67version\x01"...)
-	b = append(b, "\x6cconnectionId"...)
-	if v.ConnectionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ConnectionID)
-	b = append(b, "\x68snapshot"...)
-	b = appendServerSnapshot(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeServerHello(r *impl.JSONReader, v *ServerHello) {
-	fields := r.Object(&keysOfServerHello)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "version"
-			if r.Int() != 1 {
-				r.GiveUp()
-			}
-		case 2:
-			// "connectionId"
-			v.ConnectionID = r.Text()
-			if v.ConnectionID == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "snapshot"
-			jsonDecodeServerSnapshot(r, &v.Snapshot)
-		}
-	}
-}
-
-func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
-	if w.Object(before, 4) {
-		if v.ConnectionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"type":"hello","version":1,"connectionId":`, v.ConnectionID)
-		jsonAppendServerSnapshot(w, `"snapshot":`, &v.Snapshot)
-		w.EndObject()
 	}
 }

@@ -7,6 +7,614 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ResponseErrorCodec encodes, decodes and checks ResponseError.
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseError,
+	Encode: rootAppendResponseError,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseError) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendResponseError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseError) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseError) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendResponseError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseError) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseError(r, &v)
+	} else {
+		decodeResponseError(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseError = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "error"},
+	Required:  []string{"type", "id", "ok", "error"},
+	Constants: []string{`"response"`, "", "false", ""},
+}
+
+func decodeResponseError(d *impl.Decoder, v *ResponseError) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseError) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "error"
+			decodeError(d, &v.Error)
+		}
+	}
+}
+
+func appendResponseError(e *impl.Encoder, b []byte, v *ResponseError) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf4\x65error"...)
+	b = appendError(e, b, &v.Error)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeResponseError(r *impl.JSONReader, v *ResponseError) {
+	fields := r.Object(&keysOfResponseError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "error"
+			jsonDecodeError(r, &v.Error)
+		}
+	}
+}
+
+func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		jsonAppendError(w, `"ok":false,"error":`, &v.Error)
+		w.EndObject()
+	}
+}
+
+// ResponseOKCodec encodes, decodes and checks ResponseOK.
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeResponseOK,
+	Encode: rootAppendResponseOK,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseOK) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendResponseOK(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseOK) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseOK) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendResponseOK(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponseOK(r, &v)
+	} else {
+		decodeResponseOK(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponseOK(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponseOK(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponseOK = impl.KeyTable{
+	Names:     []string{"type", "id", "ok", "result"},
+	Required:  []string{"type", "id", "ok", "result"},
+	Constants: []string{`"response"`, "", "true", ""},
+}
+
+func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponseOK) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "result"
+			v.Result = decodeResult(d)
+		}
+	}
+}
+
+func appendResponseOK(e *impl.Encoder, b []byte, v *ResponseOK) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x68response"...)
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x62ok\xf5\x66result"...)
+	b = appendResult(e, b, v.Result)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeResponseOK(r *impl.JSONReader, v *ResponseOK) {
+	fields := r.Object(&keysOfResponseOK)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "result"
+			v.Result = jsonDecodeResult(r)
+		}
+	}
+}
+
+func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
+	if w.Object(before, 4) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"response","id":`, v.ID)
+		jsonAppendResult(w, `"ok":true,"result":`, v.Result)
+		w.EndObject()
+	}
+}
+
+// ResultCodec encodes, decodes and checks Result.
+var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Result) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeResult(r)
+		} else {
+			v = decodeResult(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Result) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendResult(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendResult(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeResult(d *impl.Decoder) (v Result) {
+	switch d.Tag("command") {
+	case "list":
+		v = impl.Pointer(d, decodeListResult, nil)
+	case "create":
+		v = impl.Pointer(d, decodeCreateResult, nil)
+	case "attach":
+		v = impl.Pointer(d, decodeAttachResult, nil)
+	case "detach":
+		v = impl.Pointer(d, decodeDetachResult, nil)
+	case "prompt":
+		v = impl.Pointer(d, decodePromptResult, nil)
+	case "steer":
+		v = impl.Pointer(d, decodeSteerResult, nil)
+	case "abort":
+		v = impl.Pointer(d, decodeAbortResult, nil)
+	case "set_model":
+		v = impl.Pointer(d, decodeSetModelResult, nil)
+	case "set_thinking":
+		v = impl.Pointer(d, decodeSetThinkingResult, nil)
+	default:
+		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
+	}
+	return v
+}
+
+func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
+	switch v := v.(type) {
+	case *AbortResult:
+		if v != nil {
+			b = appendAbortResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AttachResult:
+		if v != nil {
+			b = appendAttachResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *CreateResult:
+		if v != nil {
+			b = appendCreateResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *DetachResult:
+		if v != nil {
+			b = appendDetachResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ListResult:
+		if v != nil {
+			b = appendListResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *PromptResult:
+		if v != nil {
+			b = appendPromptResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetModelResult:
+		if v != nil {
+			b = appendSetModelResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SetThinkingResult:
+		if v != nil {
+			b = appendSetThinkingResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *SteerResult:
+		if v != nil {
+			b = appendSteerResult(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Result")
+	}
+	return b
+}
+
+func jsonDecodeResult(r *impl.JSONReader) (v Result) {
+	switch r.Tag("command") {
+	case "list":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListResult)
+	case "create":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCreateResult)
+	case "attach":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachResult)
+	case "detach":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDetachResult)
+	case "prompt":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodePromptResult)
+	case "steer":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSteerResult)
+	case "abort":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAbortResult)
+	case "set_model":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetModelResult)
+	case "set_thinking":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetThinkingResult)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendResult(w *impl.JSONWriter, before string, v Result) {
+	switch v := v.(type) {
+	case *AbortResult:
+		if v != nil {
+			jsonAppendAbortResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *AttachResult:
+		if v != nil {
+			jsonAppendAttachResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *CreateResult:
+		if v != nil {
+			jsonAppendCreateResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *DetachResult:
+		if v != nil {
+			jsonAppendDetachResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ListResult:
+		if v != nil {
+			jsonAppendListResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *PromptResult:
+		if v != nil {
+			jsonAppendPromptResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetModelResult:
+		if v != nil {
+			jsonAppendSetModelResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SetThinkingResult:
+		if v != nil {
+			jsonAppendSetThinkingResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *SteerResult:
+		if v != nil {
+			jsonAppendSteerResult(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ServerHelloCodec encodes, decodes and checks ServerHello.
+var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeServerHello,
+	Encode: rootAppendServerHello,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHello) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServerHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHello) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHello) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServerHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHello) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerHello(r, &v)
+	} else {
+		decodeServerHello(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerHello(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerHello(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerHello = impl.KeyTable{
+	Names:     []string{"type", "version", "connectionId", "snapshot"},
+	Required:  []string{"type", "version", "connectionId", "snapshot"},
+	Constants: []string{`"hello"`, "", "", ""},
+}
+
+func decodeServerHello(d *impl.Decoder, v *ServerHello) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerHello) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			if d.Int() != 1 {
+				d.Unlisted("must be 1")
+			}
+		case 2:
+			// "connectionId"
+			v.ConnectionID = d.Text()
+			if v.ConnectionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "snapshot"
+			decodeServerSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendServerHello(e *impl.Encoder, b []byte, v *ServerHello) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x65hello"...)
+	b = append(b, "\x67version\x01"...)
+	b = append(b, "\x6cconnectionId"...)
+	if v.ConnectionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ConnectionID)
+	b = append(b, "\x68snapshot"...)
+	b = appendServerSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeServerHello(r *impl.JSONReader, v *ServerHello) {
+	fields := r.Object(&keysOfServerHello)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "version"
+			if r.Int() != 1 {
+				r.GiveUp()
+			}
+		case 2:
+			// "connectionId"
+			v.ConnectionID = r.Text()
+			if v.ConnectionID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "snapshot"
+			jsonDecodeServerSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
+	if w.Object(before, 4) {
+		if v.ConnectionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"hello","version":1,"connectionId":`, v.ConnectionID)
+		jsonAppendServerSnapshot(w, `"snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
 var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
 	Limits: &impl.PiLimits,
@@ -33,19 +641,13 @@ var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessa
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		variant := impl.New[ServerHello](d)
-		decodeServerHello(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeServerHello, nil)
 	case "hello_error":
-		variant := impl.New[HelloError](d)
-		decodeHelloError(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeHelloError, nil)
 	case "response":
 		v = decodeResponse(d)
 	case "event":
-		variant := impl.New[EventMessage](d)
-		decodeEventMessage(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeEventMessage, nil)
 	default:
 		d.BadTag("type", `must be one of "hello", "hello_error", "response", "event"`)
 	}
@@ -93,19 +695,13 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		variant := impl.New[ServerHello](&r.Decoder)
-		jsonDecodeServerHello(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerHello)
 	case "hello_error":
-		variant := impl.New[HelloError](&r.Decoder)
-		jsonDecodeHelloError(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeHelloError)
 	case "response":
 		v = jsonDecodeResponse(r)
 	case "event":
-		variant := impl.New[EventMessage](&r.Decoder)
-		jsonDecodeEventMessage(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeEventMessage)
 	default:
 		r.GiveUp()
 	}
@@ -158,22 +754,40 @@ var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Impl: impl.Parts[ServerSna
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerSnapshot, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServerSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerSnapshot, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerSnapshot, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServerSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerSnapshot, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeServerSnapshot(d *impl.Decoder) (v ServerSnapshot) {
@@ -227,18 +841,20 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 		case 3:
 			// "sessions"
 			items := d.Array()
-			v.Sessions = impl.Slice[SessionSummary](d, items)
+			list, era := impl.Elements[SessionSummary](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &v.Sessions[i])
+				decodeSessionSummary(d, &list[i])
 			}
+			v.Sessions = impl.Settle(d, list, era)
 			d.End(items)
 		case 4:
 			// "models"
 			items2 := d.Array()
-			v.Models = impl.Slice[Model](d, items2)
+			list2, era2 := impl.Elements[Model](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				decodeModel(d, &v.Models[i2])
+				decodeModel(d, &list2[i2])
 			}
+			v.Models = impl.Settle(d, list2, era2)
 			d.End(items2)
 		}
 	}
@@ -352,22 +968,40 @@ var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerSnapshotEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServerSnapshotEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerSnapshotEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerSnapshotEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerSnapshotEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServerSnapshotEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerSnapshotEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerSnapshotEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeServerSnapshotEvent(d *impl.Decoder) (v ServerSnapshotEvent) {
@@ -400,11 +1034,6 @@ func decodeServerSnapshotEvent(d *impl.Decoder, v *ServerSnapshotEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfServerSnapshotEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "server_snapshot" {
-				d.Unlisted(`must be "server_snapshot"`)
-			}
 		case 1:
 			// "snapshot"
 			decodeServerSnapshot(d, &v.Snapshot)
@@ -452,22 +1081,40 @@ var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionProgressEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionProgressEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionProgressEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionProgressEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionProgressEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionProgressEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionProgressEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionProgressEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSessionProgressEvent(d *impl.Decoder) (v SessionProgressEvent) {
@@ -500,11 +1147,6 @@ func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSessionProgressEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "session_progress" {
-				d.Unlisted(`must be "session_progress"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -573,22 +1215,40 @@ var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionRemovedEvent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionRemovedEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionRemovedEvent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionRemovedEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionRemovedEvent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionRemovedEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionRemovedEvent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionRemovedEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSessionRemovedEvent(d *impl.Decoder) (v SessionRemovedEvent) {
@@ -621,11 +1281,6 @@ func decodeSessionRemovedEvent(d *impl.Decoder, v *SessionRemovedEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSessionRemovedEvent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "session_removed" {
-				d.Unlisted(`must be "session_removed"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -672,956 +1327,6 @@ func jsonAppendSessionRemovedEvent(w *impl.JSONWriter, before string, v *Session
 			w.GiveUp()
 		}
 		w.Text(`"type":"session_removed","sessionId":`, v.SessionID)
-		w.EndObject()
-	}
-}
-
-// SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
-var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Impl: impl.Parts[SessionSnapshot]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSnapshot,
-	Encode: rootAppendSessionSnapshot,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSnapshot, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSnapshot, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSnapshot, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSnapshot, data, v)
-}
-
-func rootDecodeSessionSnapshot(d *impl.Decoder) (v SessionSnapshot) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSnapshot(r, &v)
-	} else {
-		decodeSessionSnapshot(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSnapshot(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSnapshot(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSnapshot(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSessionSnapshot = impl.KeyTable{
-	Names: []string{"id", "name", "cwd", "createdAt",
-		"updatedAt", "phase", "model", "thinkingLevel",
-		"attached", "locked", "revision", "transcript",
-		"queuedSteer", "queuedSteerCount"},
-	Required: []string{"id", "cwd", "createdAt", "updatedAt",
-		"phase", "model", "thinkingLevel", "attached",
-		"locked", "revision", "transcript", "queuedSteer",
-		"queuedSteerCount"},
-}
-
-func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSessionSnapshot) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "name"
-			v.Name.Present = true
-			v.Name.Value = d.Text()
-		case 2:
-			// "cwd"
-			v.Cwd = d.Text()
-			if v.Cwd == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "createdAt"
-			v.CreatedAt = decodeTimestamp(d)
-		case 4:
-			// "updatedAt"
-			v.UpdatedAt = decodeTimestamp(d)
-		case 5:
-			// "phase"
-			v.Phase = decodePhase(d)
-		case 6:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		case 7:
-			// "thinkingLevel"
-			v.ThinkingLevel = decodeThinkingLevel(d)
-		case 8:
-			// "attached"
-			v.Attached = d.Bool()
-		case 9:
-			// "locked"
-			v.Locked = d.Bool()
-		case 10:
-			// "revision"
-			v.Revision = d.Int()
-			if v.Revision < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 11:
-			// "transcript"
-			items := d.Array()
-			v.Transcript = impl.Slice[TranscriptItem](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Transcript[i] = decodeTranscriptItem(d)
-			}
-			d.End(items)
-		case 12:
-			// "queuedSteer"
-			items2 := d.Array()
-			v.QueuedSteer = impl.Slice[UserItem](d, items2)
-			for i2 := 0; d.Next(&items2); i2++ {
-				decodeUserItem(d, &v.QueuedSteer[i2])
-			}
-			d.End(items2)
-		case 13:
-			// "queuedSteerCount"
-			v.QueuedSteerCount = d.Int()
-			if v.QueuedSteerCount < 0 {
-				d.Reject("must be at least 0")
-			}
-		}
-	}
-}
-
-func appendSessionSnapshot(e *impl.Encoder, b []byte, v *SessionSnapshot) []byte {
-	n := 13 + impl.One(v.Name.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	if v.Name.Present {
-		b = append(b, "\x64name"...)
-		b = e.Text(b, v.Name.Value)
-	}
-	b = append(b, "\x63cwd"...)
-	if v.Cwd == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Cwd)
-	b = append(b, "\x69createdAt"...)
-	b = appendTimestamp(e, b, v.CreatedAt)
-	b = append(b, "\x69updatedAt"...)
-	b = appendTimestamp(e, b, v.UpdatedAt)
-	b = append(b, "\x65phase"...)
-	b = appendPhase(e, b, v.Phase)
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	b = append(b, "\x6dthinkingLevel"...)
-	b = appendThinkingLevel(e, b, v.ThinkingLevel)
-	b = append(b, "\x68attached"...)
-	b = e.Bool(b, v.Attached)
-	b = append(b, "\x66locked"...)
-	b = e.Bool(b, v.Locked)
-	b = append(b, "\x68revision"...)
-	if v.Revision < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Revision)
-	b = append(b, "\x6atranscript"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Transcript)); ok2 {
-		for i := range v.Transcript {
-			b = appendTranscriptItem(e, b, v.Transcript[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x6bqueuedSteer"...)
-	var ok3 bool
-	if b, ok3 = e.EnterArray(b, len(v.QueuedSteer)); ok3 {
-		for i2 := range v.QueuedSteer {
-			b = appendUserItem(e, b, &v.QueuedSteer[i2])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x70queuedSteerCount"...)
-	if v.QueuedSteerCount < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.QueuedSteerCount)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSessionSnapshot(r *impl.JSONReader, v *SessionSnapshot) {
-	fields := r.Object(&keysOfSessionSnapshot)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "name"
-			v.Name.Present = true
-			v.Name.Value = r.Text()
-		case 2:
-			// "cwd"
-			v.Cwd = r.Text()
-			if v.Cwd == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "createdAt"
-			v.CreatedAt = jsonDecodeTimestamp(r)
-		case 4:
-			// "updatedAt"
-			v.UpdatedAt = jsonDecodeTimestamp(r)
-		case 5:
-			// "phase"
-			v.Phase = jsonDecodePhase(r)
-		case 6:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		case 7:
-			// "thinkingLevel"
-			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
-		case 8:
-			// "attached"
-			v.Attached = r.Bool()
-		case 9:
-			// "locked"
-			v.Locked = r.Bool()
-		case 10:
-			// "revision"
-			v.Revision = r.Int()
-			if v.Revision < 0 {
-				r.GiveUp()
-			}
-		case 11:
-			// "transcript"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Transcript); i++ {
-				v.Transcript[i] = jsonDecodeTranscriptItem(r)
-			}
-		case 12:
-			// "queuedSteer"
-			items2 := r.Array()
-			for i2 := 0; impl.Element(r, &items2, &v.QueuedSteer); i2++ {
-				jsonDecodeUserItem(r, &v.QueuedSteer[i2])
-			}
-		case 13:
-			// "queuedSteerCount"
-			v.QueuedSteerCount = r.Int()
-			if v.QueuedSteerCount < 0 {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendSessionSnapshot(w *impl.JSONWriter, before string, v *SessionSnapshot) {
-	if w.Object(before, 14) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if v.Name.Present {
-			w.Text(`"name":`, v.Name.Value)
-		}
-		if v.Cwd == "" {
-			w.GiveUp()
-		}
-		w.Text(`"cwd":`, v.Cwd)
-		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
-		jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt)
-		jsonAppendPhase(w, `"phase":`, v.Phase)
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
-		w.Bool(`"attached":`, v.Attached)
-		w.Bool(`"locked":`, v.Locked)
-		if v.Revision < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"revision":`, v.Revision)
-		if w.Array(`"transcript":`, len(v.Transcript)) {
-			for i := range v.Transcript {
-				jsonAppendTranscriptItem(w, "", v.Transcript[i])
-			}
-			w.EndArray()
-		}
-		if w.Array(`"queuedSteer":`, len(v.QueuedSteer)) {
-			for i2 := range v.QueuedSteer {
-				jsonAppendUserItem(w, "", &v.QueuedSteer[i2])
-			}
-			w.EndArray()
-		}
-		if v.QueuedSteerCount < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"queuedSteerCount":`, v.QueuedSteerCount)
-		w.EndObject()
-	}
-}
-
-// SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
-var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Impl: impl.Parts[SessionSnapshotEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSnapshotEvent,
-	Encode: rootAppendSessionSnapshotEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSnapshotEvent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSnapshotEvent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSnapshotEvent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSnapshotEvent, data, v)
-}
-
-func rootDecodeSessionSnapshotEvent(d *impl.Decoder) (v SessionSnapshotEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSnapshotEvent(r, &v)
-	} else {
-		decodeSessionSnapshotEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSnapshotEvent(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSnapshotEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSnapshotEvent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSessionSnapshotEvent = impl.KeyTable{
-	Names:     []string{"type", "snapshot"},
-	Required:  []string{"type", "snapshot"},
-	Constants: []string{`"session_snapshot"`, ""},
-}
-
-func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSessionSnapshotEvent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "session_snapshot" {
-				d.Unlisted(`must be "session_snapshot"`)
-			}
-		case 1:
-			// "snapshot"
-			decodeSessionSnapshot(d, &v.Snapshot)
-		}
-	}
-}
-
-func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEvent) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type"...)
-	b = append(b, "\x70session_snapshot"...)
-	b = append(b, "\x68snapshot"...)
-	b = appendSessionSnapshot(e, b, &v.Snapshot)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSessionSnapshotEvent(r *impl.JSONReader, v *SessionSnapshotEvent) {
-	fields := r.Object(&keysOfSessionSnapshotEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			jsonDecodeSessionSnapshot(r, &v.Snapshot)
-		}
-	}
-}
-
-func jsonAppendSessionSnapshotEvent(w *impl.JSONWriter, before string, v *SessionSnapshotEvent) {
-	if w.Object(before, 2) {
-		jsonAppendSessionSnapshot(w, `"type":"session_snapshot","snapshot":`, &v.Snapshot)
-		w.EndObject()
-	}
-}
-
-// SessionSummaryCodec encodes, decodes and checks SessionSummary.
-var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSummary]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSummary,
-	Encode: rootAppendSessionSummary,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionSummary, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionSummary, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionSummary, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionSummary, data, v)
-}
-
-func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSummary(r, &v)
-	} else {
-		decodeSessionSummary(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSummary(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSummary(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSummary(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSessionSummary = impl.KeyTable{
-	Names: []string{"id", "createdAt", "updatedAt", "parentSessionId",
-		"sessionName", "cwd"},
-	Required: []string{"id", "createdAt"},
-}
-
-func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSessionSummary) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "createdAt"
-			v.CreatedAt = decodeTimestamp(d)
-		case 2:
-			// "updatedAt"
-			v.UpdatedAt.Present = true
-			v.UpdatedAt.Value = decodeTimestamp(d)
-		case 3:
-			// "parentSessionId"
-			v.ParentSessionID.Present = true
-			v.ParentSessionID.Value = d.Text()
-			if v.ParentSessionID.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case 4:
-			// "sessionName"
-			v.SessionName.Present = true
-			v.SessionName.Value = d.Text()
-		case 5:
-			// "cwd"
-			v.Cwd.Present = true
-			v.Cwd.Value = d.Text()
-			if v.Cwd.Value == "" {
-				d.Reject("must not be empty")
-			}
-		}
-	}
-}
-
-func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
-	n := 2 + impl.One(v.UpdatedAt.Present) + impl.One(v.ParentSessionID.Present) +
-		impl.One(v.SessionName.Present) + impl.One(v.Cwd.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x69createdAt"...)
-	b = appendTimestamp(e, b, v.CreatedAt)
-	if v.UpdatedAt.Present {
-		b = append(b, "\x69updatedAt"...)
-		b = appendTimestamp(e, b, v.UpdatedAt.Value)
-	}
-	if v.ParentSessionID.Present {
-		b = append(b, "\x6fparentSessionId"...)
-		if v.ParentSessionID.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ParentSessionID.Value)
-	}
-	if v.SessionName.Present {
-		b = append(b, "\x6bsessionName"...)
-		b = e.Text(b, v.SessionName.Value)
-	}
-	if v.Cwd.Present {
-		b = append(b, "\x63cwd"...)
-		if v.Cwd.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.Cwd.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSessionSummary(r *impl.JSONReader, v *SessionSummary) {
-	fields := r.Object(&keysOfSessionSummary)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "createdAt"
-			v.CreatedAt = jsonDecodeTimestamp(r)
-		case 2:
-			// "updatedAt"
-			v.UpdatedAt.Present = true
-			v.UpdatedAt.Value = jsonDecodeTimestamp(r)
-		case 3:
-			// "parentSessionId"
-			v.ParentSessionID.Present = true
-			v.ParentSessionID.Value = r.Text()
-			if v.ParentSessionID.Value == "" {
-				r.GiveUp()
-			}
-		case 4:
-			// "sessionName"
-			v.SessionName.Present = true
-			v.SessionName.Value = r.Text()
-		case 5:
-			// "cwd"
-			v.Cwd.Present = true
-			v.Cwd.Value = r.Text()
-			if v.Cwd.Value == "" {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendSessionSummary(w *impl.JSONWriter, before string, v *SessionSummary) {
-	if w.Object(before, 6) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
-		if v.UpdatedAt.Present {
-			jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt.Value)
-		}
-		if v.ParentSessionID.Present {
-			if v.ParentSessionID.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"parentSessionId":`, v.ParentSessionID.Value)
-		}
-		if v.SessionName.Present {
-			w.Text(`"sessionName":`, v.SessionName.Value)
-		}
-		if v.Cwd.Present {
-			if v.Cwd.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"cwd":`, v.Cwd.Value)
-		}
-		w.EndObject()
-	}
-}
-
-// SetModelCommandCodec encodes, decodes and checks SetModelCommand.
-var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Impl: impl.Parts[SetModelCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetModelCommand,
-	Encode: rootAppendSetModelCommand,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SetModelCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetModelCommand, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetModelCommand, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetModelCommand, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetModelCommand, data, v)
-}
-
-func rootDecodeSetModelCommand(d *impl.Decoder) (v SetModelCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetModelCommand(r, &v)
-	} else {
-		decodeSetModelCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetModelCommand(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetModelCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetModelCommand(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSetModelCommand = impl.KeyTable{
-	Names:     []string{"command", "sessionId", "model"},
-	Required:  []string{"command", "sessionId", "model"},
-	Constants: []string{`"set_model"`, "", ""},
-}
-
-func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSetModelCommand) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "set_model" {
-				d.Unlisted(`must be "set_model"`)
-			}
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		}
-	}
-}
-
-func appendSetModelCommand(e *impl.Encoder, b []byte, v *SetModelCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command"...)
-	b = append(b, "\x69set_model"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSetModelCommand(r *impl.JSONReader, v *SetModelCommand) {
-	fields := r.Object(&keysOfSetModelCommand)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		}
-	}
-}
-
-func jsonAppendSetModelCommand(w *impl.JSONWriter, before string, v *SetModelCommand) {
-	if w.Object(before, 3) {
-		if v.SessionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"command":"set_model","sessionId":`, v.SessionID)
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		w.EndObject()
-	}
-}
-
-// SetModelResultCodec encodes, decodes and checks SetModelResult.
-var SetModelResultCodec = &wire.Codec[SetModelResult]{Impl: impl.Parts[SetModelResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetModelResult,
-	Encode: rootAppendSetModelResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetModelResult, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetModelResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetModelResult, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetModelResult, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetModelResult, data, v)
-}
-
-func rootDecodeSetModelResult(d *impl.Decoder) (v SetModelResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetModelResult(r, &v)
-	} else {
-		decodeSetModelResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetModelResult(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetModelResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetModelResult(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSetModelResult = impl.KeyTable{
-	Names:     []string{"command", "session"},
-	Required:  []string{"command", "session"},
-	Constants: []string{`"set_model"`, ""},
-}
-
-func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSetModelResult) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "set_model" {
-				d.Unlisted(`must be "set_model"`)
-			}
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
-	}
-}
-
-func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command"...)
-	b = append(b, "\x69set_model"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSetModelResult(r *impl.JSONReader, v *SetModelResult) {
-	fields := r.Object(&keysOfSetModelResult)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
-	}
-}
-
-func jsonAppendSetModelResult(w *impl.JSONWriter, before string, v *SetModelResult) {
-	if w.Object(before, 2) {
-		jsonAppendSessionSnapshot(w, `"command":"set_model","session":`, &v.Session)
-		w.EndObject()
-	}
-}
-
-// SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
-var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Impl: impl.Parts[SetThinkingCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetThinkingCommand,
-	Encode: rootAppendSetThinkingCommand,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetThinkingCommand, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetThinkingCommand, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetThinkingCommand, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetThinkingCommand, data, v)
-}
-
-func rootDecodeSetThinkingCommand(d *impl.Decoder) (v SetThinkingCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetThinkingCommand(r, &v)
-	} else {
-		decodeSetThinkingCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetThinkingCommand(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetThinkingCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetThinkingCommand(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfSetThinkingCommand = impl.KeyTable{
-	Names:     []string{"command", "sessionId", "thinkingLevel"},
-	Required:  []string{"command", "sessionId", "thinkingLevel"},
-	Constants: []string{`"set_thinking"`, "", ""},
-}
-
-func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfSetThinkingCommand) {
-		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "set_thinking" {
-				d.Unlisted(`must be "set_thinking"`)
-			}
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "thinkingLevel"
-			v.ThinkingLevel = decodeThinkingLevel(d)
-		}
-	}
-}
-
-func appendSetThinkingCommand(e *impl.Encoder, b []byte, v *SetThinkingCommand) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\xa3\x67command"...)
-	b = append(b, "\x6cset_thinking"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	b = append(b, "\x6dthinkingLevel"...)
-	b = appendThinkingLevel(e, b, v.ThinkingLevel)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSetThinkingCommand(r *impl.JSONReader, v *SetThinkingCommand) {
-	fields := r.Object(&keysOfSetThinkingCommand)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "thinkingLevel"
-			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
-		}
-	}
-}
-
-func jsonAppendSetThinkingCommand(w *impl.JSONWriter, before string, v *SetThinkingCommand) {
-	if w.Object(before, 3) {
-		if v.SessionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"command":"set_thinking","sessionId":`, v.SessionID)
-		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
 		w.EndObject()
 	}
 }

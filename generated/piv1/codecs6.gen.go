@@ -7,6 +7,1046 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
+var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Impl: impl.Parts[SessionSnapshot]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSnapshot,
+	Encode: rootAppendSessionSnapshot,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionSnapshot(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSnapshot(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSessionSnapshot(d *impl.Decoder) (v SessionSnapshot) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSnapshot(r, &v)
+	} else {
+		decodeSessionSnapshot(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSnapshot(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSnapshot(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSnapshot(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSnapshot = impl.KeyTable{
+	Names: []string{"id", "name", "cwd", "createdAt",
+		"updatedAt", "phase", "model", "thinkingLevel",
+		"attached", "locked", "revision", "transcript",
+		"queuedSteer", "queuedSteerCount"},
+	Required: []string{"id", "cwd", "createdAt", "updatedAt",
+		"phase", "model", "thinkingLevel", "attached",
+		"locked", "revision", "transcript", "queuedSteer",
+		"queuedSteerCount"},
+}
+
+func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSnapshot) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = d.Text()
+		case 2:
+			// "cwd"
+			v.Cwd = d.Text()
+			if v.Cwd == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "createdAt"
+			v.CreatedAt = decodeTimestamp(d)
+		case 4:
+			// "updatedAt"
+			v.UpdatedAt = decodeTimestamp(d)
+		case 5:
+			// "phase"
+			v.Phase = decodePhase(d)
+		case 6:
+			// "model"
+			decodeModelRef(d, &v.Model)
+		case 7:
+			// "thinkingLevel"
+			v.ThinkingLevel = decodeThinkingLevel(d)
+		case 8:
+			// "attached"
+			v.Attached = d.Bool()
+		case 9:
+			// "locked"
+			v.Locked = d.Bool()
+		case 10:
+			// "revision"
+			v.Revision = d.Int()
+			if v.Revision < 0 {
+				d.Reject("must be at least 0")
+			}
+		case 11:
+			// "transcript"
+			items := d.Array()
+			list, era := impl.Elements[TranscriptItem](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = decodeTranscriptItem(d)
+			}
+			v.Transcript = impl.Settle(d, list, era)
+			d.End(items)
+		case 12:
+			// "queuedSteer"
+			items2 := d.Array()
+			list2, era2 := impl.Elements[UserItem](d, items2)
+			for i2 := 0; d.Next(&items2); i2++ {
+				decodeUserItem(d, &list2[i2])
+			}
+			v.QueuedSteer = impl.Settle(d, list2, era2)
+			d.End(items2)
+		case 13:
+			// "queuedSteerCount"
+			v.QueuedSteerCount = d.Int()
+			if v.QueuedSteerCount < 0 {
+				d.Reject("must be at least 0")
+			}
+		}
+	}
+}
+
+func appendSessionSnapshot(e *impl.Encoder, b []byte, v *SessionSnapshot) []byte {
+	n := 13 + impl.One(v.Name.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	if v.Name.Present {
+		b = append(b, "\x64name"...)
+		b = e.Text(b, v.Name.Value)
+	}
+	b = append(b, "\x63cwd"...)
+	if v.Cwd == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.Cwd)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
+	b = append(b, "\x69updatedAt"...)
+	b = appendTimestamp(e, b, v.UpdatedAt)
+	b = append(b, "\x65phase"...)
+	b = appendPhase(e, b, v.Phase)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	b = append(b, "\x68attached"...)
+	b = e.Bool(b, v.Attached)
+	b = append(b, "\x66locked"...)
+	b = e.Bool(b, v.Locked)
+	b = append(b, "\x68revision"...)
+	if v.Revision < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.Revision)
+	b = append(b, "\x6atranscript"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Transcript)); ok2 {
+		for i := range v.Transcript {
+			b = appendTranscriptItem(e, b, v.Transcript[i])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x6bqueuedSteer"...)
+	var ok3 bool
+	if b, ok3 = e.EnterArray(b, len(v.QueuedSteer)); ok3 {
+		for i2 := range v.QueuedSteer {
+			b = appendUserItem(e, b, &v.QueuedSteer[i2])
+		}
+		e.Leave()
+	}
+	b = append(b, "\x70queuedSteerCount"...)
+	if v.QueuedSteerCount < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, v.QueuedSteerCount)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSnapshot(r *impl.JSONReader, v *SessionSnapshot) {
+	fields := r.Object(&keysOfSessionSnapshot)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "name"
+			v.Name.Present = true
+			v.Name.Value = r.Text()
+		case 2:
+			// "cwd"
+			v.Cwd = r.Text()
+			if v.Cwd == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "createdAt"
+			v.CreatedAt = jsonDecodeTimestamp(r)
+		case 4:
+			// "updatedAt"
+			v.UpdatedAt = jsonDecodeTimestamp(r)
+		case 5:
+			// "phase"
+			v.Phase = jsonDecodePhase(r)
+		case 6:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		case 7:
+			// "thinkingLevel"
+			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
+		case 8:
+			// "attached"
+			v.Attached = r.Bool()
+		case 9:
+			// "locked"
+			v.Locked = r.Bool()
+		case 10:
+			// "revision"
+			v.Revision = r.Int()
+			if v.Revision < 0 {
+				r.GiveUp()
+			}
+		case 11:
+			// "transcript"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Transcript); i++ {
+				v.Transcript[i] = jsonDecodeTranscriptItem(r)
+			}
+		case 12:
+			// "queuedSteer"
+			items2 := r.Array()
+			for i2 := 0; impl.Element(r, &items2, &v.QueuedSteer); i2++ {
+				jsonDecodeUserItem(r, &v.QueuedSteer[i2])
+			}
+		case 13:
+			// "queuedSteerCount"
+			v.QueuedSteerCount = r.Int()
+			if v.QueuedSteerCount < 0 {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendSessionSnapshot(w *impl.JSONWriter, before string, v *SessionSnapshot) {
+	if w.Object(before, 14) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if v.Name.Present {
+			w.Text(`"name":`, v.Name.Value)
+		}
+		if v.Cwd == "" {
+			w.GiveUp()
+		}
+		w.Text(`"cwd":`, v.Cwd)
+		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
+		jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt)
+		jsonAppendPhase(w, `"phase":`, v.Phase)
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
+		w.Bool(`"attached":`, v.Attached)
+		w.Bool(`"locked":`, v.Locked)
+		if v.Revision < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"revision":`, v.Revision)
+		if w.Array(`"transcript":`, len(v.Transcript)) {
+			for i := range v.Transcript {
+				jsonAppendTranscriptItem(w, "", v.Transcript[i])
+			}
+			w.EndArray()
+		}
+		if w.Array(`"queuedSteer":`, len(v.QueuedSteer)) {
+			for i2 := range v.QueuedSteer {
+				jsonAppendUserItem(w, "", &v.QueuedSteer[i2])
+			}
+			w.EndArray()
+		}
+		if v.QueuedSteerCount < 0 {
+			w.GiveUp()
+		}
+		w.Int(`"queuedSteerCount":`, v.QueuedSteerCount)
+		w.EndObject()
+	}
+}
+
+// SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
+var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Impl: impl.Parts[SessionSnapshotEvent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSnapshotEvent,
+	Encode: rootAppendSessionSnapshotEvent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionSnapshotEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSnapshotEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionSnapshotEvent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSnapshotEvent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSessionSnapshotEvent(d *impl.Decoder) (v SessionSnapshotEvent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSnapshotEvent(r, &v)
+	} else {
+		decodeSessionSnapshotEvent(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSnapshotEvent(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSnapshotEvent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSnapshotEvent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSnapshotEvent = impl.KeyTable{
+	Names:     []string{"type", "snapshot"},
+	Required:  []string{"type", "snapshot"},
+	Constants: []string{`"session_snapshot"`, ""},
+}
+
+func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSnapshotEvent) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			decodeSessionSnapshot(d, &v.Snapshot)
+		}
+	}
+}
+
+func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEvent) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x64type"...)
+	b = append(b, "\x70session_snapshot"...)
+	b = append(b, "\x68snapshot"...)
+	b = appendSessionSnapshot(e, b, &v.Snapshot)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSnapshotEvent(r *impl.JSONReader, v *SessionSnapshotEvent) {
+	fields := r.Object(&keysOfSessionSnapshotEvent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "snapshot"
+			jsonDecodeSessionSnapshot(r, &v.Snapshot)
+		}
+	}
+}
+
+func jsonAppendSessionSnapshotEvent(w *impl.JSONWriter, before string, v *SessionSnapshotEvent) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"type":"session_snapshot","snapshot":`, &v.Snapshot)
+		w.EndObject()
+	}
+}
+
+// SessionSummaryCodec encodes, decodes and checks SessionSummary.
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSummary]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSessionSummary,
+	Encode: rootAppendSessionSummary,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSummary) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSummary) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSummary) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionSummary(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSessionSummary(r, &v)
+	} else {
+		decodeSessionSummary(d, &v)
+	}
+	return v
+}
+
+func rootAppendSessionSummary(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSessionSummary(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSessionSummary(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSessionSummary = impl.KeyTable{
+	Names: []string{"id", "createdAt", "updatedAt", "parentSessionId",
+		"sessionName", "cwd"},
+	Required: []string{"id", "createdAt"},
+}
+
+func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSessionSummary) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 1:
+			// "createdAt"
+			v.CreatedAt = decodeTimestamp(d)
+		case 2:
+			// "updatedAt"
+			v.UpdatedAt.Present = true
+			v.UpdatedAt.Value = decodeTimestamp(d)
+		case 3:
+			// "parentSessionId"
+			v.ParentSessionID.Present = true
+			v.ParentSessionID.Value = d.Text()
+			if v.ParentSessionID.Value == "" {
+				d.Reject("must not be empty")
+			}
+		case 4:
+			// "sessionName"
+			v.SessionName.Present = true
+			v.SessionName.Value = d.Text()
+		case 5:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = d.Text()
+			if v.Cwd.Value == "" {
+				d.Reject("must not be empty")
+			}
+		}
+	}
+}
+
+func appendSessionSummary(e *impl.Encoder, b []byte, v *SessionSummary) []byte {
+	n := 2 + impl.One(v.UpdatedAt.Present) + impl.One(v.ParentSessionID.Present) +
+		impl.One(v.SessionName.Present) + impl.One(v.Cwd.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x69createdAt"...)
+	b = appendTimestamp(e, b, v.CreatedAt)
+	if v.UpdatedAt.Present {
+		b = append(b, "\x69updatedAt"...)
+		b = appendTimestamp(e, b, v.UpdatedAt.Value)
+	}
+	if v.ParentSessionID.Present {
+		b = append(b, "\x6fparentSessionId"...)
+		if v.ParentSessionID.Value == "" {
+			e.Reject(b, "must not be empty")
+		}
+		b = e.Text(b, v.ParentSessionID.Value)
+	}
+	if v.SessionName.Present {
+		b = append(b, "\x6bsessionName"...)
+		b = e.Text(b, v.SessionName.Value)
+	}
+	if v.Cwd.Present {
+		b = append(b, "\x63cwd"...)
+		if v.Cwd.Value == "" {
+			e.Reject(b, "must not be empty")
+		}
+		b = e.Text(b, v.Cwd.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSessionSummary(r *impl.JSONReader, v *SessionSummary) {
+	fields := r.Object(&keysOfSessionSummary)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 1:
+			// "createdAt"
+			v.CreatedAt = jsonDecodeTimestamp(r)
+		case 2:
+			// "updatedAt"
+			v.UpdatedAt.Present = true
+			v.UpdatedAt.Value = jsonDecodeTimestamp(r)
+		case 3:
+			// "parentSessionId"
+			v.ParentSessionID.Present = true
+			v.ParentSessionID.Value = r.Text()
+			if v.ParentSessionID.Value == "" {
+				r.GiveUp()
+			}
+		case 4:
+			// "sessionName"
+			v.SessionName.Present = true
+			v.SessionName.Value = r.Text()
+		case 5:
+			// "cwd"
+			v.Cwd.Present = true
+			v.Cwd.Value = r.Text()
+			if v.Cwd.Value == "" {
+				r.GiveUp()
+			}
+		}
+	}
+}
+
+func jsonAppendSessionSummary(w *impl.JSONWriter, before string, v *SessionSummary) {
+	if w.Object(before, 6) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		jsonAppendTimestamp(w, `"createdAt":`, v.CreatedAt)
+		if v.UpdatedAt.Present {
+			jsonAppendTimestamp(w, `"updatedAt":`, v.UpdatedAt.Value)
+		}
+		if v.ParentSessionID.Present {
+			if v.ParentSessionID.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"parentSessionId":`, v.ParentSessionID.Value)
+		}
+		if v.SessionName.Present {
+			w.Text(`"sessionName":`, v.SessionName.Value)
+		}
+		if v.Cwd.Present {
+			if v.Cwd.Value == "" {
+				w.GiveUp()
+			}
+			w.Text(`"cwd":`, v.Cwd.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// SetModelCommandCodec encodes, decodes and checks SetModelCommand.
+var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Impl: impl.Parts[SetModelCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetModelCommand,
+	Encode: rootAppendSetModelCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelCommand) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSetModelCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetModelCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSetModelCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetModelCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSetModelCommand(d *impl.Decoder) (v SetModelCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetModelCommand(r, &v)
+	} else {
+		decodeSetModelCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetModelCommand(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetModelCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetModelCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetModelCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId", "model"},
+	Required:  []string{"command", "sessionId", "model"},
+	Constants: []string{`"set_model"`, "", ""},
+}
+
+func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetModelCommand) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "model"
+			decodeModelRef(d, &v.Model)
+		}
+	}
+}
+
+func appendSetModelCommand(e *impl.Encoder, b []byte, v *SetModelCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x65model"...)
+	b = appendModelRef(e, b, &v.Model)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetModelCommand(r *impl.JSONReader, v *SetModelCommand) {
+	fields := r.Object(&keysOfSetModelCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "model"
+			jsonDecodeModelRef(r, &v.Model)
+		}
+	}
+}
+
+func jsonAppendSetModelCommand(w *impl.JSONWriter, before string, v *SetModelCommand) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"set_model","sessionId":`, v.SessionID)
+		jsonAppendModelRef(w, `"model":`, &v.Model)
+		w.EndObject()
+	}
+}
+
+// SetModelResultCodec encodes, decodes and checks SetModelResult.
+var SetModelResultCodec = &wire.Codec[SetModelResult]{Impl: impl.Parts[SetModelResult]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetModelResult,
+	Encode: rootAppendSetModelResult,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelResult) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSetModelResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelResult) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetModelResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelResult) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSetModelResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetModelResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSetModelResult(d *impl.Decoder) (v SetModelResult) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetModelResult(r, &v)
+	} else {
+		decodeSetModelResult(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetModelResult(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetModelResult(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetModelResult(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetModelResult = impl.KeyTable{
+	Names:     []string{"command", "session"},
+	Required:  []string{"command", "session"},
+	Constants: []string{`"set_model"`, ""},
+}
+
+func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetModelResult) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			decodeSessionSnapshot(d, &v.Session)
+		}
+	}
+}
+
+func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
+	if !e.Enter(b, 2) {
+		e.Refuse(b, 2)
+		return b
+	}
+	b = append(b, "\xa2\x67command"...)
+	b = append(b, "\x69set_model"...)
+	b = append(b, "\x67session"...)
+	b = appendSessionSnapshot(e, b, &v.Session)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetModelResult(r *impl.JSONReader, v *SetModelResult) {
+	fields := r.Object(&keysOfSetModelResult)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "session"
+			jsonDecodeSessionSnapshot(r, &v.Session)
+		}
+	}
+}
+
+func jsonAppendSetModelResult(w *impl.JSONWriter, before string, v *SetModelResult) {
+	if w.Object(before, 2) {
+		jsonAppendSessionSnapshot(w, `"command":"set_model","session":`, &v.Session)
+		w.EndObject()
+	}
+}
+
+// SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
+var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Impl: impl.Parts[SetThinkingCommand]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeSetThinkingCommand,
+	Encode: rootAppendSetThinkingCommand,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSetThinkingCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetThinkingCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSetThinkingCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetThinkingCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSetThinkingCommand(d *impl.Decoder) (v SetThinkingCommand) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeSetThinkingCommand(r, &v)
+	} else {
+		decodeSetThinkingCommand(d, &v)
+	}
+	return v
+}
+
+func rootAppendSetThinkingCommand(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSetThinkingCommand(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSetThinkingCommand(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfSetThinkingCommand = impl.KeyTable{
+	Names:     []string{"command", "sessionId", "thinkingLevel"},
+	Required:  []string{"command", "sessionId", "thinkingLevel"},
+	Constants: []string{`"set_thinking"`, "", ""},
+}
+
+func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfSetThinkingCommand) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = d.Text()
+			if v.SessionID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "thinkingLevel"
+			v.ThinkingLevel = decodeThinkingLevel(d)
+		}
+	}
+}
+
+func appendSetThinkingCommand(e *impl.Encoder, b []byte, v *SetThinkingCommand) []byte {
+	if !e.Enter(b, 3) {
+		e.Refuse(b, 3)
+		return b
+	}
+	b = append(b, "\xa3\x67command"...)
+	b = append(b, "\x6cset_thinking"...)
+	b = append(b, "\x69sessionId"...)
+	if v.SessionID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.SessionID)
+	b = append(b, "\x6dthinkingLevel"...)
+	b = appendThinkingLevel(e, b, v.ThinkingLevel)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSetThinkingCommand(r *impl.JSONReader, v *SetThinkingCommand) {
+	fields := r.Object(&keysOfSetThinkingCommand)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "sessionId"
+			v.SessionID = r.Text()
+			if v.SessionID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "thinkingLevel"
+			v.ThinkingLevel = jsonDecodeThinkingLevel(r)
+		}
+	}
+}
+
+func jsonAppendSetThinkingCommand(w *impl.JSONWriter, before string, v *SetThinkingCommand) {
+	if w.Object(before, 3) {
+		if v.SessionID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"command":"set_thinking","sessionId":`, v.SessionID)
+		jsonAppendThinkingLevel(w, `"thinkingLevel":`, v.ThinkingLevel)
+		w.EndObject()
+	}
+}
+
 // SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
 var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Impl: impl.Parts[SetThinkingResult]{
 	Limits: &impl.PiLimits,
@@ -16,22 +1056,40 @@ var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Impl: impl.Parts[Set
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSetThinkingResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSetThinkingResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSetThinkingResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetThinkingResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSetThinkingResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSetThinkingResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSetThinkingResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSetThinkingResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSetThinkingResult(d *impl.Decoder) (v SetThinkingResult) {
@@ -64,11 +1122,6 @@ func decodeSetThinkingResult(d *impl.Decoder, v *SetThinkingResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSetThinkingResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "set_thinking" {
-				d.Unlisted(`must be "set_thinking"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -116,22 +1169,40 @@ var SteerCommandCodec = &wire.Codec[SteerCommand]{Impl: impl.Parts[SteerCommand]
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerCommand) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSteerCommand, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSteerCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerCommand) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSteerCommand, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSteerCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerCommand) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSteerCommand, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSteerCommand(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSteerCommand, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSteerCommand(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSteerCommand(d *impl.Decoder) (v SteerCommand) {
@@ -164,11 +1235,6 @@ func decodeSteerCommand(d *impl.Decoder, v *SteerCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSteerCommand) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "steer" {
-				d.Unlisted(`must be "steer"`)
-			}
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
@@ -236,22 +1302,40 @@ var SteerResultCodec = &wire.Codec[SteerResult]{Impl: impl.Parts[SteerResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerResult) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSteerResult, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSteerResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerResult) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSteerResult, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSteerResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerResult) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSteerResult, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSteerResult(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerResult) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSteerResult, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSteerResult(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSteerResult(d *impl.Decoder) (v SteerResult) {
@@ -284,11 +1368,6 @@ func decodeSteerResult(d *impl.Decoder, v *SteerResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSteerResult) {
 		switch fields.Index {
-		case 0:
-			// "command"
-			if d.Key() != "steer" {
-				d.Unlisted(`must be "steer"`)
-			}
 		case 1:
 			// "session"
 			decodeSessionSnapshot(d, &v.Session)
@@ -405,22 +1484,40 @@ var TextContentCodec = &wire.Codec[TextContent]{Impl: impl.Parts[TextContent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TextContent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendTextContent, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendTextContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeTextContent, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextContent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendTextContent, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendTextContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeTextContent, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeTextContent(d *impl.Decoder) (v TextContent) {
@@ -453,11 +1550,6 @@ func decodeTextContent(d *impl.Decoder, v *TextContent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfTextContent) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "text" {
-				d.Unlisted(`must be "text"`)
-			}
 		case 1:
 			// "text"
 			v.Text = d.Text()
@@ -491,1015 +1583,5 @@ func jsonAppendTextContent(w *impl.JSONWriter, before string, v *TextContent) {
 	if w.Object(before, 2) {
 		w.Text(`"type":"text","text":`, v.Text)
 		w.EndObject()
-	}
-}
-
-// ThinkingContentCodec encodes, decodes and checks ThinkingContent.
-var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Impl: impl.Parts[ThinkingContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeThinkingContent,
-	Encode: rootAppendThinkingContent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ThinkingContent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendThinkingContent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeThinkingContent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendThinkingContent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeThinkingContent, data, v)
-}
-
-func rootDecodeThinkingContent(d *impl.Decoder) (v ThinkingContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeThinkingContent(r, &v)
-	} else {
-		decodeThinkingContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendThinkingContent(out impl.Output, v ThinkingContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendThinkingContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendThinkingContent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfThinkingContent = impl.KeyTable{
-	Names:     []string{"type", "thinking", "redacted"},
-	Required:  []string{"type", "thinking"},
-	Constants: []string{`"thinking"`, "", ""},
-}
-
-func decodeThinkingContent(d *impl.Decoder, v *ThinkingContent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfThinkingContent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "thinking" {
-				d.Unlisted(`must be "thinking"`)
-			}
-		case 1:
-			// "thinking"
-			v.Thinking = d.Text()
-		case 2:
-			// "redacted"
-			v.Redacted.Present = true
-			v.Redacted.Value = d.Bool()
-		}
-	}
-}
-
-func appendThinkingContent(e *impl.Encoder, b []byte, v *ThinkingContent) []byte {
-	n := 2 + impl.One(v.Redacted.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x68thinking"...)
-	b = append(b, "\x68thinking"...)
-	b = e.Text(b, v.Thinking)
-	if v.Redacted.Present {
-		b = append(b, "\x68redacted"...)
-		b = e.Bool(b, v.Redacted.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeThinkingContent(r *impl.JSONReader, v *ThinkingContent) {
-	fields := r.Object(&keysOfThinkingContent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "thinking"
-			v.Thinking = r.Text()
-		case 2:
-			// "redacted"
-			v.Redacted.Present = true
-			v.Redacted.Value = r.Bool()
-		}
-	}
-}
-
-func jsonAppendThinkingContent(w *impl.JSONWriter, before string, v *ThinkingContent) {
-	if w.Object(before, 3) {
-		w.Text(`"type":"thinking","thinking":`, v.Thinking)
-		if v.Redacted.Present {
-			w.Bool(`"redacted":`, v.Redacted.Value)
-		}
-		w.EndObject()
-	}
-}
-
-// ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
-var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Impl: impl.Parts[ThinkingLevel]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ThinkingLevel) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeThinkingLevel(r)
-		} else {
-			v = decodeThinkingLevel(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendThinkingLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingLevel(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeThinkingLevel(d *impl.Decoder) (v ThinkingLevel) {
-	switch d.Key() {
-	case "off":
-		v = ThinkingLevelOff
-	case "minimal":
-		v = ThinkingLevelMinimal
-	case "low":
-		v = ThinkingLevelLow
-	case "medium":
-		v = ThinkingLevelMedium
-	case "high":
-		v = ThinkingLevelHigh
-	case "xhigh":
-		v = ThinkingLevelXhigh
-	case "max":
-		v = ThinkingLevelMax
-	default:
-		d.Unlisted(`must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
-	}
-	return v
-}
-
-func appendThinkingLevel(e *impl.Encoder, b []byte, v ThinkingLevel) []byte {
-	switch v {
-	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
-		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
-	default:
-		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeThinkingLevel(r *impl.JSONReader) (v ThinkingLevel) {
-	switch r.Key() {
-	case "off":
-		v = ThinkingLevelOff
-	case "minimal":
-		v = ThinkingLevelMinimal
-	case "low":
-		v = ThinkingLevelLow
-	case "medium":
-		v = ThinkingLevelMedium
-	case "high":
-		v = ThinkingLevelHigh
-	case "xhigh":
-		v = ThinkingLevelXhigh
-	case "max":
-		v = ThinkingLevelMax
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendThinkingLevel(w *impl.JSONWriter, before string, v ThinkingLevel) {
-	switch v {
-	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
-		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
-	default:
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
-
-// TimestampCodec encodes, decodes and checks Timestamp.
-var TimestampCodec = &wire.Codec[Timestamp]{Impl: impl.Parts[Timestamp]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Timestamp) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeTimestamp(r)
-		} else {
-			v = decodeTimestamp(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTimestamp(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTimestamp(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeTimestamp(d *impl.Decoder) (v Timestamp) {
-	v = Timestamp(d.Int())
-	if v < 0 {
-		d.Reject("must be at least 0")
-	}
-	return v
-}
-
-func appendTimestamp(e *impl.Encoder, b []byte, v Timestamp) []byte {
-	if v < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
-
-func jsonDecodeTimestamp(r *impl.JSONReader) (v Timestamp) {
-	v = Timestamp(r.Int())
-	if v < 0 {
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendTimestamp(w *impl.JSONWriter, before string, v Timestamp) {
-	if v < 0 {
-		w.GiveUp()
-	}
-	w.Int(before, int64(v))
-}
-
-// ToolCallContentCodec encodes, decodes and checks ToolCallContent.
-var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Impl: impl.Parts[ToolCallContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolCallContent,
-	Encode: rootAppendToolCallContent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolCallContent) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolCallContent, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolCallContent, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolCallContent, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolCallContent, data, v)
-}
-
-func rootDecodeToolCallContent(d *impl.Decoder) (v ToolCallContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolCallContent(r, &v)
-	} else {
-		decodeToolCallContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolCallContent(out impl.Output, v ToolCallContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolCallContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolCallContent(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolCallContent = impl.KeyTable{
-	Names:     []string{"type", "toolCallId", "toolName", "input"},
-	Required:  []string{"type", "toolCallId", "toolName", "input"},
-	Constants: []string{`"toolCall"`, "", "", ""},
-}
-
-func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolCallContent) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "toolCall" {
-				d.Unlisted(`must be "toolCall"`)
-			}
-		case 1:
-			// "toolCallId"
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "toolName"
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "input"
-			v.Input = impl.ReadValue(d)
-		}
-	}
-}
-
-func appendToolCallContent(e *impl.Encoder, b []byte, v *ToolCallContent) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x64type\x68toolCall"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolCallContent(r *impl.JSONReader, v *ToolCallContent) {
-	fields := r.Object(&keysOfToolCallContent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "toolCallId"
-			v.ToolCallID = r.Text()
-			if v.ToolCallID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "toolName"
-			v.ToolName = r.Text()
-			if v.ToolName == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "input"
-			v.Input = impl.ReadJSONValue(r)
-		}
-	}
-}
-
-func jsonAppendToolCallContent(w *impl.JSONWriter, before string, v *ToolCallContent) {
-	if w.Object(before, 4) {
-		if v.ToolCallID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"type":"toolCall","toolCallId":`, v.ToolCallID)
-		if v.ToolName == "" {
-			w.GiveUp()
-		}
-		w.Text(`"toolName":`, v.ToolName)
-		impl.WriteJSONValue(w, `"input":`, v.Input)
-		w.EndObject()
-	}
-}
-
-// ToolCompleteCodec encodes, decodes and checks ToolComplete.
-var ToolCompleteCodec = &wire.Codec[ToolComplete]{Impl: impl.Parts[ToolComplete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolComplete,
-	Encode: rootAppendToolComplete,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolComplete) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolComplete, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolComplete) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolComplete, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolComplete) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolComplete, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolComplete, data, v)
-}
-
-func rootDecodeToolComplete(d *impl.Decoder) (v ToolComplete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolComplete(r, &v)
-	} else {
-		decodeToolComplete(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolComplete(out impl.Output, v ToolComplete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolComplete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolComplete(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolComplete = impl.KeyTable{
-	Names: []string{"id", "role", "toolCallId", "toolName",
-		"input", "content", "details", "usage",
-		"timestamp", "status", "isError"},
-	Required: []string{"id", "role", "toolCallId", "toolName",
-		"input", "content", "timestamp", "status",
-		"isError"},
-	Constants: []string{"", `"tool"`, "", "",
-		"", "", "", "",
-		"", `"complete"`, "false"},
-}
-
-func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolComplete) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "role"
-			if d.Key() != "tool" {
-				d.Unlisted(`must be "tool"`)
-			}
-		case 2:
-			// "toolCallId"
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "toolName"
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case 4:
-			// "input"
-			v.Input = impl.ReadValue(d)
-		case 5:
-			// "content"
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case 7:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-		case 8:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		case 9:
-			// "status"
-			if d.Key() != "complete" {
-				d.Unlisted(`must be "complete"`)
-			}
-		case 10:
-			// "isError"
-			if d.Bool() {
-				d.Unlisted("must be false")
-			}
-		}
-	}
-}
-
-func appendToolComplete(e *impl.Encoder, b []byte, v *ToolComplete) []byte {
-	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64tool"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x68complete"...)
-	b = append(b, "\x67isError\xf4"...)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolComplete(r *impl.JSONReader, v *ToolComplete) {
-	fields := r.Object(&keysOfToolComplete)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "toolCallId"
-			v.ToolCallID = r.Text()
-			if v.ToolCallID == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "toolName"
-			v.ToolName = r.Text()
-			if v.ToolName == "" {
-				r.GiveUp()
-			}
-		case 4:
-			// "input"
-			v.Input = impl.ReadJSONValue(r)
-		case 5:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeContent(r)
-			}
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadJSONValue(r)
-		case 7:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 8:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		}
-	}
-}
-
-func jsonAppendToolComplete(w *impl.JSONWriter, before string, v *ToolComplete) {
-	if w.Object(before, 11) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if v.ToolCallID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"role":"tool","toolCallId":`, v.ToolCallID)
-		if v.ToolName == "" {
-			w.GiveUp()
-		}
-		w.Text(`"toolName":`, v.ToolName)
-		impl.WriteJSONValue(w, `"input":`, v.Input)
-		if w.Array(`"content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		if v.Details.Present {
-			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.Raw(`"status":"complete","isError":false,`)
-		w.EndObject()
-	}
-}
-
-// ToolErrorCodec encodes, decodes and checks ToolError.
-var ToolErrorCodec = &wire.Codec[ToolError]{Impl: impl.Parts[ToolError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolError,
-	Encode: rootAppendToolError,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ToolError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolError, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ToolError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolError, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ToolError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolError, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ToolError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolError, data, v)
-}
-
-func rootDecodeToolError(d *impl.Decoder) (v ToolError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolError(r, &v)
-	} else {
-		decodeToolError(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolError(out impl.Output, v ToolError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolError(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfToolError = impl.KeyTable{
-	Names: []string{"id", "role", "toolCallId", "toolName",
-		"input", "content", "details", "usage",
-		"timestamp", "status", "isError"},
-	Required: []string{"id", "role", "toolCallId", "toolName",
-		"input", "content", "timestamp", "status",
-		"isError"},
-	Constants: []string{"", `"tool"`, "", "",
-		"", "", "", "",
-		"", `"error"`, "true"},
-}
-
-func decodeToolError(d *impl.Decoder, v *ToolError) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfToolError) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "role"
-			if d.Key() != "tool" {
-				d.Unlisted(`must be "tool"`)
-			}
-		case 2:
-			// "toolCallId"
-			v.ToolCallID = d.Text()
-			if v.ToolCallID == "" {
-				d.Reject("must not be empty")
-			}
-		case 3:
-			// "toolName"
-			v.ToolName = d.Text()
-			if v.ToolName == "" {
-				d.Reject("must not be empty")
-			}
-		case 4:
-			// "input"
-			v.Input = impl.ReadValue(d)
-		case 5:
-			// "content"
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case 7:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-		case 8:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		case 9:
-			// "status"
-			if d.Key() != "error" {
-				d.Unlisted(`must be "error"`)
-			}
-		case 10:
-			// "isError"
-			if !d.Bool() {
-				d.Unlisted("must be true")
-			}
-		}
-	}
-}
-
-func appendToolError(e *impl.Encoder, b []byte, v *ToolError) []byte {
-	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64tool"...)
-	b = append(b, "\x6atoolCallId"...)
-	if v.ToolCallID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolCallID)
-	b = append(b, "\x68toolName"...)
-	if v.ToolName == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ToolName)
-	b = append(b, "\x65input"...)
-	b = impl.AppendValue(e, b, v.Input)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x65error"...)
-	b = append(b, "\x67isError\xf5"...)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeToolError(r *impl.JSONReader, v *ToolError) {
-	fields := r.Object(&keysOfToolError)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "toolCallId"
-			v.ToolCallID = r.Text()
-			if v.ToolCallID == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "toolName"
-			v.ToolName = r.Text()
-			if v.ToolName == "" {
-				r.GiveUp()
-			}
-		case 4:
-			// "input"
-			v.Input = impl.ReadJSONValue(r)
-		case 5:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeContent(r)
-			}
-		case 6:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadJSONValue(r)
-		case 7:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 8:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		}
-	}
-}
-
-func jsonAppendToolError(w *impl.JSONWriter, before string, v *ToolError) {
-	if w.Object(before, 11) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if v.ToolCallID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"role":"tool","toolCallId":`, v.ToolCallID)
-		if v.ToolName == "" {
-			w.GiveUp()
-		}
-		w.Text(`"toolName":`, v.ToolName)
-		impl.WriteJSONValue(w, `"input":`, v.Input)
-		if w.Array(`"content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		if v.Details.Present {
-			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.Raw(`"status":"error","isError":true,`)
-		w.EndObject()
-	}
-}
-
-// ToolItemCodec encodes, decodes and checks ToolItem.
-var ToolItemCodec = &wire.Codec[ToolItem]{Impl: impl.Parts[ToolItem]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ToolItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeToolItem(r)
-		} else {
-			v = decodeToolItem(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v ToolItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendToolItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolItem(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeToolItem(d *impl.Decoder) (v ToolItem) {
-	switch d.Tag("status") {
-	case "running":
-		variant := impl.New[ToolRunning](d)
-		decodeToolRunning(d, variant)
-		v = variant
-	case "complete":
-		variant := impl.New[ToolComplete](d)
-		decodeToolComplete(d, variant)
-		v = variant
-	case "error":
-		variant := impl.New[ToolError](d)
-		decodeToolError(d, variant)
-		v = variant
-	default:
-		d.BadTag("status", `must be one of "running", "complete", "error"`)
-	}
-	return v
-}
-
-func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
-	switch v := v.(type) {
-	case *ToolComplete:
-		if v != nil {
-			b = appendToolComplete(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ToolError:
-		if v != nil {
-			b = appendToolError(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ToolRunning:
-		if v != nil {
-			b = appendToolRunning(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of ToolItem")
-	}
-	return b
-}
-
-func jsonDecodeToolItem(r *impl.JSONReader) (v ToolItem) {
-	switch r.Tag("status") {
-	case "running":
-		variant := impl.New[ToolRunning](&r.Decoder)
-		jsonDecodeToolRunning(r, variant)
-		v = variant
-	case "complete":
-		variant := impl.New[ToolComplete](&r.Decoder)
-		jsonDecodeToolComplete(r, variant)
-		v = variant
-	case "error":
-		variant := impl.New[ToolError](&r.Decoder)
-		jsonDecodeToolError(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendToolItem(w *impl.JSONWriter, before string, v ToolItem) {
-	switch v := v.(type) {
-	case *ToolComplete:
-		if v != nil {
-			jsonAppendToolComplete(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ToolError:
-		if v != nil {
-			jsonAppendToolError(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ToolRunning:
-		if v != nil {
-			jsonAppendToolRunning(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
 	}
 }

@@ -7,6 +7,1038 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ThinkingContentCodec encodes, decodes and checks ThinkingContent.
+var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Impl: impl.Parts[ThinkingContent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeThinkingContent,
+	Encode: rootAppendThinkingContent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ThinkingContent) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendThinkingContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeThinkingContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendThinkingContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeThinkingContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeThinkingContent(d *impl.Decoder) (v ThinkingContent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeThinkingContent(r, &v)
+	} else {
+		decodeThinkingContent(d, &v)
+	}
+	return v
+}
+
+func rootAppendThinkingContent(out impl.Output, v ThinkingContent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendThinkingContent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendThinkingContent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfThinkingContent = impl.KeyTable{
+	Names:     []string{"type", "thinking", "redacted"},
+	Required:  []string{"type", "thinking"},
+	Constants: []string{`"thinking"`, "", ""},
+}
+
+func decodeThinkingContent(d *impl.Decoder, v *ThinkingContent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfThinkingContent) {
+		switch fields.Index {
+		case 1:
+			// "thinking"
+			v.Thinking = d.Text()
+		case 2:
+			// "redacted"
+			v.Redacted.Present = true
+			v.Redacted.Value = d.Bool()
+		}
+	}
+}
+
+func appendThinkingContent(e *impl.Encoder, b []byte, v *ThinkingContent) []byte {
+	n := 2 + impl.One(v.Redacted.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type\x68thinking"...)
+	b = append(b, "\x68thinking"...)
+	b = e.Text(b, v.Thinking)
+	if v.Redacted.Present {
+		b = append(b, "\x68redacted"...)
+		b = e.Bool(b, v.Redacted.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeThinkingContent(r *impl.JSONReader, v *ThinkingContent) {
+	fields := r.Object(&keysOfThinkingContent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "thinking"
+			v.Thinking = r.Text()
+		case 2:
+			// "redacted"
+			v.Redacted.Present = true
+			v.Redacted.Value = r.Bool()
+		}
+	}
+}
+
+func jsonAppendThinkingContent(w *impl.JSONWriter, before string, v *ThinkingContent) {
+	if w.Object(before, 3) {
+		w.Text(`"type":"thinking","thinking":`, v.Thinking)
+		if v.Redacted.Present {
+			w.Bool(`"redacted":`, v.Redacted.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
+var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Impl: impl.Parts[ThinkingLevel]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ThinkingLevel) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeThinkingLevel(r)
+		} else {
+			v = decodeThinkingLevel(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendThinkingLevel(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendThinkingLevel(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeThinkingLevel(d *impl.Decoder) (v ThinkingLevel) {
+	switch d.Key() {
+	case "off":
+		v = ThinkingLevelOff
+	case "minimal":
+		v = ThinkingLevelMinimal
+	case "low":
+		v = ThinkingLevelLow
+	case "medium":
+		v = ThinkingLevelMedium
+	case "high":
+		v = ThinkingLevelHigh
+	case "xhigh":
+		v = ThinkingLevelXhigh
+	case "max":
+		v = ThinkingLevelMax
+	default:
+		d.Unlisted(`must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
+	}
+	return v
+}
+
+func appendThinkingLevel(e *impl.Encoder, b []byte, v ThinkingLevel) []byte {
+	switch v {
+	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
+		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
+	default:
+		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "off", "minimal", "low", "medium", "high", "xhigh", "max"`)
+	}
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodeThinkingLevel(r *impl.JSONReader) (v ThinkingLevel) {
+	switch r.Key() {
+	case "off":
+		v = ThinkingLevelOff
+	case "minimal":
+		v = ThinkingLevelMinimal
+	case "low":
+		v = ThinkingLevelLow
+	case "medium":
+		v = ThinkingLevelMedium
+	case "high":
+		v = ThinkingLevelHigh
+	case "xhigh":
+		v = ThinkingLevelXhigh
+	case "max":
+		v = ThinkingLevelMax
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendThinkingLevel(w *impl.JSONWriter, before string, v ThinkingLevel) {
+	switch v {
+	case ThinkingLevelOff, ThinkingLevelMinimal, ThinkingLevelLow, ThinkingLevelMedium,
+		ThinkingLevelHigh, ThinkingLevelXhigh, ThinkingLevelMax:
+	default:
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// TimestampCodec encodes, decodes and checks Timestamp.
+var TimestampCodec = &wire.Codec[Timestamp]{Impl: impl.Parts[Timestamp]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v Timestamp) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeTimestamp(r)
+		} else {
+			v = decodeTimestamp(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendTimestamp(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTimestamp(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeTimestamp(d *impl.Decoder) (v Timestamp) {
+	v = Timestamp(d.Int())
+	if v < 0 {
+		d.Reject("must be at least 0")
+	}
+	return v
+}
+
+func appendTimestamp(e *impl.Encoder, b []byte, v Timestamp) []byte {
+	if v < 0 {
+		e.Reject(b, "must be at least 0")
+	}
+	b = e.Int(b, int64(v))
+	return b
+}
+
+func jsonDecodeTimestamp(r *impl.JSONReader) (v Timestamp) {
+	v = Timestamp(r.Int())
+	if v < 0 {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendTimestamp(w *impl.JSONWriter, before string, v Timestamp) {
+	if v < 0 {
+		w.GiveUp()
+	}
+	w.Int(before, int64(v))
+}
+
+// ToolCallContentCodec encodes, decodes and checks ToolCallContent.
+var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Impl: impl.Parts[ToolCallContent]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolCallContent,
+	Encode: rootAppendToolCallContent,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolCallContent) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolCallContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolCallContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolCallContent(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolCallContent(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolCallContent(d *impl.Decoder) (v ToolCallContent) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolCallContent(r, &v)
+	} else {
+		decodeToolCallContent(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolCallContent(out impl.Output, v ToolCallContent) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolCallContent(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolCallContent(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolCallContent = impl.KeyTable{
+	Names:     []string{"type", "toolCallId", "toolName", "input"},
+	Required:  []string{"type", "toolCallId", "toolName", "input"},
+	Constants: []string{`"toolCall"`, "", "", ""},
+}
+
+func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolCallContent) {
+		switch fields.Index {
+		case 1:
+			// "toolCallId"
+			v.ToolCallID = d.Text()
+			if v.ToolCallID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "toolName"
+			v.ToolName = d.Text()
+			if v.ToolName == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "input"
+			v.Input = impl.ReadValue(d)
+		}
+	}
+}
+
+func appendToolCallContent(e *impl.Encoder, b []byte, v *ToolCallContent) []byte {
+	if !e.Enter(b, 4) {
+		e.Refuse(b, 4)
+		return b
+	}
+	b = append(b, "\xa4\x64type\x68toolCall"...)
+	b = append(b, "\x6atoolCallId"...)
+	if v.ToolCallID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	if v.ToolName == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolCallContent(r *impl.JSONReader, v *ToolCallContent) {
+	fields := r.Object(&keysOfToolCallContent)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "toolCallId"
+			v.ToolCallID = r.Text()
+			if v.ToolCallID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "toolName"
+			v.ToolName = r.Text()
+			if v.ToolName == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "input"
+			v.Input = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendToolCallContent(w *impl.JSONWriter, before string, v *ToolCallContent) {
+	if w.Object(before, 4) {
+		if v.ToolCallID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"type":"toolCall","toolCallId":`, v.ToolCallID)
+		if v.ToolName == "" {
+			w.GiveUp()
+		}
+		w.Text(`"toolName":`, v.ToolName)
+		impl.WriteJSONValue(w, `"input":`, v.Input)
+		w.EndObject()
+	}
+}
+
+// ToolCompleteCodec encodes, decodes and checks ToolComplete.
+var ToolCompleteCodec = &wire.Codec[ToolComplete]{Impl: impl.Parts[ToolComplete]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolComplete,
+	Encode: rootAppendToolComplete,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolComplete) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolComplete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolComplete) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolComplete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolComplete) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolComplete(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolComplete(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolComplete(d *impl.Decoder) (v ToolComplete) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolComplete(r, &v)
+	} else {
+		decodeToolComplete(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolComplete(out impl.Output, v ToolComplete) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolComplete(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolComplete(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolComplete = impl.KeyTable{
+	Names: []string{"id", "role", "toolCallId", "toolName",
+		"input", "content", "details", "usage",
+		"timestamp", "status", "isError"},
+	Required: []string{"id", "role", "toolCallId", "toolName",
+		"input", "content", "timestamp", "status",
+		"isError"},
+	Constants: []string{"", `"tool"`, "", "",
+		"", "", "", "",
+		"", `"complete"`, "false"},
+}
+
+func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolComplete) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "toolCallId"
+			v.ToolCallID = d.Text()
+			if v.ToolCallID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "toolName"
+			v.ToolName = d.Text()
+			if v.ToolName == "" {
+				d.Reject("must not be empty")
+			}
+		case 4:
+			// "input"
+			v.Input = impl.ReadValue(d)
+		case 5:
+			// "content"
+			items := d.Array()
+			list, era := impl.Elements[Content](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = decodeContent(d)
+			}
+			v.Content = impl.Settle(d, list, era)
+			d.End(items)
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadValue(d)
+		case 7:
+			// "usage"
+			v.Usage.Present = true
+			decodeUsage(d, &v.Usage.Value)
+		case 8:
+			// "timestamp"
+			v.Timestamp = decodeTimestamp(d)
+		}
+	}
+}
+
+func appendToolComplete(e *impl.Encoder, b []byte, v *ToolComplete) []byte {
+	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64tool"...)
+	b = append(b, "\x6atoolCallId"...)
+	if v.ToolCallID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	if v.ToolName == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	b = append(b, "\x67content"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
+		for i := range v.Content {
+			b = appendContent(e, b, v.Content[i])
+		}
+		e.Leave()
+	}
+	if v.Details.Present {
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
+	}
+	if v.Usage.Present {
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
+	}
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x68complete"...)
+	b = append(b, "\x67isError\xf4"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolComplete(r *impl.JSONReader, v *ToolComplete) {
+	fields := r.Object(&keysOfToolComplete)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "toolCallId"
+			v.ToolCallID = r.Text()
+			if v.ToolCallID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "toolName"
+			v.ToolName = r.Text()
+			if v.ToolName == "" {
+				r.GiveUp()
+			}
+		case 4:
+			// "input"
+			v.Input = impl.ReadJSONValue(r)
+		case 5:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeContent(r)
+			}
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
+		case 7:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 8:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		}
+	}
+}
+
+func jsonAppendToolComplete(w *impl.JSONWriter, before string, v *ToolComplete) {
+	if w.Object(before, 11) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if v.ToolCallID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"role":"tool","toolCallId":`, v.ToolCallID)
+		if v.ToolName == "" {
+			w.GiveUp()
+		}
+		w.Text(`"toolName":`, v.ToolName)
+		impl.WriteJSONValue(w, `"input":`, v.Input)
+		if w.Array(`"content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		w.Raw(`"status":"complete","isError":false,`)
+		w.EndObject()
+	}
+}
+
+// ToolErrorCodec encodes, decodes and checks ToolError.
+var ToolErrorCodec = &wire.Codec[ToolError]{Impl: impl.Parts[ToolError]{
+	Limits: &impl.PiLimits,
+	Decode: rootDecodeToolError,
+	Encode: rootAppendToolError,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolError) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolError) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolError) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolError) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeToolError(d *impl.Decoder) (v ToolError) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeToolError(r, &v)
+	} else {
+		decodeToolError(d, &v)
+	}
+	return v
+}
+
+func rootAppendToolError(out impl.Output, v ToolError) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendToolError(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendToolError(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfToolError = impl.KeyTable{
+	Names: []string{"id", "role", "toolCallId", "toolName",
+		"input", "content", "details", "usage",
+		"timestamp", "status", "isError"},
+	Required: []string{"id", "role", "toolCallId", "toolName",
+		"input", "content", "timestamp", "status",
+		"isError"},
+	Constants: []string{"", `"tool"`, "", "",
+		"", "", "", "",
+		"", `"error"`, "true"},
+}
+
+func decodeToolError(d *impl.Decoder, v *ToolError) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfToolError) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = d.Text()
+			if v.ID == "" {
+				d.Reject("must not be empty")
+			}
+		case 2:
+			// "toolCallId"
+			v.ToolCallID = d.Text()
+			if v.ToolCallID == "" {
+				d.Reject("must not be empty")
+			}
+		case 3:
+			// "toolName"
+			v.ToolName = d.Text()
+			if v.ToolName == "" {
+				d.Reject("must not be empty")
+			}
+		case 4:
+			// "input"
+			v.Input = impl.ReadValue(d)
+		case 5:
+			// "content"
+			items := d.Array()
+			list, era := impl.Elements[Content](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = decodeContent(d)
+			}
+			v.Content = impl.Settle(d, list, era)
+			d.End(items)
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadValue(d)
+		case 7:
+			// "usage"
+			v.Usage.Present = true
+			decodeUsage(d, &v.Usage.Value)
+		case 8:
+			// "timestamp"
+			v.Timestamp = decodeTimestamp(d)
+		}
+	}
+}
+
+func appendToolError(e *impl.Encoder, b []byte, v *ToolError) []byte {
+	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x62id"...)
+	if v.ID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ID)
+	b = append(b, "\x64role\x64tool"...)
+	b = append(b, "\x6atoolCallId"...)
+	if v.ToolCallID == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolCallID)
+	b = append(b, "\x68toolName"...)
+	if v.ToolName == "" {
+		e.Reject(b, "must not be empty")
+	}
+	b = e.Text(b, v.ToolName)
+	b = append(b, "\x65input"...)
+	b = impl.AppendValue(e, b, v.Input)
+	b = append(b, "\x67content"...)
+	var ok2 bool
+	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
+		for i := range v.Content {
+			b = appendContent(e, b, v.Content[i])
+		}
+		e.Leave()
+	}
+	if v.Details.Present {
+		b = append(b, "\x67details"...)
+		b = impl.AppendValue(e, b, v.Details.Value)
+	}
+	if v.Usage.Present {
+		b = append(b, "\x65usage"...)
+		b = appendUsage(e, b, &v.Usage.Value)
+	}
+	b = append(b, "\x69timestamp"...)
+	b = appendTimestamp(e, b, v.Timestamp)
+	b = append(b, "\x66status\x65error"...)
+	b = append(b, "\x67isError\xf5"...)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeToolError(r *impl.JSONReader, v *ToolError) {
+	fields := r.Object(&keysOfToolError)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+			if v.ID == "" {
+				r.GiveUp()
+			}
+		case 2:
+			// "toolCallId"
+			v.ToolCallID = r.Text()
+			if v.ToolCallID == "" {
+				r.GiveUp()
+			}
+		case 3:
+			// "toolName"
+			v.ToolName = r.Text()
+			if v.ToolName == "" {
+				r.GiveUp()
+			}
+		case 4:
+			// "input"
+			v.Input = impl.ReadJSONValue(r)
+		case 5:
+			// "content"
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Content); i++ {
+				v.Content[i] = jsonDecodeContent(r)
+			}
+		case 6:
+			// "details"
+			v.Details.Present = true
+			v.Details.Value = impl.ReadJSONValue(r)
+		case 7:
+			// "usage"
+			v.Usage.Present = true
+			jsonDecodeUsage(r, &v.Usage.Value)
+		case 8:
+			// "timestamp"
+			v.Timestamp = jsonDecodeTimestamp(r)
+		}
+	}
+}
+
+func jsonAppendToolError(w *impl.JSONWriter, before string, v *ToolError) {
+	if w.Object(before, 11) {
+		if v.ID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"id":`, v.ID)
+		if v.ToolCallID == "" {
+			w.GiveUp()
+		}
+		w.Text(`"role":"tool","toolCallId":`, v.ToolCallID)
+		if v.ToolName == "" {
+			w.GiveUp()
+		}
+		w.Text(`"toolName":`, v.ToolName)
+		impl.WriteJSONValue(w, `"input":`, v.Input)
+		if w.Array(`"content":`, len(v.Content)) {
+			for i := range v.Content {
+				jsonAppendContent(w, "", v.Content[i])
+			}
+			w.EndArray()
+		}
+		if v.Details.Present {
+			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
+		}
+		if v.Usage.Present {
+			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
+		}
+		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
+		w.Raw(`"status":"error","isError":true,`)
+		w.EndObject()
+	}
+}
+
+// ToolItemCodec encodes, decodes and checks ToolItem.
+var ToolItemCodec = &wire.Codec[ToolItem]{Impl: impl.Parts[ToolItem]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ToolItem) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeToolItem(r)
+		} else {
+			v = decodeToolItem(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ToolItem) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendToolItem(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendToolItem(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeToolItem(d *impl.Decoder) (v ToolItem) {
+	switch d.Tag("status") {
+	case "running":
+		v = impl.Pointer(d, decodeToolRunning, nil)
+	case "complete":
+		v = impl.Pointer(d, decodeToolComplete, nil)
+	case "error":
+		v = impl.Pointer(d, decodeToolError, nil)
+	default:
+		d.BadTag("status", `must be one of "running", "complete", "error"`)
+	}
+	return v
+}
+
+func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
+	switch v := v.(type) {
+	case *ToolComplete:
+		if v != nil {
+			b = appendToolComplete(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolError:
+		if v != nil {
+			b = appendToolError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ToolRunning:
+		if v != nil {
+			b = appendToolRunning(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of ToolItem")
+	}
+	return b
+}
+
+func jsonDecodeToolItem(r *impl.JSONReader) (v ToolItem) {
+	switch r.Tag("status") {
+	case "running":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolRunning)
+	case "complete":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolComplete)
+	case "error":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolError)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendToolItem(w *impl.JSONWriter, before string, v ToolItem) {
+	switch v := v.(type) {
+	case *ToolComplete:
+		if v != nil {
+			jsonAppendToolComplete(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolError:
+		if v != nil {
+			jsonAppendToolError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ToolRunning:
+		if v != nil {
+			jsonAppendToolRunning(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ToolRunningCodec encodes, decodes and checks ToolRunning.
 var ToolRunningCodec = &wire.Codec[ToolRunning]{Impl: impl.Parts[ToolRunning]{
 	Limits: &impl.PiLimits,
@@ -16,22 +1048,40 @@ var ToolRunningCodec = &wire.Codec[ToolRunning]{Impl: impl.Parts[ToolRunning]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolRunning) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendToolRunning, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendToolRunning(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolRunning) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeToolRunning, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolRunning(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolRunning) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendToolRunning, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendToolRunning(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeToolRunning, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolRunning(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeToolRunning(d *impl.Decoder) (v ToolRunning) {
@@ -76,11 +1126,6 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-		case 1:
-			// "role"
-			if d.Key() != "tool" {
-				d.Unlisted(`must be "tool"`)
-			}
 		case 2:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
@@ -99,10 +1144,11 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 		case 5:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
+			list, era := impl.Elements[Content](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
+				list[i] = decodeContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		case 6:
 			// "details"
@@ -115,16 +1161,6 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 		case 8:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
-		case 9:
-			// "status"
-			if d.Key() != "running" {
-				d.Unlisted(`must be "running"`)
-			}
-		case 10:
-			// "isError"
-			if d.Bool() {
-				d.Unlisted("must be false")
-			}
 		}
 	}
 }
@@ -282,9 +1318,7 @@ var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Impl: impl.Parts[Transcrip
 func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
 	switch d.Tag("role") {
 	case "user":
-		variant := impl.New[UserItem](d)
-		decodeUserItem(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeUserItem, nil)
 	case "assistant":
 		v = decodeAssistantItem(d)
 	case "tool":
@@ -354,9 +1388,7 @@ func appendTranscriptItem(e *impl.Encoder, b []byte, v TranscriptItem) []byte {
 func jsonDecodeTranscriptItem(r *impl.JSONReader) (v TranscriptItem) {
 	switch r.Tag("role") {
 	case "user":
-		variant := impl.New[UserItem](&r.Decoder)
-		jsonDecodeUserItem(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUserItem)
 	case "assistant":
 		v = jsonDecodeAssistantItem(r)
 	case "tool":
@@ -421,603 +1453,3 @@ func jsonAppendTranscriptItem(w *impl.JSONWriter, before string, v TranscriptIte
 		w.GiveUp()
 	}
 }
-
-// UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsage,
-	Encode: rootAppendUsage,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUsage, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Usage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUsage, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUsage, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Usage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUsage, data, v)
-}
-
-func rootDecodeUsage(d *impl.Decoder) (v Usage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsage(r, &v)
-	} else {
-		decodeUsage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsage(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsage(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUsage = impl.KeyTable{
-	Names: []string{"input", "output", "cacheRead", "cacheWrite",
-		"reasoning", "totalTokens", "cost"},
-	Required: []string{"input", "output", "cacheRead", "cacheWrite",
-		"totalTokens", "cost"},
-}
-
-func decodeUsage(d *impl.Decoder, v *Usage) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUsage) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = d.Int()
-			if v.Input < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 1:
-			// "output"
-			v.Output = d.Int()
-			if v.Output < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 2:
-			// "cacheRead"
-			v.CacheRead = d.Int()
-			if v.CacheRead < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = d.Int()
-			if v.CacheWrite < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 4:
-			// "reasoning"
-			v.Reasoning.Present = true
-			v.Reasoning.Value = d.Int()
-			if v.Reasoning.Value < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 5:
-			// "totalTokens"
-			v.TotalTokens = d.Int()
-			if v.TotalTokens < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 6:
-			// "cost"
-			decodeUsageCost(d, &v.Cost)
-		}
-	}
-}
-
-func appendUsage(e *impl.Encoder, b []byte, v *Usage) []byte {
-	n := 6 + impl.One(v.Reasoning.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65input"...)
-	if v.Input < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Input)
-	b = append(b, "\x66output"...)
-	if v.Output < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	if v.CacheRead < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	if v.CacheWrite < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.CacheWrite)
-	if v.Reasoning.Present {
-		b = append(b, "\x69reasoning"...)
-		if v.Reasoning.Value < 0 {
-			e.Reject(b, "must be at least 0")
-		}
-		b = e.Int(b, v.Reasoning.Value)
-	}
-	b = append(b, "\x6btotalTokens"...)
-	if v.TotalTokens < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.TotalTokens)
-	b = append(b, "\x64cost"...)
-	b = appendUsageCost(e, b, &v.Cost)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUsage(r *impl.JSONReader, v *Usage) {
-	fields := r.Object(&keysOfUsage)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = r.Int()
-			if v.Input < 0 {
-				r.GiveUp()
-			}
-		case 1:
-			// "output"
-			v.Output = r.Int()
-			if v.Output < 0 {
-				r.GiveUp()
-			}
-		case 2:
-			// "cacheRead"
-			v.CacheRead = r.Int()
-			if v.CacheRead < 0 {
-				r.GiveUp()
-			}
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = r.Int()
-			if v.CacheWrite < 0 {
-				r.GiveUp()
-			}
-		case 4:
-			// "reasoning"
-			v.Reasoning.Present = true
-			v.Reasoning.Value = r.Int()
-			if v.Reasoning.Value < 0 {
-				r.GiveUp()
-			}
-		case 5:
-			// "totalTokens"
-			v.TotalTokens = r.Int()
-			if v.TotalTokens < 0 {
-				r.GiveUp()
-			}
-		case 6:
-			// "cost"
-			jsonDecodeUsageCost(r, &v.Cost)
-		}
-	}
-}
-
-func jsonAppendUsage(w *impl.JSONWriter, before string, v *Usage) {
-	if w.Object(before, 7) {
-		if v.Input < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"input":`, v.Input)
-		if v.Output < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"output":`, v.Output)
-		if v.CacheRead < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"cacheRead":`, v.CacheRead)
-		if v.CacheWrite < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"cacheWrite":`, v.CacheWrite)
-		if v.Reasoning.Present {
-			if v.Reasoning.Value < 0 {
-				w.GiveUp()
-			}
-			w.Int(`"reasoning":`, v.Reasoning.Value)
-		}
-		if v.TotalTokens < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"totalTokens":`, v.TotalTokens)
-		jsonAppendUsageCost(w, `"cost":`, &v.Cost)
-		w.EndObject()
-	}
-}
-
-// UsageCostCodec encodes, decodes and checks UsageCost.
-var UsageCostCodec = &wire.Codec[UsageCost]{Impl: impl.Parts[UsageCost]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsageCost,
-	Encode: rootAppendUsageCost,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v UsageCost) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUsageCost, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UsageCost) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUsageCost, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UsageCost) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUsageCost, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UsageCost) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUsageCost, data, v)
-}
-
-func rootDecodeUsageCost(d *impl.Decoder) (v UsageCost) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsageCost(r, &v)
-	} else {
-		decodeUsageCost(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsageCost(out impl.Output, v UsageCost) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsageCost(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsageCost(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUsageCost = impl.KeyTable{
-	Names: []string{"input", "output", "cacheRead", "cacheWrite",
-		"total"},
-	Required: []string{"input", "output", "cacheRead", "cacheWrite",
-		"total"},
-}
-
-func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUsageCost) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = d.Float()
-			if v.Input < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 1:
-			// "output"
-			v.Output = d.Float()
-			if v.Output < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 2:
-			// "cacheRead"
-			v.CacheRead = d.Float()
-			if v.CacheRead < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = d.Float()
-			if v.CacheWrite < 0 {
-				d.Reject("must be at least 0")
-			}
-		case 4:
-			// "total"
-			v.Total = d.Float()
-			if v.Total < 0 {
-				d.Reject("must be at least 0")
-			}
-		}
-	}
-}
-
-func appendUsageCost(e *impl.Encoder, b []byte, v *UsageCost) []byte {
-	if !e.Enter(b, 5) {
-		e.Refuse(b, 5)
-		return b
-	}
-	b = append(b, "\xa5\x65input"...)
-	if v.Input < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Input)
-	b = append(b, "\x66output"...)
-	if v.Output < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	if v.CacheRead < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	if v.CacheWrite < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.CacheWrite)
-	b = append(b, "\x65total"...)
-	if v.Total < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Float(b, v.Total)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUsageCost(r *impl.JSONReader, v *UsageCost) {
-	fields := r.Object(&keysOfUsageCost)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = r.Float()
-			if v.Input < 0 {
-				r.GiveUp()
-			}
-		case 1:
-			// "output"
-			v.Output = r.Float()
-			if v.Output < 0 {
-				r.GiveUp()
-			}
-		case 2:
-			// "cacheRead"
-			v.CacheRead = r.Float()
-			if v.CacheRead < 0 {
-				r.GiveUp()
-			}
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = r.Float()
-			if v.CacheWrite < 0 {
-				r.GiveUp()
-			}
-		case 4:
-			// "total"
-			v.Total = r.Float()
-			if v.Total < 0 {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendUsageCost(w *impl.JSONWriter, before string, v *UsageCost) {
-	if w.Object(before, 5) {
-		if v.Input < 0 {
-			w.GiveUp()
-		}
-		w.Float(`"input":`, v.Input)
-		if v.Output < 0 {
-			w.GiveUp()
-		}
-		w.Float(`"output":`, v.Output)
-		if v.CacheRead < 0 {
-			w.GiveUp()
-		}
-		w.Float(`"cacheRead":`, v.CacheRead)
-		if v.CacheWrite < 0 {
-			w.GiveUp()
-		}
-		w.Float(`"cacheWrite":`, v.CacheWrite)
-		if v.Total < 0 {
-			w.GiveUp()
-		}
-		w.Float(`"total":`, v.Total)
-		w.EndObject()
-	}
-}
-
-// UserItemCodec encodes, decodes and checks UserItem.
-var UserItemCodec = &wire.Codec[UserItem]{Impl: impl.Parts[UserItem]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUserItem,
-	Encode: rootAppendUserItem,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v UserItem) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendUserItem, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *UserItem) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeUserItem, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v UserItem) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendUserItem, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *UserItem) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeUserItem, data, v)
-}
-
-func rootDecodeUserItem(d *impl.Decoder) (v UserItem) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUserItem(r, &v)
-	} else {
-		decodeUserItem(d, &v)
-	}
-	return v
-}
-
-func rootAppendUserItem(out impl.Output, v UserItem) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUserItem(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUserItem(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfUserItem = impl.KeyTable{
-	Names:     []string{"id", "role", "content", "timestamp"},
-	Required:  []string{"id", "role", "content", "timestamp"},
-	Constants: []string{"", `"user"`, "", ""},
-}
-
-func decodeUserItem(d *impl.Decoder, v *UserItem) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfUserItem) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "role"
-			if d.Key() != "user" {
-				d.Unlisted(`must be "user"`)
-			}
-		case 2:
-			// "content"
-			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
-			}
-			d.End(items)
-		case 3:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		}
-	}
-}
-
-func appendUserItem(e *impl.Encoder, b []byte, v *UserItem) []byte {
-	if !e.Enter(b, 4) {
-		e.Refuse(b, 4)
-		return b
-	}
-	b = append(b, "\xa4\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x64user"...)
-	b = append(b, "\x67content"...)
-	var ok bool
-	if b, ok = e.EnterArray(b, len(v.Content)); ok {
-		for i := range v.Content {
-			b = appendContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeUserItem(r *impl.JSONReader, v *UserItem) {
-	fields := r.Object(&keysOfUserItem)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeContent(r)
-			}
-		case 3:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		}
-	}
-}
-
-func jsonAppendUserItem(w *impl.JSONWriter, before string, v *UserItem) {
-	if w.Object(before, 4) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if w.Array(`"role":"user","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.EndObject()
-	}
-}
-
-// VersionCodec encodes, decodes and checks Version.
-var VersionCodec = &wire.Codec[int64]{Impl: impl.Parts[int64]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-			if v != 1 {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Int()
-			if v != 1 {
-				d.Unlisted("must be 1")
-			}
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 1 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 1 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 1")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	},
-}}

@@ -19,22 +19,40 @@ var AttachmentCodec = &wire.Codec[Attachment]{Impl: impl.Parts[Attachment]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Attachment) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendAttachment, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendAttachment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Attachment) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeAttachment, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Attachment) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendAttachment, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendAttachment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Attachment) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeAttachment, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAttachment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeAttachment(d *impl.Decoder) (v Attachment) {
@@ -67,11 +85,6 @@ func decodeAttachment(d *impl.Decoder, v *Attachment) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAttachment) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "attachment" {
-				d.Unlisted(`must be "attachment"`)
-			}
 		case 1:
 			// "attachment"
 			if !d.Null() {
@@ -133,22 +146,40 @@ var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendCancel, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendCancel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeCancel, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendCancel, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendCancel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeCancel, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
@@ -181,11 +212,6 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCancel) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "cancel" {
-				d.Unlisted(`must be "cancel"`)
-			}
 		case 1:
 			// "id"
 			v.ID = d.Text()
@@ -252,22 +278,40 @@ var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendClientHello, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendClientHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeClientHello, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendClientHello, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendClientHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeClientHello, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
@@ -300,11 +344,6 @@ func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClientHello) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello" {
-				d.Unlisted(`must be "hello"`)
-			}
 		case 1:
 			// "version"
 			v.Version = d.Int()
@@ -380,17 +419,11 @@ var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessa
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		variant := impl.New[ClientHello](d)
-		decodeClientHello(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeClientHello, nil)
 	case "request":
-		variant := impl.New[Request](d)
-		decodeRequest(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeRequest, nil)
 	case "cancel":
-		variant := impl.New[Cancel](d)
-		decodeCancel(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeCancel, nil)
 	default:
 		d.BadTag("type", `must be one of "hello", "request", "cancel"`)
 	}
@@ -426,17 +459,11 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		variant := impl.New[ClientHello](&r.Decoder)
-		jsonDecodeClientHello(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeClientHello)
 	case "request":
-		variant := impl.New[Request](&r.Decoder)
-		jsonDecodeRequest(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRequest)
 	case "cancel":
-		variant := impl.New[Cancel](&r.Decoder)
-		jsonDecodeCancel(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCancel)
 	default:
 		r.GiveUp()
 	}
@@ -477,22 +504,40 @@ var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendError, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeError, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendError, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeError, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeError(d *impl.Decoder) (v Error) {
@@ -590,22 +635,40 @@ var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendHelloError, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendHelloError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeHelloError, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendHelloError, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendHelloError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeHelloError, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
@@ -638,11 +701,6 @@ func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfHelloError) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello_error" {
-				d.Unlisted(`must be "hello_error"`)
-			}
 		case 1:
 			// "error"
 			decodeError(d, &v.Error)
@@ -690,22 +748,40 @@ var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendRequest, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeRequest, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendRequest, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendRequest(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeRequest, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRequest(d *impl.Decoder) (v Request) {
@@ -738,11 +814,6 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfRequest) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "request" {
-				d.Unlisted(`must be "request"`)
-			}
 		case 1:
 			// "id"
 			v.ID = d.Text()
@@ -836,13 +907,9 @@ var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		variant := impl.New[ResponseOK](d)
-		decodeResponseOK(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeResponseOK, nil)
 	case impl.TagFalse:
-		variant := impl.New[ResponseError](d)
-		decodeResponseError(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeResponseError, nil)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -872,13 +939,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		variant := impl.New[ResponseOK](&r.Decoder)
-		jsonDecodeResponseOK(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseOK)
 	case impl.TagFalse:
-		variant := impl.New[ResponseError](&r.Decoder)
-		jsonDecodeResponseError(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseError)
 	default:
 		r.GiveUp()
 	}
@@ -913,22 +976,40 @@ var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseErr
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseError, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendResponseError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseError, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseError, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendResponseError(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseError, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
@@ -961,21 +1042,11 @@ func decodeResponseError(d *impl.Decoder, v *ResponseError) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfResponseError) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "response" {
-				d.Unlisted(`must be "response"`)
-			}
 		case 1:
 			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
-			}
-		case 2:
-			// "ok"
-			if d.Bool() {
-				d.Unlisted("must be false")
 			}
 		case 3:
 			// "error"
@@ -1038,22 +1109,40 @@ var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendResponseOK, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendResponseOK(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeResponseOK, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendResponseOK, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendResponseOK(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeResponseOK, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
@@ -1086,21 +1175,11 @@ func decodeResponseOK(d *impl.Decoder, v *ResponseOK) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfResponseOK) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "response" {
-				d.Unlisted(`must be "response"`)
-			}
 		case 1:
 			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
-			}
-		case 2:
-			// "ok"
-			if !d.Bool() {
-				d.Unlisted("must be true")
 			}
 		case 3:
 			// "result"
@@ -1172,22 +1251,40 @@ var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerHello, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServerHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerHello, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerHello, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServerHello(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerHello, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
@@ -1220,11 +1317,6 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfServerHello) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "hello" {
-				d.Unlisted(`must be "hello"`)
-			}
 		case 1:
 			// "version"
 			if d.Int() != 8 {
@@ -1321,166 +1413,4 @@ func jsonAppendServerID(w *impl.JSONWriter, before string, v ServerID) {
 		w.GiveUp()
 	}
 	w.Text(before, string(v))
-}
-
-// ServerMessageCodec encodes, decodes and checks ServerMessage.
-var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ServerMessage) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeServerMessage(r)
-		} else {
-			v = decodeServerMessage(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerMessage(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
-	switch d.Tag("type") {
-	case "hello":
-		variant := impl.New[ServerHello](d)
-		decodeServerHello(d, variant)
-		v = variant
-	case "hello_error":
-		variant := impl.New[HelloError](d)
-		decodeHelloError(d, variant)
-		v = variant
-	case "response":
-		v = decodeResponse(d)
-	case "service_update":
-		variant := impl.New[ServiceUpdate](d)
-		decodeServiceUpdate(d, variant)
-		v = variant
-	case "attachment":
-		variant := impl.New[Attachment](d)
-		decodeAttachment(d, variant)
-		v = variant
-	default:
-		d.BadTag("type", `must be one of "hello", "hello_error", "response", "service_update", "attachment"`)
-	}
-	return v
-}
-
-func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
-	switch v := v.(type) {
-	case *Attachment:
-		if v != nil {
-			b = appendAttachment(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *HelloError:
-		if v != nil {
-			b = appendHelloError(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ResponseError:
-		if v != nil {
-			b = appendResponseError(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ResponseOK:
-		if v != nil {
-			b = appendResponseOK(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ServerHello:
-		if v != nil {
-			b = appendServerHello(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ServiceUpdate:
-		if v != nil {
-			b = appendServiceUpdate(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of ServerMessage")
-	}
-	return b
-}
-
-func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
-	switch r.Tag("type") {
-	case "hello":
-		variant := impl.New[ServerHello](&r.Decoder)
-		jsonDecodeServerHello(r, variant)
-		v = variant
-	case "hello_error":
-		variant := impl.New[HelloError](&r.Decoder)
-		jsonDecodeHelloError(r, variant)
-		v = variant
-	case "response":
-		v = jsonDecodeResponse(r)
-	case "service_update":
-		variant := impl.New[ServiceUpdate](&r.Decoder)
-		jsonDecodeServiceUpdate(r, variant)
-		v = variant
-	case "attachment":
-		variant := impl.New[Attachment](&r.Decoder)
-		jsonDecodeAttachment(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage) {
-	switch v := v.(type) {
-	case *Attachment:
-		if v != nil {
-			jsonAppendAttachment(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *HelloError:
-		if v != nil {
-			jsonAppendHelloError(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ResponseError:
-		if v != nil {
-			jsonAppendResponseError(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ResponseOK:
-		if v != nil {
-			jsonAppendResponseOK(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ServerHello:
-		if v != nil {
-			jsonAppendServerHello(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ServiceUpdate:
-		if v != nil {
-			jsonAppendServiceUpdate(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
 }

@@ -7,6 +7,152 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ServerMessageCodec encodes, decodes and checks ServerMessage.
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
+	Limits: &impl.PiLimits,
+	Decode: func(d *impl.Decoder) (v ServerMessage) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeServerMessage(r)
+		} else {
+			v = decodeServerMessage(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServerMessage(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServerMessage(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
+	switch d.Tag("type") {
+	case "hello":
+		v = impl.Pointer(d, decodeServerHello, nil)
+	case "hello_error":
+		v = impl.Pointer(d, decodeHelloError, nil)
+	case "response":
+		v = decodeResponse(d)
+	case "service_update":
+		v = impl.Pointer(d, decodeServiceUpdate, nil)
+	case "attachment":
+		v = impl.Pointer(d, decodeAttachment, nil)
+	default:
+		d.BadTag("type", `must be one of "hello", "hello_error", "response", "service_update", "attachment"`)
+	}
+	return v
+}
+
+func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
+	switch v := v.(type) {
+	case *Attachment:
+		if v != nil {
+			b = appendAttachment(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *HelloError:
+		if v != nil {
+			b = appendHelloError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ResponseError:
+		if v != nil {
+			b = appendResponseError(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ResponseOK:
+		if v != nil {
+			b = appendResponseOK(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ServerHello:
+		if v != nil {
+			b = appendServerHello(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ServiceUpdate:
+		if v != nil {
+			b = appendServiceUpdate(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of ServerMessage")
+	}
+	return b
+}
+
+func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
+	switch r.Tag("type") {
+	case "hello":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerHello)
+	case "hello_error":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeHelloError)
+	case "response":
+		v = jsonDecodeResponse(r)
+	case "service_update":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServiceUpdate)
+	case "attachment":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachment)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage) {
+	switch v := v.(type) {
+	case *Attachment:
+		if v != nil {
+			jsonAppendAttachment(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *HelloError:
+		if v != nil {
+			jsonAppendHelloError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseError:
+		if v != nil {
+			jsonAppendResponseError(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ResponseOK:
+		if v != nil {
+			jsonAppendResponseOK(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServerHello:
+		if v != nil {
+			jsonAppendServerHello(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServiceUpdate:
+		if v != nil {
+			jsonAppendServiceUpdate(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // ServerTargetCodec encodes, decodes and checks ServerTarget.
 var ServerTargetCodec = &wire.Codec[ServerTarget]{Impl: impl.Parts[ServerTarget]{
 	Limits: &impl.PiLimits,
@@ -16,22 +162,40 @@ var ServerTargetCodec = &wire.Codec[ServerTarget]{Impl: impl.Parts[ServerTarget]
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerTarget) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServerTarget, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServerTarget(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerTarget) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServerTarget, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerTarget(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerTarget) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServerTarget, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServerTarget(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServerTarget, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerTarget(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeServerTarget(d *impl.Decoder) (v ServerTarget) {
@@ -108,22 +272,40 @@ var ServiceUpdateCodec = &wire.Codec[ServiceUpdate]{Impl: impl.Parts[ServiceUpda
 
 // MarshalJSON implements json.Marshaler.
 func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendServiceUpdate, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendServiceUpdate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeServiceUpdate, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServiceUpdate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendServiceUpdate, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendServiceUpdate(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeServiceUpdate, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServiceUpdate(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeServiceUpdate(d *impl.Decoder) (v ServiceUpdate) {
@@ -156,11 +338,6 @@ func decodeServiceUpdate(d *impl.Decoder, v *ServiceUpdate) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfServiceUpdate) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "service_update" {
-				d.Unlisted(`must be "service_update"`)
-			}
 		case 1:
 			// "subscriptionId"
 			v.SubscriptionID = d.Text()
@@ -229,22 +406,40 @@ var SessionTargetCodec = &wire.Codec[SessionTarget]{Impl: impl.Parts[SessionTarg
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionTarget) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendSessionTarget, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendSessionTarget(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionTarget) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeSessionTarget, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionTarget(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionTarget) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendSessionTarget, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendSessionTarget(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionTarget) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeSessionTarget, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSessionTarget(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSessionTarget(d *impl.Decoder) (v SessionTarget) {
@@ -380,13 +575,9 @@ var TargetCodec = &wire.Codec[Target]{Impl: impl.Parts[Target]{
 func decodeTarget(d *impl.Decoder) (v Target) {
 	start := d.Offset()
 	if d.Has("sessionId") {
-		variant := impl.New[SessionTarget](d)
-		decodeSessionTarget(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSessionTarget, nil)
 	} else {
-		variant := impl.New[ServerTarget](d)
-		decodeServerTarget(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeServerTarget, nil)
 	}
 	d.Blame(start, &variantsOfTarget)
 	return v
@@ -414,13 +605,9 @@ func appendTarget(e *impl.Encoder, b []byte, v Target) []byte {
 
 func jsonDecodeTarget(r *impl.JSONReader) (v Target) {
 	if r.Has("sessionId") {
-		variant := impl.New[SessionTarget](&r.Decoder)
-		jsonDecodeSessionTarget(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionTarget)
 	} else {
-		variant := impl.New[ServerTarget](&r.Decoder)
-		jsonDecodeServerTarget(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerTarget)
 	}
 	return v
 }

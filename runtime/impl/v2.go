@@ -33,30 +33,56 @@ const (
 	JSON = core.DirectJSON
 )
 
-// Marshal encodes v without a codec, which would cost far more to compile.
+// A Marshaling is the state of a type's Marshal method, which has no codec to call:
+//
+//	m := Marshal(route, limits)
+//	for m.Again(encode(m.Output, v)) {
+//	}
+//	return Marshaled(&m)
+type Marshaling = core.Writing
+
+// Marshal begins the first pass.
 //
 //go:noinline
-func Marshal[T any](route core.Route, limits *Limits, encode func(Output, T) ([]byte, *Fault), v T) ([]byte, error) {
-	var w core.Writing
-	for w.Start(nil, route, limits); w.Again(encode(w.Output, v)); { //nolint:revive // the condition does the work
-	}
-	return w.Bytes, errorOf(w.Fault)
+func Marshal(route core.Route, limits *Limits) (m Marshaling) {
+	m.Start(nil, route, limits)
+	return m
 }
 
-// Unmarshal decodes input without a codec, and stores the value in target unless that fails.
+// Marshaled returns the outcome of the last pass.
 //
 //go:noinline
-func Unmarshal[T any](route core.Route, limits *Limits, decode func(*Decoder) T, input []byte, target *T) error {
-	var v T
-	d, f := core.FirstPass(route, input, limits)
-	for d != nil {
-		v = decode(d)
-		d, f = core.NextPass(d)
-	}
-	if f == nil {
-		*target = v
-	}
-	return errorOf(f)
+func Marshaled(m *Marshaling) ([]byte, error) { return m.Bytes, errorOf(m.Fault) }
+
+// An Unmarshaling is the state of a type's Unmarshal method:
+//
+//	u := Unmarshal(route, limits, data)
+//	for u.Decoder != nil {
+//		if decoded := decode(u.Decoder); u.Finish() {
+//			*v = decoded
+//		}
+//	}
+//	return u.Err
+type Unmarshaling struct {
+	Decoder *Decoder
+	Err     error
+}
+
+// Unmarshal begins the first pass.
+//
+//go:noinline
+func Unmarshal(route core.Route, limits *Limits, data []byte) Unmarshaling {
+	d, f := core.FirstPass(route, data, limits)
+	return Unmarshaling{d, errorOf(f)}
+}
+
+// Finish ends a pass, and reports whether its value is good.
+//
+//go:noinline
+func (u *Unmarshaling) Finish() bool {
+	d, f := core.NextPass(u.Decoder)
+	u.Decoder, u.Err = d, errorOf(f)
+	return d == nil && f == nil
 }
 
 // Valid reports whether v can be encoded.
@@ -67,7 +93,6 @@ func Valid[T any](limits *Limits, encode func(Output, T) ([]byte, *Fault), v T) 
 	return f == nil
 }
 
-//go:noinline
 func errorOf(f *Fault) error {
 	if f == nil {
 		return nil
@@ -112,9 +137,18 @@ func One(present bool) int {
 	return 0
 }
 
+// Pointer allocates a T within the memory limit, and fills it by the function for d's format. The other is nil.
+func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, *T)) *T {
+	return core.Pointer(d, cbor, json)
+}
+
+// Elements allocates the elements that an array has left, within the memory limit. Settle must follow them.
+func Elements[T any](d *Decoder, s core.Span) ([]T, core.Era) { return core.Elements[T](d, s) }
+
+// Settle returns the list that Elements gave, or a copy of it.
+func Settle[T any](d *Decoder, list []T, era core.Era) []T { return core.Settle(d, list, era) }
+
 // Element reports whether the array a has another element, and adds a zero one to list for it.
-//
-//go:noinline
 func Element[S ~[]T, T any](r *JSONReader, a *core.JSONArray, list *S) bool {
 	return core.Element(r, a, list)
 }

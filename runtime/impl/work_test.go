@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -72,9 +71,6 @@ func TestTrialsWithTheTagLastDoNotMultiply(t *testing.T) {
 }
 
 func TestRunawayPatternIsALimitError(t *testing.T) {
-	if runtime.GOARCH == "wasm" {
-		t.Skip("regexp2 keeps time in a goroutine, which wasm never runs during a match")
-	}
 	const source = `^(a|aa)+\1b$`
 	rule := &impl.Rule{Items: &impl.Rule{Not: &impl.Rule{Pattern: backtrack.Pattern(source, source)}}}
 	element := `"` + strings.Repeat("a", 200) + `cb",`

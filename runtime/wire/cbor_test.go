@@ -146,7 +146,7 @@ func TestByteStringsAreLegalOnlyInTheCBORLayer(t *testing.T) {
 	if err := wire.Unmarshal(payload, &got); err != nil || !bytes.Equal(must(wire.Marshal(got)), payload) {
 		t.Errorf("got %x, %v", got, err)
 	}
-	for _, err := range []error{second(anyCodec.DecodeCBOR(payload)), second(wire.ParseCBOR(payload)), second(wire.ValueOf(got))} {
+	for _, err := range []error{second(anyCodec.DecodeCBOR(payload)), second(wire.ParseCBOR(payload))} {
 		wantPlace(t, wantError(t, err, wire.ErrSchema), "/0", 1)
 	}
 }

@@ -36,13 +36,9 @@ var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "joined":
-		variant := impl.New[Joined](d)
-		decodeJoined(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeJoined, nil)
 	case "said":
-		variant := impl.New[Said](d)
-		decodeSaid(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSaid, nil)
 	default:
 		d.BadTag("type", `must be one of "joined", "said"`)
 	}
@@ -72,13 +68,9 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "joined":
-		variant := impl.New[Joined](&r.Decoder)
-		jsonDecodeJoined(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeJoined)
 	case "said":
-		variant := impl.New[Said](&r.Decoder)
-		jsonDecodeSaid(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSaid)
 	default:
 		r.GiveUp()
 	}
@@ -113,22 +105,40 @@ var JoinedCodec = &wire.Codec[Joined]{Impl: impl.Parts[Joined]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Joined) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendJoined, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendJoined(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Joined) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeJoined, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeJoined(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Joined) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendJoined, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendJoined(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Joined) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeJoined, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeJoined(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeJoined(d *impl.Decoder) (v Joined) {
@@ -161,11 +171,6 @@ func decodeJoined(d *impl.Decoder, v *Joined) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfJoined) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "joined" {
-				d.Unlisted(`must be "joined"`)
-			}
 		case 1:
 			// "nick"
 			v.Nick = decodeNick(d)
@@ -262,22 +267,40 @@ var SaidCodec = &wire.Codec[Said]{Impl: impl.Parts[Said]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Said) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSaid, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSaid(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Said) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSaid, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSaid(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Said) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSaid, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSaid(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Said) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSaid, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSaid(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSaid(d *impl.Decoder) (v Said) {
@@ -310,11 +333,6 @@ func decodeSaid(d *impl.Decoder, v *Said) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSaid) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "said" {
-				d.Unlisted(`must be "said"`)
-			}
 		case 1:
 			// "nick"
 			v.Nick = decodeNick(d)

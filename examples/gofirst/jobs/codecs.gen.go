@@ -19,22 +19,40 @@ var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCancel, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCancel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCancel, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCancel, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCancel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCancel, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
@@ -67,11 +85,6 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCancel) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "cancel" {
-				d.Unlisted(`must be "cancel"`)
-			}
 		case 1:
 			// "jobId"
 			start := d.Offset()
@@ -155,13 +168,9 @@ var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("type") {
 	case "cancel":
-		variant := impl.New[Cancel](d)
-		decodeCancel(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeCancel, nil)
 	case "submit":
-		variant := impl.New[Submit](d)
-		decodeSubmit(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeSubmit, nil)
 	default:
 		d.BadTag("type", `must be one of "cancel", "submit"`)
 	}
@@ -191,13 +200,9 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("type") {
 	case "cancel":
-		variant := impl.New[Cancel](&r.Decoder)
-		jsonDecodeCancel(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCancel)
 	case "submit":
-		variant := impl.New[Submit](&r.Decoder)
-		jsonDecodeSubmit(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSubmit)
 	default:
 		r.GiveUp()
 	}
@@ -298,22 +303,40 @@ var SubmitCodec = &wire.Codec[Submit]{Impl: impl.Parts[Submit]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Submit) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSubmit, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSubmit(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Submit) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSubmit, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSubmit(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Submit) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSubmit, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSubmit(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Submit) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSubmit, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSubmit(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSubmit(d *impl.Decoder) (v Submit) {
@@ -348,11 +371,6 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSubmit) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "submit" {
-				d.Unlisted(`must be "submit"`)
-			}
 		case 1:
 			// "name"
 			v.Name = d.Text()
@@ -372,13 +390,14 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			if items.Left > 16 {
 				d.Reject("must have at most 16 elements")
 			}
-			v.Args.Value = impl.Slice[string](d, items)
+			list, era := impl.Elements[string](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Args.Value[i] = d.Text()
-				if v.Args.Value[i] == "" {
+				list[i] = d.Text()
+				if list[i] == "" {
 					d.Reject("must not be empty")
 				}
 			}
+			v.Args.Value = impl.Settle(d, list, era)
 			d.End(items)
 		case 4:
 			// "notify"

@@ -36,13 +36,9 @@ var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
 func decodeCall(d *impl.Decoder) (v Call) {
 	switch d.Tag("name") {
 	case "sum":
-		variant := impl.New[CallSum](d)
-		decodeCallSum(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeCallSum, nil)
 	case "link":
-		variant := impl.New[CallLink](d)
-		decodeCallLink(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeCallLink, nil)
 	default:
 		d.BadTag("name", `must be one of "sum", "link"`)
 	}
@@ -72,13 +68,9 @@ func appendCall(e *impl.Encoder, b []byte, v Call) []byte {
 func jsonDecodeCall(r *impl.JSONReader) (v Call) {
 	switch r.Tag("name") {
 	case "sum":
-		variant := impl.New[CallSum](&r.Decoder)
-		jsonDecodeCallSum(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallSum)
 	case "link":
-		variant := impl.New[CallLink](&r.Decoder)
-		jsonDecodeCallLink(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallLink)
 	default:
 		r.GiveUp()
 	}
@@ -113,22 +105,40 @@ var CallLinkCodec = &wire.Codec[CallLink]{Impl: impl.Parts[CallLink]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLink) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallLink, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCallLink(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLink) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallLink, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallLink(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLink) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallLink, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCallLink(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLink) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallLink, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallLink(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCallLink(d *impl.Decoder) (v CallLink) {
@@ -162,11 +172,6 @@ func decodeCallLink(d *impl.Decoder, v *CallLink) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCallLink) {
 		switch fields.Index {
-		case 0:
-			// "name"
-			if d.Key() != "link" {
-				d.Unlisted(`must be "link"`)
-			}
 		case 1:
 			// "arguments"
 			decodeCallLinkArguments(d, &v.Arguments)
@@ -221,22 +226,40 @@ var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Impl: impl.Parts[Cal
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallLinkArguments, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCallLinkArguments(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallLinkArguments, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallLinkArguments(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallLinkArguments, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCallLinkArguments(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallLinkArguments, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallLinkArguments(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCallLinkArguments(d *impl.Decoder) (v CallLinkArguments) {
@@ -321,22 +344,40 @@ var CallSumCodec = &wire.Codec[CallSum]{Impl: impl.Parts[CallSum]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSum) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallSum, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCallSum(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSum) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallSum, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallSum(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSum) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallSum, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCallSum(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSum) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallSum, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallSum(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCallSum(d *impl.Decoder) (v CallSum) {
@@ -370,11 +411,6 @@ func decodeCallSum(d *impl.Decoder, v *CallSum) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCallSum) {
 		switch fields.Index {
-		case 0:
-			// "name"
-			if d.Key() != "sum" {
-				d.Unlisted(`must be "sum"`)
-			}
 		case 1:
 			// "arguments"
 			decodeCallSumArguments(d, &v.Arguments)
@@ -429,22 +465,40 @@ var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Impl: impl.Parts[CallS
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSumArguments) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallSumArguments, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCallSumArguments(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallSumArguments, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallSumArguments(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallSumArguments, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCallSumArguments(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSumArguments) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallSumArguments, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallSumArguments(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCallSumArguments(d *impl.Decoder) (v CallSumArguments) {
@@ -482,10 +536,11 @@ func decodeCallSumArguments(d *impl.Decoder, v *CallSumArguments) {
 			if items.Left < 1 {
 				d.Reject("must not be empty")
 			}
-			v.Numbers = impl.Slice[float64](d, items)
+			list, era := impl.Elements[float64](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Numbers[i] = d.Float()
+				list[i] = d.Float()
 			}
+			v.Numbers = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -544,22 +599,40 @@ var CallToolCodec = &wire.Codec[CallTool]{Impl: impl.Parts[CallTool]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallTool) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCallTool, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCallTool(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallTool) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCallTool, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallTool(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallTool) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCallTool, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCallTool(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallTool) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCallTool, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCallTool(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCallTool(d *impl.Decoder) (v CallTool) {
@@ -593,19 +666,9 @@ func decodeCallTool(d *impl.Decoder, v *CallTool) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCallTool) {
 		switch fields.Index {
-		case 0:
-			// "jsonrpc"
-			if d.Key() != "2.0" {
-				d.Unlisted(`must be "2.0"`)
-			}
 		case 1:
 			// "id"
 			v.ID = decodeID(d)
-		case 2:
-			// "method"
-			if d.Key() != "tools/call" {
-				d.Unlisted(`must be "tools/call"`)
-			}
 		case 3:
 			// "params"
 			v.Params = decodeCall(d)
@@ -684,13 +747,9 @@ var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		variant := impl.New[ContentText](d)
-		decodeContentText(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeContentText, nil)
 	case "resource_link":
-		variant := impl.New[ContentResourceLink](d)
-		decodeContentResourceLink(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeContentResourceLink, nil)
 	default:
 		d.BadTag("type", `must be one of "text", "resource_link"`)
 	}
@@ -720,13 +779,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		variant := impl.New[ContentText](&r.Decoder)
-		jsonDecodeContentText(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeContentText)
 	case "resource_link":
-		variant := impl.New[ContentResourceLink](&r.Decoder)
-		jsonDecodeContentResourceLink(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeContentResourceLink)
 	default:
 		r.GiveUp()
 	}
@@ -761,22 +816,40 @@ var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendContentResourceLink, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendContentResourceLink(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeContentResourceLink, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeContentResourceLink(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendContentResourceLink, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendContentResourceLink(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeContentResourceLink, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeContentResourceLink(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeContentResourceLink(d *impl.Decoder) (v ContentResourceLink) {
@@ -810,11 +883,6 @@ func decodeContentResourceLink(d *impl.Decoder, v *ContentResourceLink) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfContentResourceLink) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "resource_link" {
-				d.Unlisted(`must be "resource_link"`)
-			}
 		case 1:
 			// "uri"
 			v.URI = d.Text()
@@ -870,22 +938,40 @@ var ContentTextCodec = &wire.Codec[ContentText]{Impl: impl.Parts[ContentText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentText) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendContentText, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendContentText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentText) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeContentText, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeContentText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentText) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendContentText, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendContentText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentText) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeContentText, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeContentText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeContentText(d *impl.Decoder) (v ContentText) {
@@ -919,11 +1005,6 @@ func decodeContentText(d *impl.Decoder, v *ContentText) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfContentText) {
 		switch fields.Index {
-		case 0:
-			// "type"
-			if d.Key() != "text" {
-				d.Unlisted(`must be "text"`)
-			}
 		case 1:
 			// "text"
 			v.Text = d.Text()
@@ -1155,22 +1236,40 @@ var ListToolsCodec = &wire.Codec[ListTools]{Impl: impl.Parts[ListTools]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ListTools) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendListTools, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendListTools(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListTools) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeListTools, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListTools(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListTools) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendListTools, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendListTools(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListTools) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeListTools, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListTools(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeListTools(d *impl.Decoder) (v ListTools) {
@@ -1204,19 +1303,9 @@ func decodeListTools(d *impl.Decoder, v *ListTools) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfListTools) {
 		switch fields.Index {
-		case 0:
-			// "jsonrpc"
-			if d.Key() != "2.0" {
-				d.Unlisted(`must be "2.0"`)
-			}
 		case 1:
 			// "id"
 			v.ID = decodeID(d)
-		case 2:
-			// "method"
-			if d.Key() != "tools/list" {
-				d.Unlisted(`must be "tools/list"`)
-			}
 		default:
 			impl.DecodeExtra(d, &v.Extra)
 		}
@@ -1257,216 +1346,6 @@ func jsonAppendListTools(w *impl.JSONWriter, before string, v *ListTools) {
 		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
 		w.Raw(`"method":"tools/list",`)
 		impl.WriteExtra(w, &keysOfListTools, v.Extra)
-		w.EndObject()
-	}
-}
-
-// RequestCodec encodes, decodes and checks Request.
-var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Request) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRequest(r)
-		} else {
-			v = decodeRequest(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Request) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRequest(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequest(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeRequest(d *impl.Decoder) (v Request) {
-	switch d.Tag("method") {
-	case "tools/list":
-		variant := impl.New[ListTools](d)
-		decodeListTools(d, variant)
-		v = variant
-	case "tools/call":
-		variant := impl.New[CallTool](d)
-		decodeCallTool(d, variant)
-		v = variant
-	default:
-		d.BadTag("method", `must be one of "tools/list", "tools/call"`)
-	}
-	return v
-}
-
-func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
-	switch v := v.(type) {
-	case *CallTool:
-		if v != nil {
-			b = appendCallTool(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ListTools:
-		if v != nil {
-			b = appendListTools(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Request")
-	}
-	return b
-}
-
-func jsonDecodeRequest(r *impl.JSONReader) (v Request) {
-	switch r.Tag("method") {
-	case "tools/list":
-		variant := impl.New[ListTools](&r.Decoder)
-		jsonDecodeListTools(r, variant)
-		v = variant
-	case "tools/call":
-		variant := impl.New[CallTool](&r.Decoder)
-		jsonDecodeCallTool(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendRequest(w *impl.JSONWriter, before string, v Request) {
-	switch v := v.(type) {
-	case *CallTool:
-		if v != nil {
-			jsonAppendCallTool(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ListTools:
-		if v != nil {
-			jsonAppendListTools(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
-
-// ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeResponse,
-	Encode: rootAppendResponse,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Response) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendResponse, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Response) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeResponse, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Response) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendResponse, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Response) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeResponse, data, v)
-}
-
-func rootDecodeResponse(d *impl.Decoder) (v Response) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponse(r, &v)
-	} else {
-		decodeResponse(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponse(out impl.Output, v Response) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponse(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfResponse = impl.KeyTable{
-	Names:     []string{"jsonrpc", "id", "result"},
-	Required:  []string{"jsonrpc", "id", "result"},
-	Constants: []string{`"2.0"`, "", ""},
-	Open:      true,
-}
-
-func decodeResponse(d *impl.Decoder, v *Response) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfResponse) {
-		switch fields.Index {
-		case 0:
-			// "jsonrpc"
-			if d.Key() != "2.0" {
-				d.Unlisted(`must be "2.0"`)
-			}
-		case 1:
-			// "id"
-			v.ID = decodeID(d)
-		case 2:
-			// "result"
-			v.Result = decodeResult(d)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendResponse(e *impl.Encoder, b []byte, v *Response) []byte {
-	n := 3 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x67jsonrpc\x632.0\x62id"...)
-	b = appendID(e, b, v.ID)
-	b = append(b, "\x66result"...)
-	b = appendResult(e, b, v.Result)
-	b = impl.AppendExtra(e, b, &keysOfResponse, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeResponse(r *impl.JSONReader, v *Response) {
-	fields := r.Object(&keysOfResponse)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "id"
-			v.ID = jsonDecodeID(r)
-		case 2:
-			// "result"
-			v.Result = jsonDecodeResult(r)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendResponse(w *impl.JSONWriter, before string, v *Response) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
-		jsonAppendResult(w, `"result":`, v.Result)
-		impl.WriteExtra(w, &keysOfResponse, v.Extra)
 		w.EndObject()
 	}
 }

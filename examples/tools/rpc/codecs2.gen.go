@@ -7,6 +7,221 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// RequestCodec encodes, decodes and checks Request.
+var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Request) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRequest(r)
+		} else {
+			v = decodeRequest(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Request) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRequest(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRequest(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeRequest(d *impl.Decoder) (v Request) {
+	switch d.Tag("method") {
+	case "tools/list":
+		v = impl.Pointer(d, decodeListTools, nil)
+	case "tools/call":
+		v = impl.Pointer(d, decodeCallTool, nil)
+	default:
+		d.BadTag("method", `must be one of "tools/list", "tools/call"`)
+	}
+	return v
+}
+
+func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
+	switch v := v.(type) {
+	case *CallTool:
+		if v != nil {
+			b = appendCallTool(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ListTools:
+		if v != nil {
+			b = appendListTools(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Request")
+	}
+	return b
+}
+
+func jsonDecodeRequest(r *impl.JSONReader) (v Request) {
+	switch r.Tag("method") {
+	case "tools/list":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListTools)
+	case "tools/call":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallTool)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRequest(w *impl.JSONWriter, before string, v Request) {
+	switch v := v.(type) {
+	case *CallTool:
+		if v != nil {
+			jsonAppendCallTool(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ListTools:
+		if v != nil {
+			jsonAppendListTools(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ResponseCodec encodes, decodes and checks Response.
+var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeResponse,
+	Encode: rootAppendResponse,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Response) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Response) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Response) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Response) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeResponse(d *impl.Decoder) (v Response) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeResponse(r, &v)
+	} else {
+		decodeResponse(d, &v)
+	}
+	return v
+}
+
+func rootAppendResponse(out impl.Output, v Response) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendResponse(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendResponse(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfResponse = impl.KeyTable{
+	Names:     []string{"jsonrpc", "id", "result"},
+	Required:  []string{"jsonrpc", "id", "result"},
+	Constants: []string{`"2.0"`, "", ""},
+	Open:      true,
+}
+
+func decodeResponse(d *impl.Decoder, v *Response) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfResponse) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = decodeID(d)
+		case 2:
+			// "result"
+			v.Result = decodeResult(d)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendResponse(e *impl.Encoder, b []byte, v *Response) []byte {
+	n := 3 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67jsonrpc\x632.0\x62id"...)
+	b = appendID(e, b, v.ID)
+	b = append(b, "\x66result"...)
+	b = appendResult(e, b, v.Result)
+	b = impl.AppendExtra(e, b, &keysOfResponse, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeResponse(r *impl.JSONReader, v *Response) {
+	fields := r.Object(&keysOfResponse)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "id"
+			v.ID = jsonDecodeID(r)
+		case 2:
+			// "result"
+			v.Result = jsonDecodeResult(r)
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendResponse(w *impl.JSONWriter, before string, v *Response) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		jsonAppendID(w, `"jsonrpc":"2.0","id":`, v.ID)
+		jsonAppendResult(w, `"result":`, v.Result)
+		impl.WriteExtra(w, &keysOfResponse, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ResultCodec encodes, decodes and checks Result.
 var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 	Limits: &impl.DefaultLimits,
@@ -33,13 +248,9 @@ var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 func decodeResult(d *impl.Decoder) (v Result) {
 	switch d.FirstKey() {
 	case "tools":
-		variant := impl.New[ToolList](d)
-		decodeToolList(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeToolList, nil)
 	case "content":
-		variant := impl.New[ToolOutput](d)
-		decodeToolOutput(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeToolOutput, nil)
 	default:
 		d.BadKeys(`must have one of the keys "tools", "content"`)
 	}
@@ -69,13 +280,9 @@ func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 func jsonDecodeResult(r *impl.JSONReader) (v Result) {
 	switch r.FirstKey() {
 	case "tools":
-		variant := impl.New[ToolList](&r.Decoder)
-		jsonDecodeToolList(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolList)
 	case "content":
-		variant := impl.New[ToolOutput](&r.Decoder)
-		jsonDecodeToolOutput(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolOutput)
 	default:
 		r.GiveUp()
 	}
@@ -110,22 +317,40 @@ var ToolListCodec = &wire.Codec[ToolList]{Impl: impl.Parts[ToolList]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolList) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendToolList, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendToolList(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolList) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeToolList, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolList(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolList) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendToolList, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendToolList(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolList) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeToolList, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolList(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeToolList(d *impl.Decoder) (v ToolList) {
@@ -160,10 +385,11 @@ func decodeToolList(d *impl.Decoder, v *ToolList) {
 		case 0:
 			// "tools"
 			items := d.Array()
-			v.Tools = impl.Slice[string](d, items)
+			list, era := impl.Elements[string](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Tools[i] = d.Text()
+				list[i] = d.Text()
 			}
+			v.Tools = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -213,22 +439,40 @@ var ToolOutputCodec = &wire.Codec[ToolOutput]{Impl: impl.Parts[ToolOutput]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolOutput) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendToolOutput, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendToolOutput(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolOutput) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeToolOutput, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolOutput(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolOutput) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendToolOutput, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendToolOutput(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolOutput) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeToolOutput, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeToolOutput(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeToolOutput(d *impl.Decoder) (v ToolOutput) {
@@ -263,10 +507,11 @@ func decodeToolOutput(d *impl.Decoder, v *ToolOutput) {
 		case 0:
 			// "content"
 			items := d.Array()
-			v.Content = impl.Slice[Content](d, items)
+			list, era := impl.Elements[Content](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Content[i] = decodeContent(d)
+				list[i] = decodeContent(d)
 			}
+			v.Content = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}

@@ -19,22 +19,40 @@ var KeysCodec = &wire.Codec[Keys]{Impl: impl.Parts[Keys]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Keys) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendKeys, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendKeys(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeKeys, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeKeys(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Keys) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendKeys, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendKeys(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeKeys, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeKeys(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeKeys(d *impl.Decoder) (v Keys) {
@@ -92,21 +110,6 @@ func decodeKeys(d *impl.Decoder, v *Keys) {
 			// "a key of three words"
 			v.AKeyOfThreeWords.Present = true
 			v.AKeyOfThreeWords.Value = d.Text()
-		case 5:
-			// "constant"
-			if d.Key() != "é/ and more than four whole words of text" {
-				d.Unlisted(`must be "é/ and more than four whole words of text"`)
-			}
-		case 6:
-			// "truth"
-			if !d.Bool() {
-				d.Unlisted("must be true")
-			}
-		case 7:
-			// "nothing"
-			if !d.Null() {
-				d.Expect(impl.Null)
-			}
 		case 8:
 			// "never"
 			d.Reject("key is not allowed")
@@ -218,22 +221,40 @@ var ListsCodec = &wire.Codec[Lists]{Impl: impl.Parts[Lists]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Lists) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendLists, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendLists(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lists) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeLists, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLists(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lists) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendLists, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendLists(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lists) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeLists, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLists(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeLists(d *impl.Decoder) (v Lists) {
@@ -260,6 +281,7 @@ var keysOfLists = impl.KeyTable{Names: []string{"texts", "integers", "points", "
 	"pair", "named"}}
 
 func decodeLists(d *impl.Decoder, v *Lists) {
+	var value Lists
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfLists) {
 		switch fields.Index {
@@ -267,10 +289,11 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 			// "texts"
 			v.Texts.Present = true
 			items := d.Array()
-			v.Texts.Value = impl.Slice[string](d, items)
+			list, era := impl.Elements[string](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Texts.Value[i] = d.Text()
+				list[i] = d.Text()
 			}
+			v.Texts.Value = impl.Settle(d, list, era)
 			d.End(items)
 		case 1:
 			// "integers"
@@ -279,36 +302,40 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 			if items2.Left > 30 {
 				d.Reject("must have at most 30 elements")
 			}
-			v.Integers.Value = impl.Slice[int64](d, items2)
+			list2, era2 := impl.Elements[int64](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				v.Integers.Value[i2] = d.Int()
+				list2[i2] = d.Int()
 			}
+			v.Integers.Value = impl.Settle(d, list2, era2)
 			d.End(items2)
 		case 2:
 			// "points"
 			v.Points.Present = true
 			items3 := d.Array()
-			v.Points.Value = impl.Slice[[]float64](d, items3)
+			list3, era3 := impl.Elements[[]float64](d, items3)
 			for i3 := 0; d.Next(&items3); i3++ {
 				items4 := d.Array()
-				v.Points.Value[i3] = impl.Slice[float64](d, items4)
+				list4, era4 := impl.Elements[float64](d, items4)
 				for i4 := 0; d.Next(&items4); i4++ {
-					v.Points.Value[i3][i4] = d.Float()
+					list4[i4] = d.Float()
 				}
+				list3[i3] = impl.Settle(d, list4, era4)
 				d.End(items4)
 			}
+			v.Points.Value = impl.Settle(d, list3, era3)
 			d.End(items3)
 		case 3:
 			// "gaps"
 			v.Gaps.Present = true
 			items5 := d.Array()
-			v.Gaps.Value = impl.Slice[wire.Nullable[bool]](d, items5)
+			list5, era5 := impl.Elements[wire.Nullable[bool]](d, items5)
 			for i5 := 0; d.Next(&items5); i5++ {
 				if !d.Null() {
-					v.Gaps.Value[i5].Valid = true
-					v.Gaps.Value[i5].Value = d.Bool()
+					list5[i5].Valid = true
+					list5[i5].Value = d.Bool()
 				}
 			}
+			v.Gaps.Value = impl.Settle(d, list5, era5)
 			d.End(items5)
 		case 4:
 			// "pair"
@@ -320,7 +347,7 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 			entries := d.Object()
 			for d.Next(&entries) {
 				key := d.Keep(d.Key())
-				var value Lists
+				value = Lists{}
 				decodeLists(d, &value)
 				impl.Put(d, &v.Named.Value, key, value)
 			}
@@ -333,6 +360,7 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 }
 
 func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
+	var value Lists
 	n := impl.One(v.Texts.Present) + impl.One(v.Integers.Present) + impl.One(v.Points.Present) +
 		impl.One(v.Gaps.Present) + impl.One(v.Pair.Present) + impl.One(v.Named.Present)
 	b, ok := e.EnterObject(b, n)
@@ -403,7 +431,7 @@ func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
 			keys := impl.SortKeys(v.Named.Value)
 			for _, key := range keys.List {
 				b = e.Text(b, key)
-				value := v.Named.Value[key]
+				value = v.Named.Value[key]
 				b = appendLists(e, b, &value)
 			}
 			keys.Release()
@@ -415,6 +443,7 @@ func appendLists(e *impl.Encoder, b []byte, v *Lists) []byte {
 }
 
 func jsonDecodeLists(r *impl.JSONReader, v *Lists) {
+	var value Lists
 	fields := r.Object(&keysOfLists)
 	for r.Next(&fields) {
 		switch fields.Index {
@@ -456,7 +485,7 @@ func jsonDecodeLists(r *impl.JSONReader, v *Lists) {
 			entries := r.Object(nil)
 			for r.Next(&entries) {
 				key := entries.Key
-				var value Lists
+				value = Lists{}
 				jsonDecodeLists(r, &value)
 				impl.Put(&r.Decoder, &v.Named.Value, key, value)
 			}
@@ -468,6 +497,7 @@ func jsonDecodeLists(r *impl.JSONReader, v *Lists) {
 }
 
 func jsonAppendLists(w *impl.JSONWriter, before string, v *Lists) {
+	var value Lists
 	if w.Object(before, 6) {
 		if v.Texts.Present {
 			w.Texts(`"texts":`, v.Texts.Value)
@@ -506,7 +536,7 @@ func jsonAppendLists(w *impl.JSONWriter, before string, v *Lists) {
 				keys := impl.SortKeys(v.Named.Value)
 				for _, key := range keys.List {
 					w.Key(nil, key)
-					value := v.Named.Value[key]
+					value = v.Named.Value[key]
 					jsonAppendLists(w, "", &value)
 				}
 				keys.Release()
@@ -519,22 +549,40 @@ func jsonAppendLists(w *impl.JSONWriter, before string, v *Lists) {
 
 // MarshalJSON implements json.Marshaler.
 func (v ListsPair) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendListsPair, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendListsPair(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListsPair) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeListsPair, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListsPair(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListsPair) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendListsPair, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendListsPair(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListsPair) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeListsPair, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeListsPair(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeListsPair(d *impl.Decoder) (v ListsPair) {
@@ -633,22 +681,40 @@ var NumbersCodec = &wire.Codec[Numbers]{Impl: impl.Parts[Numbers]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Numbers) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbers, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbers(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Numbers) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbers, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbers(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Numbers) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbers, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbers(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Numbers) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbers, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbers(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNumbers(d *impl.Decoder) (v Numbers) {
@@ -735,10 +801,11 @@ func decodeNumbers(d *impl.Decoder, v *Numbers) {
 			v.Unique.Present = true
 			start5 := d.Offset()
 			items := d.Array()
-			v.Unique.Value = impl.Slice[float64](d, items)
+			list, era := impl.Elements[float64](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Unique.Value[i] = d.Float()
+				list[i] = d.Float()
 			}
+			v.Unique.Value = impl.Settle(d, list, era)
 			d.End(items)
 			d.Check(start5, &rules.ofNumbers5)
 		case 10:
@@ -923,10 +990,11 @@ func jsonDecodeNumbers(r *impl.JSONReader, v *Numbers) {
 				d := r.BeginCBOR()
 				start5 := d.Offset()
 				items := d.Array()
-				v.Unique.Value = impl.Slice[float64](d, items)
+				list, era := impl.Elements[float64](d, items)
 				for i := 0; d.Next(&items); i++ {
-					v.Unique.Value[i] = d.Float()
+					list[i] = d.Float()
 				}
+				v.Unique.Value = impl.Settle(d, list, era)
 				d.End(items)
 				d.Check(start5, &rules.ofNumbers5)
 				r.EndCBOR()
@@ -1184,13 +1252,9 @@ func jsonAppendNumbersListed(w *impl.JSONWriter, before string, v NumbersListed)
 func decodeNumbersVersion(d *impl.Decoder) (v NumbersVersion) {
 	switch d.Tag("v") {
 	case impl.TagNumber + "1":
-		variant := impl.New[NumbersVersionOld](d)
-		decodeNumbersVersionOld(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeNumbersVersionOld, nil)
 	default:
-		variant := impl.New[NumbersVersionNew](d)
-		decodeNumbersVersionNew(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeNumbersVersionNew, nil)
 	}
 	return v
 }
@@ -1218,13 +1282,9 @@ func appendNumbersVersion(e *impl.Encoder, b []byte, v NumbersVersion) []byte {
 func jsonDecodeNumbersVersion(r *impl.JSONReader) (v NumbersVersion) {
 	switch r.Tag("v") {
 	case impl.TagNumber + "1":
-		variant := impl.New[NumbersVersionOld](&r.Decoder)
-		jsonDecodeNumbersVersionOld(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNumbersVersionOld)
 	default:
-		variant := impl.New[NumbersVersionNew](&r.Decoder)
-		jsonDecodeNumbersVersionNew(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNumbersVersionNew)
 	}
 	return v
 }
@@ -1250,22 +1310,40 @@ func jsonAppendNumbersVersion(w *impl.JSONWriter, before string, v NumbersVersio
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionNew) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbersVersionNew, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbersVersionNew(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbersVersionNew, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbersVersionNew(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionNew) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbersVersionNew, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbersVersionNew(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbersVersionNew, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbersVersionNew(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNumbersVersionNew(d *impl.Decoder) (v NumbersVersionNew) {
@@ -1348,22 +1426,40 @@ func jsonAppendNumbersVersionNew(w *impl.JSONWriter, before string, v *NumbersVe
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionOld) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNumbersVersionOld, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbersVersionOld(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNumbersVersionOld, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbersVersionOld(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionOld) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNumbersVersionOld, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendNumbersVersionOld(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNumbersVersionOld, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNumbersVersionOld(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNumbersVersionOld(d *impl.Decoder) (v NumbersVersionOld) {

@@ -16,22 +16,40 @@ var WideCodec = &wire.Codec[Wide]{Impl: impl.Parts[Wide]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Wide) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendWide, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendWide(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Wide) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeWide, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeWide(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Wide) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendWide, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendWide(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Wide) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeWide, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeWide(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeWide(d *impl.Decoder) (v Wide) {
@@ -344,8 +362,7 @@ func decodeWide(d *impl.Decoder, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = impl.New[Wide](d)
-			decodeWide(d, v.Inner.Value)
+			v.Inner.Value = impl.Pointer(d, decodeWide, nil)
 		}
 	}
 }
@@ -918,8 +935,7 @@ func jsonDecodeWide(r *impl.JSONReader, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = impl.New[Wide](&r.Decoder)
-			jsonDecodeWide(r, v.Inner.Value)
+			v.Inner.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeWide)
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (e *emitter) codec(d *plan.Decl) section {
 		e.function(inCBOR).decodeFunc(t), e.function(inCBOR).encodeFunc(t),
 		e.function(inJSON).decodeFunc(t), e.function(inJSON).encodeFunc(t),
 	)
-	s.lines += 85 + 17*len(t.Fields) + 20*len(t.Leaves) + 4*len(d.Constants)
+	s.lines += 100 + 17*len(t.Fields) + 20*len(t.Leaves) + 4*len(d.Constants)
 	return s
 }
 
@@ -96,17 +96,27 @@ func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
 		)...)
 }
 
+// marshalers spell out their passes. A generic helper would be two more functions to compile for each.
 func (e *emitter) marshalers(t *plan.Type) []jen.Code {
 	var methods []jen.Code
-	r := plan.Ref{Type: t}
+	r, m, u := plan.Ref{Type: t}, local("m"), local("u")
 	for _, f := range [][2]string{{"JSON", "json"}, {"CBOR", "cbor"}} {
 		methods = append(methods,
 			comment("Marshal"+f[0]+" implements "+f[1]+".Marshaler.").
-				Func().Params(jen.Id("v").Id(t.Name)).Id("Marshal"+f[0]).Params().Params(jen.Index().Byte(), jen.Error()).
-				Block(jen.Return(jen.Qual(implPath, "Marshal").Call(jen.Qual(implPath, f[0]), e.limits(), e.encoderOf(r), jen.Id("v")))),
+				Func().Params(jen.Id("v").Id(t.Name)).Id("Marshal"+f[0]).Params().Params(jen.Index().Byte(), jen.Error()).Block(
+				m().Op(":=").Qual(implPath, "Marshal").Call(jen.Qual(implPath, f[0]), e.limits()),
+				jen.For(m().Dot("Again").Call(jen.Add(e.encoderOf(r)).Call(m().Dot("Output"), jen.Id("v")))).Block(),
+				jen.Return(jen.Qual(implPath, "Marshaled").Call(m.address())),
+			),
 			comment("Unmarshal"+f[0]+" implements "+f[1]+".Unmarshaler.").
-				Func().Params(jen.Id("v").Op("*").Id(t.Name)).Id("Unmarshal"+f[0]).Params(jen.Id("data").Index().Byte()).Error().
-				Block(jen.Return(jen.Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, f[0]), e.limits(), e.decoderOf(r), jen.Id("data"), jen.Id("v")))),
+				Func().Params(jen.Id("v").Op("*").Id(t.Name)).Id("Unmarshal"+f[0]).Params(jen.Id("data").Index().Byte()).Error().Block(
+				u().Op(":=").Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, f[0]), e.limits(), jen.Id("data")),
+				jen.For(u().Dot("Decoder").Op("!=").Nil()).Block(
+					jen.If(jen.Id("decoded").Op(":=").Add(e.decoderOf(r)).Call(u().Dot("Decoder")), u().Dot("Finish").Call()).
+						Block(jen.Op("*").Id("v").Op("=").Id("decoded")),
+				),
+				jen.Return(u().Dot("Err")),
+			),
 		)
 	}
 	return methods
@@ -142,7 +152,7 @@ func keyTable(t *plan.Type) jen.Code {
 
 func keysOf(t *plan.Type) jen.Code { return jen.Op("&").Id("keysOf" + t.Name) }
 
-// inTable reports whether a struct's table holds the one value of field, so that the reader of JSON needs no code for it.
+// inTable reports whether a struct's table holds the one value of field, so that decoders need no code for it.
 func inTable(field *plan.Field) bool {
 	return field.Fixed && field.Ref.Type.Value.Kind() != wire.KindNumber
 }

@@ -14,7 +14,7 @@ func (f *function) decodeFunc(t *plan.Type) jen.Code {
 	if f.isJSON() {
 		param = jen.Id("r").Op("*").Qual(implPath, "JSONReader")
 	}
-	s, body := jen.Func().Add(f.decoderName(t)), f.decodeBody(local("v"), t)
+	s, body := jen.Func().Add(f.decoderName(t)), f.body(func() []jen.Code { return f.decodeBody(local("v"), t) })
 	if t.Form.IsStruct() {
 		return s.Params(param, jen.Id("v").Op("*").Id(t.Name)).Block(body...)
 	}
@@ -29,7 +29,7 @@ func (f *function) decode(v operand, r plan.Ref) []jen.Code {
 		r.Nullable = false
 		return []jen.Code{jen.If(jen.Op("!").Add(f.read("Null"))).Block(append([]jen.Code{v().Dot("Valid").Op("=").True()}, f.decode(v.dot("Value"), r)...)...)}
 	case r.Pointer:
-		return []jen.Code{v().Op("=").Add(f.allocate(t)), f.decoderName(t).Call(f.receiver(decoder), v())}
+		return []jen.Code{v().Op("=").Add(f.decodePointer(t))}
 	case t.Name == "":
 		return f.decodeBody(v, t)
 	case t.Form.IsStruct():
@@ -46,8 +46,11 @@ func (f *function) memory() jen.Code {
 	return jen.Id("d")
 }
 
-func (f *function) allocate(t *plan.Type) jen.Code {
-	return jen.Qual(implPath, "New").Types(jen.Id(t.Name)).Call(f.memory())
+// decodePointer is a pointer to the next item, a struct.
+func (f *function) decodePointer(t *plan.Type) jen.Code {
+	byFormat := []jen.Code{jen.Nil(), jen.Nil()}
+	byFormat[f.format] = f.decoderName(t)
+	return jen.Qual(implPath, "Pointer").Call(f.memory(), byFormat[inCBOR], byFormat[inJSON])
 }
 
 // decodeByCBOR reads a value of JSON with the code for CBOR. Where t is declared, f is its function.
@@ -135,6 +138,8 @@ func (f *function) decodeField(v operand, field *plan.Field) []jen.Code {
 // decodeNew declares v and reads the next item into it.
 func (f *function) decodeNew(v operand, r plan.Ref) []jen.Code {
 	switch t := r.Type; {
+	case f.declareAtTop(v, r):
+		return append([]jen.Code{v().Op("=").Add(goType(r)).Values()}, f.decode(v, r)...)
 	case r.Nullable || t.Form.IsStruct() || t.Form == plan.Null || t.Narrows != nil || (t.Name == "" && t.Check != nil):
 	case t.Name != "":
 		return []jen.Code{v().Op(":=").Add(f.decoderName(t)).Call(f.receiver(decoder))}

@@ -19,10 +19,11 @@ func (f *function) decodeArray(v operand, t *plan.Type) []jen.Code {
 		code = append(code, jen.If(dec("Next", items.address())).Block(f.decodeField(v, field)...))
 	}
 	if t.Elem.Type != nil {
-		list, i := elementsOf(v, t), f.fresh("i")
+		list, era, i := f.fresh("list"), f.fresh("era"), f.fresh("i")
 		elements := []jen.Code{
-			list().Op("=").Qual(implPath, "Slice").Types(goType(t.Elem)).Call(jen.Id("d"), items()),
+			jen.List(list(), era()).Op(":=").Qual(implPath, "Elements").Types(goType(t.Elem)).Call(jen.Id("d"), items()),
 			jen.For(i().Op(":=").Lit(0), dec("Next", items.address()), i().Op("++")).Block(f.decode(list.index(i), t.Elem)...),
+			elementsOf(v, t)().Op("=").Qual(implPath, "Settle").Call(jen.Id("d"), list(), era()),
 		}
 		if t.Form == plan.Tuple {
 			elements = []jen.Code{jen.If(items().Dot("Left").Op(">").Lit(0)).Block(elements...)}
@@ -57,7 +58,7 @@ func (f *function) decodeUncounted(v operand, t *plan.Type) []jen.Code {
 func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 	var cases []jen.Code
 	for i, field := range t.Fields {
-		if !f.isJSON() || !inTable(field) {
+		if !inTable(field) {
 			about := jen.Comment("// " + strconv.Quote(field.Key))
 			cases = append(cases, jen.Case(jen.Lit(i)).Block(append([]jen.Code{about}, f.decodeField(v, field)...)...))
 		}

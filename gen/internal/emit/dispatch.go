@@ -74,13 +74,16 @@ func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
 }
 
 func (f *function) decodeVariant(t *plan.Type) []jen.Code {
-	decode := f.decoderName(t)
-	if t.Form == plan.Union {
-		return []jen.Code{jen.Id("v").Op("=").Add(decode.Call(f.receiver(decoder)))}
+	v, variant, decoded := local("v"), local("variant"), f.decoderName(t).Call(f.receiver(decoder))
+	switch {
+	case t.Form == plan.Union:
+		return []jen.Code{v().Op("=").Add(decoded)}
+	case t.Form.IsStruct():
+		return []jen.Code{v().Op("=").Add(f.decodePointer(t))}
 	}
-	fill := jen.Op("*").Id("variant").Op("=").Add(decode.Clone().Call(f.receiver(decoder)))
-	if t.Form.IsStruct() {
-		fill = decode.Call(f.receiver(decoder), jen.Id("variant"))
+	return []jen.Code{
+		variant().Op(":=").Qual(implPath, "New").Types(jen.Id(t.Name)).Call(f.memory()),
+		jen.Op("*").Add(variant()).Op("=").Add(decoded),
+		v().Op("=").Add(variant()),
 	}
-	return []jen.Code{jen.Id("variant").Op(":=").Add(f.allocate(t)), fill, jen.Id("v").Op("=").Id("variant")}
 }

@@ -16,7 +16,7 @@ func (f *function) encodeFunc(t *plan.Type) jen.Code {
 	if t.Form.IsStruct() {
 		v = jen.Id("v").Op("*").Id(t.Name)
 	}
-	s, body := jen.Func().Add(f.encoderName(t)), f.encodeBody(jen.Id("before"), local("v"), t)
+	s, body := jen.Func().Add(f.encoderName(t)), f.body(func() []jen.Code { return f.encodeBody(jen.Id("before"), local("v"), t) })
 	if f.isJSON() {
 		return s.Params(jen.Id("w").Op("*").Qual(implPath, "JSONWriter"), jen.Id("before").String(), v).Block(body...)
 	}

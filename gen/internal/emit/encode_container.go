@@ -180,7 +180,9 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 		m, keys, key := groupOf(v, t, g), f.fresh("keys"), f.fresh("key")
 		body := f.encodeKey(key, t, i)
 		value := f.fresh("value")
-		if g.Ref.Type.Form != plan.Null {
+		if f.declareAtTop(value, g.Ref) {
+			body = append(body, value().Op("=").Add(m()).Index(key()))
+		} else if g.Ref.Type.Form != plan.Null {
 			body = append(body, value().Op(":=").Add(m()).Index(key()))
 		}
 		out.add(

@@ -26,6 +26,8 @@ type function struct {
 	format         wireFormat
 	locals         map[string]int
 	encoderByValue bool
+	// top holds the declarations that begin a declared type's function, and is nil in any other.
+	top *[]jen.Code
 }
 
 func (e *emitter) function(format wireFormat) *function {
@@ -33,7 +35,9 @@ func (e *emitter) function(format wireFormat) *function {
 }
 
 // asCBOR continues f, for a value of JSON that goes by way of CBOR.
-func (f *function) asCBOR() *function { return &function{emitter: f.emitter, locals: f.locals} }
+func (f *function) asCBOR() *function {
+	return &function{emitter: f.emitter, locals: f.locals, top: f.top}
+}
 
 func (f *function) isJSON() bool { return f.format == inJSON }
 
@@ -52,6 +56,23 @@ func (f *function) fresh(name string) operand {
 		name += strconv.Itoa(f.locals[name])
 	}
 	return local(name)
+}
+
+// body is the whole of a declared type's function.
+func (f *function) body(statements func() []jen.Code) []jen.Code {
+	f.top = new([]jen.Code)
+	code := statements()
+	return append(*f.top, code...)
+}
+
+// declareAtTop declares v, the value of a map's entry, outside any loop if its address is taken, and reports
+// whether it has. Inside one, a call that recurs would move each value to the heap.
+func (f *function) declareAtTop(v operand, r plan.Ref) bool {
+	if f.top == nil || !r.Type.Form.IsStruct() || r.Pointer {
+		return false
+	}
+	*f.top = append(*f.top, jen.Var().Add(v()).Add(goType(r)))
+	return true
 }
 
 // An operand makes the expression for a variable or a part of one. Statements grow in

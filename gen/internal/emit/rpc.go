@@ -105,7 +105,9 @@ func stubCall(name string, m *plan.RPCMethod, before []jen.Code, between ...jen.
 	return jen.Qual(rpcStubsPath, name).Call(args...)
 }
 
-func embedMarker(s *plan.Side) *jen.Statement { return jen.Id("mustEmbed" + s.Unimplemented()).Params() }
+func embedMarker(s *plan.Side) *jen.Statement {
+	return jen.Id("mustEmbed" + s.Unimplemented()).Params()
+}
 
 func handlerInterface(s, other *plan.Side) jen.Code {
 	about := comment(

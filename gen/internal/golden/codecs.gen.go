@@ -19,22 +19,40 @@ var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Book) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendBook, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendBook(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeBook, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBook(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Book) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendBook, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendBook(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Book) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeBook, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBook(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeBook(d *impl.Decoder) (v Book) {
@@ -156,22 +174,40 @@ var BooksCodec = &wire.Codec[Books]{Impl: impl.Parts[Books]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Books) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendBooks, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendBooks(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Books) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeBooks, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBooks(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Books) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendBooks, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendBooks(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Books) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeBooks, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBooks(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeBooks(d *impl.Decoder) (v Books) {
@@ -196,10 +232,11 @@ func rootAppendBooks(out impl.Output, v Books) ([]byte, *impl.Fault) {
 
 func decodeBooks(d *impl.Decoder) (v Books) {
 	items := d.Array()
-	v = impl.Slice[Book](d, items)
+	list, era := impl.Elements[Book](d, items)
 	for i := 0; d.Next(&items); i++ {
-		decodeBook(d, &v[i])
+		decodeBook(d, &list[i])
 	}
+	v = impl.Settle(d, list, era)
 	d.End(items)
 	return v
 }
@@ -335,13 +372,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Move":
-			variant := impl.New[CommandMove](d)
-			decodeCommandMove(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeCommandMove, nil)
 		case "Say":
-			variant := impl.New[CommandSay](d)
-			decodeCommandSay(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeCommandSay, nil)
 		default:
 			d.BadKeys(`must have one of the keys "Move", "Say"`)
 		}
@@ -386,13 +419,9 @@ func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Move":
-			variant := impl.New[CommandMove](&r.Decoder)
-			jsonDecodeCommandMove(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandMove)
 		case "Say":
-			variant := impl.New[CommandSay](&r.Decoder)
-			jsonDecodeCommandSay(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandSay)
 		default:
 			r.GiveUp()
 		}
@@ -436,22 +465,40 @@ var CommandMoveCodec = &wire.Codec[CommandMove]{Impl: impl.Parts[CommandMove]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandMove) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCommandMove, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCommandMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandMove) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCommandMove, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCommandMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandMove) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCommandMove, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCommandMove(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandMove) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCommandMove, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCommandMove(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCommandMove(d *impl.Decoder) (v CommandMove) {
@@ -528,22 +575,40 @@ var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCommandSay, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCommandSay(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCommandSay, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCommandSay, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCommandSay(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCommandSay, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
@@ -705,13 +770,9 @@ func decodeCounted(d *impl.Decoder) (v Counted) {
 	for trial := d.Ranked(&variantsOfCounted); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			variant := impl.New[CountedText](d)
-			decodeCountedText(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeCountedText, nil)
 		case 1:
-			variant := impl.New[CountedNumber](d)
-			decodeCountedNumber(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeCountedNumber, nil)
 		}
 	}
 	d.Check(start, &rules.ofCounted)
@@ -760,22 +821,40 @@ var CountedNumberCodec = &wire.Codec[CountedNumber]{Impl: impl.Parts[CountedNumb
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCountedNumber, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCountedNumber(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedNumber) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCountedNumber, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCountedNumber(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCountedNumber, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCountedNumber(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCountedNumber, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCountedNumber(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCountedNumber(d *impl.Decoder) (v CountedNumber) {
@@ -876,22 +955,40 @@ var CountedTextCodec = &wire.Codec[CountedText]{Impl: impl.Parts[CountedText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedText) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendCountedText, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendCountedText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedText) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeCountedText, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCountedText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedText) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendCountedText, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendCountedText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedText) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeCountedText, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCountedText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeCountedText(d *impl.Decoder) (v CountedText) {
@@ -1011,13 +1108,9 @@ func decodeEither(d *impl.Decoder) (v Either) {
 	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			variant := impl.New[EitherLeft](d)
-			decodeEitherLeft(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeEitherLeft, nil)
 		case 1:
-			variant := impl.New[EitherRight](d)
-			decodeEitherRight(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeEitherRight, nil)
 		}
 	}
 	d.Check(start, &rules.ofEither)
@@ -1066,22 +1159,40 @@ var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherLeft) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendEitherLeft, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherLeft(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherLeft) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeEitherLeft, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherLeft) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendEitherLeft, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherLeft(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeEitherLeft, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
@@ -1167,22 +1278,40 @@ var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherRight) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendEitherRight, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherRight(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherRight) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeEitherRight, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherRight) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendEitherRight, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherRight(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherRight) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeEitherRight, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
@@ -1268,22 +1397,40 @@ var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Headers) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendHeaders, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendHeaders(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Headers) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeHeaders, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Headers) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendHeaders, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendHeaders(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Headers) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeHeaders, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
@@ -1441,139 +1588,3 @@ var JSONCodec = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
 		return b, e.Fault(b)
 	},
 }}
-
-// LevelCodec encodes, decodes and checks Level.
-var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Level) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLevel(r)
-		} else {
-			v = decodeLevel(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Level) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLevel(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeLevel(d *impl.Decoder) (v Level) {
-	v = Level(d.Text())
-	return v
-}
-
-func appendLevel(e *impl.Encoder, b []byte, v Level) []byte {
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeLevel(r *impl.JSONReader) (v Level) {
-	v = Level(r.Text())
-	return v
-}
-
-func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
-	w.Text(before, string(v))
-}
-
-// NestCodec encodes, decodes and checks Nest.
-var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Nest) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNest(r)
-		} else {
-			v = decodeNest(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNest(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNest(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeNest(d *impl.Decoder) (v Nest) {
-	switch d.Tag("tag") {
-	case "more":
-		variant := impl.New[NestMore](d)
-		decodeNestMore(d, variant)
-		v = variant
-	case "end":
-		variant := impl.New[NestEnd](d)
-		decodeNestEnd(d, variant)
-		v = variant
-	default:
-		d.BadTag("tag", `must be one of "more", "end"`)
-	}
-	return v
-}
-
-func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
-	switch v := v.(type) {
-	case *NestEnd:
-		if v != nil {
-			b = appendNestEnd(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *NestMore:
-		if v != nil {
-			b = appendNestMore(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Nest")
-	}
-	return b
-}
-
-func jsonDecodeNest(r *impl.JSONReader) (v Nest) {
-	switch r.Tag("tag") {
-	case "more":
-		variant := impl.New[NestMore](&r.Decoder)
-		jsonDecodeNestMore(r, variant)
-		v = variant
-	case "end":
-		variant := impl.New[NestEnd](&r.Decoder)
-		jsonDecodeNestEnd(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendNest(w *impl.JSONWriter, before string, v Nest) {
-	switch v := v.(type) {
-	case *NestEnd:
-		if v != nil {
-			jsonAppendNestEnd(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *NestMore:
-		if v != nil {
-			jsonAppendNestMore(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}

@@ -7,6 +7,134 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// LevelCodec encodes, decodes and checks Level.
+var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Level) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeLevel(r)
+		} else {
+			v = decodeLevel(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Level) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendLevel(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendLevel(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeLevel(d *impl.Decoder) (v Level) {
+	v = Level(d.Text())
+	return v
+}
+
+func appendLevel(e *impl.Encoder, b []byte, v Level) []byte {
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodeLevel(r *impl.JSONReader) (v Level) {
+	v = Level(r.Text())
+	return v
+}
+
+func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
+	w.Text(before, string(v))
+}
+
+// NestCodec encodes, decodes and checks Nest.
+var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Nest) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeNest(r)
+		} else {
+			v = decodeNest(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendNest(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendNest(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeNest(d *impl.Decoder) (v Nest) {
+	switch d.Tag("tag") {
+	case "more":
+		v = impl.Pointer(d, decodeNestMore, nil)
+	case "end":
+		v = impl.Pointer(d, decodeNestEnd, nil)
+	default:
+		d.BadTag("tag", `must be one of "more", "end"`)
+	}
+	return v
+}
+
+func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
+	switch v := v.(type) {
+	case *NestEnd:
+		if v != nil {
+			b = appendNestEnd(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *NestMore:
+		if v != nil {
+			b = appendNestMore(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Nest")
+	}
+	return b
+}
+
+func jsonDecodeNest(r *impl.JSONReader) (v Nest) {
+	switch r.Tag("tag") {
+	case "more":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNestMore)
+	case "end":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNestEnd)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendNest(w *impl.JSONWriter, before string, v Nest) {
+	switch v := v.(type) {
+	case *NestEnd:
+		if v != nil {
+			jsonAppendNestEnd(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *NestMore:
+		if v != nil {
+			jsonAppendNestMore(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
 // NestEndCodec encodes, decodes and checks NestEnd.
 var NestEndCodec = &wire.Codec[NestEnd]{Impl: impl.Parts[NestEnd]{
 	Limits: &impl.DefaultLimits,
@@ -16,22 +144,40 @@ var NestEndCodec = &wire.Codec[NestEnd]{Impl: impl.Parts[NestEnd]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NestEnd) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNestEnd, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendNestEnd(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestEnd) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNestEnd, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNestEnd(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestEnd) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNestEnd, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendNestEnd(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestEnd) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNestEnd, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNestEnd(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNestEnd(d *impl.Decoder) (v NestEnd) {
@@ -67,16 +213,12 @@ func decodeNestEnd(d *impl.Decoder, v *NestEnd) {
 		case 0:
 			// "data"
 			items := d.Array()
-			v.Data = impl.Slice[int64](d, items)
+			list, era := impl.Elements[int64](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Data[i] = d.Int()
+				list[i] = d.Int()
 			}
+			v.Data = impl.Settle(d, list, era)
 			d.End(items)
-		case 1:
-			// "tag"
-			if d.Key() != "end" {
-				d.Unlisted(`must be "end"`)
-			}
 		}
 	}
 }
@@ -127,22 +269,40 @@ var NestMoreCodec = &wire.Codec[NestMore]{Impl: impl.Parts[NestMore]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NestMore) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendNestMore, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendNestMore(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestMore) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeNestMore, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNestMore(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestMore) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendNestMore, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendNestMore(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestMore) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeNestMore, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNestMore(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNestMore(d *impl.Decoder) (v NestMore) {
@@ -178,11 +338,6 @@ func decodeNestMore(d *impl.Decoder, v *NestMore) {
 		case 0:
 			// "next"
 			v.Next = decodeNest(d)
-		case 1:
-			// "tag"
-			if d.Key() != "more" {
-				d.Unlisted(`must be "more"`)
-			}
 		}
 	}
 }
@@ -245,13 +400,9 @@ func decodeOverlap(d *impl.Decoder) (v Overlap) {
 	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			variant := impl.New[OverlapText](d)
-			decodeOverlapText(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeOverlapText, nil)
 		case 1:
-			variant := impl.New[OverlapNumber](d)
-			decodeOverlapNumber(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeOverlapNumber, nil)
 		}
 	}
 	return v
@@ -311,22 +462,40 @@ var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Impl: impl.Parts[OverlapNumb
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapNumber) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendOverlapNumber, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendOverlapNumber(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeOverlapNumber, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOverlapNumber(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendOverlapNumber, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendOverlapNumber(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeOverlapNumber, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOverlapNumber(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeOverlapNumber(d *impl.Decoder) (v OverlapNumber) {
@@ -427,22 +596,40 @@ var OverlapTextCodec = &wire.Codec[OverlapText]{Impl: impl.Parts[OverlapText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapText) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendOverlapText, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendOverlapText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapText) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeOverlapText, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOverlapText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapText) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendOverlapText, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendOverlapText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapText) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeOverlapText, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeOverlapText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeOverlapText(d *impl.Decoder) (v OverlapText) {
@@ -565,24 +752,16 @@ var PartCodec = &wire.Codec[Part]{Impl: impl.Parts[Part]{
 func decodePart(d *impl.Decoder) (v Part) {
 	switch d.Tag("type") {
 	case "text":
-		variant := impl.New[PartText](d)
-		decodePartText(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodePartText, nil)
 	case "image":
-		variant := impl.New[PartImage](d)
-		decodePartImage(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodePartImage, nil)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				variant := impl.New[PartText](d)
-				decodePartText(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodePartText, nil)
 			case 1:
-				variant := impl.New[PartImage](d)
-				decodePartImage(d, variant)
-				v = variant
+				v = impl.Pointer(d, decodePartImage, nil)
 			}
 		}
 	default:
@@ -622,13 +801,9 @@ func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
 func jsonDecodePart(r *impl.JSONReader) (v Part) {
 	switch r.Tag("type") {
 	case "text":
-		variant := impl.New[PartText](&r.Decoder)
-		jsonDecodePartText(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodePartText)
 	case "image":
-		variant := impl.New[PartImage](&r.Decoder)
-		jsonDecodePartImage(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodePartImage)
 	case impl.TagAbsent:
 		v = decodePart(r.BeginCBOR())
 		r.EndCBOR()
@@ -668,22 +843,40 @@ var PartImageCodec = &wire.Codec[PartImage]{Impl: impl.Parts[PartImage]{
 
 // MarshalJSON implements json.Marshaler.
 func (v PartImage) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPartImage, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPartImage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartImage) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePartImage, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartImage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartImage) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPartImage, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPartImage(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartImage) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePartImage, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartImage(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePartImage(d *impl.Decoder) (v PartImage) {
@@ -796,22 +989,40 @@ var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v PartText) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPartText, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPartText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartText) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePartText, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartText) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPartText, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPartText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartText) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePartText, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePartText(d *impl.Decoder) (v PartText) {
@@ -924,22 +1135,40 @@ var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Payment) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPayment, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPayment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Payment) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePayment, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Payment) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPayment, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPayment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Payment) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePayment, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePayment(d *impl.Decoder) (v Payment) {
@@ -1038,22 +1267,40 @@ var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Point) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPoint, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPoint(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Point) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePoint, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Point) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPoint, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPoint(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Point) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePoint, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePoint(d *impl.Decoder) (v Point) {
@@ -1092,10 +1339,11 @@ func decodePoint(d *impl.Decoder, v *Point) {
 		v.Z.Value = d.Float()
 	}
 	if items.Left > 0 {
-		v.Rest = impl.Slice[string](d, items)
+		list, era := impl.Elements[string](d, items)
 		for i := 0; d.Next(&items); i++ {
-			v.Rest[i] = d.Text()
+			list[i] = d.Text()
 		}
+		v.Rest = impl.Settle(d, list, era)
 	}
 	d.End(items)
 }
@@ -1174,22 +1422,40 @@ var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Printed) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPrinted, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPrinted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Printed) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePrinted, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Printed) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPrinted, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPrinted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Printed) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePrinted, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePrinted(d *impl.Decoder) (v Printed) {
@@ -1311,308 +1577,4 @@ func jsonAppendPrinted(w *impl.JSONWriter, before string, v *Printed) {
 		impl.WriteExtra(w, &keysOfPrinted, v.Extra)
 		w.EndObject()
 	}
-}
-
-// RetriesCodec encodes, decodes and checks Retries.
-var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Retries) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRetries(r)
-		} else {
-			v = decodeRetries(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRetries(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetries(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeRetries(d *impl.Decoder) (v Retries) {
-	switch d.Kind() {
-	case impl.Boolean:
-		variant := impl.New[RetriesFalse](d)
-		decodeRetriesFalse(d, variant)
-		v = variant
-	case impl.Integer:
-		variant := impl.New[RetriesInteger](d)
-		*variant = decodeRetriesInteger(d)
-		v = variant
-	case impl.String:
-		variant := impl.New[RetriesForever](d)
-		decodeRetriesForever(d, variant)
-		v = variant
-	default:
-		d.Expect(impl.Boolean | impl.Integer | impl.String)
-	}
-	return v
-}
-
-func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
-	switch v := v.(type) {
-	case *RetriesFalse:
-		if v != nil {
-			b = appendRetriesFalse(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *RetriesForever:
-		if v != nil {
-			b = appendRetriesForever(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *RetriesInteger:
-		if v != nil {
-			b = appendRetriesInteger(e, b, *v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Retries")
-	}
-	return b
-}
-
-func jsonDecodeRetries(r *impl.JSONReader) (v Retries) {
-	switch r.Kind() {
-	case impl.Boolean:
-		variant := impl.New[RetriesFalse](&r.Decoder)
-		jsonDecodeRetriesFalse(r, variant)
-		v = variant
-	case impl.Integer:
-		variant := impl.New[RetriesInteger](&r.Decoder)
-		*variant = jsonDecodeRetriesInteger(r)
-		v = variant
-	case impl.String:
-		variant := impl.New[RetriesForever](&r.Decoder)
-		jsonDecodeRetriesForever(r, variant)
-		v = variant
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendRetries(w *impl.JSONWriter, before string, v Retries) {
-	switch v := v.(type) {
-	case *RetriesFalse:
-		if v != nil {
-			jsonAppendRetriesFalse(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *RetriesForever:
-		if v != nil {
-			jsonAppendRetriesForever(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *RetriesInteger:
-		if v != nil {
-			jsonAppendRetriesInteger(w, before, *v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
-
-// RetriesFalseCodec encodes, decodes and checks RetriesFalse.
-var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Impl: impl.Parts[RetriesFalse]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeRetriesFalse,
-	Encode: rootAppendRetriesFalse,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v RetriesFalse) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendRetriesFalse, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeRetriesFalse, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendRetriesFalse, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeRetriesFalse, data, v)
-}
-
-func rootDecodeRetriesFalse(d *impl.Decoder) (v RetriesFalse) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRetriesFalse(r, &v)
-	} else {
-		decodeRetriesFalse(d, &v)
-	}
-	return v
-}
-
-func rootAppendRetriesFalse(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRetriesFalse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRetriesFalse(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeRetriesFalse(d *impl.Decoder, v *RetriesFalse) {
-	if d.Bool() {
-		d.Unlisted("must be false")
-	}
-}
-
-func appendRetriesFalse(e *impl.Encoder, b []byte, v *RetriesFalse) []byte {
-	b = append(b, "\xf4"...)
-	return b
-}
-
-func jsonDecodeRetriesFalse(r *impl.JSONReader, v *RetriesFalse) {
-	if r.Bool() {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendRetriesFalse(w *impl.JSONWriter, before string, v *RetriesFalse) {
-	w.Const(before, "false")
-}
-
-// RetriesForeverCodec encodes, decodes and checks RetriesForever.
-var RetriesForeverCodec = &wire.Codec[RetriesForever]{Impl: impl.Parts[RetriesForever]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeRetriesForever,
-	Encode: rootAppendRetriesForever,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v RetriesForever) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendRetriesForever, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *RetriesForever) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeRetriesForever, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v RetriesForever) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendRetriesForever, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeRetriesForever, data, v)
-}
-
-func rootDecodeRetriesForever(d *impl.Decoder) (v RetriesForever) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRetriesForever(r, &v)
-	} else {
-		decodeRetriesForever(d, &v)
-	}
-	return v
-}
-
-func rootAppendRetriesForever(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRetriesForever(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRetriesForever(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodeRetriesForever(d *impl.Decoder, v *RetriesForever) {
-	if d.Key() != "forever" {
-		d.Unlisted(`must be "forever"`)
-	}
-}
-
-func appendRetriesForever(e *impl.Encoder, b []byte, v *RetriesForever) []byte {
-	b = append(b, "\x67forever"...)
-	return b
-}
-
-func jsonDecodeRetriesForever(r *impl.JSONReader, v *RetriesForever) {
-	if r.Key() != "forever" {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendRetriesForever(w *impl.JSONWriter, before string, v *RetriesForever) {
-	w.Const(before, `"forever"`)
-}
-
-// RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
-var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Impl: impl.Parts[RetriesInteger]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v RetriesInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRetriesInteger(r)
-		} else {
-			v = decodeRetriesInteger(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRetriesInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetriesInteger(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeRetriesInteger(d *impl.Decoder) (v RetriesInteger) {
-	v = RetriesInteger(d.Int())
-	if v < 1 {
-		d.Reject("must be at least 1")
-	}
-	return v
-}
-
-func appendRetriesInteger(e *impl.Encoder, b []byte, v RetriesInteger) []byte {
-	if v < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
-
-func jsonDecodeRetriesInteger(r *impl.JSONReader) (v RetriesInteger) {
-	v = RetriesInteger(r.Int())
-	if v < 1 {
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendRetriesInteger(w *impl.JSONWriter, before string, v RetriesInteger) {
-	if v < 1 {
-		w.GiveUp()
-	}
-	w.Int(before, int64(v))
 }

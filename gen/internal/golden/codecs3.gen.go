@@ -7,6 +7,338 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// RetriesCodec encodes, decodes and checks Retries.
+var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Retries) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRetries(r)
+		} else {
+			v = decodeRetries(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRetries(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetries(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeRetries(d *impl.Decoder) (v Retries) {
+	switch d.Kind() {
+	case impl.Boolean:
+		v = impl.Pointer(d, decodeRetriesFalse, nil)
+	case impl.Integer:
+		variant := impl.New[RetriesInteger](d)
+		*variant = decodeRetriesInteger(d)
+		v = variant
+	case impl.String:
+		v = impl.Pointer(d, decodeRetriesForever, nil)
+	default:
+		d.Expect(impl.Boolean | impl.Integer | impl.String)
+	}
+	return v
+}
+
+func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
+	switch v := v.(type) {
+	case *RetriesFalse:
+		if v != nil {
+			b = appendRetriesFalse(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *RetriesForever:
+		if v != nil {
+			b = appendRetriesForever(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *RetriesInteger:
+		if v != nil {
+			b = appendRetriesInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Retries")
+	}
+	return b
+}
+
+func jsonDecodeRetries(r *impl.JSONReader) (v Retries) {
+	switch r.Kind() {
+	case impl.Boolean:
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRetriesFalse)
+	case impl.Integer:
+		variant := impl.New[RetriesInteger](&r.Decoder)
+		*variant = jsonDecodeRetriesInteger(r)
+		v = variant
+	case impl.String:
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRetriesForever)
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRetries(w *impl.JSONWriter, before string, v Retries) {
+	switch v := v.(type) {
+	case *RetriesFalse:
+		if v != nil {
+			jsonAppendRetriesFalse(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RetriesForever:
+		if v != nil {
+			jsonAppendRetriesForever(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *RetriesInteger:
+		if v != nil {
+			jsonAppendRetriesInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// RetriesFalseCodec encodes, decodes and checks RetriesFalse.
+var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Impl: impl.Parts[RetriesFalse]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeRetriesFalse,
+	Encode: rootAppendRetriesFalse,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v RetriesFalse) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendRetriesFalse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRetriesFalse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendRetriesFalse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRetriesFalse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeRetriesFalse(d *impl.Decoder) (v RetriesFalse) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRetriesFalse(r, &v)
+	} else {
+		decodeRetriesFalse(d, &v)
+	}
+	return v
+}
+
+func rootAppendRetriesFalse(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRetriesFalse(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRetriesFalse(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeRetriesFalse(d *impl.Decoder, v *RetriesFalse) {
+	if d.Bool() {
+		d.Unlisted("must be false")
+	}
+}
+
+func appendRetriesFalse(e *impl.Encoder, b []byte, v *RetriesFalse) []byte {
+	b = append(b, "\xf4"...)
+	return b
+}
+
+func jsonDecodeRetriesFalse(r *impl.JSONReader, v *RetriesFalse) {
+	if r.Bool() {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendRetriesFalse(w *impl.JSONWriter, before string, v *RetriesFalse) {
+	w.Const(before, "false")
+}
+
+// RetriesForeverCodec encodes, decodes and checks RetriesForever.
+var RetriesForeverCodec = &wire.Codec[RetriesForever]{Impl: impl.Parts[RetriesForever]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeRetriesForever,
+	Encode: rootAppendRetriesForever,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v RetriesForever) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendRetriesForever(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RetriesForever) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRetriesForever(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RetriesForever) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendRetriesForever(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRetriesForever(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeRetriesForever(d *impl.Decoder) (v RetriesForever) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeRetriesForever(r, &v)
+	} else {
+		decodeRetriesForever(d, &v)
+	}
+	return v
+}
+
+func rootAppendRetriesForever(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendRetriesForever(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendRetriesForever(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeRetriesForever(d *impl.Decoder, v *RetriesForever) {
+	if d.Key() != "forever" {
+		d.Unlisted(`must be "forever"`)
+	}
+}
+
+func appendRetriesForever(e *impl.Encoder, b []byte, v *RetriesForever) []byte {
+	b = append(b, "\x67forever"...)
+	return b
+}
+
+func jsonDecodeRetriesForever(r *impl.JSONReader, v *RetriesForever) {
+	if r.Key() != "forever" {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendRetriesForever(w *impl.JSONWriter, before string, v *RetriesForever) {
+	w.Const(before, `"forever"`)
+}
+
+// RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
+var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Impl: impl.Parts[RetriesInteger]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v RetriesInteger) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeRetriesInteger(r)
+		} else {
+			v = decodeRetriesInteger(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendRetriesInteger(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendRetriesInteger(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeRetriesInteger(d *impl.Decoder) (v RetriesInteger) {
+	v = RetriesInteger(d.Int())
+	if v < 1 {
+		d.Reject("must be at least 1")
+	}
+	return v
+}
+
+func appendRetriesInteger(e *impl.Encoder, b []byte, v RetriesInteger) []byte {
+	if v < 1 {
+		e.Reject(b, "must be at least 1")
+	}
+	b = e.Int(b, int64(v))
+	return b
+}
+
+func jsonDecodeRetriesInteger(r *impl.JSONReader) (v RetriesInteger) {
+	v = RetriesInteger(r.Int())
+	if v < 1 {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendRetriesInteger(w *impl.JSONWriter, before string, v RetriesInteger) {
+	if v < 1 {
+		w.GiveUp()
+	}
+	w.Int(before, int64(v))
+}
+
 // ScoresCodec encodes, decodes and checks Scores.
 var ScoresCodec = &wire.Codec[Scores]{Impl: impl.Parts[Scores]{
 	Limits: &impl.DefaultLimits,
@@ -16,22 +348,40 @@ var ScoresCodec = &wire.Codec[Scores]{Impl: impl.Parts[Scores]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Scores) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendScores, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendScores(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Scores) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeScores, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeScores(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Scores) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendScores, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendScores(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Scores) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeScores, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeScores(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeScores(d *impl.Decoder) (v Scores) {
@@ -108,22 +458,40 @@ var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSet, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSet, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSet, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSet(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSet, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSet(d *impl.Decoder) (v Set) {
@@ -149,10 +517,11 @@ func rootAppendSet(out impl.Output, v Set) ([]byte, *impl.Fault) {
 func decodeSet(d *impl.Decoder) (v Set) {
 	start := d.Offset()
 	items := d.Array()
-	v = impl.Slice[wire.Value](d, items)
+	list, era := impl.Elements[wire.Value](d, items)
 	for i := 0; d.Next(&items); i++ {
-		v[i] = impl.ReadValue(d)
+		list[i] = impl.ReadValue(d)
 	}
+	v = impl.Settle(d, list, era)
 	d.End(items)
 	d.Check(start, &rules.ofSet)
 	return v
@@ -209,17 +578,11 @@ var ShapeCodec = &wire.Codec[Shape]{Impl: impl.Parts[Shape]{
 func decodeShape(d *impl.Decoder) (v Shape) {
 	switch d.Tag("kind") {
 	case "circle":
-		variant := impl.New[ShapeCircle](d)
-		decodeShapeCircle(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeShapeCircle, nil)
 	case "square":
-		variant := impl.New[ShapeSquare](d)
-		decodeShapeSquare(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeShapeSquare, nil)
 	default:
-		variant := impl.New[ShapeOther](d)
-		decodeShapeOther(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeShapeOther, nil)
 	}
 	return v
 }
@@ -253,17 +616,11 @@ func appendShape(e *impl.Encoder, b []byte, v Shape) []byte {
 func jsonDecodeShape(r *impl.JSONReader) (v Shape) {
 	switch r.Tag("kind") {
 	case "circle":
-		variant := impl.New[ShapeCircle](&r.Decoder)
-		jsonDecodeShapeCircle(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeCircle)
 	case "square":
-		variant := impl.New[ShapeSquare](&r.Decoder)
-		jsonDecodeShapeSquare(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeSquare)
 	default:
-		variant := impl.New[ShapeOther](&r.Decoder)
-		jsonDecodeShapeOther(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeOther)
 	}
 	return v
 }
@@ -302,22 +659,40 @@ var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Impl: impl.Parts[ShapeCircle]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeCircle) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendShapeCircle, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeCircle(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeShapeCircle, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendShapeCircle, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeCircle(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeShapeCircle, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShapeCircle(d *impl.Decoder) (v ShapeCircle) {
@@ -355,11 +730,6 @@ func decodeShapeCircle(d *impl.Decoder, v *ShapeCircle) {
 			// "label"
 			v.Label.Present = true
 			v.Label.Value = d.Text()
-		case 1:
-			// "kind"
-			if d.Key() != "circle" {
-				d.Unlisted(`must be "circle"`)
-			}
 		case 2:
 			// "radius"
 			v.Radius = d.Float()
@@ -437,22 +807,40 @@ var ShapeOtherCodec = &wire.Codec[ShapeOther]{Impl: impl.Parts[ShapeOther]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeOther) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendShapeOther, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeOther(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeOther) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeShapeOther, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeOther) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendShapeOther, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeOther(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeShapeOther, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShapeOther(d *impl.Decoder) (v ShapeOther) {
@@ -569,22 +957,40 @@ var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Impl: impl.Parts[ShapeSquare]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeSquare) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendShapeSquare, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeSquare(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeShapeSquare, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendShapeSquare, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeSquare(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeShapeSquare, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeShapeSquare(d *impl.Decoder) (v ShapeSquare) {
@@ -622,11 +1028,6 @@ func decodeShapeSquare(d *impl.Decoder, v *ShapeSquare) {
 			// "label"
 			v.Label.Present = true
 			v.Label.Value = d.Text()
-		case 1:
-			// "kind"
-			if d.Key() != "square" {
-				d.Unlisted(`must be "square"`)
-			}
 		case 2:
 			// "side"
 			v.Side = d.Float()
@@ -742,22 +1143,40 @@ var SlowsCodec = &wire.Codec[Slows]{Impl: impl.Parts[Slows]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Slows) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSlows, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSlows(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Slows) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSlows, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Slows) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSlows, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSlows(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Slows) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSlows, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSlows(d *impl.Decoder) (v Slows) {
@@ -782,10 +1201,11 @@ func rootAppendSlows(out impl.Output, v Slows) ([]byte, *impl.Fault) {
 
 func decodeSlows(d *impl.Decoder) (v Slows) {
 	items := d.Array()
-	v = impl.Slice[Slow](d, items)
+	list, era := impl.Elements[Slow](d, items)
 	for i := 0; d.Next(&items); i++ {
-		v[i] = decodeSlow(d)
+		list[i] = decodeSlow(d)
 	}
+	v = impl.Settle(d, list, era)
 	d.End(items)
 	return v
 }
@@ -828,22 +1248,40 @@ var StatesCodec = &wire.Codec[States]{Impl: impl.Parts[States]{
 
 // MarshalJSON implements json.Marshaler.
 func (v States) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendStates, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendStates(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *States) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeStates, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v States) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendStates, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendStates(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *States) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeStates, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeStates(d *impl.Decoder) (v States) {
@@ -1020,22 +1458,40 @@ var TreeCodec = &wire.Codec[Tree]{Impl: impl.Parts[Tree]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Tree) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendTree, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendTree(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tree) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeTree, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Tree) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendTree, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendTree(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Tree) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeTree, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeTree(d *impl.Decoder) (v Tree) {
@@ -1067,16 +1523,16 @@ func decodeTree(d *impl.Decoder, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = impl.New[Tree](d)
-			decodeTree(d, v.Left.Value)
+			v.Left.Value = impl.Pointer(d, decodeTree, nil)
 		case 1:
 			// "children"
 			v.Children.Present = true
 			items := d.Array()
-			v.Children.Value = impl.Slice[Tree](d, items)
+			list, era := impl.Elements[Tree](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeTree(d, &v.Children.Value[i])
+				decodeTree(d, &list[i])
 			}
+			v.Children.Value = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -1117,8 +1573,7 @@ func jsonDecodeTree(r *impl.JSONReader, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = impl.New[Tree](&r.Decoder)
-			jsonDecodeTree(r, v.Left.Value)
+			v.Left.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeTree)
 		case 1:
 			// "children"
 			v.Children.Present = true
@@ -1148,91 +1603,5 @@ func jsonAppendTree(w *impl.JSONWriter, before string, v *Tree) {
 			}
 		}
 		w.EndObject()
-	}
-}
-
-// TreesCodec encodes, decodes and checks Trees.
-var TreesCodec = &wire.Codec[Trees]{Impl: impl.Parts[Trees]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTrees,
-	Encode: rootAppendTrees,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Trees) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendTrees, v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Trees) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeTrees, data, v)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Trees) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendTrees, v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Trees) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeTrees, data, v)
-}
-
-func rootDecodeTrees(d *impl.Decoder) (v Trees) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeTrees(r)
-	} else {
-		v = decodeTrees(d)
-	}
-	return v
-}
-
-func rootAppendTrees(out impl.Output, v Trees) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTrees(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTrees(&e, b, v)
-	return b, e.Fault(b)
-}
-
-func decodeTrees(d *impl.Decoder) (v Trees) {
-	items := d.Array()
-	v = impl.Slice[Tree](d, items)
-	for i := 0; d.Next(&items); i++ {
-		decodeTree(d, &v[i])
-	}
-	d.End(items)
-	return v
-}
-
-func appendTrees(e *impl.Encoder, b []byte, v Trees) []byte {
-	b, ok := e.EnterArray(b, len(v))
-	if !ok {
-		return b
-	}
-	for i := range v {
-		b = appendTree(e, b, &v[i])
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeTrees(r *impl.JSONReader) (v Trees) {
-	items := r.Array()
-	for i := 0; impl.Element(r, &items, &v); i++ {
-		jsonDecodeTree(r, &v[i])
-	}
-	return v
-}
-
-func jsonAppendTrees(w *impl.JSONWriter, before string, v Trees) {
-	if w.Array(before, len(v)) {
-		for i := range v {
-			jsonAppendTree(w, "", &v[i])
-		}
-		w.EndArray()
 	}
 }

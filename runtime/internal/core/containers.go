@@ -2,7 +2,6 @@ package core
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // A Span is an open map or array: where it starts, and how many children are unread.
@@ -68,18 +67,6 @@ func (d *Decoder) Missing(absent uint64, keys ...string) {
 	d.stop(failure{cause: Schema, offset: d.last, message: "missing key", key: keys[bits.TrailingZeros64(absent)], hasKey: true})
 }
 
-// spend takes size bytes from the memory allowance.
-func (d *Decoder) spend(size int64) {
-	if d.memory -= size; d.memory < 0 {
-		d.outOfMemory()
-	}
-}
-
-//go:noinline
-func (d *Decoder) outOfMemory() {
-	d.stop(failure{cause: Limit, offset: d.pos, message: "decoded value exceeds the memory limit"})
-}
-
 // New allocates a T within the memory limit.
 func New[T any](d *Decoder) *T {
 	d.spend(sizeOf[T]())
@@ -89,7 +76,9 @@ func New[T any](d *Decoder) *T {
 // Slice allocates the elements that s has left. Every element takes a byte of
 // input, so heads that together claim more than that are false.
 func Slice[T any](d *Decoder, s Span) []T {
-	return make([]T, d.reserve(s, sizeOf[T]()))
+	n := d.reserve(s, sizeOf[T]())
+	d.eraLeft -= int64(n) * sizeOf[T]()
+	return make([]T, n)
 }
 
 func (d *Decoder) reserve(s Span, size int64) int {
@@ -97,7 +86,7 @@ func (d *Decoder) reserve(s Span, size int64) int {
 	if d.elementsLeft -= n; d.elementsLeft < 0 {
 		d.malformed()
 	}
-	if d.spend(int64(n) * size); d.failed {
+	if d.allow(int64(n) * size); d.failed {
 		return 0
 	}
 	return n
@@ -119,20 +108,4 @@ func Put[M ~map[string]T, T any](d *Decoder, m *M, key string, v T) {
 	if (*m)[key] = v; len(*m) == n {
 		d.malformed()
 	}
-}
-
-// Element reports whether the array a has another element, and adds a zero one to list for it.
-// An empty array leaves list empty but not nil, unless list is for the rest of a tuple.
-func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
-	whole := a.Len == 0 && !a.closed
-	if !r.More(a) {
-		if *list = slices.Clip(*list); whole {
-			*list = S{}
-		}
-		return false
-	}
-	var zero T
-	r.Decoder.spend(sizeOf[T]())
-	*list = append(*list, zero)
-	return true
 }

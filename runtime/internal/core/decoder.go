@@ -3,7 +3,6 @@ package core
 import (
 	"math"
 	"math/bits"
-	"strings"
 	"sync"
 )
 
@@ -24,10 +23,7 @@ type Decoder struct {
 	elementsLeft int   // how many more slice elements the input could hold
 	undeclared   int   // how many bytes were opaque values or the keys of maps
 
-	// block is where short strings are copied to. What one
-	// payload leaves of it serves the next.
-	block []byte
-	used  int
+	blocks
 
 	// seen is a stack of the words that structs with many keys need besides their first.
 	seen []uint64
@@ -59,9 +55,6 @@ type failure struct {
 	hasKey    bool
 	want      Kind // the kinds expected, where the message is empty
 }
-
-// blockSize is the most memory that keeping one short string keeps alive.
-const blockSize = 4096
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
@@ -164,19 +157,6 @@ func (d *Decoder) Reject(message string) {
 
 // Offset returns where the next item starts.
 func (d *Decoder) Offset() int { return d.pos }
-
-// own copies s out of the borrowed input.
-func (d *Decoder) own(s string) string {
-	if len(s) > len(d.block)-d.used {
-		if len(s) > blockSize/4 {
-			return strings.Clone(s)
-		}
-		d.block, d.used = make([]byte, blockSize), 0
-	}
-	kept := d.block[d.used : d.used+len(s)]
-	d.used += copy(kept, s)
-	return Borrow(kept)
-}
 
 // Key reads a map key, or text that is only compared. The result is borrowed and unchecked.
 func (d *Decoder) Key() string {
@@ -346,6 +326,7 @@ func ReadValue(d *Decoder) Value {
 		keepWhole(d)
 	}
 	if d.longhand {
+		d.eraLeft -= int64(end - start)
 		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
 	}
 	return d.value(d.own(d.src[start:end]), d.depth)

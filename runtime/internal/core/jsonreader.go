@@ -237,6 +237,7 @@ type JSONArray struct {
 	// Len counts the elements so far.
 	Len    int
 	closed bool
+	era    Era // in which Element began
 }
 
 // Array opens an array, which More closes.
@@ -287,7 +288,7 @@ func (r *JSONReader) Floats() []float64 {
 	for a := r.Array(); r.More(&a); {
 		list = append(list, r.Float())
 	}
-	return ownList(r, &r.floats, list)
+	return ownList(r, &r.floats, list, r.Decoder.currentEra())
 }
 
 // Ints reads an array of integers.
@@ -296,31 +297,29 @@ func (r *JSONReader) Ints() []int64 {
 	for a := r.Array(); r.More(&a); {
 		list = append(list, r.Int())
 	}
-	return ownList(r, &r.ints, list)
+	return ownList(r, &r.ints, list, r.Decoder.currentEra())
 }
 
 // Texts reads an array of strings.
 func (r *JSONReader) Texts() []string {
-	list := r.texts[:0]
+	list, era := r.texts[:0], r.Decoder.currentEra()
 	for a := r.Array(); r.More(&a); {
 		list = append(list, r.Text())
 	}
-	owned := ownList(r, &r.texts, list)
+	owned := ownList(r, &r.texts, list, era)
 	clear(list)
 	return owned
 }
 
-// ownList copies list within the memory limit, and keeps its room in spare.
-func ownList[T any](r *JSONReader, spare *[]T, list []T) []T {
+// ownList copies list, which was begun in era, within the memory limit, and keeps its room in spare.
+func ownList[T any](r *JSONReader, spare *[]T, list []T, era Era) []T {
 	if cap(list) > cap(*spare) {
 		*spare = list
 	}
-	if r.Decoder.spend(int64(len(list)) * sizeOf[T]()); r.Decoder.failed {
+	if r.Decoder.allow(int64(len(list)) * sizeOf[T]()); r.Decoder.failed {
 		return nil
 	}
-	owned := make([]T, len(list))
-	copy(owned, list)
-	return owned
+	return copyList(&r.Decoder, list, era)
 }
 
 // BeginCBOR converts the next value, and returns the decoder to read it with. EndCBOR must follow.

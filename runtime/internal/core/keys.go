@@ -26,16 +26,33 @@ type KeyTable struct {
 // A keyIndex is the searchable form of a KeyTable.
 type keyIndex struct {
 	names []string
-	words []keyWords
+	// fields ends in one that nothing matches, which is what is expected after the last.
+	fields []cborField
 	// required has a bit for each name.
 	required []uint64
 	byName   map[string]int // nil for a few names
 }
 
-// keyWords are the first sixteen bytes of a key's CBOR, and the masks that leave out what follows a shorter one.
-type keyWords struct {
+type cborField struct {
+	key, constant cborLiteral
+	bit           uint64 // in Fields.seen, or 0 for a key past the first word
+	refusal       string // of another value than the constant
+}
+
+// A cborLiteral is an item whose first two words are compared at once.
+type cborLiteral struct {
 	first, firstMask, second, secondMask uint64
-	size                                 int
+	item                                 string
+}
+
+func newCBORLiteral(item []byte) cborLiteral {
+	masks, padded := prefixMasks[min(len(item), 16)], Borrow(slices.Concat(item, make([]byte, 16)))
+	return cborLiteral{load64(padded, 0), masks[0], load64(padded, 8), masks[1], string(item)}
+}
+
+// begins reports whether the sixteen bytes at pos, which must be there, begin as l does.
+func (l *cborLiteral) begins(src string, pos int) bool {
+	return (load64(src, pos)&l.firstMask^l.first)|(load64(src, pos+8)&l.secondMask^l.second) == 0
 }
 
 const (
@@ -57,13 +74,18 @@ func (t *KeyTable) prepare() *keyIndex {
 		x.byName = make(map[string]int, len(t.Names))
 	}
 	for i, name := range t.Names {
-		item := appendText(nil, name)
-		masks, padded := prefixMasks[min(len(item), 16)], Borrow(append(item, make([]byte, 16)...))
-		x.words = append(x.words, keyWords{load64(padded, 0), masks[0], load64(padded, 8), masks[1], len(item)})
+		field := cborField{key: newCBORLiteral(appendText(nil, name)), bit: 1 << i}
+		if t.Constants != nil && t.Constants[i] != "" {
+			limits := Loosest()
+			item, _, _ := ConvertJSON(nil, []byte(t.Constants[i]), &limits, false) // the generator wrote it
+			field.constant, field.refusal = newCBORLiteral(item), "must be "+t.Constants[i]
+		}
+		x.fields = append(x.fields, field)
 		if x.byName != nil {
 			x.byName[name] = i
 		}
 	}
+	x.fields = append(x.fields, cborField{key: cborLiteral{first: 1}})
 	for _, name := range t.Required {
 		i := x.find(name)
 		x.required[i/wordBits] |= 1 << (i % wordBits)
@@ -99,46 +121,65 @@ type Fields struct {
 	seen        uint64 // the first of the table's keys; the others are at the end of Decoder.seen
 }
 
-// Field reads the next key of a map, and reports whether there was one. It opens and closes the
-// map, and fails for a key that is repeated, missing or, unless the table is open, unknown.
+// Field reads the next key of a map that is not a constant's, and reports whether there was one. It opens
+// and closes the map, and fails for a key that is repeated, missing or, unless the table is open, unknown.
 func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
 	if f.keys == nil {
-		span := d.open(majorMap, Object)
-		f.keys, f.start, f.left = table.prepared(), span.Start, span.Left
-		if more := len(f.keys.required) - 1; more > 0 {
-			d.seen = append(d.seen, make([]uint64, more)...)
-		}
+		d.openFields(f, table)
 	}
-	if f.left--; f.left < 0 || d.failed {
-		d.depth++
-		d.last = f.start
-		if required := f.keys.required; len(required) > 1 || required[0]&^f.seen != 0 {
-			d.checkRequired(f)
-		}
-		return false
-	}
-	// Keys nearly always come in the schema's order, with optional ones left out.
-	if src, pos := d.src, d.pos; pos+16 <= len(src) {
-		words, first := f.keys.words, load64(src, pos)
-		for i, end := f.next, min(len(words), f.next+fewKeys, wordBits); i < end; i++ {
-			w := &words[i]
-			if first&w.firstMask != w.first || load64(src, pos+8)&w.secondMask != w.second {
+	for f.left > 0 {
+		f.left--
+		src, pos, i := d.src, d.pos, f.next
+		field := &f.keys.fields[i]
+		if size := len(field.key.item); pos+32 <= len(src) && field.key.begins(src, pos) && size <= 16 && field.bit&^f.seen != 0 {
+			f.Index, f.next, f.seen = i, i+1, f.seen|field.bit
+			d.last, d.pos = pos, pos+size
+			if c := &field.constant; c.item == "" {
+				return true
+			} else if c.begins(src, pos+size) && len(c.item) <= 16 {
+				d.pos += len(c.item)
 				continue
 			}
-			if w.size > 16 || f.seen&(1<<uint(i)) != 0 {
-				break
-			}
-			f.Index, f.next, f.seen = i, i+1, f.seen|1<<uint(i)
-			d.last, d.pos = pos, pos+w.size
+		} else if d.anyKey(f, table); d.failed {
+			break
+		} else if f.Index < 0 || f.keys.fields[f.Index].constant.item == "" {
 			return true
 		}
+		d.constant(&f.keys.fields[f.Index])
 	}
-	return d.anyField(f, table)
+	d.depth++
+	d.last = f.start
+	if required := f.keys.required; len(required) > 1 || required[0]&^f.seen != 0 {
+		d.checkRequired(f)
+	}
+	return false
 }
 
-func (d *Decoder) anyField(f *Fields, table *KeyTable) bool {
-	i := f.next
-	if key := d.Key(); i >= len(table.Names) || table.Names[i] != key {
+func (d *Decoder) openFields(f *Fields, table *KeyTable) {
+	pos := d.pos
+	f.keys, f.start = table.prepared(), pos
+	if more := len(f.keys.required) - 1; more > 0 {
+		d.seen = append(d.seen, make([]uint64, more)...)
+	}
+	if uint(pos) < uint(len(d.src)) && d.depth > 0 {
+		if n := uint32(d.src[pos] - majorMap); n < 24 && n <= d.limits.MaxItems {
+			d.pos, d.depth, f.left = pos+1, d.depth-1, int(n)
+			return
+		}
+	}
+	f.left = d.open(majorMap, Object).Left
+}
+
+// anyKey reads a key that is not the one expected, or is long or near the end of the input.
+func (d *Decoder) anyKey(f *Fields, table *KeyTable) {
+	// Keys nearly always come in the schema's order, with optional ones left out.
+	i, key := -1, d.Key()
+	for next, end := f.next, min(f.next+fewKeys/2, len(table.Names)); next < end && i < 0; next++ {
+		if table.Names[next] == key {
+			i = next
+		}
+	}
+	if i < 0 {
 		i = f.keys.find(key)
 	}
 	switch f.Index = i; {
@@ -152,7 +193,25 @@ func (d *Decoder) anyField(f *Fields, table *KeyTable) bool {
 	case !table.Open:
 		d.Unknown()
 	}
-	return !d.failed || d.Field(f, table)
+}
+
+// constant reads the text, boolean or null that field must have.
+func (d *Decoder) constant(field *cborField) {
+	var same bool
+	item := field.constant.item
+	switch text, next := textAt(item, 0); {
+	case next >= 0:
+		same = d.Key() == text
+	case item != rawNull:
+		same = d.Bool() == (item[0] == itemTrue)
+	case d.Null():
+		return
+	default:
+		d.Expect(Null)
+	}
+	if !same {
+		d.Unlisted(field.refusal)
+	}
 }
 
 func (d *Decoder) checkRequired(f *Fields) {

@@ -19,22 +19,40 @@ var BranchCodec = &wire.Codec[Branch]{Impl: impl.Parts[Branch]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Branch) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendBranch, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendBranch(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Branch) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeBranch, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBranch(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Branch) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendBranch, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendBranch(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Branch) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeBranch, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeBranch(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeBranch(d *impl.Decoder) (v Branch) {
@@ -73,16 +91,16 @@ func decodeBranch(d *impl.Decoder, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = impl.New[Branch](d)
-			decodeBranch(d, v.Next.Value)
+			v.Next.Value = impl.Pointer(d, decodeBranch, nil)
 		case 2:
 			// "all"
 			v.All.Present = true
 			items := d.Array()
-			v.All.Value = impl.Slice[Branch](d, items)
+			list, era := impl.Elements[Branch](d, items)
 			for i := 0; d.Next(&items); i++ {
-				decodeBranch(d, &v.All.Value[i])
+				decodeBranch(d, &list[i])
 			}
+			v.All.Value = impl.Settle(d, list, era)
 			d.End(items)
 		}
 	}
@@ -138,8 +156,7 @@ func jsonDecodeBranch(r *impl.JSONReader, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = impl.New[Branch](&r.Decoder)
-			jsonDecodeBranch(r, v.Next.Value)
+			v.Next.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeBranch)
 		case 2:
 			// "all"
 			v.All.Present = true
@@ -214,32 +231,22 @@ func decodeNote(d *impl.Decoder) (v Note) {
 			for trial := d.Ranked(&variantsOfNote); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					variant := impl.New[NoteShort](d)
-					decodeNoteShort(d, variant)
-					v = variant
+					v = impl.Pointer(d, decodeNoteShort, nil)
 				case 1:
-					variant := impl.New[NoteKind](d)
-					decodeNoteKind(d, variant)
-					v = variant
+					v = impl.Pointer(d, decodeNoteKind, nil)
 				}
 			}
 		case "list":
 			for trial := d.Ranked(&variantsOfNote2); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					variant := impl.New[NoteList](d)
-					decodeNoteList(d, variant)
-					v = variant
+					v = impl.Pointer(d, decodeNoteList, nil)
 				case 1:
-					variant := impl.New[NoteKind](d)
-					decodeNoteKind(d, variant)
-					v = variant
+					v = impl.Pointer(d, decodeNoteKind, nil)
 				}
 			}
 		default:
-			variant := impl.New[NoteKind](d)
-			decodeNoteKind(d, variant)
-			v = variant
+			v = impl.Pointer(d, decodeNoteKind, nil)
 		}
 	default:
 		d.Expect(impl.String | impl.Object)
@@ -294,9 +301,7 @@ func jsonDecodeNote(r *impl.JSONReader) (v Note) {
 			v = decodeNote(r.BeginCBOR())
 			r.EndCBOR()
 		default:
-			variant := impl.New[NoteKind](&r.Decoder)
-			jsonDecodeNoteKind(r, variant)
-			v = variant
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeNoteKind)
 		}
 	default:
 		r.GiveUp()
@@ -344,22 +349,40 @@ var NoteKindCodec = &wire.Codec[NoteKind]{Impl: impl.Parts[NoteKind]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteKind) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteKind, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNoteKind(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteKind) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteKind, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteKind(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteKind) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteKind, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNoteKind(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteKind) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteKind, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteKind(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNoteKind(d *impl.Decoder) (v NoteKind) {
@@ -445,22 +468,40 @@ var NoteListCodec = &wire.Codec[NoteList]{Impl: impl.Parts[NoteList]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteList) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteList, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNoteList(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteList) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteList, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteList(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteList) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteList, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNoteList(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteList) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteList, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteList(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNoteList(d *impl.Decoder) (v NoteList) {
@@ -494,18 +535,14 @@ func decodeNoteList(d *impl.Decoder, v *NoteList) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNoteList) {
 		switch fields.Index {
-		case 0:
-			// "kind"
-			if d.Key() != "list" {
-				d.Unlisted(`must be "list"`)
-			}
 		case 1:
 			// "text"
 			items := d.Array()
-			v.Text = impl.Slice[string](d, items)
+			list, era := impl.Elements[string](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Text[i] = d.Text()
+				list[i] = d.Text()
 			}
+			v.Text = impl.Settle(d, list, era)
 			d.End(items)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -563,22 +600,40 @@ var NoteShortCodec = &wire.Codec[NoteShort]{Impl: impl.Parts[NoteShort]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteShort) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendNoteShort, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendNoteShort(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteShort) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeNoteShort, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteShort(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteShort) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendNoteShort, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendNoteShort(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteShort) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeNoteShort, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeNoteShort(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeNoteShort(d *impl.Decoder) (v NoteShort) {
@@ -612,11 +667,6 @@ func decodeNoteShort(d *impl.Decoder, v *NoteShort) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNoteShort) {
 		switch fields.Index {
-		case 0:
-			// "kind"
-			if d.Key() != "short" {
-				d.Unlisted(`must be "short"`)
-			}
 		case 1:
 			// "text"
 			v.Text = d.Text()
@@ -724,22 +774,40 @@ var StateCodec = &wire.Codec[State]{Impl: impl.Parts[State]{
 
 // MarshalJSON implements json.Marshaler.
 func (v State) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.PiLimits, rootAppendState, v)
+	m := impl.Marshal(impl.JSON, &impl.PiLimits)
+	for m.Again(rootAppendState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.PiLimits, rootDecodeState, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v State) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.PiLimits, rootAppendState, v)
+	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
+	for m.Again(rootAppendState(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *State) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.PiLimits, rootDecodeState, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeState(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeState(d *impl.Decoder) (v State) {
@@ -776,10 +844,11 @@ func decodeState(d *impl.Decoder, v *State) {
 		case 0:
 			// "notes"
 			items := d.Array()
-			v.Notes = impl.Slice[Note](d, items)
+			list, era := impl.Elements[Note](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v.Notes[i] = decodeNote(d)
+				list[i] = decodeNote(d)
 			}
+			v.Notes = impl.Settle(d, list, era)
 			d.End(items)
 		case 1:
 			// "few"
@@ -790,20 +859,22 @@ func decodeState(d *impl.Decoder, v *State) {
 			if items2.Left > 6 {
 				d.Reject("must have at most 6 elements")
 			}
-			v.Few = impl.Slice[string](d, items2)
+			list2, era2 := impl.Elements[string](d, items2)
 			for i2 := 0; d.Next(&items2); i2++ {
-				v.Few[i2] = d.Text()
+				list2[i2] = d.Text()
 			}
+			v.Few = impl.Settle(d, list2, era2)
 			d.End(items2)
 		case 2:
 			// "unique"
 			v.Unique.Present = true
 			start := d.Offset()
 			items3 := d.Array()
-			v.Unique.Value = impl.Slice[string](d, items3)
+			list3, era3 := impl.Elements[string](d, items3)
 			for i3 := 0; d.Next(&items3); i3++ {
-				v.Unique.Value[i3] = d.Text()
+				list3[i3] = d.Text()
 			}
+			v.Unique.Value = impl.Settle(d, list3, era3)
 			d.End(items3)
 			d.Check(start, &rules.ofState)
 		case 3:
@@ -958,10 +1029,11 @@ func jsonDecodeState(r *impl.JSONReader, v *State) {
 				d := r.BeginCBOR()
 				start := d.Offset()
 				items2 := d.Array()
-				v.Unique.Value = impl.Slice[string](d, items2)
+				list, era := impl.Elements[string](d, items2)
 				for i2 := 0; d.Next(&items2); i2++ {
-					v.Unique.Value[i2] = d.Text()
+					list[i2] = d.Text()
 				}
+				v.Unique.Value = impl.Settle(d, list, era)
 				d.End(items2)
 				d.Check(start, &rules.ofState)
 				r.EndCBOR()
