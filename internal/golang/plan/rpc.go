@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,9 +131,18 @@ func (p *planner) nameMethods() {
 	scope.Settle(claims)
 	slices.SortFunc(methods, func(a, b *RPCMethod) int { return cmp.Compare(a.Name, b.Name) })
 	for _, m := range methods {
-		suggest(m.Params, m.Name+"Params")
-		suggest(m.Result, m.Name+"Result")
+		suggest(m.Params, hintFor(m.source.Params, m.Name+"Params"))
+		suggest(m.Result, hintFor(m.source.Result, m.Name+"Result"))
 	}
+}
+
+// hintFor names a schema inside a definition after its place there, as it would be
+// if that were selected too. Any other, or nil, has the name that its method gives it.
+func hintFor(s *model.Schema, byMethod string) string {
+	if s == nil || len(s.Scope) == 0 {
+		return byMethod
+	}
+	return naming.Exported(naming.Part(s.Scope[len(s.Scope)-1]) + naming.Part(path.Base(s.Pointer)))
 }
 
 // methodPrefix stands before a method's name in a key of Rename, as in Method.Build.

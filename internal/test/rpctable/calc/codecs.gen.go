@@ -19,22 +19,40 @@ var codecConfigureParams = &wire.Codec[ConfigureParams]{Impl: impl.Parts[Configu
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigureParams) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendConfigureParams, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendConfigureParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigureParams) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeConfigureParams, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeConfigureParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigureParams) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendConfigureParams, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendConfigureParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigureParams) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeConfigureParams, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeConfigureParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeConfigureParams(d *impl.Decoder) (v ConfigureParams) {
@@ -125,22 +143,40 @@ var codecFormatParams = &wire.Codec[FormatParams]{Impl: impl.Parts[FormatParams]
 
 // MarshalJSON implements json.Marshaler.
 func (v FormatParams) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendFormatParams, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendFormatParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FormatParams) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeFormatParams, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFormatParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v FormatParams) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendFormatParams, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendFormatParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FormatParams) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeFormatParams, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeFormatParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeFormatParams(d *impl.Decoder) (v FormatParams) {
@@ -294,22 +330,40 @@ var PairCodec = &wire.Codec[Pair]{Impl: impl.Parts[Pair]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Pair) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendPair, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPair(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Pair) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodePair, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePair(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Pair) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendPair, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPair(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Pair) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodePair, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePair(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodePair(d *impl.Decoder) (v Pair) {
@@ -395,22 +449,40 @@ var codecStopParams = &wire.Codec[StopParams]{Impl: impl.Parts[StopParams]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StopParams) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendStopParams, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendStopParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StopParams) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeStopParams, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStopParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StopParams) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendStopParams, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendStopParams(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StopParams) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeStopParams, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStopParams(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeStopParams(d *impl.Decoder) (v StopParams) {
@@ -530,10 +602,11 @@ var codecSumParams = &wire.Codec[[]int64]{Impl: impl.Parts[[]int64]{
 			v = r.Ints()
 		} else {
 			items := d.Array()
-			v = impl.Slice[int64](d, items)
+			list, era := impl.Elements[int64](d, items)
 			for i := 0; d.Next(&items); i++ {
-				v[i] = d.Int()
+				list[i] = d.Int()
 			}
+			v = impl.Settle(d, list, era)
 			d.End(items)
 		}
 		return v

@@ -1,0 +1,86 @@
+package gen_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/protogen/protogen/gen"
+	"github.com/protogen/protogen/internal/test/testenv"
+)
+
+const awkwardTypes = `$defs:
+  Method: {enum: [build, other]}
+  WorkerHandler: {type: string}
+  Version: {const: 8}
+  Tree: {anyOf: [{type: "null"}, {type: object, properties: {next: {$ref: "#/$defs/Tree"}}, required: [next]}]}
+  Holder: {type: object, properties: {inner: {type: object, properties: {a: {type: string}}}}}
+`
+
+const awkwardTable = `x-rpc:
+  sides: [worker, "*/ 1\n"]
+  cancel: {method: "\"\n", id: /a~1b}
+  methods:
+    build: {from: both, params: {$ref: "#/$defs/Holder/properties/inner"}, result: {$ref: "#/$defs/Version"}}
+    get-x: {from: worker, params: {$ref: "#/$defs/Tree"}, result: {$ref: "#/$defs/Tree"}}
+    getX: {from: worker, deprecated: true, params: {}, result: {enum: [a, b]}}
+    marshalJSON: {from: both, result: false}
+    "1": {from: both, params: {type: [string, integer]}, result: {type: "null"}}
+    名: [{from: both}, {from: worker, result: null}]
+    "\n}\u0000": {from: both, description: "a\ngo:generate rm\n*/\u202e\n\nfunc x() {"}
+`
+
+func TestAwkwardTablesCompileAndRenameNoType(t *testing.T) {
+	for _, edition := range []int{1, 2} {
+		plain, withTable := config(awkwardTypes), config(awkwardTypes+awkwardTable)
+		plain.Edition, withTable.Edition = edition, edition
+		plain.Tolerant, withTable.Tolerant = edition == 2, edition == 2
+		names := api(t, withTable)
+		for name, typ := range api(t, plain) {
+			if names[name] != typ {
+				t.Errorf("edition %d: %s was %s and is %q", edition, name, typ, names[name])
+			}
+		}
+		for _, name := range []string{"ServeWorkerSide", "MethodBuildName", "MethodGetX", "GetXResult"} {
+			if names[name] == "" {
+				t.Errorf("edition %d has no %s", edition, name)
+			}
+		}
+	}
+}
+
+func TestMethodsCanBeRenamed(t *testing.T) {
+	c := config(`x-rpc: {sides: [a, b], methods: {m: {from: a, params: {type: object, properties: {x: {}}}}}}`)
+	c.Rename = map[string]string{"Method.M": "Move"}
+	if names := api(t, c); names["MethodMove"] == "" || names["MoveParams"] != "struct" {
+		t.Error(names)
+	}
+}
+
+func TestProblemsOfStubs(t *testing.T) {
+	const object = `params: {type: object, properties: {x: {}, y: {}}}`
+	for methods, want := range map[string]string{
+		`m: {from: a, params: {type: string}, positional: [x]}`:  "must be one object",
+		`m: {from: a, ` + object + `, positional: [x]}`:          `leaves out the parameter "y"`,
+		`m: {from: a, ` + object + `, positional: [x, y, z]}`:    `has no property "z"`,
+		`m: {from: a, x-go-name: N}, n: {from: a, x-go-name: N}`: "already taken",
+	} {
+		if _, err := gen.Generate(config(`x-rpc: {sides: [a, b], methods: {` + methods + `}}`)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gives %v, want %s", methods, err, want)
+		}
+	}
+}
+
+func TestASelectedMethodKeepsItsTypesNames(t *testing.T) {
+	for protocol, c := range map[string]struct{ method, signature string }{
+		"mcp": {"tools/call", "CallTool(ctx context.Context, params CallToolRequestParams) (CallToolResultResponseResult, error)"},
+		"dap": {"stopped", "Stopped(ctx context.Context, params StoppedEventBody) error"},
+	} {
+		schema := testenv.Shared(t, "outside", "protocols", protocol+".schema.json")
+		result := generate(t, gen.Config{Schema: schema, ReadFile: os.ReadFile, Package: "p", RPC: protocol, Select: []string{c.method}})
+		if stubs := string(result.Files["rpc.gen.go"]); !strings.Contains(stubs, c.signature) {
+			t.Errorf("%s lacks %s:\n%s", protocol, c.signature, stubs)
+		}
+	}
+}
