@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,7 +12,7 @@ import (
 
 func wantNoChecks(t *testing.T, c gen.Config) {
 	t.Helper()
-	if result := generate(t, c); result.Files["checks.gen.go"] != nil || result.Warnings != nil {
+	if result := generate(t, c); bytes.Contains(result.Files["checks.gen.go"], []byte("impl.Rule")) || result.Warnings != nil {
 		t.Errorf("got the warnings %v and the checks\n%s", result.Warnings, result.Files["checks.gen.go"])
 	}
 }

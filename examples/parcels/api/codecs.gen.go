@@ -36,13 +36,9 @@ var DestinationCodec = &wire.Codec[Destination]{Impl: impl.Parts[Destination]{
 func decodeDestination(d *impl.Decoder) (v Destination) {
 	switch d.Tag("kind") {
 	case "door":
-		variant := impl.New[Door](d)
-		decodeDoor(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeDoor, nil)
 	case "locker":
-		variant := impl.New[Locker](d)
-		decodeLocker(d, variant)
-		v = variant
+		v = impl.Pointer(d, decodeLocker, nil)
 	default:
 		d.BadTag("kind", `must be one of "door", "locker"`)
 	}
@@ -72,13 +68,9 @@ func appendDestination(e *impl.Encoder, b []byte, v Destination) []byte {
 func jsonDecodeDestination(r *impl.JSONReader) (v Destination) {
 	switch r.Tag("kind") {
 	case "door":
-		variant := impl.New[Door](&r.Decoder)
-		jsonDecodeDoor(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDoor)
 	case "locker":
-		variant := impl.New[Locker](&r.Decoder)
-		jsonDecodeLocker(r, variant)
-		v = variant
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeLocker)
 	default:
 		r.GiveUp()
 	}
@@ -113,22 +105,40 @@ var DoorCodec = &wire.Codec[Door]{Impl: impl.Parts[Door]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Door) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendDoor, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendDoor(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Door) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeDoor, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDoor(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Door) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendDoor, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendDoor(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Door) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeDoor, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeDoor(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeDoor(d *impl.Decoder) (v Door) {
@@ -162,11 +172,6 @@ func decodeDoor(d *impl.Decoder, v *Door) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfDoor) {
 		switch fields.Index {
-		case 0:
-			// "kind"
-			if d.Key() != "door" {
-				d.Unlisted(`must be "door"`)
-			}
 		case 1:
 			// "address"
 			v.Address = d.Text()
@@ -233,22 +238,40 @@ var LockerCodec = &wire.Codec[Locker]{Impl: impl.Parts[Locker]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Locker) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendLocker, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendLocker(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Locker) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeLocker, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLocker(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Locker) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendLocker, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendLocker(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Locker) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeLocker, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeLocker(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeLocker(d *impl.Decoder) (v Locker) {
@@ -282,11 +305,6 @@ func decodeLocker(d *impl.Decoder, v *Locker) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfLocker) {
 		switch fields.Index {
-		case 0:
-			// "kind"
-			if d.Key() != "locker" {
-				d.Unlisted(`must be "locker"`)
-			}
 		case 1:
 			// "address"
 			v.Address = d.Text()
@@ -374,22 +392,40 @@ var ParcelCodec = &wire.Codec[Parcel]{Impl: impl.Parts[Parcel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Parcel) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendParcel, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendParcel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Parcel) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeParcel, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeParcel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Parcel) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendParcel, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendParcel(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Parcel) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeParcel, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeParcel(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeParcel(d *impl.Decoder) (v Parcel) {
@@ -515,22 +551,40 @@ var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Impl: impl.Parts[Refused
 
 // MarshalJSON implements json.Marshaler.
 func (v RefusedResponse) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendRefusedResponse, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendRefusedResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefusedResponse) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeRefusedResponse, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRefusedResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefusedResponse) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendRefusedResponse, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendRefusedResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefusedResponse) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeRefusedResponse, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeRefusedResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeRefusedResponse(d *impl.Decoder) (v RefusedResponse) {
@@ -607,22 +661,40 @@ var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Impl: impl.Parts[S
 
 // MarshalJSON implements json.Marshaler.
 func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
-	return impl.Marshal(impl.JSON, &impl.DefaultLimits, rootAppendSendParcelResponse, v)
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSendParcelResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalJSON(data []byte) error {
-	return impl.Unmarshal(impl.JSON, &impl.DefaultLimits, rootDecodeSendParcelResponse, data, v)
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSendParcelResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SendParcelResponse) MarshalCBOR() ([]byte, error) {
-	return impl.Marshal(impl.CBOR, &impl.DefaultLimits, rootAppendSendParcelResponse, v)
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSendParcelResponse(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalCBOR(data []byte) error {
-	return impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, rootDecodeSendParcelResponse, data, v)
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSendParcelResponse(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
 }
 
 func rootDecodeSendParcelResponse(d *impl.Decoder) (v SendParcelResponse) {
