@@ -2,18 +2,13 @@
 package state
 
 import (
-	"context"
 	"fmt"
 	"iter"
-	"log/slog"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/protogen/protogen/generated/chord"
-	"github.com/protogen/protogen/pi"
-	"github.com/protogen/protogen/pi/consumer"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
@@ -59,37 +54,42 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// compare runs rounds on a 10 KB and a 10 MB state in turn, and reports each one's time for a token and their ratio.
+// bySize runs rounds on a 10 KB and a 10 MB state in turn, and reports each one's time for a token and their ratio.
 // start returns the function that takes the next token.
+func bySize(b *testing.B, build func(size int) wire.Value, start func(state wire.Value, size int) (next, stop func())) {
+	sizes := [2]int{10_000, 10_000_000}
+	states := [2]wire.Value{build(sizes[0]), build(sizes[1])}
+	var spent [2]time.Duration
+	for b.Loop() {
+		for i := range states {
+			next, stop := start(states[i], sizes[i])
+			next()       // the first token moves a text to where it can grow
+			runtime.GC() // and the snapshot's garbage is not the tokens' cost
+			began := time.Now()
+			for range round {
+				next()
+			}
+			spent[i] += time.Since(began)
+			stop()
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(spent[0])/float64(b.N*round), "ns/token-10KB")
+	b.ReportMetric(float64(spent[1])/float64(b.N*round), "ns/token-10MB")
+	b.ReportMetric(float64(spent[1])/float64(spent[0]), "10MB/10KB")
+}
+
+// compare is bySize for each shape.
 func compare(b *testing.B, start func(b *testing.B, state wire.Value, path []any) (next, stop func())) {
 	for _, s := range shapes {
 		b.Run(s.name, func(b *testing.B) {
-			var (
-				states [2]wire.Value
-				paths  [2][]any
-				spent  [2]time.Duration
-			)
-			for i, size := range []int{10_000, 10_000_000} {
-				state, path := s.make(size)
-				states[i], paths[i] = must(wire.ValueOf(state)), path
+			paths := map[int][]any{}
+			build := func(size int) wire.Value {
+				var state any
+				state, paths[size] = s.make(size)
+				return must(wire.ValueOf(state))
 			}
-			for b.Loop() {
-				for i := range states {
-					next, stop := start(b, states[i], paths[i])
-					next()       // the first token moves a text to where it can grow
-					runtime.GC() // and the snapshot's garbage is not the tokens' cost
-					began := time.Now()
-					for range round {
-						next()
-					}
-					spent[i] += time.Since(began)
-					stop()
-				}
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(spent[0])/float64(b.N*round), "ns/token-10KB")
-			b.ReportMetric(float64(spent[1])/float64(b.N*round), "ns/token-10MB")
-			b.ReportMetric(float64(spent[1])/float64(spent[0]), "10MB/10KB")
+			bySize(b, build, func(state wire.Value, size int) (next, stop func()) { return start(b, state, paths[size]) })
 		})
 	}
 }
@@ -113,28 +113,8 @@ func BenchmarkApply(b *testing.B) {
 // dictionary, the op, and the event that a reader gets.
 func BenchmarkReplica(b *testing.B) {
 	compare(b, func(b *testing.B, state wire.Value, path []any) (next, stop func()) {
-		updates := make([]wire.Value, round+1)
-		for i := range updates {
-			updates[i] = must(wire.ValueOf(map[string]any{"type": "state", "member": "state", "sequence": i + 1, "ops": []any{[]any{"a", 0, token}}}))
-		}
-		define := must(chord.OpCodec.DecodeValue(must(wire.ValueOf([]any{"#", 0, path}))))
-		snapshot := must(chord.SnapshotCodec.EncodeValue(chord.Snapshot{ServiceID: "s", Mode: chord.ModeSingleton, Instances: []chord.Instance{{
-			Members: []chord.Member{&chord.StateMember{Name: "state", Ops: []chord.Op{&chord.Replace{Value: state}, define}}},
-		}}}))
-		subscribed := make(chan *pi.Subscription, 1)
-		server := must(pi.NewServer(pi.ServerConfig{
-			ID: pi.NewServerID(), Logger: slog.New(slog.DiscardHandler),
-			Handler: pi.HandlerFunc(func(_ context.Context, req *pi.Request) (pi.Result, error) {
-				if req.Call.Member != "subscribe" {
-					return pi.Result{}, nil
-				}
-				id, _ := req.Call.Args[0].Text()
-				subscribed <- must(req.Subscribe(id))
-				return wire.Some(snapshot), nil
-			}),
-		}))
-		client := must(server.Pipe(b.Context()))
-		pull, done := iter.Pull2(consumer.New(client.Server()).Watch(b.Context(), "s", service.Singleton))
+		s := newStream(b, "s", "state", service.Address{}, state, []any{"#", 0, path}, []any{[]any{"a", 0, token}})
+		pull, done := iter.Pull2(s.caller.Watch(b.Context(), "s", service.Singleton))
 		expect := func(kind service.EventKind) {
 			if event, err, _ := pull(); event.Kind != kind {
 				b.Fatalf("got %v, %v, %v; want %v", event.Kind, event.Err, err, kind)
@@ -143,18 +123,6 @@ func BenchmarkReplica(b *testing.B) {
 		expect(service.Opened)
 		expect(service.Changed)
 		expect(service.Synced)
-		subscription := <-subscribed
-		next = func() {
-			if err := subscription.Send(updates[0]); err != nil {
-				b.Fatal(err)
-			}
-			updates = updates[1:]
-			expect(service.Changed)
-		}
-		return next, func() {
-			done()
-			_ = client.Close()
-			_ = server.Close()
-		}
+		return func() { s.send(); expect(service.Changed) }, func() { done(); s.stop() }
 	})
 }

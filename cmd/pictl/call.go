@@ -18,16 +18,16 @@ func init() {
 		Help: "Call prints a method's result as one line of JSON, and nothing for a void result.\n" +
 			"Ctrl-C cancels the call. The status is 1 where the server answers with an error.\n\n" + addressHelp,
 		Example: `pictl call /tmp/demo.sock demo.echo echo '{"a": [1, 2]}'` + "\n" +
-			`pictl call -session notes ws://127.0.0.1:8080 demo.notes append '"some text"'`,
+			`pictl call -session notes ws://127.0.0.1:8080 demo.notes append '"some text"'` + "\n" +
+			`pictl call -ca ca.pem -token-env PI_TOKEN wss://pi.example.com demo.echo echo 1`,
 		Setup: func(flags *flag.FlagSet) cli.Run {
-			session := flags.String("session", "", "first attach to the session with this `id`, and call its service")
-			serverID := flags.String("server-id", "", "accept only the server with this `id`")
+			dialling := newDialFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
 				call, err := parseCall(args)
 				if err != nil {
 					return err
 				}
-				route, err := connect(ctx, args[0], *serverID, *session)
+				route, err := dialling.connect(ctx, args[0])
 				if err != nil {
 					return err
 				}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"flag"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
@@ -27,11 +26,11 @@ type listenFlags struct {
 func newListenFlags(flags *flag.FlagSet) *listenFlags {
 	f := new(listenFlags)
 	flags.BoolVar(&f.public, "public", false, "allow an address that is not loopback, although nobody is authenticated")
-	flags.StringVar(&f.cert, "cert", "", "the PEM `file` of the certificate for wss://")
+	flags.StringVar(&f.cert, "cert", "", "the PEM `file` of the certificate for tls:// or wss://")
 	flags.StringVar(&f.key, "key", "", "the PEM `file` of its private key")
 	flags.Func("origin", "let pages of this `host` open a WebSocket; may be repeated and hold *", func(origin string) error {
 		f.origins = append(f.origins, origin)
-		return nil
+		return piws.CheckOrigin(origin)
 	})
 	return f
 }
@@ -42,9 +41,9 @@ func (f *listenFlags) listen(address string, logger *slog.Logger) (net.Listener,
 	if err != nil {
 		return nil, "", err
 	}
-	secure := u != nil && u.Scheme == "wss"
+	secure := isSecure(u)
 	if (f.cert != "") != secure || (f.key != "") != secure {
-		return nil, "", cli.Usagef("a wss:// address needs -cert and -key, and no other takes them")
+		return nil, "", cli.Usagef("a tls:// or wss:// address needs -cert and -key, and no other takes them")
 	}
 	if u == nil {
 		l, err := pi.ListenUnix(address)
@@ -52,9 +51,9 @@ func (f *listenFlags) listen(address string, logger *slog.Logger) (net.Listener,
 	}
 	var config *tls.Config
 	if secure {
-		pair, err := tls.LoadX509KeyPair(f.cert, f.key)
+		pair, err := loadKeyPair(f.cert, f.key)
 		if err != nil {
-			return nil, "", fmt.Errorf("load -cert and -key: %w", err)
+			return nil, "", err
 		}
 		config = &tls.Config{Certificates: []tls.Certificate{pair}}
 	}
@@ -65,7 +64,7 @@ func (f *listenFlags) listen(address string, logger *slog.Logger) (net.Listener,
 	if secure {
 		l = tls.NewListener(l, config)
 	}
-	if u.Scheme != "tcp" {
+	if isWebSocket(u) {
 		l = newSocketListener(l, cmp.Or(u.Path, "/"), f.origins, logger)
 	}
 	return l, u.String(), nil

@@ -106,6 +106,7 @@ func TestServeRefuses(t *testing.T) {
 		clitest.Run(t, program, "", "serve", address).Want(t, 2, why)
 	}
 	clitest.Run(t, program, "", "serve", "-server-id", "x", "tcp://127.0.0.1:0").Want(t, 2, "UUID")
+	clitest.Run(t, program, "", "serve", "-origin", "localhost:5173/app", "ws://127.0.0.1:0").Want(t, 2, "can never match")
 }
 
 // The rule is tested without listening, so that no fault in it opens a port.

@@ -29,29 +29,20 @@ The status is 1 where a service refuses that.
 		Example: `pictl services /tmp/demo.sock
 pictl services -session notes /tmp/demo.sock`,
 		Setup: func(flags *flag.FlagSet) cli.Run {
-			open := consumerFlags(flags)
+			dialling := newDialFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
 				if len(args) != 1 {
 					return cli.Usagef("need one ADDRESS")
 				}
-				return open(ctx, args[0], func(c *consumer.Consumer) error { return listServices(ctx, env, c) })
+				route, err := dialling.connect(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				defer route.Client().Close()
+				return refusal(listServices(ctx, env, consumer.New(route)))
 			}
 		},
 	})
-}
-
-// consumerFlags declares the flags that pick a route. The function it returns connects for as long as use runs.
-func consumerFlags(flags *flag.FlagSet) func(ctx context.Context, address string, use func(*consumer.Consumer) error) error {
-	session := flags.String("session", "", "first attach to the session with this `id`, and use its services")
-	serverID := flags.String("server-id", "", "accept only the server with this `id`")
-	return func(ctx context.Context, address string, use func(*consumer.Consumer) error) error {
-		route, err := connect(ctx, address, *serverID, *session)
-		if err != nil {
-			return err
-		}
-		defer route.Client().Close()
-		return refusal(use(consumer.New(route)))
-	}
 }
 
 func listServices(ctx context.Context, env cli.Env, c *consumer.Consumer) error {

@@ -130,7 +130,7 @@ func (t *tap) run(interrupt context.Context, l net.Listener) error {
 
 func (t *tap) relay(ctx context.Context, n int, client net.Conn) {
 	defer client.Close()
-	server, err := dialAddress(ctx, t.target)
+	server, err := new(dialFlags).dial(ctx, t.target)
 	if err != nil {
 		t.log.Error("cannot reach the target", "connection", n, "error", err)
 		return

@@ -17,7 +17,6 @@ import (
 	"github.com/protogen/protogen/generated/piagent"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/consumer"
-	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"
 )
 
@@ -73,38 +72,32 @@ func converse(interrupt context.Context, session service.Caller, text string) er
 	})
 
 	out, armed := printer{w: os.Stdout}, false
-	for change, err := range piagent.NewTranscriptClient(session).State().Changes(ctx) {
+	// Each tool call leaves a gap, which Views waits out: the next state has all that was missed.
+	for state, err := range piagent.NewTranscriptClient(session).State().Views(ctx) {
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		if change.Lost != nil {
-			continue // each tool call leaves a gap; the next change has all that was missed
-		}
 		send() // only now that the subscription is there, so that the answer streams from its start
-		if err := out.show(change.Tree); err != nil {
+		lane := state.Snapshot.Value
+		if err := out.show(lane); err != nil {
 			return err
 		}
-		if id, ok := textAt(change.Tree, "snapshot", "operation", "id"); ok && !armed {
+		if operation, ok := lane.Operation.Get(); ok && !armed {
 			armed = true
 			context.AfterFunc(interrupt, func() {
-				if err := controller.RequestAbort(ctx, id); err != nil {
+				if err := controller.RequestAbort(ctx, operation.ID); err != nil {
 					log.Print("cannot abort: ", err)
 				}
 			})
 		}
-		if status, ok := textAt(change.Tree, "snapshot", "lastResult", "status"); ok {
+		if last, ok := lane.LastResult.Get(); ok {
 			if failure, failed := (<-answered).Error.Get(); failed {
 				return fmt.Errorf("%s: %s", failure.Code, failure.Message)
-			} else if status != "completed" {
-				return fmt.Errorf("the run ended: %s", status)
+			} else if last.Status != "completed" {
+				return fmt.Errorf("the run ended: %s", last.Status)
 			}
 			break
 		}
 	}
 	return nil
-}
-
-func textAt(state delta.Tree, keys ...string) (string, bool) {
-	value, _ := state.Get(keys...)
-	return value.Text()
 }

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/protogen/protogen/generated/piagent"
-	"github.com/protogen/protogen/runtime/delta"
 )
 
 // A printer writes what a transcript has gained since it last looked. It works from the
@@ -18,29 +17,19 @@ type printer struct {
 	partial string // what is printed of the next
 }
 
-// show decodes only the new entries and the message that is streaming.
-func (p *printer) show(state delta.Tree) error {
-	entries, _ := state.Get("snapshot", "transcript")
-	for ; p.entries < entries.Len(); p.entries++ {
-		tree, _ := entries.At(p.entries)
-		entry, err := delta.Decode(tree, piagent.EntryCodec)
-		if err != nil {
-			return err
-		}
-		if entry, ok := entry.(*piagent.MessageEntry); ok {
+// show looks only at the new entries and the message that is streaming.
+func (p *printer) show(lane piagent.Lane) error {
+	for ; p.entries < len(lane.Transcript); p.entries++ {
+		if entry, ok := lane.Transcript[p.entries].(*piagent.MessageEntry); ok {
 			if err := p.extend(render(entry.Message, true)); err != nil {
 				return err
 			}
 			p.partial = ""
 		}
 	}
-	tree, ok := state.Get("snapshot", "operation", "streamingMessage")
+	message, ok := lane.Operation.Value.StreamingMessage.Get()
 	if !ok {
 		return nil
-	}
-	message, err := delta.Decode(tree, piagent.MessageCodec)
-	if err != nil {
-		return err
 	}
 	return p.extend(render(message, false))
 }

@@ -10,6 +10,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/protogen/protogen/pi"
@@ -50,4 +52,18 @@ func TestReferenceClientInChromium(t *testing.T) {
 	defer own.Close()
 	defer foreign.Close()
 	node(t, "browser.mjs", chromium, own.URL, foreign.URL, string(server.ID()))
+}
+
+// Node's WebSocket is a browser's: among other things it hangs up unless a subprotocol that it offers is taken.
+func TestOurClientAsWasm(t *testing.T) {
+	web := httptest.NewServer(&piws.Handler{Serve: newServer(t, nil).ServeConn})
+	defer web.Close()
+	program := filepath.Join(t.TempDir(), "client.wasm")
+	build := exec.CommandContext(t.Context(), "go", "build", "-tags", "interop", "-o", program, "./wasm")
+	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	root := strings.TrimSpace(string(must(exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output())))
+	node(t, filepath.Join(root, "lib", "wasm", "wasm_exec_node.js"), program, strings.Replace(web.URL, "http", "ws", 1))
 }

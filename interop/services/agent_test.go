@@ -9,9 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +24,7 @@ import (
 	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/pi"
 	"github.com/protogen/protogen/pi/consumer"
+	"github.com/protogen/protogen/pi/reconnect"
 	"github.com/protogen/protogen/runtime/delta"
 	"github.com/protogen/protogen/runtime/service"
 	"github.com/protogen/protogen/runtime/wire"
@@ -51,6 +54,7 @@ func TestRealAgent(t *testing.T) {
 	t.Run("ToolCall", a.toolCall)
 	t.Run("Interrupt", a.interrupt)
 	t.Run("ModelFailure", a.modelFailure)
+	t.Run("Reconnect", a.reconnect)
 	t.Run("EveryMethod", a.everyMethod)
 }
 
@@ -113,6 +117,42 @@ func (a agent) interrupt(t *testing.T) {
 func (a agent) modelFailure(t *testing.T) {
 	if out, err := exec.CommandContext(bounded(t), a.example, a.socket, "fail").CombinedOutput(); err == nil || !strings.Contains(string(out), "mock refusal") {
 		t.Errorf("%v: %s", err, out)
+	}
+}
+
+// reconnect cuts the connection in the middle of an answer, which the loop must still see to its end.
+func (a agent) reconnect(t *testing.T) {
+	ctx, conns := bounded(t), make(chan net.Conn, 100)
+	client := must(reconnect.New(reconnect.Config{ServerID: pi.AnyServer, Dial: func(ctx context.Context) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, "unix", a.socket)
+		conns <- conn
+		return conn, err
+	}}))
+	defer client.Close()
+	id := must(piagent.NewSessionManagementClient(client.Server()).Create(ctx, piagent.CreateOptions{})).SessionID
+	session := must(client.Attach(ctx, id))
+	prompted, cut := make(chan error, 1), false
+	go func() {
+		_, err := piagent.NewAgentControllerClient(session).Prompt(ctx, piagent.Prompt{Message: "long 1500"})
+		prompted <- err
+	}()
+	transcript := piagent.NewTranscriptClient(session).State()
+	for state, err := range transcript.Views(ctx) {
+		check(t, err)
+		lane := state.Snapshot.Value
+		if lane.Operation.Value.StreamingMessage.Present && !cut {
+			check(t, (<-conns).Close())
+			cut = true
+		}
+		if lane.LastResult.Present && !lane.Operation.Valid {
+			if whole := must(transcript.Get(ctx)).Snapshot.Value; len(lane.Transcript) != 2 || !reflect.DeepEqual(lane.Transcript, whole.Transcript) {
+				t.Errorf("the loop has %+v, and Get %+v", lane.Transcript, whole.Transcript)
+			}
+			break
+		}
+	}
+	if err := <-prompted; !errors.Is(err, reconnect.ErrOutcomeUnknown) {
+		t.Errorf("the prompt ended with %v", err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 	"testing"
 
 	"github.com/protogen/protogen/examples/rooms"
@@ -89,6 +90,34 @@ func TestChordConsumesOurProvider(t *testing.T) {
 	js.expect("room", 1, rooms.Log{})
 	js.send("say", 1, log.Lines[0])
 	js.expect("room", 1, rooms.Log{Lines: log.Lines[:1]})
+}
+
+// Chord must take the batch that stands for those it was too slow for, and go on from there.
+func TestChordFollowsAProviderThatSkips(t *testing.T) {
+	var services provider.Provider
+	lobby := newLobby("first", nil)
+	must(rooms.RegisterLobby(&services, lobby))
+	js := serveToChord(t, &services)
+	js.send("follow", "chat.lobby", "notice")
+	js.expect("notice", "first")
+	const changes = 200
+	for n := range changes {
+		check(t, lobby.notice.Set(rooms.Notice(strings.Repeat(string(rune('a'+n%26)), 1<<20))))
+	}
+	check(t, lobby.notice.Set("the last"))
+	heard := 0
+	for last := must(wire.ValueOf([]string{"notice", "the last"})); ; heard++ {
+		if line := js.read(); line == last {
+			break
+		} else if line.Size() < 1<<20 {
+			t.Fatalf("the reference printed %s", line)
+		}
+	}
+	if heard >= changes {
+		t.Error("the reference kept up, so skipping was not tested")
+	}
+	check(t, lobby.notice.Set("the last but one"))
+	js.expect("notice", "the last but one")
 }
 
 var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {

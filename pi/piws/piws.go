@@ -5,6 +5,7 @@
 package piws
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -26,12 +27,16 @@ type Handler struct {
 	// Serve serves one connection and closes it. It is usually the ServeConn of a [pi.Server].
 	Serve func(net.Conn)
 	// Origins lists the origins, besides the request's own host, whose pages may connect:
-	// path.Match patterns such as "app.example.com" or "https://*.example.com".
+	// path.Match patterns such as "app.example.com" or "https://*.example.com". An IPv6 address
+	// in brackets, a trailing slash and a default port are understood; [CheckOrigin] finds mistakes.
 	// A request without an Origin header does not come from a page, and is let in.
 	//
 	// On a loopback address without TLS, only localhost and IP addresses count as the own
 	// host. Behind a proxy on the same machine, list the public name.
 	Origins []string
+	// Subprotocols lists the subprotocols to agree to, best first. Pi has none of its own, so by
+	// default the first that the client offers is taken: a browser hangs up unless one is.
+	Subprotocols []string
 }
 
 // ServeHTTP returns when the connection has ended.
@@ -41,11 +46,35 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		judged = r.WithContext(r.Context())
 		judged.Host = "localhost" // so that only a listed origin passes
 	}
-	socket, err := websocket.Accept(w, judged, &websocket.AcceptOptions{OriginPatterns: h.Origins})
+	options := &websocket.AcceptOptions{OriginPatterns: originPatterns(h.Origins), Subprotocols: h.Subprotocols}
+	if len(h.Subprotocols) == 0 {
+		first, _, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ",")
+		options.Subprotocols = []string{strings.TrimSpace(first)}
+	}
+	hijacked := &hijacker{ResponseWriter: w}
+	socket, err := websocket.Accept(hijacked, judged, options)
 	if err != nil {
 		return // Accept has answered
 	}
-	h.Serve(newConn(socket, r))
+	h.Serve(newStream(socket, r, hijacked.conn))
+}
+
+// A hijacker remembers the connection that a WebSocket takes over.
+type hijacker struct {
+	http.ResponseWriter
+	conn net.Conn
+}
+
+func (h *hijacker) Hijack() (_ net.Conn, buffered *bufio.ReadWriter, err error) {
+	h.conn, buffered, err = http.NewResponseController(h.ResponseWriter).Hijack()
+	return h.conn, buffered, err
+}
+
+// WriteHeaderNow is how package websocket has a framework that delays the status, as Gin does, send it.
+func (h *hijacker) WriteHeaderNow() {
+	if delayed, ok := h.ResponseWriter.(interface{ WriteHeaderNow() }); ok {
+		delayed.WriteHeaderNow()
+	}
 }
 
 // mayBeRebound reports whether r has reached a loopback address under a foreign name, with no
@@ -68,11 +97,14 @@ func Request(conn *pi.Conn) *http.Request {
 }
 
 // A Dialer connects to ws:// and wss:// URLs. The zero Dialer is ready for use.
+// In a browser (js/wasm), Header and HTTPClient must be left unset.
 type Dialer struct {
 	// Header is sent with the request, for credentials.
 	Header http.Header
 	// HTTPClient sets TLS and proxies. The default is http.DefaultClient.
 	HTTPClient *http.Client
+	// Subprotocols are offered to the server.
+	Subprotocols []string
 }
 
 const upgradeTimeout = 5 * time.Second
@@ -90,8 +122,12 @@ func (d Dialer) Dial(ctx context.Context, address string, config pi.ClientConfig
 
 // DialConn returns the bare byte stream, without a Pi handshake.
 func (d Dialer) DialConn(ctx context.Context, address string) (net.Conn, error) {
+	options, err := d.options()
+	if err != nil {
+		return nil, err
+	}
 	//nolint:bodyclose // the body is the connection
-	socket, _, err := websocket.Dial(ctx, address, &websocket.DialOptions{HTTPHeader: d.Header, HTTPClient: d.HTTPClient})
+	socket, _, err := websocket.Dial(ctx, address, options)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		failed.URL, _, _ = strings.Cut(failed.URL, "?") // a query may hold a token
 		return nil, failed
@@ -99,20 +135,24 @@ func (d Dialer) DialConn(ctx context.Context, address string) (net.Conn, error) 
 	if err != nil {
 		return nil, err
 	}
-	return newConn(socket, nil), nil
+	return newStream(socket, nil, nil), nil
 }
 
 type stream struct {
 	net.Conn
 	socket  *websocket.Conn
 	request *http.Request // nil for a dialled one
+	under   net.Conn      // likewise
 	cancel  context.CancelFunc
 }
 
-func newConn(socket *websocket.Conn, request *http.Request) net.Conn {
+func newStream(socket *websocket.Conn, request *http.Request, under net.Conn) net.Conn {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &stream{websocket.NetConn(ctx, socket, websocket.MessageBinary), socket, request, cancel}
+	return &stream{websocket.NetConn(ctx, socket, websocket.MessageBinary), socket, request, under, cancel}
 }
+
+// NetConn lets the server ask the kernel whether a slow peer still reads.
+func (s *stream) NetConn() net.Conn { return s.under }
 
 // CloseWrite says goodbye in WebSocket's way, so that the peer sees a clean end.
 func (s *stream) CloseWrite() error { return s.socket.Close(websocket.StatusNormalClosure, "") }

@@ -101,6 +101,12 @@ func TestOrigins(t *testing.T) {
 		{"app.example", "https://app.example", []string{"app.example"}, http.StatusSwitchingProtocols},
 		{"localhost:80", "https://app.example", []string{"https://*.example"}, http.StatusSwitchingProtocols},
 		{"localhost:80", "https://other.example", []string{"app.example"}, http.StatusForbidden},
+		{"localhost:80", "http://[::1]:5173", []string{"[::1]:5173"}, http.StatusSwitchingProtocols},
+		{"localhost:80", "http://[::1]:5173", []string{"HTTP://[0:0::1]:*/"}, http.StatusSwitchingProtocols},
+		{"localhost:80", "http://[::1]:5173", []string{`\[::1\]:5173`}, http.StatusSwitchingProtocols},
+		{"localhost:80", "http://1:5173", []string{"[::1]:5173"}, http.StatusForbidden},
+		{"localhost:80", "https://app.example", []string{"[", "https://app.example:443/"}, http.StatusSwitchingProtocols},
+		{"localhost:80", "https://a2.example", []string{"a[12].example"}, http.StatusSwitchingProtocols},
 	} {
 		web := httptest.NewServer(&piws.Handler{Serve: server.ServeConn, Origins: c.listed})
 		options := &websocket.DialOptions{Host: c.host, HTTPHeader: http.Header{"Origin": {c.origin}}}
@@ -111,6 +117,35 @@ func TestOrigins(t *testing.T) {
 		if err == nil {
 			_ = socket.CloseNow()
 		}
+		web.Close()
+	}
+}
+
+func TestCheckOrigin(t *testing.T) {
+	for origin, valid := range map[string]bool{
+		"*": true, "[::1]:5173": true, "http://localhost:5173/": true, "chrome-extension://*": true,
+		"": false, "null": false, "::1": false, "[::1": false, "ws://app.example": false, "app.example/page": false,
+		"a.example,b.example": false, "bücher.example": false, "https://": false, "user@app.example": false,
+	} {
+		if err := piws.CheckOrigin(origin); (err == nil) != valid {
+			t.Errorf("%q gave %v", origin, err)
+		}
+	}
+}
+
+func TestSubprotocols(t *testing.T) {
+	server := newServer(t)
+	for want, c := range map[string]struct{ offered, listed []string }{
+		"first": {[]string{"first", "second"}, nil},
+		"pi":    {[]string{"token", "pi"}, []string{"pi"}},
+		"":      {nil, nil},
+	} {
+		web := httptest.NewServer(&piws.Handler{Serve: server.ServeConn, Subprotocols: c.listed})
+		socket, _, err := websocket.Dial(t.Context(), web.URL, &websocket.DialOptions{Subprotocols: c.offered}) //nolint:bodyclose // Dial closes it
+		if got := must(socket, err).Subprotocol(); got != want {
+			t.Errorf("%+v gave %q", c, got)
+		}
+		_ = socket.CloseNow()
 		web.Close()
 	}
 }

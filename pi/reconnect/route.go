@@ -59,6 +59,7 @@ func (r *Route) await(ctx context.Context) (*link, error) {
 		}
 		select {
 		case <-changed:
+		case <-c.Done():
 		case <-ctx.Done():
 		}
 	}
