@@ -72,6 +72,11 @@ func (d *diffCommand) compareWire(ctx context.Context, before, after *diffSide) 
 			options.First = d.first
 		}
 	}
+	if was, now := before.catalog, after.catalog; now.Exchanges != nil && was.Sides[0] == "" {
+		d.skipped = append(d.skipped, now.File+": only NEW has methods or operations, so its definitions alone are compared")
+	} else if was.Exchanges != nil && was.Host != "" && now.Sides[0] == "" {
+		d.skipped = append(d.skipped, was.File+": only OLD has methods or operations, so its definitions alone are compared")
+	}
 	findings := diff.Wire(ctx, before.catalog, after.catalog, options)
 	d.findings = append(d.findings, findings...)
 	if findings == nil && !options.Definitions && !after.catalog.Library && after.catalog.Defs != nil {

@@ -116,6 +116,20 @@ export const lonely: Root = { kind: "plain", a: 1 };
 	p.compile(t)
 }
 
+func TestTypeScriptOfManyPartsWithoutAType(t *testing.T) {
+	var parts, defs []string
+	for i := range 10 {
+		parts, defs = append(parts, fmt.Sprintf(`{$ref: "#/$defs/P%d"}`, i)), append(defs, fmt.Sprintf(`P%d: {properties: {p%[1]d: {type: number}}}`, i))
+	}
+	schema := `{type: object, allOf: [` + strings.Join(parts, ", ") + `], $defs: {Exclude: {type: string}, ` + strings.Join(defs, ", ") + `}}`
+	p := project{dir: t.TempDir()}
+	p.add(t, "parts", export.TypeScript(catalogtest.Parse(t, schema), "Root"), "Root", []string{`{"p3":1,"x":"a"}`}, `
+// @ts-expect-error
+export const wrong: Root = { p3: "a" };
+`)
+	p.compile(t)
+}
+
 // compileCases checks that each valid instance has the exported type.
 func compileCases(t *testing.T, cases []catalogtest.Case) {
 	p := project{dir: t.TempDir()}

@@ -56,8 +56,8 @@ func counterparts(from, to *side) map[*catalog.Exchange]*catalog.Exchange {
 
 // pairLegs matches the messages of the methods or operations, and reports those that the reader lacks.
 func (d *direction) pairLegs() (messages []*message) {
-	if d.breaks == OldReaders && d.to.Sides[0] == "" {
-		return nil // to write a protocol's table down does not change it
+	if d.to.Sides[0] == "" && (d.breaks == OldReaders || d.from.Host != "") {
+		return nil // to write a table down changes no protocol, and nor does to take an API's schemas out of it
 	}
 	theirs := counterparts(d.from, d.to)
 	for _, e := range d.from.Exchanges {

@@ -141,10 +141,16 @@ func (w typeWriter) unconditional(p *model.Schema, known impl.Kind) (union, []co
 	}
 	kinds, conditions := known&p.Kinds, conditionsOf(p)
 	parts := []union{w.use(p.Ref, kinds)}
+	// The type of a definition without "type" is a union of six, and the compiler cannot multiply many of those out.
+	const few = 4
+	isObject := func(part *model.Schema) bool { return part.Target().Kinds == impl.Object }
+	crowded := kinds == impl.Object && len(slices.DeleteFunc(slices.Clone(p.AllOf), isObject)) > few
 	for _, each := range p.AllOf {
 		switch target := each.Target(); {
 		case target.Has(model.Constraints) == model.KeyIf:
 			conditions = append(conditions, conditionsOf(target)...)
+		case crowded && !isObject(each) && w.names[target] != "":
+			parts = append(parts, union{"globalThis.Exclude<" + w.names[target] + ", unknown[] | string | number | boolean | null>"})
 		case w.names[each] == "":
 			part, more := w.unconditional(each, kinds)
 			parts, conditions = append(parts, part), append(conditions, more...)
