@@ -49,7 +49,7 @@ func condition(name string, params []string, f field, siblings []field) (*node, 
 	}
 	var parts []*node
 	for group := range slices.Chunk(params, step) {
-		at := slices.IndexFunc(siblings, func(s field) bool { return s.Name == group[0] && s.owner == f.owner })
+		at := slices.IndexFunc(siblings, func(s field) bool { return s.Name == group[0] && s.Owner == f.Owner })
 		if at < 0 {
 			return nil, fmt.Errorf("%s is not a field of the same struct that JSON holds", group[0])
 		}
@@ -77,9 +77,9 @@ func condition(name string, params []string, f field, siblings []field) (*node, 
 // having returns the schema of objects whose f, where it is present, fits value.
 func (f field) having(value *node, required bool) *node {
 	s := &node{Properties: jsonschema.NewProperties()}
-	s.Properties.Set(f.key, value)
+	s.Properties.Set(f.Key, value)
 	if required {
-		s.Required = []string{f.key}
+		s.Required = []string{f.Key}
 	}
 	return s
 }

@@ -28,7 +28,7 @@ func (r *reflector) object(t reflect.Type) *node {
 	groups := r.groups(place, fields)
 	for _, f := range fields {
 		r.place = place + "." + f.Name
-		if _, isTag := s.Properties.Get(f.key); !isTag {
+		if _, isTag := s.Properties.Get(f.Key); !isTag {
 			r.member(s, f, fields, groups)
 		} else if indirect(f.Type).Kind() != reflect.String {
 			r.problemf(r.place, "it holds the tag of a TaggedUnion, so it must be a string")
@@ -45,8 +45,8 @@ func (r *reflector) member(s *node, f field, siblings []field, groups []*fieldGr
 	var gate *fieldGroup // the innermost, since the validator reaches that only through the others
 	mayLack, skipped := false, false
 	for _, g := range groups {
-		if slices.Contains(f.via, g.embedding) {
-			mayLack, skipped = mayLack || g.isPointer() && !g.required, skipped || g.skipped
+		if slices.Contains(f.Via, g.embedding) {
+			mayLack, skipped = mayLack || isPointer(g.embedding) && !g.required, skipped || g.skipped
 			if g.checks != nil {
 				gate = g
 			}
@@ -88,25 +88,25 @@ func (r *reflector) property(s, checks *node, f field, siblings []field, mayLack
 		p = &node{Type: "string", Pattern: cmp.Or(quotedPattern(indirect(inner)), `^"[\s\S]*"$`)}
 	}
 	said := r.applyLibraryTags(p, f)
-	p.Description = cmp.Or(p.Description, r.comment(f.owner, f.Name))
+	p.Description = cmp.Or(p.Description, r.comment(f.Owner, f.Name))
 
 	tags = r.conditions(checks, f, siblings, tags)
 	zeroAllowed := r.constrain(p, use{t: f.Type, omitted: f.omitsZero(), quoted: f.quoted || said.otherType}, tags)
 	if said.nullable || inner != indirect(inner) && zeroAllowed && (!f.omitted || optional) {
 		p = nullable(p)
 	}
-	if letters(f.key) != letters(f.Name) {
+	if letters(f.Key) != letters(f.Name) {
 		if p.Extras == nil {
 			p.Extras = map[string]any{}
 		}
 		p.Extras["x-go-name"] = f.Name
 	}
-	s.Properties.Set(f.key, p)
+	s.Properties.Set(f.Key, p)
 	switch {
 	case said.required || !mayLack && !f.omitted && !optional:
-		s.Required = append(s.Required, f.key)
+		s.Required = append(s.Required, f.Key)
 	case !zeroAllowed:
-		checks.Required = append(checks.Required, f.key)
+		checks.Required = append(checks.Required, f.Key)
 	}
 }
 

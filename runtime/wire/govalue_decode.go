@@ -79,6 +79,8 @@ func (d *goDecoder) store(v reflect.Value, t *goType) {
 	switch by {
 	case byHolder:
 		d.check(holdNull(v, d.item().Decode))
+	case byCopy:
+		v.Set(reflect.ValueOf(d.item()))
 	case byCBORMethod:
 		u, _ := methodsOf[cbor.Unmarshaler](v)
 		d.check(u.UnmarshalCBOR(d.item().AppendCBOR(nil)))
@@ -109,7 +111,7 @@ func (d *goDecoder) plain(v reflect.Value, t *goType) {
 		}
 	case kind == reflect.Interface && v.NumMethod() == 0:
 		var tree any
-		if d.check(unmarshal(d.item().AppendCBOR(nil), &tree)); tree != nil {
+		if d.check(unmarshal(core.Lend(d.item().raw()), &tree)); tree != nil {
 			v.Set(reflect.ValueOf(tree))
 		}
 	case isScalar(kind):

@@ -19,6 +19,8 @@ import (
 type goEncoder struct {
 	core.Encoder
 	limits *core.Limits
+	// entries is a stack of those of the objects being written.
+	entries []goEntry
 	// cause is the error behind the Encoder's fault, where there is one.
 	cause error
 }
@@ -64,6 +66,9 @@ func (e *goEncoder) item(b []byte, item Value, err error) []byte {
 // convert leaves v to its marshaler, or to fxamacker/cbor.
 func (e *goEncoder) convert(v reflect.Value, by route) (Value, error) {
 	switch by {
+	case byCopy:
+		item, _ := reflect.TypeAssert[Value](v)
+		return item, nil
 	case byCBORMethod:
 		m, _ := methodsOf[cbor.Marshaler](v)
 		payload, err := m.MarshalCBOR()
@@ -126,7 +131,7 @@ func (e *goEncoder) plain(b []byte, v reflect.Value, t *goType) []byte {
 	case kind == reflect.String:
 		return e.Text(b, v.String())
 	case kind == reflect.Struct:
-		return e.object(b, writtenFields(v, t))
+		return e.structOf(b, v, t)
 	case kind == reflect.Map:
 		return e.mapOf(b, v)
 	case kind == reflect.Slice && isByte(v.Type().Elem()):
@@ -185,7 +190,10 @@ type goEntry struct {
 	quoted bool
 }
 
-func (e *goEncoder) object(b []byte, entries []goEntry) []byte {
+// object writes the entries from first on, and takes them off the stack.
+func (e *goEncoder) object(b []byte, first int) []byte {
+	entries := e.entries[first:]
+	defer func() { e.entries = e.entries[:first] }()
 	if !e.enter(b, len(entries)) {
 		return b
 	}
@@ -216,16 +224,16 @@ func (e *goEncoder) quoted(b []byte, v reflect.Value) []byte {
 	return e.Text(b, string(text))
 }
 
-// writtenFields returns what is written of the struct v.
-func writtenFields(v reflect.Value, t *goType) []goEntry {
-	entries := make([]goEntry, 0, len(t.fields))
+func (e *goEncoder) structOf(b []byte, v reflect.Value, t *goType) []byte {
+	first := len(e.entries)
+	e.entries = slices.Grow(e.entries, len(t.fields))
 	for _, f := range t.fields {
 		value, err := v.FieldByIndexErr(f.index) // it fails below a nil embedded pointer
 		if err == nil && (!f.omitEmpty || !isEmpty(value)) && (!f.omitZero || !isZero(value)) {
-			entries = append(entries, goEntry{f.key, value, f.quoted})
+			e.entries = append(e.entries, goEntry{f.key, value, f.quoted})
 		}
 	}
-	return entries
+	return e.object(b, first)
 }
 
 func isEmpty(v reflect.Value) bool {
@@ -261,16 +269,19 @@ func isZero(v reflect.Value) bool {
 }
 
 func (e *goEncoder) mapOf(b []byte, v reflect.Value) []byte {
-	entries := make([]goEntry, 0, v.Len())
-	for key, value := range v.Seq2() {
+	first, key := len(e.entries), reflect.New(v.Type().Key()).Elem()
+	values := reflect.MakeSlice(reflect.SliceOf(v.Type().Elem()), v.Len(), v.Len())
+	for i, entries := 0, v.MapRange(); entries.Next(); i++ {
+		key.SetIterKey(entries)
 		text, err := keyText(key)
 		if err != nil {
 			return e.fail(b, err)
 		}
-		entries = append(entries, goEntry{key: text, value: value})
+		values.Index(i).SetIterValue(entries)
+		e.entries = append(e.entries, goEntry{key: text, value: values.Index(i)})
 	}
-	slices.SortFunc(entries, func(a, b goEntry) int { return strings.Compare(a.key, b.key) })
-	return e.object(b, entries)
+	slices.SortFunc(e.entries[first:], func(a, b goEntry) int { return strings.Compare(a.key, b.key) })
+	return e.object(b, first)
 }
 
 func keyText(key reflect.Value) (string, error) {

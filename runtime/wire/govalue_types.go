@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/protogen/protogen/internal/structkeys"
 )
 
 // A goType is how the values of one Go type cross to and from a [Value].
@@ -27,6 +28,8 @@ type route uint8
 const (
 	byKind route = iota
 	byHolder
+	// byCopy is for a Value, which is checked already.
+	byCopy
 	byCBORMethod
 	byJSONMethod
 	byTextMethod
@@ -68,6 +71,9 @@ func routeOf(t reflect.Type, interfaces map[route]reflect.Type) route {
 	if isHolder(t) {
 		return byHolder
 	}
+	if t == reflect.TypeFor[Value]() {
+		return byCopy
+	}
 	for r := byCBORMethod; r <= byTextMethod; r++ {
 		if reflect.PointerTo(t).Implements(interfaces[r]) {
 			return r
@@ -75,7 +81,7 @@ func routeOf(t reflect.Type, interfaces map[route]reflect.Type) route {
 	}
 	if t.Kind() == reflect.Struct {
 		for f := range t.Fields() {
-			if tag := tagOf(f); (f.Name == "_" && tag.has("toarray")) || (tag.isCBOR && tag.has("keyasint")) {
+			if tag := f.Tag.Get("cbor"); (f.Name == "_" && strings.Contains(tag, ",toarray")) || strings.Contains(tag, ",keyasint") {
 				return byCBORLibrary
 			}
 		}
@@ -83,101 +89,36 @@ func routeOf(t reflect.Type, interfaces map[route]reflect.Type) route {
 	return byKind
 }
 
-// A fieldTag is a field's cbor tag, or failing that its json tag.
-type fieldTag struct {
-	text   string
-	isCBOR bool
-}
-
-func tagOf(f reflect.StructField) fieldTag {
-	if text := f.Tag.Get("cbor"); text != "" {
-		return fieldTag{text, true}
-	}
-	return fieldTag{f.Tag.Get("json"), false}
-}
-
-// key returns the key that the tag gives, or nothing where encoding/json would not take it.
-func (tag fieldTag) key() string {
-	key, _, _ := strings.Cut(tag.text, ",")
-	if !tag.isCBOR && strings.ContainsFunc(key, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	}) {
-		return ""
-	}
-	return key
-}
-
-func (tag fieldTag) has(option string) bool {
-	return slices.Contains(strings.Split(tag.text, ",")[1:], option)
-}
+// tagOf returns f's cbor tag, or failing that its json tag.
+func tagOf(f reflect.StructField) string { return cmp.Or(f.Tag.Get("cbor"), structkeys.JSONTag(f)) }
 
 // A goField is a field of a struct, or of one that it embeds, that has a key.
 type goField struct {
 	key   string
 	index []int
-	// named is set where the key is a tag's, and exactCase where that is a cbor tag.
-	named, exactCase    bool
+	// exactCase is set where the field has a cbor tag.
+	exactCase           bool
 	omitEmpty, omitZero bool
-	// quoted is the option "string", on a type that it applies to.
+	// quoted is the json option "string", on a type that it applies to.
 	quoted bool
 }
 
-// fieldsOf follows encoding/json: of the fields with one key, the least deeply embedded
-// wins, then the only one whose tag names it, and else none.
-func fieldsOf(t reflect.Type) []goField {
-	all := reachableFields(t)
-	rank := func(f goField) int {
-		if f.named {
-			return 2 * len(f.index)
+func fieldsOf(t reflect.Type) (fields []goField) {
+	for _, f := range structkeys.Of(t, tagOf) {
+		var index []int
+		for _, embedded := range f.Via {
+			index = append(index, embedded.Index...)
 		}
-		return 2*len(f.index) + 1
-	}
-	slices.SortFunc(all, func(a, b goField) int { return cmp.Or(cmp.Compare(a.key, b.key), rank(a)-rank(b)) })
-	var fields []goField
-	for i, f := range all {
-		first := i == 0 || all[i-1].key != f.key
-		tied := i+1 < len(all) && all[i+1].key == f.key && rank(all[i+1]) == rank(f)
-		if first && !tied {
-			fields = append(fields, f)
+		isCBOR, inner := f.Tag.Get("cbor") != "", f.Type
+		if inner.Kind() == reflect.Pointer && inner.Name() == "" {
+			inner = inner.Elem()
 		}
+		fields = append(fields, goField{
+			key: f.Key, index: append(index, f.Index...), exactCase: isCBOR,
+			omitEmpty: f.Has("omitempty"), omitZero: f.Has("omitzero"), quoted: !isCBOR && f.Has("string") && isScalar(inner.Kind()),
+		})
 	}
-	slices.SortFunc(fields, func(a, b goField) int { return slices.Compare(a.index, b.index) })
 	return fields
-}
-
-// reachableFields lists the fields of t and of the structs that it embeds, level by level.
-func reachableFields(t reflect.Type) (all []goField) {
-	type embedded struct {
-		reflect.Type
-		index []int
-	}
-	depths := map[reflect.Type]int{}
-	for queue := []embedded{{Type: t}}; len(queue) > 0; queue = queue[1:] {
-		outer := queue[0]
-		depth, met := depths[outer.Type]
-		if met && depth < len(outer.index) {
-			continue
-		}
-		depths[outer.Type] = len(outer.index)
-		for f := range outer.Fields() {
-			tag, inner, index := tagOf(f), f.Type, slices.Concat(outer.index, f.Index)
-			if inner.Kind() == reflect.Pointer && inner.Name() == "" {
-				inner = inner.Elem()
-			}
-			switch embeds := f.Anonymous && inner.Kind() == reflect.Struct; {
-			case tag.text == "-" || (!f.IsExported() && !embeds):
-			case !embeds || tag.key() != "":
-				all = append(all, goField{
-					key: cmp.Or(tag.key(), f.Name), index: index, named: tag.key() != "", exactCase: tag.isCBOR,
-					omitEmpty: tag.has("omitempty"), omitZero: tag.has("omitzero"),
-					quoted: !tag.isCBOR && tag.has("string") && isScalar(inner.Kind()),
-				})
-			case !met:
-				queue = append(queue, embedded{inner, index})
-			}
-		}
-	}
-	return all
 }
 
 func isScalar(k reflect.Kind) bool {

@@ -88,5 +88,5 @@ func (w *boundsWalk) children(v reflect.Value, hops int) (err *Error) {
 }
 
 func encoded(field reflect.StructField) bool {
-	return (field.IsExported() || field.Anonymous) && tagOf(field).text != "-"
+	return (field.IsExported() || field.Anonymous) && tagOf(field) != "-"
 }

@@ -49,7 +49,10 @@ func parseJSON(text []byte, limits *core.Limits) (Value, error) {
 		v, f = core.NewValue(cbor, *limits)
 		return f
 	})
-	return Value(v), failure
+	if failure != nil {
+		return Value{}, failure
+	}
+	return Value(v), nil
 }
 
 // ParseCBOR makes a Value of exactly one item of strict CBOR without byte strings.
