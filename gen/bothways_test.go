@@ -178,6 +178,7 @@ func TestBothWaysAgreeOnMutants(t *testing.T) {
 func TestLargeJSONGoesDirectlyAndIsWrittenWithoutAllocating(t *testing.T) {
 	texts := joined(3000, func(i int) string { return `"` + strings.Repeat(`é\n`, i%700) + `"` })
 	text := []byte(`{"texts":[` + texts + `],"points":[` + joined(3000, func(i int) string { return fmt.Sprintf("[%d.5]", i) }) + `]}`)
+	text = bytes.ReplaceAll(text, []byte(" "), nil)
 	if err := errors.Join(bothways.Direct(edges.ListsCodec, text), bothways.Compare(edges.ListsCodec, text)); err != nil {
 		t.Fatalf("%.500v", err)
 	}

@@ -47,10 +47,38 @@ func WriteExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value
 	if len(extra) == 0 {
 		return
 	}
+	if len(extra) <= fewEntries {
+		writeFew(w, table, extra)
+		return
+	}
 	keys := core.SortKeys(extra)
 	for _, key := range keys.List {
 		w.Key(table, key)
 		core.WriteJSONValue(w, "", core.Value(extra[key]))
 	}
 	keys.Release()
+}
+
+// fewEntries is the most that are sorted on the stack, with their values, which spares looking those up.
+const fewEntries = 8
+
+func writeFew(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
+	var entries [fewEntries]struct {
+		key   string
+		value wire.Value
+	}
+	n := 0
+	for key, value := range extra {
+		i := n
+		for ; i > 0 && entries[i-1].key > key; i-- {
+			entries[i] = entries[i-1]
+		}
+		if entries[i].key, entries[i].value, n = key, value, n+1; n == len(extra) {
+			break
+		}
+	}
+	for i := range entries[:n] {
+		w.Key(table, entries[i].key)
+		core.WriteJSONValue(w, "", core.Value(entries[i].value))
+	}
 }

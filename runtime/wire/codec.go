@@ -172,8 +172,8 @@ func fromJSON(text []byte, limits *core.Limits, use func(cbor string) *core.Faul
 	if s.Bytes = cbor; f != nil {
 		return newError(f)
 	}
-	if f = use(core.Borrow(cbor)); f == nil {
-		f = notes.Lost(core.Borrow(cbor), limits)
+	if f = notes.Lost(core.Borrow(cbor), limits); f == nil {
+		f = use(core.Borrow(cbor))
 	}
 	if f != nil {
 		return newError(core.InJSON(f, core.Borrow(s.Bytes), text))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -23,7 +24,9 @@ var acceptedJSON = map[string]string{
 	`9007199254740993`:                   `9007199254740993`,
 	`-9223372036854775808`:               `-9223372036854775808`,
 	`18446744073709551615`:               `18446744073709551615`,
-	`18446744073709551616`:               `1.8446744073709552e+19`,
+	`18446744073709552000`:               `1.8446744073709552e+19`,
+	`-123456789012345678.9e1`:            `-1234567890123456789`,
+	`0.00000012`:                         `1.2e-7`,
 	`"\ud83d\ude00\u00e9\/"`:             `"😀é/"`,
 	`"<&>\u2028"`:                        "\"<&>\u2028\"",
 	`{"b":1,"a":2,"":3,"1":4}`:           `{"b":1,"a":2,"":3,"1":4}`,
@@ -50,6 +53,11 @@ var refusedJSON = []struct{ text, path string }{
 	{`{"a": 1, ^"a": 2}`, "/a"},
 	{`{"a": 1, ^"\u0061": 2}`, "/a"},
 	{`[[], {}, {"x": [[1]], "y": ^1e999}]`, "/2/y"},
+	{`{"a": [` + strings.Repeat("0,", 300) + `^100000000000000000001]}`, "/a/300"},
+	{`{"a":1^,}`, ""},
+	{`{"a"^}`, "/a"},
+	{`{"a":[1.^e]}`, "/a/0"},
+	{`[tru^]`, "/0"},
 	{`{"a/b": {"~": [0, ^9007199254740992]}}`, "/a~1b/~0/1"},
 }
 
@@ -90,12 +98,13 @@ func TestEndlessJSONNestingIsRefused(t *testing.T) {
 	}
 }
 
-// FuzzJSON holds the conversion to the verdict of jsontext and the value of encoding/json.
-// rounded spells v, taking the float64 just below the range of int64 for the one at its edge.
-func rounded(v any) string {
-	return strings.ReplaceAll(string(must(json.Marshal(v))), "-9223372036854778000", "-9223372036854776000")
+// syntaxError returns what jsontext finds wrong with the first value of text.
+func syntaxError(text []byte) (*jsontext.SyntacticError, bool) {
+	_, err := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true)).ReadValue()
+	return errors.AsType[*jsontext.SyntacticError](err)
 }
 
+// FuzzJSON holds the conversion to the verdict of jsontext, and to the value of encoding/json.
 func FuzzJSON(f *testing.F) {
 	for text := range acceptedJSON {
 		f.Add([]byte(text))
@@ -108,9 +117,15 @@ func FuzzJSON(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var want, again any
 		legal := jsontext.Value(text).IsValid() && json.Unmarshal(text, &want) == nil
-		got, err := wire.ParseJSON(text)
+		got, err := wire.ParseJSON(text, wire.RoundNumbers(true))
 		if legal != (err == nil) && !errors.Is(err, wire.ErrLimit) {
 			t.Fatalf("error %v, but legal=%v", err, legal)
+		}
+		if theirs, ok := syntaxError(text); ok && !errors.Is(err, wire.ErrLimit) {
+			// Where a key should be, jsontext reads on as if for a value.
+			if own := wantError(t, err, wire.ErrMalformed); own.Offset != theirs.ByteOffset && !strings.Contains(own.Message, "expected a key") {
+				t.Fatalf("error %v at %d, but jsontext has %v", err, own.Offset, theirs)
+			}
 		}
 		typed, typedErr := treeCodec.DecodeJSON(text)
 		if typedErr == nil && !must(treeCodec.EncodeValue(typed)).Equal(got) {
@@ -124,7 +139,7 @@ func FuzzJSON(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if err := json.Unmarshal(got.AppendJSON(nil), &again); err != nil || rounded(again) != rounded(want) {
+		if err := json.Unmarshal(got.AppendJSON(nil), &again); err != nil || !reflect.DeepEqual(again, want) {
 			t.Fatalf("became %s: %v", got, err)
 		}
 		if again, err := wire.ParseCBOR(got.AppendCBOR(nil)); err != nil || again != got {

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -47,7 +46,7 @@ func AppendFromJSON(dst, text []byte, limits Limits) ([]byte, *Fault) {
 func ConvertJSON(dst, text []byte, limits *Limits, mend bool) ([]byte, Notes, *Fault) {
 	c := converter{limits: limits, mend: mend}
 	c.reset(Borrow(text))
-	c.out.adopt(slices.Grow(dst, min(len(text), int(min(limits.MaxBytes, math.MaxInt32/2)))+2*windowSize))
+	c.out.adopt(slices.Grow(dst, min(len(text), int(min(limits.MaxBytes, math.MaxInt32/2)))+spareRoom))
 	c.end = int(min(int64(len(dst))+int64(limits.MaxBytes), math.MaxInt))
 	if end := c.value(c.token(0), limits.MaxDepth); end >= 0 && c.token(end) < len(text) {
 		c.fault = faultf(Malformed, c.token(end), "more text follows the JSON value")
@@ -119,8 +118,8 @@ func (c *converter) number(pos int) int {
 func (c *converter) text(pos int) int {
 	w, out := c.at(pos), c.out.at(c.out.n)
 	for i := 1; i < 24; i += 8 {
-		word := wordOf(w, i)
-		binary.LittleEndian.PutUint64(out[i:], word)
+		word := wordAt(w, i)
+		putWord(out, i, word)
 		if found := quoted.Special(word); found != 0 {
 			end := i + bits.TrailingZeros64(found)/8
 			if w[end%windowSize] != '"' {
@@ -146,7 +145,7 @@ func (c *converter) longText(pos int) int {
 			c.setHead(start, guess, majorText, c.out.n-start-guess)
 			return pos
 		case stop == quoted.Full:
-			c.out.grow(0)
+			c.out.room(0)
 		case stop == quoted.HalfSurrogate && c.mend:
 			if mended := c.notes.Mended; len(mended) == 0 || mended[len(mended)-1] != start {
 				c.notes.Mended = append(mended, start)

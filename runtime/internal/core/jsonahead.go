@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protogen/protogen/runtime/internal/decimal"
 	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
@@ -24,6 +25,9 @@ func (r *JSONReader) Kind() Kind {
 		return Boolean
 	case 'n':
 		return Null
+	}
+	if _, size := decimal.Natural(r.at(r.pos)); size > 0 {
+		return Integer
 	}
 	n, end := r.numberAt(r.pos)
 	if end < 0 || n.loss != lossless {
@@ -63,6 +67,11 @@ func (r *JSONReader) tagAt(pos int) string {
 
 // Tag looks ahead at the value of key in the next value, as [Decoder.Tag] does.
 func (r *JSONReader) Tag(key string) string {
+	// A tag is usually the first key of compact text.
+	if w, n := r.at(r.pos), len(key); n < windowSize-5 && string(w[:2]) == `{"` && string(w[n+2:n+5]) == `":"` && string(w[2:n+2]) == key {
+		text, _ := r.borrow(r.pos + n + 4)
+		return text
+	}
 	if pos := r.find(key); pos >= 0 {
 		return r.tagAt(pos)
 	}

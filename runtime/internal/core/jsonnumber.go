@@ -36,10 +36,15 @@ const faithful = 1e15
 // numberAt reads the number at pos. Where there is none, end is the complement of where its syntax fails.
 func (t *jsonText) numberAt(pos int) (n jsonNumber, end int) {
 	if s, size := decimal.Scan(t.at(pos)); size > 0 {
-		if f, ok := s.Float(); ok && math.Abs(f) <= MaxSafeInteger {
+		if s.Plain && s.Digits-1 < MaxSafeInteger {
+			if n.number = (number{float64(int64(s.Digits)), s.Digits, s.Negative, true}); s.Negative {
+				n.float = -n.float
+			}
+			return n, pos + size
+		} else if f, ok := s.Float(); ok && math.Abs(f) <= MaxSafeInteger {
 			if float64(int64(f)) != f || (f == 0 && s.Negative) {
 				return jsonNumber{number: number{float: f}}, pos + size
-			} else if s.Plain || s.Digits < faithful {
+			} else if s.Digits < faithful {
 				return jsonNumber{number: numberOf(f)}, pos + size
 			}
 		}

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"sync"
@@ -33,6 +32,8 @@ type JSONReader struct {
 	floats []float64
 	ints   []int64
 	texts  []string
+
+	hints keyHints
 }
 
 var jsonReaders = sync.Pool{New: func() any { return new(JSONReader) }}
@@ -120,19 +121,14 @@ func (r *JSONReader) borrow(pos int) (text string, end int) {
 		return "", r.pos
 	}
 	for i := 1; i < windowSize-8; i += 8 {
-		if found := quoted.Special(wordOf(w, i)); found != 0 {
+		if found := quoted.Special(wordAt(w, i)); found != 0 {
 			if end := i + bits.TrailingZeros64(found)/8; w[end%windowSize] == '"' {
 				return r.src[pos+1 : pos+end], pos + end + 1
 			}
 			break
 		}
 	}
-	return r.unquote(nil, pos+1)
-}
-
-// unquote is borrow for the rest of a string from pos, of which start was read before.
-func (r *JSONReader) unquote(start []byte, pos int) (text string, end int) {
-	out, read, stop := quoted.AppendUnquoted(append(r.unescaped.buf[:0], start...), r.src[pos:])
+	out, read, stop := quoted.AppendUnquoted(r.unescaped.buf[:0], r.src[pos+1:])
 	if longest := r.unescaped.n; len(out) >= longest || cap(out) > len(r.unescaped.buf) {
 		r.unescaped.adopt(out)
 	}
@@ -140,40 +136,41 @@ func (r *JSONReader) unquote(start []byte, pos int) (text string, end int) {
 		r.GiveUp()
 		return "", r.pos
 	}
-	return Borrow(out), pos + read
+	return Borrow(out), pos + 1 + read
 }
 
 // Text reads a string, straight into the block where there is room.
 func (r *JSONReader) Text() string {
 	d, pos := &r.Decoder, r.pos
-	w, free := r.at(pos), d.block[d.used:]
-	if w[0] != '"' {
-		r.GiveUp()
-		return ""
+	w, used := r.at(pos), d.used
+	if w[0] != '"' || len(d.block)-used < quoted.Slack {
+		return r.otherText()
 	}
-	if len(free) >= 16 {
-		first, second := wordOf(w, 1), wordOf(w, 9)
-		binary.LittleEndian.PutUint64(free, first)
-		binary.LittleEndian.PutUint64(free[8:], second)
-		n := bits.TrailingZeros64(quoted.Special(first)) / 8
-		if n == 8 {
-			n += bits.TrailingZeros64(quoted.Special(second)) / 8
-		}
-		if w[(n+1)%windowSize] == '"' {
-			r.pos, d.used = pos+n+2, d.used+n
-			return Borrow(free[:n])
-		}
+	first, second := wordAt(w, 1), wordAt(w, 9)
+	end := 128 // in bits, of the plain text
+	if found := quoted.Special(first); found != 0 {
+		end = bits.TrailingZeros64(found)
+	} else if found = quoted.Special(second); found != 0 {
+		end = 64 + bits.TrailingZeros64(found)
 	}
-	read, n, stop := quoted.Unquote(free, r.src[pos+1:])
-	if stop == quoted.Closed {
-		r.pos, d.used = pos+1+read, d.used+n
-		return Borrow(free[:n])
-	} else if stop != quoted.Full {
-		r.GiveUp()
-		return ""
+	if n := end >> 3; w[(n+1)&(windowSize-1)] == '"' {
+		store64(d.block, used, first)
+		store64(d.block, used+8, second)
+		r.pos, d.used = pos+n+2, used+n
+		return borrowAt(d.block, used, n)
 	}
-	var text string
-	if text, r.pos = r.unquote(free[:n], pos+1+read); len(text) <= len(free) {
+	read, n, valid := quoted.UnquoteRun(d.block[used:], r.src[pos+1:])
+	// Where the run has stopped for lack of room, it may not have checked all that it has copied.
+	if end = pos + 1 + read; valid && r.byteAt(end) == '"' && len(d.block)-used-n >= quoted.Slack {
+		r.pos, d.used = end+1, used+n
+		return borrowAt(d.block, used, n)
+	}
+	return r.otherText()
+}
+
+func (r *JSONReader) otherText() string {
+	d, text := &r.Decoder, r.Key()
+	if free := len(d.block) - d.used; len(text) <= free && free < len(text)+quoted.Slack {
 		d.used = len(d.block) // too little is left to be worth trying again
 	}
 	return d.own(text)
@@ -232,96 +229,6 @@ func (r *JSONReader) Float() float64 {
 	return r.number().float
 }
 
-// A JSONArray is the state of reading one array.
-type JSONArray struct {
-	// Len counts the elements so far.
-	Len    int
-	closed bool
-	era    Era // in which Element began
-}
-
-// Array opens an array, which More closes.
-func (*JSONReader) Array() JSONArray { return JSONArray{} }
-
-// More reports whether a has another element, and counts it. It may be called again after the last.
-func (r *JSONReader) More(a *JSONArray) bool {
-	d := &r.Decoder
-	if a.closed || d.failed {
-		return false
-	}
-	pos, ok := r.token(r.pos), true
-	c := r.byteAt(pos)
-	if a.Len == 0 {
-		if d.depth--; c != '[' || d.depth < 0 {
-			r.GiveUp()
-			return false
-		}
-		pos = r.token(pos + 1)
-		c, ok = r.byteAt(pos), true
-	} else if ok = c == ','; ok {
-		pos, c = r.token(pos+1), ','
-	}
-	if c == ']' {
-		r.pos, a.closed = pos+1, true
-		d.depth++
-		return false
-	}
-	if r.pos, a.Len = pos, a.Len+1; !ok || uint(a.Len) > uint(d.limits.MaxItems) {
-		r.GiveUp()
-		return false
-	}
-	return true
-}
-
-// EndArray gives up unless a has no more elements.
-//
-//go:noinline
-func (r *JSONReader) EndArray(a *JSONArray) {
-	if r.More(a) {
-		r.GiveUp()
-	}
-}
-
-// Floats reads an array of numbers.
-func (r *JSONReader) Floats() []float64 {
-	list := r.floats[:0]
-	for a := r.Array(); r.More(&a); {
-		list = append(list, r.Float())
-	}
-	return ownList(r, &r.floats, list, r.Decoder.currentEra())
-}
-
-// Ints reads an array of integers.
-func (r *JSONReader) Ints() []int64 {
-	list := r.ints[:0]
-	for a := r.Array(); r.More(&a); {
-		list = append(list, r.Int())
-	}
-	return ownList(r, &r.ints, list, r.Decoder.currentEra())
-}
-
-// Texts reads an array of strings.
-func (r *JSONReader) Texts() []string {
-	list, era := r.texts[:0], r.Decoder.currentEra()
-	for a := r.Array(); r.More(&a); {
-		list = append(list, r.Text())
-	}
-	owned := ownList(r, &r.texts, list, era)
-	clear(list)
-	return owned
-}
-
-// ownList copies list, which was begun in era, within the memory limit, and keeps its room in spare.
-func ownList[T any](r *JSONReader, spare *[]T, list []T, era Era) []T {
-	if cap(list) > cap(*spare) {
-		*spare = list
-	}
-	if r.Decoder.allow(int64(len(list)) * sizeOf[T]()); r.Decoder.failed {
-		return nil
-	}
-	return copyList(&r.Decoder, list, era)
-}
-
 // BeginCBOR converts the next value, and returns the decoder to read it with. EndCBOR must follow.
 func (r *JSONReader) BeginCBOR() *Decoder {
 	d, start := &r.Decoder, r.out.n
@@ -352,9 +259,14 @@ func (r *JSONReader) EndCBOR() {
 // ReadJSONValue reads any value.
 func ReadJSONValue(r *JSONReader) Value {
 	start := r.out.n
-	v := ReadValue(r.BeginCBOR())
-	r.EndCBOR()
+	d := r.BeginCBOR()
 	r.out.n = start // nothing is remembered of it
+	// The converter has checked all there is to check of text.
+	if item := d.src[d.pos:]; item != "" && item[0]&0xe0 == majorText {
+		return Value{raw: d.own(item)}
+	}
+	v := ReadValue(d)
+	r.EndCBOR()
 	return v
 }
 

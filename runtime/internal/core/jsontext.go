@@ -43,7 +43,14 @@ func (t *jsonText) byteAt(pos int) byte {
 	return 0
 }
 
-func wordOf(w *window, at int) uint64 { return binary.LittleEndian.Uint64(w[at:]) }
+// wordAt and putWord have no bounds checks: at is at most a word before the end of w.
+func wordAt(w *window, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(w), at))[:])
+}
+
+func putWord(w *window, at int, word uint64) {
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(unsafe.Pointer(w), at))[:], word)
+}
 
 // token returns where the first token from pos on starts.
 func (t *jsonText) token(pos int) int {
@@ -55,20 +62,25 @@ func (t *jsonText) token(pos int) int {
 
 // skipSpace takes each white character together with the spaces after it, as indentation has them.
 func (t *jsonText) skipSpace(pos int) int {
-	const spaces = ' ' * 0x0101010101010101
-	for {
-		w := t.at(pos)
-		if c := w[0]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
-			return pos
+	const (
+		spaces = ' ' * 0x0101010101010101
+		white  = uint64(1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r')
+	)
+	w := t.at(pos)
+	for c := w[0]; c <= ' ' && white&(1<<(c%64)) != 0; c = w[0] {
+		n := 1
+		for n < windowSize-16 && wordAt(w, n) == spaces {
+			n += 8
 		}
-		if others := wordOf(w, 1) ^ spaces; others != 0 {
-			pos += 1 + bits.TrailingZeros64(others)/8
-		} else if others = wordOf(w, 9) ^ spaces; others != 0 {
-			pos += 9 + bits.TrailingZeros64(others)/8
-		} else {
-			pos += 17 + bits.TrailingZeros64(wordOf(w, 17)^spaces)/8
-		}
+		pos += n + bits.TrailingZeros64(wordAt(w, n)^spaces|1<<63)/8
+		w = t.at(pos)
 	}
+	return pos
+}
+
+// borrowAt is Borrow for n bytes from at, with no bounds checks.
+func borrowAt(b []byte, at, n int) string {
+	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)), n)
 }
 
 // A jsonBuffer is output with room for windows after its end.
@@ -79,16 +91,19 @@ type jsonBuffer struct {
 	idle int
 }
 
-// room sees to it that two windows fit after size more bytes.
+// spareRoom is for two windows, and then the closing brackets of the deepest nest.
+const spareRoom = 2*windowSize + DepthCeiling + 2
+
+// room sees to it that spareRoom is left after size more bytes.
 func (b *jsonBuffer) room(size int) {
-	if len(b.buf)-b.n < size+2*windowSize {
+	if len(b.buf)-b.n < size+spareRoom {
 		b.grow(size)
 	}
 }
 
 //go:noinline
 func (b *jsonBuffer) grow(size int) {
-	grown := make([]byte, max(b.n+size, 2*b.n)+8*windowSize)
+	grown := make([]byte, max(b.n+size, 2*b.n)+2*spareRoom)
 	copy(grown, b.buf[:b.n])
 	b.buf = grown
 }

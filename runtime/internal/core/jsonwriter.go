@@ -15,7 +15,7 @@ import (
 // A closing bracket takes the place of the last comma.
 type JSONWriter struct {
 	jsonBuffer
-	limits Limits
+	limits *Limits
 	end    int // the most that the buffer may hold, or -1 after giving up
 	depth  int32
 	growth int64 // see fitsAsCBOR
@@ -32,14 +32,14 @@ var jsonWriters = sync.Pool{New: func() any { return new(JSONWriter) }}
 // StartJSONWriter returns a writer for one message. FinishJSONWriter must follow.
 func StartJSONWriter(limits *Limits) *JSONWriter {
 	w := jsonWriters.Get().(*JSONWriter) //nolint:errcheck // the pool holds nothing else
-	w.limits, w.depth, w.growth = *limits, limits.MaxDepth, 0
+	w.limits, w.depth, w.growth = limits, limits.MaxDepth, 0
 	w.end = int(min(uint64(limits.MaxBytes), math.MaxInt))
 	return w
 }
 
 // FinishJSONWriter appends the message to dst, unless w has given up, and gives up w.
 func FinishJSONWriter(w *JSONWriter, dst []byte) (_ []byte, ok bool) {
-	if ok = w.end >= 0 && w.limits.Invalid == nil && fitsAsCBOR(w.n, w.growth, &w.limits); ok {
+	if ok = w.end >= 0 && w.limits.Invalid == nil && fitsAsCBOR(w.n, w.growth, w.limits); ok {
 		dst = w.appendTo(dst)
 	}
 	w.release()
@@ -70,24 +70,32 @@ func (w *JSONWriter) release() {
 //go:noinline
 func (w *JSONWriter) GiveUp() { w.end = -1 }
 
-// Raw writes literal text, and leaves room for two windows.
+// Raw writes literal text, and leaves spareRoom.
+//
+//go:noinline
 func (w *JSONWriter) Raw(text string) {
-	size := len(text)
-	w.room(size)
-	switch buf, at := w.buf, w.n; {
-	case size > 32:
-		copy(buf[at:], text)
+	w.room(len(text))
+	w.put(text)
+}
+
+// put writes text, for which there is room. It calls nothing, and so costs less than copy.
+func (w *JSONWriter) put(text string) {
+	buf, at, size := w.buf, w.n, len(text)
+	w.n += size
+	switch {
 	case size > 16:
-		movePair(buf, at, text, 0)
+		for i := 0; i < size-16; i += 16 {
+			movePair(buf, at+i, text, i)
+		}
 		movePair(buf, at+size-16, text, size-16)
 	case size >= 8:
 		copyWords(buf, at, text)
 	case size >= 4:
 		copyHalves(buf, at, text)
-	default:
-		copyBytes(buf, at, text)
+	case size > 0:
+		out := w.at(at)
+		out[0], out[size>>1&1], out[(size-1)&3] = text[0], text[size>>1], text[size-1]
 	}
-	w.n += size
 }
 
 // endValue takes in the value of this size that was put at the end.
@@ -107,8 +115,11 @@ func (w *JSONWriter) open(key string, n int, opener byte) bool {
 		w.end = -1
 		return false
 	}
-	w.Raw(key)
-	w.at(w.n)[0] = opener
+	w.room(len(key))
+	w.at(w.n + len(key))[0] = opener
+	if key != "" {
+		w.put(key)
+	}
 	w.n++
 	w.depth--
 	return true
@@ -130,14 +141,16 @@ func (w *JSONWriter) EndArray() {
 	w.close(']')
 }
 
+// close draws on spareRoom.
 func (w *JSONWriter) close(closer byte) {
-	w.room(0)
-	n := w.n
-	if w.at(n - 1)[0] == ',' {
-		n--
+	last := (*[3]byte)(w.at(w.n - 1)[:])
+	if last[0] == ',' {
+		last[0], last[1] = closer, ','
+		w.n++
+	} else {
+		last[1], last[2] = closer, ','
+		w.n += 2
 	}
-	*(*[2]byte)(w.at(n)[:]) = [2]byte{closer, ','}
-	w.n = n + 2
 }
 
 // Const writes a scalar that is JSON already.
@@ -168,38 +181,51 @@ func (w *JSONWriter) Bool(key string, v bool) {
 
 // Text writes a string.
 func (w *JSONWriter) Text(key, s string) {
-	w.Raw(key)
-	w.at(w.n)[0] = '"'
-	w.n++
-	if size := len(s); size <= 16 && w.copyPlain(s) {
-		w.n += size
-	} else if size > w.end-w.n {
-		w.end = -1
-	} else if out, ok := quoted.Append(w.bytes(), s); ok {
-		w.adopt(out)
-		w.room(0)
-	} else {
-		w.end = -1
+	size := len(s)
+	if size > w.end-w.n {
+		w.end, s, size = -1, "", 0
 	}
-	*(*[2]byte)(w.at(w.n)[:]) = [2]byte{'"', ','}
-	w.n += 2
+	w.room(len(key) + size)
+	at := w.n + len(key) + 1
+	w.at(at - 1)[0] = '"'
+	special := uint64(1)
+	switch {
+	case size > 16:
+	case size >= 8:
+		copyWords(w.buf, at, s)
+		special = quoted.Special(load64(s, 0)) | quoted.Special(load64(s, size-8))
+	case size >= 4:
+		copyHalves(w.buf, at, s)
+		special = quoted.Special(uint64(load32(s, 0)) | uint64(load32(s, size-4))<<32)
+	case size > 0:
+		out := w.at(at)
+		out[0], out[size>>1&1], out[(size-1)&3] = s[0], s[size>>1], s[size-1]
+		special = quoted.Special(uint64(s[0])|uint64(s[size>>1])<<8|uint64(s[size-1])<<16) << 40
+	default:
+		special = 0
+	}
+	if special != 0 {
+		read, written, valid := quoted.QuoteRun(w.buf[at:], s)
+		if !valid || read < size || len(w.buf)-at-written < spareRoom {
+			w.otherText(key, s)
+			return
+		}
+		size = written
+	}
+	*(*[2]byte)(w.at(at + size)[:]) = [2]byte{'"', ','}
+	if key != "" {
+		w.put(key)
+	}
+	w.n = at + size + 2
 }
 
-// copyPlain puts s, of at most two words, at the end, and reports whether it is ASCII that needs no escape.
-func (w *JSONWriter) copyPlain(s string) bool {
-	buf, at := w.buf, w.n
-	switch size := len(s); {
-	case size >= 8:
-		copyWords(buf, at, s)
-		return quoted.Special(load64(s, 0))|quoted.Special(load64(s, size-8)) == 0
-	case size >= 4:
-		copyHalves(buf, at, s)
-		return quoted.Special(uint64(load32(s, 0))|uint64(load32(s, size-4))<<32) == 0
-	case size > 0:
-		copyBytes(buf, at, s)
-		return quoted.Special(uint64(s[0])|uint64(s[size/2])<<8|uint64(s[size-1])<<16)<<40 == 0
+func (w *JSONWriter) otherText(key, s string) {
+	w.put(key)
+	out, ok := quoted.Append(append(w.bytes(), '"'), s)
+	if w.adopt(out); !ok {
+		w.end = -1
 	}
-	return true
+	w.Raw(`",`)
 }
 
 // Key writes a key of a map, which must not be in table where there is one.
@@ -222,8 +248,14 @@ func (w *JSONWriter) Int(key string, n int64) {
 	if n > MaxSafeInteger || n < -MaxSafeInteger {
 		w.unsafeNumber()
 	}
-	w.Raw(key)
-	w.endValue(decimal.PutInt(w.at(w.n), n))
+	if w.room(len(key)); key != "" {
+		w.put(key)
+	}
+	if n >= 0 {
+		w.endValue(decimal.PutUint(w.at(w.n), 0, uint64(n)))
+	} else {
+		w.endValue(decimal.PutInt(w.at(w.n), n))
+	}
 }
 
 // Uint writes an integer that is not negative.
@@ -231,7 +263,9 @@ func (w *JSONWriter) Uint(key string, n uint64) {
 	if n > MaxSafeInteger {
 		w.unsafeNumber()
 	}
-	w.Raw(key)
+	if w.room(len(key)); key != "" {
+		w.put(key)
+	}
 	w.endValue(decimal.PutUint(w.at(w.n), 0, n))
 }
 
@@ -244,7 +278,9 @@ func (w *JSONWriter) Float(key string, f float64) {
 	default:
 		w.end, f = -1, 0
 	}
-	w.Raw(key)
+	if w.room(len(key)); key != "" {
+		w.put(key)
+	}
 	w.endValue(decimal.PutFloat(w.at(w.n), f))
 	w.growth += floatGrowth
 }
@@ -308,7 +344,7 @@ func (w *JSONWriter) BeginCBOR(key string) (*Encoder, []byte) {
 func (w *JSONWriter) startedEncoder() *Encoder {
 	if !w.usesEncoder {
 		w.usesEncoder = true
-		w.encoder.Start(Output{limits: &w.limits})
+		w.encoder.Start(Output{limits: w.limits})
 	}
 	return &w.encoder
 }

@@ -38,6 +38,7 @@ func (w *JSONWriter) convert(src string, pos int) int {
 		for w.n++; n > 0; n-- {
 			next = w.convert(src, next)
 		}
+		w.room(0)
 		w.close(']')
 	case major == majorMap:
 		out[0] = '{'
@@ -46,6 +47,7 @@ func (w *JSONWriter) convert(src string, pos int) int {
 			w.buf[w.n-1] = ':'
 			next = w.convert(src, next)
 		}
+		w.room(0)
 		w.close('}')
 	case first == itemNull:
 		w.Null("")

@@ -7,42 +7,67 @@ import (
 	"strconv"
 )
 
-// eightDigits spreads n, which is below 10^8, over the bytes of a word, the first digit lowest.
-func eightDigits(n uint64) uint64 {
-	high := n * 109951163 >> 40
-	fours := high | (n-high*10000)<<32
-	high = (fours * 10486 >> 20) & 0x0000007f0000007f
-	twos := high | (fours-high*100)<<16
-	high = (twos * 103 >> 10) & 0x000f000f000f000f
-	return high | (twos-high*10)<<8
+// triples holds the three digits of each number below 1000, the first lowest. Its top byte counts the digits that
+// are left without the zeros at the start, and times four those left without the zeros at the end.
+var triples = func() (table [1024]uint32) {
+	for n := range uint32(1000) {
+		a, b, c := n/100, n/10%10, n%10
+		fromStart, toEnd := 1+min(a+b, 1)+min(a, 1), min(n, 1)+min(b+c, 1)+min(c, 1)
+		table[n] = zeros&0xffffff | a | b<<8 | c<<16 | fromStart<<24 | toEnd<<26
+	}
+	return table
+}()
+
+func triple(n uint64) uint32 { return triples[n%1024] }
+
+// put writes three digits, and a byte after them that means nothing.
+func put(w *Window, at int, digits uint32) { binary.LittleEndian.PutUint32(w[uint(at)%32:], digits) }
+
+// putFirst writes n, which is below 1000, without zeros before it.
+func putFirst(w *Window, at int, n uint64) int {
+	digits := triple(n)
+	size := digits >> 24 & 3
+	put(w, at, digits>>((24-8*size)%32))
+	return at + int(size)
 }
 
-func putWord(w *Window, at int, word uint64) { binary.LittleEndian.PutUint64(w[uint(at)%32:], word) }
+// split cuts a number below 10^9 into threes.
+func split(n uint64) (a, b, c uint64) {
+	a, thousands := n*1125899907>>50, n*1099511628>>40
+	return a, thousands - 1000*a, n - 1000*thousands
+}
 
 // PutUint writes n from at, which is 0 or 1, and returns where it ends.
 func PutUint(w *Window, at int, n uint64) int {
-	first := n
-	switch {
-	case n < 10:
-		w[at&1] = '0' + byte(n)
-		return at + 1
-	case n >= 1e16:
-		first = n / 1e16
-	case n >= 1e8:
-		first = n / 1e8
+	if n < 1000 {
+		return putFirst(w, at, n)
 	}
-	word := eightDigits(first)
-	unused := bits.TrailingZeros64(word) & 56
-	putWord(w, at, (word|zeros)>>unused)
-	if at += 8 - unused/8; n < 1e8 {
-		return at
+	if n >= 1e9 {
+		return putLong(w, at, n)
 	}
-	if n >= 1e16 {
-		putWord(w, at, eightDigits(n/1e8%1e8)|zeros)
-		at += 8
+	a, b, c := split(n)
+	if a == 0 {
+		at = putFirst(w, at, b)
+	} else {
+		at = putFirst(w, at, a) + 3
+		put(w, at-3, triple(b))
 	}
-	putWord(w, at, eightDigits(n%1e8)|zeros)
-	return at + 8
+	put(w, at, triple(c))
+	return at + 3
+}
+
+func putLong(w *Window, at int, n uint64) int {
+	at = PutUint(w, at, n/1e9)
+	a, b, c := split(n % 1e9)
+	putNine(w, at, triple(a), triple(b), triple(c))
+	return at + 9
+}
+
+func putNine(w *Window, at int, a, b, c uint32) {
+	rest := w[uint(at)%32:]
+	binary.LittleEndian.PutUint32(rest, a)
+	binary.LittleEndian.PutUint32(rest[3:], b)
+	binary.LittleEndian.PutUint32(rest[6:], c)
 }
 
 // PutInt writes n and returns its length.
@@ -62,43 +87,37 @@ func PutFloat(w *Window, f float64) int {
 		return putWithExponent(w, f)
 	}
 	w[0] = '-'
-	if n := int64(abs); float64(n) == abs {
-		return PutUint(w, at, uint64(n))
-	}
-	digits, point := shortest(math.Float64bits(abs))
-	upper := digits / 1e8
-	first, middle, last := upper/1e8, eightDigits(upper%1e8), eightDigits(digits%1e8)
-	count := 17 - bits.LeadingZeros64(last)/8
-	if last == 0 {
-		count = 9 - bits.LeadingZeros64(middle)/8
-	}
-	middle, last = middle|zeros, last|zeros
-	if point <= 0 {
-		putWord(w, at, zeros&^0xff00|'.'<<8)
-		at += 2 - point
-		w[uint(at)%32] = '0' + byte(first)
-		putWord(w, at+1, middle)
-		putWord(w, at+9, last)
-		return at + count
-	}
-	// The digits are written one place late, and then those before the point again in their own.
-	w[at] = '0' + byte(first)
-	putWord(w, at+10, last)
-	if point <= 8 {
-		putWord(w, at+2, middle)
-		putWord(w, at+1, withPoint(middle, point-1))
+	whole := int64(abs)
+	if whole < 1000 {
+		at = putFirst(w, at, uint64(whole))
 	} else {
-		putWord(w, at+1, middle)
-		putWord(w, at+9, withPoint(last, point-9))
+		at = PutUint(w, at, uint64(whole))
 	}
-	return at + count + 1
-}
-
-// withPoint puts a point after the first n digits of word, whose last digit drops out.
-func withPoint(word uint64, n int) uint64 {
-	shift := uint(8*n) % 64
-	before := word & (1<<shift - 1)
-	return before | '.'<<shift | (word^before)<<8
+	if float64(whole) == abs {
+		return at
+	}
+	const width = 18 // the places that the fraction is filled up to
+	digits, places := shortest(math.Float64bits(abs))
+	binary.LittleEndian.PutUint64(w[uint(at)%32:], zeros&^0xff|'.')
+	if at++; places > width {
+		at, places = at+places-width, width
+	}
+	fraction := (digits - uint64(whole)*scales[uint(places)%32]) * scales[uint(width-places)%32]
+	last := fraction / 1e9
+	if rest := fraction - last*1e9; rest != 0 {
+		a, b, c := split(last)
+		putNine(w, at, triple(a), triple(b), triple(c))
+		at, last = at+9, rest
+	}
+	a, b, c := split(last)
+	putNine(w, at, triple(a), triple(b), triple(c))
+	switch {
+	case c != 0:
+		return at + 6 + int(triple(c)>>26)
+	case b != 0:
+		return at + 3 + int(triple(b)>>26)
+	}
+	return at + int(triple(a)>>26)
 }
 
 func putWithExponent(w *Window, f float64) int {
@@ -110,11 +129,11 @@ func putWithExponent(w *Window, f float64) int {
 	return n
 }
 
-// shortest returns the shortest digits of the float with these bits, filled up to 17 with zeros, and how
-// many of them stand before the point. The float is no integer, and at least 10^-6.
+// shortest returns the shortest digits of the float with these bits, filled up to 16 or 17 with zeros, and how
+// many places after the point they end. The float is no integer, and at least 10^-6.
 //
 // The method is Giulietti's Schubfach. In this range its power of ten is exact in one word.
-func shortest(float uint64) (digits uint64, point int) {
+func shortest(float uint64) (digits uint64, places int) {
 	c, q := float&(1<<52-1)|1<<52, int(float>>52)-1075
 	below, scaled := 4*c-2, q*1262611
 	if c == 1<<52 { // the next float down is nearer than the next one up
@@ -133,11 +152,7 @@ func shortest(float uint64) (digits uint64, point int) {
 	if tens := upper / 40 * 10; 4*tens >= lower {
 		digits = tens
 	}
-	point = 17 + k
-	if digits < 1e16 {
-		digits, point = digits*10, point-1
-	}
-	return digits, point
+	return digits, -k
 }
 
 // timesOdd returns the high word of a product, made odd where the low word is not zero.

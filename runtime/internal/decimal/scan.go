@@ -28,28 +28,39 @@ type Short struct {
 
 const maxDigits = 19
 
-var scales = [16]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8}
+var scales = [32]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
-// leadingDigits returns the value and the number of the digits that word starts with.
-func leadingDigits(word uint64) (value uint64, n uint) {
-	word ^= zeros
-	n = uint(bits.TrailingZeros64(((word+0x76*ones)|word)&(0x80*ones))) / 8
-	word = (word << (64 - 8*n) * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+// digitsAt returns eight bytes, in which each digit has become its value.
+func digitsAt(w *Window, at uint) uint64 { return binary.LittleEndian.Uint64(w[at%32:]) ^ zeros }
+
+// others sets the high bit of the first byte of word that is no digit's value, and of none before it.
+func others(word uint64) uint64 { return ((word + 0x76*ones) | word) & (0x80 * ones) }
+
+// valueOf joins eight digits, of which the first is lowest.
+func valueOf(word uint64) uint64 {
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
 	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32, n
+	return word * (10000<<32 + 1) >> 32
 }
 
-func wordAt(w *Window, at uint) uint64 { return binary.LittleEndian.Uint64(w[at%32:]) }
+// leadingDigits returns the value and the number of the digits before the first of others, of which there is one.
+func leadingDigits(word, others uint64) (value uint64, n uint) {
+	end := uint(bits.TrailingZeros64(others)) // 8n+7
+	return valueOf(word << 8 << ((end ^ 63) % 64)), end / 8
+}
 
 // Natural reads the integer of at most 15 digits, with no sign, fraction or exponent, that w starts with.
 // size is 0 where w starts with anything else.
 func Natural(w *Window) (value uint64, size int) {
-	value, n := leadingDigits(wordAt(w, 0))
-	if n == 8 {
-		low, more := leadingDigits(wordAt(w, 8))
-		value, n = value*scales[more%16]+low, n+more
+	var n uint
+	word := digitsAt(w, 0)
+	if found := others(word); found != 0 {
+		value, n = leadingDigits(word, found)
+	} else if more := digitsAt(w, 8); others(more) != 0 {
+		value, n = leadingDigits(more, others(more))
+		value, n = valueOf(word)*scales[n%32]+value, n+8
 	}
-	if next := w[n%32]; n == 16 || next == '.' || next|0x20 == 'e' || (w[0] == '0' && n > 1) {
+	if next := w[n%32]; next == '.' || next|0x20 == 'e' || (byte(word) == 0 && n > 1) {
 		return 0, 0
 	}
 	return value, int(n)
@@ -62,24 +73,24 @@ func Scan(w *Window) (s Short, size int) {
 		at = 1
 	}
 	start := at
-	for n := uint(8); n == 8 && at <= 24; at += n {
-		var value uint64
-		value, n = leadingDigits(wordAt(w, at))
-		s.Digits = s.Digits*scales[n%16] + value
+	for ; at <= maxDigits+1 && w[at]-'0' < 10; at++ {
+		s.Digits = s.Digits*10 + uint64(w[at]-'0')
 	}
 	count := at - start
-	if count == 0 || (w[start] == '0' && count > 1) {
+	if count == 0 || (count > 1 && w[start] == '0') {
 		return s, 0
 	}
 	if s.Plain = w[at%64] != '.'; !s.Plain {
 		at++
 		start = at
-		for n := uint(8); n == 8 && at < 32; at += n {
-			var value uint64
-			value, n = leadingDigits(wordAt(w, at))
-			s.Digits = s.Digits*scales[n%16] + value
+		word := digitsAt(w, at)
+		for ; others(word) == 0; word = digitsAt(w, at) {
+			if s.Digits, at = s.Digits*1e8+valueOf(word), at+8; at >= 32 {
+				return s, 0
+			}
 		}
-		if at == start || at >= 32 {
+		value, n := leadingDigits(word, others(word))
+		if s.Digits, at = s.Digits*scales[n%32]+value, at+n; at == start {
 			return s, 0
 		}
 		s.Exponent, count = -int(at-start), count+at-start
@@ -114,7 +125,8 @@ func scanExponent(text []byte) (exponent, size int) {
 	if text[0] == '-' || text[0] == '+' {
 		size = 1
 	}
-	value, n := leadingDigits(binary.LittleEndian.Uint64(text[size:]))
+	word := binary.LittleEndian.Uint64(text[size:]) ^ zeros
+	value, n := leadingDigits(word, others(word)|1<<63)
 	switch {
 	case n == 0 || n > 4:
 		return 0, 0
@@ -124,7 +136,7 @@ func scanExponent(text []byte) (exponent, size int) {
 	return int(value), size + int(n)
 }
 
-// Float returns the float64 nearest to s. It declines a large exponent, and about one number in 700,
+// Float returns the float64 nearest to s. It declines a large exponent, and about one number in 500,
 // which lies so near halfway between two floats that 64 bits of its power of ten cannot decide.
 func (s Short) Float() (f float64, ok bool) {
 	var sign uint64
@@ -138,11 +150,10 @@ func (s Short) Float() (f float64, ok bool) {
 	// The true product is at least high, and less than high+2.
 	high, _ := bits.Mul64(s.Digits<<(shift&63), powers[s.Exponent+maxPower])
 	top := high >> 63
-	half := uint64(1) << (9 + top)
-	if (high&(2*half-1))-(half-1) <= 1 {
+	if high >>= top; high%1024-511 <= 1 {
 		return 0, false
 	}
 	// The mantissa's own leading bit adds one to the exponent, and so does a carry out of it.
 	exponent := uint64(log2Power(s.Exponent)-shift+63+1022) + top
-	return math.Float64frombits(sign | (exponent<<52 + (high>>(9+top)+1)>>1)), true
+	return math.Float64frombits(sign | (exponent<<52 + (high>>9+1)>>1)), true
 }

@@ -1,7 +1,10 @@
 // Package quoted reads and writes the inside of JSON strings, checking UTF-8 as it copies.
 //
-// The plain stretches of a string go by vector instructions where the processor has them, and
-// otherwise a word at a time. Either may write to any of the room that it is given.
+// Most strings take one run, which goes by vector instructions where the processor has them, and otherwise a
+// word at a time. A run copies from the start of src, and may write to any of dst. It stops at a quote, a
+// backslash or a control character that it does not deal with itself, at the end of src, or anywhere once less
+// than Slack is left of dst. valid is false where it has met bad UTF-8; a character that is cut for lack of
+// room is not yet that.
 package quoted
 
 import (
@@ -36,9 +39,10 @@ var (
 // Unquote copies to dst the string that src is the rest of, from after its opening quote.
 func Unquote(dst []byte, src string) (read, written int, stop Stop) {
 	for {
-		r, w, valid := unquoteRun(dst[written:], src[read:])
+		r, w, valid := UnquoteRun(dst[written:], src[read:])
 		if !valid {
-			return firstBadUTF8(src, read), written, badOrCut(src[firstBadUTF8(src, read):])
+			read = firstBadUTF8(src, read)
+			return read, written, badOrCut(src[read:])
 		}
 		if read, written = read+r, written+w; len(dst)-written < Slack {
 			part := openCharacter(src[read-r : read])
@@ -155,7 +159,7 @@ func Append(dst []byte, s string) ([]byte, bool) {
 		if cap(dst)-len(dst) < len(s)+Slack {
 			dst = slices.Grow(dst, len(s)+len(s)/8+2*Slack)
 		}
-		read, written, valid := quoteRun(dst[len(dst):cap(dst)], s)
+		read, written, valid := QuoteRun(dst[len(dst):cap(dst)], s)
 		if !valid {
 			return dst, false
 		}

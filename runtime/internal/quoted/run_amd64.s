@@ -160,8 +160,8 @@ special:                                   \
 	CMPQ SI, R8                            \
 	JEQ  done
 
-// func unquoteRun(dst []byte, src string) (read, written int, valid bool)
-TEXT ·unquoteRun(SB), NOSPLIT, $0-57
+// func UnquoteRun(dst []byte, src string) (read, written int, valid bool)
+TEXT ·UnquoteRun(SB), NOSPLIT, $0-57
 	CMPB ·vectors(SB), $0
 	JEQ  portable
 	RUN
@@ -183,8 +183,8 @@ TEXT ·unquoteRun(SB), NOSPLIT, $0-57
 portable:
 	JMP ·copyPlain(SB)
 
-// func quoteRun(dst []byte, src string) (read, written int, valid bool)
-TEXT ·quoteRun(SB), NOSPLIT, $0-57
+// func QuoteRun(dst []byte, src string) (read, written int, valid bool)
+TEXT ·QuoteRun(SB), NOSPLIT, $0-57
 	CMPB ·vectors(SB), $0
 	JEQ  portable
 	RUN

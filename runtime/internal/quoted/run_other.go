@@ -2,6 +2,8 @@
 
 package quoted
 
-func unquoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }
+// UnquoteRun is a run towards plain text.
+func UnquoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }
 
-func quoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }
+// QuoteRun is a run towards JSON.
+func QuoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }

@@ -23,10 +23,6 @@ func mustEscape(word uint64) uint64 {
 }
 
 // copyPlain is a run in either direction, for any processor. It leaves every escape to its caller.
-//
-// A run copies from the start of src. It stops at a quote, a backslash or a control character that it does
-// not deal with itself, at the end of src, or anywhere once less than Slack is left of dst. valid is false
-// where it has met bad UTF-8; a character that is cut for lack of room is not yet that.
 func copyPlain(dst []byte, src string) (read, written int, valid bool) {
 	n, seen := 0, uint64(0)
 	for s := src[:max(0, min(len(src), len(dst)-Slack+1))]; n < len(s); {
