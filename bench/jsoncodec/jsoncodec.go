@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/bytedance/sonic"
@@ -62,15 +61,8 @@ var strictSonic = sonic.Config{CopyString: true, ValidateString: true}.Froze()
 
 // newWorkload pits ours against the rivals, whose Go type is P.
 func newWorkload[P, T any](name, path string, ours *wire.Codec[T]) Workload {
-	decode := func(text []byte) (T, error) { return ours.DecodeJSON(text) }
-	protogen := contestant(codec.Protogen, decode, func(v T) ([]byte, error) { return ours.AppendJSON(nil, v) })
-	var buffer []byte
-	protogen.Append = contestant(codec.Protogen, decode, func(v T) (_ []byte, err error) {
-		buffer, err = ours.AppendJSON(buffer[:0], v)
-		return buffer, err
-	}).Encode
 	return Workload{name, path, []Contestant{
-		protogen,
+		protogen(ours),
 		rival[P](Sonic, strictSonic.Unmarshal, strictSonic.Marshal),
 		rival[P](Goccy, goccy.Unmarshal, func(v any) ([]byte, error) { return goccy.MarshalWithOption(v, goccy.DisableHTMLEscape()) }),
 		rival[P](JSONv2, func(text []byte, v any) error { return jsonv2.Unmarshal(text, v) }, func(v any) ([]byte, error) { return jsonv2.Marshal(v) }),
@@ -78,40 +70,69 @@ func newWorkload[P, T any](name, path string, ours *wire.Codec[T]) Workload {
 	}}
 }
 
-func rival[P any](name codec.Name, unmarshal func([]byte, any) error, marshal func(any) ([]byte, error)) Contestant {
-	return contestant(name, func(text []byte) (*P, error) {
-		v := new(P)
-		return v, unmarshal(text, v)
-	}, func(v *P) ([]byte, error) { return marshal(v) })
-}
-
-func contestant[T any](name codec.Name, decode func([]byte) (T, error), encode func(T) ([]byte, error)) Contestant {
+// Messages are passed by value, so the timed loops call the codec with nothing in between that would copy them.
+func protogen[T any](c *wire.Codec[T]) Contestant {
+	encoder := func(reuse bool) func([]byte) codec.Run {
+		return func(text []byte) codec.Run {
+			v, err := c.DecodeJSON(text)
+			var buffer []byte
+			if reuse {
+				buffer = make([]byte, 0, 2*len(text))
+			}
+			return repeat(err, func() error {
+				_, err := c.AppendJSON(buffer, v)
+				return err
+			})
+		}
+	}
 	return Contestant{
-		Name:   name,
-		Decode: func(text []byte) codec.Run { return repeat(decode, text, nil) },
-		Encode: func(text []byte) codec.Run {
-			v, err := decode(text)
-			return repeat(encode, v, err)
+		Name: codec.Protogen,
+		Decode: func(text []byte) codec.Run {
+			return repeat(nil, func() error {
+				_, err := c.DecodeJSON(text)
+				return err
+			})
 		},
+		Encode: encoder(false),
+		Append: encoder(true),
 		Trip: func(text []byte) ([]byte, error) {
-			v, err := decode(text)
+			v, err := c.DecodeJSON(text)
 			if err != nil {
 				return nil, err
 			}
-			return encode(v)
+			return c.AppendJSON(nil, v)
 		},
 	}
 }
 
-// repeat times f on input, unless making that has failed.
-func repeat[A, B any](f func(A) (B, error), input A, failure error) codec.Run {
+func rival[P any](name codec.Name, unmarshal func([]byte, any) error, marshal func(any) ([]byte, error)) Contestant {
+	return Contestant{
+		Name:   name,
+		Decode: func(text []byte) codec.Run { return repeat(nil, func() error { return unmarshal(text, new(P)) }) },
+		Encode: func(text []byte) codec.Run {
+			v := new(P)
+			return repeat(unmarshal(text, v), func() error {
+				_, err := marshal(v)
+				return err
+			})
+		},
+		Trip: func(text []byte) ([]byte, error) {
+			v := new(P)
+			if err := unmarshal(text, v); err != nil {
+				return nil, err
+			}
+			return marshal(v)
+		},
+	}
+}
+
+// repeat times job, unless setting it up has failed.
+func repeat(failure error, job func() error) codec.Run {
 	return func(n int) (time.Duration, error) {
-		var got B
 		start, err := time.Now(), failure
 		for ; n > 0 && err == nil; n-- {
-			got, err = f(input)
+			err = job()
 		}
-		runtime.KeepAlive(got)
 		return time.Since(start), err
 	}
 }

@@ -122,8 +122,8 @@ func FuzzJSON(f *testing.F) {
 			t.Fatalf("error %v, but legal=%v", err, legal)
 		}
 		if theirs, ok := syntaxError(text); ok && !errors.Is(err, wire.ErrLimit) {
-			// Where a key should be, jsontext reads on as if for a value.
-			if own := wantError(t, err, wire.ErrMalformed); own.Offset != theirs.ByteOffset && !strings.Contains(own.Message, "expected a key") {
+			// Of a comma at the end, jsontext blames what follows it.
+			if own := wantError(t, err, wire.ErrMalformed); own.Offset != theirs.ByteOffset && !strings.Contains(own.Message, "nothing after it") {
 				t.Fatalf("error %v at %d, but jsontext has %v", err, own.Offset, theirs)
 			}
 		}
