@@ -87,8 +87,10 @@ func TestNamelessReferenceSchemas(t *testing.T) {
 	wantAPI(t, api(t, c), "ServerMessageResponse union", "ResponseOK.Result wire.Optional[wire.Value]", "ResponseNotOK.Error Error")
 
 	structs := 0
-	for _, source := range generate(t, onDisk(testenv.Shared(t, "pi", "reference-schemas", "pi-v1-server.schema.json"))).Files {
-		structs += strings.Count(string(source), " struct {\n")
+	for name, source := range generate(t, onDisk(testenv.Shared(t, "pi", "reference-schemas", "pi-v1-server.schema.json"))).Files {
+		if strings.HasPrefix(name, "types") {
+			structs += strings.Count(string(source), " struct {\n")
+		}
 	}
 	if structs != 43 {
 		t.Errorf("protocol 1 has %d structs for its 43 distinct objects", structs)

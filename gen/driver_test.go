@@ -65,7 +65,11 @@ func trip(codec, text string) string {
 		if _, again := call(codec, "AppendJSON", nothing, v); again == nil {
 			return "failed only JSON encodes it: " + err.Error()
 		}
-		return "unwritten " + err.Error()
+		out, again := call(codec, "AppendJSON", nothing, v, reflect.ValueOf(wire.Forward()))
+		if again != nil {
+			return "failed " + again.Error()
+		}
+		return "forwarded " + string(out.Bytes())
 	}
 	back, err := call(codec, "DecodeCBOR", payload)
 	if err != nil {
@@ -210,13 +214,13 @@ func runTrials(t *testing.T, packages map[string]*gen.Result, trials []trial, se
 	}
 }
 
-// allows judges the driver's answer. A tolerant package may take what is not valid, but then cannot write
-// it unasked, which the driver checks for both formats.
+// allows judges the driver's answer. A tolerant package may take what is not valid, and then writes
+// it back only when asked to.
 func (each trial) allows(verdict, rest string, _ bool) bool {
 	if each.valid {
 		return verdict == "accepted" && sameJSON(each.json, rest)
 	}
-	return verdict == "rejected" || (each.tolerant && verdict == "unwritten")
+	return verdict == "rejected" || (each.tolerant && verdict == "forwarded" && sameJSON(each.json, rest))
 }
 
 // runProgram vets and compiles packages and a main package in a module of their own, and returns what that prints.

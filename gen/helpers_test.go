@@ -48,7 +48,7 @@ func generate(t testing.TB, c gen.Config) *gen.Result {
 
 // runtimeImporter reads the runtime's compiled export data, so that a package is type-checked in milliseconds.
 var runtimeImporter = sync.OnceValues(func() (types.Importer, error) {
-	out, err := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"/runtime/...").Output()
+	out, err := exec.Command("go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", module+"/runtime/...", "net/netip").Output()
 	if err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 			s["type"] = pick(m, name, name, name, any([]any{name, "null"}))
 		}
 	}
-	switch m.IntN(16) {
+	switch m.IntN(18) {
 	case 0:
 		s["type"] = m.distinct(m.some(5, func() any { return pick(m, typeNames...) }))
 	case 1:
@@ -119,6 +119,7 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 		maybe(pick(m, "minItems", "maxItems"), 2, count)
 		maybe("uniqueItems", 5, is(true))
 		maybe("contains", 5, child)
+		maybe("unevaluatedItems", 8, func() any { return pick(m, false, child()) })
 		maybe(pick(m, "minContains", "maxContains"), 5, count)
 	case 6, 7, 8:
 		typed("object")
@@ -130,6 +131,7 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 		maybe("required", 2, is(m.keyList()))
 		maybe("additionalProperties", 2, func() any { return pick(m, false, child()) })
 		maybe("patternProperties", 5, func() any { return object{pattern(): child(), pattern(): child()} })
+		maybe("unevaluatedProperties", 8, func() any { return pick(m, false, child()) })
 		maybe("propertyNames", 12, child)
 		maybe(pick(m, "minProperties", "maxProperties"), 10, count)
 		maybe("dependentRequired", 12, is(object{pick(m, m.keys...): m.keyList()}))
@@ -148,11 +150,22 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 		s[pick(m, "anyOf", "oneOf")] = m.some(3, same)
 	case 12:
 		s["allOf"] = m.some(2, same)
+		maybe("unevaluatedProperties", 3, func() any { return pick(m, false, child()) })
 	case 13:
 		s[pick(m, "not", "if")], s[pick(m, "then", "else")] = same(), same()
+	case 14:
+		tag := pick(m, m.keys[:2]...)
+		s["type"], s["properties"] = "object", object{tag: pick[any](m, true, object{"enum": m.texts[:3]})}
+		maybe("required", 2, is([]any{tag}))
+		s["allOf"] = m.some(3, func() any {
+			test := object{"properties": object{tag: object{"const": pick(m, m.texts...)}}, "required": []any{tag}[:m.IntN(2)]}
+			return object{"if": test, pick(m, "then", "then", "else"): object{"properties": object{pick(m, m.keys...): child()}}}
+		})
+	case 15:
+		s["type"], s["anyOf"] = "object", m.some(3, func() any { return object{"properties": object{pick(m, m.keys...): child()}} })
 	default:
 		if inner {
-			s["$ref"] = "#/$defs/D" + strconv.Itoa(m.IntN(m.total))
+			s[pick(m, "$ref", "$ref", "$ref", "$dynamicRef")] = "#/$defs/D" + strconv.Itoa(m.IntN(m.total))
 		} else if m.current > 0 {
 			s["$ref"] = "#/$defs/D" + strconv.Itoa(m.IntN(m.current))
 		}
@@ -241,12 +254,15 @@ func decoded(text string) any {
 	return v
 }
 
+// randomDocument takes turns at the editions, each strict and tolerant.
 func randomDocument(seed uint64, definitions int, keys, texts []string) (*maker, gen.Config) {
 	m := &maker{Rand: rand.New(rand.NewPCG(seed, 0)), keys: keys, texts: texts, defs: object{}, total: definitions}
 	for m.current = range definitions {
 		m.defs["D"+strconv.Itoa(m.current)] = m.schema(2, false)
 	}
-	return m, configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})})
+	c := configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})})
+	c.Edition, c.Tolerant = 1+int(seed%2), seed%4 >= 2
+	return m, c
 }
 
 // seeds returns the first seed and how many to use. PROTOGEN_SEEDS=FIRST,COUNT asks for a longer run.
@@ -266,7 +282,7 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 		sent   []membership
 	)
 	valid := 0
-	first, count := seeds(6)
+	first, count := seeds(4)
 	for seed := first; seed < first+count; seed++ {
 		m, c := randomDocument(seed, definitions, []string{"a", "b", "c", "ab"}, []string{"", "a", "b", "ab", "😀", "abc"})
 		pkg := fmt.Sprint("p", seed)

@@ -14,7 +14,7 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 	for schema, want := range map[string]string{
 		"{type: object, required: [namr], properties: {name: {}},\n additionalProperties: false}": `schema.yaml:1:1: no value fits this schema: ` +
 			`the key "namr" is required, and additionalProperties on line 2 forbids it; did you mean "name"?`,
-		"$defs:\n  A: {$ref: '#/$defs/B'}\n  B: {type: string, enum: [1, 2]}":                                      "schema.yaml:3:6: no value fits this schema: its types and listed values exclude each other",
+		"$defs:\n  A: {$ref: '#/$defs/B'}\n  B: {type: string, enum: [a], minLength: 2}":                           "schema.yaml:3:6: no value fits this schema: its types and listed values exclude each other",
 		"anyOf:\n- {type: string}\n- {type: object, required: [a], properties: {a: false}}":                        `schema.yaml:3:3: no value fits this schema: the required key "a" can have no value`,
 		"allOf:\n- {type: object, additionalProperties: false}\n- properties: {b: {type: string}}":                 `schema.yaml:3:19: the key "b" can never be present: additionalProperties on line 2 forbids it`,
 		edit + "anyOf:\n- $ref: '#/$defs/Edit'\n- {allOf: [$ref: '#/$defs/Edit'], title: Again, minProperties: 1}": "schema.yaml:6:3: this variant is never decoded: the earlier one on line 5 takes all its values",
@@ -39,7 +39,7 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 func TestVariantsThatCannotBeToldApartFailOnlyEdition2(t *testing.T) {
 	t.Parallel()
 	const want = "schema.yaml:4:3: PetDog cannot always be told apart from PetCat, on line 3: a value that fits both is decoded as that"
-	c := config("title: Pet\nanyOf:\n- {title: Cat, type: object, required: [name], properties: {lives: {}}}\n" +
+	c := config("title: Pet\nanyOf:\n- {title: Cat, type: object, required: [name], properties: {name: {}}, additionalProperties: false}\n" +
 		"- {title: Dog, type: object, required: [name], properties: {name: {type: string}, bark: {}}}")
 	c.Strict = true
 	if got := strings.Join(generate(t, c).Warnings, "\n"); got != want {

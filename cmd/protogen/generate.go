@@ -5,13 +5,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/command/output"
-	"github.com/protogen/protogen/internal/diag"
-	"github.com/protogen/protogen/internal/golang/plan"
 )
 
 func init() {
@@ -54,9 +53,20 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 	profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
 	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", addNames(&c.Select))
 	flags.Func("codecs", "export a codec only for these `TYPES`, with commas, which makes a large package cheaper to compile; may be repeated", addNames(&c.Codecs))
-	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", t.addRename)
+	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", addPairs(&c.Rename, "OLD=NEW"))
 	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")
 	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)
+	edition := cli.Choice(flags, "edition", "1", "the `EDITION` of the generated shapes and names: 2 is the one for new code", "1", "2")
+	flags.BoolVar(&c.Tolerant, "tolerant", false, "accept and keep the keys, enum values and variants that a newer peer sends")
+	flags.BoolVar(&c.TypedFormats, "typed-formats", false, "use time.Time, []byte and sized numbers for the formats that have one")
+	flags.Func("type", "`WHAT=import/path.Type` uses your own type for a format:NAME, a definition or a #/pointer; may be repeated", addPairs(&c.Types, "WHAT=import/path.Type"))
+	var imports map[string]string
+	flags.Func("import", "`FILE=IMPORTPATH` uses that generated package's types for references into FILE; may be repeated", addPairs(&imports, "FILE=IMPORTPATH"))
+	flags.Func("tag", "add a struct `TAG`: a key such as yaml to every field, or Type.Field=KEY:VALUE to one; may be repeated", func(tag string) error {
+		c.Tags = append(c.Tags, tag)
+		return nil
+	})
+	flags.Func("schemas", "give these `TYPES`, with commas, or all, a constant with their JSON Schema; may be repeated", addNames(&c.Schemas))
 	finishLoading := loadFlags(flags, c)
 	return func(dir string, args []string) (target, error) {
 		switch {
@@ -72,8 +82,11 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 		c.Schema, t.out, c.Profile = targetPath(dir, c.Schema), targetPath(dir, t.out), *profile
 		finishLoading(dir)
 		var err error
-		c.Package, err = packageName(c.Package, t.out)
-		return t, err
+		if c.Package, err = packageName(c.Package, t.out); err != nil {
+			return nil, err
+		}
+		c.Edition, _ = strconv.Atoi(*edition) // each choice is a number
+		return t, assumeImports(c, dir, imports)
 	}
 }
 
@@ -90,25 +103,23 @@ func addNames(names *[]string) func(string) error {
 	}
 }
 
-// planOptions returns what decides the Go names and types of c's package.
-func planOptions(c gen.Config) plan.Options {
-	return plan.Options{Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant}
-}
-
-func (t *generateTarget) addRename(pair string) error {
-	at := strings.LastIndex(pair, "=") // a pointer may hold one, and a Go name cannot
-	if at <= 0 || at == len(pair)-1 {
-		return errors.New("it must be OLD=NEW")
+// addPairs returns the setter of a flag that takes KEY=VALUE, as form spells that. A key may hold an =, and a value cannot.
+func addPairs(pairs *map[string]string, form string) func(string) error {
+	return func(pair string) error {
+		at := strings.LastIndex(pair, "=")
+		if at <= 0 || at == len(pair)-1 {
+			return errors.New("it must be " + form)
+		}
+		key, value := pair[:at], pair[at+1:]
+		if first, ok := (*pairs)[key]; ok && first != value {
+			return fmt.Errorf("%s is already given as %s", key, first)
+		}
+		if *pairs == nil {
+			*pairs = map[string]string{}
+		}
+		(*pairs)[key] = value
+		return nil
 	}
-	old, name := pair[:at], pair[at+1:]
-	if first, ok := t.config.Rename[old]; ok && first != name {
-		return fmt.Errorf("%s is already renamed to %s", old, first)
-	}
-	if t.config.Rename == nil {
-		t.config.Rename = map[string]string{}
-	}
-	t.config.Rename[old] = name
-	return nil
 }
 
 func (t generateTarget) build() (output.Set, []string, error) {

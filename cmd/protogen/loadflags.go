@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"slices"
-	"strings"
 
 	"github.com/protogen/protogen/gen"
 )
@@ -12,17 +10,7 @@ import (
 // loadFlags declares the flags that say how a schema is read, which every command that reads one takes.
 // Once they are parsed, finish makes their paths start at dir: see targetPath.
 func loadFlags(flags *flag.FlagSet, c *gen.Config) (finish func(dir string)) {
-	flags.Func("ref", "`URL=PATH` reads a URL from a file, or all that start with it from a folder; may be repeated", func(pair string) error {
-		at := strings.LastIndex(pair, "=")
-		if at <= 0 || at == len(pair)-1 {
-			return errors.New("it must be URL=PATH")
-		}
-		if c.Refs == nil {
-			c.Refs = map[string]string{}
-		}
-		c.Refs[pair[:at]] = pair[at+1:]
-		return nil
-	})
+	flags.Func("ref", "`URL=PATH` reads a URL from a file, or all that start with it from a folder; may be repeated", addPairs(&c.Refs, "URL=PATH"))
 	flags.Func("patch", "apply the JSON Patch in `FILE` to the schema before reading it; may be repeated", func(path string) error {
 		c.Patches = append(c.Patches, path)
 		return nil

@@ -70,30 +70,41 @@ func manifestTargets(path string, data []byte) ([]manifestTarget, error) {
 	}
 	var targets []manifestTarget
 	var problems diag.Problems
+	edition := "1"
 	for _, line := range lines {
-		t, pos, err := parseTarget(filepath.Dir(path), line)
+		if line[0].Text == "edition" {
+			if len(line) != 2 || (line[1].Text != "1" && line[1].Text != "2") {
+				problems.Addf(line[0].Pos, `this line must be "edition 1" or "edition 2"`)
+			} else {
+				edition = line[1].Text
+			}
+			continue
+		}
+		t, pos, err := parseTarget(filepath.Dir(path), line, edition)
 		if err != nil {
 			problems.Addf(pos, "%v", err)
 			continue
 		}
 		targets = append(targets, manifestTarget{t, pos})
 	}
-	return targets, problems.Err()
+	return targets, append(problems, linkImports(targets)...).Err()
 }
 
 // parseTarget returns a line's target and place, or an error and the place of the word at fault.
-func parseTarget(dir string, line manifest.Line) (target, diag.Pos, error) {
+// edition is the one for a line that names none.
+func parseTarget(dir string, line manifest.Line, edition string) (target, diag.Pos, error) {
 	pos, kind := line[0].Pos, "generate"
 	if !strings.HasPrefix(line[0].Text, "-") {
 		kind, line = line[0].Text, line[1:]
 	}
 	declare, ok := targetKinds[kind]
 	if !ok {
-		kinds := slices.Sorted(maps.Keys(targetKinds))
+		kinds := append(slices.Sorted(maps.Keys(targetKinds)), "edition")
 		return nil, pos, fmt.Errorf("a line starts with a flag or with %s, not %q%s", strings.Join(kinds, " or "), kind, diag.Suggest(kind, kinds))
 	}
 	flags := cli.NewFlagSet()
 	finish := declare(flags)
+	_ = flags.Set("edition", edition) // an export has none
 	args, err := cli.Parse(flags, line.Args())
 	if fault, ok := errors.AsType[*cli.ArgError](err); ok {
 		return nil, line[fault.Index].Pos, err

@@ -160,11 +160,8 @@ func (s source) load() (*catalog.Catalog, error) {
 // exportedSymbols returns those of the package that the schema generates. It loads a document
 // of its own, since a plan and a catalog each change theirs.
 func (s source) exportedSymbols() ([]plan.Symbol, error) {
-	d, err := load.File(s.Schema, s.loadOptions())
-	if err != nil {
-		return nil, err
-	}
-	p, err := plan.Make(d, planOptions(s.Config))
+	s.Select = s.selection()
+	p, err := plan.ForConfig(s.Config)
 	if err != nil {
 		return nil, err
 	}

@@ -5,16 +5,16 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package rooms
 
-// Line is the schema's definition "Line".
+// Line is a type that the schema does not describe.
 type Line struct {
 	From string `json:"from"`
 	Text string `json:"text"`
 }
 
-// Log is the schema's definition "Log".
+// Log is a type that the schema does not describe.
 type Log struct {
 	Lines []Line `json:"lines"`
 }
 
-// Notice is the schema's definition "Notice".
+// Notice is a type that the schema does not describe.
 type Notice string

@@ -99,3 +99,18 @@ $defs:
       - {title: number, type: object, properties: {next: {$ref: "#/$defs/Counted"}, last: {type: number}}, required: [last]}
   Trees: {type: array, items: {$ref: "#/$defs/Tree"}}
   Books: {type: array, items: {$ref: "#/$defs/Book"}}
+  Reply:
+    description: An anyOf of open objects, of which the one that declares most of the keys is taken.
+    anyOf:
+      - {title: waiting, type: object, properties: {state: {type: string}}}
+      - {title: done, type: object, properties: {content: {type: integer}}, required: [content]}
+  Animal:
+    description: Variants that only an optional tag always tells apart.
+    anyOf:
+      - {type: object, properties: {name: {type: string}, kind: {const: cat, default: cat}}, required: [name]}
+      - {type: object, properties: {name: {type: string}, kind: {const: dog, default: dog}, loud: {type: boolean}}, required: [name]}
+  Task:
+    description: Closed variants that a required key tells apart.
+    oneOf:
+      - {type: object, properties: {runner: {type: string}, steps: {type: array}}, required: [runner], additionalProperties: false}
+      - {type: object, properties: {uses: {type: string}, with: {}}, required: [uses], additionalProperties: false}

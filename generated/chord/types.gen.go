@@ -8,21 +8,14 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package chord
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
-// Address is the schema's definition "Address".
-//
 // One instance of a keyed service. The generation rises each time its key is used again.
 type Address struct {
 	Key        string `json:"key"`
 	Generation int64  `json:"generation"`
 }
 
-// Append is the schema's definition "Append".
-//
 // Adds to the end of a text.
 //
 // On the wire it is an array that also has "a" at index 0.
@@ -33,7 +26,7 @@ type Append struct {
 
 func (*Append) isOp() {}
 
-// Call is a call of one method, with positional arguments.
+// A call of one method, with positional arguments.
 type Call struct {
 	ServiceID string                 `json:"serviceId"`
 	Instance  wire.Optional[Address] `json:"instance,omitzero"`
@@ -41,18 +34,16 @@ type Call struct {
 	Args      []wire.Value           `json:"args"`
 }
 
-// Catalogue is the services of one target, in the order they were registered.
+// The services of one target, in the order they were registered.
 type Catalogue []CatalogueEntry
 
-// CatalogueEntry is the schema's definition "CatalogueEntry".
-//
 // One service of a Catalogue.
 type CatalogueEntry struct {
 	ServiceID string `json:"serviceId"`
 	Mode      Mode   `json:"mode"`
 }
 
-// Closed is an instance of a keyed service has ended.
+// An instance of a keyed service has ended.
 //
 // On the wire it also has "type": "closed".
 type Closed struct {
@@ -61,8 +52,6 @@ type Closed struct {
 
 func (*Closed) isUpdate() {}
 
-// Define is the schema's definition "Define".
-//
 // Gives a path an id, for this batch and later ones.
 //
 // On the wire it is an array that also has "#" at index 0.
@@ -73,8 +62,6 @@ type Define struct {
 
 func (*Define) isOp() {}
 
-// Delete is the schema's definition "Delete".
-//
 // Removes a key or an element.
 //
 // On the wire it is an array that also has "d" at index 0.
@@ -84,51 +71,23 @@ type Delete struct {
 
 func (*Delete) isOp() {}
 
-// Index is a place in an array. In an object it is the key with that decimal spelling.
+// A place in an array. In an object it is the key with that decimal spelling.
 type Index int64
 
 func (*Index) isSegment() {}
 
-// IsIndex reports whether the schema accepts v as Index.
-func IsIndex(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Index) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendIndex(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendIndex(&e, b, v)
-		return b, e.Fault(b)
-	}, Index(v))
-}
-
-// Instance is the members of one instance. A singleton's has no address.
+// The members of one instance. A singleton's has no address.
 type Instance struct {
 	Instance wire.Optional[Address] `json:"instance,omitzero"`
 	Members  []Member               `json:"members"`
 }
 
-// Key is a key of an object, other than those that lead to a JavaScript prototype.
+// A key of an object, other than those that lead to a JavaScript prototype.
 type Key string
 
 func (*Key) isSegment() {}
 
-// IsKey reports whether the schema accepts v as Key.
-func IsKey(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Key) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendKey(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendKey(&e, b, v)
-		return b, e.Fault(b)
-	}, Key(v))
-}
-
-// Member is a method or a state.
+// A method or a state.
 //
 // Its variants are:
 //   - *[MethodMember]
@@ -154,7 +113,7 @@ func MatchMember[result any](
 	return zero
 }
 
-// MethodMember is a member that can be called.
+// A member that can be called.
 //
 // On the wire it also has "kind": "method".
 type MethodMember struct {
@@ -163,8 +122,6 @@ type MethodMember struct {
 
 func (*MethodMember) isMember() {}
 
-// Mode is the schema's definition "Mode".
-//
 // Whether a service has one instance, or any number under keys.
 type Mode string
 
@@ -174,22 +131,6 @@ const (
 	ModeKeyed     Mode = "keyed"
 )
 
-// IsMode reports whether the schema accepts v as Mode.
-func IsMode(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMode(&e, b, v)
-		return b, e.Fault(b)
-	}, Mode(v))
-}
-
-// Move is the schema's definition "Move".
-//
 // Reorders an array, naming the old place of each element. Chord 0.85.1 does not know it.
 //
 // On the wire it is an array that also has "m" at index 0.
@@ -200,8 +141,6 @@ type Move struct {
 
 func (*Move) isOp() {}
 
-// Op is the schema's definition "Op".
-//
 // One step of a batch. A short op acts where the last op with a Ref in its batch did.
 //
 // Its variants are:
@@ -276,32 +215,18 @@ func MatchOp[result any](
 	return zero
 }
 
-// Path is the way from the top of a state to a value in it.
+// The way from the top of a state to a value in it.
 type Path []Segment
 
 func (*Path) isRef() {}
 
-// PathID is a path that a Define has numbered.
+// A path that a Define has numbered.
+//
+// PathID is "PathId" in the schema.
 type PathID int64
 
 func (*PathID) isRef() {}
 
-// IsPathID reports whether the schema accepts v as PathID.
-func IsPathID(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPathID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPathID(&e, b, v)
-		return b, e.Fault(b)
-	}, PathID(v))
-}
-
-// Ref is the schema's definition "Ref".
-//
 // Where an op acts.
 //
 // Its variants are:
@@ -328,8 +253,6 @@ func MatchRef[result any](
 	return zero
 }
 
-// Replace is the schema's definition "Replace".
-//
 // Replaces the whole state, and forgets all path ids.
 //
 // On the wire it is an array that also has "r" at index 0.
@@ -339,8 +262,6 @@ type Replace struct {
 
 func (*Replace) isOp() {}
 
-// Replaced is the schema's definition "Replaced".
-//
 // A singleton has a new provider, with the same members.
 //
 // On the wire it also has "type": "replaced".
@@ -350,7 +271,7 @@ type Replaced struct {
 
 func (*Replaced) isUpdate() {}
 
-// Reset is a new start in place of a backlog. Chord 0.85.1 does not know it.
+// A new start in place of a backlog. Chord 0.85.1 does not know it.
 //
 // On the wire it also has "type": "reset".
 type Reset struct {
@@ -359,8 +280,6 @@ type Reset struct {
 
 func (*Reset) isUpdate() {}
 
-// Segment is the schema's definition "Segment".
-//
 // One step of a Path.
 //
 // Its variants are:
@@ -387,8 +306,6 @@ func MatchSegment[result any](
 	return zero
 }
 
-// Set is the schema's definition "Set".
-//
 // Sets a key, overwrites an element, or adds one at the end.
 //
 // On the wire it is an array that also has "s" at index 0.
@@ -399,7 +316,7 @@ type Set struct {
 
 func (*Set) isOp() {}
 
-// ShortAppend is an Append without its Ref.
+// An Append without its Ref.
 //
 // On the wire it is an array that also has "a" at index 0.
 type ShortAppend struct {
@@ -408,14 +325,14 @@ type ShortAppend struct {
 
 func (*ShortAppend) isOp() {}
 
-// ShortDelete is a Delete without its Ref.
+// A Delete without its Ref.
 //
 // On the wire it is an array that also has "d" at index 0.
 type ShortDelete struct{}
 
 func (*ShortDelete) isOp() {}
 
-// ShortMove is a Move without its Ref.
+// A Move without its Ref.
 //
 // On the wire it is an array that also has "m" at index 0.
 type ShortMove struct {
@@ -424,7 +341,7 @@ type ShortMove struct {
 
 func (*ShortMove) isOp() {}
 
-// ShortSet is a Set without its Ref.
+// A Set without its Ref.
 //
 // On the wire it is an array that also has "s" at index 0.
 type ShortSet struct {
@@ -433,7 +350,7 @@ type ShortSet struct {
 
 func (*ShortSet) isOp() {}
 
-// ShortSplice is a Splice without its Ref.
+// A Splice without its Ref.
 //
 // On the wire it is an array that also has "p" at index 0.
 type ShortSplice struct {
@@ -444,7 +361,7 @@ type ShortSplice struct {
 
 func (*ShortSplice) isOp() {}
 
-// ShortTruncate is a Truncate without its Ref.
+// A Truncate without its Ref.
 //
 // On the wire it is an array that also has "t" at index 0.
 type ShortTruncate struct {
@@ -453,15 +370,13 @@ type ShortTruncate struct {
 
 func (*ShortTruncate) isOp() {}
 
-// Snapshot is a whole service at the start of a subscription.
+// A whole service at the start of a subscription.
 type Snapshot struct {
 	ServiceID string     `json:"serviceId"`
 	Mode      Mode       `json:"mode"`
 	Instances []Instance `json:"instances"`
 }
 
-// Spawned is the schema's definition "Spawned".
-//
 // A keyed service has a new instance.
 //
 // On the wire it also has "type": "spawned".
@@ -471,8 +386,6 @@ type Spawned struct {
 
 func (*Spawned) isUpdate() {}
 
-// Splice is the schema's definition "Splice".
-//
 // Replaces a run of an array's elements.
 //
 // On the wire it is an array that also has "p" at index 0.
@@ -485,7 +398,7 @@ type Splice struct {
 
 func (*Splice) isOp() {}
 
-// StateMember is a member that is replicated. Its ops begin with a Replace.
+// A member that is replicated. Its ops begin with a Replace.
 //
 // On the wire it also has "kind": "state".
 type StateMember struct {
@@ -496,7 +409,7 @@ type StateMember struct {
 
 func (*StateMember) isMember() {}
 
-// StateUpdate is a batch of ops for one state. Its sequence is one more than the last.
+// A batch of ops for one state. Its sequence is one more than the last.
 //
 // On the wire it also has "type": "state".
 type StateUpdate struct {
@@ -508,7 +421,7 @@ type StateUpdate struct {
 
 func (*StateUpdate) isUpdate() {}
 
-// SubscribeArgs is the arguments of the control call subscribe, which answers with a Snapshot.
+// The arguments of the control call subscribe, which answers with a Snapshot.
 //
 // On the wire it is an array.
 type SubscribeArgs struct {
@@ -517,8 +430,6 @@ type SubscribeArgs struct {
 	Mode           Mode
 }
 
-// Truncate is the schema's definition "Truncate".
-//
 // Removes the start of a text, counted in UTF-16 code units.
 //
 // On the wire it is an array that also has "t" at index 0.
@@ -529,8 +440,6 @@ type Truncate struct {
 
 func (*Truncate) isOp() {}
 
-// Unavailable is the schema's definition "Unavailable".
-//
 // A singleton has lost its provider.
 //
 // On the wire it also has "type": "unavailable".
@@ -538,15 +447,13 @@ type Unavailable struct{}
 
 func (*Unavailable) isUpdate() {}
 
-// UnsubscribeArgs is the arguments of the control call unsubscribe.
+// The arguments of the control call unsubscribe.
 //
 // On the wire it is an array.
 type UnsubscribeArgs struct {
 	SubscriptionID string
 }
 
-// Update is the schema's definition "Update".
-//
 // News for one subscription.
 //
 // Its variants are:

@@ -14,12 +14,12 @@ var variantsOfBlock2 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type"}},
 }}
 
-var variantsOfBlock80 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfBlock84 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "data", "mimeType"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfBlock81 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfBlock85 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "id", "name", "arguments"}},
 	{Required: []string{"type"}},
 }}
@@ -48,85 +48,85 @@ var variantsOfEvent2 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent86 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent90 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "message"}, Optional: []string{"runId"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent87 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent91 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "message"}, Optional: []string{"frame"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent88 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent92 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "message"}, Optional: []string{"runId", "entryId"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent89 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent93 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "turnId",
 		"toolCallId", "toolName", "args"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent90 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent94 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "turnId",
 		"toolCallId", "toolName", "partialResult"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent91 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent95 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "turnId",
 		"toolCallId", "toolName", "result", "isError",
 		"terminate"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent92 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent96 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "entry"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent93 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent97 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "row", "totals"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent94 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent98 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "queues"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent95 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent99 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "property"}, Optional: []string{"previous", "value"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent96 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent100 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "operationId", "steer",
 		"followUp"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent97 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent101 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "reason",
 		"startedAt"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent98 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent102 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "reason",
 		"status", "endedAt"}, Optional: []string{"entryId"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent99 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent103 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "targetId",
 		"startedAt"}},
 	{Required: []string{"type"}},
 }}
 
-var variantsOfEvent100 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfEvent104 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"type", "lane", "runId", "status",
 		"fromTipId", "tipId", "endedAt"}},
 	{Required: []string{"type"}},
@@ -143,7 +143,7 @@ var variantsOfMessage2 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"role"}},
 }}
 
-var variantsOfMessage103 = impl.VariantTable{Variants: []impl.VariantKeys{
+var variantsOfMessage107 = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"role", "toolCallId", "toolName", "content",
 		"isError", "timestamp"}, Optional: []string{"details"}},
 	{Required: []string{"role"}},

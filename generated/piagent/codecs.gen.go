@@ -348,7 +348,7 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 			}
 		}
 	case "image":
-		for trial := d.Ranked(&variantsOfBlock80); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock84); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeImageBlock, nil)
@@ -357,7 +357,7 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 			}
 		}
 	case "toolCall":
-		for trial := d.Ranked(&variantsOfBlock81); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfBlock85); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeToolCallBlock, nil)

@@ -568,7 +568,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_start":
-		for trial := d.Ranked(&variantsOfEvent86); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeMessageStartEvent, nil)
@@ -577,7 +577,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_update":
-		for trial := d.Ranked(&variantsOfEvent87); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeMessageUpdateEvent, nil)
@@ -586,7 +586,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "message_end":
-		for trial := d.Ranked(&variantsOfEvent88); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeMessageEndEvent, nil)
@@ -595,7 +595,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_start":
-		for trial := d.Ranked(&variantsOfEvent89); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeToolStartEvent, nil)
@@ -604,7 +604,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_update":
-		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeToolUpdateEvent, nil)
@@ -613,7 +613,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "tool_end":
-		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeToolEndEvent, nil)
@@ -622,7 +622,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "entry_added":
-		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeEntryAddedEvent, nil)
@@ -631,7 +631,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "usage":
-		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeUsageEvent, nil)
@@ -640,7 +640,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "queue_update":
-		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeQueueUpdateEvent, nil)
@@ -649,7 +649,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "config_update":
-		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeConfigUpdateEvent, nil)
@@ -658,7 +658,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "operation_abort":
-		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeOperationAbortEvent, nil)
@@ -667,7 +667,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "compaction_start":
-		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent101); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeCompactionStartEvent, nil)
@@ -676,7 +676,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "compaction_end":
-		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent102); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeCompactionEndEvent, nil)
@@ -685,7 +685,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "navigation_start":
-		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent103); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeNavigationStartEvent, nil)
@@ -694,7 +694,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 			}
 		}
 	case "navigation_end":
-		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfEvent104); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeNavigationEndEvent, nil)

@@ -531,7 +531,7 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 			}
 		}
 	case "toolResult":
-		for trial := d.Ranked(&variantsOfMessage103); d.Attempt(&trial); {
+		for trial := d.Ranked(&variantsOfMessage107); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
 				v = impl.Pointer(d, decodeToolResultMessage, nil)

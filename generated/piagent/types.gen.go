@@ -10,7 +10,7 @@ package piagent
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// AssistantMessage is a Message from the model.
+// A Message from the model.
 //
 // On the wire it also has "role": "assistant".
 type AssistantMessage struct {
@@ -30,7 +30,7 @@ type AssistantMessage struct {
 
 func (*AssistantMessage) isMessage() {}
 
-// Block is a part of a message.
+// A part of a message.
 //
 // Its variants are:
 //   - *[TextBlock]
@@ -68,8 +68,6 @@ func MatchBlock[result any](
 	return zero
 }
 
-// CancelResult is the schema's definition "CancelResult".
-//
 // What became of a queued message.
 type CancelResult struct {
 	// Such as cancelled, not_found or already_consumed.
@@ -78,8 +76,6 @@ type CancelResult struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// CompactRequest is the schema's definition "CompactRequest".
-//
 // How to summarize.
 type CompactRequest struct {
 	CustomInstructions wire.Nullable[string] `json:"customInstructions"`
@@ -87,7 +83,7 @@ type CompactRequest struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// CompactionEndEvent is the end of a compaction.
+// The end of a compaction.
 //
 // On the wire it also has "type": "compaction_end".
 type CompactionEndEvent struct {
@@ -103,7 +99,7 @@ type CompactionEndEvent struct {
 
 func (*CompactionEndEvent) isEvent() {}
 
-// CompactionEntry is an Entry that stands for those before it.
+// An Entry that stands for those before it.
 //
 // On the wire it also has "type": "compaction".
 type CompactionEntry struct {
@@ -123,7 +119,7 @@ type CompactionEntry struct {
 
 func (*CompactionEntry) isEntry() {}
 
-// CompactionStartEvent is the start of a compaction.
+// The start of a compaction.
 //
 // On the wire it also has "type": "compaction_start".
 type CompactionStartEvent struct {
@@ -137,7 +133,7 @@ type CompactionStartEvent struct {
 
 func (*CompactionStartEvent) isEvent() {}
 
-// ConfigUpdateEvent is the news that the configuration has changed.
+// The news that the configuration has changed.
 //
 // On the wire it also has "type": "config_update".
 type ConfigUpdateEvent struct {
@@ -151,8 +147,6 @@ type ConfigUpdateEvent struct {
 
 func (*ConfigUpdateEvent) isEvent() {}
 
-// Cost is the schema's definition "Cost".
-//
 // What the tokens of a Usage cost.
 type Cost struct {
 	Input      float64 `json:"input"`
@@ -164,8 +158,6 @@ type Cost struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// CreateOptions is the schema's definition "CreateOptions".
-//
 // How to make a session.
 type CreateOptions struct {
 	// The server picks one where this is absent.
@@ -174,7 +166,7 @@ type CreateOptions struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Directory is the state of pi.session-directory.
+// The state of pi.session-directory.
 type Directory struct {
 	Revision int64            `json:"revision"`
 	Sessions []SessionSummary `json:"sessions"`
@@ -182,8 +174,6 @@ type Directory struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Entry is the schema's definition "Entry".
-//
 // One step of a transcript.
 //
 // Its variants are:
@@ -214,7 +204,7 @@ func MatchEntry[result any](
 	return zero
 }
 
-// EntryAddedEvent is the news that the transcript has a new entry.
+// The news that the transcript has a new entry.
 //
 // On the wire it also has "type": "entry_added".
 type EntryAddedEvent struct {
@@ -226,8 +216,6 @@ type EntryAddedEvent struct {
 
 func (*EntryAddedEvent) isEvent() {}
 
-// Event is the schema's definition "Event".
-//
 // Something that happened in a lane.
 //
 // Its variants are:
@@ -318,8 +306,6 @@ func MatchEvent[result any](
 	return zero
 }
 
-// Failure is the schema's definition "Failure".
-//
 // Why the agent refused or failed.
 type Failure struct {
 	// Such as lane_busy, invalid_message, nothing_to_resume or assistant_error.
@@ -329,7 +315,7 @@ type Failure struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Frame is the piece by which a message grew.
+// The piece by which a message grew.
 type Frame struct {
 	// Such as text_start, text_delta, text_end or thinking_delta.
 	Type         string                    `json:"type"`
@@ -340,7 +326,7 @@ type Frame struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// ImageBlock is a Block that is a picture.
+// A Block that is a picture.
 //
 // On the wire it also has "type": "image".
 type ImageBlock struct {
@@ -353,7 +339,7 @@ type ImageBlock struct {
 
 func (*ImageBlock) isBlock() {}
 
-// Lane is a conversation.
+// A conversation.
 type Lane struct {
 	Lane          string                    `json:"lane"`
 	Transcript    []Entry                   `json:"transcript"`
@@ -368,8 +354,6 @@ type Lane struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// LaneConfiguration is the schema's definition "LaneConfiguration".
-//
 // What a lane runs with.
 type LaneConfiguration struct {
 	Model           Model    `json:"model"`
@@ -379,7 +363,7 @@ type LaneConfiguration struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// LaneStats is a lane's totals.
+// A lane's totals.
 type LaneStats struct {
 	MessageCount int64 `json:"messageCount"`
 	Usage        Usage `json:"usage"`
@@ -387,8 +371,6 @@ type LaneStats struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// LastResult is the schema's definition "LastResult".
-//
 // How the last operation ended.
 type LastResult struct {
 	OperationID string `json:"operationId"`
@@ -403,8 +385,6 @@ type LastResult struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Message is the schema's definition "Message".
-//
 // What the user, the model or a tool said.
 //
 // Its variants are:
@@ -439,7 +419,7 @@ func MatchMessage[result any](
 	return zero
 }
 
-// MessageEndEvent is the end of a message.
+// The end of a message.
 //
 // On the wire it also has "type": "message_end".
 type MessageEndEvent struct {
@@ -453,7 +433,7 @@ type MessageEndEvent struct {
 
 func (*MessageEndEvent) isEvent() {}
 
-// MessageEntry is an Entry that holds a message.
+// An Entry that holds a message.
 //
 // On the wire it also has "type": "message".
 type MessageEntry struct {
@@ -468,7 +448,7 @@ type MessageEntry struct {
 
 func (*MessageEntry) isEntry() {}
 
-// MessageStartEvent is the start of a message.
+// The start of a message.
 //
 // On the wire it also has "type": "message_start".
 type MessageStartEvent struct {
@@ -481,7 +461,7 @@ type MessageStartEvent struct {
 
 func (*MessageStartEvent) isEvent() {}
 
-// MessageUpdateEvent is the news that a message has grown.
+// The news that a message has grown.
 //
 // On the wire it also has "type": "message_update".
 type MessageUpdateEvent struct {
@@ -495,7 +475,7 @@ type MessageUpdateEvent struct {
 
 func (*MessageUpdateEvent) isEvent() {}
 
-// Model is the name of a model.
+// The name of a model.
 type Model struct {
 	Provider string `json:"provider"`
 	ModelID  string `json:"modelId"`
@@ -503,7 +483,7 @@ type Model struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// ModelCatalog is the models that can be chosen.
+// The models that can be chosen.
 type ModelCatalog struct {
 	Revision        int64          `json:"revision"`
 	AvailableModels []ModelSummary `json:"availableModels"`
@@ -511,8 +491,6 @@ type ModelCatalog struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// ModelConfiguration is the schema's definition "ModelConfiguration".
-//
 // What is chosen.
 type ModelConfiguration struct {
 	Model         wire.Nullable[Model] `json:"model"`
@@ -521,8 +499,6 @@ type ModelConfiguration struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// ModelSummary is the schema's definition "ModelSummary".
-//
 // One model of the catalog.
 type ModelSummary struct {
 	Provider  string `json:"provider"`
@@ -533,7 +509,7 @@ type ModelSummary struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// ModelsState is the state of pi.models.
+// The state of pi.models.
 type ModelsState struct {
 	Catalog       ModelCatalog       `json:"catalog"`
 	Configuration ModelConfiguration `json:"configuration"`
@@ -542,8 +518,6 @@ type ModelsState struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// NavigateRequest is the schema's definition "NavigateRequest".
-//
 // Where to move, and whether to summarize what is left behind.
 type NavigateRequest struct {
 	TargetID           wire.Nullable[string] `json:"targetId"`
@@ -554,7 +528,7 @@ type NavigateRequest struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// NavigationEndEvent is the end of a navigation.
+// The end of a navigation.
 //
 // On the wire it also has "type": "navigation_end".
 type NavigationEndEvent struct {
@@ -570,7 +544,7 @@ type NavigationEndEvent struct {
 
 func (*NavigationEndEvent) isEvent() {}
 
-// NavigationStartEvent is the start of a navigation.
+// The start of a navigation.
 //
 // On the wire it also has "type": "navigation_start".
 type NavigationStartEvent struct {
@@ -584,7 +558,7 @@ type NavigationStartEvent struct {
 
 func (*NavigationStartEvent) isEvent() {}
 
-// Operation is the work in progress.
+// The work in progress.
 type Operation struct {
 	ID        string                `json:"id"`
 	Kind      string                `json:"kind"`
@@ -598,7 +572,7 @@ type Operation struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// OperationAbortEvent is the news that an abort was requested.
+// The news that an abort was requested.
 //
 // On the wire it also has "type": "operation_abort".
 type OperationAbortEvent struct {
@@ -612,8 +586,6 @@ type OperationAbortEvent struct {
 
 func (*OperationAbortEvent) isEvent() {}
 
-// OperationResult is the schema's definition "OperationResult".
-//
 // How an operation ended. A refusal and a model's failure both have an error; an abort has none.
 type OperationResult struct {
 	Accepted    bool                   `json:"accepted"`
@@ -623,7 +595,7 @@ type OperationResult struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// PrepareRequest is the plugin packages for a session.
+// The plugin packages for a session.
 type PrepareRequest struct {
 	SessionID    string                  `json:"sessionId"`
 	PackagePaths wire.Nullable[[]string] `json:"packagePaths"`
@@ -631,15 +603,13 @@ type PrepareRequest struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// PresentationBundles is the built plugins.
+// The built plugins.
 type PresentationBundles struct {
 	PresentationFacetBundles []wire.Value `json:"presentationFacetBundles"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Prompt is the schema's definition "Prompt".
-//
 // What the user says.
 type Prompt struct {
 	Message string                      `json:"message"`
@@ -648,8 +618,6 @@ type Prompt struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// QueueResult is the schema's definition "QueueResult".
-//
 // Whether a message was queued.
 type QueueResult struct {
 	Accepted bool                   `json:"accepted"`
@@ -659,7 +627,7 @@ type QueueResult struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// QueueUpdateEvent is the news that the queues have changed.
+// The news that the queues have changed.
 //
 // On the wire it also has "type": "queue_update".
 type QueueUpdateEvent struct {
@@ -671,8 +639,6 @@ type QueueUpdateEvent struct {
 
 func (*QueueUpdateEvent) isEvent() {}
 
-// Queued is the schema's definition "Queued".
-//
 // Something that waits for its turn.
 type Queued struct {
 	EntryID string `json:"entryId"`
@@ -684,8 +650,6 @@ type Queued struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// RefreshStatus is the schema's definition "RefreshStatus".
-//
 // How the last refresh went.
 type RefreshStatus struct {
 	// Such as idle, refreshing, done or warning.
@@ -696,7 +660,7 @@ type RefreshStatus struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// RunEndEvent is the end of a run.
+// The end of a run.
 //
 // On the wire it also has "type": "run_end".
 type RunEndEvent struct {
@@ -712,7 +676,7 @@ type RunEndEvent struct {
 
 func (*RunEndEvent) isEvent() {}
 
-// RunStartEvent is the start of a run.
+// The start of a run.
 //
 // On the wire it also has "type": "run_start".
 type RunStartEvent struct {
@@ -725,7 +689,7 @@ type RunStartEvent struct {
 
 func (*RunStartEvent) isEvent() {}
 
-// RunningTool is a tool call of the work in progress.
+// A tool call of the work in progress.
 type RunningTool struct {
 	// Such as running or settled.
 	Status     string                    `json:"status"`
@@ -738,8 +702,6 @@ type RunningTool struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// SessionSummary is the schema's definition "SessionSummary".
-//
 // One session.
 type SessionSummary struct {
 	ServerID  string `json:"serverId"`
@@ -749,7 +711,7 @@ type SessionSummary struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// TextBlock is a Block of text.
+// A Block of text.
 //
 // On the wire it also has "type": "text".
 type TextBlock struct {
@@ -760,7 +722,7 @@ type TextBlock struct {
 
 func (*TextBlock) isBlock() {}
 
-// ThinkingBlock is a Block of the model's reasoning.
+// A Block of the model's reasoning.
 //
 // On the wire it also has "type": "thinking".
 type ThinkingBlock struct {
@@ -771,7 +733,7 @@ type ThinkingBlock struct {
 
 func (*ThinkingBlock) isBlock() {}
 
-// ToolCallBlock is a Block that calls a tool.
+// A Block that calls a tool.
 //
 // On the wire it also has "type": "toolCall".
 type ToolCallBlock struct {
@@ -784,7 +746,7 @@ type ToolCallBlock struct {
 
 func (*ToolCallBlock) isBlock() {}
 
-// ToolEndEvent is the end of a tool's work.
+// The end of a tool's work.
 //
 // On the wire it also has "type": "tool_end".
 type ToolEndEvent struct {
@@ -802,7 +764,7 @@ type ToolEndEvent struct {
 
 func (*ToolEndEvent) isEvent() {}
 
-// ToolResultMessage is a Message from a tool.
+// A Message from a tool.
 //
 // On the wire it also has "role": "toolResult".
 type ToolResultMessage struct {
@@ -818,7 +780,7 @@ type ToolResultMessage struct {
 
 func (*ToolResultMessage) isMessage() {}
 
-// ToolStartEvent is the start of a tool's work.
+// The start of a tool's work.
 //
 // On the wire it also has "type": "tool_start".
 type ToolStartEvent struct {
@@ -834,7 +796,7 @@ type ToolStartEvent struct {
 
 func (*ToolStartEvent) isEvent() {}
 
-// ToolUpdateEvent is the news that a tool has more output.
+// The news that a tool has more output.
 //
 // On the wire it also has "type": "tool_update".
 type ToolUpdateEvent struct {
@@ -850,7 +812,7 @@ type ToolUpdateEvent struct {
 
 func (*ToolUpdateEvent) isEvent() {}
 
-// TranscriptState is the state of pi.transcript.
+// The state of pi.transcript.
 type TranscriptState struct {
 	Snapshot wire.Nullable[Lane] `json:"snapshot"`
 	// Only the latest. The one in a subscription's first value is old.
@@ -859,7 +821,7 @@ type TranscriptState struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// UnknownBlock is a Block of a type, or in a shape, that is not declared here.
+// A Block of a type, or in a shape, that is not declared here.
 type UnknownBlock struct {
 	Type string `json:"type"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -868,7 +830,7 @@ type UnknownBlock struct {
 
 func (*UnknownBlock) isBlock() {}
 
-// UnknownEntry is an Entry of a type, or in a shape, that is not declared here.
+// An Entry of a type, or in a shape, that is not declared here.
 type UnknownEntry struct {
 	Type string `json:"type"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -877,7 +839,7 @@ type UnknownEntry struct {
 
 func (*UnknownEntry) isEntry() {}
 
-// UnknownEvent is an Event of a type, or in a shape, that is not declared here.
+// An Event of a type, or in a shape, that is not declared here.
 type UnknownEvent struct {
 	Type string `json:"type"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -886,7 +848,7 @@ type UnknownEvent struct {
 
 func (*UnknownEvent) isEvent() {}
 
-// UnknownMessage is a Message of a role, or in a shape, that is not declared here.
+// A Message of a role, or in a shape, that is not declared here.
 type UnknownMessage struct {
 	Role string `json:"role"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -895,8 +857,6 @@ type UnknownMessage struct {
 
 func (*UnknownMessage) isMessage() {}
 
-// Usage is the schema's definition "Usage".
-//
 // Counts of tokens.
 type Usage struct {
 	Input       int64                `json:"input"`
@@ -910,7 +870,7 @@ type Usage struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// UsageEvent is the news that tokens were used.
+// The news that tokens were used.
 //
 // On the wire it also has "type": "usage".
 type UsageEvent struct {
@@ -923,7 +883,7 @@ type UsageEvent struct {
 
 func (*UsageEvent) isEvent() {}
 
-// UserMessage is a Message from the user.
+// A Message from the user.
 //
 // On the wire it also has "role": "user".
 type UserMessage struct {

@@ -5,7 +5,7 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package pidemo
 
-// NotesState is the state of demo.notes.
+// The state of demo.notes.
 type NotesState struct {
 	Text string `json:"text"`
 }

@@ -8,12 +8,9 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package piv1
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
-// AbortCommand is a command to stop the running turn.
+// A command to stop the running turn.
 //
 // On the wire it also has "command": "abort".
 type AbortCommand struct {
@@ -22,7 +19,7 @@ type AbortCommand struct {
 
 func (*AbortCommand) isCommand() {}
 
-// AbortResult is the outcome of an AbortCommand.
+// The outcome of an AbortCommand.
 //
 // On the wire it also has "command": "abort".
 type AbortResult struct {
@@ -31,7 +28,7 @@ type AbortResult struct {
 
 func (*AbortResult) isResult() {}
 
-// AssistantAborted is a message that was stopped.
+// A message that was stopped.
 //
 // On the wire it also has "role": "assistant", "status": "aborted", "stopReason": "aborted".
 type AssistantAborted struct {
@@ -49,7 +46,7 @@ func (*AssistantAborted) isChangingItem()   {}
 func (*AssistantAborted) isFinishedItem()   {}
 func (*AssistantAborted) isTranscriptItem() {}
 
-// AssistantComplete is a message that the model has finished.
+// A message that the model has finished.
 //
 // On the wire it also has "role": "assistant", "status": "complete".
 type AssistantComplete struct {
@@ -67,7 +64,7 @@ func (*AssistantComplete) isChangingItem()   {}
 func (*AssistantComplete) isFinishedItem()   {}
 func (*AssistantComplete) isTranscriptItem() {}
 
-// AssistantContent is a part of the model's message.
+// A part of the model's message.
 //
 // Its variants are:
 //   - *[TextContent]
@@ -97,7 +94,7 @@ func MatchAssistantContent[result any](
 	return zero
 }
 
-// AssistantDelta is a piece of text to append to a part of an assistant's item.
+// A piece of text to append to a part of an assistant's item.
 //
 // On the wire it also has "type": "assistant_delta".
 type AssistantDelta struct {
@@ -109,7 +106,7 @@ type AssistantDelta struct {
 
 func (*AssistantDelta) isProgress() {}
 
-// AssistantError is a message that ended in a failure.
+// A message that ended in a failure.
 //
 // On the wire it also has "role": "assistant", "status": "error", "stopReason": "error".
 type AssistantError struct {
@@ -127,7 +124,7 @@ func (*AssistantError) isChangingItem()   {}
 func (*AssistantError) isFinishedItem()   {}
 func (*AssistantError) isTranscriptItem() {}
 
-// AssistantItem is a message from the model.
+// A message from the model.
 //
 // Its variants are:
 //   - *[AssistantStreaming]
@@ -163,7 +160,7 @@ func MatchAssistantItem[result any](
 	return zero
 }
 
-// AssistantStreaming is a message that the model is still writing.
+// A message that the model is still writing.
 //
 // On the wire it also has "role": "assistant", "status": "streaming".
 type AssistantStreaming struct {
@@ -179,7 +176,7 @@ func (*AssistantStreaming) isAssistantItem()  {}
 func (*AssistantStreaming) isChangingItem()   {}
 func (*AssistantStreaming) isTranscriptItem() {}
 
-// AttachCommand is a command to follow a session.
+// A command to follow a session.
 //
 // On the wire it also has "command": "attach".
 type AttachCommand struct {
@@ -188,7 +185,7 @@ type AttachCommand struct {
 
 func (*AttachCommand) isCommand() {}
 
-// AttachResult is the outcome of an AttachCommand.
+// The outcome of an AttachCommand.
 //
 // On the wire it also has "command": "attach".
 type AttachResult struct {
@@ -197,7 +194,7 @@ type AttachResult struct {
 
 func (*AttachResult) isResult() {}
 
-// ChangingItem is an item that may change after it has started.
+// An item that may change after it has started.
 //
 // Its variants are:
 //   - [AssistantItem]
@@ -238,7 +235,7 @@ func MatchChangingItem[result any](
 	return zero
 }
 
-// ClientHello is the first message of a connection.
+// The first message of a connection.
 //
 // On the wire it also has "type": "hello".
 type ClientHello struct {
@@ -247,7 +244,7 @@ type ClientHello struct {
 
 func (*ClientHello) isClientMessage() {}
 
-// ClientMessage is a message from a client to a server.
+// A message from a client to a server.
 //
 // Its variants are:
 //   - *[ClientHello]
@@ -273,7 +270,7 @@ func MatchClientMessage[result any](
 	return zero
 }
 
-// Command is the thing that a Request asks for.
+// The thing that a Request asks for.
 //
 // Its variants are:
 //   - *[ListCommand]
@@ -327,7 +324,7 @@ func MatchCommand[result any](
 	return zero
 }
 
-// Content is a part of a user's message or a tool's output.
+// A part of a user's message or a tool's output.
 //
 // Its variants are:
 //   - *[TextContent]
@@ -353,7 +350,7 @@ func MatchContent[result any](
 	return zero
 }
 
-// CreateCommand is a command to start a session.
+// A command to start a session.
 //
 // On the wire it also has "command": "create".
 type CreateCommand struct {
@@ -365,7 +362,7 @@ type CreateCommand struct {
 
 func (*CreateCommand) isCommand() {}
 
-// CreateResult is the outcome of a CreateCommand.
+// The outcome of a CreateCommand.
 //
 // On the wire it also has "command": "create".
 type CreateResult struct {
@@ -374,7 +371,7 @@ type CreateResult struct {
 
 func (*CreateResult) isResult() {}
 
-// DeltaKind is the sort of content that an AssistantDelta adds to.
+// The sort of content that an AssistantDelta adds to.
 type DeltaKind string
 
 // The values of DeltaKind.
@@ -384,21 +381,7 @@ const (
 	DeltaKindToolCall DeltaKind = "toolCall"
 )
 
-// IsDeltaKind reports whether the schema accepts v as DeltaKind.
-func IsDeltaKind(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendDeltaKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDeltaKind(&e, b, v)
-		return b, e.Fault(b)
-	}, DeltaKind(v))
-}
-
-// DetachCommand is a command to stop following a session.
+// A command to stop following a session.
 //
 // On the wire it also has "command": "detach".
 type DetachCommand struct {
@@ -407,7 +390,7 @@ type DetachCommand struct {
 
 func (*DetachCommand) isCommand() {}
 
-// DetachResult is the outcome of a DetachCommand.
+// The outcome of a DetachCommand.
 //
 // On the wire it also has "command": "detach".
 type DetachResult struct {
@@ -416,14 +399,14 @@ type DetachResult struct {
 
 func (*DetachResult) isResult() {}
 
-// Error is the cause of a failure.
+// The cause of a failure.
 type Error struct {
 	Code    ErrorCode                 `json:"code"`
 	Message string                    `json:"message"`
 	Details wire.Optional[wire.Value] `json:"details,omitzero"`
 }
 
-// ErrorCode is the class of an Error.
+// The class of an Error.
 type ErrorCode string
 
 // The values of ErrorCode.
@@ -437,21 +420,7 @@ const (
 	ErrorCodeInternalError  ErrorCode = "internal_error"
 )
 
-// IsErrorCode reports whether the schema accepts v as ErrorCode.
-func IsErrorCode(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendErrorCode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendErrorCode(&e, b, v)
-		return b, e.Fault(b)
-	}, ErrorCode(v))
-}
-
-// Event is a change that the server reports unasked.
+// A change that the server reports unasked.
 //
 // Its variants are:
 //   - *[ServerSnapshotEvent]
@@ -485,7 +454,7 @@ func MatchEvent[result any](
 	return zero
 }
 
-// EventMessage is the envelope of an Event.
+// The envelope of an Event.
 //
 // On the wire it also has "type": "event".
 type EventMessage struct {
@@ -494,7 +463,7 @@ type EventMessage struct {
 
 func (*EventMessage) isServerMessage() {}
 
-// FinishedItem is an item that will change no more.
+// An item that will change no more.
 //
 // Its variants are:
 //   - *[AssistantComplete]
@@ -532,7 +501,7 @@ func MatchFinishedItem[result any](
 	return zero
 }
 
-// HelloError is the last message of a connection that the server refuses.
+// The last message of a connection that the server refuses.
 //
 // On the wire it also has "type": "hello_error".
 type HelloError struct {
@@ -541,7 +510,7 @@ type HelloError struct {
 
 func (*HelloError) isServerMessage() {}
 
-// ImageContent is an image, with its data in base64.
+// An image, with its data in base64.
 //
 // On the wire it also has "type": "image".
 type ImageContent struct {
@@ -551,7 +520,7 @@ type ImageContent struct {
 
 func (*ImageContent) isContent() {}
 
-// InputKind is a sort of content that a model reads.
+// A sort of content that a model reads.
 type InputKind string
 
 // The values of InputKind.
@@ -560,21 +529,7 @@ const (
 	InputKindImage InputKind = "image"
 )
 
-// IsInputKind reports whether the schema accepts v as InputKind.
-func IsInputKind(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendInputKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendInputKind(&e, b, v)
-		return b, e.Fault(b)
-	}, InputKind(v))
-}
-
-// ItemFinished is the last state of an item.
+// The last state of an item.
 //
 // On the wire it also has "type": "item_finished".
 type ItemFinished struct {
@@ -583,7 +538,7 @@ type ItemFinished struct {
 
 func (*ItemFinished) isProgress() {}
 
-// ItemStarted is the first state of a new item.
+// The first state of a new item.
 //
 // On the wire it also has "type": "item_started".
 type ItemStarted struct {
@@ -592,7 +547,7 @@ type ItemStarted struct {
 
 func (*ItemStarted) isProgress() {}
 
-// ItemUpdated is a later state of an item.
+// A later state of an item.
 //
 // On the wire it also has "type": "item_updated".
 type ItemUpdated struct {
@@ -601,14 +556,14 @@ type ItemUpdated struct {
 
 func (*ItemUpdated) isProgress() {}
 
-// ListCommand is a command to list the sessions.
+// A command to list the sessions.
 //
 // On the wire it also has "command": "list".
 type ListCommand struct{}
 
 func (*ListCommand) isCommand() {}
 
-// ListResult is the outcome of a ListCommand.
+// The outcome of a ListCommand.
 //
 // On the wire it also has "command": "list".
 type ListResult struct {
@@ -617,7 +572,7 @@ type ListResult struct {
 
 func (*ListResult) isResult() {}
 
-// Model is a model that the server offers.
+// A model that the server offers.
 type Model struct {
 	Provider                string          `json:"provider"`
 	ID                      string          `json:"id"`
@@ -632,7 +587,7 @@ type Model struct {
 	Authenticated           bool            `json:"authenticated"`
 }
 
-// ModelCost is the prices of a model's tokens.
+// The prices of a model's tokens.
 type ModelCost struct {
 	Input      float64 `json:"input"`
 	Output     float64 `json:"output"`
@@ -640,13 +595,13 @@ type ModelCost struct {
 	CacheWrite float64 `json:"cacheWrite"`
 }
 
-// ModelRef is the name of a model.
+// The name of a model.
 type ModelRef struct {
 	Provider string `json:"provider"`
 	ID       string `json:"id"`
 }
 
-// Phase is the activity of a session.
+// The activity of a session.
 type Phase string
 
 // The values of Phase.
@@ -658,21 +613,7 @@ const (
 	PhaseRetry         Phase = "retry"
 )
 
-// IsPhase reports whether the schema accepts v as Phase.
-func IsPhase(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPhase(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPhase(&e, b, v)
-		return b, e.Fault(b)
-	}, Phase(v))
-}
-
-// Progress is a change to a transcript between two snapshots.
+// A change to a transcript between two snapshots.
 //
 // Its variants are:
 //   - *[ItemStarted]
@@ -706,7 +647,7 @@ func MatchProgress[result any](
 	return zero
 }
 
-// PromptCommand is a command to start a turn.
+// A command to start a turn.
 //
 // On the wire it also has "command": "prompt".
 type PromptCommand struct {
@@ -716,7 +657,7 @@ type PromptCommand struct {
 
 func (*PromptCommand) isCommand() {}
 
-// PromptResult is the outcome of a PromptCommand.
+// The outcome of a PromptCommand.
 //
 // On the wire it also has "command": "prompt".
 type PromptResult struct {
@@ -725,7 +666,7 @@ type PromptResult struct {
 
 func (*PromptResult) isResult() {}
 
-// Request is a command, which gets exactly one Response.
+// A command, which gets exactly one Response.
 //
 // On the wire it also has "type": "request".
 type Request struct {
@@ -735,7 +676,7 @@ type Request struct {
 
 func (*Request) isClientMessage() {}
 
-// Response is the answer to a Request.
+// The answer to a Request.
 //
 // Its variants are:
 //   - *[ResponseOK]
@@ -762,7 +703,7 @@ func MatchResponse[result any](
 	return zero
 }
 
-// ResponseError is the answer to a Request that failed.
+// The answer to a Request that failed.
 //
 // On the wire it also has "type": "response", "ok": false.
 type ResponseError struct {
@@ -773,7 +714,9 @@ type ResponseError struct {
 func (*ResponseError) isResponse()      {}
 func (*ResponseError) isServerMessage() {}
 
-// ResponseOK is the answer to a Request that succeeded.
+// The answer to a Request that succeeded.
+//
+// ResponseOK is "ResponseOk" in the schema.
 //
 // On the wire it also has "type": "response", "ok": true.
 type ResponseOK struct {
@@ -784,7 +727,7 @@ type ResponseOK struct {
 func (*ResponseOK) isResponse()      {}
 func (*ResponseOK) isServerMessage() {}
 
-// Result is the outcome of a Command that succeeded.
+// The outcome of a Command that succeeded.
 //
 // Its variants are:
 //   - *[ListResult]
@@ -838,7 +781,7 @@ func MatchResult[result any](
 	return zero
 }
 
-// ServerHello is the server's acceptance of a ClientHello.
+// The server's acceptance of a ClientHello.
 //
 // On the wire it also has "type": "hello", "version": 1.
 type ServerHello struct {
@@ -848,7 +791,7 @@ type ServerHello struct {
 
 func (*ServerHello) isServerMessage() {}
 
-// ServerMessage is a message from a server to a client.
+// A message from a server to a client.
 //
 // Its variants are:
 //   - *[ServerHello]
@@ -885,7 +828,7 @@ func MatchServerMessage[result any](
 	return zero
 }
 
-// ServerSnapshot is the state of a server.
+// The state of a server.
 //
 // On the wire it also has "protocolVersion": 1.
 type ServerSnapshot struct {
@@ -895,7 +838,7 @@ type ServerSnapshot struct {
 	Models   []Model          `json:"models"`
 }
 
-// ServerSnapshotEvent is a new state of the server.
+// A new state of the server.
 //
 // On the wire it also has "type": "server_snapshot".
 type ServerSnapshotEvent struct {
@@ -904,7 +847,7 @@ type ServerSnapshotEvent struct {
 
 func (*ServerSnapshotEvent) isEvent() {}
 
-// SessionProgressEvent is a step of a session's running turn.
+// A step of a session's running turn.
 //
 // On the wire it also has "type": "session_progress".
 type SessionProgressEvent struct {
@@ -914,7 +857,7 @@ type SessionProgressEvent struct {
 
 func (*SessionProgressEvent) isEvent() {}
 
-// SessionRemovedEvent is the end of a session.
+// The end of a session.
 //
 // On the wire it also has "type": "session_removed".
 type SessionRemovedEvent struct {
@@ -923,7 +866,7 @@ type SessionRemovedEvent struct {
 
 func (*SessionRemovedEvent) isEvent() {}
 
-// SessionSnapshot is the whole state of a session.
+// The whole state of a session.
 type SessionSnapshot struct {
 	ID               string                `json:"id"`
 	Name             wire.Optional[string] `json:"name,omitzero"`
@@ -941,7 +884,7 @@ type SessionSnapshot struct {
 	QueuedSteerCount int64                 `json:"queuedSteerCount"`
 }
 
-// SessionSnapshotEvent is a new state of a session.
+// A new state of a session.
 //
 // On the wire it also has "type": "session_snapshot".
 type SessionSnapshotEvent struct {
@@ -950,7 +893,7 @@ type SessionSnapshotEvent struct {
 
 func (*SessionSnapshotEvent) isEvent() {}
 
-// SessionSummary is an entry in the list of sessions.
+// An entry in the list of sessions.
 type SessionSummary struct {
 	ID              string                   `json:"id"`
 	CreatedAt       Timestamp                `json:"createdAt"`
@@ -960,7 +903,7 @@ type SessionSummary struct {
 	Cwd             wire.Optional[string]    `json:"cwd,omitzero"`
 }
 
-// SetModelCommand is a command to change a session's model.
+// A command to change a session's model.
 //
 // On the wire it also has "command": "set_model".
 type SetModelCommand struct {
@@ -970,7 +913,7 @@ type SetModelCommand struct {
 
 func (*SetModelCommand) isCommand() {}
 
-// SetModelResult is the outcome of a SetModelCommand.
+// The outcome of a SetModelCommand.
 //
 // On the wire it also has "command": "set_model".
 type SetModelResult struct {
@@ -979,7 +922,7 @@ type SetModelResult struct {
 
 func (*SetModelResult) isResult() {}
 
-// SetThinkingCommand is a command to change a session's thinking level.
+// A command to change a session's thinking level.
 //
 // On the wire it also has "command": "set_thinking".
 type SetThinkingCommand struct {
@@ -989,7 +932,7 @@ type SetThinkingCommand struct {
 
 func (*SetThinkingCommand) isCommand() {}
 
-// SetThinkingResult is the outcome of a SetThinkingCommand.
+// The outcome of a SetThinkingCommand.
 //
 // On the wire it also has "command": "set_thinking".
 type SetThinkingResult struct {
@@ -998,7 +941,7 @@ type SetThinkingResult struct {
 
 func (*SetThinkingResult) isResult() {}
 
-// SteerCommand is a command to add text to the running turn.
+// A command to add text to the running turn.
 //
 // On the wire it also has "command": "steer".
 type SteerCommand struct {
@@ -1008,7 +951,7 @@ type SteerCommand struct {
 
 func (*SteerCommand) isCommand() {}
 
-// SteerResult is the outcome of a SteerCommand.
+// The outcome of a SteerCommand.
 //
 // On the wire it also has "command": "steer".
 type SteerResult struct {
@@ -1017,7 +960,7 @@ type SteerResult struct {
 
 func (*SteerResult) isResult() {}
 
-// StopReason is the reason that a complete message ended.
+// The reason that a complete message ended.
 type StopReason string
 
 // The values of StopReason.
@@ -1027,21 +970,7 @@ const (
 	StopReasonToolUse StopReason = "toolUse"
 )
 
-// IsStopReason reports whether the schema accepts v as StopReason.
-func IsStopReason(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendStopReason(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStopReason(&e, b, v)
-		return b, e.Fault(b)
-	}, StopReason(v))
-}
-
-// TextContent is a piece of plain text.
+// A piece of plain text.
 //
 // On the wire it also has "type": "text".
 type TextContent struct {
@@ -1051,7 +980,7 @@ type TextContent struct {
 func (*TextContent) isAssistantContent() {}
 func (*TextContent) isContent()          {}
 
-// ThinkingContent is the model's reasoning.
+// The model's reasoning.
 //
 // On the wire it also has "type": "thinking".
 type ThinkingContent struct {
@@ -1061,7 +990,7 @@ type ThinkingContent struct {
 
 func (*ThinkingContent) isAssistantContent() {}
 
-// ThinkingLevel is the effort that a model spends on reasoning.
+// The effort that a model spends on reasoning.
 type ThinkingLevel string
 
 // The values of ThinkingLevel.
@@ -1075,38 +1004,10 @@ const (
 	ThinkingLevelMax     ThinkingLevel = "max"
 )
 
-// IsThinkingLevel reports whether the schema accepts v as ThinkingLevel.
-func IsThinkingLevel(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendThinkingLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingLevel(&e, b, v)
-		return b, e.Fault(b)
-	}, ThinkingLevel(v))
-}
-
-// Timestamp is a time in Unix milliseconds.
+// A time in Unix milliseconds.
 type Timestamp int64
 
-// IsTimestamp reports whether the schema accepts v as Timestamp.
-func IsTimestamp(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTimestamp(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTimestamp(&e, b, v)
-		return b, e.Fault(b)
-	}, Timestamp(v))
-}
-
-// ToolCallContent is the model's wish to run a tool.
+// The model's wish to run a tool.
 //
 // On the wire it also has "type": "toolCall".
 type ToolCallContent struct {
@@ -1117,7 +1018,7 @@ type ToolCallContent struct {
 
 func (*ToolCallContent) isAssistantContent() {}
 
-// ToolComplete is a run that succeeded.
+// A run that succeeded.
 //
 // On the wire it also has "role": "tool", "status": "complete", "isError": false.
 type ToolComplete struct {
@@ -1136,7 +1037,7 @@ func (*ToolComplete) isFinishedItem()   {}
 func (*ToolComplete) isToolItem()       {}
 func (*ToolComplete) isTranscriptItem() {}
 
-// ToolError is a run that failed.
+// A run that failed.
 //
 // On the wire it also has "role": "tool", "status": "error", "isError": true.
 type ToolError struct {
@@ -1155,7 +1056,7 @@ func (*ToolError) isFinishedItem()   {}
 func (*ToolError) isToolItem()       {}
 func (*ToolError) isTranscriptItem() {}
 
-// ToolItem is a run of a tool.
+// A run of a tool.
 //
 // Its variants are:
 //   - *[ToolRunning]
@@ -1187,7 +1088,7 @@ func MatchToolItem[result any](
 	return zero
 }
 
-// ToolRunning is a run that has not ended.
+// A run that has not ended.
 //
 // On the wire it also has "role": "tool", "status": "running", "isError": false.
 type ToolRunning struct {
@@ -1205,7 +1106,7 @@ func (*ToolRunning) isChangingItem()   {}
 func (*ToolRunning) isToolItem()       {}
 func (*ToolRunning) isTranscriptItem() {}
 
-// TranscriptItem is an entry of a transcript.
+// An entry of a transcript.
 //
 // Its variants are:
 //   - *[UserItem]
@@ -1250,7 +1151,7 @@ func MatchTranscriptItem[result any](
 	return zero
 }
 
-// Usage is the tokens that an item took.
+// The tokens that an item took.
 type Usage struct {
 	Input       int64                `json:"input"`
 	Output      int64                `json:"output"`
@@ -1261,7 +1162,7 @@ type Usage struct {
 	Cost        UsageCost            `json:"cost"`
 }
 
-// UsageCost is the cost of the tokens in a Usage.
+// The cost of the tokens in a Usage.
 type UsageCost struct {
 	Input      float64 `json:"input"`
 	Output     float64 `json:"output"`
@@ -1270,7 +1171,7 @@ type UsageCost struct {
 	Total      float64 `json:"total"`
 }
 
-// UserItem is a message from the user.
+// A message from the user.
 //
 // On the wire it also has "role": "user".
 type UserItem struct {
@@ -1281,25 +1182,5 @@ type UserItem struct {
 
 func (*UserItem) isTranscriptItem() {}
 
-// Version is the protocol version that these messages belong to.
+// The protocol version that these messages belong to.
 const Version = 1
-
-// IsVersion reports whether the schema accepts v as Version.
-func IsVersion(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 1 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 1 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 1")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	}, v)
-}

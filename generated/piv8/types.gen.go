@@ -8,12 +8,9 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package piv8
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
-// Attachment is a change of the session that the connection is attached to.
+// A change of the session that the connection is attached to.
 //
 // On the wire it also has "type": "attachment".
 type Attachment struct {
@@ -23,7 +20,7 @@ type Attachment struct {
 
 func (*Attachment) isServerMessage() {}
 
-// Cancel is a wish to stop the active Request that has the same id and target.
+// A wish to stop the active Request that has the same id and target.
 //
 // On the wire it also has "type": "cancel".
 type Cancel struct {
@@ -33,7 +30,7 @@ type Cancel struct {
 
 func (*Cancel) isClientMessage() {}
 
-// ClientHello is the first message of a connection.
+// The first message of a connection.
 //
 // On the wire it also has "type": "hello".
 type ClientHello struct {
@@ -43,7 +40,7 @@ type ClientHello struct {
 
 func (*ClientHello) isClientMessage() {}
 
-// ClientMessage is a message from a client to a server.
+// A message from a client to a server.
 //
 // Its variants are:
 //   - *[ClientHello]
@@ -73,7 +70,7 @@ func MatchClientMessage[result any](
 	return zero
 }
 
-// Error is the cause of a failure.
+// The cause of a failure.
 type Error struct {
 	// For programs. The set of codes is open.
 	Code string `json:"code"`
@@ -81,7 +78,7 @@ type Error struct {
 	Message string `json:"message"`
 }
 
-// HelloError is the last message of a connection that the server refuses or gives up on.
+// The last message of a connection that the server refuses or gives up on.
 //
 // On the wire it also has "type": "hello_error".
 type HelloError struct {
@@ -90,7 +87,7 @@ type HelloError struct {
 
 func (*HelloError) isServerMessage() {}
 
-// Request is a call, which gets exactly one Response.
+// A call, which gets exactly one Response.
 //
 // On the wire it also has "type": "request".
 type Request struct {
@@ -103,7 +100,7 @@ type Request struct {
 
 func (*Request) isClientMessage() {}
 
-// Response is the answer to a Request.
+// The answer to a Request.
 //
 // Its variants are:
 //   - *[ResponseOK]
@@ -130,7 +127,7 @@ func MatchResponse[result any](
 	return zero
 }
 
-// ResponseError is the answer to a Request that failed.
+// The answer to a Request that failed.
 //
 // On the wire it also has "type": "response", "ok": false.
 type ResponseError struct {
@@ -142,7 +139,9 @@ type ResponseError struct {
 func (*ResponseError) isResponse()      {}
 func (*ResponseError) isServerMessage() {}
 
-// ResponseOK is the answer to a Request that succeeded.
+// The answer to a Request that succeeded.
+//
+// ResponseOK is "ResponseOk" in the schema.
 //
 // On the wire it also has "type": "response", "ok": true.
 type ResponseOK struct {
@@ -155,7 +154,7 @@ type ResponseOK struct {
 func (*ResponseOK) isResponse()      {}
 func (*ResponseOK) isServerMessage() {}
 
-// ServerHello is the server's acceptance of a ClientHello.
+// The server's acceptance of a ClientHello.
 //
 // On the wire it also has "type": "hello", "version": 8.
 type ServerHello struct {
@@ -164,24 +163,12 @@ type ServerHello struct {
 
 func (*ServerHello) isServerMessage() {}
 
-// ServerID is the identity of a server, a lowercase UUID of version 4.
+// The identity of a server, a lowercase UUID of version 4.
+//
+// ServerID is "ServerId" in the schema.
 type ServerID string
 
-// IsServerID reports whether the schema accepts v as ServerID.
-func IsServerID(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerID(&e, b, v)
-		return b, e.Fault(b)
-	}, ServerID(v))
-}
-
-// ServerMessage is a message from a server to a client.
+// A message from a server to a client.
 //
 // Its variants are:
 //   - *[ServerHello]
@@ -222,14 +209,14 @@ func MatchServerMessage[result any](
 	return zero
 }
 
-// ServerTarget is the route to a server's own services.
+// The route to a server's own services.
 type ServerTarget struct {
 	ServerID ServerID `json:"serverId"`
 }
 
 func (*ServerTarget) isTarget() {}
 
-// ServiceUpdate is a change that a subscription is told of.
+// A change that a subscription is told of.
 //
 // On the wire it also has "type": "service_update".
 type ServiceUpdate struct {
@@ -241,7 +228,7 @@ type ServiceUpdate struct {
 
 func (*ServiceUpdate) isServerMessage() {}
 
-// SessionTarget is the route to the services of an attached session.
+// The route to the services of an attached session.
 type SessionTarget struct {
 	ServerID  ServerID `json:"serverId"`
 	SessionID string   `json:"sessionId"`
@@ -251,7 +238,7 @@ type SessionTarget struct {
 
 func (*SessionTarget) isTarget() {}
 
-// Target is the route of a Request.
+// The route of a Request.
 //
 // Its variants are:
 //   - *[ServerTarget]
@@ -277,25 +264,5 @@ func MatchTarget[result any](
 	return zero
 }
 
-// Version is the protocol version that these messages belong to.
+// The protocol version that these messages belong to.
 const Version = 8
-
-// IsVersion reports whether the schema accepts v as Version.
-func IsVersion(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 8 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 8 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 8")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	}, v)
-}

@@ -47,6 +47,10 @@ func WriteExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value
 	if len(extra) == 0 {
 		return
 	}
+	if table != nil && table.Tolerant {
+		w.GiveUp()
+		return
+	}
 	if len(extra) <= fewEntries {
 		writeFew(w, table, extra)
 		return

@@ -25,6 +25,9 @@ type (
 var (
 	DefaultLimits = core.Defaults(true)
 	PiLimits      = core.Defaults(false)
+
+	TolerantDefaultLimits = core.TolerantDefaults(true)
+	TolerantPiLimits      = core.TolerantDefaults(false)
 )
 
 // The routes that a type's marshaling methods ask for.
@@ -120,7 +123,10 @@ func appendExtra(e *Encoder, b []byte, table *KeyTable, m map[string]wire.Value)
 	keys := core.SortKeys(m)
 	for _, key := range keys.List {
 		e.Declared(b, table, key, "Extra")
-		b = AppendValue(e, e.Text(b, key), m[key])
+		if b = e.Text(b, key); table.Tolerant {
+			e.TolerateKey(b)
+		}
+		b = AppendValue(e, b, m[key])
 	}
 	keys.Release()
 	return b

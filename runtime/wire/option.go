@@ -17,8 +17,9 @@ const (
 // An Option sets a limit or a rule of the wire, for one call or with [Codec.With] for all. A value out of range makes
 // the call that is given it fail with [ErrLimit].
 type Option struct {
-	limit limit
-	value int64
+	limit  limit
+	value  int64
+	report *func(core.Toleration) // behind a pointer, so that options stay comparable
 }
 
 type limit uint8
@@ -30,20 +31,22 @@ const (
 	maxMemory
 	wideNumbers
 	keepFloats
+	onTolerate
+	forward
 	roundNumbers
 )
 
 // MaxBytes limits a payload, and so a frame without its header, to 0 to 0xffffffff bytes.
-func MaxBytes(n int64) Option { return Option{maxBytes, n} }
+func MaxBytes(n int64) Option { return Option{limit: maxBytes, value: n} }
 
 // MaxItems limits the elements of one array and the entries of one map, to 0 to 0xffffffff.
-func MaxItems(n int64) Option { return Option{maxItems, n} }
+func MaxItems(n int64) Option { return Option{limit: maxItems, value: n} }
 
 // MaxDepth limits nesting, to 0 to 512. The message is at depth 0 and its children at 1.
-func MaxDepth(n int) Option { return Option{maxDepth, int64(n)} }
+func MaxDepth(n int) Option { return Option{limit: maxDepth, value: int64(n)} }
 
 // MaxMemory limits the bytes of structs, slices and maps that decoding one message allocates.
-func MaxMemory(n int64) Option { return Option{maxMemory, n} }
+func MaxMemory(n int64) Option { return Option{limit: maxMemory, value: n} }
 
 // WideNumbers says whether all 64-bit integers and every float width are allowed.
 // Otherwise numbers lie within ±(2^53-1) and floats are float64, as JavaScript peers need.
@@ -61,9 +64,9 @@ func RoundNumbers(allow bool) Option { return toggle(roundNumbers, allow) }
 
 func toggle(l limit, on bool) Option {
 	if on {
-		return Option{l, 1}
+		return Option{limit: l, value: 1}
 	}
-	return Option{l, 0}
+	return Option{limit: l, value: 0}
 }
 
 // withOptions returns base, or a copy changed by options.
@@ -108,6 +111,10 @@ func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
 			name, most, limits.MaxMemory = "MaxMemory", math.MaxInt64, o.value
 		case wideNumbers:
 			limits.Wide = o.value == 1
+		case onTolerate:
+			limits.Report = o.report
+		case forward:
+			limits.Forward = true
 		case keepFloats:
 			limits.KeepFloats = o.value == 1
 		case roundNumbers:

@@ -8,23 +8,23 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package build
 
-// File is a file of the project.
+// A file of the project.
 type File struct {
 	Path string `json:"path"`
 }
 
-// Job is a target and what it is made of.
+// A target and what it is made of.
 type Job struct {
 	Target  string   `json:"target"`
 	Sources []string `json:"sources"`
 }
 
-// Report is the outcome of a build.
+// The outcome of a build.
 type Report struct {
 	Lines int64 `json:"lines"`
 }
 
-// Step is a source that is done.
+// A source that is done.
 type Step struct {
 	Path    string `json:"path"`
 	Percent int64  `json:"percent"`

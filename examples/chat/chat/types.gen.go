@@ -5,12 +5,11 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package chat
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
 // An Event is something that happened in a chat room.
+//
+// Event is the schema's root.
 //
 // Its variants are:
 //   - *[Joined]
@@ -47,20 +46,6 @@ func (*Joined) isEvent() {}
 
 // A Nick is the name that a person goes by.
 type Nick string
-
-// IsNick reports whether the schema accepts v as Nick.
-func IsNick(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNick(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNick(&e, b, v)
-		return b, e.Fault(b)
-	}, Nick(v))
-}
 
 // Said is a line of talk.
 //

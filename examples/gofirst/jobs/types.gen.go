@@ -5,10 +5,7 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package jobs
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
 // Cancel takes a job off the queue.
 //
@@ -53,20 +50,6 @@ const (
 	PriorityLow  Priority = "low"
 	PriorityHigh Priority = "high"
 )
-
-// IsPriority reports whether the schema accepts v as Priority.
-func IsPriority(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPriority(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPriority(&e, b, v)
-		return b, e.Fault(b)
-	}, Priority(v))
-}
 
 // Submit adds a job to the queue.
 //

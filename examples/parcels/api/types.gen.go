@@ -7,8 +7,6 @@ package api
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Destination is the schema's definition "Destination".
-//
 // Where a parcel goes.
 //
 // Its variants are:
@@ -35,7 +33,7 @@ func MatchDestination[result any](
 	return zero
 }
 
-// Door is a delivery to someone's home.
+// A delivery to someone's home.
 //
 // On the wire it also has "kind": "door".
 type Door struct {
@@ -46,7 +44,7 @@ type Door struct {
 
 func (*Door) isDestination() {}
 
-// Locker is a delivery to a locker, from which it is fetched.
+// A delivery to a locker, from which it is fetched.
 //
 // On the wire it also has "kind": "locker".
 type Locker struct {
@@ -58,7 +56,7 @@ type Locker struct {
 
 func (*Locker) isDestination() {}
 
-// Parcel is a thing to be delivered.
+// A thing to be delivered.
 type Parcel struct {
 	// The service gives it.
 	ID    wire.Optional[string] `json:"id,omitzero"`
@@ -66,14 +64,12 @@ type Parcel struct {
 	To    Destination           `json:"to"`
 }
 
-// RefusedResponse is the schema's definition "RefusedResponse".
-//
 // Why a request was refused.
 type RefusedResponse struct {
 	Reason string `json:"reason"`
 }
 
-// SendParcelResponse is the parcel as it was accepted, and its price.
+// The parcel as it was accepted, and its price.
 type SendParcelResponse struct {
 	Parcel Parcel `json:"parcel"`
 	Cents  int64  `json:"cents"`

@@ -47,10 +47,14 @@ func (e *emitter) codecVar(d *plan.Decl) jen.Code {
 }
 
 func (e *emitter) limits() jen.Code {
+	name := "DefaultLimits"
 	if e.Pi {
-		return jen.Op("&").Qual(implPath, "PiLimits")
+		name = "PiLimits"
 	}
-	return jen.Op("&").Qual(implPath, "DefaultLimits")
+	if e.plan.Tolerant {
+		name = "Tolerant" + name
+	}
+	return jen.Op("&").Qual(implPath, name)
 }
 
 // hasRoots reports whether the functions that take r as a whole message are declared, as marshalers need them.
@@ -100,16 +104,14 @@ func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
 func (e *emitter) marshalers(t *plan.Type) []jen.Code {
 	var methods []jen.Code
 	r, m, u := plan.Ref{Type: t}, local("m"), local("u")
-	for _, f := range [][2]string{{"JSON", "json"}, {"CBOR", "cbor"}} {
+	for _, f := range marshalerFormats {
 		methods = append(methods,
-			comment("Marshal"+f[0]+" implements "+f[1]+".Marshaler.").
-				Func().Params(jen.Id("v").Id(t.Name)).Id("Marshal"+f[0]).Params().Params(jen.Index().Byte(), jen.Error()).Block(
+			marshalMethod(f, t.Name).Block(
 				m().Op(":=").Qual(implPath, "Marshal").Call(jen.Qual(implPath, f[0]), e.limits()),
 				jen.For(m().Dot("Again").Call(jen.Add(e.encoderOf(r)).Call(m().Dot("Output"), jen.Id("v")))).Block(),
 				jen.Return(jen.Qual(implPath, "Marshaled").Call(m.address())),
 			),
-			comment("Unmarshal"+f[0]+" implements "+f[1]+".Unmarshaler.").
-				Func().Params(jen.Id("v").Op("*").Id(t.Name)).Id("Unmarshal"+f[0]).Params(jen.Id("data").Index().Byte()).Error().Block(
+			unmarshalMethod(f, t.Name).Block(
 				u().Op(":=").Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, f[0]), e.limits(), jen.Id("data")),
 				jen.For(u().Dot("Decoder").Op("!=").Nil()).Block(
 					jen.If(jen.Id("decoded").Op(":=").Add(e.decoderOf(r)).Call(u().Dot("Decoder")), u().Dot("Finish").Call()).
@@ -144,7 +146,9 @@ func keyTable(t *plan.Type) jen.Code {
 	if slices.ContainsFunc(t.Fields, inTable) {
 		list("Constants", constants)
 	}
-	if t.Groups != nil {
+	if toleratesKeys(t) {
+		c = append(c, jen.Id("Tolerant").Op(":").True())
+	} else if t.Groups != nil {
 		c = append(c, jen.Id("Open").Op(":").True())
 	}
 	return jen.Var().Id("keysOf"+t.Name).Op("=").Qual(implPath, "KeyTable").Add(c.code())

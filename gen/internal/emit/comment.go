@@ -2,6 +2,7 @@ package emit
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -75,33 +76,35 @@ func comment(paragraphs ...string) *jen.Statement {
 	return s
 }
 
-var article = regexp.MustCompile(`^(A|An|The) `)
-
-// describe documents a declared name. A description that starts like a definition
-// completes the first sentence.
-func describe(name string, d plan.Doc, more ...string) *jen.Statement {
-	description := strings.TrimSpace(d.Description)
-	first := name + " is " + d.Summary + "."
-	switch opening := article.FindString(description); {
-	case strings.HasPrefix(description[len(opening):], name+" "):
-		first, description = description, ""
-	case opening != "" && !hasVerb(description):
-		first, description = name+" is "+strings.ToLower(description[:1])+description[1:], ""
+// describe documents a declared name: with the schema's own words first, where it has any.
+func describe(decl *plan.Decl, more ...string) *jen.Statement {
+	d, summary := decl.Doc, decl.Doc.Summary
+	if summary == "" && strings.TrimSpace(d.Description) == "" {
+		summary = nounFor(decl) + " that the schema does not describe"
 	}
-	return comment(append(append([]string{first, description}, more...), notes(d)...)...)
+	if summary != "" {
+		summary = decl.Name + " is " + summary + "."
+	}
+	return comment(slices.Concat([]string{d.Description, summary}, more, notes(d))...)
 }
 
-var mainVerb = regexp.MustCompile(`^\S+( [\w'` + "`" + `-]+){1,3}? (that|which|who|for|of|to|from|in|with|(is|are|has|can|may|must|indicates|returns|\w+ies|\w+ains))\b`)
-
-// hasVerb guesses whether a description that starts with an article is a whole sentence.
-func hasVerb(description string) bool {
-	parts := mainVerb.FindStringSubmatch(description)
-	return parts != nil && parts[3] != ""
+func nounFor(d *plan.Decl) string {
+	switch {
+	case d.Role == plan.Declares:
+		return "a constant"
+	case d.Ref.Type.Form == plan.Union:
+		return "a union"
+	case len(d.Constants) > 0:
+		return "an enum"
+	}
+	return "a type"
 }
 
 func notes(d plan.Doc) []string {
 	var notes []string
-	if d.Default != "" {
+	if d.Default != "" && d.Getter != "" {
+		notes = append(notes, "The schema's default is "+d.Default+", which "+d.Getter+" applies.")
+	} else if d.Default != "" {
 		notes = append(notes, "The schema's default is "+d.Default+", which decoding does not fill in.")
 	}
 	if d.Deprecated {

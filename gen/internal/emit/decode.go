@@ -65,16 +65,25 @@ func (f *function) decodeByCBOR(v operand, t *plan.Type) []jen.Code {
 	return []jen.Code{v().Op("=").Add(cbor.decoderName(t)).Call(begin), end}
 }
 
+// needsCBOR reports whether a value of t in JSON goes by way of CBOR, for a check or a trial of its own.
+func needsCBOR(t *plan.Type) bool {
+	return t.Check != nil || slices.ContainsFunc(t.Fields, isConditional)
+}
+
+func isConditional(field *plan.Field) bool { return field.Conditional }
+
 func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
-	if f.isJSON() && t.Check != nil {
+	if f.isJSON() && needsCBOR(t) {
 		return f.decodeByCBOR(v, t)
 	}
-	return f.checked(t, dec("Offset"), dec, func() []jen.Code {
+	return f.checked(t, decoder, func() []jen.Code {
 		switch t.Form {
 		case plan.Opaque:
 			return []jen.Code{v().Op("=").Add(f.readValue())}
 		case plan.Box:
-			return []jen.Code{v().Dot("Value").Op("=").Add(f.readValue())}
+			return f.decode(v.dot("Value"), t.Boxed())
+		case plan.Bound:
+			return f.decodeBound(v, t)
 		case plan.Null, plan.Unit:
 			return []jen.Code{f.decodeFixed(t)}
 		case plan.Slice, plan.Tuple:
@@ -88,6 +97,9 @@ func (f *function) decodeBody(v operand, t *plan.Type) []jen.Code {
 		}
 		if t.ByConstant {
 			return []jen.Code{f.decodeEnum(v, t)}
+		}
+		if t.Sized != "" {
+			return f.decodeSized(v, t)
 		}
 		read := f.read(scalarMethods[t.Form])
 		if goName(t) != "" {
@@ -103,11 +115,16 @@ func (f *function) readValue() jen.Code {
 
 // decodeEnum sets v to a constant, which spares a copy of the text.
 func (f *function) decodeEnum(v operand, t *plan.Type) jen.Code {
-	return jen.Switch(f.read("Key")).BlockFunc(func(g *jen.Group) {
+	subject, otherwise := f.read("Key"), []jen.Code{f.unlisted(decoder, v, t, t.Tests[0])}
+	if t.Tests[0].Tolerated && !f.isJSON() {
+		subject = jen.Id("key").Op(":=").Add(subject).Op(";").Id("key")
+		otherwise = append(otherwise, v().Op("=").Id(t.Name).Call(dec("Keep", jen.Id("key"))))
+	}
+	return jen.Switch(subject).BlockFunc(func(g *jen.Group) {
 		for _, c := range f.definers[t].Constants {
 			g.Case(literal(c.Value)).Block(v().Op("=").Id(c.Name))
 		}
-		g.Default().Block(f.unlisted(decoder, v, t, t.Tests[0]))
+		g.Default().Block(otherwise...)
 	})
 }
 
@@ -123,16 +140,39 @@ func (f *function) decodeFixed(t *plan.Type) jen.Code {
 	return jen.If(differs(f.read(method), t.Value)).Block(f.unlisted(decoder, nil, t, t.Tests[0]))
 }
 
-func (f *function) decodeField(v operand, field *plan.Field) []jen.Code {
-	switch v = v.dot(field.Name); {
+// decodeField reads a field of v, which is of type t.
+func (f *function) decodeField(v operand, t *plan.Type, field *plan.Field) []jen.Code {
+	target := v.dot(field.Name)
+	switch {
 	case field.Fixed:
 		return []jen.Code{f.decodeFixed(field.Ref.Type)}
 	case field.Forbidden:
 		return []jen.Code{f.refuse(decoder, "Reject", jen.Lit("key is not allowed"))}
-	case field.Required:
-		return f.decode(v, field.Ref)
+	case field.DropInvalid && !f.isJSON():
+		return f.dropping(f.decodeHeld(target, field), target().Op("=").Add(zeroValue(field)))
+	case !field.Conditional:
+		return f.decodeHeld(target, field)
 	}
-	return append([]jen.Code{v().Dot("Present").Op("=").True()}, f.decode(v.dot("Value"), field.Ref)...)
+	trial := f.fresh("trial")
+	return []jen.Code{jen.For(trial().Op(":=").Add(dec("Trial", jen.Lit(t.Name+"."+field.Name), jen.Lit(2))), dec("Attempt", trial.address()), jen.Empty()).Block(
+		jen.If(trial().Dot("Index").Op("==").Lit(0)).Block(f.decodeHeld(target, field)...).Else().Block(
+			target().Op("=").Add(zeroValue(field)),
+			jen.Qual(implPath, "Put").Call(f.memory(), v.dot(t.Groups[0].Name).address(), jen.Lit(field.Key), f.readValue()),
+		))}
+}
+
+// decodeHeld reads the value of a key into v, its field.
+func (f *function) decodeHeld(v operand, field *plan.Field) []jen.Code {
+	r := field.Ref
+	if field.Required {
+		return f.decode(v, r)
+	}
+	r.Nullable = r.Nullable && !field.Flat
+	code := append([]jen.Code{v().Dot("Present").Op("=").True()}, f.decode(v.dot("Value"), r)...)
+	if field.Flat {
+		return []jen.Code{jen.If(f.read("Null")).Block(v().Dot("Null").Op("=").True()).Else().Block(code...)}
+	}
+	return code
 }
 
 // decodeNew declares v and reads the next item into it.
@@ -140,7 +180,7 @@ func (f *function) decodeNew(v operand, r plan.Ref) []jen.Code {
 	switch t := r.Type; {
 	case f.declareAtTop(v, r):
 		return append([]jen.Code{v().Op("=").Add(goType(r)).Values()}, f.decode(v, r)...)
-	case r.Nullable || t.Form.IsStruct() || t.Form == plan.Null || t.Narrows != nil || (t.Name == "" && t.Check != nil):
+	case r.Nullable || t.Form.IsStruct() || t.Form == plan.Null || t.Narrows != nil || (t.Name == "" && (t.Check != nil || t.Sized != "")):
 	case t.Name != "":
 		return []jen.Code{v().Op(":=").Add(f.decoderName(t)).Call(f.receiver(decoder))}
 	case t.Form == plan.Opaque:

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -16,13 +17,17 @@ func (f *function) decodeArray(v operand, t *plan.Type) []jen.Code {
 	items := f.fresh("items")
 	code := append([]jen.Code{items().Op(":=").Add(dec("Array"))}, f.tests(items.dot("Left"), t, decoder)...)
 	for _, field := range t.Fields {
-		code = append(code, jen.If(dec("Next", items.address())).Block(f.decodeField(v, field)...))
+		code = append(code, jen.If(dec("Next", items.address())).Block(f.decodeField(v, t, field)...))
 	}
 	if t.Elem.Type != nil {
 		list, era, i := f.fresh("list"), f.fresh("era"), f.fresh("i")
+		element := f.decode(list.index(i), t.Elem)
+		if t.SkipInvalid {
+			element = f.dropping(element, skip(list, i)...)
+		}
 		elements := []jen.Code{
 			jen.List(list(), era()).Op(":=").Qual(implPath, "Elements").Types(goType(t.Elem)).Call(jen.Id("d"), items()),
-			jen.For(i().Op(":=").Lit(0), dec("Next", items.address()), i().Op("++")).Block(f.decode(list.index(i), t.Elem)...),
+			jen.For(i().Op(":=").Lit(0), dec("Next", items.address()), i().Op("++")).Block(element...),
 			elementsOf(v, t)().Op("=").Qual(implPath, "Settle").Call(jen.Id("d"), list(), era()),
 		}
 		if t.Form == plan.Tuple {
@@ -42,7 +47,7 @@ func (f *function) decodeUncounted(v operand, t *plan.Type) []jen.Code {
 	items := f.fresh("items")
 	code := []jen.Code{items().Op(":=").Add(f.read("Array"))}
 	for _, field := range t.Fields {
-		code = append(code, jen.If(f.read("More", items.address())).Block(f.decodeField(v, field)...))
+		code = append(code, jen.If(f.read("More", items.address())).Block(f.decodeField(v, t, field)...))
 	}
 	if t.Elem.Type == nil {
 		code = append(code, f.read("EndArray", items.address()))
@@ -60,7 +65,7 @@ func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 	for i, field := range t.Fields {
 		if !inTable(field) {
 			about := jen.Comment("// " + strconv.Quote(field.Key))
-			cases = append(cases, jen.Case(jen.Lit(i)).Block(append([]jen.Code{about}, f.decodeField(v, field)...)...))
+			cases = append(cases, jen.Case(jen.Lit(i)).Block(append([]jen.Code{about}, f.decodeField(v, t, field)...)...))
 		}
 	}
 	fields := f.fresh("fields")
@@ -94,17 +99,20 @@ func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {
 
 // hasPlainExtra reports whether t is a struct that keeps all other keys, unchecked, in Extra. The runtime has the code for that.
 func hasPlainExtra(t *plan.Type) bool {
-	if t.Form != plan.Struct || len(t.Groups) != 1 {
+	if t.Form != plan.Struct || len(t.Groups) != 1 || slices.ContainsFunc(t.Fields, isConditional) {
 		return false
 	}
 	g := t.Groups[0]
 	return g.Name == "Extra" && g.Pattern == nil && !g.Ref.Nullable && g.Ref.Type.Form == plan.Opaque && g.Ref.Type.Check == nil && goName(g.Ref.Type) == ""
 }
 
+// toleratesKeys reports whether t is a closed struct that keeps unknown keys in Extra. Its table says so to the runtime.
+func toleratesKeys(t *plan.Type) bool { return hasPlainExtra(t) && t.Groups[0].Tolerated }
+
 // decodeOthers reads the value of a key that is no field, and which readKey gives.
 func (f *function) decodeOthers(v operand, t *plan.Type, readKey jen.Code) []jen.Code {
 	switch {
-	case t.Groups == nil && t.Form == plan.Struct:
+	case t.Groups == nil && t.Form == plan.Struct, toleratesKeys(t) && f.isJSON():
 		return nil
 	case hasPlainExtra(t) && f.isJSON():
 		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, v.dot("Extra").address())}
@@ -124,6 +132,9 @@ func (f *function) decodeGroups(v operand, t *plan.Type, key operand) []jen.Code
 		if !g.Forbidden {
 			value := f.fresh("value")
 			code = append(f.decodeNew(value, g.Ref), jen.Qual(implPath, "Put").Call(f.memory(), groupOf(v, t, g).address(), key(), value()))
+		}
+		if g.Tolerated {
+			code = append([]jen.Code{f.refuse(decoder, "TolerateKey")}, code...)
 		}
 		if g.Pattern == nil {
 			rest = code

@@ -34,11 +34,7 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 	if d.Absent != nil {
 		cases = append(cases, jen.Case(jen.Qual(implPath, "TagAbsent")).Block(f.dispatch(union, d.Absent)...))
 	}
-	otherwise := []jen.Code{refuse}
-	if d.Else != nil {
-		otherwise = f.dispatch(union, d.Else)
-	}
-	return []jen.Code{jen.Switch(look).Block(append(cases, jen.Default().Block(otherwise...))...)}
+	return []jen.Code{jen.Switch(look).Block(append(cases, jen.Default().Block(f.noCase(union, d, refuse)...))...)}
 }
 
 func (f *function) byKey(union *plan.Type, d *plan.Decision) []jen.Code {
@@ -76,7 +72,9 @@ func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
 func (f *function) decodeVariant(t *plan.Type) []jen.Code {
 	v, variant, decoded := local("v"), local("variant"), f.decoderName(t).Call(f.receiver(decoder))
 	switch {
-	case t.Form == plan.Union:
+	case t.ByValue && t.Form == plan.Unit:
+		return []jen.Code{f.decoderName(t).Call(f.receiver(decoder), jen.Nil()), v().Op("=").Id(t.Name).Values()}
+	case t.Form == plan.Union || t.ByValue:
 		return []jen.Code{v().Op("=").Add(decoded)}
 	case t.Form.IsStruct():
 		return []jen.Code{v().Op("=").Add(f.decodePointer(t))}

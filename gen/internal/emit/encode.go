@@ -87,15 +87,17 @@ func (f *function) encodeByCBOR(before jen.Code, v operand, t *plan.Type) []jen.
 }
 
 func (f *function) encodeBody(before jen.Code, v operand, t *plan.Type) []jen.Code {
-	if f.isJSON() && t.Check != nil {
+	if f.isJSON() && needsCBOR(t) {
 		return f.encodeByCBOR(before, v, t)
 	}
-	return f.checked(t, jen.Len(jen.Id("b")), enc, func() []jen.Code {
+	return f.checked(t, encoder, func() []jen.Code {
 		switch t.Form {
 		case plan.Opaque:
 			return []jen.Code{f.writeValue(before, v())}
 		case plan.Box:
-			return []jen.Code{f.writeValue(before, v().Dot("Value"))}
+			return f.encode(before, v.dot("Value"), t.Boxed())
+		case plan.Bound:
+			return f.encodeBound(before, v, t)
 		case plan.Null, plan.Unit:
 			return f.encodeFixed(before, t)
 		case plan.Slice, plan.Tuple, plan.Map, plan.Struct:
@@ -126,16 +128,25 @@ func (f *function) encodeFixed(before jen.Code, t *plan.Type) []jen.Code {
 func (f *function) encodeUnion(before jen.Code, t *plan.Type) []jen.Code {
 	var cases []jen.Code
 	for _, leaf := range t.Leaves {
-		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodeVariant(before, local("v"), t, leaf)))
+		cases = append(cases, jen.Case(held(leaf)).Block(f.encodeVariant(before, local("v"), t, leaf)))
 	}
-	cases = append(cases, jen.Default().Block(f.refuse(encoder, "Reject", jen.Lit("is nil, or no variant of "+t.Name))))
+	stranger := "is nil, or no variant of " + t.Name
+	if slices.ContainsFunc(t.Leaves, func(leaf *plan.Type) bool { return leaf.ByValue }) {
+		stranger += ", which holds a scalar by value"
+	}
+	cases = append(cases, jen.Default().Block(f.refuse(encoder, "Reject", jen.Lit(stranger))))
 	return []jen.Code{jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...)}
 }
 
 // encodeVariant writes v, a leaf of union. Only the code for CBOR adds a tag that v leaves out.
 func (f *function) encodeVariant(before jen.Code, v operand, union, leaf *plan.Type) jen.Code {
 	tags := union.AbsentTags[leaf]
-	if tags == nil {
+	switch {
+	case leaf.Form == plan.Unknown:
+		return f.encodeUnknown(v)
+	case leaf.ByValue:
+		return f.encode(before, v, plan.Ref{Type: leaf})[0]
+	case tags == nil:
 		return f.encodePointer(before, v, leaf)
 	}
 	write := f.writeWith(f.encoderName(leaf), before, v())

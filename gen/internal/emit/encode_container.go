@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {
@@ -13,24 +14,36 @@ func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {
 		if field.Forbidden {
 			continue
 		}
-		target, value := out, v.dot(field.Name)
-		if !field.Required {
-			target, value = f.statements(), value.dot("Value")
+		value := v.dot(field.Name)
+		if field.Always() {
+			f.encodeEntry(out, value, field.Ref, t, field)
+			continue
 		}
-		if t.Form == plan.Struct {
-			target.key(field.Key)
+		r, given, null := field.Ref, f.statements(), f.statements()
+		r.Nullable = r.Nullable && !field.Flat
+		f.encodeEntry(given, value.dot("Value"), r, t, field)
+		code := jen.If(value().Dot("Present")).Block(given.done()...)
+		if field.Flat {
+			null.key(field.Key)
+			null.constant(wire.Value{})
+			code.Else().If(value().Dot("Null")).Block(null.done()...)
 		}
-		switch {
-		case !field.Fixed:
-			target.add(f.encode(target.before(), value, field.Ref)...)
-		case isLongNumber(field.Ref.Type.Value):
-			target.add(f.encodeFixed(target.before(), field.Ref.Type)...)
-		default:
-			target.constant(field.Ref.Type.Value)
-		}
-		if !field.Required {
-			out.add(jen.If(v().Dot(field.Name).Dot("Present")).Block(target.done()...))
-		}
+		out.add(code)
+	}
+}
+
+// encodeEntry writes a field of t with its key, if it has one. v is of type r.
+func (f *function) encodeEntry(out *statements, v operand, r plan.Ref, t *plan.Type, field *plan.Field) {
+	if t.Form == plan.Struct {
+		out.key(field.Key)
+	}
+	switch {
+	case !field.Fixed:
+		out.add(f.encode(out.before(), v, r)...)
+	case isLongNumber(r.Type.Value):
+		out.add(f.encodeFixed(out.before(), r.Type)...)
+	default:
+		out.constant(r.Type.Value)
 	}
 }
 
@@ -38,10 +51,10 @@ func (f *function) encodeFields(out *statements, v operand, t *plan.Type) {
 // For JSON a struct's count need only be an upper bound.
 func (f *function) childCount(v operand, t *plan.Type) (always int, terms []jen.Code) {
 	for _, field := range t.Fields {
-		if field.Required || (f.isJSON() && t.Form == plan.Struct) {
+		if field.Always() || (f.isJSON() && t.Form == plan.Struct) {
 			always++
 		} else if !field.Forbidden {
-			terms = append(terms, jen.Qual(implPath, "One").Call(v().Dot(field.Name).Dot("Present")))
+			terms = append(terms, jen.Qual(implPath, "One").Call(present(v.dot(field.Name), field)))
 		}
 	}
 	for _, g := range t.Groups {
@@ -178,7 +191,10 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 			continue
 		}
 		m, keys, key := groupOf(v, t, g), f.fresh("keys"), f.fresh("key")
-		body := f.encodeKey(key, t, i)
+		body := f.encodeKey(v, key, t, i)
+		if g.Tolerated {
+			body = append(body, f.refuse(encoder, "TolerateKey"))
+		}
 		value := f.fresh("value")
 		if f.declareAtTop(value, g.Ref) {
 			body = append(body, value().Op("=").Add(m()).Index(key()))
@@ -194,12 +210,12 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 }
 
 // encodeKey writes a key of a group, and refuses one that decoding would put elsewhere.
-func (f *function) encodeKey(key operand, t *plan.Type, group int) []jen.Code {
+func (f *function) encodeKey(v, key operand, t *plan.Type, group int) []jen.Code {
 	var code []jen.Code
 	table := jen.Code(jen.Nil())
 	if t.Fields != nil {
 		if table = keysOf(t); !f.isJSON() {
-			code = append(code, enc("Declared", table, key(), jen.Lit(t.Groups[group].Name)))
+			code = append(code, unlessSpilled(v, key, t, enc("Declared", table, key(), jen.Lit(t.Groups[group].Name))))
 		}
 	}
 	for _, g := range t.Groups[:group] {
@@ -213,4 +229,18 @@ func (f *function) encodeKey(key operand, t *plan.Type, group int) []jen.Code {
 		return append(code, f.call(encoder, "Key", table, key()))
 	}
 	return append(code, grow(enc("Text", key())))
+}
+
+// unlessSpilled runs code unless key is that of an absent conditional field, whose value a group may hold.
+func unlessSpilled(v, key operand, t *plan.Type, code jen.Code) jen.Code {
+	var cases []jen.Code
+	for _, field := range t.Fields {
+		if field.Conditional {
+			cases = append(cases, jen.Case(key().Op("==").Lit(field.Key).Op("&&").Add(absent(v.dot(field.Name), field))))
+		}
+	}
+	if cases == nil {
+		return code
+	}
+	return jen.Switch().Block(append(cases, jen.Default().Block(code))...)
 }

@@ -142,10 +142,14 @@ func (f *function) match(s side, method string, p *ecma.Pattern, text jen.Code) 
 
 // unlisted refuses v for being none of the test's values. An encoder writes it first, to show it.
 func (f *function) unlisted(s side, v operand, t *plan.Type, test plan.Test) jen.Code {
-	if s == encoder && !f.isJSON() {
-		return jen.Id("e").Dot("Unlisted").Call(enc(scalarMethods[t.Form], plain(v, t)), jen.Len(jen.Id("b")), message(test.Message))
+	method := "Unlisted"
+	if test.Tolerated {
+		method = "TolerateValue"
 	}
-	return f.refuse(s, "Unlisted", message(test.Message))
+	if s == encoder && !f.isJSON() {
+		return jen.Id("e").Dot(method).Call(enc(scalarMethods[t.Form], plain(v, t)), jen.Len(jen.Id("b")), message(test.Message))
+	}
+	return f.refuse(s, method, message(test.Message))
 }
 
 // listMethods names the methods for JSON that read and write a whole slice of each form.
@@ -153,7 +157,7 @@ var listMethods = map[plan.Form]string{plan.Int: "Ints", plan.Float: "Floats", p
 
 // listMethod is the method for t, where that is a slice of scalars with no rules of their own and f is for JSON.
 func (f *function) listMethod(t *plan.Type) string {
-	if elem := t.Elem.Type; f.isJSON() && t.Form == plan.Slice && t.Elem == (plan.Ref{Type: elem}) && goName(elem) == "" && elem.Tests == nil && elem.Check == nil {
+	if elem := t.Elem.Type; f.isJSON() && t.Form == plan.Slice && t.Elem == (plan.Ref{Type: elem}) && goName(elem) == "" && elem.Sized == "" && elem.Tests == nil && elem.Check == nil {
 		return listMethods[elem.Form]
 	}
 	return ""
@@ -164,6 +168,9 @@ var scalarMethods = map[plan.Form]string{plan.Bool: "Bool", plan.Int: "Int", pla
 
 // plain converts a scalar of a named type to the type under it.
 func plain(v operand, t *plan.Type) *jen.Statement {
+	if t.Sized != "" {
+		return widened(v, t)
+	}
 	if goName(t) == "" {
 		return v()
 	}
@@ -191,6 +198,8 @@ func (f *function) tests(v operand, t *plan.Type, s side) []jen.Code {
 // failing is the condition that v is past a bound.
 func failing(v operand, t *plan.Type, test plan.Test) jen.Code {
 	switch {
+	case t.Sized != "":
+		return failing(func() *jen.Statement { return widened(v, t) }, &plan.Type{Form: t.Form}, test)
 	case t.Form != plan.String:
 		operators := [...]string{plan.Below: "<", plan.BelowOrAt: "<=", plan.Above: ">", plan.AboveOrAt: ">=", plan.Shorter: "<", plan.Longer: ">"}
 		return v().Op(operators[test.Op]).Op(test.Number)
@@ -228,12 +237,22 @@ func wrappedBy(perLine int, values []jen.Code) []jen.Code {
 	return values
 }
 
-// checked wraps the code that reads or writes an item of t in t's check. offset is where the next item starts.
-func (f *function) checked(t *plan.Type, offset jen.Code, call func(string, ...jen.Code) *jen.Statement, body func() []jen.Code) []jen.Code {
+// checked wraps the code that reads or writes an item of t in t's check.
+func (f *function) checked(t *plan.Type, s side, body func() []jen.Code) []jen.Code {
 	if t.Check == nil {
 		return body()
 	}
-	start := f.fresh("start")
-	code := append([]jen.Code{start().Op(":=").Add(offset)}, body()...)
-	return append(code, call("Check", start(), f.ruleRef("rules", t.Check)))
+	start, offset := f.fresh("start"), dec("Offset")
+	if s == encoder {
+		offset = jen.Len(jen.Id("b"))
+	}
+	code, check := []jen.Code{start().Op(":=").Add(offset)}, f.call(s, "Check", start(), f.ruleRef("rules", t.Check))
+	if t.Loosens {
+		before := f.fresh("tolerated")
+		code = append(code, before().Op(":=").Add(f.receiver(s)).Dot("Tolerated").Call())
+		if check = jen.If(f.receiver(s).Dot("Tolerated").Call().Op("==").Add(before())).Block(check); t.FirmCheck != nil {
+			check.Else().Block(f.call(s, "Check", start(), f.ruleRef("rules", t.FirmCheck)))
+		}
+	}
+	return append(append(code, body()...), check)
 }

@@ -1,8 +1,8 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -35,7 +35,15 @@ func goName(t *plan.Type) string {
 }
 
 func underlying(t *plan.Type) *jen.Statement {
+	switch {
+	case t.Sized != "":
+		return jen.Id(t.Sized)
+	case t.Reuses != nil:
+		return jen.Id(t.Reuses.Name)
+	}
 	switch t.Form {
+	case plan.Bound:
+		return boundType(t.Binding)
 	case plan.Null:
 		return jen.Qual(wirePath, "Null")
 	case plan.Bool:
@@ -57,7 +65,7 @@ func underlying(t *plan.Type) *jen.Statement {
 	case plan.Unit:
 		return jen.Struct()
 	case plan.Box:
-		return jen.Struct(jen.Id("Value").Qual(wirePath, "Value"))
+		return jen.Struct(jen.Id("Value").Add(goType(t.Boxed())))
 	case plan.Union:
 		return jen.InterfaceFunc(func(g *jen.Group) {
 			for _, outer := range t.Unions {
@@ -73,9 +81,53 @@ func mapGroup(t *plan.Type) *plan.Group { return t.Groups[0] }
 
 func mapOf(r plan.Ref) *jen.Statement { return jen.Map(jen.String()).Add(goType(r)) }
 
-// plainKey matches the keys that a struct tag can show. The tags are for readers and for
-// tools that reflect; the marshalling methods do not use them.
-var plainKey = regexp.MustCompile(`^[\w$][\w$.-]*$`)
+// fieldType spells the Go type of a field, which also says whether its key is there.
+func fieldType(f *plan.Field) *jen.Statement {
+	switch value := f.Ref; {
+	case f.Flat:
+		value.Nullable = false
+		return jen.Qual(wirePath, "Maybe").Types(goType(value))
+	case !f.Required:
+		return jen.Qual(wirePath, "Optional").Types(goType(value))
+	}
+	return goType(f.Ref)
+}
+
+// present is the condition that the key of v, an optional field, is there.
+func present(v operand, f *plan.Field) *jen.Statement {
+	if f.Flat {
+		return v().Dot("Present").Op("||").Add(v()).Dot("Null")
+	}
+	return v().Dot("Present")
+}
+
+// absent is the opposite of present.
+func absent(v operand, f *plan.Field) *jen.Statement {
+	if f.Flat {
+		return jen.Op("!").Add(v()).Dot("Present").Op("&&").Op("!").Add(v()).Dot("Null")
+	}
+	return jen.Op("!").Add(v()).Dot("Present")
+}
+
+// zeroValue spells that of a field.
+func zeroValue(f *plan.Field) jen.Code {
+	switch form := f.Ref.Type.Form; {
+	case !f.Required || f.Ref.Nullable:
+	case f.Ref.Pointer || form == plan.Slice || form == plan.Map:
+		return jen.Nil()
+	case form.IsScalar():
+		return jen.Op(cmp.Or(map[plan.Form]string{plan.Bool: "false", plan.String: `""`}[form], "0"))
+	}
+	return fieldType(f).Values()
+}
+
+// held spells a variant as its unions hold it.
+func held(t *plan.Type) *jen.Statement {
+	if t.ByValue {
+		return jen.Id(t.Name)
+	}
+	return jen.Op("*").Id(t.Name)
+}
 
 func structFields(t *plan.Type) []jen.Code {
 	var fields []jen.Code
@@ -83,30 +135,26 @@ func structFields(t *plan.Type) []jen.Code {
 		if f.Name == "" {
 			continue
 		}
-		typ, tag := goType(f.Ref), f.Key
-		if !f.Required {
-			typ, tag = jen.Qual(wirePath, "Optional").Types(typ), tag+",omitzero"
-		}
 		paragraphs := append([]string{f.Doc.Description}, notes(f.Doc)...)
-		if t.Form == plan.Struct && plainKey.MatchString(f.Key) {
-			typ.Tag(map[string]string{"json": tag})
-		} else if t.Form == plan.Struct {
+		if t.Form == plan.Struct && f.Tags["json"] == "" {
 			paragraphs = append([]string{fmt.Sprintf("%s has the key %q.", f.Name, f.Key)}, paragraphs...)
 		}
 		if f.Ref.Type.Name == "" && f.Ref.Type.HasOneValue() && f.Ref.Type.Form != plan.Null {
 			paragraphs = append(paragraphs, "Its value must be "+f.Ref.Type.Value.String()+".")
 		}
-		fields = append(fields, comment(paragraphs...).Id(f.Name).Add(typ))
+		fields = append(fields, comment(paragraphs...).Id(f.Name).Add(fieldType(f)).Tag(f.Tags))
 	}
 	for _, g := range t.Groups {
 		if g.Forbidden {
 			continue
 		}
 		text := g.Name + " holds the other keys, which are written last and in sorted order."
-		if g.Pattern != nil {
+		if g.Tolerated {
+			text = g.Name + " holds the keys that the schema refuses, as a newer peer may send. They are written only under [wire.Forward]."
+		} else if g.Pattern != nil {
 			text = fmt.Sprintf("%s holds the other keys that match %s", g.Name, g.Pattern.Source)
 		}
-		fields = append(fields, comment(text).Id(g.Name).Add(mapOf(g.Ref)).Tag(map[string]string{"json": "-"}))
+		fields = append(fields, comment(text).Id(g.Name).Add(mapOf(g.Ref)).Tag(g.Tags))
 	}
 	if t.Elem.Type != nil {
 		fields = append(fields, comment("Rest holds the elements after those above.").Id("Rest").Index().Add(goType(t.Elem)))
@@ -122,11 +170,11 @@ func (e *emitter) declaration(d *plan.Decl) section {
 	case plan.Uses:
 		return section{}
 	case plan.Declares:
-		s.decls = append(s.decls, describe(d.Name, d.Doc).Const().Id(d.Name).Op("=").Add(literal(t.Value)))
+		s.decls = append(s.decls, describe(d).Const().Id(d.Name).Op("=").Add(literal(t.Value)))
 	case plan.Aliases:
-		s.decls = append(s.decls, describe(d.Name, d.Doc).Type().Id(d.Name).Op("=").Add(goType(d.Ref)))
+		s.decls = append(s.decls, describe(d).Type().Id(d.Name).Op("=").Add(goType(d.Ref)))
 	case plan.Defines:
-		s.decls = append(s.decls, describe(d.Name, d.Doc, wireNotes(d)...).Type().Id(d.Name).Add(underlying(t)))
+		s.decls = append(s.decls, describe(d, wireNotes(d)...).Type().Id(d.Name).Add(underlying(t)))
 		if t.Form != plan.Union && t.Unions != nil {
 			s.decls = append(s.decls, markers(t))
 		}
@@ -139,9 +187,6 @@ func (e *emitter) declaration(d *plan.Decl) section {
 	}
 	if d.Match != "" {
 		s.decls = append(s.decls, match(d))
-	}
-	if d.Predicate != "" {
-		s.decls = append(s.decls, e.predicate(d))
 	}
 	s.lines += 2*len(d.Constants) + 4*len(t.Leaves) + 4*len(s.decls)
 	return s
@@ -164,7 +209,7 @@ func wireNotes(d *plan.Decl) []string {
 	case t.Form == plan.Union:
 		list := "Its variants are:"
 		for _, member := range t.Members {
-			if list += "\n  - "; member.Form != plan.Union {
+			if list += "\n  - "; member.Form != plan.Union && !member.ByValue {
 				list += "*"
 			}
 			list += "[" + member.Name + "]"
@@ -172,7 +217,7 @@ func wireNotes(d *plan.Decl) []string {
 		notes = append(notes, list)
 	case t.Form == plan.Unit:
 		notes = append(notes, "On the wire it is "+t.Value.String()+".")
-	case t.Form == plan.Box:
+	case t.Form == plan.Box && t.Binding == nil:
 		notes = append(notes, "It holds "+t.Kinds.String()+".")
 	case t.Form == plan.Tuple && fixed == nil:
 		notes = append(notes, "On the wire it is an array.")
@@ -193,14 +238,14 @@ func markers(t *plan.Type) jen.Code {
 		if i > 0 {
 			s.Line()
 		}
-		s.Func().Params(jen.Op("*").Id(t.Name)).Id("is" + union.Name).Params().Block()
+		s.Func().Params(held(t)).Id("is" + union.Name).Params().Block()
 	}
 	return s
 }
 
 func constants(d *plan.Decl) jen.Code {
 	heading := "The values of " + d.Name + "."
-	if !d.Ref.Type.IsClosed() {
+	if !d.Ref.Type.IsClosed() || d.Known {
 		heading = "The known values of " + d.Name + ", which may have others."
 	}
 	return comment(heading).Const().DefsFunc(func(g *jen.Group) {
@@ -214,8 +259,8 @@ func match(d *plan.Decl) jen.Code {
 	t := d.Ref.Type
 	params, cases := []jen.Code{jen.Id("v").Id(d.Name)}, []jen.Code(nil)
 	for _, leaf := range t.Leaves {
-		params = append(params, jen.Id("on"+leaf.Name).Func().Params(jen.Op("*").Id(leaf.Name)).Id("result"))
-		cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Id("v")))))
+		params = append(params, jen.Id("on"+leaf.Name).Func().Params(held(leaf)).Id("result"))
+		cases = append(cases, jen.Case(held(leaf)).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Id("v")))))
 	}
 	return comment(d.Match+" calls the function for v's variant, and none where v is nil. "+
 		"Unlike a type switch, a call of it stops compiling when the schema gains a variant.").
@@ -229,16 +274,6 @@ func match(d *plan.Decl) jen.Code {
 // lines puts each item of a list on its own line.
 func lines(opener, closer string) jen.Options {
 	return jen.Options{Open: opener, Close: closer, Separator: ",", Multi: true}
-}
-
-func (e *emitter) predicate(d *plan.Decl) jen.Code {
-	t, v := d.Ref.Type, jen.Id("v")
-	if goName(t) != "" {
-		v = jen.Id(goName(t)).Call(v)
-	}
-	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
-		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
-		Block(jen.Return(jen.Qual(implPath, "Valid").Call(e.limits(), e.encoderOf(plan.Ref{Type: t}), v)))
 }
 
 // literal spells a scalar. The JSON of a boolean or a number is Go as it stands.

@@ -51,7 +51,7 @@ func (f *function) writeAbsentTags(v, start operand, union, leaf *plan.Type) []j
 			}
 			args = append(args, jen.Lit(field.Key))
 		}
-		code = append(code, jen.If(jen.Op("!").Add(v()).Dot(tag.Field.Name).Dot("Present")).
+		code = append(code, jen.If(absent(v.dot(tag.Field.Name), tag.Field)).
 			Block(grow(jen.Qual(implPath, "WriteTag").Types(jen.Op("*").Id(leaf.Name)).Call(args...))))
 	}
 	return code

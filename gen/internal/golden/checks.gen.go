@@ -91,6 +91,11 @@ func newRuleSet() *ruleSet {
 	return r
 }
 
+var variantsOfAnimal = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"name"}, Optional: []string{"kind"}},
+	{Required: []string{"name"}, Optional: []string{"kind", "loud"}},
+}}
+
 var variantsOfCounted = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"last"}, Optional: []string{"next"}},
 	{Required: []string{"last"}, Optional: []string{"next"}},
@@ -109,4 +114,14 @@ var variantsOfOverlap = impl.VariantTable{Variants: []impl.VariantKeys{
 var variantsOfPart = impl.VariantTable{Variants: []impl.VariantKeys{
 	{Required: []string{"text"}, Optional: []string{"type"}},
 	{Required: []string{"url"}, Optional: []string{"type"}},
+}}
+
+var variantsOfReply = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Optional: []string{"state"}},
+	{Required: []string{"content"}},
+}}
+
+var variantsOfTask = impl.VariantTable{Variants: []impl.VariantKeys{
+	{Required: []string{"runner"}, Optional: []string{"steps"}, Closed: true},
+	{Required: []string{"uses"}, Optional: []string{"with"}, Closed: true},
 }}

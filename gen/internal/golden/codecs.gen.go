@@ -10,6 +10,422 @@ import (
 // If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
 const _ = impl.SupportsGenV2
 
+// AnimalCodec encodes, decodes and checks Animal.
+var AnimalCodec = &wire.Codec[Animal]{Impl: impl.Parts[Animal]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Animal) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeAnimal(r)
+		} else {
+			v = decodeAnimal(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Animal) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendAnimal(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendAnimal(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeAnimal(d *impl.Decoder) (v Animal) {
+	switch d.Tag("kind") {
+	case "cat":
+		v = impl.Pointer(d, decodeAnimalCat, nil)
+	case "dog":
+		v = impl.Pointer(d, decodeAnimalDog, nil)
+	case impl.TagAbsent:
+		for trial := d.Ranked(&variantsOfAnimal); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				v = impl.Pointer(d, decodeAnimalCat, nil)
+			case 1:
+				v = impl.Pointer(d, decodeAnimalDog, nil)
+			}
+		}
+	default:
+		d.BadTag("kind", `must be one of "cat", "dog"`)
+	}
+	return v
+}
+
+func appendAnimal(e *impl.Encoder, b []byte, v Animal) []byte {
+	switch v := v.(type) {
+	case *AnimalCat:
+		if v != nil {
+			start := len(b)
+			b = appendAnimalCat(e, b, v)
+			if !v.Kind.Present {
+				b = impl.WriteTag[*AnimalCat](e, b, start, decodeAnimal, "\x64kind\x63cat", "name")
+			}
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *AnimalDog:
+		if v != nil {
+			start2 := len(b)
+			b = appendAnimalDog(e, b, v)
+			if !v.Kind.Present {
+				b = impl.WriteTag[*AnimalDog](e, b, start2, decodeAnimal, "\x64kind\x63dog", "name")
+			}
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Animal")
+	}
+	return b
+}
+
+func jsonDecodeAnimal(r *impl.JSONReader) (v Animal) {
+	switch r.Tag("kind") {
+	case "cat":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAnimalCat)
+	case "dog":
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAnimalDog)
+	case impl.TagAbsent:
+		v = decodeAnimal(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendAnimal(w *impl.JSONWriter, before string, v Animal) {
+	switch v := v.(type) {
+	case *AnimalCat:
+		if v != nil && v.Kind.Present {
+			jsonAppendAnimalCat(w, before, v)
+		} else {
+			e, b := w.BeginCBOR(before)
+			w.EndCBOR(appendAnimal(e, b, v))
+		}
+	case *AnimalDog:
+		if v != nil && v.Kind.Present {
+			jsonAppendAnimalDog(w, before, v)
+		} else {
+			e, b := w.BeginCBOR(before)
+			w.EndCBOR(appendAnimal(e, b, v))
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// AnimalCatCodec encodes, decodes and checks AnimalCat.
+var AnimalCatCodec = &wire.Codec[AnimalCat]{Impl: impl.Parts[AnimalCat]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeAnimalCat,
+	Encode: rootAppendAnimalCat,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v AnimalCat) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendAnimalCat(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AnimalCat) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAnimalCat(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AnimalCat) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendAnimalCat(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAnimalCat(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeAnimalCat(d *impl.Decoder) (v AnimalCat) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAnimalCat(r, &v)
+	} else {
+		decodeAnimalCat(d, &v)
+	}
+	return v
+}
+
+func rootAppendAnimalCat(out impl.Output, v AnimalCat) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAnimalCat(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAnimalCat(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAnimalCat = impl.KeyTable{
+	Names:    []string{"name", "kind"},
+	Required: []string{"name"},
+	Open:     true,
+}
+
+func decodeAnimalCat(d *impl.Decoder, v *AnimalCat) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAnimalCat) {
+		switch fields.Index {
+		case 0:
+			// "name"
+			v.Name = d.Text()
+		case 1:
+			// "kind"
+			v.Kind.Present = true
+			v.Kind.Value = d.Text()
+			if v.Kind.Value != "cat" {
+				d.Unlisted(`must be "cat"`)
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendAnimalCat(e *impl.Encoder, b []byte, v *AnimalCat) []byte {
+	n := 1 + impl.One(v.Kind.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	if v.Kind.Present {
+		b = append(b, "\x64kind"...)
+		if v.Kind.Value != "cat" {
+			e.Unlisted(e.Text(b, v.Kind.Value), len(b), `must be "cat"`)
+		}
+		b = e.Text(b, v.Kind.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfAnimalCat, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeAnimalCat(r *impl.JSONReader, v *AnimalCat) {
+	fields := r.Object(&keysOfAnimalCat)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "name"
+			v.Name = r.Text()
+		case 1:
+			// "kind"
+			v.Kind.Present = true
+			v.Kind.Value = r.Text()
+			if v.Kind.Value != "cat" {
+				r.GiveUp()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendAnimalCat(w *impl.JSONWriter, before string, v *AnimalCat) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"name":`, v.Name)
+		if v.Kind.Present {
+			if v.Kind.Value != "cat" {
+				w.GiveUp()
+			}
+			w.Text(`"kind":`, v.Kind.Value)
+		}
+		impl.WriteExtra(w, &keysOfAnimalCat, v.Extra)
+		w.EndObject()
+	}
+}
+
+// AnimalDogCodec encodes, decodes and checks AnimalDog.
+var AnimalDogCodec = &wire.Codec[AnimalDog]{Impl: impl.Parts[AnimalDog]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeAnimalDog,
+	Encode: rootAppendAnimalDog,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v AnimalDog) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendAnimalDog(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AnimalDog) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAnimalDog(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AnimalDog) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendAnimalDog(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeAnimalDog(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeAnimalDog(d *impl.Decoder) (v AnimalDog) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeAnimalDog(r, &v)
+	} else {
+		decodeAnimalDog(d, &v)
+	}
+	return v
+}
+
+func rootAppendAnimalDog(out impl.Output, v AnimalDog) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendAnimalDog(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendAnimalDog(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfAnimalDog = impl.KeyTable{
+	Names:    []string{"name", "kind", "loud"},
+	Required: []string{"name"},
+	Open:     true,
+}
+
+func decodeAnimalDog(d *impl.Decoder, v *AnimalDog) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfAnimalDog) {
+		switch fields.Index {
+		case 0:
+			// "name"
+			v.Name = d.Text()
+		case 1:
+			// "kind"
+			v.Kind.Present = true
+			v.Kind.Value = d.Text()
+			if v.Kind.Value != "dog" {
+				d.Unlisted(`must be "dog"`)
+			}
+		case 2:
+			// "loud"
+			v.Loud.Present = true
+			v.Loud.Value = d.Bool()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendAnimalDog(e *impl.Encoder, b []byte, v *AnimalDog) []byte {
+	n := 1 + impl.One(v.Kind.Present) + impl.One(v.Loud.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64name"...)
+	b = e.Text(b, v.Name)
+	if v.Kind.Present {
+		b = append(b, "\x64kind"...)
+		if v.Kind.Value != "dog" {
+			e.Unlisted(e.Text(b, v.Kind.Value), len(b), `must be "dog"`)
+		}
+		b = e.Text(b, v.Kind.Value)
+	}
+	if v.Loud.Present {
+		b = append(b, "\x64loud"...)
+		b = e.Bool(b, v.Loud.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfAnimalDog, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeAnimalDog(r *impl.JSONReader, v *AnimalDog) {
+	fields := r.Object(&keysOfAnimalDog)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "name"
+			v.Name = r.Text()
+		case 1:
+			// "kind"
+			v.Kind.Present = true
+			v.Kind.Value = r.Text()
+			if v.Kind.Value != "dog" {
+				r.GiveUp()
+			}
+		case 2:
+			// "loud"
+			v.Loud.Present = true
+			v.Loud.Value = r.Bool()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendAnimalDog(w *impl.JSONWriter, before string, v *AnimalDog) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"name":`, v.Name)
+		if v.Kind.Present {
+			if v.Kind.Value != "dog" {
+				w.GiveUp()
+			}
+			w.Text(`"kind":`, v.Kind.Value)
+		}
+		if v.Loud.Present {
+			w.Bool(`"loud":`, v.Loud.Value)
+		}
+		impl.WriteExtra(w, &keysOfAnimalDog, v.Extra)
+		w.EndObject()
+	}
+}
+
 // BookCodec encodes, decodes and checks Book.
 var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
 	Limits: &impl.DefaultLimits,
@@ -1079,512 +1495,3 @@ func jsonAppendCountedText(w *impl.JSONWriter, before string, v *CountedText) {
 		w.EndObject()
 	}
 }
-
-// EitherCodec encodes, decodes and checks Either.
-var EitherCodec = &wire.Codec[Either]{Impl: impl.Parts[Either]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Either) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEither(r)
-		} else {
-			v = decodeEither(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Either) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEither(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEither(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeEither(d *impl.Decoder) (v Either) {
-	start := d.Offset()
-	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
-		switch trial.Index {
-		case 0:
-			v = impl.Pointer(d, decodeEitherLeft, nil)
-		case 1:
-			v = impl.Pointer(d, decodeEitherRight, nil)
-		}
-	}
-	d.Check(start, &rules.ofEither)
-	return v
-}
-
-func appendEither(e *impl.Encoder, b []byte, v Either) []byte {
-	start := len(b)
-	switch v := v.(type) {
-	case *EitherLeft:
-		if v != nil {
-			b = appendEitherLeft(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *EitherRight:
-		if v != nil {
-			b = appendEitherRight(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Either")
-	}
-	e.Check(b, start, &rules.ofEither)
-	return b
-}
-
-func jsonDecodeEither(r *impl.JSONReader) (v Either) {
-	v = decodeEither(r.BeginCBOR())
-	r.EndCBOR()
-	return v
-}
-
-func jsonAppendEither(w *impl.JSONWriter, before string, v Either) {
-	e, b := w.BeginCBOR(before)
-	w.EndCBOR(appendEither(e, b, v))
-}
-
-// EitherLeftCodec encodes, decodes and checks EitherLeft.
-var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeEitherLeft,
-	Encode: rootAppendEitherLeft,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v EitherLeft) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherLeft(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *EitherLeft) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v EitherLeft) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherLeft(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEitherLeft(r, &v)
-	} else {
-		decodeEitherLeft(d, &v)
-	}
-	return v
-}
-
-func rootAppendEitherLeft(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEitherLeft(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEitherLeft(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfEitherLeft = impl.KeyTable{
-	Names:    []string{"left"},
-	Required: []string{"left"},
-	Open:     true,
-}
-
-func decodeEitherLeft(d *impl.Decoder, v *EitherLeft) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfEitherLeft) {
-		switch fields.Index {
-		case 0:
-			// "left"
-			v.Left = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendEitherLeft(e *impl.Encoder, b []byte, v *EitherLeft) []byte {
-	n := 1 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64left"...)
-	b = e.Int(b, v.Left)
-	b = impl.AppendExtra(e, b, &keysOfEitherLeft, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeEitherLeft(r *impl.JSONReader, v *EitherLeft) {
-	fields := r.Object(&keysOfEitherLeft)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "left"
-			v.Left = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendEitherLeft(w *impl.JSONWriter, before string, v *EitherLeft) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Int(`"left":`, v.Left)
-		impl.WriteExtra(w, &keysOfEitherLeft, v.Extra)
-		w.EndObject()
-	}
-}
-
-// EitherRightCodec encodes, decodes and checks EitherRight.
-var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeEitherRight,
-	Encode: rootAppendEitherRight,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v EitherRight) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherRight(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *EitherRight) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v EitherRight) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherRight(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *EitherRight) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEitherRight(r, &v)
-	} else {
-		decodeEitherRight(d, &v)
-	}
-	return v
-}
-
-func rootAppendEitherRight(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEitherRight(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEitherRight(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfEitherRight = impl.KeyTable{
-	Names:    []string{"right"},
-	Required: []string{"right"},
-	Open:     true,
-}
-
-func decodeEitherRight(d *impl.Decoder, v *EitherRight) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfEitherRight) {
-		switch fields.Index {
-		case 0:
-			// "right"
-			v.Right = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendEitherRight(e *impl.Encoder, b []byte, v *EitherRight) []byte {
-	n := 1 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65right"...)
-	b = e.Int(b, v.Right)
-	b = impl.AppendExtra(e, b, &keysOfEitherRight, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeEitherRight(r *impl.JSONReader, v *EitherRight) {
-	fields := r.Object(&keysOfEitherRight)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "right"
-			v.Right = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendEitherRight(w *impl.JSONWriter, before string, v *EitherRight) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Int(`"right":`, v.Right)
-		impl.WriteExtra(w, &keysOfEitherRight, v.Extra)
-		w.EndObject()
-	}
-}
-
-// HeadersCodec encodes, decodes and checks Headers.
-var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeHeaders,
-	Encode: rootAppendHeaders,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Headers) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendHeaders(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Headers) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Headers) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendHeaders(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Headers) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeHeaders(r, &v)
-	} else {
-		decodeHeaders(d, &v)
-	}
-	return v
-}
-
-func rootAppendHeaders(out impl.Output, v Headers) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendHeaders(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendHeaders(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfHeaders = impl.KeyTable{
-	Names: []string{"host"},
-	Open:  true,
-}
-
-func decodeHeaders(d *impl.Decoder, v *Headers) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfHeaders) {
-		switch fields.Index {
-		case 0:
-			// "host"
-			v.Host.Present = true
-			v.Host.Value = d.Text()
-		default:
-			key := d.OtherKey()
-			switch {
-			case d.Matches(patternHeaders, key):
-				value := d.Text()
-				impl.Put(d, &v.Matching, key, value)
-			default:
-				value2 := d.Int()
-				impl.Put(d, &v.Extra, key, value2)
-			}
-		}
-	}
-}
-
-func appendHeaders(e *impl.Encoder, b []byte, v *Headers) []byte {
-	n := impl.One(v.Host.Present) + len(v.Matching) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Host.Present {
-		b = append(b, "\x64host"...)
-		b = e.Text(b, v.Host.Value)
-	}
-	keys := impl.SortKeys(v.Matching)
-	for _, key := range keys.List {
-		e.Declared(b, &keysOfHeaders, key, "Matching")
-		e.MatchKey(b, patternHeaders, key)
-		b = e.Text(b, key)
-		value := v.Matching[key]
-		b = e.Text(b, value)
-	}
-	keys.Release()
-	keys2 := impl.SortKeys(v.Extra)
-	for _, key2 := range keys2.List {
-		e.Declared(b, &keysOfHeaders, key2, "Extra")
-		if e.Matches(b, patternHeaders, key2) {
-			e.Reject(b, "key matches a pattern that its map is not for")
-		}
-		b = e.Text(b, key2)
-		value2 := v.Extra[key2]
-		b = e.Int(b, value2)
-	}
-	keys2.Release()
-	e.Leave()
-	return b
-}
-
-func jsonDecodeHeaders(r *impl.JSONReader, v *Headers) {
-	fields := r.Object(&keysOfHeaders)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "host"
-			v.Host.Present = true
-			v.Host.Value = r.Text()
-		default:
-			key := fields.Key
-			switch {
-			case r.Matches(patternHeaders, key):
-				value := r.Text()
-				impl.Put(&r.Decoder, &v.Matching, key, value)
-			default:
-				value2 := r.Int()
-				impl.Put(&r.Decoder, &v.Extra, key, value2)
-			}
-		}
-	}
-}
-
-func jsonAppendHeaders(w *impl.JSONWriter, before string, v *Headers) {
-	n := 1 + len(v.Matching) + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Host.Present {
-			w.Text(`"host":`, v.Host.Value)
-		}
-		keys := impl.SortKeys(v.Matching)
-		for _, key := range keys.List {
-			if !w.Matches(patternHeaders, key) {
-				w.GiveUp()
-			}
-			w.Key(&keysOfHeaders, key)
-			value := v.Matching[key]
-			w.Text("", value)
-		}
-		keys.Release()
-		keys2 := impl.SortKeys(v.Extra)
-		for _, key2 := range keys2.List {
-			if w.Matches(patternHeaders, key2) {
-				w.GiveUp()
-			}
-			w.Key(&keysOfHeaders, key2)
-			value2 := v.Extra[key2]
-			w.Int("", value2)
-		}
-		keys2.Release()
-		w.EndObject()
-	}
-}
-
-// JSONCodec encodes, decodes and checks JSON.
-var JSONCodec = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v wire.Value) {
-		if r := d.JSON(); r != nil {
-			v = impl.ReadJSONValue(r)
-		} else {
-			v = impl.ReadValue(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			impl.WriteJSONValue(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = impl.AppendValue(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}

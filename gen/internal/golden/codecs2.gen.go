@@ -7,6 +7,515 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// EitherCodec encodes, decodes and checks Either.
+var EitherCodec = &wire.Codec[Either]{Impl: impl.Parts[Either]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Either) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeEither(r)
+		} else {
+			v = decodeEither(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Either) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendEither(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendEither(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeEither(d *impl.Decoder) (v Either) {
+	start := d.Offset()
+	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
+		switch trial.Index {
+		case 0:
+			v = impl.Pointer(d, decodeEitherLeft, nil)
+		case 1:
+			v = impl.Pointer(d, decodeEitherRight, nil)
+		}
+	}
+	d.Check(start, &rules.ofEither)
+	return v
+}
+
+func appendEither(e *impl.Encoder, b []byte, v Either) []byte {
+	start := len(b)
+	switch v := v.(type) {
+	case *EitherLeft:
+		if v != nil {
+			b = appendEitherLeft(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *EitherRight:
+		if v != nil {
+			b = appendEitherRight(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Either")
+	}
+	e.Check(b, start, &rules.ofEither)
+	return b
+}
+
+func jsonDecodeEither(r *impl.JSONReader) (v Either) {
+	v = decodeEither(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendEither(w *impl.JSONWriter, before string, v Either) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendEither(e, b, v))
+}
+
+// EitherLeftCodec encodes, decodes and checks EitherLeft.
+var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeEitherLeft,
+	Encode: rootAppendEitherLeft,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v EitherLeft) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherLeft(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EitherLeft) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EitherLeft) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherLeft(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEitherLeft(r, &v)
+	} else {
+		decodeEitherLeft(d, &v)
+	}
+	return v
+}
+
+func rootAppendEitherLeft(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEitherLeft(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEitherLeft(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEitherLeft = impl.KeyTable{
+	Names:    []string{"left"},
+	Required: []string{"left"},
+	Open:     true,
+}
+
+func decodeEitherLeft(d *impl.Decoder, v *EitherLeft) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEitherLeft) {
+		switch fields.Index {
+		case 0:
+			// "left"
+			v.Left = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendEitherLeft(e *impl.Encoder, b []byte, v *EitherLeft) []byte {
+	n := 1 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64left"...)
+	b = e.Int(b, v.Left)
+	b = impl.AppendExtra(e, b, &keysOfEitherLeft, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeEitherLeft(r *impl.JSONReader, v *EitherLeft) {
+	fields := r.Object(&keysOfEitherLeft)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "left"
+			v.Left = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendEitherLeft(w *impl.JSONWriter, before string, v *EitherLeft) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"left":`, v.Left)
+		impl.WriteExtra(w, &keysOfEitherLeft, v.Extra)
+		w.EndObject()
+	}
+}
+
+// EitherRightCodec encodes, decodes and checks EitherRight.
+var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeEitherRight,
+	Encode: rootAppendEitherRight,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v EitherRight) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherRight(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EitherRight) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EitherRight) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendEitherRight(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EitherRight) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeEitherRight(r, &v)
+	} else {
+		decodeEitherRight(d, &v)
+	}
+	return v
+}
+
+func rootAppendEitherRight(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendEitherRight(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendEitherRight(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfEitherRight = impl.KeyTable{
+	Names:    []string{"right"},
+	Required: []string{"right"},
+	Open:     true,
+}
+
+func decodeEitherRight(d *impl.Decoder, v *EitherRight) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfEitherRight) {
+		switch fields.Index {
+		case 0:
+			// "right"
+			v.Right = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendEitherRight(e *impl.Encoder, b []byte, v *EitherRight) []byte {
+	n := 1 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x65right"...)
+	b = e.Int(b, v.Right)
+	b = impl.AppendExtra(e, b, &keysOfEitherRight, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeEitherRight(r *impl.JSONReader, v *EitherRight) {
+	fields := r.Object(&keysOfEitherRight)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "right"
+			v.Right = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendEitherRight(w *impl.JSONWriter, before string, v *EitherRight) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"right":`, v.Right)
+		impl.WriteExtra(w, &keysOfEitherRight, v.Extra)
+		w.EndObject()
+	}
+}
+
+// HeadersCodec encodes, decodes and checks Headers.
+var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeHeaders,
+	Encode: rootAppendHeaders,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Headers) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendHeaders(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Headers) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Headers) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendHeaders(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Headers) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeHeaders(r, &v)
+	} else {
+		decodeHeaders(d, &v)
+	}
+	return v
+}
+
+func rootAppendHeaders(out impl.Output, v Headers) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendHeaders(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendHeaders(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfHeaders = impl.KeyTable{
+	Names: []string{"host"},
+	Open:  true,
+}
+
+func decodeHeaders(d *impl.Decoder, v *Headers) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfHeaders) {
+		switch fields.Index {
+		case 0:
+			// "host"
+			v.Host.Present = true
+			v.Host.Value = d.Text()
+		default:
+			key := d.OtherKey()
+			switch {
+			case d.Matches(patternHeaders, key):
+				value := d.Text()
+				impl.Put(d, &v.Matching, key, value)
+			default:
+				value2 := d.Int()
+				impl.Put(d, &v.Extra, key, value2)
+			}
+		}
+	}
+}
+
+func appendHeaders(e *impl.Encoder, b []byte, v *Headers) []byte {
+	n := impl.One(v.Host.Present) + len(v.Matching) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Host.Present {
+		b = append(b, "\x64host"...)
+		b = e.Text(b, v.Host.Value)
+	}
+	keys := impl.SortKeys(v.Matching)
+	for _, key := range keys.List {
+		e.Declared(b, &keysOfHeaders, key, "Matching")
+		e.MatchKey(b, patternHeaders, key)
+		b = e.Text(b, key)
+		value := v.Matching[key]
+		b = e.Text(b, value)
+	}
+	keys.Release()
+	keys2 := impl.SortKeys(v.Extra)
+	for _, key2 := range keys2.List {
+		e.Declared(b, &keysOfHeaders, key2, "Extra")
+		if e.Matches(b, patternHeaders, key2) {
+			e.Reject(b, "key matches a pattern that its map is not for")
+		}
+		b = e.Text(b, key2)
+		value2 := v.Extra[key2]
+		b = e.Int(b, value2)
+	}
+	keys2.Release()
+	e.Leave()
+	return b
+}
+
+func jsonDecodeHeaders(r *impl.JSONReader, v *Headers) {
+	fields := r.Object(&keysOfHeaders)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "host"
+			v.Host.Present = true
+			v.Host.Value = r.Text()
+		default:
+			key := fields.Key
+			switch {
+			case r.Matches(patternHeaders, key):
+				value := r.Text()
+				impl.Put(&r.Decoder, &v.Matching, key, value)
+			default:
+				value2 := r.Int()
+				impl.Put(&r.Decoder, &v.Extra, key, value2)
+			}
+		}
+	}
+}
+
+func jsonAppendHeaders(w *impl.JSONWriter, before string, v *Headers) {
+	n := 1 + len(v.Matching) + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Host.Present {
+			w.Text(`"host":`, v.Host.Value)
+		}
+		keys := impl.SortKeys(v.Matching)
+		for _, key := range keys.List {
+			if !w.Matches(patternHeaders, key) {
+				w.GiveUp()
+			}
+			w.Key(&keysOfHeaders, key)
+			value := v.Matching[key]
+			w.Text("", value)
+		}
+		keys.Release()
+		keys2 := impl.SortKeys(v.Extra)
+		for _, key2 := range keys2.List {
+			if w.Matches(patternHeaders, key2) {
+				w.GiveUp()
+			}
+			w.Key(&keysOfHeaders, key2)
+			value2 := v.Extra[key2]
+			w.Int("", value2)
+		}
+		keys2.Release()
+		w.EndObject()
+	}
+}
+
+// JSONCodec encodes, decodes and checks JSON.
+var JSONCodec = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v wire.Value) {
+		if r := d.JSON(); r != nil {
+			v = impl.ReadJSONValue(r)
+		} else {
+			v = impl.ReadValue(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			impl.WriteJSONValue(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = impl.AppendValue(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
 // LevelCodec encodes, decodes and checks Level.
 var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
 	Limits: &impl.DefaultLimits,
@@ -976,605 +1485,6 @@ func jsonAppendPartImage(w *impl.JSONWriter, before string, v *PartImage) {
 		}
 		w.Text(`"url":`, v.URL)
 		impl.WriteExtra(w, &keysOfPartImage, v.Extra)
-		w.EndObject()
-	}
-}
-
-// PartTextCodec encodes, decodes and checks PartText.
-var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePartText,
-	Encode: rootAppendPartText,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v PartText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPartText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *PartText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v PartText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPartText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *PartText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodePartText(d *impl.Decoder) (v PartText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePartText(r, &v)
-	} else {
-		decodePartText(d, &v)
-	}
-	return v
-}
-
-func rootAppendPartText(out impl.Output, v PartText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPartText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPartText(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfPartText = impl.KeyTable{
-	Names:    []string{"type", "text"},
-	Required: []string{"text"},
-	Open:     true,
-}
-
-func decodePartText(d *impl.Decoder, v *PartText) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfPartText) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			v.Type.Present = true
-			v.Type.Value = d.Text()
-			if v.Type.Value != "text" {
-				d.Unlisted(`must be "text"`)
-			}
-		case 1:
-			// "text"
-			v.Text = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendPartText(e *impl.Encoder, b []byte, v *PartText) []byte {
-	n := 1 + impl.One(v.Type.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Type.Present {
-		b = append(b, "\x64type"...)
-		if v.Type.Value != "text" {
-			e.Unlisted(e.Text(b, v.Type.Value), len(b), `must be "text"`)
-		}
-		b = e.Text(b, v.Type.Value)
-	}
-	b = append(b, "\x64text"...)
-	b = e.Text(b, v.Text)
-	b = impl.AppendExtra(e, b, &keysOfPartText, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodePartText(r *impl.JSONReader, v *PartText) {
-	fields := r.Object(&keysOfPartText)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "type"
-			v.Type.Present = true
-			v.Type.Value = r.Text()
-			if v.Type.Value != "text" {
-				r.GiveUp()
-			}
-		case 1:
-			// "text"
-			v.Text = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendPartText(w *impl.JSONWriter, before string, v *PartText) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Type.Present {
-			if v.Type.Value != "text" {
-				w.GiveUp()
-			}
-			w.Text(`"type":`, v.Type.Value)
-		}
-		w.Text(`"text":`, v.Text)
-		impl.WriteExtra(w, &keysOfPartText, v.Extra)
-		w.EndObject()
-	}
-}
-
-// PaymentCodec encodes, decodes and checks Payment.
-var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePayment,
-	Encode: rootAppendPayment,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Payment) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPayment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Payment) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Payment) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPayment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Payment) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodePayment(d *impl.Decoder) (v Payment) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePayment(r, &v)
-	} else {
-		decodePayment(d, &v)
-	}
-	return v
-}
-
-func rootAppendPayment(out impl.Output, v Payment) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPayment(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPayment(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfPayment = impl.KeyTable{
-	Names: []string{"card", "cvc", "cash"},
-	Open:  true,
-}
-
-func decodePayment(d *impl.Decoder, v *Payment) {
-	start := d.Offset()
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfPayment) {
-		switch fields.Index {
-		case 0:
-			// "card"
-			v.Card.Present = true
-			v.Card.Value = d.Text()
-		case 1:
-			// "cvc"
-			v.Cvc.Present = true
-			v.Cvc.Value = d.Text()
-			d.Match(patternPayment, v.Cvc.Value)
-		case 2:
-			// "cash"
-			v.Cash.Present = true
-			v.Cash.Value = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-	d.Check(start, &rules.ofPayment)
-}
-
-func appendPayment(e *impl.Encoder, b []byte, v *Payment) []byte {
-	start := len(b)
-	n := impl.One(v.Card.Present) + impl.One(v.Cvc.Present) + impl.One(v.Cash.Present) +
-		len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Card.Present {
-		b = append(b, "\x64card"...)
-		b = e.Text(b, v.Card.Value)
-	}
-	if v.Cvc.Present {
-		b = append(b, "\x63cvc"...)
-		e.Match(b, patternPayment, v.Cvc.Value)
-		b = e.Text(b, v.Cvc.Value)
-	}
-	if v.Cash.Present {
-		b = append(b, "\x64cash"...)
-		b = e.Bool(b, v.Cash.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfPayment, v.Extra)
-	e.Leave()
-	e.Check(b, start, &rules.ofPayment)
-	return b
-}
-
-func jsonDecodePayment(r *impl.JSONReader, v *Payment) {
-	decodePayment(r.BeginCBOR(), v)
-	r.EndCBOR()
-}
-
-func jsonAppendPayment(w *impl.JSONWriter, before string, v *Payment) {
-	e, b := w.BeginCBOR(before)
-	w.EndCBOR(appendPayment(e, b, v))
-}
-
-// PointCodec encodes, decodes and checks Point.
-var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePoint,
-	Encode: rootAppendPoint,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Point) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPoint(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Point) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Point) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPoint(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Point) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodePoint(d *impl.Decoder) (v Point) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePoint(r, &v)
-	} else {
-		decodePoint(d, &v)
-	}
-	return v
-}
-
-func rootAppendPoint(out impl.Output, v Point) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPoint(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPoint(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-func decodePoint(d *impl.Decoder, v *Point) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if d.Next(&items) {
-		v.X = d.Float()
-	}
-	if d.Next(&items) {
-		v.Y = d.Float()
-	}
-	if d.Next(&items) {
-		v.Z.Present = true
-		v.Z.Value = d.Float()
-	}
-	if items.Left > 0 {
-		list, era := impl.Elements[string](d, items)
-		for i := 0; d.Next(&items); i++ {
-			list[i] = d.Text()
-		}
-		v.Rest = impl.Settle(d, list, era)
-	}
-	d.End(items)
-}
-
-func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
-	if !v.Z.Present && len(v.Rest) > 0 {
-		e.Reject(b, "has an element after the absent Z")
-	}
-	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
-	if n < 2 {
-		e.Reject(b, "must have at least 2 elements")
-	}
-	b, ok := e.EnterArray(b, n)
-	if !ok {
-		return b
-	}
-	b = e.Float(b, v.X)
-	b = e.Float(b, v.Y)
-	if v.Z.Present {
-		b = e.Float(b, v.Z.Value)
-	}
-	for i := range v.Rest {
-		b = e.Text(b, v.Rest[i])
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodePoint(r *impl.JSONReader, v *Point) {
-	items := r.Array()
-	if r.More(&items) {
-		v.X = r.Float()
-	}
-	if r.More(&items) {
-		v.Y = r.Float()
-	}
-	if r.More(&items) {
-		v.Z.Present = true
-		v.Z.Value = r.Float()
-	}
-	for i := 0; impl.Element(r, &items, &v.Rest); i++ {
-		v.Rest[i] = r.Text()
-	}
-	if items.Len < 2 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendPoint(w *impl.JSONWriter, before string, v *Point) {
-	if !v.Z.Present && len(v.Rest) > 0 {
-		w.GiveUp()
-	}
-	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
-	if n < 2 {
-		w.GiveUp()
-	}
-	if w.Array(before, n) {
-		w.Float("", v.X)
-		w.Float("", v.Y)
-		if v.Z.Present {
-			w.Float("", v.Z.Value)
-		}
-		for i := range v.Rest {
-			w.Text("", v.Rest[i])
-		}
-		w.EndArray()
-	}
-}
-
-// PrintedCodec encodes, decodes and checks Printed.
-var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePrinted,
-	Encode: rootAppendPrinted,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Printed) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPrinted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Printed) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Printed) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPrinted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Printed) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodePrinted(d *impl.Decoder) (v Printed) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePrinted(r, &v)
-	} else {
-		decodePrinted(d, &v)
-	}
-	return v
-}
-
-func rootAppendPrinted(out impl.Output, v Printed) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPrinted(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPrinted(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfPrinted = impl.KeyTable{
-	Names:    []string{"isbn", "pages", "year"},
-	Required: []string{"isbn"},
-	Open:     true,
-}
-
-func decodePrinted(d *impl.Decoder, v *Printed) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfPrinted) {
-		switch fields.Index {
-		case 0:
-			// "isbn"
-			v.Isbn = d.Text()
-		case 1:
-			// "pages"
-			v.Pages.Present = true
-			start := d.Offset()
-			v.Pages.Value = d.Int()
-			d.Check(start, &rules.ofBook)
-		case 2:
-			// "year"
-			v.Year.Present = true
-			v.Year.Value = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
-	n := 1 + impl.One(v.Pages.Present) + impl.One(v.Year.Present) +
-		len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64isbn"...)
-	b = e.Text(b, v.Isbn)
-	if v.Pages.Present {
-		b = append(b, "\x65pages"...)
-		start := len(b)
-		b = e.Int(b, v.Pages.Value)
-		e.Check(b, start, &rules.ofBook)
-	}
-	if v.Year.Present {
-		b = append(b, "\x64year"...)
-		b = e.Int(b, v.Year.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfPrinted, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodePrinted(r *impl.JSONReader, v *Printed) {
-	fields := r.Object(&keysOfPrinted)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "isbn"
-			v.Isbn = r.Text()
-		case 1:
-			// "pages"
-			v.Pages.Present = true
-			{
-				d := r.BeginCBOR()
-				start := d.Offset()
-				v.Pages.Value = d.Int()
-				d.Check(start, &rules.ofBook)
-				r.EndCBOR()
-			}
-		case 2:
-			// "year"
-			v.Year.Present = true
-			v.Year.Value = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendPrinted(w *impl.JSONWriter, before string, v *Printed) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"isbn":`, v.Isbn)
-		if v.Pages.Present {
-			{
-				e, b := w.BeginCBOR(`"pages":`)
-				start := len(b)
-				b = e.Int(b, v.Pages.Value)
-				e.Check(b, start, &rules.ofBook)
-				w.EndCBOR(b)
-			}
-		}
-		if v.Year.Present {
-			w.Int(`"year":`, v.Year.Value)
-		}
-		impl.WriteExtra(w, &keysOfPrinted, v.Extra)
 		w.EndObject()
 	}
 }

@@ -7,6 +7,928 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// PartTextCodec encodes, decodes and checks PartText.
+var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePartText,
+	Encode: rootAppendPartText,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v PartText) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPartText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PartText) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PartText) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPartText(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PartText) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodePartText(d *impl.Decoder) (v PartText) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePartText(r, &v)
+	} else {
+		decodePartText(d, &v)
+	}
+	return v
+}
+
+func rootAppendPartText(out impl.Output, v PartText) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPartText(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPartText(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPartText = impl.KeyTable{
+	Names:    []string{"type", "text"},
+	Required: []string{"text"},
+	Open:     true,
+}
+
+func decodePartText(d *impl.Decoder, v *PartText) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPartText) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = d.Text()
+			if v.Type.Value != "text" {
+				d.Unlisted(`must be "text"`)
+			}
+		case 1:
+			// "text"
+			v.Text = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPartText(e *impl.Encoder, b []byte, v *PartText) []byte {
+	n := 1 + impl.One(v.Type.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Type.Present {
+		b = append(b, "\x64type"...)
+		if v.Type.Value != "text" {
+			e.Unlisted(e.Text(b, v.Type.Value), len(b), `must be "text"`)
+		}
+		b = e.Text(b, v.Type.Value)
+	}
+	b = append(b, "\x64text"...)
+	b = e.Text(b, v.Text)
+	b = impl.AppendExtra(e, b, &keysOfPartText, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePartText(r *impl.JSONReader, v *PartText) {
+	fields := r.Object(&keysOfPartText)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "type"
+			v.Type.Present = true
+			v.Type.Value = r.Text()
+			if v.Type.Value != "text" {
+				r.GiveUp()
+			}
+		case 1:
+			// "text"
+			v.Text = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPartText(w *impl.JSONWriter, before string, v *PartText) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Type.Present {
+			if v.Type.Value != "text" {
+				w.GiveUp()
+			}
+			w.Text(`"type":`, v.Type.Value)
+		}
+		w.Text(`"text":`, v.Text)
+		impl.WriteExtra(w, &keysOfPartText, v.Extra)
+		w.EndObject()
+	}
+}
+
+// PaymentCodec encodes, decodes and checks Payment.
+var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePayment,
+	Encode: rootAppendPayment,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Payment) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPayment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Payment) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Payment) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPayment(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Payment) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodePayment(d *impl.Decoder) (v Payment) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePayment(r, &v)
+	} else {
+		decodePayment(d, &v)
+	}
+	return v
+}
+
+func rootAppendPayment(out impl.Output, v Payment) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPayment(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPayment(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPayment = impl.KeyTable{
+	Names: []string{"card", "cvc", "cash"},
+	Open:  true,
+}
+
+func decodePayment(d *impl.Decoder, v *Payment) {
+	start := d.Offset()
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPayment) {
+		switch fields.Index {
+		case 0:
+			// "card"
+			v.Card.Present = true
+			v.Card.Value = d.Text()
+		case 1:
+			// "cvc"
+			v.Cvc.Present = true
+			v.Cvc.Value = d.Text()
+			d.Match(patternPayment, v.Cvc.Value)
+		case 2:
+			// "cash"
+			v.Cash.Present = true
+			v.Cash.Value = d.Bool()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+	d.Check(start, &rules.ofPayment)
+}
+
+func appendPayment(e *impl.Encoder, b []byte, v *Payment) []byte {
+	start := len(b)
+	n := impl.One(v.Card.Present) + impl.One(v.Cvc.Present) + impl.One(v.Cash.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Card.Present {
+		b = append(b, "\x64card"...)
+		b = e.Text(b, v.Card.Value)
+	}
+	if v.Cvc.Present {
+		b = append(b, "\x63cvc"...)
+		e.Match(b, patternPayment, v.Cvc.Value)
+		b = e.Text(b, v.Cvc.Value)
+	}
+	if v.Cash.Present {
+		b = append(b, "\x64cash"...)
+		b = e.Bool(b, v.Cash.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfPayment, v.Extra)
+	e.Leave()
+	e.Check(b, start, &rules.ofPayment)
+	return b
+}
+
+func jsonDecodePayment(r *impl.JSONReader, v *Payment) {
+	decodePayment(r.BeginCBOR(), v)
+	r.EndCBOR()
+}
+
+func jsonAppendPayment(w *impl.JSONWriter, before string, v *Payment) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendPayment(e, b, v))
+}
+
+// PointCodec encodes, decodes and checks Point.
+var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePoint,
+	Encode: rootAppendPoint,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Point) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPoint(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Point) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Point) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPoint(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Point) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodePoint(d *impl.Decoder) (v Point) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePoint(r, &v)
+	} else {
+		decodePoint(d, &v)
+	}
+	return v
+}
+
+func rootAppendPoint(out impl.Output, v Point) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPoint(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPoint(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodePoint(d *impl.Decoder, v *Point) {
+	items := d.Array()
+	if items.Left < 2 {
+		d.Reject("must have at least 2 elements")
+	}
+	if d.Next(&items) {
+		v.X = d.Float()
+	}
+	if d.Next(&items) {
+		v.Y = d.Float()
+	}
+	if d.Next(&items) {
+		v.Z.Present = true
+		v.Z.Value = d.Float()
+	}
+	if items.Left > 0 {
+		list, era := impl.Elements[string](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Text()
+		}
+		v.Rest = impl.Settle(d, list, era)
+	}
+	d.End(items)
+}
+
+func appendPoint(e *impl.Encoder, b []byte, v *Point) []byte {
+	if !v.Z.Present && len(v.Rest) > 0 {
+		e.Reject(b, "has an element after the absent Z")
+	}
+	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
+	if n < 2 {
+		e.Reject(b, "must have at least 2 elements")
+	}
+	b, ok := e.EnterArray(b, n)
+	if !ok {
+		return b
+	}
+	b = e.Float(b, v.X)
+	b = e.Float(b, v.Y)
+	if v.Z.Present {
+		b = e.Float(b, v.Z.Value)
+	}
+	for i := range v.Rest {
+		b = e.Text(b, v.Rest[i])
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodePoint(r *impl.JSONReader, v *Point) {
+	items := r.Array()
+	if r.More(&items) {
+		v.X = r.Float()
+	}
+	if r.More(&items) {
+		v.Y = r.Float()
+	}
+	if r.More(&items) {
+		v.Z.Present = true
+		v.Z.Value = r.Float()
+	}
+	for i := 0; impl.Element(r, &items, &v.Rest); i++ {
+		v.Rest[i] = r.Text()
+	}
+	if items.Len < 2 {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendPoint(w *impl.JSONWriter, before string, v *Point) {
+	if !v.Z.Present && len(v.Rest) > 0 {
+		w.GiveUp()
+	}
+	n := 2 + impl.One(v.Z.Present) + len(v.Rest)
+	if n < 2 {
+		w.GiveUp()
+	}
+	if w.Array(before, n) {
+		w.Float("", v.X)
+		w.Float("", v.Y)
+		if v.Z.Present {
+			w.Float("", v.Z.Value)
+		}
+		for i := range v.Rest {
+			w.Text("", v.Rest[i])
+		}
+		w.EndArray()
+	}
+}
+
+// PrintedCodec encodes, decodes and checks Printed.
+var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodePrinted,
+	Encode: rootAppendPrinted,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Printed) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendPrinted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Printed) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Printed) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendPrinted(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Printed) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodePrinted(d *impl.Decoder) (v Printed) {
+	if r := d.JSON(); r != nil {
+		jsonDecodePrinted(r, &v)
+	} else {
+		decodePrinted(d, &v)
+	}
+	return v
+}
+
+func rootAppendPrinted(out impl.Output, v Printed) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendPrinted(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendPrinted(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfPrinted = impl.KeyTable{
+	Names:    []string{"isbn", "pages", "year"},
+	Required: []string{"isbn"},
+	Open:     true,
+}
+
+func decodePrinted(d *impl.Decoder, v *Printed) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfPrinted) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
+			v.Isbn = d.Text()
+		case 1:
+			// "pages"
+			v.Pages.Present = true
+			start := d.Offset()
+			v.Pages.Value = d.Int()
+			d.Check(start, &rules.ofBook)
+		case 2:
+			// "year"
+			v.Year.Present = true
+			v.Year.Value = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendPrinted(e *impl.Encoder, b []byte, v *Printed) []byte {
+	n := 1 + impl.One(v.Pages.Present) + impl.One(v.Year.Present) +
+		len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64isbn"...)
+	b = e.Text(b, v.Isbn)
+	if v.Pages.Present {
+		b = append(b, "\x65pages"...)
+		start := len(b)
+		b = e.Int(b, v.Pages.Value)
+		e.Check(b, start, &rules.ofBook)
+	}
+	if v.Year.Present {
+		b = append(b, "\x64year"...)
+		b = e.Int(b, v.Year.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfPrinted, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodePrinted(r *impl.JSONReader, v *Printed) {
+	fields := r.Object(&keysOfPrinted)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "isbn"
+			v.Isbn = r.Text()
+		case 1:
+			// "pages"
+			v.Pages.Present = true
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Pages.Value = d.Int()
+				d.Check(start, &rules.ofBook)
+				r.EndCBOR()
+			}
+		case 2:
+			// "year"
+			v.Year.Present = true
+			v.Year.Value = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendPrinted(w *impl.JSONWriter, before string, v *Printed) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"isbn":`, v.Isbn)
+		if v.Pages.Present {
+			{
+				e, b := w.BeginCBOR(`"pages":`)
+				start := len(b)
+				b = e.Int(b, v.Pages.Value)
+				e.Check(b, start, &rules.ofBook)
+				w.EndCBOR(b)
+			}
+		}
+		if v.Year.Present {
+			w.Int(`"year":`, v.Year.Value)
+		}
+		impl.WriteExtra(w, &keysOfPrinted, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ReplyCodec encodes, decodes and checks Reply.
+var ReplyCodec = &wire.Codec[Reply]{Impl: impl.Parts[Reply]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Reply) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeReply(r)
+		} else {
+			v = decodeReply(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Reply) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendReply(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendReply(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeReply(d *impl.Decoder) (v Reply) {
+	for trial := d.Ranked(&variantsOfReply); d.Attempt(&trial); {
+		switch trial.Index {
+		case 0:
+			v = impl.Pointer(d, decodeReplyWaiting, nil)
+		case 1:
+			v = impl.Pointer(d, decodeReplyDone, nil)
+		}
+	}
+	return v
+}
+
+func appendReply(e *impl.Encoder, b []byte, v Reply) []byte {
+	switch v := v.(type) {
+	case *ReplyDone:
+		if v != nil {
+			b = appendReplyDone(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ReplyWaiting:
+		if v != nil {
+			b = appendReplyWaiting(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Reply")
+	}
+	return b
+}
+
+func jsonDecodeReply(r *impl.JSONReader) (v Reply) {
+	v = decodeReply(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendReply(w *impl.JSONWriter, before string, v Reply) {
+	switch v := v.(type) {
+	case *ReplyDone:
+		if v != nil {
+			jsonAppendReplyDone(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ReplyWaiting:
+		if v != nil {
+			jsonAppendReplyWaiting(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// ReplyDoneCodec encodes, decodes and checks ReplyDone.
+var ReplyDoneCodec = &wire.Codec[ReplyDone]{Impl: impl.Parts[ReplyDone]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeReplyDone,
+	Encode: rootAppendReplyDone,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ReplyDone) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendReplyDone(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ReplyDone) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplyDone(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ReplyDone) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendReplyDone(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ReplyDone) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplyDone(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeReplyDone(d *impl.Decoder) (v ReplyDone) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReplyDone(r, &v)
+	} else {
+		decodeReplyDone(d, &v)
+	}
+	return v
+}
+
+func rootAppendReplyDone(out impl.Output, v ReplyDone) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReplyDone(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReplyDone(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfReplyDone = impl.KeyTable{
+	Names:    []string{"content"},
+	Required: []string{"content"},
+	Open:     true,
+}
+
+func decodeReplyDone(d *impl.Decoder, v *ReplyDone) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfReplyDone) {
+		switch fields.Index {
+		case 0:
+			// "content"
+			v.Content = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendReplyDone(e *impl.Encoder, b []byte, v *ReplyDone) []byte {
+	n := 1 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x67content"...)
+	b = e.Int(b, v.Content)
+	b = impl.AppendExtra(e, b, &keysOfReplyDone, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeReplyDone(r *impl.JSONReader, v *ReplyDone) {
+	fields := r.Object(&keysOfReplyDone)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "content"
+			v.Content = r.Int()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendReplyDone(w *impl.JSONWriter, before string, v *ReplyDone) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"content":`, v.Content)
+		impl.WriteExtra(w, &keysOfReplyDone, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ReplyWaitingCodec encodes, decodes and checks ReplyWaiting.
+var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Impl: impl.Parts[ReplyWaiting]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeReplyWaiting,
+	Encode: rootAppendReplyWaiting,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ReplyWaiting) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendReplyWaiting(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplyWaiting(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ReplyWaiting) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendReplyWaiting(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ReplyWaiting) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeReplyWaiting(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeReplyWaiting(d *impl.Decoder) (v ReplyWaiting) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeReplyWaiting(r, &v)
+	} else {
+		decodeReplyWaiting(d, &v)
+	}
+	return v
+}
+
+func rootAppendReplyWaiting(out impl.Output, v ReplyWaiting) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendReplyWaiting(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendReplyWaiting(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfReplyWaiting = impl.KeyTable{
+	Names: []string{"state"},
+	Open:  true,
+}
+
+func decodeReplyWaiting(d *impl.Decoder, v *ReplyWaiting) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfReplyWaiting) {
+		switch fields.Index {
+		case 0:
+			// "state"
+			v.State.Present = true
+			v.State.Value = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendReplyWaiting(e *impl.Encoder, b []byte, v *ReplyWaiting) []byte {
+	n := impl.One(v.State.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.State.Present {
+		b = append(b, "\x65state"...)
+		b = e.Text(b, v.State.Value)
+	}
+	b = impl.AppendExtra(e, b, &keysOfReplyWaiting, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeReplyWaiting(r *impl.JSONReader, v *ReplyWaiting) {
+	fields := r.Object(&keysOfReplyWaiting)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "state"
+			v.State.Present = true
+			v.State.Value = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendReplyWaiting(w *impl.JSONWriter, before string, v *ReplyWaiting) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.State.Present {
+			w.Text(`"state":`, v.State.Value)
+		}
+		impl.WriteExtra(w, &keysOfReplyWaiting, v.Extra)
+		w.EndObject()
+	}
+}
+
 // RetriesCodec encodes, decodes and checks Retries.
 var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
 	Limits: &impl.DefaultLimits,
@@ -647,961 +1569,5 @@ func jsonAppendShape(w *impl.JSONWriter, before string, v Shape) {
 		}
 	default:
 		w.GiveUp()
-	}
-}
-
-// ShapeCircleCodec encodes, decodes and checks ShapeCircle.
-var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Impl: impl.Parts[ShapeCircle]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeCircle,
-	Encode: rootAppendShapeCircle,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeCircle) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeCircle(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeCircle(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeShapeCircle(d *impl.Decoder) (v ShapeCircle) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeCircle(r, &v)
-	} else {
-		decodeShapeCircle(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeCircle(out impl.Output, v ShapeCircle) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeCircle(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeCircle(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfShapeCircle = impl.KeyTable{
-	Names:     []string{"label", "kind", "radius"},
-	Required:  []string{"kind", "radius"},
-	Constants: []string{"", `"circle"`, ""},
-	Open:      true,
-}
-
-func decodeShapeCircle(d *impl.Decoder, v *ShapeCircle) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfShapeCircle) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case 2:
-			// "radius"
-			v.Radius = d.Float()
-			if v.Radius <= 0 {
-				d.Reject("must be greater than 0")
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendShapeCircle(e *impl.Encoder, b []byte, v *ShapeCircle) []byte {
-	n := 2 + impl.One(v.Label.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind\x66circle"...)
-	b = append(b, "\x66radius"...)
-	if v.Radius <= 0 {
-		e.Reject(b, "must be greater than 0")
-	}
-	b = e.Float(b, v.Radius)
-	b = impl.AppendExtra(e, b, &keysOfShapeCircle, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShapeCircle(r *impl.JSONReader, v *ShapeCircle) {
-	fields := r.Object(&keysOfShapeCircle)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = r.Text()
-		case 2:
-			// "radius"
-			v.Radius = r.Float()
-			if v.Radius <= 0 {
-				r.GiveUp()
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendShapeCircle(w *impl.JSONWriter, before string, v *ShapeCircle) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Label.Present {
-			w.Text(`"label":`, v.Label.Value)
-		}
-		if v.Radius <= 0 {
-			w.GiveUp()
-		}
-		w.Float(`"kind":"circle","radius":`, v.Radius)
-		impl.WriteExtra(w, &keysOfShapeCircle, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ShapeOtherCodec encodes, decodes and checks ShapeOther.
-var ShapeOtherCodec = &wire.Codec[ShapeOther]{Impl: impl.Parts[ShapeOther]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeOther,
-	Encode: rootAppendShapeOther,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeOther) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeOther(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeOther) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeOther) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeOther(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeShapeOther(d *impl.Decoder) (v ShapeOther) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeOther(r, &v)
-	} else {
-		decodeShapeOther(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeOther(out impl.Output, v ShapeOther) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeOther(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeOther(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfShapeOther = impl.KeyTable{
-	Names:    []string{"label", "kind"},
-	Required: []string{"kind"},
-	Open:     true,
-}
-
-func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfShapeOther) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case 1:
-			// "kind"
-			start := d.Offset()
-			v.Kind = d.Text()
-			d.Check(start, &rules.ofShapeOther)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendShapeOther(e *impl.Encoder, b []byte, v *ShapeOther) []byte {
-	n := 1 + impl.One(v.Label.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind"...)
-	start := len(b)
-	b = e.Text(b, v.Kind)
-	e.Check(b, start, &rules.ofShapeOther)
-	b = impl.AppendExtra(e, b, &keysOfShapeOther, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShapeOther(r *impl.JSONReader, v *ShapeOther) {
-	fields := r.Object(&keysOfShapeOther)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = r.Text()
-		case 1:
-			// "kind"
-			{
-				d := r.BeginCBOR()
-				start := d.Offset()
-				v.Kind = d.Text()
-				d.Check(start, &rules.ofShapeOther)
-				r.EndCBOR()
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendShapeOther(w *impl.JSONWriter, before string, v *ShapeOther) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Label.Present {
-			w.Text(`"label":`, v.Label.Value)
-		}
-		{
-			e, b := w.BeginCBOR(`"kind":`)
-			start := len(b)
-			b = e.Text(b, v.Kind)
-			e.Check(b, start, &rules.ofShapeOther)
-			w.EndCBOR(b)
-		}
-		impl.WriteExtra(w, &keysOfShapeOther, v.Extra)
-		w.EndObject()
-	}
-}
-
-// ShapeSquareCodec encodes, decodes and checks ShapeSquare.
-var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Impl: impl.Parts[ShapeSquare]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeSquare,
-	Encode: rootAppendShapeSquare,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ShapeSquare) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeSquare(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeSquare(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeShapeSquare(d *impl.Decoder) (v ShapeSquare) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeSquare(r, &v)
-	} else {
-		decodeShapeSquare(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeSquare(out impl.Output, v ShapeSquare) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeSquare(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeSquare(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfShapeSquare = impl.KeyTable{
-	Names:     []string{"label", "kind", "side"},
-	Required:  []string{"kind", "side"},
-	Constants: []string{"", `"square"`, ""},
-	Open:      true,
-}
-
-func decodeShapeSquare(d *impl.Decoder, v *ShapeSquare) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfShapeSquare) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = d.Text()
-		case 2:
-			// "side"
-			v.Side = d.Float()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendShapeSquare(e *impl.Encoder, b []byte, v *ShapeSquare) []byte {
-	n := 2 + impl.One(v.Label.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Label.Present {
-		b = append(b, "\x65label"...)
-		b = e.Text(b, v.Label.Value)
-	}
-	b = append(b, "\x64kind\x66square"...)
-	b = append(b, "\x64side"...)
-	b = e.Float(b, v.Side)
-	b = impl.AppendExtra(e, b, &keysOfShapeSquare, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeShapeSquare(r *impl.JSONReader, v *ShapeSquare) {
-	fields := r.Object(&keysOfShapeSquare)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "label"
-			v.Label.Present = true
-			v.Label.Value = r.Text()
-		case 2:
-			// "side"
-			v.Side = r.Float()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendShapeSquare(w *impl.JSONWriter, before string, v *ShapeSquare) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Label.Present {
-			w.Text(`"label":`, v.Label.Value)
-		}
-		w.Float(`"kind":"square","side":`, v.Side)
-		impl.WriteExtra(w, &keysOfShapeSquare, v.Extra)
-		w.EndObject()
-	}
-}
-
-// SlowCodec encodes, decodes and checks Slow.
-var SlowCodec = &wire.Codec[Slow]{Impl: impl.Parts[Slow]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Slow) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeSlow(r)
-		} else {
-			v = decodeSlow(d)
-		}
-		return v
-	},
-	Encode: func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSlow(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlow(&e, b, v)
-		return b, e.Fault(b)
-	},
-}}
-
-func decodeSlow(d *impl.Decoder) (v Slow) {
-	v = Slow(d.Text())
-	d.Match(patternSlow, string(v))
-	return v
-}
-
-func appendSlow(e *impl.Encoder, b []byte, v Slow) []byte {
-	e.Match(b, patternSlow, string(v))
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeSlow(r *impl.JSONReader) (v Slow) {
-	v = Slow(r.Text())
-	if !r.Matches(patternSlow, string(v)) {
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendSlow(w *impl.JSONWriter, before string, v Slow) {
-	if !w.Matches(patternSlow, string(v)) {
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
-
-// SlowsCodec encodes, decodes and checks Slows.
-var SlowsCodec = &wire.Codec[Slows]{Impl: impl.Parts[Slows]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSlows,
-	Encode: rootAppendSlows,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Slows) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSlows(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Slows) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Slows) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSlows(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Slows) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeSlows(d *impl.Decoder) (v Slows) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeSlows(r)
-	} else {
-		v = decodeSlows(d)
-	}
-	return v
-}
-
-func rootAppendSlows(out impl.Output, v Slows) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSlows(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSlows(&e, b, v)
-	return b, e.Fault(b)
-}
-
-func decodeSlows(d *impl.Decoder) (v Slows) {
-	items := d.Array()
-	list, era := impl.Elements[Slow](d, items)
-	for i := 0; d.Next(&items); i++ {
-		list[i] = decodeSlow(d)
-	}
-	v = impl.Settle(d, list, era)
-	d.End(items)
-	return v
-}
-
-func appendSlows(e *impl.Encoder, b []byte, v Slows) []byte {
-	b, ok := e.EnterArray(b, len(v))
-	if !ok {
-		return b
-	}
-	for i := range v {
-		b = appendSlow(e, b, v[i])
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeSlows(r *impl.JSONReader) (v Slows) {
-	items := r.Array()
-	for i := 0; impl.Element(r, &items, &v); i++ {
-		v[i] = jsonDecodeSlow(r)
-	}
-	return v
-}
-
-func jsonAppendSlows(w *impl.JSONWriter, before string, v Slows) {
-	if w.Array(before, len(v)) {
-		for i := range v {
-			jsonAppendSlow(w, "", v[i])
-		}
-		w.EndArray()
-	}
-}
-
-// StatesCodec encodes, decodes and checks States.
-var StatesCodec = &wire.Codec[States]{Impl: impl.Parts[States]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStates,
-	Encode: rootAppendStates,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v States) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStates(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *States) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v States) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStates(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *States) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeStates(d *impl.Decoder) (v States) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStates(r, &v)
-	} else {
-		decodeStates(d, &v)
-	}
-	return v
-}
-
-func rootAppendStates(out impl.Output, v States) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStates(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStates(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfStates = impl.KeyTable{
-	Names: []string{"plain", "optional", "nullable", "both",
-		"count", "anything"},
-	Required: []string{"plain", "nullable"},
-}
-
-func decodeStates(d *impl.Decoder, v *States) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfStates) {
-		switch fields.Index {
-		case 0:
-			// "plain"
-			v.Plain = d.Text()
-		case 1:
-			// "optional"
-			v.Optional.Present = true
-			v.Optional.Value = d.Text()
-		case 2:
-			// "nullable"
-			if !d.Null() {
-				v.Nullable.Valid = true
-				v.Nullable.Value = d.Text()
-			}
-		case 3:
-			// "both"
-			v.Both.Present = true
-			if !d.Null() {
-				v.Both.Value.Valid = true
-				v.Both.Value.Value = d.Int()
-			}
-		case 4:
-			// "count"
-			v.Count.Present = true
-			v.Count.Value = d.Uint()
-		case 5:
-			// "anything"
-			v.Anything.Present = true
-			v.Anything.Value = impl.ReadValue(d)
-		}
-	}
-}
-
-func appendStates(e *impl.Encoder, b []byte, v *States) []byte {
-	n := 2 + impl.One(v.Optional.Present) + impl.One(v.Both.Present) +
-		impl.One(v.Count.Present) + impl.One(v.Anything.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65plain"...)
-	b = e.Text(b, v.Plain)
-	if v.Optional.Present {
-		b = append(b, "\x68optional"...)
-		b = e.Text(b, v.Optional.Value)
-	}
-	b = append(b, "\x68nullable"...)
-	if v.Nullable.Valid {
-		b = e.Text(b, v.Nullable.Value)
-	} else {
-		b = e.Null(b)
-	}
-	if v.Both.Present {
-		b = append(b, "\x64both"...)
-		if v.Both.Value.Valid {
-			b = e.Int(b, v.Both.Value.Value)
-		} else {
-			b = e.Null(b)
-		}
-	}
-	if v.Count.Present {
-		b = append(b, "\x65count"...)
-		b = e.Uint(b, v.Count.Value)
-	}
-	if v.Anything.Present {
-		b = append(b, "\x68anything"...)
-		b = impl.AppendValue(e, b, v.Anything.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeStates(r *impl.JSONReader, v *States) {
-	fields := r.Object(&keysOfStates)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "plain"
-			v.Plain = r.Text()
-		case 1:
-			// "optional"
-			v.Optional.Present = true
-			v.Optional.Value = r.Text()
-		case 2:
-			// "nullable"
-			if !r.Null() {
-				v.Nullable.Valid = true
-				v.Nullable.Value = r.Text()
-			}
-		case 3:
-			// "both"
-			v.Both.Present = true
-			if !r.Null() {
-				v.Both.Value.Valid = true
-				v.Both.Value.Value = r.Int()
-			}
-		case 4:
-			// "count"
-			v.Count.Present = true
-			v.Count.Value = r.Uint()
-		case 5:
-			// "anything"
-			v.Anything.Present = true
-			v.Anything.Value = impl.ReadJSONValue(r)
-		}
-	}
-}
-
-func jsonAppendStates(w *impl.JSONWriter, before string, v *States) {
-	if w.Object(before, 6) {
-		w.Text(`"plain":`, v.Plain)
-		if v.Optional.Present {
-			w.Text(`"optional":`, v.Optional.Value)
-		}
-		if v.Nullable.Valid {
-			w.Text(`"nullable":`, v.Nullable.Value)
-		} else {
-			w.Null(`"nullable":`)
-		}
-		if v.Both.Present {
-			if v.Both.Value.Valid {
-				w.Int(`"both":`, v.Both.Value.Value)
-			} else {
-				w.Null(`"both":`)
-			}
-		}
-		if v.Count.Present {
-			w.Uint(`"count":`, v.Count.Value)
-		}
-		if v.Anything.Present {
-			impl.WriteJSONValue(w, `"anything":`, v.Anything.Value)
-		}
-		w.EndObject()
-	}
-}
-
-// TreeCodec encodes, decodes and checks Tree.
-var TreeCodec = &wire.Codec[Tree]{Impl: impl.Parts[Tree]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTree,
-	Encode: rootAppendTree,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Tree) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTree(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Tree) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Tree) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTree(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Tree) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeTree(d *impl.Decoder) (v Tree) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTree(r, &v)
-	} else {
-		decodeTree(d, &v)
-	}
-	return v
-}
-
-func rootAppendTree(out impl.Output, v Tree) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTree(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTree(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfTree = impl.KeyTable{Names: []string{"left", "children"}}
-
-func decodeTree(d *impl.Decoder, v *Tree) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfTree) {
-		switch fields.Index {
-		case 0:
-			// "left"
-			v.Left.Present = true
-			v.Left.Value = impl.Pointer(d, decodeTree, nil)
-		case 1:
-			// "children"
-			v.Children.Present = true
-			items := d.Array()
-			list, era := impl.Elements[Tree](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeTree(d, &list[i])
-			}
-			v.Children.Value = impl.Settle(d, list, era)
-			d.End(items)
-		}
-	}
-}
-
-func appendTree(e *impl.Encoder, b []byte, v *Tree) []byte {
-	n := impl.One(v.Left.Present) + impl.One(v.Children.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Left.Present {
-		b = append(b, "\x64left"...)
-		if v.Left.Value != nil {
-			b = appendTree(e, b, v.Left.Value)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	}
-	if v.Children.Present {
-		b = append(b, "\x68children"...)
-		var ok2 bool
-		if b, ok2 = e.EnterArray(b, len(v.Children.Value)); ok2 {
-			for i := range v.Children.Value {
-				b = appendTree(e, b, &v.Children.Value[i])
-			}
-			e.Leave()
-		}
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeTree(r *impl.JSONReader, v *Tree) {
-	fields := r.Object(&keysOfTree)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "left"
-			v.Left.Present = true
-			v.Left.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeTree)
-		case 1:
-			// "children"
-			v.Children.Present = true
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Children.Value); i++ {
-				jsonDecodeTree(r, &v.Children.Value[i])
-			}
-		}
-	}
-}
-
-func jsonAppendTree(w *impl.JSONWriter, before string, v *Tree) {
-	if w.Object(before, 2) {
-		if v.Left.Present {
-			if v.Left.Value != nil {
-				jsonAppendTree(w, `"left":`, v.Left.Value)
-			} else {
-				w.GiveUp()
-			}
-		}
-		if v.Children.Present {
-			if w.Array(`"children":`, len(v.Children.Value)) {
-				for i := range v.Children.Value {
-					jsonAppendTree(w, "", &v.Children.Value[i])
-				}
-				w.EndArray()
-			}
-		}
-		w.EndObject()
 	}
 }

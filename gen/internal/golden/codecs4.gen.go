@@ -7,6 +7,1316 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ShapeCircleCodec encodes, decodes and checks ShapeCircle.
+var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Impl: impl.Parts[ShapeCircle]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeShapeCircle,
+	Encode: rootAppendShapeCircle,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeCircle) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeCircle(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeCircle(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShapeCircle(d *impl.Decoder) (v ShapeCircle) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShapeCircle(r, &v)
+	} else {
+		decodeShapeCircle(d, &v)
+	}
+	return v
+}
+
+func rootAppendShapeCircle(out impl.Output, v ShapeCircle) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShapeCircle(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShapeCircle(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfShapeCircle = impl.KeyTable{
+	Names:     []string{"label", "kind", "radius"},
+	Required:  []string{"kind", "radius"},
+	Constants: []string{"", `"circle"`, ""},
+	Open:      true,
+}
+
+func decodeShapeCircle(d *impl.Decoder, v *ShapeCircle) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfShapeCircle) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = d.Text()
+		case 2:
+			// "radius"
+			v.Radius = d.Float()
+			if v.Radius <= 0 {
+				d.Reject("must be greater than 0")
+			}
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendShapeCircle(e *impl.Encoder, b []byte, v *ShapeCircle) []byte {
+	n := 2 + impl.One(v.Label.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Label.Present {
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
+	}
+	b = append(b, "\x64kind\x66circle"...)
+	b = append(b, "\x66radius"...)
+	if v.Radius <= 0 {
+		e.Reject(b, "must be greater than 0")
+	}
+	b = e.Float(b, v.Radius)
+	b = impl.AppendExtra(e, b, &keysOfShapeCircle, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShapeCircle(r *impl.JSONReader, v *ShapeCircle) {
+	fields := r.Object(&keysOfShapeCircle)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = r.Text()
+		case 2:
+			// "radius"
+			v.Radius = r.Float()
+			if v.Radius <= 0 {
+				r.GiveUp()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendShapeCircle(w *impl.JSONWriter, before string, v *ShapeCircle) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Label.Present {
+			w.Text(`"label":`, v.Label.Value)
+		}
+		if v.Radius <= 0 {
+			w.GiveUp()
+		}
+		w.Float(`"kind":"circle","radius":`, v.Radius)
+		impl.WriteExtra(w, &keysOfShapeCircle, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ShapeOtherCodec encodes, decodes and checks ShapeOther.
+var ShapeOtherCodec = &wire.Codec[ShapeOther]{Impl: impl.Parts[ShapeOther]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeShapeOther,
+	Encode: rootAppendShapeOther,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeOther) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeOther(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeOther) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeOther) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeOther(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShapeOther(d *impl.Decoder) (v ShapeOther) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShapeOther(r, &v)
+	} else {
+		decodeShapeOther(d, &v)
+	}
+	return v
+}
+
+func rootAppendShapeOther(out impl.Output, v ShapeOther) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShapeOther(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShapeOther(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfShapeOther = impl.KeyTable{
+	Names:    []string{"label", "kind"},
+	Required: []string{"kind"},
+	Open:     true,
+}
+
+func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfShapeOther) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = d.Text()
+		case 1:
+			// "kind"
+			start := d.Offset()
+			v.Kind = d.Text()
+			d.Check(start, &rules.ofShapeOther)
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendShapeOther(e *impl.Encoder, b []byte, v *ShapeOther) []byte {
+	n := 1 + impl.One(v.Label.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Label.Present {
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
+	}
+	b = append(b, "\x64kind"...)
+	start := len(b)
+	b = e.Text(b, v.Kind)
+	e.Check(b, start, &rules.ofShapeOther)
+	b = impl.AppendExtra(e, b, &keysOfShapeOther, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShapeOther(r *impl.JSONReader, v *ShapeOther) {
+	fields := r.Object(&keysOfShapeOther)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = r.Text()
+		case 1:
+			// "kind"
+			{
+				d := r.BeginCBOR()
+				start := d.Offset()
+				v.Kind = d.Text()
+				d.Check(start, &rules.ofShapeOther)
+				r.EndCBOR()
+			}
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendShapeOther(w *impl.JSONWriter, before string, v *ShapeOther) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Label.Present {
+			w.Text(`"label":`, v.Label.Value)
+		}
+		{
+			e, b := w.BeginCBOR(`"kind":`)
+			start := len(b)
+			b = e.Text(b, v.Kind)
+			e.Check(b, start, &rules.ofShapeOther)
+			w.EndCBOR(b)
+		}
+		impl.WriteExtra(w, &keysOfShapeOther, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ShapeSquareCodec encodes, decodes and checks ShapeSquare.
+var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Impl: impl.Parts[ShapeSquare]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeShapeSquare,
+	Encode: rootAppendShapeSquare,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeSquare) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeSquare(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendShapeSquare(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeShapeSquare(d *impl.Decoder) (v ShapeSquare) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeShapeSquare(r, &v)
+	} else {
+		decodeShapeSquare(d, &v)
+	}
+	return v
+}
+
+func rootAppendShapeSquare(out impl.Output, v ShapeSquare) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendShapeSquare(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendShapeSquare(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfShapeSquare = impl.KeyTable{
+	Names:     []string{"label", "kind", "side"},
+	Required:  []string{"kind", "side"},
+	Constants: []string{"", `"square"`, ""},
+	Open:      true,
+}
+
+func decodeShapeSquare(d *impl.Decoder, v *ShapeSquare) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfShapeSquare) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = d.Text()
+		case 2:
+			// "side"
+			v.Side = d.Float()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendShapeSquare(e *impl.Encoder, b []byte, v *ShapeSquare) []byte {
+	n := 2 + impl.One(v.Label.Present) + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Label.Present {
+		b = append(b, "\x65label"...)
+		b = e.Text(b, v.Label.Value)
+	}
+	b = append(b, "\x64kind\x66square"...)
+	b = append(b, "\x64side"...)
+	b = e.Float(b, v.Side)
+	b = impl.AppendExtra(e, b, &keysOfShapeSquare, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeShapeSquare(r *impl.JSONReader, v *ShapeSquare) {
+	fields := r.Object(&keysOfShapeSquare)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "label"
+			v.Label.Present = true
+			v.Label.Value = r.Text()
+		case 2:
+			// "side"
+			v.Side = r.Float()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendShapeSquare(w *impl.JSONWriter, before string, v *ShapeSquare) {
+	n := 3 + len(v.Extra)
+	if w.Object(before, n) {
+		if v.Label.Present {
+			w.Text(`"label":`, v.Label.Value)
+		}
+		w.Float(`"kind":"square","side":`, v.Side)
+		impl.WriteExtra(w, &keysOfShapeSquare, v.Extra)
+		w.EndObject()
+	}
+}
+
+// SlowCodec encodes, decodes and checks Slow.
+var SlowCodec = &wire.Codec[Slow]{Impl: impl.Parts[Slow]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Slow) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeSlow(r)
+		} else {
+			v = decodeSlow(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendSlow(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendSlow(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeSlow(d *impl.Decoder) (v Slow) {
+	v = Slow(d.Text())
+	d.Match(patternSlow, string(v))
+	return v
+}
+
+func appendSlow(e *impl.Encoder, b []byte, v Slow) []byte {
+	e.Match(b, patternSlow, string(v))
+	b = e.Text(b, string(v))
+	return b
+}
+
+func jsonDecodeSlow(r *impl.JSONReader) (v Slow) {
+	v = Slow(r.Text())
+	if !r.Matches(patternSlow, string(v)) {
+		r.GiveUp()
+	}
+	return v
+}
+
+func jsonAppendSlow(w *impl.JSONWriter, before string, v Slow) {
+	if !w.Matches(patternSlow, string(v)) {
+		w.GiveUp()
+	}
+	w.Text(before, string(v))
+}
+
+// SlowsCodec encodes, decodes and checks Slows.
+var SlowsCodec = &wire.Codec[Slows]{Impl: impl.Parts[Slows]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeSlows,
+	Encode: rootAppendSlows,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Slows) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendSlows(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Slows) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Slows) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendSlows(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Slows) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeSlows(d *impl.Decoder) (v Slows) {
+	if r := d.JSON(); r != nil {
+		v = jsonDecodeSlows(r)
+	} else {
+		v = decodeSlows(d)
+	}
+	return v
+}
+
+func rootAppendSlows(out impl.Output, v Slows) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendSlows(w, "", v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendSlows(&e, b, v)
+	return b, e.Fault(b)
+}
+
+func decodeSlows(d *impl.Decoder) (v Slows) {
+	items := d.Array()
+	list, era := impl.Elements[Slow](d, items)
+	for i := 0; d.Next(&items); i++ {
+		list[i] = decodeSlow(d)
+	}
+	v = impl.Settle(d, list, era)
+	d.End(items)
+	return v
+}
+
+func appendSlows(e *impl.Encoder, b []byte, v Slows) []byte {
+	b, ok := e.EnterArray(b, len(v))
+	if !ok {
+		return b
+	}
+	for i := range v {
+		b = appendSlow(e, b, v[i])
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeSlows(r *impl.JSONReader) (v Slows) {
+	items := r.Array()
+	for i := 0; impl.Element(r, &items, &v); i++ {
+		v[i] = jsonDecodeSlow(r)
+	}
+	return v
+}
+
+func jsonAppendSlows(w *impl.JSONWriter, before string, v Slows) {
+	if w.Array(before, len(v)) {
+		for i := range v {
+			jsonAppendSlow(w, "", v[i])
+		}
+		w.EndArray()
+	}
+}
+
+// StatesCodec encodes, decodes and checks States.
+var StatesCodec = &wire.Codec[States]{Impl: impl.Parts[States]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeStates,
+	Encode: rootAppendStates,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v States) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendStates(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *States) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v States) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendStates(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *States) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeStates(d *impl.Decoder) (v States) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeStates(r, &v)
+	} else {
+		decodeStates(d, &v)
+	}
+	return v
+}
+
+func rootAppendStates(out impl.Output, v States) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendStates(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendStates(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfStates = impl.KeyTable{
+	Names: []string{"plain", "optional", "nullable", "both",
+		"count", "anything"},
+	Required: []string{"plain", "nullable"},
+}
+
+func decodeStates(d *impl.Decoder, v *States) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfStates) {
+		switch fields.Index {
+		case 0:
+			// "plain"
+			v.Plain = d.Text()
+		case 1:
+			// "optional"
+			v.Optional.Present = true
+			v.Optional.Value = d.Text()
+		case 2:
+			// "nullable"
+			if !d.Null() {
+				v.Nullable.Valid = true
+				v.Nullable.Value = d.Text()
+			}
+		case 3:
+			// "both"
+			v.Both.Present = true
+			if !d.Null() {
+				v.Both.Value.Valid = true
+				v.Both.Value.Value = d.Int()
+			}
+		case 4:
+			// "count"
+			v.Count.Present = true
+			v.Count.Value = d.Uint()
+		case 5:
+			// "anything"
+			v.Anything.Present = true
+			v.Anything.Value = impl.ReadValue(d)
+		}
+	}
+}
+
+func appendStates(e *impl.Encoder, b []byte, v *States) []byte {
+	n := 2 + impl.One(v.Optional.Present) + impl.One(v.Both.Present) +
+		impl.One(v.Count.Present) + impl.One(v.Anything.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x65plain"...)
+	b = e.Text(b, v.Plain)
+	if v.Optional.Present {
+		b = append(b, "\x68optional"...)
+		b = e.Text(b, v.Optional.Value)
+	}
+	b = append(b, "\x68nullable"...)
+	if v.Nullable.Valid {
+		b = e.Text(b, v.Nullable.Value)
+	} else {
+		b = e.Null(b)
+	}
+	if v.Both.Present {
+		b = append(b, "\x64both"...)
+		if v.Both.Value.Valid {
+			b = e.Int(b, v.Both.Value.Value)
+		} else {
+			b = e.Null(b)
+		}
+	}
+	if v.Count.Present {
+		b = append(b, "\x65count"...)
+		b = e.Uint(b, v.Count.Value)
+	}
+	if v.Anything.Present {
+		b = append(b, "\x68anything"...)
+		b = impl.AppendValue(e, b, v.Anything.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeStates(r *impl.JSONReader, v *States) {
+	fields := r.Object(&keysOfStates)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "plain"
+			v.Plain = r.Text()
+		case 1:
+			// "optional"
+			v.Optional.Present = true
+			v.Optional.Value = r.Text()
+		case 2:
+			// "nullable"
+			if !r.Null() {
+				v.Nullable.Valid = true
+				v.Nullable.Value = r.Text()
+			}
+		case 3:
+			// "both"
+			v.Both.Present = true
+			if !r.Null() {
+				v.Both.Value.Valid = true
+				v.Both.Value.Value = r.Int()
+			}
+		case 4:
+			// "count"
+			v.Count.Present = true
+			v.Count.Value = r.Uint()
+		case 5:
+			// "anything"
+			v.Anything.Present = true
+			v.Anything.Value = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendStates(w *impl.JSONWriter, before string, v *States) {
+	if w.Object(before, 6) {
+		w.Text(`"plain":`, v.Plain)
+		if v.Optional.Present {
+			w.Text(`"optional":`, v.Optional.Value)
+		}
+		if v.Nullable.Valid {
+			w.Text(`"nullable":`, v.Nullable.Value)
+		} else {
+			w.Null(`"nullable":`)
+		}
+		if v.Both.Present {
+			if v.Both.Value.Valid {
+				w.Int(`"both":`, v.Both.Value.Value)
+			} else {
+				w.Null(`"both":`)
+			}
+		}
+		if v.Count.Present {
+			w.Uint(`"count":`, v.Count.Value)
+		}
+		if v.Anything.Present {
+			impl.WriteJSONValue(w, `"anything":`, v.Anything.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// TaskCodec encodes, decodes and checks Task.
+var TaskCodec = &wire.Codec[Task]{Impl: impl.Parts[Task]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v Task) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeTask(r)
+		} else {
+			v = decodeTask(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Task) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendTask(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendTask(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeTask(d *impl.Decoder) (v Task) {
+	start := d.Offset()
+	if d.Has("runner") {
+		v = impl.Pointer(d, decodeTaskRunner, nil)
+	} else {
+		v = impl.Pointer(d, decodeTaskUses, nil)
+	}
+	d.Blame(start, &variantsOfTask)
+	return v
+}
+
+func appendTask(e *impl.Encoder, b []byte, v Task) []byte {
+	switch v := v.(type) {
+	case *TaskRunner:
+		if v != nil {
+			b = appendTaskRunner(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *TaskUses:
+		if v != nil {
+			b = appendTaskUses(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Task")
+	}
+	return b
+}
+
+func jsonDecodeTask(r *impl.JSONReader) (v Task) {
+	if r.Has("runner") {
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTaskRunner)
+	} else {
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTaskUses)
+	}
+	return v
+}
+
+func jsonAppendTask(w *impl.JSONWriter, before string, v Task) {
+	switch v := v.(type) {
+	case *TaskRunner:
+		if v != nil {
+			jsonAppendTaskRunner(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *TaskUses:
+		if v != nil {
+			jsonAppendTaskUses(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	default:
+		w.GiveUp()
+	}
+}
+
+// TaskRunnerCodec encodes, decodes and checks TaskRunner.
+var TaskRunnerCodec = &wire.Codec[TaskRunner]{Impl: impl.Parts[TaskRunner]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeTaskRunner,
+	Encode: rootAppendTaskRunner,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v TaskRunner) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendTaskRunner(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TaskRunner) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTaskRunner(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TaskRunner) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendTaskRunner(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TaskRunner) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTaskRunner(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeTaskRunner(d *impl.Decoder) (v TaskRunner) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeTaskRunner(r, &v)
+	} else {
+		decodeTaskRunner(d, &v)
+	}
+	return v
+}
+
+func rootAppendTaskRunner(out impl.Output, v TaskRunner) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendTaskRunner(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendTaskRunner(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfTaskRunner = impl.KeyTable{
+	Names:    []string{"runner", "steps"},
+	Required: []string{"runner"},
+}
+
+func decodeTaskRunner(d *impl.Decoder, v *TaskRunner) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfTaskRunner) {
+		switch fields.Index {
+		case 0:
+			// "runner"
+			v.Runner = d.Text()
+		case 1:
+			// "steps"
+			v.Steps.Present = true
+			items := d.Array()
+			list, era := impl.Elements[wire.Value](d, items)
+			for i := 0; d.Next(&items); i++ {
+				list[i] = impl.ReadValue(d)
+			}
+			v.Steps.Value = impl.Settle(d, list, era)
+			d.End(items)
+		}
+	}
+}
+
+func appendTaskRunner(e *impl.Encoder, b []byte, v *TaskRunner) []byte {
+	n := 1 + impl.One(v.Steps.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x66runner"...)
+	b = e.Text(b, v.Runner)
+	if v.Steps.Present {
+		b = append(b, "\x65steps"...)
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Steps.Value)); ok2 {
+			for i := range v.Steps.Value {
+				b = impl.AppendValue(e, b, v.Steps.Value[i])
+			}
+			e.Leave()
+		}
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeTaskRunner(r *impl.JSONReader, v *TaskRunner) {
+	fields := r.Object(&keysOfTaskRunner)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "runner"
+			v.Runner = r.Text()
+		case 1:
+			// "steps"
+			v.Steps.Present = true
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Steps.Value); i++ {
+				v.Steps.Value[i] = impl.ReadJSONValue(r)
+			}
+		}
+	}
+}
+
+func jsonAppendTaskRunner(w *impl.JSONWriter, before string, v *TaskRunner) {
+	if w.Object(before, 2) {
+		w.Text(`"runner":`, v.Runner)
+		if v.Steps.Present {
+			if w.Array(`"steps":`, len(v.Steps.Value)) {
+				for i := range v.Steps.Value {
+					impl.WriteJSONValue(w, "", v.Steps.Value[i])
+				}
+				w.EndArray()
+			}
+		}
+		w.EndObject()
+	}
+}
+
+// TaskUsesCodec encodes, decodes and checks TaskUses.
+var TaskUsesCodec = &wire.Codec[TaskUses]{Impl: impl.Parts[TaskUses]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeTaskUses,
+	Encode: rootAppendTaskUses,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v TaskUses) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendTaskUses(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TaskUses) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTaskUses(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TaskUses) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendTaskUses(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TaskUses) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTaskUses(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeTaskUses(d *impl.Decoder) (v TaskUses) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeTaskUses(r, &v)
+	} else {
+		decodeTaskUses(d, &v)
+	}
+	return v
+}
+
+func rootAppendTaskUses(out impl.Output, v TaskUses) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendTaskUses(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendTaskUses(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfTaskUses = impl.KeyTable{
+	Names:    []string{"uses", "with"},
+	Required: []string{"uses"},
+}
+
+func decodeTaskUses(d *impl.Decoder, v *TaskUses) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfTaskUses) {
+		switch fields.Index {
+		case 0:
+			// "uses"
+			v.Uses = d.Text()
+		case 1:
+			// "with"
+			v.With.Present = true
+			v.With.Value = impl.ReadValue(d)
+		}
+	}
+}
+
+func appendTaskUses(e *impl.Encoder, b []byte, v *TaskUses) []byte {
+	n := 1 + impl.One(v.With.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64uses"...)
+	b = e.Text(b, v.Uses)
+	if v.With.Present {
+		b = append(b, "\x64with"...)
+		b = impl.AppendValue(e, b, v.With.Value)
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeTaskUses(r *impl.JSONReader, v *TaskUses) {
+	fields := r.Object(&keysOfTaskUses)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "uses"
+			v.Uses = r.Text()
+		case 1:
+			// "with"
+			v.With.Present = true
+			v.With.Value = impl.ReadJSONValue(r)
+		}
+	}
+}
+
+func jsonAppendTaskUses(w *impl.JSONWriter, before string, v *TaskUses) {
+	if w.Object(before, 2) {
+		w.Text(`"uses":`, v.Uses)
+		if v.With.Present {
+			impl.WriteJSONValue(w, `"with":`, v.With.Value)
+		}
+		w.EndObject()
+	}
+}
+
+// TreeCodec encodes, decodes and checks Tree.
+var TreeCodec = &wire.Codec[Tree]{Impl: impl.Parts[Tree]{
+	Limits: &impl.DefaultLimits,
+	Decode: rootDecodeTree,
+	Encode: rootAppendTree,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Tree) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
+	for m.Again(rootAppendTree(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Tree) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Tree) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
+	for m.Again(rootAppendTree(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Tree) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeTree(d *impl.Decoder) (v Tree) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeTree(r, &v)
+	} else {
+		decodeTree(d, &v)
+	}
+	return v
+}
+
+func rootAppendTree(out impl.Output, v Tree) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendTree(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendTree(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfTree = impl.KeyTable{Names: []string{"left", "children"}}
+
+func decodeTree(d *impl.Decoder, v *Tree) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfTree) {
+		switch fields.Index {
+		case 0:
+			// "left"
+			v.Left.Present = true
+			v.Left.Value = impl.Pointer(d, decodeTree, nil)
+		case 1:
+			// "children"
+			v.Children.Present = true
+			items := d.Array()
+			list, era := impl.Elements[Tree](d, items)
+			for i := 0; d.Next(&items); i++ {
+				decodeTree(d, &list[i])
+			}
+			v.Children.Value = impl.Settle(d, list, era)
+			d.End(items)
+		}
+	}
+}
+
+func appendTree(e *impl.Encoder, b []byte, v *Tree) []byte {
+	n := impl.One(v.Left.Present) + impl.One(v.Children.Present)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	if v.Left.Present {
+		b = append(b, "\x64left"...)
+		if v.Left.Value != nil {
+			b = appendTree(e, b, v.Left.Value)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	}
+	if v.Children.Present {
+		b = append(b, "\x68children"...)
+		var ok2 bool
+		if b, ok2 = e.EnterArray(b, len(v.Children.Value)); ok2 {
+			for i := range v.Children.Value {
+				b = appendTree(e, b, &v.Children.Value[i])
+			}
+			e.Leave()
+		}
+	}
+	e.Leave()
+	return b
+}
+
+func jsonDecodeTree(r *impl.JSONReader, v *Tree) {
+	fields := r.Object(&keysOfTree)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "left"
+			v.Left.Present = true
+			v.Left.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeTree)
+		case 1:
+			// "children"
+			v.Children.Present = true
+			items := r.Array()
+			for i := 0; impl.Element(r, &items, &v.Children.Value); i++ {
+				jsonDecodeTree(r, &v.Children.Value[i])
+			}
+		}
+	}
+}
+
+func jsonAppendTree(w *impl.JSONWriter, before string, v *Tree) {
+	if w.Object(before, 2) {
+		if v.Left.Present {
+			if v.Left.Value != nil {
+				jsonAppendTree(w, `"left":`, v.Left.Value)
+			} else {
+				w.GiveUp()
+			}
+		}
+		if v.Children.Present {
+			if w.Array(`"children":`, len(v.Children.Value)) {
+				for i := range v.Children.Value {
+					jsonAppendTree(w, "", &v.Children.Value[i])
+				}
+				w.EndArray()
+			}
+		}
+		w.EndObject()
+	}
+}
+
 // TreesCodec encodes, decodes and checks Trees.
 var TreesCodec = &wire.Codec[Trees]{Impl: impl.Parts[Trees]{
 	Limits: &impl.DefaultLimits,

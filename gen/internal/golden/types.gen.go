@@ -5,12 +5,62 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package golden
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
-// Book is the schema's definition "Book".
+// Variants that only an optional tag always tells apart.
+//
+// Its variants are:
+//   - *[AnimalCat]
+//   - *[AnimalDog]
+type Animal interface {
+	isAnimal()
+}
+
+// MatchAnimal calls the function for v's variant, and none where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
+func MatchAnimal[result any](
+	v Animal,
+	onAnimalCat func(*AnimalCat) result,
+	onAnimalDog func(*AnimalDog) result,
+) result {
+	switch v := v.(type) {
+	case *AnimalCat:
+		return onAnimalCat(v)
+	case *AnimalDog:
+		return onAnimalDog(v)
+	}
+	var zero result
+	return zero
+}
+
+// AnimalCat is the [Animal] whose "kind" is "cat".
+type AnimalCat struct {
+	Name string `json:"name"`
+	// The schema's default is "cat", which decoding does not fill in.
+	//
+	// Its value must be "cat".
+	Kind wire.Optional[string] `json:"kind,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*AnimalCat) isAnimal() {}
+
+// AnimalDog is the [Animal] whose "kind" is "dog".
+type AnimalDog struct {
+	Name string `json:"name"`
+	// The schema's default is "dog", which decoding does not fill in.
+	//
+	// Its value must be "dog".
+	Kind wire.Optional[string] `json:"kind,omitzero"`
+	Loud wire.Optional[bool]   `json:"loud,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*AnimalDog) isAnimal() {}
+
+// Book is a type that the schema does not describe.
 type Book struct {
 	Isbn  wire.Optional[string] `json:"isbn,omitzero"`
 	Pages wire.Optional[int64]  `json:"pages,omitzero"`
@@ -18,10 +68,10 @@ type Book struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Books is the schema's definition "Books".
+// Books is a type that the schema does not describe.
 type Books []Book
 
-// Colour is the schema's definition "Colour".
+// Colour is an enum that the schema does not describe.
 type Colour string
 
 // The values of Colour.
@@ -31,21 +81,7 @@ const (
 	ColourBPlus     Colour = "B+"
 )
 
-// IsColour reports whether the schema accepts v as Colour.
-func IsColour(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendColour(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendColour(&e, b, v)
-		return b, e.Fault(b)
-	}, Colour(v))
-}
-
-// Command is a union by wrapping key, as Rust writes an enum.
+// A union by wrapping key, as Rust writes an enum.
 //
 // Its variants are:
 //   - *[CommandString]
@@ -100,7 +136,7 @@ const (
 	CommandStringPause CommandString = "Pause"
 )
 
-// Counted is the same as a oneOf.
+// The same as a oneOf.
 //
 // Its variants are:
 //   - *[CountedText]
@@ -146,7 +182,7 @@ type CountedText struct {
 
 func (*CountedText) isCounted() {}
 
-// Either is a union whose variants overlap, so that matches are counted.
+// A union whose variants overlap, so that matches are counted.
 //
 // Its variants are:
 //   - *[EitherLeft]
@@ -190,7 +226,7 @@ type EitherRight struct {
 
 func (*EitherRight) isEither() {}
 
-// Headers is the schema's definition "Headers".
+// Headers is a type that the schema does not describe.
 type Headers struct {
 	Host wire.Optional[string] `json:"host,omitzero"`
 	// Matching holds the other keys that match ^x-
@@ -199,10 +235,10 @@ type Headers struct {
 	Extra map[string]int64 `json:"-"`
 }
 
-// JSON is the schema's definition "Json".
+// JSON is "Json" in the schema.
 type JSON = wire.Value
 
-// Level is the schema's definition "Level".
+// Level is an enum that the schema does not describe.
 type Level string
 
 // The known values of Level, which may have others.
@@ -211,7 +247,7 @@ const (
 	LevelHigh Level = "high"
 )
 
-// Nest is a recursive union with its tag last.
+// A recursive union with its tag last.
 //
 // Its variants are:
 //   - *[NestMore]
@@ -255,8 +291,7 @@ type NestMore struct {
 
 func (*NestMore) isNest() {}
 
-// Overlap is a recursive union that only trial can tell apart, and only at the end of each
-// variant.
+// A recursive union that only trial can tell apart, and only at the end of each variant.
 //
 // Its variants are:
 //   - *[OverlapText]
@@ -302,8 +337,6 @@ type OverlapText struct {
 
 func (*OverlapText) isOverlap() {}
 
-// Part is the schema's definition "Part".
-//
 // A union whose tag may be left out, as Pydantic writes it.
 //
 // Its variants are:
@@ -356,7 +389,7 @@ type PartText struct {
 
 func (*PartText) isPart() {}
 
-// Payment is the schema's definition "Payment".
+// Payment is a type that the schema does not describe.
 type Payment struct {
 	Card wire.Optional[string] `json:"card,omitzero"`
 	Cvc  wire.Optional[string] `json:"cvc,omitzero"`
@@ -365,7 +398,7 @@ type Payment struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Point is the schema's definition "Point".
+// Point is a type that the schema does not describe.
 //
 // On the wire it is an array.
 type Point struct {
@@ -376,7 +409,7 @@ type Point struct {
 	Rest []string
 }
 
-// Printed is the schema's definition "Printed".
+// Printed is a type that the schema does not describe.
 type Printed struct {
 	Isbn  string               `json:"isbn"`
 	Pages wire.Optional[int64] `json:"pages,omitzero"`
@@ -385,7 +418,51 @@ type Printed struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Retries is the schema's definition "Retries".
+// An anyOf of open objects, of which the one that declares most of the keys is taken.
+//
+// Its variants are:
+//   - *[ReplyWaiting]
+//   - *[ReplyDone]
+type Reply interface {
+	isReply()
+}
+
+// MatchReply calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// call of it stops compiling when the schema gains a variant.
+func MatchReply[result any](
+	v Reply,
+	onReplyDone func(*ReplyDone) result,
+	onReplyWaiting func(*ReplyWaiting) result,
+) result {
+	switch v := v.(type) {
+	case *ReplyDone:
+		return onReplyDone(v)
+	case *ReplyWaiting:
+		return onReplyWaiting(v)
+	}
+	var zero result
+	return zero
+}
+
+// ReplyDone is a variant of [Reply].
+type ReplyDone struct {
+	Content int64 `json:"content"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*ReplyDone) isReply() {}
+
+// ReplyWaiting is a variant of [Reply].
+type ReplyWaiting struct {
+	State wire.Optional[string] `json:"state,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*ReplyWaiting) isReply() {}
+
+// Retries is a union that the schema does not describe.
 //
 // Its variants are:
 //   - *[RetriesInteger]
@@ -434,13 +511,13 @@ type RetriesInteger int64
 
 func (*RetriesInteger) isRetries() {}
 
-// Scores is the schema's definition "Scores".
+// Scores is a type that the schema does not describe.
 type Scores map[string]float64
 
-// Set is the schema's definition "Set".
+// Set is a type that the schema does not describe.
 type Set []wire.Value
 
-// Shape is a union by tag, with a key beside it and a catch-all.
+// A union by tag, with a key beside it and a catch-all.
 //
 // Its variants are:
 //   - *[ShapeCircle]
@@ -504,27 +581,13 @@ type ShapeSquare struct {
 
 func (*ShapeSquare) isShape() {}
 
-// Slow is the schema's definition "Slow".
+// Slow is a type that the schema does not describe.
 type Slow string
 
-// IsSlow reports whether the schema accepts v as Slow.
-func IsSlow(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSlow(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlow(&e, b, v)
-		return b, e.Fault(b)
-	}, Slow(v))
-}
-
-// Slows is the schema's definition "Slows".
+// Slows is a type that the schema does not describe.
 type Slows []Slow
 
-// States is the three states of a key.
+// The three states of a key.
 type States struct {
 	Plain string `json:"plain"`
 	// The schema's default is "none", which decoding does not fill in.
@@ -535,11 +598,53 @@ type States struct {
 	Anything wire.Optional[wire.Value]           `json:"anything,omitzero"`
 }
 
-// Tree is the schema's definition "Tree".
+// Closed variants that a required key tells apart.
+//
+// Its variants are:
+//   - *[TaskRunner]
+//   - *[TaskUses]
+type Task interface {
+	isTask()
+}
+
+// MatchTask calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// call of it stops compiling when the schema gains a variant.
+func MatchTask[result any](
+	v Task,
+	onTaskRunner func(*TaskRunner) result,
+	onTaskUses func(*TaskUses) result,
+) result {
+	switch v := v.(type) {
+	case *TaskRunner:
+		return onTaskRunner(v)
+	case *TaskUses:
+		return onTaskUses(v)
+	}
+	var zero result
+	return zero
+}
+
+// TaskRunner is a variant of [Task].
+type TaskRunner struct {
+	Runner string                      `json:"runner"`
+	Steps  wire.Optional[[]wire.Value] `json:"steps,omitzero"`
+}
+
+func (*TaskRunner) isTask() {}
+
+// TaskUses is a variant of [Task].
+type TaskUses struct {
+	Uses string                    `json:"uses"`
+	With wire.Optional[wire.Value] `json:"with,omitzero"`
+}
+
+func (*TaskUses) isTask() {}
+
+// Tree is a type that the schema does not describe.
 type Tree struct {
 	Left     wire.Optional[*Tree]  `json:"left,omitzero"`
 	Children wire.Optional[[]Tree] `json:"children,omitzero"`
 }
 
-// Trees is the schema's definition "Trees".
+// Trees is a type that the schema does not describe.
 type Trees []Tree

@@ -184,3 +184,25 @@ func fingerprint(text string) string {
 	h.Write([]byte(text))
 	return fmt.Sprintf("%04X", h.Sum32()&0xffff)
 }
+
+// Join appends part to name without what would say name, or the end of it, again. It returns
+// name itself where nothing of part is left.
+func Join(name, part string) string {
+	if rest, ok := strings.CutSuffix(part, name); ok {
+		part = rest
+	}
+	for at := range name {
+		if rest, ok := strings.CutPrefix(part, name[at:]); ok && startsWord(name, at) && startsWord(part, len(part)-len(rest)) {
+			return name + rest
+		}
+	}
+	return name + part
+}
+
+// startsWord reports whether a word of a name in mixed caps starts at an offset, or the name ends there.
+func startsWord(name string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(name[:at])
+	r, size := utf8.DecodeRuneInString(name[at:])
+	after, _ := utf8.DecodeRuneInString(name[at+size:])
+	return at == 0 || size == 0 || (unicode.IsUpper(r) && (!unicode.IsUpper(before) || unicode.IsLower(after)))
+}

@@ -26,7 +26,7 @@ func (p *planner) chooseCodecs() {
 		}
 		return
 	}
-	chosen := p.chosenDecls(exported)
+	chosen := p.chosenDecls(exported, p.Codecs, "export a codec for")
 	for _, d := range exported {
 		switch {
 		case chosen[d]:
@@ -39,8 +39,8 @@ func (p *planner) chooseCodecs() {
 	p.plan.SomeCodecs = true
 }
 
-// chosenDecls finds each of Options.Codecs by its Go name, or else by its definition's key.
-func (p *planner) chosenDecls(decls []*Decl) map[*Decl]bool {
+// chosenDecls finds each of wanted by its Go name, or else by its definition's key. purpose is for an error.
+func (p *planner) chosenDecls(decls []*Decl, wanted []string, purpose string) map[*Decl]bool {
 	var names []string
 	byName := map[string]*Decl{}
 	for _, d := range decls {
@@ -52,11 +52,11 @@ func (p *planner) chosenDecls(decls []*Decl) map[*Decl]bool {
 		byName[d.Name], names = d, append(names, d.Name)
 	}
 	chosen := map[*Decl]bool{}
-	for _, name := range p.Codecs {
+	for _, name := range wanted {
 		if d := byName[name]; d != nil {
 			chosen[d] = true
 		} else {
-			p.problems.Addf(diag.Pos{File: p.doc.File, Line: 1, Col: 1}, "cannot export a codec for %q: no generated type has that name%s", name, diag.Suggest(name, names))
+			p.problems.Addf(diag.Pos{File: p.doc.File, Line: 1, Col: 1}, "cannot %s %q: no generated type has that name%s", purpose, name, diag.Suggest(name, names))
 		}
 	}
 	return chosen

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -66,10 +67,16 @@ func (p *planner) fillObject(t *Type) {
 			p.warnOfClosedOut(s, f)
 		}
 	}
+	if p.edition2() {
+		p.addConditionalFields(t, seen)
+	}
 	if t.Form = Struct; t.Fields == nil && len(t.Groups) == 1 {
 		t.Form = Map
 	}
 	t.Check = p.checkFor(s, Struct, overlapping...)
+	if p.edition2() {
+		p.settleFields(t)
+	}
 }
 
 // namesOnly reports whether a propertyNames of s allows nothing but some of keys.
@@ -95,11 +102,15 @@ func (p *planner) fillGroups(t *Type) (overlapping []*model.Schema) {
 			}
 		}
 	}
+	var record *ecma.Pattern
+	if len(patterns) == 1 && p.isRecord(t.shape, patterns[0]) {
+		record, patterns = patterns[0], nil
+	}
 	for _, pattern := range append(patterns, nil) {
 		g := &Group{Pattern: pattern}
 		for _, a := range t.shape.atoms {
 			p.spend(len(a.PatternProperties))
-			schemas := schemasForGroup(a, pattern)
+			schemas := schemasForGroup(a, cmp.Or(pattern, record))
 			if g.sources = append(g.sources, schemas...); g.origin == nil && schemas != nil {
 				g.origin = a
 			}
@@ -118,6 +129,13 @@ func (p *planner) fillGroups(t *Type) (overlapping []*model.Schema) {
 		t.Groups = nil
 	}
 	return overlapping
+}
+
+// isRecord reports whether pattern, the only one of s, is how TypeBox says "every key". It leaves out the
+// keys with a line break, whose values edition 2 holds to the same type, so that the object can be a map.
+func (p *planner) isRecord(s shape, pattern *ecma.Pattern) bool {
+	return p.edition2() && (pattern.Source == "^.*$" || pattern.Source == "^(.*)$") &&
+		!slices.ContainsFunc(s.atoms, func(a *atom) bool { return a.PatternProperties != nil && !p.acceptsAll(a.AdditionalProperties) })
 }
 
 // schemasForGroup returns what of a surely applies to a key that matches pattern, or to one

@@ -24,7 +24,12 @@ type Decision struct {
 	// keys present they declare. On ByKey it serves to blame the nearest variant for a failure.
 	Keys *VariantTable
 
-	candidates []candidate // of ByTrial and ByKey
+	// Unknown, where set, is the variant that a tolerant decoder makes of a tag that no case has, if that is of TagKinds.
+	// It comes before Else.
+	Unknown  *Type
+	TagKinds impl.Kind
+
+	candidates []candidate // all that are left, or for ByTag those that Else or Absent has
 }
 
 // all returns d and every decision below it.

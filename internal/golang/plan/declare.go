@@ -12,7 +12,7 @@ func (p *planner) declareTypes() {
 	p.collectTypes()
 	for _, t := range p.types {
 		t.declared = t.Form.IsStruct() || t.Form == Union && !t.byKind || t.isEnum() ||
-			(t.Form != Opaque && t.chosenName() != "")
+			(t.Form != Opaque && t.Form != Bound && t.chosenName() != "")
 	}
 	p.assignRoles(false)
 	for _, t := range p.types {
@@ -41,7 +41,7 @@ func (p *planner) findNarrowed() {
 	}
 	for _, t := range p.types {
 		for _, a := range t.shape.atoms {
-			if base := definers[a.source]; base != nil && !t.declared && base.Form == t.Form &&
+			if base := definers[a.source]; base != nil && !t.declared && base.Form == t.Form && base.Sized == t.Sized &&
 				slices.EqualFunc(base.refs(), t.refs(), func(a, b *Ref) bool { return *a == *b }) {
 				t.Narrows = base
 			}
@@ -114,7 +114,7 @@ func (p *planner) assignRoles(final bool) {
 		switch {
 		case t.isConstant() && !t.declared && !d.Ref.Nullable:
 			d.Role = Declares
-		case t.Form == Opaque || t.Form == Null:
+		case t.Form == Opaque || t.Form == Null || t.Form == Bound:
 		case t.declared || spells || t.Form == Union:
 			if rival := definers[t]; rival == nil || cmp.Or(
 				cmp.Compare(height(d.schema, heights), height(rival.schema, heights)),
@@ -170,6 +170,7 @@ func (p *planner) settleMembers(t *Type) {
 	t.branches = branches
 	for _, b := range branches {
 		t.Members = append(t.Members, b.typ)
+		b.typ.ByValue = p.edition2() && (b.typ.Form.IsScalar() || b.typ.Form == Unit)
 	}
 }
 
@@ -190,7 +191,7 @@ func (t *Type) asVariant() *Type {
 	variant := *t
 	variant.declared, variant.wraps = true, t
 	switch {
-	case t.Form == Opaque:
+	case t.Form == Opaque || t.Form == Bound:
 		variant.Form = Box
 	case t.HasOneValue():
 		variant.Form = Unit

@@ -21,7 +21,7 @@ type candidate struct {
 
 // traits is what dispatch can see of a leaf.
 type traits struct {
-	// variant is the Go type, and leaf the type of its values. They differ for a type of another package.
+	// variant is the Go type, and leaf the type of its values. They differ for a bound type.
 	variant, leaf *Type
 	fields        map[string]*Field
 	tags          map[string][]wire.Value // the scalars that a key is limited to
@@ -34,7 +34,7 @@ type dispatcher struct {
 }
 
 func (p *planner) dispatchUnions() {
-	known := map[*Type]*traits{}
+	known := map[*Type][]*traits{}
 	for _, t := range p.types {
 		if t.Form != Union {
 			continue
@@ -43,9 +43,13 @@ func (p *planner) dispatchUnions() {
 		for _, member := range t.Members {
 			for _, leaf := range p.leavesOf(member) {
 				if known[leaf] == nil {
-					known[leaf] = p.traitsOf(leaf)
+					for _, view := range leaf.views() {
+						known[leaf] = append(known[leaf], p.traitsOf(leaf, view))
+					}
 				}
-				candidates = append(candidates, candidate{member, known[leaf]})
+				for _, traits := range known[leaf] {
+					candidates = append(candidates, candidate{member, traits})
+				}
 			}
 		}
 		p.leavesOf(t)
@@ -96,8 +100,8 @@ func (p *planner) enrol(union *Type) {
 	visit(union)
 }
 
-func (p *planner) traitsOf(leaf *Type) *traits {
-	t := &traits{variant: leaf, leaf: leaf, fields: map[string]*Field{}, tags: map[string][]wire.Value{}}
+func (p *planner) traitsOf(variant, leaf *Type) *traits {
+	t := &traits{variant: variant, leaf: leaf, fields: map[string]*Field{}, tags: map[string][]wire.Value{}}
 	if leaf.Form != Struct {
 		return t
 	}
@@ -172,10 +176,10 @@ func (d *dispatcher) byKind(candidates []candidate) *Decision {
 		}
 	}
 	for i, group := range groups {
-		if decision.Cases[i].Kinds == impl.Object {
-			decision.Cases[i].Then = d.objects(group, nil)
-		} else {
+		if decision.Cases[i].Kinds != impl.Object {
 			decision.Cases[i].Then = d.byValue(group)
+		} else if decision.Cases[i].Then = d.soleTag(group); decision.Cases[i].Then == nil {
+			decision.Cases[i].Then = d.objects(group, nil)
 		}
 	}
 	if len(groups) == 1 {
@@ -192,9 +196,10 @@ func (d *dispatcher) byValue(candidates []candidate) *Decision {
 		return nil
 	}
 	split := d.splitByValue(candidates, listed, func(c candidate, v wire.Value) bool {
-		return c.leaf.Form == Box || d.admits(c.leaf.shape, v)
+		return c.leaf.Form == Box || c.leaf.Form == Opaque || d.admits(c.leaf.shape, v)
 	})
-	if len(membersOf(candidates)) == 1 || split.values == nil {
+	awaitsValues := d.Tolerant && !d.union.byKind && candidates[0].member.Form == Unit
+	if (len(membersOf(candidates)) == 1 && !awaitsValues) || split.values == nil {
 		return d.trial(candidates)
 	}
 	return split.decision(ByValue, d.keep(candidates, func(c candidate) bool { return listed(c) == nil }), d.trial)
@@ -310,6 +315,8 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		// A key that may be absent is still a tag where several candidates list values for it.
 		tagged := len(d.keep(candidates, func(c candidate) bool { return c.tags[key] != nil }))
 		useful := s.largest < len(candidates) && (len(rest) < len(candidates) || tagged > 1)
+		// A tolerant decoder needs the tag although a variant without one may have any value for it.
+		useful = useful || (d.Tolerant && len(rest) > 0 && len(rest) < len(candidates) && !isVersionKey(key))
 		if score := s.mostMembers() + untold; useful && (best.values == nil || score < bestScore) {
 			bestKey, best, bestRest, bestScore = key, s, rest, score
 		}
@@ -319,7 +326,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	}
 	used = append(slices.Clip(used), bestKey)
 	decision := best.decision(ByTag, bestRest, func(group []candidate) *Decision { return d.objects(group, used) })
-	decision.Key = bestKey
+	decision.Key, decision.candidates = bestKey, bestRest
 	if !slices.ContainsFunc(bestRest, func(c candidate) bool { return c.tags[bestKey] == nil }) {
 		decision.Absent, decision.Else = decision.Else, nil
 	}
@@ -337,7 +344,7 @@ func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision
 		return nil
 	}
 	decision := s.decision(ByFirstKey, nil, func(group []candidate) *Decision { return d.objects(group, used) })
-	decision.Message = "must have one of the keys " + diag.List(s.values)
+	decision.Message, decision.candidates = "must have one of the keys "+diag.List(s.values), candidates
 	return decision
 }
 

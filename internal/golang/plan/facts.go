@@ -40,12 +40,14 @@ type facts struct {
 	whole    map[*model.Schema]impl.Kind
 	possible map[*model.Schema]impl.Kind
 	listings map[*model.Schema]listing
+	// suggestions is set where _enum lists values too.
+	suggestions bool
 }
 
 // newFacts finds the whole kinds as a greatest fixed point: a recursive schema accepts
 // everything unless some part of it is seen not to.
-func newFacts(all []*model.Schema) facts {
-	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}}
+func newFacts(all []*model.Schema, suggestions bool) facts {
+	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}, suggestions}
 	users := map[*model.Schema][]*model.Schema{}
 	queued := map[*model.Schema]bool{}
 	for _, s := range all {
@@ -183,6 +185,9 @@ func (f facts) listed(s *model.Schema) listing {
 		return l
 	}
 	options := []listing{f.listedByBranches(s.AnyOf), f.listedByBranches(s.OneOf)}
+	if f.suggestions {
+		options = append(options, suggestedBy(s))
+	}
 	for _, each := range s.Conjuncts() {
 		options = append(options, f.listed(each))
 	}
@@ -201,6 +206,24 @@ func (f facts) listed(s *model.Schema) listing {
 		l = bestListing(options)
 	}
 	f.listings[s] = l
+	return l
+}
+
+// suggestedBy returns the values under _enum, as DAP names those that it knows of an open enum.
+func suggestedBy(s *model.Schema) listing {
+	var l listing
+	if values := s.Annotation("_enum"); values != nil {
+		for i, item := range values.Items {
+			if v, err := wire.ParseJSON(item.AppendJSON(nil)); err == nil && kindOf(v)&(containers|impl.Null) == 0 {
+				source := &model.Schema{Pos: item.Pos, Enum: []wire.Value{v}}
+				if about := s.Annotation("enumDescriptions"); about != nil && i < len(about.Items) {
+					source.Description = about.Items[i].Text
+				}
+				l.values = append(l.values, listed{v, source})
+			}
+		}
+	}
+	l.values = distinct(l.values)
 	return l
 }
 

@@ -63,6 +63,7 @@ func (p *planner) nameNameless() {
 type namedPlace struct {
 	place
 	prefixes []string
+	terse    bool // a name does not say again what its parent's ends with
 }
 
 // namedPlaces returns the places of t whose parents have names, the best first.
@@ -71,9 +72,9 @@ func (p *planner) namedPlaces(t *Type) []namedPlace {
 	for _, at := range t.places {
 		switch {
 		case at.decl != nil:
-			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}})
+			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}, p.edition2()})
 		case at.parent.Name != "":
-			places = append(places, namedPlace{at, at.parent.stems})
+			places = append(places, namedPlace{at, at.parent.stems, p.edition2()})
 		}
 	}
 	slices.SortStableFunc(places, func(a, b namedPlace) int {
@@ -91,7 +92,19 @@ func (at namedPlace) name(prefix, segment int) string {
 	if at.wraps(parent) && segment == 0 {
 		return parent + "Value"
 	}
-	return parent + at.segments[segment]
+	return at.join(parent, at.segments[segment])
+}
+
+func (at namedPlace) join(parent, segment string) string {
+	if !at.terse || parent == "" || segment == "" {
+		return parent + segment
+	}
+	for _, each := range []string{segment, "Value", "Data"} {
+		if name := naming.Join(parent, each); name != parent {
+			return name
+		}
+	}
+	return parent + segment
 }
 
 // wraps reports whether the place is the only key of a variant that is named after it.
@@ -127,7 +140,7 @@ func shortName(t *Type, places []namedPlace) string {
 	votes := map[string]int{}
 	for _, at := range places {
 		if at.variant {
-			votes[naming.Exported(at.parent.segment+at.segments[0])]++
+			votes[naming.Exported(at.join(at.parent.segment, at.segments[0]))]++
 		} else if at.segments[0] != "" {
 			votes[naming.Exported(at.segments[0])]++
 		}
@@ -135,7 +148,24 @@ func shortName(t *Type, places []namedPlace) string {
 	names := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
+	if places[0].terse && !places[0].variant { // no use is preferred to the others
+		return strings.Join(slices.Sorted(slices.Values(names[:min(len(names), 3)])), "Or")
+	}
 	return cmp.Or(names...)
+}
+
+// sharedNames returns more names for a shared type that are not those of one of its places.
+func sharedNames(short string, places []namedPlace) []string {
+	if short == "" || !places[0].terse || places[0].variant {
+		return nil
+	}
+	common := naming.Words(places[0].prefixes[0])
+	for _, at := range places {
+		for words := naming.Words(at.prefixes[0]); len(common) > len(words) || !slices.Equal(common, words[len(words)-len(common):]); {
+			common = common[1:]
+		}
+	}
+	return []string{naming.Exported(places[0].join(cmp.Or(strings.Join(common, ""), "Shared"), short)), "Shared" + short}
 }
 
 // familyName names a type whose places are one key of several variants of one union.
@@ -147,7 +177,7 @@ func familyName(places []namedPlace) string {
 		}
 	}
 	for _, union := range places[0].parent.Unions {
-		name := naming.Exported(union.segment + places[0].segments[0])
+		name := naming.Exported(places[0].join(union.segment, places[0].segments[0]))
 		if union.Name != "" && (best == "" || len(name) > len(best) || (len(name) == len(best) && name < best)) &&
 			!slices.ContainsFunc(places, func(at namedPlace) bool { return !slices.Contains(at.parent.Unions, union) }) {
 			best = name
@@ -161,7 +191,7 @@ func (p *planner) nameWave(wave []*Type) {
 	wanted := map[string]int{}
 	for _, t := range wave {
 		if places[t] = p.namedPlaces(t); places[t] == nil {
-			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
+			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}, false}}
 		}
 		if places[t][0].variant {
 			wanted[places[t][0].name(0, 0)]++
@@ -187,7 +217,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 	c := naming.Claim{
 		Source: own + "/" + best.key + "/" + t.signature(), Companions: companionsOf(t),
 		Rank:    len(best.segments) + 1000/len(places), // the more places, the better the right to a short name
-		Choices: []string{best.title, shortName(t, places), familyName(places)},
+		Choices: append([]string{best.title, shortName(t, places), familyName(places)}, sharedNames(shortName(t, places), places)...),
 		Grant: func(name string) {
 			if t.Name, t.stems = name, []string{name}; name == own {
 				t.stems[0] = best.stem(0)
@@ -208,6 +238,9 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 			c.Choices = append(c.Choices, best.parent.Name+best.segments[0])
 		}
 		c.Choices = append(c.Choices, own+kindSegment(t))
+	}
+	if best.terse {
+		c.Choices = append(c.Choices, best.prefixes[0]+best.segments[0])
 	}
 	c.Choices = slices.Compact(slices.DeleteFunc(c.Choices, func(name string) bool { return name == "" }))
 	chosen, at := t.chosenName(), p.working

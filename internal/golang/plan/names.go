@@ -25,7 +25,7 @@ func (p *planner) renamePointers() {
 	}
 	p.Rename = renames
 	for _, s := range p.doc.All {
-		if name, ok := p.Rename["#"+s.Pointer]; ok && s.Pos.File == p.doc.File {
+		if name, ok := p.Rename["#"+s.Pointer]; ok && s.File == p.doc.File {
 			s.GoName, p.renamed["#"+s.Pointer] = name, true
 		}
 	}
@@ -108,8 +108,8 @@ func (p *planner) nameDefinitions() {
 		case len(s.Scope) > 0:
 			qualifier := naming.Part(s.Scope[len(s.Scope)-1])
 			choices = slices.Insert(choices, 1, qualifier+choices[0])
-		case s.Pos.File != p.doc.File:
-			path, err := filepath.Rel(filepath.Dir(p.doc.File), s.Pos.File)
+		case s.File != p.doc.File:
+			path, err := filepath.Rel(filepath.Dir(p.doc.File), s.File)
 			if err == nil {
 				c.Source = filepath.ToSlash(path) + "#" + c.Source
 			}
@@ -124,9 +124,11 @@ func (p *planner) nameDefinitions() {
 				t.Name, t.stems, t.segment = name, []string{name}, name
 			}
 		}
-		d.Doc.Summary = "the schema's root"
-		if s != p.doc.Root {
-			d.Doc.Summary = "the schema's definition " + TextValue(text).String()
+		switch {
+		case s == p.doc.Root:
+			d.Doc.Summary = "the schema's root"
+		case text != choices[0]:
+			d.Doc.Summary = TextValue(text).String() + " in the schema"
 		}
 		claims = append(claims, p.overridable(c, "", p.chosenFor(s), s.Pos))
 	}
@@ -138,11 +140,11 @@ func (p *planner) nameDefinitions() {
 func fileQualifier(s *model.Schema, besideMain bool) string {
 	switch {
 	case s.Pointer != "":
-		return naming.Part(model.Stem(s.Pos.File))
+		return naming.Part(model.Stem(s.File))
 	case besideMain:
 		return "File"
 	}
-	return naming.Part(filepath.Base(filepath.Dir(s.Pos.File)))
+	return naming.Part(filepath.Base(filepath.Dir(s.File)))
 }
 
 // nameRest names the nameless types, and then what hangs on a type's name.
@@ -152,11 +154,11 @@ func (p *planner) nameRest() {
 	}
 	p.collectPlaces()
 	p.nameNameless()
+	p.nameUnknowns()
 	for _, t := range p.types {
 		if len(p.Rename) > 0 && t.Name != "" {
 			p.nameFields(t, t.Name+".")
 		}
-		byName := func(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }
 		slices.SortFunc(t.Unions, byName)
 		slices.SortFunc(t.Leaves, byName)
 	}
@@ -176,6 +178,8 @@ func (p *planner) nameRest() {
 		}
 	}
 }
+
+func byName(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }
 
 func (p *planner) whyNotRenamed(old string) string {
 	if p.scope[old] || p.final[old] {
@@ -292,6 +296,9 @@ func (p *planner) nameConstants() {
 				parts = slices.Insert(parts, 0, naming.Part(name))
 			}
 			c := naming.Claim{Source: text, Rank: int(d.Role), Grant: func(name string) { d.Constants[i].Name = name }}
+			if terse := naming.Join(d.Name, parts[0]); p.edition2() && terse != d.Name && terse != d.Name+parts[0] {
+				c.Choices = []string{terse}
+			}
 			for _, part := range append(parts, parts[0]+"Value") {
 				c.Choices = append(c.Choices, d.Name+part)
 			}

@@ -30,6 +30,15 @@ type Plan struct {
 	SomeCodecs bool
 	// Notes are advice on flags.
 	Notes []string
+	// Unknowns holds the unions that have a variant for unknown tags.
+	Unknowns []*Type
+	// Imports holds the paths of the packages that bound types come from.
+	Imports []string
+	// Tolerant is set where the codecs accept what a newer peer sends.
+	Tolerant bool
+
+	// foreign holds the definitions that other packages have. One whose type is spelled out again is nil.
+	foreign map[location]*Binding
 }
 
 // Named is something with an unexported Go name.
@@ -50,6 +59,12 @@ type Decl struct {
 	Predicate, Match string
 	// Constants holds an enum's values.
 	Constants []Constant
+	// Holder names the struct in which a union can be a field under encoding/json.
+	Holder string
+	// These say which of the methods String, LogValue and Known the type has.
+	Stringer, LogValuer, Known bool
+	// SchemaName names the constant that holds SchemaJSON.
+	SchemaName, SchemaJSON string
 
 	schema  *model.Schema // of a definition or a use
 	inStubs bool          // stubs call its codec
@@ -77,11 +92,13 @@ type Constant struct {
 
 // Doc is what a schema says about something.
 type Doc struct {
-	// Summary ends the sentence "Name is ...", for where Description does not.
+	// Summary ends the sentence "Name is ...". It is empty for a definition that has its own key for a name.
 	Summary     string
 	Description string
 	// Default is JSON.
-	Default    string
+	Default string
+	// Getter names the method that applies the default.
+	Getter     string
 	Deprecated bool
 }
 
@@ -96,6 +113,15 @@ type Options struct {
 	Edition diag.Edition
 	// Tolerant plans for what a peer with a newer schema sends.
 	Tolerant bool
+	// TypedFormats gives Go's own types to the formats that have one.
+	TypedFormats bool
+	// Types maps format:NAME, a definition's name or a #/pointer to import/path.Type.
+	Types   map[string]string
+	Imports []Import
+	// Tags holds struct tags: KEY for every field, or Type.Field=KEY:VALUE.
+	Tags []string
+	// Schemas names the types that get a constant with their JSON Schema, or is "all".
+	Schemas []string
 }
 
 func docOf(s *model.Schema) Doc {

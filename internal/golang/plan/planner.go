@@ -24,6 +24,11 @@ type planner struct {
 	shapes    map[*model.Schema]shape
 	atoms     int
 
+	bound          map[*model.Schema]*Binding
+	boundFormats   map[string]*Binding
+	imported       map[string]*Binding // by the key of a shape
+	discriminating map[*model.Schema]bool
+
 	cores    map[string]*Type
 	unfilled []*Type
 	opaque   *Type
@@ -50,7 +55,8 @@ const (
 
 func newPlanner(d *model.Document, options Options) *planner {
 	return &planner{
-		Options: options, doc: d, facts: newFacts(d.All),
+		Options: options, doc: d, facts: newFacts(d.All, options.Edition >= diag.Edition2), plan: Plan{Tolerant: options.Tolerant, foreign: map[location]*Binding{}},
+		bound: map[*model.Schema]*Binding{}, boundFormats: map[string]*Binding{}, imported: map[string]*Binding{}, discriminating: map[*model.Schema]bool{},
 		named: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
 		serials: map[*model.Schema]int{}, shapes: map[*model.Schema]shape{}, cores: map[string]*Type{},
 		opaque:     &Type{Form: Opaque, Kinds: impl.AnyKind},
@@ -90,6 +96,7 @@ func (p *planner) resolveDefinitions() {
 			p.plan.Decls = append(p.plan.Decls, &Decl{schema: s, Doc: docOf(s)})
 		}
 	}
+	p.dropImported()
 	for _, d := range p.plan.Decls {
 		p.working = d.schema.Pos
 		d.Ref = p.refOf(p.shapeOf(d.schema))
@@ -155,6 +162,13 @@ func (p *planner) core(s shape) *Type {
 }
 
 func (p *planner) newCore(s shape) *Type {
+	if b := p.bindingOf(s); b != nil {
+		return p.boundType(s, b)
+	}
+	return p.unboundCore(s)
+}
+
+func (p *planner) unboundCore(s shape) *Type {
 	if only, ok := p.soleBranch(s); ok {
 		return p.core(only)
 	}
@@ -170,6 +184,11 @@ func (p *planner) newCore(s shape) *Type {
 	}
 	if s.kinds != impl.Object && s.kinds != impl.Array {
 		return p.splitByKind(s)
+	}
+	if s.kinds == impl.Object && p.edition2() {
+		if union := p.splitByCondition(s); union != nil {
+			return union
+		}
 	}
 	t := &Type{Kinds: s.kinds, shape: s}
 	p.unfilled = append(p.unfilled, t)

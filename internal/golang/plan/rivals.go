@@ -7,6 +7,7 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // maxRivals is the longest trial whose variants are compared with each other.
@@ -32,7 +33,7 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 	}
 	members := membersOf(candidates)
 	if len(members) > maxRivals || len(candidates) > maxRivals*maxRivals {
-		if union.oneOf == nil {
+		if union.oneOf == nil && !eachHasOwnTag(candidates) {
 			p.plan.Warnings.Addf(diag.Edition2, written(candidates[0]).Pos,
 				"no tag tells this variant and %d others apart, so a value of one may be decoded as another", len(members)-1)
 		}
@@ -58,6 +59,22 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 			}
 		}
 	}
+}
+
+// eachHasOwnTag reports whether the candidates have one key, with a value for each that no other has.
+// An encoder then writes that wherever it is needed.
+func eachHasOwnTag(candidates []candidate) bool {
+	return slices.ContainsFunc(candidates[0].absentTags(candidates), func(tag AbsentTag) bool {
+		seen := map[wire.Value]bool{}
+		return !slices.ContainsFunc(candidates, func(c candidate) bool {
+			values := c.tags[tag.Field.Key]
+			if len(values) != 1 || seen[values[0]] {
+				return true
+			}
+			seen[values[0]] = true
+			return false
+		})
+	})
 }
 
 // mayTake reports whether rival may be chosen for a value of c that has only keys that c declares, and those of tags.
@@ -97,7 +114,7 @@ func (p *planner) meet(a, b shape) bool {
 
 // covers reports whether wide is an open struct that is seen to take every value of narrow.
 func covers(wide, narrow *Type) bool {
-	if wide.Form != Struct || narrow.Form != Struct || wide.Check != nil || len(wide.Groups) != 1 ||
+	if wide.Form != Struct || narrow.Form != Struct || wide.Check != nil || len(wide.Groups) != 1 || wide.Groups[0].Tolerated ||
 		wide.Groups[0].Ref.Type.Kinds != impl.AnyKind {
 		return false
 	}

@@ -59,6 +59,12 @@ func (p *planner) collectRules() {
 		if visited[t] = true; t.Check != nil {
 			addCheck(t.Check)
 		}
+		if t.Loosens && t.FirmCheck != nil {
+			addCheck(t.FirmCheck)
+		}
+		if t.Wire != nil {
+			visit(t.Wire)
+		}
 		for _, test := range t.Tests {
 			addPattern(test.Pattern)
 		}

@@ -1,10 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -23,6 +26,13 @@ func (p *planner) scalar(s shape) *Type {
 	}
 	// An open enum's constants are those that its form can hold.
 	t.values = slices.DeleteFunc(t.values, func(l listed) bool { return t.Form == Bool || !holds(t.Form, l.value) })
+	p.addTests(t)
+	return t
+}
+
+// addTests gives a scalar that is no closed enum its tests, and a check for what they cannot express.
+func (p *planner) addTests(t *Type) {
+	s := t.shape
 	var more []*model.Schema
 	if s.kinds == impl.Fraction {
 		more = append(more, &model.Schema{Kinds: s.kinds})
@@ -38,7 +48,6 @@ func (p *planner) scalar(s shape) *Type {
 		}
 	}
 	t.Check = p.checkFor(s, t.Form, more...)
-	return t
 }
 
 // enumerate makes the list of values the only test, since each passed all the others.
@@ -117,6 +126,21 @@ func holds(form Form, v wire.Value) bool {
 	}
 	n := model.Number(v.String()).Rat()
 	return n.IsInt() && fits(form, n.Num()) && n.Num().String() == v.String()
+}
+
+// holds reports whether a Go literal of the scalar type t can be v, which is of t's kind.
+func (t *Type) holds(v wire.Value) bool {
+	var err error
+	switch bits, _ := strconv.Atoi(strings.TrimLeft(t.Sized, "uintfloa")); {
+	case t.Sized == "":
+	case t.Form == Float:
+		_, err = strconv.ParseFloat(v.String(), bits)
+	case t.Sized[0] == 'u':
+		_, err = strconv.ParseUint(v.String(), 10, cmp.Or(bits, 32))
+	default:
+		_, err = strconv.ParseInt(v.String(), 10, cmp.Or(bits, 32))
+	}
+	return err == nil && holds(t.Form, v)
 }
 
 func fits(form Form, n *big.Int) bool {

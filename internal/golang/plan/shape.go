@@ -21,6 +21,8 @@ type atom struct {
 	// checkOnly is set on the twin of a union that is enforced but not made a Go union.
 	checkOnly bool
 	twin      *atom
+	// binding is set on an atom that only marks its source as bound to a Go type.
+	binding *Binding
 
 	properties map[string]*model.Schema
 	leftovers  map[Form]*model.Schema
@@ -81,7 +83,7 @@ func (p *planner) shapeOfAll(schemas []*model.Schema) shape {
 }
 
 func (p *planner) shapeOf(schema *model.Schema) shape {
-	if p.acceptsAll(schema) {
+	if p.acceptsAll(schema) && !p.isBound(schema) {
 		return anything
 	}
 	schema = p.canonicalOf(schema)
@@ -93,9 +95,15 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 	s.kinds &= p.kinds(schema)
 	s.atoms = slices.Clip(s.atoms)
 	// A schema with only "type" needs no atom, unless that is what sets a named type apart.
-	own := schema.Own()
-	if !onlyKinds(own) || (p.keepsIdentity(schema) && len(s.atoms)+len(schema.AnyOf)+len(schema.OneOf) == 0) {
+	own, apart := schema.Own(), p.edition2() && schema.If != nil
+	if apart {
+		own = own.Without(model.KeyIf)
+	}
+	if !p.onlyKinds(own) || (p.keepsIdentity(schema) && len(s.atoms)+len(schema.AnyOf)+len(schema.OneOf) == 0) {
 		s.atoms = append(s.atoms, p.newAtom(own, schema))
+	}
+	if apart {
+		s.atoms = append(s.atoms, p.newAtom(schema.Only(model.KeyIf), schema))
 	}
 	if schema.AnyOf != nil {
 		s.atoms = append(s.atoms, p.newAtom(&model.Schema{Kinds: impl.AnyKind, AnyOf: schema.AnyOf}, schema))
@@ -103,15 +111,32 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 	if schema.OneOf != nil {
 		s.atoms = append(s.atoms, p.newAtom(&model.Schema{Kinds: impl.AnyKind, OneOf: schema.OneOf}, schema))
 	}
+	if b := p.bound[schema]; b != nil {
+		mark := p.newAtom(&model.Schema{Kinds: impl.AnyKind}, schema)
+		mark.binding, s.atoms = b, append(s.atoms, mark)
+	}
 	p.shapes[schema] = s
 	return s
 }
 
-func onlyKinds(s *model.Schema) bool {
-	return s.Has(model.Constraints&^model.KeyType) == 0 && !unsignedFormat(s)
+// isBound reports whether s, which may be nil, is bound to a Go type or only refers to a schema that is.
+func (p *planner) isBound(s *model.Schema) bool {
+	return s != nil && len(p.bound) > 0 && (p.bound[s] != nil || slices.ContainsFunc(s.Conjuncts(), p.isBound))
 }
 
-func (p *planner) keepsIdentity(s *model.Schema) bool { return p.named[s] || s.GoTypeName != "" }
+// onlyKinds reports whether s says nothing but "type", to the wire or of the Go type.
+func (p *planner) onlyKinds(s *model.Schema) bool {
+	return s.Has(model.Constraints&^model.KeyType) == 0 && !unsignedFormat(s) && !p.hintsAtType(s)
+}
+
+// hintsAtType reports whether an annotation of s asks for another Go type than its keywords do.
+func (p *planner) hintsAtType(s *model.Schema) bool {
+	return p.formatBinding(s, impl.AnyKind) != nil || (p.edition2() && s.Annotation("_enum") != nil)
+}
+
+func (p *planner) keepsIdentity(s *model.Schema) bool {
+	return p.named[s] || s.GoTypeName != "" || p.bound[s] != nil
+}
 
 func (p *planner) newAtom(part, source *model.Schema) *atom {
 	p.atoms++
@@ -151,11 +176,15 @@ func (p *planner) canonicalOf(s *model.Schema) *model.Schema {
 var shaping = model.Constraints | model.KeyTitle | model.KeyGoName | model.KeyFormat | model.KeyEnumNames
 
 func (p *planner) contentOf(s *model.Schema) string {
-	return s.Content(shaping, func(under model.Keywords, part *model.Schema) string {
+	var hints string
+	if p.hintsAtType(s) {
+		hints = annotationsText(s, "contentEncoding", "_enum", "enumDescriptions")
+	}
+	return hints + s.Content(shaping, func(under model.Keywords, part *model.Schema) string {
 		if under == model.KeyRef {
 			return strconv.Itoa(p.serial(part))
 		}
-		return fmt.Sprintf("%d%q%v", p.serial(p.canonicalOf(part)), part.Description, docOf(part))
+		return fmt.Sprintf("%d%q%v%s", p.serial(p.canonicalOf(part)), part.Description, docOf(part), p.fieldHints(part))
 	})
 }
 

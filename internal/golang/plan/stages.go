@@ -2,6 +2,10 @@ package plan
 
 import "github.com/protogen/protogen/internal/schema/model"
 
+// ForConfig plans the package of a gen.Config. Package gen sets it, so that the command can have
+// the generator's own plan although gen exports none.
+var ForConfig func(config any) (*Plan, error)
+
 // Make plans the package for d. An error is a diag.Problems.
 //
 // The example that the stages follow is
@@ -18,6 +22,12 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 	for _, stage := range []func(){
 		// -rename '#/$defs/Link=Chain' becomes an x-go-name on that schema.
 		p.renamePointers,
+		// With -type Link=container/list.List, Link would be Bound to that, and have no fields.
+		p.bindTypes,
+		// Were Link in a file that -import names, it would be Bound to that package's type.
+		p.planImports,
+		// In edition 2, a discriminator on kind would make it Fixed although it were not required.
+		p.findDiscriminators,
 		// Tree and Link get a Decl. Tree is a Union with two branches; they and Link are objects with nothing inside yet.
 		p.resolveDefinitions,
 		// The schema of each argument, result and state gets a Decl, if it is no definition.
@@ -26,14 +36,22 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.resolveRPC,
 		// The objects become Structs. The first has the Fixed field kind, and size, an Int whose Check is multipleOf.
 		p.fillShapes,
+		// With -tolerant, a key of Link with enum: [a] would keep its field, for a second value.
+		p.keepLoneEnums,
 		// Tree, Link and both branches need a declaration, and size's type does not. The branches become Tree's Members.
 		p.declareTypes,
 		// Tree's Dispatch is ByTag on kind. Each value leaves one member, which proves the oneOf.
 		p.dispatchUnions,
+		// With -tolerant, any other kind would lead to a third member, TreeUnknown.
+		p.tolerateUnions,
 		// Were kind not required, a trial would follow where it is absent, and try the fork first where left is present.
 		p.rankVariants,
 		// A fork without left would then be read as a leaf, so its encoder would write kind.
 		p.findAbsentTags,
+		// With -tolerant, a closed struct would get a group for the keys that it refuses.
+		p.tolerateRest,
+		// An imported Link whose package exports no codec for it would be an error.
+		p.collectImports,
 		// Link's next becomes a pointer. left need not, since an interface is one.
 		p.breakCycles,
 		// The definitions take the names Tree and Link, before anything else can.
@@ -48,6 +66,16 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.layOutRPC,
 		// With -codecs Tree, TreeCodec stays and LinkCodec goes.
 		p.chooseCodecs,
+		// Size gets the tag json:"size,omitzero".
+		p.tagFields,
+		// In edition 2, a default for size would give TreeLeaf the method SizeOrDefault.
+		p.addGetters,
+		// In edition 2, a branch that were Link plus kind would be declared as Link's struct.
+		p.findReused,
+		// Tree gets the holder TreeField, and the structs their String and LogValue.
+		p.addExtras,
+		// {@link Link} in a description would become [Link].
+		p.linkDocs,
 		// Were kind an enum with a name, it would be read by choosing one of its constants.
 		p.layOut,
 		// The check of size becomes the rule ofTreeLeaf.

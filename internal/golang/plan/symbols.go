@@ -64,6 +64,13 @@ func (p *Plan) Symbols() []Symbol {
 	for _, d := range p.Decls {
 		l.declaration(d)
 	}
+	for _, union := range p.Unknowns {
+		l.at = union.source()
+		l.add(Symbol{Kind: TypeSymbol, Name: union.Unknown.Name, Type: "struct"})
+		l.members(union.Unknown)
+		l.add(Symbol{Kind: MethodSymbol, Name: "String", Owner: union.Unknown.Name, Type: "func() string"})
+		l.add(Symbol{Kind: MethodSymbol, Name: "LogValue", Owner: union.Unknown.Name, Type: "func() slog.Value"})
+	}
 	for _, s := range p.Services {
 		l.service(s)
 	}
@@ -104,6 +111,7 @@ func (l *symbolList) declaration(d *Decl) {
 	}
 	l.add(Symbol{Kind: VarSymbol, Name: d.Codec, Owner: d.Name, Type: "*wire.Codec[" + d.Ref.spelling() + "]"})
 	l.add(Symbol{Kind: FuncSymbol, Name: d.Predicate, Owner: d.Name, Type: "func(" + t.underlying() + ") bool"})
+	l.extras(d)
 	match := Symbol{Kind: FuncSymbol, Name: d.Match, Owner: d.Name}
 	for _, leaf := range t.Leaves {
 		match.Cases = append(match.Cases, leaf.Name)
@@ -111,6 +119,32 @@ func (l *symbolList) declaration(d *Decl) {
 	l.add(match)
 	for _, c := range d.Constants {
 		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: Ref{Type: t}.spelling(), Value: c.Value.String()})
+	}
+}
+
+func (l *symbolList) extras(d *Decl) {
+	l.add(Symbol{Kind: ConstSymbol, Name: d.SchemaName, Owner: d.Name})
+	method := func(has bool, name, result string) {
+		if has {
+			l.add(Symbol{Kind: MethodSymbol, Name: name, Owner: d.Name, Type: "func() " + result})
+		}
+	}
+	method(d.Stringer, "String", "string")
+	method(d.LogValuer, "LogValue", "slog.Value")
+	method(d.Known, "Known", "bool")
+	if d.Holder != "" {
+		l.add(Symbol{Kind: TypeSymbol, Name: d.Holder, Owner: d.Name, Type: "struct"})
+		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: d.Holder, Type: d.Ref.spelling()})
+		l.marshalers(d.Holder, true)
+	}
+}
+
+func (l *symbolList) marshalers(owner string, both bool) {
+	for _, format := range []string{"JSON", "CBOR"} {
+		l.add(Symbol{Kind: MethodSymbol, Name: "Marshal" + format, Owner: owner, Type: "func() ([]byte, error)"})
+		if both {
+			l.add(Symbol{Kind: MethodSymbol, Name: "Unmarshal" + format, Owner: owner, Type: "func([]byte) error"})
+		}
 	}
 }
 
@@ -122,13 +156,13 @@ func (l *symbolList) members(t *Type) {
 	if !t.HasMarshalers() {
 		return
 	}
-	for _, format := range []string{"JSON", "CBOR"} {
-		l.add(Symbol{Kind: MethodSymbol, Name: "Marshal" + format, Owner: t.Name, Type: "func() ([]byte, error)"})
-		l.add(Symbol{Kind: MethodSymbol, Name: "Unmarshal" + format, Owner: t.Name, Type: "func([]byte) error"})
-	}
+	l.marshalers(t.Name, t.Form != Unknown)
 	switch t.Form {
-	case Box:
+	case Unknown:
+		l.add(Symbol{Kind: FieldSymbol, Name: "Tag", Owner: t.Name, Type: "string"})
 		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: "wire.Value"})
+	case Box:
+		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: t.Boxed().spelling()})
 	case Struct, Tuple:
 		l.fields(t)
 	}
@@ -140,9 +174,12 @@ func (l *symbolList) fields(t *Type) {
 		if f.Name == "" {
 			continue
 		}
-		if field.Type = f.Ref.spelling(); !f.Required {
+		if field.Type = f.Ref.spelling(); f.Flat {
+			field.Type = "wire.Maybe" + strings.TrimPrefix(field.Type, "wire.Nullable")
+		} else if !f.Required {
 			field.Type = "wire.Optional[" + field.Type + "]"
 		}
+		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.spelling()}, f.sources...)
 		l.add(field, f.sources...)
 	}
 	for _, g := range t.Groups {
@@ -248,10 +285,12 @@ var formSpellings = map[Form]string{
 // underlying returns what t is declared as, or spelled out as.
 func (t *Type) underlying() string {
 	switch t.Form {
+	case Bound:
+		return t.Binding.String()
 	case Slice:
 		return "[]" + t.Elem.spelling()
 	case Map:
 		return "map[string]" + t.Groups[0].Ref.spelling()
 	}
-	return formSpellings[t.Form]
+	return cmp.Or(t.Sized, formSpellings[t.Form])
 }

@@ -21,11 +21,13 @@ const (
 	String
 	Slice
 	Map
+	Bound // a type that the package does not declare
 	Struct
 	Tuple
 	Union
-	Unit // an empty struct, for a variant with one value
-	Box  // a struct around a wire.Value, for a variant of no particular shape
+	Unit    // an empty struct, for a variant with one value
+	Box     // a struct around a wire.Value or a bound type, for a variant
+	Unknown // the variant of a tolerant union for a tag that it does not know
 )
 
 // Scalar returns the form of the one value of t, which is a Unit or a scalar.
@@ -61,7 +63,13 @@ type Type struct {
 	// dispatchUnions give one to a oneOf whose variants overlap.
 	Check *model.Schema
 	// Value is the one value of a Unit or a constant.
-	Value    wire.Value
+	Value wire.Value
+	// Sized is the Go type of a number that has fewer bits than its form, such as int32.
+	Sized string
+	// Binding is set on a Bound type and its Box. Wire is what that converts from and to, unless it has a codec.
+	Binding  *Binding
+	Wire     *Type
+	view     *Type // what a bound type would be without its binding
 	shape    shape
 	values   []listed // of an enum, open or closed
 	closed   bool     // values is all there is
@@ -85,7 +93,9 @@ type Type struct {
 	// Members holds a union's direct variants in the schema's order.
 	Members []*Type
 	// Narrows is the definition that a spelled-out type only adds conditions to. Uses have its Go type.
-	Narrows  *Type
+	Narrows *Type
+	// ByValue is set on a variant that its unions hold as it is, and not by a pointer.
+	ByValue  bool
 	declared bool
 	defined  bool // by a definition, whose name it has
 	root     bool
@@ -97,6 +107,16 @@ type Type struct {
 	// Leaves holds a union's variants that are no union, at any depth, and Unions each union
 	// that the type is in, directly or not. nameRest sorts both by name.
 	Leaves, Unions []*Type
+
+	// Set by tolerateUnions and tolerateRest.
+
+	// Unknown is a union's variant for unknown tags, or nil.
+	Unknown *Type
+	// Loosens is set where Check is for values in which nothing was tolerated. FirmCheck, if any, is for the others.
+	Loosens   bool
+	FirmCheck *model.Schema
+	// SkipInvalid is set on one field's own copy of a slice, whose invalid elements a tolerant decoder leaves out.
+	SkipInvalid bool
 
 	// Set by findAbsentTags.
 
@@ -111,6 +131,11 @@ type Type struct {
 	places  []place
 	segment string // the end of the name, that says what the type is to its parent
 	doc     Doc
+
+	// Set by findReused.
+
+	// Reuses is the definition whose struct a variant is declared as.
+	Reuses *Type
 
 	// Set by layOut.
 
@@ -128,10 +153,21 @@ type Field struct {
 	Doc      Doc
 	Ref      Ref
 	Required bool
-	// Fixed is set on a required key that can have only the value Ref.Type.Value.
+	// Fixed is set on a key that can have only the value Ref.Type.Value, and is always written.
 	Fixed bool
 	// Forbidden is set on a key that can have no value.
 	Forbidden bool
+	// Flat is set where one type holds absent, null and a value.
+	Flat bool
+	// Conditional is set on a key whose value, where it does not fit Ref, goes to the last group.
+	Conditional bool
+	// DropInvalid is set on a key whose invalid value a tolerant decoder takes for the zero value.
+	DropInvalid bool
+	// Getter names the method that gives Default for an absent key. PlainDefault says that Go has a literal for that.
+	Getter       string
+	Default      wire.Value
+	PlainDefault bool
+	Tags         map[string]string
 
 	shape   shape
 	origin  *atom
@@ -144,6 +180,9 @@ type Group struct {
 	Name      string
 	Ref       Ref
 	Forbidden bool
+	// Tolerated is set on the group for the keys that the schema refuses.
+	Tolerated bool
+	Tags      map[string]string
 
 	origin  *atom
 	sources []*model.Schema
@@ -157,6 +196,8 @@ type Test struct {
 	Pattern *ecma.Pattern
 	Values  []wire.Value
 	Message string
+	// Tolerated is set where a tolerant codec keeps a value that fails.
+	Tolerated bool
 }
 
 // Op is the way a value fails a Test.

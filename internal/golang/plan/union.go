@@ -21,7 +21,7 @@ type alternative struct {
 
 // alternatives returns the branches of union that can match anything within s.
 func (p *planner) alternatives(s shape, union *atom) []alternative {
-	rest := s.without(func(a *atom) bool { return a == union || onlyKinds(a.Schema) })
+	rest := s.without(func(a *atom) bool { return a == union || (p.onlyKinds(a.Schema) && a.binding == nil) })
 	var live []alternative
 	for _, schema := range union.branches() {
 		if merged := p.both(rest, p.shapeOf(schema)); !p.empty(merged) {
@@ -62,7 +62,7 @@ func (p *planner) distribute(s shape) *Type {
 		sizes  []int
 	)
 	for _, a := range s.atoms {
-		if a.branches() != nil && !a.checkOnly && !p.onlyConstrains(s, a) {
+		if a.branches() != nil && !a.checkOnly && !p.onlyConstrains(s, a) && (!p.edition2() || !p.untold(s, a)) {
 			unions, sizes = append(unions, a), append(sizes, len(a.branches()))
 		}
 	}
@@ -123,7 +123,9 @@ func (p *planner) splitByKind(s shape) *Type {
 		}
 	}
 	within := func(kinds impl.Kind) shape {
-		part := s.without(func(a *atom) bool { return p.wholeKinds(a.Schema)&kinds == kinds })
+		part := s.without(func(a *atom) bool {
+			return p.wholeKinds(a.Schema)&kinds == kinds && p.formatBinding(a.Schema, kinds) == nil
+		})
 		part.kinds = kinds
 		return part
 	}

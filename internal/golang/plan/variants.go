@@ -31,7 +31,7 @@ func (p *planner) guaranteesOf(t *Type) guarantees {
 		if f.Required && t.Form == Struct {
 			m.required[f.Key] = true
 		}
-		if f.Ref.Type.HasOneValue() && (f.Required || f.Doc.Default != "") {
+		if f.Ref.Type.HasOneValue() && (f.Always() || f.Doc.Default != "") {
 			m.fixed[f.Key] = f.Ref.Type.Value
 		}
 	}
@@ -107,6 +107,8 @@ func (p *planner) variantSegments(union *Type, shared guarantees, b branch) (seg
 	switch {
 	case b.typ.Form == Unit:
 		segments = []string{valuePart(b.typ.Value), title, spelledValue(b.typ.Value)}
+	case b.typ.Binding != nil && !union.byKind:
+		segments = []string{title, extends, kind}
 	case union.byKind || b.typ.Form == Box:
 		segments = []string{kind}
 	case b.typ.Kinds&containers == 0:
@@ -197,6 +199,10 @@ func keyParts(own, common guarantees) []string {
 
 func kindSegment(t *Type) string {
 	switch {
+	case t.Binding != nil && t.Binding.String() == "[]byte":
+		return "Bytes"
+	case t.Binding != nil:
+		return naming.Part(t.Binding.Name)
 	case t.Form == Tuple:
 		return "Tuple"
 	case t.Form == Box || t.Form == Opaque:

@@ -104,7 +104,7 @@ func init() {
 		keywords[name] = keyword{annotation: true}
 	}
 	for _, name := range []string{
-		"$comment", "contentEncoding", "contentMediaType", "contentSchema", "discriminator", "example", "externalDocs", "markdownDescription",
+		"$comment", "contentEncoding", "contentMediaType", "contentSchema", "discriminator", "example", "externalDocs", "markdownDescription", "_enum", "enumDescriptions",
 	} {
 		keywords[name] = keyword{annotation: true, read: (*reader).keep}
 	}

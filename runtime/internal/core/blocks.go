@@ -95,6 +95,9 @@ func (b *blocks) currentEra() Era {
 	return b.era
 }
 
+// EndEra ends the current era, as an allocation of any size must.
+func EndEra(d *Decoder) { d.eraLeft = 0 }
+
 // within reports whether all that was decoded since era was current belongs to it.
 func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 

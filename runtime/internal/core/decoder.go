@@ -79,8 +79,8 @@ func Finish(d *Decoder) *Fault {
 	var f *Fault
 	if d.failed || d.pos != len(d.src) {
 		f = d.explain()
-	} else if d.trials.kept != nil {
-		Report(d.src, d.trials.kept, *d.limits.Report)
+	} else if d.limits.Report != nil {
+		d.report()
 	}
 	release(d)
 	decoders.Put(d)

@@ -42,6 +42,7 @@ var jsonReaders = sync.Pool{New: func() any { return new(JSONReader) }}
 func StartJSONReader(text []byte, limits *Limits) *JSONReader {
 	r := jsonReaders.Get().(*JSONReader) //nolint:errcheck // the pool holds nothing else
 	begin(&r.Decoder, "", limits)
+	r.Decoder.limits.Tolerant = false // what is to be tolerated goes by way of CBOR
 	r.reset(Borrow(text))
 	r.pos, r.growth = r.token(0), 0
 	if limits.Invalid != nil || !fitsAsCBOR(len(text), 0, limits) {

@@ -18,6 +18,8 @@ type KeyTable struct {
 	Constants []string
 	// Open is set where other keys may be there too.
 	Open bool
+	// Tolerant is set in place of Open where a tolerant codec keeps the keys that the schema refuses.
+	Tolerant bool
 
 	index atomic.Pointer[keyIndex]
 	json  atomic.Pointer[jsonKeys]
@@ -190,6 +192,8 @@ func (d *Decoder) anyKey(f *Fields, table *KeyTable) {
 	case i >= 0:
 		f.next = i + 1
 		d.Once(&f.seen, uint(i))
+	case table.Tolerant:
+		d.TolerateKey()
 	case !table.Open:
 		d.Unknown()
 	}

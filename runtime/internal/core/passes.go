@@ -55,7 +55,7 @@ func startConverted(text []byte, limits *Limits) (*Decoder, *Fault) {
 		return nil, limits.Invalid
 	}
 	cbor := TakeScratch()
-	payload, notes, f := ConvertJSON(cbor.Bytes, text, limits, false)
+	payload, notes, f := ConvertJSON(cbor.Bytes, text, limits, limits.Tolerant)
 	if cbor.Bytes = payload; f != nil {
 		cbor.Release()
 		return nil, f

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,6 +31,14 @@ const MaxReported = 1000
 
 const msgUnknownKey = "unknown key"
 
+// UnknownVariantMessage is the message for encoding a union's variant for unknown tags.
+const UnknownVariantMessage = "is an unknown variant"
+
+// TolerantDefaults is Defaults for a tolerant package.
+func TolerantDefaults(wide bool) Limits {
+	return Limits{MaxMemory: DefaultMaxMemory, MaxBytes: DefaultMaxBytes, MaxItems: DefaultMaxItems, MaxDepth: DefaultMaxDepth, Wide: wide, Tolerant: true}
+}
+
 // tolerance is what one decode has let pass.
 type tolerance struct {
 	// strict is set while a trial looks for a variant that needs nothing let pass.
@@ -53,6 +62,13 @@ func (d *Decoder) tolerate(what Tolerated, offset int, message string) {
 	d.trials.count++
 }
 
+func (d *Decoder) tolerateUnlisted(what Tolerated, offset int, message string) {
+	if d.reporting() && !d.failed {
+		message = unlistedMessage(message, d.src, offset)
+	}
+	d.tolerate(what, offset, message)
+}
+
 // Tolerated counts what has been let pass so far. A check that a newer schema may have loosened
 // is skipped where this has grown during its item.
 func (d *Decoder) Tolerated() int { return d.trials.count }
@@ -69,9 +85,9 @@ func (d *Decoder) TolerateKey() {
 // TolerateValue lets pass the item just read, which its enum does not list.
 func (d *Decoder) TolerateValue(message string) {
 	if d.tolerant() {
-		d.tolerate(UnknownValue, d.last, message)
+		d.tolerateUnlisted(UnknownValue, d.last, message)
 	} else {
-		d.Reject(message)
+		d.Unlisted(message)
 	}
 }
 
@@ -98,20 +114,20 @@ func (d *Decoder) unknownAt(pos int, kinds Kind, message string) (string, bool) 
 	if d.failed || !d.tolerant() || pos < 0 || KindAt(d.src, pos)&kinds == 0 {
 		return "", false
 	}
-	d.tolerate(UnknownVariant, pos, message)
+	d.tolerateUnlisted(UnknownVariant, pos, message)
 	return d.own(strings.TrimPrefix(TagOf(d.src, pos), TagNumber)), true
 }
 
 // Recover reports whether the item at m has failed the schema and is now passed over.
 // The caller then clears what it has decoded of it.
-func (d *Decoder) Recover(m Mark) bool { return d.failed && d.recover(m) }
+func (d *Decoder) Recover(m *Mark) bool { return d.failed && d.recover(m) }
 
-func (d *Decoder) recover(m Mark) bool {
+func (d *Decoder) recover(m *Mark) bool {
 	if d.failure.cause != Schema || !d.tolerant() || m.pos >= len(d.src) {
 		return false
 	}
 	failed := d.failure
-	if !d.rewind(m) {
+	if !d.rewind(*m) {
 		return false
 	}
 	var message string
@@ -128,8 +144,18 @@ func (d *Decoder) recover(m Mark) bool {
 	return true
 }
 
-// Report hands over tolerations of src, which are in the order of their offsets, with their paths.
-func Report(src string, tolerations []Toleration, report func(Toleration)) {
+// report hands over what a decode that has succeeded let pass, with the paths.
+func (d *Decoder) report() {
+	tolerations := d.trials.kept
+	for _, at := range d.notes.Mended[:min(len(d.notes.Mended), MaxReported)] {
+		tolerations = append(tolerations, Toleration{What: HalfSurrogate, Offset: at, Message: "string has half a surrogate pair"})
+	}
+	if len(tolerations) == 0 {
+		return
+	}
+	slices.SortStableFunc(tolerations, func(a, b Toleration) int { return a.Offset - b.Offset })
+	src, report := d.src, *d.limits.Report
+	tolerations = tolerations[:min(len(tolerations), MaxReported)]
 	var (
 		path []byte
 		walk func(pos int) (end int)
@@ -169,8 +195,24 @@ func (e *Encoder) Tolerate(b []byte, message string) {
 	if e.limits.Forward {
 		e.tolerated++
 	} else {
-		e.Reject(b, message+"; wire.Forward passes on what a newer peer sent")
+		e.Reject(b, NotForwarded(message))
 	}
+}
+
+// NotForwarded adds the cure to the message for something tolerated that an encoder refuses.
+func NotForwarded(message string) string {
+	return message + "; wire.Forward() writes what a newer peer sent"
+}
+
+// TolerateKey is Tolerate for the key that b ends in.
+func (e *Encoder) TolerateKey(b []byte) { e.Tolerate(b, msgUnknownKey) }
+
+// TolerateValue is Tolerate for the scalar that b ends in, from start on, which message does not list.
+func (e *Encoder) TolerateValue(b []byte, start int, message string) {
+	if !e.limits.Forward && e.fault == nil {
+		message = unlistedMessage(message, Borrow(b), start)
+	}
+	e.Tolerate(b[:start], message)
 }
 
 // Tolerated counts what has been forwarded so far, as the decoder's method does.

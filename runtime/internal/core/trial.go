@@ -44,6 +44,8 @@ type Mark struct {
 }
 
 // Mark returns the place of the next item.
+//
+//go:noinline
 func (d *Decoder) Mark() Mark {
 	return Mark{d.pos, d.elementsLeft, d.undeclared, d.memory, d.depth, d.trials.count}
 }

@@ -24,7 +24,7 @@ type FormatParams struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Pair is the schema's definition "Pair".
+// Pair is a type that the schema does not describe.
 type Pair struct {
 	Minuend    int64 `json:"minuend"`
 	Subtrahend int64 `json:"subtrahend"`

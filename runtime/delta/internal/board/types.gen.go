@@ -7,14 +7,14 @@ package board
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Branch is the schema's definition "Branch".
+// Branch is a type that the schema does not describe.
 type Branch struct {
 	Text wire.Optional[wire.Nullable[string]] `json:"text,omitzero"`
 	Next wire.Optional[*Branch]               `json:"next,omitzero"`
 	All  wire.Optional[[]Branch]              `json:"all,omitzero"`
 }
 
-// Note is the schema's definition "Note".
+// Note is a union that the schema does not describe.
 //
 // Its variants are:
 //   - *[NoteShort]
@@ -84,7 +84,7 @@ type NoteString string
 
 func (*NoteString) isNote() {}
 
-// State is the schema's definition "State".
+// State is a type that the schema does not describe.
 type State struct {
 	Notes    []Note                         `json:"notes"`
 	Few      []string                       `json:"few"`

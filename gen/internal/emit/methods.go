@@ -1,0 +1,133 @@
+package emit
+
+import (
+	"fmt"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/protogen/protogen/internal/golang/plan"
+)
+
+const showPath = implPath + "/show"
+
+// methods is what d declares for its users besides a type and a codec.
+func (e *emitter) methods(d *plan.Decl) []jen.Code {
+	var (
+		t    = d.Ref.Type
+		code []jen.Code
+	)
+	if d.Predicate != "" {
+		code = append(code, e.predicate(d))
+	}
+	if d.Known {
+		code = append(code, knownMethod(d))
+	}
+	for _, field := range t.Fields {
+		if d.Role == plan.Defines && field.Getter != "" {
+			code = append(code, e.getter(t, field))
+		}
+	}
+	if d.Stringer {
+		code = append(code, stringMethod(t))
+	}
+	if d.LogValuer {
+		code = append(code, logMethod(t))
+	}
+	if d.Holder != "" {
+		code = append(code, holder(d)...)
+	}
+	if d.SchemaName != "" {
+		code = append(code, comment(d.SchemaName+" is the JSON Schema of ["+d.Name+"], with the definitions that it needs.").
+			Const().Id(d.SchemaName).Op("=").Add(message(d.SchemaJSON)))
+	}
+	return code
+}
+
+func method(about, receiver, name string) *jen.Statement {
+	return comment(name + " " + about).Func().Params(jen.Id("v").Id(receiver)).Id(name)
+}
+
+func stringMethod(t *plan.Type) jen.Code {
+	text := jen.Qual(showPath, "String").Call(jen.Id("v"))
+	if t.Form == plan.Unit {
+		spelled, isText := t.Value.Text()
+		if !isText {
+			spelled = t.Value.String()
+		}
+		text = jen.Lit(spelled)
+	}
+	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Block(jen.Return(text))
+}
+
+func logMethod(t *plan.Type) jen.Code {
+	return method("implements slog.LogValuer.", t.Name, "LogValue").Params().Qual("log/slog", "Value").
+		Block(jen.Return(jen.Qual(showPath, "Log").Call(jen.Id("v"))))
+}
+
+func knownMethod(d *plan.Decl) jen.Code {
+	var names []jen.Code
+	for _, c := range d.Constants {
+		names = append(names, jen.Id(c.Name))
+	}
+	return method("reports whether v is one of the schema's values.", d.Name, "Known").Params().Bool().
+		Block(jen.Switch(jen.Id("v")).Block(caseOf(names).Block(jen.Return(jen.True()))), jen.Return(jen.False()))
+}
+
+// getter makes a new value of a default each time, since a caller may change it.
+func (e *emitter) getter(t *plan.Type, field *plan.Field) jen.Code {
+	held, value := local("v").dot(field.Name), local("value")
+	given := held().Dot("Value")
+	if field.Flat {
+		given = goType(field.Ref).Values(jen.Id("Value").Op(":").Add(given), jen.Id("Valid").Op(":").Add(held()).Dot("Present"))
+	}
+	body := []jen.Code{jen.If(present(held, field)).Block(jen.Return(given))}
+	switch {
+	case field.PlainDefault && field.Flat:
+		body = append(body, jen.Return(goType(field.Ref).Values(jen.Id("Value").Op(":").Add(literal(field.Default)), jen.Id("Valid").Op(":").True())))
+	case field.PlainDefault:
+		body = append(body, jen.Return(literal(field.Default)))
+	default:
+		f := e.function(inCBOR)
+		f.locals["value"]++
+		body = append(body, jen.Var().Add(value()).Add(goType(field.Ref)), jen.Id("d").Op(":=").Qual(implPath, "Constant").Call(jen.Lit(string(field.Default.AppendCBOR(nil)))))
+		body = append(append(body, f.decode(value, field.Ref)...), jen.Return(value()))
+	}
+	return method(fmt.Sprintf("returns %s, or the schema's default where that is absent.", field.Name), t.Name, field.Getter).
+		Params().Add(goType(field.Ref)).Block(body...)
+}
+
+// marshalerFormats holds each format's name, and the package whose interfaces its methods implement.
+var marshalerFormats = [][2]string{{"JSON", "json"}, {"CBOR", "cbor"}}
+
+func marshalMethod(format [2]string, typeName string) *jen.Statement {
+	return method("implements "+format[1]+".Marshaler.", typeName, "Marshal"+format[0]).Params().Params(jen.Index().Byte(), jen.Error())
+}
+
+func unmarshalMethod(format [2]string, typeName string) *jen.Statement {
+	return method("implements "+format[1]+".Unmarshaler.", "*"+typeName, "Unmarshal"+format[0]).Params(jen.Id("data").Index().Byte()).Error()
+}
+
+func holder(d *plan.Decl) []jen.Code {
+	code := []jen.Code{comment(d.Holder + " holds a [" + d.Name + "] in a struct of your own, where encoding/json could not fill the interface.").
+		Type().Id(d.Holder).Struct(jen.Id("Value").Add(goType(d.Ref)))}
+	for _, f := range marshalerFormats {
+		code = append(code,
+			marshalMethod(f, d.Holder).Block(jen.Return(jen.Id(d.Codec).Dot("Append"+f[0]).Call(jen.Nil(), jen.Id("v").Dot("Value")))),
+			unmarshalMethod(f, d.Holder).Block(
+				jen.List(jen.Id("value"), jen.Err()).Op(":=").Id(d.Codec).Dot("Decode"+f[0]).Call(jen.Id("data")),
+				jen.If(jen.Err().Op("==").Nil()).Block(jen.Id("v").Dot("Value").Op("=").Id("value")),
+				jen.Return(jen.Err()),
+			))
+	}
+	return code
+}
+
+func (e *emitter) predicate(d *plan.Decl) jen.Code {
+	t, v := d.Ref.Type, jen.Id("v")
+	if goName(t) != "" {
+		v = jen.Id(goName(t)).Call(v)
+	}
+	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
+		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
+		Block(jen.Return(jen.Qual(implPath, "Valid").Call(e.limits(), e.encoderOf(plan.Ref{Type: t}), v)))
+}

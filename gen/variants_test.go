@@ -1,0 +1,38 @@
+package gen_test
+
+import (
+	"testing"
+
+	"github.com/protogen/protogen/gen/internal/golden"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+func TestAnyOfTakesTheVariantThatDeclaresMostKeys(t *testing.T) {
+	t.Parallel()
+	means[golden.Reply](t, golden.ReplyCodec, `{"content":1}`, &golden.ReplyDone{Content: 1})
+	means[golden.Reply](t, golden.ReplyCodec, `{"state":"a"}`, &golden.ReplyWaiting{State: wire.Some("a")})
+	// A tie goes to the first, and a variant that does not match to the next best.
+	means[golden.Reply](t, golden.ReplyCodec, `{"state":"a","content":1}`,
+		&golden.ReplyWaiting{State: wire.Some("a"), Extra: map[string]wire.Value{"content": value(t, "1")}})
+	means[golden.Reply](t, golden.ReplyCodec, `{"content":""}`, &golden.ReplyWaiting{Extra: map[string]wire.Value{"content": value(t, `""`)}})
+}
+
+func TestAnAbsentTagIsWrittenWhereItIsNeeded(t *testing.T) {
+	t.Parallel()
+	means[golden.Animal](t, golden.AnimalCodec, `{"name":"tom"}`, &golden.AnimalCat{Name: "tom"})
+	means[golden.Animal](t, golden.AnimalCodec, `{"name":"rex","loud":true}`, &golden.AnimalDog{Name: "rex", Loud: wire.Some(true)})
+	const want = `{"name":"rex","kind":"dog"}`
+	text, err := golden.AnimalCodec.AppendJSON(nil, &golden.AnimalDog{Name: "rex"})
+	v, _ := golden.AnimalCodec.EncodeValue(&golden.AnimalDog{Name: "rex"})
+	if err != nil || string(text) != want || v.String() != want {
+		t.Errorf("got %s and %s, %v; want %s", text, v, err, want)
+	}
+}
+
+func TestTheNearestVariantIsBlamed(t *testing.T) {
+	t.Parallel()
+	refuses(t, golden.TaskCodec, `{"steps":[]}`, `missing key "runner"`)
+	refuses(t, golden.TaskCodec, `{"uses":"a","with":1,"runner":"b"}`, "/runner: unknown key")
+	refuses(t, golden.TaskCodec, `{"runner":"b","steps":1}`, "/steps: ")
+	refuses(t, golden.AnimalCodec, `{"name":1,"loud":true}`, "/name: ")
+}

@@ -1,0 +1,45 @@
+package impl
+
+import (
+	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// DecodeWith reads the next item with another package's codec.
+func DecodeWith[T any](d *Decoder, c *wire.Codec[T]) T {
+	reader := core.SwapReader(d, nil)
+	v := c.Impl.Decode(d)
+	core.SwapReader(d, reader)
+	return v
+}
+
+// ReadWith is DecodeWith for JSON.
+func ReadWith[T any](r *JSONReader, c *wire.Codec[T]) T { return c.Impl.Decode(&r.Decoder) }
+
+// AppendWith appends v with another package's codec.
+func AppendWith[T any](e *Encoder, b []byte, v T, c *wire.Codec[T]) []byte {
+	out := core.BeginInner(e, b)
+	longer, f := c.Impl.Encode(out, v)
+	core.EndInner(e, out, f)
+	return longer
+}
+
+// WriteWith is AppendWith for JSON.
+func WriteWith[T any](w *JSONWriter, key string, v T, c *wire.Codec[T]) {
+	w.Raw(key)
+	_, _ = c.Impl.Encode(core.ToJSON(w), v) // w keeps the outcome
+}
+
+// Constant returns a decoder for CBOR that the generator wrote.
+func Constant(cbor string) *Decoder { return core.Constant(cbor) }
+
+// RefuseUnknown is the outcome of marshalling a variant that the schema does not have.
+func RefuseUnknown() ([]byte, error) {
+	return nil, &wire.Error{Message: core.NotForwarded(core.UnknownVariantMessage), Err: wire.ErrSchema}
+}
+
+// UnknownVariant is the message for encoding such a variant.
+const UnknownVariant = core.UnknownVariantMessage
+
+// Uncounted says that the value being decoded holds memory that d has not allocated, and so is to share a block with no other.
+func Uncounted(d *Decoder) { core.EndEra(d) }

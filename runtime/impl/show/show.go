@@ -1,0 +1,149 @@
+// Package show is for generated code only. It prints a value for a person, whether or not the schema accepts it.
+package show
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// String returns v much as Go writes a literal, without its absent fields and with what its pointers point to.
+//
+//go:noinline
+func String(v any) string {
+	p := printer{open: map[reference]bool{}}
+	p.parts(reflect.ValueOf(v))
+	return p.String()
+}
+
+// Log returns what a log shows for v: as text its String, and as JSON its wire form, if it has one.
+//
+//go:noinline
+func Log(v any) slog.Value { return slog.AnyValue(logged{v}) }
+
+type logged struct{ value any }
+
+func (l logged) String() string { return String(l.value) }
+
+func (l logged) MarshalJSON() ([]byte, error) {
+	if text, err := json.Marshal(l.value); err == nil {
+		return text, nil
+	}
+	return json.Marshal(l.String())
+}
+
+type printer struct {
+	strings.Builder
+	// open holds the pointers, maps and slices that are being printed.
+	open map[reference]bool
+}
+
+type reference struct {
+	address uintptr
+	typ     reflect.Type
+}
+
+var wirePackage = reflect.TypeFor[wire.Null]().PkgPath()
+
+// isHolder reports whether v is an Optional, a Nullable or a Maybe: a value, and then whether it has one.
+func isHolder(v reflect.Value) bool {
+	return v.Kind() == reflect.Struct && v.Type().PkgPath() == wirePackage && v.NumField() > 1 && v.Type().Field(0).Name == "Value"
+}
+
+func isAbsent(v reflect.Value) bool {
+	return isHolder(v) && v.Type().Field(1).Name == "Present" && !v.Field(1).Bool() && (v.NumField() == 2 || !v.Field(2).Bool())
+}
+
+// isOpaque reports whether v is better printed by fmt: it has parts that only its own package knows, or none.
+func isOpaque(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Struct:
+		for field := range v.Type().Fields() {
+			if !field.IsExported() {
+				return true
+			}
+		}
+		return v.NumField() == 0
+	case reflect.Slice:
+		return v.Type().Elem().Kind() == reflect.Uint8
+	}
+	return v.Kind() != reflect.Map && v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface
+}
+
+func (p *printer) value(v reflect.Value) {
+	switch {
+	case isHolder(v) && v.Field(1).Bool():
+		p.value(v.Field(0))
+	case isHolder(v) || v.Type() == reflect.TypeFor[wire.Null]():
+		p.WriteString("null")
+	case v.Kind() == reflect.String:
+		p.WriteString(strconv.Quote(v.String()))
+	case v.Type() == reflect.TypeFor[[]byte]():
+		fmt.Fprintf(p, "%q", v.Bytes())
+	case isOpaque(v):
+		addressable := reflect.New(v.Type()) // its String may want a pointer
+		addressable.Elem().Set(v)
+		if s, ok := addressable.Interface().(fmt.Stringer); ok {
+			p.WriteString(s.String())
+		} else {
+			fmt.Fprint(p, v)
+		}
+	default:
+		p.parts(v)
+	}
+}
+
+func (p *printer) parts(v reflect.Value) {
+	if kind := v.Kind(); (kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice) && !v.IsNil() {
+		at := reference{v.Pointer(), v.Type()}
+		if p.open[at] {
+			p.WriteString("<cyclic>")
+			return
+		}
+		p.open[at] = true
+		defer delete(p.open, at)
+	}
+	separator := ""
+	entry := func(label string, child reflect.Value) {
+		p.WriteString(separator + label)
+		p.value(child)
+		separator = ", "
+	}
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if v.IsNil() {
+			p.WriteString("nil")
+		} else {
+			p.value(v.Elem())
+		}
+	case reflect.Slice:
+		p.WriteByte('[')
+		for _, element := range v.Seq2() {
+			entry("", element)
+		}
+		p.WriteByte(']')
+	case reflect.Map:
+		p.WriteByte('{')
+		keys := v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		for _, key := range keys {
+			entry(strconv.Quote(fmt.Sprint(key))+": ", v.MapIndex(key))
+		}
+		p.WriteByte('}')
+	case reflect.Struct:
+		p.WriteString(v.Type().Name() + "{")
+		for field, child := range v.Fields() {
+			if !isAbsent(child) && (field.Tag.Get("json") != "-" || !child.IsZero()) {
+				entry(field.Name+": ", child)
+			}
+		}
+		p.WriteByte('}')
+	}
+}
