@@ -25,14 +25,15 @@ func (s *side) counterpartOf(name string, other *side) string {
 	return s.Sides[max(0, slices.Index(other.Sides[:], name))]
 }
 
-// pathParameter matches a part of an operation's name that is not on the wire.
-var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
+// offTheWire matches the parts of an operation's name that no peer sees: the name of a parameter
+// of its path, and the id that tells it from another operation on the same channel.
+var offTheWire = regexp.MustCompile(`(\{)[^{}]*\}| \([^()]*\)$`)
 
 type exchangeKey struct{ noun, name, from string }
 
 func keyOf(e *catalog.Exchange, from string) exchangeKey {
 	if e.Noun == "operation" {
-		return exchangeKey{e.Noun, pathParameter.ReplaceAllString(e.Name, "{}"), ""}
+		return exchangeKey{e.Noun, offTheWire.ReplaceAllString(e.Name, "$1"), ""}
 	}
 	return exchangeKey{e.Noun, e.Name, from}
 }

@@ -142,3 +142,9 @@ func TestCallbacksAndEventsTravelToTheClient(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondOperationOnAChannelRemovesNone(t *testing.T) {
+	const first = `one: {action: receive, channel: {$ref: "#/channels/c"}}`
+	document := `{asyncapi: 3.0.0, info: {title: a, version: "1"}, channels: {c: {address: c, messages: {m: {payload: {maxItems: 8}}}}}, operations: {` + first + `}}`
+	checkEdits(t, document, Options{}, []edit{{first, first + ", " + strings.Replace(first, "one", "two", 1), nil}})
+}
