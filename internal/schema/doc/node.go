@@ -11,9 +11,8 @@ import (
 	"github.com/protogen/protogen/internal/textfile"
 )
 
-// Limits on a file. The largest schema we know has 1 MB and 30 levels.
+// Limits on a tree. The deepest schema we know has 30 levels.
 const (
-	MaxBytes = textfile.MaxBytes
 	MaxDepth = 256
 	// MaxAliased is the most values that a YAML file's aliases may expand to.
 	MaxAliased = 200_000

@@ -13,6 +13,7 @@ import (
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 var accepted = []struct{ file, text, want string }{
@@ -138,7 +139,7 @@ func TestLimits(t *testing.T) {
 	}
 	long, uses := strings.Repeat("x", 1<<20), strings.Repeat("- *a\n", 100)
 	for name, c := range map[string]struct{ file, text, says string }{
-		"size":         {"a.json", strings.Repeat(" ", doc.MaxBytes) + "1", "larger than the limit"},
+		"size":         {"a.json", strings.Repeat(" ", textfile.MaxBytes) + "1", "larger than the limit"},
 		"deep JSON":    {"a.json", deep(doc.MaxDepth + 1), "deeper than the limit"},
 		"deep YAML":    {"a.yaml", deep(doc.MaxDepth + 1), "deeper than the limit"},
 		"endless JSON": {"a.json", deep(1 << 20), "deeper than the limit"},

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/textfile"
 )
 
 type yamlParser struct {
@@ -68,8 +69,8 @@ func (p *yamlParser) value(y *yaml.Node, depth int) (*Node, error) {
 	}
 	if p.aliases > 0 {
 		p.aliased, p.aliasedText = p.aliased+1, p.aliasedText+len(y.Value)
-		if p.aliased > MaxAliased || p.aliasedText > MaxBytes {
-			return nil, diag.Problemf(p.pos(y), "aliases expand past the limit of %d values or %d MiB; use $ref", MaxAliased, MaxBytes>>20)
+		if p.aliased > MaxAliased || p.aliasedText > textfile.MaxBytes {
+			return nil, diag.Problemf(p.pos(y), "aliases expand past the limit of %d values or %d MiB; use $ref", MaxAliased, textfile.MaxBytes>>20)
 		}
 	}
 	switch y.Kind {

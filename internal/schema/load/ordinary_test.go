@@ -21,9 +21,10 @@ func TestFilesThatAreNoSchema(t *testing.T) {
 		`{swagger: "2.0", info: {}, paths: {}}`:                            "Swagger 2.0",
 		`{$schema: "https://example.com/config.json", port: 80}`:           `follows the schema "https://example.com/config.json"`,
 		`{order: 1, items: [{sku: a}]}`:                                    `data, with keys such as "order"`,
-		`[{type: string}]`:                                                 "it is an array; select the schema in it with -select '#/0'",
-		`hello`:                                                            "it is a string",
-		crd:                                                                `"CustomResourceDefinition"; select the schema in it with -select '` + inCRD + `', or as FILE` + inCRD,
+		`{type: FeatureCollection, features: []}`:                          `data, with keys such as "features"`,
+		`[{type: string}]`: "it is an array; select the schema in it with -select '#/0'",
+		`hello`:            "it is a string",
+		crd:                `"CustomResourceDefinition"; select the schema in it with -select '` + inCRD + `', or as FILE` + inCRD,
 
 		`{$schema: "http://json-schema.org/draft-07/schema#", User: {type: object}, Team: {type: object}}`: "FILE#/pointer: #/User, #/Team",
 	} {

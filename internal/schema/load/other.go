@@ -44,12 +44,12 @@ const passesOn = model.Combinators | model.KeyProperties | model.KeyItems | mode
 func (l *loader) isOther(node *doc.Node) bool {
 	has := func(key string) bool { return node.Get(key) != nil && node.Get(key).Kind == doc.Object }
 	_, isDraft := draftOf(node.Get("$schema").Content())
-	switch {
+	switch kind := node.Get("type").Content(); {
 	case !isSchema(node):
 		return true
 	case foreignKeys(node) == nil || l.RPC != "" || slices.ContainsFunc([]string{"$defs", "definitions", "x-services", methods.Key}, has):
 		return false
-	case !isDraft && seemsToBe(node) != "" && !looksLikeSchema(node):
+	case !looksLikeSchema(node) && (seemsToBe(node) != "" || (kind != "" && diag.Suggest(kind, typeNames) == "")):
 		return true
 	case slices.ContainsFunc(l.Reach(l.schema(node)), func(s *model.Schema) bool { return s.Has(model.Constraints&^passesOn) != 0 }):
 		return false
