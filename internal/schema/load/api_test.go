@@ -166,8 +166,7 @@ func TestPropertiesThatTravelOneWay(t *testing.T) {
 		Unused refuses {"id":1}`)
 }
 
-func TestAsyncAPI2(t *testing.T) {
-	files := document(`
+const lights = `
 asyncapi: 2.6.0
 channels:
   lights:
@@ -179,7 +178,10 @@ components:
     level: {payload: @turnOn}
     old: {schemaFormat: application/vnd.apache.avro;version=1.9.0, payload: {$ref: absent.avsc}}
     page: {traits: [contentType: text/xml], payload: {type: string}}
-  schemas: {turnOn: {type: boolean}, level: {type: string}}`)
+  schemas: {turnOn: {type: boolean}, level: {type: string}}`
+
+func TestAsyncAPI2(t *testing.T) {
+	files := document(lights)
 	d := files.mustLoad(t, load.Options{})
 	want(t, defNames(d), "turnOn level LevelMessage Dim SteerMessage SubscribeLightsPayload SubscribeLightsMessage")
 	want(t, operations(d), "receive lights: message in SteerMessage\nsend lights: message out SubscribeLightsMessage")
@@ -191,8 +193,7 @@ s.yaml:12:54: a payload of "text/xml" is skipped: only JSON is generated`)
 		SteerMessage refuses "a"`)
 }
 
-func TestAsyncAPI3(t *testing.T) {
-	d := document(`
+const pings = `
 asyncapi: 3.0.0
 channels:
   pings: {address: /ping, messages: {event: {payload: {type: string}}, size: {payload: @Size}, old: {payload: @Old}}}
@@ -203,7 +204,10 @@ operations:
 components:
   schemas:
     Size: {schemaFormat: application/vnd.aai.asyncapi+json;version=3.0.0, schema: {type: integer}}
-    Old: {schemaFormat: application/vnd.apache.avro, schema: {type: record}}`).mustLoad(t, load.Options{})
+    Old: {schemaFormat: application/vnd.apache.avro, schema: {type: record}}`
+
+func TestAsyncAPI3(t *testing.T) {
+	d := document(pings).mustLoad(t, load.Options{})
 	want(t, defNames(d), "Size PingsEventMessage PongsEventMessage PingMessage PingReply MeasureMessage")
 	want(t, operations(d), "send /ping: message out PingMessage\nsend /ping: reply in PingReply\nreceive /ping: message in MeasureMessage")
 	wantVerdicts(t, d, `
@@ -213,8 +217,7 @@ components:
 		MeasureMessage refuses "a"`)
 }
 
-func TestOpenRPC(t *testing.T) {
-	files := document(`
+const petMethods = `
 openrpc: 1.3.2
 methods:
   - {name: pet.get, params: [$ref: "#/components/contentDescriptors/Id", {name: full, schema: {type: boolean}}], result: {name: pet, schema: @Pet}}
@@ -222,7 +225,10 @@ methods:
   - {name: next, params: [], result: {$ref: "#/components/contentDescriptors/Id"}}
 components:
   contentDescriptors: {Id: {name: id, required: true, schema: {type: integer}}}
-  schemas: {Pet: {type: object}}`)
+  schemas: {Pet: {type: object}}`
+
+func TestOpenRPC(t *testing.T) {
+	files := document(petMethods)
 	d := files.mustLoad(t, load.Options{})
 	want(t, defNames(d), "Pet ID PetGetParams PetGetResult LogParams NextResult")
 	var methods []string
