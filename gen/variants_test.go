@@ -1,6 +1,8 @@
 package gen_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/protogen/protogen/gen/internal/golden"
@@ -35,4 +37,15 @@ func TestTheNearestVariantIsBlamed(t *testing.T) {
 	refuses(t, golden.TaskCodec, `{"uses":"a","with":1,"runner":"b"}`, "/runner: unknown key")
 	refuses(t, golden.TaskCodec, `{"runner":"b","steps":1}`, "/steps: ")
 	refuses(t, golden.AnimalCodec, `{"name":1,"loud":true}`, "/name: ")
+}
+
+func TestAFlatUnionOfThousandsOfConstantsIsAnEnum(t *testing.T) {
+	t.Parallel()
+	for _, format := range []string{`{"const": "v%d"}`, `{"const": %d}`} {
+		text := `{"title": "Code", "oneOf": [` + joined(4000, func(i int) string { return fmt.Sprintf(format, i) }) + "]}"
+		types := generate(t, configOf("s.json", map[string]string{"s.json": text})).Files["types.gen.go"]
+		if n := strings.Count(string(types), " Code = "); n != 4000 {
+			t.Errorf("%s gives %d constants", format, n)
+		}
+	}
 }

@@ -1075,13 +1075,9 @@ var IDCodec = &wire.Codec[ID]{Impl: impl.Parts[ID]{
 func decodeID(d *impl.Decoder) (v ID) {
 	switch d.Kind() {
 	case impl.Integer:
-		variant := impl.New[IDInteger](d)
-		*variant = decodeIDInteger(d)
-		v = variant
+		v = decodeIDInteger(d)
 	case impl.String:
-		variant := impl.New[IDString](d)
-		*variant = decodeIDString(d)
-		v = variant
+		v = decodeIDString(d)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -1090,20 +1086,12 @@ func decodeID(d *impl.Decoder) (v ID) {
 
 func appendID(e *impl.Encoder, b []byte, v ID) []byte {
 	switch v := v.(type) {
-	case *IDInteger:
-		if v != nil {
-			b = appendIDInteger(e, b, *v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *IDString:
-		if v != nil {
-			b = appendIDString(e, b, *v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
+	case IDInteger:
+		b = appendIDInteger(e, b, v)
+	case IDString:
+		b = appendIDString(e, b, v)
 	default:
-		e.Reject(b, "is nil, or no variant of ID")
+		e.Reject(b, "is nil, or no variant of ID, which holds a scalar by value")
 	}
 	return b
 }
@@ -1111,13 +1099,9 @@ func appendID(e *impl.Encoder, b []byte, v ID) []byte {
 func jsonDecodeID(r *impl.JSONReader) (v ID) {
 	switch r.Kind() {
 	case impl.Integer:
-		variant := impl.New[IDInteger](&r.Decoder)
-		*variant = jsonDecodeIDInteger(r)
-		v = variant
+		v = jsonDecodeIDInteger(r)
 	case impl.String:
-		variant := impl.New[IDString](&r.Decoder)
-		*variant = jsonDecodeIDString(r)
-		v = variant
+		v = jsonDecodeIDString(r)
 	default:
 		r.GiveUp()
 	}
@@ -1126,18 +1110,10 @@ func jsonDecodeID(r *impl.JSONReader) (v ID) {
 
 func jsonAppendID(w *impl.JSONWriter, before string, v ID) {
 	switch v := v.(type) {
-	case *IDInteger:
-		if v != nil {
-			jsonAppendIDInteger(w, before, *v)
-		} else {
-			w.GiveUp()
-		}
-	case *IDString:
-		if v != nil {
-			jsonAppendIDString(w, before, *v)
-		} else {
-			w.GiveUp()
-		}
+	case IDInteger:
+		jsonAppendIDInteger(w, before, v)
+	case IDString:
+		jsonAppendIDString(w, before, v)
 	default:
 		w.GiveUp()
 	}

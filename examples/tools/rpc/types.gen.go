@@ -130,8 +130,8 @@ func (*ContentText) isContent() {}
 // An ID pairs a Response with its Request.
 //
 // Its variants are:
-//   - *[IDInteger]
-//   - *[IDString]
+//   - [IDInteger]
+//   - [IDString]
 type ID interface {
 	isID()
 }
@@ -140,13 +140,13 @@ type ID interface {
 // call of it stops compiling when the schema gains a variant.
 func MatchID[result any](
 	v ID,
-	onIDInteger func(*IDInteger) result,
-	onIDString func(*IDString) result,
+	onIDInteger func(IDInteger) result,
+	onIDString func(IDString) result,
 ) result {
 	switch v := v.(type) {
-	case *IDInteger:
+	case IDInteger:
 		return onIDInteger(v)
-	case *IDString:
+	case IDString:
 		return onIDString(v)
 	}
 	var zero result
@@ -156,12 +156,12 @@ func MatchID[result any](
 // IDInteger is a variant of [ID].
 type IDInteger int64
 
-func (*IDInteger) isID() {}
+func (IDInteger) isID() {}
 
 // IDString is a variant of [ID].
 type IDString string
 
-func (*IDString) isID() {}
+func (IDString) isID() {}
 
 // ListTools is the [Request] whose "method" is "tools/list".
 //

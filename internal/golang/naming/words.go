@@ -199,6 +199,11 @@ func Join(name, part string) string {
 	return name + part
 }
 
+// Opens reports whether name starts with the words of part, and goes on.
+func Opens(name, part string) bool {
+	return len(name) > len(part) && strings.HasPrefix(name, part) && startsWord(name, len(part))
+}
+
 // startsWord reports whether a word of a name in mixed caps starts at an offset, or the name ends there.
 func startsWord(name string, at int) bool {
 	before, _ := utf8.DecodeLastRuneInString(name[:at])

@@ -96,7 +96,7 @@ func (at namedPlace) name(prefix, segment int) string {
 }
 
 func (at namedPlace) join(parent, segment string) string {
-	if !at.terse || parent == "" || segment == "" {
+	if !at.terse || parent == "" || segment == "" || (at.variant && at.parent.byKind) {
 		return parent + segment
 	}
 	for _, each := range []string{segment, "Value", "Data"} {
@@ -223,6 +223,9 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 				t.stems[0] = best.stem(0)
 			}
 		},
+	}
+	if segment := best.segments[0]; best.terse && !best.variant && segment != "" && naming.Opens(best.prefixes[0], segment) {
+		c.Choices = append(c.Choices, segment) // OptionsDefinition's key "options" would say it twice
 	}
 	switch {
 	case contested: // all pass over the name, for one that tells them apart

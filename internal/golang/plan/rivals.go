@@ -81,20 +81,37 @@ func eachHasOwnTag(candidates []candidate) bool {
 func (p *planner) mayTake(rival, c candidate, earlier bool, tags []AbsentTag) bool {
 	if c.leaf.Form != Struct {
 		outranks := c.leaf.Kinds&impl.Object != 0 && len(rival.fields) > 0
-		return (earlier || outranks) && rival.leaf.Kinds&c.leaf.Kinds != 0 && p.meet(rival.leaf.shape, c.leaf.shape)
+		// An opaque variant has no shape but its kinds.
+		return (earlier || outranks) && p.meet(shape{rival.leaf.shape.atoms, rival.leaf.Kinds}, shape{c.leaf.shape.atoms, c.leaf.Kinds})
 	}
 	shared := func(key string) bool {
 		a, b := rival.fields[key], c.fields[key]
 		return a != nil && b != nil && p.meet(a.shape, b.shape)
 	}
 	// c declares all the keys, so rival wins only on a tie.
-	return earlier && rival.leaf.Kinds&impl.Object != 0 &&
+	return earlier && rival.leaf.Kinds&impl.Object != 0 && !p.excludes(c, rival) && !p.excludes(rival, c) &&
 		!slices.ContainsFunc(slices.Concat(rival.leaf.Fields, c.leaf.Fields), func(f *Field) bool { return f.Required && !shared(f.Key) }) &&
 		!slices.ContainsFunc(c.leaf.Fields, func(f *Field) bool { return f.Fixed && !shared(f.Key) }) &&
 		!slices.ContainsFunc(tags, func(tag AbsentTag) bool {
 			other := rival.fields[tag.Field.Key]
 			return other == nil || !p.admits(other.shape, tag.Value)
 		})
+}
+
+// excludes reports whether c has a "not" that names the tags of other, as a variant for all other tags does.
+func (p *planner) excludes(c, other candidate) bool {
+	var takes func(s *model.Schema) bool
+	takes = func(s *model.Schema) bool {
+		const plain = model.KeyType | model.KeyProperties | model.KeyRequired | model.KeyAnyOf
+		return p.spend(1) && s.Has(model.Constraints&^plain) == 0 && s.Kinds&impl.Object != 0 &&
+			(s.AnyOf == nil || slices.ContainsFunc(s.AnyOf, takes)) &&
+			!slices.ContainsFunc(s.Required, func(key string) bool { return !other.requires(key) }) &&
+			!slices.ContainsFunc(s.Properties, func(tag model.Property) bool {
+				f := other.fields[tag.Key]
+				return f == nil || !f.Fixed || !p.admits(p.shapeOf(tag.Schema), f.Ref.Type.Value)
+			})
+	}
+	return slices.ContainsFunc(c.leaf.shape.atoms, func(a *atom) bool { return a.Not != nil && takes(a.Not) })
 }
 
 // meet reports whether some value may fit both shapes, looking one level into an object or array.

@@ -26,6 +26,9 @@ type atom struct {
 
 	properties map[string]*model.Schema
 	leftovers  map[Form]*model.Schema
+	// byValue holds the branches that list each value, and unlisted those that may take any.
+	byValue  map[string][]*model.Schema
+	unlisted []*model.Schema
 }
 
 func (a *atom) branches() []*model.Schema {
@@ -197,9 +200,49 @@ func (p *planner) serial(s *model.Schema) int {
 }
 
 func (p *planner) admits(s shape, v wire.Value) bool {
-	return kindOf(v)&s.kinds != 0 && !slices.ContainsFunc(s.atoms, func(a *atom) bool {
-		return !p.spend(10+len(a.branches())) || !check.Accepts(a.Schema, v)
-	})
+	return kindOf(v)&s.kinds != 0 && !slices.ContainsFunc(s.atoms, func(a *atom) bool { return !p.accepts(a, v) })
+}
+
+// accepts holds v to a. Of a union it asks only the branches that list v or list nothing, so
+// that a union of thousands of constants takes no longer than an enum.
+func (p *planner) accepts(a *atom, v wire.Value) bool {
+	key, indexed := listingKey(v)
+	if a.branches() == nil || !indexed {
+		return p.spend(10+len(a.branches())) && check.Accepts(a.Schema, v)
+	}
+	if a.byValue == nil {
+		a.byValue = map[string][]*model.Schema{}
+		for _, each := range a.branches() {
+			l := p.listed(each)
+			if p.spend(1 + len(l.values)); !l.complete {
+				a.unlisted = append(a.unlisted, each)
+				continue
+			}
+			for _, listed := range l.values {
+				key, _ := listingKey(listed.value)
+				a.byValue[key] = append(a.byValue[key], each)
+			}
+		}
+	}
+	matches := 0
+	for _, each := range slices.Concat(a.byValue[key], a.unlisted) {
+		if p.spend(2) && check.Accepts(each, v) {
+			matches++
+		}
+	}
+	return matches == 1 || (matches > 1 && a.OneOf == nil)
+}
+
+// listingKey returns a text that equal values share, and false for a value that has several spellings.
+func listingKey(v wire.Value) (string, bool) {
+	switch kind := kindOf(v); {
+	case kind&(containers|impl.Fraction) != 0:
+		return "", false
+	case kind == impl.Integer:
+		const exactDigits = 15
+		return v.String(), len(v.String()) <= exactDigits && v.String() != "-0"
+	}
+	return v.String(), true
 }
 
 // listing returns the listed values that s admits, and whether it admits no other.
