@@ -128,8 +128,12 @@ func formatHolder(holder any, f fmt.State, verb rune) {
 	}
 }
 
-// shown returns what a pointer in v points to, where fmt would print an address or an "&".
+// shown returns what a pointer in v points to, where fmt would print an address or an "&",
+// and a pointer to v where only that prints itself, as for a big.Int.
 func shown(v reflect.Value) reflect.Value {
+	if v.CanAddr() && !printsItself(v) && printsItself(v.Addr()) && !isHolder(v.Type()) {
+		return v.Addr()
+	}
 	if v.Kind() == reflect.Interface && !v.IsNil() {
 		v = v.Elem()
 	}

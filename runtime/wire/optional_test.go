@@ -120,7 +120,7 @@ func TestHoldersPrintReadably(t *testing.T) {
 		fmt.Sprint(wire.Just(1), wire.Maybe[int]{}, wire.NullOf[int](), wire.Null{}):            `1 <absent> null null`,
 		fmt.Sprint(wire.Some(wire.Nullable[int]{}), wire.Some(value(`{"a":[1]}`))):              `null {"a":[1]}`,
 		fmt.Sprint(wire.Some[any](new("id")), wire.Some[*int](nil), wire.Some[error](nil)):      `id <nil> <nil>`,
-		fmt.Sprint(wire.Some(big.NewInt(5)), wire.Some(math.NaN())):                             `5 NaN`,
+		fmt.Sprint(wire.Some(big.NewInt(5)), wire.Some(*big.NewInt(6)), wire.Some(math.NaN())):  `5 6 NaN`,
 		fmt.Sprintf("%+v %q %03d", wire.Some(&point{}), wire.Just("a"), wire.Some(7)):           `{X:<absent>} "a" 007`,
 		fmt.Sprintf("%#v", wire.Some("a")):                                                      `wire.Optional[string]{Value:"a", Present:true}`,
 		fmt.Sprint(cycles()["Optional"]):                                                        `&{<nil> <cyclic> null}`,
