@@ -16,7 +16,8 @@ const maxRivals = 32
 // warnOfRivals reports each variant of a trial that can be encoded and then decoded as another.
 func (p *planner) warnOfRivals() {
 	for _, t := range p.types {
-		if t.Form != Union {
+		// Where a discriminator decides, the variant for the values that it does not name overlaps on purpose.
+		if t.Form != Union || slices.ContainsFunc(t.shape.atoms, func(a *atom) bool { return a.source.Discriminator != nil && a.source.Discriminator.Decides }) {
 			continue
 		}
 		for _, d := range t.Dispatch.all() {
