@@ -1,9 +1,11 @@
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint
 GOLANGCI_LINT_VERSION := v2.15.0
+APIDIFF := $(CURDIR)/.tools/apidiff
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 FUZZTIME ?= 30s
 CODEC_TESTS := ./runtime/... ./internal/test/conformance
 
-.PHONY: demo generate check test race portable lint interop score bench fuzz
+.PHONY: demo generate check test race portable lint api interop interop-rpc score soak bench bench-peers fuzz
 
 demo: generate ## Generate all code, then show a message's round trip
 	go run ./examples/chat
@@ -20,14 +22,14 @@ test: ## Run the tests; they need only Go
 	go test ./...
 
 race: ## Run the tests of the concurrent parts under the race detector
-	go test -race ./pi/... ./runtime/... ./cmd/pictl ./examples/...
+	go test -race ./pi/... ./runtime/... ./internal/flow ./internal/test/rpctable ./cmd/pictl ./examples/...
 
 portable: ## Build for other systems, and run the codec tests as 32-bit and as wasm (needs Node)
 	GOOS=windows go build ./...
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOARCH=386 go build ./...
 	GOARCH=386 go test $(CODEC_TESTS)
-	GOOS=js GOARCH=wasm go build ./generated/...
+	GOOS=js GOARCH=wasm go build ./generated/... ./pi/...
 	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CODEC_TESTS)
 
 lint: $(GOLANGCI_LINT) ## Vet and lint both modules
@@ -38,20 +40,34 @@ lint: $(GOLANGCI_LINT) ## Vet and lint both modules
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
 
+api: $(APIDIFF) ## Fail where the exported API, or that generated from PROTOGEN_SHARED's protocols, breaks with the release's
+	internal/test/frozen/apidiff.sh "$(APIDIFF)" $${PROTOGEN_SHARED:+"$$PROTOGEN_SHARED"/outside/protocols/*.schema.json}
+
+$(APIDIFF):
+	GOBIN="$(CURDIR)/.tools" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+
 interop/node_modules: interop/package-lock.json
 	cd interop && npm ci --ignore-scripts
 	touch $@
 
-interop: interop/node_modules ## Test against the TypeScript reference (needs Node 22.19 and Chromium)
+interop: interop/node_modules ## Test against real peers (needs Node 22.19 and Chromium)
 	go test -tags interop -count=1 -timeout 20m ./interop/...
+	@if [ -n "$$PROTOGEN_SHARED" ]; then $(MAKE) interop-rpc; else echo "interop-rpc is skipped: PROTOGEN_SHARED is not set"; fi
+
+interop-rpc: interop/node_modules ## Test generated MCP, ACP and DAP peers against real ones (needs PROTOGEN_SHARED)
+	cd interop/rpc && : "$${PROTOGEN_SHARED:?}" && go generate && go vet ./... && go test -count=1 -timeout 20m ./...
 
 score: ## Judge generated code on outside cases (needs Python and PROTOGEN_SHARED)
-	"$${PROTOGEN_SHARED:?}/tools/score" "$$PROTOGEN_SHARED/cases" "$$PROTOGEN_SHARED/outside/protocols"
-	"$$PROTOGEN_SHARED/tools/score" --may-refuse 281 "$$PROTOGEN_SHARED/outside/suite"
+	cd "$${PROTOGEN_SHARED:?}" && shared=$$PWD && cd "$(CURDIR)" && \
+		"$$shared/tools/score" --flags="-ref http://localhost:1234/=$$shared/outside/remotes $(SCORE_FLAGS)" \
+		"$$shared/cases" "$$shared/faults" "$$shared/outside/protocols" "$$shared/outside/suite" "$$shared/outside/drafts"
 
 bench: ## Measure the codecs, calls and live state beside their rivals
 	cd bench && go run ./cmd/report
 	cd bench && go test -run '^$$' -bench . ./rpc ./state
+
+bench-peers: ## Measure generated MCP and ACP peers beside their own SDKs (needs PROTOGEN_SHARED)
+	cd bench/peers && : "$${PROTOGEN_SHARED:?}" && go generate && go test -run '^$$' -bench . -benchtime 15x
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@set -e; for file in $$(grep -rl --include='*_test.go' --exclude-dir=node_modules '^func Fuzz' .); do \
