@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,20 +116,19 @@ func (c *converter) number(pos int) int {
 // text converts the string at pos, with room for a window.
 func (c *converter) text(pos int) int {
 	w, out := c.at(pos), c.out.at(c.out.n)
-	for i := 1; i < 24; i += 8 {
-		word := wordAt(w, i)
-		putWord(out, i, word)
-		if found := quoted.Special(word); found != 0 {
-			end := i + bits.TrailingZeros64(found)/8
-			if w[end%windowSize] != '"' {
-				break
-			}
-			out[0] = majorText + byte(end-1)
-			c.out.n += end
-			return pos + end + 1
-		}
+	n := quoted.CopyShort(shortAt(out[:], 1), shortAt(w[:], 1))
+	switch {
+	case !closesAfter(w, n):
+		return c.longText(pos + 1)
+	case n < 24:
+		out[0] = majorText + byte(n)
+	default:
+		out[0], out[1] = majorText|24, byte(n)
+		*shortAt(out[:], 2) = *shortAt(w[:], 1)
+		c.out.n++
 	}
-	return c.longText(pos + 1)
+	c.out.n += 1 + n
+	return pos + n + 2
 }
 
 func (c *converter) longText(pos int) int {

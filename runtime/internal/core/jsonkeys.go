@@ -19,6 +19,7 @@ type jsonKeys struct {
 	// slots holds, by the hash of its first word, the first of a chain of fields.
 	slots []int32
 	shift uint8
+	chain []int32 // for each field, the next of the same slot, or -1
 	*keyIndex
 }
 
@@ -27,12 +28,18 @@ type jsonField struct {
 	// matches it where that is too long, or the field has no bit in the first word.
 	usual    jsonLiteral
 	bit      uint64
-	constant string // as JSON
-	text     string // what a constant string holds
-	chain    int32  // the next field of the same slot, or -1
+	constant *jsonConstant
 }
 
-// A jsonLiteral is text of up to a window that is compared by words.
+type jsonConstant struct {
+	json string
+	text string // what a string holds
+}
+
+// longestLiteral leaves room in a window for a byte before it and two after it.
+const longestLiteral = windowSize - 3
+
+// A jsonLiteral is text that is compared by words.
 type jsonLiteral struct {
 	first, firstMask, second, secondMask uint64
 	text                                 string
@@ -43,15 +50,15 @@ func newJSONLiteral(text string) jsonLiteral {
 	return jsonLiteral{load64(padded, 0), masks[0], load64(padded, 8), masks[1], text}
 }
 
-// starts reports whether w starts with the first two words of l.
+// starts reports whether w has the first two words of l after its first byte.
 func (l *jsonLiteral) starts(w *window) bool {
-	return wordAt(w, 0)&l.firstMask == l.first && wordAt(w, 8)&l.secondMask == l.second
+	return wordAt(w, 1)&l.firstMask == l.first && wordAt(w, 9)&l.secondMask == l.second
 }
 
 // goesOn reports whether w has the rest of l too.
 func (l *jsonLiteral) goesOn(w *window) bool {
 	for at := len(l.text) - 8; at > 8; at -= 8 {
-		if wordAt(w, at) != load64(l.text, at) {
+		if wordAt(w, at+1) != load64(l.text, at) {
 			return false
 		}
 	}
@@ -71,25 +78,23 @@ func (t *KeyTable) prepareJSON() *jsonKeys {
 	slotBits := bits.Len(uint(len(t.Names))) + 1
 	x := &jsonKeys{keyIndex: t.prepared(), slots: make([]int32, 1<<slotBits), shift: uint8(64 - slotBits), open: t.Open}
 	x.hints = uint(hintsGiven.Add(uint32(len(t.Names)+1))) - uint(len(t.Names)+1)
-	x.firstRequired = x.required[0]
+	x.firstRequired, x.chain = x.required[0], make([]int32, len(t.Names))
 	lengths := make([]int, len(x.slots))
 	for i := range x.slots {
 		x.slots[i] = -1
 	}
 	for i, name := range t.Names {
-		field := jsonField{usual: jsonLiteral{first: 1}, bit: 1 << (i % wordBits), chain: -1}
-		if t.Constants != nil {
-			field.constant = t.Constants[i]
-		}
-		if inside, ok := strings.CutPrefix(field.constant, `"`); ok {
-			text, _, _ := quoted.AppendUnquoted(nil, inside)
-			field.text = string(text)
-		}
+		field := jsonField{usual: jsonLiteral{first: 1}, bit: 1 << (i % wordBits)}
 		key, _ := quoted.Append([]byte{'"'}, name)
-		if usual := string(key) + `":` + field.constant; len(usual) < windowSize && i < wordBits {
+		usual := string(key) + `":`
+		if t.Constants != nil && t.Constants[i] != "" {
+			text, _, _ := quoted.AppendUnquoted(nil, t.Constants[i][1:])
+			field.constant, usual = &jsonConstant{t.Constants[i], string(text)}, usual+t.Constants[i]
+		}
+		if len(usual) <= longestLiteral && i < wordBits {
 			field.usual = newJSONLiteral(usual)
 			if slot := x.slot(firstWord(usual[1:])); lengths[slot] < longestChain {
-				field.chain, x.slots[slot] = x.slots[slot], int32(i)
+				x.chain[i], x.slots[slot] = x.slots[slot], int32(i)
 				lengths[slot]++
 			}
 		}
@@ -105,10 +110,10 @@ func (x *jsonKeys) slot(word uint64) uint64 {
 	return (word & (end ^ (end - 1))) * 0x9e3779b97f4a7c15 >> (x.shift % 64)
 }
 
-// lookUp returns the number of the field whose usual text w starts with, or -1.
+// lookUp returns the number of the field whose usual text w has after its first byte, or -1.
 func (x *jsonKeys) lookUp(w *window) int {
-	i := x.slots[x.slot(wordAt(w, 1))]
-	for ; i >= 0; i = x.fields[i].chain {
+	i := x.slots[x.slot(wordAt(w, 2))]
+	for ; i >= 0; i = x.chain[i] {
 		if l := &x.fields[i].usual; l.starts(w) && l.goesOn(w) {
 			break
 		}

@@ -11,98 +11,103 @@ type JSONObject struct {
 	// Key is that other key, checked and copied.
 	Key string
 
-	table  *KeyTable
+	keys   *jsonKeys
 	next   uint   // the number after that of the last key in the table
 	seen   uint64 // the first of the table's keys; the others are at the end of Decoder.seen
 	others uint32 // how many keys were not in the table
-	opened bool
+	before byte   // the next key: the opening brace, or a comma
 }
 
-// Object returns the state for an object with the keys of table, or with any where that is nil.
-func (*JSONReader) Object(table *KeyTable) JSONObject {
+// Object opens an object with the keys of table, or with any where that is nil.
+func (r *JSONReader) Object(table *KeyTable) JSONObject {
+	return JSONObject{keys: r.openObject(table), before: '{'}
+}
+
+func (r *JSONReader) openObject(table *KeyTable) *jsonKeys {
 	if table == nil {
 		table = &anyKeys
 	}
-	return JSONObject{table: table}
+	d, keys := &r.Decoder, table.json.Load()
+	if keys == nil {
+		keys = table.prepareJSON()
+	}
+	if len(keys.fields) > wordBits {
+		d.seen = append(d.seen, make([]uint64, len(keys.required)-1)...)
+	}
+	// Where the table alone is over the limit on items, the Decoder does the counting.
+	if d.depth--; d.depth < 0 || d.failed || uint(len(keys.fields)) > uint(d.limits.MaxItems) {
+		r.GiveUp()
+	}
+	return keys
 }
 
 // keyHints holds, for each place in a table, how far from it the key that came there last time lay. So keys
 // are expected in the schema's order at first, and then in the peer's own. Tables share hints once all are taken.
 type keyHints [4096]int8
 
-// Next reads the next key of o that is not a constant's, and reports whether there was one. It opens and closes
-// the object, and gives up for a key that is repeated, missing or, unless the table is open, unknown.
+// Next reads the next key of o that is not a constant's, and reports whether there was one. It closes the
+// object, and gives up for a key that is repeated, missing or, unless the table is open, unknown.
 func (r *JSONReader) Next(o *JSONObject) bool {
-	keys, before := o.table.json.Load(), byte(',')
-	if !o.opened {
-		o.opened, before = true, '{'
-		if r.Decoder.depth--; keys == nil || r.Decoder.depth < 0 || len(keys.fields) > wordBits {
-			keys = r.openUnusual(o)
-		}
-	}
-	for pos := r.pos; ; before = ',' {
-		if c := r.at(pos)[0]; c != before {
-			if c <= ' ' {
-				pos = r.skipSpace(pos)
-				c = r.at(pos)[0]
+	for {
+		w := r.at(r.pos)
+		if w[0] != o.before {
+			if w[0] == '}' && o.before == ',' && len(o.keys.fields) <= wordBits && o.keys.firstRequired&^o.seen == 0 {
+				r.pos++
+				r.Decoder.depth++
+				return false
 			}
-			if c == '}' && before == ',' {
-				return r.closeObject(o, keys, pos)
-			} else if c != before {
-				break
+			if r.pos = r.skipSpace(r.pos); r.byteAt(r.pos) != o.before {
+				return r.closeObject(o, o.before == ',')
 			}
-		}
-		pos++
-		w := r.at(pos)
-		if w[0] != '"' {
-			pos = r.token(pos)
-			if w = r.at(pos); w[0] == '}' && before == '{' {
-				return r.closeObject(o, keys, pos)
-			}
-		}
-		hint := &r.hints[(keys.hints+o.next)%uint(len(r.hints))]
-		i := o.next + uint(*hint)
-		if i >= uint(len(keys.fields)) || !keys.fields[i].usual.starts(w) || !keys.fields[i].usual.goesOn(w) {
-			found := keys.lookUp(w)
-			if found < 0 {
-				if r.anyKey(o, keys, pos) {
-					return true
-				}
-				pos = r.pos
-				continue
-			}
-			i = uint(found)
-			*hint = int8(i - o.next)
-		}
-		field := &keys.fields[i]
-		if o.seen&field.bit != 0 {
-			break
-		}
-		o.Index, o.next, o.seen = int(i), i+1, o.seen|field.bit
-		if pos += len(field.usual.text); field.constant != "" {
 			continue
 		}
-		if r.pos = pos; w[uint(len(field.usual.text))%uint(windowSize)] <= ' ' {
-			if r.pos++; w[len(field.usual.text)] != ' ' || r.byteAt(pos+1) <= ' ' {
-				r.pos = r.skipSpace(pos)
+		if w[1] <= ' ' {
+			r.pos = r.skipSpace(r.pos+1) - 1
+			w = r.at(r.pos)
+		}
+		keys := o.keys
+		if i := o.next + uint(r.hints[(keys.hints+o.next)%uint(len(r.hints))]); i < uint(len(keys.fields)) {
+			if field := &keys.fields[i]; field.usual.starts(w) && field.usual.goesOn(w) && o.seen&field.bit == 0 {
+				size := len(field.usual.text) + 1
+				o.Index, o.next, o.seen, o.before = int(i), i+1, o.seen|field.bit, ','
+				if r.pos += size; field.constant != nil {
+					continue
+				}
+				if c := w[size&(windowSize-1)]; c == ' ' && w[(size+1)&(windowSize-1)] > ' ' {
+					r.pos++
+				} else if c <= ' ' {
+					r.pos = r.skipSpace(r.pos)
+				}
+				return true
 			}
 		}
-		return true
+		if w[1] == '}' && o.before == '{' {
+			r.pos++
+			return r.closeObject(o, true)
+		}
+		if r.unexpectedKey(o, w) {
+			return true
+		}
 	}
-	r.GiveUp()
-	return false
 }
 
-func (r *JSONReader) openUnusual(o *JSONObject) *jsonKeys {
-	keys := o.table.json.Load()
-	if keys == nil {
-		keys = o.table.prepareJSON()
+// unexpectedKey reads the key that w has after its first byte, where the reader is, and
+// a constant with it. It reports whether a value is to be read.
+func (r *JSONReader) unexpectedKey(o *JSONObject, w *window) bool {
+	o.before = ','
+	i := o.keys.lookUp(w)
+	if i < 0 {
+		return r.anyKey(o, o.keys, r.pos+1)
 	}
-	r.Decoder.seen = append(r.Decoder.seen, make([]uint64, len(keys.required)-1)...)
-	if r.Decoder.depth < 0 {
+	field := &o.keys.fields[i]
+	if o.seen&field.bit != 0 {
 		r.GiveUp()
+		return false
 	}
-	return keys
+	r.hints[(o.keys.hints+o.next)%uint(len(r.hints))] = int8(uint(i) - o.next)
+	o.Index, o.next, o.seen = i, uint(i)+1, o.seen|field.bit
+	r.pos = r.token(r.pos + 1 + len(field.usual.text))
+	return field.constant == nil
 }
 
 // anyKey reads the key at pos however it is spelled, and a constant with it. It reports whether a value is to be read.
@@ -115,7 +120,7 @@ func (r *JSONReader) anyKey(o *JSONObject, keys *jsonKeys, pos int) bool {
 	}
 	r.pos, o.Index = r.token(pos+1), keys.find(key)
 	if o.Index < 0 {
-		if o.Key, o.others = d.own(key), o.others+1; !keys.open || o.others > d.limits.MaxItems {
+		if o.Key, o.others = d.own(key), o.others+1; !keys.open || uint(len(keys.fields))+uint(o.others) > uint(d.limits.MaxItems) {
 			r.GiveUp()
 		}
 		return !d.failed
@@ -129,40 +134,32 @@ func (r *JSONReader) anyKey(o *JSONObject, keys *jsonKeys, pos int) bool {
 	switch {
 	case repeated:
 		r.GiveUp()
-	case field.constant == "":
+	case field.constant == nil:
 		return true
-	case field.constant[0] == '"':
-		if r.Key() != field.text {
+	case field.constant.json[0] == '"':
+		if r.Key() != field.constant.text {
 			r.GiveUp()
 		}
-	case string(r.at(r.pos)[:len(field.constant)]) == field.constant:
-		r.pos += len(field.constant)
+	case string(r.at(r.pos)[:len(field.constant.json)]) == field.constant.json:
+		r.pos += len(field.constant.json)
 	default:
 		r.GiveUp()
 	}
 	return false
 }
 
-// closeObject ends o at its closing brace, and returns false for Next.
-func (r *JSONReader) closeObject(o *JSONObject, keys *jsonKeys, pos int) bool {
-	d := &r.Decoder
-	r.pos, d.depth = pos+1, d.depth+1
-	// Where the table alone is over the limit on items, the Decoder does the counting.
-	if keys.firstRequired&^o.seen != 0 || d.failed || uint64(len(keys.fields))+uint64(o.others) > uint64(d.limits.MaxItems) {
+// closeObject ends o at the brace where the reader should be, if one may come there, and returns false for Next.
+func (r *JSONReader) closeObject(o *JSONObject, may bool) bool {
+	d, absent, more := &r.Decoder, o.keys.firstRequired&^o.seen, o.keys.required[1:]
+	rest := len(d.seen) - len(more)
+	for i, required := range more {
+		absent |= required &^ d.seen[rest+i]
+	}
+	d.seen, d.depth = d.seen[:rest], d.depth+1
+	if !may || absent != 0 || r.byteAt(r.pos) != '}' {
 		r.GiveUp()
-	} else if len(keys.fields) > wordBits {
-		r.closeWide(keys.required[1:])
+	} else {
+		r.pos++
 	}
 	return false
-}
-
-func (r *JSONReader) closeWide(required []uint64) {
-	d := &r.Decoder
-	rest := len(d.seen) - len(required)
-	for i, word := range required {
-		if word&^d.seen[rest+i] != 0 {
-			r.GiveUp()
-		}
-	}
-	d.seen = d.seen[:rest]
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/protogen/protogen/runtime/internal/decimal"
@@ -33,7 +32,8 @@ type JSONReader struct {
 	ints   []int64
 	texts  []string
 
-	hints keyHints
+	hints   keyHints
+	discard [quoted.ShortSize]byte
 }
 
 var jsonReaders = sync.Pool{New: func() any { return new(JSONReader) }}
@@ -121,13 +121,8 @@ func (r *JSONReader) borrow(pos int) (text string, end int) {
 		r.GiveUp()
 		return "", r.pos
 	}
-	for i := 1; i < windowSize-8; i += 8 {
-		if found := quoted.Special(wordAt(w, i)); found != 0 {
-			if end := i + bits.TrailingZeros64(found)/8; w[end%windowSize] == '"' {
-				return r.src[pos+1 : pos+end], pos + end + 1
-			}
-			break
-		}
+	if n := quoted.CopyShort(&r.discard, shortAt(w[:], 1)); closesAfter(w, n) {
+		return borrowAt(Lend(r.src), pos+1, n), pos + n + 2
 	}
 	out, read, stop := quoted.AppendUnquoted(r.unescaped.buf[:0], r.src[pos+1:])
 	if longest := r.unescaped.n; len(out) >= longest || cap(out) > len(r.unescaped.buf) {
@@ -142,36 +137,36 @@ func (r *JSONReader) borrow(pos int) (text string, end int) {
 
 // Text reads a string, straight into the block where there is room.
 func (r *JSONReader) Text() string {
-	d, pos := &r.Decoder, r.pos
-	w, used := r.at(pos), d.used
-	if w[0] != '"' || len(d.block)-used < quoted.Slack {
+	d, w := &r.Decoder, r.at(r.pos)
+	if w[0] != '"' || len(d.block)-d.used < quoted.ShortSize {
 		return r.otherText()
 	}
-	first, second := wordAt(w, 1), wordAt(w, 9)
-	end := 128 // in bits, of the plain text
-	if found := quoted.Special(first); found != 0 {
-		end = bits.TrailingZeros64(found)
-	} else if found = quoted.Special(second); found != 0 {
-		end = 64 + bits.TrailingZeros64(found)
+	n := quoted.CopyShort(shortAt(d.block, d.used), shortAt(w[:], 1))
+	if !closesAfter(w, n) {
+		return r.longText(n)
 	}
-	if n := end >> 3; w[(n+1)&(windowSize-1)] == '"' {
-		store64(d.block, used, first)
-		store64(d.block, used+8, second)
-		r.pos, d.used = pos+n+2, used+n
-		return borrowAt(d.block, used, n)
-	}
-	read, n, valid := quoted.UnquoteRun(d.block[used:], r.src[pos+1:])
+	text := borrowAt(d.block, d.used, n)
+	r.pos, d.used = r.pos+n+2, d.used+n
+	return text
+}
+
+// longText goes on with a string of which n bytes are in the block.
+func (r *JSONReader) longText(n int) string {
+	d := &r.Decoder
+	free, rest := d.block[d.used+n:], r.src[r.pos+1+n:]
+	read, written, valid := quoted.UnquoteRun(free, rest)
 	// Where the run has stopped for lack of room, it may not have checked all that it has copied.
-	if end = pos + 1 + read; valid && r.byteAt(end) == '"' && len(d.block)-used-n >= quoted.Slack {
-		r.pos, d.used = end+1, used+n
-		return borrowAt(d.block, used, n)
+	if !valid || read >= len(rest) || rest[read] != '"' || len(free)-written < quoted.Slack {
+		return r.otherText()
 	}
-	return r.otherText()
+	text := borrowAt(d.block, d.used, n+written)
+	r.pos, d.used = r.pos+n+read+2, d.used+len(text)
+	return text
 }
 
 func (r *JSONReader) otherText() string {
 	d, text := &r.Decoder, r.Key()
-	if free := len(d.block) - d.used; len(text) <= free && free < len(text)+quoted.Slack {
+	if free := len(d.block) - d.used; len(text) <= free && free < len(text)+quoted.ShortSize {
 		d.used = len(d.block) // too little is left to be worth trying again
 	}
 	return d.own(text)

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/protogen/protogen/runtime/internal/decimal"
+	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
 // A window is a stretch of text that is read or written by words, with no test for its end.
@@ -35,6 +36,14 @@ func (t *jsonText) at(pos int) *window {
 	return (*window)(unsafe.Add(unsafe.Pointer(&t.tail), pos-t.tailAt))
 }
 
+// shortAt returns the bytes of b from at on that quoted.CopyShort needs, with no bounds checks.
+func shortAt(b []byte, at int) *[quoted.ShortSize]byte {
+	return (*[quoted.ShortSize]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
+}
+
+// closesAfter reports whether the string that w starts with ends after the n plain bytes that CopyShort has found.
+func closesAfter(w *window, n int) bool { return w[(n+1)&(windowSize-1)] == '"' }
+
 // byteAt returns 0 past the end.
 func (t *jsonText) byteAt(pos int) byte {
 	if uint(pos) < uint(len(t.src)) {
@@ -43,13 +52,9 @@ func (t *jsonText) byteAt(pos int) byte {
 	return 0
 }
 
-// wordAt and putWord have no bounds checks: at is at most a word before the end of w.
+// wordAt has no bounds checks: at is at most a word before the end of w.
 func wordAt(w *window, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(w), at))[:])
-}
-
-func putWord(w *window, at int, word uint64) {
-	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(unsafe.Pointer(w), at))[:], word)
 }
 
 // token returns where the first token from pos on starts.
@@ -81,6 +86,17 @@ func (t *jsonText) skipSpace(pos int) int {
 // borrowAt is Borrow for n bytes from at, with no bounds checks.
 func borrowAt(b []byte, at, n int) string {
 	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)), n)
+}
+
+// move16 copies sixteen bytes, with no bounds checks.
+func move16(dst []byte, at int, s string, from int) {
+	*(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), at)) = *(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), from))
+}
+
+// copyFew copies s, of one to three bytes.
+func copyFew(dst *window, s string) {
+	last := uint(len(s) - 1)
+	dst[0], dst[last/2%2], dst[last%4] = s[0], s[last/2], s[last]
 }
 
 // A jsonBuffer is output with room for windows after its end.

@@ -85,16 +85,15 @@ func (w *JSONWriter) put(text string) {
 	switch {
 	case size > 16:
 		for i := 0; i < size-16; i += 16 {
-			movePair(buf, at+i, text, i)
+			move16(buf, at+i, text, i)
 		}
-		movePair(buf, at+size-16, text, size-16)
+		move16(buf, at+size-16, text, size-16)
 	case size >= 8:
 		copyWords(buf, at, text)
 	case size >= 4:
 		copyHalves(buf, at, text)
 	case size > 0:
-		out := w.at(at)
-		out[0], out[size>>1&1], out[(size-1)&3] = text[0], text[size>>1], text[size-1]
+		copyFew(w.at(at), text)
 	}
 }
 
@@ -198,9 +197,8 @@ func (w *JSONWriter) Text(key, s string) {
 		copyHalves(w.buf, at, s)
 		special = quoted.Special(uint64(load32(s, 0)) | uint64(load32(s, size-4))<<32)
 	case size > 0:
-		out := w.at(at)
-		out[0], out[size>>1&1], out[(size-1)&3] = s[0], s[size>>1], s[size-1]
-		special = quoted.Special(uint64(s[0])|uint64(s[size>>1])<<8|uint64(s[size-1])<<16) << 40
+		copyFew(w.at(at), s)
+		special = quoted.Special(uint64(s[0])|uint64(s[(size-1)>>1])<<8|uint64(s[size-1])<<16) << 40
 	default:
 		special = 0
 	}

@@ -75,6 +75,23 @@ func TestStringsThatEndAtEveryPlaceOfAPage(t *testing.T) {
 	}
 }
 
+func TestCopyShortStopsAtEachSpecialByte(t *testing.T) {
+	for c := range 256 {
+		for at := range ShortSize {
+			src, want := [ShortSize]byte(bytes.Repeat([]byte("!#[]"), ShortSize/4)), ShortSize
+			if src[at] = byte(c); c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf {
+				want = at
+			}
+			for _, copier := range []func(dst, src *[ShortSize]byte) int{CopyShort, copyShort} {
+				var dst [ShortSize]byte
+				if got := copier(&dst, &src); got != want || !bytes.Equal(dst[:want], src[:want]) {
+					t.Fatalf("%q: got %d and %q", src, got, dst)
+				}
+			}
+		}
+	}
+}
+
 func TestStops(t *testing.T) {
 	eachPath(t, func(t *testing.T) {
 		for rest, want := range map[string]Stop{

@@ -19,3 +19,9 @@ func UnquoteRun(dst []byte, src string) (read, written int, valid bool)
 //
 //go:noescape
 func QuoteRun(dst []byte, src string) (read, written int, valid bool)
+
+// CopyShort copies from src to dst at least up to the first byte that is [Special], and returns where that
+// is. Where there is none it returns ShortSize.
+//
+//go:noescape
+func CopyShort(dst, src *[ShortSize]byte) int

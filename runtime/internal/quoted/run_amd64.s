@@ -201,3 +201,39 @@ TEXT ·QuoteRun(SB), NOSPLIT, $0-57
 
 portable:
 	JMP ·copyPlain(SB)
+
+EACH(bitOne, $0x0202020202020202)
+EACH(aboveQuote, $0x2121212121212121)
+
+// SHORT copies sixteen bytes by SSE2, and sets a bit of AX for each that is special. Flipping bit 1 moves
+// the quote to just above the control characters, and a byte that is not ASCII is below them all.
+#define SHORT(at) \
+	MOVOU    at(SI), X0           \
+	MOVOU    X0, at(DI)           \
+	MOVOU    aboveQuote<>(SB), X1 \
+	MOVOU    bitOne<>(SB), X2     \
+	PXOR     X0, X2               \
+	PCMPGTB  X2, X1               \
+	PCMPEQB  X3, X0               \
+	POR      X1, X0               \
+	PMOVMSKB X0, AX
+
+// func CopyShort(dst, src *[ShortSize]byte) int
+TEXT ·CopyShort(SB), NOSPLIT, $0-24
+	MOVQ  dst+0(FP), DI
+	MOVQ  src+8(FP), SI
+	MOVOU backslashes<>(SB), X3
+	SHORT(0)
+	TESTL AX, AX
+	JNE   found
+	SHORT(16)
+	SHLL  $16, AX
+	JNE   found
+	SHORT(32)
+	BTSL  $16, AX
+	SHLQ  $32, AX
+
+found:
+	TZCNTQ AX, AX // where there is no such instruction this is BSF, which gives the same
+	MOVQ   AX, ret+16(FP)
+	RET

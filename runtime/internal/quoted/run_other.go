@@ -7,3 +7,7 @@ func UnquoteRun(dst []byte, src string) (read, written int, valid bool) { return
 
 // QuoteRun is a run towards JSON.
 func QuoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }
+
+// CopyShort copies from src to dst at least up to the first byte that is [Special], and returns where that
+// is. Where there is none it returns ShortSize.
+func CopyShort(dst, src *[ShortSize]byte) int { return copyShort(dst, src) }

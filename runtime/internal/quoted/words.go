@@ -1,6 +1,7 @@
 package quoted
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
 )
@@ -22,13 +23,26 @@ func mustEscape(word uint64) uint64 {
 	return (((word ^ 2*ones) - 0x21*ones) | ((word ^ '\\'*ones) - ones)) &^ word & highBits
 }
 
+// ShortSize is how far CopyShort looks.
+const ShortSize = 48
+
+func copyShort(dst, src *[ShortSize]byte) int {
+	for at := 0; at < ShortSize; at += 8 {
+		word := binary.LittleEndian.Uint64(src[at:])
+		binary.LittleEndian.PutUint64(dst[at:], word)
+		if found := Special(word); found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	return ShortSize
+}
+
 // copyPlain is a run in either direction, for any processor. It leaves every escape to its caller.
 func copyPlain(dst []byte, src string) (read, written int, valid bool) {
 	n, seen := 0, uint64(0)
 	for s := src[:max(0, min(len(src), len(dst)-Slack+1))]; n < len(s); {
 		if rest := s[n:]; len(rest) >= 8 {
-			word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
-				uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
+			word := binary.LittleEndian.Uint64([]byte(rest[:8]))
 			seen |= word
 			if found := mustEscape(word); found != 0 {
 				n += bits.TrailingZeros64(found) / 8
