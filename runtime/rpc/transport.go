@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"reflect"
 	"sync"
 	"syscall"
 
@@ -48,12 +49,14 @@ type stream struct {
 func newStream(r io.Reader, w io.Writer, f framing) *stream {
 	return &stream{f, lines.Reader{Source: r}, w, sync.OnceValue(func() error {
 		err := closeEnd(w)
-		if closer, ok := r.(io.Closer); ok && closer != os.Stdin {
-			_ = closer.Close() // it may be w again, and nothing is lost by a reader
+		if closer, ok := r.(io.Closer); ok && closer != os.Stdin && !same(r, w) {
+			_ = closer.Close() // nothing is lost by a reader
 		}
 		return err
 	})}
 }
+
+func same(r io.Reader, w io.Writer) bool { return reflect.ValueOf(r).Comparable() && any(r) == any(w) }
 
 func closeEnd(w io.Writer) error {
 	closer, ok := w.(io.Closer)

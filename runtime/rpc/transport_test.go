@@ -61,6 +61,28 @@ func TestHeaders(t *testing.T) {
 	}
 }
 
+type countedCloser struct {
+	bytes.Buffer
+	closes int
+}
+
+func (c *countedCloser) Close() error {
+	c.closes++
+	return nil
+}
+
+func TestEachEndIsClosedOnce(t *testing.T) {
+	var r, w, both countedCloser
+	for _, transport := range []rpc.Transport{rpc.Lines(&r, &w), rpc.Lines(&both, &both)} {
+		if err := errors.Join(transport.Close(), transport.Close()); err != nil {
+			t.Error(err)
+		}
+	}
+	if r.closes != 1 || w.closes != 1 || both.closes != 1 {
+		t.Errorf("closed %d, %d and %d times", r.closes, w.closes, both.closes)
+	}
+}
+
 type endless struct{}
 
 func (endless) Read(p []byte) (int, error) { return copy(p, bytes.Repeat([]byte("x"), len(p))), nil }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/test/testenv"
@@ -79,14 +80,14 @@ func TestWhereATableComesFrom(t *testing.T) {
 }
 
 var badTables = [][2]string{
-	{`[]`, `2:1: a method table must be an object`},
+	{`{sides: [a, b], methods: {m: 1}}`, `2:30: a method must be an object`},
 	{`{methods: {}}`, `2:1: a method table needs "sides"`},
 	{`{sides: [a]}`, `2:9: "sides" must name the two ends`},
 	{`{sides: [a, both]}`, `2:9: "sides" must name the two ends`},
 	{`{sides: [a, a]}`, `2:13: "sides" has "a" twice`},
 	{`{sides: [a, b], methods: {}}`, `2:26: a method table needs a method`},
 	{`{sides: [a, b], method: {}}`, `2:17: a method table has no key "method"; did you mean "methods"?`},
-	{`{envelope: lsp}`, `2:12: "envelope" must be jsonrpc, bare or dap, not "lsp"`},
+	{`{envelope: lsp, sides: [a, b]}`, `2:12: "envelope" must be jsonrpc, bare or dap, not "lsp"`},
 	{`{sides: [a, b], cancel: {method: c, id: id}}`, `2:41: "id" must be a JSON Pointer`},
 	{`{sides: [a, b], cancel: {id: /id}}`, `2:25: "cancel" needs "method"`},
 	{`{sides: [a, b], methods: {m: {}}}`, `2:30: a method needs "from"`},
@@ -105,6 +106,13 @@ func TestTableProblems(t *testing.T) {
 		if _, err := loadTable(map[string]string{"s.yaml": "{x-rpc:\n" + c[0] + "}"}, load.Options{}); !strings.Contains(fmt.Sprint(err), "s.yaml:"+c[1]) {
 			t.Errorf("%s: got %v, want %s", c[0], err, c[1])
 		}
+	}
+}
+
+func TestAnotherToolsKeyIsIgnored(t *testing.T) {
+	d, err := loadTable(map[string]string{"s.yaml": `{type: object, x-rpc: {service: users}}`}, load.Options{})
+	if err != nil || d.RPC != nil || len(d.Warnings) != 1 || d.Warnings.Strict(diag.Edition1) != nil {
+		t.Errorf("got %+v, %v", d, err)
 	}
 }
 

@@ -10,6 +10,12 @@ import (
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
+// IsMeant reports whether the value of a schema's Key is meant as a table. Other tools use that key too.
+func IsMeant(node *doc.Node) bool {
+	methods := node.Get("methods")
+	return node.Get("sides") != nil || (methods != nil && methods.Kind == doc.Object)
+}
+
 // Read reads a table that is written out.
 func Read(node *doc.Node, problems *diag.Problems) *Table {
 	r := reader{problems}
