@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,6 +27,9 @@ func sized(size int) rpc.Handler {
 }
 
 func TestLargeRepliesWithDefaultLimits(t *testing.T) {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector takes a minute over these bytes; the tests with tight limits take the same paths")
+	}
 	for calls, size := range map[int]int{100: 1 << 20, 8: 10 << 20} {
 		client, _ := pair(t, nil, serving(handlers{"get": sized(size)}, nil))
 		var group sync.WaitGroup
