@@ -61,7 +61,7 @@ func TestMethodsCanBeRenamed(t *testing.T) {
 func TestProblemsOfStubs(t *testing.T) {
 	const object = `params: {type: object, properties: {x: {}, y: {}}}`
 	for methods, want := range map[string]string{
-		`m: {from: a, params: {type: string}, positional: [x]}`:  "must be one object",
+		`m: {from: a, params: {type: string}, positional: [x]}`:  `has no property "x"`,
 		`m: {from: a, ` + object + `, positional: [x]}`:          `leaves out the parameter "y"`,
 		`m: {from: a, ` + object + `, positional: [x, y, z]}`:    `has no property "z"`,
 		`m: {from: a, x-go-name: N}, n: {from: a, x-go-name: N}`: "already taken",

@@ -2,7 +2,6 @@ package rpc_test
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -12,9 +11,10 @@ import (
 
 // textOf returns "" for content that is no text.
 func textOf(content acp.ContentBlock) string {
-	text, _ := must(acp.ContentBlockCodec.EncodeValue(content)).Get("text")
-	s, _ := text.Text()
-	return s
+	if block, ok := content.(*acp.ContentBlockText); ok {
+		return block.Text
+	}
+	return ""
 }
 
 // An editor keeps a transcript without a lock: the connection orders all that writes and reads it.
@@ -36,7 +36,7 @@ func (e *editor) SessionUpdate(_ context.Context, n acp.SessionNotification) err
 
 func (e *editor) RequestPermission(_ context.Context, r acp.RequestPermissionRequest) (acp.RequestPermissionResponse, error) {
 	e.steps = append(e.steps, "permission")
-	return from(acp.RequestPermissionResponseCodec, fmt.Sprintf(`{"outcome": {"outcome": "selected", "optionId": %q}}`, r.Options[0].OptionID)), nil
+	return acp.RequestPermissionResponse{Outcome: &acp.RequestPermissionOutcomeSelected{OptionID: r.Options[0].OptionID}}, nil
 }
 
 func TestOurClientWithTheGoAgent(t *testing.T) {
@@ -45,7 +45,7 @@ func TestOurClientWithTheGoAgent(t *testing.T) {
 	agent := acp.NewAgentCaller(conn)
 	equal(t, "the version", must(agent.Initialize(ctx, acp.InitializeRequest{ProtocolVersion: 1})).ProtocolVersion, 1)
 	session := must(agent.NewSession(ctx, acp.NewSessionRequest{Cwd: t.TempDir()}))
-	prompt := []acp.ContentBlock{from(acp.ContentBlockCodec, `{"type": "text", "text": "Change the configuration."}`)}
+	prompt := []acp.ContentBlock{&acp.ContentBlockText{Text: "Change the configuration."}}
 	equal(t, "the reason to stop", must(agent.Prompt(ctx, acp.PromptRequest{SessionID: session.SessionID, Prompt: prompt})).StopReason, acp.StopReasonEndTurn)
 	if steps := strings.Join(e.steps, " "); !strings.Contains(steps, "tool_call permission tool_call_update") || !strings.Contains(e.said, "successfully updated") {
 		t.Errorf("the turn was %s, and ended with %q", steps, e.said)
@@ -71,8 +71,8 @@ func (ourAgent) NewSession(context.Context, acp.NewSessionRequest) (acp.NewSessi
 func (ourAgent) Prompt(ctx context.Context, r acp.PromptRequest) (none acp.PromptResponse, _ error) {
 	client := acp.NewClientCaller(rpc.ConnFrom(ctx))
 	say := func(text string) error {
-		content := from(acp.ContentBlockCodec, fmt.Sprintf(`{"type": "text", "text": %q}`, text))
-		return client.SessionUpdate(ctx, acp.SessionNotification{SessionID: r.SessionID, Update: &acp.SessionUpdateAgentMessageChunk{Content: content}})
+		chunk := &acp.SessionUpdateAgentMessageChunk{Content: &acp.ContentBlockText{Text: text}}
+		return client.SessionUpdate(ctx, acp.SessionNotification{SessionID: r.SessionID, Update: chunk})
 	}
 	if textOf(r.Prompt[0]) == "wait" {
 		if err := say("waiting"); err != nil {
@@ -88,14 +88,17 @@ func (ourAgent) Prompt(ctx context.Context, r acp.PromptRequest) (none acp.Promp
 	if err != nil {
 		return none, err
 	}
-	option, _ := must(acp.RequestPermissionOutcomeCodec.EncodeValue(answer.Outcome)).Get("optionId")
-	return acp.PromptResponse{StopReason: acp.StopReasonEndTurn}, say("chose " + option.String())
+	selected, ok := answer.Outcome.(*acp.RequestPermissionOutcomeSelected)
+	if !ok {
+		return acp.PromptResponse{StopReason: acp.StopReasonCancelled}, nil
+	}
+	return acp.PromptResponse{StopReason: acp.StopReasonEndTurn}, say("chose " + string(selected.OptionID))
 }
 
 func TestOurAgentWithTheTypeScriptClient(t *testing.T) {
 	equal(t, "the transcript", output(bounded(t), "node", "acp-client.mjs", self(), "our-acp-agent"), `version 1
 permission edit
-update chose "allow"
+update chose allow
 stop end_turn
 update waiting
 cancelled -32800

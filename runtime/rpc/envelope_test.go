@@ -83,7 +83,7 @@ func TestJSONRPC(t *testing.T) {
 		{send: call("1", "note", "[]"), want: failure("1", -32601, "method not found: note")},
 		{send: call("1", "refuse", "[]"), want: `{"jsonrpc":"2.0","id":1,"error":{"code":7,"message":"no","data":{"why":1}}}`},
 		{send: call("1", "fail", "[]"), want: internal, log: "secret cause"},
-		{send: call("1", "nil", "[]"), want: internal},
+		{send: call("1", "nil", "[]"), want: internal, log: "nil *rpc.Error"},
 		{send: call("1", "panic", "[]"), want: internal, log: "secret panic"},
 		{send: call("1", "exit", "[]"), want: internal, log: "ended its goroutine"},
 		{send: call("1", "broken", "[]"), want: internal, log: "one JSON value"},

@@ -220,10 +220,12 @@ func (c *Conn) reply(m *message, b *batch, alone bool) {
 // logFailure logs what the peer is not told.
 func (c *Conn) logFailure(in *incoming, err error) {
 	level := slog.LevelError
-	switch {
+	switch fault, ok := errors.AsType[*Error](err); {
+	case ok && fault == nil:
+		err = errors.New("its error holds a nil *rpc.Error; return nil itself for success")
 	case hasCode(err, CodeMethodNotFound) || c.ctx.Err() != nil && errors.Is(err, context.Canceled):
 		level = slog.LevelDebug
-	case hasCode(err, CodeInvalidParams):
+	case hasCode(err, CodeInvalidParams) || hasCode(err, CodeInvalidRequest):
 		level = slog.LevelWarn
 	}
 	c.set.logger.Log(in, level, "rpc: a handler has failed", "method", fmt.Sprintf("%.200s", in.method), "error", err)

@@ -51,7 +51,7 @@ func withFlag(fields []jen.Code, name string, set bool) []jen.Code {
 
 func descriptor(m *plan.RPCMethod) jen.Code {
 	fields := withFlag([]jen.Code{keyed("Name", jen.Id(m.Constant))}, "Notification", m.Notification)
-	if m.Positions != nil {
+	if fields = withFlag(fields, "Scalar", m.Scalar); m.Positions != nil {
 		var positions []jen.Code
 		for _, p := range m.Positions {
 			positions = append(positions, jen.Values(withFlag([]jen.Code{keyed("Key", jen.Lit(p.Key))}, "NullIsAbsent", p.NullIsAbsent)...))

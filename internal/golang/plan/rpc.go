@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/protogen/protogen/internal/golang/naming"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -63,6 +65,8 @@ type RPCMethod struct {
 	// Positions is set where the parameters travel as an array, and ByName where they need not.
 	Positions []Position
 	ByName    bool
+	// Scalar is set where the parameters may be a string, a number or a boolean.
+	Scalar bool
 
 	source *model.RPCMethod
 }
@@ -157,6 +161,7 @@ func (p *planner) layOutRPC() {
 	for _, m := range stubs.Methods {
 		m.Constant = p.firstFree("Method"+m.Name, "Name", func(name string) []string { return []string{name} })
 		m.Descriptor, m.Positions = p.scope.Fresh("method"+m.Name), p.positionsOf(m)
+		m.Scalar = m.Params != nil && m.Params.Ref.Type.Kinds&^(containers|impl.Null) != 0
 	}
 	for i, key := range table.Sides {
 		side := &Side{Key: key, Cancel: cancelOf(table, key)}
@@ -185,27 +190,33 @@ func (p *planner) firstFree(stem, suffix string, names func(stem string) []strin
 	return stem
 }
 
-// positionsOf matches a method's positions with the fields of its parameters.
+// positionsOf matches a method's positions with the properties of its parameters.
+// It asks the schema, since the Go type may be a user's or another package's.
 func (p *planner) positionsOf(m *RPCMethod) []Position {
-	if len(m.source.Positional) == 0 {
+	keys := m.source.Positional
+	if len(keys) == 0 {
 		return nil
 	}
-	t, positions := m.Params.Ref.Type, make([]Position, len(m.source.Positional))
-	if t.Form != Struct {
-		p.problems.Addf(m.source.Pos, `the "params" of %q must be one object with properties, since it has "positional"`, m.Key)
-		return nil
-	}
-	for _, f := range t.Fields {
-		if i := slices.Index(m.source.Positional, f.Key); i >= 0 {
-			positions[i] = Position{Key: f.Key, NullIsAbsent: !f.Required && !p.admits(f.shape, wire.Value{})}
-		} else if !f.Forbidden && !m.ByName {
-			p.problems.Addf(m.source.Pos, `the "positional" of %q leaves out the parameter %q`, m.Key, f.Key)
+	nullable, required := map[string]bool{}, map[string]bool{}
+	for _, part := range p.shapeOf(m.source.Params).atoms {
+		for _, property := range part.Properties {
+			was, seen := nullable[property.Key]
+			nullable[property.Key] = (was || !seen) && p.admits(p.shapeOf(property.Schema), wire.Value{})
+		}
+		for _, key := range part.Required {
+			required[key] = true
 		}
 	}
-	for i, key := range m.source.Positional {
-		if positions[i].Key != key {
+	var positions []Position
+	for _, key := range keys {
+		if _, declared := nullable[key]; !declared {
 			p.problems.Addf(m.source.Pos, `the "params" of %q has no property %q for "positional"`, m.Key, key)
 		}
+		positions = append(positions, Position{Key: key, NullIsAbsent: !required[key] && !nullable[key]})
+		delete(nullable, key)
+	}
+	if len(nullable) > 0 && !m.ByName {
+		p.problems.Addf(m.source.Pos, `the "positional" of %q leaves out the parameter %q`, m.Key, slices.Min(slices.Collect(maps.Keys(nullable))))
 	}
 	return positions
 }

@@ -28,6 +28,7 @@ x-rpc:
       from: user
       params: {type: object, properties: {base: {type: integer}}}
       result: null
+    name: {from: user, params: {type: string, minLength: 2}, result: null}
     version: {from: both, result: {type: string}}
     reset: {from: user, result: null}
     tick: {from: both}

@@ -23,6 +23,8 @@ type Method struct {
 	Positions []Position
 	// ByName is set where they may travel as the object too.
 	ByName bool
+	// Scalar is set where the parameters may be neither an object nor an array, which JSON-RPC itself rules out.
+	Scalar bool
 }
 
 // A Route is a method and its handler.
@@ -217,6 +219,9 @@ func (m *Method) invalidResult(err error) error {
 
 // invalidParams turns a fault in the parameters that were sent into the peer's error.
 func (m *Method) invalidParams(sent []byte, err error) error {
+	if text := rawjson.Trim(sent); len(text) > 0 && text[0] != '{' && text[0] != '[' && !m.Scalar {
+		return &rpc.Error{Code: rpc.CodeInvalidRequest, Message: "invalid request: the parameters must be an object or an array"}
+	}
 	fault, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		return err

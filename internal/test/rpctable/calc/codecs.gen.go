@@ -321,6 +321,41 @@ var codecFormatResult = &wire.Codec[string]{Impl: impl.Parts[string]{
 	},
 }}
 
+// codecNameParams encodes, decodes and checks NameParams.
+var codecNameParams = &wire.Codec[string]{Impl: impl.Parts[string]{
+	Limits: &impl.DefaultLimits,
+	Decode: func(d *impl.Decoder) (v string) {
+		if r := d.JSON(); r != nil {
+			v = r.Text()
+			if impl.Shorter(v, 2) {
+				r.GiveUp()
+			}
+		} else {
+			v = d.Text()
+			if impl.Shorter(v, 2) {
+				d.Reject("must have at least 2 characters")
+			}
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			if impl.Shorter(v, 2) {
+				w.GiveUp()
+			}
+			w.Text("", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		if impl.Shorter(v, 2) {
+			e.Reject(b, "must have at least 2 characters")
+		}
+		b = e.Text(b, v)
+		return b, e.Fault(b)
+	},
+}}
+
 // PairCodec encodes, decodes and checks Pair.
 var PairCodec = &wire.Codec[Pair]{Impl: impl.Parts[Pair]{
 	Limits: &impl.DefaultLimits,

@@ -12,6 +12,7 @@ import (
 const (
 	MethodConfigure = "configure"
 	MethodFormat    = "format"
+	MethodName      = "name"
 	MethodReset     = "reset"
 	MethodStop      = "stop"
 	MethodSubtract  = "subtract"
@@ -28,6 +29,7 @@ var (
 		{Key: "width", NullIsAbsent: true},
 		{Key: "unit"},
 	}}
+	methodName  = rpcstubs.Method{Name: MethodName, Scalar: true}
 	methodReset = rpcstubs.Method{Name: MethodReset}
 	methodStop  = rpcstubs.Method{Name: MethodStop, Notification: true, Positions: []rpcstubs.Position{
 		{Key: "call"},
@@ -119,6 +121,9 @@ type CalculatorHandler interface {
 	// Format handles the request "format".
 	Format(ctx context.Context, params FormatParams) (string, error)
 
+	// Name handles the request "name".
+	Name(ctx context.Context, params string) error
+
 	// Reset handles the request "reset".
 	Reset(ctx context.Context) error
 
@@ -154,6 +159,7 @@ func ServeCalculator(h CalculatorHandler) *rpc.Service {
 		rpc.Cancel{Method: "stop", ID: "/0", ReceiveOnly: true},
 		rpcstubs.HandleNoResult(&methodConfigure, codecConfigureParams, h.Configure),
 		rpcstubs.Handle(&methodFormat, codecFormatParams, h.Format, codecFormatResult),
+		rpcstubs.HandleNoResult(&methodName, codecNameParams, h.Name),
 		rpcstubs.HandleBare(&methodReset, h.Reset),
 		rpcstubs.HandleNoResult(&methodStop, codecStopParams, h.Stop),
 		rpcstubs.Handle(&methodSubtract, PairCodec, h.Subtract, codecSubtractResult),
@@ -179,6 +185,11 @@ func (UnimplementedCalculator) Configure(context.Context, ConfigureParams) error
 // Format is not implemented.
 func (UnimplementedCalculator) Format(context.Context, FormatParams) (none string, _ error) {
 	return none, rpcstubs.Unimplemented(MethodFormat)
+}
+
+// Name is not implemented.
+func (UnimplementedCalculator) Name(context.Context, string) error {
+	return rpcstubs.Unimplemented(MethodName)
 }
 
 // Reset is not implemented.
@@ -235,6 +246,11 @@ func (c *CalculatorCaller) Configure(ctx context.Context, params ConfigureParams
 // Format sends the request "format".
 func (c *CalculatorCaller) Format(ctx context.Context, params FormatParams) (string, error) {
 	return rpcstubs.Call(ctx, c.conn, &methodFormat, codecFormatParams, params, codecFormatResult)
+}
+
+// Name sends the request "name".
+func (c *CalculatorCaller) Name(ctx context.Context, params string) error {
+	return rpcstubs.CallNoResult(ctx, c.conn, &methodName, codecNameParams, params)
 }
 
 // Reset sends the request "reset".
