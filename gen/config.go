@@ -139,6 +139,7 @@ func (c Config) load() (*model.Document, plan.Options, error) {
 	}
 	d, err := load.File(c.Schema, load.Options{
 		ReadFile: c.ReadFile, ReadDir: c.ReadDir, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
+		Edition: diag.Edition(c.Edition),
 	})
 	return d, options, err
 }

@@ -29,6 +29,21 @@ func TestSchemasThatMultiplyOutEnd(t *testing.T) {
 		"allOf of unions": {schema: "{type: object, allOf: [" + joined(30, func(i int) string {
 			return fmt.Sprintf("{oneOf: [{properties: {a%d: {const: 1}}, required: [a%[1]d]}, {properties: {b%[1]d: {const: 1}}, required: [b%[1]d]}]}", i)
 		}) + "]}"},
+		"unevaluated keys under many unions": {schema: "{unevaluatedProperties: false, allOf: [" + joined(30, func(i int) string {
+			return fmt.Sprintf("{if: {required: [a%d]}, then: {properties: {a%[1]d: true}}, else: {properties: {b%[1]d: true}}}", i)
+		}) + "]}"},
+		"unevaluated keys under many patterns": {schema: "{unevaluatedProperties: false, allOf: [" + joined(30, func(i int) string {
+			return fmt.Sprintf("{if: {required: [a%d]}, then: {patternProperties: {a%[1]d: true}}}", i)
+		}) + "]}", refusal: "limit of 1024 combinations"},
+		"dynamic scopes": {schema: definitions(30, func(i int) string {
+			binding := func(kind string) string {
+				return fmt.Sprintf(`{$id: %s%d, $ref: d%d, $defs: {t: {$dynamicAnchor: t%[2]d, type: %[1]s}}}`, kind, i, i+1)
+			}
+			if i == 29 {
+				return "{$id: d29, prefixItems: [" + joined(29, func(j int) string { return fmt.Sprintf(`{$dynamicRef: "string%d#t%[1]d"}`, j) }) + "]}"
+			}
+			return fmt.Sprintf("{$id: d%d, properties: {a: %s, b: %s}}", i, binding("string"), binding("integer"))
+		}), refusal: "multiply out"},
 		"allOf diamonds": {schema: definitions(40, func(i int) string { return fmt.Sprintf("{allOf: [%s, %[1]s]}", next(i)) })},
 		"oneOf diamonds": {schema: definitions(40, func(i int) string {
 			return fmt.Sprintf("{oneOf: [%s, {allOf: [%[1]s], minProperties: %d}]}", next(i), i)

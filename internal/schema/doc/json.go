@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -36,9 +37,23 @@ func (p jsonParser) token() (jsontext.Token, diag.Pos, error) {
 		return token, pos, diag.Problemf(p.At(len(p.data)), "invalid JSON: the text ends too early")
 	}
 	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		err = diag.Problemf(textfile.NewCursor(pos.File, p.data).At(int(syntactic.ByteOffset)), "invalid JSON: %v", syntactic.Err)
+		offset := min(int(syntactic.ByteOffset), len(p.data))
+		err = diag.Problemf(textfile.NewCursor(pos.File, p.data).At(offset), "invalid JSON: %v%s", syntactic.Err, likelyCause(p.data[offset:]))
 	}
 	return token, pos, err
+}
+
+var trailingComma = regexp.MustCompile(`\A,\s*[\]}]`)
+
+// likelyCause names the liberties of JavaScript with which the refused text starts.
+func likelyCause(text []byte) string {
+	switch {
+	case bytes.HasPrefix(text, []byte("//")) || bytes.HasPrefix(text, []byte("/*")):
+		return "; JSON has no comments"
+	case trailingComma.Match(text):
+		return "; JSON has no comma after the last entry"
+	}
+	return ""
 }
 
 func (p jsonParser) value(depth int) (*Node, error) {

@@ -52,15 +52,25 @@ func (p *yamlParser) pos(y *yaml.Node) diag.Pos {
 func (p *yamlParser) problem(err error) error {
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
 		pos := diag.Pos{File: p.file, Line: max(load.Mark.Line, 1), Col: max(load.Mark.Column, 1)}
-		if lines := bytes.SplitN(p.data, []byte("\n"), pos.Line+1); len(lines) >= pos.Line && bytes.HasPrefix(bytes.TrimLeft(lines[pos.Line-1], " "), []byte("\t")) {
-			return diag.Problemf(pos, "invalid YAML: %s; YAML is indented with spaces, not tabs", load.Message)
-		}
-		return diag.Problemf(pos, "invalid YAML: %s", load.Message)
+		return diag.Problemf(pos, "invalid YAML: %s%s", load.Message, p.likelyCause(pos.Line))
 	}
 	if errors.Is(err, io.EOF) {
 		return diag.Problemf(diag.Pos{File: p.file, Line: 1, Col: 1}, "file is empty")
 	}
 	return diag.Problemf(diag.Pos{File: p.file, Line: 1, Col: 1}, "invalid YAML: %v", err)
+}
+
+// likelyCause names what an editor does not show, on a line that is refused or the one before.
+func (p *yamlParser) likelyCause(line int) string {
+	lines := bytes.SplitN(p.data, []byte("\n"), line+1)
+	switch {
+	case len(lines) < line:
+	case bytes.HasPrefix(bytes.TrimLeft(lines[line-1], " "), []byte("\t")):
+		return "; YAML is indented with spaces, not tabs"
+	case slices.ContainsFunc(lines[max(0, line-2):line], func(text []byte) bool { return bytes.ContainsRune(text, '\u00a0') }):
+		return "; there is a no-break space nearby, which YAML takes for a letter"
+	}
+	return ""
 }
 
 func (p *yamlParser) value(y *yaml.Node, depth int) (*Node, error) {

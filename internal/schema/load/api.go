@@ -4,12 +4,25 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/front/api"
 	"github.com/protogen/protogen/internal/schema/model"
 )
+
+// readsAsAPI reports whether an API document gets its own dialect. Edition 1 has always read one
+// as a plain schema where pointers select from it or a plain schema refers to it, and its types stay as they were.
+func (l *loader) readsAsAPI(f *file) bool {
+	switch {
+	case l.Edition >= diag.Edition2:
+		return true
+	case f != l.main:
+		return l.main.format != nil
+	}
+	return !l.selecting || slices.ContainsFunc(l.Select, func(want string) bool { return !strings.HasPrefix(want, "#") })
+}
 
 // readAPI fills d from an API document. All of it is loaded even where a part is asked for, since
 // the rest says which way that part travels and what extends it. Faults in the rest are held back.

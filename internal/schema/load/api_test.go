@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -145,6 +146,27 @@ func TestDialectsOfDocuments(t *testing.T) {
 		Text refuses null`
 	wantVerdicts(t, document("{openapi: 3.0.3, "+schemas+"}").mustLoad(t, load.Options{}), both+"\nShort takes \"ab\"")
 	wantVerdicts(t, document("{openapi: 3.1.0, "+schemas+"}").mustLoad(t, load.Options{}), both+"\nShort refuses \"ab\"")
+}
+
+func TestEdition1ReadsPartsOfADocumentAsPlainSchemas(t *testing.T) {
+	text := spelled(`{openapi: 3.0.0, components: {schemas: {A: {required: [id], properties: {id: {readOnly: true}}}}}}`)
+	for _, test := range []struct {
+		files    folder
+		selected string
+		plain    bool
+	}{
+		{folder{"s.yaml": text}, "#/components/schemas/A", true},
+		{folder{"s.yaml": text}, "A", false},
+		{folder{"s.yaml": `$defs: {B: {$ref: "api.yaml#/components/schemas/A"}}`, "api.yaml": text}, "B", true},
+	} {
+		options := load.Options{Select: []string{test.selected}}
+		d := test.files.mustLoad(t, options)
+		if accepts(t, d.Defs[0], `{}`) == test.plain || (len(d.Warnings) == 1) != test.plain || d.Warnings.Strict(diag.Edition1) != nil {
+			t.Errorf("%s: plain is not %t, or the warnings are %v", test.selected, test.plain, d.Warnings)
+		}
+		options.Edition = diag.Edition2
+		want(t, test.files.says(options), "")
+	}
 }
 
 func TestPropertiesThatTravelOneWay(t *testing.T) {

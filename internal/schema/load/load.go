@@ -33,6 +33,8 @@ type Options struct {
 	Patches []string
 	// RPC is the path of a method table, or the name of the conventions that give one.
 	RPC string
+	// Edition is that of the code to be generated. See readsAsAPI for what it changes.
+	Edition diag.Edition
 }
 
 type loader struct {
@@ -173,8 +175,6 @@ func (l *loader) selectDefinitions(d *model.Document) (pointed []*doc.Node) {
 		s := l.schema(node)
 		if want == "#" {
 			d.Root = s
-		} else if f.format != nil && l.places[node].name == "" && l.places[node].sameAs == nil && !slices.Contains(l.Select, s.Name) {
-			s.Name = lastToken(want) // as in any other file, whatever its operation would call it
 		}
 		d.Defs, pointed = append(d.Defs, s), append(pointed, node)
 	}

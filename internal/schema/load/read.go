@@ -92,6 +92,10 @@ func (r *reader) finish() {
 	if v := r.get("discriminator"); v != nil {
 		r.discriminator(v)
 	}
+	if f := r.at.file; f.ignoredFormat != nil && (r.get("discriminator") != nil || r.get("readOnly").IsTrue() || r.get("writeOnly").IsTrue()) {
+		r.Warnings.Addf(diag.Edition2, f.root.Pos, "this %s document is read as a plain schema, so discriminator, readOnly and writeOnly have no effect; "+
+			"select from it by name, or use -edition 2", f.ignoredFormat)
+	}
 }
 
 // warnOfLostValues reports the members of "enum" that "type" refuses. In YAML a version such as 1.0 is a number.

@@ -50,7 +50,7 @@ func (g *Graph) bindDynamic() bool {
 	for _, each := range originals {
 		b.bind(instance{each.Without(0), each.scope}, new(g.noted(each.Schema)))
 	}
-	for i := 0; i < len(b.unbound) && g.spend(1, b.unbound[i].Schema, "$dynamicRef"); i++ {
+	for i := 0; i < len(b.unbound); i++ {
 		b.bind(b.unbound[i], g.Pending(b.unbound[i].Schema))
 	}
 	for _, each := range originals {
@@ -98,14 +98,13 @@ func (b *binder) enter(s *model.Schema, outer Anchors) (Anchors, instanceKey) {
 		}
 		key = fmt.Appendf(key, "%p ", scope[name])
 	}
-	b.work += 10 * len(scope)
 	return scope, instanceKey{s, string(key)}
 }
 
 // bind makes in refer to the instances for its scope.
 func (b *binder) bind(in instance, notes *Pending) {
 	instanceOf := func(s *model.Schema) *model.Schema {
-		if b.needs[s] == nil || b.work > maxWork {
+		if b.needs[s] == nil || !b.spend(40*len(b.needs[s]), s, "$dynamicRef") {
 			return s
 		}
 		scope, key := b.enter(s, in.scope)

@@ -27,7 +27,9 @@ type Graph struct {
 	pending map[*model.Schema]*Pending
 	// checks holds the schemas made here that only refuse values, and evaluate no keys or elements.
 	checks map[*model.Schema]bool
-	work   int
+	// work counts steps, and exhausted is set once spend has found them to be too many.
+	work      int
+	exhausted bool
 }
 
 // Pending is what a schema says beyond its fields.
@@ -114,11 +116,11 @@ const (
 
 // spend counts work that a keyword at s causes, and reports whether lowering may go on.
 func (g *Graph) spend(steps int, s *model.Schema, keyword string) bool {
-	if g.work <= maxWork && g.work+steps > maxWork {
+	if g.work += steps; g.work > maxWork && !g.exhausted {
+		g.exhausted = true
 		g.Problems.Addf(s.Pos, "the uses of %s around here multiply out past the limit on work", keyword)
 	}
-	g.work += steps
-	return g.work <= maxWork
+	return !g.exhausted
 }
 
 func (g *Graph) noted(s *model.Schema) Pending {
