@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/load"
@@ -109,15 +110,19 @@ func TestVerdictDoesNotDependOnLoad(t *testing.T) {
 	const email = `^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$`
 	codec := checking(&impl.Rule{Items: &impl.Rule{Pattern: backtrack.Pattern(email, email)}})
 	text := []byte("[" + strings.Repeat(`"ada.lovelace@example.com",`, 100) + "1]")
-	var group sync.WaitGroup
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var busy sync.WaitGroup
+	until := time.Now().Add(1500 * time.Millisecond)
 	for range 500 {
-		group.Go(func() {
-			if _, err := codec.DecodeJSON(text); err != nil {
-				t.Error(err)
+		busy.Go(func() {
+			for time.Now().Before(until) && !t.Failed() {
+				if _, err := codec.DecodeJSON(text); err != nil {
+					t.Error(err)
+				}
 			}
 		})
 	}
-	group.Wait()
+	busy.Wait()
 }
 
 func TestRunawayLookaheadGetsAVerdict(t *testing.T) {
