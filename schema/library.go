@@ -179,6 +179,9 @@ func (r *reflector) applyKeywords(s *node, tags []libraryTag) {
 			r.applyKeywords(element, inner)
 		}
 	}
+	if r.definitionOf(s).Type == "" {
+		tags = applyToUntyped(s, tags)
+	}
 	for _, tag := range tags {
 		if tag.constrains() && (s.Type == "array" && !tag.is(arrayKeywords) || reflect.DeepEqual(effect(s.Type, tag), &node{})) {
 			r.reportLost(tag)
@@ -186,6 +189,18 @@ func (r *reflector) applyKeywords(s *node, tags []libraryTag) {
 		}
 	}
 	runLibrary(s, tags, "")
+}
+
+// applyToUntyped applies the tags that are for one type of value, to a schema that allows several. It returns the others.
+func applyToUntyped(s *node, tags []libraryTag) []libraryTag {
+	for _, each := range [][2]string{
+		{"string", "minLength maxLength pattern format"}, {"number", boundKeywords + "multipleOf"}, {"array", arrayKeywords},
+	} {
+		var typed []libraryTag
+		typed, tags = partition(tags, each[1])
+		narrow(s, effect(each[0], typed...))
+	}
+	return tags
 }
 
 // effect returns the keywords that tags give to a schema of the named type.

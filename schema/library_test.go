@@ -30,6 +30,7 @@ func TestLibraryTagsReachEveryShape(t *testing.T) {
 		Quoted   int                                 `json:"quoted,omitempty,string" jsonschema:"pattern=0$,maxLength=2"`
 		Wait     time.Duration                       `json:"wait,omitempty" jsonschema:"type=string,pattern=s$"`
 		Either   time.Duration                       `json:"either,omitempty" jsonschema:"oneof_type=string;integer"`
+		Any      []any                               `json:"any,omitempty" jsonschema:"pattern=^a,minimum=1"`
 		Forest   forest                              `json:"forest,omitempty"`
 	}
 	want := map[string]bool{}
@@ -44,6 +45,7 @@ func TestLibraryTagsReachEveryShape(t *testing.T) {
 		"quoted":   {`"10"`, `"11" "100" "x0" 10`},
 		"wait":     {`"1s"`, `"1h" 1`},
 		"either":   {`"1s" 1`, `true`},
+		"any":      {`["a",1,null]`, `["b"] [0]`},
 		"forest":   {`[{"kids":[{}]}]`, `[{"kids":[{},{}]}]`},
 	} {
 		for i, texts := range values {
@@ -87,15 +89,15 @@ func TestBoundsOnQuotedIntegers(t *testing.T) {
 
 func TestLibraryTagsWithoutEffectAreReported(t *testing.T) {
 	for tag, zero := range map[string]any{
-		`jsonschema:"minimum=1"`:                       "",
-		`jsonschema:"pattern=a"`:                       []int{},
-		`jsonschema:"minItems=x"`:                      []int{},
-		`jsonschema:"minLength=1"`:                     map[string]string{},
-		`jsonschema:"const=a"`:                         "",
-		`json:",string" jsonschema:"maximum=1"`:        0.0,
-		`json:",string" jsonschema:"enum=a"`:           "",
-		`jsonschema:"type=string" validate:"min=1s"`:   time.Second,
-		`jsonschema:"maxLength=1,description=a value"`: wire.Value{},
+		`jsonschema:"minimum=1"`:                     "",
+		`jsonschema:"pattern=a"`:                     []int{},
+		`jsonschema:"minItems=x"`:                    []int{},
+		`jsonschema:"minLength=1"`:                   map[string]string{},
+		`jsonschema:"const=a"`:                       "",
+		`json:",string" jsonschema:"maximum=1"`:      0.0,
+		`json:",string" jsonschema:"enum=a"`:         "",
+		`jsonschema:"type=string" validate:"min=1s"`: time.Second,
+		`jsonschema:"enum=1,description=a value"`:    wire.Value{},
 	} {
 		if _, problems := reflectField(t, zero, tag); len(problems) != 1 || !strings.HasPrefix(problems[0].Error(), "root.F: ") {
 			t.Errorf("%T %s: got %v", zero, tag, problems)
