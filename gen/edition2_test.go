@@ -91,7 +91,12 @@ func TestAUnionOfScalarsIsAValue(t *testing.T) {
 	if got := fmt.Sprint(decode(t, golden2.LimitCodec, `"none"`)); got != "none" {
 		t.Errorf("a constant prints as %s", got)
 	}
-	cannotWrite[golden2.RequestID](t, golden2.RequestIDCodec, new(golden2.RequestIDString("a")), "is nil, or no variant of RequestID, which holds a scalar by value")
+	pointer := new(golden2.RequestIDString("a"))
+	text, err := golden2.RequestIDCodec.AppendJSON(nil, pointer)
+	matched := golden2.MatchRequestID(pointer, nil, func(id golden2.RequestIDString) string { return string(id) })
+	if string(text) != `"a"` || matched != "a" {
+		t.Errorf("a pointer to a variant is written as %s, %v, and matched as %q", text, err, matched)
+	}
 }
 
 func TestDefaultsAreAppliedWhenAsked(t *testing.T) {
@@ -113,6 +118,11 @@ func TestBoundTypes(t *testing.T) {
 			Ports: wire.Some([]golden2.Port{65535}), From: wire.Some(netip.MustParseAddr("10.0.0.1")), Wait: wire.Some[time.Duration](5),
 			Until: wire.Some[golden2.UploadUntil](&golden2.UploadUntilTime{Value: noon}),
 		})
+	means(t, c, `{"stamp":"2024-02-29T12:00:00.500Z"}`, golden2.Upload{Stamp: wire.Some(noon)})
+	if text, err := c.AppendJSON(nil, golden2.Upload{Stamp: wire.Some(noon.Add(5e8).In(time.FixedZone("", 3600)))}); string(text) != `{"stamp":"2024-02-29T12:00:01.000Z"}` {
+		t.Errorf("a time for a pattern is written as %s, %v", text, err)
+	}
+	cannotWrite(t, c, golden2.Upload{Stamp: wire.Some(noon.Add(1))}, "/stamp: does not match pattern")
 	if at := decode(t, c, `{"at":"2024-02-29t13:00:00.500000000000+01:00"}`).At.Value; !at.Equal(noon) {
 		t.Errorf("got %v, want %v", at, noon)
 	}

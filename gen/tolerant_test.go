@@ -64,6 +64,10 @@ func TestWhatANewerPeerSendsIsKept(t *testing.T) {
 	forwards[older.Source](t, older.SourceCodec, `{"path":"a","line":2,"column":1}`, &older.SourcePart{Path: "a", Line: 2, Extra: one("column")}, "/column: unknown key")
 	forwards[older.Server](t, older.ServerCodec, `{"type":"ws"}`, &older.ServerUnknown{Tag: "ws", Value: value(t, `{"type":"ws"}`)}, `/type: must be "http", not "ws"`)
 
+	forwards[older.Mode](t, older.ModeCodec, `{"At":1}`, &older.ModeUnknown{Tag: "At", Value: value(t, `{"At":1}`)}, `/At: must have one of the keys "Every", not "At"`)
+	forwards(t, older.CountsCodec, `{"low":1,"mid":2}`, older.Counts{"low": 1, "mid": 2}, `/mid: must be one of "low", "high", not "mid"`)
+	cannotWrite[older.Event](t, older.EventCodec.With(wire.Forward()), &older.EventUnknown{Value: value(t, `{"type":"note","text":1}`)}, "/text: must be a string")
+
 	if !older.LevelLow.Known() || older.Level("mid").Known() {
 		t.Error("Known is wrong")
 	}

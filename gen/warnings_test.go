@@ -38,7 +38,7 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 
 func TestVariantsThatCannotBeToldApartFailOnlyEdition2(t *testing.T) {
 	t.Parallel()
-	const want = "schema.yaml:4:3: PetDog cannot always be told apart from PetCat, on line 3: a value that fits both is decoded as that"
+	const want = "schema.yaml:4:3: PetDog cannot always be told apart from PetCat, on line 3: a value that fits both is decoded as that; give each a tag, or merge them"
 	c := config("title: Pet\nanyOf:\n- {title: Cat, type: object, required: [name], properties: {name: {}}, additionalProperties: false}\n" +
 		"- {title: Dog, type: object, required: [name], properties: {name: {type: string}, bark: {}}}")
 	c.Strict = true

@@ -30,8 +30,8 @@ func assumeImports(c *gen.Config, dir string, paths map[string]string) error {
 	return nil
 }
 
-// linkImports finds each imported schema's target in the manifest, if it is there. Of several it takes
-// the one whose folder the import path ends with.
+// linkImports finds each imported schema's target in the manifest, if it is there. That is
+// the one whose folder the import path ends with, or is the top of a module.
 func linkImports(targets []manifestTarget) (problems diag.Problems) {
 	var packages []*generateTarget
 	for _, line := range targets {
@@ -45,11 +45,12 @@ func linkImports(targets []manifestTarget) (problems diag.Problems) {
 			found := slices.DeleteFunc(slices.Clone(packages), func(other *generateTarget) bool {
 				return filepath.Clean(other.config.Schema) != filepath.Clean(assumed.Schema)
 			})
-			if several := len(found); several > 1 {
-				found = slices.DeleteFunc(found, func(other *generateTarget) bool { return !strings.HasSuffix("/"+path, "/"+filepath.Base(other.out)) })
-				if len(found) != 1 {
-					problems.Addf(line.pos, "%d targets generate %s, and the end of %s does not say which is meant", several, assumed.Schema, path)
-				}
+			generated := len(found)
+			found = slices.DeleteFunc(found, func(other *generateTarget) bool {
+				return !strings.HasSuffix("/"+path, "/"+filepath.Base(other.out)) && !exists(filepath.Join(other.out, "go.mod"))
+			})
+			if generated > 0 && len(found) != 1 {
+				problems.Addf(line.pos, "cannot import %s: it must end with the -out of exactly one of the targets for %s", path, assumed.Schema)
 			}
 			if len(found) == 1 {
 				t.config.Imports[path] = &found[0].config

@@ -109,3 +109,39 @@ func FuzzManifestTargets(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditionHoldsForTheLinesBelowIt(t *testing.T) {
+	inProject(t, map[string]string{
+		"s.yaml":      "{title: T, type: object, properties: {a: {type: [string, 'null']}}}",
+		"go.generate": "-schema s.yaml -out a\nedition 2\n-schema s.yaml -out b\n-schema s.yaml -edition 1 -out c\nexport -schema s.yaml -out s.md\n",
+	})
+	runLine(t, "").Want(t, 0)
+	for dir, want := range map[string]bool{"a": false, "b": true, "c": false} {
+		if got := strings.Contains(filesIn(t, dir)["types.gen.go"], "wire.Maybe[string]"); got != want {
+			t.Errorf("package %s is of edition 2: %t", dir, got)
+		}
+	}
+	putFile(t, "go.generate", "edition 3\n-schema s.yaml -out a")
+	runLine(t, "").Want(t, 2, `go.generate:1:1: this line must be "edition 1" or "edition 2"`)
+}
+
+func TestAnImportFollowsItsTarget(t *testing.T) {
+	const app = "-schema app.yaml -out app -import ./common.yaml=example.com/m/common\n"
+	inProject(t, map[string]string{
+		"common.yaml": "$defs: {User: {type: object, properties: {name: {type: string}}}}",
+		"app.yaml":    "{title: T, type: object, properties: {by: {$ref: 'common.yaml#/$defs/User'}}, required: [by]}",
+		"go.generate": app + "-schema common.yaml -rename User=Person -out common",
+	})
+	runLine(t, "").Want(t, 0)
+	if types := filesIn(t, "app")["types.gen.go"]; !strings.Contains(types, "By common.Person") || strings.Contains(types, "type User") {
+		t.Errorf("got\n%s", types)
+	}
+	for line, message := range map[string]string{
+		"-schema common.yaml -out common -tolerant":                          "go.generate:1:1: cannot import example.com/m/common: the targets for app.yaml and common.yaml differ in -tolerant",
+		"-schema common.yaml -out shared":                                    "go.generate:1:1: cannot import example.com/m/common: it must end with the -out",
+		"-schema common.yaml -out common -import app.yaml=example.com/m/app": "Go has no import cycles",
+	} {
+		putFile(t, "go.generate", app+line)
+		runLine(t, "").Want(t, 2, message)
+	}
+}

@@ -5,16 +5,16 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package rooms
 
-// Line is a type that the schema does not describe.
+// Line is a type without a description in the schema.
 type Line struct {
 	From string `json:"from"`
 	Text string `json:"text"`
 }
 
-// Log is a type that the schema does not describe.
+// Log is a type without a description in the schema.
 type Log struct {
 	Lines []Line `json:"lines"`
 }
 
-// Notice is a type that the schema does not describe.
+// Notice is a type without a description in the schema.
 type Notice string

@@ -70,6 +70,7 @@ $defs:
     type: object
     properties:
       at: {type: string, format: date-time}
+      stamp: {type: string, format: date-time, pattern: "\\.\\d{3}Z$"}
       blob: {type: string, contentEncoding: base64, maxLength: 8}
       count: {type: integer, format: int32, maximum: 1e12}
       ratio: {type: number, format: float, exclusiveMaximum: 1}

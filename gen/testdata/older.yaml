@@ -19,6 +19,11 @@ $defs:
       - {const: Stop}
       - {type: object, properties: {Say: {type: string}}, required: [Say], additionalProperties: false}
       - {type: object, properties: {Wait: {type: integer}}, required: [Wait], additionalProperties: false}
+  Mode:
+    oneOf:
+      - {enum: [Off]}
+      - {type: object, properties: {Every: {type: integer}}, required: [Every], additionalProperties: false}
+  Counts: {type: object, propertyNames: {$ref: "#/$defs/Level"}, additionalProperties: {type: integer}}
   Source:
     description: Closed variants that only their keys tell apart.
     oneOf:

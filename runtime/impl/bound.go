@@ -33,13 +33,5 @@ func WriteWith[T any](w *JSONWriter, key string, v T, c *wire.Codec[T]) {
 // Constant returns a decoder for CBOR that the generator wrote.
 func Constant(cbor string) *Decoder { return core.Constant(cbor) }
 
-// RefuseUnknown is the outcome of marshalling a variant that the schema does not have.
-func RefuseUnknown() ([]byte, error) {
-	return nil, &wire.Error{Message: core.NotForwarded(core.UnknownVariantMessage), Err: wire.ErrSchema}
-}
-
-// UnknownVariant is the message for encoding such a variant.
-const UnknownVariant = core.UnknownVariantMessage
-
 // Uncounted says that the value being decoded holds memory that d has not allocated, and so is to share a block with no other.
 func Uncounted(d *Decoder) { core.EndEra(d) }

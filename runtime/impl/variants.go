@@ -1,6 +1,9 @@
 package impl
 
-import "github.com/protogen/protogen/runtime/internal/core"
+import (
+	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/wire"
+)
 
 // What unions stand on.
 type (
@@ -17,4 +20,14 @@ func WriteTag[V, U any](e *Encoder, b []byte, start int, decode func(*Decoder) U
 		_, same := any(decode(d)).(V)
 		return same
 	}, entry, before)
+}
+
+// AppendUnknown appends v, the value of a variant for unknown tags, if the caller forwards such and decode would take it.
+func AppendUnknown[U any](e *Encoder, b []byte, v wire.Value, decode func(*Decoder) U) []byte {
+	return core.AppendUnknown(e, b, core.Value(v), func(d *Decoder) { decode(d) })
+}
+
+// RefuseUnknown is the outcome of marshalling such a variant, which no option can ask for.
+func RefuseUnknown() ([]byte, error) {
+	return nil, &wire.Error{Message: core.NotForwarded(core.UnknownVariantMessage), Err: wire.ErrSchema}
 }

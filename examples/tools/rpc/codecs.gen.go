@@ -1088,10 +1088,22 @@ func appendID(e *impl.Encoder, b []byte, v ID) []byte {
 	switch v := v.(type) {
 	case IDInteger:
 		b = appendIDInteger(e, b, v)
+	case *IDInteger:
+		if v != nil {
+			b = appendIDInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case IDString:
 		b = appendIDString(e, b, v)
+	case *IDString:
+		if v != nil {
+			b = appendIDString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	default:
-		e.Reject(b, "is nil, or no variant of ID, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of ID")
 	}
 	return b
 }
@@ -1112,8 +1124,20 @@ func jsonAppendID(w *impl.JSONWriter, before string, v ID) {
 	switch v := v.(type) {
 	case IDInteger:
 		jsonAppendIDInteger(w, before, v)
+	case *IDInteger:
+		if v != nil {
+			jsonAppendIDInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	case IDString:
 		jsonAppendIDString(w, before, v)
+	case *IDString:
+		if v != nil {
+			jsonAppendIDString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	default:
 		w.GiveUp()
 	}

@@ -146,8 +146,16 @@ func MatchID[result any](
 	switch v := v.(type) {
 	case IDInteger:
 		return onIDInteger(v)
+	case *IDInteger:
+		if v != nil {
+			return onIDInteger(*v)
+		}
 	case IDString:
 		return onIDString(v)
+	case *IDString:
+		if v != nil {
+			return onIDString(*v)
+		}
 	}
 	var zero result
 	return zero

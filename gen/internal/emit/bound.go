@@ -68,7 +68,11 @@ func (f *function) decodeBound(v operand, t *plan.Type) []jen.Code {
 func (f *function) encodeBound(before jen.Code, v operand, t *plan.Type) []jen.Code {
 	b, raw := t.Binding, f.fresh("raw")
 	if b.Via != plan.ViaCodec {
-		return []jen.Code{jen.If(jen.List(raw(), jen.Err()).Op(":=").Add(converter("Format", t)).Call(v.address()), jen.Err().Op("!=").Nil()).
+		convert := converter("Format", t).Call(v.address())
+		if b.Via == plan.ViaTime && t.Wire.Tests != nil {
+			convert = jen.Qual(bindPath, "FormatTimeTo").Call(v.address(), jen.Func().Params(raw().String()).Bool().Block(jen.Return(f.passes(raw, t.Wire))))
+		}
+		return []jen.Code{jen.If(jen.List(raw(), jen.Err()).Op(":=").Add(convert), jen.Err().Op("!=").Nil()).
 			Block(f.refuse(encoder, "Reject", jen.Err().Dot("Error").Call())).Else().Block(f.encode(before, raw, plan.Ref{Type: t.Wire})...)}
 	}
 	value := v()
@@ -76,6 +80,22 @@ func (f *function) encodeBound(before jen.Code, v operand, t *plan.Type) []jen.C
 		value = jen.Qual(wirePath, "NonNull").Call(value)
 	}
 	return []jen.Code{f.writeWith(jen.Qual(implPath, [...]string{"AppendWith", "WriteWith"}[f.format]), before, jen.List(value, jen.Qual(b.Path, b.Codec)))}
+}
+
+// passes is the condition that text, which is to be written, passes the tests of t.
+func (f *function) passes(text operand, t *plan.Type) jen.Code {
+	var terms []jen.Code
+	for _, test := range t.Tests {
+		switch test.Op {
+		case plan.Unmatched:
+			terms = append(terms, f.call(encoder, "Matches", jen.Id(f.patterns[test.Pattern]), text()))
+		case plan.Shorter:
+			terms = append(terms, jen.Len(text()).Op(">=").Op(test.Number))
+		default:
+			terms = append(terms, jen.Len(text()).Op("<=").Op(test.Number))
+		}
+	}
+	return jen.Custom(jen.Options{Separator: "&&"}, terms...)
 }
 
 // decodeSized reads a number that Go holds in fewer bits than the decoder gives.

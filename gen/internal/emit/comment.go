@@ -80,7 +80,7 @@ func comment(paragraphs ...string) *jen.Statement {
 func describe(decl *plan.Decl, more ...string) *jen.Statement {
 	d, summary := decl.Doc, decl.Doc.Summary
 	if summary == "" && strings.TrimSpace(d.Description) == "" {
-		summary = nounFor(decl) + " that the schema does not describe"
+		summary = nounFor(decl) + " without a description in the schema"
 	}
 	if summary != "" {
 		summary = decl.Name + " is " + summary + "."

@@ -120,7 +120,7 @@ func (f *function) decodeOthers(v operand, t *plan.Type, readKey jen.Code) []jen
 		return []jen.Code{jen.Qual(implPath, "DecodeExtra").Call(jen.Id("d"), v.dot("Extra").address())}
 	}
 	key := f.fresh("key")
-	return append([]jen.Code{key().Op(":=").Add(readKey)}, f.decodeGroups(v, t, key)...)
+	return slices.Concat([]jen.Code{key().Op(":=").Add(readKey)}, f.testName(key, t.Groups[0], decoder), f.decodeGroups(v, t, key))
 }
 
 // decodeGroups reads a value into the first group that takes key.

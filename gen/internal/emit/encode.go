@@ -129,12 +129,11 @@ func (f *function) encodeUnion(before jen.Code, t *plan.Type) []jen.Code {
 	var cases []jen.Code
 	for _, leaf := range t.Leaves {
 		cases = append(cases, jen.Case(held(leaf)).Block(f.encodeVariant(before, local("v"), t, leaf)))
+		if leaf.ByValue { // a pointer to it has its methods too
+			cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(f.encodePointer(before, local("v"), leaf)))
+		}
 	}
-	stranger := "is nil, or no variant of " + t.Name
-	if slices.ContainsFunc(t.Leaves, func(leaf *plan.Type) bool { return leaf.ByValue }) {
-		stranger += ", which holds a scalar by value"
-	}
-	cases = append(cases, jen.Default().Block(f.refuse(encoder, "Reject", jen.Lit(stranger))))
+	cases = append(cases, jen.Default().Block(f.refuse(encoder, "Reject", jen.Lit("is nil, or no variant of "+t.Name))))
 	return []jen.Code{jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...)}
 }
 
@@ -143,7 +142,7 @@ func (f *function) encodeVariant(before jen.Code, v operand, union, leaf *plan.T
 	tags := union.AbsentTags[leaf]
 	switch {
 	case leaf.Form == plan.Unknown:
-		return f.encodeUnknown(v)
+		return f.encodeUnknown(v, union)
 	case leaf.ByValue:
 		return f.encode(before, v, plan.Ref{Type: leaf})[0]
 	case tags == nil:

@@ -191,7 +191,7 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 			continue
 		}
 		m, keys, key := groupOf(v, t, g), f.fresh("keys"), f.fresh("key")
-		body := f.encodeKey(v, key, t, i)
+		body := append(f.testName(key, g, encoder), f.encodeKey(v, key, t, i)...)
 		if g.Tolerated {
 			body = append(body, f.refuse(encoder, "TolerateKey"))
 		}

@@ -61,11 +61,20 @@ func (f *function) noCase(union *plan.Type, d *plan.Decision, refuse jen.Code) [
 		jen.If(trial().Dot("Index").Op("==").Lit(0)).Block(decodeUnknown(d, refuse)).Else().Block(f.dispatch(union, d.Else)...))}
 }
 
-func (f *function) encodeUnknown(v operand) jen.Code {
+// encodeUnknown writes v, the variant for unknown tags of union or of a union in it.
+func (f *function) encodeUnknown(v operand, union *plan.Type) jen.Code {
 	if f.isJSON() {
 		return f.call(encoder, "GiveUp")
 	}
-	return f.unlessNil(v, enc("Tolerate", jen.Qual(implPath, "UnknownVariant")), f.writeValue(nil, v().Dot("Value")))
+	return f.unlessNil(v, grow(jen.Qual(implPath, "AppendUnknown").Call(f.encoder(), jen.Id("b"), v().Dot("Value"), f.decoderName(union))))
+}
+
+// testName tolerates a key of g that its enum does not list.
+func (f *function) testName(key operand, g *plan.Group, s side) []jen.Code {
+	if g.Names == nil {
+		return nil
+	}
+	return f.tests(key, g.Names, s)
 }
 
 // dropping wraps the code that reads an item. Where that fails the schema, the item is passed over and undo runs.

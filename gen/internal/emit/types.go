@@ -261,6 +261,10 @@ func match(d *plan.Decl) jen.Code {
 	for _, leaf := range t.Leaves {
 		params = append(params, jen.Id("on"+leaf.Name).Func().Params(held(leaf)).Id("result"))
 		cases = append(cases, jen.Case(held(leaf)).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Id("v")))))
+		if leaf.ByValue {
+			cases = append(cases, jen.Case(jen.Op("*").Id(leaf.Name)).Block(
+				jen.If(jen.Id("v").Op("!=").Nil()).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Op("*").Id("v"))))))
+		}
 	}
 	return comment(d.Match+" calls the function for v's variant, and none where v is nil. "+
 		"Unlike a type switch, a call of it stops compiling when the schema gains a variant.").

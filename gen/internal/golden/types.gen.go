@@ -60,7 +60,7 @@ type AnimalDog struct {
 
 func (*AnimalDog) isAnimal() {}
 
-// Book is a type that the schema does not describe.
+// Book is a type without a description in the schema.
 type Book struct {
 	Isbn  wire.Optional[string] `json:"isbn,omitzero"`
 	Pages wire.Optional[int64]  `json:"pages,omitzero"`
@@ -68,10 +68,10 @@ type Book struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Books is a type that the schema does not describe.
+// Books is a type without a description in the schema.
 type Books []Book
 
-// Colour is an enum that the schema does not describe.
+// Colour is an enum without a description in the schema.
 type Colour string
 
 // The values of Colour.
@@ -226,7 +226,7 @@ type EitherRight struct {
 
 func (*EitherRight) isEither() {}
 
-// Headers is a type that the schema does not describe.
+// Headers is a type without a description in the schema.
 type Headers struct {
 	Host wire.Optional[string] `json:"host,omitzero"`
 	// Matching holds the other keys that match ^x-
@@ -238,7 +238,7 @@ type Headers struct {
 // JSON is "Json" in the schema.
 type JSON = wire.Value
 
-// Level is an enum that the schema does not describe.
+// Level is an enum without a description in the schema.
 type Level string
 
 // The known values of Level, which may have others.
@@ -389,7 +389,7 @@ type PartText struct {
 
 func (*PartText) isPart() {}
 
-// Payment is a type that the schema does not describe.
+// Payment is a type without a description in the schema.
 type Payment struct {
 	Card wire.Optional[string] `json:"card,omitzero"`
 	Cvc  wire.Optional[string] `json:"cvc,omitzero"`
@@ -398,7 +398,7 @@ type Payment struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Point is a type that the schema does not describe.
+// Point is a type without a description in the schema.
 //
 // On the wire it is an array.
 type Point struct {
@@ -409,7 +409,7 @@ type Point struct {
 	Rest []string
 }
 
-// Printed is a type that the schema does not describe.
+// Printed is a type without a description in the schema.
 type Printed struct {
 	Isbn  string               `json:"isbn"`
 	Pages wire.Optional[int64] `json:"pages,omitzero"`
@@ -462,7 +462,7 @@ type ReplyWaiting struct {
 
 func (*ReplyWaiting) isReply() {}
 
-// Retries is a union that the schema does not describe.
+// Retries is a union without a description in the schema.
 //
 // Its variants are:
 //   - *[RetriesInteger]
@@ -511,10 +511,10 @@ type RetriesInteger int64
 
 func (*RetriesInteger) isRetries() {}
 
-// Scores is a type that the schema does not describe.
+// Scores is a type without a description in the schema.
 type Scores map[string]float64
 
-// Set is a type that the schema does not describe.
+// Set is a type without a description in the schema.
 type Set []wire.Value
 
 // A union by tag, with a key beside it and a catch-all.
@@ -581,10 +581,10 @@ type ShapeSquare struct {
 
 func (*ShapeSquare) isShape() {}
 
-// Slow is a type that the schema does not describe.
+// Slow is a type without a description in the schema.
 type Slow string
 
-// Slows is a type that the schema does not describe.
+// Slows is a type without a description in the schema.
 type Slows []Slow
 
 // The three states of a key.
@@ -640,11 +640,11 @@ type TaskUses struct {
 
 func (*TaskUses) isTask() {}
 
-// Tree is a type that the schema does not describe.
+// Tree is a type without a description in the schema.
 type Tree struct {
 	Left     wire.Optional[*Tree]  `json:"left,omitzero"`
 	Children wire.Optional[[]Tree] `json:"children,omitzero"`
 }
 
-// Trees is a type that the schema does not describe.
+// Trees is a type without a description in the schema.
 type Trees []Tree

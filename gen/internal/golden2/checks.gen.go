@@ -5,6 +5,11 @@ package golden2
 import "github.com/protogen/protogen/runtime/impl"
 
 var patternUpload = impl.LinearPattern(
+	`\.\d{3}Z$`,
+	`\.[0-9]{3}Z$`,
+)
+
+var patternUpload2 = impl.LinearPattern(
 	`^10\.`,
 	`^10\.`,
 )

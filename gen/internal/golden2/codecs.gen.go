@@ -56,8 +56,14 @@ func appendApproval(e *impl.Encoder, b []byte, v Approval) []byte {
 		}
 	case ApprovalNever:
 		b = appendApprovalNever(e, b, &v)
+	case *ApprovalNever:
+		if v != nil {
+			b = appendApprovalNever(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	default:
-		e.Reject(b, "is nil, or no variant of Approval, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of Approval")
 	}
 	return b
 }
@@ -85,6 +91,12 @@ func jsonAppendApproval(w *impl.JSONWriter, before string, v Approval) {
 		}
 	case ApprovalNever:
 		jsonAppendApprovalNever(w, before, &v)
+	case *ApprovalNever:
+		if v != nil {
+			jsonAppendApprovalNever(w, before, v)
+		} else {
+			w.GiveUp()
+		}
 	default:
 		w.GiveUp()
 	}
@@ -1379,8 +1391,20 @@ func appendLimit(e *impl.Encoder, b []byte, v Limit) []byte {
 	switch v := v.(type) {
 	case LimitInteger:
 		b = appendLimitInteger(e, b, v)
+	case *LimitInteger:
+		if v != nil {
+			b = appendLimitInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case LimitNone:
 		b = appendLimitNone(e, b, &v)
+	case *LimitNone:
+		if v != nil {
+			b = appendLimitNone(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case *LimitPerHour:
 		if v != nil {
 			b = appendLimitPerHour(e, b, v)
@@ -1388,7 +1412,7 @@ func appendLimit(e *impl.Encoder, b []byte, v Limit) []byte {
 			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Limit, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of Limit")
 	}
 	return b
 }
@@ -1412,8 +1436,20 @@ func jsonAppendLimit(w *impl.JSONWriter, before string, v Limit) {
 	switch v := v.(type) {
 	case LimitInteger:
 		jsonAppendLimitInteger(w, before, v)
+	case *LimitInteger:
+		if v != nil {
+			jsonAppendLimitInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	case LimitNone:
 		jsonAppendLimitNone(w, before, &v)
+	case *LimitNone:
+		if v != nil {
+			jsonAppendLimitNone(w, before, v)
+		} else {
+			w.GiveUp()
+		}
 	case *LimitPerHour:
 		if v != nil {
 			jsonAppendLimitPerHour(w, before, v)

@@ -1051,10 +1051,22 @@ func appendRequestID(e *impl.Encoder, b []byte, v RequestID) []byte {
 	switch v := v.(type) {
 	case RequestIDInteger:
 		b = appendRequestIDInteger(e, b, v)
+	case *RequestIDInteger:
+		if v != nil {
+			b = appendRequestIDInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case RequestIDString:
 		b = appendRequestIDString(e, b, v)
+	case *RequestIDString:
+		if v != nil {
+			b = appendRequestIDString(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	default:
-		e.Reject(b, "is nil, or no variant of RequestID, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of RequestID")
 	}
 	return b
 }
@@ -1075,8 +1087,20 @@ func jsonAppendRequestID(w *impl.JSONWriter, before string, v RequestID) {
 	switch v := v.(type) {
 	case RequestIDInteger:
 		jsonAppendRequestIDInteger(w, before, v)
+	case *RequestIDInteger:
+		if v != nil {
+			jsonAppendRequestIDInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	case RequestIDString:
 		jsonAppendRequestIDString(w, before, v)
+	case *RequestIDString:
+		if v != nil {
+			jsonAppendRequestIDString(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	default:
 		w.GiveUp()
 	}

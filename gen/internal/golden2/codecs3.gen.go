@@ -697,8 +697,9 @@ func rootAppendUpload(out impl.Output, v Upload) ([]byte, *impl.Fault) {
 }
 
 var keysOfUpload = impl.KeyTable{
-	Names: []string{"at", "blob", "count", "ratio",
-		"ports", "from", "wait", "until"},
+	Names: []string{"at", "stamp", "blob", "count",
+		"ratio", "ports", "from", "wait",
+		"until"},
 	Open: true,
 }
 
@@ -714,17 +715,25 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 				d.Reject(err.Error())
 			}
 		case 1:
-			// "blob"
-			v.Blob.Present = true
+			// "stamp"
+			v.Stamp.Present = true
 			raw2 := d.Text()
-			if impl.Longer(raw2, 8) {
-				d.Reject("must have at most 8 characters")
-			}
-			impl.Uncounted(d)
-			if err := bind.ParseBase64(&v.Blob.Value, raw2); err != nil {
+			d.Match(patternUpload, raw2)
+			if err := bind.ParseTime(&v.Stamp.Value, raw2); err != nil {
 				d.Reject(err.Error())
 			}
 		case 2:
+			// "blob"
+			v.Blob.Present = true
+			raw3 := d.Text()
+			if impl.Longer(raw3, 8) {
+				d.Reject("must have at most 8 characters")
+			}
+			impl.Uncounted(d)
+			if err := bind.ParseBase64(&v.Blob.Value, raw3); err != nil {
+				d.Reject(err.Error())
+			}
+		case 3:
 			// "count"
 			v.Count.Present = true
 			n := d.Int()
@@ -735,7 +744,7 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 			if int64(v.Count.Value) > 1000000000000 {
 				d.Reject("must be at most 1000000000000")
 			}
-		case 3:
+		case 4:
 			// "ratio"
 			v.Ratio.Present = true
 			n2 := d.Float()
@@ -749,7 +758,7 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 			if bind.Widen(v.Ratio.Value) >= 1 {
 				d.Reject("must be less than 1")
 			}
-		case 4:
+		case 5:
 			// "ports"
 			v.Ports.Present = true
 			items := d.Array()
@@ -759,27 +768,27 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 			}
 			v.Ports.Value = impl.Settle(d, list, era)
 			d.End(items)
-		case 5:
+		case 6:
 			// "from"
 			v.From.Present = true
-			raw3 := d.Text()
-			d.Match(patternUpload, raw3)
+			raw4 := d.Text()
+			d.Match(patternUpload2, raw4)
 			impl.Uncounted(d)
-			if err := bind.ParseText(&v.From.Value, raw3); err != nil {
-				d.Reject(err.Error())
-			}
-		case 6:
-			// "wait"
-			v.Wait.Present = true
-			var raw4 wire.Value
-			start := d.Offset()
-			raw4 = impl.ReadValue(d)
-			d.Check(start, &rules.ofUpload)
-			impl.Uncounted(d)
-			if err := bind.ParseValue(&v.Wait.Value, raw4); err != nil {
+			if err := bind.ParseText(&v.From.Value, raw4); err != nil {
 				d.Reject(err.Error())
 			}
 		case 7:
+			// "wait"
+			v.Wait.Present = true
+			var raw5 wire.Value
+			start := d.Offset()
+			raw5 = impl.ReadValue(d)
+			d.Check(start, &rules.ofUpload)
+			impl.Uncounted(d)
+			if err := bind.ParseValue(&v.Wait.Value, raw5); err != nil {
+				d.Reject(err.Error())
+			}
+		case 8:
 			// "until"
 			v.Until.Present = true
 			v.Until.Value = decodeUploadUntil(d)
@@ -790,9 +799,10 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 }
 
 func appendUpload(e *impl.Encoder, b []byte, v *Upload) []byte {
-	n := impl.One(v.At.Present) + impl.One(v.Blob.Present) + impl.One(v.Count.Present) +
-		impl.One(v.Ratio.Present) + impl.One(v.Ports.Present) + impl.One(v.From.Present) +
-		impl.One(v.Wait.Present) + impl.One(v.Until.Present) + len(v.Extra)
+	n := impl.One(v.At.Present) + impl.One(v.Stamp.Present) + impl.One(v.Blob.Present) +
+		impl.One(v.Count.Present) + impl.One(v.Ratio.Present) + impl.One(v.Ports.Present) +
+		impl.One(v.From.Present) + impl.One(v.Wait.Present) + impl.One(v.Until.Present) +
+		len(v.Extra)
 	b, ok := e.EnterObject(b, n)
 	if !ok {
 		return b
@@ -805,15 +815,26 @@ func appendUpload(e *impl.Encoder, b []byte, v *Upload) []byte {
 			b = e.Text(b, raw)
 		}
 	}
-	if v.Blob.Present {
-		b = append(b, "\x64blob"...)
-		if raw2, err := bind.FormatBase64(&v.Blob.Value); err != nil {
+	if v.Stamp.Present {
+		b = append(b, "\x65stamp"...)
+		if raw2, err := bind.FormatTimeTo(&v.Stamp.Value, func(raw2 string) bool {
+			return e.Matches(b, patternUpload, raw2)
+		}); err != nil {
 			e.Reject(b, err.Error())
 		} else {
-			if impl.Longer(raw2, 8) {
+			e.Match(b, patternUpload, raw2)
+			b = e.Text(b, raw2)
+		}
+	}
+	if v.Blob.Present {
+		b = append(b, "\x64blob"...)
+		if raw3, err := bind.FormatBase64(&v.Blob.Value); err != nil {
+			e.Reject(b, err.Error())
+		} else {
+			if impl.Longer(raw3, 8) {
 				e.Reject(b, "must have at most 8 characters")
 			}
-			b = e.Text(b, raw2)
+			b = e.Text(b, raw3)
 		}
 	}
 	if v.Count.Present {
@@ -842,20 +863,20 @@ func appendUpload(e *impl.Encoder, b []byte, v *Upload) []byte {
 	}
 	if v.From.Present {
 		b = append(b, "\x64from"...)
-		if raw3, err := bind.FormatText(&v.From.Value); err != nil {
+		if raw4, err := bind.FormatText(&v.From.Value); err != nil {
 			e.Reject(b, err.Error())
 		} else {
-			e.Match(b, patternUpload, raw3)
-			b = e.Text(b, raw3)
+			e.Match(b, patternUpload2, raw4)
+			b = e.Text(b, raw4)
 		}
 	}
 	if v.Wait.Present {
 		b = append(b, "\x64wait"...)
-		if raw4, err := bind.FormatValue(&v.Wait.Value); err != nil {
+		if raw5, err := bind.FormatValue(&v.Wait.Value); err != nil {
 			e.Reject(b, err.Error())
 		} else {
 			start := len(b)
-			b = impl.AppendValue(e, b, raw4)
+			b = impl.AppendValue(e, b, raw5)
 			e.Check(b, start, &rules.ofUpload)
 		}
 	}
@@ -880,17 +901,27 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 				r.GiveUp()
 			}
 		case 1:
-			// "blob"
-			v.Blob.Present = true
+			// "stamp"
+			v.Stamp.Present = true
 			raw2 := r.Text()
-			if impl.Longer(raw2, 8) {
+			if !r.Matches(patternUpload, raw2) {
 				r.GiveUp()
 			}
-			impl.Uncounted(&r.Decoder)
-			if err := bind.ParseBase64(&v.Blob.Value, raw2); err != nil {
+			if err := bind.ParseTime(&v.Stamp.Value, raw2); err != nil {
 				r.GiveUp()
 			}
 		case 2:
+			// "blob"
+			v.Blob.Present = true
+			raw3 := r.Text()
+			if impl.Longer(raw3, 8) {
+				r.GiveUp()
+			}
+			impl.Uncounted(&r.Decoder)
+			if err := bind.ParseBase64(&v.Blob.Value, raw3); err != nil {
+				r.GiveUp()
+			}
+		case 3:
 			// "count"
 			v.Count.Present = true
 			n := r.Int()
@@ -901,7 +932,7 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 			if int64(v.Count.Value) > 1000000000000 {
 				r.GiveUp()
 			}
-		case 3:
+		case 4:
 			// "ratio"
 			v.Ratio.Present = true
 			n2 := r.Float()
@@ -915,40 +946,40 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 			if bind.Widen(v.Ratio.Value) >= 1 {
 				r.GiveUp()
 			}
-		case 4:
+		case 5:
 			// "ports"
 			v.Ports.Present = true
 			items := r.Array()
 			for i := 0; impl.Element(r, &items, &v.Ports.Value); i++ {
 				v.Ports.Value[i] = jsonDecodePort(r)
 			}
-		case 5:
+		case 6:
 			// "from"
 			v.From.Present = true
-			raw3 := r.Text()
-			if !r.Matches(patternUpload, raw3) {
+			raw4 := r.Text()
+			if !r.Matches(patternUpload2, raw4) {
 				r.GiveUp()
 			}
 			impl.Uncounted(&r.Decoder)
-			if err := bind.ParseText(&v.From.Value, raw3); err != nil {
+			if err := bind.ParseText(&v.From.Value, raw4); err != nil {
 				r.GiveUp()
 			}
-		case 6:
+		case 7:
 			// "wait"
 			v.Wait.Present = true
-			var raw4 wire.Value
+			var raw5 wire.Value
 			{
 				d := r.BeginCBOR()
 				start := d.Offset()
-				raw4 = impl.ReadValue(d)
+				raw5 = impl.ReadValue(d)
 				d.Check(start, &rules.ofUpload)
 				r.EndCBOR()
 			}
 			impl.Uncounted(&r.Decoder)
-			if err := bind.ParseValue(&v.Wait.Value, raw4); err != nil {
+			if err := bind.ParseValue(&v.Wait.Value, raw5); err != nil {
 				r.GiveUp()
 			}
-		case 7:
+		case 8:
 			// "until"
 			v.Until.Present = true
 			v.Until.Value = jsonDecodeUploadUntil(r)
@@ -959,7 +990,7 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 }
 
 func jsonAppendUpload(w *impl.JSONWriter, before string, v *Upload) {
-	n := 8 + len(v.Extra)
+	n := 9 + len(v.Extra)
 	if w.Object(before, n) {
 		if v.At.Present {
 			if raw, err := bind.FormatTime(&v.At.Value); err != nil {
@@ -968,14 +999,26 @@ func jsonAppendUpload(w *impl.JSONWriter, before string, v *Upload) {
 				w.Text(`"at":`, raw)
 			}
 		}
-		if v.Blob.Present {
-			if raw2, err := bind.FormatBase64(&v.Blob.Value); err != nil {
+		if v.Stamp.Present {
+			if raw2, err := bind.FormatTimeTo(&v.Stamp.Value, func(raw2 string) bool {
+				return w.Matches(patternUpload, raw2)
+			}); err != nil {
 				w.GiveUp()
 			} else {
-				if impl.Longer(raw2, 8) {
+				if !w.Matches(patternUpload, raw2) {
 					w.GiveUp()
 				}
-				w.Text(`"blob":`, raw2)
+				w.Text(`"stamp":`, raw2)
+			}
+		}
+		if v.Blob.Present {
+			if raw3, err := bind.FormatBase64(&v.Blob.Value); err != nil {
+				w.GiveUp()
+			} else {
+				if impl.Longer(raw3, 8) {
+					w.GiveUp()
+				}
+				w.Text(`"blob":`, raw3)
 			}
 		}
 		if v.Count.Present {
@@ -999,23 +1042,23 @@ func jsonAppendUpload(w *impl.JSONWriter, before string, v *Upload) {
 			}
 		}
 		if v.From.Present {
-			if raw3, err := bind.FormatText(&v.From.Value); err != nil {
+			if raw4, err := bind.FormatText(&v.From.Value); err != nil {
 				w.GiveUp()
 			} else {
-				if !w.Matches(patternUpload, raw3) {
+				if !w.Matches(patternUpload2, raw4) {
 					w.GiveUp()
 				}
-				w.Text(`"from":`, raw3)
+				w.Text(`"from":`, raw4)
 			}
 		}
 		if v.Wait.Present {
-			if raw4, err := bind.FormatValue(&v.Wait.Value); err != nil {
+			if raw5, err := bind.FormatValue(&v.Wait.Value); err != nil {
 				w.GiveUp()
 			} else {
 				{
 					e, b := w.BeginCBOR(`"wait":`)
 					start := len(b)
-					b = impl.AppendValue(e, b, raw4)
+					b = impl.AppendValue(e, b, raw5)
 					e.Check(b, start, &rules.ofUpload)
 					w.EndCBOR(b)
 				}
@@ -1068,6 +1111,12 @@ func appendUploadUntil(e *impl.Encoder, b []byte, v UploadUntil) []byte {
 	switch v := v.(type) {
 	case UploadUntilInteger:
 		b = appendUploadUntilInteger(e, b, v)
+	case *UploadUntilInteger:
+		if v != nil {
+			b = appendUploadUntilInteger(e, b, *v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case *UploadUntilTime:
 		if v != nil {
 			b = appendUploadUntilTime(e, b, v)
@@ -1075,7 +1124,7 @@ func appendUploadUntil(e *impl.Encoder, b []byte, v UploadUntil) []byte {
 			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of UploadUntil, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of UploadUntil")
 	}
 	return b
 }
@@ -1096,6 +1145,12 @@ func jsonAppendUploadUntil(w *impl.JSONWriter, before string, v UploadUntil) {
 	switch v := v.(type) {
 	case UploadUntilInteger:
 		jsonAppendUploadUntilInteger(w, before, v)
+	case *UploadUntilInteger:
+		if v != nil {
+			jsonAppendUploadUntilInteger(w, before, *v)
+		} else {
+			w.GiveUp()
+		}
 	case *UploadUntilTime:
 		if v != nil {
 			jsonAppendUploadUntilTime(w, before, v)

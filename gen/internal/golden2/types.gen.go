@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Approval is a union that the schema does not describe.
+// Approval is a union without a description in the schema.
 //
 // Its variants are:
 //   - [ApprovalNever]
@@ -33,6 +33,10 @@ func MatchApproval[result any](
 		return onApprovalGranular(v)
 	case ApprovalNever:
 		return onApprovalNever(v)
+	case *ApprovalNever:
+		if v != nil {
+			return onApprovalNever(*v)
+		}
 	}
 	var zero result
 	return zero
@@ -59,7 +63,7 @@ type ApprovalNever struct{}
 
 func (ApprovalNever) isApproval() {}
 
-// Block is a union that the schema does not describe.
+// Block is a union without a description in the schema.
 //
 // Its variants are:
 //   - *[BlockText]
@@ -102,7 +106,7 @@ type BlockText TextContent
 
 func (*BlockText) isBlock() {}
 
-// Cat is a type that the schema does not describe.
+// Cat is a type without a description in the schema.
 //
 // On the wire it also has "kind": "cat".
 type Cat struct {
@@ -113,7 +117,7 @@ type Cat struct {
 
 func (*Cat) isPet() {}
 
-// Dog is a type that the schema does not describe.
+// Dog is a type without a description in the schema.
 //
 // On the wire it also has "kind": "dog".
 type Dog struct {
@@ -124,10 +128,10 @@ type Dog struct {
 
 func (*Dog) isPet() {}
 
-// Env is a type that the schema does not describe.
+// Env is a type without a description in the schema.
 type Env map[string]string
 
-// Job is a type that the schema does not describe.
+// Job is a type without a description in the schema.
 type Job struct {
 	State      wire.Optional[LastStatusOrState] `json:"state,omitzero" yaml:"state"`
 	LastStatus wire.Optional[LastStatusOrState] `json:"lastStatus,omitzero" yaml:"lastStatus"`
@@ -162,7 +166,7 @@ const (
 	LastStatusOrStateDone LastStatusOrState = "done"
 )
 
-// Limit is a union that the schema does not describe.
+// Limit is a union without a description in the schema.
 //
 // Its variants are:
 //   - [LimitInteger]
@@ -183,8 +187,16 @@ func MatchLimit[result any](
 	switch v := v.(type) {
 	case LimitInteger:
 		return onLimitInteger(v)
+	case *LimitInteger:
+		if v != nil {
+			return onLimitInteger(*v)
+		}
 	case LimitNone:
 		return onLimitNone(v)
+	case *LimitNone:
+		if v != nil {
+			return onLimitNone(*v)
+		}
 	case *LimitPerHour:
 		return onLimitPerHour(v)
 	}
@@ -213,7 +225,7 @@ type LimitPerHour struct {
 
 func (*LimitPerHour) isLimit() {}
 
-// MismatchError is a type that the schema does not describe.
+// MismatchError is a type without a description in the schema.
 type MismatchError struct {
 	Error wire.Optional[MismatchErrorValue] `json:"error,omitzero" yaml:"error"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -227,7 +239,7 @@ type MismatchErrorValue struct {
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// Notice is a type that the schema does not describe.
+// Notice is a type without a description in the schema.
 type Notice struct {
 	Via     NoticeVia             `json:"via" yaml:"via"`
 	Within  wire.Optional[int64]  `json:"within,omitzero" yaml:"within"`
@@ -246,7 +258,7 @@ const (
 	NoticeViaSms  NoticeVia = "sms"
 )
 
-// Pet is a union that the schema does not describe.
+// Pet is a union without a description in the schema.
 //
 // Its variants are:
 //   - *[Cat]
@@ -272,7 +284,7 @@ func MatchPet[result any](
 	return zero
 }
 
-// Port is a type that the schema does not describe.
+// Port is a type without a description in the schema.
 type Port uint16
 
 // An anyOf that nothing tells apart. See [Search].Query and the id ([RequestID]).
@@ -302,8 +314,16 @@ func MatchRequestID[result any](
 	switch v := v.(type) {
 	case RequestIDInteger:
 		return onRequestIDInteger(v)
+	case *RequestIDInteger:
+		if v != nil {
+			return onRequestIDInteger(*v)
+		}
 	case RequestIDString:
 		return onRequestIDString(v)
+	case *RequestIDString:
+		if v != nil {
+			return onRequestIDString(*v)
+		}
 	}
 	var zero result
 	return zero
@@ -319,7 +339,7 @@ type RequestIDString string
 
 func (RequestIDString) isRequestID() {}
 
-// Search is a type that the schema does not describe.
+// Search is a type without a description in the schema.
 type Search struct {
 	Query  string             `db:"q" json:"query" yaml:"query"`
 	Cursor wire.Maybe[string] `json:"cursor,omitzero" yaml:"cursor"`
@@ -409,16 +429,17 @@ type StepStop struct {
 
 func (*StepStop) isStep() {}
 
-// TextContent is a type that the schema does not describe.
+// TextContent is a type without a description in the schema.
 type TextContent struct {
 	Text string `json:"text" yaml:"text"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// Upload is a type that the schema does not describe.
+// Upload is a type without a description in the schema.
 type Upload struct {
 	At    wire.Optional[time.Time]     `json:"at,omitzero" yaml:"at"`
+	Stamp wire.Optional[time.Time]     `json:"stamp,omitzero" yaml:"stamp"`
 	Blob  wire.Optional[[]byte]        `json:"blob,omitzero" yaml:"blob"`
 	Count wire.Optional[int32]         `json:"count,omitzero" yaml:"count"`
 	Ratio wire.Optional[float32]       `json:"ratio,omitzero" yaml:"ratio"`
@@ -449,6 +470,10 @@ func MatchUploadUntil[result any](
 	switch v := v.(type) {
 	case UploadUntilInteger:
 		return onUploadUntilInteger(v)
+	case *UploadUntilInteger:
+		if v != nil {
+			return onUploadUntilInteger(*v)
+		}
 	case *UploadUntilTime:
 		return onUploadUntilTime(v)
 	}

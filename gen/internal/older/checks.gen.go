@@ -6,7 +6,9 @@ import "github.com/protogen/protogen/runtime/impl"
 
 // A ruleSet holds the keywords that have no Go shape, which the codecs check beside the types.
 type ruleSet struct {
-	ofBatch impl.Rule
+	ofBatch  impl.Rule
+	ofCounts impl.Rule
+	ofLevel  impl.Rule
 }
 
 var rules = newRuleSet()
@@ -14,6 +16,11 @@ var rules = newRuleSet()
 func newRuleSet() *ruleSet {
 	r := new(ruleSet)
 	r.ofBatch = impl.Rule{UniqueItems: true}
+	r.ofCounts = impl.Rule{PropertyNames: &impl.Rule{AllOf: []*impl.Rule{&r.ofLevel}}}
+	r.ofLevel = impl.Rule{Enum: []string{
+		`"low"`,
+		`"high"`,
+	}}
 	return r
 }
 

@@ -480,10 +480,15 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 		}
 	case CommandStop:
 		b = appendCommandStop(e, b, &v)
+	case *CommandStop:
+		if v != nil {
+			b = appendCommandStop(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
 	case *CommandUnknown:
 		if v != nil {
-			e.Tolerate(b, impl.UnknownVariant)
-			b = impl.AppendValue(e, b, v.Value)
+			b = impl.AppendUnknown(e, b, v.Value, decodeCommand)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
@@ -494,7 +499,7 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Command, which holds a scalar by value")
+		e.Reject(b, "is nil, or no variant of Command")
 	}
 	return b
 }
@@ -535,6 +540,12 @@ func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
 		}
 	case CommandStop:
 		jsonAppendCommandStop(w, before, &v)
+	case *CommandStop:
+		if v != nil {
+			jsonAppendCommandStop(w, before, v)
+		} else {
+			w.GiveUp()
+		}
 	case *CommandUnknown:
 		w.GiveUp()
 	case *CommandWait:
@@ -868,6 +879,132 @@ func jsonAppendCommandWait(w *impl.JSONWriter, before string, v *CommandWait) {
 	}
 }
 
+// CountsCodec encodes, decodes and checks Counts.
+var CountsCodec = &wire.Codec[Counts]{Impl: impl.Parts[Counts]{
+	Limits: &impl.TolerantDefaultLimits,
+	Decode: rootDecodeCounts,
+	Encode: rootAppendCounts,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v Counts) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendCounts(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Counts) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCounts(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Counts) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendCounts(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Counts) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeCounts(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeCounts(d *impl.Decoder) (v Counts) {
+	if r := d.JSON(); r != nil {
+		v = jsonDecodeCounts(r)
+	} else {
+		v = decodeCounts(d)
+	}
+	return v
+}
+
+func rootAppendCounts(out impl.Output, v Counts) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendCounts(w, "", v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendCounts(&e, b, v)
+	return b, e.Fault(b)
+}
+
+func decodeCounts(d *impl.Decoder) (v Counts) {
+	start := d.Offset()
+	tolerated := d.Tolerated()
+	entries := d.Object()
+	for d.Next(&entries) {
+		key := d.Keep(d.Key())
+		switch key {
+		case "low", "high":
+		default:
+			d.TolerateValue(`must be one of "low", "high"`)
+		}
+		value := d.Int()
+		impl.Put(d, &v, key, value)
+	}
+	d.End(entries)
+	if v == nil {
+		v = Counts{}
+	}
+	if d.Tolerated() == tolerated {
+		d.Check(start, &rules.ofCounts)
+	}
+	return v
+}
+
+func appendCounts(e *impl.Encoder, b []byte, v Counts) []byte {
+	start := len(b)
+	tolerated := e.Tolerated()
+	b, ok := e.EnterObject(b, len(v))
+	if !ok {
+		return b
+	}
+	keys := impl.SortKeys(v)
+	for _, key := range keys.List {
+		switch key {
+		case "low", "high":
+		default:
+			e.TolerateValue(e.Text(b, key), len(b), `must be one of "low", "high"`)
+		}
+		b = e.Text(b, key)
+		value := v[key]
+		b = e.Int(b, value)
+	}
+	keys.Release()
+	e.Leave()
+	if e.Tolerated() == tolerated {
+		e.Check(b, start, &rules.ofCounts)
+	}
+	return b
+}
+
+func jsonDecodeCounts(r *impl.JSONReader) (v Counts) {
+	v = decodeCounts(r.BeginCBOR())
+	r.EndCBOR()
+	return v
+}
+
+func jsonAppendCounts(w *impl.JSONWriter, before string, v Counts) {
+	e, b := w.BeginCBOR(before)
+	w.EndCBOR(appendCounts(e, b, v))
+}
+
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 	Limits: &impl.TolerantDefaultLimits,
@@ -923,8 +1060,7 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 		}
 	case *EventUnknown:
 		if v != nil {
-			e.Tolerate(b, impl.UnknownVariant)
-			b = impl.AppendValue(e, b, v.Value)
+			b = impl.AppendUnknown(e, b, v.Value, decodeEvent)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
@@ -1286,231 +1422,136 @@ func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
 	w.Text(before, string(v))
 }
 
-// ServerCodec encodes, decodes and checks Server.
-var ServerCodec = &wire.Codec[Server]{Impl: impl.Parts[Server]{
+// ModeCodec encodes, decodes and checks Mode.
+var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Server) {
+	Decode: func(d *impl.Decoder) (v Mode) {
 		if r := d.JSON(); r != nil {
-			v = jsonDecodeServer(r)
+			v = jsonDecodeMode(r)
 		} else {
-			v = decodeServer(d)
+			v = decodeMode(d)
 		}
 		return v
 	},
-	Encode: func(out impl.Output, v Server) ([]byte, *impl.Fault) {
+	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
 		if w := out.JSON(); w != nil {
-			jsonAppendServer(w, "", v)
+			jsonAppendMode(w, "", v)
 			return nil, nil
 		}
 		var e impl.Encoder
 		b := e.Start(out)
-		b = appendServer(&e, b, v)
+		b = appendMode(&e, b, v)
 		return b, e.Fault(b)
 	},
 }}
 
-func decodeServer(d *impl.Decoder) (v Server) {
-	switch d.Tag("type") {
-	case "http":
-		for trial := d.Ranked(&variantsOfServer); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeServerHTTP, nil)
-			case 1:
-				v = impl.Pointer(d, decodeServerStdio, nil)
-			}
-		}
-	default:
-		for trial := d.Trial("Server/type", 2); d.Attempt(&trial); {
-			if trial.Index == 0 {
-				if tag, ok := d.UnknownTag("type", impl.String, `must be "http"`); ok {
-					v = &ServerUnknown{Tag: tag, Value: impl.ReadValue(d)}
-				} else {
-					d.BadTag("type", `must be "http"`)
-				}
+func decodeMode(d *impl.Decoder) (v Mode) {
+	switch d.Kind() {
+	case impl.String:
+		switch d.Scalar() {
+		case "Off":
+			decodeModeOff(d, nil)
+			v = ModeOff{}
+		default:
+			if tag, ok := d.UnknownScalar(impl.String, `must be "Off"`); ok {
+				v = &ModeUnknown{Tag: tag, Value: impl.ReadValue(d)}
 			} else {
-				v = impl.Pointer(d, decodeServerStdio, nil)
+				d.BadScalar(`must be "Off"`)
 			}
 		}
+	case impl.Object:
+		switch d.FirstKey() {
+		case "Every":
+			v = impl.Pointer(d, decodeModeEvery, nil)
+		default:
+			for trial := d.Trial("Mode/", 2); d.Attempt(&trial); {
+				if trial.Index == 0 {
+					if tag, ok := d.UnknownOnlyKey(`must have one of the keys "Every"`); ok {
+						v = &ModeUnknown{Tag: tag, Value: impl.ReadValue(d)}
+					} else {
+						d.BadKeys(`must have one of the keys "Every"`)
+					}
+				} else {
+					v = impl.Pointer(d, decodeModeEvery, nil)
+				}
+			}
+		}
+	default:
+		d.Expect(impl.String | impl.Object)
 	}
 	return v
 }
 
-func appendServer(e *impl.Encoder, b []byte, v Server) []byte {
+func appendMode(e *impl.Encoder, b []byte, v Mode) []byte {
 	switch v := v.(type) {
-	case *ServerHTTP:
+	case *ModeEvery:
 		if v != nil {
-			b = appendServerHTTP(e, b, v)
+			b = appendModeEvery(e, b, v)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
-	case *ServerStdio:
+	case ModeOff:
+		b = appendModeOff(e, b, &v)
+	case *ModeOff:
 		if v != nil {
-			b = appendServerStdio(e, b, v)
+			b = appendModeOff(e, b, v)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
-	case *ServerUnknown:
+	case *ModeUnknown:
 		if v != nil {
-			e.Tolerate(b, impl.UnknownVariant)
-			b = impl.AppendValue(e, b, v.Value)
+			b = impl.AppendUnknown(e, b, v.Value, decodeMode)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
 	default:
-		e.Reject(b, "is nil, or no variant of Server")
+		e.Reject(b, "is nil, or no variant of Mode")
 	}
 	return b
 }
 
-func jsonDecodeServer(r *impl.JSONReader) (v Server) {
-	switch r.Tag("type") {
-	case "http":
-		v = decodeServer(r.BeginCBOR())
-		r.EndCBOR()
+func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
+	switch r.Kind() {
+	case impl.String:
+		switch r.Scalar() {
+		case "Off":
+			jsonDecodeModeOff(r, nil)
+			v = ModeOff{}
+		default:
+			r.GiveUp()
+		}
+	case impl.Object:
+		switch r.FirstKey() {
+		case "Every":
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeModeEvery)
+		default:
+			v = impl.Pointer(&r.Decoder, nil, jsonDecodeModeEvery)
+		}
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerStdio)
+		r.GiveUp()
 	}
 	return v
 }
 
-func jsonAppendServer(w *impl.JSONWriter, before string, v Server) {
+func jsonAppendMode(w *impl.JSONWriter, before string, v Mode) {
 	switch v := v.(type) {
-	case *ServerHTTP:
+	case *ModeEvery:
 		if v != nil {
-			jsonAppendServerHTTP(w, before, v)
+			jsonAppendModeEvery(w, before, v)
 		} else {
 			w.GiveUp()
 		}
-	case *ServerStdio:
+	case ModeOff:
+		jsonAppendModeOff(w, before, &v)
+	case *ModeOff:
 		if v != nil {
-			jsonAppendServerStdio(w, before, v)
+			jsonAppendModeOff(w, before, v)
 		} else {
 			w.GiveUp()
 		}
-	case *ServerUnknown:
+	case *ModeUnknown:
 		w.GiveUp()
 	default:
 		w.GiveUp()
-	}
-}
-
-// ServerHTTPCodec encodes, decodes and checks ServerHTTP.
-var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Impl: impl.Parts[ServerHTTP]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeServerHTTP,
-	Encode: rootAppendServerHTTP,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ServerHTTP) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerHTTP(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerHTTP) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerHTTP(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeServerHTTP(d *impl.Decoder) (v ServerHTTP) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerHTTP(r, &v)
-	} else {
-		decodeServerHTTP(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerHTTP(out impl.Output, v ServerHTTP) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerHTTP(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerHTTP(&e, b, &v)
-	return b, e.Fault(b)
-}
-
-var keysOfServerHTTP = impl.KeyTable{
-	Names:     []string{"type", "url"},
-	Required:  []string{"type", "url"},
-	Constants: []string{`"http"`, ""},
-	Open:      true,
-}
-
-func decodeServerHTTP(d *impl.Decoder, v *ServerHTTP) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfServerHTTP) {
-		switch fields.Index {
-		case 1:
-			// "url"
-			v.URL = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendServerHTTP(e *impl.Encoder, b []byte, v *ServerHTTP) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x64http\x63url"...)
-	b = e.Text(b, v.URL)
-	b = impl.AppendExtra(e, b, &keysOfServerHTTP, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeServerHTTP(r *impl.JSONReader, v *ServerHTTP) {
-	fields := r.Object(&keysOfServerHTTP)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "url"
-			v.URL = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendServerHTTP(w *impl.JSONWriter, before string, v *ServerHTTP) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"http","url":`, v.URL)
-		impl.WriteExtra(w, &keysOfServerHTTP, v.Extra)
-		w.EndObject()
 	}
 }

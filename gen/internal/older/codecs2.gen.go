@@ -7,6 +7,437 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// ModeEveryCodec encodes, decodes and checks ModeEvery.
+var ModeEveryCodec = &wire.Codec[ModeEvery]{Impl: impl.Parts[ModeEvery]{
+	Limits: &impl.TolerantDefaultLimits,
+	Decode: rootDecodeModeEvery,
+	Encode: rootAppendModeEvery,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeEvery) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendModeEvery(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModeEvery) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModeEvery(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeEvery) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendModeEvery(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModeEvery) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModeEvery(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeModeEvery(d *impl.Decoder) (v ModeEvery) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModeEvery(r, &v)
+	} else {
+		decodeModeEvery(d, &v)
+	}
+	return v
+}
+
+func rootAppendModeEvery(out impl.Output, v ModeEvery) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModeEvery(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModeEvery(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfModeEvery = impl.KeyTable{
+	Names:    []string{"Every"},
+	Required: []string{"Every"},
+	Tolerant: true,
+}
+
+func decodeModeEvery(d *impl.Decoder, v *ModeEvery) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfModeEvery) {
+		switch fields.Index {
+		case 0:
+			// "Every"
+			v.Every = d.Int()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendModeEvery(e *impl.Encoder, b []byte, v *ModeEvery) []byte {
+	n := 1 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x65Every"...)
+	b = e.Int(b, v.Every)
+	b = impl.AppendExtra(e, b, &keysOfModeEvery, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeModeEvery(r *impl.JSONReader, v *ModeEvery) {
+	fields := r.Object(&keysOfModeEvery)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 0:
+			// "Every"
+			v.Every = r.Int()
+		}
+	}
+}
+
+func jsonAppendModeEvery(w *impl.JSONWriter, before string, v *ModeEvery) {
+	n := 1 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Int(`"Every":`, v.Every)
+		impl.WriteExtra(w, &keysOfModeEvery, v.Extra)
+		w.EndObject()
+	}
+}
+
+// ModeOffCodec encodes, decodes and checks ModeOff.
+var ModeOffCodec = &wire.Codec[ModeOff]{Impl: impl.Parts[ModeOff]{
+	Limits: &impl.TolerantDefaultLimits,
+	Decode: rootDecodeModeOff,
+	Encode: rootAppendModeOff,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeOff) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendModeOff(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModeOff) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModeOff(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeOff) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendModeOff(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModeOff) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeModeOff(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeModeOff(d *impl.Decoder) (v ModeOff) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeModeOff(r, &v)
+	} else {
+		decodeModeOff(d, &v)
+	}
+	return v
+}
+
+func rootAppendModeOff(out impl.Output, v ModeOff) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendModeOff(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendModeOff(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+func decodeModeOff(d *impl.Decoder, v *ModeOff) {
+	if d.Key() != "Off" {
+		d.Unlisted(`must be "Off"`)
+	}
+}
+
+func appendModeOff(e *impl.Encoder, b []byte, v *ModeOff) []byte {
+	b = append(b, "\x63Off"...)
+	return b
+}
+
+func jsonDecodeModeOff(r *impl.JSONReader, v *ModeOff) {
+	if r.Key() != "Off" {
+		r.GiveUp()
+	}
+}
+
+func jsonAppendModeOff(w *impl.JSONWriter, before string, v *ModeOff) {
+	w.Const(before, `"Off"`)
+}
+
+// ServerCodec encodes, decodes and checks Server.
+var ServerCodec = &wire.Codec[Server]{Impl: impl.Parts[Server]{
+	Limits: &impl.TolerantDefaultLimits,
+	Decode: func(d *impl.Decoder) (v Server) {
+		if r := d.JSON(); r != nil {
+			v = jsonDecodeServer(r)
+		} else {
+			v = decodeServer(d)
+		}
+		return v
+	},
+	Encode: func(out impl.Output, v Server) ([]byte, *impl.Fault) {
+		if w := out.JSON(); w != nil {
+			jsonAppendServer(w, "", v)
+			return nil, nil
+		}
+		var e impl.Encoder
+		b := e.Start(out)
+		b = appendServer(&e, b, v)
+		return b, e.Fault(b)
+	},
+}}
+
+func decodeServer(d *impl.Decoder) (v Server) {
+	switch d.Tag("type") {
+	case "http":
+		for trial := d.Ranked(&variantsOfServer); d.Attempt(&trial); {
+			switch trial.Index {
+			case 0:
+				v = impl.Pointer(d, decodeServerHTTP, nil)
+			case 1:
+				v = impl.Pointer(d, decodeServerStdio, nil)
+			}
+		}
+	default:
+		for trial := d.Trial("Server/type", 2); d.Attempt(&trial); {
+			if trial.Index == 0 {
+				if tag, ok := d.UnknownTag("type", impl.String, `must be "http"`); ok {
+					v = &ServerUnknown{Tag: tag, Value: impl.ReadValue(d)}
+				} else {
+					d.BadTag("type", `must be "http"`)
+				}
+			} else {
+				v = impl.Pointer(d, decodeServerStdio, nil)
+			}
+		}
+	}
+	return v
+}
+
+func appendServer(e *impl.Encoder, b []byte, v Server) []byte {
+	switch v := v.(type) {
+	case *ServerHTTP:
+		if v != nil {
+			b = appendServerHTTP(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ServerStdio:
+		if v != nil {
+			b = appendServerStdio(e, b, v)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	case *ServerUnknown:
+		if v != nil {
+			b = impl.AppendUnknown(e, b, v.Value, decodeServer)
+		} else {
+			e.Reject(b, "is a nil pointer")
+		}
+	default:
+		e.Reject(b, "is nil, or no variant of Server")
+	}
+	return b
+}
+
+func jsonDecodeServer(r *impl.JSONReader) (v Server) {
+	switch r.Tag("type") {
+	case "http":
+		v = decodeServer(r.BeginCBOR())
+		r.EndCBOR()
+	default:
+		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerStdio)
+	}
+	return v
+}
+
+func jsonAppendServer(w *impl.JSONWriter, before string, v Server) {
+	switch v := v.(type) {
+	case *ServerHTTP:
+		if v != nil {
+			jsonAppendServerHTTP(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServerStdio:
+		if v != nil {
+			jsonAppendServerStdio(w, before, v)
+		} else {
+			w.GiveUp()
+		}
+	case *ServerUnknown:
+		w.GiveUp()
+	default:
+		w.GiveUp()
+	}
+}
+
+// ServerHTTPCodec encodes, decodes and checks ServerHTTP.
+var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Impl: impl.Parts[ServerHTTP]{
+	Limits: &impl.TolerantDefaultLimits,
+	Decode: rootDecodeServerHTTP,
+	Encode: rootAppendServerHTTP,
+}}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHTTP) MarshalJSON() ([]byte, error) {
+	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendServerHTTP(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
+	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHTTP) MarshalCBOR() ([]byte, error) {
+	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
+	for m.Again(rootAppendServerHTTP(m.Output, v)) {
+	}
+	return impl.Marshaled(&m)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
+	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
+	for u.Decoder != nil {
+		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
+			*v = decoded
+		}
+	}
+	return u.Err
+}
+
+func rootDecodeServerHTTP(d *impl.Decoder) (v ServerHTTP) {
+	if r := d.JSON(); r != nil {
+		jsonDecodeServerHTTP(r, &v)
+	} else {
+		decodeServerHTTP(d, &v)
+	}
+	return v
+}
+
+func rootAppendServerHTTP(out impl.Output, v ServerHTTP) ([]byte, *impl.Fault) {
+	if w := out.JSON(); w != nil {
+		jsonAppendServerHTTP(w, "", &v)
+		return nil, nil
+	}
+	var e impl.Encoder
+	b := e.Start(out)
+	b = appendServerHTTP(&e, b, &v)
+	return b, e.Fault(b)
+}
+
+var keysOfServerHTTP = impl.KeyTable{
+	Names:     []string{"type", "url"},
+	Required:  []string{"type", "url"},
+	Constants: []string{`"http"`, ""},
+	Open:      true,
+}
+
+func decodeServerHTTP(d *impl.Decoder, v *ServerHTTP) {
+	var fields impl.Fields
+	for d.Field(&fields, &keysOfServerHTTP) {
+		switch fields.Index {
+		case 1:
+			// "url"
+			v.URL = d.Text()
+		default:
+			impl.DecodeExtra(d, &v.Extra)
+		}
+	}
+}
+
+func appendServerHTTP(e *impl.Encoder, b []byte, v *ServerHTTP) []byte {
+	n := 2 + len(v.Extra)
+	b, ok := e.EnterObject(b, n)
+	if !ok {
+		return b
+	}
+	b = append(b, "\x64type\x64http\x63url"...)
+	b = e.Text(b, v.URL)
+	b = impl.AppendExtra(e, b, &keysOfServerHTTP, v.Extra)
+	e.Leave()
+	return b
+}
+
+func jsonDecodeServerHTTP(r *impl.JSONReader, v *ServerHTTP) {
+	fields := r.Object(&keysOfServerHTTP)
+	for r.Next(&fields) {
+		switch fields.Index {
+		case 1:
+			// "url"
+			v.URL = r.Text()
+		default:
+			impl.ReadExtra(r, fields.Key, &v.Extra)
+		}
+	}
+}
+
+func jsonAppendServerHTTP(w *impl.JSONWriter, before string, v *ServerHTTP) {
+	n := 2 + len(v.Extra)
+	if w.Object(before, n) {
+		w.Text(`"type":"http","url":`, v.URL)
+		impl.WriteExtra(w, &keysOfServerHTTP, v.Extra)
+		w.EndObject()
+	}
+}
+
 // ServerStdioCodec encodes, decodes and checks ServerStdio.
 var ServerStdioCodec = &wire.Codec[ServerStdio]{Impl: impl.Parts[ServerStdio]{
 	Limits: &impl.TolerantDefaultLimits,

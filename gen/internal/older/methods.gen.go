@@ -114,6 +114,16 @@ func (v CommandWait) LogValue() slog.Value {
 	return show.Log(v)
 }
 
+// String implements fmt.Stringer.
+func (v Counts) String() string {
+	return show.String(v)
+}
+
+// LogValue implements slog.LogValuer.
+func (v Counts) LogValue() slog.Value {
+	return show.Log(v)
+}
+
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
 // interface.
 type EventField struct {
@@ -189,6 +199,60 @@ func (v Level) Known() bool {
 		return true
 	}
 	return false
+}
+
+// ModeField holds a [Mode] in a struct of your own, where encoding/json could not fill the
+// interface.
+type ModeField struct {
+	Value Mode
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeField) MarshalJSON() ([]byte, error) {
+	return ModeCodec.AppendJSON(nil, v.Value)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModeField) UnmarshalJSON(data []byte) error {
+	value, err := ModeCodec.DecodeJSON(data)
+	if err == nil {
+		v.Value = value
+	}
+	return err
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeField) MarshalCBOR() ([]byte, error) {
+	return ModeCodec.AppendCBOR(nil, v.Value)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModeField) UnmarshalCBOR(data []byte) error {
+	value, err := ModeCodec.DecodeCBOR(data)
+	if err == nil {
+		v.Value = value
+	}
+	return err
+}
+
+// String implements fmt.Stringer.
+func (v ModeEvery) String() string {
+	return show.String(v)
+}
+
+// LogValue implements slog.LogValuer.
+func (v ModeEvery) LogValue() slog.Value {
+	return show.Log(v)
+}
+
+// String implements fmt.Stringer.
+func (v ModeOff) String() string {
+	return "Off"
+}
+
+// LogValue implements slog.LogValuer.
+func (v ModeOff) LogValue() slog.Value {
+	return show.Log(v)
 }
 
 // ServerField holds a [Server] in a struct of your own, where encoding/json could not fill the

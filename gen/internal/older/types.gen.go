@@ -12,7 +12,7 @@ import (
 	"log/slog"
 )
 
-// Batch is a type that the schema does not describe.
+// Batch is a type without a description in the schema.
 type Batch struct {
 	Events wire.Optional[[]Event] `json:"events,omitzero"`
 	Levels wire.Optional[[]Level] `json:"levels,omitzero"`
@@ -32,7 +32,7 @@ const (
 	BatchFormatPlain BatchFormat = "plain"
 )
 
-// Code is an enum that the schema does not describe.
+// Code is an enum without a description in the schema.
 type Code int64
 
 // The known values of Code, which may have others.
@@ -66,6 +66,10 @@ func MatchCommand[result any](
 		return onCommandSay(v)
 	case CommandStop:
 		return onCommandStop(v)
+	case *CommandStop:
+		if v != nil {
+			return onCommandStop(*v)
+		}
 	case *CommandUnknown:
 		return onCommandUnknown(v)
 	case *CommandWait:
@@ -102,7 +106,10 @@ type CommandWait struct {
 
 func (*CommandWait) isCommand() {}
 
-// Event is a union that the schema does not describe.
+// Counts is a type without a description in the schema.
+type Counts map[string]int64
+
+// Event is a union without a description in the schema.
 //
 // Its variants are:
 //   - *[EventAlert]
@@ -157,7 +164,7 @@ type EventNote struct {
 
 func (*EventNote) isEvent() {}
 
-// Level is an enum that the schema does not describe.
+// Level is an enum without a description in the schema.
 type Level string
 
 // The known values of Level, which may have others.
@@ -165,6 +172,57 @@ const (
 	LevelLow  Level = "low"
 	LevelHigh Level = "high"
 )
+
+// Mode is a union without a description in the schema.
+//
+// Its variants are:
+//   - [ModeOff]
+//   - *[ModeEvery]
+//   - *[ModeUnknown]
+type Mode interface {
+	isMode()
+}
+
+// MatchMode calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// call of it stops compiling when the schema gains a variant.
+func MatchMode[result any](
+	v Mode,
+	onModeEvery func(*ModeEvery) result,
+	onModeOff func(ModeOff) result,
+	onModeUnknown func(*ModeUnknown) result,
+) result {
+	switch v := v.(type) {
+	case *ModeEvery:
+		return onModeEvery(v)
+	case ModeOff:
+		return onModeOff(v)
+	case *ModeOff:
+		if v != nil {
+			return onModeOff(*v)
+		}
+	case *ModeUnknown:
+		return onModeUnknown(v)
+	}
+	var zero result
+	return zero
+}
+
+// ModeEvery is a variant of [Mode].
+type ModeEvery struct {
+	Every int64 `json:"Every"`
+	// Extra holds the keys that the schema refuses, as a newer peer may send. They are written only
+	// under [wire.Forward].
+	Extra map[string]wire.Value `json:"-"`
+}
+
+func (*ModeEvery) isMode() {}
+
+// ModeOff is a variant of [Mode].
+//
+// On the wire it is "Off".
+type ModeOff struct{}
+
+func (ModeOff) isMode() {}
 
 // A union with a variant that has no tag.
 //
@@ -262,6 +320,38 @@ type SourcePart struct {
 }
 
 func (*SourcePart) isSource() {}
+
+// ModeUnknown is a [Mode] with a tag that the schema does not have, as a newer peer may send.
+//
+// It is encoded only under [wire.Forward].
+type ModeUnknown struct {
+	// Tag is the tag's text, or a number's digits.
+	Tag string
+	// Value is all that came, with the tag. It alone is forwarded.
+	Value wire.Value
+}
+
+func (*ModeUnknown) isMode() {}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeUnknown) MarshalJSON() ([]byte, error) {
+	return impl.RefuseUnknown()
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeUnknown) MarshalCBOR() ([]byte, error) {
+	return impl.RefuseUnknown()
+}
+
+// String implements fmt.Stringer.
+func (v ModeUnknown) String() string {
+	return show.String(v)
+}
+
+// LogValue implements slog.LogValuer.
+func (v ModeUnknown) LogValue() slog.Value {
+	return show.Log(v)
+}
 
 // EventUnknown is a [Event] with a tag that the schema does not have, as a newer peer may send.
 //

@@ -334,9 +334,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 }
 
 func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision {
-	if slices.ContainsFunc(candidates, func(c candidate) bool {
-		return c.leaf.Form != Struct || c.leaf.Groups != nil || len(c.leaf.Fields) != 1 || !c.leaf.Fields[0].Required
-	}) {
+	if slices.ContainsFunc(candidates, func(c candidate) bool { return !c.leaf.isWrapper() }) {
 		return nil
 	}
 	s := d.splitByValue(candidates, func(c candidate) []wire.Value { return []wire.Value{TextValue(c.leaf.Fields[0].Key)} }, nil)
@@ -344,9 +342,16 @@ func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision
 		return nil
 	}
 	decision := s.decision(ByFirstKey, nil, func(group []candidate) *Decision { return d.objects(group, used) })
-	decision.Message, decision.candidates = "must have one of the keys "+diag.List(s.values), candidates
+	decision.Message, decision.candidates = keysMessage(s.values), candidates
 	return decision
 }
+
+// isWrapper reports whether t is an object that always has one key and no other, as Rust writes a variant.
+func (t *Type) isWrapper() bool {
+	return t.Form == Struct && t.Groups == nil && len(t.Fields) == 1 && t.Fields[0].Required
+}
+
+func keysMessage(keys []wire.Value) string { return "must have one of the keys " + diag.List(keys) }
 
 // TextValue returns a schema's text as a value.
 func TextValue(text string) wire.Value {

@@ -54,7 +54,7 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 		}
 		for j, rival := range candidates {
 			if union.oneOf == nil && rival.variant != c.variant && rival.member != c.member && p.mayTake(rival, c, j < i, tags) {
-				p.plan.Warnings.Addf(diag.Edition2, at, "%s cannot always be told apart from %s, on line %d: a value that fits both is decoded as that",
+				p.plan.Warnings.Addf(diag.Edition2, at, "%s cannot always be told apart from %s, on line %d: a value that fits both is decoded as that; give each a tag, or merge them",
 					c.variant.Name, rival.variant.Name, written(rival).Pos.Line)
 				break
 			}

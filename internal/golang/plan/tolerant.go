@@ -47,11 +47,15 @@ func (d *dispatcher) soleTag(candidates []candidate) *Decision {
 			tag = f
 		}
 	}
-	if tag == nil {
-		return nil
+	switch leaf := candidates[0].leaf; {
+	case tag != nil:
+		values := []wire.Value{tag.Ref.Type.Value}
+		return &Decision{By: ByTag, Key: tag.Key, Message: oneOfMessage(values), Cases: []Case{{Values: values, Then: d.trial(candidates)}}}
+	case leaf.isWrapper() && !slices.ContainsFunc(d.union.Members, func(t *Type) bool { return t != leaf && !t.closed }):
+		keys := []wire.Value{TextValue(leaf.Fields[0].Key)}
+		return &Decision{By: ByFirstKey, Message: keysMessage(keys), Cases: []Case{{Values: keys, Then: d.trial(candidates)}}, candidates: candidates}
 	}
-	values := []wire.Value{tag.Ref.Type.Value}
-	return &Decision{By: ByTag, Key: tag.Key, Message: oneOfMessage(values), Cases: []Case{{Values: values, Then: d.trial(candidates)}}}
+	return nil
 }
 
 // tolerateUnions gives a variant for unknown tags to each union that has tags. It also turns the
@@ -137,7 +141,22 @@ func (p *planner) tolerateRest() {
 		if t.Form == Struct {
 			p.tolerateKeys(t)
 		}
+		if t.Form == Map {
+			p.tolerateNames(t)
+		}
 		p.loosenCheck(t)
+	}
+}
+
+// tolerateNames lets a map whose keys are an enum have others. Its check then gives way.
+func (p *planner) tolerateNames(t *Type) {
+	for _, a := range t.shape.atoms {
+		if names, complete := p.listing(p.shapeOf(a.PropertyNames)); complete {
+			values := slices.DeleteFunc(valuesOf(names), func(v wire.Value) bool { return v.Kind() != wire.KindString })
+			if len(values) > 0 {
+				t.Groups[0].Names = &Type{Form: String, Tests: []Test{{Op: Unlisted, Values: values, Message: oneOfMessage(values), Tolerated: true}}}
+			}
+		}
 	}
 }
 

@@ -182,7 +182,9 @@ type Group struct {
 	Forbidden bool
 	// Tolerated is set on the group for the keys that the schema refuses.
 	Tolerated bool
-	Tags      map[string]string
+	// Names, for a tolerant map whose keys are an enum, has the test of a key.
+	Names *Type
+	Tags  map[string]string
 
 	origin  *atom
 	sources []*model.Schema

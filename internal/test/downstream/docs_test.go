@@ -20,13 +20,15 @@ var (
 	unlinked = regexp.MustCompile(`[^\w -]`)
 )
 
+const walkthrough = "## Use it in your module"
+
 // TestReadmeWalkthrough does what the section says: it runs each sh block, saves each block that
 // starts with a file's name, and compares the text block with the last output.
 func TestReadmeWalkthrough(t *testing.T) {
 	offline(t)
 	t.Setenv("CLONE", testenv.Root(t))
 	t.Setenv("GOPRIVATE", module) // with git kept to files, any look-up of the module then fails
-	_, section, _ := strings.Cut(string(testenv.Read(t, testenv.Root(t, "README.md"))), "## Use it in your module")
+	_, section, _ := strings.Cut(string(testenv.Read(t, testenv.Root(t, "README.md"))), walkthrough)
 	section, _, _ = strings.Cut(section, "\n## ")
 	dir, got, want := t.TempDir(), "", ""
 	for _, block := range fenced.FindAllStringSubmatch(section, -1) {
@@ -70,9 +72,10 @@ func TestDocsQuoteCompiledCode(t *testing.T) {
 		}
 	}
 	for name, text := range all {
-		if !isPage(name) || name == "README.md" {
+		if !isPage(name) {
 			continue
 		}
+		text, _, _ = strings.Cut(text, walkthrough) // which has a test of its own
 		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
 			quotes := func(source []string) bool {
 				for _, line := range code(block[2]) {

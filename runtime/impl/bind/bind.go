@@ -74,6 +74,26 @@ func FormatTime(t *time.Time) (string, error) {
 	return string(text), nil
 }
 
+// FormatTimeTo is FormatTime for a schema that asks for certain digits or a certain zone. Of the
+// exact ways to write t, it takes the first that the schema accepts.
+func FormatTimeTo(t *time.Time, accepts func(text string) bool) (string, error) {
+	text, err := FormatTime(t)
+	if err != nil || accepts(text) {
+		return text, err
+	}
+	for _, at := range []time.Time{*t, t.UTC()} {
+		for _, zone := range []string{"Z07:00", "-07:00"} {
+			for digits := range 10 {
+				other := at.Format("2006-01-02T15:04:05" + strings.TrimSuffix(".000000000"[:1+digits], ".") + zone)
+				if back := new(time.Time); ParseTime(back, other) == nil && back.Equal(at) && accepts(other) {
+					return other, nil
+				}
+			}
+		}
+	}
+	return text, nil
+}
+
 // ParseBase64 reads base64 with padding, as RFC 4648 has it in section 4.
 func ParseBase64(target *[]byte, text string) error {
 	return parseBytes(target, text, base64.StdEncoding, "is not base64")

@@ -204,6 +204,22 @@ func NotForwarded(message string) string {
 	return message + "; wire.Forward() writes what a newer peer sent"
 }
 
+// AppendUnknown appends v as an unknown variant. A program can make one of anything, so it is held to what decode tolerates.
+func AppendUnknown(e *Encoder, b []byte, v Value, decode func(*Decoder)) []byte {
+	if e.Tolerate(b, UnknownVariantMessage); e.fault != nil {
+		return b
+	}
+	limits := *e.limits
+	limits.Report = nil
+	d := Start(Raw(v), &limits)
+	decode(d)
+	longer := AppendValue(e, b, v)
+	if f := Finish(d); f != nil && len(longer) > len(b) {
+		e.stop(longer[:len(b)+f.Offset], f)
+	}
+	return longer
+}
+
 // TolerateKey is Tolerate for the key that b ends in.
 func (e *Encoder) TolerateKey(b []byte) { e.Tolerate(b, msgUnknownKey) }
 

@@ -7,14 +7,14 @@ package board
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Branch is a type that the schema does not describe.
+// Branch is a type without a description in the schema.
 type Branch struct {
 	Text wire.Optional[wire.Nullable[string]] `json:"text,omitzero"`
 	Next wire.Optional[*Branch]               `json:"next,omitzero"`
 	All  wire.Optional[[]Branch]              `json:"all,omitzero"`
 }
 
-// Note is a union that the schema does not describe.
+// Note is a union without a description in the schema.
 //
 // Its variants are:
 //   - *[NoteShort]
@@ -84,7 +84,7 @@ type NoteString string
 
 func (*NoteString) isNote() {}
 
-// State is a type that the schema does not describe.
+// State is a type without a description in the schema.
 type State struct {
 	Notes    []Note                         `json:"notes"`
 	Few      []string                       `json:"few"`
