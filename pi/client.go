@@ -51,7 +51,7 @@ type Client struct {
 	cancel       context.CancelCauseFunc
 	id           piv8.ServerID // set, like server, by the handshake
 	server       *Route
-	answered     sync.Pool // of the channels of calls that have ended
+	exchanges    sync.Pool // of the calls that have been answered
 
 	mu            sync.Mutex
 	ended         bool

@@ -50,7 +50,9 @@ func newConn(s *Server, conn net.Conn) *Conn {
 	c := &Conn{server: s, handler: s.config.Handler, routing: make(chan struct{}, 1), active: make(map[string]*Request)}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	c.out = newOutbox(conn, s.settings, flow.Config{Budget: s.budget, Failed: c.end, Farewell: s.farewell})
-	c.calls = flow.NewCalls(c.out.Queue, flow.CallLimits{Count: s.settings.MaxRequests, Bytes: s.settings.MaxRequestBytes}, c.run)
+	c.calls = flow.NewCalls(c.out.Queue, flow.CallLimits{
+		Running: s.settings.MaxRequests, Count: s.settings.MaxRequests, Bytes: s.settings.MaxRequestBytes,
+	}, c.run)
 	return c
 }
 
@@ -146,25 +148,25 @@ func (c *Conn) finishQuickCalls() {
 		c.work.Wait()
 		close(idle)
 	}()
-	c.awaitCalls(idle)
+	// The time in which they wait for the peer to read does not count.
+	for wasFull := c.out.Full(); !c.pause(idle); {
+		isFull := c.out.Full()
+		if !wasFull && !isFull {
+			return
+		}
+		wasFull = isFull
+	}
 }
 
-// awaitCalls waits until done is closed, or until the calls have had quickCall in which nothing
-// held them back. The time that they wait for the peer to read does not count.
-func (c *Conn) awaitCalls(done <-chan struct{}) {
-	for {
-		wasFull := c.out.Full()
-		select {
-		case <-done:
-			return
-		case <-c.ctx.Done():
-			return
-		case <-time.After(quickCall):
-		}
-		if !wasFull && !c.out.Full() {
-			return
-		}
+// pause waits for quickCall at most, and reports whether done was closed or the connection has ended.
+func (c *Conn) pause(done <-chan struct{}) bool {
+	select {
+	case <-done:
+	case <-c.ctx.Done():
+	case <-time.After(quickCall):
+		return false
 	}
+	return true
 }
 
 // refuse ends the connection with a last hello_error.

@@ -38,7 +38,7 @@ func (r *Request) abandon(heldBack bool) {
 	if heldBack {
 		r.skip.Store(true)
 	}
-	r.cancel()
+	r.ctx.cancel()
 }
 
 // start admits a request, or answers why not.
@@ -46,10 +46,11 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 	call, malformed := chord.CallCodec.DecodeValue(m.Call, c.server.settings.options...)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.awaitVacancy(); c.ended {
+	vacant := c.awaitVacancy()
+	if c.ended {
 		return
 	}
-	attachment, err := c.judge(m, malformed)
+	attachment, err := c.judge(m, malformed, vacant)
 	if err != nil {
 		c.sendFailure(m.ID, c.disclose(err))
 		c.out.Flush(false)
@@ -62,24 +63,39 @@ func (c *Conn) start(m *piv8.Request, size int64) {
 		attachment.holds++
 		req.handler = attachment.handler
 	}
-	req.ctx, req.cancel = context.WithCancel(context.WithValue(context.Background(), requestKey{}, req))
+	req.ctx.req = req
 	c.active[m.ID] = req
 	c.joinLine(req)
 	c.work.Add(1)
 	c.calls.Add(req, size)
 }
 
-// awaitVacancy pauses the reader of a full connection, and releases c.mu meanwhile. A burst of
-// quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
-func (c *Conn) awaitVacancy() {
-	vacancy := c.calls.Vacancy()
-	if vacancy == nil || c.saturated && !c.out.Full() {
-		return
+// mostHeldBack is how many requests past MaxRequests wait for a full output to drain.
+const mostHeldBack = 1 << 16
+
+// awaitVacancy reports whether the connection can take another request. At a limit it pauses the
+// reader for as long as calls are answered or wait for the peer, and releases c.mu meanwhile. A burst
+// of quick calls is thus slowed and not refused, while a cancel behind slow ones is still read.
+func (c *Conn) awaitVacancy() bool {
+	for limits := c.server.settings; !c.ended; {
+		vacancy := c.calls.Vacancy()
+		if vacancy == nil {
+			return true
+		}
+		count, bytes := c.calls.Load()
+		heldBack := c.out.Full()
+		switch {
+		case heldBack && count-limits.MaxRequests < mostHeldBack && bytes < limits.MaxRequestBytes:
+			return true // it will not start yet, and the reader must get to the cancels behind it
+		case c.saturated && !heldBack:
+			return false
+		}
+		c.saturated = !heldBack // until a call is answered
+		c.mu.Unlock()
+		c.pause(vacancy)
+		c.mu.Lock()
 	}
-	c.mu.Unlock()
-	c.awaitCalls(vacancy)
-	c.mu.Lock()
-	c.saturated = c.calls.Full()
+	return false
 }
 
 // paceRefusals pauses the reader of a peer that is refused again and again and does not read
@@ -99,7 +115,7 @@ func (c *Conn) paceRefusals() {
 }
 
 // judge makes the protocol's checks in their order, and finds a session call's attachment.
-func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
+func (c *Conn) judge(m *piv8.Request, malformed error, vacant bool) (*Attachment, error) {
 	s, a := c.server, c.attachment
 	var server piv8.ServerID
 	switch target := m.Target.(type) {
@@ -120,7 +136,7 @@ func (c *Conn) judge(m *piv8.Request, malformed error) (*Attachment, error) {
 		return nil, draining()
 	case isSession && (a == nil || a.ending || a.target != *session):
 		return nil, Errorf(CodeSessionNotAttached, "The target is not this connection's attachment")
-	case c.calls.Full():
+	case !vacant:
 		count, bytes := c.calls.Load()
 		return nil, Errorf(CodeOverloaded, "The connection is at its limit, with %d active requests of about %d bytes", count, bytes)
 	}
@@ -131,7 +147,7 @@ var errGoexit = errors.New("the handler ended its goroutine")
 
 func (c *Conn) run(req *Request) {
 	defer c.work.Done()
-	ctx, attachment := req.ctx, req.Attachment
+	ctx, attachment := &req.ctx, req.Attachment
 	result, err := Result{}, errGoexit
 	defer func() {
 		value := recover()
@@ -147,7 +163,7 @@ func (c *Conn) run(req *Request) {
 				failure = &cancelledError
 			}
 		}
-		req.cancel()
+		ctx.cancel()
 		if err := c.respond(req, attachment, result, failure); err != nil {
 			c.log(slog.LevelError, "pi: cannot send a result", err, req.attrs()...)
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/protogen/protogen/generated/piv8"
 	"github.com/protogen/protogen/pi"
@@ -151,5 +152,30 @@ func TestFailuresStayWithTheirCall(t *testing.T) {
 				return wire.Some(must(wire.ValueOf(int64(1)<<60, wire.WideNumbers(true)))), nil
 			})
 		}).ready().request("1", here, "any").want("1 internal_error")
+	})
+}
+
+func TestACallsContextBehavesAsAnyOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		contexts := make(chan context.Context, 2)
+		a := newApp(t, func(_ *app, config *pi.ServerConfig) {
+			config.Handler = pi.HandlerFunc(func(ctx context.Context, req *pi.Request) (pi.Result, error) {
+				if req.Call.Member == "derive" {
+					var cancel context.CancelFunc
+					ctx, cancel = context.WithTimeout(ctx, time.Hour)
+					t.Cleanup(cancel)
+				}
+				contexts <- ctx
+				return pi.Result{}, ctx.Err()
+			})
+		})
+		for _, member := range []string{"derive", "void"} {
+			a.ready().request("1", here, member).want("1 ok")
+			ctx := <-contexts
+			is(t, context.Cause(ctx), context.Canceled)
+			<-ctx.Done()
+			req, _ := pi.RequestFrom(ctx)
+			equal(t, req.Call.Member, member)
+		}
 	})
 }

@@ -2,6 +2,7 @@
 //
 // A [Client] is one connection. It calls the server's own services through
 // [Client.Server], and those of the session it is attached to through [Client.Session].
+// Package reconnect has a client that dials again when its connection ends.
 //
 // A [Server] does the handshake, runs calls concurrently, and routes
 // session calls. The application supplies a [Handler] for server calls and opens each [Session].

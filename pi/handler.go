@@ -35,8 +35,7 @@ type Request struct {
 	target  piv8.Target
 	size    int64
 	handler Handler
-	ctx     context.Context
-	cancel  context.CancelFunc
+	ctx     callContext
 	turn    chan struct{} // for an attach or detach: closed when those before it are answered
 	skip    atomic.Bool   // it was cancelled while full output may have kept it from starting
 

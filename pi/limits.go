@@ -28,7 +28,7 @@ type Limits struct {
 
 	// HandshakeTimeout limits the handshake, with TLS and the server's hooks. The default is 5 s.
 	HandshakeTimeout time.Duration
-	// WriteTimeout is how long a peer may take to read the next 64 KiB that wait for it
+	// WriteTimeout is how long a peer may take nothing of the output that waits for it
 	// before the connection is dropped. The default is a minute.
 	WriteTimeout time.Duration
 	// CloseTimeout is how long a closing connection waits: on a server for a peer that takes none

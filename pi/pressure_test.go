@@ -83,7 +83,7 @@ func TestLargeRepliesWaitForRoom(t *testing.T) {
 func TestFullOutput(t *testing.T) {
 	small := pi.Limits{MaxFrameBytes: 100 << 10, MaxRequests: 8}
 	bubble(t, "starts no call, but lets cancels through", func(t *testing.T) {
-		a := newApp(t, limited(pi.Limits{MaxFrameBytes: 1000}), replying(text(900)))
+		a := newApp(t, limited(pi.Limits{MaxFrameBytes: 1000, MaxRequests: 2}), replying(text(900)))
 		p := a.deaf().hello().request("w", here, "wait")
 		for i := range 5 {
 			p.request(strconv.Itoa(i), here, "large").want()

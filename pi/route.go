@@ -27,6 +27,12 @@ type listener struct {
 	receive func(wire.Value)
 }
 
+// An exchange is what a call needs while it waits, and can leave to the next.
+type exchange struct {
+	request piv8.Request
+	answer  chan piv8.Response
+}
+
 // Client returns the connection that r belongs to.
 func (r *Route) Client() *Client { return r.client }
 
@@ -51,11 +57,12 @@ func (r *Route) Call(ctx context.Context, call chord.Call) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	request := &piv8.Request{Target: r.target, Call: payload}
-	answer, ok := c.answered.Get().(chan piv8.Response)
+	x, ok := c.exchanges.Get().(*exchange)
 	if !ok {
-		answer = make(chan piv8.Response, 1)
+		x = &exchange{answer: make(chan piv8.Response, 1)}
 	}
+	request, answer := &x.request, x.answer
+	request.Target, request.Call = r.target, payload
 	if err := c.send(ctx, request, answer); err != nil {
 		return Result{}, err
 	}
@@ -63,7 +70,8 @@ func (r *Route) Call(ctx context.Context, call chord.Call) (Result, error) {
 	case response := <-answer:
 		switch response := response.(type) {
 		case *piv8.ResponseOK:
-			c.answered.Put(answer)
+			x.request = piv8.Request{}
+			c.exchanges.Put(x)
 			return response.Result, nil
 		case *piv8.ResponseError:
 			return Result{}, received(response.Error)

@@ -217,11 +217,11 @@ func (s *Server) withLosses(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var (
-		total int64
+		sum   int64
 		worst *Conn
 	)
 	for c, lost := range s.losses {
-		if total += lost; lost > s.losses[worst] {
+		if sum += lost; lost > s.losses[worst] {
 			worst = c
 		}
 	}
@@ -229,7 +229,7 @@ func (s *Server) withLosses(err error) error {
 		return err
 	}
 	return errors.Join(err, fmt.Errorf("%w: the shutdown cut off at least %d bytes on %d connection(s), most of them to %v",
-		ErrOutputLost, total, len(s.losses), worst.NetConn().RemoteAddr()))
+		ErrOutputLost, sum, len(s.losses), worst.NetConn().RemoteAddr()))
 }
 
 // Close is Shutdown without patience: it cancels the calls and cuts the connections at once.

@@ -109,7 +109,7 @@ func TestServeOnTLS(t *testing.T) {
 
 func TestWatchReconnects(t *testing.T) {
 	address := filepath.Join(socketDir(t), "s")
-	watch := background(t, "watch", "-reconnect", "-session", "s", address, "demo.notes")
+	watch := launch(t, "watch", "-reconnect", "-session", "s", address, "demo.notes")
 	until := func(text string) {
 		t.Helper()
 		for line := range watch.lines {

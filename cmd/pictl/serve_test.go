@@ -29,7 +29,7 @@ type running struct {
 	interrupt func() int
 }
 
-func background(t *testing.T, args ...string) *running {
+func launch(t *testing.T, args ...string) *running {
 	ctx, cancel := context.WithCancel(context.Background())
 	reader, writer := io.Pipe()
 	status := make(chan int, 1)
@@ -62,7 +62,7 @@ func (r *running) next(texts ...string) string {
 
 func startServe(t *testing.T, args ...string) (serverLine, *running) {
 	t.Helper()
-	r := background(t, append([]string{"serve"}, args...)...)
+	r := launch(t, append([]string{"serve"}, args...)...)
 	var line serverLine
 	if err := json.Unmarshal([]byte(r.next(`"address":`, `"serverId":`)), &line); err != nil {
 		t.Fatal(err)

@@ -15,11 +15,11 @@ func TestTap(t *testing.T) {
 	dir := socketDir(t)
 	socket, prefix := filepath.Join(dir, "tap"), filepath.Join(dir, "run")
 	server, _ := startServe(t, "ws://127.0.0.1:0")
-	tapping := background(t, "tap", "-record", prefix, socket, server.Address)
+	tapping := launch(t, "tap", "-record", prefix, socket, server.Address)
 	tapping.next("listening")
 
 	// This also shows that Ctrl-C sends a cancel.
-	calling := background(t, "call", socket, "demo.echo", "wait")
+	calling := launch(t, "call", socket, "demo.echo", "wait")
 	tapping.next(`{"connection":1,"from":"client","message":{"type":"hello","version":8}}`)
 	tapping.next(`"from":"server"`, string(server.ServerID))
 	tapping.next(`"from":"client"`, `"member":"wait"`)
@@ -62,7 +62,7 @@ func TestTap(t *testing.T) {
 func TestTapOutlivesAMissingTarget(t *testing.T) {
 	dir := socketDir(t)
 	socket, target := filepath.Join(dir, "tap"), filepath.Join(dir, "target")
-	tapping := background(t, "tap", socket, target)
+	tapping := launch(t, "tap", socket, target)
 	tapping.next("listening")
 	clitest.Run(t, program, "", "call", socket, "demo.echo", "echo", "1").Want(t, 2, "handshake")
 	tapping.next("cannot reach the target")

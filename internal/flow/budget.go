@@ -27,6 +27,7 @@ type Budget struct {
 	held   atomic.Int64 // see Queue.Hold
 
 	dropping sync.Mutex // taken before any queue's mutex
+	relieved time.Time  // guarded by dropping
 
 	mu     sync.Mutex // taken after a queue's mutex
 	queues map[*Queue]struct{}
@@ -86,9 +87,11 @@ func (b *Budget) relieve() {
 	b.dropping.Lock()
 	defer b.dropping.Unlock()
 	excess := b.Used() + b.wanted.Load() - b.room.limit
-	if excess <= 0 {
+	// Just after a drop, the senders that it has woken still count as waiting.
+	if excess <= 0 || time.Since(b.relieved) < lookInterval/2 {
 		return
 	}
+	b.relieved = time.Now()
 	for _, l := range b.loads() {
 		if excess > 0 && (l.failed || l.worthDropping()) {
 			excess -= l.memory + l.waiting
@@ -106,12 +109,12 @@ func (b *Budget) enforce() {
 	b.dropping.Lock()
 	defer b.dropping.Unlock()
 	for b.Used() > b.limit {
-		loads, total := b.loads(), int64(0)
+		loads, memory := b.loads(), int64(0)
 		for _, l := range loads {
-			total += l.memory
+			memory += l.memory
 		}
 		i := slices.IndexFunc(loads, func(l load) bool {
-			return l.failed || l.worthDropping() || 4*l.memory >= total/int64(len(loads))
+			return l.failed || l.worthDropping() || 4*l.memory >= memory/int64(len(loads))
 		})
 		if i < 0 {
 			return

@@ -3,6 +3,7 @@ package flow
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 )
 
 // CallLimits bound the calls of one connection. A zero field sets no bound.
@@ -25,6 +26,7 @@ type Calls[T any] struct {
 	out    *Queue
 	limits CallLimits
 	run    func(T)
+	full   atomic.Bool // set under mu
 
 	mu      sync.Mutex
 	line    []T // those from head on have not started
@@ -45,7 +47,8 @@ func NewCalls[T any](out *Queue, limits CallLimits, run func(T)) *Calls[T] {
 func (c *Calls[T]) Add(call T, size int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.line, c.count, c.bytes = append(c.line, call), c.count+1, c.bytes+size
+	c.line = append(c.line, call)
+	c.charge(1, size)
 	c.sendSpare()
 }
 
@@ -53,7 +56,7 @@ func (c *Calls[T]) Add(call T, size int64) {
 func (c *Calls[T]) Release(size int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.count, c.bytes = c.count-1, c.bytes-size; c.vacancy != nil && !c.full() {
+	if c.charge(-1, -size); c.vacancy != nil && !c.Full() {
 		close(c.vacancy)
 		c.vacancy = nil
 	}
@@ -67,13 +70,16 @@ func (c *Calls[T]) Load() (count int, bytes int64) {
 }
 
 // Full reports whether the limit Count or Bytes is reached.
-func (c *Calls[T]) Full() bool { return c.Vacancy() != nil }
+func (c *Calls[T]) Full() bool { return c.full.Load() }
 
 // Vacancy returns nil unless c is full, and otherwise a channel that is closed when it no longer is.
 func (c *Calls[T]) Vacancy() <-chan struct{} {
+	if !c.Full() {
+		return nil
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.vacancy == nil && c.full() {
+	if c.vacancy == nil && c.Full() {
 		c.vacancy = make(chan struct{})
 	}
 	return c.vacancy
@@ -94,8 +100,11 @@ func (c *Calls[T]) work() {
 
 // The methods below need c.mu.
 
-func (c *Calls[T]) full() bool {
-	return c.limits.Count > 0 && c.count >= c.limits.Count || c.limits.Bytes > 0 && c.bytes >= c.limits.Bytes
+func (c *Calls[T]) charge(count int, size int64) {
+	c.count, c.bytes = c.count+count, c.bytes+size
+	if full := c.limits.Count > 0 && c.count >= c.limits.Count || c.limits.Bytes > 0 && c.bytes >= c.limits.Bytes; full != c.Full() {
+		c.full.Store(full)
+	}
 }
 
 func (c *Calls[T]) mayStart() bool {

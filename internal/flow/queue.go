@@ -52,6 +52,7 @@ type Queue struct {
 	direct  *directWriter // nil where w has no write that cannot block
 	room    account       // bytes queued or reserved
 	waiting atomic.Int64  // bytes of the senders that wait, and one for each
+	excused atomic.Bool   // since the last look
 	closed  chan struct{} // no more frames are taken
 	done    chan struct{} // nothing more is written
 

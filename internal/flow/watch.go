@@ -25,6 +25,7 @@ type watch struct {
 
 func (w *watch) start(q *Queue) {
 	w.active, w.since = true, time.Now()
+	q.excused.Store(false)
 	if wait := min(q.patience(), lookInterval); w.timer == nil {
 		w.timer = time.AfterFunc(wait, q.look)
 	} else {
@@ -68,10 +69,8 @@ func (q *Queue) Hurry(patience time.Duration) {
 // Excuse counts as progress of the peer. It is for a peer that shows in another way,
 // as by answering, that it is at work and only holds back.
 func (q *Queue) Excuse() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.watch.active && q.err == nil {
-		q.watch.progress()
+	if !q.excused.Load() {
+		q.excused.Store(true)
 	}
 }
 
@@ -92,7 +91,7 @@ func (q *Queue) look() {
 	unsent, _ := Unsent(q.w)
 	q.mu.Lock()
 	w := &q.watch
-	if w.active && unsent != w.unsent {
+	if excused := q.excused.Swap(false) && q.err == nil; w.active && (excused || unsent != w.unsent) {
 		w.unsent = unsent
 		w.progress()
 	}

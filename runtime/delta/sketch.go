@@ -40,7 +40,7 @@ func same(a, b Tree) bool { return a.big == b.big && a.raw == b.raw }
 
 // draw appends the sketch of t, which stands where old did.
 func (s *sketch) draw(node *outline.Node, old version, t Tree) graft {
-	if node == nil || t.Size() <= smallContainer || t.Kind() != old.tree.Kind() {
+	if node == nil || t.Size() <= smallContainer || t.Kind() != old.tree.Kind() || !old.value.IsValid() {
 		return s.whole(t)
 	}
 	if !same(old.tree, t) {
@@ -159,9 +159,11 @@ func (s *sketch) drawField(node *outline.Node, old version, f field) graft {
 // drawVariant expects the variant to stay the same.
 func (s *sketch) drawVariant(node *outline.Node, old version, t Tree) graft {
 	variant := old.value.Elem()
-	i := slices.IndexFunc(node.Parts, func(part outline.Part) bool {
-		return variant.Kind() == reflect.Pointer && part.Name == variant.Type().Elem().Name()
-	})
+	name := variant.Type().Name()
+	if variant.Kind() == reflect.Pointer {
+		name = variant.Type().Elem().Name()
+	}
+	i := slices.IndexFunc(node.Parts, func(part outline.Part) bool { return part.Name == name })
 	if i < 0 || changesTag(node.Parts[i].Node, old.tree, t) {
 		return s.whole(t)
 	}
@@ -172,7 +174,13 @@ func (s *sketch) drawVariant(node *outline.Node, old version, t Tree) graft {
 		return s.whole(t)
 	}
 	return func(fresh reflect.Value) bool {
-		return !fresh.IsNil() && fresh.Elem().Type() == variant.Type() && inner(fresh.Elem())
+		if fresh.IsNil() || fresh.Elem().Type() != variant.Type() {
+			return false
+		}
+		held := reflect.New(variant.Type()).Elem() // a variant that is no pointer cannot be changed in place
+		held.Set(fresh.Elem())
+		defer fresh.Set(held)
+		return inner(held)
 	}
 }
 

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/protogen/protogen/internal/schema/doc"
-	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl/outline"
 )
 
@@ -81,7 +78,7 @@ func (o outliner) of(t *Type) *Outline {
 
 // bareOutline returns the outline of t without its parts, or nil.
 func bareOutline(t *Type) *Outline {
-	if t.Check != nil {
+	if t.Check != nil || t.Binding != nil || t.SkipInvalid {
 		return nil
 	}
 	made := new(Outline)
@@ -103,7 +100,7 @@ func bareOutline(t *Type) *Outline {
 		made.Kind = outline.Text
 	case t.Form == Slice:
 		made.Kind = outline.List
-	case t.Form == Map && t.Groups[0].Pattern == nil && !t.Groups[0].Forbidden:
+	case t.Form == Map && t.Groups[0].Pattern == nil && !t.Groups[0].Forbidden && !t.Groups[0].Tolerated:
 		made.Kind = outline.Map
 	case t.Form == Struct:
 		made.Kind = outline.Struct
@@ -117,7 +114,7 @@ func bareOutline(t *Type) *Outline {
 
 func (o outliner) fields(t *Type) (parts []OutlinePart) {
 	for _, f := range t.Fields {
-		if f.Name == "" || slices.ContainsFunc(f.sources, forgives) || isTag(t, f.Key) {
+		if f.Name == "" || f.Conditional || f.DropInvalid || isTag(t, f.Key) {
 			continue
 		}
 		if made := o.of(f.Ref.Type); made != nil {
@@ -125,11 +122,6 @@ func (o outliner) fields(t *Type) (parts []OutlinePart) {
 		}
 	}
 	return parts
-}
-
-// forgives reports whether a tolerant decoder may put something else in the place of a bad value of s.
-func forgives(s *model.Schema) bool {
-	return slices.ContainsFunc(s.Annotations, func(m doc.Member) bool { return strings.HasPrefix(m.Key, "x-deserialize-") })
 }
 
 // isTag reports whether some union chooses t by the value of key.
@@ -141,7 +133,7 @@ func isTag(t *Type, key string) bool {
 
 func (o outliner) variants(union *Type) (parts []OutlinePart) {
 	for _, leaf := range union.Leaves {
-		if (leaf.Form != Struct && leaf.Form != Slice && leaf.Form != String) || !comesFirst(leaf, union) {
+		if (leaf.Form != Struct && leaf.Form != Slice && leaf.Form != String) || !o.comesFirst(leaf, union) {
 			continue
 		}
 		if made := o.of(leaf); made != nil {
@@ -152,7 +144,8 @@ func (o outliner) variants(union *Type) (parts []OutlinePart) {
 }
 
 // comesFirst reports whether union, wherever it may choose leaf, tries no other variant before.
-func comesFirst(leaf, union *Type) bool {
+// A tolerant trial tries them all strictly before it tolerates anything.
+func (o outliner) comesFirst(leaf, union *Type) bool {
 	if union.Check != nil {
 		return false
 	}
@@ -162,7 +155,7 @@ func comesFirst(leaf, union *Type) bool {
 		}
 		for i, member := range d.Members {
 			nested := member.Form == Union && slices.Contains(member.Leaves, leaf)
-			if (member == leaf || nested) && (i > 0 || !d.Keys.firstDeclaresAll() || nested && !comesFirst(leaf, member)) {
+			if (member == leaf || nested) && (i > 0 || o.Tolerant && len(d.Members) > 1 || !d.Keys.firstDeclaresAll() || nested && !o.comesFirst(leaf, member)) {
 				return false
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/runtime/delta"
+	"github.com/protogen/protogen/runtime/delta/internal/board/tolerant"
+	"github.com/protogen/protogen/runtime/impl/outline"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -92,16 +94,22 @@ func (e editor) op(t delta.Tree, path delta.Path) delta.Op {
 
 // A Decoder must give the value or the error that decoding all would, and never change a value afterwards.
 func TestDecoderAgreesWithDecode(t *testing.T) {
+	agrees(t, StateCodec, &outlineOfState, func(s State) { _ = append(s.Notes, nil) })
+	agrees(t, tolerant.StateCodec, tolerant.Outline, func(s tolerant.State) { _ = append(s.Notes, nil) })
+}
+
+// agrees tries random changes. use does to each value what a caller may.
+func agrees[T any](t *testing.T, codec *wire.Codec[T], root *outline.Node, use func(T)) {
 	refused := 0
-	for seed := range uint64(30) {
-		e, decoder := editor{rand.New(rand.NewPCG(seed, 0))}, delta.NewDecoder(StateCodec, &outlineOfState)
-		var got, want []State
+	for seed := range uint64(20) {
+		e, decoder := editor{rand.New(rand.NewPCG(seed, 0))}, delta.NewDecoder(codec, root)
+		var got, want []T
 		for tree, step := e.state(), 0; step < 100; step++ {
 			next := tree
 			for range e.IntN(4) {
 				next, _ = next.Apply(e.op(next, nil)) // an op that does not fit changes nothing
 			}
-			whole, wantErr := delta.Decode(next, StateCodec)
+			whole, wantErr := delta.Decode(next, codec)
 			grafted, err := decoder.Decode(next)
 			if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(grafted, whole) {
 				t.Fatalf("seed %d, step %d: got %v, want %v, or another value", seed, step, err, wantErr)
@@ -110,15 +118,15 @@ func TestDecoderAgreesWithDecode(t *testing.T) {
 				refused++
 				continue
 			}
-			_ = append(grafted.Notes, nil) // which a caller may do
+			use(grafted)
 			tree, got, want = next, append(got, grafted), append(want, whole)
 		}
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("seed %d: a value has changed since it was returned", seed)
 		}
 	}
-	if refused < 300 || refused > 1500 {
-		t.Errorf("the schema refused %d of 3000 changes, which tests too little of one side", refused)
+	if refused < 200 || refused > 1000 {
+		t.Errorf("the schema refused %d of 2000 changes, which tests too little of one side", refused)
 	}
 }
 

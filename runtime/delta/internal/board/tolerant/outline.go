@@ -1,0 +1,4 @@
+package tolerant
+
+// Outline is that of State, for the tests of package board.
+var Outline = &outlineOfState
