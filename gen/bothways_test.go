@@ -15,6 +15,8 @@ import (
 
 	"github.com/protogen/protogen/gen/internal/edges"
 	"github.com/protogen/protogen/gen/internal/golden"
+	"github.com/protogen/protogen/gen/internal/golden2"
+	"github.com/protogen/protogen/gen/internal/older"
 	"github.com/protogen/protogen/generated/piv1"
 	"github.com/protogen/protogen/generated/piv8"
 	"github.com/protogen/protogen/internal/test/bothways"
@@ -36,7 +38,7 @@ func subjectOf[T any](c *wire.Codec[T], samples ...string) subject {
 		payload, _ := c.AppendCBOR(nil, v)
 		limit := []wire.Option{
 			wire.MaxBytes(int64(max(len(payload)+1-random.IntN(4), 0))), wire.MaxItems(random.Int64N(8)), wire.MaxDepth(random.IntN(5)),
-			wire.MaxMemory(random.Int64N(1 << random.IntN(12))), wire.WideNumbers(seed%2 == 0), wire.KeepFloats(true),
+			wire.MaxMemory(random.Int64N(1 << random.IntN(12))), wire.WideNumbers(seed%2 == 0), wire.KeepFloats(true), wire.Forward(),
 		}
 		limit = slices.DeleteFunc(limit, func(wire.Option) bool { return random.IntN(4) > 0 })
 		differences := errors.Join(bothways.Compare(c, text), bothways.Compare(c, text, limit...))
@@ -66,7 +68,7 @@ func spoil(v reflect.Value, random *rand.Rand) {
 	case kind == reflect.Interface && !v.IsNil() && random.IntN(12) == 0:
 		v.Set(reflect.Zero(v.Elem().Type()))
 	case kind == reflect.Interface && !v.IsNil():
-		spoil(v.Elem().Elem(), random)
+		spoil(reflect.Indirect(v.Elem()), random)
 	case kind == reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		v.SetMapIndex(reflect.ValueOf(text), reflect.Zero(v.Type().Elem()))
@@ -109,6 +111,16 @@ var subjects = []subject{
 		`{"\u00e9\"\\\u000a":2,"nothing":null,"tr\u0075th":true,"constant":"\u00e9\/ and more than four whole words of text"}`),
 	subjectOf(edges.WideCodec, `{"k1":true,"k63":false,"k64":true,"inner":{"k65":true,"k64":true,"k1":false},"k65":false}`),
 	subjectOf(edges.ListsCodec, `{"texts":["","a",`+longText+`],"integers":[`+strings.Repeat("1234567,", 24)+`0],"points":[[0.5,-0],[],[1]],"gaps":[null,true],"pair":["a",1],"named":{"a":{},"b":{"pair":[]}}}`),
+	subjectOf(golden2.SearchCodec, `{"query":"q","cursor":null,"size":3,"timeout":0.5,"fields":["a"],"reason":"step","limit":{"perHour":1}}`, `{"query":"","cursor":"c","limit":7}`),
+	subjectOf(golden2.UploadCodec, `{"at":"2026-01-02T03:04:05Z","blob":"AAEC","count":-5,"ratio":0.1,"ports":[80,65535],"from":"10.0.0.1","wait":9,"until":17}`),
+	subjectOf(golden2.StepCodec, `{"name":"n","kind":"run","command":"ls"}`, `{"kind":"stop"}`),
+	subjectOf(golden2.NoticeCodec, `{"via":"mail","address":"a","urgent":true,"within":5}`),
+	subjectOf(golden2.PetCodec, `{"kind":"dog","name":"rex"}`),
+	subjectOf(golden2.EnvCodec, `{"A":"b","":""}`),
+	subjectOf(older.BatchCodec, `{"events":[{"type":"alert","level":"low","code":1},{"text":"a","type":"note"}],"levels":["high"],"format":"plain","title":null,"lines":[1,2]}`),
+	subjectOf(older.CommandCodec, `"Stop"`, `{"Wait":1}`),
+	subjectOf(older.SourceCodec, `{"path":"p"}`, `{"path":"p","line":1}`),
+	subjectOf(older.ServerCodec, `{"type":"http","url":"u"}`, `{"command":"c"}`),
 	subjectOf(piv8.ClientMessageCodec, `{"type":"request","id":"1","target":{"serverId":"9061a693-d9c4-4bf0-942b-1ab0abf083e6"},"call":{"args":[1,"a"]}}`),
 	subjectOf(piv1.ServerMessageCodec, `{"type":"event","event":{"type":"session_progress","sessionId":"s","progress":{"type":"assistant_delta","messageId":"m","contentIndex":0,"kind":"text","delta":`+longText+`}}}`),
 }
@@ -121,7 +133,8 @@ func TestOrdinaryJSONGoesDirectly(t *testing.T) {
 			if err := json.Indent(&indented, []byte(sample), "\r", "\t   "); err != nil {
 				t.Fatal(err)
 			}
-			for _, text := range []string{sample, indented.String(), " " + strings.ReplaceAll(sample, `":`, `" : `) + "\n"} {
+			spaced, loose := strings.NewReplacer(`":`, `": `, `,"`, `, "`).Replace(sample), " "+strings.ReplaceAll(sample, `":`, `" : `)+"\n"
+			for _, text := range []string{sample, indented.String(), spaced, loose} {
 				if err := errors.Join(s.direct([]byte(text)), s.compare([]byte(text), 0)); err != nil {
 					t.Errorf("%s: %v", text, err)
 				}

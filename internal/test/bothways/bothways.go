@@ -20,11 +20,12 @@ func converting[T any](c *wire.Codec[T]) *wire.Codec[T] {
 // Compare decodes text both ways, and encodes the value both ways. It returns how they differ in
 // verdict, error, value or bytes, or nil. What decodes must also encode, but for a limit.
 func Compare[T any](c *wire.Codec[T], text []byte, options ...wire.Option) error {
-	got, gotErr := c.DecodeJSON(text, options...)
-	want, wantErr := converting(c).DecodeJSON(text, options...)
+	var gotNotes, wantNotes []wire.Toleration
+	got, gotErr := c.With(wire.OnTolerate(func(t wire.Toleration) { gotNotes = append(gotNotes, t) })).DecodeJSON(text, options...)
+	want, wantErr := converting(c).With(wire.OnTolerate(func(t wire.Toleration) { wantNotes = append(wantNotes, t) })).DecodeJSON(text, options...)
 	// Two values with zeros of opposite signs are deeply equal, but not in CBOR.
-	gotCBOR, _ := c.AppendCBOR(nil, got)
-	wantCBOR, err := c.AppendCBOR(nil, want, wire.MaxDepth(512), wire.WideNumbers(true))
+	gotCBOR, _ := c.AppendCBOR(nil, got, wire.Forward())
+	wantCBOR, err := c.AppendCBOR(nil, want, wire.MaxDepth(512), wire.WideNumbers(true), wire.Forward())
 	switch {
 	case !reflect.DeepEqual(gotErr, wantErr):
 		return fmt.Errorf("decoding gives the error %v directly, and %v by way of CBOR", gotErr, wantErr)
@@ -32,6 +33,8 @@ func Compare[T any](c *wire.Codec[T], text []byte, options ...wire.Option) error
 		return nil
 	case !reflect.DeepEqual(got, want) || (gotCBOR != nil && !bytes.Equal(gotCBOR, wantCBOR)):
 		return fmt.Errorf("decoding gives %#v directly, and %#v by way of CBOR", got, want)
+	case !reflect.DeepEqual(gotNotes, wantNotes):
+		return fmt.Errorf("decoding tolerates %v directly, and %v by way of CBOR", gotNotes, wantNotes)
 	case err != nil && !errors.Is(err, wire.ErrLimit):
 		return fmt.Errorf("what was decoded does not encode: %w", err)
 	}

@@ -79,11 +79,34 @@ func (c *converter) value(pos int, depth int32) int {
 	case 'n':
 		return c.literal(pos, "null", itemNull)
 	}
-	if n, size := decimal.Natural(w); size > 0 {
-		c.out.n += len(appendHead(out[:0], majorUint, n))
-		return pos + size
+	if read, written := convertNatural(out, w); read > 0 {
+		c.out.n += written
+		return pos + read
 	}
 	return c.number(pos)
+}
+
+// convertNatural converts the short integer without a sign that w starts with, or reads nothing.
+func convertNatural(out, w *window) (read, written int) {
+	n, size := decimal.Natural(w)
+	return size, len(appendHead(out[:0], majorUint, n))
+}
+
+// convertShort converts the string that w starts with if it is short and plain, or reads nothing.
+func convertShort(out, w *window) (read, written int) {
+	n := quoted.CopyShort(shortAt(out[:], 1), shortAt(w[:], 1))
+	switch {
+	case !closesAfter(w, n):
+		return 0, 0
+	case n < 24:
+		out[0] = majorText + byte(n)
+		return n + 2, n + 1
+	}
+	out[0], out[1] = majorText|24, byte(n)
+	for at := 0; at < quoted.ShortSize; at += 16 {
+		move16(out[:], 2+at, Borrow(w[:]), 1+at)
+	}
+	return n + 2, n + 2
 }
 
 func (c *converter) literal(pos int, word string, item byte) int {
@@ -115,20 +138,12 @@ func (c *converter) number(pos int) int {
 
 // text converts the string at pos, with room for a window.
 func (c *converter) text(pos int) int {
-	w, out := c.at(pos), c.out.at(c.out.n)
-	n := quoted.CopyShort(shortAt(out[:], 1), shortAt(w[:], 1))
-	switch {
-	case !closesAfter(w, n):
+	read, written := convertShort(c.out.at(c.out.n), c.at(pos))
+	if read == 0 {
 		return c.longText(pos + 1)
-	case n < 24:
-		out[0] = majorText + byte(n)
-	default:
-		out[0], out[1] = majorText|24, byte(n)
-		*shortAt(out[:], 2) = *shortAt(w[:], 1)
-		c.out.n++
 	}
-	c.out.n += 1 + n
-	return pos + n + 2
+	c.out.n += written
+	return pos + read
 }
 
 func (c *converter) longText(pos int) int {

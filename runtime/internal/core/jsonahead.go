@@ -67,11 +67,6 @@ func (r *JSONReader) tagAt(pos int) string {
 
 // Tag looks ahead at the value of key in the next value, as [Decoder.Tag] does.
 func (r *JSONReader) Tag(key string) string {
-	// A tag is usually the first key of compact text.
-	if w, n := r.at(r.pos), len(key); n < windowSize-5 && string(w[:2]) == `{"` && string(w[n+2:n+5]) == `":"` && string(w[2:n+2]) == key {
-		text, _ := r.borrow(r.pos + n + 4)
-		return text
-	}
 	if pos := r.find(key); pos >= 0 {
 		return r.tagAt(pos)
 	}
@@ -119,7 +114,7 @@ type jsonSpan struct {
 }
 
 // shortSpan is the size below which skipping again costs less than remembering.
-const shortSpan = 96
+const shortSpan = 256
 
 // skip returns the end of the value at pos, or of the text.
 func (r *JSONReader) skip(pos int) int {
@@ -138,46 +133,35 @@ func (r *JSONReader) skip(pos int) int {
 }
 
 func (r *JSONReader) skipContainer(pos int) int {
-	src, spans := r.src, r.skipped
-	for open, depth := 0, int32(0); pos < len(src) && depth <= r.Decoder.depth+1; {
-		switch c := src[pos]; {
-		case c == '"':
-			pos = stringEnd(src, pos)
-		case c|0x20 == '{':
-			spans = append(spans, jsonSpan{uint32(pos), uint32(open)})
-			pos, open, depth = pos+1, len(spans)-1, depth+1
-		case c|0x20 == '}':
+	var outline quoted.Outline
+	spans := r.skipped
+	for open, depth := 0, int32(0); pos < len(r.src) && depth <= r.Decoder.depth+1; pos += windowSize {
+		w := r.at(pos)
+		for brackets := outline.Brackets(w); brackets != 0; brackets &= brackets - 1 {
+			at := bits.TrailingZeros64(brackets)
+			if w[at&(windowSize-1)]|0x20 == '{' {
+				spans = append(spans, jsonSpan{uint32(pos + at), uint32(open)})
+				open, depth = len(spans)-1, depth+1
+				continue
+			}
 			span := &spans[open]
 			around := int(span.end)
-			if pos, span.end = pos+1, uint32(pos+1); span.end-span.start < shortSpan {
+			if span.end = uint32(pos + at + 1); span.end-span.start < shortSpan {
 				spans = spans[:open]
 			}
 			if open, depth = around, depth-1; depth == 0 {
 				r.skipped = spans
-				return pos
+				return pos + at + 1
 			}
-		case c == '\n':
-			pos = r.skipSpace(pos)
-		default:
-			pos++
 		}
 	}
 	r.GiveUp()
-	return len(src)
+	return len(r.src)
 }
 
 // stringEnd returns the end of the string at pos, or of src.
 func stringEnd(src string, pos int) int {
-	start := pos
-	for pos++; pos < start+16 && pos+8 <= len(src); pos += 8 {
-		if found := quoted.Special(load64(src, pos)); found != 0 {
-			if pos += bits.TrailingZeros64(found) / 8; src[pos] == '"' {
-				return pos + 1
-			}
-			break
-		}
-	}
-	for {
+	for pos++; ; {
 		n := strings.IndexByte(src[pos:], '"')
 		if n < 0 {
 			return len(src)

@@ -16,29 +16,40 @@ func (r *JSONReader) More(a *JSONArray) bool {
 	if a.closed {
 		return false
 	}
-	d, pos := &r.Decoder, r.token(r.pos)
-	c := r.byteAt(pos)
-	if a.Len == 0 {
-		if d.depth--; c != '[' || d.depth < 0 {
-			r.GiveUp()
-			return false
-		}
-		pos = r.token(pos + 1)
-		if c = ','; r.byteAt(pos) == ']' {
-			c = ']'
-		}
-	} else if c == ',' {
-		pos = r.token(pos + 1)
-	}
+	d, w := &r.Decoder, r.at(r.pos)
 	switch {
-	case c == ',' && uint(a.Len) < uint(d.limits.MaxItems) && !d.failed:
-		r.pos, a.Len = pos, a.Len+1
-		return true
-	case c == ']':
-		r.pos, d.depth, a.closed = pos+1, d.depth+1, true
+	case a.Len == 0:
+		if w[0] != '[' || d.depth <= 0 {
+			break
+		}
+		if r.pos++; w[1] <= ' ' || w[1] == ']' {
+			if r.pos = r.token(r.pos); r.byteAt(r.pos) == ']' {
+				r.pos, a.closed = r.pos+1, true
+				return false
+			}
+		}
+		if d.depth--; d.limits.MaxItems > 0 && !d.failed {
+			a.Len = 1
+			return true
+		}
+	case w[0] == ',':
+		if r.pos++; w[1] <= ' ' {
+			r.pos = r.skipSpace(r.pos)
+		}
+		if uint(a.Len) < uint(d.limits.MaxItems) && !d.failed {
+			a.Len++
+			return true
+		}
+	case w[0] == ']':
+		r.pos, d.depth, a.closed = r.pos+1, d.depth+1, true
+		return false
 	default:
-		r.GiveUp()
+		if pos := r.skipSpace(r.pos); pos > r.pos {
+			r.pos = pos
+			return r.More(a)
+		}
 	}
+	r.GiveUp()
 	return false
 }
 

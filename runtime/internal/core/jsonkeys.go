@@ -24,28 +24,30 @@ type jsonKeys struct {
 }
 
 type jsonField struct {
-	// usual is the key with its quotes and colon, and the constant if there is one. Nothing
-	// matches it where that is too long, or the field has no bit in the first word.
-	usual    jsonLiteral
+	// key has its quotes and colon. Nothing matches it where the field has no bit in the first word.
+	key      jsonLiteral
 	bit      uint64
 	constant *jsonConstant
 }
 
 type jsonConstant struct {
-	json string
-	text string // what a string holds
+	jsonLiteral
+	inside string // what a string holds
 }
 
 // longestLiteral leaves room in a window for a byte before it and two after it.
 const longestLiteral = windowSize - 3
 
-// A jsonLiteral is text that is compared by words.
+// A jsonLiteral is text that is compared by words. Nothing matches one that is too long.
 type jsonLiteral struct {
 	first, firstMask, second, secondMask uint64
 	text                                 string
 }
 
 func newJSONLiteral(text string) jsonLiteral {
+	if len(text) > longestLiteral {
+		return jsonLiteral{first: 1, text: text}
+	}
 	masks, padded := prefixMasks[min(len(text), 16)], text+strings.Repeat("\x00", 16)
 	return jsonLiteral{load64(padded, 0), masks[0], load64(padded, 8), masks[1], text}
 }
@@ -84,16 +86,14 @@ func (t *KeyTable) prepareJSON() *jsonKeys {
 		x.slots[i] = -1
 	}
 	for i, name := range t.Names {
-		field := jsonField{usual: jsonLiteral{first: 1}, bit: 1 << (i % wordBits)}
-		key, _ := quoted.Append([]byte{'"'}, name)
-		usual := string(key) + `":`
+		field := jsonField{key: jsonLiteral{first: 1}, bit: 1 << (i % wordBits)}
 		if t.Constants != nil && t.Constants[i] != "" {
-			text, _, _ := quoted.AppendUnquoted(nil, t.Constants[i][1:])
-			field.constant, usual = &jsonConstant{t.Constants[i], string(text)}, usual+t.Constants[i]
+			inside, _, _ := quoted.AppendUnquoted(nil, t.Constants[i][1:])
+			field.constant = &jsonConstant{newJSONLiteral(t.Constants[i]), string(inside)}
 		}
-		if len(usual) <= longestLiteral && i < wordBits {
-			field.usual = newJSONLiteral(usual)
-			if slot := x.slot(firstWord(usual[1:])); lengths[slot] < longestChain {
+		if key, _ := quoted.Append([]byte{'"'}, name); i < wordBits {
+			field.key = newJSONLiteral(string(key) + `":`)
+			if slot := x.slot(firstWord(field.key.text[1:])); lengths[slot] < longestChain {
 				x.chain[i], x.slots[slot] = x.slots[slot], int32(i)
 				lengths[slot]++
 			}
@@ -110,11 +110,11 @@ func (x *jsonKeys) slot(word uint64) uint64 {
 	return (word & (end ^ (end - 1))) * 0x9e3779b97f4a7c15 >> (x.shift % 64)
 }
 
-// lookUp returns the number of the field whose usual text w has after its first byte, or -1.
+// lookUp returns the number of the field whose key w has after its first byte, or -1.
 func (x *jsonKeys) lookUp(w *window) int {
 	i := x.slots[x.slot(wordAt(w, 2))]
 	for ; i >= 0; i = x.chain[i] {
-		if l := &x.fields[i].usual; l.starts(w) && l.goesOn(w) {
+		if l := &x.fields[i].key; l.starts(w) && l.goesOn(w) {
 			break
 		}
 	}

@@ -62,23 +62,28 @@ func (r *JSONReader) Next(o *JSONObject) bool {
 			continue
 		}
 		if w[1] <= ' ' {
-			r.pos = r.skipSpace(r.pos+1) - 1
+			if r.pos++; w[1] != ' ' || w[2] <= ' ' {
+				r.pos = r.skipSpace(r.pos) - 1
+			}
 			w = r.at(r.pos)
 		}
 		keys := o.keys
 		if i := o.next + uint(r.hints[(keys.hints+o.next)%uint(len(r.hints))]); i < uint(len(keys.fields)) {
-			if field := &keys.fields[i]; field.usual.starts(w) && field.usual.goesOn(w) && o.seen&field.bit == 0 {
-				size := len(field.usual.text) + 1
+			if field := &keys.fields[i]; field.key.starts(w) && field.key.goesOn(w) && o.seen&field.bit == 0 {
+				size := len(field.key.text) + 1
 				o.Index, o.next, o.seen, o.before = int(i), i+1, o.seen|field.bit, ','
-				if r.pos += size; field.constant != nil {
-					continue
+				if r.pos += size; w[size&(windowSize-1)] <= ' ' {
+					if w[size&(windowSize-1)] == ' ' && w[(size+1)&(windowSize-1)] > ' ' {
+						r.pos++
+					} else {
+						r.pos = r.skipSpace(r.pos)
+					}
 				}
-				if c := w[size&(windowSize-1)]; c == ' ' && w[(size+1)&(windowSize-1)] > ' ' {
-					r.pos++
-				} else if c <= ' ' {
-					r.pos = r.skipSpace(r.pos)
+				if field.constant == nil {
+					return true
 				}
-				return true
+				r.constant(field.constant)
+				continue
 			}
 		}
 		if w[1] == '}' && o.before == '{' {
@@ -94,10 +99,15 @@ func (r *JSONReader) Next(o *JSONObject) bool {
 // unexpectedKey reads the key that w has after its first byte, where the reader is, and
 // a constant with it. It reports whether a value is to be read.
 func (r *JSONReader) unexpectedKey(o *JSONObject, w *window) bool {
-	o.before = ','
+	if o.before = ','; len(o.keys.fields) == 0 {
+		r.pos++
+		o.Index, o.Key = -1, r.Text()
+		return r.colon() && r.countOther(o)
+	}
 	i := o.keys.lookUp(w)
 	if i < 0 {
-		return r.anyKey(o, o.keys, r.pos+1)
+		r.pos++
+		return r.anyKey(o)
 	}
 	field := &o.keys.fields[i]
 	if o.seen&field.bit != 0 {
@@ -106,46 +116,65 @@ func (r *JSONReader) unexpectedKey(o *JSONObject, w *window) bool {
 	}
 	r.hints[(o.keys.hints+o.next)%uint(len(r.hints))] = int8(uint(i) - o.next)
 	o.Index, o.next, o.seen = i, uint(i)+1, o.seen|field.bit
-	r.pos = r.token(r.pos + 1 + len(field.usual.text))
+	r.pos = r.token(r.pos + 1 + len(field.key.text))
+	return r.valueFollows(field)
+}
+
+// valueFollows reads the value of field if that is a constant, and otherwise returns true.
+func (r *JSONReader) valueFollows(field *jsonField) bool {
+	if field.constant != nil {
+		r.constant(field.constant)
+	}
 	return field.constant == nil
 }
 
-// anyKey reads the key at pos however it is spelled, and a constant with it. It reports whether a value is to be read.
-func (r *JSONReader) anyKey(o *JSONObject, keys *jsonKeys, pos int) bool {
-	d := &r.Decoder
-	key, pos := r.borrow(pos)
-	if pos = r.token(pos); r.byteAt(pos) != ':' || d.failed {
+func (r *JSONReader) constant(c *jsonConstant) {
+	if w := r.at(r.pos - 1); c.starts(w) && c.goesOn(w) {
+		r.pos += len(c.text)
+	} else if c.text[0] != '"' || r.Key() != c.inside {
+		r.GiveUp()
+	}
+}
+
+// colon reads the colon after a key, or gives up.
+func (r *JSONReader) colon() bool {
+	pos := r.token(r.pos)
+	if r.byteAt(pos) != ':' || r.Decoder.failed {
 		r.GiveUp()
 		return false
 	}
-	r.pos, o.Index = r.token(pos+1), keys.find(key)
-	if o.Index < 0 {
-		if o.Key, o.others = d.own(key), o.others+1; !keys.open || uint(len(keys.fields))+uint(o.others) > uint(d.limits.MaxItems) {
-			r.GiveUp()
-		}
-		return !d.failed
+	r.pos = r.token(pos + 1)
+	return true
+}
+
+// countOther counts a key that is not in the table, or gives up.
+func (r *JSONReader) countOther(o *JSONObject) bool {
+	if o.others++; !o.keys.open || uint(len(o.keys.fields))+uint(o.others) > uint(r.Decoder.limits.MaxItems) {
+		r.GiveUp()
+	}
+	return !r.Decoder.failed
+}
+
+// anyKey is unexpectedKey for a key however it is spelled, at which the reader is.
+func (r *JSONReader) anyKey(o *JSONObject) bool {
+	d, keys, key := &r.Decoder, o.keys, r.Key()
+	if !r.colon() {
+		return false
+	}
+	if o.Index = keys.find(key); o.Index < 0 {
+		o.Key = d.own(key)
+		return r.countOther(o)
 	}
 	field, seen := &keys.fields[o.Index], &o.seen
 	if o.Index >= wordBits {
 		seen = &d.seen[len(d.seen)-len(keys.required)+o.Index/wordBits]
 	}
-	repeated := *seen&field.bit != 0
-	o.next, *seen = uint(o.Index)+1, *seen|field.bit
-	switch {
-	case repeated:
+	if *seen&field.bit != 0 {
 		r.GiveUp()
-	case field.constant == nil:
-		return true
-	case field.constant.json[0] == '"':
-		if r.Key() != field.constant.text {
-			r.GiveUp()
-		}
-	case string(r.at(r.pos)[:len(field.constant.json)]) == field.constant.json:
-		r.pos += len(field.constant.json)
-	default:
-		r.GiveUp()
+		return false
 	}
-	return false
+	o.next, *seen = uint(o.Index)+1, *seen|field.bit
+	return r.valueFollows(field)
 }
 
 // closeObject ends o at the brace where the reader should be, if one may come there, and returns false for Next.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"math"
+	"math/bits"
 	"sync"
 
 	"github.com/protogen/protogen/runtime/internal/decimal"
@@ -121,9 +122,20 @@ func (r *JSONReader) borrow(pos int) (text string, end int) {
 		r.GiveUp()
 		return "", r.pos
 	}
-	if n := quoted.CopyShort(&r.discard, shortAt(w[:], 1)); closesAfter(w, n) {
-		return borrowAt(Lend(r.src), pos+1, n), pos + n + 2
+	var n int
+	if found := quoted.Special(wordAt(w, 1)); found != 0 {
+		n = bits.TrailingZeros64(found) >> 3
+	} else {
+		n = quoted.CopyShort(&r.discard, shortAt(w[:], 1))
 	}
+	if !closesAfter(w, n) {
+		return r.unquote(pos)
+	}
+	return borrowAt(Lend(r.src), pos+1, n), pos + n + 2
+}
+
+// unquote is borrow for any string.
+func (r *JSONReader) unquote(pos int) (text string, end int) {
 	out, read, stop := quoted.AppendUnquoted(r.unescaped.buf[:0], r.src[pos+1:])
 	if longest := r.unescaped.n; len(out) >= longest || cap(out) > len(r.unescaped.buf) {
 		r.unescaped.adopt(out)
@@ -223,47 +235,6 @@ func (r *JSONReader) Float() float64 {
 		}
 	}
 	return r.number().float
-}
-
-// BeginCBOR converts the next value, and returns the decoder to read it with. EndCBOR must follow.
-func (r *JSONReader) BeginCBOR() *Decoder {
-	d, start := &r.Decoder, r.out.n
-	if !d.failed {
-		r.limits, r.end = &d.limits, math.MaxInt
-		end := r.value(r.pos, d.depth)
-		r.pos, r.growth = end, r.growth+int64(max(r.out.n-start-(end-r.pos), 0))
-		if end < 0 || r.notes.rounded != nil {
-			r.GiveUp()
-		}
-	}
-	if d.failed {
-		start = r.out.n
-	}
-	d.src, d.pos, d.elementsLeft = Borrow(r.out.bytes()), start, r.out.n-start
-	return d
-}
-
-// EndCBOR goes on after the value that the decoder has read.
-//
-//go:noinline
-func (r *JSONReader) EndCBOR() {
-	if d := &r.Decoder; d.failed || d.pos != len(d.src) {
-		r.GiveUp()
-	}
-}
-
-// ReadJSONValue reads any value.
-func ReadJSONValue(r *JSONReader) Value {
-	start := r.out.n
-	d := r.BeginCBOR()
-	r.out.n = start // nothing is remembered of it
-	// The converter has checked all there is to check of text.
-	if item := d.src[d.pos:]; item != "" && item[0]&0xe0 == majorText {
-		return Value{raw: d.own(item)}
-	}
-	v := ReadValue(d)
-	r.EndCBOR()
-	return v
 }
 
 // Matches reports whether s matches p.

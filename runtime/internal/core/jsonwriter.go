@@ -318,8 +318,12 @@ func WriteJSONValue(w *JSONWriter, key string, v Value) {
 	if len(v.raw) > w.end-w.n || int32(v.depth) > w.depth || v.items > w.limits.MaxItems || (v.wide && !w.limits.Wide) {
 		w.end = -1
 	}
-	w.Raw(key)
-	w.fromCBOR(Raw(v))
+	if raw := Raw(v); raw[0]-majorText < 24 {
+		w.Text(key, raw[1:])
+	} else {
+		w.Raw(key)
+		w.fromCBOR(raw)
+	}
 }
 
 func (w *JSONWriter) fromCBOR(item string) {

@@ -92,6 +92,31 @@ func TestCopyShortStopsAtEachSpecialByte(t *testing.T) {
 	}
 }
 
+func TestOutlineAgreesWithAByteAtATime(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		const alphabet = "\\\\\\\\\"[]{}a|\xdb"
+		var (
+			random          = rand.New(rand.NewPCG(1, 2))
+			outline         Outline
+			escaped, inside bool
+		)
+		for range 5000 {
+			var text [64]byte
+			var want uint64
+			for i := range text {
+				c := alphabet[random.IntN(len(alphabet))]
+				if inside = inside != (c == '"' && !escaped); !inside && strings.Contains("[]{}", string(c)) {
+					want |= 1 << i
+				}
+				text[i], escaped = c, c == '\\' && !escaped
+			}
+			if got := outline.Brackets(&text); got != want {
+				t.Fatalf("%q: got %064b, want %064b", text, got, want)
+			}
+		}
+	})
+}
+
 func TestStops(t *testing.T) {
 	eachPath(t, func(t *testing.T) {
 		for rest, want := range map[string]Stop{

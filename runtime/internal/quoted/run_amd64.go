@@ -7,7 +7,7 @@ import (
 	"github.com/segmentio/asm/cpu/x86"
 )
 
-// vectors says whether the runs below use AVX2. Otherwise they jump to copyPlain.
+// vectors says whether there is AVX2. Otherwise what needs it jumps to its portable form.
 var vectors = cpu.X86.Has(x86.AVX2)
 
 // UnquoteRun is a run towards plain text, which also reads the short escapes.
@@ -25,3 +25,8 @@ func QuoteRun(dst []byte, src string) (read, written int, valid bool)
 //
 //go:noescape
 func CopyShort(dst, src *[ShortSize]byte) int
+
+// marks is marksByWords.
+//
+//go:noescape
+func marks(text *[64]byte) (quotes, backslashes, brackets uint64)

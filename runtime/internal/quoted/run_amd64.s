@@ -13,8 +13,8 @@
 
 #define EACH(name, word) TABLE(name, word, word)
 
-EACH(quotes, $0x2222222222222222)
-EACH(backslashes, $0x5c5c5c5c5c5c5c5c)
+EACH(quote, $0x2222222222222222)
+EACH(backslash, $0x5c5c5c5c5c5c5c5c)
 EACH(lastControl, $0x1f1f1f1f1f1f1f1f)
 EACH(nibble, $0x0f0f0f0f0f0f0f0f)
 EACH(highBit, $0x8080808080808080)
@@ -137,8 +137,8 @@ loop:                                      \
 	VMOVDQU (SI), Y0                       \
 loaded:                                    \
 	VMOVDQU  Y0, (DI)                      \
-	VPCMPEQB quotes<>(SB), Y0, Y1          \
-	VPCMPEQB backslashes<>(SB), Y0, Y2     \
+	VPCMPEQB quote<>(SB), Y0, Y1           \
+	VPCMPEQB backslash<>(SB), Y0, Y2       \
 	VPMINUB  lastControl<>(SB), Y0, Y3     \
 	VPCMPEQB Y3, Y0, Y3                    \
 	VPOR     Y2, Y1, Y1                    \
@@ -222,7 +222,7 @@ EACH(aboveQuote, $0x2121212121212121)
 TEXT ·CopyShort(SB), NOSPLIT, $0-24
 	MOVQ  dst+0(FP), DI
 	MOVQ  src+8(FP), SI
-	MOVOU backslashes<>(SB), X3
+	MOVOU backslash<>(SB), X3
 	SHORT(0)
 	TESTL AX, AX
 	JNE   found
@@ -237,3 +237,45 @@ found:
 	TZCNTQ AX, AX // where there is no such instruction this is BSF, which gives the same
 	MOVQ   AX, ret+16(FP)
 	RET
+
+EACH(bitFive, $0x2020202020202020)
+EACH(openBrace, $0x7b7b7b7b7b7b7b7b)
+EACH(closeBrace, $0x7d7d7d7d7d7d7d7d)
+
+// JOIN makes one word in AX of the high bits of Y2 and Y3.
+#define JOIN \
+	VPMOVMSKB Y2, AX \
+	VPMOVMSKB Y3, BX \
+	SHLQ $32, BX     \
+	ORQ  BX, AX
+
+// func marks(text *[64]byte) (quotes, backslashes, brackets uint64)
+TEXT ·marks(SB), NOSPLIT, $0-32
+	CMPB     ·vectors(SB), $0
+	JEQ      portable
+	MOVQ     text+0(FP), SI
+	VMOVDQU  (SI), Y0
+	VMOVDQU  32(SI), Y1
+	VPCMPEQB quote<>(SB), Y0, Y2
+	VPCMPEQB quote<>(SB), Y1, Y3
+	JOIN
+	MOVQ     AX, quotes+8(FP)
+	VPCMPEQB backslash<>(SB), Y0, Y2
+	VPCMPEQB backslash<>(SB), Y1, Y3
+	JOIN
+	MOVQ     AX, backslashes+16(FP)
+	VPOR     bitFive<>(SB), Y0, Y0
+	VPOR     bitFive<>(SB), Y1, Y1
+	VPCMPEQB openBrace<>(SB), Y0, Y2
+	VPCMPEQB openBrace<>(SB), Y1, Y3
+	VPCMPEQB closeBrace<>(SB), Y0, Y0
+	VPCMPEQB closeBrace<>(SB), Y1, Y1
+	VPOR     Y0, Y2, Y2
+	VPOR     Y1, Y3, Y3
+	JOIN
+	MOVQ     AX, brackets+24(FP)
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·marksByWords(SB)

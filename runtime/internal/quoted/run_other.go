@@ -11,3 +11,5 @@ func QuoteRun(dst []byte, src string) (read, written int, valid bool) { return c
 // CopyShort copies from src to dst at least up to the first byte that is [Special], and returns where that
 // is. Where there is none it returns ShortSize.
 func CopyShort(dst, src *[ShortSize]byte) int { return copyShort(dst, src) }
+
+func marks(text *[64]byte) (quotes, backslashes, brackets uint64) { return marksByWords(text) }

@@ -1,0 +1,58 @@
+package core
+
+import "math"
+
+// This file has the values that a JSONReader reads by way of CBOR.
+
+// BeginCBOR converts the next value, and returns the decoder to read it with. EndCBOR must follow.
+func (r *JSONReader) BeginCBOR() *Decoder {
+	d, start := &r.Decoder, r.out.n
+	if !d.failed {
+		r.limits, r.end = &d.limits, math.MaxInt
+		end := r.value(r.pos, d.depth)
+		r.pos, r.growth = end, r.growth+int64(max(r.out.n-start-(end-r.pos), 0))
+		if end < 0 || r.notes.rounded != nil {
+			r.GiveUp()
+		}
+	}
+	if d.failed {
+		start = r.out.n
+	}
+	d.src, d.pos, d.elementsLeft = Borrow(r.out.bytes()), start, r.out.n-start
+	return d
+}
+
+// EndCBOR goes on after the value that the decoder has read.
+//
+//go:noinline
+func (r *JSONReader) EndCBOR() {
+	if d := &r.Decoder; d.failed || d.pos != len(d.src) {
+		r.GiveUp()
+	}
+}
+
+// ReadJSONValue reads any value. The commonest are converted straight into the block.
+func ReadJSONValue(r *JSONReader) Value {
+	if d, w := &r.Decoder, r.at(r.pos); len(d.block)-d.used >= windowSize {
+		var read, written int
+		if out := (*window)(d.block[d.used:]); w[0] == '"' {
+			read, written = convertShort(out, w)
+		} else if w[0]-'0' < 10 {
+			read, written = convertNatural(out, w)
+		}
+		if read > 0 {
+			r.pos, d.used = r.pos+read, d.used+written
+			return Value{raw: borrowAt(d.block, d.used-written, written)}
+		}
+	}
+	start := r.out.n
+	d := r.BeginCBOR()
+	r.out.n = start // nothing is remembered of it
+	// The converter has checked all there is to check of text.
+	if item := d.src[d.pos:]; item != "" && item[0]&0xe0 == majorText {
+		return Value{raw: d.own(item)}
+	}
+	v := ReadValue(d)
+	r.EndCBOR()
+	return v
+}
