@@ -86,7 +86,7 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{decoding(golden.StatesCodec, `{"count":-1}`), `/count: does not fit in a uint64`},
 		{decoding(golden.RetriesCodec, `[]`), `must be a string or an integer or a boolean, not an array`},
 		{decoding(golden.NestCodec, `{"next":{"tag":"x"},"tag":"more"}`), `/next/tag: must be one of "more", "end", not "x"`},
-		{decoding(golden.CommandCodec, `{"Jump":1}`), `must have one of the keys "Move", "Say"`},
+		{decoding(golden.CommandCodec, `{"Jump":1}`), `must have one of the keys "Move", "Say", not "Jump"`},
 		{decoding(golden.CommandCodec, `{"Move":[1]}`), `/Move: must have at least 2 elements`},
 		{decoding(golden.EitherCodec, `{"left":1,"right":1}`), `matches more than one alternative of "oneOf"`},
 		{decoding(golden.EitherCodec, `{"left":"long enough to pass over"}`), `/left: must be an integer, not a string`},

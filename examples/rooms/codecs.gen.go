@@ -90,6 +90,10 @@ func decodeLine(d *impl.Decoder, v *Line) {
 			if v.From == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "text"
 			v.Text = d.Text()

@@ -90,6 +90,10 @@ func decodeAddress(d *impl.Decoder, v *Address) {
 			if v.Key == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:11]) != "\x6ageneration" || !d.Then(&fields, 1, 11) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "generation"
 			v.Generation = d.Int()
@@ -366,12 +370,20 @@ func decodeCall(d *impl.Decoder, v *Call) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
+			if string(d.Ahead()[:7]) != "\x66member" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "member"
 			v.Member = d.Text()
 			if v.Member == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 3, 5) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "args"
 			items := d.Array()
@@ -655,6 +667,10 @@ func decodeCatalogueEntry(d *impl.Decoder, v *CatalogueEntry) {
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64mode" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "mode"
 			v.Mode = decodeMode(d)
@@ -1212,6 +1228,10 @@ func decodeInstance(d *impl.Decoder, v *Instance) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
+			if string(d.Ahead()[:8]) != "\x67members" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "members"
 			items := d.Array()

@@ -789,9 +789,17 @@ func decodeSnapshot(d *impl.Decoder, v *Snapshot) {
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64mode" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "mode"
 			v.Mode = decodeMode(d)
+			if string(d.Ahead()[:10]) != "\x69instances" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "instances"
 			items := d.Array()
@@ -1257,6 +1265,10 @@ func decodeStateMember(d *impl.Decoder, v *StateMember) {
 			if v.Sequence < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:4]) != "\x63ops" || !d.Then(&fields, 3, 4) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "ops"
 			items := d.Array()
@@ -1425,18 +1437,30 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
+			if string(d.Ahead()[:7]) != "\x66member" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "member"
 			v.Member = d.Text()
 			if v.Member == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68sequence" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "sequence"
 			v.Sequence = d.Int()
 			if v.Sequence < 1 {
 				d.Reject("must be at least 1")
 			}
+			if string(d.Ahead()[:4]) != "\x63ops" || !d.Then(&fields, 4, 4) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "ops"
 			items := d.Array()

@@ -148,21 +148,45 @@ func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:4]) != "\x63api" || !d.Then(&fields, 2, 4) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "api"
 			v.API = d.Text()
+			if string(d.Ahead()[:9]) != "\x68provider" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "provider"
 			v.Provider = d.Text()
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "model"
 			v.Model = d.Text()
+			if string(d.Ahead()[:6]) != "\x65usage" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "usage"
 			decodeUsage(d, &v.Usage)
+			if string(d.Ahead()[:11]) != "\x6astopReason" || !d.Then(&fields, 6, 11) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "stopReason"
 			v.StopReason = d.Text()
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 7, 10) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "timestamp"
 			v.Timestamp = d.Int()
@@ -800,12 +824,24 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66reason" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "reason"
 			v.Reason = d.Text()
+			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 4, 7) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "status"
 			v.Status = d.Text()
@@ -813,6 +849,10 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 			// "entryId"
 			v.EntryID.Present = true
 			v.EntryID.Value = d.Text()
+			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "endedAt"
 			v.EndedAt = d.Int()
@@ -979,21 +1019,37 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68parentId" || !d.Then(&fields, 1, 9) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "parentId"
 			if !d.Null() {
 				v.ParentID.Valid = true
 				v.ParentID.Value = d.Text()
 			}
+			if string(d.Ahead()[:4]) != "\x63seq" || !d.Then(&fields, 2, 4) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "seq"
 			v.Seq = d.Int()
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "timestamp"
 			v.Timestamp = d.Int()
 		case 5:
 			// "summary"
 			v.Summary = d.Text()
+			if string(d.Ahead()[:13]) != "\x6cretainedTail" || !d.Then(&fields, 6, 13) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "retainedTail"
 			items := d.Array()
@@ -1003,6 +1059,10 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 			}
 			v.RetainedTail = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:13]) != "\x6ctokensBefore" || !d.Then(&fields, 7, 13) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "tokensBefore"
 			v.TokensBefore = d.Int()
@@ -1014,6 +1074,10 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:9]) != "\x68fromHook" || !d.Then(&fields, 10, 9) {
+				continue
+			}
+			fallthrough
 		case 10:
 			// "fromHook"
 			v.FromHook = d.Bool()
@@ -1231,12 +1295,24 @@ func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66reason" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "reason"
 			v.Reason = d.Text()
+			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "startedAt"
 			v.StartedAt = d.Int()
@@ -1382,6 +1458,10 @@ func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:9]) != "\x68property" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "property"
 			v.Property = d.Text()
@@ -1545,15 +1625,31 @@ func decodeCost(d *impl.Decoder, v *Cost) {
 		case 0:
 			// "input"
 			v.Input = d.Float()
+			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Float()
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Float()
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Float()
+			if string(d.Ahead()[:6]) != "\x65total" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "total"
 			v.Total = d.Float()

@@ -209,6 +209,10 @@ func decodeDirectory(d *impl.Decoder, v *Directory) {
 		case 0:
 			// "revision"
 			v.Revision = d.Int()
+			if string(d.Ahead()[:9]) != "\x68sessions" || !d.Then(&fields, 1, 9) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "sessions"
 			items := d.Array()
@@ -472,6 +476,10 @@ func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65entry" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "entry"
 			v.Entry = decodeEntry(d)
@@ -1076,6 +1084,10 @@ func decodeFailure(d *impl.Decoder, v *Failure) {
 		case 0:
 			// "code"
 			v.Code = d.Text()
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "message"
 			v.Message = d.Text()
@@ -1370,6 +1382,10 @@ func decodeImageBlock(d *impl.Decoder, v *ImageBlock) {
 		case 1:
 			// "data"
 			v.Data = d.Text()
+			if string(d.Ahead()[:9]) != "\x68mimeType" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "mimeType"
 			v.MimeType = d.Text()
@@ -1501,6 +1517,10 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 		case 0:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:11]) != "\x6atranscript" || !d.Then(&fields, 1, 11) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "transcript"
 			items := d.Array()
@@ -1510,21 +1530,41 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 			}
 			v.Transcript = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:8]) != "\x67faulted" || !d.Then(&fields, 3, 8) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "faulted"
 			v.Faulted = d.Bool()
+			if string(d.Ahead()[:14]) != "\x6dconfiguration" || !d.Then(&fields, 4, 14) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "configuration"
 			decodeLaneConfiguration(d, &v.Configuration)
+			if string(d.Ahead()[:6]) != "\x65stats" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "stats"
 			decodeLaneStats(d, &v.Stats)
+			if string(d.Ahead()[:7]) != "\x66queues" || !d.Then(&fields, 6, 7) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "queues"
 			items2 := d.Array()
@@ -1534,6 +1574,10 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 			}
 			v.Queues = impl.Settle(d, list2, era2)
 			d.End(items2)
+			if string(d.Ahead()[:10]) != "\x69operation" || !d.Then(&fields, 7, 10) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "operation"
 			if !d.Null() {

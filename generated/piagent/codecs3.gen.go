@@ -85,9 +85,17 @@ func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
 		case 0:
 			// "model"
 			decodeModel(d, &v.Model)
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 1, 14) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "thinkingLevel"
 			v.ThinkingLevel = d.Text()
+			if string(d.Ahead()[:16]) != "\x6factiveToolNames" || !d.Then(&fields, 2, 16) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "activeToolNames"
 			items := d.Array()
@@ -234,6 +242,10 @@ func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
 		case 0:
 			// "messageCount"
 			v.MessageCount = d.Int()
+			if string(d.Ahead()[:6]) != "\x65usage" || !d.Then(&fields, 1, 6) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "usage"
 			decodeUsage(d, &v.Usage)
@@ -364,27 +376,51 @@ func decodeLastResult(d *impl.Decoder, v *LastResult) {
 		case 0:
 			// "operationId"
 			v.OperationID = d.Text()
+			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
+			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "status"
 			v.Status = d.Text()
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "fromTipId"
 			if !d.Null() {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 5, 10) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "startedAt"
 			v.StartedAt = d.Int()
+			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "endedAt"
 			v.EndedAt = d.Int()
@@ -710,6 +746,10 @@ func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
 			// "runId"
 			v.RunID.Present = true
 			v.RunID.Value = d.Text()
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "message"
 			v.Message = decodeMessage(d)
@@ -871,15 +911,27 @@ func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68parentId" || !d.Then(&fields, 1, 9) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "parentId"
 			if !d.Null() {
 				v.ParentID.Valid = true
 				v.ParentID.Value = d.Text()
 			}
+			if string(d.Ahead()[:4]) != "\x63seq" || !d.Then(&fields, 2, 4) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "seq"
 			v.Seq = d.Int()
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "timestamp"
 			v.Timestamp = d.Int()
@@ -1046,6 +1098,10 @@ func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
 			// "runId"
 			v.RunID.Present = true
 			v.RunID.Value = d.Text()
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "message"
 			v.Message = decodeMessage(d)
@@ -1190,9 +1246,17 @@ func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "message"
 			v.Message = decodeMessage(d)
@@ -1344,6 +1408,10 @@ func decodeModel(d *impl.Decoder, v *Model) {
 		case 0:
 			// "provider"
 			v.Provider = d.Text()
+			if string(d.Ahead()[:8]) != "\x67modelId" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "modelId"
 			v.ModelID = d.Text()
@@ -1472,6 +1540,10 @@ func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
 		case 0:
 			// "revision"
 			v.Revision = d.Int()
+			if string(d.Ahead()[:16]) != "\x6favailableModels" || !d.Then(&fields, 1, 16) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "availableModels"
 			items := d.Array()
@@ -1623,6 +1695,10 @@ func decodeModelConfiguration(d *impl.Decoder, v *ModelConfiguration) {
 				v.Model.Valid = true
 				decodeModel(d, &v.Model.Value)
 			}
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 1, 14) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "thinkingLevel"
 			v.ThinkingLevel = d.Text()

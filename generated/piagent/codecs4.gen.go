@@ -85,12 +85,24 @@ func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
 		case 0:
 			// "provider"
 			v.Provider = d.Text()
+			if string(d.Ahead()[:8]) != "\x67modelId" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "modelId"
 			v.ModelID = d.Text()
+			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "name"
 			v.Name = d.Text()
+			if string(d.Ahead()[:10]) != "\x69reasoning" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "reasoning"
 			v.Reasoning = d.Bool()
@@ -289,9 +301,17 @@ func decodeModelsState(d *impl.Decoder, v *ModelsState) {
 		case 0:
 			// "catalog"
 			decodeModelCatalog(d, &v.Catalog)
+			if string(d.Ahead()[:14]) != "\x6dconfiguration" || !d.Then(&fields, 1, 14) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "configuration"
 			decodeModelConfiguration(d, &v.Configuration)
+			if string(d.Ahead()[:8]) != "\x67refresh" || !d.Then(&fields, 2, 8) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "refresh"
 			decodeRefreshStatus(d, &v.Refresh)
@@ -429,9 +449,17 @@ func decodeNavigateRequest(d *impl.Decoder, v *NavigateRequest) {
 				v.TargetID.Valid = true
 				v.TargetID.Value = d.Text()
 			}
+			if string(d.Ahead()[:10]) != "\x69summarize" || !d.Then(&fields, 1, 10) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "summarize"
 			v.Summarize = d.Bool()
+			if string(d.Ahead()[:6]) != "\x65label" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "label"
 			if !d.Null() {
@@ -618,24 +646,44 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "status"
 			v.Status = d.Text()
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "fromTipId"
 			if !d.Null() {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "endedAt"
 			v.EndedAt = d.Int()
@@ -816,15 +864,27 @@ func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68targetId" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "targetId"
 			if !d.Null() {
 				v.TargetID.Valid = true
 				v.TargetID.Value = d.Text()
 			}
+			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "startedAt"
 			v.StartedAt = d.Int()
@@ -980,18 +1040,34 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
+			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
+			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "startedAt"
 			v.StartedAt = d.Int()
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "fromTipId"
 			if !d.Null() {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 4, 7) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "status"
 			v.Status = d.Text()
@@ -999,6 +1075,10 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 			// "streamingMessage"
 			v.StreamingMessage.Present = true
 			v.StreamingMessage.Value = decodeMessage(d)
+			if string(d.Ahead()[:13]) != "\x6crunningTools" || !d.Then(&fields, 6, 13) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "runningTools"
 			items := d.Array()
@@ -1197,9 +1277,17 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:12]) != "\x6boperationId" || !d.Then(&fields, 2, 12) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "operationId"
 			v.OperationID = d.Text()
+			if string(d.Ahead()[:6]) != "\x65steer" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "steer"
 			items := d.Array()
@@ -1209,6 +1297,10 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 			}
 			v.Steer = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:9]) != "\x68followUp" || !d.Then(&fields, 4, 9) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "followUp"
 			items2 := d.Array()
@@ -1385,12 +1477,20 @@ func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
 		case 0:
 			// "accepted"
 			v.Accepted = d.Bool()
+			if string(d.Ahead()[:12]) != "\x6boperationId" || !d.Then(&fields, 1, 12) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "operationId"
 			if !d.Null() {
 				v.OperationID.Valid = true
 				v.OperationID.Value = d.Text()
 			}
+			if string(d.Ahead()[:6]) != "\x65error" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "error"
 			if !d.Null() {
@@ -1550,6 +1650,10 @@ func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
 		case 0:
 			// "sessionId"
 			v.SessionID = d.Text()
+			if string(d.Ahead()[:13]) != "\x6cpackagePaths" || !d.Then(&fields, 1, 13) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "packagePaths"
 			if !d.Null() {

@@ -85,6 +85,10 @@ func decodePrompt(d *impl.Decoder, v *Prompt) {
 		case 0:
 			// "message"
 			v.Message = d.Text()
+			if string(d.Ahead()[:7]) != "\x66images" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "images"
 			if !d.Null() {
@@ -247,12 +251,20 @@ func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
 		case 0:
 			// "accepted"
 			v.Accepted = d.Bool()
+			if string(d.Ahead()[:8]) != "\x67entryId" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "entryId"
 			if !d.Null() {
 				v.EntryID.Valid = true
 				v.EntryID.Value = d.Text()
 			}
+			if string(d.Ahead()[:6]) != "\x65error" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "error"
 			if !d.Null() {
@@ -413,6 +425,10 @@ func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:7]) != "\x66queues" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "queues"
 			items := d.Array()
@@ -563,9 +579,17 @@ func decodeQueued(d *impl.Decoder, v *Queued) {
 		case 0:
 			// "entryId"
 			v.EntryID = d.Text()
+			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
+			if string(d.Ahead()[:5]) != "\x64type" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "type"
 			v.Type = d.Text()
@@ -773,9 +797,7 @@ func jsonDecodeRefreshStatus(r *impl.JSONReader, v *RefreshStatus) {
 			v.Errors.Present = true
 			entries := r.Object(nil)
 			for r.Next(&entries) {
-				key := entries.Key
-				value := impl.ReadJSONValue(r)
-				impl.Put(&r.Decoder, &v.Errors.Value, key, value)
+				impl.ReadExtra(r, entries.Key, &v.Errors.Value)
 			}
 			if v.Errors.Value == nil {
 				v.Errors.Value = map[string]wire.Value{}
@@ -792,13 +814,7 @@ func jsonAppendRefreshStatus(w *impl.JSONWriter, before string, v *RefreshStatus
 		w.Text(`"status":`, v.Status)
 		if v.Errors.Present {
 			if w.Object(`"errors":`, len(v.Errors.Value)) {
-				keys := impl.SortKeys(v.Errors.Value)
-				for _, key := range keys.List {
-					w.Key(nil, key)
-					value := v.Errors.Value[key]
-					impl.WriteJSONValue(w, "", value)
-				}
-				keys.Release()
+				impl.WriteExtra(w, nil, v.Errors.Value)
 				w.EndObject()
 			}
 		}
@@ -889,24 +905,44 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "status"
 			v.Status = d.Text()
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "fromTipId"
 			if !d.Null() {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "tipId"
 			if !d.Null() {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
+			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "endedAt"
 			v.EndedAt = d.Int()
@@ -1083,9 +1119,17 @@ func decodeRunStartEvent(d *impl.Decoder, v *RunStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "startedAt"
 			v.StartedAt = d.Int()
@@ -1222,12 +1266,24 @@ func decodeRunningTool(d *impl.Decoder, v *RunningTool) {
 		case 0:
 			// "status"
 			v.Status = d.Text()
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 1, 11) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "toolName"
 			v.ToolName = d.Text()
+			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 3, 5) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "args"
 			v.Args = impl.ReadValue(d)
@@ -1447,9 +1503,17 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 		case 0:
 			// "serverId"
 			v.ServerID = d.Text()
+			if string(d.Ahead()[:10]) != "\x69sessionId" || !d.Then(&fields, 1, 10) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
+			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "createdAt"
 			v.CreatedAt = d.Int()

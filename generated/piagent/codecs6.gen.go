@@ -86,9 +86,17 @@ func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
 		case 1:
 			// "id"
 			v.ID = d.Text()
+			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "name"
 			v.Name = d.Text()
+			if string(d.Ahead()[:10]) != "\x69arguments" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "arguments"
 			entries := d.Object()
@@ -149,9 +157,7 @@ func jsonDecodeToolCallBlock(r *impl.JSONReader, v *ToolCallBlock) {
 			// "arguments"
 			entries := r.Object(nil)
 			for r.Next(&entries) {
-				key := entries.Key
-				value := impl.ReadJSONValue(r)
-				impl.Put(&r.Decoder, &v.Arguments, key, value)
+				impl.ReadExtra(r, entries.Key, &v.Arguments)
 			}
 			if v.Arguments == nil {
 				v.Arguments = map[string]wire.Value{}
@@ -168,13 +174,7 @@ func jsonAppendToolCallBlock(w *impl.JSONWriter, before string, v *ToolCallBlock
 		w.Text(`"type":"toolCall","id":`, v.ID)
 		w.Text(`"name":`, v.Name)
 		if w.Object(`"arguments":`, len(v.Arguments)) {
-			keys := impl.SortKeys(v.Arguments)
-			for _, key := range keys.List {
-				w.Key(nil, key)
-				value := v.Arguments[key]
-				impl.WriteJSONValue(w, "", value)
-			}
-			keys.Release()
+			impl.WriteExtra(w, nil, v.Arguments)
 			w.EndObject()
 		}
 		impl.WriteExtra(w, &keysOfToolCallBlock, v.Extra)
@@ -267,24 +267,52 @@ func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
+			if string(d.Ahead()[:7]) != "\x66result" || !d.Then(&fields, 6, 7) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "result"
 			v.Result = impl.ReadValue(d)
+			if string(d.Ahead()[:8]) != "\x67isError" || !d.Then(&fields, 7, 8) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "isError"
 			v.IsError = d.Bool()
+			if string(d.Ahead()[:10]) != "\x69terminate" || !d.Then(&fields, 8, 10) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "terminate"
 			v.Terminate = d.Bool()
@@ -454,9 +482,17 @@ func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
 		case 1:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "toolName"
 			v.ToolName = d.Text()
+			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 3, 8) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "content"
 			items := d.Array()
@@ -466,9 +502,17 @@ func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:8]) != "\x67isError" || !d.Then(&fields, 4, 8) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "isError"
 			v.IsError = d.Bool()
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 5, 10) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "timestamp"
 			v.Timestamp = d.Int()
@@ -649,18 +693,38 @@ func decodeToolStartEvent(d *impl.Decoder, v *ToolStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
+			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 6, 5) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "args"
 			v.Args = impl.ReadValue(d)
@@ -818,18 +882,38 @@ func decodeToolUpdateEvent(d *impl.Decoder, v *ToolUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
+			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
+			if string(d.Ahead()[:14]) != "\x6dpartialResult" || !d.Then(&fields, 6, 14) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "partialResult"
 			v.PartialResult = impl.ReadValue(d)
@@ -987,6 +1071,10 @@ func decodeTranscriptState(d *impl.Decoder, v *TranscriptState) {
 				v.Snapshot.Valid = true
 				decodeLane(d, &v.Snapshot.Value)
 			}
+			if string(d.Ahead()[:6]) != "\x65event" || !d.Then(&fields, 1, 6) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "event"
 			if !d.Null() {

@@ -87,12 +87,24 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 		case 0:
 			// "input"
 			v.Input = d.Int()
+			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Int()
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Int()
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Int()
@@ -100,9 +112,17 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			// "reasoning"
 			v.Reasoning.Present = true
 			v.Reasoning.Value = d.Int()
+			if string(d.Ahead()[:12]) != "\x6btotalTokens" || !d.Then(&fields, 5, 12) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "totalTokens"
 			v.TotalTokens = d.Int()
+			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 6, 5) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "cost"
 			decodeCost(d, &v.Cost)
@@ -267,9 +287,17 @@ func decodeUsageEvent(d *impl.Decoder, v *UsageEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
+			if string(d.Ahead()[:4]) != "\x63row" || !d.Then(&fields, 2, 4) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "row"
 			v.Row = impl.ReadValue(d)
+			if string(d.Ahead()[:7]) != "\x66totals" || !d.Then(&fields, 3, 7) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "totals"
 			decodeUsage(d, &v.Totals)
@@ -411,6 +439,10 @@ func decodeUserMessage(d *impl.Decoder, v *UserMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "timestamp"
 			v.Timestamp = d.Int()

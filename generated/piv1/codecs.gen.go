@@ -341,6 +341,10 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "model"
 			decodeModelRef(d, &v.Model)
@@ -355,6 +359,10 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
@@ -580,6 +588,10 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "model"
 			decodeModelRef(d, &v.Model)
@@ -594,6 +606,10 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
@@ -900,15 +916,27 @@ func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
 			if v.MessageID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:13]) != "\x6ccontentIndex" || !d.Then(&fields, 2, 13) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "contentIndex"
 			v.ContentIndex = d.Int()
 			if v.ContentIndex < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 3, 5) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "kind"
 			v.Kind = decodeDeltaKind(d)
+			if string(d.Ahead()[:6]) != "\x65delta" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "delta"
 			v.Delta = d.Text()
@@ -1078,6 +1106,10 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "model"
 			decodeModelRef(d, &v.Model)
@@ -1092,6 +1124,10 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
@@ -1445,6 +1481,10 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "model"
 			decodeModelRef(d, &v.Model)
@@ -1459,6 +1499,10 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)

@@ -208,6 +208,10 @@ func decodeError(d *impl.Decoder, v *Error) {
 		case 0:
 			// "code"
 			v.Code = decodeErrorCode(d)
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "message"
 			v.Message = d.Text()
@@ -929,6 +933,10 @@ func decodeImageContent(d *impl.Decoder, v *ImageContent) {
 		case 1:
 			// "data"
 			v.Data = d.Text()
+			if string(d.Ahead()[:9]) != "\x68mimeType" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "mimeType"
 			v.MimeType = d.Text()

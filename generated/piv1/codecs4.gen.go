@@ -323,27 +323,47 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.Provider == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:3]) != "\x62id" || !d.Then(&fields, 1, 3) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "id"
 			v.ID = d.Text()
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "name"
 			v.Name = d.Text()
 			if v.Name == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:4]) != "\x63api" || !d.Then(&fields, 3, 4) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "api"
 			v.API = d.Text()
 			if v.API == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:10]) != "\x69reasoning" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "reasoning"
 			v.Reasoning = d.Bool()
+			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "input"
 			items := d.Array()
@@ -353,18 +373,30 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			}
 			v.Input = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:14]) != "\x6dcontextWindow" || !d.Then(&fields, 6, 14) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "contextWindow"
 			v.ContextWindow = d.Int()
 			if v.ContextWindow < 1 {
 				d.Reject("must be at least 1")
 			}
+			if string(d.Ahead()[:10]) != "\x69maxTokens" || !d.Then(&fields, 7, 10) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "maxTokens"
 			v.MaxTokens = d.Int()
 			if v.MaxTokens < 1 {
 				d.Reject("must be at least 1")
 			}
+			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 8, 5) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "cost"
 			decodeModelCost(d, &v.Cost)
@@ -380,6 +412,10 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			}
 			v.SupportedThinkingLevels = impl.Settle(d, list2, era2)
 			d.End(items2)
+			if string(d.Ahead()[:14]) != "\x6dauthenticated" || !d.Then(&fields, 10, 14) {
+				continue
+			}
+			fallthrough
 		case 10:
 			// "authenticated"
 			v.Authenticated = d.Bool()
@@ -647,18 +683,30 @@ func decodeModelCost(d *impl.Decoder, v *ModelCost) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Float()
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Float()
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Float()
@@ -832,6 +880,10 @@ func decodeModelRef(d *impl.Decoder, v *ModelRef) {
 			if v.Provider == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:3]) != "\x62id" || !d.Then(&fields, 1, 3) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "id"
 			v.ID = d.Text()
@@ -1174,6 +1226,10 @@ func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "text"
 			v.Text = d.Text()
@@ -1419,6 +1475,10 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:8]) != "\x67request" || !d.Then(&fields, 2, 8) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "request"
 			v.Request = decodeCommand(d)

@@ -551,12 +551,20 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 			if d.Int() != 1 {
 				d.Unlisted("must be 1")
 			}
+			if string(d.Ahead()[:13]) != "\x6cconnectionId" || !d.Then(&fields, 2, 13) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "connectionId"
 			v.ConnectionID = d.Text()
 			if v.ConnectionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68snapshot" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "snapshot"
 			decodeServerSnapshot(d, &v.Snapshot)
@@ -827,17 +835,29 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			if v.ServerID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:16]) != "\x6fprotocolVersion" || !d.Then(&fields, 1, 16) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "protocolVersion"
 			if d.Int() != 1 {
 				d.Unlisted("must be 1")
 			}
+			if string(d.Ahead()[:9]) != "\x68revision" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "revision"
 			v.Revision = d.Int()
 			if v.Revision < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:9]) != "\x68sessions" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "sessions"
 			items := d.Array()
@@ -847,6 +867,10 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			}
 			v.Sessions = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:7]) != "\x66models" || !d.Then(&fields, 4, 7) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "models"
 			items2 := d.Array()
@@ -1153,6 +1177,10 @@ func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68progress" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "progress"
 			v.Progress = decodeProgress(d)

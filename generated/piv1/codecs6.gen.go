@@ -97,39 +97,79 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
+			if string(d.Ahead()[:4]) != "\x63cwd" || !d.Then(&fields, 2, 4) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cwd"
 			v.Cwd = d.Text()
 			if v.Cwd == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "createdAt"
 			v.CreatedAt = decodeTimestamp(d)
+			if string(d.Ahead()[:10]) != "\x69updatedAt" || !d.Then(&fields, 4, 10) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "updatedAt"
 			v.UpdatedAt = decodeTimestamp(d)
+			if string(d.Ahead()[:6]) != "\x65phase" || !d.Then(&fields, 5, 6) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "phase"
 			v.Phase = decodePhase(d)
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 6, 6) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "model"
 			decodeModelRef(d, &v.Model)
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 7, 14) {
+				continue
+			}
+			fallthrough
 		case 7:
 			// "thinkingLevel"
 			v.ThinkingLevel = decodeThinkingLevel(d)
+			if string(d.Ahead()[:9]) != "\x68attached" || !d.Then(&fields, 8, 9) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "attached"
 			v.Attached = d.Bool()
+			if string(d.Ahead()[:7]) != "\x66locked" || !d.Then(&fields, 9, 7) {
+				continue
+			}
+			fallthrough
 		case 9:
 			// "locked"
 			v.Locked = d.Bool()
+			if string(d.Ahead()[:9]) != "\x68revision" || !d.Then(&fields, 10, 9) {
+				continue
+			}
+			fallthrough
 		case 10:
 			// "revision"
 			v.Revision = d.Int()
 			if v.Revision < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:11]) != "\x6atranscript" || !d.Then(&fields, 11, 11) {
+				continue
+			}
+			fallthrough
 		case 11:
 			// "transcript"
 			items := d.Array()
@@ -139,6 +179,10 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			}
 			v.Transcript = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:12]) != "\x6bqueuedSteer" || !d.Then(&fields, 12, 12) {
+				continue
+			}
+			fallthrough
 		case 12:
 			// "queuedSteer"
 			items2 := d.Array()
@@ -529,6 +573,10 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 1, 10) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "createdAt"
 			v.CreatedAt = decodeTimestamp(d)
@@ -747,6 +795,10 @@ func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 2, 6) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "model"
 			decodeModelRef(d, &v.Model)
@@ -994,6 +1046,10 @@ func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 2, 14) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "thinkingLevel"
 			v.ThinkingLevel = decodeThinkingLevel(d)
@@ -1241,6 +1297,10 @@ func decodeSteerCommand(d *impl.Decoder, v *SteerCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "text"
 			v.Text = d.Text()

@@ -358,12 +358,20 @@ func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "toolName"
 			v.ToolName = d.Text()
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 3, 6) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "input"
 			v.Input = impl.ReadValue(d)
@@ -524,15 +532,27 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "toolName"
 			v.ToolName = d.Text()
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
+			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "content"
 			items := d.Array()
@@ -550,6 +570,10 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
@@ -777,15 +801,27 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "toolName"
 			v.ToolName = d.Text()
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
+			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "content"
 			items := d.Array()
@@ -803,6 +839,10 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)
@@ -1132,15 +1172,27 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "toolName"
 			v.ToolName = d.Text()
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
+			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "content"
 			items := d.Array()
@@ -1158,6 +1210,10 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+				continue
+			}
+			fallthrough
 		case 8:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)

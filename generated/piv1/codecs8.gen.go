@@ -89,18 +89,30 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Int()
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Int()
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Int()
@@ -114,12 +126,20 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.Reasoning.Value < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:12]) != "\x6btotalTokens" || !d.Then(&fields, 5, 12) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "totalTokens"
 			v.TotalTokens = d.Int()
 			if v.TotalTokens < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 6, 5) {
+				continue
+			}
+			fallthrough
 		case 6:
 			// "cost"
 			decodeUsageCost(d, &v.Cost)
@@ -334,24 +354,40 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Float()
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Float()
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Float()
 			if v.CacheWrite < 0 {
 				d.Reject("must be at least 0")
 			}
+			if string(d.Ahead()[:6]) != "\x65total" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "total"
 			v.Total = d.Float()
@@ -550,6 +586,10 @@ func decodeUserItem(d *impl.Decoder, v *UserItem) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "timestamp"
 			v.Timestamp = decodeTimestamp(d)

@@ -218,6 +218,10 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:7]) != "\x66target" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "target"
 			v.Target = decodeTarget(d)
@@ -575,6 +579,10 @@ func decodeError(d *impl.Decoder, v *Error) {
 			if v.Code == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "message"
 			v.Message = d.Text()
@@ -820,9 +828,17 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:7]) != "\x66target" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "target"
 			v.Target = decodeTarget(d)
+			if string(d.Ahead()[:5]) != "\x64call" || !d.Then(&fields, 3, 5) {
+				continue
+			}
+			fallthrough
 		case 3:
 			// "call"
 			v.Call = impl.ReadValue(d)
@@ -1322,6 +1338,10 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 			if d.Int() != 8 {
 				d.Unlisted("must be 8")
 			}
+			if string(d.Ahead()[:9]) != "\x68serverId" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "serverId"
 			v.ServerID = decodeServerID(d)

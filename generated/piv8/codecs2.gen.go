@@ -344,6 +344,10 @@ func decodeServiceUpdate(d *impl.Decoder, v *ServiceUpdate) {
 			if v.SubscriptionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:7]) != "\x66update" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "update"
 			v.Update = impl.ReadValue(d)
@@ -474,12 +478,20 @@ func decodeSessionTarget(d *impl.Decoder, v *SessionTarget) {
 		case 0:
 			// "serverId"
 			v.ServerID = decodeServerID(d)
+			if string(d.Ahead()[:10]) != "\x69sessionId" || !d.Then(&fields, 1, 10) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:13]) != "\x6cattachmentId" || !d.Then(&fields, 2, 13) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "attachmentId"
 			v.AttachmentID = d.Text()

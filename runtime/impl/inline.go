@@ -15,6 +15,8 @@ var _ = func(d *Decoder, e *Encoder, s *core.Span, seen *uint64) {
 	d.Has("")
 	d.Kind()
 	d.JSON()
+	d.Ahead()
+	d.Then(nil, 0, 0)
 	Output{}.JSON()
 	e.Fault(e.Null(e.Bool(e.Int(e.Array(e.Object(e.Start(Output{}), 0), 0), 0), true)))
 	e.Enter(nil, 0)

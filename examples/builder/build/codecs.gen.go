@@ -198,6 +198,10 @@ func decodeJob(d *impl.Decoder, v *Job) {
 			// "target"
 			v.Target = d.Text()
 			d.Match(patternJob, v.Target)
+			if string(d.Ahead()[:8]) != "\x67sources" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "sources"
 			items := d.Array()
@@ -493,6 +497,10 @@ func decodeStep(d *impl.Decoder, v *Step) {
 		case 0:
 			// "path"
 			v.Path = d.Text()
+			if string(d.Ahead()[:8]) != "\x67percent" || !d.Then(&fields, 1, 8) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "percent"
 			v.Percent = d.Int()

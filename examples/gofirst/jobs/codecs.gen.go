@@ -380,6 +380,10 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			if impl.Longer(v.Name, 40) {
 				d.Reject("must have at most 40 characters")
 			}
+			if string(d.Ahead()[:9]) != "\x68priority" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "priority"
 			v.Priority = decodePriority(d)
@@ -405,6 +409,10 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			start := d.Offset()
 			v.Notify.Value = d.Text()
 			d.Check(start, &rules.ofSubmit)
+			if string(d.Ahead()[:8]) != "\x67retries" || !d.Then(&fields, 5, 8) {
+				continue
+			}
+			fallthrough
 		case 5:
 			// "retries"
 			if !d.Null() {

@@ -311,6 +311,10 @@ func decodeLocker(d *impl.Decoder, v *Locker) {
 			if v.Address == "" {
 				d.Reject("must not be empty")
 			}
+			if string(d.Ahead()[:7]) != "\x66number" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "number"
 			v.Number = d.Int()
@@ -461,6 +465,10 @@ func decodeParcel(d *impl.Decoder, v *Parcel) {
 			// "id"
 			v.ID.Present = true
 			v.ID.Value = d.Text()
+			if string(d.Ahead()[:6]) != "\x65grams" || !d.Then(&fields, 1, 6) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "grams"
 			v.Grams = d.Int()
@@ -470,6 +478,10 @@ func decodeParcel(d *impl.Decoder, v *Parcel) {
 			if v.Grams > 30000 {
 				d.Reject("must be at most 30000")
 			}
+			if string(d.Ahead()[:3]) != "\x62to" || !d.Then(&fields, 2, 3) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "to"
 			v.To = decodeDestination(d)
@@ -729,6 +741,10 @@ func decodeSendParcelResponse(d *impl.Decoder, v *SendParcelResponse) {
 		case 0:
 			// "parcel"
 			decodeParcel(d, &v.Parcel)
+			if string(d.Ahead()[:6]) != "\x65cents" || !d.Then(&fields, 1, 6) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "cents"
 			v.Cents = d.Int()

@@ -172,6 +172,10 @@ func decodeResponse(d *impl.Decoder, v *Response) {
 		case 1:
 			// "id"
 			v.ID = decodeID(d)
+			if string(d.Ahead()[:7]) != "\x66result" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "result"
 			v.Result = decodeResult(d)

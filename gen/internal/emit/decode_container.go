@@ -62,13 +62,13 @@ func (f *function) decodeUncounted(v operand, t *plan.Type) []jen.Code {
 // decodeStruct leaves keys that are repeated, missing or unknown to the runtime, which has the struct's table.
 func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 	var cases []jen.Code
+	fields := f.fresh("fields")
 	for i, field := range t.Fields {
 		if !inTable(field) {
 			about := jen.Comment("// " + strconv.Quote(field.Key))
-			cases = append(cases, jen.Case(jen.Lit(i)).Block(append([]jen.Code{about}, f.decodeField(v, t, field)...)...))
+			cases = append(cases, jen.Case(jen.Lit(i)).Block(slices.Concat([]jen.Code{about}, f.decodeField(v, t, field), f.goOn(fields, t, i+1))...))
 		}
 	}
-	fields := f.fresh("fields")
 	begin, next, key := jen.Var().Add(fields()).Qual(implPath, "Fields"), dec("Field", fields.address(), keysOf(t)), dec("OtherKey")
 	if f.isJSON() {
 		begin, next, key = fields().Op(":=").Add(f.read("Object", keysOf(t))), f.read("Next", fields.address()), fields().Dot("Key")
@@ -81,6 +81,22 @@ func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 		loop = []jen.Code{jen.Switch(fields().Dot("Index")).Block(cases...)}
 	}
 	return []jen.Code{begin, jen.For(next).Block(loop...)}
+}
+
+// goOn leads from one case of a struct in CBOR straight to that of the field next, where its key follows.
+// That is several times as fast as asking the table, and repays its cost to compile for a required key.
+func (f *function) goOn(fields operand, t *plan.Type, next int) []jen.Code {
+	const ahead, wordBits = 16, 64 // see Decoder.Ahead and Decoder.Then
+	if f.isJSON() || next >= min(len(t.Fields), wordBits) || !t.Fields[next].Required || t.Fields[next].Forbidden || inTable(t.Fields[next]) {
+		return nil
+	}
+	key := plan.TextValue(t.Fields[next].Key)
+	size := len(key.AppendCBOR(nil))
+	if size > ahead {
+		return nil
+	}
+	differs := jen.String().Call(dec("Ahead").Index(jen.Empty(), jen.Lit(size))).Op("!=").Op(`"` + escapedCBOR(key) + `"`)
+	return []jen.Code{jen.If(differs.Op("||").Op("!").Add(dec("Then", fields.address(), jen.Lit(next), jen.Lit(size)))).Block(jen.Continue()), jen.Fallthrough()}
 }
 
 func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {
@@ -102,8 +118,17 @@ func hasPlainExtra(t *plan.Type) bool {
 	if t.Form != plan.Struct || len(t.Groups) != 1 || slices.ContainsFunc(t.Fields, isConditional) {
 		return false
 	}
-	g := t.Groups[0]
-	return g.Name == "Extra" && g.Pattern == nil && !g.Ref.Nullable && g.Ref.Type.Form == plan.Opaque && g.Ref.Type.Check == nil && goName(g.Ref.Type) == ""
+	return t.Groups[0].Name == "Extra" && takesAnything(t.Groups[0])
+}
+
+// isPlainMap reports whether t is a map of any keys to unchecked opaque values, which JSON reads and writes as it does Extra.
+func isPlainMap(t *plan.Type) bool {
+	return t.Form == plan.Map && len(t.Groups) == 1 && takesAnything(t.Groups[0]) && !t.Groups[0].Tolerated
+}
+
+func takesAnything(g *plan.Group) bool {
+	t := g.Ref.Type
+	return g.Pattern == nil && !g.Forbidden && !g.Ref.Nullable && t.Form == plan.Opaque && t.Check == nil && goName(t) == ""
 }
 
 // toleratesKeys reports whether t is a closed struct that keeps unknown keys in Extra. Its table says so to the runtime.
@@ -116,6 +141,12 @@ func (f *function) decodeOthers(v operand, t *plan.Type, readKey jen.Code) []jen
 		return nil
 	case hasPlainExtra(t) && f.isJSON():
 		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, v.dot("Extra").address())}
+	case isPlainMap(t) && f.isJSON():
+		m := v.address()
+		if goName(t) != "" {
+			m = jen.Parens(jen.Op("*").Add(mapOf(t.Groups[0].Ref))).Call(m)
+		}
+		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, m)}
 	case hasPlainExtra(t):
 		return []jen.Code{jen.Qual(implPath, "DecodeExtra").Call(jen.Id("d"), v.dot("Extra").address())}
 	}

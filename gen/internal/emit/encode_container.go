@@ -182,6 +182,9 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 	case hasPlainExtra(t) && f.isJSON():
 		out.add(jen.Qual(implPath, "WriteExtra").Call(jen.Id("w"), keysOf(t), v().Dot("Extra")))
 		return
+	case isPlainMap(t) && f.isJSON():
+		out.add(jen.Qual(implPath, "WriteExtra").Call(jen.Id("w"), jen.Nil(), v()))
+		return
 	case hasPlainExtra(t):
 		out.add(grow(jen.Qual(implPath, "AppendExtra").Call(f.encoder(), jen.Id("b"), keysOf(t), v().Dot("Extra"))))
 		return

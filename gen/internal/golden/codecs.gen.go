@@ -1307,6 +1307,10 @@ func decodeCountedNumber(d *impl.Decoder, v *CountedNumber) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
+			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "last"
 			v.Last = d.Float()
@@ -1441,6 +1445,10 @@ func decodeCountedText(d *impl.Decoder, v *CountedText) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
+			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "last"
 			v.Last = d.Text()

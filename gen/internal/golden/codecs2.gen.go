@@ -1041,6 +1041,10 @@ func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeOverlap(d)
+			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "last"
 			v.Last = d.Float()
@@ -1425,6 +1429,10 @@ func decodePartImage(d *impl.Decoder, v *PartImage) {
 			if v.Type.Value != "image" {
 				d.Unlisted(`must be "image"`)
 			}
+			if string(d.Ahead()[:4]) != "\x63url" || !d.Then(&fields, 1, 4) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "url"
 			v.URL = d.Text()

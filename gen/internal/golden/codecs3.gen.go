@@ -89,6 +89,10 @@ func decodePartText(d *impl.Decoder, v *PartText) {
 			if v.Type.Value != "text" {
 				d.Unlisted(`must be "text"`)
 			}
+			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "text"
 			v.Text = d.Text()

@@ -234,6 +234,10 @@ func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
 			// "label"
 			v.Label.Present = true
 			v.Label.Value = d.Text()
+			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "kind"
 			start := d.Offset()
@@ -678,6 +682,10 @@ func decodeStates(d *impl.Decoder, v *States) {
 			// "optional"
 			v.Optional.Present = true
 			v.Optional.Value = d.Text()
+			if string(d.Ahead()[:9]) != "\x68nullable" || !d.Then(&fields, 2, 9) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "nullable"
 			if !d.Null() {

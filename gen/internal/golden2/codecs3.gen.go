@@ -190,6 +190,10 @@ func decodeStepCopy(d *impl.Decoder, v *StepCopy) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
+			if string(d.Ahead()[:5]) != "\x64from" || !d.Then(&fields, 2, 5) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "from"
 			v.From = d.Text()
@@ -327,6 +331,10 @@ func decodeStepRun(d *impl.Decoder, v *StepRun) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
+			if string(d.Ahead()[:8]) != "\x67command" || !d.Then(&fields, 2, 8) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "command"
 			v.Command = d.Text()

@@ -108,6 +108,10 @@ func decodeBatch(d *impl.Decoder, v *Batch) {
 			v.Levels.Value = impl.Settle(d, list2, era2)
 			d.End(items2)
 			d.Check(start, &rules.ofBatch)
+			if string(d.Ahead()[:7]) != "\x66format" || !d.Then(&fields, 2, 7) {
+				continue
+			}
+			fallthrough
 		case 2:
 			// "format"
 			v.Format = decodeBatchFormat(d)
@@ -123,6 +127,10 @@ func decodeBatch(d *impl.Decoder, v *Batch) {
 			if d.Recover(&mark) {
 				v.Title = wire.Maybe[string]{}
 			}
+			if string(d.Ahead()[:6]) != "\x65lines" || !d.Then(&fields, 4, 6) {
+				continue
+			}
+			fallthrough
 		case 4:
 			// "lines"
 			mark3 := d.Mark()

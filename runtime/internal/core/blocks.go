@@ -1,7 +1,7 @@
 package core
 
 import (
-	"reflect"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -12,8 +12,10 @@ import (
 // besides. A block serves one era, and holds only values that began and ended in it. A value
 // in a block thus keeps no more alive than its era has allocated.
 const (
-	blockSize = 4096
-	eraSize   = 1024
+	blockSize      = 3456 // of the sizes near 4 KiB, the allocator makes this one seven at a time, and 4096 two
+	longString     = 1024 // a longer one begins no block
+	typedBlockSize = 512
+	eraSize        = 1024
 )
 
 // An Era numbers the eras of a Decoder from 1. A value that is allocated alone has none.
@@ -26,22 +28,24 @@ type blocks struct {
 	used  int
 
 	era      Era
-	eraLeft  int64 // how many more bytes the era may allocate; it is over at 0
-	typed    [32]*typedBlock
+	eraLeft  int64                   // how many more bytes the era may allocate; it is over at 0
+	typed    [typeChains]*typedBlock // by size
 	numTypes int
 }
 
 // A typedBlock is the block for one type.
 type typedBlock struct {
-	key   any // a nil *lists[T]
-	lists any // a *lists[T]
-	size  int64
-	next  *typedBlock
+	lists   any // a *lists[T]
+	size    int64
+	longest int // the most values in a block
+	next    *typedBlock
 
 	era          Era
+	sparse       int // how many eras in a row have taken too few for a block
+	alone        int // how many more lists are allocated alone
 	used, length int // of the block
-	// The latest era that took values of the type foretells how many this one will.
-	taken, expected int
+	earlier      int // how many values the era took before the block
+	expected     int // how many the last era took that took any
 }
 
 type lists[T any] struct {
@@ -49,6 +53,14 @@ type lists[T any] struct {
 	// spare holds empty lists, for the elements of JSON to wait in until their number is known.
 	spare [][]T
 }
+
+const (
+	typeChains = 32
+	// A block is worth making for several lists. Where several eras in a row have had fewer, the next
+	// rest lists are allocated alone without being counted, which is faster.
+	several = 3
+	rest    = 64
+)
 
 // These bound what stays with a pooled decoder.
 const (
@@ -59,11 +71,11 @@ const (
 // own copies s out of the borrowed input.
 func (d *Decoder) own(s string) string {
 	if len(s) > len(d.block)-d.used {
-		if len(s) > blockSize/4 {
+		if len(s) > longString {
 			d.eraLeft = 0
 			return strings.Clone(s)
 		}
-		d.block, d.used, d.eraLeft = make([]byte, blockSize), 0, 0
+		d.block, d.used, d.eraLeft = uncleared(blockSize), 0, 0
 	}
 	kept := d.block[d.used : d.used+len(s)]
 	d.used += copy(kept, s)
@@ -101,51 +113,75 @@ func EndEra(d *Decoder) { d.eraLeft = 0 }
 // within reports whether all that was decoded since era was current belongs to it.
 func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 
-// blockFor returns the block for values of the given size, whose lists have the type of key.
-func (b *blocks) blockFor(key any, size int64) *typedBlock {
-	chain := &b.typed[uint64(size)/8%uint64(len(b.typed))]
-	for t := *chain; t != nil; t = t.next {
-		if t.key == key {
-			return t
+// blockOf returns the block for T, which has the given size. It is small enough to be inlined.
+func blockOf[T any](b *blocks, size int64) (*typedBlock, *lists[T]) {
+	for t := b.typed[uint64(size)/8%typeChains]; t != nil; t = t.next {
+		if l, ok := t.lists.(*lists[T]); ok {
+			return t, l
 		}
 	}
-	if b.numTypes++; b.numTypes > keptTypes {
-		b.typed, b.numTypes = [len(b.typed)]*typedBlock{}, 1
+	return nil, nil
+}
+
+// madeBlockOf is blockOf for a type that may have no block yet.
+func madeBlockOf[T any](b *blocks) (*typedBlock, *lists[T]) {
+	t, l := blockOf[T](b, sizeOf[T]())
+	if t == nil {
+		l = new(lists[T])
+		t = b.addBlock(l, sizeOf[T]())
 	}
-	*chain = &typedBlock{key: key, lists: reflect.New(reflect.TypeOf(key).Elem()).Interface(), size: size, next: *chain}
+	return t, l
+}
+
+//go:noinline
+func (b *blocks) addBlock(lists any, size int64) *typedBlock {
+	if b.numTypes++; b.numTypes > keptTypes {
+		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
+	}
+	chain := &b.typed[size/8%typeChains]
+	*chain = &typedBlock{lists: lists, size: size, longest: int(typedBlockSize / max(size, 1)), next: *chain}
 	return *chain
 }
 
-// claim finds room for n values at the end of t's block, or else in a new one of the length
-// that it returns. Where that is n, the values are to be allocated alone.
-func (t *typedBlock) claim(b *blocks, n int) (fresh int) {
-	if era := b.currentEra(); t.era != era {
-		t.era, t.used, t.length, t.taken, t.expected = era, 0, 0, 0, t.taken
+// renew returns the length of a new block that begins with n values. Where that is n, they are allocated alone.
+// A block is made only for several lists, and no longer than is likely to be filled.
+func (t *typedBlock) renew(b *blocks, n int) (length int) {
+	if t.earlier += t.used; !b.within(t.era) {
+		if t.sparse++; t.earlier >= several*n {
+			t.sparse = 0
+		} else if t.sparse > several {
+			t.sparse, t.alone = 0, rest
+		}
+		t.era, t.expected, t.earlier = b.currentEra(), t.earlier, 0
 	}
-	if t.taken += n; n <= t.length-t.used {
-		t.used += n
-		return 0
+	length = n
+	if likely := min(max(t.expected-t.earlier, t.earlier), t.longest); likely >= several*n {
+		length = 1 << (bits.Len(uint(likely)) - 1)
+		if int64(length)*t.size >= b.eraLeft {
+			b.eraLeft = 0
+			t.era, t.expected, t.earlier = b.currentEra(), t.earlier, 0
+		}
 	}
-	fresh = n
-	if size := int64(n) * t.size; size > 0 && 2*size < b.eraLeft {
-		fresh = min(max(t.expected-t.taken+n, t.taken), int(uint32(b.eraLeft-1)/uint32(t.size)))
-	}
-	if b.eraLeft -= int64(fresh) * t.size; fresh > n {
-		t.used, t.length = n, fresh
-	}
-	return fresh
+	t.used, t.length = n, length
+	b.eraLeft -= int64(length) * t.size
+	return length
 }
 
-// take returns n zero values, and the era of their block if they are in one.
+// take returns n zero values, at least one, and the era of their block if they are in one.
 func take[T any](d *Decoder, n int) ([]T, Era) {
-	t := d.blockFor((*lists[T])(nil), sizeOf[T]())
-	fresh := t.claim(&d.blocks, n)
-	if fresh == n {
-		return make([]T, n), 0
+	t, l := blockOf[T](&d.blocks, sizeOf[T]())
+	if t == nil {
+		t, l = madeBlockOf[T](&d.blocks)
 	}
-	l := t.lists.(*lists[T]) //nolint:errcheck // it has the type of its key
-	if fresh > 0 {
-		l.block = make([]T, fresh)
+	if t.used+n <= t.length && d.within(t.era) {
+		t.used += n
+	} else if t.alone > 0 {
+		t.alone, d.eraLeft = t.alone-1, d.eraLeft-int64(n)*t.size
+		return make([]T, n), 0
+	} else if length := t.renew(&d.blocks, n); length > n {
+		l.block = make([]T, length)
+	} else {
+		return make([]T, n), 0
 	}
 	return l.block[t.used-n : t.used : t.used], t.era
 }
@@ -173,18 +209,35 @@ func Settle[T any](d *Decoder, list []T, era Era) []T {
 }
 
 // Pointer allocates a T within the memory limit, and fills it by the function for d's format. The other is nil.
-func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, *T)) *T {
-	d.allow(sizeOf[T]())
-	one, era := take[T](d, 1)
+func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, *T)) (p *T) {
+	var era Era
+	size := sizeOf[T]()
+	d.allow(size)
+	switch t, l := blockOf[T](&d.blocks, size); {
+	case t != nil && t.used < t.length && d.within(t.era):
+		p, era = &l.block[t.used], t.era
+		t.used++
+	case t != nil && t.alone > 0:
+		t.alone, d.eraLeft = t.alone-1, d.eraLeft-size
+		p = new(T)
+	default:
+		var one []T
+		one, era = take[T](d, 1)
+		p = &one[0]
+	}
 	if cbor != nil {
-		cbor(d, &one[0])
+		cbor(d, p)
 	} else {
-		json(d.reader, &one[0])
+		json(d.reader, p)
 	}
-	if era != 0 && !d.within(era) {
-		one = Settle(d, one, era)
+	if era == 0 || d.within(era) {
+		return p
 	}
-	return &one[0]
+	var zero T
+	moved := *p
+	*p = zero
+	d.eraLeft -= size
+	return &moved
 }
 
 // Elements allocates the elements that s has left, as Slice does. Settle must follow them.
@@ -219,13 +272,9 @@ func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
 	return true
 }
 
-func listsOf[T any](d *Decoder) *lists[T] {
-	return d.blockFor((*lists[T])(nil), sizeOf[T]()).lists.(*lists[T]) //nolint:errcheck // it has the type of its key
-}
-
 // spareList returns a list of one zero element, with room for more.
 func spareList[T any](d *Decoder) []T {
-	l := listsOf[T](d)
+	_, l := madeBlockOf[T](&d.blocks)
 	last := len(l.spare) - 1
 	if last < 0 {
 		return make([]T, 1)
@@ -241,8 +290,9 @@ func placeList[T any](d *Decoder, list []T, era Era) []T {
 		d.eraLeft = 0
 		return list[:len(list):len(list)]
 	}
-	placed, l := copyList(d, list, era), listsOf[T](d)
+	placed := copyList(d, list, era)
 	clear(list)
+	_, l := madeBlockOf[T](&d.blocks)
 	l.spare = append(l.spare, list)
 	return placed
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"encoding/binary"
+	"strings"
 	"unsafe"
 )
 
@@ -10,6 +11,14 @@ func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b))
 
 // Lend views s as bytes, which nobody may write to.
 func Lend(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// uncleared returns n bytes that hold whatever was there before, for a caller that shows only those it has written.
+func uncleared(n int) []byte {
+	var b strings.Builder
+	b.Grow(n)
+	b.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(b.String()), n)
+}
 
 func sizeOf[T any]() int64 {
 	var p *T
@@ -36,8 +45,26 @@ func store32(b []byte, at int, v uint32) {
 
 // movePair copies sixteen bytes, and returns their two words ORed together.
 func movePair(dst []byte, at int, s string, from int) uint64 {
-	first, second := load64(s, from), load64(s, from+8)
-	store64(dst, at, first)
-	store64(dst, at+8, second)
-	return first | second
+	pair := (*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), from))
+	*(*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(dst)), at)) = *pair
+	return binary.LittleEndian.Uint64(pair[:8]) | binary.LittleEndian.Uint64(pair[8:])
+}
+
+func pairAt(s string, at int) *[16]byte {
+	return (*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
+}
+
+// loadPair returns the two words at at.
+func loadPair(s string, at int) (first, second uint64) {
+	pair := (*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
+	return binary.LittleEndian.Uint64(pair[:8]), binary.LittleEndian.Uint64(pair[8:])
+}
+
+func byteAt(s string, at int) byte {
+	return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
+}
+
+// borrowPart is Borrow(b[at:at+n]) for an at below len(b).
+func borrowPart(b []byte, at, n int) string {
+	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)), n)
 }

@@ -49,7 +49,7 @@ type failure struct {
 	understood int // how much of that the schema had something to say about
 	message    string
 	key        string // shown quoted after the message where hasKey
-	// unlisted is set where the item is to be shown after the message, and unmatched where a pattern makes the message.
+	// unlisted is set where the item, or else key, is to be shown after the message, and unmatched where a pattern makes the message.
 	unlisted  bool
 	unmatched *Pattern
 	hasKey    bool
@@ -118,10 +118,12 @@ func (d *Decoder) explain() *Fault {
 // words returns the message for a failure in src.
 func (f *failure) words(src string) string {
 	switch {
+	case f.hasKey && f.unlisted:
+		return unlistedMessage(f.message, quote(f.key))
 	case f.hasKey:
 		return f.message + " " + quote(f.key)
 	case f.unlisted:
-		return unlistedMessage(f.message, src, f.offset)
+		return unlistedMessage(f.message, showItem(src, f.offset))
 	case f.unmatched != nil:
 		return unmatchedMessage(f.unmatched)
 	case f.message == "":
@@ -181,36 +183,37 @@ func (d *Decoder) longText() string {
 	return text
 }
 
-// Text reads a string.
+// Text reads a string. Short ASCII is checked as it is copied.
 func (d *Decoder) Text() string {
 	src, pos := d.src, d.pos
 	d.last = pos
 	if pos+1 < len(src) {
-		n, start := int(src[pos]-majorText), pos+1
+		n, start := int(byteAt(src, pos)-majorText), pos+1
 		if n == 24 {
-			n, start = int(src[start]), start+1
+			n, start = int(byteAt(src, start)), start+1
 		} else if n > 24 {
 			n = shortText + 1
 		}
-		if at := d.used; n <= shortText && n <= len(src)-start && n <= len(d.block)-at {
+		if block, at := d.block, d.used; n <= shortText && n <= len(src)-start && n < len(block)-at {
 			var bits uint64
-			switch s := src[start : start+n]; {
+			switch {
 			case n > 16:
-				block := d.block
-				for i := 0; i < n-16; i += 16 {
-					bits |= movePair(block, at+i, s, i)
+				bits = movePair(block, at, src, start) | movePair(block, at+n-16, src, start+n-16)
+				for i := 16; i < n-16; i += 16 {
+					bits |= movePair(block, at+i, src, start+i)
 				}
-				bits |= movePair(block, at+n-16, s, n-16)
+			case start+16 <= len(src) && at+16 <= len(block):
+				movePair(block, at, src, start)
+				first, second := loadPair(src, start)
+				bits = first&prefixMasks[n][0] | second&prefixMasks[n][1]
 			case n >= 8:
-				bits = copyWords(d.block, at, s)
-			case n >= 4:
-				bits = copyHalves(d.block, at, s)
+				bits = copyWords(block, at, src[start:start+n])
 			default:
-				bits = copyBytes(d.block, at, s)
+				bits = copyBytes(block, at, src[start:start+n])
 			}
 			if bits&highBits == 0 {
 				d.pos, d.used = start+n, at+n
-				return Borrow(d.block[at : at+n])
+				return borrowPart(block, at, n)
 			}
 		}
 	}

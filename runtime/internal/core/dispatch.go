@@ -34,21 +34,36 @@ func (d *Decoder) Kind() Kind { return KindAt(d.src, d.pos) }
 
 // find returns where the value of key starts in the map at pos, or -1.
 func find(src string, pos int, key string) int {
-	major, n, pos := head(src, pos)
-	if major != majorMap {
+	if uint(pos) >= uint(len(src)) {
 		return -1
 	}
-	for ; n > 0 && uint(pos) < uint(len(src)); n-- {
-		var name string
+	n, next := uint64(src[pos]-majorMap), pos+1
+	if n >= 24 {
+		var major byte
+		if major, n, next = head(src, pos); major != majorMap {
+			return -1
+		}
+	}
+	for pos = next; n > 0 && uint(pos) < uint(len(src)); n-- {
 		if size := int(src[pos] - majorText); size < 24 && size < len(src)-pos {
-			name, pos = src[pos+1:pos+1+size], pos+1+size
-		} else if name, pos = textAt(src, pos); pos < 0 {
-			break
+			if pos += 1 + size; size == len(key) && src[pos-size:pos] == key {
+				return pos
+			}
+		} else if name, end := textAt(src, pos); end < 0 || name == key {
+			return end
+		} else {
+			pos = end
 		}
-		if name == key {
-			return pos
+		switch rest := src[pos:]; {
+		case len(rest) < 2:
+			return -1
+		case rest[0]-majorText < 24:
+			pos += int(rest[0]) - majorText + 1
+		case rest[0] == majorText|24:
+			pos += 2 + int(rest[1])
+		default:
+			pos = skip(src, pos)
 		}
-		pos = skip(src, pos)
 	}
 	return -1
 }
@@ -57,9 +72,9 @@ func find(src string, pos int, key string) int {
 func (d *Decoder) Tag(key string) string {
 	src, pos := d.src, d.pos
 	// A tag is usually the first key of a small map.
-	if end := pos + 2 + len(key); end < len(src) && src[pos]-majorMap-1 < 23 && len(key) < 24 &&
-		int(src[pos+1]) == majorText+len(key) && src[pos+2:end] == key {
-		pos = end
+	if n := len(key); n >= 4 && n <= 8 && pos+2+n < len(src) && byteAt(src, pos)-majorMap-1 < 23 && int(byteAt(src, pos+1)) == majorText+n &&
+		load32(src, pos+2) == load32(key, 0) && load32(src, pos+n-2) == load32(key, n-4) {
+		pos += 2 + n
 	} else {
 		pos = find(src, pos, key)
 	}
@@ -107,5 +122,10 @@ func (d *Decoder) BadKeys(message string) {
 	if d.Kind() != Object {
 		d.Expect(Object)
 	}
-	d.stop(failure{cause: Schema, offset: d.pos, message: message})
+	f := failure{cause: Schema, offset: d.pos, message: message}
+	if _, n, pos := head(d.src, d.pos); n == 1 {
+		f.key, _ = textAt(d.src, pos)
+		f.unlisted, f.hasKey = true, true
+	}
+	d.stop(f)
 }

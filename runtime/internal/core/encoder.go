@@ -26,11 +26,10 @@ type Encoder struct {
 	checker *checker
 }
 
-// An Output is where a payload goes, and under which limits.
+// An Output is where a payload goes, and under which limits. With a fifth word it would not stay in registers.
 type Output struct {
 	dst    []byte
 	limits *Limits
-	writer *JSONWriter
 }
 
 // To returns the Output that appends CBOR to dst.
@@ -156,10 +155,10 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 	var bits uint64
 	switch {
 	case n > 16:
-		for i := 0; i < n-16; i += 16 {
+		bits = movePair(out, at, s, 0) | movePair(out, at+n-16, s, n-16)
+		for i := 16; i < n-16; i += 16 {
 			bits |= movePair(out, at+i, s, i)
 		}
-		bits |= movePair(out, at+n-16, s, n-16)
 	case n >= 8:
 		bits = copyWords(out, at, s)
 	case n >= 4:

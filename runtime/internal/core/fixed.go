@@ -75,6 +75,20 @@ func (p *Pattern) matchFixed(s string) bool {
 		return false
 	}
 	all, words := uint64(highBits), p.fixed
+	for i := range words {
+		w := &words[i]
+		if len(s) < 8 || w.more != nil {
+			return p.matchAnyFixed(s)
+		}
+		word := load64(s, w.at)
+		all &= ((word+w.ranges[0].first)&^(word+w.ranges[0].past) | (word+w.ranges[1].first)&^(word+w.ranges[1].past)) &^ word
+	}
+	return all == highBits
+}
+
+// matchAnyFixed is matchFixed for short text and classes of many ranges too.
+func (p *Pattern) matchAnyFixed(s string) bool {
+	all, words := uint64(highBits), p.fixed
 	if len(s) < 8 {
 		return all&words[0].passes(firstWord(s)) == highBits
 	}

@@ -22,12 +22,13 @@ const (
 
 // Whole first bytes.
 const (
-	itemFalse   = 0xf4
-	itemTrue    = 0xf5
-	itemNull    = 0xf6
-	itemFloat16 = 0xf9
-	itemFloat32 = 0xfa
-	itemFloat64 = 0xfb
+	itemFalse     = 0xf4
+	itemTrue      = 0xf5
+	itemNull      = 0xf6
+	itemUndefined = 0xf7
+	itemFloat16   = 0xf9
+	itemFloat32   = 0xfa
+	itemFloat64   = 0xfb
 )
 
 // head reads the head at pos. next is negative where there is none to read.
@@ -74,35 +75,48 @@ func skip(src string, pos int) int {
 		if uint(pos) >= uint(len(src)) {
 			return -1
 		}
-		b := src[pos]
-		if n := b - majorText; n < 24 {
-			pos += 1 + int(n)
-			continue
-		}
-		major, n := b&0xe0, uint64(b&0x1f)
-		if n < 24 {
+		switch b := src[pos]; {
+		case b-majorText < 24:
+			pos += int(b) - majorText + 1
+		case b == itemFloat64 || b == 27:
+			pos += 9
+		case b-majorMap < 24:
+			pos, left = pos+1, left+2*int(b-majorMap)
+		case b == 25:
+			pos += 3
+		case b == majorText|24 && pos+1 < len(src):
+			pos += 2 + int(src[pos+1])
+		case b < 24 || b-itemFalse <= itemNull-itemFalse:
 			pos++
-		} else if n <= 27 && pos+8 < len(src) {
-			n, pos = argument(src, pos)
-		} else if _, n, pos = head(src, pos); pos < 0 {
-			return -1
-		}
-		if major < majorBytes || major > majorMap {
-			continue
-		}
-		if n > uint64(len(src)-pos) {
-			return -1
-		}
-		switch major {
-		case majorArray:
-			left += int(n)
-		case majorMap:
-			left += 2 * int(n)
 		default:
-			pos += int(n)
-		}
-		if uint(left) > uint(len(src))+1 {
-			return -1
+			major, n := b&0xe0, uint64(b&0x1f)
+			switch size := 1 << (n & 3); {
+			case n < 24:
+				pos++
+			case n > 27 || size >= len(src)-pos:
+				return -1
+			default:
+				for n, pos = 0, pos+1; size > 0; size, pos = size-1, pos+1 {
+					n = n<<8 | uint64(byteAt(src, pos))
+				}
+			}
+			if major < majorBytes || major > majorMap {
+				break
+			}
+			if n > uint64(len(src)-pos) {
+				return -1
+			}
+			switch major {
+			case majorArray:
+				left += int(n)
+			case majorMap:
+				left += 2 * int(n)
+			default:
+				pos += int(n)
+			}
+			if uint(left) > uint(len(src))+1 {
+				return -1
+			}
 		}
 	}
 	if pos > len(src) {

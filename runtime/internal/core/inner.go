@@ -11,7 +11,12 @@ func SwapReader(d *Decoder, r *JSONReader) *JSONReader {
 }
 
 // ToJSON returns the output that goes on with w.
-func ToJSON(w *JSONWriter) Output { return Output{limits: w.limits, writer: w} }
+func ToJSON(w *JSONWriter) Output {
+	if w.standIn.writer == nil {
+		w.standIn.writer = w
+	}
+	return Output{limits: &w.standIn}
+}
 
 var innerLimits = sync.Pool{New: func() any { return new(Limits) }}
 

@@ -15,10 +15,11 @@ import (
 // A closing bracket takes the place of the last comma.
 type JSONWriter struct {
 	jsonBuffer
-	limits *Limits
-	end    int // the most that the buffer may hold, or -1 after giving up
-	depth  int32
-	growth int64 // see fitsAsCBOR
+	limits  *Limits
+	end     int // the most that the buffer may hold, or -1 after giving up
+	depth   int32
+	growth  int64  // see fitsAsCBOR
+	standIn Limits // see ToJSON
 
 	// The parts that go by way of CBOR follow each other in cbor, so that
 	// what encoder remembers of one is not taken for another.

@@ -48,7 +48,7 @@ func NextPass(d *Decoder) (*Decoder, *Fault) {
 func (d *Decoder) JSON() *JSONReader { return d.reader }
 
 // JSON returns the writer that a codec's function is to use in place of an Encoder, or nil.
-func (out Output) JSON() *JSONWriter { return out.writer }
+func (out Output) JSON() *JSONWriter { return out.limits.writer }
 
 func startConverted(text []byte, limits *Limits) (*Decoder, *Fault) {
 	if limits.Invalid != nil {
@@ -83,7 +83,7 @@ type Writing struct {
 // Start begins the first pass.
 func (w *Writing) Start(dst []byte, route Route, limits *Limits) {
 	if w.Bytes, w.route = dst, route; route == DirectJSON {
-		w.Output = Output{limits: limits, writer: StartJSONWriter(limits)}
+		w.Output = ToJSON(StartJSONWriter(limits))
 		return
 	}
 	w.cbor = TakeScratch()
@@ -94,8 +94,9 @@ func (w *Writing) Start(dst []byte, route Route, limits *Limits) {
 func (w *Writing) Again(cbor []byte, f *Fault) bool {
 	if w.route == DirectJSON {
 		var done bool
-		if w.Bytes, done = FinishJSONWriter(w.Output.writer, w.Bytes); !done {
-			w.Start(w.Bytes, ConvertedJSON, w.Output.limits)
+		limits := w.Output.JSON().limits
+		if w.Bytes, done = FinishJSONWriter(w.Output.JSON(), w.Bytes); !done {
+			w.Start(w.Bytes, ConvertedJSON, limits)
 		}
 		return !done
 	}

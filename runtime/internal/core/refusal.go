@@ -1,10 +1,8 @@
 package core
 
-// unlistedMessage adds the item at pos to a message that lists the allowed values. An error
-// shows 300 characters, so the list is cut to leave room for the item.
-func unlistedMessage(message, src string, pos int) string {
-	return shorten(message, 200) + ", not " + showItem(src, pos)
-}
+// unlistedMessage adds what came to a message that lists what is allowed. An error
+// shows 300 characters, so the list is cut to leave room.
+func unlistedMessage(message, came string) string { return shorten(message, 200) + ", not " + came }
 
 func unmatchedMessage(p *Pattern) string { return "does not match pattern " + p.quoted() }
 
@@ -17,7 +15,7 @@ func (d *Decoder) Unlisted(message string) {
 
 // Match fails the text just read, s, unless it matches p.
 func (d *Decoder) Match(p *Pattern, s string) {
-	if !d.Matches(p, s) {
+	if (p.fixed == nil || !p.matchFixed(s)) && !d.Matches(p, s) {
 		d.stop(failure{cause: Schema, offset: d.last, unmatched: p})
 	}
 }
@@ -27,13 +25,13 @@ func (d *Decoder) Match(p *Pattern, s string) {
 //go:noinline
 func (e *Encoder) Unlisted(b []byte, start int, message string) {
 	if e.fault == nil {
-		e.Reject(b[:start], unlistedMessage(message, Borrow(b), start))
+		e.Reject(b[:start], unlistedMessage(message, showItem(Borrow(b), start)))
 	}
 }
 
 // Match fails s, which is about to be appended to b, unless it matches p.
 func (e *Encoder) Match(b []byte, p *Pattern, s string) {
-	if !e.Matches(b, p, s) && e.fault == nil {
+	if (p.fixed == nil || !p.matchFixed(s)) && !e.Matches(b, p, s) && e.fault == nil {
 		e.Reject(b, unmatchedMessage(p))
 	}
 }

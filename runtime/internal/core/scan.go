@@ -2,7 +2,9 @@ package core
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+	"strconv"
 )
 
 // A scanner checks items against the strict subset, and notes what an encoder
@@ -96,15 +98,16 @@ func (s *scanner) item(pos int, depth int32) int {
 		}
 		return next + int(arg)
 	}
-	return s.fail(Malformed, pos, "CBOR tags are not allowed")
+	return s.fail(Malformed, pos, "CBOR tags are not allowed, and this is tag "+strconv.FormatUint(arg, 10))
 }
 
 func (s *scanner) badHead(pos int) int {
 	switch b := s.src[pos]; {
 	case b == 0xff:
 		return s.fail(Malformed, pos, "CBOR break is not allowed")
-	case b&0x1f == 31:
-		return s.fail(Malformed, pos, "CBOR indefinite lengths are not allowed")
+	case b&0x1f == 31 && b >= majorBytes && b < majorTag:
+		name := [...]string{"byte string", "text", "array", "map"}[(b-majorBytes)>>5]
+		return s.fail(Malformed, pos, "CBOR "+name+" of indefinite length is not allowed")
 	case b&0x1f > 27:
 		return s.fail(Malformed, pos, "CBOR head has a reserved length")
 	}
@@ -124,15 +127,18 @@ func (s *scanner) largeInteger(pos, next int, major byte, arg uint64) int {
 	return next
 }
 
-func (s *scanner) float(pos, next int, bits uint64) int {
+func (s *scanner) float(pos, next int, arg uint64) int {
 	b := s.src[pos]
+	if b == itemUndefined {
+		return s.fail(Malformed, pos, "CBOR's simple value undefined is not allowed: leave the key out, or send null")
+	}
 	if b < itemFloat16 {
-		return s.fail(Malformed, pos, "CBOR simple values other than false, true and null are not allowed")
+		return s.fail(Malformed, pos, "CBOR simple value "+strconv.FormatUint(arg, 10)+" is not allowed, only false, true and null")
 	}
 	if b != itemFloat64 && !s.limits.Wide {
 		return s.fail(Malformed, pos, "CBOR float16 and float32 are not allowed")
 	}
-	f := floatOf(b, bits)
+	f := floatOf(b, arg)
 	if !isFinite(f) {
 		return s.fail(Malformed, pos, msgNotFinite)
 	}
@@ -148,71 +154,73 @@ func (s *scanner) float(pos, next int, bits uint64) int {
 	return next
 }
 
-// entries checks a map's n entries. Its loop takes short ASCII keys and values itself.
+// entries checks a map's n entries. Its loop takes short ASCII keys and common values itself.
 // Two 64-bit filters spare nearly all keys of a small map the search for a duplicate.
 func (s *scanner) entries(pos, n int, depth int32) int {
 	if n > smallMap {
 		return s.manyEntries(pos, n, depth)
 	}
 	var (
-		src              = s.src
 		starts           [smallMap]uint32
 		filterA, filterB uint64
 	)
 	for i := range n {
-		at := pos
-		hash, end := shortASCII(src, pos)
-		if pos = end; pos < 0 {
-			var key string
-			if key, pos = s.key(at, depth); pos < 0 {
+		starts[uint(i)%smallMap] = uint32(pos)
+		var hash uint64
+		if pos+16 <= len(s.src) {
+			first, second := loadPair(s.src, pos)
+			if size := byte(first) - majorText; size < 16 && (first&itemMasks[size][0]|second&itemMasks[size][1])&highBits == 0 {
+				hash, pos = first&itemMasks[size][0], pos+1+int(size)
+			}
+		}
+		if hash == 0 {
+			if hash, pos = s.hashedKey(pos, depth); pos < 0 {
 				return -1
 			}
-			hash = firstWord(key)
 		}
 		hash *= 0x9e3779b97f4a7c15
 		bitA, bitB := uint64(1)<<(hash>>58), uint64(1)<<(hash>>52&63)
-		if filterA&bitA != 0 && filterB&bitB != 0 && s.repeats(starts[:i], at) {
+		if filterA&bitA != 0 && filterB&bitB != 0 && s.repeats(starts[:i], int(starts[i])) {
 			return -1
 		}
-		filterA, filterB, starts[i%smallMap] = filterA|bitA, filterB|bitB, uint32(at)
-		if _, end = shortASCII(src, pos); end >= 0 {
-			pos = end
-		} else if end = plainScalar(src, pos); end >= 0 {
-			pos = end
-		} else if pos = s.item(pos, depth); pos < 0 {
+		filterA, filterB = filterA|bitA, filterB|bitB
+		if pos+16 <= len(s.src) {
+			first, second := loadPair(s.src, pos)
+			switch b := byte(first); {
+			case b-majorText < 16:
+				if masks := &itemMasks[b%16]; (first&masks[0]|second&masks[1])&highBits == 0 {
+					pos += 1 + int(b%16)
+					continue
+				}
+			case b < 24 || b-itemFalse <= itemNull-itemFalse:
+				pos++
+				continue
+			case b == 25 && first&0xff00 != 0:
+				pos += 3
+				continue
+			case b == itemFloat64 && isPlainFraction(bits.ReverseBytes64(first>>8|second<<56)):
+				pos += 9
+				continue
+			}
+		}
+		if pos = s.item(pos, depth); pos < 0 {
 			return -1
 		}
 	}
 	return pos
 }
 
-// plainScalar returns the end of the item at pos if that is a boolean, null or a
-// number below 2^16 in its shortest form. Otherwise it returns -1.
-func plainScalar(src string, pos int) int {
-	if pos+2 < len(src) {
-		switch b := src[pos]; {
-		case b < 24 || b-itemFalse <= itemNull-itemFalse:
-			return pos + 1
-		case b == 24 && src[pos+1] >= 24:
-			return pos + 2
-		case b == 25 && src[pos+1] > 0:
-			return pos + 3
-		}
-	}
-	return -1
+// isPlainFraction reports whether a float64 with these bits is finite and not whole, by
+// its low bits. It misses some, such as 0.5.
+func isPlainFraction(float uint64) bool {
+	const exponent, twoTo20 = 0x7ff << 52, (1023 + 20) << 52
+	return float&exponent < twoTo20 && uint32(float) != 0
 }
 
-// shortASCII returns the first word and the end of the item at pos, if that is ASCII text
-// of at most two words, and two words can be read there. Otherwise end is -1.
-func shortASCII(src string, pos int) (first uint64, end int) {
-	if pos+16 < len(src) {
-		if n := src[pos] - majorText; n <= 16 {
-			if first = load64(src, pos+1) & prefixMasks[n][0]; (first|load64(src, pos+9)&prefixMasks[n][1])&highBits == 0 {
-				return first, pos + 1 + int(n)
-			}
-		}
-	}
-	return 0, -1
+// hashedKey checks the key at pos, and returns its first word as entries would see it in its shortest form.
+func (s *scanner) hashedKey(pos int, depth int32) (word uint64, end int) {
+	key, end := s.key(pos, depth)
+	return firstWord(key)<<8 | uint64(majorText+byte(len(key))), end
 }
 
 func firstWord(s string) uint64 {

@@ -20,9 +20,11 @@ func validText(s string) bool {
 	case n > shortText:
 		return vector.Valid(Lend(s))
 	case n >= 16:
-		bits = load64(s, n-16) | load64(s, n-8)
+		first, second := loadPair(s, n-16)
+		bits = first | second
 		for i := 0; i < n-16; i += 16 {
-			bits |= load64(s, i) | load64(s, i+8)
+			first, second = loadPair(s, i)
+			bits |= first | second
 		}
 	case n >= 8:
 		bits = load64(s, 0) | load64(s, n-8)
@@ -68,6 +70,9 @@ var prefixMasks = func() (masks [17][2]uint64) {
 	}
 	return masks
 }()
+
+// itemMasks keeps, of two words, a head and the n bytes after it.
+var itemMasks = [16][2]uint64(prefixMasks[1:])
 
 // Shorter reports whether s has fewer than n code points.
 func Shorter(s string, n int64) bool {

@@ -64,7 +64,7 @@ func (d *Decoder) tolerate(what Tolerated, offset int, message string) {
 
 func (d *Decoder) tolerateUnlisted(what Tolerated, offset int, message string) {
 	if d.reporting() && !d.failed {
-		message = unlistedMessage(message, d.src, offset)
+		message = unlistedMessage(message, showItem(d.src, offset))
 	}
 	d.tolerate(what, offset, message)
 }
@@ -226,7 +226,7 @@ func (e *Encoder) TolerateKey(b []byte) { e.Tolerate(b, msgUnknownKey) }
 // TolerateValue is Tolerate for the scalar that b ends in, from start on, which message does not list.
 func (e *Encoder) TolerateValue(b []byte, start int, message string) {
 	if !e.limits.Forward && e.fault == nil {
-		message = unlistedMessage(message, Borrow(b), start)
+		message = unlistedMessage(message, showItem(Borrow(b), start))
 	}
 	e.Tolerate(b[:start], message)
 }

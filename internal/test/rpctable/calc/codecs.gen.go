@@ -433,6 +433,10 @@ func decodePair(d *impl.Decoder, v *Pair) {
 		case 0:
 			// "minuend"
 			v.Minuend = d.Int()
+			if string(d.Ahead()[:11]) != "\x6asubtrahend" || !d.Then(&fields, 1, 11) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "subtrahend"
 			v.Subtrahend = d.Int()

@@ -850,6 +850,10 @@ func decodeState(d *impl.Decoder, v *State) {
 			}
 			v.Notes = impl.Settle(d, list, era)
 			d.End(items)
+			if string(d.Ahead()[:4]) != "\x63few" || !d.Then(&fields, 1, 4) {
+				continue
+			}
+			fallthrough
 		case 1:
 			// "few"
 			items2 := d.Array()
