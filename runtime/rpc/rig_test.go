@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -172,24 +171,6 @@ func (f *future) want(t *testing.T, want string) {
 	if got, err := f.wait(); got != want || err != nil {
 		t.Fatalf("got %.200s, %v; want %.200s", got, err, want)
 	}
-}
-
-func (f *future) ready() bool {
-	select {
-	case <-f.done:
-		return true
-	default:
-		return false
-	}
-}
-
-func peerError(t *testing.T, err error) *rpc.Error {
-	t.Helper()
-	e, ok := errors.AsType[*rpc.Error](err)
-	if !ok {
-		t.Fatalf("got %v, want an *rpc.Error", err)
-	}
-	return e
 }
 
 // blob is parameters of about size bytes.

@@ -35,7 +35,7 @@ type incoming struct {
 type incomingKey struct{}
 
 func incomingFrom(ctx context.Context) *incoming {
-	in, _ := ctx.Value(incomingKey{}).(*incoming) //nolint:errcheck // nil where ctx is not a handler's
+	in, _ := ctx.Value(incomingKey{}).(*incoming)
 	return in
 }
 

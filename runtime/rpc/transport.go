@@ -47,26 +47,25 @@ type stream struct {
 }
 
 func newStream(r io.Reader, w io.Writer, f framing) *stream {
+	closeIn, closeOut := closerOf(r), closerOf(w)
+	if reflect.ValueOf(r).Comparable() && any(r) == any(w) {
+		closeIn = closerOf(nil)
+	}
 	return &stream{f, lines.Reader{Source: r}, w, sync.OnceValue(func() error {
-		err := closeEnd(w)
-		if closer, ok := r.(io.Closer); ok && closer != os.Stdin && !same(r, w) {
-			_ = closer.Close() // nothing is lost by a reader
+		err := closeOut()
+		if _ = closeIn(); isHangUp(err) { // nothing is lost by a reader
+			return nil
 		}
 		return err
 	})}
 }
 
-func same(r io.Reader, w io.Writer) bool { return reflect.ValueOf(r).Comparable() && any(r) == any(w) }
-
-func closeEnd(w io.Writer) error {
-	closer, ok := w.(io.Closer)
-	if !ok || closer == os.Stdout || closer == os.Stderr {
-		return nil
+// closerOf returns what closes one direction of a stream, which may be nothing.
+func closerOf(end any) func() error {
+	if closer, ok := end.(io.Closer); ok && closer != os.Stdin && closer != os.Stdout && closer != os.Stderr {
+		return closer.Close
 	}
-	if err := closer.Close(); !isHangUp(err) {
-		return err
-	}
-	return nil
+	return func() error { return nil }
 }
 
 func (s *stream) ReadMessage(limit int) ([]byte, error) { return s.read(&s.in, limit) }
