@@ -47,11 +47,12 @@ protogen diff -against origin/main -fail-on new-readers,old-readers,unknown`,
 			flags.BoolVar(&d.noGo, "wire-only", false, "do not compare the generated Go")
 			flags.StringVar(&d.first, "first", "", "the `SIDE` that gets NEW first, or any (default an API document's server, and for a method table any)")
 			tolerant := flags.Bool("tolerant", false, "take both sides for generated with -tolerant")
+			typedFormats := flags.Bool("typed-formats", false, "take both sides for generated with -typed-formats")
 			edition := cli.Choice(flags, "edition", "1", "the `EDITION` in which OLD and NEW are generated", "1", "2")
 			reading := sourceFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
 				d.env, d.given = env, reading(".")
-				d.given.Tolerant = *tolerant
+				d.given.Tolerant, d.given.TypedFormats = *tolerant, *typedFormats
 				d.given.Edition, _ = strconv.Atoi(*edition) // it is one of the choices
 				return d.run(ctx, args)
 			}

@@ -36,6 +36,7 @@ func (d *diffCommand) loadPair(oldSource, newSource source) (before, after *diff
 	before, after = &diffSide{source: oldSource}, &diffSide{source: newSource}
 	eachSide(before, after, func(s *diffSide) {
 		s.AssertFormats, s.Tolerant = s.AssertFormats || d.given.AssertFormats, s.Tolerant || d.given.Tolerant
+		s.TypedFormats = s.TypedFormats || d.given.TypedFormats
 		s.catalog, s.err = s.load()
 	}).Wait()
 	return before, after
@@ -87,7 +88,7 @@ func (d *diffCommand) compareWire(ctx context.Context, before, after *diffSide) 
 	}
 }
 
-func (s *diffSide) reader() diff.Reader { return diff.Reader{Tolerant: s.Tolerant} }
+func (s *diffSide) reader() diff.Reader { return diff.Reader{Tolerant: s.Tolerant, TypedFormats: s.TypedFormats} }
 
 // compareGo compares two planned sides. A side that generates no Go is a result, not a failure.
 func (d *diffCommand) compareGo(before, after *diffSide) {

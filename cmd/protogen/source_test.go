@@ -96,4 +96,15 @@ components: {schemas: {Pet: {type: object, required: [name], properties: {name: 
 func TestDiffKnowsATolerantTarget(t *testing.T) {
 	inProject(t, map[string]string{"old.json": closedPoint, "new.json": widerPoint})
 	runLine(t, "diff -tolerant old.json new.json").Want(t, 0, "a tolerant reader survives it", "No findings: each change is harmless.")
+	for _, c := range []struct {
+		flag   string
+		status int
+	}{{"", 1}, {"-tolerant", 0}} {
+		putFile(t, "p.json", closedPoint)
+		putFile(t, "go.generate", "edition 2\n-schema p.json -out p "+c.flag)
+		commit(t)
+		putFile(t, "p.json", widerPoint)
+		putFile(t, "go.generate", "edition 2\n-schema p.json -out p -tolerant")
+		runLine(t, "diff -against HEAD").Want(t, c.status, `"y" is new`)
+	}
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/solve"
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
 // tolerate turns the differences that a strict reader meets into those of the reader that the side has.
@@ -17,7 +17,7 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 	if !c.to.Tolerant || strict == nil {
 		return strict
 	}
-	v := &tolerantView{solver: solve.New(c.to.All...), views: map[*model.Schema]*model.Schema{}}
+	v := newTolerantView(c.to.Catalog)
 	anew := c.newDirection(asWritten, v.of).run(ctx)
 	type subject struct{ words, reader string }
 	subjectOf := func(d difference) subject { return subject{d.subject(), d.Reader} }
@@ -42,8 +42,13 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 // A tolerantView gives schemas that accept what a decoder generated with -tolerant does.
 // Where that is hard to say they accept less, so that no break is taken for harmless.
 type tolerantView struct {
+	root   *model.Schema
 	solver *solve.Solver
 	views  map[*model.Schema]*model.Schema
+}
+
+func newTolerantView(c *catalog.Catalog) *tolerantView {
+	return &tolerantView{c.Root, solve.New(c.All...), map[*model.Schema]*model.Schema{}}
 }
 
 func (v *tolerantView) of(p *model.Schema) *model.Schema {
@@ -56,7 +61,7 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	if kinds := openKinds(p); kinds != 0 {
 		q.Enum, q.Kinds = nil, q.Kinds&kinds
 	}
-	if p.Closed() && (p.Properties != nil || p.PatternProperties == nil) { // a struct, not a map
+	if p.Closed() && v.isStruct(p) {
 		q.AdditionalProperties = nil
 	}
 	for i, item := range p.PrefixItems {
@@ -79,6 +84,11 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 		}
 	}
 	return q
+}
+
+// isStruct reports whether p's objects become a struct: not a map, nor a list of values, nor nothing at all.
+func (v *tolerantView) isStruct(p *model.Schema) bool {
+	return (p.Properties != nil || p.PatternProperties == nil) && p.Enum == nil && v.solver.Find(v.solver.Of(p), v.solver.Kind(impl.Object)).Value != nil
 }
 
 // inPlaceOf returns a schema that stands where p does. Without Kinds it allows all.
@@ -111,129 +121,4 @@ func (v *tolerantView) field(p *model.Schema, required bool) *model.Schema {
 		return inPlaceOf(p, model.Schema{Kinds: p.Kinds})
 	}
 	return v.of(p)
-}
-
-// union returns the views of p's alternatives, and one more for each way in which a variant can be unknown.
-func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (views []*model.Schema) {
-	whole := inPlaceOf(p, model.Schema{AnyOf: alternatives})
-	shapes := slices.DeleteFunc(v.solver.Shapes(whole), func(s solve.Shape) bool { return v.solver.Kinds(s.Term) == impl.Null })
-	objects := v.objectShapes(whole)
-	tag, tagValues := v.tagOf(objects)
-	for _, alternative := range alternatives {
-		view := v.of(alternative)
-		// A variant's tags stay closed, or it would take the bad bodies of the others.
-		if pins := v.pins(alternative, objects, tag); pins != nil && len(shapes) > 1 {
-			view = inPlaceOf(alternative, model.Schema{AllOf: []*model.Schema{view, inPlaceOf(alternative, model.Schema{Properties: pins})}})
-		}
-		views = append(views, view)
-	}
-	if len(shapes) < 2 {
-		return views // Go has no union for it
-	}
-	unknown := func(s model.Schema) { views = append(views, inPlaceOf(p, s)) }
-	for _, kind := range []impl.Kind{impl.String, impl.Integer} {
-		ofKind := slices.DeleteFunc(slices.Clone(shapes), func(s solve.Shape) bool { return v.solver.Kinds(s.Term)&kind == 0 })
-		if len(ofKind) > 0 && !slices.ContainsFunc(ofKind, func(s solve.Shape) bool { return kindsOf(v.solver.Listed(s.Term))&^impl.Null != kind }) {
-			unknown(model.Schema{Kinds: kind})
-		}
-	}
-	if kinds := kindsOf(tagValues) & (impl.String | impl.Integer); kinds != 0 {
-		other := inPlaceOf(p, model.Schema{Kinds: kinds, Not: listing(p, tagValues)})
-		unknown(model.Schema{Kinds: impl.Object, Required: []string{tag}, Properties: []model.Property{{Key: tag, Schema: other}}})
-	} else if keys := onlyKeys(objects); keys != nil {
-		wrapper := model.Schema{Kinds: impl.Object, MinProperties: 1, MaxProperties: new(int64(1))}
-		for _, key := range keys {
-			wrapper.Properties = append(wrapper.Properties, model.Property{Key: key, Schema: &model.Schema{Pos: p.Pos, Pointer: p.Pointer}})
-		}
-		unknown(wrapper)
-	}
-	return views
-}
-
-func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {
-	return slices.DeleteFunc(v.solver.Shapes(p), func(s solve.Shape) bool { return v.solver.Kinds(s.Term)&impl.Object == 0 })
-}
-
-// listedAt returns the values that the shapes list for key, or nil where one of them lists none.
-func (v *tolerantView) listedAt(key string, shapes ...solve.Shape) (values []*solve.Value) {
-	for _, shape := range shapes {
-		own := v.solver.Listed(v.solver.Of(shape.Property(key)...))
-		if own == nil {
-			return nil
-		}
-		values = append(values, own...)
-	}
-	return values
-}
-
-// tagOf returns the key that all the variants list values for and that best tells them apart, with those values.
-func (v *tolerantView) tagOf(variants []solve.Shape) (tag string, values []*solve.Value) {
-	if len(variants) < 2 {
-		return "", nil
-	}
-	best := 1
-	for _, key := range variants[0].Keys() {
-		listed, sets := v.listedAt(key, variants...), map[solve.Term]bool{}
-		for _, shape := range variants {
-			sets[v.solver.Of(shape.Property(key)...)] = true
-		}
-		if listed != nil && len(sets) > best {
-			tag, values, best = key, listed, len(sets)
-		}
-	}
-	return tag, values
-}
-
-// pins returns the listed values of the keys by which a decoder may tell an alternative from the other variants.
-func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, tag string) (pins []model.Property) {
-	own := v.objectShapes(alternative)
-	if len(own) == 0 {
-		return nil
-	}
-	for _, key := range own[0].Keys() {
-		values := v.listedAt(key, own...)
-		if values == nil {
-			continue
-		}
-		term := v.solver.Of(own[0].Property(key)...)
-		differs := func(other solve.Shape) bool {
-			return other.Declared(key) != nil && v.solver.Of(other.Property(key)...) != term
-		}
-		constant := len(values) == 1 && own[0].Requires(key)
-		if key == tag || constant || (tag == "" && len(variants) > len(own) && slices.ContainsFunc(variants, differs)) {
-			pins = append(pins, model.Property{Key: key, Schema: listing(alternative, values)})
-		}
-	}
-	return pins
-}
-
-// onlyKeys returns the keys of a union in which each variant is an object of one key, and otherwise nil.
-func onlyKeys(variants []solve.Shape) (keys []string) {
-	for _, shape := range variants {
-		own := shape.Keys()
-		if len(variants) < 2 || len(own) != 1 || !shape.Requires(own[0]) || !slices.ContainsFunc(shape.Parts, (*model.Schema).Closed) || slices.Contains(keys, own[0]) {
-			return nil
-		}
-		keys = append(keys, own[0])
-	}
-	return keys
-}
-
-func kindsOf(values []*solve.Value) (kinds impl.Kind) {
-	for _, value := range values {
-		kinds |= value.Kind()
-	}
-	return kinds
-}
-
-// listing returns the schema of just the values, in p's place.
-func listing(p *model.Schema, values []*solve.Value) *model.Schema {
-	var enum []wire.Value
-	seen := map[wire.Value]bool{}
-	for _, value := range values {
-		if w, err := solve.Parse([]byte(value.String())); err == nil && !seen[w] {
-			enum, seen[w] = append(enum, w), true
-		}
-	}
-	return inPlaceOf(p, model.Schema{Enum: enum})
 }

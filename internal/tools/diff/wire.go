@@ -32,7 +32,7 @@ func Wire(ctx context.Context, before, after *catalog.Catalog, o Options) []Find
 	older, newer := newSide(before, "OLD", o.Old), newSide(after, "NEW", o.New)
 	findings := tableChanges(older, newer)
 	for _, c := range []comparison{{o, NewReaders, older, newer}, {o, OldReaders, newer, older}} {
-		for _, each := range slices.Concat(c.tolerate(ctx, c.newDirection(asWritten, asWritten).run(ctx)), c.integerChanges(ctx)) {
+		for _, each := range slices.Concat(c.tolerate(ctx, c.newDirection(asWritten, asWritten).run(ctx)), c.rangeChanges(ctx)) {
 			findings = append(findings, c.judge(each))
 		}
 	}

@@ -3,9 +3,6 @@ package diff
 import (
 	"slices"
 	"testing"
-
-	"github.com/protogen/protogen/internal/golang/plan"
-	"github.com/protogen/protogen/internal/schema/catalog/catalogtest"
 )
 
 func TestRangesOfGoIntegers(t *testing.T) {
@@ -32,18 +29,20 @@ func TestRangesOfGoIntegers(t *testing.T) {
 	}
 }
 
-func TestIntegerTypesAreThePlans(t *testing.T) {
-	for _, keywords := range []string{
-		`minimum: 0`, `format: uint64`, `format: uint`, `format: uint, minimum: 0`, `format: uint32`, `format: int32`, `allOf: [{format: uint64}]`, `allOf: [{minimum: 1, format: uint64}]`,
-		`minimum: 0, maximum: 1e19`, `maximum: 1e19`, `exclusiveMinimum: 0, allOf: [{exclusiveMaximum: 1e19}]`,
-	} {
-		c := catalogtest.Parse(t, `{type: integer, `+keywords+`}`)
-		p, err := plan.Make(c.Document, plan.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, ok := newIntegerView(newSide(c, "", Reader{})).integerType(c.Root); !ok || got.String() != p.Symbols()[0].Type {
-			t.Errorf("%s: got %s, and the plan has %s", keywords, got, p.Symbols()[0].Type)
-		}
-	}
+func TestRangesOfTypedFormats(t *testing.T) {
+	const document = `properties:
+  n: {type: integer, format: int32}
+  x: {type: [number, "null"], format: double}
+  at: {type: string, format: day}
+  raw: {type: string, contentEncoding: base64}`
+	typed := Reader{TypedFormats: true}
+	checkEdits(t, document, Options{Old: typed, New: typed}, []edit{
+		{"int32", "int16", []string{"new-readers range-narrowed #/n"}},
+		{"int32", "int64", []string{"old-readers range-widened #/n"}},
+		{"double", "float", []string{"new-readers range-narrowed #/x"}},
+		{"day", "date-time", []string{"new-readers range-narrowed #/at"}},
+		{"day", "week", nil},
+		{"base64", "base64url", []string{"new-readers range-narrowed #/raw", "old-readers range-widened #/raw"}},
+	})
+	checkEdits(t, document, Options{New: typed}, []edit{{"n:", "n:", []string{"new-readers range-narrowed #/n", "new-readers range-narrowed #/raw"}}})
 }

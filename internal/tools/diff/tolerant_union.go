@@ -1,0 +1,155 @@
+package diff
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/internal/tools/solve"
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// union returns the views of p's alternatives, and one more for each way in which a variant can be unknown.
+func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (views []*model.Schema) {
+	whole := inPlaceOf(p, model.Schema{AnyOf: alternatives})
+	shapes := slices.DeleteFunc(v.solver.Shapes(whole), func(s solve.Shape) bool { return v.solver.Find(s.Term, v.solver.Kind(impl.Null).Not()).Empty() })
+	objects := v.objectShapes(whole)
+	tag, tagValues := v.tagOf(objects)
+	keys := onlyKeys(objects)
+	// A definition with one alternative is a union all the same, which awaits more.
+	isUnion := len(shapes) > 1 || (len(alternatives) == 1 && p.Name != "" && p != v.root)
+	for _, alternative := range alternatives {
+		view := v.of(alternative)
+		// A variant's tags stay closed, or it would take the bad bodies of the others.
+		pins := append(v.pins(alternative, objects, tag), forbidding(alternative, keys, v.objectShapes(alternative))...)
+		if pins != nil && isUnion {
+			view = inPlaceOf(alternative, model.Schema{AllOf: []*model.Schema{view, inPlaceOf(alternative, model.Schema{Properties: pins})}})
+		}
+		views = append(views, view)
+	}
+	if !isUnion {
+		return views
+	}
+	unknown := func(s model.Schema) { views = append(views, inPlaceOf(p, s)) }
+	for _, kind := range []impl.Kind{impl.String, impl.Integer} {
+		ofKind := slices.DeleteFunc(slices.Clone(shapes), func(s solve.Shape) bool { return v.solver.Kinds(s.Term)&kind == 0 })
+		if len(ofKind) > 0 && !slices.ContainsFunc(ofKind, func(s solve.Shape) bool { return kindsOf(v.solver.Listed(s.Term))&^impl.Null != kind }) {
+			unknown(model.Schema{Kinds: kind})
+		}
+	}
+	if kinds := kindsOf(tagValues) & (impl.String | impl.Integer); kinds != 0 {
+		other := inPlaceOf(p, model.Schema{Kinds: kinds, Not: listing(p, tagValues)})
+		unknown(model.Schema{Kinds: impl.Object, Required: []string{tag}, Properties: []model.Property{{Key: tag, Schema: other}}})
+	} else if keys != nil {
+		unknown(model.Schema{Kinds: impl.Object, MinProperties: 1, MaxProperties: new(int64(1)), Properties: forbidding(p, keys, nil)})
+	}
+	return views
+}
+
+func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {
+	return slices.DeleteFunc(v.solver.Shapes(p), func(s solve.Shape) bool { return v.solver.Find(s.Term, v.solver.Kind(impl.Object)).Empty() })
+}
+
+// listedAt returns the values that the shapes list for key, or nil where one of them lists none.
+func (v *tolerantView) listedAt(key string, shapes ...solve.Shape) (values []*solve.Value) {
+	for _, shape := range shapes {
+		own := v.solver.Listed(v.solver.Of(shape.Property(key)...))
+		if own == nil {
+			return nil
+		}
+		values = append(values, own...)
+	}
+	return values
+}
+
+// sureTags are keys that the generator takes for a tag although no second variant shows that they are one.
+var sureTags = []string{"type", "kind", "op", "event", "method"}
+
+// tagOf returns the key that all the variants list values for and that best tells them apart, with those values.
+func (v *tolerantView) tagOf(variants []solve.Shape) (tag string, values []*solve.Value) {
+	switch len(variants) {
+	case 0:
+		return "", nil
+	case 1:
+		if tags := v.solver.Tags(variants[0]); len(tags) == 1 && tags[0].Value.Kind() == impl.String && slices.Contains(sureTags, tags[0].Key) {
+			return tags[0].Key, []*solve.Value{tags[0].Value}
+		}
+		return "", nil
+	}
+	best := 1
+	for _, key := range variants[0].Keys() {
+		listed, sets := v.listedAt(key, variants...), map[solve.Term]bool{}
+		for _, shape := range variants {
+			sets[v.solver.Of(shape.Property(key)...)] = true
+		}
+		if bits.OnesCount(uint(kindsOf(listed))) == 1 && len(sets) > best {
+			tag, values, best = key, listed, len(sets)
+		}
+	}
+	return tag, values
+}
+
+// pins returns the listed values of the keys by which a decoder may tell an alternative from the other variants.
+func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, tag string) (pins []model.Property) {
+	own := v.objectShapes(alternative)
+	if len(own) == 0 {
+		return nil
+	}
+	for _, key := range own[0].Keys() {
+		values := v.listedAt(key, own...)
+		if values == nil {
+			continue
+		}
+		term := v.solver.Of(own[0].Property(key)...)
+		differs := func(other solve.Shape) bool {
+			return other.Declared(key) != nil && v.solver.Of(other.Property(key)...) != term
+		}
+		constant := len(values) == 1 && own[0].Requires(key)
+		if key == tag || constant || (tag == "" && len(variants) > len(own) && slices.ContainsFunc(variants, differs)) {
+			pins = append(pins, model.Property{Key: key, Schema: listing(alternative, values)})
+		}
+	}
+	return pins
+}
+
+// onlyKeys returns the keys of a union in which each variant is an object of one key, and otherwise nil.
+func onlyKeys(variants []solve.Shape) (keys []string) {
+	for _, shape := range variants {
+		own := shape.Keys()
+		if len(variants) < 2 || len(own) != 1 || !shape.Requires(own[0]) || !slices.ContainsFunc(shape.Parts, (*model.Schema).Closed) || slices.Contains(keys, own[0]) {
+			return nil
+		}
+		keys = append(keys, own[0])
+	}
+	return keys
+}
+
+// forbidding returns a property that accepts nothing for each of keys that none of shapes declares.
+func forbidding(p *model.Schema, keys []string, shapes []solve.Shape) (properties []model.Property) {
+	for _, key := range keys {
+		if !slices.ContainsFunc(shapes, func(s solve.Shape) bool { return s.Declared(key) != nil }) {
+			properties = append(properties, model.Property{Key: key, Schema: &model.Schema{Pos: p.Pos, Pointer: p.Pointer}})
+		}
+	}
+	return properties
+}
+
+func kindsOf(values []*solve.Value) (kinds impl.Kind) {
+	for _, value := range values {
+		kinds |= value.Kind()
+	}
+	return kinds
+}
+
+// listing returns the schema of just the values, in p's place.
+func listing(p *model.Schema, values []*solve.Value) *model.Schema {
+	var enum []wire.Value
+	seen := map[wire.Value]bool{}
+	for _, value := range values {
+		if w, err := solve.Parse([]byte(value.String())); err == nil && !seen[w] {
+			enum, seen[w] = append(enum, w), true
+		}
+	}
+	return inPlaceOf(p, model.Schema{Enum: enum})
+}
