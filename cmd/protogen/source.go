@@ -123,6 +123,7 @@ func (s source) flagNames(path string) bool {
 func (s source) loadOptions() load.Options {
 	return load.Options{
 		ReadFile: s.ReadFile, ReadDir: s.ReadDir, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC,
+		Edition: diag.Edition(s.Edition),
 	}
 }
 

@@ -64,6 +64,9 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	if p.Closed() && v.isStruct(p) {
 		q.AdditionalProperties = nil
 	}
+	if p.Has(model.Constraints&^model.KeyAdditionalProperties) == model.KeyType|model.KeyPropertyNames && !p.Closed() && len(p.PropertyNames.Target().Enum) > 1 {
+		q.PropertyNames = v.of(p.PropertyNames) // the keys of a map
+	}
 	for i, item := range p.PrefixItems {
 		if len(item.Target().Enum) == 1 {
 			q.PrefixItems[i] = item

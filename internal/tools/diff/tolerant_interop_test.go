@@ -45,6 +45,9 @@ func (d dice) protocol(depth int) any {
 		},
 		func() any { return d.schema(1, false) },
 		func() any { return record(nil) },
+		func() any {
+			return object{"type": "object", "propertyNames": object{"enum": []any{"a", "b"}}, "additionalProperties": d.protocol(depth - 1)}
+		},
 		func() any { return object{"type": "array", "items": d.protocol(depth - 1)} },
 		func() any {
 			return union(record(object{"const": "p"}), record(one(d, object{"const": "q"}, object{"enum": []any{"q", "r"}}, object{"type": "string"})))
