@@ -4,6 +4,7 @@ APIDIFF := $(CURDIR)/.tools/apidiff
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 FUZZTIME ?= 30s
 CODEC_TESTS := ./runtime/... ./internal/test/conformance
+JSON_TESTS := BothWays|Directly|Numbers
 
 .PHONY: demo generate check test race portable lint api interop interop-rpc score soak bench bench-peers fuzz
 
@@ -29,8 +30,10 @@ portable: ## Build for other systems, and run the codec tests as 32-bit and as w
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOARCH=386 go build ./...
 	GOARCH=386 go test $(CODEC_TESTS)
+	GOARCH=386 go test -run '$(JSON_TESTS)' ./gen
 	GOOS=js GOARCH=wasm go build ./generated/... ./pi/...
 	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CODEC_TESTS)
+	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" -run '$(JSON_TESTS)' ./gen
 
 lint: $(GOLANGCI_LINT) ## Vet and lint both modules
 	go vet -tags interop ./...
@@ -52,6 +55,7 @@ interop/node_modules: interop/package-lock.json
 
 interop: interop/node_modules ## Test against real peers (needs Node 22.19 and Chromium)
 	go test -tags interop -count=1 -timeout 20m ./interop/...
+	go test -tags interop -run AgainstGenerated ./internal/tools/diff
 	@if [ -n "$$PROTOGEN_SHARED" ]; then $(MAKE) interop-rpc; else echo "interop-rpc is skipped: PROTOGEN_SHARED is not set"; fi
 
 interop-rpc: interop/node_modules ## Test generated MCP, ACP and DAP peers against real ones (needs PROTOGEN_SHARED)
@@ -61,6 +65,9 @@ score: ## Judge generated code on outside cases (needs Python and PROTOGEN_SHARE
 	cd "$${PROTOGEN_SHARED:?}" && shared=$$PWD && cd "$(CURDIR)" && \
 		"$$shared/tools/score" --flags="-ref http://localhost:1234/=$$shared/outside/remotes $(SCORE_FLAGS)" \
 		"$$shared/cases" "$$shared/faults" "$$shared/outside/protocols" "$$shared/outside/suite" "$$shared/outside/drafts"
+
+soak: ## Run 200 Pi clients under restarts, cuts and stalls for a minute
+	go test -count=1 -v -run TestSoak ./pi/reconnect -soak 1m
 
 bench: ## Measure the codecs, calls and live state beside their rivals
 	cd bench && go run ./cmd/report

@@ -61,6 +61,9 @@ type Config struct {
 	Tags []string
 	// Schemas names the types that get a constant with their JSON Schema, or is "all".
 	Schemas []string
+	// Declared holds the names, and each Type.Method, that the package's other files declare. A method for
+	// printing, or the struct that holds a union, gives way to one of them.
+	Declared []string
 
 	_ struct{} // forces keyed literals, so that fields can be added
 }
@@ -126,7 +129,7 @@ func (c *Config) validateImports(above []*Config) error {
 func (c Config) load() (*model.Document, plan.Options, error) {
 	options := plan.Options{
 		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant,
-		TypedFormats: c.TypedFormats, Types: c.Types, Tags: c.Tags, Schemas: c.Schemas,
+		TypedFormats: c.TypedFormats, Types: c.Types, Tags: c.Tags, Schemas: c.Schemas, Declared: c.Declared,
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.Imports)) {
 		other := *c.Imports[path]

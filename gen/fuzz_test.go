@@ -24,6 +24,7 @@ func FuzzGenerate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, schema string) {
 		c := config(schema)
 		c.AssertFormats = true
+		c.Edition, c.Tolerant, c.TypedFormats = 1+len(schema)%2, len(schema)%3 == 0, len(schema)%5 == 0
 		result, err := gen.Generate(c)
 		if err != nil {
 			for line := range strings.Lines(err.Error()) {
@@ -33,7 +34,7 @@ func FuzzGenerate(f *testing.F) {
 			}
 			return
 		}
-		if _, err := typeCheck(result); err != nil {
+		if _, err := typeCheck(result); err != nil && !strings.Contains(schema, "x-go-type") { // which may name any package
 			t.Fatal(err)
 		}
 	})

@@ -113,6 +113,21 @@ func TestHalfASurrogatePairIsMended(t *testing.T) {
 	}
 }
 
+// FuzzTolerant checks that what a tolerant decoder takes can be forwarded, and is then the same value.
+func FuzzTolerant(f *testing.F) {
+	f.Add(`{"events":[{"type":"alert","level":"x","y":1},{"type":"z"}],"levels":["a"],"format":"b","title":1,"lines":[1,"\ud800"],"c":{}}`)
+	c := older.BatchCodec.With(wire.Forward(), wire.OnTolerate(func(wire.Toleration) {}))
+	f.Fuzz(func(t *testing.T, text string) {
+		if v, err := c.DecodeJSON([]byte(text)); err == nil {
+			out, err := c.AppendJSON(nil, v)
+			back, _ := c.DecodeJSON(out)
+			if again, _ := c.AppendJSON(nil, back); err != nil || string(again) != string(out) {
+				t.Fatalf("%s is forwarded as %s, %v, and then as %s", text, out, err, again)
+			}
+		}
+	})
+}
+
 func TestReportsAreBounded(t *testing.T) {
 	t.Parallel()
 	text, count := `{"type":"note","text":"",`+joined(5000, func(i int) string { return fmt.Sprintf(`"k%d":0`, i) })+"}", 0

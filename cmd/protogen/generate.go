@@ -85,6 +85,7 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 		if c.Package, err = packageName(c.Package, t.out); err != nil {
 			return nil, err
 		}
+		c.Declared = declaredIn(t.out, c.Package)
 		c.Edition, _ = strconv.Atoi(*edition) // each choice is a number
 		return t, assumeImports(c, dir, imports)
 	}

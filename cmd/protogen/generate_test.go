@@ -133,3 +133,17 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 		runLine(t, name+" -h").Want(t, 0, "\nExample:\n", "protogen "+name)
 	}
 }
+
+func TestAddedNamesGiveWayToThePackagesOwn(t *testing.T) {
+	inProject(t, map[string]string{
+		"s.yaml":   "$defs: {A: {type: object, properties: {a: {}}}, B: {type: object, properties: {b: {}}}, U: {type: [string, integer]}}",
+		"p/own.go": "package p\n\nvar UField int\n\nfunc (*A) String() string { return \"\" }\n",
+	})
+	runLine(t, "generate -schema s.yaml -out p").Want(t, 0)
+	methods := filesIn(t, "p")["methods.gen.go"]
+	for text, want := range map[string]bool{"(v A) String": false, "(v B) String": true, "(v A) LogValue": true, "type UField": false, "type UHolder": true} {
+		if strings.Contains(methods, text) != want {
+			t.Errorf("has %s: %t", text, !want)
+		}
+	}
+}

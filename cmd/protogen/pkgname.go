@@ -1,15 +1,11 @@
 package main
 
 import (
-	"go/build"
-	"go/parser"
 	"go/token"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
 
-	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 )
 
@@ -46,24 +42,3 @@ func packageName(given, dir string) (string, error) {
 }
 
 func isPackageName(name string) bool { return token.IsIdentifier(name) && name != "_" }
-
-// existingPackage returns the package of the Go files in dir that protogen did not write, if there are any.
-// Files that cannot be read or parsed have no say.
-func existingPackage(dir string) string {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if !entry.Type().IsRegular() || filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		if built, _ := build.Default.MatchFile(dir, name); !built {
-			continue
-		}
-		source, _ := os.ReadFile(filepath.Join(dir, name))
-		file, err := parser.ParseFile(token.NewFileSet(), name, string(source), parser.PackageClauseOnly)
-		if err == nil && !gen.IsGenerated(source) {
-			return file.Name.Name
-		}
-	}
-	return ""
-}

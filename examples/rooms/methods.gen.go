@@ -3,26 +3,26 @@
 package rooms
 
 import (
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v Line) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Line) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Log) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Log) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

@@ -3,16 +3,16 @@
 package pidemo
 
 import (
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v NotesState) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NotesState) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

@@ -4,48 +4,48 @@ package piv1
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v AbortCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AbortCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AbortResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AbortResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AssistantAborted) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AssistantAborted) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AssistantComplete) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AssistantComplete) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // AssistantContentField holds a [AssistantContent] in a struct of your own, where encoding/json
@@ -84,22 +84,22 @@ func (v *AssistantContentField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v AssistantDelta) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AssistantDelta) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AssistantError) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AssistantError) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // AssistantItemField holds a [AssistantItem] in a struct of your own, where encoding/json could
@@ -138,32 +138,32 @@ func (v *AssistantItemField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v AssistantStreaming) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AssistantStreaming) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AttachCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AttachCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AttachResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AttachResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ChangingItemField holds a [ChangingItem] in a struct of your own, where encoding/json could not
@@ -202,12 +202,12 @@ func (v *ChangingItemField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ClientHello) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ClientHello) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ClientMessageField holds a [ClientMessage] in a struct of your own, where encoding/json could
@@ -314,22 +314,22 @@ func (v *ContentField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v CreateCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CreateCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CreateResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CreateResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsDeltaKind reports whether the schema accepts v as DeltaKind.
@@ -348,32 +348,32 @@ func IsDeltaKind(v string) bool {
 
 // String implements fmt.Stringer.
 func (v DetachCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v DetachCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v DetachResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v DetachResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Error) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Error) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsErrorCode reports whether the schema accepts v as ErrorCode.
@@ -426,12 +426,12 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v EventMessage) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EventMessage) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // FinishedItemField holds a [FinishedItem] in a struct of your own, where encoding/json could not
@@ -470,22 +470,22 @@ func (v *FinishedItemField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v HelloError) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v HelloError) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ImageContent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ImageContent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsInputKind reports whether the schema accepts v as InputKind.
@@ -504,82 +504,82 @@ func IsInputKind(v string) bool {
 
 // String implements fmt.Stringer.
 func (v ItemFinished) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ItemFinished) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ItemStarted) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ItemStarted) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ItemUpdated) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ItemUpdated) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ListCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ListCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ListResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ListResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Model) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Model) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ModelCost) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ModelCost) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ModelRef) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ModelRef) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsPhase reports whether the schema accepts v as Phase.
@@ -632,32 +632,32 @@ func (v *ProgressField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v PromptCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v PromptCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v PromptResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v PromptResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Request) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Request) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ResponseField holds a [Response] in a struct of your own, where encoding/json could not fill
@@ -696,22 +696,22 @@ func (v *ResponseField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ResponseError) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ResponseError) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ResponseOK) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ResponseOK) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ResultField holds a [Result] in a struct of your own, where encoding/json could not fill the
@@ -750,12 +750,12 @@ func (v *ResultField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ServerHello) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerHello) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ServerMessageField holds a [ServerMessage] in a struct of your own, where encoding/json could
@@ -794,132 +794,132 @@ func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ServerSnapshot) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerSnapshot) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ServerSnapshotEvent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerSnapshotEvent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SessionProgressEvent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SessionProgressEvent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SessionRemovedEvent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SessionRemovedEvent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SessionSnapshot) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SessionSnapshot) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SessionSnapshotEvent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SessionSnapshotEvent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SessionSummary) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SessionSummary) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SetModelCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SetModelCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SetModelResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SetModelResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SetThinkingCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SetThinkingCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SetThinkingResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SetThinkingResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SteerCommand) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SteerCommand) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SteerResult) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SteerResult) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsStopReason reports whether the schema accepts v as StopReason.
@@ -938,22 +938,22 @@ func IsStopReason(v string) bool {
 
 // String implements fmt.Stringer.
 func (v TextContent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v TextContent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ThinkingContent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ThinkingContent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsThinkingLevel reports whether the schema accepts v as ThinkingLevel.
@@ -986,32 +986,32 @@ func IsTimestamp(v int64) bool {
 
 // String implements fmt.Stringer.
 func (v ToolCallContent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolCallContent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ToolComplete) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolComplete) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ToolError) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolError) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ToolItemField holds a [ToolItem] in a struct of your own, where encoding/json could not fill
@@ -1050,12 +1050,12 @@ func (v *ToolItemField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ToolRunning) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolRunning) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // TranscriptItemField holds a [TranscriptItem] in a struct of your own, where encoding/json could
@@ -1094,32 +1094,32 @@ func (v *TranscriptItemField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v Usage) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Usage) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v UsageCost) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v UsageCost) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v UserItem) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v UserItem) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsVersion reports whether the schema accepts v as Version.

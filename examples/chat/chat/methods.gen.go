@@ -4,7 +4,7 @@ package chat
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
@@ -44,12 +44,12 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v Joined) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Joined) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsNick reports whether the schema accepts v as Nick.
@@ -68,10 +68,10 @@ func IsNick(v string) bool {
 
 // String implements fmt.Stringer.
 func (v Said) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Said) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

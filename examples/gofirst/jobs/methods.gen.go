@@ -4,18 +4,18 @@ package jobs
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v Cancel) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Cancel) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
@@ -68,10 +68,10 @@ func IsPriority(v string) bool {
 
 // String implements fmt.Stringer.
 func (v Submit) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Submit) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

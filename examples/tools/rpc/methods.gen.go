@@ -3,7 +3,7 @@
 package rpc
 
 import (
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
@@ -43,52 +43,52 @@ func (v *CallField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v CallLink) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CallLink) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CallLinkArguments) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CallLinkArguments) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CallSum) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CallSum) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CallSumArguments) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CallSumArguments) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CallTool) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CallTool) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ContentField holds a [Content] in a struct of your own, where encoding/json could not fill the
@@ -127,22 +127,22 @@ func (v *ContentField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ContentResourceLink) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ContentResourceLink) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ContentText) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ContentText) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IDField holds a [ID] in a struct of your own, where encoding/json could not fill the interface.
@@ -180,12 +180,12 @@ func (v *IDField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ListTools) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ListTools) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // RequestField holds a [Request] in a struct of your own, where encoding/json could not fill the
@@ -224,12 +224,12 @@ func (v *RequestField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v Response) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Response) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ResultField holds a [Result] in a struct of your own, where encoding/json could not fill the
@@ -268,20 +268,20 @@ func (v *ResultField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ToolList) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolList) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ToolOutput) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ToolOutput) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

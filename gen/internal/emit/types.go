@@ -226,6 +226,9 @@ func wireNotes(d *plan.Decl) []string {
 	case fixed != nil:
 		notes = append(notes, "On the wire it also has "+strings.Join(fixed, ", ")+".")
 	}
+	if t.Reuses != nil {
+		notes = append(notes, "It has the fields of ["+t.Reuses.Name+"], and converts to and from that.")
+	}
 	if d.Ref.Nullable {
 		notes = append(notes, "The schema also allows null, so fields and codecs hold it in a wire.Nullable.")
 	}

@@ -4,7 +4,7 @@ package golden
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
@@ -44,42 +44,42 @@ func (v *AnimalField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v AnimalCat) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AnimalCat) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v AnimalDog) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v AnimalDog) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Book) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Book) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Books) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Books) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsColour reports whether the schema accepts v as Colour.
@@ -132,22 +132,22 @@ func (v *CommandField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v CommandMove) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CommandMove) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CommandSay) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CommandSay) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // CountedField holds a [Counted] in a struct of your own, where encoding/json could not fill the
@@ -186,22 +186,22 @@ func (v *CountedField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v CountedNumber) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CountedNumber) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CountedText) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CountedText) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // EitherField holds a [Either] in a struct of your own, where encoding/json could not fill the
@@ -240,32 +240,32 @@ func (v *EitherField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v EitherLeft) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EitherLeft) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v EitherRight) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EitherRight) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Headers) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Headers) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // NestField holds a [Nest] in a struct of your own, where encoding/json could not fill the
@@ -304,22 +304,22 @@ func (v *NestField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v NestEnd) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NestEnd) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v NestMore) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NestMore) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // OverlapField holds a [Overlap] in a struct of your own, where encoding/json could not fill the
@@ -358,22 +358,22 @@ func (v *OverlapField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v OverlapNumber) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v OverlapNumber) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v OverlapText) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v OverlapText) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // PartField holds a [Part] in a struct of your own, where encoding/json could not fill the
@@ -412,52 +412,52 @@ func (v *PartField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v PartImage) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v PartImage) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v PartText) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v PartText) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Payment) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Payment) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Point) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Point) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Printed) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Printed) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ReplyField holds a [Reply] in a struct of your own, where encoding/json could not fill the
@@ -496,22 +496,22 @@ func (v *ReplyField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ReplyDone) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ReplyDone) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ReplyWaiting) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ReplyWaiting) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // RetriesField holds a [Retries] in a struct of your own, where encoding/json could not fill the
@@ -555,7 +555,7 @@ func (v RetriesFalse) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v RetriesFalse) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
@@ -565,27 +565,27 @@ func (v RetriesForever) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v RetriesForever) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Scores) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Scores) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Set) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Set) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ShapeField holds a [Shape] in a struct of your own, where encoding/json could not fill the
@@ -624,32 +624,32 @@ func (v *ShapeField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ShapeCircle) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ShapeCircle) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ShapeOther) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ShapeOther) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ShapeSquare) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ShapeSquare) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsSlow reports whether the schema accepts v as Slow.
@@ -668,22 +668,22 @@ func IsSlow(v string) bool {
 
 // String implements fmt.Stringer.
 func (v Slows) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Slows) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v States) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v States) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // TaskField holds a [Task] in a struct of your own, where encoding/json could not fill the
@@ -722,40 +722,40 @@ func (v *TaskField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v TaskRunner) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v TaskRunner) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v TaskUses) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v TaskUses) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Tree) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Tree) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Trees) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Trees) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

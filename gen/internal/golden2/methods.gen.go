@@ -4,7 +4,7 @@ package golden2
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"github.com/protogen/protogen/runtime/wire"
 	"log/slog"
 )
@@ -45,22 +45,22 @@ func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ApprovalGranular) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ApprovalGranular) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ApprovalGranularValue) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ApprovalGranularValue) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
@@ -70,7 +70,7 @@ func (v ApprovalNever) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v ApprovalNever) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // BlockField holds a [Block] in a struct of your own, where encoding/json could not fill the
@@ -109,62 +109,62 @@ func (v *BlockField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v BlockBreak) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v BlockBreak) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v BlockText) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v BlockText) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Cat) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Cat) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Dog) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Dog) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Env) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Env) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Job) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Job) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // LimitField holds a [Limit] in a struct of your own, where encoding/json could not fill the
@@ -208,47 +208,47 @@ func (v LimitNone) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v LimitNone) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v LimitPerHour) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v LimitPerHour) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v MismatchError) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v MismatchError) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v MismatchErrorValue) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v MismatchErrorValue) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Notice) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Notice) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // PetField holds a [Pet] in a struct of your own, where encoding/json could not fill the
@@ -301,12 +301,12 @@ func IsPort(v uint16) bool {
 
 // String implements fmt.Stringer.
 func (v Project) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Project) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // RequestIDField holds a [RequestID] in a struct of your own, where encoding/json could not fill
@@ -378,12 +378,12 @@ func (v Search) FieldsOrDefault() []string {
 
 // String implements fmt.Stringer.
 func (v Search) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Search) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // SearchSchema is the JSON Schema of [Search], with the definitions that it needs.
@@ -425,52 +425,52 @@ func (v *StepField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v StepCopy) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v StepCopy) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v StepRun) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v StepRun) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v StepStop) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v StepStop) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v TextContent) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v TextContent) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Upload) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Upload) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // UploadUntilField holds a [UploadUntil] in a struct of your own, where encoding/json could not
@@ -509,10 +509,10 @@ func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v UploadUntilTime) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v UploadUntilTime) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

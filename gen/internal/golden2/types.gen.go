@@ -102,6 +102,8 @@ func (*BlockBreak) isBlock() {}
 // BlockText is the [Block] whose "type" is "text".
 //
 // On the wire it also has "type": "text".
+//
+// It has the fields of [TextContent], and converts to and from that.
 type BlockText TextContent
 
 func (*BlockText) isBlock() {}

@@ -4,18 +4,18 @@ package older
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v Batch) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Batch) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // Known reports whether v is one of the schema's values.
@@ -86,12 +86,12 @@ func (v *CommandField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v CommandSay) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CommandSay) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
@@ -101,27 +101,27 @@ func (v CommandStop) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v CommandStop) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v CommandWait) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CommandWait) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v Counts) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Counts) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
@@ -160,22 +160,22 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v EventAlert) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EventAlert) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v EventNote) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EventNote) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // IsLevel reports whether the schema accepts v as Level.
@@ -237,12 +237,12 @@ func (v *ModeField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ModeEvery) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ModeEvery) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
@@ -252,7 +252,7 @@ func (v ModeOff) String() string {
 
 // LogValue implements slog.LogValuer.
 func (v ModeOff) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ServerField holds a [Server] in a struct of your own, where encoding/json could not fill the
@@ -291,22 +291,22 @@ func (v *ServerField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v ServerHTTP) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerHTTP) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v ServerStdio) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerStdio) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // SourceField holds a [Source] in a struct of your own, where encoding/json could not fill the
@@ -345,20 +345,20 @@ func (v *SourceField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v SourceFile) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SourceFile) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v SourcePart) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v SourcePart) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

@@ -7,7 +7,7 @@ package older
 
 import (
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"github.com/protogen/protogen/runtime/wire"
 	"log/slog"
 )
@@ -345,12 +345,12 @@ func (v ModeUnknown) MarshalCBOR() ([]byte, error) {
 
 // String implements fmt.Stringer.
 func (v ModeUnknown) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ModeUnknown) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // EventUnknown is a [Event] with a tag that the schema does not have, as a newer peer may send.
@@ -377,12 +377,12 @@ func (v EventUnknown) MarshalCBOR() ([]byte, error) {
 
 // String implements fmt.Stringer.
 func (v EventUnknown) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v EventUnknown) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // ServerUnknown is a [Server] with a tag that the schema does not have, as a newer peer may send.
@@ -409,12 +409,12 @@ func (v ServerUnknown) MarshalCBOR() ([]byte, error) {
 
 // String implements fmt.Stringer.
 func (v ServerUnknown) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v ServerUnknown) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // CommandUnknown is a [Command] with a tag that the schema does not have, as a newer peer may
@@ -442,10 +442,10 @@ func (v CommandUnknown) MarshalCBOR() ([]byte, error) {
 
 // String implements fmt.Stringer.
 func (v CommandUnknown) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v CommandUnknown) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

@@ -269,14 +269,14 @@ func (d *dispatcher) objects(candidates []candidate, usedTags []string) *Decisio
 	if d.steps--; len(membersOf(candidates)) == 1 || d.steps < 0 || !d.spend(1) {
 		return d.trial(candidates)
 	}
-	if decision := d.byTag(candidates, usedTags); decision != nil {
-		return decision
+	ways := []func([]candidate, []string) *Decision{d.byTag, d.byFirstKey, d.byKey}
+	if d.Tolerant { // the key is then the tag that may be new, though its value be an enum
+		ways[0], ways[1] = ways[1], ways[0]
 	}
-	if decision := d.byFirstKey(candidates, usedTags); decision != nil {
-		return decision
-	}
-	if decision := d.byKey(candidates, usedTags); decision != nil {
-		return decision
+	for _, way := range ways {
+		if decision := way(candidates, usedTags); decision != nil {
+			return decision
+		}
 	}
 	return d.trial(candidates)
 }

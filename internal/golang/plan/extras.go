@@ -10,8 +10,12 @@ import (
 )
 
 // addExtras adds what takes only names that nothing else wants: a holder for each union, the
-// methods that print, and the schemas that were asked for.
+// methods that print, and the schemas that were asked for. The first two give way to the user's own.
 func (p *planner) addExtras() {
+	declared := map[string]bool{}
+	for _, name := range p.Declared {
+		declared[name] = true
+	}
 	for _, d := range p.plan.Decls {
 		t := d.Ref.Type
 		if d.Role != Defines {
@@ -19,14 +23,14 @@ func (p *planner) addExtras() {
 		}
 		if t.Form == Union && token.IsExported(d.Codec) {
 			for _, suffix := range []string{"Field", "Holder"} {
-				if d.Holder == "" && p.takeSpare(d.Name+suffix, nil) {
+				if d.Holder == "" && !declared[d.Name+suffix] && p.takeSpare(d.Name+suffix, nil) {
 					d.Holder = d.Name + suffix
 				}
 			}
 		} else if t.HasMarshalers() {
 			// Where compiling is to be cheap, only a variant prints itself, since fmt would show its address.
-			d.Stringer = !t.hasField("String") && (d.Codec != "" || t.Unions != nil)
-			d.LogValuer = !t.hasField("LogValue") && d.Codec != ""
+			d.Stringer = !t.hasField("String") && !declared[d.Name+".String"] && (d.Codec != "" || t.Unions != nil)
+			d.LogValuer = !t.hasField("LogValue") && !declared[d.Name+".LogValue"] && d.Codec != ""
 		}
 		d.Known = p.Tolerant && len(d.Constants) > 0
 	}

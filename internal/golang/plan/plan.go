@@ -122,6 +122,8 @@ type Options struct {
 	Tags []string
 	// Schemas names the types that get a constant with their JSON Schema, or is "all".
 	Schemas []string
+	// Declared holds the names, and each Type.Method, that the package's own files declare.
+	Declared []string
 }
 
 func docOf(s *model.Schema) Doc {

@@ -18,10 +18,8 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/catalog/catalogtest"
-	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/test/testenv"
 )
 
@@ -157,11 +155,7 @@ func (j symbolJudge) check(t *testing.T, c gen.Config) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, err := load.File(c.Schema, load.Options{ReadFile: c.ReadFile, RPC: c.RPC})
-	if err != nil {
-		t.Fatal(err)
-	}
-	p, err := plan.Make(d, plan.Options{Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant})
+	p, err := plan.ForConfig(c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -184,6 +178,9 @@ func TestSymbolsAreWhatIsEmitted(t *testing.T) {
 	j := newSymbolJudge(t)
 	for _, path := range []string{"gen/testdata/shapes.yaml", "schema/pi/v1.yaml", "schema/pi/agent.yaml", "examples/rooms/rooms.yaml", "examples/builder/builder.yaml"} {
 		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile})
+	}
+	for _, path := range []string{"gen/testdata/edition2.yaml", "gen/testdata/older.yaml"} {
+		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile, Edition: 2, Tolerant: true, TypedFormats: true, Schemas: []string{"all"}})
 	}
 	for _, each := range catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "reports", "*.json")) {
 		j.check(t, gen.Config{Schema: each.Name + ".json", ReadFile: func(string) ([]byte, error) { return each.Schema, nil }})

@@ -3,16 +3,16 @@
 package calc
 
 import (
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v Pair) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Pair) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }

@@ -3,18 +3,18 @@
 package board
 
 import (
-	"github.com/protogen/protogen/runtime/impl/show"
+	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
 // String implements fmt.Stringer.
 func (v Branch) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v Branch) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // NoteField holds a [Note] in a struct of your own, where encoding/json could not fill the
@@ -53,40 +53,40 @@ func (v *NoteField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v NoteKind) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NoteKind) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v NoteList) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NoteList) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v NoteShort) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v NoteShort) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
 
 // String implements fmt.Stringer.
 func (v State) String() string {
-	return show.String(v)
+	return implshow.String(v)
 }
 
 // LogValue implements slog.LogValuer.
 func (v State) LogValue() slog.Value {
-	return show.Log(v)
+	return implshow.Log(v)
 }
