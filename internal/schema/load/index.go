@@ -17,9 +17,10 @@ import (
 
 // A resource is a file or a schema with an $id: what a reference's fragment is relative to.
 type resource struct {
-	uri     *url.URL
-	root    *doc.Node
-	anchors map[string]*doc.Node
+	uri  *url.URL
+	root *doc.Node
+	// anchors holds the schema of each anchor, and after it one that differs and has the same.
+	anchors map[string][]*doc.Node
 	// dynamic holds the dynamic anchors, and bound the schemas of those that a reference may need.
 	dynamic map[string]*doc.Node
 	bound   lower.Anchors
@@ -158,17 +159,18 @@ func (l *loader) identify(node *doc.Node, p *place) {
 		p.resource.addDynamic(recursiveAnchor, node)
 	}
 	for _, anchor := range anchors {
-		if anchor == nil || anchor.Kind != doc.String {
-			continue
+		if anchor != nil && anchor.Kind == doc.String {
+			p.resource.addAnchor(anchor.Text, node)
 		}
-		if p.resource.anchors == nil {
-			p.resource.anchors = map[string]*doc.Node{}
-		}
-		if first := p.resource.anchors[anchor.Text]; first == nil {
-			p.resource.anchors[anchor.Text] = node
-		} else if !sameJSON(first, node) {
-			l.Problems.Addf(node.Pos, "anchor %q is already used at %s", anchor.Text, first.Pos)
-		}
+	}
+}
+
+func (r *resource) addAnchor(name string, node *doc.Node) {
+	if r.anchors == nil {
+		r.anchors = map[string][]*doc.Node{}
+	}
+	if known := r.anchors[name]; known == nil || (len(known) == 1 && !sameJSON(known[0], node)) {
+		r.anchors[name] = append(known, node)
 	}
 }
 

@@ -83,8 +83,10 @@ func (l *loader) resolve(ref string, from *place, search bool) (*doc.Node, error
 		return l.follow(target.root, fragment)
 	case target.anchors[fragment] == nil:
 		return nil, fmt.Errorf("there is no anchor %q", fragment)
+	case len(target.anchors[fragment]) > 1:
+		return nil, fmt.Errorf("different schemas have that anchor, at %s and %s", target.anchors[fragment][0].Pos, target.anchors[fragment][1].Pos)
 	}
-	return target.anchors[fragment], nil
+	return target.anchors[fragment][0], nil
 }
 
 // split returns the resource that a reference names, and the fragment that is relative to it.
