@@ -168,24 +168,28 @@ func (m *manifestDiff) compareTarget(ctx context.Context, was, now diffTarget) e
 	_, lookup := m.rev.ReadFile(was.Schema)
 	unversioned := errors.Is(lookup, revision.ErrNoHistory)
 	before, after := m.loadPair(was.source, now.source)
-	switch err := cmp.Or(after.err, before.err); {
-	case err != nil && unversioned:
-		m.skipf(now, "git has no history of %s, and it cannot be read: %s", was.Schema, firstLine(err))
-		return nil
-	case after.err != nil:
+	switch {
+	case before.catalog != nil && after.catalog != nil:
+		m.compareLoaded(ctx, was, now, before, after)
+		if !unversioned {
+			m.compared++
+		}
+	case unversioned:
+		m.skipf(now, "git has no history of %s, and it cannot be read: %s", was.Schema, firstLine(cmp.Or(after.err, before.err)))
+	case after.catalog == nil:
 		return after.err
-	case before.err != nil:
+	default:
 		m.doubt(was, now, "undecided", "OLD cannot be read, so this target is not compared: "+firstLine(before.err))
-		return nil
-	case !unversioned:
-		m.compared++
 	}
+	return nil
+}
+
+func (m *manifestDiff) compareLoaded(ctx context.Context, was, now diffTarget, before, after *diffSide) {
 	generated := !was.exported && !now.exported
 	m.comparePair(ctx, before, after, generated)
 	if generated && was.Profile != now.Profile {
 		m.doubt(was, now, "profile-changed", fmt.Sprintf("the profile changes from %s to %s, and with it the numbers that are accepted", was.Profile, now.Profile))
 	}
-	return nil
 }
 
 func (m *manifestDiff) doubt(was, now diffTarget, rule, message string) {

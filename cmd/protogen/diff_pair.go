@@ -88,7 +88,9 @@ func (d *diffCommand) compareWire(ctx context.Context, before, after *diffSide) 
 	}
 }
 
-func (s *diffSide) reader() diff.Reader { return diff.Reader{Tolerant: s.Tolerant, TypedFormats: s.TypedFormats} }
+func (s *diffSide) reader() diff.Reader {
+	return diff.Reader{Tolerant: s.Tolerant, TypedFormats: s.TypedFormats}
+}
 
 // compareGo compares two planned sides. A side that generates no Go is a result, not a failure.
 func (d *diffCommand) compareGo(before, after *diffSide) {

@@ -128,6 +128,16 @@ func TestRandomEdits(t *testing.T) {
 	}
 }
 
+// The loader lowers these keywords, and the oracle reads them as they are written.
+func TestRandomEditsOfUnevaluatedKeywords(t *testing.T) {
+	for seed := range *seeds / 4 {
+		d := dice{rand.New(rand.NewPCG(seed, 3))}
+		document := d.document()
+		document[one(d, "unevaluatedProperties", "unevaluatedItems")] = one(d, false, d.schema(1, true))
+		checkEdit(t, d, encode(document), encode(d.edit(document)))
+	}
+}
+
 func TestRandomRespellings(t *testing.T) {
 	var undecided uint64
 	for seed := range *seeds {
