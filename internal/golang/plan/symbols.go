@@ -22,7 +22,7 @@ type Symbol struct {
 	Alias bool
 	// Cases holds the variants for which a Match function takes a function, in place of a Type.
 	Cases []string
-	// Value is a constant's, as JSON, and Key is a field's on the wire.
+	// Value is a constant's, as JSON, but for that of a schema, which is meant to change. Key is a field's on the wire.
 	Value, Key string
 	// Demanded is set on a method of an interface that the user's own types must implement.
 	Demanded bool

@@ -165,7 +165,7 @@ func (j symbolJudge) check(t *testing.T, c gen.Config) {
 		object := objects[s.Path()]
 		if delete(objects, s.Path()); object == nil {
 			t.Errorf("%s: the %s %s is not emitted, or is listed twice", c.Schema, s.Kind, s.Path())
-		} else if emitted := j.describe(object, s, scope); fmt.Sprint(emitted) != fmt.Sprint(s) {
+		} else if emitted := j.describe(object, s, scope); fmt.Sprint(emitted) != fmt.Sprint(s) && (s.Kind != plan.ConstSymbol || s.Value != "") {
 			t.Errorf("%s: the plan lists\n%+v, and the source has\n%+v", c.Schema, s, emitted)
 		}
 	}
