@@ -112,7 +112,7 @@ func (l *loader) metaSchema(uri string, from *place) (dialect, error) {
 			return dialect{}, fmt.Errorf("its own $schema is not supported: %w", err)
 		}
 	}
-	return at.dialect.using(meta.root.Get("$vocabulary"))
+	return at.using(meta.root.Get("$vocabulary"))
 }
 
 // using returns d with just the vocabularies of a $vocabulary, which may be nil.
