@@ -67,6 +67,11 @@ func (r *JSONReader) tagAt(pos int) string {
 
 // Tag looks ahead at the value of key in the next value, as [Decoder.Tag] does.
 func (r *JSONReader) Tag(key string) string {
+	// A tag is usually the first key of compact text.
+	if w, n := r.at(r.pos), len(key); n <= 16 && string(w[:2]) == `{"` && plainAt(w, 2) == n && string(w[n+2:n+5]) == `":"` && string(w[2:n+2]) == key {
+		text, _ := r.borrow(r.pos + n + 4)
+		return text
+	}
 	if pos := r.find(key); pos >= 0 {
 		return r.tagAt(pos)
 	}

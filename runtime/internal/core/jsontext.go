@@ -41,6 +41,19 @@ func shortAt(b []byte, at int) *[quoted.ShortSize]byte {
 	return (*[quoted.ShortSize]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
 }
 
+// putAt is shortAt for quoted.PutShort.
+func putAt(b []byte, at int) *[quoted.PutRoom]byte {
+	return (*[quoted.PutRoom]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
+}
+
+// plainAt returns how many bytes of w from at on are plain ASCII, up to two words.
+func plainAt(w *window, at int) int {
+	if found := quoted.Special(wordAt(w, at)); found != 0 {
+		return bits.TrailingZeros64(found) >> 3
+	}
+	return 8 + bits.TrailingZeros64(quoted.Special(wordAt(w, at+8)))>>3
+}
+
 // closesAfter reports whether the string that w starts with ends after the n plain bytes that CopyShort has found.
 func closesAfter(w *window, n int) bool { return w[(n+1)&(windowSize-1)] == '"' }
 

@@ -181,46 +181,27 @@ func (w *JSONWriter) Bool(key string, v bool) {
 
 // Text writes a string.
 func (w *JSONWriter) Text(key, s string) {
-	size := len(s)
-	if size > w.end-w.n {
-		w.end, s, size = -1, "", 0
+	if size := len(key) + len(s) + 3; len(w.buf)-w.n >= quoted.PutRoom+spareRoom && quoted.PutShort(putAt(w.buf, w.n), key, s) {
+		w.n += size
+	} else {
+		w.anyText(key, s)
 	}
-	w.room(len(key) + size)
-	at := w.n + len(key) + 1
-	w.at(at - 1)[0] = '"'
-	special := uint64(1)
-	switch {
-	case size > 16:
-	case size >= 8:
-		copyWords(w.buf, at, s)
-		special = quoted.Special(load64(s, 0)) | quoted.Special(load64(s, size-8))
-	case size >= 4:
-		copyHalves(w.buf, at, s)
-		special = quoted.Special(uint64(load32(s, 0)) | uint64(load32(s, size-4))<<32)
-	case size > 0:
-		copyFew(w.at(at), s)
-		special = quoted.Special(uint64(s[0])|uint64(s[(size-1)>>1])<<8|uint64(s[size-1])<<16) << 40
-	default:
-		special = 0
-	}
-	if special != 0 {
-		read, written, valid := quoted.QuoteRun(w.buf[at:], s)
-		if !valid || read < size || len(w.buf)-at-written < spareRoom {
-			w.otherText(key, s)
-			return
-		}
-		size = written
-	}
-	*(*[2]byte)(w.at(at + size)[:]) = [2]byte{'"', ','}
-	if key != "" {
-		w.put(key)
-	}
-	w.n = at + size + 2
 }
 
-func (w *JSONWriter) otherText(key, s string) {
+func (w *JSONWriter) anyText(key, s string) {
+	if len(s) > w.end-w.n {
+		w.end, s = -1, ""
+	}
+	w.room(len(key) + len(s))
 	w.put(key)
-	out, ok := quoted.Append(append(w.bytes(), '"'), s)
+	w.at(w.n)[0] = '"'
+	w.n++
+	if read, written, valid := quoted.QuoteRun(w.buf[w.n:], s); valid && read == len(s) && len(w.buf)-w.n-written >= spareRoom {
+		w.at(w.n + written)[0] = '"'
+		w.endValue(written + 1)
+		return
+	}
+	out, ok := quoted.Append(w.bytes(), s)
 	if w.adopt(out); !ok {
 		w.end = -1
 	}

@@ -92,6 +92,29 @@ func TestCopyShortStopsAtEachSpecialByte(t *testing.T) {
 	}
 }
 
+func TestPutShortTakesOnlyPlainText(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		random, taken := rand.New(rand.NewPCG(1, 2)), 0
+		const rounds = 20_000
+		for range rounds {
+			text := bytes.Repeat([]byte("!#[]"), 40)
+			text[random.IntN(len(text))] = byte(random.IntN(256))
+			key, s := string(text[:random.IntN(70)]), string(text[80:])[:random.IntN(70)]
+			var dst [PutRoom]byte
+			if !PutShort(&dst, key, s) {
+				continue
+			}
+			taken++
+			if want, _ := jsontext.AppendQuote([]byte(key), s); !bytes.HasPrefix(dst[:], append(want, ',')) {
+				t.Fatalf("%q and %q became %q", key, s, dst)
+			}
+		}
+		if taken < rounds/2 {
+			t.Errorf("only %d of %d were taken", taken, rounds)
+		}
+	})
+}
+
 func TestOutlineAgreesWithAByteAtATime(t *testing.T) {
 	eachPath(t, func(t *testing.T) {
 		const alphabet = "\\\\\\\\\"[]{}a|\xdb"

@@ -30,3 +30,9 @@ func CopyShort(dst, src *[ShortSize]byte) int
 //
 //go:noescape
 func marks(text *[64]byte) (quotes, backslashes, brackets uint64)
+
+// PutShort writes key as it is, s in quotes, and a comma, and reports whether it has. It may decline
+// any, and does so unless both are short and s is ASCII that needs no escape.
+//
+//go:noescape
+func PutShort(dst *[PutRoom]byte, key, s string) bool

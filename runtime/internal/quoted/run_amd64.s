@@ -279,3 +279,73 @@ TEXT ·marks(SB), NOSPLIT, $0-32
 
 portable:
 	JMP ·marksByWords(SB)
+
+// WITHIN declines unless the text at p is short, and two vectors can be read there without leaving its page.
+#define WITHIN(p, size) \
+	CMPQ size, $const_putSize \
+	JGE  decline              \
+	MOVL p, AX                \
+	ANDL $4095, AX            \
+	CMPL AX, $(4096-64)       \
+	JHI  decline
+
+// WIDE is SHORT for 32 bytes, which it puts one place later.
+#define WIDE(at, mask) \
+	VMOVDQU   at(SI), Y0             \
+	VMOVDQU   Y0, (at+1)(DI)         \
+	VPXOR     bitOne<>(SB), Y0, Y1   \
+	VPCMPGTB  Y1, Y2, Y1             \
+	VPCMPEQB  backslash<>(SB), Y0, Y0 \
+	VPOR      Y1, Y0, Y0             \
+	VPMOVMSKB Y0, mask
+
+// func PutShort(dst *[PutRoom]byte, key, s string) bool
+TEXT ·PutShort(SB), NOSPLIT, $0-41
+	CMPB    ·vectors(SB), $0
+	JEQ     portable
+	MOVQ    dst+0(FP), DI
+	MOVQ    key_base+8(FP), SI
+	MOVQ    key_len+16(FP), CX
+	TESTQ   CX, CX
+	JEQ     text
+	WITHIN(SI, CX)
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y1
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	ADDQ    CX, DI
+
+text:
+	MOVQ    s_base+24(FP), SI
+	MOVQ    s_len+32(FP), CX
+	TESTQ   CX, CX
+	JEQ     close
+	WITHIN(SI, CX)
+	VMOVDQU aboveQuote<>(SB), Y2
+	WIDE(0, AX)
+	CMPL    CX, $32
+	JLE     judge
+	WIDE(32, BX)
+	SHLQ    $32, BX
+	ORQ     BX, AX
+
+judge:
+	BTSQ   CX, AX
+	TZCNTQ AX, AX
+	CMPL   AX, CX
+	JNE    decline
+
+close:
+	MOVB $0x22, (DI)
+	MOVW $0x2c22, 1(DI)(CX*1)
+	MOVB $1, ret+40(FP)
+	VZEROUPPER
+	RET
+
+decline:
+	MOVB $0, ret+40(FP)
+	VZEROUPPER
+	RET
+
+portable:
+	JMP ·putShort(SB)

@@ -13,3 +13,7 @@ func QuoteRun(dst []byte, src string) (read, written int, valid bool) { return c
 func CopyShort(dst, src *[ShortSize]byte) int { return copyShort(dst, src) }
 
 func marks(text *[64]byte) (quotes, backslashes, brackets uint64) { return marksByWords(text) }
+
+// PutShort writes key as it is, s in quotes, and a comma, and reports whether it has. It may decline
+// any, and does so unless both are short and s is ASCII that needs no escape.
+func PutShort(dst *[PutRoom]byte, key, s string) bool { return putShort(dst, key, s) }

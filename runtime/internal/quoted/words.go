@@ -37,6 +37,36 @@ func copyShort(dst, src *[ShortSize]byte) int {
 	return ShortSize
 }
 
+// PutShort takes a key and a string of less than putSize bytes each, and may write to all of PutRoom.
+const (
+	putSize = 64
+	PutRoom = 2*putSize + 8
+)
+
+func putShort(dst *[PutRoom]byte, key, s string) bool {
+	if len(key) >= putSize || len(s) >= putSize {
+		return false
+	}
+	var found uint64
+	if len(s) >= 8 {
+		for rest := s; len(rest) > 8; rest = rest[8:] {
+			found |= Special(binary.LittleEndian.Uint64([]byte(rest[:8])))
+		}
+		found |= Special(binary.LittleEndian.Uint64([]byte(s[len(s)-8:])))
+	} else {
+		word := uint64(' ' * ones)
+		for i := range len(s) {
+			word = word<<8 | uint64(s[i])
+		}
+		found = Special(word)
+	}
+	at := copy(dst[:], key)
+	dst[at] = '"'
+	at += 1 + copy(dst[at+1:], s)
+	dst[at], dst[at+1] = '"', ','
+	return found == 0
+}
+
 // copyPlain is a run in either direction, for any processor. It leaves every escape to its caller.
 func copyPlain(dst []byte, src string) (read, written int, valid bool) {
 	n, seen := 0, uint64(0)
