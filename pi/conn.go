@@ -148,13 +148,14 @@ func (c *Conn) finishQuickCalls() {
 		c.work.Wait()
 		close(idle)
 	}()
-	// The time in which they wait for the peer to read does not count.
-	for wasFull := c.out.Full(); !c.pause(idle); {
-		isFull := c.out.Full()
-		if !wasFull && !isFull {
+	// Calls that wait for the peer to read are not slow, and get the time that a closing connection has.
+	for deadline := time.Now(); ; {
+		if c.out.Full() {
+			deadline = time.Now().Add(c.server.settings.CloseTimeout)
+		}
+		if c.pause(idle) || !c.out.Full() && !time.Now().Before(deadline) {
 			return
 		}
-		wasFull = isFull
 	}
 }
 

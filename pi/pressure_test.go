@@ -80,6 +80,24 @@ func TestLargeRepliesWaitForRoom(t *testing.T) {
 	}
 }
 
+func TestAClientThatHasHungUpItsOutputGetsAllReplies(t *testing.T) {
+	limits := pi.Limits{MaxFrameBytes: 2 * mib}
+	a, l := newApp(t, replying(text(mib)), limited(limits)), must(net.Listen("tcp", "127.0.0.1:0"))
+	go func() { _ = a.Serve(l) }()
+	conn := must(net.Dial("tcp", l.Addr().String()))
+	defer conn.Close()
+	p := (&peer{t: t, conn: conn}).hello()
+	const calls = 40
+	for i := range calls {
+		p.request(strconv.Itoa(i), here, "large")
+	}
+	time.Sleep(300 * time.Millisecond) // for the output to fill
+	tcp, _ := conn.(*net.TCPConn)
+	ok(t, tcp.CloseWrite())
+	time.Sleep(300 * time.Millisecond)
+	equal(t, must(io.Copy(io.Discard, conn))/mib, calls)
+}
+
 func TestFullOutput(t *testing.T) {
 	small := pi.Limits{MaxFrameBytes: 100 << 10, MaxRequests: 8}
 	bubble(t, "starts no call, but lets cancels through", func(t *testing.T) {
