@@ -177,8 +177,10 @@ func TestLaggingSubscribersCatchUp(t *testing.T) {
 				}
 				for _, replica := range []*consumer.Replica{keyed, lobby} {
 					ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-					for event := range replica.Events(ctx) {
-						h.check(event.Err)
+					for event, err := range replica.Events(ctx) {
+						if !errors.Is(err, context.DeadlineExceeded) {
+							h.check(errors.Join(err, event.Err))
+						}
 					}
 					cancel()
 				}

@@ -1,3 +1,4 @@
+// Package tolerant is package board in edition 2, with a tolerant decoder.
 package tolerant
 
 // Outline is that of State, for the tests of package board.
