@@ -19,40 +19,30 @@ var LineCodec = &wire.Codec[Line]{Impl: impl.Parts[Line]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Line) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLine(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LineCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Line) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLine(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LineCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Line) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLine(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LineCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Line) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLine(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LineCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLine(d *impl.Decoder) (v Line) {
@@ -212,40 +202,30 @@ var LogCodec = &wire.Codec[Log]{Impl: impl.Parts[Log]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Log) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LogCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Log) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LogCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Log) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LogCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Log) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LogCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLog(d *impl.Decoder) (v Log) {
@@ -276,17 +256,14 @@ var keysOfLog = impl.KeyTable{
 func decodeLog(d *impl.Decoder, v *Log) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfLog) {
-		switch fields.Index {
-		case 0:
-			// "lines"
-			items := d.Array()
-			list, era := impl.Elements[Line](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeLine(d, &list[i])
-			}
-			v.Lines = impl.Settle(d, list, era)
-			d.End(items)
+		// "lines"
+		items := d.Array()
+		list, era := impl.Elements[Line](d, items)
+		for i := 0; d.Next(&items); i++ {
+			decodeLine(d, &list[i])
 		}
+		v.Lines = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -310,13 +287,10 @@ func appendLog(e *impl.Encoder, b []byte, v *Log) []byte {
 func jsonDecodeLog(r *impl.JSONReader, v *Log) {
 	fields := r.Object(&keysOfLog)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "lines"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Lines); i++ {
-				jsonDecodeLine(r, &v.Lines[i])
-			}
+		// "lines"
+		items := r.Array()
+		for i := 0; impl.Element(r, &items, &v.Lines); i++ {
+			jsonDecodeLine(r, &v.Lines[i])
 		}
 	}
 }

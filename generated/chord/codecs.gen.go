@@ -19,40 +19,30 @@ var AddressCodec = &wire.Codec[Address]{Impl: impl.Parts[Address]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Address) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAddress(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AddressCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Address) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAddress(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AddressCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Address) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAddress(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AddressCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Address) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAddress(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AddressCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAddress(d *impl.Decoder) (v Address) {
@@ -166,40 +156,30 @@ var AppendCodec = &wire.Codec[Append]{Impl: impl.Parts[Append]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Append) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAppend(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AppendCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Append) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAppend(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AppendCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Append) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAppend(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AppendCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Append) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAppend(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AppendCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAppend(d *impl.Decoder) (v Append) {
@@ -295,40 +275,30 @@ var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Call) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCall(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Call) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCall(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Call) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCall(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Call) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCall(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCall(d *impl.Decoder) (v Call) {
@@ -491,40 +461,30 @@ var CatalogueCodec = &wire.Codec[Catalogue]{Impl: impl.Parts[Catalogue]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Catalogue) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCatalogue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatalogueCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Catalogue) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCatalogue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatalogueCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Catalogue) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCatalogue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatalogueCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Catalogue) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCatalogue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatalogueCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCatalogue(d *impl.Decoder) (v Catalogue) {
@@ -596,40 +556,30 @@ var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Impl: impl.Parts[Catalogue
 
 // MarshalJSON implements json.Marshaler.
 func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCatalogueEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatalogueEntryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCatalogueEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatalogueEntryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCatalogueEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatalogueEntryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCatalogueEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatalogueEntryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCatalogueEntry(d *impl.Decoder) (v CatalogueEntry) {
@@ -731,40 +681,30 @@ var ClosedCodec = &wire.Codec[Closed]{Impl: impl.Parts[Closed]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Closed) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendClosed(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClosedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Closed) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClosed(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClosedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Closed) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendClosed(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClosedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Closed) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClosed(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClosedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeClosed(d *impl.Decoder) (v Closed) {
@@ -796,11 +736,8 @@ var keysOfClosed = impl.KeyTable{
 func decodeClosed(d *impl.Decoder, v *Closed) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClosed) {
-		switch fields.Index {
-		case 1:
-			// "instance"
-			decodeAddress(d, &v.Instance)
-		}
+		// "instance"
+		decodeAddress(d, &v.Instance)
 	}
 }
 
@@ -819,11 +756,8 @@ func appendClosed(e *impl.Encoder, b []byte, v *Closed) []byte {
 func jsonDecodeClosed(r *impl.JSONReader, v *Closed) {
 	fields := r.Object(&keysOfClosed)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "instance"
-			jsonDecodeAddress(r, &v.Instance)
-		}
+		// "instance"
+		jsonDecodeAddress(r, &v.Instance)
 	}
 }
 
@@ -843,40 +777,30 @@ var DefineCodec = &wire.Codec[Define]{Impl: impl.Parts[Define]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Define) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendDefine(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DefineCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Define) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDefine(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DefineCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Define) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendDefine(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DefineCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Define) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDefine(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DefineCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDefine(d *impl.Decoder) (v Define) {
@@ -984,40 +908,30 @@ var DeleteCodec = &wire.Codec[Delete]{Impl: impl.Parts[Delete]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Delete) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendDelete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DeleteCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Delete) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDelete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DeleteCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Delete) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendDelete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DeleteCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Delete) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDelete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DeleteCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDelete(d *impl.Decoder) (v Delete) {
@@ -1159,40 +1073,30 @@ var InstanceCodec = &wire.Codec[Instance]{Impl: impl.Parts[Instance]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Instance) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendInstance(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return InstanceCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Instance) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeInstance(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := InstanceCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Instance) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendInstance(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return InstanceCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Instance) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeInstance(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := InstanceCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeInstance(d *impl.Decoder) (v Instance) {
@@ -1443,40 +1347,30 @@ var MethodMemberCodec = &wire.Codec[MethodMember]{Impl: impl.Parts[MethodMember]
 
 // MarshalJSON implements json.Marshaler.
 func (v MethodMember) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMethodMember(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MethodMemberCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MethodMember) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMethodMember(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MethodMemberCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMethodMember(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MethodMemberCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MethodMember) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMethodMember(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MethodMemberCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMethodMember(d *impl.Decoder) (v MethodMember) {
@@ -1508,13 +1402,10 @@ var keysOfMethodMember = impl.KeyTable{
 func decodeMethodMember(d *impl.Decoder, v *MethodMember) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfMethodMember) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = d.Text()
-			if v.Name == "" {
-				d.Reject("must not be empty")
-			}
+		// "name"
+		v.Name = d.Text()
+		if v.Name == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -1537,13 +1428,10 @@ func appendMethodMember(e *impl.Encoder, b []byte, v *MethodMember) []byte {
 func jsonDecodeMethodMember(r *impl.JSONReader, v *MethodMember) {
 	fields := r.Object(&keysOfMethodMember)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = r.Text()
-			if v.Name == "" {
-				r.GiveUp()
-			}
+		// "name"
+		v.Name = r.Text()
+		if v.Name == "" {
+			r.GiveUp()
 		}
 	}
 }

@@ -82,40 +82,30 @@ var MoveCodec = &wire.Codec[Move]{Impl: impl.Parts[Move]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Move) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MoveCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Move) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MoveCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Move) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MoveCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Move) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MoveCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMove(d *impl.Decoder) (v Move) {
@@ -491,40 +481,30 @@ var PathCodec = &wire.Codec[Path]{Impl: impl.Parts[Path]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Path) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPath(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PathCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Path) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePath(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PathCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Path) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPath(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PathCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Path) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePath(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PathCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePath(d *impl.Decoder) (v Path) {
@@ -744,40 +724,30 @@ var ReplaceCodec = &wire.Codec[Replace]{Impl: impl.Parts[Replace]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Replace) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendReplace(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplaceCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replace) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplace(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplaceCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replace) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendReplace(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplaceCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replace) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplace(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplaceCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReplace(d *impl.Decoder) (v Replace) {
@@ -865,40 +835,30 @@ var ReplacedCodec = &wire.Codec[Replaced]{Impl: impl.Parts[Replaced]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Replaced) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendReplaced(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplacedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replaced) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplaced(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplacedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replaced) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendReplaced(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplacedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replaced) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplaced(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplacedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReplaced(d *impl.Decoder) (v Replaced) {
@@ -930,11 +890,8 @@ var keysOfReplaced = impl.KeyTable{
 func decodeReplaced(d *impl.Decoder, v *Replaced) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfReplaced) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			decodeInstance(d, &v.Snapshot)
-		}
+		// "snapshot"
+		decodeInstance(d, &v.Snapshot)
 	}
 }
 
@@ -953,11 +910,8 @@ func appendReplaced(e *impl.Encoder, b []byte, v *Replaced) []byte {
 func jsonDecodeReplaced(r *impl.JSONReader, v *Replaced) {
 	fields := r.Object(&keysOfReplaced)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			jsonDecodeInstance(r, &v.Snapshot)
-		}
+		// "snapshot"
+		jsonDecodeInstance(r, &v.Snapshot)
 	}
 }
 
@@ -977,40 +931,30 @@ var ResetCodec = &wire.Codec[Reset]{Impl: impl.Parts[Reset]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Reset) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendReset(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Reset) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReset(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Reset) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendReset(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Reset) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReset(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReset(d *impl.Decoder) (v Reset) {
@@ -1042,11 +986,8 @@ var keysOfReset = impl.KeyTable{
 func decodeReset(d *impl.Decoder, v *Reset) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfReset) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			decodeSnapshot(d, &v.Snapshot)
-		}
+		// "snapshot"
+		decodeSnapshot(d, &v.Snapshot)
 	}
 }
 
@@ -1065,11 +1006,8 @@ func appendReset(e *impl.Encoder, b []byte, v *Reset) []byte {
 func jsonDecodeReset(r *impl.JSONReader, v *Reset) {
 	fields := r.Object(&keysOfReset)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			jsonDecodeSnapshot(r, &v.Snapshot)
-		}
+		// "snapshot"
+		jsonDecodeSnapshot(r, &v.Snapshot)
 	}
 }
 
@@ -1183,40 +1121,30 @@ var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSet(d *impl.Decoder) (v Set) {
@@ -1312,40 +1240,30 @@ var ShortAppendCodec = &wire.Codec[ShortAppend]{Impl: impl.Parts[ShortAppend]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortAppend) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortAppend(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortAppendCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortAppend) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortAppend(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortAppendCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortAppend) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortAppend(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortAppendCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortAppend(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortAppendCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortAppend(d *impl.Decoder) (v ShortAppend) {

@@ -16,40 +16,30 @@ var ShortDeleteCodec = &wire.Codec[ShortDelete]{Impl: impl.Parts[ShortDelete]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortDelete) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortDelete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortDeleteCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortDelete) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortDelete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortDeleteCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortDelete) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortDelete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortDeleteCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortDelete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortDeleteCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortDelete(d *impl.Decoder) (v ShortDelete) {
@@ -130,40 +120,30 @@ var ShortMoveCodec = &wire.Codec[ShortMove]{Impl: impl.Parts[ShortMove]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortMove) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortMoveCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortMove) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortMoveCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortMove) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortMoveCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortMove) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortMoveCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortMove(d *impl.Decoder) (v ShortMove) {
@@ -283,40 +263,30 @@ var ShortSetCodec = &wire.Codec[ShortSet]{Impl: impl.Parts[ShortSet]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSet) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortSetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSet) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortSetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSet) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortSetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSet) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortSetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortSet(d *impl.Decoder) (v ShortSet) {
@@ -404,40 +374,30 @@ var ShortSpliceCodec = &wire.Codec[ShortSplice]{Impl: impl.Parts[ShortSplice]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSplice) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortSplice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortSpliceCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSplice) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortSplice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortSpliceCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSplice) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortSplice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortSpliceCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortSplice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortSpliceCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortSplice(d *impl.Decoder) (v ShortSplice) {
@@ -585,40 +545,30 @@ var ShortTruncateCodec = &wire.Codec[ShortTruncate]{Impl: impl.Parts[ShortTrunca
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortTruncate) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendShortTruncate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortTruncateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortTruncate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortTruncateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendShortTruncate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShortTruncateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortTruncate) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShortTruncate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShortTruncateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShortTruncate(d *impl.Decoder) (v ShortTruncate) {
@@ -718,40 +668,30 @@ var SnapshotCodec = &wire.Codec[Snapshot]{Impl: impl.Parts[Snapshot]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Snapshot) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SnapshotCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Snapshot) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SnapshotCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Snapshot) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SnapshotCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Snapshot) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SnapshotCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSnapshot(d *impl.Decoder) (v Snapshot) {
@@ -886,40 +826,30 @@ var SpawnedCodec = &wire.Codec[Spawned]{Impl: impl.Parts[Spawned]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Spawned) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSpawned(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SpawnedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Spawned) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSpawned(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SpawnedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Spawned) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSpawned(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SpawnedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Spawned) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSpawned(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SpawnedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSpawned(d *impl.Decoder) (v Spawned) {
@@ -951,11 +881,8 @@ var keysOfSpawned = impl.KeyTable{
 func decodeSpawned(d *impl.Decoder, v *Spawned) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSpawned) {
-		switch fields.Index {
-		case 1:
-			// "instance"
-			decodeInstance(d, &v.Instance)
-		}
+		// "instance"
+		decodeInstance(d, &v.Instance)
 	}
 }
 
@@ -974,11 +901,8 @@ func appendSpawned(e *impl.Encoder, b []byte, v *Spawned) []byte {
 func jsonDecodeSpawned(r *impl.JSONReader, v *Spawned) {
 	fields := r.Object(&keysOfSpawned)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "instance"
-			jsonDecodeInstance(r, &v.Instance)
-		}
+		// "instance"
+		jsonDecodeInstance(r, &v.Instance)
 	}
 }
 
@@ -998,40 +922,30 @@ var SpliceCodec = &wire.Codec[Splice]{Impl: impl.Parts[Splice]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Splice) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSplice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SpliceCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Splice) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSplice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SpliceCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Splice) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSplice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SpliceCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Splice) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSplice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SpliceCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSplice(d *impl.Decoder) (v Splice) {
@@ -1187,40 +1101,30 @@ var StateMemberCodec = &wire.Codec[StateMember]{Impl: impl.Parts[StateMember]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StateMember) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendStateMember(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateMemberCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateMember) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStateMember(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateMemberCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateMember) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendStateMember(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateMemberCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateMember) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStateMember(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateMemberCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStateMember(d *impl.Decoder) (v StateMember) {
@@ -1365,40 +1269,30 @@ var StateUpdateCodec = &wire.Codec[StateUpdate]{Impl: impl.Parts[StateUpdate]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StateUpdate) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendStateUpdate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateUpdateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateUpdate) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStateUpdate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateUpdateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateUpdate) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendStateUpdate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateUpdateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStateUpdate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateUpdateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStateUpdate(d *impl.Decoder) (v StateUpdate) {
@@ -1570,40 +1464,30 @@ var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Impl: impl.Parts[SubscribeAr
 
 // MarshalJSON implements json.Marshaler.
 func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSubscribeArgs(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SubscribeArgsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSubscribeArgs(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SubscribeArgsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSubscribeArgs(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SubscribeArgsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSubscribeArgs(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SubscribeArgsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSubscribeArgs(d *impl.Decoder) (v SubscribeArgs) {
@@ -1721,40 +1605,30 @@ var TruncateCodec = &wire.Codec[Truncate]{Impl: impl.Parts[Truncate]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Truncate) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendTruncate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TruncateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Truncate) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTruncate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TruncateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Truncate) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendTruncate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TruncateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Truncate) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTruncate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TruncateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTruncate(d *impl.Decoder) (v Truncate) {

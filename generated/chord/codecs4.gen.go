@@ -16,40 +16,30 @@ var UnavailableCodec = &wire.Codec[Unavailable]{Impl: impl.Parts[Unavailable]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Unavailable) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnavailable(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnavailableCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Unavailable) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnavailable(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnavailableCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Unavailable) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnavailable(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnavailableCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Unavailable) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnavailable(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnavailableCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnavailable(d *impl.Decoder) (v Unavailable) {
@@ -117,40 +107,30 @@ var UnsubscribeArgsCodec = &wire.Codec[UnsubscribeArgs]{Impl: impl.Parts[Unsubsc
 
 // MarshalJSON implements json.Marshaler.
 func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnsubscribeArgs(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnsubscribeArgsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnsubscribeArgs(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnsubscribeArgsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnsubscribeArgs(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnsubscribeArgsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnsubscribeArgs) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnsubscribeArgs(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnsubscribeArgsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnsubscribeArgs(d *impl.Decoder) (v UnsubscribeArgs) {

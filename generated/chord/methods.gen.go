@@ -139,9 +139,9 @@ func (v MemberField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MemberField) UnmarshalJSON(data []byte) error {
-	value, err := MemberCodec.DecodeJSON(data)
+	decoded, err := MemberCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -153,9 +153,9 @@ func (v MemberField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MemberField) UnmarshalCBOR(data []byte) error {
-	value, err := MemberCodec.DecodeCBOR(data)
+	decoded, err := MemberCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -206,9 +206,9 @@ func (v OpField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OpField) UnmarshalJSON(data []byte) error {
-	value, err := OpCodec.DecodeJSON(data)
+	decoded, err := OpCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -220,9 +220,9 @@ func (v OpField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OpField) UnmarshalCBOR(data []byte) error {
-	value, err := OpCodec.DecodeCBOR(data)
+	decoded, err := OpCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -264,9 +264,9 @@ func (v RefField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefField) UnmarshalJSON(data []byte) error {
-	value, err := RefCodec.DecodeJSON(data)
+	decoded, err := RefCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -278,9 +278,9 @@ func (v RefField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefField) UnmarshalCBOR(data []byte) error {
-	value, err := RefCodec.DecodeCBOR(data)
+	decoded, err := RefCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -328,9 +328,9 @@ func (v SegmentField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SegmentField) UnmarshalJSON(data []byte) error {
-	value, err := SegmentCodec.DecodeJSON(data)
+	decoded, err := SegmentCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -342,9 +342,9 @@ func (v SegmentField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SegmentField) UnmarshalCBOR(data []byte) error {
-	value, err := SegmentCodec.DecodeCBOR(data)
+	decoded, err := SegmentCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -522,9 +522,9 @@ func (v UpdateField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UpdateField) UnmarshalJSON(data []byte) error {
-	value, err := UpdateCodec.DecodeJSON(data)
+	decoded, err := UpdateCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -536,9 +536,9 @@ func (v UpdateField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UpdateField) UnmarshalCBOR(data []byte) error {
-	value, err := UpdateCodec.DecodeCBOR(data)
+	decoded, err := UpdateCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

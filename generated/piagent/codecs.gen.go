@@ -67,40 +67,30 @@ var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Impl: impl.Parts[Assis
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantMessageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantMessageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantMessageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantMessageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantMessage(d *impl.Decoder) (v AssistantMessage) {
@@ -499,40 +489,30 @@ var CancelResultCodec = &wire.Codec[CancelResult]{Impl: impl.Parts[CancelResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v CancelResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCancelResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CancelResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancelResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCancelResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CancelResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancelResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCancelResult(d *impl.Decoder) (v CancelResult) {
@@ -618,40 +598,30 @@ var CompactRequestCodec = &wire.Codec[CompactRequest]{Impl: impl.Parts[CompactRe
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCompactRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactRequestCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactRequest) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactRequestCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCompactRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactRequestCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactRequestCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCompactRequest(d *impl.Decoder) (v CompactRequest) {
@@ -751,40 +721,30 @@ var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Impl: impl.Parts[C
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCompactionEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionEndEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionEndEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCompactionEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionEndEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionEndEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCompactionEndEvent(d *impl.Decoder) (v CompactionEndEvent) {
@@ -943,40 +903,30 @@ var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Impl: impl.Parts[Compact
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCompactionEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionEntryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionEntryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCompactionEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionEntryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionEntryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCompactionEntry(d *impl.Decoder) (v CompactionEntry) {
@@ -1222,40 +1172,30 @@ var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCompactionStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionStartEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionStartEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCompactionStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CompactionStartEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCompactionStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CompactionStartEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCompactionStartEvent(d *impl.Decoder) (v CompactionStartEvent) {
@@ -1386,40 +1326,30 @@ var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Impl: impl.Parts[Con
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendConfigUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ConfigUpdateEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeConfigUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ConfigUpdateEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendConfigUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ConfigUpdateEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeConfigUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ConfigUpdateEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeConfigUpdateEvent(d *impl.Decoder) (v ConfigUpdateEvent) {
@@ -1554,40 +1484,30 @@ var CostCodec = &wire.Codec[Cost]{Impl: impl.Parts[Cost]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cost) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CostCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cost) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CostCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cost) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CostCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cost) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CostCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCost(d *impl.Decoder) (v Cost) {

@@ -16,40 +16,30 @@ var CreateOptionsCodec = &wire.Codec[CreateOptions]{Impl: impl.Parts[CreateOptio
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateOptions) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCreateOptions(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateOptionsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateOptions) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateOptions(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateOptionsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateOptions) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCreateOptions(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateOptionsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateOptions(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateOptionsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCreateOptions(d *impl.Decoder) (v CreateOptions) {
@@ -140,40 +130,30 @@ var DirectoryCodec = &wire.Codec[Directory]{Impl: impl.Parts[Directory]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Directory) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendDirectory(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DirectoryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Directory) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDirectory(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DirectoryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Directory) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendDirectory(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DirectoryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Directory) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDirectory(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DirectoryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDirectory(d *impl.Decoder) (v Directory) {
@@ -406,40 +386,30 @@ var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Impl: impl.Parts[EntryAd
 
 // MarshalJSON implements json.Marshaler.
 func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendEntryAddedEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EntryAddedEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEntryAddedEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EntryAddedEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendEntryAddedEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EntryAddedEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEntryAddedEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EntryAddedEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEntryAddedEvent(d *impl.Decoder) (v EntryAddedEvent) {
@@ -1015,40 +985,30 @@ var FailureCodec = &wire.Codec[Failure]{Impl: impl.Parts[Failure]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Failure) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendFailure(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FailureCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Failure) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFailure(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FailureCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Failure) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendFailure(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FailureCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Failure) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFailure(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FailureCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeFailure(d *impl.Decoder) (v Failure) {
@@ -1147,40 +1107,30 @@ var FrameCodec = &wire.Codec[Frame]{Impl: impl.Parts[Frame]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Frame) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendFrame(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FrameCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Frame) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFrame(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FrameCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Frame) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendFrame(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FrameCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Frame) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFrame(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FrameCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeFrame(d *impl.Decoder) (v Frame) {
@@ -1312,40 +1262,30 @@ var ImageBlockCodec = &wire.Codec[ImageBlock]{Impl: impl.Parts[ImageBlock]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageBlock) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendImageBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ImageBlockCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageBlock) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeImageBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ImageBlockCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageBlock) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendImageBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ImageBlockCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeImageBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ImageBlockCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeImageBlock(d *impl.Decoder) (v ImageBlock) {
@@ -1445,40 +1385,30 @@ var LaneCodec = &wire.Codec[Lane]{Impl: impl.Parts[Lane]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Lane) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLane(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lane) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLane(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lane) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLane(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lane) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLane(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLane(d *impl.Decoder) (v Lane) {

@@ -16,40 +16,30 @@ var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Impl: impl.Parts[Lan
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLaneConfiguration(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneConfigurationCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLaneConfiguration(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneConfigurationCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLaneConfiguration(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneConfigurationCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLaneConfiguration(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneConfigurationCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLaneConfiguration(d *impl.Decoder) (v LaneConfiguration) {
@@ -173,40 +163,30 @@ var LaneStatsCodec = &wire.Codec[LaneStats]{Impl: impl.Parts[LaneStats]{
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneStats) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLaneStats(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneStatsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneStats) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLaneStats(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneStatsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneStats) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLaneStats(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LaneStatsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneStats) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLaneStats(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LaneStatsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLaneStats(d *impl.Decoder) (v LaneStats) {
@@ -305,40 +285,30 @@ var LastResultCodec = &wire.Codec[LastResult]{Impl: impl.Parts[LastResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v LastResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendLastResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LastResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LastResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLastResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LastResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LastResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendLastResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LastResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LastResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLastResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LastResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLastResult(d *impl.Decoder) (v LastResult) {
@@ -670,40 +640,30 @@ var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Impl: impl.Parts[Message
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMessageEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageEndEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageEndEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMessageEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageEndEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageEndEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMessageEndEvent(d *impl.Decoder) (v MessageEndEvent) {
@@ -838,40 +798,30 @@ var MessageEntryCodec = &wire.Codec[MessageEntry]{Impl: impl.Parts[MessageEntry]
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEntry) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMessageEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageEntryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEntry) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageEntryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEntry) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMessageEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageEntryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageEntryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMessageEntry(d *impl.Decoder) (v MessageEntry) {
@@ -1024,40 +974,30 @@ var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Impl: impl.Parts[Mes
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMessageStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageStartEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageStartEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMessageStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageStartEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageStartEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMessageStartEvent(d *impl.Decoder) (v MessageStartEvent) {
@@ -1174,40 +1114,30 @@ var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Impl: impl.Parts[M
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendMessageUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageUpdateEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageUpdateEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendMessageUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MessageUpdateEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMessageUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MessageUpdateEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMessageUpdateEvent(d *impl.Decoder) (v MessageUpdateEvent) {
@@ -1339,40 +1269,30 @@ var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Model) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Model) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModel(d *impl.Decoder) (v Model) {
@@ -1471,40 +1391,30 @@ var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Impl: impl.Parts[ModelCatalog]
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCatalog) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelCatalog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCatalogCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelCatalog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCatalogCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelCatalog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCatalogCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelCatalog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCatalogCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelCatalog(d *impl.Decoder) (v ModelCatalog) {
@@ -1623,40 +1533,30 @@ var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Impl: impl.Parts[M
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelConfiguration(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelConfigurationCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelConfiguration(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelConfigurationCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelConfiguration(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelConfigurationCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelConfiguration(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelConfigurationCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelConfiguration(d *impl.Decoder) (v ModelConfiguration) {

@@ -16,40 +16,30 @@ var ModelSummaryCodec = &wire.Codec[ModelSummary]{Impl: impl.Parts[ModelSummary]
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelSummary) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelSummaryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelSummary) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelSummaryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelSummary) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelSummaryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelSummaryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelSummary(d *impl.Decoder) (v ModelSummary) {
@@ -232,40 +222,30 @@ var ModelsStateCodec = &wire.Codec[ModelsState]{Impl: impl.Parts[ModelsState]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelsState) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelsState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelsStateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelsState) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelsState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelsStateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelsState) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelsState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelsStateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelsState) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelsState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelsStateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelsState(d *impl.Decoder) (v ModelsState) {
@@ -377,40 +357,30 @@ var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Impl: impl.Parts[Navigat
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigateRequest) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendNavigateRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigateRequestCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigateRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigateRequestCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendNavigateRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigateRequestCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigateRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigateRequestCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNavigateRequest(d *impl.Decoder) (v NavigateRequest) {
@@ -573,40 +543,30 @@ var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Impl: impl.Parts[N
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendNavigationEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigationEndEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigationEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigationEndEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendNavigationEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigationEndEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigationEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigationEndEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNavigationEndEvent(d *impl.Decoder) (v NavigationEndEvent) {
@@ -791,40 +751,30 @@ var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendNavigationStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigationStartEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigationStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigationStartEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendNavigationStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NavigationStartEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNavigationStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NavigationStartEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNavigationStartEvent(d *impl.Decoder) (v NavigationStartEvent) {
@@ -969,40 +919,30 @@ var OperationCodec = &wire.Codec[Operation]{Impl: impl.Parts[Operation]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Operation) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendOperation(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Operation) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperation(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Operation) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendOperation(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Operation) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperation(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeOperation(d *impl.Decoder) (v Operation) {
@@ -1204,40 +1144,30 @@ var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendOperationAbortEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationAbortEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperationAbortEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationAbortEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendOperationAbortEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationAbortEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperationAbortEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationAbortEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeOperationAbortEvent(d *impl.Decoder) (v OperationAbortEvent) {
@@ -1408,40 +1338,30 @@ var OperationResultCodec = &wire.Codec[OperationResult]{Impl: impl.Parts[Operati
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendOperationResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperationResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendOperationResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OperationResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOperationResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OperationResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeOperationResult(d *impl.Decoder) (v OperationResult) {
@@ -1581,40 +1501,30 @@ var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Impl: impl.Parts[PrepareRe
 
 // MarshalJSON implements json.Marshaler.
 func (v PrepareRequest) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPrepareRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PrepareRequestCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrepareRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PrepareRequestCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPrepareRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PrepareRequestCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrepareRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PrepareRequestCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePrepareRequest(d *impl.Decoder) (v PrepareRequest) {
@@ -1739,40 +1649,30 @@ var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v PresentationBundles) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPresentationBundles(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PresentationBundlesCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePresentationBundles(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PresentationBundlesCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPresentationBundles(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PresentationBundlesCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePresentationBundles(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PresentationBundlesCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePresentationBundles(d *impl.Decoder) (v PresentationBundles) {

@@ -16,40 +16,30 @@ var PromptCodec = &wire.Codec[Prompt]{Impl: impl.Parts[Prompt]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Prompt) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPrompt(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Prompt) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrompt(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Prompt) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPrompt(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Prompt) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrompt(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePrompt(d *impl.Decoder) (v Prompt) {
@@ -182,40 +172,30 @@ var QueueResultCodec = &wire.Codec[QueueResult]{Impl: impl.Parts[QueueResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v QueueResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendQueueResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueueResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *QueueResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueueResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueueResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v QueueResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendQueueResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueueResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *QueueResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueueResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueueResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeQueueResult(d *impl.Decoder) (v QueueResult) {
@@ -355,40 +335,30 @@ var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Impl: impl.Parts[Queue
 
 // MarshalJSON implements json.Marshaler.
 func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendQueueUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueueUpdateEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueueUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueueUpdateEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendQueueUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueueUpdateEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueueUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueueUpdateEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeQueueUpdateEvent(d *impl.Decoder) (v QueueUpdateEvent) {
@@ -510,40 +480,30 @@ var QueuedCodec = &wire.Codec[Queued]{Impl: impl.Parts[Queued]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Queued) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendQueued(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueuedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Queued) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueued(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueuedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Queued) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendQueued(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return QueuedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Queued) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeQueued(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := QueuedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeQueued(d *impl.Decoder) (v Queued) {
@@ -670,40 +630,30 @@ var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Impl: impl.Parts[RefreshStat
 
 // MarshalJSON implements json.Marshaler.
 func (v RefreshStatus) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRefreshStatus(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RefreshStatusCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRefreshStatus(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RefreshStatusCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRefreshStatus(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RefreshStatusCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefreshStatus) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRefreshStatus(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RefreshStatusCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRefreshStatus(d *impl.Decoder) (v RefreshStatus) {
@@ -832,40 +782,30 @@ var RunEndEventCodec = &wire.Codec[RunEndEvent]{Impl: impl.Parts[RunEndEvent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v RunEndEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRunEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunEndEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunEndEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunEndEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRunEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunEndEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunEndEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRunEndEvent(d *impl.Decoder) (v RunEndEvent) {
@@ -1049,40 +989,30 @@ var RunStartEventCodec = &wire.Codec[RunStartEvent]{Impl: impl.Parts[RunStartEve
 
 // MarshalJSON implements json.Marshaler.
 func (v RunStartEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRunStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunStartEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunStartEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRunStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunStartEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunStartEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunStartEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRunStartEvent(d *impl.Decoder) (v RunStartEvent) {
@@ -1196,40 +1126,30 @@ var RunningToolCodec = &wire.Codec[RunningTool]{Impl: impl.Parts[RunningTool]{
 
 // MarshalJSON implements json.Marshaler.
 func (v RunningTool) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRunningTool(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunningToolCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunningTool) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunningTool(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunningToolCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunningTool) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRunningTool(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RunningToolCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunningTool) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRunningTool(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RunningToolCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRunningTool(d *impl.Decoder) (v RunningTool) {
@@ -1434,40 +1354,30 @@ var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSu
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSummaryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSummaryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSummaryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSummaryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
@@ -1579,40 +1489,30 @@ var TextBlockCodec = &wire.Codec[TextBlock]{Impl: impl.Parts[TextBlock]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TextBlock) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendTextBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextBlockCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextBlock) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextBlockCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextBlock) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendTextBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextBlockCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextBlock) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextBlockCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTextBlock(d *impl.Decoder) (v TextBlock) {
@@ -1699,40 +1599,30 @@ var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Impl: impl.Parts[ThinkingBlo
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendThinkingBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ThinkingBlockCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeThinkingBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ThinkingBlockCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendThinkingBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ThinkingBlockCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeThinkingBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ThinkingBlockCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeThinkingBlock(d *impl.Decoder) (v ThinkingBlock) {

@@ -16,40 +16,30 @@ var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Impl: impl.Parts[ToolCallBlo
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolCallBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCallBlockCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolCallBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCallBlockCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolCallBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCallBlockCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolCallBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCallBlockCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolCallBlock(d *impl.Decoder) (v ToolCallBlock) {
@@ -191,40 +181,30 @@ var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Impl: impl.Parts[ToolEndEvent]
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolEndEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolEndEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolEndEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolEndEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolEndEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolEndEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolEndEvent(d *impl.Decoder) (v ToolEndEvent) {
@@ -409,40 +389,30 @@ var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Impl: impl.Parts[Too
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolResultMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolResultMessageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolResultMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolResultMessageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolResultMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolResultMessageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolResultMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolResultMessageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolResultMessage(d *impl.Decoder) (v ToolResultMessage) {
@@ -620,40 +590,30 @@ var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Impl: impl.Parts[ToolStart
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolStartEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolStartEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolStartEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolStartEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolStartEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolStartEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolStartEvent(d *impl.Decoder) (v ToolStartEvent) {
@@ -809,40 +769,30 @@ var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Impl: impl.Parts[ToolUpd
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolUpdateEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolUpdateEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolUpdateEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolUpdateEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolUpdateEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolUpdateEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolUpdateEvent(d *impl.Decoder) (v ToolUpdateEvent) {
@@ -999,40 +949,30 @@ var TranscriptStateCodec = &wire.Codec[TranscriptState]{Impl: impl.Parts[Transcr
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptState) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendTranscriptState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TranscriptStateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptState) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTranscriptState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TranscriptStateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptState) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendTranscriptState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TranscriptStateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptState) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTranscriptState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TranscriptStateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTranscriptState(d *impl.Decoder) (v TranscriptState) {
@@ -1159,40 +1099,30 @@ var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Impl: impl.Parts[UnknownBlock]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownBlock) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnknownBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownBlockCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownBlockCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnknownBlock(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownBlockCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownBlock(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownBlockCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnknownBlock(d *impl.Decoder) (v UnknownBlock) {
@@ -1278,40 +1208,30 @@ var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Impl: impl.Parts[UnknownEntry]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEntry) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnknownEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownEntryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownEntryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnknownEntry(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownEntryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownEntry(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownEntryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnknownEntry(d *impl.Decoder) (v UnknownEntry) {
@@ -1397,40 +1317,30 @@ var UnknownEventCodec = &wire.Codec[UnknownEvent]{Impl: impl.Parts[UnknownEvent]
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnknownEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnknownEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnknownEvent(d *impl.Decoder) (v UnknownEvent) {
@@ -1516,40 +1426,30 @@ var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Impl: impl.Parts[UnknownMe
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownMessage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUnknownMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownMessageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownMessageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUnknownMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UnknownMessageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownMessage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUnknownMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UnknownMessageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUnknownMessage(d *impl.Decoder) (v UnknownMessage) {

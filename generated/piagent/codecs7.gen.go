@@ -16,40 +16,30 @@ var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Usage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUsage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Usage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUsage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUsage(d *impl.Decoder) (v Usage) {
@@ -217,40 +207,30 @@ var UsageEventCodec = &wire.Codec[UsageEvent]{Impl: impl.Parts[UsageEvent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v UsageEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUsageEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsageEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UsageEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUsageEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsageEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUsageEvent(d *impl.Decoder) (v UsageEvent) {
@@ -363,40 +343,30 @@ var UserMessageCodec = &wire.Codec[UserMessage]{Impl: impl.Parts[UserMessage]{
 
 // MarshalJSON implements json.Marshaler.
 func (v UserMessage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUserMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UserMessageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserMessage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUserMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UserMessageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UserMessage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUserMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UserMessageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserMessage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUserMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UserMessageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUserMessage(d *impl.Decoder) (v UserMessage) {

@@ -30,9 +30,9 @@ func (v BlockField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	value, err := BlockCodec.DecodeJSON(data)
+	decoded, err := BlockCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -44,9 +44,9 @@ func (v BlockField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	value, err := BlockCodec.DecodeCBOR(data)
+	decoded, err := BlockCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -154,9 +154,9 @@ func (v EntryField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryField) UnmarshalJSON(data []byte) error {
-	value, err := EntryCodec.DecodeJSON(data)
+	decoded, err := EntryCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -168,9 +168,9 @@ func (v EntryField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryField) UnmarshalCBOR(data []byte) error {
-	value, err := EntryCodec.DecodeCBOR(data)
+	decoded, err := EntryCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -198,9 +198,9 @@ func (v EventField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	value, err := EventCodec.DecodeJSON(data)
+	decoded, err := EventCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -212,9 +212,9 @@ func (v EventField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	value, err := EventCodec.DecodeCBOR(data)
+	decoded, err := EventCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -302,9 +302,9 @@ func (v MessageField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageField) UnmarshalJSON(data []byte) error {
-	value, err := MessageCodec.DecodeJSON(data)
+	decoded, err := MessageCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -316,9 +316,9 @@ func (v MessageField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageField) UnmarshalCBOR(data []byte) error {
-	value, err := MessageCodec.DecodeCBOR(data)
+	decoded, err := MessageCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

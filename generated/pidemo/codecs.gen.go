@@ -88,40 +88,30 @@ var NotesStateCodec = &wire.Codec[NotesState]{Impl: impl.Parts[NotesState]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NotesState) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendNotesState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NotesStateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NotesState) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNotesState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NotesStateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NotesState) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendNotesState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NotesStateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NotesState) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNotesState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NotesStateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNotesState(d *impl.Decoder) (v NotesState) {
@@ -152,11 +142,8 @@ var keysOfNotesState = impl.KeyTable{
 func decodeNotesState(d *impl.Decoder, v *NotesState) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNotesState) {
-		switch fields.Index {
-		case 0:
-			// "text"
-			v.Text = d.Text()
-		}
+		// "text"
+		v.Text = d.Text()
 	}
 }
 
@@ -174,11 +161,8 @@ func appendNotesState(e *impl.Encoder, b []byte, v *NotesState) []byte {
 func jsonDecodeNotesState(r *impl.JSONReader, v *NotesState) {
 	fields := r.Object(&keysOfNotesState)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "text"
-			v.Text = r.Text()
-		}
+		// "text"
+		v.Text = r.Text()
 	}
 }
 

@@ -19,40 +19,30 @@ var AbortCommandCodec = &wire.Codec[AbortCommand]{Impl: impl.Parts[AbortCommand]
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAbortCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AbortCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAbortCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AbortCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAbortCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AbortCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAbortCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AbortCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAbortCommand(d *impl.Decoder) (v AbortCommand) {
@@ -84,13 +74,10 @@ var keysOfAbortCommand = impl.KeyTable{
 func decodeAbortCommand(d *impl.Decoder, v *AbortCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAbortCommand) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
+		// "sessionId"
+		v.SessionID = d.Text()
+		if v.SessionID == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -113,13 +100,10 @@ func appendAbortCommand(e *impl.Encoder, b []byte, v *AbortCommand) []byte {
 func jsonDecodeAbortCommand(r *impl.JSONReader, v *AbortCommand) {
 	fields := r.Object(&keysOfAbortCommand)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
+		// "sessionId"
+		v.SessionID = r.Text()
+		if v.SessionID == "" {
+			r.GiveUp()
 		}
 	}
 }
@@ -143,40 +127,30 @@ var AbortResultCodec = &wire.Codec[AbortResult]{Impl: impl.Parts[AbortResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAbortResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AbortResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAbortResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AbortResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAbortResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AbortResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAbortResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AbortResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAbortResult(d *impl.Decoder) (v AbortResult) {
@@ -208,11 +182,8 @@ var keysOfAbortResult = impl.KeyTable{
 func decodeAbortResult(d *impl.Decoder, v *AbortResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAbortResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -231,11 +202,8 @@ func appendAbortResult(e *impl.Encoder, b []byte, v *AbortResult) []byte {
 func jsonDecodeAbortResult(r *impl.JSONReader, v *AbortResult) {
 	fields := r.Object(&keysOfAbortResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -255,40 +223,30 @@ var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Impl: impl.Parts[Assis
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantAborted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantAbortedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantAborted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantAbortedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantAborted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantAbortedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantAborted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantAbortedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantAborted(d *impl.Decoder) (v AssistantAborted) {
@@ -502,40 +460,30 @@ var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Impl: impl.Parts[Ass
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantComplete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantCompleteCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantComplete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantCompleteCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantComplete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantCompleteCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantComplete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantCompleteCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantComplete(d *impl.Decoder) (v AssistantComplete) {
@@ -841,40 +789,30 @@ var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Impl: impl.Parts[Assistant
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantDelta(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantDeltaCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantDelta(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantDeltaCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantDelta(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantDeltaCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantDelta(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantDeltaCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantDelta(d *impl.Decoder) (v AssistantDelta) {
@@ -1020,40 +958,30 @@ var AssistantErrorCodec = &wire.Codec[AssistantError]{Impl: impl.Parts[Assistant
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantError(d *impl.Decoder) (v AssistantError) {
@@ -1397,40 +1325,30 @@ var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Impl: impl.Parts[A
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAssistantStreaming(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantStreamingCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantStreaming(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantStreamingCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAssistantStreaming(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AssistantStreamingCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAssistantStreaming(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AssistantStreamingCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAssistantStreaming(d *impl.Decoder) (v AssistantStreaming) {

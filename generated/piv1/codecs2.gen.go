@@ -16,40 +16,30 @@ var AttachCommandCodec = &wire.Codec[AttachCommand]{Impl: impl.Parts[AttachComma
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAttachCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAttachCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAttachCommand(d *impl.Decoder) (v AttachCommand) {
@@ -81,13 +71,10 @@ var keysOfAttachCommand = impl.KeyTable{
 func decodeAttachCommand(d *impl.Decoder, v *AttachCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAttachCommand) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
+		// "sessionId"
+		v.SessionID = d.Text()
+		if v.SessionID == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -110,13 +97,10 @@ func appendAttachCommand(e *impl.Encoder, b []byte, v *AttachCommand) []byte {
 func jsonDecodeAttachCommand(r *impl.JSONReader, v *AttachCommand) {
 	fields := r.Object(&keysOfAttachCommand)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
+		// "sessionId"
+		v.SessionID = r.Text()
+		if v.SessionID == "" {
+			r.GiveUp()
 		}
 	}
 }
@@ -140,40 +124,30 @@ var AttachResultCodec = &wire.Codec[AttachResult]{Impl: impl.Parts[AttachResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAttachResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAttachResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAttachResult(d *impl.Decoder) (v AttachResult) {
@@ -205,11 +179,8 @@ var keysOfAttachResult = impl.KeyTable{
 func decodeAttachResult(d *impl.Decoder, v *AttachResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAttachResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -228,11 +199,8 @@ func appendAttachResult(e *impl.Encoder, b []byte, v *AttachResult) []byte {
 func jsonDecodeAttachResult(r *impl.JSONReader, v *AttachResult) {
 	fields := r.Object(&keysOfAttachResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -398,40 +366,30 @@ var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendClientHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClientHelloCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClientHelloCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendClientHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClientHelloCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClientHelloCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
@@ -463,13 +421,10 @@ var keysOfClientHello = impl.KeyTable{
 func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClientHello) {
-		switch fields.Index {
-		case 1:
-			// "version"
-			v.Version = d.Int()
-			if v.Version < 0 {
-				d.Reject("must be at least 0")
-			}
+		// "version"
+		v.Version = d.Int()
+		if v.Version < 0 {
+			d.Reject("must be at least 0")
 		}
 	}
 }
@@ -492,13 +447,10 @@ func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
 func jsonDecodeClientHello(r *impl.JSONReader, v *ClientHello) {
 	fields := r.Object(&keysOfClientHello)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "version"
-			v.Version = r.Int()
-			if v.Version < 0 {
-				r.GiveUp()
-			}
+		// "version"
+		v.Version = r.Int()
+		if v.Version < 0 {
+			r.GiveUp()
 		}
 	}
 }
@@ -892,40 +844,30 @@ var CreateCommandCodec = &wire.Codec[CreateCommand]{Impl: impl.Parts[CreateComma
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCreateCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCreateCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCreateCommand(d *impl.Decoder) (v CreateCommand) {
@@ -1072,40 +1014,30 @@ var CreateResultCodec = &wire.Codec[CreateResult]{Impl: impl.Parts[CreateResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCreateResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCreateResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CreateResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCreateResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CreateResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCreateResult(d *impl.Decoder) (v CreateResult) {
@@ -1137,11 +1069,8 @@ var keysOfCreateResult = impl.KeyTable{
 func decodeCreateResult(d *impl.Decoder, v *CreateResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCreateResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -1160,11 +1089,8 @@ func appendCreateResult(e *impl.Encoder, b []byte, v *CreateResult) []byte {
 func jsonDecodeCreateResult(r *impl.JSONReader, v *CreateResult) {
 	fields := r.Object(&keysOfCreateResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -1254,40 +1180,30 @@ var DetachCommandCodec = &wire.Codec[DetachCommand]{Impl: impl.Parts[DetachComma
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendDetachCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DetachCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDetachCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DetachCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendDetachCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DetachCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDetachCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DetachCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDetachCommand(d *impl.Decoder) (v DetachCommand) {
@@ -1319,13 +1235,10 @@ var keysOfDetachCommand = impl.KeyTable{
 func decodeDetachCommand(d *impl.Decoder, v *DetachCommand) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfDetachCommand) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
+		// "sessionId"
+		v.SessionID = d.Text()
+		if v.SessionID == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -1348,13 +1261,10 @@ func appendDetachCommand(e *impl.Encoder, b []byte, v *DetachCommand) []byte {
 func jsonDecodeDetachCommand(r *impl.JSONReader, v *DetachCommand) {
 	fields := r.Object(&keysOfDetachCommand)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
+		// "sessionId"
+		v.SessionID = r.Text()
+		if v.SessionID == "" {
+			r.GiveUp()
 		}
 	}
 }

@@ -16,40 +16,30 @@ var DetachResultCodec = &wire.Codec[DetachResult]{Impl: impl.Parts[DetachResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendDetachResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DetachResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDetachResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DetachResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendDetachResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DetachResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDetachResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DetachResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDetachResult(d *impl.Decoder) (v DetachResult) {
@@ -81,13 +71,10 @@ var keysOfDetachResult = impl.KeyTable{
 func decodeDetachResult(d *impl.Decoder, v *DetachResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfDetachResult) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
+		// "sessionId"
+		v.SessionID = d.Text()
+		if v.SessionID == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -110,13 +97,10 @@ func appendDetachResult(e *impl.Encoder, b []byte, v *DetachResult) []byte {
 func jsonDecodeDetachResult(r *impl.JSONReader, v *DetachResult) {
 	fields := r.Object(&keysOfDetachResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
+		// "sessionId"
+		v.SessionID = r.Text()
+		if v.SessionID == "" {
+			r.GiveUp()
 		}
 	}
 }
@@ -140,40 +124,30 @@ var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeError(d *impl.Decoder) (v Error) {
@@ -485,40 +459,30 @@ var EventMessageCodec = &wire.Codec[EventMessage]{Impl: impl.Parts[EventMessage]
 
 // MarshalJSON implements json.Marshaler.
 func (v EventMessage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendEventMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventMessageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventMessageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventMessage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendEventMessage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventMessageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventMessage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventMessage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventMessageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEventMessage(d *impl.Decoder) (v EventMessage) {
@@ -550,11 +514,8 @@ var keysOfEventMessage = impl.KeyTable{
 func decodeEventMessage(d *impl.Decoder, v *EventMessage) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfEventMessage) {
-		switch fields.Index {
-		case 1:
-			// "event"
-			v.Event = decodeEvent(d)
-		}
+		// "event"
+		v.Event = decodeEvent(d)
 	}
 }
 
@@ -573,11 +534,8 @@ func appendEventMessage(e *impl.Encoder, b []byte, v *EventMessage) []byte {
 func jsonDecodeEventMessage(r *impl.JSONReader, v *EventMessage) {
 	fields := r.Object(&keysOfEventMessage)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "event"
-			v.Event = jsonDecodeEvent(r)
-		}
+		// "event"
+		v.Event = jsonDecodeEvent(r)
 	}
 }
 
@@ -751,40 +709,30 @@ var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendHelloError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HelloErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HelloErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendHelloError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HelloErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HelloErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
@@ -816,11 +764,8 @@ var keysOfHelloError = impl.KeyTable{
 func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfHelloError) {
-		switch fields.Index {
-		case 1:
-			// "error"
-			decodeError(d, &v.Error)
-		}
+		// "error"
+		decodeError(d, &v.Error)
 	}
 }
 
@@ -840,11 +785,8 @@ func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
 func jsonDecodeHelloError(r *impl.JSONReader, v *HelloError) {
 	fields := r.Object(&keysOfHelloError)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "error"
-			jsonDecodeError(r, &v.Error)
-		}
+		// "error"
+		jsonDecodeError(r, &v.Error)
 	}
 }
 
@@ -864,40 +806,30 @@ var ImageContentCodec = &wire.Codec[ImageContent]{Impl: impl.Parts[ImageContent]
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageContent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendImageContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ImageContentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageContent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeImageContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ImageContentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageContent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendImageContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ImageContentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageContent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeImageContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ImageContentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeImageContent(d *impl.Decoder) (v ImageContent) {
@@ -1067,40 +999,30 @@ var ItemFinishedCodec = &wire.Codec[ItemFinished]{Impl: impl.Parts[ItemFinished]
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemFinished) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendItemFinished(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemFinishedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemFinished) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemFinished(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemFinishedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemFinished) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendItemFinished(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemFinishedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemFinished(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemFinishedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeItemFinished(d *impl.Decoder) (v ItemFinished) {
@@ -1132,11 +1054,8 @@ var keysOfItemFinished = impl.KeyTable{
 func decodeItemFinished(d *impl.Decoder, v *ItemFinished) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemFinished) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = decodeFinishedItem(d)
-		}
+		// "item"
+		v.Item = decodeFinishedItem(d)
 	}
 }
 
@@ -1156,11 +1075,8 @@ func appendItemFinished(e *impl.Encoder, b []byte, v *ItemFinished) []byte {
 func jsonDecodeItemFinished(r *impl.JSONReader, v *ItemFinished) {
 	fields := r.Object(&keysOfItemFinished)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = jsonDecodeFinishedItem(r)
-		}
+		// "item"
+		v.Item = jsonDecodeFinishedItem(r)
 	}
 }
 
@@ -1180,40 +1096,30 @@ var ItemStartedCodec = &wire.Codec[ItemStarted]{Impl: impl.Parts[ItemStarted]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemStarted) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendItemStarted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemStartedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemStarted) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemStarted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemStartedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemStarted) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendItemStarted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemStartedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemStarted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemStartedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeItemStarted(d *impl.Decoder) (v ItemStarted) {
@@ -1245,11 +1151,8 @@ var keysOfItemStarted = impl.KeyTable{
 func decodeItemStarted(d *impl.Decoder, v *ItemStarted) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemStarted) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = decodeTranscriptItem(d)
-		}
+		// "item"
+		v.Item = decodeTranscriptItem(d)
 	}
 }
 
@@ -1269,11 +1172,8 @@ func appendItemStarted(e *impl.Encoder, b []byte, v *ItemStarted) []byte {
 func jsonDecodeItemStarted(r *impl.JSONReader, v *ItemStarted) {
 	fields := r.Object(&keysOfItemStarted)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = jsonDecodeTranscriptItem(r)
-		}
+		// "item"
+		v.Item = jsonDecodeTranscriptItem(r)
 	}
 }
 
@@ -1293,40 +1193,30 @@ var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Impl: impl.Parts[ItemUpdated]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemUpdated) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendItemUpdated(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemUpdatedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemUpdated(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemUpdatedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemUpdated) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendItemUpdated(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ItemUpdatedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeItemUpdated(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ItemUpdatedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeItemUpdated(d *impl.Decoder) (v ItemUpdated) {
@@ -1358,11 +1248,8 @@ var keysOfItemUpdated = impl.KeyTable{
 func decodeItemUpdated(d *impl.Decoder, v *ItemUpdated) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfItemUpdated) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = decodeChangingItem(d)
-		}
+		// "item"
+		v.Item = decodeChangingItem(d)
 	}
 }
 
@@ -1382,11 +1269,8 @@ func appendItemUpdated(e *impl.Encoder, b []byte, v *ItemUpdated) []byte {
 func jsonDecodeItemUpdated(r *impl.JSONReader, v *ItemUpdated) {
 	fields := r.Object(&keysOfItemUpdated)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "item"
-			v.Item = jsonDecodeChangingItem(r)
-		}
+		// "item"
+		v.Item = jsonDecodeChangingItem(r)
 	}
 }
 

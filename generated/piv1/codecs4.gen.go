@@ -16,40 +16,30 @@ var ListCommandCodec = &wire.Codec[ListCommand]{Impl: impl.Parts[ListCommand]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ListCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendListCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendListCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeListCommand(d *impl.Decoder) (v ListCommand) {
@@ -116,40 +106,30 @@ var ListResultCodec = &wire.Codec[ListResult]{Impl: impl.Parts[ListResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ListResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendListResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendListResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeListResult(d *impl.Decoder) (v ListResult) {
@@ -181,17 +161,14 @@ var keysOfListResult = impl.KeyTable{
 func decodeListResult(d *impl.Decoder, v *ListResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfListResult) {
-		switch fields.Index {
-		case 1:
-			// "sessions"
-			items := d.Array()
-			list, era := impl.Elements[SessionSummary](d, items)
-			for i := 0; d.Next(&items); i++ {
-				decodeSessionSummary(d, &list[i])
-			}
-			v.Sessions = impl.Settle(d, list, era)
-			d.End(items)
+		// "sessions"
+		items := d.Array()
+		list, era := impl.Elements[SessionSummary](d, items)
+		for i := 0; d.Next(&items); i++ {
+			decodeSessionSummary(d, &list[i])
 		}
+		v.Sessions = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -216,13 +193,10 @@ func appendListResult(e *impl.Encoder, b []byte, v *ListResult) []byte {
 func jsonDecodeListResult(r *impl.JSONReader, v *ListResult) {
 	fields := r.Object(&keysOfListResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessions"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
-				jsonDecodeSessionSummary(r, &v.Sessions[i])
-			}
+		// "sessions"
+		items := r.Array()
+		for i := 0; impl.Element(r, &items, &v.Sessions); i++ {
+			jsonDecodeSessionSummary(r, &v.Sessions[i])
 		}
 	}
 }
@@ -248,40 +222,30 @@ var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Model) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Model) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModel(d *impl.Decoder) (v Model) {
@@ -612,40 +576,30 @@ var ModelCostCodec = &wire.Codec[ModelCost]{Impl: impl.Parts[ModelCost]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCost) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCostCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCost) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCostCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCost) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelCostCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCost) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelCostCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelCost(d *impl.Decoder) (v ModelCost) {
@@ -809,40 +763,30 @@ var ModelRefCodec = &wire.Codec[ModelRef]{Impl: impl.Parts[ModelRef]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelRef) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendModelRef(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelRefCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelRef) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelRef(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelRefCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelRef) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendModelRef(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModelRefCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelRef) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModelRef(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModelRefCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModelRef(d *impl.Decoder) (v ModelRef) {
@@ -1154,40 +1098,30 @@ var PromptCommandCodec = &wire.Codec[PromptCommand]{Impl: impl.Parts[PromptComma
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPromptCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePromptCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPromptCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePromptCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePromptCommand(d *impl.Decoder) (v PromptCommand) {
@@ -1291,40 +1225,30 @@ var PromptResultCodec = &wire.Codec[PromptResult]{Impl: impl.Parts[PromptResult]
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendPromptResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePromptResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendPromptResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PromptResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePromptResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PromptResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePromptResult(d *impl.Decoder) (v PromptResult) {
@@ -1356,11 +1280,8 @@ var keysOfPromptResult = impl.KeyTable{
 func decodePromptResult(d *impl.Decoder, v *PromptResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfPromptResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -1379,11 +1300,8 @@ func appendPromptResult(e *impl.Encoder, b []byte, v *PromptResult) []byte {
 func jsonDecodePromptResult(r *impl.JSONReader, v *PromptResult) {
 	fields := r.Object(&keysOfPromptResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -1403,40 +1321,30 @@ var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RequestCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RequestCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RequestCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RequestCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRequest(d *impl.Decoder) (v Request) {

@@ -16,40 +16,30 @@ var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseErr
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendResponseError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendResponseError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
@@ -149,40 +139,30 @@ var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendResponseOK(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseOKCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseOKCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendResponseOK(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseOKCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseOKCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
@@ -480,40 +460,30 @@ var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServerHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHelloCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHelloCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServerHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHelloCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHelloCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
@@ -762,40 +732,30 @@ var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Impl: impl.Parts[ServerSna
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServerSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerSnapshotCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerSnapshotCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServerSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerSnapshotCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerSnapshotCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerSnapshot(d *impl.Decoder) (v ServerSnapshot) {
@@ -992,40 +952,30 @@ var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServerSnapshotEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerSnapshotEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerSnapshotEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerSnapshotEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServerSnapshotEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerSnapshotEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerSnapshotEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerSnapshotEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerSnapshotEvent(d *impl.Decoder) (v ServerSnapshotEvent) {
@@ -1057,11 +1007,8 @@ var keysOfServerSnapshotEvent = impl.KeyTable{
 func decodeServerSnapshotEvent(d *impl.Decoder, v *ServerSnapshotEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfServerSnapshotEvent) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			decodeServerSnapshot(d, &v.Snapshot)
-		}
+		// "snapshot"
+		decodeServerSnapshot(d, &v.Snapshot)
 	}
 }
 
@@ -1081,11 +1028,8 @@ func appendServerSnapshotEvent(e *impl.Encoder, b []byte, v *ServerSnapshotEvent
 func jsonDecodeServerSnapshotEvent(r *impl.JSONReader, v *ServerSnapshotEvent) {
 	fields := r.Object(&keysOfServerSnapshotEvent)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			jsonDecodeServerSnapshot(r, &v.Snapshot)
-		}
+		// "snapshot"
+		jsonDecodeServerSnapshot(r, &v.Snapshot)
 	}
 }
 
@@ -1105,40 +1049,30 @@ var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionProgressEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionProgressEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionProgressEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionProgressEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionProgressEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionProgressEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionProgressEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionProgressEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionProgressEvent(d *impl.Decoder) (v SessionProgressEvent) {
@@ -1243,40 +1177,30 @@ var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionRemovedEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionRemovedEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionRemovedEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionRemovedEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionRemovedEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionRemovedEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionRemovedEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionRemovedEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionRemovedEvent(d *impl.Decoder) (v SessionRemovedEvent) {
@@ -1308,13 +1232,10 @@ var keysOfSessionRemovedEvent = impl.KeyTable{
 func decodeSessionRemovedEvent(d *impl.Decoder, v *SessionRemovedEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSessionRemovedEvent) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = d.Text()
-			if v.SessionID == "" {
-				d.Reject("must not be empty")
-			}
+		// "sessionId"
+		v.SessionID = d.Text()
+		if v.SessionID == "" {
+			d.Reject("must not be empty")
 		}
 	}
 }
@@ -1338,13 +1259,10 @@ func appendSessionRemovedEvent(e *impl.Encoder, b []byte, v *SessionRemovedEvent
 func jsonDecodeSessionRemovedEvent(r *impl.JSONReader, v *SessionRemovedEvent) {
 	fields := r.Object(&keysOfSessionRemovedEvent)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "sessionId"
-			v.SessionID = r.Text()
-			if v.SessionID == "" {
-				r.GiveUp()
-			}
+		// "sessionId"
+		v.SessionID = r.Text()
+		if v.SessionID == "" {
+			r.GiveUp()
 		}
 	}
 }

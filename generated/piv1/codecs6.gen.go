@@ -16,40 +16,30 @@ var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Impl: impl.Parts[Session
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSnapshotCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSnapshotCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionSnapshot(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSnapshotCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSnapshot(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSnapshotCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionSnapshot(d *impl.Decoder) (v SessionSnapshot) {
@@ -388,40 +378,30 @@ var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Impl: impl.Par
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionSnapshotEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSnapshotEventCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSnapshotEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSnapshotEventCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionSnapshotEvent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSnapshotEventCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSnapshotEvent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSnapshotEventCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionSnapshotEvent(d *impl.Decoder) (v SessionSnapshotEvent) {
@@ -453,11 +433,8 @@ var keysOfSessionSnapshotEvent = impl.KeyTable{
 func decodeSessionSnapshotEvent(d *impl.Decoder, v *SessionSnapshotEvent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSessionSnapshotEvent) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			decodeSessionSnapshot(d, &v.Snapshot)
-		}
+		// "snapshot"
+		decodeSessionSnapshot(d, &v.Snapshot)
 	}
 }
 
@@ -477,11 +454,8 @@ func appendSessionSnapshotEvent(e *impl.Encoder, b []byte, v *SessionSnapshotEve
 func jsonDecodeSessionSnapshotEvent(r *impl.JSONReader, v *SessionSnapshotEvent) {
 	fields := r.Object(&keysOfSessionSnapshotEvent)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "snapshot"
-			jsonDecodeSessionSnapshot(r, &v.Snapshot)
-		}
+		// "snapshot"
+		jsonDecodeSessionSnapshot(r, &v.Snapshot)
 	}
 }
 
@@ -501,40 +475,30 @@ var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSu
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSummaryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSummaryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionSummary(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionSummaryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionSummary(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionSummaryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
@@ -723,40 +687,30 @@ var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Impl: impl.Parts[SetMode
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSetModelCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetModelCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetModelCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetModelCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSetModelCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetModelCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetModelCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetModelCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSetModelCommand(d *impl.Decoder) (v SetModelCommand) {
@@ -861,40 +815,30 @@ var SetModelResultCodec = &wire.Codec[SetModelResult]{Impl: impl.Parts[SetModelR
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSetModelResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetModelResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetModelResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetModelResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetModelResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSetModelResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetModelResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetModelResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetModelResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSetModelResult(d *impl.Decoder) (v SetModelResult) {
@@ -926,11 +870,8 @@ var keysOfSetModelResult = impl.KeyTable{
 func decodeSetModelResult(d *impl.Decoder, v *SetModelResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSetModelResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -950,11 +891,8 @@ func appendSetModelResult(e *impl.Encoder, b []byte, v *SetModelResult) []byte {
 func jsonDecodeSetModelResult(r *impl.JSONReader, v *SetModelResult) {
 	fields := r.Object(&keysOfSetModelResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -974,40 +912,30 @@ var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Impl: impl.Parts[S
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSetThinkingCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetThinkingCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetThinkingCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetThinkingCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSetThinkingCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetThinkingCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetThinkingCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetThinkingCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSetThinkingCommand(d *impl.Decoder) (v SetThinkingCommand) {
@@ -1112,40 +1040,30 @@ var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Impl: impl.Parts[Set
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSetThinkingResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetThinkingResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetThinkingResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetThinkingResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSetThinkingResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetThinkingResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSetThinkingResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetThinkingResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSetThinkingResult(d *impl.Decoder) (v SetThinkingResult) {
@@ -1177,11 +1095,8 @@ var keysOfSetThinkingResult = impl.KeyTable{
 func decodeSetThinkingResult(d *impl.Decoder, v *SetThinkingResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSetThinkingResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -1201,11 +1116,8 @@ func appendSetThinkingResult(e *impl.Encoder, b []byte, v *SetThinkingResult) []
 func jsonDecodeSetThinkingResult(r *impl.JSONReader, v *SetThinkingResult) {
 	fields := r.Object(&keysOfSetThinkingResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -1225,40 +1137,30 @@ var SteerCommandCodec = &wire.Codec[SteerCommand]{Impl: impl.Parts[SteerCommand]
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerCommand) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSteerCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SteerCommandCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerCommand) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSteerCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SteerCommandCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerCommand) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSteerCommand(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SteerCommandCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSteerCommand(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SteerCommandCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSteerCommand(d *impl.Decoder) (v SteerCommand) {
@@ -1362,40 +1264,30 @@ var SteerResultCodec = &wire.Codec[SteerResult]{Impl: impl.Parts[SteerResult]{
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerResult) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSteerResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SteerResultCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerResult) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSteerResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SteerResultCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerResult) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSteerResult(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SteerResultCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerResult) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSteerResult(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SteerResultCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSteerResult(d *impl.Decoder) (v SteerResult) {
@@ -1427,11 +1319,8 @@ var keysOfSteerResult = impl.KeyTable{
 func decodeSteerResult(d *impl.Decoder, v *SteerResult) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfSteerResult) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			decodeSessionSnapshot(d, &v.Session)
-		}
+		// "session"
+		decodeSessionSnapshot(d, &v.Session)
 	}
 }
 
@@ -1450,11 +1339,8 @@ func appendSteerResult(e *impl.Encoder, b []byte, v *SteerResult) []byte {
 func jsonDecodeSteerResult(r *impl.JSONReader, v *SteerResult) {
 	fields := r.Object(&keysOfSteerResult)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "session"
-			jsonDecodeSessionSnapshot(r, &v.Session)
-		}
+		// "session"
+		jsonDecodeSessionSnapshot(r, &v.Session)
 	}
 }
 
@@ -1544,40 +1430,30 @@ var TextContentCodec = &wire.Codec[TextContent]{Impl: impl.Parts[TextContent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TextContent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendTextContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextContentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextContentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextContent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendTextContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextContentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextContentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTextContent(d *impl.Decoder) (v TextContent) {
@@ -1609,11 +1485,8 @@ var keysOfTextContent = impl.KeyTable{
 func decodeTextContent(d *impl.Decoder, v *TextContent) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfTextContent) {
-		switch fields.Index {
-		case 1:
-			// "text"
-			v.Text = d.Text()
-		}
+		// "text"
+		v.Text = d.Text()
 	}
 }
 
@@ -1631,11 +1504,8 @@ func appendTextContent(e *impl.Encoder, b []byte, v *TextContent) []byte {
 func jsonDecodeTextContent(r *impl.JSONReader, v *TextContent) {
 	fields := r.Object(&keysOfTextContent)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "text"
-			v.Text = r.Text()
-		}
+		// "text"
+		v.Text = r.Text()
 	}
 }
 

@@ -16,40 +16,30 @@ var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Impl: impl.Parts[Thinkin
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingContent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendThinkingContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ThinkingContentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeThinkingContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ThinkingContentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendThinkingContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ThinkingContentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeThinkingContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ThinkingContentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeThinkingContent(d *impl.Decoder) (v ThinkingContent) {
@@ -286,40 +276,30 @@ var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Impl: impl.Parts[ToolCal
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallContent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolCallContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCallContentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolCallContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCallContentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolCallContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCallContentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolCallContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCallContentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolCallContent(d *impl.Decoder) (v ToolCallContent) {
@@ -448,40 +428,30 @@ var ToolCompleteCodec = &wire.Codec[ToolComplete]{Impl: impl.Parts[ToolComplete]
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolComplete) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolComplete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCompleteCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolComplete) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolComplete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCompleteCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolComplete) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolComplete(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolCompleteCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolComplete(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolCompleteCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolComplete(d *impl.Decoder) (v ToolComplete) {
@@ -717,40 +687,30 @@ var ToolErrorCodec = &wire.Codec[ToolError]{Impl: impl.Parts[ToolError]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolError(d *impl.Decoder) (v ToolError) {
@@ -1088,40 +1048,30 @@ var ToolRunningCodec = &wire.Codec[ToolRunning]{Impl: impl.Parts[ToolRunning]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolRunning) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendToolRunning(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolRunningCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolRunning) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolRunning(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolRunningCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolRunning) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendToolRunning(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolRunningCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolRunning(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolRunningCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolRunning(d *impl.Decoder) (v ToolRunning) {

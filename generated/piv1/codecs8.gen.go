@@ -16,40 +16,30 @@ var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Usage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUsage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Usage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUsage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUsage(d *impl.Decoder) (v Usage) {
@@ -281,40 +271,30 @@ var UsageCostCodec = &wire.Codec[UsageCost]{Impl: impl.Parts[UsageCost]{
 
 // MarshalJSON implements json.Marshaler.
 func (v UsageCost) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUsageCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCostCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageCost) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsageCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCostCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UsageCost) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUsageCost(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UsageCostCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageCost) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUsageCost(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UsageCostCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUsageCost(d *impl.Decoder) (v UsageCost) {
@@ -505,40 +485,30 @@ var UserItemCodec = &wire.Codec[UserItem]{Impl: impl.Parts[UserItem]{
 
 // MarshalJSON implements json.Marshaler.
 func (v UserItem) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendUserItem(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UserItemCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserItem) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUserItem(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UserItemCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UserItem) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendUserItem(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UserItemCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserItem) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUserItem(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UserItemCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUserItem(d *impl.Decoder) (v UserItem) {

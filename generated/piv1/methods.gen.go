@@ -61,9 +61,9 @@ func (v AssistantContentField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantContentField) UnmarshalJSON(data []byte) error {
-	value, err := AssistantContentCodec.DecodeJSON(data)
+	decoded, err := AssistantContentCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -75,9 +75,9 @@ func (v AssistantContentField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantContentField) UnmarshalCBOR(data []byte) error {
-	value, err := AssistantContentCodec.DecodeCBOR(data)
+	decoded, err := AssistantContentCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -115,9 +115,9 @@ func (v AssistantItemField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantItemField) UnmarshalJSON(data []byte) error {
-	value, err := AssistantItemCodec.DecodeJSON(data)
+	decoded, err := AssistantItemCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -129,9 +129,9 @@ func (v AssistantItemField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantItemField) UnmarshalCBOR(data []byte) error {
-	value, err := AssistantItemCodec.DecodeCBOR(data)
+	decoded, err := AssistantItemCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -179,9 +179,9 @@ func (v ChangingItemField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ChangingItemField) UnmarshalJSON(data []byte) error {
-	value, err := ChangingItemCodec.DecodeJSON(data)
+	decoded, err := ChangingItemCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -193,9 +193,9 @@ func (v ChangingItemField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ChangingItemField) UnmarshalCBOR(data []byte) error {
-	value, err := ChangingItemCodec.DecodeCBOR(data)
+	decoded, err := ChangingItemCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -223,9 +223,9 @@ func (v ClientMessageField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	value, err := ClientMessageCodec.DecodeJSON(data)
+	decoded, err := ClientMessageCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -237,9 +237,9 @@ func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	value, err := ClientMessageCodec.DecodeCBOR(data)
+	decoded, err := ClientMessageCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -257,9 +257,9 @@ func (v CommandField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	value, err := CommandCodec.DecodeJSON(data)
+	decoded, err := CommandCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -271,9 +271,9 @@ func (v CommandField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	value, err := CommandCodec.DecodeCBOR(data)
+	decoded, err := CommandCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -291,9 +291,9 @@ func (v ContentField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	value, err := ContentCodec.DecodeJSON(data)
+	decoded, err := ContentCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -305,9 +305,9 @@ func (v ContentField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	value, err := ContentCodec.DecodeCBOR(data)
+	decoded, err := ContentCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -403,9 +403,9 @@ func (v EventField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	value, err := EventCodec.DecodeJSON(data)
+	decoded, err := EventCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -417,9 +417,9 @@ func (v EventField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	value, err := EventCodec.DecodeCBOR(data)
+	decoded, err := EventCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -447,9 +447,9 @@ func (v FinishedItemField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FinishedItemField) UnmarshalJSON(data []byte) error {
-	value, err := FinishedItemCodec.DecodeJSON(data)
+	decoded, err := FinishedItemCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -461,9 +461,9 @@ func (v FinishedItemField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FinishedItemField) UnmarshalCBOR(data []byte) error {
-	value, err := FinishedItemCodec.DecodeCBOR(data)
+	decoded, err := FinishedItemCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -609,9 +609,9 @@ func (v ProgressField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ProgressField) UnmarshalJSON(data []byte) error {
-	value, err := ProgressCodec.DecodeJSON(data)
+	decoded, err := ProgressCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -623,9 +623,9 @@ func (v ProgressField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ProgressField) UnmarshalCBOR(data []byte) error {
-	value, err := ProgressCodec.DecodeCBOR(data)
+	decoded, err := ProgressCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -673,9 +673,9 @@ func (v ResponseField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	value, err := ResponseCodec.DecodeJSON(data)
+	decoded, err := ResponseCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -687,9 +687,9 @@ func (v ResponseField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	value, err := ResponseCodec.DecodeCBOR(data)
+	decoded, err := ResponseCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -727,9 +727,9 @@ func (v ResultField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	value, err := ResultCodec.DecodeJSON(data)
+	decoded, err := ResultCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -741,9 +741,9 @@ func (v ResultField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	value, err := ResultCodec.DecodeCBOR(data)
+	decoded, err := ResultCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -771,9 +771,9 @@ func (v ServerMessageField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	value, err := ServerMessageCodec.DecodeJSON(data)
+	decoded, err := ServerMessageCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -785,9 +785,9 @@ func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	value, err := ServerMessageCodec.DecodeCBOR(data)
+	decoded, err := ServerMessageCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -1027,9 +1027,9 @@ func (v ToolItemField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolItemField) UnmarshalJSON(data []byte) error {
-	value, err := ToolItemCodec.DecodeJSON(data)
+	decoded, err := ToolItemCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -1041,9 +1041,9 @@ func (v ToolItemField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolItemField) UnmarshalCBOR(data []byte) error {
-	value, err := ToolItemCodec.DecodeCBOR(data)
+	decoded, err := ToolItemCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -1071,9 +1071,9 @@ func (v TranscriptItemField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalJSON(data []byte) error {
-	value, err := TranscriptItemCodec.DecodeJSON(data)
+	decoded, err := TranscriptItemCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -1085,9 +1085,9 @@ func (v TranscriptItemField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalCBOR(data []byte) error {
-	value, err := TranscriptItemCodec.DecodeCBOR(data)
+	decoded, err := TranscriptItemCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

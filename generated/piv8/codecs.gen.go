@@ -19,40 +19,30 @@ var AttachmentCodec = &wire.Codec[Attachment]{Impl: impl.Parts[Attachment]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Attachment) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendAttachment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachmentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Attachment) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachmentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Attachment) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendAttachment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AttachmentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Attachment) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAttachment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AttachmentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAttachment(d *impl.Decoder) (v Attachment) {
@@ -84,13 +74,10 @@ var keysOfAttachment = impl.KeyTable{
 func decodeAttachment(d *impl.Decoder, v *Attachment) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfAttachment) {
-		switch fields.Index {
-		case 1:
-			// "attachment"
-			if !d.Null() {
-				v.Attachment.Valid = true
-				decodeSessionTarget(d, &v.Attachment.Value)
-			}
+		// "attachment"
+		if !d.Null() {
+			v.Attachment.Valid = true
+			decodeSessionTarget(d, &v.Attachment.Value)
 		}
 	}
 }
@@ -115,13 +102,10 @@ func appendAttachment(e *impl.Encoder, b []byte, v *Attachment) []byte {
 func jsonDecodeAttachment(r *impl.JSONReader, v *Attachment) {
 	fields := r.Object(&keysOfAttachment)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "attachment"
-			if !r.Null() {
-				v.Attachment.Valid = true
-				jsonDecodeSessionTarget(r, &v.Attachment.Value)
-			}
+		// "attachment"
+		if !r.Null() {
+			v.Attachment.Valid = true
+			jsonDecodeSessionTarget(r, &v.Attachment.Value)
 		}
 	}
 }
@@ -146,40 +130,30 @@ var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendCancel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendCancel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
@@ -282,40 +256,30 @@ var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendClientHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClientHelloCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClientHelloCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendClientHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ClientHelloCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeClientHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ClientHelloCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
@@ -347,13 +311,10 @@ var keysOfClientHello = impl.KeyTable{
 func decodeClientHello(d *impl.Decoder, v *ClientHello) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfClientHello) {
-		switch fields.Index {
-		case 1:
-			// "version"
-			v.Version = d.Int()
-			if v.Version < 0 {
-				d.Reject("must be at least 0")
-			}
+		// "version"
+		v.Version = d.Int()
+		if v.Version < 0 {
+			d.Reject("must be at least 0")
 		}
 	}
 }
@@ -376,13 +337,10 @@ func appendClientHello(e *impl.Encoder, b []byte, v *ClientHello) []byte {
 func jsonDecodeClientHello(r *impl.JSONReader, v *ClientHello) {
 	fields := r.Object(&keysOfClientHello)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "version"
-			v.Version = r.Int()
-			if v.Version < 0 {
-				r.GiveUp()
-			}
+		// "version"
+		v.Version = r.Int()
+		if v.Version < 0 {
+			r.GiveUp()
 		}
 	}
 }
@@ -508,40 +466,30 @@ var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeError(d *impl.Decoder) (v Error) {
@@ -643,40 +591,30 @@ var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendHelloError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HelloErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HelloErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendHelloError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HelloErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHelloError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HelloErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
@@ -708,11 +646,8 @@ var keysOfHelloError = impl.KeyTable{
 func decodeHelloError(d *impl.Decoder, v *HelloError) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfHelloError) {
-		switch fields.Index {
-		case 1:
-			// "error"
-			decodeError(d, &v.Error)
-		}
+		// "error"
+		decodeError(d, &v.Error)
 	}
 }
 
@@ -732,11 +667,8 @@ func appendHelloError(e *impl.Encoder, b []byte, v *HelloError) []byte {
 func jsonDecodeHelloError(r *impl.JSONReader, v *HelloError) {
 	fields := r.Object(&keysOfHelloError)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "error"
-			jsonDecodeError(r, &v.Error)
-		}
+		// "error"
+		jsonDecodeError(r, &v.Error)
 	}
 }
 
@@ -756,40 +688,30 @@ var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RequestCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RequestCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendRequest(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RequestCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRequest(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RequestCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRequest(d *impl.Decoder) (v Request) {
@@ -992,40 +914,30 @@ var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseErr
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendResponseError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendResponseError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
@@ -1125,40 +1037,30 @@ var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendResponseOK(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseOKCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseOKCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendResponseOK(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseOKCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponseOK(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseOKCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
@@ -1267,40 +1169,30 @@ var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServerHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHelloCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHelloCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServerHello(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHelloCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHello(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHelloCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {

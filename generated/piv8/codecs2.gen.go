@@ -162,40 +162,30 @@ var ServerTargetCodec = &wire.Codec[ServerTarget]{Impl: impl.Parts[ServerTarget]
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerTarget) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServerTarget(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerTargetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerTarget) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerTarget(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerTargetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerTarget) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServerTarget(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerTargetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerTarget(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerTargetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerTarget(d *impl.Decoder) (v ServerTarget) {
@@ -226,11 +216,8 @@ var keysOfServerTarget = impl.KeyTable{
 func decodeServerTarget(d *impl.Decoder, v *ServerTarget) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfServerTarget) {
-		switch fields.Index {
-		case 0:
-			// "serverId"
-			v.ServerID = decodeServerID(d)
-		}
+		// "serverId"
+		v.ServerID = decodeServerID(d)
 	}
 }
 
@@ -248,11 +235,8 @@ func appendServerTarget(e *impl.Encoder, b []byte, v *ServerTarget) []byte {
 func jsonDecodeServerTarget(r *impl.JSONReader, v *ServerTarget) {
 	fields := r.Object(&keysOfServerTarget)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "serverId"
-			v.ServerID = jsonDecodeServerID(r)
-		}
+		// "serverId"
+		v.ServerID = jsonDecodeServerID(r)
 	}
 }
 
@@ -272,40 +256,30 @@ var ServiceUpdateCodec = &wire.Codec[ServiceUpdate]{Impl: impl.Parts[ServiceUpda
 
 // MarshalJSON implements json.Marshaler.
 func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendServiceUpdate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServiceUpdateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServiceUpdate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServiceUpdateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendServiceUpdate(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServiceUpdateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServiceUpdate(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServiceUpdateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServiceUpdate(d *impl.Decoder) (v ServiceUpdate) {
@@ -410,40 +384,30 @@ var SessionTargetCodec = &wire.Codec[SessionTarget]{Impl: impl.Parts[SessionTarg
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionTarget) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.PiLimits)
-	for m.Again(rootAppendSessionTarget(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionTargetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionTarget) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionTarget(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionTargetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionTarget) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.PiLimits)
-	for m.Again(rootAppendSessionTarget(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SessionTargetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionTarget) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.PiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSessionTarget(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SessionTargetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSessionTarget(d *impl.Decoder) (v SessionTarget) {

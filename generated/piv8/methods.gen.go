@@ -51,9 +51,9 @@ func (v ClientMessageField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	value, err := ClientMessageCodec.DecodeJSON(data)
+	decoded, err := ClientMessageCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -65,9 +65,9 @@ func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	value, err := ClientMessageCodec.DecodeCBOR(data)
+	decoded, err := ClientMessageCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -115,9 +115,9 @@ func (v ResponseField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	value, err := ResponseCodec.DecodeJSON(data)
+	decoded, err := ResponseCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -129,9 +129,9 @@ func (v ResponseField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	value, err := ResponseCodec.DecodeCBOR(data)
+	decoded, err := ResponseCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -193,9 +193,9 @@ func (v ServerMessageField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	value, err := ServerMessageCodec.DecodeJSON(data)
+	decoded, err := ServerMessageCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -207,9 +207,9 @@ func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	value, err := ServerMessageCodec.DecodeCBOR(data)
+	decoded, err := ServerMessageCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -257,9 +257,9 @@ func (v TargetField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TargetField) UnmarshalJSON(data []byte) error {
-	value, err := TargetCodec.DecodeJSON(data)
+	decoded, err := TargetCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -271,9 +271,9 @@ func (v TargetField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TargetField) UnmarshalCBOR(data []byte) error {
-	value, err := TargetCodec.DecodeCBOR(data)
+	decoded, err := TargetCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

@@ -3,7 +3,8 @@ package wire
 import "github.com/protogen/protogen/runtime/internal/core"
 
 // A Codec encodes and decodes one generated type, checking the whole schema both ways.
-// A generated package has one for each type T, named TCodec. It is safe for concurrent use.
+// A generated package has one for each type T, or each that -codecs names, called TCodec.
+// It is safe for concurrent use.
 //
 // On failure the Append methods return dst at its old length, and the Decode methods the zero T.
 type Codec[T any] struct {

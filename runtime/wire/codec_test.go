@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"bytes"
+	"errors"
 	"reflect"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -138,4 +140,42 @@ func TestCodecIsSafeForConcurrentUse(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestWithKeepsItsOptionsForEveryCall(t *testing.T) {
+	shallow, deep := treeCodec.With(wire.MaxDepth(1)), tree{Kids: []tree{{}}}
+	payload := must(treeCodec.AppendCBOR(nil, deep))
+	for name, codec := range map[string]*wire.Codec[tree]{"a low limit": shallow, "one out of range": treeCodec.With(wire.MaxDepth(-1))} {
+		t.Run(name, func(t *testing.T) {
+			for _, err := range []error{
+				second(codec.DecodeCBOR(payload)), second(codec.DecodeJSON(must(treeCodec.AppendJSON(nil, deep)))),
+				second(codec.DecodeValue(must(wire.ParseCBOR(payload)))), second(codec.NewDecoder().Push(framed(payload))),
+				second(codec.NewReader(bytes.NewReader(framed(payload))).Read()), codec.NewWriter(new(bytes.Buffer)).Write(deep),
+				second(codec.AppendCBOR(nil, deep)), second(codec.AppendFrame(nil, deep)), second(codec.AppendJSON(nil, deep)),
+				second(codec.EncodeValue(deep)), wire.Validate(codec, deep), wire.Validate(codec.With(wire.MaxItems(9)), deep),
+			} {
+				if own := wantError(t, err, wire.ErrLimit); !strings.Contains(own.Message, "deeper") && !strings.Contains(own.Message, "MaxDepth") {
+					t.Errorf("got %v", err)
+				}
+			}
+		})
+	}
+	if err := errors.Join(wire.Validate(shallow, deep, wire.MaxDepth(3)), wire.Validate(treeCodec, deep)); err != nil {
+		t.Errorf("a call's own option, or the codec that With began from: %v", err)
+	}
+}
+
+func TestKeepFloatsWritesWholeNumbersAsFloats(t *testing.T) {
+	codec := impl.NewCodec(impl.ProfilePi, (*impl.Decoder).Float, func(out impl.Output, f float64) ([]byte, *impl.Fault) {
+		var e impl.Encoder
+		b := e.Float(e.Start(out), f)
+		return b, e.Fault(b)
+	})
+	floats := codec.With(wire.KeepFloats(true))
+	if plain, kept := must(codec.AppendCBOR(nil, 2)), must(floats.AppendCBOR(nil, 2)); !bytes.Equal(plain, unhex("02")) || !bytes.Equal(kept, unhex("fb 4000000000000000")) {
+		t.Errorf("got %x and %x", plain, kept)
+	}
+	if text, v := must(floats.AppendJSON(nil, 2)), must(floats.EncodeValue(2)); string(text) != "2" || v != value("2") {
+		t.Errorf("got %s and %s", text, v.Diagnostic())
+	}
 }

@@ -124,3 +124,10 @@ func ExampleCheck() {
 	// /a: duplicate key "a"
 	// /0: nested deeper than the limit of 1
 }
+
+func ExampleCodec_With() {
+	small := piv8.ClientMessageCodec.With(wire.MaxBytes(16))
+	_, err := small.AppendCBOR(nil, &piv8.ClientHello{Version: 8})
+	fmt.Println(err)
+	// Output: 21 bytes exceed the limit of 16
+}

@@ -19,40 +19,30 @@ var FileCodec = &wire.Codec[File]{Impl: impl.Parts[File]{
 
 // MarshalJSON implements json.Marshaler.
 func (v File) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendFile(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FileCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *File) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFile(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FileCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v File) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendFile(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return FileCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *File) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFile(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := FileCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeFile(d *impl.Decoder) (v File) {
@@ -83,11 +73,8 @@ var keysOfFile = impl.KeyTable{
 func decodeFile(d *impl.Decoder, v *File) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfFile) {
-		switch fields.Index {
-		case 0:
-			// "path"
-			v.Path = d.Text()
-		}
+		// "path"
+		v.Path = d.Text()
 	}
 }
 
@@ -105,11 +92,8 @@ func appendFile(e *impl.Encoder, b []byte, v *File) []byte {
 func jsonDecodeFile(r *impl.JSONReader, v *File) {
 	fields := r.Object(&keysOfFile)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "path"
-			v.Path = r.Text()
-		}
+		// "path"
+		v.Path = r.Text()
 	}
 }
 
@@ -129,40 +113,30 @@ var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Job) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendJob(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JobCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJob(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JobCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Job) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendJob(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JobCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJob(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JobCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeJob(d *impl.Decoder) (v Job) {
@@ -307,40 +281,30 @@ var ReportCodec = &wire.Codec[Report]{Impl: impl.Parts[Report]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Report) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendReport(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReportCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Report) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReport(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReportCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Report) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendReport(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReportCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Report) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReport(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReportCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReport(d *impl.Decoder) (v Report) {
@@ -371,13 +335,10 @@ var keysOfReport = impl.KeyTable{
 func decodeReport(d *impl.Decoder, v *Report) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfReport) {
-		switch fields.Index {
-		case 0:
-			// "lines"
-			v.Lines = d.Int()
-			if v.Lines < 0 {
-				d.Reject("must be at least 0")
-			}
+		// "lines"
+		v.Lines = d.Int()
+		if v.Lines < 0 {
+			d.Reject("must be at least 0")
 		}
 	}
 }
@@ -399,13 +360,10 @@ func appendReport(e *impl.Encoder, b []byte, v *Report) []byte {
 func jsonDecodeReport(r *impl.JSONReader, v *Report) {
 	fields := r.Object(&keysOfReport)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "lines"
-			v.Lines = r.Int()
-			if v.Lines < 0 {
-				r.GiveUp()
-			}
+		// "lines"
+		v.Lines = r.Int()
+		if v.Lines < 0 {
+			r.GiveUp()
 		}
 	}
 }
@@ -429,40 +387,30 @@ var StepCodec = &wire.Codec[Step]{Impl: impl.Parts[Step]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Step) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStep(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Step) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStep(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Step) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStep(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Step) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStep(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStep(d *impl.Decoder) (v Step) {

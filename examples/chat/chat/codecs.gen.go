@@ -105,40 +105,30 @@ var JoinedCodec = &wire.Codec[Joined]{Impl: impl.Parts[Joined]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Joined) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendJoined(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JoinedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Joined) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJoined(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JoinedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Joined) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendJoined(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JoinedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Joined) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJoined(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JoinedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeJoined(d *impl.Decoder) (v Joined) {
@@ -170,11 +160,8 @@ var keysOfJoined = impl.KeyTable{
 func decodeJoined(d *impl.Decoder, v *Joined) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfJoined) {
-		switch fields.Index {
-		case 1:
-			// "nick"
-			v.Nick = decodeNick(d)
-		}
+		// "nick"
+		v.Nick = decodeNick(d)
 	}
 }
 
@@ -193,11 +180,8 @@ func appendJoined(e *impl.Encoder, b []byte, v *Joined) []byte {
 func jsonDecodeJoined(r *impl.JSONReader, v *Joined) {
 	fields := r.Object(&keysOfJoined)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "nick"
-			v.Nick = jsonDecodeNick(r)
-		}
+		// "nick"
+		v.Nick = jsonDecodeNick(r)
 	}
 }
 
@@ -267,40 +251,30 @@ var SaidCodec = &wire.Codec[Said]{Impl: impl.Parts[Said]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Said) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSaid(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SaidCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Said) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSaid(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SaidCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Said) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSaid(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SaidCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Said) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSaid(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SaidCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSaid(d *impl.Decoder) (v Said) {

@@ -19,40 +19,30 @@ var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCancel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCancel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CancelCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCancel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CancelCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
@@ -84,14 +74,11 @@ var keysOfCancel = impl.KeyTable{
 func decodeCancel(d *impl.Decoder, v *Cancel) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCancel) {
-		switch fields.Index {
-		case 1:
-			// "jobId"
-			start := d.Offset()
-			v.JobID = d.Text()
-			d.Match(patternCancel, v.JobID)
-			d.Check(start, &rules.ofCancel)
-		}
+		// "jobId"
+		start := d.Offset()
+		v.JobID = d.Text()
+		d.Match(patternCancel, v.JobID)
+		d.Check(start, &rules.ofCancel)
 	}
 }
 
@@ -113,17 +100,14 @@ func appendCancel(e *impl.Encoder, b []byte, v *Cancel) []byte {
 func jsonDecodeCancel(r *impl.JSONReader, v *Cancel) {
 	fields := r.Object(&keysOfCancel)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "jobId"
-			{
-				d := r.BeginCBOR()
-				start := d.Offset()
-				v.JobID = d.Text()
-				d.Match(patternCancel, v.JobID)
-				d.Check(start, &rules.ofCancel)
-				r.EndCBOR()
-			}
+		// "jobId"
+		{
+			d := r.BeginCBOR()
+			start := d.Offset()
+			v.JobID = d.Text()
+			d.Match(patternCancel, v.JobID)
+			d.Check(start, &rules.ofCancel)
+			r.EndCBOR()
 		}
 	}
 }
@@ -303,40 +287,30 @@ var SubmitCodec = &wire.Codec[Submit]{Impl: impl.Parts[Submit]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Submit) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSubmit(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SubmitCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Submit) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSubmit(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SubmitCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Submit) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSubmit(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SubmitCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Submit) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSubmit(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SubmitCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSubmit(d *impl.Decoder) (v Submit) {

@@ -31,9 +31,9 @@ func (v CommandField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	value, err := CommandCodec.DecodeJSON(data)
+	decoded, err := CommandCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -45,9 +45,9 @@ func (v CommandField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	value, err := CommandCodec.DecodeCBOR(data)
+	decoded, err := CommandCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

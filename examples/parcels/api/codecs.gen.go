@@ -105,40 +105,30 @@ var DoorCodec = &wire.Codec[Door]{Impl: impl.Parts[Door]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Door) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendDoor(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DoorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Door) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDoor(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DoorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Door) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendDoor(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DoorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Door) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDoor(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DoorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDoor(d *impl.Decoder) (v Door) {
@@ -238,40 +228,30 @@ var LockerCodec = &wire.Codec[Locker]{Impl: impl.Parts[Locker]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Locker) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendLocker(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LockerCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Locker) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLocker(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LockerCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Locker) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendLocker(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LockerCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Locker) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLocker(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LockerCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLocker(d *impl.Decoder) (v Locker) {
@@ -396,40 +376,30 @@ var ParcelCodec = &wire.Codec[Parcel]{Impl: impl.Parts[Parcel]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Parcel) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendParcel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ParcelCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Parcel) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeParcel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ParcelCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Parcel) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendParcel(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ParcelCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Parcel) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeParcel(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ParcelCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeParcel(d *impl.Decoder) (v Parcel) {
@@ -563,40 +533,30 @@ var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Impl: impl.Parts[Refused
 
 // MarshalJSON implements json.Marshaler.
 func (v RefusedResponse) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendRefusedResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RefusedResponseCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefusedResponse) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRefusedResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RefusedResponseCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefusedResponse) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendRefusedResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RefusedResponseCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefusedResponse) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRefusedResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RefusedResponseCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRefusedResponse(d *impl.Decoder) (v RefusedResponse) {
@@ -627,11 +587,8 @@ var keysOfRefusedResponse = impl.KeyTable{
 func decodeRefusedResponse(d *impl.Decoder, v *RefusedResponse) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfRefusedResponse) {
-		switch fields.Index {
-		case 0:
-			// "reason"
-			v.Reason = d.Text()
-		}
+		// "reason"
+		v.Reason = d.Text()
 	}
 }
 
@@ -649,11 +606,8 @@ func appendRefusedResponse(e *impl.Encoder, b []byte, v *RefusedResponse) []byte
 func jsonDecodeRefusedResponse(r *impl.JSONReader, v *RefusedResponse) {
 	fields := r.Object(&keysOfRefusedResponse)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "reason"
-			v.Reason = r.Text()
-		}
+		// "reason"
+		v.Reason = r.Text()
 	}
 }
 
@@ -673,40 +627,30 @@ var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Impl: impl.Parts[S
 
 // MarshalJSON implements json.Marshaler.
 func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSendParcelResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SendParcelResponseCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSendParcelResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SendParcelResponseCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SendParcelResponse) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSendParcelResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SendParcelResponseCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSendParcelResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SendParcelResponseCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSendParcelResponse(d *impl.Decoder) (v SendParcelResponse) {

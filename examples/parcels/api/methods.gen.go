@@ -20,9 +20,9 @@ func (v DestinationField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DestinationField) UnmarshalJSON(data []byte) error {
-	value, err := DestinationCodec.DecodeJSON(data)
+	decoded, err := DestinationCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -34,9 +34,9 @@ func (v DestinationField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DestinationField) UnmarshalCBOR(data []byte) error {
-	value, err := DestinationCodec.DecodeCBOR(data)
+	decoded, err := DestinationCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

@@ -105,40 +105,30 @@ var CallLinkCodec = &wire.Codec[CallLink]{Impl: impl.Parts[CallLink]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLink) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCallLink(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallLinkCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLink) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallLink(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallLinkCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLink) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCallLink(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallLinkCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLink) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallLink(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallLinkCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCallLink(d *impl.Decoder) (v CallLink) {
@@ -226,40 +216,30 @@ var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Impl: impl.Parts[Cal
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCallLinkArguments(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallLinkArgumentsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallLinkArguments(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallLinkArgumentsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCallLinkArguments(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallLinkArgumentsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallLinkArguments(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallLinkArgumentsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCallLinkArguments(d *impl.Decoder) (v CallLinkArguments) {
@@ -290,12 +270,9 @@ var keysOfCallLinkArguments = impl.KeyTable{
 func decodeCallLinkArguments(d *impl.Decoder, v *CallLinkArguments) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCallLinkArguments) {
-		switch fields.Index {
-		case 0:
-			// "path"
-			v.Path = d.Text()
-			d.Match(patternCallLinkArguments, v.Path)
-		}
+		// "path"
+		v.Path = d.Text()
+		d.Match(patternCallLinkArguments, v.Path)
 	}
 }
 
@@ -314,13 +291,10 @@ func appendCallLinkArguments(e *impl.Encoder, b []byte, v *CallLinkArguments) []
 func jsonDecodeCallLinkArguments(r *impl.JSONReader, v *CallLinkArguments) {
 	fields := r.Object(&keysOfCallLinkArguments)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "path"
-			v.Path = r.Text()
-			if !r.Matches(patternCallLinkArguments, v.Path) {
-				r.GiveUp()
-			}
+		// "path"
+		v.Path = r.Text()
+		if !r.Matches(patternCallLinkArguments, v.Path) {
+			r.GiveUp()
 		}
 	}
 }
@@ -344,40 +318,30 @@ var CallSumCodec = &wire.Codec[CallSum]{Impl: impl.Parts[CallSum]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSum) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCallSum(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallSumCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSum) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallSum(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallSumCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSum) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCallSum(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallSumCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSum) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallSum(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallSumCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCallSum(d *impl.Decoder) (v CallSum) {
@@ -465,40 +429,30 @@ var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Impl: impl.Parts[CallS
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSumArguments) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCallSumArguments(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallSumArgumentsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallSumArguments(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallSumArgumentsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCallSumArguments(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallSumArgumentsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSumArguments) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallSumArguments(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallSumArgumentsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCallSumArguments(d *impl.Decoder) (v CallSumArguments) {
@@ -529,20 +483,17 @@ var keysOfCallSumArguments = impl.KeyTable{
 func decodeCallSumArguments(d *impl.Decoder, v *CallSumArguments) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCallSumArguments) {
-		switch fields.Index {
-		case 0:
-			// "numbers"
-			items := d.Array()
-			if items.Left < 1 {
-				d.Reject("must not be empty")
-			}
-			list, era := impl.Elements[float64](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = d.Float()
-			}
-			v.Numbers = impl.Settle(d, list, era)
-			d.End(items)
+		// "numbers"
+		items := d.Array()
+		if items.Left < 1 {
+			d.Reject("must not be empty")
 		}
+		list, era := impl.Elements[float64](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Float()
+		}
+		v.Numbers = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -569,13 +520,10 @@ func appendCallSumArguments(e *impl.Encoder, b []byte, v *CallSumArguments) []by
 func jsonDecodeCallSumArguments(r *impl.JSONReader, v *CallSumArguments) {
 	fields := r.Object(&keysOfCallSumArguments)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "numbers"
-			v.Numbers = r.Floats()
-			if len(v.Numbers) < 1 {
-				r.GiveUp()
-			}
+		// "numbers"
+		v.Numbers = r.Floats()
+		if len(v.Numbers) < 1 {
+			r.GiveUp()
 		}
 	}
 }
@@ -599,40 +547,30 @@ var CallToolCodec = &wire.Codec[CallTool]{Impl: impl.Parts[CallTool]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CallTool) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCallTool(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallToolCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallTool) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallTool(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallToolCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallTool) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCallTool(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CallToolCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallTool) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCallTool(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CallToolCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCallTool(d *impl.Decoder) (v CallTool) {
@@ -816,40 +754,30 @@ var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Impl: impl.Parts
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendContentResourceLink(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ContentResourceLinkCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeContentResourceLink(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ContentResourceLinkCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendContentResourceLink(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ContentResourceLinkCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeContentResourceLink(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ContentResourceLinkCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeContentResourceLink(d *impl.Decoder) (v ContentResourceLink) {
@@ -938,40 +866,30 @@ var ContentTextCodec = &wire.Codec[ContentText]{Impl: impl.Parts[ContentText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendContentText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ContentTextCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeContentText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ContentTextCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendContentText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ContentTextCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeContentText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ContentTextCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeContentText(d *impl.Decoder) (v ContentText) {
@@ -1236,40 +1154,30 @@ var ListToolsCodec = &wire.Codec[ListTools]{Impl: impl.Parts[ListTools]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ListTools) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendListTools(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListToolsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListTools) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListTools(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListToolsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListTools) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendListTools(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListToolsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListTools) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListTools(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListToolsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeListTools(d *impl.Decoder) (v ListTools) {

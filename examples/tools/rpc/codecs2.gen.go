@@ -102,40 +102,30 @@ var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Response) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Response) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Response) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendResponse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ResponseCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Response) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeResponse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ResponseCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeResponse(d *impl.Decoder) (v Response) {
@@ -321,40 +311,30 @@ var ToolListCodec = &wire.Codec[ToolList]{Impl: impl.Parts[ToolList]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolList) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendToolList(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolListCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolList) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolList(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolListCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolList) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendToolList(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolListCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolList) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolList(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolListCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolList(d *impl.Decoder) (v ToolList) {
@@ -385,17 +365,14 @@ var keysOfToolList = impl.KeyTable{
 func decodeToolList(d *impl.Decoder, v *ToolList) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfToolList) {
-		switch fields.Index {
-		case 0:
-			// "tools"
-			items := d.Array()
-			list, era := impl.Elements[string](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = d.Text()
-			}
-			v.Tools = impl.Settle(d, list, era)
-			d.End(items)
+		// "tools"
+		items := d.Array()
+		list, era := impl.Elements[string](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Text()
 		}
+		v.Tools = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -419,11 +396,8 @@ func appendToolList(e *impl.Encoder, b []byte, v *ToolList) []byte {
 func jsonDecodeToolList(r *impl.JSONReader, v *ToolList) {
 	fields := r.Object(&keysOfToolList)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "tools"
-			v.Tools = r.Texts()
-		}
+		// "tools"
+		v.Tools = r.Texts()
 	}
 }
 
@@ -443,40 +417,30 @@ var ToolOutputCodec = &wire.Codec[ToolOutput]{Impl: impl.Parts[ToolOutput]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolOutput) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendToolOutput(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolOutputCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolOutput) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolOutput(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolOutputCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolOutput) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendToolOutput(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ToolOutputCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolOutput) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeToolOutput(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ToolOutputCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeToolOutput(d *impl.Decoder) (v ToolOutput) {
@@ -507,17 +471,14 @@ var keysOfToolOutput = impl.KeyTable{
 func decodeToolOutput(d *impl.Decoder, v *ToolOutput) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfToolOutput) {
-		switch fields.Index {
-		case 0:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[Content](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeContent(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
+		// "content"
+		items := d.Array()
+		list, era := impl.Elements[Content](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = decodeContent(d)
 		}
+		v.Content = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -541,13 +502,10 @@ func appendToolOutput(e *impl.Encoder, b []byte, v *ToolOutput) []byte {
 func jsonDecodeToolOutput(r *impl.JSONReader, v *ToolOutput) {
 	fields := r.Object(&keysOfToolOutput)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeContent(r)
-			}
+		// "content"
+		items := r.Array()
+		for i := 0; impl.Element(r, &items, &v.Content); i++ {
+			v.Content[i] = jsonDecodeContent(r)
 		}
 	}
 }

@@ -20,9 +20,9 @@ func (v CallField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallField) UnmarshalJSON(data []byte) error {
-	value, err := CallCodec.DecodeJSON(data)
+	decoded, err := CallCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -34,9 +34,9 @@ func (v CallField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallField) UnmarshalCBOR(data []byte) error {
-	value, err := CallCodec.DecodeCBOR(data)
+	decoded, err := CallCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -104,9 +104,9 @@ func (v ContentField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	value, err := ContentCodec.DecodeJSON(data)
+	decoded, err := ContentCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -118,9 +118,9 @@ func (v ContentField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	value, err := ContentCodec.DecodeCBOR(data)
+	decoded, err := ContentCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -157,9 +157,9 @@ func (v IDField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *IDField) UnmarshalJSON(data []byte) error {
-	value, err := IDCodec.DecodeJSON(data)
+	decoded, err := IDCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -171,9 +171,9 @@ func (v IDField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *IDField) UnmarshalCBOR(data []byte) error {
-	value, err := IDCodec.DecodeCBOR(data)
+	decoded, err := IDCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -201,9 +201,9 @@ func (v RequestField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestField) UnmarshalJSON(data []byte) error {
-	value, err := RequestCodec.DecodeJSON(data)
+	decoded, err := RequestCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -215,9 +215,9 @@ func (v RequestField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestField) UnmarshalCBOR(data []byte) error {
-	value, err := RequestCodec.DecodeCBOR(data)
+	decoded, err := RequestCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -245,9 +245,9 @@ func (v ResultField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	value, err := ResultCodec.DecodeJSON(data)
+	decoded, err := ResultCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -259,9 +259,9 @@ func (v ResultField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	value, err := ResultCodec.DecodeCBOR(data)
+	decoded, err := ResultCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

@@ -19,40 +19,30 @@ var KeysCodec = &wire.Codec[Keys]{Impl: impl.Parts[Keys]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Keys) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendKeys(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return KeysCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeKeys(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := KeysCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Keys) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendKeys(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return KeysCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeKeys(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := KeysCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeKeys(d *impl.Decoder) (v Keys) {
@@ -221,40 +211,30 @@ var ListsCodec = &wire.Codec[Lists]{Impl: impl.Parts[Lists]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Lists) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendLists(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lists) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLists(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lists) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendLists(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ListsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lists) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLists(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ListsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLists(d *impl.Decoder) (v Lists) {
@@ -681,40 +661,30 @@ var NumbersCodec = &wire.Codec[Numbers]{Impl: impl.Parts[Numbers]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Numbers) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbers(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NumbersCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Numbers) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbers(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NumbersCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Numbers) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbers(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NumbersCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Numbers) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbers(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NumbersCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNumbers(d *impl.Decoder) (v Numbers) {

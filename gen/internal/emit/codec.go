@@ -21,7 +21,7 @@ func (e *emitter) codec(d *plan.Decl) section {
 	t := d.Ref.Type
 	if t.HasMarshalers() {
 		r := plan.Ref{Type: t}
-		s.decls = append(s.decls, e.marshalers(t)...)
+		s.decls = append(s.decls, e.marshalers(d)...)
 		s.decls = append(s.decls, jen.Func().Id("rootDecode"+t.Name).Add(e.rootDecoder(r)), jen.Func().Id("rootAppend"+t.Name).Add(e.rootEncoder(r)))
 	}
 	if t.Form == plan.Struct {
@@ -100,8 +100,28 @@ func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
 		)...)
 }
 
-// marshalers spell out their passes. A generic helper would be two more functions to compile for each.
-func (e *emitter) marshalers(t *plan.Type) []jen.Code {
+// codecMarshalers is the methods that marshal value, and unmarshal into target, by a codec.
+func codecMarshalers(typeName, codec string, value, target operand) []jen.Code {
+	var methods []jen.Code
+	for _, f := range marshalerFormats {
+		methods = append(methods,
+			marshalMethod(f, typeName).Block(jen.Return(jen.Id(codec).Dot("Append"+f[0]).Call(jen.Nil(), value()))),
+			unmarshalMethod(f, typeName).Block(
+				jen.List(jen.Id("decoded"), jen.Err()).Op(":=").Id(codec).Dot("Decode"+f[0]).Call(jen.Id("data")),
+				jen.If(jen.Err().Op("==").Nil()).Block(target().Op("=").Id("decoded")),
+				jen.Return(jen.Err()),
+			))
+	}
+	return methods
+}
+
+// marshalers call the type's codec, or without one spell out their passes. A generic
+// helper would be two more functions to compile for each.
+func (e *emitter) marshalers(d *plan.Decl) []jen.Code {
+	t := d.Ref.Type
+	if d.Codec != "" && hasRoots(d.Ref) {
+		return codecMarshalers(t.Name, d.Codec, local("v"), func() *jen.Statement { return jen.Op("*").Id("v") })
+	}
 	var methods []jen.Code
 	r, m, u := plan.Ref{Type: t}, local("m"), local("u")
 	for _, f := range marshalerFormats {

@@ -61,12 +61,13 @@ func (f *function) decodeUncounted(v operand, t *plan.Type) []jen.Code {
 
 // decodeStruct leaves keys that are repeated, missing or unknown to the runtime, which has the struct's table.
 func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
-	var cases []jen.Code
+	var cases, body []jen.Code
 	fields := f.fresh("fields")
 	for i, field := range t.Fields {
 		if !inTable(field) {
 			about := jen.Comment("// " + strconv.Quote(field.Key))
-			cases = append(cases, jen.Case(jen.Lit(i)).Block(slices.Concat([]jen.Code{about}, f.decodeField(v, t, field), f.goOn(fields, t, i+1))...))
+			body = slices.Concat([]jen.Code{about}, f.decodeField(v, t, field), f.goOn(fields, t, i+1))
+			cases = append(cases, jen.Case(jen.Lit(i)).Block(body...))
 		}
 	}
 	begin, next, key := jen.Var().Add(fields()).Qual(implPath, "Fields"), dec("Field", fields.address(), keysOf(t)), dec("OtherKey")
@@ -74,7 +75,9 @@ func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 		begin, next, key = fields().Op(":=").Add(f.read("Object", keysOf(t))), f.read("Next", fields.address()), fields().Dot("Key")
 	}
 	loop := f.decodeOthers(v, t, key)
-	if cases != nil {
+	if len(cases) == 1 && loop == nil {
+		loop = body
+	} else if cases != nil {
 		if loop != nil {
 			cases = append(cases, jen.Default().Block(loop...))
 		}

@@ -110,16 +110,8 @@ func unmarshalMethod(format [2]string, typeName string) *jen.Statement {
 func holder(d *plan.Decl) []jen.Code {
 	code := []jen.Code{comment(d.Holder + " holds a [" + d.Name + "] in a struct of your own, where encoding/json could not fill the interface.").
 		Type().Id(d.Holder).Struct(jen.Id("Value").Add(goType(d.Ref)))}
-	for _, f := range marshalerFormats {
-		code = append(code,
-			marshalMethod(f, d.Holder).Block(jen.Return(jen.Id(d.Codec).Dot("Append"+f[0]).Call(jen.Nil(), jen.Id("v").Dot("Value")))),
-			unmarshalMethod(f, d.Holder).Block(
-				jen.List(jen.Id("value"), jen.Err()).Op(":=").Id(d.Codec).Dot("Decode"+f[0]).Call(jen.Id("data")),
-				jen.If(jen.Err().Op("==").Nil()).Block(jen.Id("v").Dot("Value").Op("=").Id("value")),
-				jen.Return(jen.Err()),
-			))
-	}
-	return code
+	held := local("v").dot("Value")
+	return append(code, codecMarshalers(d.Holder, d.Codec, held, held)...)
 }
 
 func (e *emitter) predicate(d *plan.Decl) jen.Code {

@@ -127,40 +127,30 @@ var AnimalCatCodec = &wire.Codec[AnimalCat]{Impl: impl.Parts[AnimalCat]{
 
 // MarshalJSON implements json.Marshaler.
 func (v AnimalCat) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendAnimalCat(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AnimalCatCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalCat) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAnimalCat(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AnimalCatCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AnimalCat) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendAnimalCat(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AnimalCatCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAnimalCat(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AnimalCatCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAnimalCat(d *impl.Decoder) (v AnimalCat) {
@@ -273,40 +263,30 @@ var AnimalDogCodec = &wire.Codec[AnimalDog]{Impl: impl.Parts[AnimalDog]{
 
 // MarshalJSON implements json.Marshaler.
 func (v AnimalDog) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendAnimalDog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AnimalDogCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalDog) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAnimalDog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AnimalDogCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AnimalDog) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendAnimalDog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return AnimalDogCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeAnimalDog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := AnimalDogCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeAnimalDog(d *impl.Decoder) (v AnimalDog) {
@@ -435,40 +415,30 @@ var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Book) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendBook(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BookCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBook(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BookCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Book) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendBook(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BookCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Book) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBook(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BookCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBook(d *impl.Decoder) (v Book) {
@@ -590,40 +560,30 @@ var BooksCodec = &wire.Codec[Books]{Impl: impl.Parts[Books]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Books) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendBooks(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BooksCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Books) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBooks(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BooksCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Books) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendBooks(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BooksCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Books) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBooks(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BooksCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBooks(d *impl.Decoder) (v Books) {
@@ -881,40 +841,30 @@ var CommandMoveCodec = &wire.Codec[CommandMove]{Impl: impl.Parts[CommandMove]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandMove) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCommandMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandMoveCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandMove) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandMoveCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandMove) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCommandMove(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandMoveCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandMove) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandMove(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandMoveCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCommandMove(d *impl.Decoder) (v CommandMove) {
@@ -945,11 +895,8 @@ var keysOfCommandMove = impl.KeyTable{
 func decodeCommandMove(d *impl.Decoder, v *CommandMove) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCommandMove) {
-		switch fields.Index {
-		case 0:
-			// "Move"
-			decodePoint(d, &v.Move)
-		}
+		// "Move"
+		decodePoint(d, &v.Move)
 	}
 }
 
@@ -967,11 +914,8 @@ func appendCommandMove(e *impl.Encoder, b []byte, v *CommandMove) []byte {
 func jsonDecodeCommandMove(r *impl.JSONReader, v *CommandMove) {
 	fields := r.Object(&keysOfCommandMove)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "Move"
-			jsonDecodePoint(r, &v.Move)
-		}
+		// "Move"
+		jsonDecodePoint(r, &v.Move)
 	}
 }
 
@@ -991,40 +935,30 @@ var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCommandSay(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandSayCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandSayCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCommandSay(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandSayCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandSayCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
@@ -1055,11 +989,8 @@ var keysOfCommandSay = impl.KeyTable{
 func decodeCommandSay(d *impl.Decoder, v *CommandSay) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfCommandSay) {
-		switch fields.Index {
-		case 0:
-			// "Say"
-			v.Say = d.Text()
-		}
+		// "Say"
+		v.Say = d.Text()
 	}
 }
 
@@ -1077,11 +1008,8 @@ func appendCommandSay(e *impl.Encoder, b []byte, v *CommandSay) []byte {
 func jsonDecodeCommandSay(r *impl.JSONReader, v *CommandSay) {
 	fields := r.Object(&keysOfCommandSay)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "Say"
-			v.Say = r.Text()
-		}
+		// "Say"
+		v.Say = r.Text()
 	}
 }
 
@@ -1237,40 +1165,30 @@ var CountedNumberCodec = &wire.Codec[CountedNumber]{Impl: impl.Parts[CountedNumb
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCountedNumber(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountedNumberCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedNumber) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCountedNumber(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountedNumberCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCountedNumber(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountedNumberCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCountedNumber(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountedNumberCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCountedNumber(d *impl.Decoder) (v CountedNumber) {
@@ -1375,40 +1293,30 @@ var CountedTextCodec = &wire.Codec[CountedText]{Impl: impl.Parts[CountedText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCountedText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountedTextCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCountedText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountedTextCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCountedText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountedTextCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCountedText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountedTextCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCountedText(d *impl.Decoder) (v CountedText) {

@@ -86,40 +86,30 @@ var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherLeft) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherLeft(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EitherLeftCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherLeft) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EitherLeftCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherLeft) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherLeft(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EitherLeftCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherLeft(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EitherLeftCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
@@ -205,40 +195,30 @@ var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherRight) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherRight(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EitherRightCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherRight) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EitherRightCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherRight) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendEitherRight(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EitherRightCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherRight) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEitherRight(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EitherRightCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
@@ -324,40 +304,30 @@ var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Headers) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendHeaders(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HeadersCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Headers) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HeadersCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Headers) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendHeaders(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return HeadersCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Headers) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeHeaders(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := HeadersCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
@@ -653,40 +623,30 @@ var NestEndCodec = &wire.Codec[NestEnd]{Impl: impl.Parts[NestEnd]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NestEnd) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNestEnd(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NestEndCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestEnd) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNestEnd(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NestEndCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestEnd) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNestEnd(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NestEndCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestEnd) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNestEnd(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NestEndCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNestEnd(d *impl.Decoder) (v NestEnd) {
@@ -718,17 +678,14 @@ var keysOfNestEnd = impl.KeyTable{
 func decodeNestEnd(d *impl.Decoder, v *NestEnd) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNestEnd) {
-		switch fields.Index {
-		case 0:
-			// "data"
-			items := d.Array()
-			list, era := impl.Elements[int64](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = d.Int()
-			}
-			v.Data = impl.Settle(d, list, era)
-			d.End(items)
+		// "data"
+		items := d.Array()
+		list, era := impl.Elements[int64](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Int()
 		}
+		v.Data = impl.Settle(d, list, era)
+		d.End(items)
 	}
 }
 
@@ -753,11 +710,8 @@ func appendNestEnd(e *impl.Encoder, b []byte, v *NestEnd) []byte {
 func jsonDecodeNestEnd(r *impl.JSONReader, v *NestEnd) {
 	fields := r.Object(&keysOfNestEnd)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "data"
-			v.Data = r.Ints()
-		}
+		// "data"
+		v.Data = r.Ints()
 	}
 }
 
@@ -778,40 +732,30 @@ var NestMoreCodec = &wire.Codec[NestMore]{Impl: impl.Parts[NestMore]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NestMore) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNestMore(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NestMoreCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestMore) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNestMore(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NestMoreCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestMore) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNestMore(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NestMoreCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestMore) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNestMore(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NestMoreCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNestMore(d *impl.Decoder) (v NestMore) {
@@ -843,11 +787,8 @@ var keysOfNestMore = impl.KeyTable{
 func decodeNestMore(d *impl.Decoder, v *NestMore) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfNestMore) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next = decodeNest(d)
-		}
+		// "next"
+		v.Next = decodeNest(d)
 	}
 }
 
@@ -866,11 +807,8 @@ func appendNestMore(e *impl.Encoder, b []byte, v *NestMore) []byte {
 func jsonDecodeNestMore(r *impl.JSONReader, v *NestMore) {
 	fields := r.Object(&keysOfNestMore)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next = jsonDecodeNest(r)
-		}
+		// "next"
+		v.Next = jsonDecodeNest(r)
 	}
 }
 
@@ -971,40 +909,30 @@ var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Impl: impl.Parts[OverlapNumb
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapNumber) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendOverlapNumber(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OverlapNumberCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOverlapNumber(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OverlapNumberCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendOverlapNumber(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OverlapNumberCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOverlapNumber(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OverlapNumberCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeOverlapNumber(d *impl.Decoder) (v OverlapNumber) {
@@ -1109,40 +1037,30 @@ var OverlapTextCodec = &wire.Codec[OverlapText]{Impl: impl.Parts[OverlapText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendOverlapText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OverlapTextCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOverlapText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OverlapTextCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendOverlapText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return OverlapTextCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeOverlapText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := OverlapTextCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeOverlapText(d *impl.Decoder) (v OverlapText) {
@@ -1356,40 +1274,30 @@ var PartImageCodec = &wire.Codec[PartImage]{Impl: impl.Parts[PartImage]{
 
 // MarshalJSON implements json.Marshaler.
 func (v PartImage) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPartImage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PartImageCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartImage) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartImage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PartImageCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartImage) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPartImage(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PartImageCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartImage) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartImage(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PartImageCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePartImage(d *impl.Decoder) (v PartImage) {

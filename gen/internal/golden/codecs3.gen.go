@@ -16,40 +16,30 @@ var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v PartText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPartText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PartTextCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PartTextCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPartText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PartTextCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePartText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PartTextCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePartText(d *impl.Decoder) (v PartText) {
@@ -166,40 +156,30 @@ var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Payment) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPayment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PaymentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Payment) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PaymentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Payment) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPayment(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PaymentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Payment) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePayment(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PaymentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePayment(d *impl.Decoder) (v Payment) {
@@ -298,40 +278,30 @@ var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Point) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPoint(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PointCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Point) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PointCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Point) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPoint(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PointCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Point) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePoint(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PointCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePoint(d *impl.Decoder) (v Point) {
@@ -453,40 +423,30 @@ var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Printed) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendPrinted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PrintedCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Printed) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PrintedCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Printed) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendPrinted(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return PrintedCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Printed) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodePrinted(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := PrintedCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodePrinted(d *impl.Decoder) (v Printed) {
@@ -699,40 +659,30 @@ var ReplyDoneCodec = &wire.Codec[ReplyDone]{Impl: impl.Parts[ReplyDone]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ReplyDone) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendReplyDone(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplyDoneCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyDone) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplyDone(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplyDoneCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ReplyDone) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendReplyDone(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplyDoneCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyDone) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplyDone(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplyDoneCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReplyDone(d *impl.Decoder) (v ReplyDone) {
@@ -818,40 +768,30 @@ var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Impl: impl.Parts[ReplyWaiting]
 
 // MarshalJSON implements json.Marshaler.
 func (v ReplyWaiting) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendReplyWaiting(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplyWaitingCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplyWaiting(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplyWaitingCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ReplyWaiting) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendReplyWaiting(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ReplyWaitingCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeReplyWaiting(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ReplyWaitingCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeReplyWaiting(d *impl.Decoder) (v ReplyWaiting) {
@@ -1048,40 +988,30 @@ var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Impl: impl.Parts[RetriesFalse]
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesFalse) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendRetriesFalse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RetriesFalseCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRetriesFalse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RetriesFalseCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendRetriesFalse(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RetriesFalseCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRetriesFalse(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RetriesFalseCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRetriesFalse(d *impl.Decoder) (v RetriesFalse) {
@@ -1134,40 +1064,30 @@ var RetriesForeverCodec = &wire.Codec[RetriesForever]{Impl: impl.Parts[RetriesFo
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesForever) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendRetriesForever(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RetriesForeverCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesForever) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRetriesForever(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RetriesForeverCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesForever) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendRetriesForever(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return RetriesForeverCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeRetriesForever(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := RetriesForeverCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeRetriesForever(d *impl.Decoder) (v RetriesForever) {
@@ -1274,40 +1194,30 @@ var ScoresCodec = &wire.Codec[Scores]{Impl: impl.Parts[Scores]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Scores) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendScores(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ScoresCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Scores) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeScores(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ScoresCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Scores) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendScores(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ScoresCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Scores) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeScores(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ScoresCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeScores(d *impl.Decoder) (v Scores) {
@@ -1384,40 +1294,30 @@ var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSet(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SetCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSet(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SetCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSet(d *impl.Decoder) (v Set) {

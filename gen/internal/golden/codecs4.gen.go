@@ -16,40 +16,30 @@ var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Impl: impl.Parts[ShapeCircle]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeCircle) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeCircle(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeCircleCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeCircleCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeCircle(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeCircleCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeCircle(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeCircleCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShapeCircle(d *impl.Decoder) (v ShapeCircle) {
@@ -164,40 +154,30 @@ var ShapeOtherCodec = &wire.Codec[ShapeOther]{Impl: impl.Parts[ShapeOther]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeOther) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeOther(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeOtherCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeOther) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeOtherCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeOther) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeOther(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeOtherCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeOther(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeOtherCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShapeOther(d *impl.Decoder) (v ShapeOther) {
@@ -318,40 +298,30 @@ var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Impl: impl.Parts[ShapeSquare]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeSquare) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeSquare(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeSquareCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeSquareCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendShapeSquare(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ShapeSquareCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeShapeSquare(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ShapeSquareCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeShapeSquare(d *impl.Decoder) (v ShapeSquare) {
@@ -504,40 +474,30 @@ var SlowsCodec = &wire.Codec[Slows]{Impl: impl.Parts[Slows]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Slows) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSlows(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SlowsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Slows) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SlowsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Slows) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSlows(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SlowsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Slows) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSlows(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SlowsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSlows(d *impl.Decoder) (v Slows) {
@@ -609,40 +569,30 @@ var StatesCodec = &wire.Codec[States]{Impl: impl.Parts[States]{
 
 // MarshalJSON implements json.Marshaler.
 func (v States) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStates(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StatesCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *States) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StatesCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v States) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStates(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StatesCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *States) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStates(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StatesCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStates(d *impl.Decoder) (v States) {
@@ -905,40 +855,30 @@ var TaskRunnerCodec = &wire.Codec[TaskRunner]{Impl: impl.Parts[TaskRunner]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TaskRunner) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTaskRunner(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TaskRunnerCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskRunner) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTaskRunner(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TaskRunnerCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TaskRunner) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTaskRunner(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TaskRunnerCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskRunner) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTaskRunner(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TaskRunnerCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTaskRunner(d *impl.Decoder) (v TaskRunner) {
@@ -1051,40 +991,30 @@ var TaskUsesCodec = &wire.Codec[TaskUses]{Impl: impl.Parts[TaskUses]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TaskUses) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTaskUses(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TaskUsesCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskUses) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTaskUses(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TaskUsesCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TaskUses) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTaskUses(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TaskUsesCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskUses) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTaskUses(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TaskUsesCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTaskUses(d *impl.Decoder) (v TaskUses) {
@@ -1177,40 +1107,30 @@ var TreeCodec = &wire.Codec[Tree]{Impl: impl.Parts[Tree]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Tree) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTree(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TreeCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tree) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TreeCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Tree) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTree(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TreeCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Tree) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTree(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TreeCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTree(d *impl.Decoder) (v Tree) {
@@ -1334,40 +1254,30 @@ var TreesCodec = &wire.Codec[Trees]{Impl: impl.Parts[Trees]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Trees) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTrees(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TreesCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Trees) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTrees(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TreesCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Trees) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTrees(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TreesCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Trees) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTrees(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TreesCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTrees(d *impl.Decoder) (v Trees) {

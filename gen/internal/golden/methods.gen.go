@@ -21,9 +21,9 @@ func (v AnimalField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalField) UnmarshalJSON(data []byte) error {
-	value, err := AnimalCodec.DecodeJSON(data)
+	decoded, err := AnimalCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -35,9 +35,9 @@ func (v AnimalField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalField) UnmarshalCBOR(data []byte) error {
-	value, err := AnimalCodec.DecodeCBOR(data)
+	decoded, err := AnimalCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -109,9 +109,9 @@ func (v CommandField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	value, err := CommandCodec.DecodeJSON(data)
+	decoded, err := CommandCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -123,9 +123,9 @@ func (v CommandField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	value, err := CommandCodec.DecodeCBOR(data)
+	decoded, err := CommandCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -163,9 +163,9 @@ func (v CountedField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedField) UnmarshalJSON(data []byte) error {
-	value, err := CountedCodec.DecodeJSON(data)
+	decoded, err := CountedCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -177,9 +177,9 @@ func (v CountedField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedField) UnmarshalCBOR(data []byte) error {
-	value, err := CountedCodec.DecodeCBOR(data)
+	decoded, err := CountedCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -217,9 +217,9 @@ func (v EitherField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherField) UnmarshalJSON(data []byte) error {
-	value, err := EitherCodec.DecodeJSON(data)
+	decoded, err := EitherCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -231,9 +231,9 @@ func (v EitherField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherField) UnmarshalCBOR(data []byte) error {
-	value, err := EitherCodec.DecodeCBOR(data)
+	decoded, err := EitherCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -281,9 +281,9 @@ func (v NestField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestField) UnmarshalJSON(data []byte) error {
-	value, err := NestCodec.DecodeJSON(data)
+	decoded, err := NestCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -295,9 +295,9 @@ func (v NestField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestField) UnmarshalCBOR(data []byte) error {
-	value, err := NestCodec.DecodeCBOR(data)
+	decoded, err := NestCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -335,9 +335,9 @@ func (v OverlapField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapField) UnmarshalJSON(data []byte) error {
-	value, err := OverlapCodec.DecodeJSON(data)
+	decoded, err := OverlapCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -349,9 +349,9 @@ func (v OverlapField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapField) UnmarshalCBOR(data []byte) error {
-	value, err := OverlapCodec.DecodeCBOR(data)
+	decoded, err := OverlapCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -389,9 +389,9 @@ func (v PartField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartField) UnmarshalJSON(data []byte) error {
-	value, err := PartCodec.DecodeJSON(data)
+	decoded, err := PartCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -403,9 +403,9 @@ func (v PartField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartField) UnmarshalCBOR(data []byte) error {
-	value, err := PartCodec.DecodeCBOR(data)
+	decoded, err := PartCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -473,9 +473,9 @@ func (v ReplyField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyField) UnmarshalJSON(data []byte) error {
-	value, err := ReplyCodec.DecodeJSON(data)
+	decoded, err := ReplyCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -487,9 +487,9 @@ func (v ReplyField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyField) UnmarshalCBOR(data []byte) error {
-	value, err := ReplyCodec.DecodeCBOR(data)
+	decoded, err := ReplyCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -527,9 +527,9 @@ func (v RetriesField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesField) UnmarshalJSON(data []byte) error {
-	value, err := RetriesCodec.DecodeJSON(data)
+	decoded, err := RetriesCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -541,9 +541,9 @@ func (v RetriesField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesField) UnmarshalCBOR(data []byte) error {
-	value, err := RetriesCodec.DecodeCBOR(data)
+	decoded, err := RetriesCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -601,9 +601,9 @@ func (v ShapeField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeField) UnmarshalJSON(data []byte) error {
-	value, err := ShapeCodec.DecodeJSON(data)
+	decoded, err := ShapeCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -615,9 +615,9 @@ func (v ShapeField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeField) UnmarshalCBOR(data []byte) error {
-	value, err := ShapeCodec.DecodeCBOR(data)
+	decoded, err := ShapeCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -699,9 +699,9 @@ func (v TaskField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskField) UnmarshalJSON(data []byte) error {
-	value, err := TaskCodec.DecodeJSON(data)
+	decoded, err := TaskCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -713,9 +713,9 @@ func (v TaskField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskField) UnmarshalCBOR(data []byte) error {
-	value, err := TaskCodec.DecodeCBOR(data)
+	decoded, err := TaskCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

@@ -111,40 +111,30 @@ var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Impl: impl.Parts[Appro
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalGranular(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalGranularCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalGranular) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalGranular(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalGranularCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalGranular(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalGranularCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalGranular) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalGranular(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalGranularCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeApprovalGranular(d *impl.Decoder) (v ApprovalGranular) {
@@ -175,11 +165,8 @@ var keysOfApprovalGranular = impl.KeyTable{
 func decodeApprovalGranular(d *impl.Decoder, v *ApprovalGranular) {
 	var fields impl.Fields
 	for d.Field(&fields, &keysOfApprovalGranular) {
-		switch fields.Index {
-		case 0:
-			// "granular"
-			decodeApprovalGranularValue(d, &v.Granular)
-		}
+		// "granular"
+		decodeApprovalGranularValue(d, &v.Granular)
 	}
 }
 
@@ -197,11 +184,8 @@ func appendApprovalGranular(e *impl.Encoder, b []byte, v *ApprovalGranular) []by
 func jsonDecodeApprovalGranular(r *impl.JSONReader, v *ApprovalGranular) {
 	fields := r.Object(&keysOfApprovalGranular)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "granular"
-			jsonDecodeApprovalGranularValue(r, &v.Granular)
-		}
+		// "granular"
+		jsonDecodeApprovalGranularValue(r, &v.Granular)
 	}
 }
 
@@ -221,40 +205,30 @@ var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Impl: impl.P
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranularValue) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalGranularValue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalGranularValueCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalGranularValue) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalGranularValue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalGranularValueCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranularValue) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalGranularValue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalGranularValueCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalGranularValue) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalGranularValue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalGranularValueCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeApprovalGranularValue(d *impl.Decoder) (v ApprovalGranularValue) {
@@ -345,40 +319,30 @@ var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Impl: impl.Parts[ApprovalNev
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalNever) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalNever(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalNeverCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalNever) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalNever(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalNeverCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendApprovalNever(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ApprovalNeverCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalNever) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeApprovalNever(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ApprovalNeverCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeApprovalNever(d *impl.Decoder) (v ApprovalNever) {
@@ -517,40 +481,30 @@ var BlockBreakCodec = &wire.Codec[BlockBreak]{Impl: impl.Parts[BlockBreak]{
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockBreak) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendBlockBreak(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BlockBreakCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockBreak) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBlockBreak(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BlockBreakCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockBreak) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendBlockBreak(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BlockBreakCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBlockBreak(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BlockBreakCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBlockBreak(d *impl.Decoder) (v BlockBreak) {
@@ -624,40 +578,30 @@ var BlockTextCodec = &wire.Codec[BlockText]{Impl: impl.Parts[BlockText]{
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockText) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendBlockText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BlockTextCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockText) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBlockText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BlockTextCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockText) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendBlockText(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BlockTextCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockText) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBlockText(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BlockTextCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBlockText(d *impl.Decoder) (v BlockText) {
@@ -746,40 +690,30 @@ var CatCodec = &wire.Codec[Cat]{Impl: impl.Parts[Cat]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Cat) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendCat(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cat) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCat(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cat) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendCat(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CatCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cat) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCat(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CatCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCat(d *impl.Decoder) (v Cat) {
@@ -866,40 +800,30 @@ var DogCodec = &wire.Codec[Dog]{Impl: impl.Parts[Dog]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Dog) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendDog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DogCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Dog) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DogCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Dog) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendDog(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return DogCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Dog) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeDog(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := DogCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeDog(d *impl.Decoder) (v Dog) {
@@ -986,40 +910,30 @@ var EnvCodec = &wire.Codec[Env]{Impl: impl.Parts[Env]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Env) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendEnv(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EnvCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Env) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEnv(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EnvCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Env) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendEnv(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EnvCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Env) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEnv(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EnvCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEnv(d *impl.Decoder) (v Env) {
@@ -1107,40 +1021,30 @@ var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Job) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendJob(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JobCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJob(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JobCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Job) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendJob(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return JobCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeJob(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := JobCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeJob(d *impl.Decoder) (v Job) {

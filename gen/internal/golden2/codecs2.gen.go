@@ -16,40 +16,30 @@ var LimitNoneCodec = &wire.Codec[LimitNone]{Impl: impl.Parts[LimitNone]{
 
 // MarshalJSON implements json.Marshaler.
 func (v LimitNone) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendLimitNone(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LimitNoneCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitNone) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLimitNone(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LimitNoneCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LimitNone) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendLimitNone(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LimitNoneCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitNone) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLimitNone(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LimitNoneCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLimitNone(d *impl.Decoder) (v LimitNone) {
@@ -102,40 +92,30 @@ var LimitPerHourCodec = &wire.Codec[LimitPerHour]{Impl: impl.Parts[LimitPerHour]
 
 // MarshalJSON implements json.Marshaler.
 func (v LimitPerHour) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendLimitPerHour(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LimitPerHourCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitPerHour) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLimitPerHour(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LimitPerHourCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LimitPerHour) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendLimitPerHour(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return LimitPerHourCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitPerHour) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeLimitPerHour(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := LimitPerHourCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeLimitPerHour(d *impl.Decoder) (v LimitPerHour) {
@@ -221,40 +201,30 @@ var MismatchErrorCodec = &wire.Codec[MismatchError]{Impl: impl.Parts[MismatchErr
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchError) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendMismatchError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MismatchErrorCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MismatchError) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMismatchError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MismatchErrorCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchError) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendMismatchError(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MismatchErrorCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MismatchError) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMismatchError(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MismatchErrorCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMismatchError(d *impl.Decoder) (v MismatchError) {
@@ -345,40 +315,30 @@ var MismatchErrorValueCodec = &wire.Codec[MismatchErrorValue]{Impl: impl.Parts[M
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchErrorValue) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendMismatchErrorValue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MismatchErrorValueCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MismatchErrorValue) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMismatchErrorValue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MismatchErrorValueCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchErrorValue) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendMismatchErrorValue(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return MismatchErrorValueCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MismatchErrorValue) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeMismatchErrorValue(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := MismatchErrorValueCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeMismatchErrorValue(d *impl.Decoder) (v MismatchErrorValue) {
@@ -469,40 +429,30 @@ var NoticeCodec = &wire.Codec[Notice]{Impl: impl.Parts[Notice]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Notice) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNotice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoticeCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Notice) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNotice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoticeCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Notice) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNotice(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoticeCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Notice) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNotice(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoticeCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNotice(d *impl.Decoder) (v Notice) {
@@ -848,40 +798,30 @@ var ProjectCodec = &wire.Codec[Project]{Impl: impl.Parts[Project]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Project) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendProject(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ProjectCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Project) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeProject(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ProjectCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Project) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendProject(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ProjectCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Project) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeProject(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ProjectCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeProject(d *impl.Decoder) (v Project) {
@@ -1199,40 +1139,30 @@ var SearchCodec = &wire.Codec[Search]{Impl: impl.Parts[Search]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Search) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendSearch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SearchCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Search) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSearch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SearchCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Search) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendSearch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SearchCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Search) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSearch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SearchCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSearch(d *impl.Decoder) (v Search) {

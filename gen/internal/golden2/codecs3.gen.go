@@ -119,40 +119,30 @@ var StepCopyCodec = &wire.Codec[StepCopy]{Impl: impl.Parts[StepCopy]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StepCopy) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStepCopy(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepCopyCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepCopy) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepCopy(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepCopyCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepCopy) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStepCopy(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepCopyCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepCopy) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepCopy(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepCopyCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStepCopy(d *impl.Decoder) (v StepCopy) {
@@ -260,40 +250,30 @@ var StepRunCodec = &wire.Codec[StepRun]{Impl: impl.Parts[StepRun]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StepRun) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStepRun(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepRunCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepRun) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepRun(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepRunCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepRun) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStepRun(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepRunCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepRun) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepRun(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepRunCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStepRun(d *impl.Decoder) (v StepRun) {
@@ -401,40 +381,30 @@ var StepStopCodec = &wire.Codec[StepStop]{Impl: impl.Parts[StepStop]{
 
 // MarshalJSON implements json.Marshaler.
 func (v StepStop) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStepStop(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepStopCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepStop) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepStop(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepStopCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepStop) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStepStop(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StepStopCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepStop) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStepStop(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StepStopCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeStepStop(d *impl.Decoder) (v StepStop) {
@@ -529,40 +499,30 @@ var TextContentCodec = &wire.Codec[TextContent]{Impl: impl.Parts[TextContent]{
 
 // MarshalJSON implements json.Marshaler.
 func (v TextContent) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendTextContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextContentCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextContentCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextContent) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendTextContent(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return TextContentCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeTextContent(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := TextContentCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeTextContent(d *impl.Decoder) (v TextContent) {
@@ -648,40 +608,30 @@ var UploadCodec = &wire.Codec[Upload]{Impl: impl.Parts[Upload]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Upload) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendUpload(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UploadCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Upload) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUpload(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UploadCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Upload) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendUpload(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UploadCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Upload) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUpload(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UploadCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUpload(d *impl.Decoder) (v Upload) {
@@ -1221,40 +1171,30 @@ var UploadUntilTimeCodec = &wire.Codec[UploadUntilTime]{Impl: impl.Parts[UploadU
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilTime) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendUploadUntilTime(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UploadUntilTimeCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UploadUntilTime) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUploadUntilTime(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UploadUntilTimeCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilTime) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendUploadUntilTime(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return UploadUntilTimeCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilTime) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeUploadUntilTime(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := UploadUntilTimeCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeUploadUntilTime(d *impl.Decoder) (v UploadUntilTime) {

@@ -22,9 +22,9 @@ func (v ApprovalField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalField) UnmarshalJSON(data []byte) error {
-	value, err := ApprovalCodec.DecodeJSON(data)
+	decoded, err := ApprovalCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -36,9 +36,9 @@ func (v ApprovalField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
-	value, err := ApprovalCodec.DecodeCBOR(data)
+	decoded, err := ApprovalCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -86,9 +86,9 @@ func (v BlockField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	value, err := BlockCodec.DecodeJSON(data)
+	decoded, err := BlockCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -100,9 +100,9 @@ func (v BlockField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	value, err := BlockCodec.DecodeCBOR(data)
+	decoded, err := BlockCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -180,9 +180,9 @@ func (v LimitField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitField) UnmarshalJSON(data []byte) error {
-	value, err := LimitCodec.DecodeJSON(data)
+	decoded, err := LimitCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -194,9 +194,9 @@ func (v LimitField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitField) UnmarshalCBOR(data []byte) error {
-	value, err := LimitCodec.DecodeCBOR(data)
+	decoded, err := LimitCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -264,9 +264,9 @@ func (v PetField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PetField) UnmarshalJSON(data []byte) error {
-	value, err := PetCodec.DecodeJSON(data)
+	decoded, err := PetCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -278,9 +278,9 @@ func (v PetField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PetField) UnmarshalCBOR(data []byte) error {
-	value, err := PetCodec.DecodeCBOR(data)
+	decoded, err := PetCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -322,9 +322,9 @@ func (v RequestIDField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestIDField) UnmarshalJSON(data []byte) error {
-	value, err := RequestIDCodec.DecodeJSON(data)
+	decoded, err := RequestIDCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -336,9 +336,9 @@ func (v RequestIDField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestIDField) UnmarshalCBOR(data []byte) error {
-	value, err := RequestIDCodec.DecodeCBOR(data)
+	decoded, err := RequestIDCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -402,9 +402,9 @@ func (v StepField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepField) UnmarshalJSON(data []byte) error {
-	value, err := StepCodec.DecodeJSON(data)
+	decoded, err := StepCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -416,9 +416,9 @@ func (v StepField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepField) UnmarshalCBOR(data []byte) error {
-	value, err := StepCodec.DecodeCBOR(data)
+	decoded, err := StepCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -486,9 +486,9 @@ func (v UploadUntilField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UploadUntilField) UnmarshalJSON(data []byte) error {
-	value, err := UploadUntilCodec.DecodeJSON(data)
+	decoded, err := UploadUntilCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -500,9 +500,9 @@ func (v UploadUntilField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
-	value, err := UploadUntilCodec.DecodeCBOR(data)
+	decoded, err := UploadUntilCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

@@ -19,40 +19,30 @@ var BatchCodec = &wire.Codec[Batch]{Impl: impl.Parts[Batch]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Batch) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendBatch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BatchCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Batch) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBatch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BatchCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Batch) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendBatch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BatchCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Batch) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBatch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BatchCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBatch(d *impl.Decoder) (v Batch) {
@@ -576,40 +566,30 @@ var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandSay(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandSayCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandSayCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandSay(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandSayCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandSay(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandSayCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
@@ -667,11 +647,8 @@ func appendCommandSay(e *impl.Encoder, b []byte, v *CommandSay) []byte {
 func jsonDecodeCommandSay(r *impl.JSONReader, v *CommandSay) {
 	fields := r.Object(&keysOfCommandSay)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "Say"
-			v.Say = r.Text()
-		}
+		// "Say"
+		v.Say = r.Text()
 	}
 }
 
@@ -693,40 +670,30 @@ var CommandStopCodec = &wire.Codec[CommandStop]{Impl: impl.Parts[CommandStop]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandStop) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandStop(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandStopCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandStop) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandStop(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandStopCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandStop) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandStop(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandStopCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandStop) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandStop(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandStopCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCommandStop(d *impl.Decoder) (v CommandStop) {
@@ -779,40 +746,30 @@ var CommandWaitCodec = &wire.Codec[CommandWait]{Impl: impl.Parts[CommandWait]{
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandWait) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandWait(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandWaitCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandWait) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandWait(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandWaitCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandWait) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCommandWait(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CommandWaitCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandWait) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCommandWait(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CommandWaitCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCommandWait(d *impl.Decoder) (v CommandWait) {
@@ -870,11 +827,8 @@ func appendCommandWait(e *impl.Encoder, b []byte, v *CommandWait) []byte {
 func jsonDecodeCommandWait(r *impl.JSONReader, v *CommandWait) {
 	fields := r.Object(&keysOfCommandWait)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "Wait"
-			v.Wait = r.Int()
-		}
+		// "Wait"
+		v.Wait = r.Int()
 	}
 }
 
@@ -896,40 +850,30 @@ var CountsCodec = &wire.Codec[Counts]{Impl: impl.Parts[Counts]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Counts) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCounts(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountsCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Counts) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCounts(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountsCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Counts) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendCounts(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return CountsCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Counts) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeCounts(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := CountsCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeCounts(d *impl.Decoder) (v Counts) {
@@ -1120,40 +1064,30 @@ var EventAlertCodec = &wire.Codec[EventAlert]{Impl: impl.Parts[EventAlert]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EventAlert) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendEventAlert(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventAlertCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventAlert) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventAlert(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventAlertCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventAlert) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendEventAlert(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventAlertCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventAlert) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventAlert(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventAlertCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEventAlert(d *impl.Decoder) (v EventAlert) {
@@ -1254,40 +1188,30 @@ var EventNoteCodec = &wire.Codec[EventNote]{Impl: impl.Parts[EventNote]{
 
 // MarshalJSON implements json.Marshaler.
 func (v EventNote) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendEventNote(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventNoteCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventNote) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventNote(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventNoteCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventNote) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendEventNote(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return EventNoteCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventNote) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeEventNote(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := EventNoteCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeEventNote(d *impl.Decoder) (v EventNote) {
@@ -1346,11 +1270,8 @@ func appendEventNote(e *impl.Encoder, b []byte, v *EventNote) []byte {
 func jsonDecodeEventNote(r *impl.JSONReader, v *EventNote) {
 	fields := r.Object(&keysOfEventNote)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "text"
-			v.Text = r.Text()
-		}
+		// "text"
+		v.Text = r.Text()
 	}
 }
 

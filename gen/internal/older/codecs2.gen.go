@@ -16,40 +16,30 @@ var ModeEveryCodec = &wire.Codec[ModeEvery]{Impl: impl.Parts[ModeEvery]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModeEvery) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendModeEvery(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModeEveryCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeEvery) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModeEvery(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModeEveryCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModeEvery) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendModeEvery(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModeEveryCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeEvery) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModeEvery(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModeEveryCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModeEvery(d *impl.Decoder) (v ModeEvery) {
@@ -107,11 +97,8 @@ func appendModeEvery(e *impl.Encoder, b []byte, v *ModeEvery) []byte {
 func jsonDecodeModeEvery(r *impl.JSONReader, v *ModeEvery) {
 	fields := r.Object(&keysOfModeEvery)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "Every"
-			v.Every = r.Int()
-		}
+		// "Every"
+		v.Every = r.Int()
 	}
 }
 
@@ -133,40 +120,30 @@ var ModeOffCodec = &wire.Codec[ModeOff]{Impl: impl.Parts[ModeOff]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ModeOff) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendModeOff(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModeOffCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeOff) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModeOff(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModeOffCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModeOff) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendModeOff(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ModeOffCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeOff) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeModeOff(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ModeOffCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeModeOff(d *impl.Decoder) (v ModeOff) {
@@ -327,40 +304,30 @@ var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Impl: impl.Parts[ServerHTTP]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHTTP) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerHTTP(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHTTPCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHTTPCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHTTP) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerHTTP(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerHTTPCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerHTTP(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerHTTPCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerHTTP(d *impl.Decoder) (v ServerHTTP) {
@@ -447,40 +414,30 @@ var ServerStdioCodec = &wire.Codec[ServerStdio]{Impl: impl.Parts[ServerStdio]{
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerStdio) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerStdio(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerStdioCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerStdio) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerStdio(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerStdioCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerStdio) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendServerStdio(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return ServerStdioCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerStdio) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeServerStdio(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := ServerStdioCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeServerStdio(d *impl.Decoder) (v ServerStdio) {
@@ -646,40 +603,30 @@ var SourceFileCodec = &wire.Codec[SourceFile]{Impl: impl.Parts[SourceFile]{
 
 // MarshalJSON implements json.Marshaler.
 func (v SourceFile) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendSourceFile(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SourceFileCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceFile) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSourceFile(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SourceFileCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SourceFile) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendSourceFile(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SourceFileCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceFile) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSourceFile(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SourceFileCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSourceFile(d *impl.Decoder) (v SourceFile) {
@@ -737,11 +684,8 @@ func appendSourceFile(e *impl.Encoder, b []byte, v *SourceFile) []byte {
 func jsonDecodeSourceFile(r *impl.JSONReader, v *SourceFile) {
 	fields := r.Object(&keysOfSourceFile)
 	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "path"
-			v.Path = r.Text()
-		}
+		// "path"
+		v.Path = r.Text()
 	}
 }
 
@@ -763,40 +707,30 @@ var SourcePartCodec = &wire.Codec[SourcePart]{Impl: impl.Parts[SourcePart]{
 
 // MarshalJSON implements json.Marshaler.
 func (v SourcePart) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendSourcePart(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SourcePartCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourcePart) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSourcePart(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SourcePartCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SourcePart) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantDefaultLimits)
-	for m.Again(rootAppendSourcePart(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return SourcePartCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourcePart) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantDefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeSourcePart(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := SourcePartCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeSourcePart(d *impl.Decoder) (v SourcePart) {

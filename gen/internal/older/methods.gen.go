@@ -63,9 +63,9 @@ func (v CommandField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	value, err := CommandCodec.DecodeJSON(data)
+	decoded, err := CommandCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -77,9 +77,9 @@ func (v CommandField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	value, err := CommandCodec.DecodeCBOR(data)
+	decoded, err := CommandCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -137,9 +137,9 @@ func (v EventField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	value, err := EventCodec.DecodeJSON(data)
+	decoded, err := EventCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -151,9 +151,9 @@ func (v EventField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	value, err := EventCodec.DecodeCBOR(data)
+	decoded, err := EventCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -214,9 +214,9 @@ func (v ModeField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeField) UnmarshalJSON(data []byte) error {
-	value, err := ModeCodec.DecodeJSON(data)
+	decoded, err := ModeCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -228,9 +228,9 @@ func (v ModeField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeField) UnmarshalCBOR(data []byte) error {
-	value, err := ModeCodec.DecodeCBOR(data)
+	decoded, err := ModeCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -268,9 +268,9 @@ func (v ServerField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerField) UnmarshalJSON(data []byte) error {
-	value, err := ServerCodec.DecodeJSON(data)
+	decoded, err := ServerCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -282,9 +282,9 @@ func (v ServerField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerField) UnmarshalCBOR(data []byte) error {
-	value, err := ServerCodec.DecodeCBOR(data)
+	decoded, err := ServerCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -322,9 +322,9 @@ func (v SourceField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceField) UnmarshalJSON(data []byte) error {
-	value, err := SourceCodec.DecodeJSON(data)
+	decoded, err := SourceCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -336,9 +336,9 @@ func (v SourceField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceField) UnmarshalCBOR(data []byte) error {
-	value, err := SourceCodec.DecodeCBOR(data)
+	decoded, err := SourceCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

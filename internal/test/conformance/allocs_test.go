@@ -93,3 +93,20 @@ func hello(full string, list []byte, empty string) []byte {
 		must(wire.Marshal(full)), list, must(wire.Marshal(empty)), []byte{0x80},
 	)
 }
+
+func TestSmallVariantsShareAllocations(t *testing.T) {
+	const variants = 1000
+	eachFormat(t, userItem(make([]int, variants)...), func(t *testing.T, decode func() piv1.UserItem) {
+		if n := testing.AllocsPerRun(10, func() { decode() }); n > variants/8 {
+			t.Errorf("%v allocations for %d variants", n, variants)
+		}
+	})
+}
+
+func TestACodecWithOptionsAllocatesNoMore(t *testing.T) {
+	codec := piv8.ServerMessageCodec.With(wire.MaxDepth(16), wire.MaxItems(100))
+	message, buffer := must(codec.DecodeCBOR(workload(t, "v8-server-delta")[4:])), make([]byte, 0, 1000)
+	if n := testing.AllocsPerRun(10, func() { must(codec.AppendJSON(must(codec.AppendCBOR(buffer, message)), message)) }); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

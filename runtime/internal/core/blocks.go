@@ -2,7 +2,7 @@ package core
 
 import (
 	"math/bits"
-	"slices"
+	"reflect"
 	"strings"
 )
 
@@ -28,14 +28,15 @@ type blocks struct {
 	used  int
 
 	era      Era
-	eraLeft  int64                   // how many more bytes the era may allocate; it is over at 0
-	typed    [typeChains]*typedBlock // by size
+	eraLeft  int64 // how many more bytes the era may allocate; it is over at 0
+	typed    [typeChains]*typedBlock
 	numTypes int
 }
 
 // A typedBlock is the block for one type.
 type typedBlock struct {
-	lists   any // a *lists[T]
+	id      uintptr // the address of the type of lists
+	lists   any     // a *lists[T]
 	size    int64
 	longest int // the most values in a block
 	next    *typedBlock
@@ -55,7 +56,7 @@ type lists[T any] struct {
 }
 
 const (
-	typeChains = 32
+	typeChains = 64
 	// A block is worth making for several lists. Where several eras in a row have had fewer, the next
 	// rest lists are allocated alone without being counted, which is faster.
 	several = 3
@@ -113,39 +114,34 @@ func EndEra(d *Decoder) { d.eraLeft = 0 }
 // within reports whether all that was decoded since era was current belongs to it.
 func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 
-// blockOf returns the block for T, which has the given size. It is small enough to be inlined.
-func blockOf[T any](b *blocks, size int64) (*typedBlock, *lists[T]) {
-	for t := b.typed[uint64(size)/8%typeChains]; t != nil; t = t.next {
-		if l, ok := t.lists.(*lists[T]); ok {
-			return t, l
+// blockFor returns the block for T, given a nil *lists[T]. What is generic here is compiled
+// again for each variant and each kind of slice, so it is kept to few functions.
+func (b *blocks) blockFor(lists any) *typedBlock {
+	id := reflect.ValueOf(reflect.TypeOf(lists)).Pointer()
+	for t := b.typed[id/64%typeChains]; t != nil; t = t.next {
+		if t.id == id {
+			return t
 		}
 	}
-	return nil, nil
+	return b.addBlock(id, reflect.TypeOf(lists).Elem())
 }
 
-// madeBlockOf is blockOf for a type that may have no block yet.
-func madeBlockOf[T any](b *blocks) (*typedBlock, *lists[T]) {
-	t, l := blockOf[T](b, sizeOf[T]())
-	if t == nil {
-		l = new(lists[T])
-		t = b.addBlock(l, sizeOf[T]())
-	}
-	return t, l
-}
-
-//go:noinline
-func (b *blocks) addBlock(lists any, size int64) *typedBlock {
+func (b *blocks) addBlock(id uintptr, lists reflect.Type) *typedBlock {
 	if b.numTypes++; b.numTypes > keptTypes {
 		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
 	}
-	chain := &b.typed[size/8%typeChains]
-	*chain = &typedBlock{lists: lists, size: size, longest: int(typedBlockSize / max(size, 1)), next: *chain}
+	chain, size := &b.typed[id/64%typeChains], int64(lists.Field(0).Type.Elem().Size())
+	*chain = &typedBlock{id: id, lists: reflect.New(lists).Interface(), size: size, longest: int(typedBlockSize / max(size, 1)), next: *chain}
 	return *chain
 }
 
 // renew returns the length of a new block that begins with n values. Where that is n, they are allocated alone.
 // A block is made only for several lists, and no longer than is likely to be filled.
 func (t *typedBlock) renew(b *blocks, n int) (length int) {
+	if t.alone > 0 {
+		t.alone, b.eraLeft = t.alone-1, b.eraLeft-int64(n)*t.size
+		return n
+	}
 	if t.earlier += t.used; !b.within(t.era) {
 		if t.sparse++; t.earlier >= several*n {
 			t.sparse = 0
@@ -168,16 +164,10 @@ func (t *typedBlock) renew(b *blocks, n int) (length int) {
 }
 
 // take returns n zero values, at least one, and the era of their block if they are in one.
-func take[T any](d *Decoder, n int) ([]T, Era) {
-	t, l := blockOf[T](&d.blocks, sizeOf[T]())
-	if t == nil {
-		t, l = madeBlockOf[T](&d.blocks)
-	}
+func take[T any](d *Decoder, t *typedBlock, n int) ([]T, Era) {
+	l := t.lists.(*lists[T]) //nolint:errcheck // t is the block for T
 	if t.used+n <= t.length && d.within(t.era) {
 		t.used += n
-	} else if t.alone > 0 {
-		t.alone, d.eraLeft = t.alone-1, d.eraLeft-int64(n)*t.size
-		return make([]T, n), 0
 	} else if length := t.renew(&d.blocks, n); length > n {
 		l.block = make([]T, length)
 	} else {
@@ -188,11 +178,11 @@ func take[T any](d *Decoder, n int) ([]T, Era) {
 
 // copyList copies list, which was begun in era: to a block if that is not over.
 func copyList[T any](d *Decoder, list []T, era Era) (copied []T) {
-	if len(list) > 0 && d.within(era) {
-		copied, _ = take[T](d, len(list))
+	if t := d.blockFor((*lists[T])(nil)); len(list) > 0 && d.within(era) {
+		copied, _ = take[T](d, t, len(list))
 	} else {
 		copied = make([]T, len(list))
-		d.eraLeft -= int64(len(list)) * sizeOf[T]()
+		d.eraLeft -= int64(len(list)) * t.size
 	}
 	copy(copied, list)
 	return copied
@@ -211,19 +201,16 @@ func Settle[T any](d *Decoder, list []T, era Era) []T {
 // Pointer allocates a T within the memory limit, and fills it by the function for d's format. The other is nil.
 func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, *T)) (p *T) {
 	var era Era
-	size := sizeOf[T]()
-	d.allow(size)
-	switch t, l := blockOf[T](&d.blocks, size); {
-	case t != nil && t.used < t.length && d.within(t.era):
+	t := d.blockFor((*lists[T])(nil))
+	l := t.lists.(*lists[T]) //nolint:errcheck // t is the block for T
+	if d.allow(t.size); t.used < t.length && d.within(t.era) {
 		p, era = &l.block[t.used], t.era
 		t.used++
-	case t != nil && t.alone > 0:
-		t.alone, d.eraLeft = t.alone-1, d.eraLeft-size
+	} else if length := t.renew(&d.blocks, 1); length > 1 {
+		l.block = make([]T, length)
+		p, era = &l.block[0], t.era
+	} else {
 		p = new(T)
-	default:
-		var one []T
-		one, era = take[T](d, 1)
-		p = &one[0]
 	}
 	if cbor != nil {
 		cbor(d, p)
@@ -236,14 +223,17 @@ func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, 
 	var zero T
 	moved := *p
 	*p = zero
-	d.eraLeft -= size
+	d.eraLeft -= t.size
 	return &moved
 }
 
 // Elements allocates the elements that s has left, as Slice does. Settle must follow them.
 func Elements[T any](d *Decoder, s Span) ([]T, Era) {
-	if n := d.reserve(s, sizeOf[T]()); n > 0 {
-		return take[T](d, n)
+	if s.Left > 0 {
+		t := d.blockFor((*lists[T])(nil))
+		if n := d.reserve(s, t.size); n > 0 {
+			return take[T](d, t, n)
+		}
 	}
 	return []T{}, 0
 }
@@ -258,7 +248,7 @@ func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
 	case more && n == 0:
 		*list, a.era = spareList[T](d), d.currentEra()
 	case more:
-		*list = slices.Grow(*list, n)[:n+1]
+		*list = append(*list, make([]T, n)...)[:n+1]
 	case n > 0:
 		*list = placeList(d, *list, a.era)
 		return false
@@ -274,7 +264,7 @@ func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
 
 // spareList returns a list of one zero element, with room for more.
 func spareList[T any](d *Decoder) []T {
-	_, l := madeBlockOf[T](&d.blocks)
+	l := d.blockFor((*lists[T])(nil)).lists.(*lists[T]) //nolint:errcheck // it is the block for T
 	last := len(l.spare) - 1
 	if last < 0 {
 		return make([]T, 1)
@@ -292,7 +282,7 @@ func placeList[T any](d *Decoder, list []T, era Era) []T {
 	}
 	placed := copyList(d, list, era)
 	clear(list)
-	_, l := madeBlockOf[T](&d.blocks)
+	l := d.blockFor((*lists[T])(nil)).lists.(*lists[T]) //nolint:errcheck // it is the block for T
 	l.spare = append(l.spare, list)
 	return placed
 }

@@ -19,40 +19,30 @@ var BranchCodec = &wire.Codec[Branch]{Impl: impl.Parts[Branch]{
 
 // MarshalJSON implements json.Marshaler.
 func (v Branch) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantPiLimits)
-	for m.Again(rootAppendBranch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BranchCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Branch) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBranch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BranchCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Branch) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantPiLimits)
-	for m.Again(rootAppendBranch(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return BranchCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Branch) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeBranch(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := BranchCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeBranch(d *impl.Decoder) (v Branch) {
@@ -356,40 +346,30 @@ var NoteKindCodec = &wire.Codec[NoteKind]{Impl: impl.Parts[NoteKind]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteKind) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteKind(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteKindCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteKind) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteKind(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteKindCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteKind) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteKind(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteKindCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteKind) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteKind(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteKindCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNoteKind(d *impl.Decoder) (v NoteKind) {
@@ -475,40 +455,30 @@ var NoteListCodec = &wire.Codec[NoteList]{Impl: impl.Parts[NoteList]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteList) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteList(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteListCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteList) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteList(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteListCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteList) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteList(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteListCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteList) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteList(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteListCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNoteList(d *impl.Decoder) (v NoteList) {
@@ -607,40 +577,30 @@ var NoteShortCodec = &wire.Codec[NoteShort]{Impl: impl.Parts[NoteShort]{
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteShort) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteShort(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteShortCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteShort) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteShort(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteShortCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteShort) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantPiLimits)
-	for m.Again(rootAppendNoteShort(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return NoteShortCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteShort) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNoteShort(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := NoteShortCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeNoteShort(d *impl.Decoder) (v NoteShort) {
@@ -781,40 +741,30 @@ var StateCodec = &wire.Codec[State]{Impl: impl.Parts[State]{
 
 // MarshalJSON implements json.Marshaler.
 func (v State) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.TolerantPiLimits)
-	for m.Again(rootAppendState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateCodec.AppendJSON(nil, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateCodec.DecodeJSON(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v State) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.TolerantPiLimits)
-	for m.Again(rootAppendState(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return StateCodec.AppendCBOR(nil, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *State) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.TolerantPiLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeState(u.Decoder); u.Finish() {
-			*v = decoded
-		}
+	decoded, err := StateCodec.DecodeCBOR(data)
+	if err == nil {
+		*v = decoded
 	}
-	return u.Err
+	return err
 }
 
 func rootDecodeState(d *impl.Decoder) (v State) {

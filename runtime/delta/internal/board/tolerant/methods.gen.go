@@ -30,9 +30,9 @@ func (v NoteField) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteField) UnmarshalJSON(data []byte) error {
-	value, err := NoteCodec.DecodeJSON(data)
+	decoded, err := NoteCodec.DecodeJSON(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }
@@ -44,9 +44,9 @@ func (v NoteField) MarshalCBOR() ([]byte, error) {
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteField) UnmarshalCBOR(data []byte) error {
-	value, err := NoteCodec.DecodeCBOR(data)
+	decoded, err := NoteCodec.DecodeCBOR(data)
 	if err == nil {
-		v.Value = value
+		v.Value = decoded
 	}
 	return err
 }

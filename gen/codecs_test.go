@@ -1,0 +1,97 @@
+package gen_test
+
+import (
+	"fmt"
+	"go/types"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/protogen/protogen/gen"
+)
+
+const someCodecs = `
+$defs:
+  user_name: {type: string, minLength: 1}
+  Maybe: {type: [object, "null"], properties: {n: {type: integer}}}
+  Job: {type: object, properties: {by: {$ref: "#/$defs/user_name"}}}
+  Report: {type: object, properties: {ok: {type: boolean}}}
+  Either: {oneOf: [{$ref: "#/$defs/Job"}, {type: integer}]}
+x-services:
+  jobs:
+    methods:
+      run: {args: [{name: job, schema: {$ref: "#/$defs/Job"}}], result: {$ref: "#/$defs/Report"}}
+`
+
+func TestCodecsExportsOnlyThoseChosen(t *testing.T) {
+	c := config(someCodecs)
+	c.Codecs = []string{"Report", "user_name"}
+	p, err := typeCheck(generate(t, c))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := slices.DeleteFunc(p.Scope().Names(), func(name string) bool { return !strings.HasSuffix(name, "Codec") })
+	if want := []string{"ReportCodec", "UserNameCodec"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for _, name := range []string{"Job", "Maybe", "Report"} {
+		methods := types.NewMethodSet(types.NewPointer(p.Scope().Lookup(name).Type()))
+		for _, method := range []string{"MarshalJSON", "UnmarshalJSON", "MarshalCBOR", "UnmarshalCBOR"} {
+			if methods.Lookup(p, method) == nil {
+				t.Errorf("%s has no %s", name, method)
+			}
+		}
+	}
+}
+
+func TestCodecsRefusesAnUnknownName(t *testing.T) {
+	c := config(someCodecs)
+	c.Codecs = []string{"Reprot"}
+	if _, err := gen.Generate(c); err == nil || !strings.Contains(err.Error(), `"Reprot": no generated type has that name; did you mean "Report"?`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALargePackageGetsANoteAndNoWarning(t *testing.T) {
+	var schema strings.Builder
+	schema.WriteString("$defs:\n")
+	for i := range 400 {
+		fmt.Fprintf(&schema, "  T%d: {type: string, maxLength: %[1]d}\n", i+1)
+	}
+	c := config(schema.String())
+	c.Strict = true
+	if result := generate(t, c); len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "-codecs") || result.Warnings != nil {
+		t.Errorf("got notes %q and warnings %q", result.Notes, result.Warnings)
+	}
+	if c.Codecs = []string{"T1"}; generate(t, c).Notes != nil || generate(t, config(someCodecs)).Notes != nil {
+		t.Error("there is a note where nothing is to be gained")
+	}
+}
+
+func TestAProgramLinksOnlyTheCodecsThatItUses(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("wasm runs no commands")
+	}
+	dir := t.TempDir()
+	main, program := filepath.Join(dir, "main.go"), filepath.Join(dir, "program")
+	source := `package main; import "` + module + `/generated/piv8"; func main() { _, err := piv8.CancelCodec.DecodeJSON(nil); println(err) }`
+	if err := os.WriteFile(main, []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command("go", "build", "-o", program, main).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	binary, err := os.ReadFile(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for function, want := range map[string]bool{"decodeCancel": true, "decodeRequest": false, "appendServerMessage": false} {
+		if linked := strings.Contains(string(binary), "piv8."+function); linked != want {
+			t.Errorf("%s: linked is %v", function, linked)
+		}
+	}
+}

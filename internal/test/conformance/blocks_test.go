@@ -1,0 +1,77 @@
+package conformance_test
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/protogen/protogen/generated/piv1"
+)
+
+// userItem has a text of each of the given sizes.
+func userItem(sizes ...int) piv1.UserItem {
+	item := piv1.UserItem{ID: "u"}
+	for i, size := range sizes {
+		item.Content = append(item.Content, &piv1.TextContent{Text: fmt.Sprint(i, strings.Repeat("x", size))})
+	}
+	return item
+}
+
+// eachFormat runs test with a function that decodes item afresh.
+func eachFormat(t *testing.T, item piv1.UserItem, test func(t *testing.T, decode func() piv1.UserItem)) {
+	cbor, text := must(piv1.UserItemCodec.AppendCBOR(nil, item)), must(piv1.UserItemCodec.AppendJSON(nil, item))
+	t.Run("CBOR", func(t *testing.T) { test(t, func() piv1.UserItem { return must(piv1.UserItemCodec.DecodeCBOR(cbor)) }) })
+	t.Run("JSON", func(t *testing.T) { test(t, func() piv1.UserItem { return must(piv1.UserItemCodec.DecodeJSON(text)) }) })
+}
+
+func liveHeap() int64 {
+	runtime.GC()
+	runtime.GC() // pools take two cycles to empty
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}
+
+// Small variants share a block. Those after the kept one have texts of every size.
+func TestAKeptVariantHoldsLittleOfItsNeighbours(t *testing.T) {
+	const small, count = 41, 100
+	for _, neighbour := range []int{0, 900, 50_000} {
+		sizes := make([]int, small+16)
+		for i := small; i < len(sizes); i++ {
+			sizes[i] = neighbour
+		}
+		eachFormat(t, userItem(sizes...), func(t *testing.T, decode func() piv1.UserItem) {
+			kept := make([]any, count)
+			before := liveHeap()
+			for i := range kept {
+				kept[i] = decode().Content[small-1]
+			}
+			if each := (liveHeap() - before) / count; each > 5<<10 {
+				t.Errorf("beside texts of %d bytes, a variant keeps %d bytes alive", neighbour, each)
+			}
+			runtime.KeepAlive(kept)
+			runtime.KeepAlive(decode)
+		})
+	}
+}
+
+func TestValuesThatShareABlockStayApart(t *testing.T) {
+	want := userItem(1, 2)
+	eachFormat(t, want, func(t *testing.T, decode func() piv1.UserItem) {
+		items := make([]piv1.UserItem, 500)
+		for i := range items {
+			items[i] = decode()
+		}
+		for i := 0; i < len(items); i += 2 {
+			*items[i].Content[0].(*piv1.TextContent) = piv1.TextContent{} //nolint:errcheck // as it was made
+			items[i].Content = append(items[i].Content, nil)
+		}
+		for i := 1; i < len(items); i += 2 {
+			if !reflect.DeepEqual(items[i], want) {
+				t.Fatalf("item %d has become %v", i, items[i])
+			}
+		}
+	})
+}
