@@ -213,9 +213,9 @@ func TestValuesPrint(t *testing.T) {
 func TestDocCommentsStartWithTheDescription(t *testing.T) {
 	t.Parallel()
 	types := generate(t, config(`$defs:
-  tool: {description: "Runs as {@link Calltools/call}, {@link Call.to_do} or {@link Call | a call}; see {@link https://example.com} and {@link Calls2}.", type: string}
+  tool: {x-go-name: Saw, description: "Runs as {@link Calltools/call}, {@link Call.to_do} or {@link Call | a call}; see {@link https://example.com} and {@link Calls2}.", type: string}
   Call: {type: object, properties: {to_do: {type: string}}}`)).Files["types.gen.go"]
-	want := "// Runs as tools/call ([Call]), [Call].ToDo or a call ([Call]); see https://example.com and Calls2.\n//\n// Tool is \"tool\" in the schema.\ntype Tool string"
+	want := "// Runs as tools/call ([Call]), [Call].ToDo or a call ([Call]); see https://example.com and Calls2.\n//\n// Saw is \"tool\" in the schema.\ntype Saw string"
 	if !strings.Contains(string(types), want) {
 		t.Errorf("want %s in\n%s", want, types)
 	}
@@ -223,7 +223,7 @@ func TestDocCommentsStartWithTheDescription(t *testing.T) {
 
 func TestGoKeysCountFromEdition2(t *testing.T) {
 	t.Parallel()
-	c := config(`{title: T, type: object, properties: {id: {type: string, x-go-type: uuid.Addr, x-go-type-import: {path: net/netip}, x-go-nmae: A}}}`)
+	c := config(`{title: T, type: object, properties: {id: {type: string, x-go-type: uuid.Addr, x-go-type-import: {path: net/netip}, x-go-nam: A}}}`)
 	if got := api(t, c)["T.ID"]; got != "wire.Optional[string]" || generate(t, c).Warnings != nil {
 		t.Errorf("edition 1 gives %s and %v", got, generate(t, c).Warnings)
 	}
@@ -231,7 +231,7 @@ func TestGoKeysCountFromEdition2(t *testing.T) {
 	if got := api(t, c)["T.ID"]; got != "wire.Optional[netip.Addr]" {
 		t.Errorf("edition 2 gives %s", got)
 	}
-	if got := strings.Join(generate(t, c).Warnings, "\n"); !strings.HasSuffix(got, `unknown key "x-go-nmae"; did you mean "x-go-name"?`) {
+	if got := strings.Join(generate(t, c).Warnings, "\n"); !strings.HasSuffix(got, `unknown key "x-go-nam"; did you mean "x-go-name"?`) {
 		t.Errorf("edition 2 warns: %s", got)
 	}
 }

@@ -17,7 +17,7 @@ func FuzzGenerate(f *testing.F) {
 		f.Add("$defs:\n  " + def)
 	}
 	for seed := range uint64(40) {
-		m, _ := randomDocument(seed, 2, hostile[seed%20:][:4], hostile[seed%25:][:4])
+		m, _ := randomDocument(seed, 2, hostile[seed%20:][:4], hostile[seed%25:][:4], seed%3 > 0)
 		f.Add(marshal(object{"$defs": m.defs}))
 	}
 	f.Add(`{$id: "a", definitions: {b: {id: "#c", items: [{$ref: "a"}], additionalItems: {const: 1e300}}}, minimum: 18446744073709551615, type: integer}`)

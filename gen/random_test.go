@@ -25,6 +25,8 @@ type maker struct {
 	defs        object
 	current     int // the definition being made; references in place go only to earlier ones
 	total       int
+	// annotated adds the annotations that choose Go types, or that change what comes back.
+	annotated bool
 }
 
 func pick[T any](m *maker, options ...T) T { return options[m.IntN(len(options))] }
@@ -170,6 +172,15 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 			s["$ref"] = "#/$defs/D" + strconv.Itoa(m.IntN(m.current))
 		}
 	}
+	if m.annotated {
+		maybe("format", 2, is(pick(m, "date-time", "byte", "int32", "uint8", "float", "ipv4")))
+		maybe("default", 2, is(m.instance(s, 2)))
+		maybe("discriminator", 3, is(object{"propertyName": pick(m, m.keys[:2]...)}))
+		maybe(pick(m, "x-deserialize-default-on-error", "x-deserialize-skip-invalid-items"), 2, is(true))
+		maybe("x-go-type", 12, is(pick(m, "time.Duration", "int", "[]string", "*netip.Addr")))
+		maybe("_enum", 6, is(m.some(2, func() any { return m.value(0) })))
+		maybe("x-go-tags", 6, is(object{"db": pick(m, m.texts...)}))
+	}
 	maybe("title", 10, is(pick(m, m.texts...)))
 	maybe("description", 10, is(pick(m, m.texts...)))
 }
@@ -255,13 +266,16 @@ func decoded(text string) any {
 }
 
 // randomDocument takes turns at the editions, each strict and tolerant.
-func randomDocument(seed uint64, definitions int, keys, texts []string) (*maker, gen.Config) {
-	m := &maker{Rand: rand.New(rand.NewPCG(seed, 0)), keys: keys, texts: texts, defs: object{}, total: definitions}
+func randomDocument(seed uint64, definitions int, keys, texts []string, annotated bool) (*maker, gen.Config) {
+	m := &maker{Rand: rand.New(rand.NewPCG(seed, 0)), keys: keys, texts: texts, defs: object{}, total: definitions, annotated: annotated}
 	for m.current = range definitions {
 		m.defs["D"+strconv.Itoa(m.current)] = m.schema(2, false)
 	}
 	c := configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})})
 	c.Edition, c.Tolerant = 1+int(seed%2), seed%4 >= 2
+	if annotated {
+		c.TypedFormats, c.Types, c.Schemas = true, map[string]string{"format:ipv4": "net/netip.Addr"}, []string{"all"}
+	}
 	return m, c
 }
 
@@ -284,7 +298,7 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 	valid := 0
 	first, count := seeds(4)
 	for seed := first; seed < first+count; seed++ {
-		m, c := randomDocument(seed, definitions, []string{"a", "b", "c", "ab"}, []string{"", "a", "b", "ab", "😀", "abc"})
+		m, c := randomDocument(seed, definitions, []string{"a", "b", "c", "ab"}, []string{"", "a", "b", "ab", "😀", "abc"}, false)
 		pkg := fmt.Sprint("p", seed)
 		packages[pkg] = generate(t, c)
 		sent = append(sent, memberships(t, pkg, packages[pkg])...)
@@ -323,7 +337,7 @@ func TestRandomSchemasWithHostileTextCompile(t *testing.T) {
 	for seed := first; seed < first+count; seed++ {
 		words := slices.Clone(hostile)
 		rand.New(rand.NewPCG(seed, 1)).Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
-		m, c := randomDocument(seed, 6, words[:6], words[3:12])
+		m, c := randomDocument(seed, 6, words[:6], words[3:12], seed%3 > 0)
 		result, err := gen.Generate(c)
 		if err == nil {
 			_, err = typeCheck(result)

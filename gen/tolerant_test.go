@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func tolerates[T any](t *testing.T, c *wire.Codec[T], text string, want T, repor
 	if err != nil || !reflect.DeepEqual(fromJSON, want) || !reflect.DeepEqual(fromCBOR, want) {
 		t.Errorf("%s decodes to %v, and from CBOR to %v, %v; want %v", text, fromJSON, fromCBOR, err, want)
 	}
-	if want := append(reports, reports...); !reflect.DeepEqual(got, want) {
+	if want := slices.Concat(reports, reports); !reflect.DeepEqual(got, want) {
 		t.Errorf("%s: the two decodes report\n%q, want\n%q", text, got, want)
 	}
 }

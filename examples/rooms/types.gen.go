@@ -5,16 +5,16 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package rooms
 
-// Line is a type without a description in the schema.
+// Line is an object.
 type Line struct {
 	From string `json:"from"`
 	Text string `json:"text"`
 }
 
-// Log is a type without a description in the schema.
+// Log is an object.
 type Log struct {
 	Lines []Line `json:"lines"`
 }
 
-// Notice is a type without a description in the schema.
+// Notice is a string.
 type Notice string

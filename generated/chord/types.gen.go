@@ -221,8 +221,6 @@ type Path []Segment
 func (*Path) isRef() {}
 
 // A path that a Define has numbered.
-//
-// PathID is "PathId" in the schema.
 type PathID int64
 
 func (*PathID) isRef() {}

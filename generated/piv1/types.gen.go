@@ -716,8 +716,6 @@ func (*ResponseError) isServerMessage() {}
 
 // The answer to a Request that succeeded.
 //
-// ResponseOK is "ResponseOk" in the schema.
-//
 // On the wire it also has "type": "response", "ok": true.
 type ResponseOK struct {
 	ID     string `json:"id"`

@@ -141,8 +141,6 @@ func (*ResponseError) isServerMessage() {}
 
 // The answer to a Request that succeeded.
 //
-// ResponseOK is "ResponseOk" in the schema.
-//
 // On the wire it also has "type": "response", "ok": true.
 type ResponseOK struct {
 	// The id of the Request.
@@ -164,8 +162,6 @@ type ServerHello struct {
 func (*ServerHello) isServerMessage() {}
 
 // The identity of a server, a lowercase UUID of version 4.
-//
-// ServerID is "ServerId" in the schema.
 type ServerID string
 
 // A message from a server to a client.

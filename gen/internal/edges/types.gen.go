@@ -8,7 +8,7 @@ package edges
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Keys is a type without a description in the schema.
+// Keys is an object.
 //
 // On the wire it also has "constant": "é/ and more than four whole words of text", "truth":
 // true, "nothing": null.
@@ -29,7 +29,7 @@ type Keys struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Lists is a type without a description in the schema.
+// Lists is an object.
 type Lists struct {
 	Texts    wire.Optional[[]string]              `json:"texts,omitzero"`
 	Integers wire.Optional[[]int64]               `json:"integers,omitzero"`
@@ -47,7 +47,7 @@ type ListsPair struct {
 	Item1 wire.Optional[int64]
 }
 
-// Numbers is a type without a description in the schema.
+// Numbers is an object.
 type Numbers struct {
 	Integer wire.Optional[int64]          `json:"integer,omitzero"`
 	Natural wire.Optional[uint64]         `json:"natural,omitzero"`
@@ -157,7 +157,7 @@ type NumbersVersionOld struct {
 
 func (*NumbersVersionOld) isNumbersVersion() {}
 
-// Wide is a type without a description in the schema.
+// Wide is an object.
 type Wide struct {
 	K0    wire.Optional[bool]  `json:"k0,omitzero"`
 	K1    bool                 `json:"k1"`

@@ -9,6 +9,7 @@ import (
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/runtime/impl"
 )
 
 const commentWidth = 96
@@ -80,7 +81,7 @@ func comment(paragraphs ...string) *jen.Statement {
 func describe(decl *plan.Decl, more ...string) *jen.Statement {
 	d, summary := decl.Doc, decl.Doc.Summary
 	if summary == "" && strings.TrimSpace(d.Description) == "" {
-		summary = nounFor(decl) + " without a description in the schema"
+		summary = nounFor(decl)
 	}
 	if summary != "" {
 		summary = decl.Name + " is " + summary + "."
@@ -88,16 +89,23 @@ func describe(decl *plan.Decl, more ...string) *jen.Statement {
 	return comment(slices.Concat([]string{d.Description, summary}, more, notes(d))...)
 }
 
+// nounFor says what a definition without a description is.
 func nounFor(d *plan.Decl) string {
-	switch {
+	switch t := d.Ref.Type; {
 	case d.Role == plan.Declares:
 		return "a constant"
-	case d.Ref.Type.Form == plan.Union:
+	case d.Role == plan.Aliases && t.Name != "":
+		return "another name for [" + t.Name + "]"
+	case t.Form == plan.Union:
 		return "a union"
 	case len(d.Constants) > 0:
 		return "an enum"
+	case t.Kinds == impl.AnyKind:
+		return "any value"
+	case t.Kinds == 0:
+		return "a type that no value fits"
 	}
-	return "a type"
+	return d.Ref.Type.Kinds.String()
 }
 
 func notes(d plan.Doc) []string {

@@ -69,8 +69,11 @@ func knownMethod(d *plan.Decl) jen.Code {
 	for _, c := range d.Constants {
 		names = append(names, jen.Id(c.Name))
 	}
-	return method("reports whether v is one of the schema's values.", d.Name, "Known").Params().Bool().
-		Block(jen.Switch(jen.Id("v")).Block(caseOf(names).Block(jen.Return(jen.True()))), jen.Return(jen.False()))
+	known := method("reports whether v is one of the schema's values.", d.Name, "Known").Params().Bool()
+	if len(names) == 1 {
+		return known.Block(jen.Return(jen.Id("v").Op("==").Add(names[0])))
+	}
+	return known.Block(jen.Switch(jen.Id("v")).Block(caseOf(names).Block(jen.Return(jen.True()))), jen.Return(jen.False()))
 }
 
 // getter makes a new value of a default each time, since a caller may change it.

@@ -60,7 +60,7 @@ type AnimalDog struct {
 
 func (*AnimalDog) isAnimal() {}
 
-// Book is a type without a description in the schema.
+// Book is an object.
 type Book struct {
 	Isbn  wire.Optional[string] `json:"isbn,omitzero"`
 	Pages wire.Optional[int64]  `json:"pages,omitzero"`
@@ -68,10 +68,10 @@ type Book struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Books is a type without a description in the schema.
+// Books is an array.
 type Books []Book
 
-// Colour is an enum without a description in the schema.
+// Colour is an enum.
 type Colour string
 
 // The values of Colour.
@@ -226,7 +226,7 @@ type EitherRight struct {
 
 func (*EitherRight) isEither() {}
 
-// Headers is a type without a description in the schema.
+// Headers is an object.
 type Headers struct {
 	Host wire.Optional[string] `json:"host,omitzero"`
 	// Matching holds the other keys that match ^x-
@@ -235,10 +235,10 @@ type Headers struct {
 	Extra map[string]int64 `json:"-"`
 }
 
-// JSON is "Json" in the schema.
+// JSON is any value.
 type JSON = wire.Value
 
-// Level is an enum without a description in the schema.
+// Level is an enum.
 type Level string
 
 // The known values of Level, which may have others.
@@ -389,7 +389,7 @@ type PartText struct {
 
 func (*PartText) isPart() {}
 
-// Payment is a type without a description in the schema.
+// Payment is an object.
 type Payment struct {
 	Card wire.Optional[string] `json:"card,omitzero"`
 	Cvc  wire.Optional[string] `json:"cvc,omitzero"`
@@ -398,7 +398,7 @@ type Payment struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Point is a type without a description in the schema.
+// Point is an array.
 //
 // On the wire it is an array.
 type Point struct {
@@ -409,7 +409,7 @@ type Point struct {
 	Rest []string
 }
 
-// Printed is a type without a description in the schema.
+// Printed is an object.
 type Printed struct {
 	Isbn  string               `json:"isbn"`
 	Pages wire.Optional[int64] `json:"pages,omitzero"`
@@ -462,7 +462,7 @@ type ReplyWaiting struct {
 
 func (*ReplyWaiting) isReply() {}
 
-// Retries is a union without a description in the schema.
+// Retries is a union.
 //
 // Its variants are:
 //   - *[RetriesInteger]
@@ -511,10 +511,10 @@ type RetriesInteger int64
 
 func (*RetriesInteger) isRetries() {}
 
-// Scores is a type without a description in the schema.
+// Scores is an object.
 type Scores map[string]float64
 
-// Set is a type without a description in the schema.
+// Set is an array.
 type Set []wire.Value
 
 // A union by tag, with a key beside it and a catch-all.
@@ -581,10 +581,10 @@ type ShapeSquare struct {
 
 func (*ShapeSquare) isShape() {}
 
-// Slow is a type without a description in the schema.
+// Slow is a string.
 type Slow string
 
-// Slows is a type without a description in the schema.
+// Slows is an array.
 type Slows []Slow
 
 // The three states of a key.
@@ -640,11 +640,11 @@ type TaskUses struct {
 
 func (*TaskUses) isTask() {}
 
-// Tree is a type without a description in the schema.
+// Tree is an object.
 type Tree struct {
 	Left     wire.Optional[*Tree]  `json:"left,omitzero"`
 	Children wire.Optional[[]Tree] `json:"children,omitzero"`
 }
 
-// Trees is a type without a description in the schema.
+// Trees is an array.
 type Trees []Tree

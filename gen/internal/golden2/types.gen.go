@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Approval is a union without a description in the schema.
+// Approval is a union.
 //
 // Its variants are:
 //   - [ApprovalNever]
@@ -63,7 +63,7 @@ type ApprovalNever struct{}
 
 func (ApprovalNever) isApproval() {}
 
-// Block is a union without a description in the schema.
+// Block is a union.
 //
 // Its variants are:
 //   - *[BlockText]
@@ -108,7 +108,7 @@ type BlockText TextContent
 
 func (*BlockText) isBlock() {}
 
-// Cat is a type without a description in the schema.
+// Cat is an object.
 //
 // On the wire it also has "kind": "cat".
 type Cat struct {
@@ -119,7 +119,7 @@ type Cat struct {
 
 func (*Cat) isPet() {}
 
-// Dog is a type without a description in the schema.
+// Dog is an object.
 //
 // On the wire it also has "kind": "dog".
 type Dog struct {
@@ -130,10 +130,10 @@ type Dog struct {
 
 func (*Dog) isPet() {}
 
-// Env is a type without a description in the schema.
+// Env is an object.
 type Env map[string]string
 
-// Job is a type without a description in the schema.
+// Job is an object.
 type Job struct {
 	State      wire.Optional[LastStatusOrState] `json:"state,omitzero" yaml:"state"`
 	LastStatus wire.Optional[LastStatusOrState] `json:"lastStatus,omitzero" yaml:"lastStatus"`
@@ -168,7 +168,7 @@ const (
 	LastStatusOrStateDone LastStatusOrState = "done"
 )
 
-// Limit is a union without a description in the schema.
+// Limit is a union.
 //
 // Its variants are:
 //   - [LimitInteger]
@@ -227,7 +227,7 @@ type LimitPerHour struct {
 
 func (*LimitPerHour) isLimit() {}
 
-// MismatchError is a type without a description in the schema.
+// MismatchError is an object.
 type MismatchError struct {
 	Error wire.Optional[MismatchErrorValue] `json:"error,omitzero" yaml:"error"`
 	// Extra holds the other keys, which are written last and in sorted order.
@@ -241,7 +241,7 @@ type MismatchErrorValue struct {
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// Notice is a type without a description in the schema.
+// Notice is an object.
 type Notice struct {
 	Via     NoticeVia             `json:"via" yaml:"via"`
 	Within  wire.Optional[int64]  `json:"within,omitzero" yaml:"within"`
@@ -260,7 +260,7 @@ const (
 	NoticeViaSms  NoticeVia = "sms"
 )
 
-// Pet is a union without a description in the schema.
+// Pet is a union.
 //
 // Its variants are:
 //   - *[Cat]
@@ -286,7 +286,7 @@ func MatchPet[result any](
 	return zero
 }
 
-// Port is a type without a description in the schema.
+// Port is an integer.
 type Port uint16
 
 // An anyOf that nothing tells apart. See [Search].Query and the id ([RequestID]).
@@ -297,7 +297,7 @@ type Project struct {
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// RequestID is "RequestId" in the schema.
+// RequestID is a union.
 //
 // Its variants are:
 //   - [RequestIDInteger]
@@ -341,7 +341,7 @@ type RequestIDString string
 
 func (RequestIDString) isRequestID() {}
 
-// Search is a type without a description in the schema.
+// Search is an object.
 type Search struct {
 	Query  string             `db:"q" json:"query" yaml:"query"`
 	Cursor wire.Maybe[string] `json:"cursor,omitzero" yaml:"cursor"`
@@ -431,14 +431,14 @@ type StepStop struct {
 
 func (*StepStop) isStep() {}
 
-// TextContent is a type without a description in the schema.
+// TextContent is an object.
 type TextContent struct {
 	Text string `json:"text" yaml:"text"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// Upload is a type without a description in the schema.
+// Upload is an object.
 type Upload struct {
 	At    wire.Optional[time.Time]     `json:"at,omitzero" yaml:"at"`
 	Stamp wire.Optional[time.Time]     `json:"stamp,omitzero" yaml:"stamp"`

@@ -20,11 +20,7 @@ func (v Batch) LogValue() slog.Value {
 
 // Known reports whether v is one of the schema's values.
 func (v BatchFormat) Known() bool {
-	switch v {
-	case BatchFormatPlain:
-		return true
-	}
-	return false
+	return v == BatchFormatPlain
 }
 
 // IsCode reports whether the schema accepts v as Code.

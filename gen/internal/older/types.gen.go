@@ -12,7 +12,7 @@ import (
 	"log/slog"
 )
 
-// Batch is a type without a description in the schema.
+// Batch is an object.
 type Batch struct {
 	Events wire.Optional[[]Event] `json:"events,omitzero"`
 	Levels wire.Optional[[]Level] `json:"levels,omitzero"`
@@ -32,7 +32,7 @@ const (
 	BatchFormatPlain BatchFormat = "plain"
 )
 
-// Code is an enum without a description in the schema.
+// Code is an enum.
 type Code int64
 
 // The known values of Code, which may have others.
@@ -106,10 +106,10 @@ type CommandWait struct {
 
 func (*CommandWait) isCommand() {}
 
-// Counts is a type without a description in the schema.
+// Counts is an object.
 type Counts map[string]int64
 
-// Event is a union without a description in the schema.
+// Event is a union.
 //
 // Its variants are:
 //   - *[EventAlert]
@@ -164,7 +164,7 @@ type EventNote struct {
 
 func (*EventNote) isEvent() {}
 
-// Level is an enum without a description in the schema.
+// Level is an enum.
 type Level string
 
 // The known values of Level, which may have others.
@@ -173,7 +173,7 @@ const (
 	LevelHigh Level = "high"
 )
 
-// Mode is a union without a description in the schema.
+// Mode is a union.
 //
 // Its variants are:
 //   - [ModeOff]

@@ -127,7 +127,7 @@ func (p *planner) nameDefinitions() {
 		switch {
 		case s == p.doc.Root:
 			d.Doc.Summary = "the schema's root"
-		case text != choices[0]:
+		case !strings.EqualFold(strings.Join(naming.Words(text), ""), p.definitionName(s)):
 			d.Doc.Summary = TextValue(text).String() + " in the schema"
 		}
 		claims = append(claims, p.overridable(c, "", p.chosenFor(s), s.Pos))

@@ -92,7 +92,7 @@ type Constant struct {
 
 // Doc is what a schema says about something.
 type Doc struct {
-	// Summary ends the sentence "Name is ...". It is empty for a definition that has its own key for a name.
+	// Summary ends the sentence "Name is ...". It is empty for a definition that is named by its own key.
 	Summary     string
 	Description string
 	// Default is JSON.

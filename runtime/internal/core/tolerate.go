@@ -132,7 +132,9 @@ func (d *Decoder) recover(m *Mark) bool {
 	}
 	var message string
 	if d.reporting() {
-		message = failed.words(d.src)
+		if message = failed.words(d.src); failed.offset > m.pos {
+			message = Locate(&Fault{Offset: failed.offset - m.pos}, d.src[m.pos:]).Path + " " + message
+		}
 	}
 	d.tolerate(DroppedValue, m.pos, message)
 	end := d.item(m.pos, d.depth)

@@ -24,7 +24,7 @@ type FormatParams struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Pair is a type without a description in the schema.
+// Pair is an object.
 type Pair struct {
 	Minuend    int64 `json:"minuend"`
 	Subtrahend int64 `json:"subtrahend"`

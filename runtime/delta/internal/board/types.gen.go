@@ -7,14 +7,14 @@ package board
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Branch is a type without a description in the schema.
+// Branch is an object.
 type Branch struct {
 	Text wire.Optional[wire.Nullable[string]] `json:"text,omitzero"`
 	Next wire.Optional[*Branch]               `json:"next,omitzero"`
 	All  wire.Optional[[]Branch]              `json:"all,omitzero"`
 }
 
-// Note is a union without a description in the schema.
+// Note is a union.
 //
 // Its variants are:
 //   - *[NoteShort]
@@ -84,7 +84,7 @@ type NoteString string
 
 func (*NoteString) isNote() {}
 
-// State is a type without a description in the schema.
+// State is an object.
 type State struct {
 	Notes    []Note                         `json:"notes"`
 	Few      []string                       `json:"few"`

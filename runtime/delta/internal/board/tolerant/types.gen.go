@@ -7,7 +7,7 @@ package tolerant
 
 import "github.com/protogen/protogen/runtime/wire"
 
-// Branch is a type without a description in the schema.
+// Branch is an object.
 type Branch struct {
 	Text wire.Maybe[string]      `json:"text,omitzero"`
 	Next wire.Optional[*Branch]  `json:"next,omitzero"`
@@ -17,7 +17,7 @@ type Branch struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-// Note is a union without a description in the schema.
+// Note is a union.
 //
 // Its variants are:
 //   - *[NoteShort]
@@ -91,7 +91,7 @@ type NoteString string
 
 func (NoteString) isNote() {}
 
-// State is a type without a description in the schema.
+// State is an object.
 type State struct {
 	Notes    []Note                         `json:"notes"`
 	Few      []string                       `json:"few"`
