@@ -55,6 +55,9 @@ func (d dice) protocol(depth int) any {
 		func() any { return union(record(object{"const": "p"}), d.protocol(depth-1)) },
 		func() any { return union(record(object{"const": "p"})) },
 		func() any { return union(record(nil), record(nil)) },
+		func() any {
+			return union(wrapper("a"), one(d, object{"const": "c"}, object{"enum": []any{"c", "d"}}, object{"type": "string"}))
+		},
 		func() any { return union(wrapper("a"), wrapper("b"), object{"const": "c"}) },
 	}
 	if depth <= 0 {

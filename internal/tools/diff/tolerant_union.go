@@ -17,6 +17,9 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	objects := v.objectShapes(whole)
 	tag, tagValues := v.tagOf(objects)
 	keys := onlyKeys(objects)
+	if len(keys) == 1 && !v.isLoneWrapper(objects[0], shapes) {
+		keys = nil
+	}
 	// A definition with one alternative is a union all the same, which awaits more.
 	isUnion := len(shapes) > 1 || (len(alternatives) == 1 && p.Name != "" && p != v.root)
 	for _, alternative := range alternatives {
@@ -55,7 +58,7 @@ func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {
 func (v *tolerantView) listedAt(key string, shapes ...solve.Shape) (values []*solve.Value) {
 	for _, shape := range shapes {
 		own := v.solver.Listed(v.solver.Of(shape.Property(key)...))
-		if own == nil {
+		if own == nil || shape.Declared(key) == nil {
 			return nil
 		}
 		values = append(values, own...)
@@ -117,12 +120,19 @@ func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, t
 func onlyKeys(variants []solve.Shape) (keys []string) {
 	for _, shape := range variants {
 		own := shape.Keys()
-		if len(variants) < 2 || len(own) != 1 || !shape.Requires(own[0]) || !slices.ContainsFunc(shape.Parts, (*model.Schema).Closed) || slices.Contains(keys, own[0]) {
+		if len(own) != 1 || !shape.Requires(own[0]) || !slices.ContainsFunc(shape.Parts, (*model.Schema).Closed) || slices.Contains(keys, own[0]) {
 			return nil
 		}
 		keys = append(keys, own[0])
 	}
 	return keys
+}
+
+// isLoneWrapper reports whether the one object among shapes is a variant of a Rust enum, whose others are names.
+func (v *tolerantView) isLoneWrapper(object solve.Shape, shapes []solve.Shape) bool {
+	return len(shapes) > 1 && v.solver.Tags(object) == nil && !slices.ContainsFunc(shapes, func(s solve.Shape) bool {
+		return s.Term != object.Term && kindsOf(v.solver.Listed(s.Term)) != impl.String
+	})
 }
 
 // forbidding returns a property that accepts nothing for each of keys that none of shapes declares.
