@@ -14,8 +14,8 @@ import (
 const (
 	blockSize      = 3456 // of the sizes near 4 KiB, the allocator makes this one seven at a time, and 4096 two
 	longString     = 1024 // a longer one begins no block
-	typedBlockSize = 512
-	eraSize        = 1024
+	typedBlockSize = 256
+	eraSize        = 1536
 )
 
 // An Era numbers the eras of a Decoder from 1. A value that is allocated alone has none.
@@ -35,7 +35,7 @@ type blocks struct {
 
 // A typedBlock is the block for one type.
 type typedBlock struct {
-	id      uintptr // the address of the type of lists
+	id      uintptr // of the type of lists
 	lists   any     // a *lists[T]
 	size    int64
 	longest int // the most values in a block
@@ -117,16 +117,17 @@ func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 // blockFor returns the block for T, given a nil *lists[T]. What is generic here is compiled
 // again for each variant and each kind of slice, so it is kept to few functions.
 func (b *blocks) blockFor(lists any) *typedBlock {
-	id := reflect.ValueOf(reflect.TypeOf(lists)).Pointer()
+	id := typeID(lists)
 	for t := b.typed[id/64%typeChains]; t != nil; t = t.next {
 		if t.id == id {
 			return t
 		}
 	}
-	return b.addBlock(id, reflect.TypeOf(lists).Elem())
+	return b.addBlock(lists)
 }
 
-func (b *blocks) addBlock(id uintptr, lists reflect.Type) *typedBlock {
+func (b *blocks) addBlock(of any) *typedBlock {
+	id, lists := typeID(of), reflect.TypeOf(of).Elem()
 	if b.numTypes++; b.numTypes > keptTypes {
 		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
 	}
@@ -151,7 +152,7 @@ func (t *typedBlock) renew(b *blocks, n int) (length int) {
 		t.era, t.expected, t.earlier = b.currentEra(), t.earlier, 0
 	}
 	length = n
-	if likely := min(max(t.expected-t.earlier, t.earlier), t.longest); likely >= several*n {
+	if likely := min(max(t.expected-t.earlier, t.earlier-t.expected), t.longest); likely >= several*n {
 		length = 1 << (bits.Len(uint(likely)) - 1)
 		if int64(length)*t.size >= b.eraLeft {
 			b.eraLeft = 0

@@ -20,6 +20,10 @@ func uncleared(n int) []byte {
 	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }
 
+// typeID is a number that v's type alone has: the first word of the interface. Package
+// reflect gives the same, at four times the cost of finding a block.
+func typeID(v any) uintptr { return *(*uintptr)(unsafe.Pointer(&v)) }
+
 func sizeOf[T any]() int64 {
 	var p *T
 	return int64(unsafe.Sizeof(*p))

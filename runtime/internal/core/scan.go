@@ -30,7 +30,41 @@ func (s *scanner) fail(cause Cause, pos int, message string) int {
 }
 
 // item checks the item at pos, below which depth more levels may lie, and returns its end or -1.
+// It takes valid text and small containers itself, where their heads are the shortest.
 func (s *scanner) item(pos int, depth int32) int {
+	src := s.src
+	if pos < 0 || pos+3 > len(src) {
+		return s.anyItem(pos, depth)
+	}
+	b, next := byteAt(src, pos), pos+1
+	n := int(b & 0x1f)
+	switch {
+	case b-majorText < 24:
+	case b == majorText|24 && byteAt(src, next) >= 24:
+		n, next = int(byteAt(src, next)), next+1
+	case b == majorText|25 && byteAt(src, next) > 0:
+		n, next = int(byteAt(src, next))<<8|int(byteAt(src, next+1)), next+2
+	case b < 24:
+		return next
+	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
+		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
+			return s.entries(next, n, depth-1)
+		}
+		for ; n > 0 && next >= 0; n-- {
+			next = s.item(next, depth-1)
+		}
+		return next
+	default:
+		return s.anyItem(pos, depth)
+	}
+	if n > len(src)-next || !validText(src[next:next+n]) {
+		return s.anyItem(pos, depth)
+	}
+	return next + n
+}
+
+// anyItem is item for all cases.
+func (s *scanner) anyItem(pos int, depth int32) int {
 	src := s.src
 	if uint(pos) >= uint(len(src)) {
 		return s.fail(Malformed, pos, msgTruncated)
