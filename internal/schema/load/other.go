@@ -73,16 +73,20 @@ func foreignKeys(node *doc.Node) []doc.Member {
 
 // describe says what a node that is no schema seems to be, and where it holds schemas.
 func (l *loader) describe(node *doc.Node) string {
+	inside, foreign := schemasIn(node, "#"+l.places[node].pointer), foreignKeys(node)
 	var text string
-	if kind := seemsToBe(node); kind != "" {
+	switch kind := seemsToBe(node); {
+	case kind != "":
 		text = "it seems to be " + kind
-	} else if foreign := foreignKeys(node); foreign != nil {
-		text = fmt.Sprintf("it seems to be data, with keys such as %q and no keyword that constrains a value", foreign[0].Key)
-	} else {
+	case foreign == nil:
 		text = "it is " + node.Kind.String()
+	case inside == nil:
+		text = fmt.Sprintf("it seems to be data, with keys such as %q and no keyword that constrains a value", foreign[0].Key)
+	default:
+		text = fmt.Sprintf("it has keys such as %q, and no keyword that constrains a value", foreign[0].Key)
 	}
 	const shown = 3
-	switch inside := schemasIn(node, "#"+l.places[node].pointer); {
+	switch {
 	case len(inside) == 1:
 		text += fmt.Sprintf("; select the schema in it with -select '%s', or as FILE%[1]s", inside[0])
 	case len(inside) > shown:

@@ -2,7 +2,6 @@ package load
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -95,31 +94,6 @@ func (r *reader) finish() {
 	if f := r.at.file; f.ignoredFormat != nil && (r.get("discriminator") != nil || r.get("readOnly").IsTrue() || r.get("writeOnly").IsTrue()) {
 		r.Warnings.Addf(diag.Edition2, f.root.Pos, "this %s document is read as a plain schema, so discriminator, readOnly and writeOnly have no effect; "+
 			"select from it by name, or use -edition 2", f.ignoredFormat)
-	}
-}
-
-// warnOfLostValues reports the members of "enum" that "type" refuses. In YAML a version such as 1.0 is a number.
-func (r *reader) warnOfLostValues() {
-	values, kinds := r.get("enum"), r.s.Kinds
-	if values == nil || kinds == impl.AnyKind || kinds == 0 {
-		return
-	}
-	if r.get("nullable").IsTrue() {
-		kinds |= impl.Null
-	}
-	for _, v := range values.Items {
-		kind := [...]impl.Kind{doc.Null: impl.Null, doc.Bool: impl.Boolean, doc.Number: impl.Number, doc.String: impl.String, doc.Array: impl.Array, doc.Object: impl.Object}[v.Kind]
-		if f, err := strconv.ParseFloat(v.Text, 64); v.Kind == doc.Number && err == nil && f != math.Trunc(f) {
-			kind = impl.Fraction
-		}
-		if kind&kinds != 0 {
-			continue
-		}
-		hint := ""
-		if kinds&impl.String != 0 && v.Kind < doc.String {
-			hint = "; put it in quotes if it is meant as a string"
-		}
-		r.Warnings.Addf(diag.Edition2, v.Pos, `the value %.60s of "enum" is never accepted: it is %s, which "type" does not allow%s`, v.AppendJSON(nil), v.Kind, hint)
 	}
 }
 
@@ -233,81 +207,6 @@ func (r *reader) dialect(v *doc.Node) {
 	if err := r.dialectOf(v.Text, r.at).err; err != nil {
 		r.Problems.Addf(v.Pos, "unsupported $schema %q: %v", v.Text, err)
 	}
-}
-
-func (r *reader) ref(v *doc.Node) { r.refer(r.s, v) }
-
-// refer makes s refer to what the keyword being read names.
-func (r *reader) refer(s *model.Schema, v *doc.Node) {
-	if !r.is(v, doc.String) {
-		return
-	}
-	ref := &reference{r.member, r.at, s}
-	if r.link(ref, false) != nil {
-		r.waiting = append(r.waiting, ref)
-	}
-	if !strings.HasPrefix(v.Text, "#") {
-		r.distant = append(r.distant, ref)
-	}
-}
-
-// dynamicRefs reads $dynamicRef and $recursiveRef, which go into allOf where Ref is taken,
-// and notes the anchors that they may meet.
-func (r *reader) dynamicRefs() {
-	taken := r.get("$ref") != nil
-	for _, key := range []string{"$dynamicRef", "$recursiveRef"} {
-		if r.member = (doc.Member{Key: key, Value: r.get(key)}); r.member.Value == nil {
-			continue
-		}
-		s := r.s
-		if taken {
-			s = r.New(r.member.Value.Pos, s.File, r.at.child(key).pointer)
-			r.s.AllOf = append(r.s.AllOf, s)
-		}
-		r.refer(s, r.member.Value)
-		taken = true
-	}
-	if resource := r.at.resource; resource.dynamic != nil {
-		if r.Pending(r.s).Anchors = resource.bound; !resource.inUse {
-			resource.inUse, r.anchored = true, append(r.anchored, resource)
-		}
-	}
-}
-
-var (
-	typeNames = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
-	typeKinds = []impl.Kind{impl.Null, impl.Boolean, impl.Integer, impl.Number, impl.String, impl.Array, impl.Object}
-)
-
-func (r *reader) kinds(v *doc.Node) {
-	names := []*doc.Node{v}
-	if v.Kind == doc.Array {
-		names = v.Items
-	}
-	r.s.Kinds = 0
-	for _, name := range names {
-		switch i := slices.Index(typeNames, name.Text); {
-		case name.Kind == doc.Null:
-			r.Problems.Addf(name.Pos, `the type "null" needs its quotes`)
-		case !r.is(name, doc.String):
-		case i < 0:
-			r.Problems.Addf(name.Pos, "unknown type %q%s", name.Text, diag.Suggest(name.Text, typeNames))
-		default:
-			r.s.Kinds |= typeKinds[i]
-		}
-	}
-}
-
-// enum keeps the values that the other of "enum" and "const", if read before, also has.
-func (r *reader) enum(nodes []*doc.Node) {
-	values := []wire.Value{}
-	seen := map[wire.Value]bool{}
-	for _, node := range nodes {
-		if v, ok := r.value(node); ok && !seen[v] && (r.s.Enum == nil || slices.ContainsFunc(r.s.Enum, v.Equal)) {
-			values, seen[v] = append(values, v), true
-		}
-	}
-	r.s.Enum = values
 }
 
 func (r *reader) pattern(source string, pos diag.Pos) *ecma.Pattern {

@@ -20,6 +20,45 @@ type reference struct {
 	schema *model.Schema
 }
 
+func (r *reader) ref(v *doc.Node) { r.refer(r.s, v) }
+
+// refer makes s refer to what the keyword being read names.
+func (r *reader) refer(s *model.Schema, v *doc.Node) {
+	if !r.is(v, doc.String) {
+		return
+	}
+	ref := &reference{r.member, r.at, s}
+	if r.link(ref, false) != nil {
+		r.waiting = append(r.waiting, ref)
+	}
+	if !strings.HasPrefix(v.Text, "#") {
+		r.distant = append(r.distant, ref)
+	}
+}
+
+// dynamicRefs reads $dynamicRef and $recursiveRef, which go into allOf where Ref is taken,
+// and notes the anchors that they may meet.
+func (r *reader) dynamicRefs() {
+	taken := r.get("$ref") != nil
+	for _, key := range []string{"$dynamicRef", "$recursiveRef"} {
+		if r.member = (doc.Member{Key: key, Value: r.get(key)}); r.member.Value == nil {
+			continue
+		}
+		s := r.s
+		if taken {
+			s = r.New(r.member.Value.Pos, s.File, r.at.child(key).pointer)
+			r.s.AllOf = append(r.s.AllOf, s)
+		}
+		r.refer(s, r.member.Value)
+		taken = true
+	}
+	if resource := r.at.resource; resource.dynamic != nil {
+		if r.Pending(r.s).Anchors = resource.bound; !resource.inUse {
+			resource.inUse, r.anchored = true, append(r.anchored, resource)
+		}
+	}
+}
+
 // link fills a reference, or says why it cannot be. With search it looks beyond the files that are named.
 func (l *loader) link(ref *reference, search bool) error {
 	target, err := l.resolve(ref.Value.Text, ref.from, search)
