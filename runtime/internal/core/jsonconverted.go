@@ -2,7 +2,7 @@ package core
 
 import "math"
 
-// This file has the values that a JSONReader reads by way of CBOR.
+// This file has the values that a JSONReader reads and a JSONWriter writes by way of CBOR.
 
 // BeginCBOR converts the next value, and returns the decoder to read it with. EndCBOR must follow.
 func (r *JSONReader) BeginCBOR() *Decoder {
@@ -55,4 +55,64 @@ func ReadJSONValue(r *JSONReader) Value {
 	v := ReadValue(d)
 	r.EndCBOR()
 	return v
+}
+
+// WriteJSONValue writes v, which is valid already and need only fit the limits.
+func WriteJSONValue(w *JSONWriter, key string, v Value) {
+	if len(v.raw) > w.end-w.n || int32(v.depth) > w.depth || v.items > w.limits.MaxItems || (v.wide && !w.limits.Wide) {
+		w.end = -1
+	}
+	if raw := Raw(v); raw[0]-majorText < 24 {
+		w.Text(key, raw[1:])
+	} else {
+		w.Raw(key)
+		w.fromCBOR(raw)
+	}
+}
+
+func (w *JSONWriter) fromCBOR(item string) {
+	if start := w.n; w.end >= 0 {
+		w.convert(item, 0)
+		w.growth += int64(max(len(item)-(w.n-start-1), 0))
+	}
+}
+
+// BeginCBOR returns an encoder for the next value, and the buffer to append it to. EndCBOR must follow.
+func (w *JSONWriter) BeginCBOR(key string) (*Encoder, []byte) {
+	w.Raw(key)
+	e := w.startedEncoder()
+	if e.depth = w.depth; w.end < 0 {
+		e.end = -1
+	}
+	return e, w.cbor.bytes()
+}
+
+func (w *JSONWriter) startedEncoder() *Encoder {
+	if !w.usesEncoder {
+		w.usesEncoder = true
+		w.encoder.Start(Output{limits: w.limits})
+	}
+	return &w.encoder
+}
+
+// EndCBOR writes the value that was appended to b.
+func (w *JSONWriter) EndCBOR(b []byte) {
+	if len(b) > w.encoder.end {
+		w.end = -1
+	}
+	w.fromCBOR(Borrow(b[w.cbor.n:]))
+	w.cbor.adopt(b)
+}
+
+// Matches reports whether s matches p.
+func (w *JSONWriter) Matches(p *Pattern, s string) bool {
+	if p.fixed != nil {
+		return p.matchFixed(s)
+	}
+	e := w.startedEncoder()
+	ok := e.Matches(nil, p, s)
+	if e.fault != nil {
+		w.end = -1
+	}
+	return ok
 }

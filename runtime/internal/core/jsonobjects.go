@@ -15,7 +15,7 @@ type JSONObject struct {
 	next   uint   // the number after that of the last key in the table
 	seen   uint64 // the first of the table's keys; the others are at the end of Decoder.seen
 	others uint32 // how many keys were not in the table
-	before byte   // the next key: the opening brace, or a comma
+	before byte   // what comes before the next key: the opening brace, or a comma
 }
 
 // Object opens an object with the keys of table, or with any where that is nil.
@@ -61,7 +61,7 @@ func (r *JSONReader) Next(o *JSONObject) bool {
 			}
 			continue
 		}
-		if w[1] <= ' ' {
+		if w[1] <= ' ' { // the window moves on to the last white character
 			if r.pos++; w[1] != ' ' || w[2] <= ' ' {
 				r.pos = r.skipSpace(r.pos) - 1
 			}
@@ -72,12 +72,12 @@ func (r *JSONReader) Next(o *JSONObject) bool {
 			if field := &keys.fields[i]; field.key.starts(w) && field.key.goesOn(w) && o.seen&field.bit == 0 {
 				size := len(field.key.text) + 1
 				o.Index, o.next, o.seen, o.before = int(i), i+1, o.seen|field.bit, ','
-				if r.pos += size; w[size&(windowSize-1)] <= ' ' {
-					if w[size&(windowSize-1)] == ' ' && w[(size+1)&(windowSize-1)] > ' ' {
-						r.pos++
-					} else {
-						r.pos = r.skipSpace(r.pos)
-					}
+				switch r.pos += size; {
+				case w[size&(windowSize-1)] > ' ':
+				case w[size&(windowSize-1)] == ' ' && w[(size+1)&(windowSize-1)] > ' ':
+					r.pos++
+				default:
+					r.pos = r.skipSpace(r.pos)
 				}
 				if field.constant == nil {
 					return true
