@@ -9,6 +9,7 @@ package quoted
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -57,6 +58,10 @@ func Unquote(dst []byte, src string) (read, written int, stop Stop) {
 			return read, written, Control
 		}
 		for read < len(src) && src[read] == '\\' && len(dst)-written >= Slack {
+			if r, w := plainUnits(dst[written:], src[read:]); r > 0 {
+				read, written = read+r, written+w
+				continue
+			}
 			c, size, stop := escapeAt(src[read:])
 			if size == 0 {
 				return read, written, stop
@@ -73,7 +78,8 @@ func AppendUnquoted(dst []byte, src string) (_ []byte, read int, stop Stop) {
 		if dst, read = dst[:len(dst)+w], read+r; stop != Full {
 			return dst, read, stop
 		}
-		dst = slices.Grow(dst, max(len(dst), 4*Slack))
+		// The string goes on at least to the next quote.
+		dst = slices.Grow(dst, max(len(dst), strings.IndexByte(src[read:], '"'))+4*Slack)
 	}
 }
 
@@ -103,6 +109,26 @@ func badOrCut(s string) Stop {
 		return BadUTF8
 	}
 	return Cut
+}
+
+// plainUnits reads the \u escapes that src starts with, as far as each is a whole character of
+// two or three bytes. Python writes all that is not ASCII so.
+func plainUnits(dst []byte, src string) (read, written int) {
+	rest, free := src, dst
+	for len(rest) > UnitSize && len(free) >= Slack && rest[:2] == `\u` {
+		c := hexDigit(rest[2])<<12 | hexDigit(rest[3])<<8 | hexDigit(rest[4])<<4 | hexDigit(rest[5])
+		if c < utf8.RuneSelf || utf16.IsSurrogate(c) {
+			break
+		}
+		if rest = rest[UnitSize:]; c < 0x800 {
+			free[0], free[1] = 0xc0|byte(c>>6), 0x80|byte(c)&0x3f
+			free = free[2:]
+		} else {
+			free[0], free[1], free[2] = 0xe0|byte(c>>12), 0x80|byte(c>>6)&0x3f, 0x80|byte(c)&0x3f
+			free = free[3:]
+		}
+	}
+	return len(src) - len(rest), len(dst) - len(free)
 }
 
 // escapeAt reads the escape that s starts with. size is 0 where there is none.

@@ -12,7 +12,7 @@ import (
 
 var pieces = []string{
 	"a", "plain text ", strings.Repeat("x", 29), "é", "€", "😀", "\ufffd", "\U0010ffff", "\ud7ff", "\x7f", "\u2028", " !#[]",
-	`\n`, `\"`, `\\`, `\/`, `\u00e9`, `\u0000`, `\uD83D\ude00`, `\ufffd`,
+	`\n`, `\"`, `\\`, `\/`, `\u00e9`, `\u07ff\u0800`, `\u0000`, `\uD83D\ude00`, `\ufffd`,
 }
 
 var faults = []string{
@@ -24,11 +24,17 @@ var faults = []string{
 func compare(t *testing.T, s string, room int) {
 	t.Helper()
 	want, err := jsontext.AppendQuote(nil, s)
-	if got, ok := Append(make([]byte, 0, room), s); ok != (err == nil) || (ok && !bytes.Equal(got, want[1:len(want)-1])) {
+	fenced := make([]byte, room+64)
+	defer func() {
+		if !bytes.Equal(fenced[room:], make([]byte, 64)) {
+			t.Fatalf("%q was written beyond its room of %d", s, room)
+		}
+	}()
+	if got, ok := Append(fenced[:0:room], s); ok != (err == nil) || (ok && !bytes.Equal(got, want[1:len(want)-1])) {
 		t.Fatalf("Append(%q) = %q, %v; want %q, %v", s, got, ok, want, err)
 	}
 	token, err := jsontext.NewDecoder(strings.NewReader(`"` + s)).ReadValue()
-	got, read, stop := AppendUnquoted(make([]byte, 0, room), s)
+	got, read, stop := AppendUnquoted(fenced[:0:room], s)
 	if (stop == Closed) != (err == nil) {
 		t.Fatalf("AppendUnquoted(%q) stops with %d at %d; want %v", s, stop, read, err)
 	}
@@ -52,6 +58,21 @@ func TestRandomStrings(t *testing.T) {
 			compare(t, s+`",1]`, random.IntN(200))
 		}
 	})
+}
+
+func TestASCIIWithManyEscapes(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	dense := []string{"a", "bcd", "efghijk", `\n`, `\"`, `\\`, `\\`}
+	for range 10_000 {
+		var s strings.Builder
+		for range random.IntN(150) {
+			if random.IntN(200) == 0 {
+				s.WriteString(faults[random.IntN(len(faults))])
+			}
+			s.WriteString(dense[random.IntN(len(dense))])
+		}
+		compare(t, s.String()+`"`, random.IntN(400))
+	}
 }
 
 func TestEveryPairOfBytesAcrossVectors(t *testing.T) {

@@ -37,7 +37,9 @@ DATA keep<>+24(SB)/8, $-1
 GLOBL keep<>(SB), RODATA|NOPTR, $64
 
 // RUN copies 32 bytes at a time, and falls through at a quote, a backslash or a control character.
-// What follows it goes on at "next" or leaves by "done".
+// What follows it goes on at "next" or leaves by "done". Where these bytes are ASCII, and there are
+// as many more and room for all, it jumps to "several", which deals with all the bits of AX. That spares
+// text with many escapes the wait for a new comparison after each.
 //
 //	SI, R8   the source and its end
 //	DI, R9   the destination, and the last place where Slack is left of it
@@ -154,6 +156,15 @@ checked:                                   \
 	ADDQ $32, DI                           \
 	JMP  loop                              \
 special:                                   \
+	TESTL DX, DX                           \
+	JNE  single                            \
+	LEAQ 65(SI), CX                        \
+	CMPQ CX, R8                            \
+	JHI  single                            \
+	LEAQ 64(DI), CX                        \
+	CMPQ CX, R9                            \
+	JLS  several                           \
+single:                                    \
 	TZCNTL AX, AX                          \
 	ADDQ AX, SI                            \
 	ADDQ AX, DI                            \
@@ -180,6 +191,36 @@ TEXT ·UnquoteRun(SB), NOSPLIT, $0-57
 	INCQ    DI
 	JMP     next
 
+several:
+	LEAQ ·unescaped(SB), R10
+
+each:
+	TZCNTL  AX, CX
+	CMPB    (SI)(CX*1), $0x5c
+	JNE     stop
+	MOVBLZX 1(SI)(CX*1), BX
+	MOVBLZX (R10)(BX*1), BX
+	TESTL   BX, BX
+	JEQ     stop
+	MOVB    BX, (DI)(CX*1)
+	VMOVDQU 2(SI)(CX*1), Y0
+	VMOVDQU Y0, 1(DI)(CX*1)
+	DECQ    DI
+	MOVQ    $-4, BX // the escaped byte may be special too
+	SHLQ    CX, BX
+	ANDQ    BX, AX
+	JNE     each
+	INCL    CX      // and may be the first of the next 32
+	SHRL    $5, CX
+	LEAQ    32(SI)(CX*1), SI
+	LEAQ    32(DI)(CX*1), DI
+	JMP     loop
+
+stop:
+	ADDQ CX, SI
+	ADDQ CX, DI
+	JMP  done
+
 portable:
 	JMP ·copyPlain(SB)
 
@@ -198,6 +239,32 @@ TEXT ·QuoteRun(SB), NOSPLIT, $0-57
 	INCQ    SI
 	ADDQ    $2, DI
 	JMP     next
+
+several:
+	LEAQ ·escaped(SB), R10
+
+each:
+	TZCNTL  AX, CX
+	MOVBLZX (SI)(CX*1), BX
+	MOVBLZX (R10)(BX*1), BX
+	TESTL   BX, BX
+	JEQ     stop
+	MOVB    $0x5c, (DI)(CX*1)
+	MOVB    BX, 1(DI)(CX*1)
+	VMOVDQU 1(SI)(CX*1), Y0
+	VMOVDQU Y0, 2(DI)(CX*1)
+	INCQ    DI
+	LEAL    -1(AX), BX
+	ANDL    BX, AX
+	JNE     each
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	JMP     loop
+
+stop:
+	ADDQ CX, SI
+	ADDQ CX, DI
+	JMP  done
 
 portable:
 	JMP ·copyPlain(SB)
