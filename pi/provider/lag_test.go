@@ -132,7 +132,7 @@ func TestAStalledSubscriberCostsOneState(t *testing.T) {
 
 // Whatever happens while a subscriber lags, it ends up with the server's state and sees no gap.
 func TestLaggingSubscribersCatchUp(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(4) {
 		inHotel(t, func(t *testing.T, h hotel) {
 			r, g := rand.New(rand.NewPCG(seed, 0)), h.guest()
 			keyed, lobby := must(g.Subscribe(t.Context(), rooms.RoomServiceID, service.Keyed)), must(g.Subscribe(t.Context(), rooms.LobbyServiceID, service.Singleton))

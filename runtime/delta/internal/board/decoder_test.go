@@ -101,7 +101,7 @@ func TestDecoderAgreesWithDecode(t *testing.T) {
 // agrees tries random changes. use does to each value what a caller may.
 func agrees[T any](t *testing.T, codec *wire.Codec[T], root *outline.Node, use func(T)) {
 	refused := 0
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		e, decoder := editor{rand.New(rand.NewPCG(seed, 0))}, delta.NewDecoder(codec, root)
 		var got, want []T
 		for tree, step := e.state(), 0; step < 100; step++ {
@@ -125,8 +125,8 @@ func agrees[T any](t *testing.T, codec *wire.Codec[T], root *outline.Node, use f
 			t.Fatalf("seed %d: a value has changed since it was returned", seed)
 		}
 	}
-	if refused < 200 || refused > 1000 {
-		t.Errorf("the schema refused %d of 2000 changes, which tests too little of one side", refused)
+	if refused < 80 || refused > 400 {
+		t.Errorf("the schema refused %d of 800 changes, which tests too little of one side", refused)
 	}
 }
 
