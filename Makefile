@@ -65,6 +65,7 @@ score: ## Judge generated code on outside cases (needs Python and PROTOGEN_SHARE
 	cd "$${PROTOGEN_SHARED:?}" && shared=$$PWD && cd "$(CURDIR)" && \
 		"$$shared/tools/score" --flags="-ref http://localhost:1234/=$$shared/outside/remotes $(SCORE_FLAGS)" \
 		"$$shared/cases" "$$shared/faults" "$$shared/outside/protocols" "$$shared/outside/suite" "$$shared/outside/drafts"
+	go test -tags outside -run TestOthersDocuments -timeout 30m ./gen
 
 soak: ## Run 200 Pi clients under restarts, cuts and stalls for a minute
 	go test -count=1 -v -run TestSoak ./pi/reconnect -soak 1m
