@@ -6,6 +6,9 @@ import (
 	"unsafe"
 )
 
+// All use of package unsafe is in this file. It spares copies and bounds checks on the hot paths, and
+// passes under -race and -d=checkptr. No function or generated value is ever cast.
+
 // Borrow views b as a string. The string is good only while b stays unchanged.
 func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 

@@ -4,6 +4,7 @@
 // Input is read as a string that borrows the caller's bytes. Whatever leaves the
 // package for a user to keep is copied first.
 //
-// The methods of Decoder and Encoder are called by generated code that users have
-// committed, so none may change or go away. Helpers are plain functions instead.
+// The exported methods of Decoder, Encoder, JSONReader and JSONWriter are called by generated
+// code that users have committed, so none may change or go away.
+// Helpers are plain functions instead.
 package core

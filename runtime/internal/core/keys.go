@@ -2,7 +2,6 @@ package core
 
 import (
 	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -131,50 +130,6 @@ func (x *keyIndex) find(key string) int {
 		return i
 	}
 	return -1
-}
-
-// SortedKeys holds the keys of a map in the order that they are written.
-type SortedKeys struct{ List []string }
-
-var (
-	sortedKeys = sync.Pool{New: func() any { return new(SortedKeys) }}
-	noKeys     SortedKeys
-)
-
-// SortKeys returns m's keys. Release must follow.
-//
-//go:noinline
-func SortKeys[T any](m map[string]T) *SortedKeys {
-	if len(m) == 0 {
-		return &noKeys
-	}
-	keys := takeKeys(len(m))
-	i := 0
-	for key := range m {
-		keys.List[i] = key
-		i++
-	}
-	keys.sort()
-	return keys
-}
-
-func takeKeys(n int) *SortedKeys {
-	keys := sortedKeys.Get().(*SortedKeys) //nolint:errcheck // the pool holds nothing else
-	keys.List = slices.Grow(keys.List[:0], n)[:n]
-	return keys
-}
-
-//go:noinline
-func (k *SortedKeys) sort() { slices.Sort(k.List) }
-
-// Release gives up k.
-//
-//go:noinline
-func (k *SortedKeys) Release() {
-	if k != &noKeys && cap(k.List) <= keptSlots {
-		clear(k.List)
-		sortedKeys.Put(k)
-	}
 }
 
 // Declared fails key, which is about to be appended to b from the map named group, if it is in the table.
