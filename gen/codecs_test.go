@@ -95,3 +95,25 @@ func TestAProgramLinksOnlyTheCodecsThatItUses(t *testing.T) {
 		}
 	}
 }
+
+// Each package has a different part of its types with code for JSON.
+func TestAnyOneCodecCompiles(t *testing.T) {
+	for _, c := range []gen.Config{
+		{Schema: "testdata/shapes.yaml"},
+		{Schema: "testdata/edition2.yaml", Edition: 2, TypedFormats: true},
+		{Schema: "testdata/older.yaml", Edition: 2, Tolerant: true},
+	} {
+		c.Package, c.ReadFile = "p", os.ReadFile
+		whole, err := typeCheck(generate(t, c))
+		if err != nil {
+			t.Fatal(err)
+		}
+		codecs := slices.DeleteFunc(whole.Scope().Names(), func(name string) bool { return !strings.HasSuffix(name, "Codec") })
+		for some := range slices.Chunk(codecs, 1+len(codecs)/5) {
+			c.Codecs = []string{strings.TrimSuffix(some[0], "Codec")}
+			if _, err := typeCheck(generate(t, c)); err != nil {
+				t.Errorf("%s with %s: %v", c.Schema, some[0], err)
+			}
+		}
+	}
+}

@@ -31,8 +31,9 @@ var (
 
 // The routes that a type's marshaling methods ask for.
 const (
-	CBOR = core.CBOR
-	JSON = core.DirectJSON
+	CBOR          = core.CBOR
+	JSON          = core.DirectJSON
+	ConvertedJSON = core.ConvertedJSON
 )
 
 // A Marshaling is the state of a type's Marshal method, which has no codec to call:

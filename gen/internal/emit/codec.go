@@ -27,10 +27,10 @@ func (e *emitter) codec(d *plan.Decl) section {
 	if t.Form == plan.Struct {
 		s.decls = append(s.decls, keyTable(t))
 	}
-	s.decls = append(s.decls,
-		e.function(inCBOR).decodeFunc(t), e.function(inCBOR).encodeFunc(t),
-		e.function(inJSON).decodeFunc(t), e.function(inJSON).encodeFunc(t),
-	)
+	s.decls = append(s.decls, e.function(inCBOR).decodeFunc(t), e.function(inCBOR).encodeFunc(t))
+	if !t.ConvertsJSON {
+		s.decls = append(s.decls, e.function(inJSON).decodeFunc(t), e.function(inJSON).encodeFunc(t))
+	}
 	s.lines += 100 + 17*len(t.Fields) + 20*len(t.Leaves) + 4*len(d.Constants)
 	return s
 }
@@ -79,25 +79,26 @@ func (e *emitter) encoderOf(r plan.Ref) jen.Code {
 // rootDecoder and rootEncoder are a function's signature and body. They take and return the
 // value itself, since a pointer that is passed through a codec would move it to the heap.
 func (e *emitter) rootDecoder(r plan.Ref) jen.Code {
-	return jen.Params(decoderParam()).Params(jen.Id("v").Add(goType(r))).Block(
-		jen.If(jen.Id("r").Op(":=").Add(dec("JSON")), jen.Id("r").Op("!=").Nil()).Block(e.function(inJSON).decode(local("v"), r)...).
-			Else().Block(e.function(inCBOR).decode(local("v"), r)...),
-		jen.Return(jen.Id("v")),
-	)
+	code := e.function(inCBOR).decode(local("v"), r)
+	if !r.Type.ConvertsJSON {
+		direct := e.function(inJSON).decode(local("v"), r)
+		code = []jen.Code{jen.If(jen.Id("r").Op(":=").Add(dec("JSON")), jen.Id("r").Op("!=").Nil()).Block(direct...).Else().Block(code...)}
+	}
+	return jen.Params(decoderParam()).Params(jen.Id("v").Add(goType(r))).Block(append(code, jen.Return(jen.Id("v")))...)
 }
 
 func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
+	var code []jen.Code
+	if !r.Type.ConvertsJSON {
+		direct := append(e.function(inJSON).encode(jen.Lit(""), local("v"), r), jen.Return(jen.Nil(), jen.Nil()))
+		code = append(code, jen.If(jen.Id("w").Op(":=").Id("out").Dot("JSON").Call(), jen.Id("w").Op("!=").Nil()).Block(direct...))
+	}
 	f := e.function(inCBOR)
 	f.encoderByValue = true
-	return jen.Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).
-		Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
-		Block(slices.Concat(
-			[]jen.Code{jen.If(jen.Id("w").Op(":=").Id("out").Dot("JSON").Call(), jen.Id("w").Op("!=").Nil()).
-				Block(append(e.function(inJSON).encode(jen.Lit(""), local("v"), r), jen.Return(jen.Nil(), jen.Nil()))...)},
-			[]jen.Code{jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out"))},
-			f.encode(nil, local("v"), r),
-			[]jen.Code{jen.Return(jen.Id("b"), enc("Fault"))},
-		)...)
+	code = append(code, jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out")))
+	code = append(code, f.encode(nil, local("v"), r)...)
+	return jen.Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
+		Block(append(code, jen.Return(jen.Id("b"), enc("Fault")))...)
 }
 
 // codecMarshalers is the methods that marshal value, and unmarshal into target, by a codec.
@@ -125,14 +126,18 @@ func (e *emitter) marshalers(d *plan.Decl) []jen.Code {
 	var methods []jen.Code
 	r, m, u := plan.Ref{Type: t}, local("m"), local("u")
 	for _, f := range marshalerFormats {
+		route := f[0]
+		if route == "JSON" && t.ConvertsJSON {
+			route = "ConvertedJSON"
+		}
 		methods = append(methods,
 			marshalMethod(f, t.Name).Block(
-				m().Op(":=").Qual(implPath, "Marshal").Call(jen.Qual(implPath, f[0]), e.limits()),
+				m().Op(":=").Qual(implPath, "Marshal").Call(jen.Qual(implPath, route), e.limits()),
 				jen.For(m().Dot("Again").Call(jen.Add(e.encoderOf(r)).Call(m().Dot("Output"), jen.Id("v")))).Block(),
 				jen.Return(jen.Qual(implPath, "Marshaled").Call(m.address())),
 			),
 			unmarshalMethod(f, t.Name).Block(
-				u().Op(":=").Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, f[0]), e.limits(), jen.Id("data")),
+				u().Op(":=").Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, route), e.limits(), jen.Id("data")),
 				jen.For(u().Dot("Decoder").Op("!=").Nil()).Block(
 					jen.If(jen.Id("decoded").Op(":=").Add(e.decoderOf(r)).Call(u().Dot("Decoder")), u().Dot("Finish").Call()).
 						Block(jen.Op("*").Id("v").Op("=").Id("decoded")),

@@ -37,6 +37,34 @@ func (p *planner) chooseCodecs() {
 		}
 	}
 	p.plan.SomeCodecs = true
+	p.convertUnreached()
+}
+
+// convertUnreached spares the types that no codec reaches their code for JSON.
+func (p *planner) convertUnreached() {
+	var queue []*Type
+	for _, d := range p.plan.Decls {
+		if d.Codec != "" {
+			queue = append(queue, d.Ref.Type)
+		}
+	}
+	reached := map[*Type]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if t := queue[0]; !reached[t] {
+			reached[t], queue = true, append(append(queue, t.Members...), t.Leaves...)
+			for _, ref := range t.refs() {
+				queue = append(queue, ref.Type)
+			}
+			if t.Wire != nil {
+				queue = append(queue, t.Wire)
+			}
+		}
+	}
+	for _, d := range p.plan.Decls {
+		if d.Role == Defines {
+			d.Ref.Type.ConvertsJSON = !reached[d.Ref.Type]
+		}
+	}
 }
 
 // chosenDecls finds each of wanted by its Go name, or else by its definition's key. purpose is for an error.

@@ -137,6 +137,11 @@ type Type struct {
 	// Reuses is the definition whose struct a variant is declared as.
 	Reuses *Type
 
+	// Set by chooseCodecs.
+
+	// ConvertsJSON is set on a type that has functions only for CBOR, so its marshalers convert JSON.
+	ConvertsJSON bool
+
 	// Set by layOut.
 
 	// ByConstant is set on an enum that is decoded by choosing a constant, which spares a copy of the text.
