@@ -112,7 +112,7 @@ func nextPass(d *core.Decoder) (*core.Decoder, error) {
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
 	var w core.Writing
-	for startWriting(&w, dst, c.Impl.JSON, c.Impl.Limits, options); w.Again(c.Impl.Encode(w.Output, v)); { //nolint:revive // the condition does the work
+	for startWriting(&w, dst, c.Impl.JSON, c.Impl.Limits, options); w.Again(c.Impl.Encode(w.Output, v)); {
 	}
 	return written(&w)
 }
