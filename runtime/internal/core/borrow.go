@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"strings"
 	"unsafe"
+
+	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
 // All use of package unsafe is in this file. It spares copies and bounds checks on the hot paths, and
@@ -74,4 +76,24 @@ func byteAt(s string, at int) byte {
 // borrowPart is Borrow(b[at:at+n]) for an at below len(b).
 func borrowPart(b []byte, at, n int) string {
 	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)), n)
+}
+
+func wordAt(w *window, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(w), at))[:])
+}
+
+func windowOf(first *byte, at int) *window { return (*window)(unsafe.Add(unsafe.Pointer(first), at)) }
+
+func windowAt(b []byte, at int) *window { return windowOf(unsafe.SliceData(b), at) }
+
+func textWindow(s string, at int) *window { return windowOf(unsafe.StringData(s), at) }
+
+// shortAt returns the bytes that quoted.CopyShort needs.
+func shortAt(b []byte, at int) *[quoted.ShortSize]byte {
+	return (*[quoted.ShortSize]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
+}
+
+// putAt returns the bytes that quoted.PutShort needs.
+func putAt(b []byte, at int) *[quoted.PutRoom]byte {
+	return (*[quoted.PutRoom]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at))
 }

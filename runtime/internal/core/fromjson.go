@@ -104,7 +104,7 @@ func convertShort(out, w *window) (read, written int) {
 	}
 	out[0], out[1] = majorText|24, byte(n)
 	for at := 0; at < quoted.ShortSize; at += 16 {
-		move16(out[:], 2+at, Borrow(w[:]), 1+at)
+		movePair(out[:], 2+at, Borrow(w[:]), 1+at)
 	}
 	return n + 2, n + 2
 }

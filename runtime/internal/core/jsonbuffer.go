@@ -26,7 +26,7 @@ func (b *jsonBuffer) grow(size int) {
 }
 
 // at returns the window at n, for which room was made.
-func (b *jsonBuffer) at(n int) *window { return (*window)(pointerTo(b.buf, n)) }
+func (b *jsonBuffer) at(n int) *window { return windowAt(b.buf, n) }
 
 func (b *jsonBuffer) bytes() []byte { return b.buf[:b.n] }
 

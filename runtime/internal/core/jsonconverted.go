@@ -42,7 +42,7 @@ func ReadJSONValue(r *JSONReader) Value {
 		}
 		if read > 0 {
 			r.pos, d.used = r.pos+read, d.used+written
-			return Value{raw: borrowAt(d.block, d.used-written, written)}
+			return Value{raw: borrowPart(d.block, d.used-written, written)}
 		}
 	}
 	start := r.out.n

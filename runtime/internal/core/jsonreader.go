@@ -131,7 +131,7 @@ func (r *JSONReader) borrow(pos int) (text string, end int) {
 	if !closesAfter(w, n) {
 		return r.unquote(pos)
 	}
-	return borrowAt(Lend(r.src), pos+1, n), pos + n + 2
+	return borrowPart(Lend(r.src), pos+1, n), pos + n + 2
 }
 
 // unquote is borrow for any string.
@@ -157,7 +157,7 @@ func (r *JSONReader) Text() string {
 	if !closesAfter(w, n) {
 		return r.longText(n)
 	}
-	text := borrowAt(d.block, d.used, n)
+	text := borrowPart(d.block, d.used, n)
 	r.pos, d.used = r.pos+n+2, d.used+n
 	return text
 }
@@ -171,7 +171,7 @@ func (r *JSONReader) longText(n int) string {
 	if !valid || read >= len(rest) || rest[read] != '"' || len(free)-written < quoted.Slack {
 		return r.otherText()
 	}
-	text := borrowAt(d.block, d.used, n+written)
+	text := borrowPart(d.block, d.used, n+written)
 	r.pos, d.used = r.pos+n+read+2, d.used+len(text)
 	return text
 }

@@ -2,10 +2,15 @@ package core
 
 import (
 	"math/bits"
-	"unsafe"
 
+	"github.com/protogen/protogen/runtime/internal/decimal"
 	"github.com/protogen/protogen/runtime/internal/quoted"
 )
+
+// A window is a stretch of JSON that is read or written by words, with no test for its end.
+type window = decimal.Window
+
+const windowSize = len(window{})
 
 // A jsonText is input that reads as if zeros followed it. No token holds a zero, so each ends there by itself.
 type jsonText struct {
@@ -24,9 +29,9 @@ func (t *jsonText) reset(src string) {
 // at returns the window at pos, which is from 0 to the text's length. Nobody may write to it.
 func (t *jsonText) at(pos int) *window {
 	if pos < t.tailAt {
-		return (*window)(unsafe.Add(unsafe.Pointer(unsafe.StringData(t.src)), pos))
+		return textWindow(t.src, pos)
 	}
-	return (*window)(unsafe.Add(unsafe.Pointer(&t.tail), pos-t.tailAt))
+	return windowOf(&t.tail[0], pos-t.tailAt)
 }
 
 // plainAt returns how many bytes of w from at on are plain ASCII, up to two words.

@@ -83,9 +83,9 @@ func (w *JSONWriter) put(text string) {
 	switch {
 	case size > 16:
 		for i := 0; i < size-16; i += 16 {
-			move16(buf, at+i, text, i)
+			movePair(buf, at+i, text, i)
 		}
-		move16(buf, at+size-16, text, size-16)
+		movePair(buf, at+size-16, text, size-16)
 	case size >= 8:
 		copyWords(buf, at, text)
 	case size >= 4:
