@@ -28,9 +28,9 @@ func Compare[T any](c *wire.Codec[T], text []byte, options ...wire.Option) error
 	wantCBOR, err := c.AppendCBOR(nil, want, wire.MaxDepth(512), wire.WideNumbers(true), wire.Forward())
 	switch {
 	case !reflect.DeepEqual(gotErr, wantErr):
-		return fmt.Errorf("decoding gives the error %v directly, and %v by way of CBOR", gotErr, wantErr)
+		return fmt.Errorf("decoding gives the error %w directly, and %w by way of CBOR", gotErr, wantErr)
 	case wantErr != nil:
-		return nil
+		return nil //nolint:nilerr // both ways refuse alike
 	case !reflect.DeepEqual(got, want) || (gotCBOR != nil && !bytes.Equal(gotCBOR, wantCBOR)):
 		return fmt.Errorf("decoding gives %#v directly, and %#v by way of CBOR", got, want)
 	case !reflect.DeepEqual(gotNotes, wantNotes):
@@ -46,7 +46,7 @@ func CompareEncoding[T any](c *wire.Codec[T], v T, options ...wire.Option) error
 	got, gotErr := c.AppendJSON([]byte("before "), v, options...)
 	want, wantErr := converting(c).AppendJSON([]byte("before "), v, options...)
 	if !bytes.Equal(got, want) || !reflect.DeepEqual(gotErr, wantErr) {
-		return fmt.Errorf("encoding gives %q, %v directly, and %q, %v by way of CBOR", got, gotErr, want, wantErr)
+		return fmt.Errorf("encoding gives %q, %w directly, and %q, %w by way of CBOR", got, gotErr, want, wantErr)
 	}
 	return nil
 }

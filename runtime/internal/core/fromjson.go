@@ -161,7 +161,7 @@ func (c *converter) longText(pos int) int {
 			c.out.room(0)
 		case stop == quoted.HalfSurrogate && c.mend:
 			if mended := c.notes.Mended; len(mended) == 0 || mended[len(mended)-1] != start {
-				c.notes.Mended = append(mended, start)
+				c.notes.Mended = append(c.notes.Mended, start)
 			}
 			pos, c.out.n = pos+quoted.UnitSize, c.out.n+utf8.EncodeRune(c.out.buf[c.out.n:], utf8.RuneError)
 		default:

@@ -149,7 +149,7 @@ func TestOutlineAgreesWithAByteAtATime(t *testing.T) {
 			var want uint64
 			for i := range text {
 				c := alphabet[random.IntN(len(alphabet))]
-				if inside = inside != (c == '"' && !escaped); !inside && strings.Contains("[]{}", string(c)) {
+				if inside = inside != (c == '"' && !escaped); !inside && strings.IndexByte("[]{}", c) >= 0 {
 					want |= 1 << i
 				}
 				text[i], escaped = c, c == '\\' && !escaped

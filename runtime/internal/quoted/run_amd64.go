@@ -10,6 +10,9 @@ import (
 // vectors says whether there is AVX2. Otherwise what needs it jumps to its portable form.
 var vectors = cpu.X86.Has(x86.AVX2)
 
+// The portable forms, which only the assembly refers to.
+var _, _, _ = copyPlain, putShort, marksByWords
+
 // UnquoteRun is a run towards plain text, which also reads the short escapes.
 //
 //go:noescape
