@@ -113,7 +113,7 @@ func TestGenerateRefuses(t *testing.T) {
 		"-schema point.json -out a -profile tau":            "default or pi",
 		"-schema point.json -out a -select A,":              "a name is empty",
 		"-schema point.json -out a -rename A":               "OLD=NEW",
-		"-schema point.json -out a -rename A=B -rename A=C": "already renamed to B",
+		"-schema point.json -out a -rename A=B -rename A=C": "A is already given as B",
 		"-schema point.json -out bad.json":                  "bad.json",
 		"-schema point.json -out mine":                      "mine/types.gen.go is in the way",
 		"-schema none.json -out a":                          "cannot read none.json",

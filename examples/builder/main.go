@@ -17,6 +17,8 @@ import (
 	"github.com/protogen/protogen/runtime/rpc"
 )
 
+//go:generate go run github.com/protogen/protogen/cmd/protogen
+
 var onlyWorker = flag.Bool("worker", false, "be the worker, on standard input and output")
 
 func main() {

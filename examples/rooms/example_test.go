@@ -58,6 +58,6 @@ func Example() {
 	fmt.Println(kitchen.Say(ctx, rooms.Line{Text: "who am I?"}))
 	// Output:
 	// []
-	// [{ada hello}]
+	// [Line{From: "ada", Text: "hello"}]
 	// chat.room.say: argument line: /args/0/from: must not be empty
 }

@@ -18,5 +18,5 @@ func Example() {
 	// {"jsonrpc":"2.0","id":1,"result":{"tools":["link","sum"]}}
 	// {"jsonrpc":"2.0","id":"b","result":{"content":[{"type":"text","text":"3.5"}]}}
 	// {"jsonrpc":"2.0","id":3,"result":{"content":[{"type":"resource_link","uri":"file:///notes/today"}]}}
-	// 
+	// refused: /params/arguments/path: does not match pattern /^[a-z]+(/[a-z]+)*$/
 }

@@ -18,16 +18,17 @@ func (p *planner) addExtras() {
 	}
 	for _, d := range p.plan.Decls {
 		t := d.Ref.Type
-		if d.Role != Defines {
-			continue
-		}
-		if t.Form == Union && token.IsExported(d.Codec) {
+		if d.Match != "" && token.IsExported(d.Codec) {
 			for _, suffix := range []string{"Field", "Holder"} {
 				if d.Holder == "" && !declared[d.Name+suffix] && p.takeSpare(d.Name+suffix, nil) {
 					d.Holder = d.Name + suffix
 				}
 			}
-		} else if t.HasMarshalers() {
+		}
+		if d.Role != Defines {
+			continue
+		}
+		if t.HasMarshalers() {
 			// Where compiling is to be cheap, only a variant prints itself, since fmt would show its address.
 			d.Stringer = !t.hasField("String") && !declared[d.Name+".String"] && (d.Codec != "" || t.Unions != nil)
 			d.LogValuer = !t.hasField("LogValue") && !declared[d.Name+".LogValue"] && d.Codec != ""

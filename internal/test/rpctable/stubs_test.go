@@ -1,4 +1,3 @@
-// Package rpctable_test makes calls through generated stubs.
 package rpctable_test
 
 import (
