@@ -58,7 +58,7 @@ func files(t *testing.T, dir string) map[string]string {
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || path == ".tools"):
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || entry.Name() == "protocols" || path == ".tools"):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && entry.Name() != ".git":
 			found[path] = string(testenv.Read(t, filepath.Join(dir, path)))
