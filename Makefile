@@ -3,6 +3,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 APIDIFF := $(CURDIR)/.tools/apidiff
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 FUZZTIME ?= 30s
+PRODUCT := ./cmd/... ./gen ./generated/... ./pi/... ./runtime/... ./schema
 CODEC_TESTS := ./runtime/... ./internal/test/conformance
 JSON_TESTS := BothWays|Directly|Numbers
 
@@ -26,9 +27,9 @@ race: ## Run the tests of the concurrent parts under the race detector
 	go test -race ./pi/... ./runtime/... ./internal/flow ./internal/test/rpctable ./cmd/pictl ./examples/...
 
 portable: ## Build for other systems, and run the codec tests as 32-bit and as wasm (needs Node)
-	GOOS=windows go build ./...
-	GOOS=darwin GOARCH=arm64 go build ./...
-	GOARCH=386 go build ./...
+	GOOS=windows go build $(PRODUCT)
+	GOOS=darwin GOARCH=arm64 go build $(PRODUCT)
+	GOARCH=386 go build $(PRODUCT)
 	GOARCH=386 go test $(CODEC_TESTS)
 	GOARCH=386 go test -run '$(JSON_TESTS)' ./gen
 	GOOS=js GOARCH=wasm go build ./generated/... ./pi/...
