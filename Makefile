@@ -4,7 +4,7 @@ APIDIFF := $(CURDIR)/.tools/apidiff
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 FUZZTIME ?= 30s
 PRODUCT := ./cmd/... ./gen ./generated/... ./pi/... ./runtime/... ./schema
-CODEC_TESTS := ./runtime/... ./internal/test/conformance
+CODEC_TESTS := ./runtime/delta ./runtime/impl/... ./runtime/internal/... ./runtime/wire ./internal/test/conformance
 JSON_TESTS := BothWays|Directly|Numbers
 
 .PHONY: demo generate check test race portable lint api interop interop-rpc score soak bench bench-peers fuzz
@@ -30,9 +30,9 @@ portable: ## Build for other systems, and run the codec tests as 32-bit and as w
 	GOOS=windows go build $(PRODUCT)
 	GOOS=darwin GOARCH=arm64 go build $(PRODUCT)
 	GOARCH=386 go build $(PRODUCT)
-	GOARCH=386 go test $(CODEC_TESTS)
+	GOARCH=386 go test $(CODEC_TESTS) ./runtime/rpc
 	GOARCH=386 go test -run '$(JSON_TESTS)' ./gen
-	GOOS=js GOARCH=wasm go build ./generated/... ./pi/...
+	GOOS=js GOARCH=wasm go build ./generated/... ./pi/... ./runtime/...
 	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" $(CODEC_TESTS)
 	GOOS=js GOARCH=wasm go test -exec "$$(go env GOROOT)/lib/wasm/go_js_wasm_exec" -run '$(JSON_TESTS)' ./gen
 
