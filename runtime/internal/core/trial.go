@@ -96,7 +96,7 @@ func (d *Decoder) Trial(name string, count int) Trial {
 // Ranked begins a trial among the variants of a table. Those that declare more of the
 // item's keys come first, and those that its keys rule out are passed over.
 func (d *Decoder) Ranked(table *VariantTable) Trial {
-	return Trial{key: trialKey{table: table}, keys: table.keysAt(d.src, d.pos)}
+	return Trial{key: trialKey{table: table}}
 }
 
 // Attempt reports whether variant t.Index is to be attempted. Where none fits, the failure
@@ -112,6 +112,7 @@ func (d *Decoder) Attempt(t *Trial) bool {
 	if d.failure.cause != Schema {
 		return false
 	}
+	d.scanKeys(t)
 	if declared := t.keys.declared(t.Index); t.best.cause == None || (declared == t.bestDeclared && d.failure.understood > t.best.understood) {
 		t.best, t.bestDeclared = d.failure, declared
 	}
@@ -144,6 +145,7 @@ func (d *Decoder) begin(t *Trial) bool {
 	switch outcome, ok := d.trials.known[t.key]; {
 	case !ok:
 		d.trials.strict = d.limits.Tolerant
+		d.scanKeys(t)
 		t.Index = d.first(t)
 	case outcome.index < 0:
 		d.stop(outcome.failure)
@@ -151,6 +153,14 @@ func (d *Decoder) begin(t *Trial) bool {
 		t.Index, d.trials.strict = outcome.index, outcome.strict
 	}
 	return !d.failed
+}
+
+// scanKeys finds the keys of a ranked trial's item, once. A trial that is remembered does without,
+// or each union around it would have it pass over the item again.
+func (d *Decoder) scanKeys(t *Trial) {
+	if t.key.table != nil && t.keys.table == nil {
+		t.keys = t.key.table.keysAt(d.src, t.mark.pos)
+	}
 }
 
 // first returns the variant to begin with. Where the keys rule out all, one is attempted for its failure.
