@@ -254,11 +254,14 @@ func runProgram(t *testing.T, packages map[string]*gen.Result, main, input strin
 		command.Env = append(os.Environ(), "GOWORK=off")
 		out, err := command.Output()
 		if err != nil {
-			t.Fatalf("go %s: %v\n%s", args[0], err, &stderr)
+			t.Fatalf("go %s: %v\n%s", args[0], err, escapeNotes.ReplaceAllString(stderr.String(), ""))
+		}
+		for _, line := range keptPointers(t, dir, stderr.String()) {
+			t.Errorf("a function keeps a pointer that may be into a stack: %s", line)
 		}
 		return string(out)
 	}
-	out := run("run", "-gcflags=driver/...=-N -l", ".")
+	out := run("run", "-gcflags=driver/...=-N -l -m", ".")
 	run("vet", "./...")
 	return out
 }

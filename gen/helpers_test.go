@@ -92,7 +92,12 @@ func typeCheck(result *gen.Result) (*types.Package, error) {
 	}
 	checking.Lock()
 	defer checking.Unlock()
-	return (&types.Config{Importer: imports}).Check("p", fset, files, nil)
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	pkg, err := (&types.Config{Importer: imports}).Check("p", fset, files, info)
+	if err != nil {
+		return nil, err
+	}
+	return pkg, mismatchedParts(info)
 }
 
 // api returns each exported name of the generated package with its type. Fields are "Type.Field".

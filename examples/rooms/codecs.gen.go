@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // LineCodec encodes, decodes and checks Line.
 var LineCodec = &wire.Codec[Line]{Impl: impl.Parts[Line]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLine,
-	Encode: rootAppendLine,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLine,
+	Append:     appendLine,
+	DecodeJSON: jsonDecodeLine,
+	AppendJSON: jsonAppendLine,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Line) MarshalJSON() ([]byte, error) {
-	return LineCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LineCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Line) UnmarshalJSON(data []byte) error {
-	decoded, err := LineCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LineCodec.Impl, v, new(Line), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Line) MarshalCBOR() ([]byte, error) {
-	return LineCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LineCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Line) UnmarshalCBOR(data []byte) error {
-	decoded, err := LineCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLine(d *impl.Decoder) (v Line) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLine(r, &v)
-	} else {
-		decodeLine(d, &v)
-	}
-	return v
-}
-
-func rootAppendLine(out impl.Output, v Line) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLine(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLine(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LineCodec.Impl, v, new(Line), data)
 }
 
 var keysOfLine = impl.KeyTable{
@@ -138,114 +112,78 @@ func jsonAppendLine(w *impl.JSONWriter, before string, v *Line) {
 // codecLobbyOpenName encodes, decodes and checks LobbyOpenName.
 var codecLobbyOpenName = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-			if v == "" {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Text()
-			if v == "" {
-				d.Reject("must not be empty")
-			}
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
+		if *v == "" {
+			d.Reject("must not be empty")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v == "" {
-				w.GiveUp()
-			}
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v == "" {
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		if *v == "" {
 			e.Reject(b, "must not be empty")
 		}
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+		if *v == "" {
+			r.GiveUp()
+		}
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		if *v == "" {
+			w.GiveUp()
+		}
+		w.Text(before, *v)
 	},
 }}
 
 // codecLobbyOpenResult encodes, decodes and checks LobbyOpenResult.
 var codecLobbyOpenResult = &wire.Codec[int64]{Impl: impl.Parts[int64]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-		} else {
-			v = d.Int()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *int64) {
+		*v = d.Int()
 	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Int(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *int64) []byte {
+		b = e.Int(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *int64) {
+		*v = r.Int()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *int64) {
+		w.Int(before, *v)
 	},
 }}
 
 // LogCodec encodes, decodes and checks Log.
 var LogCodec = &wire.Codec[Log]{Impl: impl.Parts[Log]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLog,
-	Encode: rootAppendLog,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLog,
+	Append:     appendLog,
+	DecodeJSON: jsonDecodeLog,
+	AppendJSON: jsonAppendLog,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Log) MarshalJSON() ([]byte, error) {
-	return LogCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LogCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Log) UnmarshalJSON(data []byte) error {
-	decoded, err := LogCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LogCodec.Impl, v, new(Log), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Log) MarshalCBOR() ([]byte, error) {
-	return LogCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LogCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Log) UnmarshalCBOR(data []byte) error {
-	decoded, err := LogCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLog(d *impl.Decoder) (v Log) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLog(r, &v)
-	} else {
-		decodeLog(d, &v)
-	}
-	return v
-}
-
-func rootAppendLog(out impl.Output, v Log) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLog(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLog(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LogCodec.Impl, v, new(Log), data)
 }
 
 var keysOfLog = impl.KeyTable{
@@ -310,23 +248,17 @@ func jsonAppendLog(w *impl.JSONWriter, before string, v *Log) {
 // NoticeCodec encodes, decodes and checks Notice.
 var NoticeCodec = &wire.Codec[Notice]{Impl: impl.Parts[Notice]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Notice) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNotice(r)
-		} else {
-			v = decodeNotice(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Notice) {
+		*v = decodeNotice(d)
 	},
-	Encode: func(out impl.Output, v Notice) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNotice(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNotice(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Notice) []byte {
+		return appendNotice(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Notice) {
+		*v = jsonDecodeNotice(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Notice) {
+		jsonAppendNotice(w, before, *v)
 	},
 }}
 

@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // AddressCodec encodes, decodes and checks Address.
 var AddressCodec = &wire.Codec[Address]{Impl: impl.Parts[Address]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAddress,
-	Encode: rootAppendAddress,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAddress,
+	Append:     appendAddress,
+	DecodeJSON: jsonDecodeAddress,
+	AppendJSON: jsonAppendAddress,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Address) MarshalJSON() ([]byte, error) {
-	return AddressCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AddressCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Address) UnmarshalJSON(data []byte) error {
-	decoded, err := AddressCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AddressCodec.Impl, v, new(Address), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Address) MarshalCBOR() ([]byte, error) {
-	return AddressCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AddressCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Address) UnmarshalCBOR(data []byte) error {
-	decoded, err := AddressCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAddress(d *impl.Decoder) (v Address) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAddress(r, &v)
-	} else {
-		decodeAddress(d, &v)
-	}
-	return v
-}
-
-func rootAppendAddress(out impl.Output, v Address) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAddress(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAddress(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AddressCodec.Impl, v, new(Address), data)
 }
 
 var keysOfAddress = impl.KeyTable{
@@ -149,57 +123,31 @@ func jsonAppendAddress(w *impl.JSONWriter, before string, v *Address) {
 
 // AppendCodec encodes, decodes and checks Append.
 var AppendCodec = &wire.Codec[Append]{Impl: impl.Parts[Append]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAppend,
-	Encode: rootAppendAppend,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAppend,
+	Append:     appendAppend,
+	DecodeJSON: jsonDecodeAppend,
+	AppendJSON: jsonAppendAppend,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Append) MarshalJSON() ([]byte, error) {
-	return AppendCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AppendCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Append) UnmarshalJSON(data []byte) error {
-	decoded, err := AppendCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AppendCodec.Impl, v, new(Append), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Append) MarshalCBOR() ([]byte, error) {
-	return AppendCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AppendCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Append) UnmarshalCBOR(data []byte) error {
-	decoded, err := AppendCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAppend(d *impl.Decoder) (v Append) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAppend(r, &v)
-	} else {
-		decodeAppend(d, &v)
-	}
-	return v
-}
-
-func rootAppendAppend(out impl.Output, v Append) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAppend(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAppend(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AppendCodec.Impl, v, new(Append), data)
 }
 
 func decodeAppend(d *impl.Decoder, v *Append) {
@@ -268,57 +216,31 @@ func jsonAppendAppend(w *impl.JSONWriter, before string, v *Append) {
 
 // CallCodec encodes, decodes and checks Call.
 var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCall,
-	Encode: rootAppendCall,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCall,
+	Append:     appendCall,
+	DecodeJSON: jsonDecodeCall,
+	AppendJSON: jsonAppendCall,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Call) MarshalJSON() ([]byte, error) {
-	return CallCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Call) UnmarshalJSON(data []byte) error {
-	decoded, err := CallCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallCodec.Impl, v, new(Call), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Call) MarshalCBOR() ([]byte, error) {
-	return CallCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Call) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCall(d *impl.Decoder) (v Call) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCall(r, &v)
-	} else {
-		decodeCall(d, &v)
-	}
-	return v
-}
-
-func rootAppendCall(out impl.Output, v Call) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCall(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCall(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallCodec.Impl, v, new(Call), data)
 }
 
 var keysOfCall = impl.KeyTable{
@@ -455,56 +377,38 @@ func jsonAppendCall(w *impl.JSONWriter, before string, v *Call) {
 // CatalogueCodec encodes, decodes and checks Catalogue.
 var CatalogueCodec = &wire.Codec[Catalogue]{Impl: impl.Parts[Catalogue]{
 	Limits: &impl.PiLimits,
-	Decode: rootDecodeCatalogue,
-	Encode: rootAppendCatalogue,
+	Decode: func(d *impl.Decoder, v *Catalogue) {
+		*v = decodeCatalogue(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Catalogue) []byte {
+		return appendCatalogue(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Catalogue) {
+		*v = jsonDecodeCatalogue(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Catalogue) {
+		jsonAppendCatalogue(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Catalogue) MarshalJSON() ([]byte, error) {
-	return CatalogueCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CatalogueCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Catalogue) UnmarshalJSON(data []byte) error {
-	decoded, err := CatalogueCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CatalogueCodec.Impl, v, new(Catalogue), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Catalogue) MarshalCBOR() ([]byte, error) {
-	return CatalogueCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CatalogueCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Catalogue) UnmarshalCBOR(data []byte) error {
-	decoded, err := CatalogueCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCatalogue(d *impl.Decoder) (v Catalogue) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeCatalogue(r)
-	} else {
-		v = decodeCatalogue(d)
-	}
-	return v
-}
-
-func rootAppendCatalogue(out impl.Output, v Catalogue) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCatalogue(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCatalogue(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CatalogueCodec.Impl, v, new(Catalogue), data)
 }
 
 func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
@@ -549,57 +453,31 @@ func jsonAppendCatalogue(w *impl.JSONWriter, before string, v Catalogue) {
 
 // CatalogueEntryCodec encodes, decodes and checks CatalogueEntry.
 var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Impl: impl.Parts[CatalogueEntry]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCatalogueEntry,
-	Encode: rootAppendCatalogueEntry,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCatalogueEntry,
+	Append:     appendCatalogueEntry,
+	DecodeJSON: jsonDecodeCatalogueEntry,
+	AppendJSON: jsonAppendCatalogueEntry,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	return CatalogueEntryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CatalogueEntryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
-	decoded, err := CatalogueEntryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CatalogueEntryCodec.Impl, v, new(CatalogueEntry), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	return CatalogueEntryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CatalogueEntryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
-	decoded, err := CatalogueEntryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCatalogueEntry(d *impl.Decoder) (v CatalogueEntry) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCatalogueEntry(r, &v)
-	} else {
-		decodeCatalogueEntry(d, &v)
-	}
-	return v
-}
-
-func rootAppendCatalogueEntry(out impl.Output, v CatalogueEntry) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCatalogueEntry(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCatalogueEntry(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CatalogueEntryCodec.Impl, v, new(CatalogueEntry), data)
 }
 
 var keysOfCatalogueEntry = impl.KeyTable{
@@ -674,57 +552,31 @@ func jsonAppendCatalogueEntry(w *impl.JSONWriter, before string, v *CatalogueEnt
 
 // ClosedCodec encodes, decodes and checks Closed.
 var ClosedCodec = &wire.Codec[Closed]{Impl: impl.Parts[Closed]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeClosed,
-	Encode: rootAppendClosed,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeClosed,
+	Append:     appendClosed,
+	DecodeJSON: jsonDecodeClosed,
+	AppendJSON: jsonAppendClosed,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Closed) MarshalJSON() ([]byte, error) {
-	return ClosedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ClosedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Closed) UnmarshalJSON(data []byte) error {
-	decoded, err := ClosedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ClosedCodec.Impl, v, new(Closed), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Closed) MarshalCBOR() ([]byte, error) {
-	return ClosedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ClosedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Closed) UnmarshalCBOR(data []byte) error {
-	decoded, err := ClosedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeClosed(d *impl.Decoder) (v Closed) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeClosed(r, &v)
-	} else {
-		decodeClosed(d, &v)
-	}
-	return v
-}
-
-func rootAppendClosed(out impl.Output, v Closed) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendClosed(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendClosed(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ClosedCodec.Impl, v, new(Closed), data)
 }
 
 var keysOfClosed = impl.KeyTable{
@@ -770,57 +622,31 @@ func jsonAppendClosed(w *impl.JSONWriter, before string, v *Closed) {
 
 // DefineCodec encodes, decodes and checks Define.
 var DefineCodec = &wire.Codec[Define]{Impl: impl.Parts[Define]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDefine,
-	Encode: rootAppendDefine,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeDefine,
+	Append:     appendDefine,
+	DecodeJSON: jsonDecodeDefine,
+	AppendJSON: jsonAppendDefine,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Define) MarshalJSON() ([]byte, error) {
-	return DefineCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DefineCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Define) UnmarshalJSON(data []byte) error {
-	decoded, err := DefineCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DefineCodec.Impl, v, new(Define), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Define) MarshalCBOR() ([]byte, error) {
-	return DefineCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DefineCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Define) UnmarshalCBOR(data []byte) error {
-	decoded, err := DefineCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDefine(d *impl.Decoder) (v Define) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDefine(r, &v)
-	} else {
-		decodeDefine(d, &v)
-	}
-	return v
-}
-
-func rootAppendDefine(out impl.Output, v Define) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDefine(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDefine(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DefineCodec.Impl, v, new(Define), data)
 }
 
 func decodeDefine(d *impl.Decoder, v *Define) {
@@ -901,57 +727,31 @@ func jsonAppendDefine(w *impl.JSONWriter, before string, v *Define) {
 
 // DeleteCodec encodes, decodes and checks Delete.
 var DeleteCodec = &wire.Codec[Delete]{Impl: impl.Parts[Delete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDelete,
-	Encode: rootAppendDelete,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeDelete,
+	Append:     appendDelete,
+	DecodeJSON: jsonDecodeDelete,
+	AppendJSON: jsonAppendDelete,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Delete) MarshalJSON() ([]byte, error) {
-	return DeleteCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DeleteCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Delete) UnmarshalJSON(data []byte) error {
-	decoded, err := DeleteCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DeleteCodec.Impl, v, new(Delete), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Delete) MarshalCBOR() ([]byte, error) {
-	return DeleteCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DeleteCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Delete) UnmarshalCBOR(data []byte) error {
-	decoded, err := DeleteCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDelete(d *impl.Decoder) (v Delete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDelete(r, &v)
-	} else {
-		decodeDelete(d, &v)
-	}
-	return v
-}
-
-func rootAppendDelete(out impl.Output, v Delete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDelete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDelete(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DeleteCodec.Impl, v, new(Delete), data)
 }
 
 func decodeDelete(d *impl.Decoder, v *Delete) {
@@ -1013,23 +813,17 @@ func jsonAppendDelete(w *impl.JSONWriter, before string, v *Delete) {
 // IndexCodec encodes, decodes and checks Index.
 var IndexCodec = &wire.Codec[Index]{Impl: impl.Parts[Index]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Index) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeIndex(r)
-		} else {
-			v = decodeIndex(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Index) {
+		*v = decodeIndex(d)
 	},
-	Encode: func(out impl.Output, v Index) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendIndex(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendIndex(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Index) []byte {
+		return appendIndex(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Index) {
+		*v = jsonDecodeIndex(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Index) {
+		jsonAppendIndex(w, before, *v)
 	},
 }}
 
@@ -1066,57 +860,31 @@ func jsonAppendIndex(w *impl.JSONWriter, before string, v Index) {
 
 // InstanceCodec encodes, decodes and checks Instance.
 var InstanceCodec = &wire.Codec[Instance]{Impl: impl.Parts[Instance]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeInstance,
-	Encode: rootAppendInstance,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeInstance,
+	Append:     appendInstance,
+	DecodeJSON: jsonDecodeInstance,
+	AppendJSON: jsonAppendInstance,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Instance) MarshalJSON() ([]byte, error) {
-	return InstanceCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&InstanceCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Instance) UnmarshalJSON(data []byte) error {
-	decoded, err := InstanceCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&InstanceCodec.Impl, v, new(Instance), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Instance) MarshalCBOR() ([]byte, error) {
-	return InstanceCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&InstanceCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Instance) UnmarshalCBOR(data []byte) error {
-	decoded, err := InstanceCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeInstance(d *impl.Decoder) (v Instance) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeInstance(r, &v)
-	} else {
-		decodeInstance(d, &v)
-	}
-	return v
-}
-
-func rootAppendInstance(out impl.Output, v Instance) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendInstance(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendInstance(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&InstanceCodec.Impl, v, new(Instance), data)
 }
 
 var keysOfInstance = impl.KeyTable{
@@ -1207,23 +975,17 @@ func jsonAppendInstance(w *impl.JSONWriter, before string, v *Instance) {
 // KeyCodec encodes, decodes and checks Key.
 var KeyCodec = &wire.Codec[Key]{Impl: impl.Parts[Key]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Key) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeKey(r)
-		} else {
-			v = decodeKey(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Key) {
+		*v = decodeKey(d)
 	},
-	Encode: func(out impl.Output, v Key) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendKey(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendKey(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Key) []byte {
+		return appendKey(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Key) {
+		*v = jsonDecodeKey(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Key) {
+		jsonAppendKey(w, before, *v)
 	},
 }}
 
@@ -1255,32 +1017,26 @@ func jsonAppendKey(w *impl.JSONWriter, before string, v Key) {
 // MemberCodec encodes, decodes and checks Member.
 var MemberCodec = &wire.Codec[Member]{Impl: impl.Parts[Member]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Member) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeMember(r)
-		} else {
-			v = decodeMember(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Member) {
+		*v = decodeMember(d)
 	},
-	Encode: func(out impl.Output, v Member) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMember(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMember(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Member) []byte {
+		return appendMember(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Member) {
+		*v = jsonDecodeMember(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Member) {
+		jsonAppendMember(w, before, *v)
 	},
 }}
 
 func decodeMember(d *impl.Decoder) (v Member) {
 	switch d.Tag("kind") {
 	case "method":
-		v = impl.Pointer(d, decodeMethodMember, nil)
+		v = d.Pointer(decodeMethodMember).(*MethodMember)
 	case "state":
-		v = impl.Pointer(d, decodeStateMember, nil)
+		v = d.Pointer(decodeStateMember).(*StateMember)
 	default:
 		d.BadTag("kind", `must be one of "method", "state"`)
 	}
@@ -1310,9 +1066,9 @@ func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 func jsonDecodeMember(r *impl.JSONReader) (v Member) {
 	switch r.Tag("kind") {
 	case "method":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeMethodMember)
+		v = r.Pointer(jsonDecodeMethodMember).(*MethodMember)
 	case "state":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStateMember)
+		v = r.Pointer(jsonDecodeStateMember).(*StateMember)
 	default:
 		r.GiveUp()
 	}
@@ -1340,57 +1096,31 @@ func jsonAppendMember(w *impl.JSONWriter, before string, v Member) {
 
 // MethodMemberCodec encodes, decodes and checks MethodMember.
 var MethodMemberCodec = &wire.Codec[MethodMember]{Impl: impl.Parts[MethodMember]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMethodMember,
-	Encode: rootAppendMethodMember,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMethodMember,
+	Append:     appendMethodMember,
+	DecodeJSON: jsonDecodeMethodMember,
+	AppendJSON: jsonAppendMethodMember,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MethodMember) MarshalJSON() ([]byte, error) {
-	return MethodMemberCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MethodMemberCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MethodMember) UnmarshalJSON(data []byte) error {
-	decoded, err := MethodMemberCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MethodMemberCodec.Impl, v, new(MethodMember), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	return MethodMemberCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MethodMemberCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MethodMember) UnmarshalCBOR(data []byte) error {
-	decoded, err := MethodMemberCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMethodMember(d *impl.Decoder) (v MethodMember) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMethodMember(r, &v)
-	} else {
-		decodeMethodMember(d, &v)
-	}
-	return v
-}
-
-func rootAppendMethodMember(out impl.Output, v MethodMember) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMethodMember(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMethodMember(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MethodMemberCodec.Impl, v, new(MethodMember), data)
 }
 
 var keysOfMethodMember = impl.KeyTable{

@@ -10,23 +10,17 @@ import (
 // ModeCodec encodes, decodes and checks Mode.
 var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Mode) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeMode(r)
-		} else {
-			v = decodeMode(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Mode) {
+		*v = decodeMode(d)
 	},
-	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMode(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Mode) []byte {
+		return appendMode(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Mode) {
+		*v = jsonDecodeMode(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Mode) {
+		jsonAppendMode(w, before, *v)
 	},
 }}
 
@@ -75,57 +69,31 @@ func jsonAppendMode(w *impl.JSONWriter, before string, v Mode) {
 
 // MoveCodec encodes, decodes and checks Move.
 var MoveCodec = &wire.Codec[Move]{Impl: impl.Parts[Move]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMove,
-	Encode: rootAppendMove,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMove,
+	Append:     appendMove,
+	DecodeJSON: jsonDecodeMove,
+	AppendJSON: jsonAppendMove,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Move) MarshalJSON() ([]byte, error) {
-	return MoveCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MoveCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Move) UnmarshalJSON(data []byte) error {
-	decoded, err := MoveCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MoveCodec.Impl, v, new(Move), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Move) MarshalCBOR() ([]byte, error) {
-	return MoveCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MoveCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Move) UnmarshalCBOR(data []byte) error {
-	decoded, err := MoveCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMove(d *impl.Decoder) (v Move) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMove(r, &v)
-	} else {
-		decodeMove(d, &v)
-	}
-	return v
-}
-
-func rootAppendMove(out impl.Output, v Move) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMove(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMove(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MoveCodec.Impl, v, new(Move), data)
 }
 
 func decodeMove(d *impl.Decoder, v *Move) {
@@ -227,23 +195,17 @@ func jsonAppendMove(w *impl.JSONWriter, before string, v *Move) {
 // OpCodec encodes, decodes and checks Op.
 var OpCodec = &wire.Codec[Op]{Impl: impl.Parts[Op]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Op) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeOp(r)
-		} else {
-			v = decodeOp(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Op) {
+		*v = decodeOp(d)
 	},
-	Encode: func(out impl.Output, v Op) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendOp(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOp(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Op) []byte {
+		return appendOp(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Op) {
+		*v = jsonDecodeOp(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Op) {
+		jsonAppendOp(w, before, *v)
 	},
 }}
 
@@ -251,33 +213,33 @@ func decodeOp(d *impl.Decoder) (v Op) {
 	for trial := d.Trial("Op", 14); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeReplace, nil)
+			v = d.Pointer(decodeReplace).(*Replace)
 		case 1:
-			v = impl.Pointer(d, decodeDefine, nil)
+			v = d.Pointer(decodeDefine).(*Define)
 		case 2:
-			v = impl.Pointer(d, decodeSet, nil)
+			v = d.Pointer(decodeSet).(*Set)
 		case 3:
-			v = impl.Pointer(d, decodeShortSet, nil)
+			v = d.Pointer(decodeShortSet).(*ShortSet)
 		case 4:
-			v = impl.Pointer(d, decodeDelete, nil)
+			v = d.Pointer(decodeDelete).(*Delete)
 		case 5:
-			v = impl.Pointer(d, decodeShortDelete, nil)
+			v = d.Pointer(decodeShortDelete).(*ShortDelete)
 		case 6:
-			v = impl.Pointer(d, decodeAppend, nil)
+			v = d.Pointer(decodeAppend).(*Append)
 		case 7:
-			v = impl.Pointer(d, decodeShortAppend, nil)
+			v = d.Pointer(decodeShortAppend).(*ShortAppend)
 		case 8:
-			v = impl.Pointer(d, decodeTruncate, nil)
+			v = d.Pointer(decodeTruncate).(*Truncate)
 		case 9:
-			v = impl.Pointer(d, decodeShortTruncate, nil)
+			v = d.Pointer(decodeShortTruncate).(*ShortTruncate)
 		case 10:
-			v = impl.Pointer(d, decodeSplice, nil)
+			v = d.Pointer(decodeSplice).(*Splice)
 		case 11:
-			v = impl.Pointer(d, decodeShortSplice, nil)
+			v = d.Pointer(decodeShortSplice).(*ShortSplice)
 		case 12:
-			v = impl.Pointer(d, decodeMove, nil)
+			v = d.Pointer(decodeMove).(*Move)
 		case 13:
-			v = impl.Pointer(d, decodeShortMove, nil)
+			v = d.Pointer(decodeShortMove).(*ShortMove)
 		}
 	}
 	return v
@@ -475,56 +437,38 @@ func jsonAppendOp(w *impl.JSONWriter, before string, v Op) {
 // PathCodec encodes, decodes and checks Path.
 var PathCodec = &wire.Codec[Path]{Impl: impl.Parts[Path]{
 	Limits: &impl.PiLimits,
-	Decode: rootDecodePath,
-	Encode: rootAppendPath,
+	Decode: func(d *impl.Decoder, v *Path) {
+		*v = decodePath(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Path) []byte {
+		return appendPath(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Path) {
+		*v = jsonDecodePath(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Path) {
+		jsonAppendPath(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Path) MarshalJSON() ([]byte, error) {
-	return PathCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PathCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Path) UnmarshalJSON(data []byte) error {
-	decoded, err := PathCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PathCodec.Impl, v, new(Path), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Path) MarshalCBOR() ([]byte, error) {
-	return PathCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PathCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Path) UnmarshalCBOR(data []byte) error {
-	decoded, err := PathCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePath(d *impl.Decoder) (v Path) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodePath(r)
-	} else {
-		v = decodePath(d)
-	}
-	return v
-}
-
-func rootAppendPath(out impl.Output, v Path) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPath(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPath(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PathCodec.Impl, v, new(Path), data)
 }
 
 func decodePath(d *impl.Decoder) (v Path) {
@@ -570,23 +514,17 @@ func jsonAppendPath(w *impl.JSONWriter, before string, v Path) {
 // PathIDCodec encodes, decodes and checks PathID.
 var PathIDCodec = &wire.Codec[PathID]{Impl: impl.Parts[PathID]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v PathID) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePathID(r)
-		} else {
-			v = decodePathID(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *PathID) {
+		*v = decodePathID(d)
 	},
-	Encode: func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPathID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPathID(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *PathID) []byte {
+		return appendPathID(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *PathID) {
+		*v = jsonDecodePathID(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *PathID) {
+		jsonAppendPathID(w, before, *v)
 	},
 }}
 
@@ -624,23 +562,17 @@ func jsonAppendPathID(w *impl.JSONWriter, before string, v PathID) {
 // RefCodec encodes, decodes and checks Ref.
 var RefCodec = &wire.Codec[Ref]{Impl: impl.Parts[Ref]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Ref) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRef(r)
-		} else {
-			v = decodeRef(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Ref) {
+		*v = decodeRef(d)
 	},
-	Encode: func(out impl.Output, v Ref) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRef(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRef(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Ref) []byte {
+		return appendRef(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Ref) {
+		*v = jsonDecodeRef(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Ref) {
+		jsonAppendRef(w, before, *v)
 	},
 }}
 
@@ -717,57 +649,31 @@ func jsonAppendRef(w *impl.JSONWriter, before string, v Ref) {
 
 // ReplaceCodec encodes, decodes and checks Replace.
 var ReplaceCodec = &wire.Codec[Replace]{Impl: impl.Parts[Replace]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeReplace,
-	Encode: rootAppendReplace,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeReplace,
+	Append:     appendReplace,
+	DecodeJSON: jsonDecodeReplace,
+	AppendJSON: jsonAppendReplace,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Replace) MarshalJSON() ([]byte, error) {
-	return ReplaceCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ReplaceCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replace) UnmarshalJSON(data []byte) error {
-	decoded, err := ReplaceCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReplaceCodec.Impl, v, new(Replace), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replace) MarshalCBOR() ([]byte, error) {
-	return ReplaceCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ReplaceCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replace) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReplaceCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReplace(d *impl.Decoder) (v Replace) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReplace(r, &v)
-	} else {
-		decodeReplace(d, &v)
-	}
-	return v
-}
-
-func rootAppendReplace(out impl.Output, v Replace) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReplace(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReplace(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ReplaceCodec.Impl, v, new(Replace), data)
 }
 
 func decodeReplace(d *impl.Decoder, v *Replace) {
@@ -828,57 +734,31 @@ func jsonAppendReplace(w *impl.JSONWriter, before string, v *Replace) {
 
 // ReplacedCodec encodes, decodes and checks Replaced.
 var ReplacedCodec = &wire.Codec[Replaced]{Impl: impl.Parts[Replaced]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeReplaced,
-	Encode: rootAppendReplaced,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeReplaced,
+	Append:     appendReplaced,
+	DecodeJSON: jsonDecodeReplaced,
+	AppendJSON: jsonAppendReplaced,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Replaced) MarshalJSON() ([]byte, error) {
-	return ReplacedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ReplacedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replaced) UnmarshalJSON(data []byte) error {
-	decoded, err := ReplacedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReplacedCodec.Impl, v, new(Replaced), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Replaced) MarshalCBOR() ([]byte, error) {
-	return ReplacedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ReplacedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replaced) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReplacedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReplaced(d *impl.Decoder) (v Replaced) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReplaced(r, &v)
-	} else {
-		decodeReplaced(d, &v)
-	}
-	return v
-}
-
-func rootAppendReplaced(out impl.Output, v Replaced) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReplaced(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReplaced(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ReplacedCodec.Impl, v, new(Replaced), data)
 }
 
 var keysOfReplaced = impl.KeyTable{
@@ -924,57 +804,31 @@ func jsonAppendReplaced(w *impl.JSONWriter, before string, v *Replaced) {
 
 // ResetCodec encodes, decodes and checks Reset.
 var ResetCodec = &wire.Codec[Reset]{Impl: impl.Parts[Reset]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeReset,
-	Encode: rootAppendReset,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeReset,
+	Append:     appendReset,
+	DecodeJSON: jsonDecodeReset,
+	AppendJSON: jsonAppendReset,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Reset) MarshalJSON() ([]byte, error) {
-	return ResetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Reset) UnmarshalJSON(data []byte) error {
-	decoded, err := ResetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResetCodec.Impl, v, new(Reset), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Reset) MarshalCBOR() ([]byte, error) {
-	return ResetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Reset) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReset(d *impl.Decoder) (v Reset) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReset(r, &v)
-	} else {
-		decodeReset(d, &v)
-	}
-	return v
-}
-
-func rootAppendReset(out impl.Output, v Reset) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReset(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReset(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResetCodec.Impl, v, new(Reset), data)
 }
 
 var keysOfReset = impl.KeyTable{
@@ -1021,23 +875,17 @@ func jsonAppendReset(w *impl.JSONWriter, before string, v *Reset) {
 // SegmentCodec encodes, decodes and checks Segment.
 var SegmentCodec = &wire.Codec[Segment]{Impl: impl.Parts[Segment]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Segment) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeSegment(r)
-		} else {
-			v = decodeSegment(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Segment) {
+		*v = decodeSegment(d)
 	},
-	Encode: func(out impl.Output, v Segment) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSegment(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSegment(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Segment) []byte {
+		return appendSegment(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Segment) {
+		*v = jsonDecodeSegment(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Segment) {
+		jsonAppendSegment(w, before, *v)
 	},
 }}
 
@@ -1114,57 +962,31 @@ func jsonAppendSegment(w *impl.JSONWriter, before string, v Segment) {
 
 // SetCodec encodes, decodes and checks Set.
 var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSet,
-	Encode: rootAppendSet,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSet,
+	Append:     appendSet,
+	DecodeJSON: jsonDecodeSet,
+	AppendJSON: jsonAppendSet,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	return SetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	decoded, err := SetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetCodec.Impl, v, new(Set), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	return SetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSet(d *impl.Decoder) (v Set) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSet(r, &v)
-	} else {
-		decodeSet(d, &v)
-	}
-	return v
-}
-
-func rootAppendSet(out impl.Output, v Set) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSet(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSet(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetCodec.Impl, v, new(Set), data)
 }
 
 func decodeSet(d *impl.Decoder, v *Set) {
@@ -1233,57 +1055,31 @@ func jsonAppendSet(w *impl.JSONWriter, before string, v *Set) {
 
 // ShortAppendCodec encodes, decodes and checks ShortAppend.
 var ShortAppendCodec = &wire.Codec[ShortAppend]{Impl: impl.Parts[ShortAppend]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortAppend,
-	Encode: rootAppendShortAppend,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortAppend,
+	Append:     appendShortAppend,
+	DecodeJSON: jsonDecodeShortAppend,
+	AppendJSON: jsonAppendShortAppend,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortAppend) MarshalJSON() ([]byte, error) {
-	return ShortAppendCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortAppendCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortAppend) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortAppendCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortAppendCodec.Impl, v, new(ShortAppend), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortAppend) MarshalCBOR() ([]byte, error) {
-	return ShortAppendCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortAppendCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortAppendCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortAppend(d *impl.Decoder) (v ShortAppend) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortAppend(r, &v)
-	} else {
-		decodeShortAppend(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortAppend(out impl.Output, v ShortAppend) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortAppend(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortAppend(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortAppendCodec.Impl, v, new(ShortAppend), data)
 }
 
 func decodeShortAppend(d *impl.Decoder, v *ShortAppend) {

@@ -9,57 +9,31 @@ import (
 
 // ShortDeleteCodec encodes, decodes and checks ShortDelete.
 var ShortDeleteCodec = &wire.Codec[ShortDelete]{Impl: impl.Parts[ShortDelete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortDelete,
-	Encode: rootAppendShortDelete,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortDelete,
+	Append:     appendShortDelete,
+	DecodeJSON: jsonDecodeShortDelete,
+	AppendJSON: jsonAppendShortDelete,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortDelete) MarshalJSON() ([]byte, error) {
-	return ShortDeleteCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortDeleteCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortDelete) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortDeleteCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortDeleteCodec.Impl, v, new(ShortDelete), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortDelete) MarshalCBOR() ([]byte, error) {
-	return ShortDeleteCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortDeleteCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortDeleteCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortDelete(d *impl.Decoder) (v ShortDelete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortDelete(r, &v)
-	} else {
-		decodeShortDelete(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortDelete(out impl.Output, v ShortDelete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortDelete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortDelete(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortDeleteCodec.Impl, v, new(ShortDelete), data)
 }
 
 func decodeShortDelete(d *impl.Decoder, v *ShortDelete) {
@@ -113,57 +87,31 @@ func jsonAppendShortDelete(w *impl.JSONWriter, before string, v *ShortDelete) {
 
 // ShortMoveCodec encodes, decodes and checks ShortMove.
 var ShortMoveCodec = &wire.Codec[ShortMove]{Impl: impl.Parts[ShortMove]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortMove,
-	Encode: rootAppendShortMove,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortMove,
+	Append:     appendShortMove,
+	DecodeJSON: jsonDecodeShortMove,
+	AppendJSON: jsonAppendShortMove,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortMove) MarshalJSON() ([]byte, error) {
-	return ShortMoveCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortMoveCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortMove) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortMoveCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortMoveCodec.Impl, v, new(ShortMove), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortMove) MarshalCBOR() ([]byte, error) {
-	return ShortMoveCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortMoveCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortMove) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortMoveCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortMove(d *impl.Decoder) (v ShortMove) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortMove(r, &v)
-	} else {
-		decodeShortMove(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortMove(out impl.Output, v ShortMove) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortMove(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortMove(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortMoveCodec.Impl, v, new(ShortMove), data)
 }
 
 func decodeShortMove(d *impl.Decoder, v *ShortMove) {
@@ -256,57 +204,31 @@ func jsonAppendShortMove(w *impl.JSONWriter, before string, v *ShortMove) {
 
 // ShortSetCodec encodes, decodes and checks ShortSet.
 var ShortSetCodec = &wire.Codec[ShortSet]{Impl: impl.Parts[ShortSet]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortSet,
-	Encode: rootAppendShortSet,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortSet,
+	Append:     appendShortSet,
+	DecodeJSON: jsonDecodeShortSet,
+	AppendJSON: jsonAppendShortSet,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSet) MarshalJSON() ([]byte, error) {
-	return ShortSetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortSetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSet) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortSetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortSetCodec.Impl, v, new(ShortSet), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSet) MarshalCBOR() ([]byte, error) {
-	return ShortSetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortSetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSet) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortSetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortSet(d *impl.Decoder) (v ShortSet) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortSet(r, &v)
-	} else {
-		decodeShortSet(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortSet(out impl.Output, v ShortSet) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortSet(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortSet(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortSetCodec.Impl, v, new(ShortSet), data)
 }
 
 func decodeShortSet(d *impl.Decoder, v *ShortSet) {
@@ -367,57 +289,31 @@ func jsonAppendShortSet(w *impl.JSONWriter, before string, v *ShortSet) {
 
 // ShortSpliceCodec encodes, decodes and checks ShortSplice.
 var ShortSpliceCodec = &wire.Codec[ShortSplice]{Impl: impl.Parts[ShortSplice]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortSplice,
-	Encode: rootAppendShortSplice,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortSplice,
+	Append:     appendShortSplice,
+	DecodeJSON: jsonDecodeShortSplice,
+	AppendJSON: jsonAppendShortSplice,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortSplice) MarshalJSON() ([]byte, error) {
-	return ShortSpliceCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortSpliceCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSplice) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortSpliceCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortSpliceCodec.Impl, v, new(ShortSplice), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortSplice) MarshalCBOR() ([]byte, error) {
-	return ShortSpliceCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortSpliceCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortSpliceCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortSplice(d *impl.Decoder) (v ShortSplice) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortSplice(r, &v)
-	} else {
-		decodeShortSplice(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortSplice(out impl.Output, v ShortSplice) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortSplice(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortSplice(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortSpliceCodec.Impl, v, new(ShortSplice), data)
 }
 
 func decodeShortSplice(d *impl.Decoder, v *ShortSplice) {
@@ -538,57 +434,31 @@ func jsonAppendShortSplice(w *impl.JSONWriter, before string, v *ShortSplice) {
 
 // ShortTruncateCodec encodes, decodes and checks ShortTruncate.
 var ShortTruncateCodec = &wire.Codec[ShortTruncate]{Impl: impl.Parts[ShortTruncate]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeShortTruncate,
-	Encode: rootAppendShortTruncate,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeShortTruncate,
+	Append:     appendShortTruncate,
+	DecodeJSON: jsonDecodeShortTruncate,
+	AppendJSON: jsonAppendShortTruncate,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortTruncate) MarshalJSON() ([]byte, error) {
-	return ShortTruncateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShortTruncateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
-	decoded, err := ShortTruncateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShortTruncateCodec.Impl, v, new(ShortTruncate), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
-	return ShortTruncateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShortTruncateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortTruncate) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShortTruncateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShortTruncate(d *impl.Decoder) (v ShortTruncate) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShortTruncate(r, &v)
-	} else {
-		decodeShortTruncate(d, &v)
-	}
-	return v
-}
-
-func rootAppendShortTruncate(out impl.Output, v ShortTruncate) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShortTruncate(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShortTruncate(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShortTruncateCodec.Impl, v, new(ShortTruncate), data)
 }
 
 func decodeShortTruncate(d *impl.Decoder, v *ShortTruncate) {
@@ -661,57 +531,31 @@ func jsonAppendShortTruncate(w *impl.JSONWriter, before string, v *ShortTruncate
 
 // SnapshotCodec encodes, decodes and checks Snapshot.
 var SnapshotCodec = &wire.Codec[Snapshot]{Impl: impl.Parts[Snapshot]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSnapshot,
-	Encode: rootAppendSnapshot,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSnapshot,
+	Append:     appendSnapshot,
+	DecodeJSON: jsonDecodeSnapshot,
+	AppendJSON: jsonAppendSnapshot,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Snapshot) MarshalJSON() ([]byte, error) {
-	return SnapshotCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SnapshotCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Snapshot) UnmarshalJSON(data []byte) error {
-	decoded, err := SnapshotCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SnapshotCodec.Impl, v, new(Snapshot), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Snapshot) MarshalCBOR() ([]byte, error) {
-	return SnapshotCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SnapshotCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Snapshot) UnmarshalCBOR(data []byte) error {
-	decoded, err := SnapshotCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSnapshot(d *impl.Decoder) (v Snapshot) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSnapshot(r, &v)
-	} else {
-		decodeSnapshot(d, &v)
-	}
-	return v
-}
-
-func rootAppendSnapshot(out impl.Output, v Snapshot) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSnapshot(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSnapshot(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SnapshotCodec.Impl, v, new(Snapshot), data)
 }
 
 var keysOfSnapshot = impl.KeyTable{
@@ -819,57 +663,31 @@ func jsonAppendSnapshot(w *impl.JSONWriter, before string, v *Snapshot) {
 
 // SpawnedCodec encodes, decodes and checks Spawned.
 var SpawnedCodec = &wire.Codec[Spawned]{Impl: impl.Parts[Spawned]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSpawned,
-	Encode: rootAppendSpawned,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSpawned,
+	Append:     appendSpawned,
+	DecodeJSON: jsonDecodeSpawned,
+	AppendJSON: jsonAppendSpawned,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Spawned) MarshalJSON() ([]byte, error) {
-	return SpawnedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SpawnedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Spawned) UnmarshalJSON(data []byte) error {
-	decoded, err := SpawnedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SpawnedCodec.Impl, v, new(Spawned), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Spawned) MarshalCBOR() ([]byte, error) {
-	return SpawnedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SpawnedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Spawned) UnmarshalCBOR(data []byte) error {
-	decoded, err := SpawnedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSpawned(d *impl.Decoder) (v Spawned) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSpawned(r, &v)
-	} else {
-		decodeSpawned(d, &v)
-	}
-	return v
-}
-
-func rootAppendSpawned(out impl.Output, v Spawned) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSpawned(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSpawned(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SpawnedCodec.Impl, v, new(Spawned), data)
 }
 
 var keysOfSpawned = impl.KeyTable{
@@ -915,57 +733,31 @@ func jsonAppendSpawned(w *impl.JSONWriter, before string, v *Spawned) {
 
 // SpliceCodec encodes, decodes and checks Splice.
 var SpliceCodec = &wire.Codec[Splice]{Impl: impl.Parts[Splice]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSplice,
-	Encode: rootAppendSplice,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSplice,
+	Append:     appendSplice,
+	DecodeJSON: jsonDecodeSplice,
+	AppendJSON: jsonAppendSplice,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Splice) MarshalJSON() ([]byte, error) {
-	return SpliceCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SpliceCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Splice) UnmarshalJSON(data []byte) error {
-	decoded, err := SpliceCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SpliceCodec.Impl, v, new(Splice), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Splice) MarshalCBOR() ([]byte, error) {
-	return SpliceCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SpliceCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Splice) UnmarshalCBOR(data []byte) error {
-	decoded, err := SpliceCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSplice(d *impl.Decoder) (v Splice) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSplice(r, &v)
-	} else {
-		decodeSplice(d, &v)
-	}
-	return v
-}
-
-func rootAppendSplice(out impl.Output, v Splice) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSplice(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSplice(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SpliceCodec.Impl, v, new(Splice), data)
 }
 
 func decodeSplice(d *impl.Decoder, v *Splice) {
@@ -1094,57 +886,31 @@ func jsonAppendSplice(w *impl.JSONWriter, before string, v *Splice) {
 
 // StateMemberCodec encodes, decodes and checks StateMember.
 var StateMemberCodec = &wire.Codec[StateMember]{Impl: impl.Parts[StateMember]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeStateMember,
-	Encode: rootAppendStateMember,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeStateMember,
+	Append:     appendStateMember,
+	DecodeJSON: jsonDecodeStateMember,
+	AppendJSON: jsonAppendStateMember,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v StateMember) MarshalJSON() ([]byte, error) {
-	return StateMemberCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StateMemberCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateMember) UnmarshalJSON(data []byte) error {
-	decoded, err := StateMemberCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StateMemberCodec.Impl, v, new(StateMember), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateMember) MarshalCBOR() ([]byte, error) {
-	return StateMemberCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StateMemberCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateMember) UnmarshalCBOR(data []byte) error {
-	decoded, err := StateMemberCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStateMember(d *impl.Decoder) (v StateMember) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStateMember(r, &v)
-	} else {
-		decodeStateMember(d, &v)
-	}
-	return v
-}
-
-func rootAppendStateMember(out impl.Output, v StateMember) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStateMember(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStateMember(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StateMemberCodec.Impl, v, new(StateMember), data)
 }
 
 var keysOfStateMember = impl.KeyTable{
@@ -1262,57 +1028,31 @@ func jsonAppendStateMember(w *impl.JSONWriter, before string, v *StateMember) {
 
 // StateUpdateCodec encodes, decodes and checks StateUpdate.
 var StateUpdateCodec = &wire.Codec[StateUpdate]{Impl: impl.Parts[StateUpdate]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeStateUpdate,
-	Encode: rootAppendStateUpdate,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeStateUpdate,
+	Append:     appendStateUpdate,
+	DecodeJSON: jsonDecodeStateUpdate,
+	AppendJSON: jsonAppendStateUpdate,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v StateUpdate) MarshalJSON() ([]byte, error) {
-	return StateUpdateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StateUpdateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateUpdate) UnmarshalJSON(data []byte) error {
-	decoded, err := StateUpdateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StateUpdateCodec.Impl, v, new(StateUpdate), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StateUpdate) MarshalCBOR() ([]byte, error) {
-	return StateUpdateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StateUpdateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
-	decoded, err := StateUpdateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStateUpdate(d *impl.Decoder) (v StateUpdate) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStateUpdate(r, &v)
-	} else {
-		decodeStateUpdate(d, &v)
-	}
-	return v
-}
-
-func rootAppendStateUpdate(out impl.Output, v StateUpdate) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStateUpdate(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStateUpdate(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StateUpdateCodec.Impl, v, new(StateUpdate), data)
 }
 
 var keysOfStateUpdate = impl.KeyTable{
@@ -1457,57 +1197,31 @@ func jsonAppendStateUpdate(w *impl.JSONWriter, before string, v *StateUpdate) {
 
 // SubscribeArgsCodec encodes, decodes and checks SubscribeArgs.
 var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Impl: impl.Parts[SubscribeArgs]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSubscribeArgs,
-	Encode: rootAppendSubscribeArgs,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSubscribeArgs,
+	Append:     appendSubscribeArgs,
+	DecodeJSON: jsonDecodeSubscribeArgs,
+	AppendJSON: jsonAppendSubscribeArgs,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
-	return SubscribeArgsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SubscribeArgsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
-	decoded, err := SubscribeArgsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SubscribeArgsCodec.Impl, v, new(SubscribeArgs), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return SubscribeArgsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SubscribeArgsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SubscribeArgs) UnmarshalCBOR(data []byte) error {
-	decoded, err := SubscribeArgsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSubscribeArgs(d *impl.Decoder) (v SubscribeArgs) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSubscribeArgs(r, &v)
-	} else {
-		decodeSubscribeArgs(d, &v)
-	}
-	return v
-}
-
-func rootAppendSubscribeArgs(out impl.Output, v SubscribeArgs) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSubscribeArgs(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSubscribeArgs(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SubscribeArgsCodec.Impl, v, new(SubscribeArgs), data)
 }
 
 func decodeSubscribeArgs(d *impl.Decoder, v *SubscribeArgs) {
@@ -1598,57 +1312,31 @@ func jsonAppendSubscribeArgs(w *impl.JSONWriter, before string, v *SubscribeArgs
 
 // TruncateCodec encodes, decodes and checks Truncate.
 var TruncateCodec = &wire.Codec[Truncate]{Impl: impl.Parts[Truncate]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeTruncate,
-	Encode: rootAppendTruncate,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeTruncate,
+	Append:     appendTruncate,
+	DecodeJSON: jsonDecodeTruncate,
+	AppendJSON: jsonAppendTruncate,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Truncate) MarshalJSON() ([]byte, error) {
-	return TruncateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TruncateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Truncate) UnmarshalJSON(data []byte) error {
-	decoded, err := TruncateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TruncateCodec.Impl, v, new(Truncate), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Truncate) MarshalCBOR() ([]byte, error) {
-	return TruncateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TruncateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Truncate) UnmarshalCBOR(data []byte) error {
-	decoded, err := TruncateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTruncate(d *impl.Decoder) (v Truncate) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTruncate(r, &v)
-	} else {
-		decodeTruncate(d, &v)
-	}
-	return v
-}
-
-func rootAppendTruncate(out impl.Output, v Truncate) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTruncate(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTruncate(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TruncateCodec.Impl, v, new(Truncate), data)
 }
 
 func decodeTruncate(d *impl.Decoder, v *Truncate) {

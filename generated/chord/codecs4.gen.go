@@ -9,57 +9,31 @@ import (
 
 // UnavailableCodec encodes, decodes and checks Unavailable.
 var UnavailableCodec = &wire.Codec[Unavailable]{Impl: impl.Parts[Unavailable]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnavailable,
-	Encode: rootAppendUnavailable,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnavailable,
+	Append:     appendUnavailable,
+	DecodeJSON: jsonDecodeUnavailable,
+	AppendJSON: jsonAppendUnavailable,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Unavailable) MarshalJSON() ([]byte, error) {
-	return UnavailableCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnavailableCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Unavailable) UnmarshalJSON(data []byte) error {
-	decoded, err := UnavailableCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnavailableCodec.Impl, v, new(Unavailable), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Unavailable) MarshalCBOR() ([]byte, error) {
-	return UnavailableCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnavailableCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Unavailable) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnavailableCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnavailable(d *impl.Decoder) (v Unavailable) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnavailable(r, &v)
-	} else {
-		decodeUnavailable(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnavailable(out impl.Output, v Unavailable) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnavailable(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnavailable(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnavailableCodec.Impl, v, new(Unavailable), data)
 }
 
 var keysOfUnavailable = impl.KeyTable{
@@ -100,57 +74,31 @@ func jsonAppendUnavailable(w *impl.JSONWriter, before string, v *Unavailable) {
 
 // UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
 var UnsubscribeArgsCodec = &wire.Codec[UnsubscribeArgs]{Impl: impl.Parts[UnsubscribeArgs]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnsubscribeArgs,
-	Encode: rootAppendUnsubscribeArgs,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnsubscribeArgs,
+	Append:     appendUnsubscribeArgs,
+	DecodeJSON: jsonDecodeUnsubscribeArgs,
+	AppendJSON: jsonAppendUnsubscribeArgs,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
-	return UnsubscribeArgsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnsubscribeArgsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
-	decoded, err := UnsubscribeArgsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnsubscribeArgsCodec.Impl, v, new(UnsubscribeArgs), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return UnsubscribeArgsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnsubscribeArgsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnsubscribeArgs) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnsubscribeArgsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnsubscribeArgs(d *impl.Decoder) (v UnsubscribeArgs) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnsubscribeArgs(r, &v)
-	} else {
-		decodeUnsubscribeArgs(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnsubscribeArgs(out impl.Output, v UnsubscribeArgs) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnsubscribeArgs(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnsubscribeArgs(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnsubscribeArgsCodec.Impl, v, new(UnsubscribeArgs), data)
 }
 
 func decodeUnsubscribeArgs(d *impl.Decoder, v *UnsubscribeArgs) {
@@ -214,40 +162,34 @@ func jsonAppendUnsubscribeArgs(w *impl.JSONWriter, before string, v *Unsubscribe
 // UpdateCodec encodes, decodes and checks Update.
 var UpdateCodec = &wire.Codec[Update]{Impl: impl.Parts[Update]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Update) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeUpdate(r)
-		} else {
-			v = decodeUpdate(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Update) {
+		*v = decodeUpdate(d)
 	},
-	Encode: func(out impl.Output, v Update) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendUpdate(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUpdate(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Update) []byte {
+		return appendUpdate(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Update) {
+		*v = jsonDecodeUpdate(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Update) {
+		jsonAppendUpdate(w, before, *v)
 	},
 }}
 
 func decodeUpdate(d *impl.Decoder) (v Update) {
 	switch d.Tag("type") {
 	case "state":
-		v = impl.Pointer(d, decodeStateUpdate, nil)
+		v = d.Pointer(decodeStateUpdate).(*StateUpdate)
 	case "unavailable":
-		v = impl.Pointer(d, decodeUnavailable, nil)
+		v = d.Pointer(decodeUnavailable).(*Unavailable)
 	case "replaced":
-		v = impl.Pointer(d, decodeReplaced, nil)
+		v = d.Pointer(decodeReplaced).(*Replaced)
 	case "spawned":
-		v = impl.Pointer(d, decodeSpawned, nil)
+		v = d.Pointer(decodeSpawned).(*Spawned)
 	case "closed":
-		v = impl.Pointer(d, decodeClosed, nil)
+		v = d.Pointer(decodeClosed).(*Closed)
 	case "reset":
-		v = impl.Pointer(d, decodeReset, nil)
+		v = d.Pointer(decodeReset).(*Reset)
 	default:
 		d.BadTag("type", `must be one of "state", "unavailable", "replaced", "spawned", "closed", "reset"`)
 	}
@@ -301,17 +243,17 @@ func appendUpdate(e *impl.Encoder, b []byte, v Update) []byte {
 func jsonDecodeUpdate(r *impl.JSONReader) (v Update) {
 	switch r.Tag("type") {
 	case "state":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStateUpdate)
+		v = r.Pointer(jsonDecodeStateUpdate).(*StateUpdate)
 	case "unavailable":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnavailable)
+		v = r.Pointer(jsonDecodeUnavailable).(*Unavailable)
 	case "replaced":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeReplaced)
+		v = r.Pointer(jsonDecodeReplaced).(*Replaced)
 	case "spawned":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSpawned)
+		v = r.Pointer(jsonDecodeSpawned).(*Spawned)
 	case "closed":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeClosed)
+		v = r.Pointer(jsonDecodeClosed).(*Closed)
 	case "reset":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeReset)
+		v = r.Pointer(jsonDecodeReset).(*Reset)
 	default:
 		r.GiveUp()
 	}

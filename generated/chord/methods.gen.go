@@ -90,16 +90,7 @@ func (v Delete) LogValue() slog.Value {
 
 // IsIndex reports whether the schema accepts v as Index.
 func IsIndex(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Index) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendIndex(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendIndex(&e, b, v)
-		return b, e.Fault(b)
-	}, Index(v))
+	return impl.Valid(&IndexCodec.Impl, (*Index)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -114,16 +105,7 @@ func (v Instance) LogValue() slog.Value {
 
 // IsKey reports whether the schema accepts v as Key.
 func IsKey(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Key) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendKey(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendKey(&e, b, v)
-		return b, e.Fault(b)
-	}, Key(v))
+	return impl.Valid(&KeyCodec.Impl, (*Key)(&v))
 }
 
 // MemberField holds a [Member] in a struct of your own, where encoding/json could not fill the
@@ -134,30 +116,22 @@ type MemberField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v MemberField) MarshalJSON() ([]byte, error) {
-	return MemberCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&MemberCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MemberField) UnmarshalJSON(data []byte) error {
-	decoded, err := MemberCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MemberCodec.Impl, &v.Value, new(Member), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MemberField) MarshalCBOR() ([]byte, error) {
-	return MemberCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&MemberCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MemberField) UnmarshalCBOR(data []byte) error {
-	decoded, err := MemberCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&MemberCodec.Impl, &v.Value, new(Member), data)
 }
 
 // String implements fmt.Stringer.
@@ -172,16 +146,7 @@ func (v MethodMember) LogValue() slog.Value {
 
 // IsMode reports whether the schema accepts v as Mode.
 func IsMode(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMode(&e, b, v)
-		return b, e.Fault(b)
-	}, Mode(v))
+	return impl.Valid(&ModeCodec.Impl, (*Mode)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -201,30 +166,22 @@ type OpField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v OpField) MarshalJSON() ([]byte, error) {
-	return OpCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&OpCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OpField) UnmarshalJSON(data []byte) error {
-	decoded, err := OpCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OpCodec.Impl, &v.Value, new(Op), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OpField) MarshalCBOR() ([]byte, error) {
-	return OpCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&OpCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OpField) UnmarshalCBOR(data []byte) error {
-	decoded, err := OpCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&OpCodec.Impl, &v.Value, new(Op), data)
 }
 
 // String implements fmt.Stringer.
@@ -239,16 +196,7 @@ func (v Path) LogValue() slog.Value {
 
 // IsPathID reports whether the schema accepts v as PathID.
 func IsPathID(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v PathID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPathID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPathID(&e, b, v)
-		return b, e.Fault(b)
-	}, PathID(v))
+	return impl.Valid(&PathIDCodec.Impl, (*PathID)(&v))
 }
 
 // RefField holds a [Ref] in a struct of your own, where encoding/json could not fill the
@@ -259,30 +207,22 @@ type RefField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RefField) MarshalJSON() ([]byte, error) {
-	return RefCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&RefCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefField) UnmarshalJSON(data []byte) error {
-	decoded, err := RefCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RefCodec.Impl, &v.Value, new(Ref), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefField) MarshalCBOR() ([]byte, error) {
-	return RefCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&RefCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefField) UnmarshalCBOR(data []byte) error {
-	decoded, err := RefCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&RefCodec.Impl, &v.Value, new(Ref), data)
 }
 
 // String implements fmt.Stringer.
@@ -323,30 +263,22 @@ type SegmentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v SegmentField) MarshalJSON() ([]byte, error) {
-	return SegmentCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&SegmentCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SegmentField) UnmarshalJSON(data []byte) error {
-	decoded, err := SegmentCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SegmentCodec.Impl, &v.Value, new(Segment), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SegmentField) MarshalCBOR() ([]byte, error) {
-	return SegmentCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&SegmentCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SegmentField) UnmarshalCBOR(data []byte) error {
-	decoded, err := SegmentCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&SegmentCodec.Impl, &v.Value, new(Segment), data)
 }
 
 // String implements fmt.Stringer.
@@ -517,28 +449,20 @@ type UpdateField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v UpdateField) MarshalJSON() ([]byte, error) {
-	return UpdateCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&UpdateCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UpdateField) UnmarshalJSON(data []byte) error {
-	decoded, err := UpdateCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UpdateCodec.Impl, &v.Value, new(Update), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UpdateField) MarshalCBOR() ([]byte, error) {
-	return UpdateCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&UpdateCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UpdateField) UnmarshalCBOR(data []byte) error {
-	decoded, err := UpdateCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&UpdateCodec.Impl, &v.Value, new(Update), data)
 }

@@ -14,23 +14,18 @@ const _ = impl.SupportsGenV2
 // AgentControllerCancelQueuedEntryID.
 var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
@@ -38,79 +33,48 @@ var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Impl: impl.Par
 // AgentControllerRequestAbortOperationID.
 var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // AssistantMessageCodec encodes, decodes and checks AssistantMessage.
 var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Impl: impl.Parts[AssistantMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantMessage,
-	Encode: rootAppendAssistantMessage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantMessage,
+	Append:     appendAssistantMessage,
+	DecodeJSON: jsonDecodeAssistantMessage,
+	AppendJSON: jsonAppendAssistantMessage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	return AssistantMessageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantMessageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantMessageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantMessageCodec.Impl, v, new(AssistantMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	return AssistantMessageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantMessageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantMessage(d *impl.Decoder) (v AssistantMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantMessage(r, &v)
-	} else {
-		decodeAssistantMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantMessage(out impl.Output, v AssistantMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantMessage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantMessageCodec.Impl, v, new(AssistantMessage), data)
 }
 
 var keysOfAssistantMessage = impl.KeyTable{
@@ -321,23 +285,17 @@ func jsonAppendAssistantMessage(w *impl.JSONWriter, before string, v *AssistantM
 // BlockCodec encodes, decodes and checks Block.
 var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Block) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeBlock(r)
-		} else {
-			v = decodeBlock(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Block) {
+		*v = decodeBlock(d)
 	},
-	Encode: func(out impl.Output, v Block) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendBlock(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBlock(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Block) []byte {
+		return appendBlock(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Block) {
+		*v = jsonDecodeBlock(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Block) {
+		jsonAppendBlock(w, before, *v)
 	},
 }}
 
@@ -347,40 +305,40 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 		for trial := d.Ranked(&variantsOfBlock); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeTextBlock, nil)
+				v = d.Pointer(decodeTextBlock).(*TextBlock)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock, nil)
+				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
 			}
 		}
 	case "thinking":
 		for trial := d.Ranked(&variantsOfBlock2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeThinkingBlock, nil)
+				v = d.Pointer(decodeThinkingBlock).(*ThinkingBlock)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock, nil)
+				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
 			}
 		}
 	case "image":
 		for trial := d.Ranked(&variantsOfBlock84); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeImageBlock, nil)
+				v = d.Pointer(decodeImageBlock).(*ImageBlock)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock, nil)
+				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
 			}
 		}
 	case "toolCall":
 		for trial := d.Ranked(&variantsOfBlock85); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeToolCallBlock, nil)
+				v = d.Pointer(decodeToolCallBlock).(*ToolCallBlock)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock, nil)
+				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
 			}
 		}
 	default:
-		v = impl.Pointer(d, decodeUnknownBlock, nil)
+		v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
 	}
 	return v
 }
@@ -438,7 +396,7 @@ func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
 		v = decodeBlock(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownBlock)
+		v = r.Pointer(jsonDecodeUnknownBlock).(*UnknownBlock)
 	}
 	return v
 }
@@ -482,57 +440,31 @@ func jsonAppendBlock(w *impl.JSONWriter, before string, v Block) {
 
 // CancelResultCodec encodes, decodes and checks CancelResult.
 var CancelResultCodec = &wire.Codec[CancelResult]{Impl: impl.Parts[CancelResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCancelResult,
-	Encode: rootAppendCancelResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCancelResult,
+	Append:     appendCancelResult,
+	DecodeJSON: jsonDecodeCancelResult,
+	AppendJSON: jsonAppendCancelResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CancelResult) MarshalJSON() ([]byte, error) {
-	return CancelResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CancelResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CancelResult) UnmarshalJSON(data []byte) error {
-	decoded, err := CancelResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CancelResultCodec.Impl, v, new(CancelResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	return CancelResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CancelResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CancelResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := CancelResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCancelResult(d *impl.Decoder) (v CancelResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCancelResult(r, &v)
-	} else {
-		decodeCancelResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendCancelResult(out impl.Output, v CancelResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCancelResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCancelResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CancelResultCodec.Impl, v, new(CancelResult), data)
 }
 
 var keysOfCancelResult = impl.KeyTable{
@@ -591,57 +523,31 @@ func jsonAppendCancelResult(w *impl.JSONWriter, before string, v *CancelResult) 
 
 // CompactRequestCodec encodes, decodes and checks CompactRequest.
 var CompactRequestCodec = &wire.Codec[CompactRequest]{Impl: impl.Parts[CompactRequest]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCompactRequest,
-	Encode: rootAppendCompactRequest,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCompactRequest,
+	Append:     appendCompactRequest,
+	DecodeJSON: jsonDecodeCompactRequest,
+	AppendJSON: jsonAppendCompactRequest,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	return CompactRequestCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CompactRequestCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactRequest) UnmarshalJSON(data []byte) error {
-	decoded, err := CompactRequestCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CompactRequestCodec.Impl, v, new(CompactRequest), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	return CompactRequestCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CompactRequestCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
-	decoded, err := CompactRequestCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCompactRequest(d *impl.Decoder) (v CompactRequest) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCompactRequest(r, &v)
-	} else {
-		decodeCompactRequest(d, &v)
-	}
-	return v
-}
-
-func rootAppendCompactRequest(out impl.Output, v CompactRequest) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCompactRequest(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCompactRequest(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CompactRequestCodec.Impl, v, new(CompactRequest), data)
 }
 
 var keysOfCompactRequest = impl.KeyTable{
@@ -714,57 +620,31 @@ func jsonAppendCompactRequest(w *impl.JSONWriter, before string, v *CompactReque
 
 // CompactionEndEventCodec encodes, decodes and checks CompactionEndEvent.
 var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Impl: impl.Parts[CompactionEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCompactionEndEvent,
-	Encode: rootAppendCompactionEndEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCompactionEndEvent,
+	Append:     appendCompactionEndEvent,
+	DecodeJSON: jsonDecodeCompactionEndEvent,
+	AppendJSON: jsonAppendCompactionEndEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	return CompactionEndEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CompactionEndEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := CompactionEndEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CompactionEndEventCodec.Impl, v, new(CompactionEndEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	return CompactionEndEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CompactionEndEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := CompactionEndEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCompactionEndEvent(d *impl.Decoder) (v CompactionEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCompactionEndEvent(r, &v)
-	} else {
-		decodeCompactionEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendCompactionEndEvent(out impl.Output, v CompactionEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCompactionEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCompactionEndEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CompactionEndEventCodec.Impl, v, new(CompactionEndEvent), data)
 }
 
 var keysOfCompactionEndEvent = impl.KeyTable{
@@ -896,57 +776,31 @@ func jsonAppendCompactionEndEvent(w *impl.JSONWriter, before string, v *Compacti
 
 // CompactionEntryCodec encodes, decodes and checks CompactionEntry.
 var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Impl: impl.Parts[CompactionEntry]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCompactionEntry,
-	Encode: rootAppendCompactionEntry,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCompactionEntry,
+	Append:     appendCompactionEntry,
+	DecodeJSON: jsonDecodeCompactionEntry,
+	AppendJSON: jsonAppendCompactionEntry,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	return CompactionEntryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CompactionEntryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
-	decoded, err := CompactionEntryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CompactionEntryCodec.Impl, v, new(CompactionEntry), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	return CompactionEntryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CompactionEntryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
-	decoded, err := CompactionEntryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCompactionEntry(d *impl.Decoder) (v CompactionEntry) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCompactionEntry(r, &v)
-	} else {
-		decodeCompactionEntry(d, &v)
-	}
-	return v
-}
-
-func rootAppendCompactionEntry(out impl.Output, v CompactionEntry) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCompactionEntry(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCompactionEntry(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CompactionEntryCodec.Impl, v, new(CompactionEntry), data)
 }
 
 var keysOfCompactionEntry = impl.KeyTable{
@@ -1165,57 +1019,31 @@ func jsonAppendCompactionEntry(w *impl.JSONWriter, before string, v *CompactionE
 
 // CompactionStartEventCodec encodes, decodes and checks CompactionStartEvent.
 var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Impl: impl.Parts[CompactionStartEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCompactionStartEvent,
-	Encode: rootAppendCompactionStartEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCompactionStartEvent,
+	Append:     appendCompactionStartEvent,
+	DecodeJSON: jsonDecodeCompactionStartEvent,
+	AppendJSON: jsonAppendCompactionStartEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	return CompactionStartEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CompactionStartEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := CompactionStartEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CompactionStartEventCodec.Impl, v, new(CompactionStartEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	return CompactionStartEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CompactionStartEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := CompactionStartEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCompactionStartEvent(d *impl.Decoder) (v CompactionStartEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCompactionStartEvent(r, &v)
-	} else {
-		decodeCompactionStartEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendCompactionStartEvent(out impl.Output, v CompactionStartEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCompactionStartEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCompactionStartEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CompactionStartEventCodec.Impl, v, new(CompactionStartEvent), data)
 }
 
 var keysOfCompactionStartEvent = impl.KeyTable{
@@ -1319,57 +1147,31 @@ func jsonAppendCompactionStartEvent(w *impl.JSONWriter, before string, v *Compac
 
 // ConfigUpdateEventCodec encodes, decodes and checks ConfigUpdateEvent.
 var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Impl: impl.Parts[ConfigUpdateEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeConfigUpdateEvent,
-	Encode: rootAppendConfigUpdateEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeConfigUpdateEvent,
+	Append:     appendConfigUpdateEvent,
+	DecodeJSON: jsonDecodeConfigUpdateEvent,
+	AppendJSON: jsonAppendConfigUpdateEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	return ConfigUpdateEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ConfigUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := ConfigUpdateEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ConfigUpdateEventCodec.Impl, v, new(ConfigUpdateEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return ConfigUpdateEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ConfigUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ConfigUpdateEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeConfigUpdateEvent(d *impl.Decoder) (v ConfigUpdateEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeConfigUpdateEvent(r, &v)
-	} else {
-		decodeConfigUpdateEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendConfigUpdateEvent(out impl.Output, v ConfigUpdateEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendConfigUpdateEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendConfigUpdateEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ConfigUpdateEventCodec.Impl, v, new(ConfigUpdateEvent), data)
 }
 
 var keysOfConfigUpdateEvent = impl.KeyTable{
@@ -1477,57 +1279,31 @@ func jsonAppendConfigUpdateEvent(w *impl.JSONWriter, before string, v *ConfigUpd
 
 // CostCodec encodes, decodes and checks Cost.
 var CostCodec = &wire.Codec[Cost]{Impl: impl.Parts[Cost]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCost,
-	Encode: rootAppendCost,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCost,
+	Append:     appendCost,
+	DecodeJSON: jsonDecodeCost,
+	AppendJSON: jsonAppendCost,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cost) MarshalJSON() ([]byte, error) {
-	return CostCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CostCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cost) UnmarshalJSON(data []byte) error {
-	decoded, err := CostCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CostCodec.Impl, v, new(Cost), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cost) MarshalCBOR() ([]byte, error) {
-	return CostCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CostCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cost) UnmarshalCBOR(data []byte) error {
-	decoded, err := CostCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCost(d *impl.Decoder) (v Cost) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCost(r, &v)
-	} else {
-		decodeCost(d, &v)
-	}
-	return v
-}
-
-func rootAppendCost(out impl.Output, v Cost) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCost(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCost(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CostCodec.Impl, v, new(Cost), data)
 }
 
 var keysOfCost = impl.KeyTable{

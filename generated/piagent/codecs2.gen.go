@@ -9,57 +9,31 @@ import (
 
 // CreateOptionsCodec encodes, decodes and checks CreateOptions.
 var CreateOptionsCodec = &wire.Codec[CreateOptions]{Impl: impl.Parts[CreateOptions]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCreateOptions,
-	Encode: rootAppendCreateOptions,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCreateOptions,
+	Append:     appendCreateOptions,
+	DecodeJSON: jsonDecodeCreateOptions,
+	AppendJSON: jsonAppendCreateOptions,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateOptions) MarshalJSON() ([]byte, error) {
-	return CreateOptionsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CreateOptionsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateOptions) UnmarshalJSON(data []byte) error {
-	decoded, err := CreateOptionsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CreateOptionsCodec.Impl, v, new(CreateOptions), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateOptions) MarshalCBOR() ([]byte, error) {
-	return CreateOptionsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CreateOptionsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
-	decoded, err := CreateOptionsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCreateOptions(d *impl.Decoder) (v CreateOptions) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCreateOptions(r, &v)
-	} else {
-		decodeCreateOptions(d, &v)
-	}
-	return v
-}
-
-func rootAppendCreateOptions(out impl.Output, v CreateOptions) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCreateOptions(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCreateOptions(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CreateOptionsCodec.Impl, v, new(CreateOptions), data)
 }
 
 var keysOfCreateOptions = impl.KeyTable{
@@ -123,57 +97,31 @@ func jsonAppendCreateOptions(w *impl.JSONWriter, before string, v *CreateOptions
 
 // DirectoryCodec encodes, decodes and checks Directory.
 var DirectoryCodec = &wire.Codec[Directory]{Impl: impl.Parts[Directory]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDirectory,
-	Encode: rootAppendDirectory,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeDirectory,
+	Append:     appendDirectory,
+	DecodeJSON: jsonDecodeDirectory,
+	AppendJSON: jsonAppendDirectory,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Directory) MarshalJSON() ([]byte, error) {
-	return DirectoryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DirectoryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Directory) UnmarshalJSON(data []byte) error {
-	decoded, err := DirectoryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DirectoryCodec.Impl, v, new(Directory), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Directory) MarshalCBOR() ([]byte, error) {
-	return DirectoryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DirectoryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Directory) UnmarshalCBOR(data []byte) error {
-	decoded, err := DirectoryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDirectory(d *impl.Decoder) (v Directory) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDirectory(r, &v)
-	} else {
-		decodeDirectory(d, &v)
-	}
-	return v
-}
-
-func rootAppendDirectory(out impl.Output, v Directory) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDirectory(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDirectory(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DirectoryCodec.Impl, v, new(Directory), data)
 }
 
 var keysOfDirectory = impl.KeyTable{
@@ -266,23 +214,17 @@ func jsonAppendDirectory(w *impl.JSONWriter, before string, v *Directory) {
 // EntryCodec encodes, decodes and checks Entry.
 var EntryCodec = &wire.Codec[Entry]{Impl: impl.Parts[Entry]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Entry) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEntry(r)
-		} else {
-			v = decodeEntry(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Entry) {
+		*v = decodeEntry(d)
 	},
-	Encode: func(out impl.Output, v Entry) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEntry(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEntry(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Entry) []byte {
+		return appendEntry(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Entry) {
+		*v = jsonDecodeEntry(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Entry) {
+		jsonAppendEntry(w, before, *v)
 	},
 }}
 
@@ -292,22 +234,22 @@ func decodeEntry(d *impl.Decoder) (v Entry) {
 		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeMessageEntry, nil)
+				v = d.Pointer(decodeMessageEntry).(*MessageEntry)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEntry, nil)
+				v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
 			}
 		}
 	case "compaction":
 		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeCompactionEntry, nil)
+				v = d.Pointer(decodeCompactionEntry).(*CompactionEntry)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEntry, nil)
+				v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
 			}
 		}
 	default:
-		v = impl.Pointer(d, decodeUnknownEntry, nil)
+		v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
 	}
 	return v
 }
@@ -347,7 +289,7 @@ func jsonDecodeEntry(r *impl.JSONReader) (v Entry) {
 		v = decodeEntry(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownEntry)
+		v = r.Pointer(jsonDecodeUnknownEntry).(*UnknownEntry)
 	}
 	return v
 }
@@ -379,57 +321,31 @@ func jsonAppendEntry(w *impl.JSONWriter, before string, v Entry) {
 
 // EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
 var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Impl: impl.Parts[EntryAddedEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeEntryAddedEvent,
-	Encode: rootAppendEntryAddedEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeEntryAddedEvent,
+	Append:     appendEntryAddedEvent,
+	DecodeJSON: jsonDecodeEntryAddedEvent,
+	AppendJSON: jsonAppendEntryAddedEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
-	return EntryAddedEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EntryAddedEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := EntryAddedEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EntryAddedEventCodec.Impl, v, new(EntryAddedEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
-	return EntryAddedEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EntryAddedEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := EntryAddedEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEntryAddedEvent(d *impl.Decoder) (v EntryAddedEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEntryAddedEvent(r, &v)
-	} else {
-		decodeEntryAddedEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendEntryAddedEvent(out impl.Output, v EntryAddedEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEntryAddedEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEntryAddedEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EntryAddedEventCodec.Impl, v, new(EntryAddedEvent), data)
 }
 
 var keysOfEntryAddedEvent = impl.KeyTable{
@@ -505,23 +421,17 @@ func jsonAppendEntryAddedEvent(w *impl.JSONWriter, before string, v *EntryAddedE
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Event) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEvent(r)
-		} else {
-			v = decodeEvent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Event) {
+		*v = decodeEvent(d)
 	},
-	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEvent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Event) []byte {
+		return appendEvent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Event) {
+		*v = jsonDecodeEvent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Event) {
+		jsonAppendEvent(w, before, *v)
 	},
 }}
 
@@ -531,157 +441,157 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeRunStartEvent, nil)
+				v = d.Pointer(decodeRunStartEvent).(*RunStartEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "run_end":
 		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeRunEndEvent, nil)
+				v = d.Pointer(decodeRunEndEvent).(*RunEndEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "message_start":
 		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeMessageStartEvent, nil)
+				v = d.Pointer(decodeMessageStartEvent).(*MessageStartEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "message_update":
 		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeMessageUpdateEvent, nil)
+				v = d.Pointer(decodeMessageUpdateEvent).(*MessageUpdateEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "message_end":
 		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeMessageEndEvent, nil)
+				v = d.Pointer(decodeMessageEndEvent).(*MessageEndEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "tool_start":
 		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeToolStartEvent, nil)
+				v = d.Pointer(decodeToolStartEvent).(*ToolStartEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "tool_update":
 		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeToolUpdateEvent, nil)
+				v = d.Pointer(decodeToolUpdateEvent).(*ToolUpdateEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "tool_end":
 		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeToolEndEvent, nil)
+				v = d.Pointer(decodeToolEndEvent).(*ToolEndEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "entry_added":
 		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeEntryAddedEvent, nil)
+				v = d.Pointer(decodeEntryAddedEvent).(*EntryAddedEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "usage":
 		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeUsageEvent, nil)
+				v = d.Pointer(decodeUsageEvent).(*UsageEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "queue_update":
 		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeQueueUpdateEvent, nil)
+				v = d.Pointer(decodeQueueUpdateEvent).(*QueueUpdateEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "config_update":
 		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeConfigUpdateEvent, nil)
+				v = d.Pointer(decodeConfigUpdateEvent).(*ConfigUpdateEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "operation_abort":
 		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeOperationAbortEvent, nil)
+				v = d.Pointer(decodeOperationAbortEvent).(*OperationAbortEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "compaction_start":
 		for trial := d.Ranked(&variantsOfEvent101); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeCompactionStartEvent, nil)
+				v = d.Pointer(decodeCompactionStartEvent).(*CompactionStartEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "compaction_end":
 		for trial := d.Ranked(&variantsOfEvent102); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeCompactionEndEvent, nil)
+				v = d.Pointer(decodeCompactionEndEvent).(*CompactionEndEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "navigation_start":
 		for trial := d.Ranked(&variantsOfEvent103); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeNavigationStartEvent, nil)
+				v = d.Pointer(decodeNavigationStartEvent).(*NavigationStartEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	case "navigation_end":
 		for trial := d.Ranked(&variantsOfEvent104); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeNavigationEndEvent, nil)
+				v = d.Pointer(decodeNavigationEndEvent).(*NavigationEndEvent)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownEvent, nil)
+				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 			}
 		}
 	default:
-		v = impl.Pointer(d, decodeUnknownEvent, nil)
+		v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
 	}
 	return v
 }
@@ -856,7 +766,7 @@ func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 		v = decodeEvent(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownEvent)
+		v = r.Pointer(jsonDecodeUnknownEvent).(*UnknownEvent)
 	}
 	return v
 }
@@ -978,57 +888,31 @@ func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
 
 // FailureCodec encodes, decodes and checks Failure.
 var FailureCodec = &wire.Codec[Failure]{Impl: impl.Parts[Failure]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeFailure,
-	Encode: rootAppendFailure,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeFailure,
+	Append:     appendFailure,
+	DecodeJSON: jsonDecodeFailure,
+	AppendJSON: jsonAppendFailure,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Failure) MarshalJSON() ([]byte, error) {
-	return FailureCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&FailureCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Failure) UnmarshalJSON(data []byte) error {
-	decoded, err := FailureCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&FailureCodec.Impl, v, new(Failure), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Failure) MarshalCBOR() ([]byte, error) {
-	return FailureCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&FailureCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Failure) UnmarshalCBOR(data []byte) error {
-	decoded, err := FailureCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeFailure(d *impl.Decoder) (v Failure) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeFailure(r, &v)
-	} else {
-		decodeFailure(d, &v)
-	}
-	return v
-}
-
-func rootAppendFailure(out impl.Output, v Failure) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendFailure(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendFailure(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&FailureCodec.Impl, v, new(Failure), data)
 }
 
 var keysOfFailure = impl.KeyTable{
@@ -1100,57 +984,31 @@ func jsonAppendFailure(w *impl.JSONWriter, before string, v *Failure) {
 
 // FrameCodec encodes, decodes and checks Frame.
 var FrameCodec = &wire.Codec[Frame]{Impl: impl.Parts[Frame]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeFrame,
-	Encode: rootAppendFrame,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeFrame,
+	Append:     appendFrame,
+	DecodeJSON: jsonDecodeFrame,
+	AppendJSON: jsonAppendFrame,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Frame) MarshalJSON() ([]byte, error) {
-	return FrameCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&FrameCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Frame) UnmarshalJSON(data []byte) error {
-	decoded, err := FrameCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&FrameCodec.Impl, v, new(Frame), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Frame) MarshalCBOR() ([]byte, error) {
-	return FrameCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&FrameCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Frame) UnmarshalCBOR(data []byte) error {
-	decoded, err := FrameCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeFrame(d *impl.Decoder) (v Frame) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeFrame(r, &v)
-	} else {
-		decodeFrame(d, &v)
-	}
-	return v
-}
-
-func rootAppendFrame(out impl.Output, v Frame) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendFrame(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendFrame(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&FrameCodec.Impl, v, new(Frame), data)
 }
 
 var keysOfFrame = impl.KeyTable{
@@ -1255,57 +1113,31 @@ func jsonAppendFrame(w *impl.JSONWriter, before string, v *Frame) {
 
 // ImageBlockCodec encodes, decodes and checks ImageBlock.
 var ImageBlockCodec = &wire.Codec[ImageBlock]{Impl: impl.Parts[ImageBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeImageBlock,
-	Encode: rootAppendImageBlock,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeImageBlock,
+	Append:     appendImageBlock,
+	DecodeJSON: jsonDecodeImageBlock,
+	AppendJSON: jsonAppendImageBlock,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageBlock) MarshalJSON() ([]byte, error) {
-	return ImageBlockCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ImageBlockCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageBlock) UnmarshalJSON(data []byte) error {
-	decoded, err := ImageBlockCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ImageBlockCodec.Impl, v, new(ImageBlock), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageBlock) MarshalCBOR() ([]byte, error) {
-	return ImageBlockCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ImageBlockCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
-	decoded, err := ImageBlockCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeImageBlock(d *impl.Decoder) (v ImageBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeImageBlock(r, &v)
-	} else {
-		decodeImageBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendImageBlock(out impl.Output, v ImageBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendImageBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendImageBlock(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ImageBlockCodec.Impl, v, new(ImageBlock), data)
 }
 
 var keysOfImageBlock = impl.KeyTable{
@@ -1378,57 +1210,31 @@ func jsonAppendImageBlock(w *impl.JSONWriter, before string, v *ImageBlock) {
 
 // LaneCodec encodes, decodes and checks Lane.
 var LaneCodec = &wire.Codec[Lane]{Impl: impl.Parts[Lane]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLane,
-	Encode: rootAppendLane,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLane,
+	Append:     appendLane,
+	DecodeJSON: jsonDecodeLane,
+	AppendJSON: jsonAppendLane,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Lane) MarshalJSON() ([]byte, error) {
-	return LaneCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LaneCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lane) UnmarshalJSON(data []byte) error {
-	decoded, err := LaneCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LaneCodec.Impl, v, new(Lane), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lane) MarshalCBOR() ([]byte, error) {
-	return LaneCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LaneCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lane) UnmarshalCBOR(data []byte) error {
-	decoded, err := LaneCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLane(d *impl.Decoder) (v Lane) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLane(r, &v)
-	} else {
-		decodeLane(d, &v)
-	}
-	return v
-}
-
-func rootAppendLane(out impl.Output, v Lane) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLane(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLane(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LaneCodec.Impl, v, new(Lane), data)
 }
 
 var keysOfLane = impl.KeyTable{

@@ -9,57 +9,31 @@ import (
 
 // LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
 var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Impl: impl.Parts[LaneConfiguration]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLaneConfiguration,
-	Encode: rootAppendLaneConfiguration,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLaneConfiguration,
+	Append:     appendLaneConfiguration,
+	DecodeJSON: jsonDecodeLaneConfiguration,
+	AppendJSON: jsonAppendLaneConfiguration,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
-	return LaneConfigurationCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LaneConfigurationCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
-	decoded, err := LaneConfigurationCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LaneConfigurationCodec.Impl, v, new(LaneConfiguration), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
-	return LaneConfigurationCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LaneConfigurationCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
-	decoded, err := LaneConfigurationCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLaneConfiguration(d *impl.Decoder) (v LaneConfiguration) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLaneConfiguration(r, &v)
-	} else {
-		decodeLaneConfiguration(d, &v)
-	}
-	return v
-}
-
-func rootAppendLaneConfiguration(out impl.Output, v LaneConfiguration) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLaneConfiguration(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLaneConfiguration(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LaneConfigurationCodec.Impl, v, new(LaneConfiguration), data)
 }
 
 var keysOfLaneConfiguration = impl.KeyTable{
@@ -156,57 +130,31 @@ func jsonAppendLaneConfiguration(w *impl.JSONWriter, before string, v *LaneConfi
 
 // LaneStatsCodec encodes, decodes and checks LaneStats.
 var LaneStatsCodec = &wire.Codec[LaneStats]{Impl: impl.Parts[LaneStats]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLaneStats,
-	Encode: rootAppendLaneStats,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLaneStats,
+	Append:     appendLaneStats,
+	DecodeJSON: jsonDecodeLaneStats,
+	AppendJSON: jsonAppendLaneStats,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneStats) MarshalJSON() ([]byte, error) {
-	return LaneStatsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LaneStatsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneStats) UnmarshalJSON(data []byte) error {
-	decoded, err := LaneStatsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LaneStatsCodec.Impl, v, new(LaneStats), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneStats) MarshalCBOR() ([]byte, error) {
-	return LaneStatsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LaneStatsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneStats) UnmarshalCBOR(data []byte) error {
-	decoded, err := LaneStatsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLaneStats(d *impl.Decoder) (v LaneStats) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLaneStats(r, &v)
-	} else {
-		decodeLaneStats(d, &v)
-	}
-	return v
-}
-
-func rootAppendLaneStats(out impl.Output, v LaneStats) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLaneStats(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLaneStats(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LaneStatsCodec.Impl, v, new(LaneStats), data)
 }
 
 var keysOfLaneStats = impl.KeyTable{
@@ -278,57 +226,31 @@ func jsonAppendLaneStats(w *impl.JSONWriter, before string, v *LaneStats) {
 
 // LastResultCodec encodes, decodes and checks LastResult.
 var LastResultCodec = &wire.Codec[LastResult]{Impl: impl.Parts[LastResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeLastResult,
-	Encode: rootAppendLastResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeLastResult,
+	Append:     appendLastResult,
+	DecodeJSON: jsonDecodeLastResult,
+	AppendJSON: jsonAppendLastResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v LastResult) MarshalJSON() ([]byte, error) {
-	return LastResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LastResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LastResult) UnmarshalJSON(data []byte) error {
-	decoded, err := LastResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LastResultCodec.Impl, v, new(LastResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LastResult) MarshalCBOR() ([]byte, error) {
-	return LastResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LastResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LastResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := LastResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLastResult(d *impl.Decoder) (v LastResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLastResult(r, &v)
-	} else {
-		decodeLastResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendLastResult(out impl.Output, v LastResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLastResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLastResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LastResultCodec.Impl, v, new(LastResult), data)
 }
 
 var keysOfLastResult = impl.KeyTable{
@@ -496,23 +418,17 @@ func jsonAppendLastResult(w *impl.JSONWriter, before string, v *LastResult) {
 // MessageCodec encodes, decodes and checks Message.
 var MessageCodec = &wire.Codec[Message]{Impl: impl.Parts[Message]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Message) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeMessage(r)
-		} else {
-			v = decodeMessage(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Message) {
+		*v = decodeMessage(d)
 	},
-	Encode: func(out impl.Output, v Message) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMessage(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Message) []byte {
+		return appendMessage(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Message) {
+		*v = jsonDecodeMessage(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Message) {
+		jsonAppendMessage(w, before, *v)
 	},
 }}
 
@@ -522,31 +438,31 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeUserMessage, nil)
+				v = d.Pointer(decodeUserMessage).(*UserMessage)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownMessage, nil)
+				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
 			}
 		}
 	case "assistant":
 		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeAssistantMessage, nil)
+				v = d.Pointer(decodeAssistantMessage).(*AssistantMessage)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownMessage, nil)
+				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
 			}
 		}
 	case "toolResult":
 		for trial := d.Ranked(&variantsOfMessage107); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeToolResultMessage, nil)
+				v = d.Pointer(decodeToolResultMessage).(*ToolResultMessage)
 			case 1:
-				v = impl.Pointer(d, decodeUnknownMessage, nil)
+				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
 			}
 		}
 	default:
-		v = impl.Pointer(d, decodeUnknownMessage, nil)
+		v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
 	}
 	return v
 }
@@ -595,7 +511,7 @@ func jsonDecodeMessage(r *impl.JSONReader) (v Message) {
 		v = decodeMessage(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUnknownMessage)
+		v = r.Pointer(jsonDecodeUnknownMessage).(*UnknownMessage)
 	}
 	return v
 }
@@ -633,57 +549,31 @@ func jsonAppendMessage(w *impl.JSONWriter, before string, v Message) {
 
 // MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
 var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Impl: impl.Parts[MessageEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMessageEndEvent,
-	Encode: rootAppendMessageEndEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMessageEndEvent,
+	Append:     appendMessageEndEvent,
+	DecodeJSON: jsonDecodeMessageEndEvent,
+	AppendJSON: jsonAppendMessageEndEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
-	return MessageEndEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MessageEndEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := MessageEndEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MessageEndEventCodec.Impl, v, new(MessageEndEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
-	return MessageEndEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MessageEndEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := MessageEndEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMessageEndEvent(d *impl.Decoder) (v MessageEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMessageEndEvent(r, &v)
-	} else {
-		decodeMessageEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendMessageEndEvent(out impl.Output, v MessageEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMessageEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMessageEndEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MessageEndEventCodec.Impl, v, new(MessageEndEvent), data)
 }
 
 var keysOfMessageEndEvent = impl.KeyTable{
@@ -791,57 +681,31 @@ func jsonAppendMessageEndEvent(w *impl.JSONWriter, before string, v *MessageEndE
 
 // MessageEntryCodec encodes, decodes and checks MessageEntry.
 var MessageEntryCodec = &wire.Codec[MessageEntry]{Impl: impl.Parts[MessageEntry]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMessageEntry,
-	Encode: rootAppendMessageEntry,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMessageEntry,
+	Append:     appendMessageEntry,
+	DecodeJSON: jsonDecodeMessageEntry,
+	AppendJSON: jsonAppendMessageEntry,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEntry) MarshalJSON() ([]byte, error) {
-	return MessageEntryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MessageEntryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEntry) UnmarshalJSON(data []byte) error {
-	decoded, err := MessageEntryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MessageEntryCodec.Impl, v, new(MessageEntry), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEntry) MarshalCBOR() ([]byte, error) {
-	return MessageEntryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MessageEntryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
-	decoded, err := MessageEntryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMessageEntry(d *impl.Decoder) (v MessageEntry) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMessageEntry(r, &v)
-	} else {
-		decodeMessageEntry(d, &v)
-	}
-	return v
-}
-
-func rootAppendMessageEntry(out impl.Output, v MessageEntry) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMessageEntry(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMessageEntry(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MessageEntryCodec.Impl, v, new(MessageEntry), data)
 }
 
 var keysOfMessageEntry = impl.KeyTable{
@@ -967,57 +831,31 @@ func jsonAppendMessageEntry(w *impl.JSONWriter, before string, v *MessageEntry) 
 
 // MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
 var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Impl: impl.Parts[MessageStartEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMessageStartEvent,
-	Encode: rootAppendMessageStartEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMessageStartEvent,
+	Append:     appendMessageStartEvent,
+	DecodeJSON: jsonDecodeMessageStartEvent,
+	AppendJSON: jsonAppendMessageStartEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
-	return MessageStartEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MessageStartEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := MessageStartEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MessageStartEventCodec.Impl, v, new(MessageStartEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
-	return MessageStartEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MessageStartEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := MessageStartEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMessageStartEvent(d *impl.Decoder) (v MessageStartEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMessageStartEvent(r, &v)
-	} else {
-		decodeMessageStartEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendMessageStartEvent(out impl.Output, v MessageStartEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMessageStartEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMessageStartEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MessageStartEventCodec.Impl, v, new(MessageStartEvent), data)
 }
 
 var keysOfMessageStartEvent = impl.KeyTable{
@@ -1107,57 +945,31 @@ func jsonAppendMessageStartEvent(w *impl.JSONWriter, before string, v *MessageSt
 
 // MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
 var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Impl: impl.Parts[MessageUpdateEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeMessageUpdateEvent,
-	Encode: rootAppendMessageUpdateEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeMessageUpdateEvent,
+	Append:     appendMessageUpdateEvent,
+	DecodeJSON: jsonDecodeMessageUpdateEvent,
+	AppendJSON: jsonAppendMessageUpdateEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
-	return MessageUpdateEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MessageUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := MessageUpdateEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MessageUpdateEventCodec.Impl, v, new(MessageUpdateEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return MessageUpdateEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MessageUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := MessageUpdateEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMessageUpdateEvent(d *impl.Decoder) (v MessageUpdateEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMessageUpdateEvent(r, &v)
-	} else {
-		decodeMessageUpdateEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendMessageUpdateEvent(out impl.Output, v MessageUpdateEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMessageUpdateEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMessageUpdateEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MessageUpdateEventCodec.Impl, v, new(MessageUpdateEvent), data)
 }
 
 var keysOfMessageUpdateEvent = impl.KeyTable{
@@ -1262,57 +1074,31 @@ func jsonAppendMessageUpdateEvent(w *impl.JSONWriter, before string, v *MessageU
 
 // ModelCodec encodes, decodes and checks Model.
 var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModel,
-	Encode: rootAppendModel,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModel,
+	Append:     appendModel,
+	DecodeJSON: jsonDecodeModel,
+	AppendJSON: jsonAppendModel,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Model) MarshalJSON() ([]byte, error) {
-	return ModelCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelCodec.Impl, v, new(Model), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Model) MarshalCBOR() ([]byte, error) {
-	return ModelCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModel(d *impl.Decoder) (v Model) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModel(r, &v)
-	} else {
-		decodeModel(d, &v)
-	}
-	return v
-}
-
-func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModel(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelCodec.Impl, v, new(Model), data)
 }
 
 var keysOfModel = impl.KeyTable{
@@ -1384,57 +1170,31 @@ func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
 
 // ModelCatalogCodec encodes, decodes and checks ModelCatalog.
 var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Impl: impl.Parts[ModelCatalog]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelCatalog,
-	Encode: rootAppendModelCatalog,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelCatalog,
+	Append:     appendModelCatalog,
+	DecodeJSON: jsonDecodeModelCatalog,
+	AppendJSON: jsonAppendModelCatalog,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCatalog) MarshalJSON() ([]byte, error) {
-	return ModelCatalogCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelCatalogCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelCatalogCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelCatalogCodec.Impl, v, new(ModelCatalog), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
-	return ModelCatalogCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelCatalogCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelCatalogCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelCatalog(d *impl.Decoder) (v ModelCatalog) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelCatalog(r, &v)
-	} else {
-		decodeModelCatalog(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelCatalog(out impl.Output, v ModelCatalog) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelCatalog(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelCatalog(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelCatalogCodec.Impl, v, new(ModelCatalog), data)
 }
 
 var keysOfModelCatalog = impl.KeyTable{
@@ -1526,57 +1286,31 @@ func jsonAppendModelCatalog(w *impl.JSONWriter, before string, v *ModelCatalog) 
 
 // ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
 var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Impl: impl.Parts[ModelConfiguration]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelConfiguration,
-	Encode: rootAppendModelConfiguration,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelConfiguration,
+	Append:     appendModelConfiguration,
+	DecodeJSON: jsonDecodeModelConfiguration,
+	AppendJSON: jsonAppendModelConfiguration,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
-	return ModelConfigurationCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelConfigurationCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelConfigurationCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelConfigurationCodec.Impl, v, new(ModelConfiguration), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
-	return ModelConfigurationCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelConfigurationCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelConfigurationCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelConfiguration(d *impl.Decoder) (v ModelConfiguration) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelConfiguration(r, &v)
-	} else {
-		decodeModelConfiguration(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelConfiguration(out impl.Output, v ModelConfiguration) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelConfiguration(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelConfiguration(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelConfigurationCodec.Impl, v, new(ModelConfiguration), data)
 }
 
 var keysOfModelConfiguration = impl.KeyTable{

@@ -9,57 +9,31 @@ import (
 
 // ModelSummaryCodec encodes, decodes and checks ModelSummary.
 var ModelSummaryCodec = &wire.Codec[ModelSummary]{Impl: impl.Parts[ModelSummary]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelSummary,
-	Encode: rootAppendModelSummary,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelSummary,
+	Append:     appendModelSummary,
+	DecodeJSON: jsonDecodeModelSummary,
+	AppendJSON: jsonAppendModelSummary,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelSummary) MarshalJSON() ([]byte, error) {
-	return ModelSummaryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelSummaryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelSummary) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelSummaryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelSummaryCodec.Impl, v, new(ModelSummary), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelSummary) MarshalCBOR() ([]byte, error) {
-	return ModelSummaryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelSummaryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelSummaryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelSummary(d *impl.Decoder) (v ModelSummary) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelSummary(r, &v)
-	} else {
-		decodeModelSummary(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelSummary(out impl.Output, v ModelSummary) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelSummary(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelSummary(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelSummaryCodec.Impl, v, new(ModelSummary), data)
 }
 
 var keysOfModelSummary = impl.KeyTable{
@@ -158,114 +132,84 @@ func jsonAppendModelSummary(w *impl.JSONWriter, before string, v *ModelSummary) 
 // codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
 var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Impl: impl.Parts[[]string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v []string) {
-		if r := d.JSON(); r != nil {
-			v = r.Texts()
-		} else {
-			items := d.Array()
-			list, era := impl.Elements[string](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = d.Text()
-			}
-			v = impl.Settle(d, list, era)
-			d.End(items)
+	Decode: func(d *impl.Decoder, v *[]string) {
+		var decoded []string
+		items := d.Array()
+		list, era := impl.Elements[string](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Text()
 		}
-		return v
+		decoded = impl.Settle(d, list, era)
+		d.End(items)
+		*v = decoded
 	},
-	Encode: func(out impl.Output, v []string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Texts("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
+	Append: func(e *impl.Encoder, b []byte, v *[]string) []byte {
+		value := *v
 		var ok bool
-		if b, ok = e.EnterArray(b, len(v)); ok {
-			for i := range v {
-				b = e.Text(b, v[i])
+		if b, ok = e.EnterArray(b, len(value)); ok {
+			for i := range value {
+				b = e.Text(b, value[i])
 			}
 			e.Leave()
 		}
-		return b, e.Fault(b)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *[]string) {
+		var decoded []string
+		decoded = r.Texts()
+		*v = decoded
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *[]string) {
+		value := *v
+		w.Texts(before, value)
 	},
 }}
 
 // codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
 var codecModelsSelectThinkingLevel = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // ModelsStateCodec encodes, decodes and checks ModelsState.
 var ModelsStateCodec = &wire.Codec[ModelsState]{Impl: impl.Parts[ModelsState]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelsState,
-	Encode: rootAppendModelsState,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelsState,
+	Append:     appendModelsState,
+	DecodeJSON: jsonDecodeModelsState,
+	AppendJSON: jsonAppendModelsState,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelsState) MarshalJSON() ([]byte, error) {
-	return ModelsStateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelsStateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelsState) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelsStateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelsStateCodec.Impl, v, new(ModelsState), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelsState) MarshalCBOR() ([]byte, error) {
-	return ModelsStateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelsStateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelsState) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelsStateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelsState(d *impl.Decoder) (v ModelsState) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelsState(r, &v)
-	} else {
-		decodeModelsState(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelsState(out impl.Output, v ModelsState) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelsState(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelsState(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelsStateCodec.Impl, v, new(ModelsState), data)
 }
 
 var keysOfModelsState = impl.KeyTable{
@@ -350,57 +294,31 @@ func jsonAppendModelsState(w *impl.JSONWriter, before string, v *ModelsState) {
 
 // NavigateRequestCodec encodes, decodes and checks NavigateRequest.
 var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Impl: impl.Parts[NavigateRequest]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNavigateRequest,
-	Encode: rootAppendNavigateRequest,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNavigateRequest,
+	Append:     appendNavigateRequest,
+	DecodeJSON: jsonDecodeNavigateRequest,
+	AppendJSON: jsonAppendNavigateRequest,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigateRequest) MarshalJSON() ([]byte, error) {
-	return NavigateRequestCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NavigateRequestCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
-	decoded, err := NavigateRequestCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NavigateRequestCodec.Impl, v, new(NavigateRequest), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
-	return NavigateRequestCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NavigateRequestCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
-	decoded, err := NavigateRequestCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNavigateRequest(d *impl.Decoder) (v NavigateRequest) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNavigateRequest(r, &v)
-	} else {
-		decodeNavigateRequest(d, &v)
-	}
-	return v
-}
-
-func rootAppendNavigateRequest(out impl.Output, v NavigateRequest) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNavigateRequest(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNavigateRequest(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NavigateRequestCodec.Impl, v, new(NavigateRequest), data)
 }
 
 var keysOfNavigateRequest = impl.KeyTable{
@@ -536,57 +454,31 @@ func jsonAppendNavigateRequest(w *impl.JSONWriter, before string, v *NavigateReq
 
 // NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
 var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Impl: impl.Parts[NavigationEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNavigationEndEvent,
-	Encode: rootAppendNavigationEndEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNavigationEndEvent,
+	Append:     appendNavigationEndEvent,
+	DecodeJSON: jsonDecodeNavigationEndEvent,
+	AppendJSON: jsonAppendNavigationEndEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
-	return NavigationEndEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NavigationEndEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := NavigationEndEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NavigationEndEventCodec.Impl, v, new(NavigationEndEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
-	return NavigationEndEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NavigationEndEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := NavigationEndEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNavigationEndEvent(d *impl.Decoder) (v NavigationEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNavigationEndEvent(r, &v)
-	} else {
-		decodeNavigationEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendNavigationEndEvent(out impl.Output, v NavigationEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNavigationEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNavigationEndEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NavigationEndEventCodec.Impl, v, new(NavigationEndEvent), data)
 }
 
 var keysOfNavigationEndEvent = impl.KeyTable{
@@ -744,57 +636,31 @@ func jsonAppendNavigationEndEvent(w *impl.JSONWriter, before string, v *Navigati
 
 // NavigationStartEventCodec encodes, decodes and checks NavigationStartEvent.
 var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Impl: impl.Parts[NavigationStartEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNavigationStartEvent,
-	Encode: rootAppendNavigationStartEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNavigationStartEvent,
+	Append:     appendNavigationStartEvent,
+	DecodeJSON: jsonDecodeNavigationStartEvent,
+	AppendJSON: jsonAppendNavigationStartEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
-	return NavigationStartEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NavigationStartEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := NavigationStartEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NavigationStartEventCodec.Impl, v, new(NavigationStartEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
-	return NavigationStartEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NavigationStartEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := NavigationStartEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNavigationStartEvent(d *impl.Decoder) (v NavigationStartEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNavigationStartEvent(r, &v)
-	} else {
-		decodeNavigationStartEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendNavigationStartEvent(out impl.Output, v NavigationStartEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNavigationStartEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNavigationStartEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NavigationStartEventCodec.Impl, v, new(NavigationStartEvent), data)
 }
 
 var keysOfNavigationStartEvent = impl.KeyTable{
@@ -912,57 +778,31 @@ func jsonAppendNavigationStartEvent(w *impl.JSONWriter, before string, v *Naviga
 
 // OperationCodec encodes, decodes and checks Operation.
 var OperationCodec = &wire.Codec[Operation]{Impl: impl.Parts[Operation]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeOperation,
-	Encode: rootAppendOperation,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeOperation,
+	Append:     appendOperation,
+	DecodeJSON: jsonDecodeOperation,
+	AppendJSON: jsonAppendOperation,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Operation) MarshalJSON() ([]byte, error) {
-	return OperationCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&OperationCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Operation) UnmarshalJSON(data []byte) error {
-	decoded, err := OperationCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OperationCodec.Impl, v, new(Operation), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Operation) MarshalCBOR() ([]byte, error) {
-	return OperationCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&OperationCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Operation) UnmarshalCBOR(data []byte) error {
-	decoded, err := OperationCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeOperation(d *impl.Decoder) (v Operation) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeOperation(r, &v)
-	} else {
-		decodeOperation(d, &v)
-	}
-	return v
-}
-
-func rootAppendOperation(out impl.Output, v Operation) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendOperation(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendOperation(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&OperationCodec.Impl, v, new(Operation), data)
 }
 
 var keysOfOperation = impl.KeyTable{
@@ -1137,57 +977,31 @@ func jsonAppendOperation(w *impl.JSONWriter, before string, v *Operation) {
 
 // OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
 var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Impl: impl.Parts[OperationAbortEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeOperationAbortEvent,
-	Encode: rootAppendOperationAbortEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeOperationAbortEvent,
+	Append:     appendOperationAbortEvent,
+	DecodeJSON: jsonDecodeOperationAbortEvent,
+	AppendJSON: jsonAppendOperationAbortEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
-	return OperationAbortEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&OperationAbortEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := OperationAbortEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OperationAbortEventCodec.Impl, v, new(OperationAbortEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
-	return OperationAbortEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&OperationAbortEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := OperationAbortEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeOperationAbortEvent(d *impl.Decoder) (v OperationAbortEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeOperationAbortEvent(r, &v)
-	} else {
-		decodeOperationAbortEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendOperationAbortEvent(out impl.Output, v OperationAbortEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendOperationAbortEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendOperationAbortEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&OperationAbortEventCodec.Impl, v, new(OperationAbortEvent), data)
 }
 
 var keysOfOperationAbortEvent = impl.KeyTable{
@@ -1331,57 +1145,31 @@ func jsonAppendOperationAbortEvent(w *impl.JSONWriter, before string, v *Operati
 
 // OperationResultCodec encodes, decodes and checks OperationResult.
 var OperationResultCodec = &wire.Codec[OperationResult]{Impl: impl.Parts[OperationResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeOperationResult,
-	Encode: rootAppendOperationResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeOperationResult,
+	Append:     appendOperationResult,
+	DecodeJSON: jsonDecodeOperationResult,
+	AppendJSON: jsonAppendOperationResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationResult) MarshalJSON() ([]byte, error) {
-	return OperationResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&OperationResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OperationResult) UnmarshalJSON(data []byte) error {
-	decoded, err := OperationResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OperationResultCodec.Impl, v, new(OperationResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationResult) MarshalCBOR() ([]byte, error) {
-	return OperationResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&OperationResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OperationResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := OperationResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeOperationResult(d *impl.Decoder) (v OperationResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeOperationResult(r, &v)
-	} else {
-		decodeOperationResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendOperationResult(out impl.Output, v OperationResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendOperationResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendOperationResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&OperationResultCodec.Impl, v, new(OperationResult), data)
 }
 
 var keysOfOperationResult = impl.KeyTable{
@@ -1494,57 +1282,31 @@ func jsonAppendOperationResult(w *impl.JSONWriter, before string, v *OperationRe
 
 // PrepareRequestCodec encodes, decodes and checks PrepareRequest.
 var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Impl: impl.Parts[PrepareRequest]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePrepareRequest,
-	Encode: rootAppendPrepareRequest,
+	Limits:     &impl.PiLimits,
+	Decode:     decodePrepareRequest,
+	Append:     appendPrepareRequest,
+	DecodeJSON: jsonDecodePrepareRequest,
+	AppendJSON: jsonAppendPrepareRequest,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PrepareRequest) MarshalJSON() ([]byte, error) {
-	return PrepareRequestCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PrepareRequestCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
-	decoded, err := PrepareRequestCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PrepareRequestCodec.Impl, v, new(PrepareRequest), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
-	return PrepareRequestCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PrepareRequestCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
-	decoded, err := PrepareRequestCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePrepareRequest(d *impl.Decoder) (v PrepareRequest) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePrepareRequest(r, &v)
-	} else {
-		decodePrepareRequest(d, &v)
-	}
-	return v
-}
-
-func rootAppendPrepareRequest(out impl.Output, v PrepareRequest) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPrepareRequest(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPrepareRequest(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PrepareRequestCodec.Impl, v, new(PrepareRequest), data)
 }
 
 var keysOfPrepareRequest = impl.KeyTable{
@@ -1642,57 +1404,31 @@ func jsonAppendPrepareRequest(w *impl.JSONWriter, before string, v *PrepareReque
 
 // PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
 var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Impl: impl.Parts[PresentationBundles]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePresentationBundles,
-	Encode: rootAppendPresentationBundles,
+	Limits:     &impl.PiLimits,
+	Decode:     decodePresentationBundles,
+	Append:     appendPresentationBundles,
+	DecodeJSON: jsonDecodePresentationBundles,
+	AppendJSON: jsonAppendPresentationBundles,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PresentationBundles) MarshalJSON() ([]byte, error) {
-	return PresentationBundlesCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PresentationBundlesCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
-	decoded, err := PresentationBundlesCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PresentationBundlesCodec.Impl, v, new(PresentationBundles), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
-	return PresentationBundlesCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PresentationBundlesCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
-	decoded, err := PresentationBundlesCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePresentationBundles(d *impl.Decoder) (v PresentationBundles) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePresentationBundles(r, &v)
-	} else {
-		decodePresentationBundles(d, &v)
-	}
-	return v
-}
-
-func rootAppendPresentationBundles(out impl.Output, v PresentationBundles) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPresentationBundles(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPresentationBundles(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PresentationBundlesCodec.Impl, v, new(PresentationBundles), data)
 }
 
 var keysOfPresentationBundles = impl.KeyTable{

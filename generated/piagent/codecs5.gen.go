@@ -9,57 +9,31 @@ import (
 
 // PromptCodec encodes, decodes and checks Prompt.
 var PromptCodec = &wire.Codec[Prompt]{Impl: impl.Parts[Prompt]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePrompt,
-	Encode: rootAppendPrompt,
+	Limits:     &impl.PiLimits,
+	Decode:     decodePrompt,
+	Append:     appendPrompt,
+	DecodeJSON: jsonDecodePrompt,
+	AppendJSON: jsonAppendPrompt,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Prompt) MarshalJSON() ([]byte, error) {
-	return PromptCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PromptCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Prompt) UnmarshalJSON(data []byte) error {
-	decoded, err := PromptCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PromptCodec.Impl, v, new(Prompt), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Prompt) MarshalCBOR() ([]byte, error) {
-	return PromptCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PromptCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Prompt) UnmarshalCBOR(data []byte) error {
-	decoded, err := PromptCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePrompt(d *impl.Decoder) (v Prompt) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePrompt(r, &v)
-	} else {
-		decodePrompt(d, &v)
-	}
-	return v
-}
-
-func rootAppendPrompt(out impl.Output, v Prompt) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPrompt(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPrompt(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PromptCodec.Impl, v, new(Prompt), data)
 }
 
 var keysOfPrompt = impl.KeyTable{
@@ -165,57 +139,31 @@ func jsonAppendPrompt(w *impl.JSONWriter, before string, v *Prompt) {
 
 // QueueResultCodec encodes, decodes and checks QueueResult.
 var QueueResultCodec = &wire.Codec[QueueResult]{Impl: impl.Parts[QueueResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueueResult,
-	Encode: rootAppendQueueResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeQueueResult,
+	Append:     appendQueueResult,
+	DecodeJSON: jsonDecodeQueueResult,
+	AppendJSON: jsonAppendQueueResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v QueueResult) MarshalJSON() ([]byte, error) {
-	return QueueResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&QueueResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *QueueResult) UnmarshalJSON(data []byte) error {
-	decoded, err := QueueResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&QueueResultCodec.Impl, v, new(QueueResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v QueueResult) MarshalCBOR() ([]byte, error) {
-	return QueueResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&QueueResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *QueueResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := QueueResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeQueueResult(d *impl.Decoder) (v QueueResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueueResult(r, &v)
-	} else {
-		decodeQueueResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueueResult(out impl.Output, v QueueResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueueResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueueResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&QueueResultCodec.Impl, v, new(QueueResult), data)
 }
 
 var keysOfQueueResult = impl.KeyTable{
@@ -328,57 +276,31 @@ func jsonAppendQueueResult(w *impl.JSONWriter, before string, v *QueueResult) {
 
 // QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
 var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Impl: impl.Parts[QueueUpdateEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueueUpdateEvent,
-	Encode: rootAppendQueueUpdateEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeQueueUpdateEvent,
+	Append:     appendQueueUpdateEvent,
+	DecodeJSON: jsonDecodeQueueUpdateEvent,
+	AppendJSON: jsonAppendQueueUpdateEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
-	return QueueUpdateEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&QueueUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := QueueUpdateEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&QueueUpdateEventCodec.Impl, v, new(QueueUpdateEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return QueueUpdateEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&QueueUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := QueueUpdateEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeQueueUpdateEvent(d *impl.Decoder) (v QueueUpdateEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueueUpdateEvent(r, &v)
-	} else {
-		decodeQueueUpdateEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueueUpdateEvent(out impl.Output, v QueueUpdateEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueueUpdateEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueueUpdateEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&QueueUpdateEventCodec.Impl, v, new(QueueUpdateEvent), data)
 }
 
 var keysOfQueueUpdateEvent = impl.KeyTable{
@@ -473,57 +395,31 @@ func jsonAppendQueueUpdateEvent(w *impl.JSONWriter, before string, v *QueueUpdat
 
 // QueuedCodec encodes, decodes and checks Queued.
 var QueuedCodec = &wire.Codec[Queued]{Impl: impl.Parts[Queued]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeQueued,
-	Encode: rootAppendQueued,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeQueued,
+	Append:     appendQueued,
+	DecodeJSON: jsonDecodeQueued,
+	AppendJSON: jsonAppendQueued,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Queued) MarshalJSON() ([]byte, error) {
-	return QueuedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&QueuedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Queued) UnmarshalJSON(data []byte) error {
-	decoded, err := QueuedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&QueuedCodec.Impl, v, new(Queued), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Queued) MarshalCBOR() ([]byte, error) {
-	return QueuedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&QueuedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Queued) UnmarshalCBOR(data []byte) error {
-	decoded, err := QueuedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeQueued(d *impl.Decoder) (v Queued) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeQueued(r, &v)
-	} else {
-		decodeQueued(d, &v)
-	}
-	return v
-}
-
-func rootAppendQueued(out impl.Output, v Queued) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendQueued(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendQueued(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&QueuedCodec.Impl, v, new(Queued), data)
 }
 
 var keysOfQueued = impl.KeyTable{
@@ -623,57 +519,31 @@ func jsonAppendQueued(w *impl.JSONWriter, before string, v *Queued) {
 
 // RefreshStatusCodec encodes, decodes and checks RefreshStatus.
 var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Impl: impl.Parts[RefreshStatus]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRefreshStatus,
-	Encode: rootAppendRefreshStatus,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRefreshStatus,
+	Append:     appendRefreshStatus,
+	DecodeJSON: jsonDecodeRefreshStatus,
+	AppendJSON: jsonAppendRefreshStatus,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RefreshStatus) MarshalJSON() ([]byte, error) {
-	return RefreshStatusCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RefreshStatusCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
-	decoded, err := RefreshStatusCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RefreshStatusCodec.Impl, v, new(RefreshStatus), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
-	return RefreshStatusCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RefreshStatusCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefreshStatus) UnmarshalCBOR(data []byte) error {
-	decoded, err := RefreshStatusCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRefreshStatus(d *impl.Decoder) (v RefreshStatus) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRefreshStatus(r, &v)
-	} else {
-		decodeRefreshStatus(d, &v)
-	}
-	return v
-}
-
-func rootAppendRefreshStatus(out impl.Output, v RefreshStatus) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRefreshStatus(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRefreshStatus(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RefreshStatusCodec.Impl, v, new(RefreshStatus), data)
 }
 
 var keysOfRefreshStatus = impl.KeyTable{
@@ -692,16 +562,7 @@ func decodeRefreshStatus(d *impl.Decoder, v *RefreshStatus) {
 		case 1:
 			// "errors"
 			v.Errors.Present = true
-			entries := d.Object()
-			for d.Next(&entries) {
-				key := d.Keep(d.Key())
-				value := impl.ReadValue(d)
-				impl.Put(d, &v.Errors.Value, key, value)
-			}
-			d.End(entries)
-			if v.Errors.Value == nil {
-				v.Errors.Value = map[string]wire.Value{}
-			}
+			v.Errors.Value = impl.ReadValues(d)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
 		}
@@ -718,17 +579,7 @@ func appendRefreshStatus(e *impl.Encoder, b []byte, v *RefreshStatus) []byte {
 	b = e.Text(b, v.Status)
 	if v.Errors.Present {
 		b = append(b, "\x66errors"...)
-		var ok2 bool
-		if b, ok2 = e.EnterObject(b, len(v.Errors.Value)); ok2 {
-			keys := impl.SortKeys(v.Errors.Value)
-			for _, key := range keys.List {
-				b = e.Text(b, key)
-				value := v.Errors.Value[key]
-				b = impl.AppendValue(e, b, value)
-			}
-			keys.Release()
-			e.Leave()
-		}
+		b = impl.AppendValues(e, b, v.Errors.Value)
 	}
 	b = impl.AppendExtra(e, b, &keysOfRefreshStatus, v.Extra)
 	e.Leave()
@@ -745,13 +596,7 @@ func jsonDecodeRefreshStatus(r *impl.JSONReader, v *RefreshStatus) {
 		case 1:
 			// "errors"
 			v.Errors.Present = true
-			entries := r.Object(nil)
-			for r.Next(&entries) {
-				impl.ReadExtra(r, entries.Key, &v.Errors.Value)
-			}
-			if v.Errors.Value == nil {
-				v.Errors.Value = map[string]wire.Value{}
-			}
+			v.Errors.Value = impl.ReadJSONValues(r)
 		default:
 			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
@@ -763,10 +608,7 @@ func jsonAppendRefreshStatus(w *impl.JSONWriter, before string, v *RefreshStatus
 	if w.Object(before, n) {
 		w.Text(`"status":`, v.Status)
 		if v.Errors.Present {
-			if w.Object(`"errors":`, len(v.Errors.Value)) {
-				impl.WriteExtra(w, nil, v.Errors.Value)
-				w.EndObject()
-			}
+			impl.WriteJSONValues(w, `"errors":`, v.Errors.Value)
 		}
 		impl.WriteExtra(w, &keysOfRefreshStatus, v.Extra)
 		w.EndObject()
@@ -775,57 +617,31 @@ func jsonAppendRefreshStatus(w *impl.JSONWriter, before string, v *RefreshStatus
 
 // RunEndEventCodec encodes, decodes and checks RunEndEvent.
 var RunEndEventCodec = &wire.Codec[RunEndEvent]{Impl: impl.Parts[RunEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRunEndEvent,
-	Encode: rootAppendRunEndEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRunEndEvent,
+	Append:     appendRunEndEvent,
+	DecodeJSON: jsonDecodeRunEndEvent,
+	AppendJSON: jsonAppendRunEndEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RunEndEvent) MarshalJSON() ([]byte, error) {
-	return RunEndEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RunEndEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := RunEndEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RunEndEventCodec.Impl, v, new(RunEndEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunEndEvent) MarshalCBOR() ([]byte, error) {
-	return RunEndEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RunEndEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := RunEndEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRunEndEvent(d *impl.Decoder) (v RunEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRunEndEvent(r, &v)
-	} else {
-		decodeRunEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendRunEndEvent(out impl.Output, v RunEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRunEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRunEndEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RunEndEventCodec.Impl, v, new(RunEndEvent), data)
 }
 
 var keysOfRunEndEvent = impl.KeyTable{
@@ -982,57 +798,31 @@ func jsonAppendRunEndEvent(w *impl.JSONWriter, before string, v *RunEndEvent) {
 
 // RunStartEventCodec encodes, decodes and checks RunStartEvent.
 var RunStartEventCodec = &wire.Codec[RunStartEvent]{Impl: impl.Parts[RunStartEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRunStartEvent,
-	Encode: rootAppendRunStartEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRunStartEvent,
+	Append:     appendRunStartEvent,
+	DecodeJSON: jsonDecodeRunStartEvent,
+	AppendJSON: jsonAppendRunStartEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RunStartEvent) MarshalJSON() ([]byte, error) {
-	return RunStartEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RunStartEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := RunStartEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RunStartEventCodec.Impl, v, new(RunStartEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
-	return RunStartEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RunStartEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunStartEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := RunStartEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRunStartEvent(d *impl.Decoder) (v RunStartEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRunStartEvent(r, &v)
-	} else {
-		decodeRunStartEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendRunStartEvent(out impl.Output, v RunStartEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRunStartEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRunStartEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RunStartEventCodec.Impl, v, new(RunStartEvent), data)
 }
 
 var keysOfRunStartEvent = impl.KeyTable{
@@ -1119,57 +909,31 @@ func jsonAppendRunStartEvent(w *impl.JSONWriter, before string, v *RunStartEvent
 
 // RunningToolCodec encodes, decodes and checks RunningTool.
 var RunningToolCodec = &wire.Codec[RunningTool]{Impl: impl.Parts[RunningTool]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRunningTool,
-	Encode: rootAppendRunningTool,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRunningTool,
+	Append:     appendRunningTool,
+	DecodeJSON: jsonDecodeRunningTool,
+	AppendJSON: jsonAppendRunningTool,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RunningTool) MarshalJSON() ([]byte, error) {
-	return RunningToolCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RunningToolCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunningTool) UnmarshalJSON(data []byte) error {
-	decoded, err := RunningToolCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RunningToolCodec.Impl, v, new(RunningTool), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunningTool) MarshalCBOR() ([]byte, error) {
-	return RunningToolCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RunningToolCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunningTool) UnmarshalCBOR(data []byte) error {
-	decoded, err := RunningToolCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRunningTool(d *impl.Decoder) (v RunningTool) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRunningTool(r, &v)
-	} else {
-		decodeRunningTool(d, &v)
-	}
-	return v
-}
-
-func rootAppendRunningTool(out impl.Output, v RunningTool) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRunningTool(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRunningTool(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RunningToolCodec.Impl, v, new(RunningTool), data)
 }
 
 var keysOfRunningTool = impl.KeyTable{
@@ -1301,23 +1065,18 @@ func jsonAppendRunningTool(w *impl.JSONWriter, before string, v *RunningTool) {
 // SessionManagementAttachSessionID.
 var codecSessionManagementAttachSessionID = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
@@ -1325,79 +1084,48 @@ var codecSessionManagementAttachSessionID = &wire.Codec[string]{Impl: impl.Parts
 // SessionManagementRemoveSessionID.
 var codecSessionManagementRemoveSessionID = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // SessionSummaryCodec encodes, decodes and checks SessionSummary.
 var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSummary]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSummary,
-	Encode: rootAppendSessionSummary,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionSummary,
+	Append:     appendSessionSummary,
+	DecodeJSON: jsonDecodeSessionSummary,
+	AppendJSON: jsonAppendSessionSummary,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return SessionSummaryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionSummaryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionSummaryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionSummaryCodec.Impl, v, new(SessionSummary), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return SessionSummaryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionSummaryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionSummaryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSummary(r, &v)
-	} else {
-		decodeSessionSummary(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSummary(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSummary(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSummary(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionSummaryCodec.Impl, v, new(SessionSummary), data)
 }
 
 var keysOfSessionSummary = impl.KeyTable{
@@ -1482,57 +1210,31 @@ func jsonAppendSessionSummary(w *impl.JSONWriter, before string, v *SessionSumma
 
 // TextBlockCodec encodes, decodes and checks TextBlock.
 var TextBlockCodec = &wire.Codec[TextBlock]{Impl: impl.Parts[TextBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeTextBlock,
-	Encode: rootAppendTextBlock,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeTextBlock,
+	Append:     appendTextBlock,
+	DecodeJSON: jsonDecodeTextBlock,
+	AppendJSON: jsonAppendTextBlock,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TextBlock) MarshalJSON() ([]byte, error) {
-	return TextBlockCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TextBlockCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextBlock) UnmarshalJSON(data []byte) error {
-	decoded, err := TextBlockCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TextBlockCodec.Impl, v, new(TextBlock), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextBlock) MarshalCBOR() ([]byte, error) {
-	return TextBlockCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TextBlockCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextBlock) UnmarshalCBOR(data []byte) error {
-	decoded, err := TextBlockCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTextBlock(d *impl.Decoder) (v TextBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTextBlock(r, &v)
-	} else {
-		decodeTextBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendTextBlock(out impl.Output, v TextBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTextBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTextBlock(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TextBlockCodec.Impl, v, new(TextBlock), data)
 }
 
 var keysOfTextBlock = impl.KeyTable{
@@ -1592,57 +1294,31 @@ func jsonAppendTextBlock(w *impl.JSONWriter, before string, v *TextBlock) {
 
 // ThinkingBlockCodec encodes, decodes and checks ThinkingBlock.
 var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Impl: impl.Parts[ThinkingBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeThinkingBlock,
-	Encode: rootAppendThinkingBlock,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeThinkingBlock,
+	Append:     appendThinkingBlock,
+	DecodeJSON: jsonDecodeThinkingBlock,
+	AppendJSON: jsonAppendThinkingBlock,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
-	return ThinkingBlockCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ThinkingBlockCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
-	decoded, err := ThinkingBlockCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ThinkingBlockCodec.Impl, v, new(ThinkingBlock), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
-	return ThinkingBlockCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ThinkingBlockCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ThinkingBlock) UnmarshalCBOR(data []byte) error {
-	decoded, err := ThinkingBlockCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeThinkingBlock(d *impl.Decoder) (v ThinkingBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeThinkingBlock(r, &v)
-	} else {
-		decodeThinkingBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendThinkingBlock(out impl.Output, v ThinkingBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendThinkingBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendThinkingBlock(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ThinkingBlockCodec.Impl, v, new(ThinkingBlock), data)
 }
 
 var keysOfThinkingBlock = impl.KeyTable{

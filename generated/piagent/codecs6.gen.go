@@ -9,57 +9,31 @@ import (
 
 // ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
 var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Impl: impl.Parts[ToolCallBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolCallBlock,
-	Encode: rootAppendToolCallBlock,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolCallBlock,
+	Append:     appendToolCallBlock,
+	DecodeJSON: jsonDecodeToolCallBlock,
+	AppendJSON: jsonAppendToolCallBlock,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
-	return ToolCallBlockCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolCallBlockCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolCallBlockCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolCallBlockCodec.Impl, v, new(ToolCallBlock), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
-	return ToolCallBlockCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolCallBlockCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolCallBlockCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolCallBlock(d *impl.Decoder) (v ToolCallBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolCallBlock(r, &v)
-	} else {
-		decodeToolCallBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolCallBlock(out impl.Output, v ToolCallBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolCallBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolCallBlock(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolCallBlockCodec.Impl, v, new(ToolCallBlock), data)
 }
 
 var keysOfToolCallBlock = impl.KeyTable{
@@ -89,16 +63,7 @@ func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
 			fallthrough
 		case 3:
 			// "arguments"
-			entries := d.Object()
-			for d.Next(&entries) {
-				key := d.Keep(d.Key())
-				value := impl.ReadValue(d)
-				impl.Put(d, &v.Arguments, key, value)
-			}
-			d.End(entries)
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
+			v.Arguments = impl.ReadValues(d)
 		default:
 			impl.DecodeExtra(d, &v.Extra)
 		}
@@ -117,17 +82,7 @@ func appendToolCallBlock(e *impl.Encoder, b []byte, v *ToolCallBlock) []byte {
 	b = append(b, "\x64name"...)
 	b = e.Text(b, v.Name)
 	b = append(b, "\x69arguments"...)
-	var ok2 bool
-	if b, ok2 = e.EnterObject(b, len(v.Arguments)); ok2 {
-		keys := impl.SortKeys(v.Arguments)
-		for _, key := range keys.List {
-			b = e.Text(b, key)
-			value := v.Arguments[key]
-			b = impl.AppendValue(e, b, value)
-		}
-		keys.Release()
-		e.Leave()
-	}
+	b = impl.AppendValues(e, b, v.Arguments)
 	b = impl.AppendExtra(e, b, &keysOfToolCallBlock, v.Extra)
 	e.Leave()
 	return b
@@ -145,13 +100,7 @@ func jsonDecodeToolCallBlock(r *impl.JSONReader, v *ToolCallBlock) {
 			v.Name = r.Text()
 		case 3:
 			// "arguments"
-			entries := r.Object(nil)
-			for r.Next(&entries) {
-				impl.ReadExtra(r, entries.Key, &v.Arguments)
-			}
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
+			v.Arguments = impl.ReadJSONValues(r)
 		default:
 			impl.ReadExtra(r, fields.Key, &v.Extra)
 		}
@@ -163,10 +112,7 @@ func jsonAppendToolCallBlock(w *impl.JSONWriter, before string, v *ToolCallBlock
 	if w.Object(before, n) {
 		w.Text(`"type":"toolCall","id":`, v.ID)
 		w.Text(`"name":`, v.Name)
-		if w.Object(`"arguments":`, len(v.Arguments)) {
-			impl.WriteExtra(w, nil, v.Arguments)
-			w.EndObject()
-		}
+		impl.WriteJSONValues(w, `"arguments":`, v.Arguments)
 		impl.WriteExtra(w, &keysOfToolCallBlock, v.Extra)
 		w.EndObject()
 	}
@@ -174,57 +120,31 @@ func jsonAppendToolCallBlock(w *impl.JSONWriter, before string, v *ToolCallBlock
 
 // ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
 var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Impl: impl.Parts[ToolEndEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolEndEvent,
-	Encode: rootAppendToolEndEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolEndEvent,
+	Append:     appendToolEndEvent,
+	DecodeJSON: jsonDecodeToolEndEvent,
+	AppendJSON: jsonAppendToolEndEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
-	return ToolEndEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolEndEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolEndEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolEndEventCodec.Impl, v, new(ToolEndEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
-	return ToolEndEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolEndEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolEndEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolEndEvent(d *impl.Decoder) (v ToolEndEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolEndEvent(r, &v)
-	} else {
-		decodeToolEndEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolEndEvent(out impl.Output, v ToolEndEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolEndEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolEndEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolEndEventCodec.Impl, v, new(ToolEndEvent), data)
 }
 
 var keysOfToolEndEvent = impl.KeyTable{
@@ -382,57 +302,31 @@ func jsonAppendToolEndEvent(w *impl.JSONWriter, before string, v *ToolEndEvent) 
 
 // ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
 var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Impl: impl.Parts[ToolResultMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolResultMessage,
-	Encode: rootAppendToolResultMessage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolResultMessage,
+	Append:     appendToolResultMessage,
+	DecodeJSON: jsonDecodeToolResultMessage,
+	AppendJSON: jsonAppendToolResultMessage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
-	return ToolResultMessageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolResultMessageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolResultMessageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolResultMessageCodec.Impl, v, new(ToolResultMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
-	return ToolResultMessageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolResultMessageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolResultMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolResultMessage(d *impl.Decoder) (v ToolResultMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolResultMessage(r, &v)
-	} else {
-		decodeToolResultMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolResultMessage(out impl.Output, v ToolResultMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolResultMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolResultMessage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolResultMessageCodec.Impl, v, new(ToolResultMessage), data)
 }
 
 var keysOfToolResultMessage = impl.KeyTable{
@@ -583,57 +477,31 @@ func jsonAppendToolResultMessage(w *impl.JSONWriter, before string, v *ToolResul
 
 // ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
 var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Impl: impl.Parts[ToolStartEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolStartEvent,
-	Encode: rootAppendToolStartEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolStartEvent,
+	Append:     appendToolStartEvent,
+	DecodeJSON: jsonDecodeToolStartEvent,
+	AppendJSON: jsonAppendToolStartEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
-	return ToolStartEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolStartEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolStartEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolStartEventCodec.Impl, v, new(ToolStartEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
-	return ToolStartEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolStartEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolStartEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolStartEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolStartEvent(d *impl.Decoder) (v ToolStartEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolStartEvent(r, &v)
-	} else {
-		decodeToolStartEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolStartEvent(out impl.Output, v ToolStartEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolStartEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolStartEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolStartEventCodec.Impl, v, new(ToolStartEvent), data)
 }
 
 var keysOfToolStartEvent = impl.KeyTable{
@@ -762,57 +630,31 @@ func jsonAppendToolStartEvent(w *impl.JSONWriter, before string, v *ToolStartEve
 
 // ToolUpdateEventCodec encodes, decodes and checks ToolUpdateEvent.
 var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Impl: impl.Parts[ToolUpdateEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolUpdateEvent,
-	Encode: rootAppendToolUpdateEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolUpdateEvent,
+	Append:     appendToolUpdateEvent,
+	DecodeJSON: jsonDecodeToolUpdateEvent,
+	AppendJSON: jsonAppendToolUpdateEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
-	return ToolUpdateEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolUpdateEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolUpdateEventCodec.Impl, v, new(ToolUpdateEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return ToolUpdateEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolUpdateEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolUpdateEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolUpdateEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolUpdateEvent(d *impl.Decoder) (v ToolUpdateEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolUpdateEvent(r, &v)
-	} else {
-		decodeToolUpdateEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolUpdateEvent(out impl.Output, v ToolUpdateEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolUpdateEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolUpdateEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolUpdateEventCodec.Impl, v, new(ToolUpdateEvent), data)
 }
 
 var keysOfToolUpdateEvent = impl.KeyTable{
@@ -942,57 +784,31 @@ func jsonAppendToolUpdateEvent(w *impl.JSONWriter, before string, v *ToolUpdateE
 
 // TranscriptStateCodec encodes, decodes and checks TranscriptState.
 var TranscriptStateCodec = &wire.Codec[TranscriptState]{Impl: impl.Parts[TranscriptState]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeTranscriptState,
-	Encode: rootAppendTranscriptState,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeTranscriptState,
+	Append:     appendTranscriptState,
+	DecodeJSON: jsonDecodeTranscriptState,
+	AppendJSON: jsonAppendTranscriptState,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptState) MarshalJSON() ([]byte, error) {
-	return TranscriptStateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TranscriptStateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptState) UnmarshalJSON(data []byte) error {
-	decoded, err := TranscriptStateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TranscriptStateCodec.Impl, v, new(TranscriptState), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptState) MarshalCBOR() ([]byte, error) {
-	return TranscriptStateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TranscriptStateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptState) UnmarshalCBOR(data []byte) error {
-	decoded, err := TranscriptStateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTranscriptState(d *impl.Decoder) (v TranscriptState) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTranscriptState(r, &v)
-	} else {
-		decodeTranscriptState(d, &v)
-	}
-	return v
-}
-
-func rootAppendTranscriptState(out impl.Output, v TranscriptState) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTranscriptState(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTranscriptState(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TranscriptStateCodec.Impl, v, new(TranscriptState), data)
 }
 
 var keysOfTranscriptState = impl.KeyTable{
@@ -1092,57 +908,31 @@ func jsonAppendTranscriptState(w *impl.JSONWriter, before string, v *TranscriptS
 
 // UnknownBlockCodec encodes, decodes and checks UnknownBlock.
 var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Impl: impl.Parts[UnknownBlock]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnknownBlock,
-	Encode: rootAppendUnknownBlock,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnknownBlock,
+	Append:     appendUnknownBlock,
+	DecodeJSON: jsonDecodeUnknownBlock,
+	AppendJSON: jsonAppendUnknownBlock,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownBlock) MarshalJSON() ([]byte, error) {
-	return UnknownBlockCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnknownBlockCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
-	decoded, err := UnknownBlockCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnknownBlockCodec.Impl, v, new(UnknownBlock), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
-	return UnknownBlockCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnknownBlockCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnknownBlockCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnknownBlock(d *impl.Decoder) (v UnknownBlock) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnknownBlock(r, &v)
-	} else {
-		decodeUnknownBlock(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnknownBlock(out impl.Output, v UnknownBlock) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnknownBlock(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnknownBlock(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnknownBlockCodec.Impl, v, new(UnknownBlock), data)
 }
 
 var keysOfUnknownBlock = impl.KeyTable{
@@ -1201,57 +991,31 @@ func jsonAppendUnknownBlock(w *impl.JSONWriter, before string, v *UnknownBlock) 
 
 // UnknownEntryCodec encodes, decodes and checks UnknownEntry.
 var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Impl: impl.Parts[UnknownEntry]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnknownEntry,
-	Encode: rootAppendUnknownEntry,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnknownEntry,
+	Append:     appendUnknownEntry,
+	DecodeJSON: jsonDecodeUnknownEntry,
+	AppendJSON: jsonAppendUnknownEntry,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEntry) MarshalJSON() ([]byte, error) {
-	return UnknownEntryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnknownEntryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
-	decoded, err := UnknownEntryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnknownEntryCodec.Impl, v, new(UnknownEntry), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
-	return UnknownEntryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnknownEntryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnknownEntryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnknownEntry(d *impl.Decoder) (v UnknownEntry) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnknownEntry(r, &v)
-	} else {
-		decodeUnknownEntry(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnknownEntry(out impl.Output, v UnknownEntry) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnknownEntry(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnknownEntry(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnknownEntryCodec.Impl, v, new(UnknownEntry), data)
 }
 
 var keysOfUnknownEntry = impl.KeyTable{
@@ -1310,57 +1074,31 @@ func jsonAppendUnknownEntry(w *impl.JSONWriter, before string, v *UnknownEntry) 
 
 // UnknownEventCodec encodes, decodes and checks UnknownEvent.
 var UnknownEventCodec = &wire.Codec[UnknownEvent]{Impl: impl.Parts[UnknownEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnknownEvent,
-	Encode: rootAppendUnknownEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnknownEvent,
+	Append:     appendUnknownEvent,
+	DecodeJSON: jsonDecodeUnknownEvent,
+	AppendJSON: jsonAppendUnknownEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownEvent) MarshalJSON() ([]byte, error) {
-	return UnknownEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnknownEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := UnknownEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnknownEventCodec.Impl, v, new(UnknownEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
-	return UnknownEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnknownEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnknownEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnknownEvent(d *impl.Decoder) (v UnknownEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnknownEvent(r, &v)
-	} else {
-		decodeUnknownEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnknownEvent(out impl.Output, v UnknownEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnknownEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnknownEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnknownEventCodec.Impl, v, new(UnknownEvent), data)
 }
 
 var keysOfUnknownEvent = impl.KeyTable{
@@ -1419,57 +1157,31 @@ func jsonAppendUnknownEvent(w *impl.JSONWriter, before string, v *UnknownEvent) 
 
 // UnknownMessageCodec encodes, decodes and checks UnknownMessage.
 var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Impl: impl.Parts[UnknownMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUnknownMessage,
-	Encode: rootAppendUnknownMessage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUnknownMessage,
+	Append:     appendUnknownMessage,
+	DecodeJSON: jsonDecodeUnknownMessage,
+	AppendJSON: jsonAppendUnknownMessage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownMessage) MarshalJSON() ([]byte, error) {
-	return UnknownMessageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UnknownMessageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
-	decoded, err := UnknownMessageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UnknownMessageCodec.Impl, v, new(UnknownMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
-	return UnknownMessageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UnknownMessageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownMessage) UnmarshalCBOR(data []byte) error {
-	decoded, err := UnknownMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUnknownMessage(d *impl.Decoder) (v UnknownMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUnknownMessage(r, &v)
-	} else {
-		decodeUnknownMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUnknownMessage(out impl.Output, v UnknownMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUnknownMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUnknownMessage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UnknownMessageCodec.Impl, v, new(UnknownMessage), data)
 }
 
 var keysOfUnknownMessage = impl.KeyTable{

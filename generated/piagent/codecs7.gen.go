@@ -9,57 +9,31 @@ import (
 
 // UsageCodec encodes, decodes and checks Usage.
 var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsage,
-	Encode: rootAppendUsage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUsage,
+	Append:     appendUsage,
+	DecodeJSON: jsonDecodeUsage,
+	AppendJSON: jsonAppendUsage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Usage) MarshalJSON() ([]byte, error) {
-	return UsageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UsageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error {
-	decoded, err := UsageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UsageCodec.Impl, v, new(Usage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Usage) MarshalCBOR() ([]byte, error) {
-	return UsageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UsageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error {
-	decoded, err := UsageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUsage(d *impl.Decoder) (v Usage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsage(r, &v)
-	} else {
-		decodeUsage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsage(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UsageCodec.Impl, v, new(Usage), data)
 }
 
 var keysOfUsage = impl.KeyTable{
@@ -200,57 +174,31 @@ func jsonAppendUsage(w *impl.JSONWriter, before string, v *Usage) {
 
 // UsageEventCodec encodes, decodes and checks UsageEvent.
 var UsageEventCodec = &wire.Codec[UsageEvent]{Impl: impl.Parts[UsageEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsageEvent,
-	Encode: rootAppendUsageEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUsageEvent,
+	Append:     appendUsageEvent,
+	DecodeJSON: jsonDecodeUsageEvent,
+	AppendJSON: jsonAppendUsageEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UsageEvent) MarshalJSON() ([]byte, error) {
-	return UsageEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UsageEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := UsageEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UsageEventCodec.Impl, v, new(UsageEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UsageEvent) MarshalCBOR() ([]byte, error) {
-	return UsageEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UsageEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := UsageEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUsageEvent(d *impl.Decoder) (v UsageEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsageEvent(r, &v)
-	} else {
-		decodeUsageEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsageEvent(out impl.Output, v UsageEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsageEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsageEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UsageEventCodec.Impl, v, new(UsageEvent), data)
 }
 
 var keysOfUsageEvent = impl.KeyTable{
@@ -336,57 +284,31 @@ func jsonAppendUsageEvent(w *impl.JSONWriter, before string, v *UsageEvent) {
 
 // UserMessageCodec encodes, decodes and checks UserMessage.
 var UserMessageCodec = &wire.Codec[UserMessage]{Impl: impl.Parts[UserMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUserMessage,
-	Encode: rootAppendUserMessage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUserMessage,
+	Append:     appendUserMessage,
+	DecodeJSON: jsonDecodeUserMessage,
+	AppendJSON: jsonAppendUserMessage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UserMessage) MarshalJSON() ([]byte, error) {
-	return UserMessageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UserMessageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserMessage) UnmarshalJSON(data []byte) error {
-	decoded, err := UserMessageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UserMessageCodec.Impl, v, new(UserMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UserMessage) MarshalCBOR() ([]byte, error) {
-	return UserMessageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UserMessageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserMessage) UnmarshalCBOR(data []byte) error {
-	decoded, err := UserMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUserMessage(d *impl.Decoder) (v UserMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUserMessage(r, &v)
-	} else {
-		decodeUserMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUserMessage(out impl.Output, v UserMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUserMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUserMessage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UserMessageCodec.Impl, v, new(UserMessage), data)
 }
 
 var keysOfUserMessage = impl.KeyTable{

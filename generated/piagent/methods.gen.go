@@ -3,6 +3,7 @@
 package piagent
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
@@ -25,30 +26,22 @@ type BlockField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockField) MarshalJSON() ([]byte, error) {
-	return BlockCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&BlockCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	decoded, err := BlockCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BlockCodec.Impl, &v.Value, new(Block), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockField) MarshalCBOR() ([]byte, error) {
-	return BlockCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&BlockCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	decoded, err := BlockCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&BlockCodec.Impl, &v.Value, new(Block), data)
 }
 
 // String implements fmt.Stringer.
@@ -149,30 +142,22 @@ type EntryField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EntryField) MarshalJSON() ([]byte, error) {
-	return EntryCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EntryCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryField) UnmarshalJSON(data []byte) error {
-	decoded, err := EntryCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EntryCodec.Impl, &v.Value, new(Entry), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EntryField) MarshalCBOR() ([]byte, error) {
-	return EntryCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EntryCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EntryCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EntryCodec.Impl, &v.Value, new(Entry), data)
 }
 
 // String implements fmt.Stringer.
@@ -193,30 +178,22 @@ type EventField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EventField) MarshalJSON() ([]byte, error) {
-	return EventCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	decoded, err := EventCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventField) MarshalCBOR() ([]byte, error) {
-	return EventCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // String implements fmt.Stringer.
@@ -297,30 +274,22 @@ type MessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageField) MarshalJSON() ([]byte, error) {
-	return MessageCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&MessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageField) UnmarshalJSON(data []byte) error {
-	decoded, err := MessageCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MessageCodec.Impl, &v.Value, new(Message), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageField) MarshalCBOR() ([]byte, error) {
-	return MessageCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&MessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageField) UnmarshalCBOR(data []byte) error {
-	decoded, err := MessageCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&MessageCodec.Impl, &v.Value, new(Message), data)
 }
 
 // String implements fmt.Stringer.

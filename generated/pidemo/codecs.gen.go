@@ -13,125 +13,84 @@ const _ = impl.SupportsGenV2
 // codecEchoEchoResult encodes, decodes and checks EchoEchoResult.
 var codecEchoEchoResult = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v wire.Value) {
-		if r := d.JSON(); r != nil {
-			v = impl.ReadJSONValue(r)
-		} else {
-			v = impl.ReadValue(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *wire.Value) {
+		*v = impl.ReadValue(d)
 	},
-	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			impl.WriteJSONValue(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = impl.AppendValue(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *wire.Value) []byte {
+		b = impl.AppendValue(e, b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *wire.Value) {
+		*v = impl.ReadJSONValue(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *wire.Value) {
+		impl.WriteJSONValue(w, before, *v)
 	},
 }}
 
 // codecEchoEchoValue encodes, decodes and checks EchoEchoValue.
 var codecEchoEchoValue = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v wire.Value) {
-		if r := d.JSON(); r != nil {
-			v = impl.ReadJSONValue(r)
-		} else {
-			v = impl.ReadValue(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *wire.Value) {
+		*v = impl.ReadValue(d)
 	},
-	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			impl.WriteJSONValue(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = impl.AppendValue(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *wire.Value) []byte {
+		b = impl.AppendValue(e, b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *wire.Value) {
+		*v = impl.ReadJSONValue(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *wire.Value) {
+		impl.WriteJSONValue(w, before, *v)
 	},
 }}
 
 // codecNotesAppendText encodes, decodes and checks NotesAppendText.
 var codecNotesAppendText = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // NotesStateCodec encodes, decodes and checks NotesState.
 var NotesStateCodec = &wire.Codec[NotesState]{Impl: impl.Parts[NotesState]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNotesState,
-	Encode: rootAppendNotesState,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNotesState,
+	Append:     appendNotesState,
+	DecodeJSON: jsonDecodeNotesState,
+	AppendJSON: jsonAppendNotesState,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NotesState) MarshalJSON() ([]byte, error) {
-	return NotesStateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NotesStateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NotesState) UnmarshalJSON(data []byte) error {
-	decoded, err := NotesStateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NotesStateCodec.Impl, v, new(NotesState), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NotesState) MarshalCBOR() ([]byte, error) {
-	return NotesStateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NotesStateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NotesState) UnmarshalCBOR(data []byte) error {
-	decoded, err := NotesStateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNotesState(d *impl.Decoder) (v NotesState) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNotesState(r, &v)
-	} else {
-		decodeNotesState(d, &v)
-	}
-	return v
-}
-
-func rootAppendNotesState(out impl.Output, v NotesState) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNotesState(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNotesState(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NotesStateCodec.Impl, v, new(NotesState), data)
 }
 
 var keysOfNotesState = impl.KeyTable{
@@ -176,34 +135,29 @@ func jsonAppendNotesState(w *impl.JSONWriter, before string, v *NotesState) {
 // codecSessionManagementAttachID encodes, decodes and checks SessionManagementAttachID.
 var codecSessionManagementAttachID = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-			if v == "" {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Text()
-			if v == "" {
-				d.Reject("must not be empty")
-			}
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
+		if *v == "" {
+			d.Reject("must not be empty")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v == "" {
-				w.GiveUp()
-			}
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v == "" {
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		if *v == "" {
 			e.Reject(b, "must not be empty")
 		}
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+		if *v == "" {
+			r.GiveUp()
+		}
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		if *v == "" {
+			w.GiveUp()
+		}
+		w.Text(before, *v)
 	},
 }}

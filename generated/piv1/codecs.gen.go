@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // AbortCommandCodec encodes, decodes and checks AbortCommand.
 var AbortCommandCodec = &wire.Codec[AbortCommand]{Impl: impl.Parts[AbortCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAbortCommand,
-	Encode: rootAppendAbortCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAbortCommand,
+	Append:     appendAbortCommand,
+	DecodeJSON: jsonDecodeAbortCommand,
+	AppendJSON: jsonAppendAbortCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	return AbortCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AbortCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := AbortCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AbortCommandCodec.Impl, v, new(AbortCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	return AbortCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AbortCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := AbortCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAbortCommand(d *impl.Decoder) (v AbortCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAbortCommand(r, &v)
-	} else {
-		decodeAbortCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendAbortCommand(out impl.Output, v AbortCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAbortCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAbortCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AbortCommandCodec.Impl, v, new(AbortCommand), data)
 }
 
 var keysOfAbortCommand = impl.KeyTable{
@@ -120,57 +94,31 @@ func jsonAppendAbortCommand(w *impl.JSONWriter, before string, v *AbortCommand) 
 
 // AbortResultCodec encodes, decodes and checks AbortResult.
 var AbortResultCodec = &wire.Codec[AbortResult]{Impl: impl.Parts[AbortResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAbortResult,
-	Encode: rootAppendAbortResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAbortResult,
+	Append:     appendAbortResult,
+	DecodeJSON: jsonDecodeAbortResult,
+	AppendJSON: jsonAppendAbortResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AbortResult) MarshalJSON() ([]byte, error) {
-	return AbortResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AbortResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortResult) UnmarshalJSON(data []byte) error {
-	decoded, err := AbortResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AbortResultCodec.Impl, v, new(AbortResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AbortResult) MarshalCBOR() ([]byte, error) {
-	return AbortResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AbortResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := AbortResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAbortResult(d *impl.Decoder) (v AbortResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAbortResult(r, &v)
-	} else {
-		decodeAbortResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendAbortResult(out impl.Output, v AbortResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAbortResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAbortResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AbortResultCodec.Impl, v, new(AbortResult), data)
 }
 
 var keysOfAbortResult = impl.KeyTable{
@@ -216,57 +164,31 @@ func jsonAppendAbortResult(w *impl.JSONWriter, before string, v *AbortResult) {
 
 // AssistantAbortedCodec encodes, decodes and checks AssistantAborted.
 var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Impl: impl.Parts[AssistantAborted]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantAborted,
-	Encode: rootAppendAssistantAborted,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantAborted,
+	Append:     appendAssistantAborted,
+	DecodeJSON: jsonDecodeAssistantAborted,
+	AppendJSON: jsonAppendAssistantAborted,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	return AssistantAbortedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantAbortedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantAbortedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantAbortedCodec.Impl, v, new(AssistantAborted), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	return AssistantAbortedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantAbortedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantAbortedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantAborted(d *impl.Decoder) (v AssistantAborted) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantAborted(r, &v)
-	} else {
-		decodeAssistantAborted(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantAborted(out impl.Output, v AssistantAborted) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantAborted(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantAborted(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantAbortedCodec.Impl, v, new(AssistantAborted), data)
 }
 
 var keysOfAssistantAborted = impl.KeyTable{
@@ -453,57 +375,31 @@ func jsonAppendAssistantAborted(w *impl.JSONWriter, before string, v *AssistantA
 
 // AssistantCompleteCodec encodes, decodes and checks AssistantComplete.
 var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Impl: impl.Parts[AssistantComplete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantComplete,
-	Encode: rootAppendAssistantComplete,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantComplete,
+	Append:     appendAssistantComplete,
+	DecodeJSON: jsonDecodeAssistantComplete,
+	AppendJSON: jsonAppendAssistantComplete,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	return AssistantCompleteCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantCompleteCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantCompleteCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantCompleteCodec.Impl, v, new(AssistantComplete), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	return AssistantCompleteCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantCompleteCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantCompleteCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantComplete(d *impl.Decoder) (v AssistantComplete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantComplete(r, &v)
-	} else {
-		decodeAssistantComplete(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantComplete(out impl.Output, v AssistantComplete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantComplete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantComplete(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantCompleteCodec.Impl, v, new(AssistantComplete), data)
 }
 
 var keysOfAssistantComplete = impl.KeyTable{
@@ -681,34 +577,28 @@ func jsonAppendAssistantComplete(w *impl.JSONWriter, before string, v *Assistant
 // AssistantContentCodec encodes, decodes and checks AssistantContent.
 var AssistantContentCodec = &wire.Codec[AssistantContent]{Impl: impl.Parts[AssistantContent]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v AssistantContent) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeAssistantContent(r)
-		} else {
-			v = decodeAssistantContent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *AssistantContent) {
+		*v = decodeAssistantContent(d)
 	},
-	Encode: func(out impl.Output, v AssistantContent) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendAssistantContent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantContent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *AssistantContent) []byte {
+		return appendAssistantContent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *AssistantContent) {
+		*v = jsonDecodeAssistantContent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *AssistantContent) {
+		jsonAppendAssistantContent(w, before, *v)
 	},
 }}
 
 func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 	switch d.Tag("type") {
 	case "text":
-		v = impl.Pointer(d, decodeTextContent, nil)
+		v = d.Pointer(decodeTextContent).(*TextContent)
 	case "thinking":
-		v = impl.Pointer(d, decodeThinkingContent, nil)
+		v = d.Pointer(decodeThinkingContent).(*ThinkingContent)
 	case "toolCall":
-		v = impl.Pointer(d, decodeToolCallContent, nil)
+		v = d.Pointer(decodeToolCallContent).(*ToolCallContent)
 	default:
 		d.BadTag("type", `must be one of "text", "thinking", "toolCall"`)
 	}
@@ -744,11 +634,11 @@ func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byt
 func jsonDecodeAssistantContent(r *impl.JSONReader) (v AssistantContent) {
 	switch r.Tag("type") {
 	case "text":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTextContent)
+		v = r.Pointer(jsonDecodeTextContent).(*TextContent)
 	case "thinking":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeThinkingContent)
+		v = r.Pointer(jsonDecodeThinkingContent).(*ThinkingContent)
 	case "toolCall":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolCallContent)
+		v = r.Pointer(jsonDecodeToolCallContent).(*ToolCallContent)
 	default:
 		r.GiveUp()
 	}
@@ -782,57 +672,31 @@ func jsonAppendAssistantContent(w *impl.JSONWriter, before string, v AssistantCo
 
 // AssistantDeltaCodec encodes, decodes and checks AssistantDelta.
 var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Impl: impl.Parts[AssistantDelta]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantDelta,
-	Encode: rootAppendAssistantDelta,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantDelta,
+	Append:     appendAssistantDelta,
+	DecodeJSON: jsonDecodeAssistantDelta,
+	AppendJSON: jsonAppendAssistantDelta,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	return AssistantDeltaCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantDeltaCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantDeltaCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantDeltaCodec.Impl, v, new(AssistantDelta), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	return AssistantDeltaCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantDeltaCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantDeltaCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantDelta(d *impl.Decoder) (v AssistantDelta) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantDelta(r, &v)
-	} else {
-		decodeAssistantDelta(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantDelta(out impl.Output, v AssistantDelta) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantDelta(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantDelta(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantDeltaCodec.Impl, v, new(AssistantDelta), data)
 }
 
 var keysOfAssistantDelta = impl.KeyTable{
@@ -951,57 +815,31 @@ func jsonAppendAssistantDelta(w *impl.JSONWriter, before string, v *AssistantDel
 
 // AssistantErrorCodec encodes, decodes and checks AssistantError.
 var AssistantErrorCodec = &wire.Codec[AssistantError]{Impl: impl.Parts[AssistantError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantError,
-	Encode: rootAppendAssistantError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantError,
+	Append:     appendAssistantError,
+	DecodeJSON: jsonDecodeAssistantError,
+	AppendJSON: jsonAppendAssistantError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantError) MarshalJSON() ([]byte, error) {
-	return AssistantErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantError) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantErrorCodec.Impl, v, new(AssistantError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	return AssistantErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantError) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantError(d *impl.Decoder) (v AssistantError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantError(r, &v)
-	} else {
-		decodeAssistantError(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantError(out impl.Output, v AssistantError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantErrorCodec.Impl, v, new(AssistantError), data)
 }
 
 var keysOfAssistantError = impl.KeyTable{
@@ -1201,36 +1039,30 @@ func jsonAppendAssistantError(w *impl.JSONWriter, before string, v *AssistantErr
 // AssistantItemCodec encodes, decodes and checks AssistantItem.
 var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantItem]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v AssistantItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeAssistantItem(r)
-		} else {
-			v = decodeAssistantItem(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *AssistantItem) {
+		*v = decodeAssistantItem(d)
 	},
-	Encode: func(out impl.Output, v AssistantItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendAssistantItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAssistantItem(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *AssistantItem) []byte {
+		return appendAssistantItem(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *AssistantItem) {
+		*v = jsonDecodeAssistantItem(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *AssistantItem) {
+		jsonAppendAssistantItem(w, before, *v)
 	},
 }}
 
 func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 	switch d.Tag("status") {
 	case "streaming":
-		v = impl.Pointer(d, decodeAssistantStreaming, nil)
+		v = d.Pointer(decodeAssistantStreaming).(*AssistantStreaming)
 	case "complete":
-		v = impl.Pointer(d, decodeAssistantComplete, nil)
+		v = d.Pointer(decodeAssistantComplete).(*AssistantComplete)
 	case "error":
-		v = impl.Pointer(d, decodeAssistantError, nil)
+		v = d.Pointer(decodeAssistantError).(*AssistantError)
 	case "aborted":
-		v = impl.Pointer(d, decodeAssistantAborted, nil)
+		v = d.Pointer(decodeAssistantAborted).(*AssistantAborted)
 	default:
 		d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
 	}
@@ -1272,13 +1104,13 @@ func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 func jsonDecodeAssistantItem(r *impl.JSONReader) (v AssistantItem) {
 	switch r.Tag("status") {
 	case "streaming":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantStreaming)
+		v = r.Pointer(jsonDecodeAssistantStreaming).(*AssistantStreaming)
 	case "complete":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantComplete)
+		v = r.Pointer(jsonDecodeAssistantComplete).(*AssistantComplete)
 	case "error":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantError)
+		v = r.Pointer(jsonDecodeAssistantError).(*AssistantError)
 	case "aborted":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantAborted)
+		v = r.Pointer(jsonDecodeAssistantAborted).(*AssistantAborted)
 	default:
 		r.GiveUp()
 	}
@@ -1318,57 +1150,31 @@ func jsonAppendAssistantItem(w *impl.JSONWriter, before string, v AssistantItem)
 
 // AssistantStreamingCodec encodes, decodes and checks AssistantStreaming.
 var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Impl: impl.Parts[AssistantStreaming]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAssistantStreaming,
-	Encode: rootAppendAssistantStreaming,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAssistantStreaming,
+	Append:     appendAssistantStreaming,
+	DecodeJSON: jsonDecodeAssistantStreaming,
+	AppendJSON: jsonAppendAssistantStreaming,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	return AssistantStreamingCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AssistantStreamingCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantStreamingCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantStreamingCodec.Impl, v, new(AssistantStreaming), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	return AssistantStreamingCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AssistantStreamingCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantStreamingCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAssistantStreaming(d *impl.Decoder) (v AssistantStreaming) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAssistantStreaming(r, &v)
-	} else {
-		decodeAssistantStreaming(d, &v)
-	}
-	return v
-}
-
-func rootAppendAssistantStreaming(out impl.Output, v AssistantStreaming) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAssistantStreaming(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAssistantStreaming(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AssistantStreamingCodec.Impl, v, new(AssistantStreaming), data)
 }
 
 var keysOfAssistantStreaming = impl.KeyTable{

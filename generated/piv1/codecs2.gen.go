@@ -9,57 +9,31 @@ import (
 
 // AttachCommandCodec encodes, decodes and checks AttachCommand.
 var AttachCommandCodec = &wire.Codec[AttachCommand]{Impl: impl.Parts[AttachCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAttachCommand,
-	Encode: rootAppendAttachCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAttachCommand,
+	Append:     appendAttachCommand,
+	DecodeJSON: jsonDecodeAttachCommand,
+	AppendJSON: jsonAppendAttachCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachCommand) MarshalJSON() ([]byte, error) {
-	return AttachCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AttachCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := AttachCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AttachCommandCodec.Impl, v, new(AttachCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachCommand) MarshalCBOR() ([]byte, error) {
-	return AttachCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AttachCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := AttachCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAttachCommand(d *impl.Decoder) (v AttachCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAttachCommand(r, &v)
-	} else {
-		decodeAttachCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendAttachCommand(out impl.Output, v AttachCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAttachCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAttachCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AttachCommandCodec.Impl, v, new(AttachCommand), data)
 }
 
 var keysOfAttachCommand = impl.KeyTable{
@@ -117,57 +91,31 @@ func jsonAppendAttachCommand(w *impl.JSONWriter, before string, v *AttachCommand
 
 // AttachResultCodec encodes, decodes and checks AttachResult.
 var AttachResultCodec = &wire.Codec[AttachResult]{Impl: impl.Parts[AttachResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAttachResult,
-	Encode: rootAppendAttachResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAttachResult,
+	Append:     appendAttachResult,
+	DecodeJSON: jsonDecodeAttachResult,
+	AppendJSON: jsonAppendAttachResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachResult) MarshalJSON() ([]byte, error) {
-	return AttachResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AttachResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachResult) UnmarshalJSON(data []byte) error {
-	decoded, err := AttachResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AttachResultCodec.Impl, v, new(AttachResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachResult) MarshalCBOR() ([]byte, error) {
-	return AttachResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AttachResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := AttachResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAttachResult(d *impl.Decoder) (v AttachResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAttachResult(r, &v)
-	} else {
-		decodeAttachResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendAttachResult(out impl.Output, v AttachResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAttachResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAttachResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AttachResultCodec.Impl, v, new(AttachResult), data)
 }
 
 var keysOfAttachResult = impl.KeyTable{
@@ -214,23 +162,17 @@ func jsonAppendAttachResult(w *impl.JSONWriter, before string, v *AttachResult) 
 // ChangingItemCodec encodes, decodes and checks ChangingItem.
 var ChangingItemCodec = &wire.Codec[ChangingItem]{Impl: impl.Parts[ChangingItem]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ChangingItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeChangingItem(r)
-		} else {
-			v = decodeChangingItem(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ChangingItem) {
+		*v = decodeChangingItem(d)
 	},
-	Encode: func(out impl.Output, v ChangingItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendChangingItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendChangingItem(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ChangingItem) []byte {
+		return appendChangingItem(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ChangingItem) {
+		*v = jsonDecodeChangingItem(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ChangingItem) {
+		jsonAppendChangingItem(w, before, *v)
 	},
 }}
 
@@ -359,57 +301,31 @@ func jsonAppendChangingItem(w *impl.JSONWriter, before string, v ChangingItem) {
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
 var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeClientHello,
-	Encode: rootAppendClientHello,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeClientHello,
+	Append:     appendClientHello,
+	DecodeJSON: jsonDecodeClientHello,
+	AppendJSON: jsonAppendClientHello,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return ClientHelloCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ClientHelloCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	decoded, err := ClientHelloCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ClientHelloCodec.Impl, v, new(ClientHello), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return ClientHelloCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ClientHelloCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	decoded, err := ClientHelloCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeClientHello(r, &v)
-	} else {
-		decodeClientHello(d, &v)
-	}
-	return v
-}
-
-func rootAppendClientHello(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendClientHello(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendClientHello(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ClientHelloCodec.Impl, v, new(ClientHello), data)
 }
 
 var keysOfClientHello = impl.KeyTable{
@@ -468,32 +384,26 @@ func jsonAppendClientHello(w *impl.JSONWriter, before string, v *ClientHello) {
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
 var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessage]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ClientMessage) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeClientMessage(r)
-		} else {
-			v = decodeClientMessage(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ClientMessage) {
+		*v = decodeClientMessage(d)
 	},
-	Encode: func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendClientMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClientMessage(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ClientMessage) []byte {
+		return appendClientMessage(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ClientMessage) {
+		*v = jsonDecodeClientMessage(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ClientMessage) {
+		jsonAppendClientMessage(w, before, *v)
 	},
 }}
 
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = impl.Pointer(d, decodeClientHello, nil)
+		v = d.Pointer(decodeClientHello).(*ClientHello)
 	case "request":
-		v = impl.Pointer(d, decodeRequest, nil)
+		v = d.Pointer(decodeRequest).(*Request)
 	default:
 		d.BadTag("type", `must be one of "hello", "request"`)
 	}
@@ -523,9 +433,9 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeClientHello)
+		v = r.Pointer(jsonDecodeClientHello).(*ClientHello)
 	case "request":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRequest)
+		v = r.Pointer(jsonDecodeRequest).(*Request)
 	default:
 		r.GiveUp()
 	}
@@ -554,46 +464,40 @@ func jsonAppendClientMessage(w *impl.JSONWriter, before string, v ClientMessage)
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Command) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCommand(r)
-		} else {
-			v = decodeCommand(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Command) {
+		*v = decodeCommand(d)
 	},
-	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCommand(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommand(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Command) []byte {
+		return appendCommand(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Command) {
+		*v = jsonDecodeCommand(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Command) {
+		jsonAppendCommand(w, before, *v)
 	},
 }}
 
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("command") {
 	case "list":
-		v = impl.Pointer(d, decodeListCommand, nil)
+		v = d.Pointer(decodeListCommand).(*ListCommand)
 	case "create":
-		v = impl.Pointer(d, decodeCreateCommand, nil)
+		v = d.Pointer(decodeCreateCommand).(*CreateCommand)
 	case "attach":
-		v = impl.Pointer(d, decodeAttachCommand, nil)
+		v = d.Pointer(decodeAttachCommand).(*AttachCommand)
 	case "detach":
-		v = impl.Pointer(d, decodeDetachCommand, nil)
+		v = d.Pointer(decodeDetachCommand).(*DetachCommand)
 	case "prompt":
-		v = impl.Pointer(d, decodePromptCommand, nil)
+		v = d.Pointer(decodePromptCommand).(*PromptCommand)
 	case "steer":
-		v = impl.Pointer(d, decodeSteerCommand, nil)
+		v = d.Pointer(decodeSteerCommand).(*SteerCommand)
 	case "abort":
-		v = impl.Pointer(d, decodeAbortCommand, nil)
+		v = d.Pointer(decodeAbortCommand).(*AbortCommand)
 	case "set_model":
-		v = impl.Pointer(d, decodeSetModelCommand, nil)
+		v = d.Pointer(decodeSetModelCommand).(*SetModelCommand)
 	case "set_thinking":
-		v = impl.Pointer(d, decodeSetThinkingCommand, nil)
+		v = d.Pointer(decodeSetThinkingCommand).(*SetThinkingCommand)
 	default:
 		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
 	}
@@ -665,23 +569,23 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("command") {
 	case "list":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListCommand)
+		v = r.Pointer(jsonDecodeListCommand).(*ListCommand)
 	case "create":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCreateCommand)
+		v = r.Pointer(jsonDecodeCreateCommand).(*CreateCommand)
 	case "attach":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachCommand)
+		v = r.Pointer(jsonDecodeAttachCommand).(*AttachCommand)
 	case "detach":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDetachCommand)
+		v = r.Pointer(jsonDecodeDetachCommand).(*DetachCommand)
 	case "prompt":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodePromptCommand)
+		v = r.Pointer(jsonDecodePromptCommand).(*PromptCommand)
 	case "steer":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSteerCommand)
+		v = r.Pointer(jsonDecodeSteerCommand).(*SteerCommand)
 	case "abort":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAbortCommand)
+		v = r.Pointer(jsonDecodeAbortCommand).(*AbortCommand)
 	case "set_model":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetModelCommand)
+		v = r.Pointer(jsonDecodeSetModelCommand).(*SetModelCommand)
 	case "set_thinking":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetThinkingCommand)
+		v = r.Pointer(jsonDecodeSetThinkingCommand).(*SetThinkingCommand)
 	default:
 		r.GiveUp()
 	}
@@ -752,32 +656,26 @@ func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
 // ContentCodec encodes, decodes and checks Content.
 var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Content) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeContent(r)
-		} else {
-			v = decodeContent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Content) {
+		*v = decodeContent(d)
 	},
-	Encode: func(out impl.Output, v Content) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendContent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendContent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Content) []byte {
+		return appendContent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Content) {
+		*v = jsonDecodeContent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Content) {
+		jsonAppendContent(w, before, *v)
 	},
 }}
 
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		v = impl.Pointer(d, decodeTextContent, nil)
+		v = d.Pointer(decodeTextContent).(*TextContent)
 	case "image":
-		v = impl.Pointer(d, decodeImageContent, nil)
+		v = d.Pointer(decodeImageContent).(*ImageContent)
 	default:
 		d.BadTag("type", `must be one of "text", "image"`)
 	}
@@ -807,9 +705,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTextContent)
+		v = r.Pointer(jsonDecodeTextContent).(*TextContent)
 	case "image":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeImageContent)
+		v = r.Pointer(jsonDecodeImageContent).(*ImageContent)
 	default:
 		r.GiveUp()
 	}
@@ -837,57 +735,31 @@ func jsonAppendContent(w *impl.JSONWriter, before string, v Content) {
 
 // CreateCommandCodec encodes, decodes and checks CreateCommand.
 var CreateCommandCodec = &wire.Codec[CreateCommand]{Impl: impl.Parts[CreateCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCreateCommand,
-	Encode: rootAppendCreateCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCreateCommand,
+	Append:     appendCreateCommand,
+	DecodeJSON: jsonDecodeCreateCommand,
+	AppendJSON: jsonAppendCreateCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateCommand) MarshalJSON() ([]byte, error) {
-	return CreateCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CreateCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := CreateCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CreateCommandCodec.Impl, v, new(CreateCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateCommand) MarshalCBOR() ([]byte, error) {
-	return CreateCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CreateCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := CreateCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCreateCommand(d *impl.Decoder) (v CreateCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCreateCommand(r, &v)
-	} else {
-		decodeCreateCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendCreateCommand(out impl.Output, v CreateCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCreateCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCreateCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CreateCommandCodec.Impl, v, new(CreateCommand), data)
 }
 
 var keysOfCreateCommand = impl.KeyTable{
@@ -1007,57 +879,31 @@ func jsonAppendCreateCommand(w *impl.JSONWriter, before string, v *CreateCommand
 
 // CreateResultCodec encodes, decodes and checks CreateResult.
 var CreateResultCodec = &wire.Codec[CreateResult]{Impl: impl.Parts[CreateResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCreateResult,
-	Encode: rootAppendCreateResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCreateResult,
+	Append:     appendCreateResult,
+	DecodeJSON: jsonDecodeCreateResult,
+	AppendJSON: jsonAppendCreateResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateResult) MarshalJSON() ([]byte, error) {
-	return CreateResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CreateResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateResult) UnmarshalJSON(data []byte) error {
-	decoded, err := CreateResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CreateResultCodec.Impl, v, new(CreateResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateResult) MarshalCBOR() ([]byte, error) {
-	return CreateResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CreateResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := CreateResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCreateResult(d *impl.Decoder) (v CreateResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCreateResult(r, &v)
-	} else {
-		decodeCreateResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendCreateResult(out impl.Output, v CreateResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCreateResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCreateResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CreateResultCodec.Impl, v, new(CreateResult), data)
 }
 
 var keysOfCreateResult = impl.KeyTable{
@@ -1104,23 +950,17 @@ func jsonAppendCreateResult(w *impl.JSONWriter, before string, v *CreateResult) 
 // DeltaKindCodec encodes, decodes and checks DeltaKind.
 var DeltaKindCodec = &wire.Codec[DeltaKind]{Impl: impl.Parts[DeltaKind]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v DeltaKind) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeDeltaKind(r)
-		} else {
-			v = decodeDeltaKind(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *DeltaKind) {
+		*v = decodeDeltaKind(d)
 	},
-	Encode: func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendDeltaKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDeltaKind(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *DeltaKind) []byte {
+		return appendDeltaKind(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *DeltaKind) {
+		*v = jsonDecodeDeltaKind(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *DeltaKind) {
+		jsonAppendDeltaKind(w, before, *v)
 	},
 }}
 
@@ -1173,57 +1013,31 @@ func jsonAppendDeltaKind(w *impl.JSONWriter, before string, v DeltaKind) {
 
 // DetachCommandCodec encodes, decodes and checks DetachCommand.
 var DetachCommandCodec = &wire.Codec[DetachCommand]{Impl: impl.Parts[DetachCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDetachCommand,
-	Encode: rootAppendDetachCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeDetachCommand,
+	Append:     appendDetachCommand,
+	DecodeJSON: jsonDecodeDetachCommand,
+	AppendJSON: jsonAppendDetachCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachCommand) MarshalJSON() ([]byte, error) {
-	return DetachCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DetachCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := DetachCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DetachCommandCodec.Impl, v, new(DetachCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachCommand) MarshalCBOR() ([]byte, error) {
-	return DetachCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DetachCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := DetachCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDetachCommand(d *impl.Decoder) (v DetachCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDetachCommand(r, &v)
-	} else {
-		decodeDetachCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendDetachCommand(out impl.Output, v DetachCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDetachCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDetachCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DetachCommandCodec.Impl, v, new(DetachCommand), data)
 }
 
 var keysOfDetachCommand = impl.KeyTable{

@@ -9,57 +9,31 @@ import (
 
 // DetachResultCodec encodes, decodes and checks DetachResult.
 var DetachResultCodec = &wire.Codec[DetachResult]{Impl: impl.Parts[DetachResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeDetachResult,
-	Encode: rootAppendDetachResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeDetachResult,
+	Append:     appendDetachResult,
+	DecodeJSON: jsonDecodeDetachResult,
+	AppendJSON: jsonAppendDetachResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachResult) MarshalJSON() ([]byte, error) {
-	return DetachResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DetachResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachResult) UnmarshalJSON(data []byte) error {
-	decoded, err := DetachResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DetachResultCodec.Impl, v, new(DetachResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachResult) MarshalCBOR() ([]byte, error) {
-	return DetachResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DetachResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := DetachResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDetachResult(d *impl.Decoder) (v DetachResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDetachResult(r, &v)
-	} else {
-		decodeDetachResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendDetachResult(out impl.Output, v DetachResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDetachResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDetachResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DetachResultCodec.Impl, v, new(DetachResult), data)
 }
 
 var keysOfDetachResult = impl.KeyTable{
@@ -117,57 +91,31 @@ func jsonAppendDetachResult(w *impl.JSONWriter, before string, v *DetachResult) 
 
 // ErrorCodec encodes, decodes and checks Error.
 var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeError,
-	Encode: rootAppendError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeError,
+	Append:     appendError,
+	DecodeJSON: jsonDecodeError,
+	AppendJSON: jsonAppendError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	return ErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	decoded, err := ErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ErrorCodec.Impl, v, new(Error), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	return ErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	decoded, err := ErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeError(d *impl.Decoder) (v Error) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeError(r, &v)
-	} else {
-		decodeError(d, &v)
-	}
-	return v
-}
-
-func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ErrorCodec.Impl, v, new(Error), data)
 }
 
 var keysOfError = impl.KeyTable{
@@ -247,23 +195,17 @@ func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
 // ErrorCodeCodec encodes, decodes and checks ErrorCode.
 var ErrorCodeCodec = &wire.Codec[ErrorCode]{Impl: impl.Parts[ErrorCode]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ErrorCode) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeErrorCode(r)
-		} else {
-			v = decodeErrorCode(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ErrorCode) {
+		*v = decodeErrorCode(d)
 	},
-	Encode: func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendErrorCode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendErrorCode(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ErrorCode) []byte {
+		return appendErrorCode(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ErrorCode) {
+		*v = jsonDecodeErrorCode(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ErrorCode) {
+		jsonAppendErrorCode(w, before, *v)
 	},
 }}
 
@@ -335,36 +277,30 @@ func jsonAppendErrorCode(w *impl.JSONWriter, before string, v ErrorCode) {
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Event) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEvent(r)
-		} else {
-			v = decodeEvent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Event) {
+		*v = decodeEvent(d)
 	},
-	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEvent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Event) []byte {
+		return appendEvent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Event) {
+		*v = jsonDecodeEvent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Event) {
+		jsonAppendEvent(w, before, *v)
 	},
 }}
 
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "server_snapshot":
-		v = impl.Pointer(d, decodeServerSnapshotEvent, nil)
+		v = d.Pointer(decodeServerSnapshotEvent).(*ServerSnapshotEvent)
 	case "session_snapshot":
-		v = impl.Pointer(d, decodeSessionSnapshotEvent, nil)
+		v = d.Pointer(decodeSessionSnapshotEvent).(*SessionSnapshotEvent)
 	case "session_progress":
-		v = impl.Pointer(d, decodeSessionProgressEvent, nil)
+		v = d.Pointer(decodeSessionProgressEvent).(*SessionProgressEvent)
 	case "session_removed":
-		v = impl.Pointer(d, decodeSessionRemovedEvent, nil)
+		v = d.Pointer(decodeSessionRemovedEvent).(*SessionRemovedEvent)
 	default:
 		d.BadTag("type", `must be one of "server_snapshot", "session_snapshot", "session_progress", "session_removed"`)
 	}
@@ -406,13 +342,13 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "server_snapshot":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerSnapshotEvent)
+		v = r.Pointer(jsonDecodeServerSnapshotEvent).(*ServerSnapshotEvent)
 	case "session_snapshot":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionSnapshotEvent)
+		v = r.Pointer(jsonDecodeSessionSnapshotEvent).(*SessionSnapshotEvent)
 	case "session_progress":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionProgressEvent)
+		v = r.Pointer(jsonDecodeSessionProgressEvent).(*SessionProgressEvent)
 	case "session_removed":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionRemovedEvent)
+		v = r.Pointer(jsonDecodeSessionRemovedEvent).(*SessionRemovedEvent)
 	default:
 		r.GiveUp()
 	}
@@ -452,57 +388,31 @@ func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
 
 // EventMessageCodec encodes, decodes and checks EventMessage.
 var EventMessageCodec = &wire.Codec[EventMessage]{Impl: impl.Parts[EventMessage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeEventMessage,
-	Encode: rootAppendEventMessage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeEventMessage,
+	Append:     appendEventMessage,
+	DecodeJSON: jsonDecodeEventMessage,
+	AppendJSON: jsonAppendEventMessage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return EventMessageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EventMessageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
-	decoded, err := EventMessageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventMessageCodec.Impl, v, new(EventMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventMessage) MarshalCBOR() ([]byte, error) {
-	return EventMessageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EventMessageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventMessage) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEventMessage(d *impl.Decoder) (v EventMessage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEventMessage(r, &v)
-	} else {
-		decodeEventMessage(d, &v)
-	}
-	return v
-}
-
-func rootAppendEventMessage(out impl.Output, v EventMessage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEventMessage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEventMessage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EventMessageCodec.Impl, v, new(EventMessage), data)
 }
 
 var keysOfEventMessage = impl.KeyTable{
@@ -549,23 +459,17 @@ func jsonAppendEventMessage(w *impl.JSONWriter, before string, v *EventMessage) 
 // FinishedItemCodec encodes, decodes and checks FinishedItem.
 var FinishedItemCodec = &wire.Codec[FinishedItem]{Impl: impl.Parts[FinishedItem]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v FinishedItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeFinishedItem(r)
-		} else {
-			v = decodeFinishedItem(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *FinishedItem) {
+		*v = decodeFinishedItem(d)
 	},
-	Encode: func(out impl.Output, v FinishedItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendFinishedItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendFinishedItem(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *FinishedItem) []byte {
+		return appendFinishedItem(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *FinishedItem) {
+		*v = jsonDecodeFinishedItem(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *FinishedItem) {
+		jsonAppendFinishedItem(w, before, *v)
 	},
 }}
 
@@ -574,23 +478,23 @@ func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
 	case "complete":
 		switch d.Tag("role") {
 		case "assistant":
-			v = impl.Pointer(d, decodeAssistantComplete, nil)
+			v = d.Pointer(decodeAssistantComplete).(*AssistantComplete)
 		case "tool":
-			v = impl.Pointer(d, decodeToolComplete, nil)
+			v = d.Pointer(decodeToolComplete).(*ToolComplete)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "error":
 		switch d.Tag("role") {
 		case "assistant":
-			v = impl.Pointer(d, decodeAssistantError, nil)
+			v = d.Pointer(decodeAssistantError).(*AssistantError)
 		case "tool":
-			v = impl.Pointer(d, decodeToolError, nil)
+			v = d.Pointer(decodeToolError).(*ToolError)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "aborted":
-		v = impl.Pointer(d, decodeAssistantAborted, nil)
+		v = d.Pointer(decodeAssistantAborted).(*AssistantAborted)
 	default:
 		d.BadTag("status", `must be one of "complete", "error", "aborted"`)
 	}
@@ -640,23 +544,23 @@ func jsonDecodeFinishedItem(r *impl.JSONReader) (v FinishedItem) {
 	case "complete":
 		switch r.Tag("role") {
 		case "assistant":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantComplete)
+			v = r.Pointer(jsonDecodeAssistantComplete).(*AssistantComplete)
 		case "tool":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolComplete)
+			v = r.Pointer(jsonDecodeToolComplete).(*ToolComplete)
 		default:
 			r.GiveUp()
 		}
 	case "error":
 		switch r.Tag("role") {
 		case "assistant":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantError)
+			v = r.Pointer(jsonDecodeAssistantError).(*AssistantError)
 		case "tool":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolError)
+			v = r.Pointer(jsonDecodeToolError).(*ToolError)
 		default:
 			r.GiveUp()
 		}
 	case "aborted":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantAborted)
+		v = r.Pointer(jsonDecodeAssistantAborted).(*AssistantAborted)
 	default:
 		r.GiveUp()
 	}
@@ -702,57 +606,31 @@ func jsonAppendFinishedItem(w *impl.JSONWriter, before string, v FinishedItem) {
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
 var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeHelloError,
-	Encode: rootAppendHelloError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeHelloError,
+	Append:     appendHelloError,
+	DecodeJSON: jsonDecodeHelloError,
+	AppendJSON: jsonAppendHelloError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	return HelloErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&HelloErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	decoded, err := HelloErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&HelloErrorCodec.Impl, v, new(HelloError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return HelloErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&HelloErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	decoded, err := HelloErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeHelloError(r, &v)
-	} else {
-		decodeHelloError(d, &v)
-	}
-	return v
-}
-
-func rootAppendHelloError(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendHelloError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendHelloError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&HelloErrorCodec.Impl, v, new(HelloError), data)
 }
 
 var keysOfHelloError = impl.KeyTable{
@@ -799,57 +677,31 @@ func jsonAppendHelloError(w *impl.JSONWriter, before string, v *HelloError) {
 
 // ImageContentCodec encodes, decodes and checks ImageContent.
 var ImageContentCodec = &wire.Codec[ImageContent]{Impl: impl.Parts[ImageContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeImageContent,
-	Encode: rootAppendImageContent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeImageContent,
+	Append:     appendImageContent,
+	DecodeJSON: jsonDecodeImageContent,
+	AppendJSON: jsonAppendImageContent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ImageContent) MarshalJSON() ([]byte, error) {
-	return ImageContentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ImageContentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageContent) UnmarshalJSON(data []byte) error {
-	decoded, err := ImageContentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ImageContentCodec.Impl, v, new(ImageContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ImageContent) MarshalCBOR() ([]byte, error) {
-	return ImageContentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ImageContentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageContent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ImageContentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeImageContent(d *impl.Decoder) (v ImageContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeImageContent(r, &v)
-	} else {
-		decodeImageContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendImageContent(out impl.Output, v ImageContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendImageContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendImageContent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ImageContentCodec.Impl, v, new(ImageContent), data)
 }
 
 var keysOfImageContent = impl.KeyTable{
@@ -927,23 +779,17 @@ func jsonAppendImageContent(w *impl.JSONWriter, before string, v *ImageContent) 
 // InputKindCodec encodes, decodes and checks InputKind.
 var InputKindCodec = &wire.Codec[InputKind]{Impl: impl.Parts[InputKind]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v InputKind) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeInputKind(r)
-		} else {
-			v = decodeInputKind(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *InputKind) {
+		*v = decodeInputKind(d)
 	},
-	Encode: func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendInputKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendInputKind(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *InputKind) []byte {
+		return appendInputKind(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *InputKind) {
+		*v = jsonDecodeInputKind(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *InputKind) {
+		jsonAppendInputKind(w, before, *v)
 	},
 }}
 
@@ -992,57 +838,31 @@ func jsonAppendInputKind(w *impl.JSONWriter, before string, v InputKind) {
 
 // ItemFinishedCodec encodes, decodes and checks ItemFinished.
 var ItemFinishedCodec = &wire.Codec[ItemFinished]{Impl: impl.Parts[ItemFinished]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeItemFinished,
-	Encode: rootAppendItemFinished,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeItemFinished,
+	Append:     appendItemFinished,
+	DecodeJSON: jsonDecodeItemFinished,
+	AppendJSON: jsonAppendItemFinished,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemFinished) MarshalJSON() ([]byte, error) {
-	return ItemFinishedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ItemFinishedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemFinished) UnmarshalJSON(data []byte) error {
-	decoded, err := ItemFinishedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ItemFinishedCodec.Impl, v, new(ItemFinished), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemFinished) MarshalCBOR() ([]byte, error) {
-	return ItemFinishedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ItemFinishedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
-	decoded, err := ItemFinishedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeItemFinished(d *impl.Decoder) (v ItemFinished) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeItemFinished(r, &v)
-	} else {
-		decodeItemFinished(d, &v)
-	}
-	return v
-}
-
-func rootAppendItemFinished(out impl.Output, v ItemFinished) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendItemFinished(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendItemFinished(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ItemFinishedCodec.Impl, v, new(ItemFinished), data)
 }
 
 var keysOfItemFinished = impl.KeyTable{
@@ -1089,57 +909,31 @@ func jsonAppendItemFinished(w *impl.JSONWriter, before string, v *ItemFinished) 
 
 // ItemStartedCodec encodes, decodes and checks ItemStarted.
 var ItemStartedCodec = &wire.Codec[ItemStarted]{Impl: impl.Parts[ItemStarted]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeItemStarted,
-	Encode: rootAppendItemStarted,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeItemStarted,
+	Append:     appendItemStarted,
+	DecodeJSON: jsonDecodeItemStarted,
+	AppendJSON: jsonAppendItemStarted,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemStarted) MarshalJSON() ([]byte, error) {
-	return ItemStartedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ItemStartedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemStarted) UnmarshalJSON(data []byte) error {
-	decoded, err := ItemStartedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ItemStartedCodec.Impl, v, new(ItemStarted), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemStarted) MarshalCBOR() ([]byte, error) {
-	return ItemStartedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ItemStartedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
-	decoded, err := ItemStartedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeItemStarted(d *impl.Decoder) (v ItemStarted) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeItemStarted(r, &v)
-	} else {
-		decodeItemStarted(d, &v)
-	}
-	return v
-}
-
-func rootAppendItemStarted(out impl.Output, v ItemStarted) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendItemStarted(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendItemStarted(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ItemStartedCodec.Impl, v, new(ItemStarted), data)
 }
 
 var keysOfItemStarted = impl.KeyTable{
@@ -1186,57 +980,31 @@ func jsonAppendItemStarted(w *impl.JSONWriter, before string, v *ItemStarted) {
 
 // ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
 var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Impl: impl.Parts[ItemUpdated]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeItemUpdated,
-	Encode: rootAppendItemUpdated,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeItemUpdated,
+	Append:     appendItemUpdated,
+	DecodeJSON: jsonDecodeItemUpdated,
+	AppendJSON: jsonAppendItemUpdated,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ItemUpdated) MarshalJSON() ([]byte, error) {
-	return ItemUpdatedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ItemUpdatedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
-	decoded, err := ItemUpdatedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ItemUpdatedCodec.Impl, v, new(ItemUpdated), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ItemUpdated) MarshalCBOR() ([]byte, error) {
-	return ItemUpdatedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ItemUpdatedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
-	decoded, err := ItemUpdatedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeItemUpdated(d *impl.Decoder) (v ItemUpdated) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeItemUpdated(r, &v)
-	} else {
-		decodeItemUpdated(d, &v)
-	}
-	return v
-}
-
-func rootAppendItemUpdated(out impl.Output, v ItemUpdated) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendItemUpdated(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendItemUpdated(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ItemUpdatedCodec.Impl, v, new(ItemUpdated), data)
 }
 
 var keysOfItemUpdated = impl.KeyTable{

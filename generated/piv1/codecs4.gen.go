@@ -9,57 +9,31 @@ import (
 
 // ListCommandCodec encodes, decodes and checks ListCommand.
 var ListCommandCodec = &wire.Codec[ListCommand]{Impl: impl.Parts[ListCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeListCommand,
-	Encode: rootAppendListCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeListCommand,
+	Append:     appendListCommand,
+	DecodeJSON: jsonDecodeListCommand,
+	AppendJSON: jsonAppendListCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ListCommand) MarshalJSON() ([]byte, error) {
-	return ListCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ListCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := ListCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ListCommandCodec.Impl, v, new(ListCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListCommand) MarshalCBOR() ([]byte, error) {
-	return ListCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ListCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := ListCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeListCommand(d *impl.Decoder) (v ListCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListCommand(r, &v)
-	} else {
-		decodeListCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendListCommand(out impl.Output, v ListCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ListCommandCodec.Impl, v, new(ListCommand), data)
 }
 
 var keysOfListCommand = impl.KeyTable{
@@ -99,57 +73,31 @@ func jsonAppendListCommand(w *impl.JSONWriter, before string, v *ListCommand) {
 
 // ListResultCodec encodes, decodes and checks ListResult.
 var ListResultCodec = &wire.Codec[ListResult]{Impl: impl.Parts[ListResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeListResult,
-	Encode: rootAppendListResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeListResult,
+	Append:     appendListResult,
+	DecodeJSON: jsonDecodeListResult,
+	AppendJSON: jsonAppendListResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ListResult) MarshalJSON() ([]byte, error) {
-	return ListResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ListResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListResult) UnmarshalJSON(data []byte) error {
-	decoded, err := ListResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ListResultCodec.Impl, v, new(ListResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListResult) MarshalCBOR() ([]byte, error) {
-	return ListResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ListResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := ListResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeListResult(d *impl.Decoder) (v ListResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListResult(r, &v)
-	} else {
-		decodeListResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendListResult(out impl.Output, v ListResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ListResultCodec.Impl, v, new(ListResult), data)
 }
 
 var keysOfListResult = impl.KeyTable{
@@ -215,57 +163,31 @@ func jsonAppendListResult(w *impl.JSONWriter, before string, v *ListResult) {
 
 // ModelCodec encodes, decodes and checks Model.
 var ModelCodec = &wire.Codec[Model]{Impl: impl.Parts[Model]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModel,
-	Encode: rootAppendModel,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModel,
+	Append:     appendModel,
+	DecodeJSON: jsonDecodeModel,
+	AppendJSON: jsonAppendModel,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Model) MarshalJSON() ([]byte, error) {
-	return ModelCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelCodec.Impl, v, new(Model), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Model) MarshalCBOR() ([]byte, error) {
-	return ModelCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModel(d *impl.Decoder) (v Model) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModel(r, &v)
-	} else {
-		decodeModel(d, &v)
-	}
-	return v
-}
-
-func rootAppendModel(out impl.Output, v Model) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModel(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelCodec.Impl, v, new(Model), data)
 }
 
 var keysOfModel = impl.KeyTable{
@@ -569,57 +491,31 @@ func jsonAppendModel(w *impl.JSONWriter, before string, v *Model) {
 
 // ModelCostCodec encodes, decodes and checks ModelCost.
 var ModelCostCodec = &wire.Codec[ModelCost]{Impl: impl.Parts[ModelCost]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelCost,
-	Encode: rootAppendModelCost,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelCost,
+	Append:     appendModelCost,
+	DecodeJSON: jsonDecodeModelCost,
+	AppendJSON: jsonAppendModelCost,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelCost) MarshalJSON() ([]byte, error) {
-	return ModelCostCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelCostCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCost) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelCostCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelCostCodec.Impl, v, new(ModelCost), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelCost) MarshalCBOR() ([]byte, error) {
-	return ModelCostCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelCostCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCost) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelCostCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelCost(d *impl.Decoder) (v ModelCost) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelCost(r, &v)
-	} else {
-		decodeModelCost(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelCost(out impl.Output, v ModelCost) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelCost(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelCost(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelCostCodec.Impl, v, new(ModelCost), data)
 }
 
 var keysOfModelCost = impl.KeyTable{
@@ -756,57 +652,31 @@ func jsonAppendModelCost(w *impl.JSONWriter, before string, v *ModelCost) {
 
 // ModelRefCodec encodes, decodes and checks ModelRef.
 var ModelRefCodec = &wire.Codec[ModelRef]{Impl: impl.Parts[ModelRef]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeModelRef,
-	Encode: rootAppendModelRef,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeModelRef,
+	Append:     appendModelRef,
+	DecodeJSON: jsonDecodeModelRef,
+	AppendJSON: jsonAppendModelRef,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelRef) MarshalJSON() ([]byte, error) {
-	return ModelRefCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModelRefCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelRef) UnmarshalJSON(data []byte) error {
-	decoded, err := ModelRefCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModelRefCodec.Impl, v, new(ModelRef), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelRef) MarshalCBOR() ([]byte, error) {
-	return ModelRefCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModelRefCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelRef) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModelRefCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModelRef(d *impl.Decoder) (v ModelRef) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModelRef(r, &v)
-	} else {
-		decodeModelRef(d, &v)
-	}
-	return v
-}
-
-func rootAppendModelRef(out impl.Output, v ModelRef) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModelRef(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModelRef(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModelRefCodec.Impl, v, new(ModelRef), data)
 }
 
 var keysOfModelRef = impl.KeyTable{
@@ -894,23 +764,17 @@ func jsonAppendModelRef(w *impl.JSONWriter, before string, v *ModelRef) {
 // PhaseCodec encodes, decodes and checks Phase.
 var PhaseCodec = &wire.Codec[Phase]{Impl: impl.Parts[Phase]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Phase) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePhase(r)
-		} else {
-			v = decodePhase(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Phase) {
+		*v = decodePhase(d)
 	},
-	Encode: func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPhase(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPhase(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Phase) []byte {
+		return appendPhase(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Phase) {
+		*v = jsonDecodePhase(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Phase) {
+		jsonAppendPhase(w, before, *v)
 	},
 }}
 
@@ -974,36 +838,30 @@ func jsonAppendPhase(w *impl.JSONWriter, before string, v Phase) {
 // ProgressCodec encodes, decodes and checks Progress.
 var ProgressCodec = &wire.Codec[Progress]{Impl: impl.Parts[Progress]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Progress) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeProgress(r)
-		} else {
-			v = decodeProgress(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Progress) {
+		*v = decodeProgress(d)
 	},
-	Encode: func(out impl.Output, v Progress) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendProgress(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendProgress(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Progress) []byte {
+		return appendProgress(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Progress) {
+		*v = jsonDecodeProgress(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Progress) {
+		jsonAppendProgress(w, before, *v)
 	},
 }}
 
 func decodeProgress(d *impl.Decoder) (v Progress) {
 	switch d.Tag("type") {
 	case "item_started":
-		v = impl.Pointer(d, decodeItemStarted, nil)
+		v = d.Pointer(decodeItemStarted).(*ItemStarted)
 	case "assistant_delta":
-		v = impl.Pointer(d, decodeAssistantDelta, nil)
+		v = d.Pointer(decodeAssistantDelta).(*AssistantDelta)
 	case "item_updated":
-		v = impl.Pointer(d, decodeItemUpdated, nil)
+		v = d.Pointer(decodeItemUpdated).(*ItemUpdated)
 	case "item_finished":
-		v = impl.Pointer(d, decodeItemFinished, nil)
+		v = d.Pointer(decodeItemFinished).(*ItemFinished)
 	default:
 		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
 	}
@@ -1045,13 +903,13 @@ func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
 func jsonDecodeProgress(r *impl.JSONReader) (v Progress) {
 	switch r.Tag("type") {
 	case "item_started":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemStarted)
+		v = r.Pointer(jsonDecodeItemStarted).(*ItemStarted)
 	case "assistant_delta":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAssistantDelta)
+		v = r.Pointer(jsonDecodeAssistantDelta).(*AssistantDelta)
 	case "item_updated":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemUpdated)
+		v = r.Pointer(jsonDecodeItemUpdated).(*ItemUpdated)
 	case "item_finished":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeItemFinished)
+		v = r.Pointer(jsonDecodeItemFinished).(*ItemFinished)
 	default:
 		r.GiveUp()
 	}
@@ -1091,57 +949,31 @@ func jsonAppendProgress(w *impl.JSONWriter, before string, v Progress) {
 
 // PromptCommandCodec encodes, decodes and checks PromptCommand.
 var PromptCommandCodec = &wire.Codec[PromptCommand]{Impl: impl.Parts[PromptCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePromptCommand,
-	Encode: rootAppendPromptCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodePromptCommand,
+	Append:     appendPromptCommand,
+	DecodeJSON: jsonDecodePromptCommand,
+	AppendJSON: jsonAppendPromptCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptCommand) MarshalJSON() ([]byte, error) {
-	return PromptCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PromptCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := PromptCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PromptCommandCodec.Impl, v, new(PromptCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptCommand) MarshalCBOR() ([]byte, error) {
-	return PromptCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PromptCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := PromptCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePromptCommand(d *impl.Decoder) (v PromptCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePromptCommand(r, &v)
-	} else {
-		decodePromptCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendPromptCommand(out impl.Output, v PromptCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPromptCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPromptCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PromptCommandCodec.Impl, v, new(PromptCommand), data)
 }
 
 var keysOfPromptCommand = impl.KeyTable{
@@ -1218,57 +1050,31 @@ func jsonAppendPromptCommand(w *impl.JSONWriter, before string, v *PromptCommand
 
 // PromptResultCodec encodes, decodes and checks PromptResult.
 var PromptResultCodec = &wire.Codec[PromptResult]{Impl: impl.Parts[PromptResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodePromptResult,
-	Encode: rootAppendPromptResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodePromptResult,
+	Append:     appendPromptResult,
+	DecodeJSON: jsonDecodePromptResult,
+	AppendJSON: jsonAppendPromptResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptResult) MarshalJSON() ([]byte, error) {
-	return PromptResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PromptResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptResult) UnmarshalJSON(data []byte) error {
-	decoded, err := PromptResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PromptResultCodec.Impl, v, new(PromptResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptResult) MarshalCBOR() ([]byte, error) {
-	return PromptResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PromptResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := PromptResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePromptResult(d *impl.Decoder) (v PromptResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePromptResult(r, &v)
-	} else {
-		decodePromptResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendPromptResult(out impl.Output, v PromptResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPromptResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPromptResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PromptResultCodec.Impl, v, new(PromptResult), data)
 }
 
 var keysOfPromptResult = impl.KeyTable{
@@ -1314,57 +1120,31 @@ func jsonAppendPromptResult(w *impl.JSONWriter, before string, v *PromptResult) 
 
 // RequestCodec encodes, decodes and checks Request.
 var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRequest,
-	Encode: rootAppendRequest,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRequest,
+	Append:     appendRequest,
+	DecodeJSON: jsonDecodeRequest,
+	AppendJSON: jsonAppendRequest,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	return RequestCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RequestCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	decoded, err := RequestCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RequestCodec.Impl, v, new(Request), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	return RequestCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RequestCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	decoded, err := RequestCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRequest(d *impl.Decoder) (v Request) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRequest(r, &v)
-	} else {
-		decodeRequest(d, &v)
-	}
-	return v
-}
-
-func rootAppendRequest(out impl.Output, v Request) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRequest(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRequest(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RequestCodec.Impl, v, new(Request), data)
 }
 
 var keysOfRequest = impl.KeyTable{
@@ -1442,32 +1222,26 @@ func jsonAppendRequest(w *impl.JSONWriter, before string, v *Request) {
 // ResponseCodec encodes, decodes and checks Response.
 var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Response) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeResponse(r)
-		} else {
-			v = decodeResponse(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Response) {
+		*v = decodeResponse(d)
 	},
-	Encode: func(out impl.Output, v Response) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendResponse(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponse(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Response) []byte {
+		return appendResponse(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Response) {
+		*v = jsonDecodeResponse(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Response) {
+		jsonAppendResponse(w, before, *v)
 	},
 }}
 
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		v = impl.Pointer(d, decodeResponseOK, nil)
+		v = d.Pointer(decodeResponseOK).(*ResponseOK)
 	case impl.TagFalse:
-		v = impl.Pointer(d, decodeResponseError, nil)
+		v = d.Pointer(decodeResponseError).(*ResponseError)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -1497,9 +1271,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseOK)
+		v = r.Pointer(jsonDecodeResponseOK).(*ResponseOK)
 	case impl.TagFalse:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseError)
+		v = r.Pointer(jsonDecodeResponseError).(*ResponseError)
 	default:
 		r.GiveUp()
 	}

@@ -9,57 +9,31 @@ import (
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
 var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseError,
-	Encode: rootAppendResponseError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeResponseError,
+	Append:     appendResponseError,
+	DecodeJSON: jsonDecodeResponseError,
+	AppendJSON: jsonAppendResponseError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return ResponseErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResponseErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseErrorCodec.Impl, v, new(ResponseError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return ResponseErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResponseErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseError(r, &v)
-	} else {
-		decodeResponseError(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResponseErrorCodec.Impl, v, new(ResponseError), data)
 }
 
 var keysOfResponseError = impl.KeyTable{
@@ -132,57 +106,31 @@ func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
 var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseOK,
-	Encode: rootAppendResponseOK,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeResponseOK,
+	Append:     appendResponseOK,
+	DecodeJSON: jsonDecodeResponseOK,
+	AppendJSON: jsonAppendResponseOK,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return ResponseOKCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResponseOKCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseOKCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseOKCodec.Impl, v, new(ResponseOK), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return ResponseOKCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResponseOKCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseOKCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseOK(r, &v)
-	} else {
-		decodeResponseOK(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseOK(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseOK(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResponseOKCodec.Impl, v, new(ResponseOK), data)
 }
 
 var keysOfResponseOK = impl.KeyTable{
@@ -256,46 +204,40 @@ func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
 // ResultCodec encodes, decodes and checks Result.
 var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Result) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeResult(r)
-		} else {
-			v = decodeResult(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Result) {
+		*v = decodeResult(d)
 	},
-	Encode: func(out impl.Output, v Result) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendResult(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResult(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Result) []byte {
+		return appendResult(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Result) {
+		*v = jsonDecodeResult(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Result) {
+		jsonAppendResult(w, before, *v)
 	},
 }}
 
 func decodeResult(d *impl.Decoder) (v Result) {
 	switch d.Tag("command") {
 	case "list":
-		v = impl.Pointer(d, decodeListResult, nil)
+		v = d.Pointer(decodeListResult).(*ListResult)
 	case "create":
-		v = impl.Pointer(d, decodeCreateResult, nil)
+		v = d.Pointer(decodeCreateResult).(*CreateResult)
 	case "attach":
-		v = impl.Pointer(d, decodeAttachResult, nil)
+		v = d.Pointer(decodeAttachResult).(*AttachResult)
 	case "detach":
-		v = impl.Pointer(d, decodeDetachResult, nil)
+		v = d.Pointer(decodeDetachResult).(*DetachResult)
 	case "prompt":
-		v = impl.Pointer(d, decodePromptResult, nil)
+		v = d.Pointer(decodePromptResult).(*PromptResult)
 	case "steer":
-		v = impl.Pointer(d, decodeSteerResult, nil)
+		v = d.Pointer(decodeSteerResult).(*SteerResult)
 	case "abort":
-		v = impl.Pointer(d, decodeAbortResult, nil)
+		v = d.Pointer(decodeAbortResult).(*AbortResult)
 	case "set_model":
-		v = impl.Pointer(d, decodeSetModelResult, nil)
+		v = d.Pointer(decodeSetModelResult).(*SetModelResult)
 	case "set_thinking":
-		v = impl.Pointer(d, decodeSetThinkingResult, nil)
+		v = d.Pointer(decodeSetThinkingResult).(*SetThinkingResult)
 	default:
 		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
 	}
@@ -367,23 +309,23 @@ func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 func jsonDecodeResult(r *impl.JSONReader) (v Result) {
 	switch r.Tag("command") {
 	case "list":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListResult)
+		v = r.Pointer(jsonDecodeListResult).(*ListResult)
 	case "create":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCreateResult)
+		v = r.Pointer(jsonDecodeCreateResult).(*CreateResult)
 	case "attach":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachResult)
+		v = r.Pointer(jsonDecodeAttachResult).(*AttachResult)
 	case "detach":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDetachResult)
+		v = r.Pointer(jsonDecodeDetachResult).(*DetachResult)
 	case "prompt":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodePromptResult)
+		v = r.Pointer(jsonDecodePromptResult).(*PromptResult)
 	case "steer":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSteerResult)
+		v = r.Pointer(jsonDecodeSteerResult).(*SteerResult)
 	case "abort":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAbortResult)
+		v = r.Pointer(jsonDecodeAbortResult).(*AbortResult)
 	case "set_model":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetModelResult)
+		v = r.Pointer(jsonDecodeSetModelResult).(*SetModelResult)
 	case "set_thinking":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSetThinkingResult)
+		v = r.Pointer(jsonDecodeSetThinkingResult).(*SetThinkingResult)
 	default:
 		r.GiveUp()
 	}
@@ -453,57 +395,31 @@ func jsonAppendResult(w *impl.JSONWriter, before string, v Result) {
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
 var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerHello,
-	Encode: rootAppendServerHello,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServerHello,
+	Append:     appendServerHello,
+	DecodeJSON: jsonDecodeServerHello,
+	AppendJSON: jsonAppendServerHello,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return ServerHelloCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerHelloCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerHelloCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerHelloCodec.Impl, v, new(ServerHello), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return ServerHelloCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerHelloCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerHelloCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerHello(r, &v)
-	} else {
-		decodeServerHello(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerHello(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerHello(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerHelloCodec.Impl, v, new(ServerHello), data)
 }
 
 var keysOfServerHello = impl.KeyTable{
@@ -596,36 +512,30 @@ func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
 var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ServerMessage) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeServerMessage(r)
-		} else {
-			v = decodeServerMessage(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ServerMessage) {
+		*v = decodeServerMessage(d)
 	},
-	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerMessage(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ServerMessage) []byte {
+		return appendServerMessage(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ServerMessage) {
+		*v = jsonDecodeServerMessage(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ServerMessage) {
+		jsonAppendServerMessage(w, before, *v)
 	},
 }}
 
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = impl.Pointer(d, decodeServerHello, nil)
+		v = d.Pointer(decodeServerHello).(*ServerHello)
 	case "hello_error":
-		v = impl.Pointer(d, decodeHelloError, nil)
+		v = d.Pointer(decodeHelloError).(*HelloError)
 	case "response":
 		v = decodeResponse(d)
 	case "event":
-		v = impl.Pointer(d, decodeEventMessage, nil)
+		v = d.Pointer(decodeEventMessage).(*EventMessage)
 	default:
 		d.BadTag("type", `must be one of "hello", "hello_error", "response", "event"`)
 	}
@@ -673,13 +583,13 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerHello)
+		v = r.Pointer(jsonDecodeServerHello).(*ServerHello)
 	case "hello_error":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeHelloError)
+		v = r.Pointer(jsonDecodeHelloError).(*HelloError)
 	case "response":
 		v = jsonDecodeResponse(r)
 	case "event":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeEventMessage)
+		v = r.Pointer(jsonDecodeEventMessage).(*EventMessage)
 	default:
 		r.GiveUp()
 	}
@@ -725,57 +635,31 @@ func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage)
 
 // ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
 var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Impl: impl.Parts[ServerSnapshot]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerSnapshot,
-	Encode: rootAppendServerSnapshot,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServerSnapshot,
+	Append:     appendServerSnapshot,
+	DecodeJSON: jsonDecodeServerSnapshot,
+	AppendJSON: jsonAppendServerSnapshot,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
-	return ServerSnapshotCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerSnapshotCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerSnapshotCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerSnapshotCodec.Impl, v, new(ServerSnapshot), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
-	return ServerSnapshotCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerSnapshotCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerSnapshotCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerSnapshot(d *impl.Decoder) (v ServerSnapshot) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerSnapshot(r, &v)
-	} else {
-		decodeServerSnapshot(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerSnapshot(out impl.Output, v ServerSnapshot) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerSnapshot(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerSnapshot(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerSnapshotCodec.Impl, v, new(ServerSnapshot), data)
 }
 
 var keysOfServerSnapshot = impl.KeyTable{
@@ -945,57 +829,31 @@ func jsonAppendServerSnapshot(w *impl.JSONWriter, before string, v *ServerSnapsh
 
 // ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
 var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Impl: impl.Parts[ServerSnapshotEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerSnapshotEvent,
-	Encode: rootAppendServerSnapshotEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServerSnapshotEvent,
+	Append:     appendServerSnapshotEvent,
+	DecodeJSON: jsonDecodeServerSnapshotEvent,
+	AppendJSON: jsonAppendServerSnapshotEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return ServerSnapshotEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerSnapshotEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerSnapshotEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerSnapshotEventCodec.Impl, v, new(ServerSnapshotEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return ServerSnapshotEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerSnapshotEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerSnapshotEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerSnapshotEvent(d *impl.Decoder) (v ServerSnapshotEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerSnapshotEvent(r, &v)
-	} else {
-		decodeServerSnapshotEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerSnapshotEvent(out impl.Output, v ServerSnapshotEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerSnapshotEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerSnapshotEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerSnapshotEventCodec.Impl, v, new(ServerSnapshotEvent), data)
 }
 
 var keysOfServerSnapshotEvent = impl.KeyTable{
@@ -1042,57 +900,31 @@ func jsonAppendServerSnapshotEvent(w *impl.JSONWriter, before string, v *ServerS
 
 // SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
 var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Impl: impl.Parts[SessionProgressEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionProgressEvent,
-	Encode: rootAppendSessionProgressEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionProgressEvent,
+	Append:     appendSessionProgressEvent,
+	DecodeJSON: jsonDecodeSessionProgressEvent,
+	AppendJSON: jsonAppendSessionProgressEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
-	return SessionProgressEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionProgressEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionProgressEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionProgressEventCodec.Impl, v, new(SessionProgressEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
-	return SessionProgressEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionProgressEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionProgressEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionProgressEvent(d *impl.Decoder) (v SessionProgressEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionProgressEvent(r, &v)
-	} else {
-		decodeSessionProgressEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionProgressEvent(out impl.Output, v SessionProgressEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionProgressEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionProgressEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionProgressEventCodec.Impl, v, new(SessionProgressEvent), data)
 }
 
 var keysOfSessionProgressEvent = impl.KeyTable{
@@ -1170,57 +1002,31 @@ func jsonAppendSessionProgressEvent(w *impl.JSONWriter, before string, v *Sessio
 
 // SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
 var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Impl: impl.Parts[SessionRemovedEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionRemovedEvent,
-	Encode: rootAppendSessionRemovedEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionRemovedEvent,
+	Append:     appendSessionRemovedEvent,
+	DecodeJSON: jsonDecodeSessionRemovedEvent,
+	AppendJSON: jsonAppendSessionRemovedEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
-	return SessionRemovedEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionRemovedEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionRemovedEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionRemovedEventCodec.Impl, v, new(SessionRemovedEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
-	return SessionRemovedEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionRemovedEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionRemovedEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionRemovedEvent(d *impl.Decoder) (v SessionRemovedEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionRemovedEvent(r, &v)
-	} else {
-		decodeSessionRemovedEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionRemovedEvent(out impl.Output, v SessionRemovedEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionRemovedEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionRemovedEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionRemovedEventCodec.Impl, v, new(SessionRemovedEvent), data)
 }
 
 var keysOfSessionRemovedEvent = impl.KeyTable{

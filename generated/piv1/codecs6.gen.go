@@ -9,57 +9,31 @@ import (
 
 // SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
 var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Impl: impl.Parts[SessionSnapshot]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSnapshot,
-	Encode: rootAppendSessionSnapshot,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionSnapshot,
+	Append:     appendSessionSnapshot,
+	DecodeJSON: jsonDecodeSessionSnapshot,
+	AppendJSON: jsonAppendSessionSnapshot,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
-	return SessionSnapshotCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionSnapshotCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionSnapshotCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionSnapshotCodec.Impl, v, new(SessionSnapshot), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
-	return SessionSnapshotCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionSnapshotCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionSnapshotCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionSnapshot(d *impl.Decoder) (v SessionSnapshot) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSnapshot(r, &v)
-	} else {
-		decodeSessionSnapshot(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSnapshot(out impl.Output, v SessionSnapshot) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSnapshot(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSnapshot(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionSnapshotCodec.Impl, v, new(SessionSnapshot), data)
 }
 
 var keysOfSessionSnapshot = impl.KeyTable{
@@ -371,57 +345,31 @@ func jsonAppendSessionSnapshot(w *impl.JSONWriter, before string, v *SessionSnap
 
 // SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
 var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Impl: impl.Parts[SessionSnapshotEvent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSnapshotEvent,
-	Encode: rootAppendSessionSnapshotEvent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionSnapshotEvent,
+	Append:     appendSessionSnapshotEvent,
+	DecodeJSON: jsonDecodeSessionSnapshotEvent,
+	AppendJSON: jsonAppendSessionSnapshotEvent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return SessionSnapshotEventCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionSnapshotEventCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionSnapshotEventCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionSnapshotEventCodec.Impl, v, new(SessionSnapshotEvent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return SessionSnapshotEventCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionSnapshotEventCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionSnapshotEventCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionSnapshotEvent(d *impl.Decoder) (v SessionSnapshotEvent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSnapshotEvent(r, &v)
-	} else {
-		decodeSessionSnapshotEvent(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSnapshotEvent(out impl.Output, v SessionSnapshotEvent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSnapshotEvent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSnapshotEvent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionSnapshotEventCodec.Impl, v, new(SessionSnapshotEvent), data)
 }
 
 var keysOfSessionSnapshotEvent = impl.KeyTable{
@@ -468,57 +416,31 @@ func jsonAppendSessionSnapshotEvent(w *impl.JSONWriter, before string, v *Sessio
 
 // SessionSummaryCodec encodes, decodes and checks SessionSummary.
 var SessionSummaryCodec = &wire.Codec[SessionSummary]{Impl: impl.Parts[SessionSummary]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionSummary,
-	Encode: rootAppendSessionSummary,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionSummary,
+	Append:     appendSessionSummary,
+	DecodeJSON: jsonDecodeSessionSummary,
+	AppendJSON: jsonAppendSessionSummary,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return SessionSummaryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionSummaryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionSummary) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionSummaryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionSummaryCodec.Impl, v, new(SessionSummary), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return SessionSummaryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionSummaryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionSummaryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionSummary(d *impl.Decoder) (v SessionSummary) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionSummary(r, &v)
-	} else {
-		decodeSessionSummary(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionSummary(out impl.Output, v SessionSummary) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionSummary(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionSummary(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionSummaryCodec.Impl, v, new(SessionSummary), data)
 }
 
 var keysOfSessionSummary = impl.KeyTable{
@@ -680,57 +602,31 @@ func jsonAppendSessionSummary(w *impl.JSONWriter, before string, v *SessionSumma
 
 // SetModelCommandCodec encodes, decodes and checks SetModelCommand.
 var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Impl: impl.Parts[SetModelCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetModelCommand,
-	Encode: rootAppendSetModelCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSetModelCommand,
+	Append:     appendSetModelCommand,
+	DecodeJSON: jsonDecodeSetModelCommand,
+	AppendJSON: jsonAppendSetModelCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelCommand) MarshalJSON() ([]byte, error) {
-	return SetModelCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetModelCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := SetModelCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetModelCommandCodec.Impl, v, new(SetModelCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
-	return SetModelCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetModelCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetModelCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSetModelCommand(d *impl.Decoder) (v SetModelCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetModelCommand(r, &v)
-	} else {
-		decodeSetModelCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetModelCommand(out impl.Output, v SetModelCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetModelCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetModelCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetModelCommandCodec.Impl, v, new(SetModelCommand), data)
 }
 
 var keysOfSetModelCommand = impl.KeyTable{
@@ -808,57 +704,31 @@ func jsonAppendSetModelCommand(w *impl.JSONWriter, before string, v *SetModelCom
 
 // SetModelResultCodec encodes, decodes and checks SetModelResult.
 var SetModelResultCodec = &wire.Codec[SetModelResult]{Impl: impl.Parts[SetModelResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetModelResult,
-	Encode: rootAppendSetModelResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSetModelResult,
+	Append:     appendSetModelResult,
+	DecodeJSON: jsonDecodeSetModelResult,
+	AppendJSON: jsonAppendSetModelResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	return SetModelResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetModelResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetModelResult) UnmarshalJSON(data []byte) error {
-	decoded, err := SetModelResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetModelResultCodec.Impl, v, new(SetModelResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	return SetModelResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetModelResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetModelResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSetModelResult(d *impl.Decoder) (v SetModelResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetModelResult(r, &v)
-	} else {
-		decodeSetModelResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetModelResult(out impl.Output, v SetModelResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetModelResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetModelResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetModelResultCodec.Impl, v, new(SetModelResult), data)
 }
 
 var keysOfSetModelResult = impl.KeyTable{
@@ -905,57 +775,31 @@ func jsonAppendSetModelResult(w *impl.JSONWriter, before string, v *SetModelResu
 
 // SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
 var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Impl: impl.Parts[SetThinkingCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetThinkingCommand,
-	Encode: rootAppendSetThinkingCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSetThinkingCommand,
+	Append:     appendSetThinkingCommand,
+	DecodeJSON: jsonDecodeSetThinkingCommand,
+	AppendJSON: jsonAppendSetThinkingCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
-	return SetThinkingCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetThinkingCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := SetThinkingCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetThinkingCommandCodec.Impl, v, new(SetThinkingCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
-	return SetThinkingCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetThinkingCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetThinkingCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSetThinkingCommand(d *impl.Decoder) (v SetThinkingCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetThinkingCommand(r, &v)
-	} else {
-		decodeSetThinkingCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetThinkingCommand(out impl.Output, v SetThinkingCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetThinkingCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetThinkingCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetThinkingCommandCodec.Impl, v, new(SetThinkingCommand), data)
 }
 
 var keysOfSetThinkingCommand = impl.KeyTable{
@@ -1033,57 +877,31 @@ func jsonAppendSetThinkingCommand(w *impl.JSONWriter, before string, v *SetThink
 
 // SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
 var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Impl: impl.Parts[SetThinkingResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSetThinkingResult,
-	Encode: rootAppendSetThinkingResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSetThinkingResult,
+	Append:     appendSetThinkingResult,
+	DecodeJSON: jsonDecodeSetThinkingResult,
+	AppendJSON: jsonAppendSetThinkingResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
-	return SetThinkingResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetThinkingResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
-	decoded, err := SetThinkingResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetThinkingResultCodec.Impl, v, new(SetThinkingResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
-	return SetThinkingResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetThinkingResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SetThinkingResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetThinkingResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSetThinkingResult(d *impl.Decoder) (v SetThinkingResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSetThinkingResult(r, &v)
-	} else {
-		decodeSetThinkingResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendSetThinkingResult(out impl.Output, v SetThinkingResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSetThinkingResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSetThinkingResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetThinkingResultCodec.Impl, v, new(SetThinkingResult), data)
 }
 
 var keysOfSetThinkingResult = impl.KeyTable{
@@ -1130,57 +948,31 @@ func jsonAppendSetThinkingResult(w *impl.JSONWriter, before string, v *SetThinki
 
 // SteerCommandCodec encodes, decodes and checks SteerCommand.
 var SteerCommandCodec = &wire.Codec[SteerCommand]{Impl: impl.Parts[SteerCommand]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSteerCommand,
-	Encode: rootAppendSteerCommand,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSteerCommand,
+	Append:     appendSteerCommand,
+	DecodeJSON: jsonDecodeSteerCommand,
+	AppendJSON: jsonAppendSteerCommand,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerCommand) MarshalJSON() ([]byte, error) {
-	return SteerCommandCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SteerCommandCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerCommand) UnmarshalJSON(data []byte) error {
-	decoded, err := SteerCommandCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SteerCommandCodec.Impl, v, new(SteerCommand), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerCommand) MarshalCBOR() ([]byte, error) {
-	return SteerCommandCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SteerCommandCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
-	decoded, err := SteerCommandCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSteerCommand(d *impl.Decoder) (v SteerCommand) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSteerCommand(r, &v)
-	} else {
-		decodeSteerCommand(d, &v)
-	}
-	return v
-}
-
-func rootAppendSteerCommand(out impl.Output, v SteerCommand) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSteerCommand(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSteerCommand(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SteerCommandCodec.Impl, v, new(SteerCommand), data)
 }
 
 var keysOfSteerCommand = impl.KeyTable{
@@ -1257,57 +1049,31 @@ func jsonAppendSteerCommand(w *impl.JSONWriter, before string, v *SteerCommand) 
 
 // SteerResultCodec encodes, decodes and checks SteerResult.
 var SteerResultCodec = &wire.Codec[SteerResult]{Impl: impl.Parts[SteerResult]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSteerResult,
-	Encode: rootAppendSteerResult,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSteerResult,
+	Append:     appendSteerResult,
+	DecodeJSON: jsonDecodeSteerResult,
+	AppendJSON: jsonAppendSteerResult,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SteerResult) MarshalJSON() ([]byte, error) {
-	return SteerResultCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SteerResultCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerResult) UnmarshalJSON(data []byte) error {
-	decoded, err := SteerResultCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SteerResultCodec.Impl, v, new(SteerResult), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SteerResult) MarshalCBOR() ([]byte, error) {
-	return SteerResultCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SteerResultCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerResult) UnmarshalCBOR(data []byte) error {
-	decoded, err := SteerResultCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSteerResult(d *impl.Decoder) (v SteerResult) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSteerResult(r, &v)
-	} else {
-		decodeSteerResult(d, &v)
-	}
-	return v
-}
-
-func rootAppendSteerResult(out impl.Output, v SteerResult) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSteerResult(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSteerResult(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SteerResultCodec.Impl, v, new(SteerResult), data)
 }
 
 var keysOfSteerResult = impl.KeyTable{
@@ -1354,23 +1120,17 @@ func jsonAppendSteerResult(w *impl.JSONWriter, before string, v *SteerResult) {
 // StopReasonCodec encodes, decodes and checks StopReason.
 var StopReasonCodec = &wire.Codec[StopReason]{Impl: impl.Parts[StopReason]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v StopReason) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeStopReason(r)
-		} else {
-			v = decodeStopReason(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *StopReason) {
+		*v = decodeStopReason(d)
 	},
-	Encode: func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendStopReason(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStopReason(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *StopReason) []byte {
+		return appendStopReason(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *StopReason) {
+		*v = jsonDecodeStopReason(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *StopReason) {
+		jsonAppendStopReason(w, before, *v)
 	},
 }}
 
@@ -1423,57 +1183,31 @@ func jsonAppendStopReason(w *impl.JSONWriter, before string, v StopReason) {
 
 // TextContentCodec encodes, decodes and checks TextContent.
 var TextContentCodec = &wire.Codec[TextContent]{Impl: impl.Parts[TextContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeTextContent,
-	Encode: rootAppendTextContent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeTextContent,
+	Append:     appendTextContent,
+	DecodeJSON: jsonDecodeTextContent,
+	AppendJSON: jsonAppendTextContent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TextContent) MarshalJSON() ([]byte, error) {
-	return TextContentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TextContentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
-	decoded, err := TextContentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TextContentCodec.Impl, v, new(TextContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextContent) MarshalCBOR() ([]byte, error) {
-	return TextContentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TextContentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	decoded, err := TextContentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTextContent(d *impl.Decoder) (v TextContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTextContent(r, &v)
-	} else {
-		decodeTextContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendTextContent(out impl.Output, v TextContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTextContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTextContent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TextContentCodec.Impl, v, new(TextContent), data)
 }
 
 var keysOfTextContent = impl.KeyTable{

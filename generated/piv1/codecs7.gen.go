@@ -9,57 +9,31 @@ import (
 
 // ThinkingContentCodec encodes, decodes and checks ThinkingContent.
 var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Impl: impl.Parts[ThinkingContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeThinkingContent,
-	Encode: rootAppendThinkingContent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeThinkingContent,
+	Append:     appendThinkingContent,
+	DecodeJSON: jsonDecodeThinkingContent,
+	AppendJSON: jsonAppendThinkingContent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingContent) MarshalJSON() ([]byte, error) {
-	return ThinkingContentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ThinkingContentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
-	decoded, err := ThinkingContentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ThinkingContentCodec.Impl, v, new(ThinkingContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
-	return ThinkingContentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ThinkingContentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ThinkingContentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeThinkingContent(d *impl.Decoder) (v ThinkingContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeThinkingContent(r, &v)
-	} else {
-		decodeThinkingContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendThinkingContent(out impl.Output, v ThinkingContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendThinkingContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendThinkingContent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ThinkingContentCodec.Impl, v, new(ThinkingContent), data)
 }
 
 var keysOfThinkingContent = impl.KeyTable{
@@ -128,23 +102,17 @@ func jsonAppendThinkingContent(w *impl.JSONWriter, before string, v *ThinkingCon
 // ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
 var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Impl: impl.Parts[ThinkingLevel]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ThinkingLevel) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeThinkingLevel(r)
-		} else {
-			v = decodeThinkingLevel(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ThinkingLevel) {
+		*v = decodeThinkingLevel(d)
 	},
-	Encode: func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendThinkingLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingLevel(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ThinkingLevel) []byte {
+		return appendThinkingLevel(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ThinkingLevel) {
+		*v = jsonDecodeThinkingLevel(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ThinkingLevel) {
+		jsonAppendThinkingLevel(w, before, *v)
 	},
 }}
 
@@ -216,23 +184,17 @@ func jsonAppendThinkingLevel(w *impl.JSONWriter, before string, v ThinkingLevel)
 // TimestampCodec encodes, decodes and checks Timestamp.
 var TimestampCodec = &wire.Codec[Timestamp]{Impl: impl.Parts[Timestamp]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Timestamp) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeTimestamp(r)
-		} else {
-			v = decodeTimestamp(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Timestamp) {
+		*v = decodeTimestamp(d)
 	},
-	Encode: func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTimestamp(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTimestamp(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Timestamp) []byte {
+		return appendTimestamp(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Timestamp) {
+		*v = jsonDecodeTimestamp(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Timestamp) {
+		jsonAppendTimestamp(w, before, *v)
 	},
 }}
 
@@ -269,57 +231,31 @@ func jsonAppendTimestamp(w *impl.JSONWriter, before string, v Timestamp) {
 
 // ToolCallContentCodec encodes, decodes and checks ToolCallContent.
 var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Impl: impl.Parts[ToolCallContent]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolCallContent,
-	Encode: rootAppendToolCallContent,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolCallContent,
+	Append:     appendToolCallContent,
+	DecodeJSON: jsonDecodeToolCallContent,
+	AppendJSON: jsonAppendToolCallContent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallContent) MarshalJSON() ([]byte, error) {
-	return ToolCallContentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolCallContentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolCallContentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolCallContentCodec.Impl, v, new(ToolCallContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
-	return ToolCallContentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolCallContentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolCallContentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolCallContent(d *impl.Decoder) (v ToolCallContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolCallContent(r, &v)
-	} else {
-		decodeToolCallContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolCallContent(out impl.Output, v ToolCallContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolCallContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolCallContent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolCallContentCodec.Impl, v, new(ToolCallContent), data)
 }
 
 var keysOfToolCallContent = impl.KeyTable{
@@ -421,57 +357,31 @@ func jsonAppendToolCallContent(w *impl.JSONWriter, before string, v *ToolCallCon
 
 // ToolCompleteCodec encodes, decodes and checks ToolComplete.
 var ToolCompleteCodec = &wire.Codec[ToolComplete]{Impl: impl.Parts[ToolComplete]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolComplete,
-	Encode: rootAppendToolComplete,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolComplete,
+	Append:     appendToolComplete,
+	DecodeJSON: jsonDecodeToolComplete,
+	AppendJSON: jsonAppendToolComplete,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolComplete) MarshalJSON() ([]byte, error) {
-	return ToolCompleteCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolCompleteCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolComplete) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolCompleteCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolCompleteCodec.Impl, v, new(ToolComplete), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolComplete) MarshalCBOR() ([]byte, error) {
-	return ToolCompleteCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolCompleteCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolCompleteCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolComplete(d *impl.Decoder) (v ToolComplete) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolComplete(r, &v)
-	} else {
-		decodeToolComplete(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolComplete(out impl.Output, v ToolComplete) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolComplete(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolComplete(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolCompleteCodec.Impl, v, new(ToolComplete), data)
 }
 
 var keysOfToolComplete = impl.KeyTable{
@@ -680,57 +590,31 @@ func jsonAppendToolComplete(w *impl.JSONWriter, before string, v *ToolComplete) 
 
 // ToolErrorCodec encodes, decodes and checks ToolError.
 var ToolErrorCodec = &wire.Codec[ToolError]{Impl: impl.Parts[ToolError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolError,
-	Encode: rootAppendToolError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolError,
+	Append:     appendToolError,
+	DecodeJSON: jsonDecodeToolError,
+	AppendJSON: jsonAppendToolError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolError) MarshalJSON() ([]byte, error) {
-	return ToolErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolError) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolErrorCodec.Impl, v, new(ToolError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolError) MarshalCBOR() ([]byte, error) {
-	return ToolErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolError) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolError(d *impl.Decoder) (v ToolError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolError(r, &v)
-	} else {
-		decodeToolError(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolError(out impl.Output, v ToolError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolErrorCodec.Impl, v, new(ToolError), data)
 }
 
 var keysOfToolError = impl.KeyTable{
@@ -940,34 +824,28 @@ func jsonAppendToolError(w *impl.JSONWriter, before string, v *ToolError) {
 // ToolItemCodec encodes, decodes and checks ToolItem.
 var ToolItemCodec = &wire.Codec[ToolItem]{Impl: impl.Parts[ToolItem]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ToolItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeToolItem(r)
-		} else {
-			v = decodeToolItem(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ToolItem) {
+		*v = decodeToolItem(d)
 	},
-	Encode: func(out impl.Output, v ToolItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendToolItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendToolItem(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ToolItem) []byte {
+		return appendToolItem(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ToolItem) {
+		*v = jsonDecodeToolItem(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ToolItem) {
+		jsonAppendToolItem(w, before, *v)
 	},
 }}
 
 func decodeToolItem(d *impl.Decoder) (v ToolItem) {
 	switch d.Tag("status") {
 	case "running":
-		v = impl.Pointer(d, decodeToolRunning, nil)
+		v = d.Pointer(decodeToolRunning).(*ToolRunning)
 	case "complete":
-		v = impl.Pointer(d, decodeToolComplete, nil)
+		v = d.Pointer(decodeToolComplete).(*ToolComplete)
 	case "error":
-		v = impl.Pointer(d, decodeToolError, nil)
+		v = d.Pointer(decodeToolError).(*ToolError)
 	default:
 		d.BadTag("status", `must be one of "running", "complete", "error"`)
 	}
@@ -1003,11 +881,11 @@ func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
 func jsonDecodeToolItem(r *impl.JSONReader) (v ToolItem) {
 	switch r.Tag("status") {
 	case "running":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolRunning)
+		v = r.Pointer(jsonDecodeToolRunning).(*ToolRunning)
 	case "complete":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolComplete)
+		v = r.Pointer(jsonDecodeToolComplete).(*ToolComplete)
 	case "error":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolError)
+		v = r.Pointer(jsonDecodeToolError).(*ToolError)
 	default:
 		r.GiveUp()
 	}
@@ -1041,57 +919,31 @@ func jsonAppendToolItem(w *impl.JSONWriter, before string, v ToolItem) {
 
 // ToolRunningCodec encodes, decodes and checks ToolRunning.
 var ToolRunningCodec = &wire.Codec[ToolRunning]{Impl: impl.Parts[ToolRunning]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeToolRunning,
-	Encode: rootAppendToolRunning,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeToolRunning,
+	Append:     appendToolRunning,
+	DecodeJSON: jsonDecodeToolRunning,
+	AppendJSON: jsonAppendToolRunning,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolRunning) MarshalJSON() ([]byte, error) {
-	return ToolRunningCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolRunningCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolRunning) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolRunningCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolRunningCodec.Impl, v, new(ToolRunning), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolRunning) MarshalCBOR() ([]byte, error) {
-	return ToolRunningCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolRunningCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolRunningCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolRunning(d *impl.Decoder) (v ToolRunning) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolRunning(r, &v)
-	} else {
-		decodeToolRunning(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolRunning(out impl.Output, v ToolRunning) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolRunning(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolRunning(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolRunningCodec.Impl, v, new(ToolRunning), data)
 }
 
 var keysOfToolRunning = impl.KeyTable{
@@ -1301,30 +1153,24 @@ func jsonAppendToolRunning(w *impl.JSONWriter, before string, v *ToolRunning) {
 // TranscriptItemCodec encodes, decodes and checks TranscriptItem.
 var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Impl: impl.Parts[TranscriptItem]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v TranscriptItem) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeTranscriptItem(r)
-		} else {
-			v = decodeTranscriptItem(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *TranscriptItem) {
+		*v = decodeTranscriptItem(d)
 	},
-	Encode: func(out impl.Output, v TranscriptItem) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTranscriptItem(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTranscriptItem(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *TranscriptItem) []byte {
+		return appendTranscriptItem(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *TranscriptItem) {
+		*v = jsonDecodeTranscriptItem(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *TranscriptItem) {
+		jsonAppendTranscriptItem(w, before, *v)
 	},
 }}
 
 func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
 	switch d.Tag("role") {
 	case "user":
-		v = impl.Pointer(d, decodeUserItem, nil)
+		v = d.Pointer(decodeUserItem).(*UserItem)
 	case "assistant":
 		v = decodeAssistantItem(d)
 	case "tool":
@@ -1394,7 +1240,7 @@ func appendTranscriptItem(e *impl.Encoder, b []byte, v TranscriptItem) []byte {
 func jsonDecodeTranscriptItem(r *impl.JSONReader) (v TranscriptItem) {
 	switch r.Tag("role") {
 	case "user":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUserItem)
+		v = r.Pointer(jsonDecodeUserItem).(*UserItem)
 	case "assistant":
 		v = jsonDecodeAssistantItem(r)
 	case "tool":

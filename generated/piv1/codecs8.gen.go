@@ -9,57 +9,31 @@ import (
 
 // UsageCodec encodes, decodes and checks Usage.
 var UsageCodec = &wire.Codec[Usage]{Impl: impl.Parts[Usage]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsage,
-	Encode: rootAppendUsage,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUsage,
+	Append:     appendUsage,
+	DecodeJSON: jsonDecodeUsage,
+	AppendJSON: jsonAppendUsage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Usage) MarshalJSON() ([]byte, error) {
-	return UsageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UsageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error {
-	decoded, err := UsageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UsageCodec.Impl, v, new(Usage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Usage) MarshalCBOR() ([]byte, error) {
-	return UsageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UsageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error {
-	decoded, err := UsageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUsage(d *impl.Decoder) (v Usage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsage(r, &v)
-	} else {
-		decodeUsage(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsage(out impl.Output, v Usage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UsageCodec.Impl, v, new(Usage), data)
 }
 
 var keysOfUsage = impl.KeyTable{
@@ -264,57 +238,31 @@ func jsonAppendUsage(w *impl.JSONWriter, before string, v *Usage) {
 
 // UsageCostCodec encodes, decodes and checks UsageCost.
 var UsageCostCodec = &wire.Codec[UsageCost]{Impl: impl.Parts[UsageCost]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUsageCost,
-	Encode: rootAppendUsageCost,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUsageCost,
+	Append:     appendUsageCost,
+	DecodeJSON: jsonDecodeUsageCost,
+	AppendJSON: jsonAppendUsageCost,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UsageCost) MarshalJSON() ([]byte, error) {
-	return UsageCostCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UsageCostCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageCost) UnmarshalJSON(data []byte) error {
-	decoded, err := UsageCostCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UsageCostCodec.Impl, v, new(UsageCost), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UsageCost) MarshalCBOR() ([]byte, error) {
-	return UsageCostCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UsageCostCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageCost) UnmarshalCBOR(data []byte) error {
-	decoded, err := UsageCostCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUsageCost(d *impl.Decoder) (v UsageCost) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUsageCost(r, &v)
-	} else {
-		decodeUsageCost(d, &v)
-	}
-	return v
-}
-
-func rootAppendUsageCost(out impl.Output, v UsageCost) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUsageCost(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUsageCost(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UsageCostCodec.Impl, v, new(UsageCost), data)
 }
 
 var keysOfUsageCost = impl.KeyTable{
@@ -478,57 +426,31 @@ func jsonAppendUsageCost(w *impl.JSONWriter, before string, v *UsageCost) {
 
 // UserItemCodec encodes, decodes and checks UserItem.
 var UserItemCodec = &wire.Codec[UserItem]{Impl: impl.Parts[UserItem]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeUserItem,
-	Encode: rootAppendUserItem,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeUserItem,
+	Append:     appendUserItem,
+	DecodeJSON: jsonDecodeUserItem,
+	AppendJSON: jsonAppendUserItem,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UserItem) MarshalJSON() ([]byte, error) {
-	return UserItemCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UserItemCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserItem) UnmarshalJSON(data []byte) error {
-	decoded, err := UserItemCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UserItemCodec.Impl, v, new(UserItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UserItem) MarshalCBOR() ([]byte, error) {
-	return UserItemCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UserItemCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserItem) UnmarshalCBOR(data []byte) error {
-	decoded, err := UserItemCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUserItem(d *impl.Decoder) (v UserItem) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUserItem(r, &v)
-	} else {
-		decodeUserItem(d, &v)
-	}
-	return v
-}
-
-func rootAppendUserItem(out impl.Output, v UserItem) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUserItem(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUserItem(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UserItemCodec.Impl, v, new(UserItem), data)
 }
 
 var keysOfUserItem = impl.KeyTable{
@@ -635,34 +557,29 @@ func jsonAppendUserItem(w *impl.JSONWriter, before string, v *UserItem) {
 // VersionCodec encodes, decodes and checks Version.
 var VersionCodec = &wire.Codec[int64]{Impl: impl.Parts[int64]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-			if v != 1 {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Int()
-			if v != 1 {
-				d.Unlisted("must be 1")
-			}
+	Decode: func(d *impl.Decoder, v *int64) {
+		*v = d.Int()
+		if *v != 1 {
+			d.Unlisted("must be 1")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 1 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
+	Append: func(e *impl.Encoder, b []byte, v *int64) []byte {
+		if *v != 1 {
+			e.Unlisted(e.Int(b, *v), len(b), "must be 1")
 		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 1 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 1")
+		b = e.Int(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *int64) {
+		*v = r.Int()
+		if *v != 1 {
+			r.GiveUp()
 		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *int64) {
+		if *v != 1 {
+			w.GiveUp()
+		}
+		w.Int(before, *v)
 	},
 }}

@@ -56,30 +56,22 @@ type AssistantContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantContentField) MarshalJSON() ([]byte, error) {
-	return AssistantContentCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&AssistantContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantContentField) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantContentCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantContentCodec.Impl, &v.Value, new(AssistantContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantContentField) MarshalCBOR() ([]byte, error) {
-	return AssistantContentCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&AssistantContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantContentField) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantContentCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&AssistantContentCodec.Impl, &v.Value, new(AssistantContent), data)
 }
 
 // String implements fmt.Stringer.
@@ -110,30 +102,22 @@ type AssistantItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantItemField) MarshalJSON() ([]byte, error) {
-	return AssistantItemCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&AssistantItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantItemField) UnmarshalJSON(data []byte) error {
-	decoded, err := AssistantItemCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AssistantItemCodec.Impl, &v.Value, new(AssistantItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantItemField) MarshalCBOR() ([]byte, error) {
-	return AssistantItemCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&AssistantItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantItemField) UnmarshalCBOR(data []byte) error {
-	decoded, err := AssistantItemCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&AssistantItemCodec.Impl, &v.Value, new(AssistantItem), data)
 }
 
 // String implements fmt.Stringer.
@@ -174,30 +158,22 @@ type ChangingItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ChangingItemField) MarshalJSON() ([]byte, error) {
-	return ChangingItemCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ChangingItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ChangingItemField) UnmarshalJSON(data []byte) error {
-	decoded, err := ChangingItemCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ChangingItemCodec.Impl, &v.Value, new(ChangingItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ChangingItemField) MarshalCBOR() ([]byte, error) {
-	return ChangingItemCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ChangingItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ChangingItemField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ChangingItemCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ChangingItemCodec.Impl, &v.Value, new(ChangingItem), data)
 }
 
 // String implements fmt.Stringer.
@@ -218,30 +194,22 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return ClientMessageCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ClientMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	decoded, err := ClientMessageCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return ClientMessageCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ClientMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ClientMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
 }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
@@ -252,30 +220,22 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return CommandCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return CommandCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // ContentField holds a [Content] in a struct of your own, where encoding/json could not fill the
@@ -286,30 +246,22 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return ContentCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	decoded, err := ContentCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ContentCodec.Impl, &v.Value, new(Content), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return ContentCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ContentCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ContentCodec.Impl, &v.Value, new(Content), data)
 }
 
 // String implements fmt.Stringer.
@@ -334,16 +286,7 @@ func (v CreateResult) LogValue() slog.Value {
 
 // IsDeltaKind reports whether the schema accepts v as DeltaKind.
 func IsDeltaKind(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v DeltaKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendDeltaKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDeltaKind(&e, b, v)
-		return b, e.Fault(b)
-	}, DeltaKind(v))
+	return impl.Valid(&DeltaKindCodec.Impl, (*DeltaKind)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -378,16 +321,7 @@ func (v Error) LogValue() slog.Value {
 
 // IsErrorCode reports whether the schema accepts v as ErrorCode.
 func IsErrorCode(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ErrorCode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendErrorCode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendErrorCode(&e, b, v)
-		return b, e.Fault(b)
-	}, ErrorCode(v))
+	return impl.Valid(&ErrorCodeCodec.Impl, (*ErrorCode)(&v))
 }
 
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
@@ -398,30 +332,22 @@ type EventField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EventField) MarshalJSON() ([]byte, error) {
-	return EventCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	decoded, err := EventCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventField) MarshalCBOR() ([]byte, error) {
-	return EventCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // String implements fmt.Stringer.
@@ -442,30 +368,22 @@ type FinishedItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v FinishedItemField) MarshalJSON() ([]byte, error) {
-	return FinishedItemCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&FinishedItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FinishedItemField) UnmarshalJSON(data []byte) error {
-	decoded, err := FinishedItemCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&FinishedItemCodec.Impl, &v.Value, new(FinishedItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v FinishedItemField) MarshalCBOR() ([]byte, error) {
-	return FinishedItemCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&FinishedItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FinishedItemField) UnmarshalCBOR(data []byte) error {
-	decoded, err := FinishedItemCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&FinishedItemCodec.Impl, &v.Value, new(FinishedItem), data)
 }
 
 // String implements fmt.Stringer.
@@ -490,16 +408,7 @@ func (v ImageContent) LogValue() slog.Value {
 
 // IsInputKind reports whether the schema accepts v as InputKind.
 func IsInputKind(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v InputKind) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendInputKind(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendInputKind(&e, b, v)
-		return b, e.Fault(b)
-	}, InputKind(v))
+	return impl.Valid(&InputKindCodec.Impl, (*InputKind)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -584,16 +493,7 @@ func (v ModelRef) LogValue() slog.Value {
 
 // IsPhase reports whether the schema accepts v as Phase.
 func IsPhase(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Phase) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPhase(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPhase(&e, b, v)
-		return b, e.Fault(b)
-	}, Phase(v))
+	return impl.Valid(&PhaseCodec.Impl, (*Phase)(&v))
 }
 
 // ProgressField holds a [Progress] in a struct of your own, where encoding/json could not fill
@@ -604,30 +504,22 @@ type ProgressField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ProgressField) MarshalJSON() ([]byte, error) {
-	return ProgressCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ProgressCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ProgressField) UnmarshalJSON(data []byte) error {
-	decoded, err := ProgressCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ProgressCodec.Impl, &v.Value, new(Progress), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ProgressField) MarshalCBOR() ([]byte, error) {
-	return ProgressCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ProgressCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ProgressField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ProgressCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ProgressCodec.Impl, &v.Value, new(Progress), data)
 }
 
 // String implements fmt.Stringer.
@@ -668,30 +560,22 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return ResponseCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ResponseCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseCodec.Impl, &v.Value, new(Response), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return ResponseCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ResponseCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ResponseCodec.Impl, &v.Value, new(Response), data)
 }
 
 // String implements fmt.Stringer.
@@ -722,30 +606,22 @@ type ResultField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResultField) MarshalJSON() ([]byte, error) {
-	return ResultCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ResultCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	decoded, err := ResultCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResultCodec.Impl, &v.Value, new(Result), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResultField) MarshalCBOR() ([]byte, error) {
-	return ResultCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ResultCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResultCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ResultCodec.Impl, &v.Value, new(Result), data)
 }
 
 // String implements fmt.Stringer.
@@ -766,30 +642,22 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return ServerMessageCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ServerMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerMessageCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return ServerMessageCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ServerMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
 }
 
 // String implements fmt.Stringer.
@@ -924,16 +792,7 @@ func (v SteerResult) LogValue() slog.Value {
 
 // IsStopReason reports whether the schema accepts v as StopReason.
 func IsStopReason(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v StopReason) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendStopReason(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStopReason(&e, b, v)
-		return b, e.Fault(b)
-	}, StopReason(v))
+	return impl.Valid(&StopReasonCodec.Impl, (*StopReason)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -958,30 +817,12 @@ func (v ThinkingContent) LogValue() slog.Value {
 
 // IsThinkingLevel reports whether the schema accepts v as ThinkingLevel.
 func IsThinkingLevel(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ThinkingLevel) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendThinkingLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendThinkingLevel(&e, b, v)
-		return b, e.Fault(b)
-	}, ThinkingLevel(v))
+	return impl.Valid(&ThinkingLevelCodec.Impl, (*ThinkingLevel)(&v))
 }
 
 // IsTimestamp reports whether the schema accepts v as Timestamp.
 func IsTimestamp(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v Timestamp) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTimestamp(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTimestamp(&e, b, v)
-		return b, e.Fault(b)
-	}, Timestamp(v))
+	return impl.Valid(&TimestampCodec.Impl, (*Timestamp)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -1022,30 +863,22 @@ type ToolItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolItemField) MarshalJSON() ([]byte, error) {
-	return ToolItemCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ToolItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolItemField) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolItemCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolItemCodec.Impl, &v.Value, new(ToolItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolItemField) MarshalCBOR() ([]byte, error) {
-	return ToolItemCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ToolItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolItemField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolItemCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ToolItemCodec.Impl, &v.Value, new(ToolItem), data)
 }
 
 // String implements fmt.Stringer.
@@ -1066,30 +899,22 @@ type TranscriptItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptItemField) MarshalJSON() ([]byte, error) {
-	return TranscriptItemCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&TranscriptItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalJSON(data []byte) error {
-	decoded, err := TranscriptItemCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TranscriptItemCodec.Impl, &v.Value, new(TranscriptItem), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptItemField) MarshalCBOR() ([]byte, error) {
-	return TranscriptItemCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&TranscriptItemCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalCBOR(data []byte) error {
-	decoded, err := TranscriptItemCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&TranscriptItemCodec.Impl, &v.Value, new(TranscriptItem), data)
 }
 
 // String implements fmt.Stringer.
@@ -1124,20 +949,5 @@ func (v UserItem) LogValue() slog.Value {
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 1 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 1 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 1")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	}, v)
+	return impl.Valid(&VersionCodec.Impl, &v)
 }

@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // AttachmentCodec encodes, decodes and checks Attachment.
 var AttachmentCodec = &wire.Codec[Attachment]{Impl: impl.Parts[Attachment]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeAttachment,
-	Encode: rootAppendAttachment,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeAttachment,
+	Append:     appendAttachment,
+	DecodeJSON: jsonDecodeAttachment,
+	AppendJSON: jsonAppendAttachment,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Attachment) MarshalJSON() ([]byte, error) {
-	return AttachmentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AttachmentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Attachment) UnmarshalJSON(data []byte) error {
-	decoded, err := AttachmentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AttachmentCodec.Impl, v, new(Attachment), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Attachment) MarshalCBOR() ([]byte, error) {
-	return AttachmentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AttachmentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Attachment) UnmarshalCBOR(data []byte) error {
-	decoded, err := AttachmentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAttachment(d *impl.Decoder) (v Attachment) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAttachment(r, &v)
-	} else {
-		decodeAttachment(d, &v)
-	}
-	return v
-}
-
-func rootAppendAttachment(out impl.Output, v Attachment) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAttachment(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAttachment(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AttachmentCodec.Impl, v, new(Attachment), data)
 }
 
 var keysOfAttachment = impl.KeyTable{
@@ -123,57 +97,31 @@ func jsonAppendAttachment(w *impl.JSONWriter, before string, v *Attachment) {
 
 // CancelCodec encodes, decodes and checks Cancel.
 var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeCancel,
-	Encode: rootAppendCancel,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeCancel,
+	Append:     appendCancel,
+	DecodeJSON: jsonDecodeCancel,
+	AppendJSON: jsonAppendCancel,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return CancelCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CancelCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	decoded, err := CancelCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CancelCodec.Impl, v, new(Cancel), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return CancelCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CancelCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	decoded, err := CancelCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCancel(r, &v)
-	} else {
-		decodeCancel(d, &v)
-	}
-	return v
-}
-
-func rootAppendCancel(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCancel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCancel(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CancelCodec.Impl, v, new(Cancel), data)
 }
 
 var keysOfCancel = impl.KeyTable{
@@ -249,57 +197,31 @@ func jsonAppendCancel(w *impl.JSONWriter, before string, v *Cancel) {
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
 var ClientHelloCodec = &wire.Codec[ClientHello]{Impl: impl.Parts[ClientHello]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeClientHello,
-	Encode: rootAppendClientHello,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeClientHello,
+	Append:     appendClientHello,
+	DecodeJSON: jsonDecodeClientHello,
+	AppendJSON: jsonAppendClientHello,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientHello) MarshalJSON() ([]byte, error) {
-	return ClientHelloCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ClientHelloCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
-	decoded, err := ClientHelloCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ClientHelloCodec.Impl, v, new(ClientHello), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientHello) MarshalCBOR() ([]byte, error) {
-	return ClientHelloCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ClientHelloCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
-	decoded, err := ClientHelloCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeClientHello(d *impl.Decoder) (v ClientHello) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeClientHello(r, &v)
-	} else {
-		decodeClientHello(d, &v)
-	}
-	return v
-}
-
-func rootAppendClientHello(out impl.Output, v ClientHello) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendClientHello(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendClientHello(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ClientHelloCodec.Impl, v, new(ClientHello), data)
 }
 
 var keysOfClientHello = impl.KeyTable{
@@ -358,34 +280,28 @@ func jsonAppendClientHello(w *impl.JSONWriter, before string, v *ClientHello) {
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
 var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessage]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ClientMessage) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeClientMessage(r)
-		} else {
-			v = decodeClientMessage(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ClientMessage) {
+		*v = decodeClientMessage(d)
 	},
-	Encode: func(out impl.Output, v ClientMessage) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendClientMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendClientMessage(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ClientMessage) []byte {
+		return appendClientMessage(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ClientMessage) {
+		*v = jsonDecodeClientMessage(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ClientMessage) {
+		jsonAppendClientMessage(w, before, *v)
 	},
 }}
 
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = impl.Pointer(d, decodeClientHello, nil)
+		v = d.Pointer(decodeClientHello).(*ClientHello)
 	case "request":
-		v = impl.Pointer(d, decodeRequest, nil)
+		v = d.Pointer(decodeRequest).(*Request)
 	case "cancel":
-		v = impl.Pointer(d, decodeCancel, nil)
+		v = d.Pointer(decodeCancel).(*Cancel)
 	default:
 		d.BadTag("type", `must be one of "hello", "request", "cancel"`)
 	}
@@ -421,11 +337,11 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeClientHello)
+		v = r.Pointer(jsonDecodeClientHello).(*ClientHello)
 	case "request":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRequest)
+		v = r.Pointer(jsonDecodeRequest).(*Request)
 	case "cancel":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCancel)
+		v = r.Pointer(jsonDecodeCancel).(*Cancel)
 	default:
 		r.GiveUp()
 	}
@@ -459,57 +375,31 @@ func jsonAppendClientMessage(w *impl.JSONWriter, before string, v ClientMessage)
 
 // ErrorCodec encodes, decodes and checks Error.
 var ErrorCodec = &wire.Codec[Error]{Impl: impl.Parts[Error]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeError,
-	Encode: rootAppendError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeError,
+	Append:     appendError,
+	DecodeJSON: jsonDecodeError,
+	AppendJSON: jsonAppendError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Error) MarshalJSON() ([]byte, error) {
-	return ErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error {
-	decoded, err := ErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ErrorCodec.Impl, v, new(Error), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Error) MarshalCBOR() ([]byte, error) {
-	return ErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error {
-	decoded, err := ErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeError(d *impl.Decoder) (v Error) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeError(r, &v)
-	} else {
-		decodeError(d, &v)
-	}
-	return v
-}
-
-func rootAppendError(out impl.Output, v Error) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ErrorCodec.Impl, v, new(Error), data)
 }
 
 var keysOfError = impl.KeyTable{
@@ -584,57 +474,31 @@ func jsonAppendError(w *impl.JSONWriter, before string, v *Error) {
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
 var HelloErrorCodec = &wire.Codec[HelloError]{Impl: impl.Parts[HelloError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeHelloError,
-	Encode: rootAppendHelloError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeHelloError,
+	Append:     appendHelloError,
+	DecodeJSON: jsonDecodeHelloError,
+	AppendJSON: jsonAppendHelloError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v HelloError) MarshalJSON() ([]byte, error) {
-	return HelloErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&HelloErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
-	decoded, err := HelloErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&HelloErrorCodec.Impl, v, new(HelloError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v HelloError) MarshalCBOR() ([]byte, error) {
-	return HelloErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&HelloErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
-	decoded, err := HelloErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeHelloError(d *impl.Decoder) (v HelloError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeHelloError(r, &v)
-	} else {
-		decodeHelloError(d, &v)
-	}
-	return v
-}
-
-func rootAppendHelloError(out impl.Output, v HelloError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendHelloError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendHelloError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&HelloErrorCodec.Impl, v, new(HelloError), data)
 }
 
 var keysOfHelloError = impl.KeyTable{
@@ -681,57 +545,31 @@ func jsonAppendHelloError(w *impl.JSONWriter, before string, v *HelloError) {
 
 // RequestCodec encodes, decodes and checks Request.
 var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeRequest,
-	Encode: rootAppendRequest,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeRequest,
+	Append:     appendRequest,
+	DecodeJSON: jsonDecodeRequest,
+	AppendJSON: jsonAppendRequest,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Request) MarshalJSON() ([]byte, error) {
-	return RequestCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RequestCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
-	decoded, err := RequestCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RequestCodec.Impl, v, new(Request), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Request) MarshalCBOR() ([]byte, error) {
-	return RequestCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RequestCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
-	decoded, err := RequestCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRequest(d *impl.Decoder) (v Request) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRequest(r, &v)
-	} else {
-		decodeRequest(d, &v)
-	}
-	return v
-}
-
-func rootAppendRequest(out impl.Output, v Request) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRequest(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRequest(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RequestCodec.Impl, v, new(Request), data)
 }
 
 var keysOfRequest = impl.KeyTable{
@@ -822,32 +660,26 @@ func jsonAppendRequest(w *impl.JSONWriter, before string, v *Request) {
 // ResponseCodec encodes, decodes and checks Response.
 var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Response) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeResponse(r)
-		} else {
-			v = decodeResponse(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Response) {
+		*v = decodeResponse(d)
 	},
-	Encode: func(out impl.Output, v Response) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendResponse(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResponse(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Response) []byte {
+		return appendResponse(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Response) {
+		*v = jsonDecodeResponse(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Response) {
+		jsonAppendResponse(w, before, *v)
 	},
 }}
 
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		v = impl.Pointer(d, decodeResponseOK, nil)
+		v = d.Pointer(decodeResponseOK).(*ResponseOK)
 	case impl.TagFalse:
-		v = impl.Pointer(d, decodeResponseError, nil)
+		v = d.Pointer(decodeResponseError).(*ResponseError)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -877,9 +709,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseOK)
+		v = r.Pointer(jsonDecodeResponseOK).(*ResponseOK)
 	case impl.TagFalse:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeResponseError)
+		v = r.Pointer(jsonDecodeResponseError).(*ResponseError)
 	default:
 		r.GiveUp()
 	}
@@ -907,57 +739,31 @@ func jsonAppendResponse(w *impl.JSONWriter, before string, v Response) {
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
 var ResponseErrorCodec = &wire.Codec[ResponseError]{Impl: impl.Parts[ResponseError]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseError,
-	Encode: rootAppendResponseError,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeResponseError,
+	Append:     appendResponseError,
+	DecodeJSON: jsonDecodeResponseError,
+	AppendJSON: jsonAppendResponseError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return ResponseErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResponseErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseError) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseErrorCodec.Impl, v, new(ResponseError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return ResponseErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResponseErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseError) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeResponseError(d *impl.Decoder) (v ResponseError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseError(r, &v)
-	} else {
-		decodeResponseError(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseError(out impl.Output, v ResponseError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResponseErrorCodec.Impl, v, new(ResponseError), data)
 }
 
 var keysOfResponseError = impl.KeyTable{
@@ -1030,57 +836,31 @@ func jsonAppendResponseError(w *impl.JSONWriter, before string, v *ResponseError
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
 var ResponseOKCodec = &wire.Codec[ResponseOK]{Impl: impl.Parts[ResponseOK]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeResponseOK,
-	Encode: rootAppendResponseOK,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeResponseOK,
+	Append:     appendResponseOK,
+	DecodeJSON: jsonDecodeResponseOK,
+	AppendJSON: jsonAppendResponseOK,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseOK) MarshalJSON() ([]byte, error) {
-	return ResponseOKCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResponseOKCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseOKCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseOKCodec.Impl, v, new(ResponseOK), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseOK) MarshalCBOR() ([]byte, error) {
-	return ResponseOKCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResponseOKCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseOKCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeResponseOK(d *impl.Decoder) (v ResponseOK) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponseOK(r, &v)
-	} else {
-		decodeResponseOK(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponseOK(out impl.Output, v ResponseOK) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponseOK(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponseOK(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResponseOKCodec.Impl, v, new(ResponseOK), data)
 }
 
 var keysOfResponseOK = impl.KeyTable{
@@ -1162,57 +942,31 @@ func jsonAppendResponseOK(w *impl.JSONWriter, before string, v *ResponseOK) {
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
 var ServerHelloCodec = &wire.Codec[ServerHello]{Impl: impl.Parts[ServerHello]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerHello,
-	Encode: rootAppendServerHello,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServerHello,
+	Append:     appendServerHello,
+	DecodeJSON: jsonDecodeServerHello,
+	AppendJSON: jsonAppendServerHello,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHello) MarshalJSON() ([]byte, error) {
-	return ServerHelloCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerHelloCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerHelloCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerHelloCodec.Impl, v, new(ServerHello), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHello) MarshalCBOR() ([]byte, error) {
-	return ServerHelloCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerHelloCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerHelloCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerHello(d *impl.Decoder) (v ServerHello) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerHello(r, &v)
-	} else {
-		decodeServerHello(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerHello(out impl.Output, v ServerHello) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerHello(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerHello(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerHelloCodec.Impl, v, new(ServerHello), data)
 }
 
 var keysOfServerHello = impl.KeyTable{
@@ -1280,23 +1034,17 @@ func jsonAppendServerHello(w *impl.JSONWriter, before string, v *ServerHello) {
 // ServerIDCodec encodes, decodes and checks ServerID.
 var ServerIDCodec = &wire.Codec[ServerID]{Impl: impl.Parts[ServerID]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ServerID) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeServerID(r)
-		} else {
-			v = decodeServerID(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ServerID) {
+		*v = decodeServerID(d)
 	},
-	Encode: func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerID(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ServerID) []byte {
+		return appendServerID(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ServerID) {
+		*v = jsonDecodeServerID(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ServerID) {
+		jsonAppendServerID(w, before, *v)
 	},
 }}
 

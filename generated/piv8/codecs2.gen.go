@@ -10,38 +10,32 @@ import (
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
 var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessage]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v ServerMessage) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeServerMessage(r)
-		} else {
-			v = decodeServerMessage(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ServerMessage) {
+		*v = decodeServerMessage(d)
 	},
-	Encode: func(out impl.Output, v ServerMessage) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerMessage(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerMessage(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ServerMessage) []byte {
+		return appendServerMessage(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ServerMessage) {
+		*v = jsonDecodeServerMessage(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ServerMessage) {
+		jsonAppendServerMessage(w, before, *v)
 	},
 }}
 
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = impl.Pointer(d, decodeServerHello, nil)
+		v = d.Pointer(decodeServerHello).(*ServerHello)
 	case "hello_error":
-		v = impl.Pointer(d, decodeHelloError, nil)
+		v = d.Pointer(decodeHelloError).(*HelloError)
 	case "response":
 		v = decodeResponse(d)
 	case "service_update":
-		v = impl.Pointer(d, decodeServiceUpdate, nil)
+		v = d.Pointer(decodeServiceUpdate).(*ServiceUpdate)
 	case "attachment":
-		v = impl.Pointer(d, decodeAttachment, nil)
+		v = d.Pointer(decodeAttachment).(*Attachment)
 	default:
 		d.BadTag("type", `must be one of "hello", "hello_error", "response", "service_update", "attachment"`)
 	}
@@ -95,15 +89,15 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerHello)
+		v = r.Pointer(jsonDecodeServerHello).(*ServerHello)
 	case "hello_error":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeHelloError)
+		v = r.Pointer(jsonDecodeHelloError).(*HelloError)
 	case "response":
 		v = jsonDecodeResponse(r)
 	case "service_update":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServiceUpdate)
+		v = r.Pointer(jsonDecodeServiceUpdate).(*ServiceUpdate)
 	case "attachment":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAttachment)
+		v = r.Pointer(jsonDecodeAttachment).(*Attachment)
 	default:
 		r.GiveUp()
 	}
@@ -155,57 +149,31 @@ func jsonAppendServerMessage(w *impl.JSONWriter, before string, v ServerMessage)
 
 // ServerTargetCodec encodes, decodes and checks ServerTarget.
 var ServerTargetCodec = &wire.Codec[ServerTarget]{Impl: impl.Parts[ServerTarget]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServerTarget,
-	Encode: rootAppendServerTarget,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServerTarget,
+	Append:     appendServerTarget,
+	DecodeJSON: jsonDecodeServerTarget,
+	AppendJSON: jsonAppendServerTarget,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerTarget) MarshalJSON() ([]byte, error) {
-	return ServerTargetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerTargetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerTarget) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerTargetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerTargetCodec.Impl, v, new(ServerTarget), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerTarget) MarshalCBOR() ([]byte, error) {
-	return ServerTargetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerTargetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerTargetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerTarget(d *impl.Decoder) (v ServerTarget) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerTarget(r, &v)
-	} else {
-		decodeServerTarget(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerTarget(out impl.Output, v ServerTarget) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerTarget(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerTarget(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerTargetCodec.Impl, v, new(ServerTarget), data)
 }
 
 var keysOfServerTarget = impl.KeyTable{
@@ -249,57 +217,31 @@ func jsonAppendServerTarget(w *impl.JSONWriter, before string, v *ServerTarget) 
 
 // ServiceUpdateCodec encodes, decodes and checks ServiceUpdate.
 var ServiceUpdateCodec = &wire.Codec[ServiceUpdate]{Impl: impl.Parts[ServiceUpdate]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeServiceUpdate,
-	Encode: rootAppendServiceUpdate,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeServiceUpdate,
+	Append:     appendServiceUpdate,
+	DecodeJSON: jsonDecodeServiceUpdate,
+	AppendJSON: jsonAppendServiceUpdate,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
-	return ServiceUpdateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServiceUpdateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
-	decoded, err := ServiceUpdateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServiceUpdateCodec.Impl, v, new(ServiceUpdate), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
-	return ServiceUpdateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServiceUpdateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServiceUpdate) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServiceUpdateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServiceUpdate(d *impl.Decoder) (v ServiceUpdate) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServiceUpdate(r, &v)
-	} else {
-		decodeServiceUpdate(d, &v)
-	}
-	return v
-}
-
-func rootAppendServiceUpdate(out impl.Output, v ServiceUpdate) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServiceUpdate(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServiceUpdate(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServiceUpdateCodec.Impl, v, new(ServiceUpdate), data)
 }
 
 var keysOfServiceUpdate = impl.KeyTable{
@@ -377,57 +319,31 @@ func jsonAppendServiceUpdate(w *impl.JSONWriter, before string, v *ServiceUpdate
 
 // SessionTargetCodec encodes, decodes and checks SessionTarget.
 var SessionTargetCodec = &wire.Codec[SessionTarget]{Impl: impl.Parts[SessionTarget]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeSessionTarget,
-	Encode: rootAppendSessionTarget,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeSessionTarget,
+	Append:     appendSessionTarget,
+	DecodeJSON: jsonDecodeSessionTarget,
+	AppendJSON: jsonAppendSessionTarget,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionTarget) MarshalJSON() ([]byte, error) {
-	return SessionTargetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SessionTargetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SessionTarget) UnmarshalJSON(data []byte) error {
-	decoded, err := SessionTargetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SessionTargetCodec.Impl, v, new(SessionTarget), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionTarget) MarshalCBOR() ([]byte, error) {
-	return SessionTargetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SessionTargetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SessionTarget) UnmarshalCBOR(data []byte) error {
-	decoded, err := SessionTargetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSessionTarget(d *impl.Decoder) (v SessionTarget) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSessionTarget(r, &v)
-	} else {
-		decodeSessionTarget(d, &v)
-	}
-	return v
-}
-
-func rootAppendSessionTarget(out impl.Output, v SessionTarget) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSessionTarget(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSessionTarget(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SessionTargetCodec.Impl, v, new(SessionTarget), data)
 }
 
 var keysOfSessionTarget = impl.KeyTable{
@@ -528,32 +444,26 @@ func jsonAppendSessionTarget(w *impl.JSONWriter, before string, v *SessionTarget
 // TargetCodec encodes, decodes and checks Target.
 var TargetCodec = &wire.Codec[Target]{Impl: impl.Parts[Target]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Target) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeTarget(r)
-		} else {
-			v = decodeTarget(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Target) {
+		*v = decodeTarget(d)
 	},
-	Encode: func(out impl.Output, v Target) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTarget(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTarget(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Target) []byte {
+		return appendTarget(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Target) {
+		*v = jsonDecodeTarget(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Target) {
+		jsonAppendTarget(w, before, *v)
 	},
 }}
 
 func decodeTarget(d *impl.Decoder) (v Target) {
 	start := d.Offset()
 	if d.Has("sessionId") {
-		v = impl.Pointer(d, decodeSessionTarget, nil)
+		v = d.Pointer(decodeSessionTarget).(*SessionTarget)
 	} else {
-		v = impl.Pointer(d, decodeServerTarget, nil)
+		v = d.Pointer(decodeServerTarget).(*ServerTarget)
 	}
 	d.Blame(start, &variantsOfTarget)
 	return v
@@ -581,9 +491,9 @@ func appendTarget(e *impl.Encoder, b []byte, v Target) []byte {
 
 func jsonDecodeTarget(r *impl.JSONReader) (v Target) {
 	if r.Has("sessionId") {
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSessionTarget)
+		v = r.Pointer(jsonDecodeSessionTarget).(*SessionTarget)
 	} else {
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerTarget)
+		v = r.Pointer(jsonDecodeServerTarget).(*ServerTarget)
 	}
 	return v
 }
@@ -610,34 +520,29 @@ func jsonAppendTarget(w *impl.JSONWriter, before string, v Target) {
 // VersionCodec encodes, decodes and checks Version.
 var VersionCodec = &wire.Codec[int64]{Impl: impl.Parts[int64]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-			if v != 8 {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Int()
-			if v != 8 {
-				d.Unlisted("must be 8")
-			}
+	Decode: func(d *impl.Decoder, v *int64) {
+		*v = d.Int()
+		if *v != 8 {
+			d.Unlisted("must be 8")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 8 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
+	Append: func(e *impl.Encoder, b []byte, v *int64) []byte {
+		if *v != 8 {
+			e.Unlisted(e.Int(b, *v), len(b), "must be 8")
 		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 8 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 8")
+		b = e.Int(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *int64) {
+		*v = r.Int()
+		if *v != 8 {
+			r.GiveUp()
 		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *int64) {
+		if *v != 8 {
+			w.GiveUp()
+		}
+		w.Int(before, *v)
 	},
 }}

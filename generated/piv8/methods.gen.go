@@ -46,30 +46,22 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return ClientMessageCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ClientMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	decoded, err := ClientMessageCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return ClientMessageCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ClientMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ClientMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
 }
 
 // String implements fmt.Stringer.
@@ -110,30 +102,22 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return ResponseCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ResponseCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseCodec.Impl, &v.Value, new(Response), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return ResponseCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ResponseCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ResponseCodec.Impl, &v.Value, new(Response), data)
 }
 
 // String implements fmt.Stringer.
@@ -168,16 +152,7 @@ func (v ServerHello) LogValue() slog.Value {
 
 // IsServerID reports whether the schema accepts v as ServerID.
 func IsServerID(v string) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v ServerID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServerID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServerID(&e, b, v)
-		return b, e.Fault(b)
-	}, ServerID(v))
+	return impl.Valid(&ServerIDCodec.Impl, (*ServerID)(&v))
 }
 
 // ServerMessageField holds a [ServerMessage] in a struct of your own, where encoding/json could
@@ -188,30 +163,22 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return ServerMessageCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ServerMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerMessageCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return ServerMessageCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ServerMessageCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerMessageCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
 }
 
 // String implements fmt.Stringer.
@@ -252,48 +219,25 @@ type TargetField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v TargetField) MarshalJSON() ([]byte, error) {
-	return TargetCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&TargetCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TargetField) UnmarshalJSON(data []byte) error {
-	decoded, err := TargetCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TargetCodec.Impl, &v.Value, new(Target), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TargetField) MarshalCBOR() ([]byte, error) {
-	return TargetCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&TargetCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TargetField) UnmarshalCBOR(data []byte) error {
-	decoded, err := TargetCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&TargetCodec.Impl, &v.Value, new(Target), data)
 }
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Valid(&impl.PiLimits, func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v != 8 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v != 8 {
-			e.Unlisted(e.Int(b, v), len(b), "must be 8")
-		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
-	}, v)
+	return impl.Valid(&VersionCodec.Impl, &v)
 }

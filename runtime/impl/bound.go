@@ -6,28 +6,25 @@ import (
 )
 
 // DecodeWith reads the next item with another package's codec.
-func DecodeWith[T any](d *Decoder, c *wire.Codec[T]) T {
-	reader := core.SwapReader(d, nil)
-	v := c.Impl.Decode(d)
-	core.SwapReader(d, reader)
+func DecodeWith[T any](d *Decoder, c *wire.Codec[T]) (v T) {
+	core.CodecOf(c).DecodeItem(d, &v)
 	return v
 }
 
 // ReadWith is DecodeWith for JSON.
-func ReadWith[T any](r *JSONReader, c *wire.Codec[T]) T { return c.Impl.Decode(&r.Decoder) }
+func ReadWith[T any](r *JSONReader, c *wire.Codec[T]) (v T) {
+	core.CodecOf(c).ReadItem(r, &v)
+	return v
+}
 
 // AppendWith appends v with another package's codec.
 func AppendWith[T any](e *Encoder, b []byte, v T, c *wire.Codec[T]) []byte {
-	out := core.BeginInner(e, b)
-	longer, f := c.Impl.Encode(out, v)
-	core.EndInner(e, out, f)
-	return longer
+	return core.CodecOf(c).AppendItem(e, b, &v)
 }
 
 // WriteWith is AppendWith for JSON.
 func WriteWith[T any](w *JSONWriter, key string, v T, c *wire.Codec[T]) {
-	w.Raw(key)
-	_, _ = c.Impl.Encode(core.ToJSON(w), v) // w keeps the outcome
+	core.CodecOf(c).WriteItem(w, key, &v)
 }
 
 // Constant returns a decoder for CBOR that the generator wrote.

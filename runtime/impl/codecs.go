@@ -1,6 +1,8 @@
 package impl
 
 import (
+	"bytes"
+
 	"github.com/protogen/protogen/runtime/internal/core"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -29,70 +31,61 @@ var (
 	TolerantPiLimits      = core.TolerantDefaults(false)
 )
 
-// The routes that a type's marshaling methods ask for.
-const (
-	CBOR          = core.CBOR
-	JSON          = core.DirectJSON
-	ConvertedJSON = core.ConvertedJSON
-)
+// The functions below take a *Parts[T], and pointers to T. Were they generic, each would be compiled
+// twice more for each generated type.
 
-// A Marshaling is the state of a type's Marshal method, which has no codec to call:
-//
-//	m := Marshal(route, limits)
-//	for m.Again(encode(m.Output, v)) {
-//	}
-//	return Marshaled(&m)
-type Marshaling = core.Writing
-
-// Marshal begins the first pass.
+// MarshalJSON is the method of that name.
 //
 //go:noinline
-func Marshal(route core.Route, limits *Limits) (m Marshaling) {
-	m.Start(nil, route, limits)
-	return m
+func MarshalJSON(parts, v any) ([]byte, error) {
+	c := core.CodecOf(parts)
+	text, f := c.AppendText(nil, v, c.Limits)
+	return text, errorOf(f)
 }
 
-// Marshaled returns the outcome of the last pass.
+// MarshalCBOR is the method of that name.
 //
 //go:noinline
-func Marshaled(m *Marshaling) ([]byte, error) { return m.Bytes, errorOf(m.Fault) }
-
-// An Unmarshaling is the state of a type's Unmarshal method:
-//
-//	u := Unmarshal(route, limits, data)
-//	for u.Decoder != nil {
-//		if decoded := decode(u.Decoder); u.Finish() {
-//			*v = decoded
-//		}
-//	}
-//	return u.Err
-type Unmarshaling struct {
-	Decoder *Decoder
-	Err     error
+func MarshalCBOR(parts, v any) ([]byte, error) {
+	c := core.CodecOf(parts)
+	s := core.TakeScratch()
+	defer s.Release()
+	payload, f := c.AppendCBOR(s.Bytes, v, c.Limits)
+	if s.Bytes = payload; f != nil {
+		return nil, errorOf(f)
+	}
+	return bytes.Clone(payload), nil
 }
 
-// Unmarshal begins the first pass.
+// UnmarshalJSON is the method of that name. It decodes into fresh, a zero T, and changes v only if that succeeds.
 //
 //go:noinline
-func Unmarshal(route core.Route, limits *Limits, data []byte) Unmarshaling {
-	d, f := core.FirstPass(route, data, limits)
-	return Unmarshaling{d, errorOf(f)}
+func UnmarshalJSON(parts, v, fresh any, text []byte) error {
+	c := core.CodecOf(parts)
+	return assign(v, fresh, c.DecodeText(fresh, text, c.Limits))
 }
 
-// Finish ends a pass, and reports whether its value is good.
+// UnmarshalCBOR is UnmarshalJSON for CBOR.
 //
 //go:noinline
-func (u *Unmarshaling) Finish() bool {
-	d, f := core.NextPass(u.Decoder)
-	u.Decoder, u.Err = d, errorOf(f)
-	return d == nil && f == nil
+func UnmarshalCBOR(parts, v, fresh any, payload []byte) error {
+	c := core.CodecOf(parts)
+	return assign(v, fresh, c.DecodeCBOR(fresh, core.Borrow(payload), c.Limits))
+}
+
+func assign(v, decoded any, f *Fault) error {
+	if f == nil {
+		core.Assign(v, decoded)
+	}
+	return errorOf(f)
 }
 
 // Valid reports whether v can be encoded.
 //
 //go:noinline
-func Valid[T any](limits *Limits, encode func(Output, T) ([]byte, *Fault), v T) bool {
-	_, f := encode(core.To(nil, limits), v)
+func Valid(parts, v any) bool {
+	c := core.CodecOf(parts)
+	_, f := c.AppendCBOR(nil, v, c.Limits)
 	return f == nil
 }
 

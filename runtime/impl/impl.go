@@ -69,7 +69,17 @@ const (
 
 // NewCodec makes the codec for a generated type.
 func NewCodec[T any](p Profile, decode func(*Decoder) T, encode func(Output, T) ([]byte, *Fault)) *wire.Codec[T] {
-	return &wire.Codec[T]{Impl: Parts[T]{Limits: p.limits(), JSON: core.ConvertedJSON, Decode: decode, Encode: encode}}
+	return &wire.Codec[T]{Impl: Parts[T]{
+		Limits: p.limits(),
+		Decode: func(d *Decoder, v *T) { *v = decode(d) },
+		Append: func(e *Encoder, b []byte, v *T) []byte {
+			longer, f := encode(core.Inner(e, b), *v)
+			if f != nil {
+				core.Adopt(e, b, f)
+			}
+			return longer
+		},
+	}}
 }
 
 func (p Profile) limits() *core.Limits {

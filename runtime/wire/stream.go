@@ -10,7 +10,7 @@ import (
 // A Decoder turns chunks of a framed stream into messages. After a failure, or End,
 // every call fails: there is no skipping a bad frame.
 type Decoder[T any] struct {
-	decode func(*core.Decoder) T
+	_      [0]*T // so that it converts to no other Decoder
 	frames messageFrames
 }
 
@@ -18,8 +18,8 @@ type Decoder[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
-	d := &Decoder[T]{decode: c.Impl.Decode}
-	d.frames.open(nil, c.Impl.Limits, options)
+	d := new(Decoder[T])
+	d.frames.open(c, nil, options)
 	return d
 }
 
@@ -27,16 +27,9 @@ func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
 // they complete. With an error it still returns those before the bad frame.
 //
 //go:noinline
-func (d *Decoder[T]) Push(chunk []byte) (messages []T, _ error) {
-	for {
-		decoder, err := d.frames.startPushed(&chunk)
-		if decoder == nil {
-			return messages, err
-		}
-		if v := d.decode(decoder); d.frames.finish(decoder) == nil {
-			messages = append(messages, v)
-		}
-	}
+func (d *Decoder[T]) Push(chunk []byte) (messages []T, err error) {
+	err = d.frames.push(&messages, chunk)
+	return
 }
 
 // End says that the stream is over, and fails where that is inside a frame.
@@ -46,7 +39,7 @@ func (d *Decoder[T]) End() error { return d.frames.end() }
 
 // A Reader reads framed messages. It reads ahead, so it must be the only user of its source.
 type Reader[T any] struct {
-	decode func(*core.Decoder) T
+	_      [0]*T
 	frames messageFrames
 }
 
@@ -54,8 +47,8 @@ type Reader[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
-	reader := &Reader[T]{decode: c.Impl.Decode}
-	reader.frames.open(r, c.Impl.Limits, options)
+	reader := new(Reader[T])
+	reader.frames.open(c, r, options)
 	return reader
 }
 
@@ -64,15 +57,8 @@ func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
 //
 //go:noinline
 func (r *Reader[T]) Read() (v T, err error) {
-	decoder, err := r.frames.startPulled()
-	if err == nil {
-		v = r.decode(decoder)
-		if err = r.frames.finish(decoder); err != nil {
-			var zero T
-			v = zero
-		}
-	}
-	return v, err
+	err = r.frames.read(&v)
+	return
 }
 
 // All yields each message until the stream ends, and then its error if that is not io.EOF.
@@ -80,46 +66,59 @@ func (r *Reader[T]) Read() (v T, err error) {
 //go:noinline
 func (r *Reader[T]) All() iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		for {
-			v, err := r.Read()
-			if err != nil && isEOF(err) || !yield(v, err) || err != nil {
-				return
-			}
+		var (
+			v   T
+			err error
+		)
+		for r.frames.next(&v, &err) && yield(v, err) {
+		}
+	}
+}
+
+// messageFrames is the part of a Decoder or a Reader that is not generic. Each v is a *T.
+type messageFrames struct {
+	puller
+	codec *core.Codec
+}
+
+//go:noinline
+func (m *messageFrames) open(codec any, source io.Reader, options []Option) {
+	m.codec = core.CodecOf(codec)
+	m.splitter, m.source = newSplitter(m.codec.Limits, options), source
+}
+
+// push appends to messages, a *[]T, those that chunk completes.
+func (m *messageFrames) push(messages any, chunk []byte) error {
+	for {
+		payload, ok := m.cut(&chunk)
+		if !ok || !core.DecodeOnto(messages, func(v any) bool { return m.decode(v, payload) == nil }) {
+			return m.error()
 		}
 	}
 }
 
 //go:noinline
-func isEOF(err error) bool { return err == io.EOF } //nolint:errorlint // Read returns io.EOF itself
-
-// messageFrames is the part of a Decoder or a Reader that is not generic.
-type messageFrames struct{ puller }
-
-//go:noinline
-func (m *messageFrames) open(source io.Reader, limits *core.Limits, options []Option) {
-	m.splitter, m.source = newSplitter(limits, options), source
-}
-
-// startPushed returns a decoder for the next payload that chunk completes, or nil.
-func (m *messageFrames) startPushed(chunk *[]byte) (*core.Decoder, error) {
-	payload, ok := m.cut(chunk)
-	if !ok {
-		return nil, m.error()
-	}
-	return core.Start(core.Borrow(payload), m.limits), nil
-}
-
-func (m *messageFrames) startPulled() (*core.Decoder, error) {
+func (m *messageFrames) read(v any) error {
 	payload, err := m.pull()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return core.Start(core.Borrow(payload), m.limits), nil
+	return m.decode(v, payload)
 }
 
-// finish ends the stream if d has failed.
-func (m *messageFrames) finish(d *core.Decoder) error {
-	if f := core.Finish(d); f != nil {
+// next replaces v and *err with the outcome of a read, and reports whether All is to yield them.
+func (m *messageFrames) next(v any, err *error) bool {
+	if *err != nil {
+		return false
+	}
+	core.SetZero(v)
+	*err = m.read(v)
+	return *err != io.EOF //nolint:errorlint // read returns io.EOF itself
+}
+
+// decode ends the stream if payload is bad.
+func (m *messageFrames) decode(v any, payload []byte) error {
+	if f := m.codec.DecodeCBOR(v, core.Borrow(payload), m.limits); f != nil {
 		m.fail(newError(f))
 	}
 	return m.error()
@@ -127,7 +126,7 @@ func (m *messageFrames) finish(d *core.Decoder) error {
 
 // A Writer writes messages as frames. It is not safe for concurrent use.
 type Writer[T any] struct {
-	encode func(core.Output, T) ([]byte, *core.Fault)
+	_      [0]*T
 	frames messagePusher
 }
 
@@ -135,8 +134,8 @@ type Writer[T any] struct {
 //
 //go:noinline
 func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
-	writer := &Writer[T]{encode: c.Impl.Encode}
-	writer.frames.open(w, c.Impl.Limits, options)
+	writer := new(Writer[T])
+	writer.frames.open(c, w, options)
 	return writer
 }
 
@@ -144,27 +143,25 @@ func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
 // usable. Once the destination has failed, so does every later call.
 //
 //go:noinline
-func (w *Writer[T]) Write(v T) error {
-	if w.frames.err != nil {
-		return w.frames.err
-	}
-	return w.frames.send(w.encode(w.frames.output(), v))
-}
+func (w *Writer[T]) Write(v T) error { return w.frames.write(&v) }
 
 // A messagePusher is the part of a Writer that is not generic.
-type messagePusher struct{ pusher }
-
-//go:noinline
-func (m *messagePusher) open(sink io.Writer, limits *core.Limits, options []Option) {
-	m.pusher = newPusher(sink, limits, options)
+type messagePusher struct {
+	pusher
+	codec *core.Codec
 }
 
 //go:noinline
-func (m *messagePusher) output() core.Output {
-	return core.To(append(m.buffer[:0], 0, 0, 0, 0), m.limits)
+func (m *messagePusher) open(codec any, sink io.Writer, options []Option) {
+	m.codec = core.CodecOf(codec)
+	m.pusher = newPusher(sink, m.codec.Limits, options)
 }
 
-func (m *messagePusher) send(frame []byte, f *core.Fault) error {
+func (m *messagePusher) write(v any) error {
+	if m.err != nil {
+		return m.err
+	}
+	frame, f := m.codec.AppendCBOR(append(m.buffer[:0], 0, 0, 0, 0), v, m.limits)
 	if f != nil {
 		return newError(f)
 	}

@@ -173,3 +173,20 @@ func assign(target *Value) func(Value, error) error {
 		return err
 	}
 }
+
+// fromJSON lends use the CBOR for text, and places a fault in the text.
+func fromJSON(text []byte, limits *core.Limits, use func(cbor string) *core.Fault) error {
+	s := core.TakeScratch()
+	defer s.Release()
+	cbor, notes, f := core.ConvertJSON(s.Bytes, text, limits, false)
+	if s.Bytes = cbor; f != nil {
+		return newError(f)
+	}
+	if f = notes.Lost(core.Borrow(cbor), limits); f == nil {
+		f = use(core.Borrow(cbor))
+	}
+	if f != nil {
+		return newError(core.InJSON(f, core.Borrow(s.Bytes), text))
+	}
+	return nil
+}

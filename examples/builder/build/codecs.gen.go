@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // FileCodec encodes, decodes and checks File.
 var FileCodec = &wire.Codec[File]{Impl: impl.Parts[File]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeFile,
-	Encode: rootAppendFile,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeFile,
+	Append:     appendFile,
+	DecodeJSON: jsonDecodeFile,
+	AppendJSON: jsonAppendFile,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v File) MarshalJSON() ([]byte, error) {
-	return FileCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&FileCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *File) UnmarshalJSON(data []byte) error {
-	decoded, err := FileCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&FileCodec.Impl, v, new(File), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v File) MarshalCBOR() ([]byte, error) {
-	return FileCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&FileCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *File) UnmarshalCBOR(data []byte) error {
-	decoded, err := FileCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeFile(d *impl.Decoder) (v File) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeFile(r, &v)
-	} else {
-		decodeFile(d, &v)
-	}
-	return v
-}
-
-func rootAppendFile(out impl.Output, v File) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendFile(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendFile(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&FileCodec.Impl, v, new(File), data)
 }
 
 var keysOfFile = impl.KeyTable{
@@ -106,57 +80,31 @@ func jsonAppendFile(w *impl.JSONWriter, before string, v *File) {
 
 // JobCodec encodes, decodes and checks Job.
 var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeJob,
-	Encode: rootAppendJob,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeJob,
+	Append:     appendJob,
+	DecodeJSON: jsonDecodeJob,
+	AppendJSON: jsonAppendJob,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Job) MarshalJSON() ([]byte, error) {
-	return JobCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&JobCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error {
-	decoded, err := JobCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&JobCodec.Impl, v, new(Job), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Job) MarshalCBOR() ([]byte, error) {
-	return JobCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&JobCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error {
-	decoded, err := JobCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeJob(d *impl.Decoder) (v Job) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeJob(r, &v)
-	} else {
-		decodeJob(d, &v)
-	}
-	return v
-}
-
-func rootAppendJob(out impl.Output, v Job) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendJob(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendJob(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&JobCodec.Impl, v, new(Job), data)
 }
 
 var keysOfJob = impl.KeyTable{
@@ -252,79 +200,48 @@ func jsonAppendJob(w *impl.JSONWriter, before string, v *Job) {
 // codecReadFileResult encodes, decodes and checks ReadFileResult.
 var codecReadFileResult = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // ReportCodec encodes, decodes and checks Report.
 var ReportCodec = &wire.Codec[Report]{Impl: impl.Parts[Report]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeReport,
-	Encode: rootAppendReport,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeReport,
+	Append:     appendReport,
+	DecodeJSON: jsonDecodeReport,
+	AppendJSON: jsonAppendReport,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Report) MarshalJSON() ([]byte, error) {
-	return ReportCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ReportCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Report) UnmarshalJSON(data []byte) error {
-	decoded, err := ReportCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReportCodec.Impl, v, new(Report), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Report) MarshalCBOR() ([]byte, error) {
-	return ReportCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ReportCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Report) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReportCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReport(d *impl.Decoder) (v Report) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReport(r, &v)
-	} else {
-		decodeReport(d, &v)
-	}
-	return v
-}
-
-func rootAppendReport(out impl.Output, v Report) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReport(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReport(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ReportCodec.Impl, v, new(Report), data)
 }
 
 var keysOfReport = impl.KeyTable{
@@ -380,57 +297,31 @@ func jsonAppendReport(w *impl.JSONWriter, before string, v *Report) {
 
 // StepCodec encodes, decodes and checks Step.
 var StepCodec = &wire.Codec[Step]{Impl: impl.Parts[Step]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStep,
-	Encode: rootAppendStep,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStep,
+	Append:     appendStep,
+	DecodeJSON: jsonDecodeStep,
+	AppendJSON: jsonAppendStep,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Step) MarshalJSON() ([]byte, error) {
-	return StepCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StepCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Step) UnmarshalJSON(data []byte) error {
-	decoded, err := StepCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StepCodec.Impl, v, new(Step), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Step) MarshalCBOR() ([]byte, error) {
-	return StepCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StepCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Step) UnmarshalCBOR(data []byte) error {
-	decoded, err := StepCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStep(d *impl.Decoder) (v Step) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStep(r, &v)
-	} else {
-		decodeStep(d, &v)
-	}
-	return v
-}
-
-func rootAppendStep(out impl.Output, v Step) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStep(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStep(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StepCodec.Impl, v, new(Step), data)
 }
 
 var keysOfStep = impl.KeyTable{

@@ -13,32 +13,26 @@ const _ = impl.SupportsGenV2
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Event) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEvent(r)
-		} else {
-			v = decodeEvent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Event) {
+		*v = decodeEvent(d)
 	},
-	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEvent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Event) []byte {
+		return appendEvent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Event) {
+		*v = jsonDecodeEvent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Event) {
+		jsonAppendEvent(w, before, *v)
 	},
 }}
 
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "joined":
-		v = impl.Pointer(d, decodeJoined, nil)
+		v = d.Pointer(decodeJoined).(*Joined)
 	case "said":
-		v = impl.Pointer(d, decodeSaid, nil)
+		v = d.Pointer(decodeSaid).(*Said)
 	default:
 		d.BadTag("type", `must be one of "joined", "said"`)
 	}
@@ -68,9 +62,9 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "joined":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeJoined)
+		v = r.Pointer(jsonDecodeJoined).(*Joined)
 	case "said":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSaid)
+		v = r.Pointer(jsonDecodeSaid).(*Said)
 	default:
 		r.GiveUp()
 	}
@@ -98,57 +92,31 @@ func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
 
 // JoinedCodec encodes, decodes and checks Joined.
 var JoinedCodec = &wire.Codec[Joined]{Impl: impl.Parts[Joined]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeJoined,
-	Encode: rootAppendJoined,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeJoined,
+	Append:     appendJoined,
+	DecodeJSON: jsonDecodeJoined,
+	AppendJSON: jsonAppendJoined,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Joined) MarshalJSON() ([]byte, error) {
-	return JoinedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&JoinedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Joined) UnmarshalJSON(data []byte) error {
-	decoded, err := JoinedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&JoinedCodec.Impl, v, new(Joined), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Joined) MarshalCBOR() ([]byte, error) {
-	return JoinedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&JoinedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Joined) UnmarshalCBOR(data []byte) error {
-	decoded, err := JoinedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeJoined(d *impl.Decoder) (v Joined) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeJoined(r, &v)
-	} else {
-		decodeJoined(d, &v)
-	}
-	return v
-}
-
-func rootAppendJoined(out impl.Output, v Joined) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendJoined(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendJoined(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&JoinedCodec.Impl, v, new(Joined), data)
 }
 
 var keysOfJoined = impl.KeyTable{
@@ -195,23 +163,17 @@ func jsonAppendJoined(w *impl.JSONWriter, before string, v *Joined) {
 // NickCodec encodes, decodes and checks Nick.
 var NickCodec = &wire.Codec[Nick]{Impl: impl.Parts[Nick]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Nick) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNick(r)
-		} else {
-			v = decodeNick(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Nick) {
+		*v = decodeNick(d)
 	},
-	Encode: func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNick(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNick(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Nick) []byte {
+		return appendNick(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Nick) {
+		*v = jsonDecodeNick(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Nick) {
+		jsonAppendNick(w, before, *v)
 	},
 }}
 
@@ -244,57 +206,31 @@ func jsonAppendNick(w *impl.JSONWriter, before string, v Nick) {
 
 // SaidCodec encodes, decodes and checks Said.
 var SaidCodec = &wire.Codec[Said]{Impl: impl.Parts[Said]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSaid,
-	Encode: rootAppendSaid,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeSaid,
+	Append:     appendSaid,
+	DecodeJSON: jsonDecodeSaid,
+	AppendJSON: jsonAppendSaid,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Said) MarshalJSON() ([]byte, error) {
-	return SaidCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SaidCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Said) UnmarshalJSON(data []byte) error {
-	decoded, err := SaidCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SaidCodec.Impl, v, new(Said), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Said) MarshalCBOR() ([]byte, error) {
-	return SaidCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SaidCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Said) UnmarshalCBOR(data []byte) error {
-	decoded, err := SaidCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSaid(d *impl.Decoder) (v Said) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSaid(r, &v)
-	} else {
-		decodeSaid(d, &v)
-	}
-	return v
-}
-
-func rootAppendSaid(out impl.Output, v Said) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSaid(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSaid(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SaidCodec.Impl, v, new(Said), data)
 }
 
 var keysOfSaid = impl.KeyTable{

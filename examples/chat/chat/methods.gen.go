@@ -16,30 +16,22 @@ type EventField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EventField) MarshalJSON() ([]byte, error) {
-	return EventCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	decoded, err := EventCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventField) MarshalCBOR() ([]byte, error) {
-	return EventCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // String implements fmt.Stringer.
@@ -54,16 +46,7 @@ func (v Joined) LogValue() slog.Value {
 
 // IsNick reports whether the schema accepts v as Nick.
 func IsNick(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Nick) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNick(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNick(&e, b, v)
-		return b, e.Fault(b)
-	}, Nick(v))
+	return impl.Valid(&NickCodec.Impl, (*Nick)(&v))
 }
 
 // String implements fmt.Stringer.

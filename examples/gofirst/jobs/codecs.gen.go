@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // CancelCodec encodes, decodes and checks Cancel.
 var CancelCodec = &wire.Codec[Cancel]{Impl: impl.Parts[Cancel]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCancel,
-	Encode: rootAppendCancel,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCancel,
+	Append:     appendCancel,
+	DecodeJSON: jsonDecodeCancel,
+	AppendJSON: jsonAppendCancel,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cancel) MarshalJSON() ([]byte, error) {
-	return CancelCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CancelCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error {
-	decoded, err := CancelCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CancelCodec.Impl, v, new(Cancel), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cancel) MarshalCBOR() ([]byte, error) {
-	return CancelCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CancelCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error {
-	decoded, err := CancelCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCancel(d *impl.Decoder) (v Cancel) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCancel(r, &v)
-	} else {
-		decodeCancel(d, &v)
-	}
-	return v
-}
-
-func rootAppendCancel(out impl.Output, v Cancel) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCancel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCancel(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CancelCodec.Impl, v, new(Cancel), data)
 }
 
 var keysOfCancel = impl.KeyTable{
@@ -129,32 +103,26 @@ func jsonAppendCancel(w *impl.JSONWriter, before string, v *Cancel) {
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Command) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCommand(r)
-		} else {
-			v = decodeCommand(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Command) {
+		*v = decodeCommand(d)
 	},
-	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCommand(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommand(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Command) []byte {
+		return appendCommand(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Command) {
+		*v = jsonDecodeCommand(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Command) {
+		jsonAppendCommand(w, before, *v)
 	},
 }}
 
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("type") {
 	case "cancel":
-		v = impl.Pointer(d, decodeCancel, nil)
+		v = d.Pointer(decodeCancel).(*Cancel)
 	case "submit":
-		v = impl.Pointer(d, decodeSubmit, nil)
+		v = d.Pointer(decodeSubmit).(*Submit)
 	default:
 		d.BadTag("type", `must be one of "cancel", "submit"`)
 	}
@@ -184,9 +152,9 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("type") {
 	case "cancel":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCancel)
+		v = r.Pointer(jsonDecodeCancel).(*Cancel)
 	case "submit":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeSubmit)
+		v = r.Pointer(jsonDecodeSubmit).(*Submit)
 	default:
 		r.GiveUp()
 	}
@@ -215,23 +183,17 @@ func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
 // PriorityCodec encodes, decodes and checks Priority.
 var PriorityCodec = &wire.Codec[Priority]{Impl: impl.Parts[Priority]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Priority) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePriority(r)
-		} else {
-			v = decodePriority(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Priority) {
+		*v = decodePriority(d)
 	},
-	Encode: func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPriority(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPriority(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Priority) []byte {
+		return appendPriority(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Priority) {
+		*v = jsonDecodePriority(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Priority) {
+		jsonAppendPriority(w, before, *v)
 	},
 }}
 
@@ -280,57 +242,31 @@ func jsonAppendPriority(w *impl.JSONWriter, before string, v Priority) {
 
 // SubmitCodec encodes, decodes and checks Submit.
 var SubmitCodec = &wire.Codec[Submit]{Impl: impl.Parts[Submit]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSubmit,
-	Encode: rootAppendSubmit,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeSubmit,
+	Append:     appendSubmit,
+	DecodeJSON: jsonDecodeSubmit,
+	AppendJSON: jsonAppendSubmit,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Submit) MarshalJSON() ([]byte, error) {
-	return SubmitCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SubmitCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Submit) UnmarshalJSON(data []byte) error {
-	decoded, err := SubmitCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SubmitCodec.Impl, v, new(Submit), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Submit) MarshalCBOR() ([]byte, error) {
-	return SubmitCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SubmitCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Submit) UnmarshalCBOR(data []byte) error {
-	decoded, err := SubmitCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSubmit(d *impl.Decoder) (v Submit) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSubmit(r, &v)
-	} else {
-		decodeSubmit(d, &v)
-	}
-	return v
-}
-
-func rootAppendSubmit(out impl.Output, v Submit) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSubmit(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSubmit(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SubmitCodec.Impl, v, new(Submit), data)
 }
 
 var keysOfSubmit = impl.KeyTable{

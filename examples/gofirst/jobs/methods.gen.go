@@ -26,44 +26,27 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return CommandCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return CommandCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // IsPriority reports whether the schema accepts v as Priority.
 func IsPriority(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Priority) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPriority(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPriority(&e, b, v)
-		return b, e.Fault(b)
-	}, Priority(v))
+	return impl.Valid(&PriorityCodec.Impl, (*Priority)(&v))
 }
 
 // String implements fmt.Stringer.

@@ -13,32 +13,26 @@ const _ = impl.SupportsGenV2
 // DestinationCodec encodes, decodes and checks Destination.
 var DestinationCodec = &wire.Codec[Destination]{Impl: impl.Parts[Destination]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Destination) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeDestination(r)
-		} else {
-			v = decodeDestination(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Destination) {
+		*v = decodeDestination(d)
 	},
-	Encode: func(out impl.Output, v Destination) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendDestination(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendDestination(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Destination) []byte {
+		return appendDestination(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Destination) {
+		*v = jsonDecodeDestination(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Destination) {
+		jsonAppendDestination(w, before, *v)
 	},
 }}
 
 func decodeDestination(d *impl.Decoder) (v Destination) {
 	switch d.Tag("kind") {
 	case "door":
-		v = impl.Pointer(d, decodeDoor, nil)
+		v = d.Pointer(decodeDoor).(*Door)
 	case "locker":
-		v = impl.Pointer(d, decodeLocker, nil)
+		v = d.Pointer(decodeLocker).(*Locker)
 	default:
 		d.BadTag("kind", `must be one of "door", "locker"`)
 	}
@@ -68,9 +62,9 @@ func appendDestination(e *impl.Encoder, b []byte, v Destination) []byte {
 func jsonDecodeDestination(r *impl.JSONReader) (v Destination) {
 	switch r.Tag("kind") {
 	case "door":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeDoor)
+		v = r.Pointer(jsonDecodeDoor).(*Door)
 	case "locker":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeLocker)
+		v = r.Pointer(jsonDecodeLocker).(*Locker)
 	default:
 		r.GiveUp()
 	}
@@ -98,57 +92,31 @@ func jsonAppendDestination(w *impl.JSONWriter, before string, v Destination) {
 
 // DoorCodec encodes, decodes and checks Door.
 var DoorCodec = &wire.Codec[Door]{Impl: impl.Parts[Door]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeDoor,
-	Encode: rootAppendDoor,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeDoor,
+	Append:     appendDoor,
+	DecodeJSON: jsonDecodeDoor,
+	AppendJSON: jsonAppendDoor,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Door) MarshalJSON() ([]byte, error) {
-	return DoorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DoorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Door) UnmarshalJSON(data []byte) error {
-	decoded, err := DoorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DoorCodec.Impl, v, new(Door), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Door) MarshalCBOR() ([]byte, error) {
-	return DoorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DoorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Door) UnmarshalCBOR(data []byte) error {
-	decoded, err := DoorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDoor(d *impl.Decoder) (v Door) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDoor(r, &v)
-	} else {
-		decodeDoor(d, &v)
-	}
-	return v
-}
-
-func rootAppendDoor(out impl.Output, v Door) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDoor(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDoor(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DoorCodec.Impl, v, new(Door), data)
 }
 
 var keysOfDoor = impl.KeyTable{
@@ -221,57 +189,31 @@ func jsonAppendDoor(w *impl.JSONWriter, before string, v *Door) {
 
 // LockerCodec encodes, decodes and checks Locker.
 var LockerCodec = &wire.Codec[Locker]{Impl: impl.Parts[Locker]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeLocker,
-	Encode: rootAppendLocker,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeLocker,
+	Append:     appendLocker,
+	DecodeJSON: jsonDecodeLocker,
+	AppendJSON: jsonAppendLocker,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Locker) MarshalJSON() ([]byte, error) {
-	return LockerCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LockerCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Locker) UnmarshalJSON(data []byte) error {
-	decoded, err := LockerCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LockerCodec.Impl, v, new(Locker), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Locker) MarshalCBOR() ([]byte, error) {
-	return LockerCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LockerCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Locker) UnmarshalCBOR(data []byte) error {
-	decoded, err := LockerCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLocker(d *impl.Decoder) (v Locker) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLocker(r, &v)
-	} else {
-		decodeLocker(d, &v)
-	}
-	return v
-}
-
-func rootAppendLocker(out impl.Output, v Locker) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLocker(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLocker(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LockerCodec.Impl, v, new(Locker), data)
 }
 
 var keysOfLocker = impl.KeyTable{
@@ -369,57 +311,31 @@ func jsonAppendLocker(w *impl.JSONWriter, before string, v *Locker) {
 
 // ParcelCodec encodes, decodes and checks Parcel.
 var ParcelCodec = &wire.Codec[Parcel]{Impl: impl.Parts[Parcel]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeParcel,
-	Encode: rootAppendParcel,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeParcel,
+	Append:     appendParcel,
+	DecodeJSON: jsonDecodeParcel,
+	AppendJSON: jsonAppendParcel,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Parcel) MarshalJSON() ([]byte, error) {
-	return ParcelCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ParcelCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Parcel) UnmarshalJSON(data []byte) error {
-	decoded, err := ParcelCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ParcelCodec.Impl, v, new(Parcel), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Parcel) MarshalCBOR() ([]byte, error) {
-	return ParcelCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ParcelCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Parcel) UnmarshalCBOR(data []byte) error {
-	decoded, err := ParcelCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeParcel(d *impl.Decoder) (v Parcel) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeParcel(r, &v)
-	} else {
-		decodeParcel(d, &v)
-	}
-	return v
-}
-
-func rootAppendParcel(out impl.Output, v Parcel) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendParcel(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendParcel(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ParcelCodec.Impl, v, new(Parcel), data)
 }
 
 var keysOfParcel = impl.KeyTable{
@@ -526,57 +442,31 @@ func jsonAppendParcel(w *impl.JSONWriter, before string, v *Parcel) {
 
 // RefusedResponseCodec encodes, decodes and checks RefusedResponse.
 var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Impl: impl.Parts[RefusedResponse]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeRefusedResponse,
-	Encode: rootAppendRefusedResponse,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeRefusedResponse,
+	Append:     appendRefusedResponse,
+	DecodeJSON: jsonDecodeRefusedResponse,
+	AppendJSON: jsonAppendRefusedResponse,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RefusedResponse) MarshalJSON() ([]byte, error) {
-	return RefusedResponseCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RefusedResponseCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefusedResponse) UnmarshalJSON(data []byte) error {
-	decoded, err := RefusedResponseCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RefusedResponseCodec.Impl, v, new(RefusedResponse), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefusedResponse) MarshalCBOR() ([]byte, error) {
-	return RefusedResponseCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RefusedResponseCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefusedResponse) UnmarshalCBOR(data []byte) error {
-	decoded, err := RefusedResponseCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRefusedResponse(d *impl.Decoder) (v RefusedResponse) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRefusedResponse(r, &v)
-	} else {
-		decodeRefusedResponse(d, &v)
-	}
-	return v
-}
-
-func rootAppendRefusedResponse(out impl.Output, v RefusedResponse) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRefusedResponse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRefusedResponse(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RefusedResponseCodec.Impl, v, new(RefusedResponse), data)
 }
 
 var keysOfRefusedResponse = impl.KeyTable{
@@ -620,57 +510,31 @@ func jsonAppendRefusedResponse(w *impl.JSONWriter, before string, v *RefusedResp
 
 // SendParcelResponseCodec encodes, decodes and checks SendParcelResponse.
 var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Impl: impl.Parts[SendParcelResponse]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSendParcelResponse,
-	Encode: rootAppendSendParcelResponse,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeSendParcelResponse,
+	Append:     appendSendParcelResponse,
+	DecodeJSON: jsonDecodeSendParcelResponse,
+	AppendJSON: jsonAppendSendParcelResponse,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
-	return SendParcelResponseCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SendParcelResponseCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalJSON(data []byte) error {
-	decoded, err := SendParcelResponseCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SendParcelResponseCodec.Impl, v, new(SendParcelResponse), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SendParcelResponse) MarshalCBOR() ([]byte, error) {
-	return SendParcelResponseCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SendParcelResponseCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SendParcelResponse) UnmarshalCBOR(data []byte) error {
-	decoded, err := SendParcelResponseCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSendParcelResponse(d *impl.Decoder) (v SendParcelResponse) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSendParcelResponse(r, &v)
-	} else {
-		decodeSendParcelResponse(d, &v)
-	}
-	return v
-}
-
-func rootAppendSendParcelResponse(out impl.Output, v SendParcelResponse) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSendParcelResponse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSendParcelResponse(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SendParcelResponseCodec.Impl, v, new(SendParcelResponse), data)
 }
 
 var keysOfSendParcelResponse = impl.KeyTable{

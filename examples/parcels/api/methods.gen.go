@@ -3,6 +3,7 @@
 package api
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
@@ -15,30 +16,22 @@ type DestinationField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v DestinationField) MarshalJSON() ([]byte, error) {
-	return DestinationCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&DestinationCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DestinationField) UnmarshalJSON(data []byte) error {
-	decoded, err := DestinationCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DestinationCodec.Impl, &v.Value, new(Destination), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DestinationField) MarshalCBOR() ([]byte, error) {
-	return DestinationCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&DestinationCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DestinationField) UnmarshalCBOR(data []byte) error {
-	decoded, err := DestinationCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&DestinationCodec.Impl, &v.Value, new(Destination), data)
 }
 
 // String implements fmt.Stringer.

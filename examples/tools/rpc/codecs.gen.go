@@ -13,32 +13,26 @@ const _ = impl.SupportsGenV2
 // CallCodec encodes, decodes and checks Call.
 var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Call) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCall(r)
-		} else {
-			v = decodeCall(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Call) {
+		*v = decodeCall(d)
 	},
-	Encode: func(out impl.Output, v Call) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCall(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCall(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Call) []byte {
+		return appendCall(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Call) {
+		*v = jsonDecodeCall(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Call) {
+		jsonAppendCall(w, before, *v)
 	},
 }}
 
 func decodeCall(d *impl.Decoder) (v Call) {
 	switch d.Tag("name") {
 	case "sum":
-		v = impl.Pointer(d, decodeCallSum, nil)
+		v = d.Pointer(decodeCallSum).(*CallSum)
 	case "link":
-		v = impl.Pointer(d, decodeCallLink, nil)
+		v = d.Pointer(decodeCallLink).(*CallLink)
 	default:
 		d.BadTag("name", `must be one of "sum", "link"`)
 	}
@@ -68,9 +62,9 @@ func appendCall(e *impl.Encoder, b []byte, v Call) []byte {
 func jsonDecodeCall(r *impl.JSONReader) (v Call) {
 	switch r.Tag("name") {
 	case "sum":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallSum)
+		v = r.Pointer(jsonDecodeCallSum).(*CallSum)
 	case "link":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallLink)
+		v = r.Pointer(jsonDecodeCallLink).(*CallLink)
 	default:
 		r.GiveUp()
 	}
@@ -98,57 +92,31 @@ func jsonAppendCall(w *impl.JSONWriter, before string, v Call) {
 
 // CallLinkCodec encodes, decodes and checks CallLink.
 var CallLinkCodec = &wire.Codec[CallLink]{Impl: impl.Parts[CallLink]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCallLink,
-	Encode: rootAppendCallLink,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCallLink,
+	Append:     appendCallLink,
+	DecodeJSON: jsonDecodeCallLink,
+	AppendJSON: jsonAppendCallLink,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLink) MarshalJSON() ([]byte, error) {
-	return CallLinkCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallLinkCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLink) UnmarshalJSON(data []byte) error {
-	decoded, err := CallLinkCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallLinkCodec.Impl, v, new(CallLink), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLink) MarshalCBOR() ([]byte, error) {
-	return CallLinkCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallLinkCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLink) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallLinkCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCallLink(d *impl.Decoder) (v CallLink) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCallLink(r, &v)
-	} else {
-		decodeCallLink(d, &v)
-	}
-	return v
-}
-
-func rootAppendCallLink(out impl.Output, v CallLink) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCallLink(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCallLink(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallLinkCodec.Impl, v, new(CallLink), data)
 }
 
 var keysOfCallLink = impl.KeyTable{
@@ -209,57 +177,31 @@ func jsonAppendCallLink(w *impl.JSONWriter, before string, v *CallLink) {
 
 // CallLinkArgumentsCodec encodes, decodes and checks CallLinkArguments.
 var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Impl: impl.Parts[CallLinkArguments]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCallLinkArguments,
-	Encode: rootAppendCallLinkArguments,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCallLinkArguments,
+	Append:     appendCallLinkArguments,
+	DecodeJSON: jsonDecodeCallLinkArguments,
+	AppendJSON: jsonAppendCallLinkArguments,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
-	return CallLinkArgumentsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallLinkArgumentsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
-	decoded, err := CallLinkArgumentsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallLinkArgumentsCodec.Impl, v, new(CallLinkArguments), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
-	return CallLinkArgumentsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallLinkArgumentsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLinkArguments) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallLinkArgumentsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCallLinkArguments(d *impl.Decoder) (v CallLinkArguments) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCallLinkArguments(r, &v)
-	} else {
-		decodeCallLinkArguments(d, &v)
-	}
-	return v
-}
-
-func rootAppendCallLinkArguments(out impl.Output, v CallLinkArguments) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCallLinkArguments(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCallLinkArguments(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallLinkArgumentsCodec.Impl, v, new(CallLinkArguments), data)
 }
 
 var keysOfCallLinkArguments = impl.KeyTable{
@@ -311,57 +253,31 @@ func jsonAppendCallLinkArguments(w *impl.JSONWriter, before string, v *CallLinkA
 
 // CallSumCodec encodes, decodes and checks CallSum.
 var CallSumCodec = &wire.Codec[CallSum]{Impl: impl.Parts[CallSum]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCallSum,
-	Encode: rootAppendCallSum,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCallSum,
+	Append:     appendCallSum,
+	DecodeJSON: jsonDecodeCallSum,
+	AppendJSON: jsonAppendCallSum,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSum) MarshalJSON() ([]byte, error) {
-	return CallSumCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallSumCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSum) UnmarshalJSON(data []byte) error {
-	decoded, err := CallSumCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallSumCodec.Impl, v, new(CallSum), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSum) MarshalCBOR() ([]byte, error) {
-	return CallSumCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallSumCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSum) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallSumCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCallSum(d *impl.Decoder) (v CallSum) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCallSum(r, &v)
-	} else {
-		decodeCallSum(d, &v)
-	}
-	return v
-}
-
-func rootAppendCallSum(out impl.Output, v CallSum) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCallSum(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCallSum(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallSumCodec.Impl, v, new(CallSum), data)
 }
 
 var keysOfCallSum = impl.KeyTable{
@@ -422,57 +338,31 @@ func jsonAppendCallSum(w *impl.JSONWriter, before string, v *CallSum) {
 
 // CallSumArgumentsCodec encodes, decodes and checks CallSumArguments.
 var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Impl: impl.Parts[CallSumArguments]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCallSumArguments,
-	Encode: rootAppendCallSumArguments,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCallSumArguments,
+	Append:     appendCallSumArguments,
+	DecodeJSON: jsonDecodeCallSumArguments,
+	AppendJSON: jsonAppendCallSumArguments,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSumArguments) MarshalJSON() ([]byte, error) {
-	return CallSumArgumentsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallSumArgumentsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
-	decoded, err := CallSumArgumentsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallSumArgumentsCodec.Impl, v, new(CallSumArguments), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
-	return CallSumArgumentsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallSumArgumentsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSumArguments) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallSumArgumentsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCallSumArguments(d *impl.Decoder) (v CallSumArguments) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCallSumArguments(r, &v)
-	} else {
-		decodeCallSumArguments(d, &v)
-	}
-	return v
-}
-
-func rootAppendCallSumArguments(out impl.Output, v CallSumArguments) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCallSumArguments(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCallSumArguments(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallSumArgumentsCodec.Impl, v, new(CallSumArguments), data)
 }
 
 var keysOfCallSumArguments = impl.KeyTable{
@@ -540,57 +430,31 @@ func jsonAppendCallSumArguments(w *impl.JSONWriter, before string, v *CallSumArg
 
 // CallToolCodec encodes, decodes and checks CallTool.
 var CallToolCodec = &wire.Codec[CallTool]{Impl: impl.Parts[CallTool]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCallTool,
-	Encode: rootAppendCallTool,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCallTool,
+	Append:     appendCallTool,
+	DecodeJSON: jsonDecodeCallTool,
+	AppendJSON: jsonAppendCallTool,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CallTool) MarshalJSON() ([]byte, error) {
-	return CallToolCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CallToolCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallTool) UnmarshalJSON(data []byte) error {
-	decoded, err := CallToolCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallToolCodec.Impl, v, new(CallTool), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallTool) MarshalCBOR() ([]byte, error) {
-	return CallToolCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CallToolCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallTool) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallToolCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCallTool(d *impl.Decoder) (v CallTool) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCallTool(r, &v)
-	} else {
-		decodeCallTool(d, &v)
-	}
-	return v
-}
-
-func rootAppendCallTool(out impl.Output, v CallTool) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCallTool(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCallTool(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CallToolCodec.Impl, v, new(CallTool), data)
 }
 
 var keysOfCallTool = impl.KeyTable{
@@ -662,32 +526,26 @@ func jsonAppendCallTool(w *impl.JSONWriter, before string, v *CallTool) {
 // ContentCodec encodes, decodes and checks Content.
 var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Content) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeContent(r)
-		} else {
-			v = decodeContent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Content) {
+		*v = decodeContent(d)
 	},
-	Encode: func(out impl.Output, v Content) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendContent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendContent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Content) []byte {
+		return appendContent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Content) {
+		*v = jsonDecodeContent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Content) {
+		jsonAppendContent(w, before, *v)
 	},
 }}
 
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		v = impl.Pointer(d, decodeContentText, nil)
+		v = d.Pointer(decodeContentText).(*ContentText)
 	case "resource_link":
-		v = impl.Pointer(d, decodeContentResourceLink, nil)
+		v = d.Pointer(decodeContentResourceLink).(*ContentResourceLink)
 	default:
 		d.BadTag("type", `must be one of "text", "resource_link"`)
 	}
@@ -717,9 +575,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeContentText)
+		v = r.Pointer(jsonDecodeContentText).(*ContentText)
 	case "resource_link":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeContentResourceLink)
+		v = r.Pointer(jsonDecodeContentResourceLink).(*ContentResourceLink)
 	default:
 		r.GiveUp()
 	}
@@ -747,57 +605,31 @@ func jsonAppendContent(w *impl.JSONWriter, before string, v Content) {
 
 // ContentResourceLinkCodec encodes, decodes and checks ContentResourceLink.
 var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Impl: impl.Parts[ContentResourceLink]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeContentResourceLink,
-	Encode: rootAppendContentResourceLink,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeContentResourceLink,
+	Append:     appendContentResourceLink,
+	DecodeJSON: jsonDecodeContentResourceLink,
+	AppendJSON: jsonAppendContentResourceLink,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
-	return ContentResourceLinkCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ContentResourceLinkCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
-	decoded, err := ContentResourceLinkCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ContentResourceLinkCodec.Impl, v, new(ContentResourceLink), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
-	return ContentResourceLinkCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ContentResourceLinkCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentResourceLink) UnmarshalCBOR(data []byte) error {
-	decoded, err := ContentResourceLinkCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeContentResourceLink(d *impl.Decoder) (v ContentResourceLink) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeContentResourceLink(r, &v)
-	} else {
-		decodeContentResourceLink(d, &v)
-	}
-	return v
-}
-
-func rootAppendContentResourceLink(out impl.Output, v ContentResourceLink) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendContentResourceLink(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendContentResourceLink(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ContentResourceLinkCodec.Impl, v, new(ContentResourceLink), data)
 }
 
 var keysOfContentResourceLink = impl.KeyTable{
@@ -859,57 +691,31 @@ func jsonAppendContentResourceLink(w *impl.JSONWriter, before string, v *Content
 
 // ContentTextCodec encodes, decodes and checks ContentText.
 var ContentTextCodec = &wire.Codec[ContentText]{Impl: impl.Parts[ContentText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeContentText,
-	Encode: rootAppendContentText,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeContentText,
+	Append:     appendContentText,
+	DecodeJSON: jsonDecodeContentText,
+	AppendJSON: jsonAppendContentText,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentText) MarshalJSON() ([]byte, error) {
-	return ContentTextCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ContentTextCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentText) UnmarshalJSON(data []byte) error {
-	decoded, err := ContentTextCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ContentTextCodec.Impl, v, new(ContentText), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentText) MarshalCBOR() ([]byte, error) {
-	return ContentTextCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ContentTextCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentText) UnmarshalCBOR(data []byte) error {
-	decoded, err := ContentTextCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeContentText(d *impl.Decoder) (v ContentText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeContentText(r, &v)
-	} else {
-		decodeContentText(d, &v)
-	}
-	return v
-}
-
-func rootAppendContentText(out impl.Output, v ContentText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendContentText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendContentText(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ContentTextCodec.Impl, v, new(ContentText), data)
 }
 
 var keysOfContentText = impl.KeyTable{
@@ -970,23 +776,17 @@ func jsonAppendContentText(w *impl.JSONWriter, before string, v *ContentText) {
 // IDCodec encodes, decodes and checks ID.
 var IDCodec = &wire.Codec[ID]{Impl: impl.Parts[ID]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v ID) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeID(r)
-		} else {
-			v = decodeID(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *ID) {
+		*v = decodeID(d)
 	},
-	Encode: func(out impl.Output, v ID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendID(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *ID) []byte {
+		return appendID(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *ID) {
+		*v = jsonDecodeID(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *ID) {
+		jsonAppendID(w, before, *v)
 	},
 }}
 
@@ -1064,23 +864,17 @@ func jsonAppendID(w *impl.JSONWriter, before string, v ID) {
 // IDIntegerCodec encodes, decodes and checks IDInteger.
 var IDIntegerCodec = &wire.Codec[IDInteger]{Impl: impl.Parts[IDInteger]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v IDInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeIDInteger(r)
-		} else {
-			v = decodeIDInteger(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *IDInteger) {
+		*v = decodeIDInteger(d)
 	},
-	Encode: func(out impl.Output, v IDInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendIDInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendIDInteger(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *IDInteger) []byte {
+		return appendIDInteger(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *IDInteger) {
+		*v = jsonDecodeIDInteger(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *IDInteger) {
+		jsonAppendIDInteger(w, before, *v)
 	},
 }}
 
@@ -1106,23 +900,17 @@ func jsonAppendIDInteger(w *impl.JSONWriter, before string, v IDInteger) {
 // IDStringCodec encodes, decodes and checks IDString.
 var IDStringCodec = &wire.Codec[IDString]{Impl: impl.Parts[IDString]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v IDString) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeIDString(r)
-		} else {
-			v = decodeIDString(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *IDString) {
+		*v = decodeIDString(d)
 	},
-	Encode: func(out impl.Output, v IDString) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendIDString(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendIDString(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *IDString) []byte {
+		return appendIDString(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *IDString) {
+		*v = jsonDecodeIDString(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *IDString) {
+		jsonAppendIDString(w, before, *v)
 	},
 }}
 
@@ -1147,57 +935,31 @@ func jsonAppendIDString(w *impl.JSONWriter, before string, v IDString) {
 
 // ListToolsCodec encodes, decodes and checks ListTools.
 var ListToolsCodec = &wire.Codec[ListTools]{Impl: impl.Parts[ListTools]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeListTools,
-	Encode: rootAppendListTools,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeListTools,
+	Append:     appendListTools,
+	DecodeJSON: jsonDecodeListTools,
+	AppendJSON: jsonAppendListTools,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ListTools) MarshalJSON() ([]byte, error) {
-	return ListToolsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ListToolsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListTools) UnmarshalJSON(data []byte) error {
-	decoded, err := ListToolsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ListToolsCodec.Impl, v, new(ListTools), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListTools) MarshalCBOR() ([]byte, error) {
-	return ListToolsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ListToolsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListTools) UnmarshalCBOR(data []byte) error {
-	decoded, err := ListToolsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeListTools(d *impl.Decoder) (v ListTools) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListTools(r, &v)
-	} else {
-		decodeListTools(d, &v)
-	}
-	return v
-}
-
-func rootAppendListTools(out impl.Output, v ListTools) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListTools(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListTools(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ListToolsCodec.Impl, v, new(ListTools), data)
 }
 
 var keysOfListTools = impl.KeyTable{

@@ -10,32 +10,26 @@ import (
 // RequestCodec encodes, decodes and checks Request.
 var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Request) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRequest(r)
-		} else {
-			v = decodeRequest(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Request) {
+		*v = decodeRequest(d)
 	},
-	Encode: func(out impl.Output, v Request) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRequest(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequest(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Request) []byte {
+		return appendRequest(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Request) {
+		*v = jsonDecodeRequest(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Request) {
+		jsonAppendRequest(w, before, *v)
 	},
 }}
 
 func decodeRequest(d *impl.Decoder) (v Request) {
 	switch d.Tag("method") {
 	case "tools/list":
-		v = impl.Pointer(d, decodeListTools, nil)
+		v = d.Pointer(decodeListTools).(*ListTools)
 	case "tools/call":
-		v = impl.Pointer(d, decodeCallTool, nil)
+		v = d.Pointer(decodeCallTool).(*CallTool)
 	default:
 		d.BadTag("method", `must be one of "tools/list", "tools/call"`)
 	}
@@ -65,9 +59,9 @@ func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
 func jsonDecodeRequest(r *impl.JSONReader) (v Request) {
 	switch r.Tag("method") {
 	case "tools/list":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeListTools)
+		v = r.Pointer(jsonDecodeListTools).(*ListTools)
 	case "tools/call":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeCallTool)
+		v = r.Pointer(jsonDecodeCallTool).(*CallTool)
 	default:
 		r.GiveUp()
 	}
@@ -95,57 +89,31 @@ func jsonAppendRequest(w *impl.JSONWriter, before string, v Request) {
 
 // ResponseCodec encodes, decodes and checks Response.
 var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeResponse,
-	Encode: rootAppendResponse,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeResponse,
+	Append:     appendResponse,
+	DecodeJSON: jsonDecodeResponse,
+	AppendJSON: jsonAppendResponse,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Response) MarshalJSON() ([]byte, error) {
-	return ResponseCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ResponseCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Response) UnmarshalJSON(data []byte) error {
-	decoded, err := ResponseCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResponseCodec.Impl, v, new(Response), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Response) MarshalCBOR() ([]byte, error) {
-	return ResponseCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ResponseCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Response) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResponseCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeResponse(d *impl.Decoder) (v Response) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeResponse(r, &v)
-	} else {
-		decodeResponse(d, &v)
-	}
-	return v
-}
-
-func rootAppendResponse(out impl.Output, v Response) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendResponse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendResponse(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ResponseCodec.Impl, v, new(Response), data)
 }
 
 var keysOfResponse = impl.KeyTable{
@@ -219,32 +187,26 @@ func jsonAppendResponse(w *impl.JSONWriter, before string, v *Response) {
 // ResultCodec encodes, decodes and checks Result.
 var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Result) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeResult(r)
-		} else {
-			v = decodeResult(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Result) {
+		*v = decodeResult(d)
 	},
-	Encode: func(out impl.Output, v Result) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendResult(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendResult(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Result) []byte {
+		return appendResult(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Result) {
+		*v = jsonDecodeResult(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Result) {
+		jsonAppendResult(w, before, *v)
 	},
 }}
 
 func decodeResult(d *impl.Decoder) (v Result) {
 	switch d.FirstKey() {
 	case "tools":
-		v = impl.Pointer(d, decodeToolList, nil)
+		v = d.Pointer(decodeToolList).(*ToolList)
 	case "content":
-		v = impl.Pointer(d, decodeToolOutput, nil)
+		v = d.Pointer(decodeToolOutput).(*ToolOutput)
 	default:
 		d.BadKeys(`must have one of the keys "tools", "content"`)
 	}
@@ -274,9 +236,9 @@ func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 func jsonDecodeResult(r *impl.JSONReader) (v Result) {
 	switch r.FirstKey() {
 	case "tools":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolList)
+		v = r.Pointer(jsonDecodeToolList).(*ToolList)
 	case "content":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeToolOutput)
+		v = r.Pointer(jsonDecodeToolOutput).(*ToolOutput)
 	default:
 		r.GiveUp()
 	}
@@ -304,57 +266,31 @@ func jsonAppendResult(w *impl.JSONWriter, before string, v Result) {
 
 // ToolListCodec encodes, decodes and checks ToolList.
 var ToolListCodec = &wire.Codec[ToolList]{Impl: impl.Parts[ToolList]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeToolList,
-	Encode: rootAppendToolList,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeToolList,
+	Append:     appendToolList,
+	DecodeJSON: jsonDecodeToolList,
+	AppendJSON: jsonAppendToolList,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolList) MarshalJSON() ([]byte, error) {
-	return ToolListCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolListCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolList) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolListCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolListCodec.Impl, v, new(ToolList), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolList) MarshalCBOR() ([]byte, error) {
-	return ToolListCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolListCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolList) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolListCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolList(d *impl.Decoder) (v ToolList) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolList(r, &v)
-	} else {
-		decodeToolList(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolList(out impl.Output, v ToolList) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolList(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolList(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolListCodec.Impl, v, new(ToolList), data)
 }
 
 var keysOfToolList = impl.KeyTable{
@@ -410,57 +346,31 @@ func jsonAppendToolList(w *impl.JSONWriter, before string, v *ToolList) {
 
 // ToolOutputCodec encodes, decodes and checks ToolOutput.
 var ToolOutputCodec = &wire.Codec[ToolOutput]{Impl: impl.Parts[ToolOutput]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeToolOutput,
-	Encode: rootAppendToolOutput,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeToolOutput,
+	Append:     appendToolOutput,
+	DecodeJSON: jsonDecodeToolOutput,
+	AppendJSON: jsonAppendToolOutput,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolOutput) MarshalJSON() ([]byte, error) {
-	return ToolOutputCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ToolOutputCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolOutput) UnmarshalJSON(data []byte) error {
-	decoded, err := ToolOutputCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ToolOutputCodec.Impl, v, new(ToolOutput), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolOutput) MarshalCBOR() ([]byte, error) {
-	return ToolOutputCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ToolOutputCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolOutput) UnmarshalCBOR(data []byte) error {
-	decoded, err := ToolOutputCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeToolOutput(d *impl.Decoder) (v ToolOutput) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeToolOutput(r, &v)
-	} else {
-		decodeToolOutput(d, &v)
-	}
-	return v
-}
-
-func rootAppendToolOutput(out impl.Output, v ToolOutput) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendToolOutput(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendToolOutput(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ToolOutputCodec.Impl, v, new(ToolOutput), data)
 }
 
 var keysOfToolOutput = impl.KeyTable{

@@ -3,6 +3,7 @@
 package rpc
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
@@ -15,30 +16,22 @@ type CallField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CallField) MarshalJSON() ([]byte, error) {
-	return CallCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CallCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallField) UnmarshalJSON(data []byte) error {
-	decoded, err := CallCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CallCodec.Impl, &v.Value, new(Call), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallField) MarshalCBOR() ([]byte, error) {
-	return CallCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CallCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CallCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CallCodec.Impl, &v.Value, new(Call), data)
 }
 
 // String implements fmt.Stringer.
@@ -99,30 +92,22 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return ContentCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	decoded, err := ContentCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ContentCodec.Impl, &v.Value, new(Content), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return ContentCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ContentCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ContentCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ContentCodec.Impl, &v.Value, new(Content), data)
 }
 
 // String implements fmt.Stringer.
@@ -152,30 +137,22 @@ type IDField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v IDField) MarshalJSON() ([]byte, error) {
-	return IDCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&IDCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *IDField) UnmarshalJSON(data []byte) error {
-	decoded, err := IDCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&IDCodec.Impl, &v.Value, new(ID), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v IDField) MarshalCBOR() ([]byte, error) {
-	return IDCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&IDCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *IDField) UnmarshalCBOR(data []byte) error {
-	decoded, err := IDCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&IDCodec.Impl, &v.Value, new(ID), data)
 }
 
 // String implements fmt.Stringer.
@@ -196,30 +173,22 @@ type RequestField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestField) MarshalJSON() ([]byte, error) {
-	return RequestCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&RequestCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestField) UnmarshalJSON(data []byte) error {
-	decoded, err := RequestCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RequestCodec.Impl, &v.Value, new(Request), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestField) MarshalCBOR() ([]byte, error) {
-	return RequestCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&RequestCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestField) UnmarshalCBOR(data []byte) error {
-	decoded, err := RequestCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&RequestCodec.Impl, &v.Value, new(Request), data)
 }
 
 // String implements fmt.Stringer.
@@ -240,30 +209,22 @@ type ResultField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResultField) MarshalJSON() ([]byte, error) {
-	return ResultCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ResultCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	decoded, err := ResultCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ResultCodec.Impl, &v.Value, new(Result), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResultField) MarshalCBOR() ([]byte, error) {
-	return ResultCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ResultCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ResultCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ResultCodec.Impl, &v.Value, new(Result), data)
 }
 
 // String implements fmt.Stringer.

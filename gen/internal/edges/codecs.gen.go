@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // KeysCodec encodes, decodes and checks Keys.
 var KeysCodec = &wire.Codec[Keys]{Impl: impl.Parts[Keys]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeKeys,
-	Encode: rootAppendKeys,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeKeys,
+	Append:     appendKeys,
+	DecodeJSON: jsonDecodeKeys,
+	AppendJSON: jsonAppendKeys,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Keys) MarshalJSON() ([]byte, error) {
-	return KeysCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&KeysCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error {
-	decoded, err := KeysCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&KeysCodec.Impl, v, new(Keys), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Keys) MarshalCBOR() ([]byte, error) {
-	return KeysCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&KeysCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error {
-	decoded, err := KeysCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeKeys(d *impl.Decoder) (v Keys) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeKeys(r, &v)
-	} else {
-		decodeKeys(d, &v)
-	}
-	return v
-}
-
-func rootAppendKeys(out impl.Output, v Keys) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendKeys(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendKeys(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&KeysCodec.Impl, v, new(Keys), data)
 }
 
 var keysOfKeys = impl.KeyTable{
@@ -204,57 +178,31 @@ func jsonAppendKeys(w *impl.JSONWriter, before string, v *Keys) {
 
 // ListsCodec encodes, decodes and checks Lists.
 var ListsCodec = &wire.Codec[Lists]{Impl: impl.Parts[Lists]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeLists,
-	Encode: rootAppendLists,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeLists,
+	Append:     appendLists,
+	DecodeJSON: jsonDecodeLists,
+	AppendJSON: jsonAppendLists,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Lists) MarshalJSON() ([]byte, error) {
-	return ListsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ListsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lists) UnmarshalJSON(data []byte) error {
-	decoded, err := ListsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ListsCodec.Impl, v, new(Lists), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Lists) MarshalCBOR() ([]byte, error) {
-	return ListsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ListsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lists) UnmarshalCBOR(data []byte) error {
-	decoded, err := ListsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLists(d *impl.Decoder) (v Lists) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLists(r, &v)
-	} else {
-		decodeLists(d, &v)
-	}
-	return v
-}
-
-func rootAppendLists(out impl.Output, v Lists) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLists(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLists(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ListsCodec.Impl, v, new(Lists), data)
 }
 
 var keysOfLists = impl.KeyTable{Names: []string{"texts", "integers", "points", "gaps",
@@ -527,62 +475,32 @@ func jsonAppendLists(w *impl.JSONWriter, before string, v *Lists) {
 	}
 }
 
+var partsOfListsPair = impl.Parts[ListsPair]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeListsPair,
+	Append:     appendListsPair,
+	DecodeJSON: jsonDecodeListsPair,
+	AppendJSON: jsonAppendListsPair,
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v ListsPair) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendListsPair(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfListsPair, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListsPair) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListsPair(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfListsPair, v, new(ListsPair), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ListsPair) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendListsPair(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfListsPair, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListsPair) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeListsPair(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeListsPair(d *impl.Decoder) (v ListsPair) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeListsPair(r, &v)
-	} else {
-		decodeListsPair(d, &v)
-	}
-	return v
-}
-
-func rootAppendListsPair(out impl.Output, v ListsPair) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendListsPair(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendListsPair(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfListsPair, v, new(ListsPair), data)
 }
 
 func decodeListsPair(d *impl.Decoder, v *ListsPair) {
@@ -654,57 +572,31 @@ func jsonAppendListsPair(w *impl.JSONWriter, before string, v *ListsPair) {
 
 // NumbersCodec encodes, decodes and checks Numbers.
 var NumbersCodec = &wire.Codec[Numbers]{Impl: impl.Parts[Numbers]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeNumbers,
-	Encode: rootAppendNumbers,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNumbers,
+	Append:     appendNumbers,
+	DecodeJSON: jsonDecodeNumbers,
+	AppendJSON: jsonAppendNumbers,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Numbers) MarshalJSON() ([]byte, error) {
-	return NumbersCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NumbersCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Numbers) UnmarshalJSON(data []byte) error {
-	decoded, err := NumbersCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NumbersCodec.Impl, v, new(Numbers), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Numbers) MarshalCBOR() ([]byte, error) {
-	return NumbersCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NumbersCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Numbers) UnmarshalCBOR(data []byte) error {
-	decoded, err := NumbersCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNumbers(d *impl.Decoder) (v Numbers) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNumbers(r, &v)
-	} else {
-		decodeNumbers(d, &v)
-	}
-	return v
-}
-
-func rootAppendNumbers(out impl.Output, v Numbers) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNumbers(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNumbers(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NumbersCodec.Impl, v, new(Numbers), data)
 }
 
 var keysOfNumbers = impl.KeyTable{
@@ -1222,9 +1114,9 @@ func jsonAppendNumbersListed(w *impl.JSONWriter, before string, v NumbersListed)
 func decodeNumbersVersion(d *impl.Decoder) (v NumbersVersion) {
 	switch d.Tag("v") {
 	case impl.TagNumber + "1":
-		v = impl.Pointer(d, decodeNumbersVersionOld, nil)
+		v = d.Pointer(decodeNumbersVersionOld).(*NumbersVersionOld)
 	default:
-		v = impl.Pointer(d, decodeNumbersVersionNew, nil)
+		v = d.Pointer(decodeNumbersVersionNew).(*NumbersVersionNew)
 	}
 	return v
 }
@@ -1252,9 +1144,9 @@ func appendNumbersVersion(e *impl.Encoder, b []byte, v NumbersVersion) []byte {
 func jsonDecodeNumbersVersion(r *impl.JSONReader) (v NumbersVersion) {
 	switch r.Tag("v") {
 	case impl.TagNumber + "1":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNumbersVersionOld)
+		v = r.Pointer(jsonDecodeNumbersVersionOld).(*NumbersVersionOld)
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNumbersVersionNew)
+		v = r.Pointer(jsonDecodeNumbersVersionNew).(*NumbersVersionNew)
 	}
 	return v
 }
@@ -1278,62 +1170,32 @@ func jsonAppendNumbersVersion(w *impl.JSONWriter, before string, v NumbersVersio
 	}
 }
 
+var partsOfNumbersVersionNew = impl.Parts[NumbersVersionNew]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNumbersVersionNew,
+	Append:     appendNumbersVersionNew,
+	DecodeJSON: jsonDecodeNumbersVersionNew,
+	AppendJSON: jsonAppendNumbersVersionNew,
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionNew) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbersVersionNew(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfNumbersVersionNew, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbersVersionNew(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfNumbersVersionNew, v, new(NumbersVersionNew), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionNew) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbersVersionNew(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfNumbersVersionNew, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionNew) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbersVersionNew(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeNumbersVersionNew(d *impl.Decoder) (v NumbersVersionNew) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNumbersVersionNew(r, &v)
-	} else {
-		decodeNumbersVersionNew(d, &v)
-	}
-	return v
-}
-
-func rootAppendNumbersVersionNew(out impl.Output, v NumbersVersionNew) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNumbersVersionNew(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNumbersVersionNew(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfNumbersVersionNew, v, new(NumbersVersionNew), data)
 }
 
 var keysOfNumbersVersionNew = impl.KeyTable{
@@ -1394,62 +1256,32 @@ func jsonAppendNumbersVersionNew(w *impl.JSONWriter, before string, v *NumbersVe
 	}
 }
 
+var partsOfNumbersVersionOld = impl.Parts[NumbersVersionOld]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNumbersVersionOld,
+	Append:     appendNumbersVersionOld,
+	DecodeJSON: jsonDecodeNumbersVersionOld,
+	AppendJSON: jsonAppendNumbersVersionOld,
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionOld) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbersVersionOld(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfNumbersVersionOld, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbersVersionOld(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfNumbersVersionOld, v, new(NumbersVersionOld), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionOld) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendNumbersVersionOld(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfNumbersVersionOld, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NumbersVersionOld) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeNumbersVersionOld(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeNumbersVersionOld(d *impl.Decoder) (v NumbersVersionOld) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNumbersVersionOld(r, &v)
-	} else {
-		decodeNumbersVersionOld(d, &v)
-	}
-	return v
-}
-
-func rootAppendNumbersVersionOld(out impl.Output, v NumbersVersionOld) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNumbersVersionOld(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNumbersVersionOld(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfNumbersVersionOld, v, new(NumbersVersionOld), data)
 }
 
 var keysOfNumbersVersionOld = impl.KeyTable{

@@ -9,57 +9,31 @@ import (
 
 // WideCodec encodes, decodes and checks Wide.
 var WideCodec = &wire.Codec[Wide]{Impl: impl.Parts[Wide]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeWide,
-	Encode: rootAppendWide,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeWide,
+	Append:     appendWide,
+	DecodeJSON: jsonDecodeWide,
+	AppendJSON: jsonAppendWide,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Wide) MarshalJSON() ([]byte, error) {
-	return WideCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&WideCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Wide) UnmarshalJSON(data []byte) error {
-	decoded, err := WideCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&WideCodec.Impl, v, new(Wide), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Wide) MarshalCBOR() ([]byte, error) {
-	return WideCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&WideCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Wide) UnmarshalCBOR(data []byte) error {
-	decoded, err := WideCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeWide(d *impl.Decoder) (v Wide) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeWide(r, &v)
-	} else {
-		decodeWide(d, &v)
-	}
-	return v
-}
-
-func rootAppendWide(out impl.Output, v Wide) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendWide(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendWide(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&WideCodec.Impl, v, new(Wide), data)
 }
 
 var keysOfWide = impl.KeyTable{
@@ -356,7 +330,7 @@ func decodeWide(d *impl.Decoder, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = impl.Pointer(d, decodeWide, nil)
+			v.Inner.Value = d.Pointer(decodeWide).(*Wide)
 		}
 	}
 }
@@ -929,7 +903,7 @@ func jsonDecodeWide(r *impl.JSONReader, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeWide)
+			v.Inner.Value = r.Pointer(jsonDecodeWide).(*Wide)
 		}
 	}
 }

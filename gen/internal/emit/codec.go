@@ -15,14 +15,15 @@ func (e *emitter) codec(d *plan.Decl) section {
 	if d.Codec != "" {
 		s = section{decls: []jen.Code{e.codecVar(d)}, lines: 14}
 	}
+	if !codecServes(d) && (d.Predicate != "" || (d.Role == plan.Defines && d.Ref.Type.HasMarshalers())) {
+		s.decls = append(s.decls, jen.Var().Id("partsOf"+d.Name).Op("=").Add(e.parts(plan.Ref{Type: d.Ref.Type})))
+	}
 	if d.Role != plan.Defines {
 		return s
 	}
 	t := d.Ref.Type
 	if t.HasMarshalers() {
-		r := plan.Ref{Type: t}
-		s.decls = append(s.decls, e.marshalers(d)...)
-		s.decls = append(s.decls, jen.Func().Id("rootDecode"+t.Name).Add(e.rootDecoder(r)), jen.Func().Id("rootAppend"+t.Name).Add(e.rootEncoder(r)))
+		s.decls = append(s.decls, marshalers(t.Name, partsOf(d), func() *jen.Statement { return jen.Id(t.Name) }, local("v").address, local("v"))...)
 	}
 	if t.Form == plan.Struct {
 		s.decls = append(s.decls, keyTable(t))
@@ -37,13 +38,23 @@ func (e *emitter) codec(d *plan.Decl) section {
 
 // codecVar declares a codec as a literal, which the linker drops where nothing uses it.
 func (e *emitter) codecVar(d *plan.Decl) jen.Code {
+	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).
+		Values(jen.Id("Impl").Op(":").Add(e.parts(d.Ref)))
+}
+
+// parts is the functions that take r as a whole message.
+func (e *emitter) parts(r plan.Ref) jen.Code {
 	parts := composite{
 		jen.Id("Limits").Op(":").Add(e.limits()),
-		jen.Id("Decode").Op(":").Add(e.decoderOf(d.Ref)),
-		jen.Id("Encode").Op(":").Add(e.encoderOf(d.Ref)),
+		jen.Id("Decode").Op(":").Add(e.function(inCBOR).rootDecoder(r)),
+		jen.Id("Append").Op(":").Add(e.function(inCBOR).rootEncoder(r)),
 	}
-	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).
-		Values(jen.Id("Impl").Op(":").Qual(implPath, "Parts").Types(goType(d.Ref)).Add(parts.code()))
+	if !r.Type.ConvertsJSON {
+		parts = append(parts,
+			jen.Id("DecodeJSON").Op(":").Add(e.function(inJSON).rootDecoder(r)),
+			jen.Id("AppendJSON").Op(":").Add(e.function(inJSON).rootEncoder(r)))
+	}
+	return jen.Qual(implPath, "Parts").Types(goType(r)).Add(parts.code())
 }
 
 func (e *emitter) limits() jen.Code {
@@ -57,94 +68,71 @@ func (e *emitter) limits() jen.Code {
 	return jen.Op("&").Qual(implPath, name)
 }
 
-// hasRoots reports whether the functions that take r as a whole message are declared, as marshalers need them.
-func hasRoots(r plan.Ref) bool { return r.Type.HasMarshalers() && r == plan.Ref{Type: r.Type} }
-
-// decoderOf is a function that reads r as a whole message.
-func (e *emitter) decoderOf(r plan.Ref) jen.Code {
-	if hasRoots(r) {
-		return jen.Id("rootDecode" + r.Type.Name)
-	}
-	return jen.Func().Add(e.rootDecoder(r))
+// fillsInPlace reports whether the functions of r's type take a pointer to an r.
+func fillsInPlace(r plan.Ref) bool {
+	return r.Type.Name != "" && r.Type.Form.IsStruct() && r == plan.Ref{Type: r.Type}
 }
 
-// encoderOf is a function that writes r as a whole message.
-func (e *emitter) encoderOf(r plan.Ref) jen.Code {
-	if hasRoots(r) {
-		return jen.Id("rootAppend" + r.Type.Name)
+// pointee is what the parameter v points to, and whether code can take it as it stands. Code for a
+// container would have to put it in brackets.
+func pointee(r plan.Ref) (_ operand, plain bool) {
+	if r.Nullable {
+		return local("v"), true
 	}
-	return jen.Func().Add(e.rootEncoder(r))
+	t := r.Type
+	return func() *jen.Statement { return jen.Op("*").Id("v") }, r.Pointer || t.Form == plan.Opaque || t.Form.IsScalar() || t.Name != ""
 }
 
-// rootDecoder and rootEncoder are a function's signature and body. They take and return the
-// value itself, since a pointer that is passed through a codec would move it to the heap.
-func (e *emitter) rootDecoder(r plan.Ref) jen.Code {
-	code := e.function(inCBOR).decode(local("v"), r)
-	if !r.Type.ConvertsJSON {
-		direct := e.function(inJSON).decode(local("v"), r)
-		code = []jen.Code{jen.If(jen.Id("r").Op(":=").Add(dec("JSON")), jen.Id("r").Op("!=").Nil()).Block(direct...).Else().Block(code...)}
+// rootDecoder is a function that reads an r into what its parameter points to.
+func (f *function) rootDecoder(r plan.Ref) jen.Code {
+	if fillsInPlace(r) {
+		return f.decoderName(r.Type)
 	}
-	return jen.Params(decoderParam()).Params(jen.Id("v").Add(goType(r))).Block(append(code, jen.Return(jen.Id("v")))...)
+	head := jen.Func().Params(f.decoderParam(), jen.Id("v").Op("*").Add(goType(r)))
+	if v, plain := pointee(r); plain {
+		return head.Block(f.decode(v, r)...)
+	}
+	decoded := f.fresh("decoded")
+	return head.Block(append(f.decodeNew(decoded, r), jen.Op("*").Id("v").Op("=").Add(decoded()))...)
 }
 
-func (e *emitter) rootEncoder(r plan.Ref) jen.Code {
+// rootEncoder is a function that writes the r that its parameter points to.
+func (f *function) rootEncoder(r plan.Ref) jen.Code {
+	if fillsInPlace(r) {
+		return f.encoderName(r.Type)
+	}
 	var code []jen.Code
-	if !r.Type.ConvertsJSON {
-		direct := append(e.function(inJSON).encode(jen.Lit(""), local("v"), r), jen.Return(jen.Nil(), jen.Nil()))
-		code = append(code, jen.If(jen.Id("w").Op(":=").Id("out").Dot("JSON").Call(), jen.Id("w").Op("!=").Nil()).Block(direct...))
+	v, plain := pointee(r)
+	if t := r.Type; t.Name != "" && r == (plan.Ref{Type: t}) && !f.isJSON() {
+		return f.encoderHead(jen.Func(), jen.Op("*").Id(t.Name)).Block(jen.Return(f.encoderName(t).Call(jen.Id("e"), jen.Id("b"), v())))
 	}
-	f := e.function(inCBOR)
-	f.encoderByValue = true
-	code = append(code, jen.Var().Id("e").Qual(implPath, "Encoder"), jen.Id("b").Op(":=").Id("e").Dot("Start").Call(jen.Id("out")))
-	code = append(code, f.encode(nil, local("v"), r)...)
-	return jen.Params(jen.Id("out").Qual(implPath, "Output"), jen.Id("v").Add(goType(r))).Params(jen.Index().Byte(), jen.Op("*").Qual(implPath, "Fault")).
-		Block(append(code, jen.Return(jen.Id("b"), enc("Fault")))...)
+	if !plain && r.Type.Form != plan.Null {
+		value := f.fresh("value")
+		code, v = []jen.Code{value().Op(":=").Add(v())}, value
+	}
+	return f.encoderFunc(jen.Func(), jen.Op("*").Add(goType(r)), append(code, f.encode(jen.Id("before"), v, r)...))
 }
 
-// codecMarshalers is the methods that marshal value, and unmarshal into target, by a codec.
-func codecMarshalers(typeName, codec string, value, target operand) []jen.Code {
+// codecServes reports whether d has a codec that takes its type as it is, without null.
+func codecServes(d *plan.Decl) bool { return d.Codec != "" && d.Ref == plan.Ref{Type: d.Ref.Type} }
+
+// partsOf points to the functions for d's type. The runtime trusts that they are for the value beside them.
+func partsOf(d *plan.Decl) operand {
+	if codecServes(d) {
+		return partsOfCodec(d)
+	}
+	return local("partsOf" + d.Name).address
+}
+
+func partsOfCodec(d *plan.Decl) operand { return local(d.Codec).dot("Impl").address }
+
+// marshalers is the methods that marshal what source points to, and unmarshal into target, both of type held.
+func marshalers(typeName string, parts, held, source, target operand) []jen.Code {
 	var methods []jen.Code
 	for _, f := range marshalerFormats {
 		methods = append(methods,
-			marshalMethod(f, typeName).Block(jen.Return(jen.Id(codec).Dot("Append"+f[0]).Call(jen.Nil(), value()))),
-			unmarshalMethod(f, typeName).Block(
-				jen.List(jen.Id("decoded"), jen.Err()).Op(":=").Id(codec).Dot("Decode"+f[0]).Call(jen.Id("data")),
-				jen.If(jen.Err().Op("==").Nil()).Block(target().Op("=").Id("decoded")),
-				jen.Return(jen.Err()),
-			))
-	}
-	return methods
-}
-
-// marshalers call the type's codec, or without one spell out their passes. A generic
-// helper would be two more functions to compile for each.
-func (e *emitter) marshalers(d *plan.Decl) []jen.Code {
-	t := d.Ref.Type
-	if d.Codec != "" && hasRoots(d.Ref) {
-		return codecMarshalers(t.Name, d.Codec, local("v"), func() *jen.Statement { return jen.Op("*").Id("v") })
-	}
-	var methods []jen.Code
-	r, m, u := plan.Ref{Type: t}, local("m"), local("u")
-	for _, f := range marshalerFormats {
-		route := f[0]
-		if route == "JSON" && t.ConvertsJSON {
-			route = "ConvertedJSON"
-		}
-		methods = append(methods,
-			marshalMethod(f, t.Name).Block(
-				m().Op(":=").Qual(implPath, "Marshal").Call(jen.Qual(implPath, route), e.limits()),
-				jen.For(m().Dot("Again").Call(jen.Add(e.encoderOf(r)).Call(m().Dot("Output"), jen.Id("v")))).Block(),
-				jen.Return(jen.Qual(implPath, "Marshaled").Call(m.address())),
-			),
-			unmarshalMethod(f, t.Name).Block(
-				u().Op(":=").Qual(implPath, "Unmarshal").Call(jen.Qual(implPath, route), e.limits(), jen.Id("data")),
-				jen.For(u().Dot("Decoder").Op("!=").Nil()).Block(
-					jen.If(jen.Id("decoded").Op(":=").Add(e.decoderOf(r)).Call(u().Dot("Decoder")), u().Dot("Finish").Call()).
-						Block(jen.Op("*").Id("v").Op("=").Id("decoded")),
-				),
-				jen.Return(u().Dot("Err")),
-			),
-		)
+			marshalMethod(f, typeName).Block(jen.Return(jen.Qual(implPath, "Marshal"+f[0]).Call(parts(), source()))),
+			unmarshalMethod(f, typeName).Block(jen.Return(jen.Qual(implPath, "Unmarshal"+f[0]).Call(parts(), target(), jen.New(held()), jen.Id("data")))))
 	}
 	return methods
 }

@@ -10,10 +10,7 @@ import (
 
 // decodeFunc fills a struct in place, and returns any other type.
 func (f *function) decodeFunc(t *plan.Type) jen.Code {
-	param := decoderParam()
-	if f.isJSON() {
-		param = jen.Id("r").Op("*").Qual(implPath, "JSONReader")
-	}
+	param := f.decoderParam()
 	s, body := jen.Func().Add(f.decoderName(t)), f.body(func() []jen.Code { return f.decodeBody(local("v"), t) })
 	if t.Form.IsStruct() {
 		return s.Params(param, jen.Id("v").Op("*").Id(t.Name)).Block(body...)
@@ -48,9 +45,7 @@ func (f *function) memory() jen.Code {
 
 // decodePointer is a pointer to the next item, a struct.
 func (f *function) decodePointer(t *plan.Type) jen.Code {
-	byFormat := []jen.Code{jen.Nil(), jen.Nil()}
-	byFormat[f.format] = f.decoderName(t)
-	return jen.Qual(implPath, "Pointer").Call(f.memory(), byFormat[inCBOR], byFormat[inJSON])
+	return f.read("Pointer", f.decoderName(t)).Assert(jen.Op("*").Id(t.Name))
 }
 
 // decodeByCBOR reads a value of JSON with the code for CBOR. Where t is declared, f is its function.

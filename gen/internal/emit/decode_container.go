@@ -103,6 +103,9 @@ func (f *function) goOn(fields operand, t *plan.Type, next int) []jen.Code {
 }
 
 func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {
+	if isPlainMap(t) {
+		return []jen.Code{v().Op("=").Qual(implPath, [...]string{"ReadValues", "ReadJSONValues"}[f.format]).Call(f.receiver(decoder))}
+	}
 	entries := f.fresh("entries")
 	begin, key, end := dec("Object"), dec("Keep", dec("Key")), dec("End", entries())
 	if f.isJSON() {
@@ -124,14 +127,14 @@ func hasPlainExtra(t *plan.Type) bool {
 	return t.Groups[0].Name == "Extra" && takesAnything(t.Groups[0])
 }
 
-// isPlainMap reports whether t is a map of any keys to unchecked opaque values, which JSON reads and writes as it does Extra.
+// isPlainMap reports whether t is a map of any keys to unchecked opaque values, for which the runtime has the code too.
 func isPlainMap(t *plan.Type) bool {
-	return t.Form == plan.Map && len(t.Groups) == 1 && takesAnything(t.Groups[0]) && !t.Groups[0].Tolerated
+	return t.Form == plan.Map && t.Tests == nil && len(t.Groups) == 1 && takesAnything(t.Groups[0]) && !t.Groups[0].Tolerated
 }
 
 func takesAnything(g *plan.Group) bool {
 	t := g.Ref.Type
-	return g.Pattern == nil && !g.Forbidden && !g.Ref.Nullable && t.Form == plan.Opaque && t.Check == nil && goName(t) == ""
+	return g.Pattern == nil && g.Names == nil && !g.Forbidden && !g.Ref.Nullable && t.Form == plan.Opaque && t.Check == nil && goName(t) == ""
 }
 
 // toleratesKeys reports whether t is a closed struct that keeps unknown keys in Extra. Its table says so to the runtime.
@@ -144,12 +147,6 @@ func (f *function) decodeOthers(v operand, t *plan.Type, readKey jen.Code) []jen
 		return nil
 	case hasPlainExtra(t) && f.isJSON():
 		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, v.dot("Extra").address())}
-	case isPlainMap(t) && f.isJSON():
-		m := v.address()
-		if goName(t) != "" {
-			m = jen.Parens(jen.Op("*").Add(mapOf(t.Groups[0].Ref))).Call(m)
-		}
-		return []jen.Code{jen.Qual(implPath, "ReadExtra").Call(jen.Id("r"), readKey, m)}
 	case hasPlainExtra(t):
 		return []jen.Code{jen.Qual(implPath, "DecodeExtra").Call(jen.Id("d"), v.dot("Extra").address())}
 	}

@@ -12,15 +12,27 @@ import (
 // functions here pass that along as before, which has no use in CBOR.
 
 func (f *function) encodeFunc(t *plan.Type) jen.Code {
-	v := jen.Id("v").Id(t.Name)
+	param := jen.Id(t.Name)
 	if t.Form.IsStruct() {
-		v = jen.Id("v").Op("*").Id(t.Name)
+		param = jen.Op("*").Id(t.Name)
 	}
-	s, body := jen.Func().Add(f.encoderName(t)), f.body(func() []jen.Code { return f.encodeBody(jen.Id("before"), local("v"), t) })
+	return f.encoderFunc(jen.Func().Add(f.encoderName(t)), param, f.body(func() []jen.Code { return f.encodeBody(jen.Id("before"), local("v"), t) }))
+}
+
+// encoderFunc completes a function that writes v, which is of type param.
+func (f *function) encoderFunc(s *jen.Statement, param jen.Code, body []jen.Code) jen.Code {
+	if !f.isJSON() {
+		body = append(body, jen.Return(jen.Id("b")))
+	}
+	return f.encoderHead(s, param).Block(body...)
+}
+
+func (f *function) encoderHead(s *jen.Statement, param jen.Code) *jen.Statement {
+	v := jen.Id("v").Add(param)
 	if f.isJSON() {
-		return s.Params(jen.Id("w").Op("*").Qual(implPath, "JSONWriter"), jen.Id("before").String(), v).Block(body...)
+		return s.Params(jen.Id("w").Op("*").Qual(implPath, "JSONWriter"), jen.Id("before").String(), v)
 	}
-	return s.Params(jen.Id("e").Op("*").Qual(implPath, "Encoder"), jen.Id("b").Index().Byte(), v).Index().Byte().Block(append(body, jen.Return(jen.Id("b")))...)
+	return s.Params(jen.Id("e").Op("*").Qual(implPath, "Encoder"), jen.Id("b").Index().Byte(), v).Index().Byte()
 }
 
 // grow keeps the buffer that call returns.
@@ -39,14 +51,7 @@ func (f *function) writeWith(function *jen.Statement, before, v jen.Code) jen.Co
 	if f.isJSON() {
 		return function.Call(jen.Id("w"), before, v)
 	}
-	return grow(function.Call(f.encoder(), jen.Id("b"), v))
-}
-
-func (f *function) encoder() jen.Code {
-	if f.encoderByValue {
-		return local("e").address()
-	}
-	return jen.Id("e")
+	return grow(function.Call(jen.Id("e"), jen.Id("b"), v))
 }
 
 func (f *function) encode(before jen.Code, v operand, r plan.Ref) []jen.Code {

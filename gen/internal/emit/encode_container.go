@@ -77,6 +77,9 @@ func elementsOf(v operand, t *plan.Type) operand {
 
 // encodeContainer writes an object or array.
 func (f *function) encodeContainer(before jen.Code, v operand, t *plan.Type) []jen.Code {
+	if isPlainMap(t) {
+		return []jen.Code{f.writeWith(jen.Qual(implPath, [...]string{"AppendValues", "WriteJSONValues"}[f.format]), before, v())}
+	}
 	var (
 		code          = f.tupleGaps(v, t)
 		always, terms = f.childCount(v, t)
@@ -182,11 +185,8 @@ func (f *function) encodeGroups(out *statements, v operand, t *plan.Type) {
 	case hasPlainExtra(t) && f.isJSON():
 		out.add(jen.Qual(implPath, "WriteExtra").Call(jen.Id("w"), keysOf(t), v().Dot("Extra")))
 		return
-	case isPlainMap(t) && f.isJSON():
-		out.add(jen.Qual(implPath, "WriteExtra").Call(jen.Id("w"), jen.Nil(), v()))
-		return
 	case hasPlainExtra(t):
-		out.add(grow(jen.Qual(implPath, "AppendExtra").Call(f.encoder(), jen.Id("b"), keysOf(t), v().Dot("Extra"))))
+		out.add(grow(jen.Qual(implPath, "AppendExtra").Call(jen.Id("e"), jen.Id("b"), keysOf(t), v().Dot("Extra"))))
 		return
 	}
 	for i, g := range t.Groups {

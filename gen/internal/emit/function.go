@@ -23,9 +23,8 @@ const (
 // A function is the state of writing one function's body.
 type function struct {
 	*emitter
-	format         wireFormat
-	locals         map[string]int
-	encoderByValue bool
+	format wireFormat
+	locals map[string]int
 	// top holds the declarations that begin a declared type's function, and is nil in any other.
 	top *[]jen.Code
 }
@@ -87,7 +86,9 @@ func (o operand) index(i operand) operand { return func() *jen.Statement { retur
 
 func (o operand) address() *jen.Statement { return jen.Op("&").Add(o()) }
 
-func decoderParam() jen.Code { return jen.Id("d").Op("*").Qual(implPath, "Decoder") }
+func (f *function) decoderParam() jen.Code {
+	return f.receiver(decoder).Op("*").Qual(implPath, [...]string{"Decoder", "JSONReader"}[f.format])
+}
 
 func dec(method string, args ...jen.Code) *jen.Statement {
 	return jen.Id("d").Dot(method).Call(args...)

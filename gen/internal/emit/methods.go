@@ -17,7 +17,7 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 		code []jen.Code
 	)
 	if d.Predicate != "" {
-		code = append(code, e.predicate(d))
+		code = append(code, predicate(d))
 	}
 	if d.Known {
 		code = append(code, knownMethod(d))
@@ -114,15 +114,15 @@ func holder(d *plan.Decl) []jen.Code {
 	code := []jen.Code{comment(d.Holder + " holds a [" + d.Name + "] in a struct of your own, where encoding/json could not fill the interface.").
 		Type().Id(d.Holder).Struct(jen.Id("Value").Add(goType(d.Ref)))}
 	held := local("v").dot("Value")
-	return append(code, codecMarshalers(d.Holder, d.Codec, held, held)...)
+	return append(code, marshalers(d.Holder, partsOfCodec(d), func() *jen.Statement { return goType(d.Ref) }, held.address, held.address)...)
 }
 
-func (e *emitter) predicate(d *plan.Decl) jen.Code {
-	t, v := d.Ref.Type, jen.Id("v")
+func predicate(d *plan.Decl) jen.Code {
+	t, v := d.Ref.Type, local("v").address()
 	if goName(t) != "" {
-		v = jen.Id(goName(t)).Call(v)
+		v = jen.Parens(jen.Op("*").Id(goName(t))).Call(v)
 	}
 	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
 		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
-		Block(jen.Return(jen.Qual(implPath, "Valid").Call(e.limits(), e.encoderOf(plan.Ref{Type: t}), v)))
+		Block(jen.Return(jen.Qual(implPath, "Valid").Call(partsOf(d)(), v)))
 }

@@ -66,7 +66,7 @@ func (f *function) encodeUnknown(v operand, union *plan.Type) jen.Code {
 	if f.isJSON() {
 		return f.call(encoder, "GiveUp")
 	}
-	return f.unlessNil(v, grow(jen.Qual(implPath, "AppendUnknown").Call(f.encoder(), jen.Id("b"), v().Dot("Value"), f.decoderName(union))))
+	return f.unlessNil(v, grow(jen.Qual(implPath, "AppendUnknown").Call(jen.Id("e"), jen.Id("b"), v().Dot("Value"), f.decoderName(union))))
 }
 
 // testName tolerates a key of g that its enum does not list.

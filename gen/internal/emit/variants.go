@@ -42,7 +42,7 @@ func (f *function) writeAbsentTags(v, start operand, union, leaf *plan.Type) []j
 	var code []jen.Code
 	for _, tag := range union.AbsentTags[leaf] {
 		args := []jen.Code{
-			f.encoder(), jen.Id("b"), start(), jen.Id("decode" + union.Name),
+			jen.Id("e"), jen.Id("b"), start(), jen.Id("decode" + union.Name),
 			jen.Op(`"` + escapedCBOR(plan.TextValue(tag.Field.Key)) + escapedCBOR(tag.Value) + `"`),
 		}
 		for _, field := range leaf.Fields {

@@ -13,39 +13,33 @@ const _ = impl.SupportsGenV2
 // AnimalCodec encodes, decodes and checks Animal.
 var AnimalCodec = &wire.Codec[Animal]{Impl: impl.Parts[Animal]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Animal) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeAnimal(r)
-		} else {
-			v = decodeAnimal(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Animal) {
+		*v = decodeAnimal(d)
 	},
-	Encode: func(out impl.Output, v Animal) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendAnimal(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendAnimal(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Animal) []byte {
+		return appendAnimal(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Animal) {
+		*v = jsonDecodeAnimal(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Animal) {
+		jsonAppendAnimal(w, before, *v)
 	},
 }}
 
 func decodeAnimal(d *impl.Decoder) (v Animal) {
 	switch d.Tag("kind") {
 	case "cat":
-		v = impl.Pointer(d, decodeAnimalCat, nil)
+		v = d.Pointer(decodeAnimalCat).(*AnimalCat)
 	case "dog":
-		v = impl.Pointer(d, decodeAnimalDog, nil)
+		v = d.Pointer(decodeAnimalDog).(*AnimalDog)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfAnimal); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeAnimalCat, nil)
+				v = d.Pointer(decodeAnimalCat).(*AnimalCat)
 			case 1:
-				v = impl.Pointer(d, decodeAnimalDog, nil)
+				v = d.Pointer(decodeAnimalDog).(*AnimalDog)
 			}
 		}
 	default:
@@ -85,9 +79,9 @@ func appendAnimal(e *impl.Encoder, b []byte, v Animal) []byte {
 func jsonDecodeAnimal(r *impl.JSONReader) (v Animal) {
 	switch r.Tag("kind") {
 	case "cat":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAnimalCat)
+		v = r.Pointer(jsonDecodeAnimalCat).(*AnimalCat)
 	case "dog":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeAnimalDog)
+		v = r.Pointer(jsonDecodeAnimalDog).(*AnimalDog)
 	case impl.TagAbsent:
 		v = decodeAnimal(r.BeginCBOR())
 		r.EndCBOR()
@@ -120,57 +114,31 @@ func jsonAppendAnimal(w *impl.JSONWriter, before string, v Animal) {
 
 // AnimalCatCodec encodes, decodes and checks AnimalCat.
 var AnimalCatCodec = &wire.Codec[AnimalCat]{Impl: impl.Parts[AnimalCat]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeAnimalCat,
-	Encode: rootAppendAnimalCat,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeAnimalCat,
+	Append:     appendAnimalCat,
+	DecodeJSON: jsonDecodeAnimalCat,
+	AppendJSON: jsonAppendAnimalCat,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AnimalCat) MarshalJSON() ([]byte, error) {
-	return AnimalCatCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AnimalCatCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalCat) UnmarshalJSON(data []byte) error {
-	decoded, err := AnimalCatCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AnimalCatCodec.Impl, v, new(AnimalCat), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AnimalCat) MarshalCBOR() ([]byte, error) {
-	return AnimalCatCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AnimalCatCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
-	decoded, err := AnimalCatCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAnimalCat(d *impl.Decoder) (v AnimalCat) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAnimalCat(r, &v)
-	} else {
-		decodeAnimalCat(d, &v)
-	}
-	return v
-}
-
-func rootAppendAnimalCat(out impl.Output, v AnimalCat) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAnimalCat(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAnimalCat(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AnimalCatCodec.Impl, v, new(AnimalCat), data)
 }
 
 var keysOfAnimalCat = impl.KeyTable{
@@ -256,57 +224,31 @@ func jsonAppendAnimalCat(w *impl.JSONWriter, before string, v *AnimalCat) {
 
 // AnimalDogCodec encodes, decodes and checks AnimalDog.
 var AnimalDogCodec = &wire.Codec[AnimalDog]{Impl: impl.Parts[AnimalDog]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeAnimalDog,
-	Encode: rootAppendAnimalDog,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeAnimalDog,
+	Append:     appendAnimalDog,
+	DecodeJSON: jsonDecodeAnimalDog,
+	AppendJSON: jsonAppendAnimalDog,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v AnimalDog) MarshalJSON() ([]byte, error) {
-	return AnimalDogCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&AnimalDogCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalDog) UnmarshalJSON(data []byte) error {
-	decoded, err := AnimalDogCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AnimalDogCodec.Impl, v, new(AnimalDog), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AnimalDog) MarshalCBOR() ([]byte, error) {
-	return AnimalDogCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&AnimalDogCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
-	decoded, err := AnimalDogCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeAnimalDog(d *impl.Decoder) (v AnimalDog) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeAnimalDog(r, &v)
-	} else {
-		decodeAnimalDog(d, &v)
-	}
-	return v
-}
-
-func rootAppendAnimalDog(out impl.Output, v AnimalDog) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendAnimalDog(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendAnimalDog(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&AnimalDogCodec.Impl, v, new(AnimalDog), data)
 }
 
 var keysOfAnimalDog = impl.KeyTable{
@@ -408,57 +350,31 @@ func jsonAppendAnimalDog(w *impl.JSONWriter, before string, v *AnimalDog) {
 
 // BookCodec encodes, decodes and checks Book.
 var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeBook,
-	Encode: rootAppendBook,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeBook,
+	Append:     appendBook,
+	DecodeJSON: jsonDecodeBook,
+	AppendJSON: jsonAppendBook,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Book) MarshalJSON() ([]byte, error) {
-	return BookCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BookCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error {
-	decoded, err := BookCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BookCodec.Impl, v, new(Book), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Book) MarshalCBOR() ([]byte, error) {
-	return BookCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BookCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Book) UnmarshalCBOR(data []byte) error {
-	decoded, err := BookCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBook(d *impl.Decoder) (v Book) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeBook(r, &v)
-	} else {
-		decodeBook(d, &v)
-	}
-	return v
-}
-
-func rootAppendBook(out impl.Output, v Book) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBook(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBook(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BookCodec.Impl, v, new(Book), data)
 }
 
 var keysOfBook = impl.KeyTable{
@@ -554,56 +470,38 @@ func jsonAppendBook(w *impl.JSONWriter, before string, v *Book) {
 // BooksCodec encodes, decodes and checks Books.
 var BooksCodec = &wire.Codec[Books]{Impl: impl.Parts[Books]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeBooks,
-	Encode: rootAppendBooks,
+	Decode: func(d *impl.Decoder, v *Books) {
+		*v = decodeBooks(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Books) []byte {
+		return appendBooks(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Books) {
+		*v = jsonDecodeBooks(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Books) {
+		jsonAppendBooks(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Books) MarshalJSON() ([]byte, error) {
-	return BooksCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BooksCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Books) UnmarshalJSON(data []byte) error {
-	decoded, err := BooksCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BooksCodec.Impl, v, new(Books), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Books) MarshalCBOR() ([]byte, error) {
-	return BooksCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BooksCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Books) UnmarshalCBOR(data []byte) error {
-	decoded, err := BooksCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBooks(d *impl.Decoder) (v Books) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeBooks(r)
-	} else {
-		v = decodeBooks(d)
-	}
-	return v
-}
-
-func rootAppendBooks(out impl.Output, v Books) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBooks(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBooks(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BooksCodec.Impl, v, new(Books), data)
 }
 
 func decodeBooks(d *impl.Decoder) (v Books) {
@@ -649,23 +547,17 @@ func jsonAppendBooks(w *impl.JSONWriter, before string, v Books) {
 // ColourCodec encodes, decodes and checks Colour.
 var ColourCodec = &wire.Codec[Colour]{Impl: impl.Parts[Colour]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Colour) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeColour(r)
-		} else {
-			v = decodeColour(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Colour) {
+		*v = decodeColour(d)
 	},
-	Encode: func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendColour(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendColour(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Colour) []byte {
+		return appendColour(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Colour) {
+		*v = jsonDecodeColour(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Colour) {
+		jsonAppendColour(w, before, *v)
 	},
 }}
 
@@ -719,23 +611,17 @@ func jsonAppendColour(w *impl.JSONWriter, before string, v Colour) {
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Command) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCommand(r)
-		} else {
-			v = decodeCommand(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Command) {
+		*v = decodeCommand(d)
 	},
-	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCommand(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommand(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Command) []byte {
+		return appendCommand(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Command) {
+		*v = jsonDecodeCommand(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Command) {
+		jsonAppendCommand(w, before, *v)
 	},
 }}
 
@@ -748,9 +634,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Move":
-			v = impl.Pointer(d, decodeCommandMove, nil)
+			v = d.Pointer(decodeCommandMove).(*CommandMove)
 		case "Say":
-			v = impl.Pointer(d, decodeCommandSay, nil)
+			v = d.Pointer(decodeCommandSay).(*CommandSay)
 		default:
 			d.BadKeys(`must have one of the keys "Move", "Say"`)
 		}
@@ -795,9 +681,9 @@ func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Move":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandMove)
+			v = r.Pointer(jsonDecodeCommandMove).(*CommandMove)
 		case "Say":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandSay)
+			v = r.Pointer(jsonDecodeCommandSay).(*CommandSay)
 		default:
 			r.GiveUp()
 		}
@@ -834,57 +720,31 @@ func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
 
 // CommandMoveCodec encodes, decodes and checks CommandMove.
 var CommandMoveCodec = &wire.Codec[CommandMove]{Impl: impl.Parts[CommandMove]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCommandMove,
-	Encode: rootAppendCommandMove,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCommandMove,
+	Append:     appendCommandMove,
+	DecodeJSON: jsonDecodeCommandMove,
+	AppendJSON: jsonAppendCommandMove,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandMove) MarshalJSON() ([]byte, error) {
-	return CommandMoveCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CommandMoveCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandMove) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandMoveCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandMoveCodec.Impl, v, new(CommandMove), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandMove) MarshalCBOR() ([]byte, error) {
-	return CommandMoveCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CommandMoveCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandMove) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandMoveCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCommandMove(d *impl.Decoder) (v CommandMove) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCommandMove(r, &v)
-	} else {
-		decodeCommandMove(d, &v)
-	}
-	return v
-}
-
-func rootAppendCommandMove(out impl.Output, v CommandMove) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCommandMove(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCommandMove(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CommandMoveCodec.Impl, v, new(CommandMove), data)
 }
 
 var keysOfCommandMove = impl.KeyTable{
@@ -928,57 +788,31 @@ func jsonAppendCommandMove(w *impl.JSONWriter, before string, v *CommandMove) {
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
 var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCommandSay,
-	Encode: rootAppendCommandSay,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCommandSay,
+	Append:     appendCommandSay,
+	DecodeJSON: jsonDecodeCommandSay,
+	AppendJSON: jsonAppendCommandSay,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	return CommandSayCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CommandSayCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandSayCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandSayCodec.Impl, v, new(CommandSay), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	return CommandSayCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CommandSayCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandSayCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCommandSay(r, &v)
-	} else {
-		decodeCommandSay(d, &v)
-	}
-	return v
-}
-
-func rootAppendCommandSay(out impl.Output, v CommandSay) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCommandSay(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCommandSay(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CommandSayCodec.Impl, v, new(CommandSay), data)
 }
 
 var keysOfCommandSay = impl.KeyTable{
@@ -1023,23 +857,17 @@ func jsonAppendCommandSay(w *impl.JSONWriter, before string, v *CommandSay) {
 // CommandStringCodec encodes, decodes and checks CommandString.
 var CommandStringCodec = &wire.Codec[CommandString]{Impl: impl.Parts[CommandString]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v CommandString) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCommandString(r)
-		} else {
-			v = decodeCommandString(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *CommandString) {
+		*v = decodeCommandString(d)
 	},
-	Encode: func(out impl.Output, v CommandString) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCommandString(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommandString(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *CommandString) []byte {
+		return appendCommandString(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *CommandString) {
+		*v = jsonDecodeCommandString(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *CommandString) {
+		jsonAppendCommandString(w, before, *v)
 	},
 }}
 
@@ -1089,23 +917,17 @@ func jsonAppendCommandString(w *impl.JSONWriter, before string, v CommandString)
 // CountedCodec encodes, decodes and checks Counted.
 var CountedCodec = &wire.Codec[Counted]{Impl: impl.Parts[Counted]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Counted) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCounted(r)
-		} else {
-			v = decodeCounted(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Counted) {
+		*v = decodeCounted(d)
 	},
-	Encode: func(out impl.Output, v Counted) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCounted(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCounted(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Counted) []byte {
+		return appendCounted(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Counted) {
+		*v = jsonDecodeCounted(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Counted) {
+		jsonAppendCounted(w, before, *v)
 	},
 }}
 
@@ -1114,9 +936,9 @@ func decodeCounted(d *impl.Decoder) (v Counted) {
 	for trial := d.Ranked(&variantsOfCounted); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeCountedText, nil)
+			v = d.Pointer(decodeCountedText).(*CountedText)
 		case 1:
-			v = impl.Pointer(d, decodeCountedNumber, nil)
+			v = d.Pointer(decodeCountedNumber).(*CountedNumber)
 		}
 	}
 	d.Check(start, &rules.ofCounted)
@@ -1158,57 +980,31 @@ func jsonAppendCounted(w *impl.JSONWriter, before string, v Counted) {
 
 // CountedNumberCodec encodes, decodes and checks CountedNumber.
 var CountedNumberCodec = &wire.Codec[CountedNumber]{Impl: impl.Parts[CountedNumber]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCountedNumber,
-	Encode: rootAppendCountedNumber,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCountedNumber,
+	Append:     appendCountedNumber,
+	DecodeJSON: jsonDecodeCountedNumber,
+	AppendJSON: jsonAppendCountedNumber,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	return CountedNumberCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CountedNumberCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedNumber) UnmarshalJSON(data []byte) error {
-	decoded, err := CountedNumberCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CountedNumberCodec.Impl, v, new(CountedNumber), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	return CountedNumberCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CountedNumberCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
-	decoded, err := CountedNumberCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCountedNumber(d *impl.Decoder) (v CountedNumber) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCountedNumber(r, &v)
-	} else {
-		decodeCountedNumber(d, &v)
-	}
-	return v
-}
-
-func rootAppendCountedNumber(out impl.Output, v CountedNumber) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCountedNumber(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCountedNumber(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CountedNumberCodec.Impl, v, new(CountedNumber), data)
 }
 
 var keysOfCountedNumber = impl.KeyTable{
@@ -1286,57 +1082,31 @@ func jsonAppendCountedNumber(w *impl.JSONWriter, before string, v *CountedNumber
 
 // CountedTextCodec encodes, decodes and checks CountedText.
 var CountedTextCodec = &wire.Codec[CountedText]{Impl: impl.Parts[CountedText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCountedText,
-	Encode: rootAppendCountedText,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCountedText,
+	Append:     appendCountedText,
+	DecodeJSON: jsonDecodeCountedText,
+	AppendJSON: jsonAppendCountedText,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedText) MarshalJSON() ([]byte, error) {
-	return CountedTextCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CountedTextCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedText) UnmarshalJSON(data []byte) error {
-	decoded, err := CountedTextCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CountedTextCodec.Impl, v, new(CountedText), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedText) MarshalCBOR() ([]byte, error) {
-	return CountedTextCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CountedTextCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedText) UnmarshalCBOR(data []byte) error {
-	decoded, err := CountedTextCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCountedText(d *impl.Decoder) (v CountedText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCountedText(r, &v)
-	} else {
-		decodeCountedText(d, &v)
-	}
-	return v
-}
-
-func rootAppendCountedText(out impl.Output, v CountedText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCountedText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCountedText(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CountedTextCodec.Impl, v, new(CountedText), data)
 }
 
 var keysOfCountedText = impl.KeyTable{

@@ -10,23 +10,17 @@ import (
 // EitherCodec encodes, decodes and checks Either.
 var EitherCodec = &wire.Codec[Either]{Impl: impl.Parts[Either]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Either) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEither(r)
-		} else {
-			v = decodeEither(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Either) {
+		*v = decodeEither(d)
 	},
-	Encode: func(out impl.Output, v Either) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEither(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEither(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Either) []byte {
+		return appendEither(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Either) {
+		*v = jsonDecodeEither(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Either) {
+		jsonAppendEither(w, before, *v)
 	},
 }}
 
@@ -35,9 +29,9 @@ func decodeEither(d *impl.Decoder) (v Either) {
 	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeEitherLeft, nil)
+			v = d.Pointer(decodeEitherLeft).(*EitherLeft)
 		case 1:
-			v = impl.Pointer(d, decodeEitherRight, nil)
+			v = d.Pointer(decodeEitherRight).(*EitherRight)
 		}
 	}
 	d.Check(start, &rules.ofEither)
@@ -79,57 +73,31 @@ func jsonAppendEither(w *impl.JSONWriter, before string, v Either) {
 
 // EitherLeftCodec encodes, decodes and checks EitherLeft.
 var EitherLeftCodec = &wire.Codec[EitherLeft]{Impl: impl.Parts[EitherLeft]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeEitherLeft,
-	Encode: rootAppendEitherLeft,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeEitherLeft,
+	Append:     appendEitherLeft,
+	DecodeJSON: jsonDecodeEitherLeft,
+	AppendJSON: jsonAppendEitherLeft,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherLeft) MarshalJSON() ([]byte, error) {
-	return EitherLeftCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EitherLeftCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherLeft) UnmarshalJSON(data []byte) error {
-	decoded, err := EitherLeftCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EitherLeftCodec.Impl, v, new(EitherLeft), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherLeft) MarshalCBOR() ([]byte, error) {
-	return EitherLeftCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EitherLeftCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
-	decoded, err := EitherLeftCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEitherLeft(d *impl.Decoder) (v EitherLeft) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEitherLeft(r, &v)
-	} else {
-		decodeEitherLeft(d, &v)
-	}
-	return v
-}
-
-func rootAppendEitherLeft(out impl.Output, v EitherLeft) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEitherLeft(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEitherLeft(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EitherLeftCodec.Impl, v, new(EitherLeft), data)
 }
 
 var keysOfEitherLeft = impl.KeyTable{
@@ -188,57 +156,31 @@ func jsonAppendEitherLeft(w *impl.JSONWriter, before string, v *EitherLeft) {
 
 // EitherRightCodec encodes, decodes and checks EitherRight.
 var EitherRightCodec = &wire.Codec[EitherRight]{Impl: impl.Parts[EitherRight]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeEitherRight,
-	Encode: rootAppendEitherRight,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeEitherRight,
+	Append:     appendEitherRight,
+	DecodeJSON: jsonDecodeEitherRight,
+	AppendJSON: jsonAppendEitherRight,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherRight) MarshalJSON() ([]byte, error) {
-	return EitherRightCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EitherRightCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherRight) UnmarshalJSON(data []byte) error {
-	decoded, err := EitherRightCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EitherRightCodec.Impl, v, new(EitherRight), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherRight) MarshalCBOR() ([]byte, error) {
-	return EitherRightCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EitherRightCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherRight) UnmarshalCBOR(data []byte) error {
-	decoded, err := EitherRightCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEitherRight(d *impl.Decoder) (v EitherRight) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEitherRight(r, &v)
-	} else {
-		decodeEitherRight(d, &v)
-	}
-	return v
-}
-
-func rootAppendEitherRight(out impl.Output, v EitherRight) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEitherRight(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEitherRight(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EitherRightCodec.Impl, v, new(EitherRight), data)
 }
 
 var keysOfEitherRight = impl.KeyTable{
@@ -297,57 +239,31 @@ func jsonAppendEitherRight(w *impl.JSONWriter, before string, v *EitherRight) {
 
 // HeadersCodec encodes, decodes and checks Headers.
 var HeadersCodec = &wire.Codec[Headers]{Impl: impl.Parts[Headers]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeHeaders,
-	Encode: rootAppendHeaders,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeHeaders,
+	Append:     appendHeaders,
+	DecodeJSON: jsonDecodeHeaders,
+	AppendJSON: jsonAppendHeaders,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Headers) MarshalJSON() ([]byte, error) {
-	return HeadersCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&HeadersCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Headers) UnmarshalJSON(data []byte) error {
-	decoded, err := HeadersCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&HeadersCodec.Impl, v, new(Headers), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Headers) MarshalCBOR() ([]byte, error) {
-	return HeadersCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&HeadersCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Headers) UnmarshalCBOR(data []byte) error {
-	decoded, err := HeadersCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeHeaders(d *impl.Decoder) (v Headers) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeHeaders(r, &v)
-	} else {
-		decodeHeaders(d, &v)
-	}
-	return v
-}
-
-func rootAppendHeaders(out impl.Output, v Headers) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendHeaders(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendHeaders(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&HeadersCodec.Impl, v, new(Headers), data)
 }
 
 var keysOfHeaders = impl.KeyTable{
@@ -466,46 +382,35 @@ func jsonAppendHeaders(w *impl.JSONWriter, before string, v *Headers) {
 // JSONCodec encodes, decodes and checks JSON.
 var JSONCodec = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v wire.Value) {
-		if r := d.JSON(); r != nil {
-			v = impl.ReadJSONValue(r)
-		} else {
-			v = impl.ReadValue(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *wire.Value) {
+		*v = impl.ReadValue(d)
 	},
-	Encode: func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			impl.WriteJSONValue(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = impl.AppendValue(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *wire.Value) []byte {
+		b = impl.AppendValue(e, b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *wire.Value) {
+		*v = impl.ReadJSONValue(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *wire.Value) {
+		impl.WriteJSONValue(w, before, *v)
 	},
 }}
 
 // LevelCodec encodes, decodes and checks Level.
 var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Level) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLevel(r)
-		} else {
-			v = decodeLevel(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Level) {
+		*v = decodeLevel(d)
 	},
-	Encode: func(out impl.Output, v Level) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLevel(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Level) []byte {
+		return appendLevel(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Level) {
+		*v = jsonDecodeLevel(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Level) {
+		jsonAppendLevel(w, before, *v)
 	},
 }}
 
@@ -531,32 +436,26 @@ func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
 // NestCodec encodes, decodes and checks Nest.
 var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Nest) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNest(r)
-		} else {
-			v = decodeNest(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Nest) {
+		*v = decodeNest(d)
 	},
-	Encode: func(out impl.Output, v Nest) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNest(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNest(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Nest) []byte {
+		return appendNest(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Nest) {
+		*v = jsonDecodeNest(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Nest) {
+		jsonAppendNest(w, before, *v)
 	},
 }}
 
 func decodeNest(d *impl.Decoder) (v Nest) {
 	switch d.Tag("tag") {
 	case "more":
-		v = impl.Pointer(d, decodeNestMore, nil)
+		v = d.Pointer(decodeNestMore).(*NestMore)
 	case "end":
-		v = impl.Pointer(d, decodeNestEnd, nil)
+		v = d.Pointer(decodeNestEnd).(*NestEnd)
 	default:
 		d.BadTag("tag", `must be one of "more", "end"`)
 	}
@@ -586,9 +485,9 @@ func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
 func jsonDecodeNest(r *impl.JSONReader) (v Nest) {
 	switch r.Tag("tag") {
 	case "more":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNestMore)
+		v = r.Pointer(jsonDecodeNestMore).(*NestMore)
 	case "end":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeNestEnd)
+		v = r.Pointer(jsonDecodeNestEnd).(*NestEnd)
 	default:
 		r.GiveUp()
 	}
@@ -616,57 +515,31 @@ func jsonAppendNest(w *impl.JSONWriter, before string, v Nest) {
 
 // NestEndCodec encodes, decodes and checks NestEnd.
 var NestEndCodec = &wire.Codec[NestEnd]{Impl: impl.Parts[NestEnd]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeNestEnd,
-	Encode: rootAppendNestEnd,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNestEnd,
+	Append:     appendNestEnd,
+	DecodeJSON: jsonDecodeNestEnd,
+	AppendJSON: jsonAppendNestEnd,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NestEnd) MarshalJSON() ([]byte, error) {
-	return NestEndCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NestEndCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestEnd) UnmarshalJSON(data []byte) error {
-	decoded, err := NestEndCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NestEndCodec.Impl, v, new(NestEnd), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestEnd) MarshalCBOR() ([]byte, error) {
-	return NestEndCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NestEndCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestEnd) UnmarshalCBOR(data []byte) error {
-	decoded, err := NestEndCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNestEnd(d *impl.Decoder) (v NestEnd) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNestEnd(r, &v)
-	} else {
-		decodeNestEnd(d, &v)
-	}
-	return v
-}
-
-func rootAppendNestEnd(out impl.Output, v NestEnd) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNestEnd(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNestEnd(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NestEndCodec.Impl, v, new(NestEnd), data)
 }
 
 var keysOfNestEnd = impl.KeyTable{
@@ -725,57 +598,31 @@ func jsonAppendNestEnd(w *impl.JSONWriter, before string, v *NestEnd) {
 
 // NestMoreCodec encodes, decodes and checks NestMore.
 var NestMoreCodec = &wire.Codec[NestMore]{Impl: impl.Parts[NestMore]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeNestMore,
-	Encode: rootAppendNestMore,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNestMore,
+	Append:     appendNestMore,
+	DecodeJSON: jsonDecodeNestMore,
+	AppendJSON: jsonAppendNestMore,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NestMore) MarshalJSON() ([]byte, error) {
-	return NestMoreCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NestMoreCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestMore) UnmarshalJSON(data []byte) error {
-	decoded, err := NestMoreCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NestMoreCodec.Impl, v, new(NestMore), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestMore) MarshalCBOR() ([]byte, error) {
-	return NestMoreCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NestMoreCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestMore) UnmarshalCBOR(data []byte) error {
-	decoded, err := NestMoreCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNestMore(d *impl.Decoder) (v NestMore) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNestMore(r, &v)
-	} else {
-		decodeNestMore(d, &v)
-	}
-	return v
-}
-
-func rootAppendNestMore(out impl.Output, v NestMore) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNestMore(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNestMore(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NestMoreCodec.Impl, v, new(NestMore), data)
 }
 
 var keysOfNestMore = impl.KeyTable{
@@ -823,23 +670,17 @@ func jsonAppendNestMore(w *impl.JSONWriter, before string, v *NestMore) {
 // OverlapCodec encodes, decodes and checks Overlap.
 var OverlapCodec = &wire.Codec[Overlap]{Impl: impl.Parts[Overlap]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Overlap) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeOverlap(r)
-		} else {
-			v = decodeOverlap(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Overlap) {
+		*v = decodeOverlap(d)
 	},
-	Encode: func(out impl.Output, v Overlap) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendOverlap(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendOverlap(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Overlap) []byte {
+		return appendOverlap(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Overlap) {
+		*v = jsonDecodeOverlap(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Overlap) {
+		jsonAppendOverlap(w, before, *v)
 	},
 }}
 
@@ -847,9 +688,9 @@ func decodeOverlap(d *impl.Decoder) (v Overlap) {
 	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeOverlapText, nil)
+			v = d.Pointer(decodeOverlapText).(*OverlapText)
 		case 1:
-			v = impl.Pointer(d, decodeOverlapNumber, nil)
+			v = d.Pointer(decodeOverlapNumber).(*OverlapNumber)
 		}
 	}
 	return v
@@ -902,57 +743,31 @@ func jsonAppendOverlap(w *impl.JSONWriter, before string, v Overlap) {
 
 // OverlapNumberCodec encodes, decodes and checks OverlapNumber.
 var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Impl: impl.Parts[OverlapNumber]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeOverlapNumber,
-	Encode: rootAppendOverlapNumber,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeOverlapNumber,
+	Append:     appendOverlapNumber,
+	DecodeJSON: jsonDecodeOverlapNumber,
+	AppendJSON: jsonAppendOverlapNumber,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapNumber) MarshalJSON() ([]byte, error) {
-	return OverlapNumberCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&OverlapNumberCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
-	decoded, err := OverlapNumberCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OverlapNumberCodec.Impl, v, new(OverlapNumber), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
-	return OverlapNumberCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&OverlapNumberCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
-	decoded, err := OverlapNumberCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeOverlapNumber(d *impl.Decoder) (v OverlapNumber) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeOverlapNumber(r, &v)
-	} else {
-		decodeOverlapNumber(d, &v)
-	}
-	return v
-}
-
-func rootAppendOverlapNumber(out impl.Output, v OverlapNumber) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendOverlapNumber(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendOverlapNumber(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&OverlapNumberCodec.Impl, v, new(OverlapNumber), data)
 }
 
 var keysOfOverlapNumber = impl.KeyTable{
@@ -1030,57 +845,31 @@ func jsonAppendOverlapNumber(w *impl.JSONWriter, before string, v *OverlapNumber
 
 // OverlapTextCodec encodes, decodes and checks OverlapText.
 var OverlapTextCodec = &wire.Codec[OverlapText]{Impl: impl.Parts[OverlapText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeOverlapText,
-	Encode: rootAppendOverlapText,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeOverlapText,
+	Append:     appendOverlapText,
+	DecodeJSON: jsonDecodeOverlapText,
+	AppendJSON: jsonAppendOverlapText,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapText) MarshalJSON() ([]byte, error) {
-	return OverlapTextCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&OverlapTextCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapText) UnmarshalJSON(data []byte) error {
-	decoded, err := OverlapTextCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OverlapTextCodec.Impl, v, new(OverlapText), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapText) MarshalCBOR() ([]byte, error) {
-	return OverlapTextCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&OverlapTextCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapText) UnmarshalCBOR(data []byte) error {
-	decoded, err := OverlapTextCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeOverlapText(d *impl.Decoder) (v OverlapText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeOverlapText(r, &v)
-	} else {
-		decodeOverlapText(d, &v)
-	}
-	return v
-}
-
-func rootAppendOverlapText(out impl.Output, v OverlapText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendOverlapText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendOverlapText(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&OverlapTextCodec.Impl, v, new(OverlapText), data)
 }
 
 var keysOfOverlapText = impl.KeyTable{
@@ -1160,39 +949,33 @@ func jsonAppendOverlapText(w *impl.JSONWriter, before string, v *OverlapText) {
 // PartCodec encodes, decodes and checks Part.
 var PartCodec = &wire.Codec[Part]{Impl: impl.Parts[Part]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Part) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePart(r)
-		} else {
-			v = decodePart(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Part) {
+		*v = decodePart(d)
 	},
-	Encode: func(out impl.Output, v Part) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPart(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPart(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Part) []byte {
+		return appendPart(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Part) {
+		*v = jsonDecodePart(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Part) {
+		jsonAppendPart(w, before, *v)
 	},
 }}
 
 func decodePart(d *impl.Decoder) (v Part) {
 	switch d.Tag("type") {
 	case "text":
-		v = impl.Pointer(d, decodePartText, nil)
+		v = d.Pointer(decodePartText).(*PartText)
 	case "image":
-		v = impl.Pointer(d, decodePartImage, nil)
+		v = d.Pointer(decodePartImage).(*PartImage)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodePartText, nil)
+				v = d.Pointer(decodePartText).(*PartText)
 			case 1:
-				v = impl.Pointer(d, decodePartImage, nil)
+				v = d.Pointer(decodePartImage).(*PartImage)
 			}
 		}
 	default:
@@ -1232,9 +1015,9 @@ func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
 func jsonDecodePart(r *impl.JSONReader) (v Part) {
 	switch r.Tag("type") {
 	case "text":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodePartText)
+		v = r.Pointer(jsonDecodePartText).(*PartText)
 	case "image":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodePartImage)
+		v = r.Pointer(jsonDecodePartImage).(*PartImage)
 	case impl.TagAbsent:
 		v = decodePart(r.BeginCBOR())
 		r.EndCBOR()
@@ -1267,57 +1050,31 @@ func jsonAppendPart(w *impl.JSONWriter, before string, v Part) {
 
 // PartImageCodec encodes, decodes and checks PartImage.
 var PartImageCodec = &wire.Codec[PartImage]{Impl: impl.Parts[PartImage]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePartImage,
-	Encode: rootAppendPartImage,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePartImage,
+	Append:     appendPartImage,
+	DecodeJSON: jsonDecodePartImage,
+	AppendJSON: jsonAppendPartImage,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PartImage) MarshalJSON() ([]byte, error) {
-	return PartImageCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PartImageCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartImage) UnmarshalJSON(data []byte) error {
-	decoded, err := PartImageCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PartImageCodec.Impl, v, new(PartImage), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartImage) MarshalCBOR() ([]byte, error) {
-	return PartImageCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PartImageCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartImage) UnmarshalCBOR(data []byte) error {
-	decoded, err := PartImageCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePartImage(d *impl.Decoder) (v PartImage) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePartImage(r, &v)
-	} else {
-		decodePartImage(d, &v)
-	}
-	return v
-}
-
-func rootAppendPartImage(out impl.Output, v PartImage) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPartImage(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPartImage(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PartImageCodec.Impl, v, new(PartImage), data)
 }
 
 var keysOfPartImage = impl.KeyTable{

@@ -9,57 +9,31 @@ import (
 
 // PartTextCodec encodes, decodes and checks PartText.
 var PartTextCodec = &wire.Codec[PartText]{Impl: impl.Parts[PartText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePartText,
-	Encode: rootAppendPartText,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePartText,
+	Append:     appendPartText,
+	DecodeJSON: jsonDecodePartText,
+	AppendJSON: jsonAppendPartText,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v PartText) MarshalJSON() ([]byte, error) {
-	return PartTextCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PartTextCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartText) UnmarshalJSON(data []byte) error {
-	decoded, err := PartTextCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PartTextCodec.Impl, v, new(PartText), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartText) MarshalCBOR() ([]byte, error) {
-	return PartTextCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PartTextCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartText) UnmarshalCBOR(data []byte) error {
-	decoded, err := PartTextCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePartText(d *impl.Decoder) (v PartText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePartText(r, &v)
-	} else {
-		decodePartText(d, &v)
-	}
-	return v
-}
-
-func rootAppendPartText(out impl.Output, v PartText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPartText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPartText(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PartTextCodec.Impl, v, new(PartText), data)
 }
 
 var keysOfPartText = impl.KeyTable{
@@ -149,57 +123,31 @@ func jsonAppendPartText(w *impl.JSONWriter, before string, v *PartText) {
 
 // PaymentCodec encodes, decodes and checks Payment.
 var PaymentCodec = &wire.Codec[Payment]{Impl: impl.Parts[Payment]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePayment,
-	Encode: rootAppendPayment,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePayment,
+	Append:     appendPayment,
+	DecodeJSON: jsonDecodePayment,
+	AppendJSON: jsonAppendPayment,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Payment) MarshalJSON() ([]byte, error) {
-	return PaymentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PaymentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Payment) UnmarshalJSON(data []byte) error {
-	decoded, err := PaymentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PaymentCodec.Impl, v, new(Payment), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Payment) MarshalCBOR() ([]byte, error) {
-	return PaymentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PaymentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Payment) UnmarshalCBOR(data []byte) error {
-	decoded, err := PaymentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePayment(d *impl.Decoder) (v Payment) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePayment(r, &v)
-	} else {
-		decodePayment(d, &v)
-	}
-	return v
-}
-
-func rootAppendPayment(out impl.Output, v Payment) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPayment(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPayment(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PaymentCodec.Impl, v, new(Payment), data)
 }
 
 var keysOfPayment = impl.KeyTable{
@@ -271,57 +219,31 @@ func jsonAppendPayment(w *impl.JSONWriter, before string, v *Payment) {
 
 // PointCodec encodes, decodes and checks Point.
 var PointCodec = &wire.Codec[Point]{Impl: impl.Parts[Point]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePoint,
-	Encode: rootAppendPoint,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePoint,
+	Append:     appendPoint,
+	DecodeJSON: jsonDecodePoint,
+	AppendJSON: jsonAppendPoint,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Point) MarshalJSON() ([]byte, error) {
-	return PointCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PointCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Point) UnmarshalJSON(data []byte) error {
-	decoded, err := PointCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PointCodec.Impl, v, new(Point), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Point) MarshalCBOR() ([]byte, error) {
-	return PointCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PointCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Point) UnmarshalCBOR(data []byte) error {
-	decoded, err := PointCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePoint(d *impl.Decoder) (v Point) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePoint(r, &v)
-	} else {
-		decodePoint(d, &v)
-	}
-	return v
-}
-
-func rootAppendPoint(out impl.Output, v Point) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPoint(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPoint(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PointCodec.Impl, v, new(Point), data)
 }
 
 func decodePoint(d *impl.Decoder, v *Point) {
@@ -416,57 +338,31 @@ func jsonAppendPoint(w *impl.JSONWriter, before string, v *Point) {
 
 // PrintedCodec encodes, decodes and checks Printed.
 var PrintedCodec = &wire.Codec[Printed]{Impl: impl.Parts[Printed]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePrinted,
-	Encode: rootAppendPrinted,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePrinted,
+	Append:     appendPrinted,
+	DecodeJSON: jsonDecodePrinted,
+	AppendJSON: jsonAppendPrinted,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Printed) MarshalJSON() ([]byte, error) {
-	return PrintedCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PrintedCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Printed) UnmarshalJSON(data []byte) error {
-	decoded, err := PrintedCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PrintedCodec.Impl, v, new(Printed), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Printed) MarshalCBOR() ([]byte, error) {
-	return PrintedCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PrintedCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Printed) UnmarshalCBOR(data []byte) error {
-	decoded, err := PrintedCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePrinted(d *impl.Decoder) (v Printed) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePrinted(r, &v)
-	} else {
-		decodePrinted(d, &v)
-	}
-	return v
-}
-
-func rootAppendPrinted(out impl.Output, v Printed) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPrinted(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPrinted(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PrintedCodec.Impl, v, new(Printed), data)
 }
 
 var keysOfPrinted = impl.KeyTable{
@@ -573,23 +469,17 @@ func jsonAppendPrinted(w *impl.JSONWriter, before string, v *Printed) {
 // ReplyCodec encodes, decodes and checks Reply.
 var ReplyCodec = &wire.Codec[Reply]{Impl: impl.Parts[Reply]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Reply) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeReply(r)
-		} else {
-			v = decodeReply(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Reply) {
+		*v = decodeReply(d)
 	},
-	Encode: func(out impl.Output, v Reply) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendReply(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendReply(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Reply) []byte {
+		return appendReply(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Reply) {
+		*v = jsonDecodeReply(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Reply) {
+		jsonAppendReply(w, before, *v)
 	},
 }}
 
@@ -597,9 +487,9 @@ func decodeReply(d *impl.Decoder) (v Reply) {
 	for trial := d.Ranked(&variantsOfReply); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeReplyWaiting, nil)
+			v = d.Pointer(decodeReplyWaiting).(*ReplyWaiting)
 		case 1:
-			v = impl.Pointer(d, decodeReplyDone, nil)
+			v = d.Pointer(decodeReplyDone).(*ReplyDone)
 		}
 	}
 	return v
@@ -652,57 +542,31 @@ func jsonAppendReply(w *impl.JSONWriter, before string, v Reply) {
 
 // ReplyDoneCodec encodes, decodes and checks ReplyDone.
 var ReplyDoneCodec = &wire.Codec[ReplyDone]{Impl: impl.Parts[ReplyDone]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeReplyDone,
-	Encode: rootAppendReplyDone,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeReplyDone,
+	Append:     appendReplyDone,
+	DecodeJSON: jsonDecodeReplyDone,
+	AppendJSON: jsonAppendReplyDone,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ReplyDone) MarshalJSON() ([]byte, error) {
-	return ReplyDoneCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ReplyDoneCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyDone) UnmarshalJSON(data []byte) error {
-	decoded, err := ReplyDoneCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReplyDoneCodec.Impl, v, new(ReplyDone), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ReplyDone) MarshalCBOR() ([]byte, error) {
-	return ReplyDoneCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ReplyDoneCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyDone) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReplyDoneCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReplyDone(d *impl.Decoder) (v ReplyDone) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReplyDone(r, &v)
-	} else {
-		decodeReplyDone(d, &v)
-	}
-	return v
-}
-
-func rootAppendReplyDone(out impl.Output, v ReplyDone) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReplyDone(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReplyDone(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ReplyDoneCodec.Impl, v, new(ReplyDone), data)
 }
 
 var keysOfReplyDone = impl.KeyTable{
@@ -761,57 +625,31 @@ func jsonAppendReplyDone(w *impl.JSONWriter, before string, v *ReplyDone) {
 
 // ReplyWaitingCodec encodes, decodes and checks ReplyWaiting.
 var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Impl: impl.Parts[ReplyWaiting]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeReplyWaiting,
-	Encode: rootAppendReplyWaiting,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeReplyWaiting,
+	Append:     appendReplyWaiting,
+	DecodeJSON: jsonDecodeReplyWaiting,
+	AppendJSON: jsonAppendReplyWaiting,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ReplyWaiting) MarshalJSON() ([]byte, error) {
-	return ReplyWaitingCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ReplyWaitingCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
-	decoded, err := ReplyWaitingCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReplyWaitingCodec.Impl, v, new(ReplyWaiting), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ReplyWaiting) MarshalCBOR() ([]byte, error) {
-	return ReplyWaitingCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ReplyWaitingCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReplyWaitingCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeReplyWaiting(d *impl.Decoder) (v ReplyWaiting) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeReplyWaiting(r, &v)
-	} else {
-		decodeReplyWaiting(d, &v)
-	}
-	return v
-}
-
-func rootAppendReplyWaiting(out impl.Output, v ReplyWaiting) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendReplyWaiting(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendReplyWaiting(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ReplyWaitingCodec.Impl, v, new(ReplyWaiting), data)
 }
 
 var keysOfReplyWaiting = impl.KeyTable{
@@ -876,36 +714,30 @@ func jsonAppendReplyWaiting(w *impl.JSONWriter, before string, v *ReplyWaiting) 
 // RetriesCodec encodes, decodes and checks Retries.
 var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Retries) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRetries(r)
-		} else {
-			v = decodeRetries(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Retries) {
+		*v = decodeRetries(d)
 	},
-	Encode: func(out impl.Output, v Retries) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRetries(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetries(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Retries) []byte {
+		return appendRetries(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Retries) {
+		*v = jsonDecodeRetries(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Retries) {
+		jsonAppendRetries(w, before, *v)
 	},
 }}
 
 func decodeRetries(d *impl.Decoder) (v Retries) {
 	switch d.Kind() {
 	case impl.Boolean:
-		v = impl.Pointer(d, decodeRetriesFalse, nil)
+		v = d.Pointer(decodeRetriesFalse).(*RetriesFalse)
 	case impl.Integer:
 		variant := impl.New[RetriesInteger](d)
 		*variant = decodeRetriesInteger(d)
 		v = variant
 	case impl.String:
-		v = impl.Pointer(d, decodeRetriesForever, nil)
+		v = d.Pointer(decodeRetriesForever).(*RetriesForever)
 	default:
 		d.Expect(impl.Boolean | impl.Integer | impl.String)
 	}
@@ -941,13 +773,13 @@ func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
 func jsonDecodeRetries(r *impl.JSONReader) (v Retries) {
 	switch r.Kind() {
 	case impl.Boolean:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRetriesFalse)
+		v = r.Pointer(jsonDecodeRetriesFalse).(*RetriesFalse)
 	case impl.Integer:
 		variant := impl.New[RetriesInteger](&r.Decoder)
 		*variant = jsonDecodeRetriesInteger(r)
 		v = variant
 	case impl.String:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeRetriesForever)
+		v = r.Pointer(jsonDecodeRetriesForever).(*RetriesForever)
 	default:
 		r.GiveUp()
 	}
@@ -981,57 +813,31 @@ func jsonAppendRetries(w *impl.JSONWriter, before string, v Retries) {
 
 // RetriesFalseCodec encodes, decodes and checks RetriesFalse.
 var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Impl: impl.Parts[RetriesFalse]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeRetriesFalse,
-	Encode: rootAppendRetriesFalse,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeRetriesFalse,
+	Append:     appendRetriesFalse,
+	DecodeJSON: jsonDecodeRetriesFalse,
+	AppendJSON: jsonAppendRetriesFalse,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesFalse) MarshalJSON() ([]byte, error) {
-	return RetriesFalseCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RetriesFalseCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
-	decoded, err := RetriesFalseCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RetriesFalseCodec.Impl, v, new(RetriesFalse), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
-	return RetriesFalseCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RetriesFalseCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
-	decoded, err := RetriesFalseCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRetriesFalse(d *impl.Decoder) (v RetriesFalse) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRetriesFalse(r, &v)
-	} else {
-		decodeRetriesFalse(d, &v)
-	}
-	return v
-}
-
-func rootAppendRetriesFalse(out impl.Output, v RetriesFalse) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRetriesFalse(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRetriesFalse(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RetriesFalseCodec.Impl, v, new(RetriesFalse), data)
 }
 
 func decodeRetriesFalse(d *impl.Decoder, v *RetriesFalse) {
@@ -1057,57 +863,31 @@ func jsonAppendRetriesFalse(w *impl.JSONWriter, before string, v *RetriesFalse) 
 
 // RetriesForeverCodec encodes, decodes and checks RetriesForever.
 var RetriesForeverCodec = &wire.Codec[RetriesForever]{Impl: impl.Parts[RetriesForever]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeRetriesForever,
-	Encode: rootAppendRetriesForever,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeRetriesForever,
+	Append:     appendRetriesForever,
+	DecodeJSON: jsonDecodeRetriesForever,
+	AppendJSON: jsonAppendRetriesForever,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesForever) MarshalJSON() ([]byte, error) {
-	return RetriesForeverCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&RetriesForeverCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesForever) UnmarshalJSON(data []byte) error {
-	decoded, err := RetriesForeverCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RetriesForeverCodec.Impl, v, new(RetriesForever), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesForever) MarshalCBOR() ([]byte, error) {
-	return RetriesForeverCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&RetriesForeverCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
-	decoded, err := RetriesForeverCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeRetriesForever(d *impl.Decoder) (v RetriesForever) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeRetriesForever(r, &v)
-	} else {
-		decodeRetriesForever(d, &v)
-	}
-	return v
-}
-
-func rootAppendRetriesForever(out impl.Output, v RetriesForever) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendRetriesForever(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendRetriesForever(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&RetriesForeverCodec.Impl, v, new(RetriesForever), data)
 }
 
 func decodeRetriesForever(d *impl.Decoder, v *RetriesForever) {
@@ -1134,23 +914,17 @@ func jsonAppendRetriesForever(w *impl.JSONWriter, before string, v *RetriesForev
 // RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
 var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Impl: impl.Parts[RetriesInteger]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v RetriesInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRetriesInteger(r)
-		} else {
-			v = decodeRetriesInteger(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *RetriesInteger) {
+		*v = decodeRetriesInteger(d)
 	},
-	Encode: func(out impl.Output, v RetriesInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRetriesInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRetriesInteger(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *RetriesInteger) []byte {
+		return appendRetriesInteger(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *RetriesInteger) {
+		*v = jsonDecodeRetriesInteger(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *RetriesInteger) {
+		jsonAppendRetriesInteger(w, before, *v)
 	},
 }}
 
@@ -1188,56 +962,38 @@ func jsonAppendRetriesInteger(w *impl.JSONWriter, before string, v RetriesIntege
 // ScoresCodec encodes, decodes and checks Scores.
 var ScoresCodec = &wire.Codec[Scores]{Impl: impl.Parts[Scores]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeScores,
-	Encode: rootAppendScores,
+	Decode: func(d *impl.Decoder, v *Scores) {
+		*v = decodeScores(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Scores) []byte {
+		return appendScores(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Scores) {
+		*v = jsonDecodeScores(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Scores) {
+		jsonAppendScores(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Scores) MarshalJSON() ([]byte, error) {
-	return ScoresCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ScoresCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Scores) UnmarshalJSON(data []byte) error {
-	decoded, err := ScoresCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ScoresCodec.Impl, v, new(Scores), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Scores) MarshalCBOR() ([]byte, error) {
-	return ScoresCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ScoresCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Scores) UnmarshalCBOR(data []byte) error {
-	decoded, err := ScoresCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeScores(d *impl.Decoder) (v Scores) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeScores(r)
-	} else {
-		v = decodeScores(d)
-	}
-	return v
-}
-
-func rootAppendScores(out impl.Output, v Scores) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendScores(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendScores(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ScoresCodec.Impl, v, new(Scores), data)
 }
 
 func decodeScores(d *impl.Decoder) (v Scores) {
@@ -1288,56 +1044,38 @@ func jsonAppendScores(w *impl.JSONWriter, before string, v Scores) {
 // SetCodec encodes, decodes and checks Set.
 var SetCodec = &wire.Codec[Set]{Impl: impl.Parts[Set]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSet,
-	Encode: rootAppendSet,
+	Decode: func(d *impl.Decoder, v *Set) {
+		*v = decodeSet(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Set) []byte {
+		return appendSet(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Set) {
+		*v = jsonDecodeSet(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Set) {
+		jsonAppendSet(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Set) MarshalJSON() ([]byte, error) {
-	return SetCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SetCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error {
-	decoded, err := SetCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SetCodec.Impl, v, new(Set), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Set) MarshalCBOR() ([]byte, error) {
-	return SetCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SetCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error {
-	decoded, err := SetCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSet(d *impl.Decoder) (v Set) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeSet(r)
-	} else {
-		v = decodeSet(d)
-	}
-	return v
-}
-
-func rootAppendSet(out impl.Output, v Set) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSet(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSet(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SetCodec.Impl, v, new(Set), data)
 }
 
 func decodeSet(d *impl.Decoder) (v Set) {
@@ -1381,34 +1119,28 @@ func jsonAppendSet(w *impl.JSONWriter, before string, v Set) {
 // ShapeCodec encodes, decodes and checks Shape.
 var ShapeCodec = &wire.Codec[Shape]{Impl: impl.Parts[Shape]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Shape) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeShape(r)
-		} else {
-			v = decodeShape(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Shape) {
+		*v = decodeShape(d)
 	},
-	Encode: func(out impl.Output, v Shape) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendShape(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendShape(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Shape) []byte {
+		return appendShape(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Shape) {
+		*v = jsonDecodeShape(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Shape) {
+		jsonAppendShape(w, before, *v)
 	},
 }}
 
 func decodeShape(d *impl.Decoder) (v Shape) {
 	switch d.Tag("kind") {
 	case "circle":
-		v = impl.Pointer(d, decodeShapeCircle, nil)
+		v = d.Pointer(decodeShapeCircle).(*ShapeCircle)
 	case "square":
-		v = impl.Pointer(d, decodeShapeSquare, nil)
+		v = d.Pointer(decodeShapeSquare).(*ShapeSquare)
 	default:
-		v = impl.Pointer(d, decodeShapeOther, nil)
+		v = d.Pointer(decodeShapeOther).(*ShapeOther)
 	}
 	return v
 }
@@ -1442,11 +1174,11 @@ func appendShape(e *impl.Encoder, b []byte, v Shape) []byte {
 func jsonDecodeShape(r *impl.JSONReader) (v Shape) {
 	switch r.Tag("kind") {
 	case "circle":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeCircle)
+		v = r.Pointer(jsonDecodeShapeCircle).(*ShapeCircle)
 	case "square":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeSquare)
+		v = r.Pointer(jsonDecodeShapeSquare).(*ShapeSquare)
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeShapeOther)
+		v = r.Pointer(jsonDecodeShapeOther).(*ShapeOther)
 	}
 	return v
 }

@@ -9,57 +9,31 @@ import (
 
 // ShapeCircleCodec encodes, decodes and checks ShapeCircle.
 var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Impl: impl.Parts[ShapeCircle]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeCircle,
-	Encode: rootAppendShapeCircle,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeShapeCircle,
+	Append:     appendShapeCircle,
+	DecodeJSON: jsonDecodeShapeCircle,
+	AppendJSON: jsonAppendShapeCircle,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeCircle) MarshalJSON() ([]byte, error) {
-	return ShapeCircleCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShapeCircleCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
-	decoded, err := ShapeCircleCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShapeCircleCodec.Impl, v, new(ShapeCircle), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeCircle) MarshalCBOR() ([]byte, error) {
-	return ShapeCircleCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShapeCircleCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShapeCircleCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShapeCircle(d *impl.Decoder) (v ShapeCircle) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeCircle(r, &v)
-	} else {
-		decodeShapeCircle(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeCircle(out impl.Output, v ShapeCircle) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeCircle(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeCircle(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShapeCircleCodec.Impl, v, new(ShapeCircle), data)
 }
 
 var keysOfShapeCircle = impl.KeyTable{
@@ -147,57 +121,31 @@ func jsonAppendShapeCircle(w *impl.JSONWriter, before string, v *ShapeCircle) {
 
 // ShapeOtherCodec encodes, decodes and checks ShapeOther.
 var ShapeOtherCodec = &wire.Codec[ShapeOther]{Impl: impl.Parts[ShapeOther]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeOther,
-	Encode: rootAppendShapeOther,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeShapeOther,
+	Append:     appendShapeOther,
+	DecodeJSON: jsonDecodeShapeOther,
+	AppendJSON: jsonAppendShapeOther,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeOther) MarshalJSON() ([]byte, error) {
-	return ShapeOtherCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShapeOtherCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeOther) UnmarshalJSON(data []byte) error {
-	decoded, err := ShapeOtherCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShapeOtherCodec.Impl, v, new(ShapeOther), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeOther) MarshalCBOR() ([]byte, error) {
-	return ShapeOtherCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShapeOtherCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShapeOtherCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShapeOther(d *impl.Decoder) (v ShapeOther) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeOther(r, &v)
-	} else {
-		decodeShapeOther(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeOther(out impl.Output, v ShapeOther) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeOther(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeOther(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShapeOtherCodec.Impl, v, new(ShapeOther), data)
 }
 
 var keysOfShapeOther = impl.KeyTable{
@@ -291,57 +239,31 @@ func jsonAppendShapeOther(w *impl.JSONWriter, before string, v *ShapeOther) {
 
 // ShapeSquareCodec encodes, decodes and checks ShapeSquare.
 var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Impl: impl.Parts[ShapeSquare]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeShapeSquare,
-	Encode: rootAppendShapeSquare,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeShapeSquare,
+	Append:     appendShapeSquare,
+	DecodeJSON: jsonDecodeShapeSquare,
+	AppendJSON: jsonAppendShapeSquare,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeSquare) MarshalJSON() ([]byte, error) {
-	return ShapeSquareCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ShapeSquareCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
-	decoded, err := ShapeSquareCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShapeSquareCodec.Impl, v, new(ShapeSquare), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeSquare) MarshalCBOR() ([]byte, error) {
-	return ShapeSquareCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ShapeSquareCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShapeSquareCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeShapeSquare(d *impl.Decoder) (v ShapeSquare) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeShapeSquare(r, &v)
-	} else {
-		decodeShapeSquare(d, &v)
-	}
-	return v
-}
-
-func rootAppendShapeSquare(out impl.Output, v ShapeSquare) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendShapeSquare(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendShapeSquare(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ShapeSquareCodec.Impl, v, new(ShapeSquare), data)
 }
 
 var keysOfShapeSquare = impl.KeyTable{
@@ -418,23 +340,17 @@ func jsonAppendShapeSquare(w *impl.JSONWriter, before string, v *ShapeSquare) {
 // SlowCodec encodes, decodes and checks Slow.
 var SlowCodec = &wire.Codec[Slow]{Impl: impl.Parts[Slow]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Slow) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeSlow(r)
-		} else {
-			v = decodeSlow(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Slow) {
+		*v = decodeSlow(d)
 	},
-	Encode: func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSlow(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlow(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Slow) []byte {
+		return appendSlow(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Slow) {
+		*v = jsonDecodeSlow(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Slow) {
+		jsonAppendSlow(w, before, *v)
 	},
 }}
 
@@ -468,56 +384,38 @@ func jsonAppendSlow(w *impl.JSONWriter, before string, v Slow) {
 // SlowsCodec encodes, decodes and checks Slows.
 var SlowsCodec = &wire.Codec[Slows]{Impl: impl.Parts[Slows]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSlows,
-	Encode: rootAppendSlows,
+	Decode: func(d *impl.Decoder, v *Slows) {
+		*v = decodeSlows(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Slows) []byte {
+		return appendSlows(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Slows) {
+		*v = jsonDecodeSlows(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Slows) {
+		jsonAppendSlows(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Slows) MarshalJSON() ([]byte, error) {
-	return SlowsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SlowsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Slows) UnmarshalJSON(data []byte) error {
-	decoded, err := SlowsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SlowsCodec.Impl, v, new(Slows), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Slows) MarshalCBOR() ([]byte, error) {
-	return SlowsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SlowsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Slows) UnmarshalCBOR(data []byte) error {
-	decoded, err := SlowsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSlows(d *impl.Decoder) (v Slows) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeSlows(r)
-	} else {
-		v = decodeSlows(d)
-	}
-	return v
-}
-
-func rootAppendSlows(out impl.Output, v Slows) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSlows(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSlows(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SlowsCodec.Impl, v, new(Slows), data)
 }
 
 func decodeSlows(d *impl.Decoder) (v Slows) {
@@ -562,57 +460,31 @@ func jsonAppendSlows(w *impl.JSONWriter, before string, v Slows) {
 
 // StatesCodec encodes, decodes and checks States.
 var StatesCodec = &wire.Codec[States]{Impl: impl.Parts[States]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStates,
-	Encode: rootAppendStates,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStates,
+	Append:     appendStates,
+	DecodeJSON: jsonDecodeStates,
+	AppendJSON: jsonAppendStates,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v States) MarshalJSON() ([]byte, error) {
-	return StatesCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StatesCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *States) UnmarshalJSON(data []byte) error {
-	decoded, err := StatesCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StatesCodec.Impl, v, new(States), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v States) MarshalCBOR() ([]byte, error) {
-	return StatesCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StatesCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *States) UnmarshalCBOR(data []byte) error {
-	decoded, err := StatesCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStates(d *impl.Decoder) (v States) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStates(r, &v)
-	} else {
-		decodeStates(d, &v)
-	}
-	return v
-}
-
-func rootAppendStates(out impl.Output, v States) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStates(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStates(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StatesCodec.Impl, v, new(States), data)
 }
 
 var keysOfStates = impl.KeyTable{
@@ -767,32 +639,26 @@ func jsonAppendStates(w *impl.JSONWriter, before string, v *States) {
 // TaskCodec encodes, decodes and checks Task.
 var TaskCodec = &wire.Codec[Task]{Impl: impl.Parts[Task]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Task) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeTask(r)
-		} else {
-			v = decodeTask(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Task) {
+		*v = decodeTask(d)
 	},
-	Encode: func(out impl.Output, v Task) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendTask(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendTask(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Task) []byte {
+		return appendTask(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Task) {
+		*v = jsonDecodeTask(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Task) {
+		jsonAppendTask(w, before, *v)
 	},
 }}
 
 func decodeTask(d *impl.Decoder) (v Task) {
 	start := d.Offset()
 	if d.Has("runner") {
-		v = impl.Pointer(d, decodeTaskRunner, nil)
+		v = d.Pointer(decodeTaskRunner).(*TaskRunner)
 	} else {
-		v = impl.Pointer(d, decodeTaskUses, nil)
+		v = d.Pointer(decodeTaskUses).(*TaskUses)
 	}
 	d.Blame(start, &variantsOfTask)
 	return v
@@ -820,9 +686,9 @@ func appendTask(e *impl.Encoder, b []byte, v Task) []byte {
 
 func jsonDecodeTask(r *impl.JSONReader) (v Task) {
 	if r.Has("runner") {
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTaskRunner)
+		v = r.Pointer(jsonDecodeTaskRunner).(*TaskRunner)
 	} else {
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeTaskUses)
+		v = r.Pointer(jsonDecodeTaskUses).(*TaskUses)
 	}
 	return v
 }
@@ -848,57 +714,31 @@ func jsonAppendTask(w *impl.JSONWriter, before string, v Task) {
 
 // TaskRunnerCodec encodes, decodes and checks TaskRunner.
 var TaskRunnerCodec = &wire.Codec[TaskRunner]{Impl: impl.Parts[TaskRunner]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTaskRunner,
-	Encode: rootAppendTaskRunner,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeTaskRunner,
+	Append:     appendTaskRunner,
+	DecodeJSON: jsonDecodeTaskRunner,
+	AppendJSON: jsonAppendTaskRunner,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TaskRunner) MarshalJSON() ([]byte, error) {
-	return TaskRunnerCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TaskRunnerCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskRunner) UnmarshalJSON(data []byte) error {
-	decoded, err := TaskRunnerCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TaskRunnerCodec.Impl, v, new(TaskRunner), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TaskRunner) MarshalCBOR() ([]byte, error) {
-	return TaskRunnerCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TaskRunnerCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskRunner) UnmarshalCBOR(data []byte) error {
-	decoded, err := TaskRunnerCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTaskRunner(d *impl.Decoder) (v TaskRunner) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTaskRunner(r, &v)
-	} else {
-		decodeTaskRunner(d, &v)
-	}
-	return v
-}
-
-func rootAppendTaskRunner(out impl.Output, v TaskRunner) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTaskRunner(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTaskRunner(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TaskRunnerCodec.Impl, v, new(TaskRunner), data)
 }
 
 var keysOfTaskRunner = impl.KeyTable{
@@ -984,57 +824,31 @@ func jsonAppendTaskRunner(w *impl.JSONWriter, before string, v *TaskRunner) {
 
 // TaskUsesCodec encodes, decodes and checks TaskUses.
 var TaskUsesCodec = &wire.Codec[TaskUses]{Impl: impl.Parts[TaskUses]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTaskUses,
-	Encode: rootAppendTaskUses,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeTaskUses,
+	Append:     appendTaskUses,
+	DecodeJSON: jsonDecodeTaskUses,
+	AppendJSON: jsonAppendTaskUses,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TaskUses) MarshalJSON() ([]byte, error) {
-	return TaskUsesCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TaskUsesCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskUses) UnmarshalJSON(data []byte) error {
-	decoded, err := TaskUsesCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TaskUsesCodec.Impl, v, new(TaskUses), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TaskUses) MarshalCBOR() ([]byte, error) {
-	return TaskUsesCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TaskUsesCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskUses) UnmarshalCBOR(data []byte) error {
-	decoded, err := TaskUsesCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTaskUses(d *impl.Decoder) (v TaskUses) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTaskUses(r, &v)
-	} else {
-		decodeTaskUses(d, &v)
-	}
-	return v
-}
-
-func rootAppendTaskUses(out impl.Output, v TaskUses) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTaskUses(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTaskUses(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TaskUsesCodec.Impl, v, new(TaskUses), data)
 }
 
 var keysOfTaskUses = impl.KeyTable{
@@ -1100,57 +914,31 @@ func jsonAppendTaskUses(w *impl.JSONWriter, before string, v *TaskUses) {
 
 // TreeCodec encodes, decodes and checks Tree.
 var TreeCodec = &wire.Codec[Tree]{Impl: impl.Parts[Tree]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTree,
-	Encode: rootAppendTree,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeTree,
+	Append:     appendTree,
+	DecodeJSON: jsonDecodeTree,
+	AppendJSON: jsonAppendTree,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Tree) MarshalJSON() ([]byte, error) {
-	return TreeCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TreeCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tree) UnmarshalJSON(data []byte) error {
-	decoded, err := TreeCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TreeCodec.Impl, v, new(Tree), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Tree) MarshalCBOR() ([]byte, error) {
-	return TreeCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TreeCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Tree) UnmarshalCBOR(data []byte) error {
-	decoded, err := TreeCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTree(d *impl.Decoder) (v Tree) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTree(r, &v)
-	} else {
-		decodeTree(d, &v)
-	}
-	return v
-}
-
-func rootAppendTree(out impl.Output, v Tree) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTree(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTree(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TreeCodec.Impl, v, new(Tree), data)
 }
 
 var keysOfTree = impl.KeyTable{Names: []string{"left", "children"}}
@@ -1162,7 +950,7 @@ func decodeTree(d *impl.Decoder, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = impl.Pointer(d, decodeTree, nil)
+			v.Left.Value = d.Pointer(decodeTree).(*Tree)
 		case 1:
 			// "children"
 			v.Children.Present = true
@@ -1212,7 +1000,7 @@ func jsonDecodeTree(r *impl.JSONReader, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeTree)
+			v.Left.Value = r.Pointer(jsonDecodeTree).(*Tree)
 		case 1:
 			// "children"
 			v.Children.Present = true
@@ -1248,56 +1036,38 @@ func jsonAppendTree(w *impl.JSONWriter, before string, v *Tree) {
 // TreesCodec encodes, decodes and checks Trees.
 var TreesCodec = &wire.Codec[Trees]{Impl: impl.Parts[Trees]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTrees,
-	Encode: rootAppendTrees,
+	Decode: func(d *impl.Decoder, v *Trees) {
+		*v = decodeTrees(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Trees) []byte {
+		return appendTrees(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Trees) {
+		*v = jsonDecodeTrees(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Trees) {
+		jsonAppendTrees(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Trees) MarshalJSON() ([]byte, error) {
-	return TreesCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TreesCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Trees) UnmarshalJSON(data []byte) error {
-	decoded, err := TreesCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TreesCodec.Impl, v, new(Trees), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Trees) MarshalCBOR() ([]byte, error) {
-	return TreesCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TreesCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Trees) UnmarshalCBOR(data []byte) error {
-	decoded, err := TreesCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTrees(d *impl.Decoder) (v Trees) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeTrees(r)
-	} else {
-		v = decodeTrees(d)
-	}
-	return v
-}
-
-func rootAppendTrees(out impl.Output, v Trees) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTrees(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTrees(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TreesCodec.Impl, v, new(Trees), data)
 }
 
 func decodeTrees(d *impl.Decoder) (v Trees) {

@@ -16,30 +16,22 @@ type AnimalField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AnimalField) MarshalJSON() ([]byte, error) {
-	return AnimalCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&AnimalCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalField) UnmarshalJSON(data []byte) error {
-	decoded, err := AnimalCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&AnimalCodec.Impl, &v.Value, new(Animal), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AnimalField) MarshalCBOR() ([]byte, error) {
-	return AnimalCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&AnimalCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalField) UnmarshalCBOR(data []byte) error {
-	decoded, err := AnimalCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&AnimalCodec.Impl, &v.Value, new(Animal), data)
 }
 
 // String implements fmt.Stringer.
@@ -84,16 +76,7 @@ func (v Books) LogValue() slog.Value {
 
 // IsColour reports whether the schema accepts v as Colour.
 func IsColour(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Colour) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendColour(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendColour(&e, b, v)
-		return b, e.Fault(b)
-	}, Colour(v))
+	return impl.Valid(&ColourCodec.Impl, (*Colour)(&v))
 }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
@@ -104,30 +87,22 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return CommandCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return CommandCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // String implements fmt.Stringer.
@@ -158,30 +133,22 @@ type CountedField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedField) MarshalJSON() ([]byte, error) {
-	return CountedCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CountedCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedField) UnmarshalJSON(data []byte) error {
-	decoded, err := CountedCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CountedCodec.Impl, &v.Value, new(Counted), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedField) MarshalCBOR() ([]byte, error) {
-	return CountedCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CountedCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CountedCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CountedCodec.Impl, &v.Value, new(Counted), data)
 }
 
 // String implements fmt.Stringer.
@@ -212,30 +179,22 @@ type EitherField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EitherField) MarshalJSON() ([]byte, error) {
-	return EitherCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EitherCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherField) UnmarshalJSON(data []byte) error {
-	decoded, err := EitherCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EitherCodec.Impl, &v.Value, new(Either), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EitherField) MarshalCBOR() ([]byte, error) {
-	return EitherCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EitherCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EitherCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EitherCodec.Impl, &v.Value, new(Either), data)
 }
 
 // String implements fmt.Stringer.
@@ -276,30 +235,22 @@ type NestField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v NestField) MarshalJSON() ([]byte, error) {
-	return NestCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&NestCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestField) UnmarshalJSON(data []byte) error {
-	decoded, err := NestCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NestCodec.Impl, &v.Value, new(Nest), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NestField) MarshalCBOR() ([]byte, error) {
-	return NestCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&NestCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestField) UnmarshalCBOR(data []byte) error {
-	decoded, err := NestCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&NestCodec.Impl, &v.Value, new(Nest), data)
 }
 
 // String implements fmt.Stringer.
@@ -330,30 +281,22 @@ type OverlapField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapField) MarshalJSON() ([]byte, error) {
-	return OverlapCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&OverlapCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapField) UnmarshalJSON(data []byte) error {
-	decoded, err := OverlapCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&OverlapCodec.Impl, &v.Value, new(Overlap), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapField) MarshalCBOR() ([]byte, error) {
-	return OverlapCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&OverlapCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapField) UnmarshalCBOR(data []byte) error {
-	decoded, err := OverlapCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&OverlapCodec.Impl, &v.Value, new(Overlap), data)
 }
 
 // String implements fmt.Stringer.
@@ -384,30 +327,22 @@ type PartField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v PartField) MarshalJSON() ([]byte, error) {
-	return PartCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&PartCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartField) UnmarshalJSON(data []byte) error {
-	decoded, err := PartCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PartCodec.Impl, &v.Value, new(Part), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PartField) MarshalCBOR() ([]byte, error) {
-	return PartCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&PartCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartField) UnmarshalCBOR(data []byte) error {
-	decoded, err := PartCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&PartCodec.Impl, &v.Value, new(Part), data)
 }
 
 // String implements fmt.Stringer.
@@ -468,30 +403,22 @@ type ReplyField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ReplyField) MarshalJSON() ([]byte, error) {
-	return ReplyCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ReplyCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyField) UnmarshalJSON(data []byte) error {
-	decoded, err := ReplyCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ReplyCodec.Impl, &v.Value, new(Reply), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ReplyField) MarshalCBOR() ([]byte, error) {
-	return ReplyCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ReplyCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ReplyCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ReplyCodec.Impl, &v.Value, new(Reply), data)
 }
 
 // String implements fmt.Stringer.
@@ -522,30 +449,22 @@ type RetriesField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesField) MarshalJSON() ([]byte, error) {
-	return RetriesCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&RetriesCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesField) UnmarshalJSON(data []byte) error {
-	decoded, err := RetriesCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RetriesCodec.Impl, &v.Value, new(Retries), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesField) MarshalCBOR() ([]byte, error) {
-	return RetriesCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&RetriesCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesField) UnmarshalCBOR(data []byte) error {
-	decoded, err := RetriesCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&RetriesCodec.Impl, &v.Value, new(Retries), data)
 }
 
 // String implements fmt.Stringer.
@@ -596,30 +515,22 @@ type ShapeField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ShapeField) MarshalJSON() ([]byte, error) {
-	return ShapeCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ShapeCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeField) UnmarshalJSON(data []byte) error {
-	decoded, err := ShapeCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ShapeCodec.Impl, &v.Value, new(Shape), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShapeField) MarshalCBOR() ([]byte, error) {
-	return ShapeCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ShapeCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ShapeCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ShapeCodec.Impl, &v.Value, new(Shape), data)
 }
 
 // String implements fmt.Stringer.
@@ -654,16 +565,7 @@ func (v ShapeSquare) LogValue() slog.Value {
 
 // IsSlow reports whether the schema accepts v as Slow.
 func IsSlow(v string) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Slow) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSlow(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSlow(&e, b, v)
-		return b, e.Fault(b)
-	}, Slow(v))
+	return impl.Valid(&SlowCodec.Impl, (*Slow)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -694,30 +596,22 @@ type TaskField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v TaskField) MarshalJSON() ([]byte, error) {
-	return TaskCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&TaskCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskField) UnmarshalJSON(data []byte) error {
-	decoded, err := TaskCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TaskCodec.Impl, &v.Value, new(Task), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TaskField) MarshalCBOR() ([]byte, error) {
-	return TaskCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&TaskCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskField) UnmarshalCBOR(data []byte) error {
-	decoded, err := TaskCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&TaskCodec.Impl, &v.Value, new(Task), data)
 }
 
 // String implements fmt.Stringer.

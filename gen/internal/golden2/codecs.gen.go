@@ -13,23 +13,17 @@ const _ = impl.SupportsGenV2
 // ApprovalCodec encodes, decodes and checks Approval.
 var ApprovalCodec = &wire.Codec[Approval]{Impl: impl.Parts[Approval]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Approval) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeApproval(r)
-		} else {
-			v = decodeApproval(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Approval) {
+		*v = decodeApproval(d)
 	},
-	Encode: func(out impl.Output, v Approval) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendApproval(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendApproval(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Approval) []byte {
+		return appendApproval(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Approval) {
+		*v = jsonDecodeApproval(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Approval) {
+		jsonAppendApproval(w, before, *v)
 	},
 }}
 
@@ -39,7 +33,7 @@ func decodeApproval(d *impl.Decoder) (v Approval) {
 		decodeApprovalNever(d, nil)
 		v = ApprovalNever{}
 	case impl.Object:
-		v = impl.Pointer(d, decodeApprovalGranular, nil)
+		v = d.Pointer(decodeApprovalGranular).(*ApprovalGranular)
 	default:
 		d.Expect(impl.String | impl.Object)
 	}
@@ -74,7 +68,7 @@ func jsonDecodeApproval(r *impl.JSONReader) (v Approval) {
 		jsonDecodeApprovalNever(r, nil)
 		v = ApprovalNever{}
 	case impl.Object:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeApprovalGranular)
+		v = r.Pointer(jsonDecodeApprovalGranular).(*ApprovalGranular)
 	default:
 		r.GiveUp()
 	}
@@ -104,57 +98,31 @@ func jsonAppendApproval(w *impl.JSONWriter, before string, v Approval) {
 
 // ApprovalGranularCodec encodes, decodes and checks ApprovalGranular.
 var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Impl: impl.Parts[ApprovalGranular]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeApprovalGranular,
-	Encode: rootAppendApprovalGranular,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeApprovalGranular,
+	Append:     appendApprovalGranular,
+	DecodeJSON: jsonDecodeApprovalGranular,
+	AppendJSON: jsonAppendApprovalGranular,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
-	return ApprovalGranularCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ApprovalGranularCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalGranular) UnmarshalJSON(data []byte) error {
-	decoded, err := ApprovalGranularCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ApprovalGranularCodec.Impl, v, new(ApprovalGranular), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
-	return ApprovalGranularCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ApprovalGranularCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalGranular) UnmarshalCBOR(data []byte) error {
-	decoded, err := ApprovalGranularCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeApprovalGranular(d *impl.Decoder) (v ApprovalGranular) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeApprovalGranular(r, &v)
-	} else {
-		decodeApprovalGranular(d, &v)
-	}
-	return v
-}
-
-func rootAppendApprovalGranular(out impl.Output, v ApprovalGranular) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendApprovalGranular(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendApprovalGranular(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ApprovalGranularCodec.Impl, v, new(ApprovalGranular), data)
 }
 
 var keysOfApprovalGranular = impl.KeyTable{
@@ -198,57 +166,31 @@ func jsonAppendApprovalGranular(w *impl.JSONWriter, before string, v *ApprovalGr
 
 // ApprovalGranularValueCodec encodes, decodes and checks ApprovalGranularValue.
 var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Impl: impl.Parts[ApprovalGranularValue]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeApprovalGranularValue,
-	Encode: rootAppendApprovalGranularValue,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeApprovalGranularValue,
+	Append:     appendApprovalGranularValue,
+	DecodeJSON: jsonDecodeApprovalGranularValue,
+	AppendJSON: jsonAppendApprovalGranularValue,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranularValue) MarshalJSON() ([]byte, error) {
-	return ApprovalGranularValueCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ApprovalGranularValueCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalGranularValue) UnmarshalJSON(data []byte) error {
-	decoded, err := ApprovalGranularValueCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ApprovalGranularValueCodec.Impl, v, new(ApprovalGranularValue), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranularValue) MarshalCBOR() ([]byte, error) {
-	return ApprovalGranularValueCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ApprovalGranularValueCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalGranularValue) UnmarshalCBOR(data []byte) error {
-	decoded, err := ApprovalGranularValueCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeApprovalGranularValue(d *impl.Decoder) (v ApprovalGranularValue) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeApprovalGranularValue(r, &v)
-	} else {
-		decodeApprovalGranularValue(d, &v)
-	}
-	return v
-}
-
-func rootAppendApprovalGranularValue(out impl.Output, v ApprovalGranularValue) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendApprovalGranularValue(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendApprovalGranularValue(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ApprovalGranularValueCodec.Impl, v, new(ApprovalGranularValue), data)
 }
 
 var keysOfApprovalGranularValue = impl.KeyTable{
@@ -312,57 +254,31 @@ func jsonAppendApprovalGranularValue(w *impl.JSONWriter, before string, v *Appro
 
 // ApprovalNeverCodec encodes, decodes and checks ApprovalNever.
 var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Impl: impl.Parts[ApprovalNever]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeApprovalNever,
-	Encode: rootAppendApprovalNever,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeApprovalNever,
+	Append:     appendApprovalNever,
+	DecodeJSON: jsonDecodeApprovalNever,
+	AppendJSON: jsonAppendApprovalNever,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalNever) MarshalJSON() ([]byte, error) {
-	return ApprovalNeverCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ApprovalNeverCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalNever) UnmarshalJSON(data []byte) error {
-	decoded, err := ApprovalNeverCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ApprovalNeverCodec.Impl, v, new(ApprovalNever), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
-	return ApprovalNeverCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ApprovalNeverCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalNever) UnmarshalCBOR(data []byte) error {
-	decoded, err := ApprovalNeverCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeApprovalNever(d *impl.Decoder) (v ApprovalNever) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeApprovalNever(r, &v)
-	} else {
-		decodeApprovalNever(d, &v)
-	}
-	return v
-}
-
-func rootAppendApprovalNever(out impl.Output, v ApprovalNever) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendApprovalNever(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendApprovalNever(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ApprovalNeverCodec.Impl, v, new(ApprovalNever), data)
 }
 
 func decodeApprovalNever(d *impl.Decoder, v *ApprovalNever) {
@@ -389,32 +305,26 @@ func jsonAppendApprovalNever(w *impl.JSONWriter, before string, v *ApprovalNever
 // BlockCodec encodes, decodes and checks Block.
 var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Block) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeBlock(r)
-		} else {
-			v = decodeBlock(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Block) {
+		*v = decodeBlock(d)
 	},
-	Encode: func(out impl.Output, v Block) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendBlock(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBlock(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Block) []byte {
+		return appendBlock(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Block) {
+		*v = jsonDecodeBlock(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Block) {
+		jsonAppendBlock(w, before, *v)
 	},
 }}
 
 func decodeBlock(d *impl.Decoder) (v Block) {
 	switch d.Tag("type") {
 	case "text":
-		v = impl.Pointer(d, decodeBlockText, nil)
+		v = d.Pointer(decodeBlockText).(*BlockText)
 	case "break":
-		v = impl.Pointer(d, decodeBlockBreak, nil)
+		v = d.Pointer(decodeBlockBreak).(*BlockBreak)
 	default:
 		d.BadTag("type", `must be one of "text", "break"`)
 	}
@@ -444,9 +354,9 @@ func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
 func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
 	switch r.Tag("type") {
 	case "text":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeBlockText)
+		v = r.Pointer(jsonDecodeBlockText).(*BlockText)
 	case "break":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeBlockBreak)
+		v = r.Pointer(jsonDecodeBlockBreak).(*BlockBreak)
 	default:
 		r.GiveUp()
 	}
@@ -474,57 +384,31 @@ func jsonAppendBlock(w *impl.JSONWriter, before string, v Block) {
 
 // BlockBreakCodec encodes, decodes and checks BlockBreak.
 var BlockBreakCodec = &wire.Codec[BlockBreak]{Impl: impl.Parts[BlockBreak]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeBlockBreak,
-	Encode: rootAppendBlockBreak,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeBlockBreak,
+	Append:     appendBlockBreak,
+	DecodeJSON: jsonDecodeBlockBreak,
+	AppendJSON: jsonAppendBlockBreak,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockBreak) MarshalJSON() ([]byte, error) {
-	return BlockBreakCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BlockBreakCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockBreak) UnmarshalJSON(data []byte) error {
-	decoded, err := BlockBreakCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BlockBreakCodec.Impl, v, new(BlockBreak), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockBreak) MarshalCBOR() ([]byte, error) {
-	return BlockBreakCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BlockBreakCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
-	decoded, err := BlockBreakCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBlockBreak(d *impl.Decoder) (v BlockBreak) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeBlockBreak(r, &v)
-	} else {
-		decodeBlockBreak(d, &v)
-	}
-	return v
-}
-
-func rootAppendBlockBreak(out impl.Output, v BlockBreak) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBlockBreak(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBlockBreak(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BlockBreakCodec.Impl, v, new(BlockBreak), data)
 }
 
 var keysOfBlockBreak = impl.KeyTable{
@@ -571,57 +455,31 @@ func jsonAppendBlockBreak(w *impl.JSONWriter, before string, v *BlockBreak) {
 
 // BlockTextCodec encodes, decodes and checks BlockText.
 var BlockTextCodec = &wire.Codec[BlockText]{Impl: impl.Parts[BlockText]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeBlockText,
-	Encode: rootAppendBlockText,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeBlockText,
+	Append:     appendBlockText,
+	DecodeJSON: jsonDecodeBlockText,
+	AppendJSON: jsonAppendBlockText,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockText) MarshalJSON() ([]byte, error) {
-	return BlockTextCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BlockTextCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockText) UnmarshalJSON(data []byte) error {
-	decoded, err := BlockTextCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BlockTextCodec.Impl, v, new(BlockText), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockText) MarshalCBOR() ([]byte, error) {
-	return BlockTextCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BlockTextCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockText) UnmarshalCBOR(data []byte) error {
-	decoded, err := BlockTextCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBlockText(d *impl.Decoder) (v BlockText) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeBlockText(r, &v)
-	} else {
-		decodeBlockText(d, &v)
-	}
-	return v
-}
-
-func rootAppendBlockText(out impl.Output, v BlockText) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBlockText(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBlockText(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BlockTextCodec.Impl, v, new(BlockText), data)
 }
 
 var keysOfBlockText = impl.KeyTable{
@@ -683,57 +541,31 @@ func jsonAppendBlockText(w *impl.JSONWriter, before string, v *BlockText) {
 
 // CatCodec encodes, decodes and checks Cat.
 var CatCodec = &wire.Codec[Cat]{Impl: impl.Parts[Cat]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeCat,
-	Encode: rootAppendCat,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeCat,
+	Append:     appendCat,
+	DecodeJSON: jsonDecodeCat,
+	AppendJSON: jsonAppendCat,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Cat) MarshalJSON() ([]byte, error) {
-	return CatCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CatCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cat) UnmarshalJSON(data []byte) error {
-	decoded, err := CatCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CatCodec.Impl, v, new(Cat), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Cat) MarshalCBOR() ([]byte, error) {
-	return CatCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CatCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cat) UnmarshalCBOR(data []byte) error {
-	decoded, err := CatCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCat(d *impl.Decoder) (v Cat) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCat(r, &v)
-	} else {
-		decodeCat(d, &v)
-	}
-	return v
-}
-
-func rootAppendCat(out impl.Output, v Cat) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCat(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCat(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CatCodec.Impl, v, new(Cat), data)
 }
 
 var keysOfCat = impl.KeyTable{
@@ -793,57 +625,31 @@ func jsonAppendCat(w *impl.JSONWriter, before string, v *Cat) {
 
 // DogCodec encodes, decodes and checks Dog.
 var DogCodec = &wire.Codec[Dog]{Impl: impl.Parts[Dog]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeDog,
-	Encode: rootAppendDog,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeDog,
+	Append:     appendDog,
+	DecodeJSON: jsonDecodeDog,
+	AppendJSON: jsonAppendDog,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Dog) MarshalJSON() ([]byte, error) {
-	return DogCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&DogCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Dog) UnmarshalJSON(data []byte) error {
-	decoded, err := DogCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&DogCodec.Impl, v, new(Dog), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Dog) MarshalCBOR() ([]byte, error) {
-	return DogCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&DogCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Dog) UnmarshalCBOR(data []byte) error {
-	decoded, err := DogCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeDog(d *impl.Decoder) (v Dog) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeDog(r, &v)
-	} else {
-		decodeDog(d, &v)
-	}
-	return v
-}
-
-func rootAppendDog(out impl.Output, v Dog) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendDog(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendDog(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&DogCodec.Impl, v, new(Dog), data)
 }
 
 var keysOfDog = impl.KeyTable{
@@ -904,56 +710,38 @@ func jsonAppendDog(w *impl.JSONWriter, before string, v *Dog) {
 // EnvCodec encodes, decodes and checks Env.
 var EnvCodec = &wire.Codec[Env]{Impl: impl.Parts[Env]{
 	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeEnv,
-	Encode: rootAppendEnv,
+	Decode: func(d *impl.Decoder, v *Env) {
+		*v = decodeEnv(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Env) []byte {
+		return appendEnv(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Env) {
+		*v = jsonDecodeEnv(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Env) {
+		jsonAppendEnv(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Env) MarshalJSON() ([]byte, error) {
-	return EnvCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EnvCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Env) UnmarshalJSON(data []byte) error {
-	decoded, err := EnvCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EnvCodec.Impl, v, new(Env), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Env) MarshalCBOR() ([]byte, error) {
-	return EnvCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EnvCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Env) UnmarshalCBOR(data []byte) error {
-	decoded, err := EnvCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEnv(d *impl.Decoder) (v Env) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeEnv(r)
-	} else {
-		v = decodeEnv(d)
-	}
-	return v
-}
-
-func rootAppendEnv(out impl.Output, v Env) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEnv(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEnv(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EnvCodec.Impl, v, new(Env), data)
 }
 
 func decodeEnv(d *impl.Decoder) (v Env) {
@@ -1014,57 +802,31 @@ func jsonAppendEnv(w *impl.JSONWriter, before string, v Env) {
 
 // JobCodec encodes, decodes and checks Job.
 var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeJob,
-	Encode: rootAppendJob,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeJob,
+	Append:     appendJob,
+	DecodeJSON: jsonDecodeJob,
+	AppendJSON: jsonAppendJob,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Job) MarshalJSON() ([]byte, error) {
-	return JobCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&JobCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error {
-	decoded, err := JobCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&JobCodec.Impl, v, new(Job), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Job) MarshalCBOR() ([]byte, error) {
-	return JobCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&JobCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error {
-	decoded, err := JobCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeJob(d *impl.Decoder) (v Job) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeJob(r, &v)
-	} else {
-		decodeJob(d, &v)
-	}
-	return v
-}
-
-func rootAppendJob(out impl.Output, v Job) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendJob(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendJob(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&JobCodec.Impl, v, new(Job), data)
 }
 
 var keysOfJob = impl.KeyTable{
@@ -1144,69 +906,51 @@ func jsonAppendJob(w *impl.JSONWriter, before string, v *Job) {
 // JobLastStatusCodec encodes, decodes and checks JobLastStatus.
 var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v LastStatusOrState) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLastStatusOrState(r)
-		} else {
-			v = decodeLastStatusOrState(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
+		*v = decodeLastStatusOrState(d)
 	},
-	Encode: func(out impl.Output, v LastStatusOrState) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLastStatusOrState(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLastStatusOrState(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
+		return appendLastStatusOrState(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
+		*v = jsonDecodeLastStatusOrState(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
+		jsonAppendLastStatusOrState(w, before, *v)
 	},
 }}
 
 // JobStateCodec encodes, decodes and checks JobState.
 var JobStateCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v LastStatusOrState) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLastStatusOrState(r)
-		} else {
-			v = decodeLastStatusOrState(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
+		*v = decodeLastStatusOrState(d)
 	},
-	Encode: func(out impl.Output, v LastStatusOrState) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLastStatusOrState(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLastStatusOrState(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
+		return appendLastStatusOrState(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
+		*v = jsonDecodeLastStatusOrState(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
+		jsonAppendLastStatusOrState(w, before, *v)
 	},
 }}
 
 // LastStatusOrStateCodec encodes, decodes and checks LastStatusOrState.
 var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v LastStatusOrState) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLastStatusOrState(r)
-		} else {
-			v = decodeLastStatusOrState(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
+		*v = decodeLastStatusOrState(d)
 	},
-	Encode: func(out impl.Output, v LastStatusOrState) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLastStatusOrState(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLastStatusOrState(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
+		return appendLastStatusOrState(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
+		*v = jsonDecodeLastStatusOrState(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
+		jsonAppendLastStatusOrState(w, before, *v)
 	},
 }}
 
@@ -1256,23 +1000,17 @@ func jsonAppendLastStatusOrState(w *impl.JSONWriter, before string, v LastStatus
 // LimitCodec encodes, decodes and checks Limit.
 var LimitCodec = &wire.Codec[Limit]{Impl: impl.Parts[Limit]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Limit) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLimit(r)
-		} else {
-			v = decodeLimit(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Limit) {
+		*v = decodeLimit(d)
 	},
-	Encode: func(out impl.Output, v Limit) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLimit(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLimit(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Limit) []byte {
+		return appendLimit(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Limit) {
+		*v = jsonDecodeLimit(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Limit) {
+		jsonAppendLimit(w, before, *v)
 	},
 }}
 
@@ -1284,7 +1022,7 @@ func decodeLimit(d *impl.Decoder) (v Limit) {
 		decodeLimitNone(d, nil)
 		v = LimitNone{}
 	case impl.Object:
-		v = impl.Pointer(d, decodeLimitPerHour, nil)
+		v = d.Pointer(decodeLimitPerHour).(*LimitPerHour)
 	default:
 		d.Expect(impl.Integer | impl.String | impl.Object)
 	}
@@ -1329,7 +1067,7 @@ func jsonDecodeLimit(r *impl.JSONReader) (v Limit) {
 		jsonDecodeLimitNone(r, nil)
 		v = LimitNone{}
 	case impl.Object:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeLimitPerHour)
+		v = r.Pointer(jsonDecodeLimitPerHour).(*LimitPerHour)
 	default:
 		r.GiveUp()
 	}
@@ -1368,23 +1106,17 @@ func jsonAppendLimit(w *impl.JSONWriter, before string, v Limit) {
 // LimitIntegerCodec encodes, decodes and checks LimitInteger.
 var LimitIntegerCodec = &wire.Codec[LimitInteger]{Impl: impl.Parts[LimitInteger]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v LimitInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLimitInteger(r)
-		} else {
-			v = decodeLimitInteger(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *LimitInteger) {
+		*v = decodeLimitInteger(d)
 	},
-	Encode: func(out impl.Output, v LimitInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLimitInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLimitInteger(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *LimitInteger) []byte {
+		return appendLimitInteger(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *LimitInteger) {
+		*v = jsonDecodeLimitInteger(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *LimitInteger) {
+		jsonAppendLimitInteger(w, before, *v)
 	},
 }}
 

@@ -9,57 +9,31 @@ import (
 
 // LimitNoneCodec encodes, decodes and checks LimitNone.
 var LimitNoneCodec = &wire.Codec[LimitNone]{Impl: impl.Parts[LimitNone]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeLimitNone,
-	Encode: rootAppendLimitNone,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeLimitNone,
+	Append:     appendLimitNone,
+	DecodeJSON: jsonDecodeLimitNone,
+	AppendJSON: jsonAppendLimitNone,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v LimitNone) MarshalJSON() ([]byte, error) {
-	return LimitNoneCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LimitNoneCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitNone) UnmarshalJSON(data []byte) error {
-	decoded, err := LimitNoneCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LimitNoneCodec.Impl, v, new(LimitNone), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LimitNone) MarshalCBOR() ([]byte, error) {
-	return LimitNoneCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LimitNoneCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitNone) UnmarshalCBOR(data []byte) error {
-	decoded, err := LimitNoneCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLimitNone(d *impl.Decoder) (v LimitNone) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLimitNone(r, &v)
-	} else {
-		decodeLimitNone(d, &v)
-	}
-	return v
-}
-
-func rootAppendLimitNone(out impl.Output, v LimitNone) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLimitNone(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLimitNone(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LimitNoneCodec.Impl, v, new(LimitNone), data)
 }
 
 func decodeLimitNone(d *impl.Decoder, v *LimitNone) {
@@ -85,57 +59,31 @@ func jsonAppendLimitNone(w *impl.JSONWriter, before string, v *LimitNone) {
 
 // LimitPerHourCodec encodes, decodes and checks LimitPerHour.
 var LimitPerHourCodec = &wire.Codec[LimitPerHour]{Impl: impl.Parts[LimitPerHour]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeLimitPerHour,
-	Encode: rootAppendLimitPerHour,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeLimitPerHour,
+	Append:     appendLimitPerHour,
+	DecodeJSON: jsonDecodeLimitPerHour,
+	AppendJSON: jsonAppendLimitPerHour,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v LimitPerHour) MarshalJSON() ([]byte, error) {
-	return LimitPerHourCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&LimitPerHourCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitPerHour) UnmarshalJSON(data []byte) error {
-	decoded, err := LimitPerHourCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LimitPerHourCodec.Impl, v, new(LimitPerHour), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LimitPerHour) MarshalCBOR() ([]byte, error) {
-	return LimitPerHourCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&LimitPerHourCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitPerHour) UnmarshalCBOR(data []byte) error {
-	decoded, err := LimitPerHourCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeLimitPerHour(d *impl.Decoder) (v LimitPerHour) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeLimitPerHour(r, &v)
-	} else {
-		decodeLimitPerHour(d, &v)
-	}
-	return v
-}
-
-func rootAppendLimitPerHour(out impl.Output, v LimitPerHour) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendLimitPerHour(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendLimitPerHour(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&LimitPerHourCodec.Impl, v, new(LimitPerHour), data)
 }
 
 var keysOfLimitPerHour = impl.KeyTable{
@@ -194,57 +142,31 @@ func jsonAppendLimitPerHour(w *impl.JSONWriter, before string, v *LimitPerHour) 
 
 // MismatchErrorCodec encodes, decodes and checks MismatchError.
 var MismatchErrorCodec = &wire.Codec[MismatchError]{Impl: impl.Parts[MismatchError]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeMismatchError,
-	Encode: rootAppendMismatchError,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeMismatchError,
+	Append:     appendMismatchError,
+	DecodeJSON: jsonDecodeMismatchError,
+	AppendJSON: jsonAppendMismatchError,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchError) MarshalJSON() ([]byte, error) {
-	return MismatchErrorCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MismatchErrorCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MismatchError) UnmarshalJSON(data []byte) error {
-	decoded, err := MismatchErrorCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MismatchErrorCodec.Impl, v, new(MismatchError), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchError) MarshalCBOR() ([]byte, error) {
-	return MismatchErrorCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MismatchErrorCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MismatchError) UnmarshalCBOR(data []byte) error {
-	decoded, err := MismatchErrorCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMismatchError(d *impl.Decoder) (v MismatchError) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMismatchError(r, &v)
-	} else {
-		decodeMismatchError(d, &v)
-	}
-	return v
-}
-
-func rootAppendMismatchError(out impl.Output, v MismatchError) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMismatchError(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMismatchError(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MismatchErrorCodec.Impl, v, new(MismatchError), data)
 }
 
 var keysOfMismatchError = impl.KeyTable{
@@ -308,57 +230,31 @@ func jsonAppendMismatchError(w *impl.JSONWriter, before string, v *MismatchError
 
 // MismatchErrorValueCodec encodes, decodes and checks MismatchErrorValue.
 var MismatchErrorValueCodec = &wire.Codec[MismatchErrorValue]{Impl: impl.Parts[MismatchErrorValue]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeMismatchErrorValue,
-	Encode: rootAppendMismatchErrorValue,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeMismatchErrorValue,
+	Append:     appendMismatchErrorValue,
+	DecodeJSON: jsonDecodeMismatchErrorValue,
+	AppendJSON: jsonAppendMismatchErrorValue,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchErrorValue) MarshalJSON() ([]byte, error) {
-	return MismatchErrorValueCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&MismatchErrorValueCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MismatchErrorValue) UnmarshalJSON(data []byte) error {
-	decoded, err := MismatchErrorValueCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&MismatchErrorValueCodec.Impl, v, new(MismatchErrorValue), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchErrorValue) MarshalCBOR() ([]byte, error) {
-	return MismatchErrorValueCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&MismatchErrorValueCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MismatchErrorValue) UnmarshalCBOR(data []byte) error {
-	decoded, err := MismatchErrorValueCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeMismatchErrorValue(d *impl.Decoder) (v MismatchErrorValue) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeMismatchErrorValue(r, &v)
-	} else {
-		decodeMismatchErrorValue(d, &v)
-	}
-	return v
-}
-
-func rootAppendMismatchErrorValue(out impl.Output, v MismatchErrorValue) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendMismatchErrorValue(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendMismatchErrorValue(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&MismatchErrorValueCodec.Impl, v, new(MismatchErrorValue), data)
 }
 
 var keysOfMismatchErrorValue = impl.KeyTable{
@@ -422,57 +318,31 @@ func jsonAppendMismatchErrorValue(w *impl.JSONWriter, before string, v *Mismatch
 
 // NoticeCodec encodes, decodes and checks Notice.
 var NoticeCodec = &wire.Codec[Notice]{Impl: impl.Parts[Notice]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeNotice,
-	Encode: rootAppendNotice,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeNotice,
+	Append:     appendNotice,
+	DecodeJSON: jsonDecodeNotice,
+	AppendJSON: jsonAppendNotice,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Notice) MarshalJSON() ([]byte, error) {
-	return NoticeCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NoticeCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Notice) UnmarshalJSON(data []byte) error {
-	decoded, err := NoticeCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NoticeCodec.Impl, v, new(Notice), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Notice) MarshalCBOR() ([]byte, error) {
-	return NoticeCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NoticeCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Notice) UnmarshalCBOR(data []byte) error {
-	decoded, err := NoticeCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNotice(d *impl.Decoder) (v Notice) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNotice(r, &v)
-	} else {
-		decodeNotice(d, &v)
-	}
-	return v
-}
-
-func rootAppendNotice(out impl.Output, v Notice) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNotice(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNotice(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NoticeCodec.Impl, v, new(Notice), data)
 }
 
 var keysOfNotice = impl.KeyTable{
@@ -585,23 +455,17 @@ func jsonAppendNotice(w *impl.JSONWriter, before string, v *Notice) {
 // NoticeViaCodec encodes, decodes and checks NoticeVia.
 var NoticeViaCodec = &wire.Codec[NoticeVia]{Impl: impl.Parts[NoticeVia]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v NoticeVia) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNoticeVia(r)
-		} else {
-			v = decodeNoticeVia(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *NoticeVia) {
+		*v = decodeNoticeVia(d)
 	},
-	Encode: func(out impl.Output, v NoticeVia) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNoticeVia(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNoticeVia(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *NoticeVia) []byte {
+		return appendNoticeVia(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *NoticeVia) {
+		*v = jsonDecodeNoticeVia(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *NoticeVia) {
+		jsonAppendNoticeVia(w, before, *v)
 	},
 }}
 
@@ -651,23 +515,17 @@ func jsonAppendNoticeVia(w *impl.JSONWriter, before string, v NoticeVia) {
 // PetCodec encodes, decodes and checks Pet.
 var PetCodec = &wire.Codec[Pet]{Impl: impl.Parts[Pet]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Pet) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePet(r)
-		} else {
-			v = decodePet(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Pet) {
+		*v = decodePet(d)
 	},
-	Encode: func(out impl.Output, v Pet) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPet(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPet(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Pet) []byte {
+		return appendPet(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Pet) {
+		*v = jsonDecodePet(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Pet) {
+		jsonAppendPet(w, before, *v)
 	},
 }}
 
@@ -675,16 +533,16 @@ func decodePet(d *impl.Decoder) (v Pet) {
 	start := d.Offset()
 	switch d.Tag("kind") {
 	case "cat":
-		v = impl.Pointer(d, decodeCat, nil)
+		v = d.Pointer(decodeCat).(*Cat)
 	case "dog":
-		v = impl.Pointer(d, decodeDog, nil)
+		v = d.Pointer(decodeDog).(*Dog)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfPet); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeCat, nil)
+				v = d.Pointer(decodeCat).(*Cat)
 			case 1:
-				v = impl.Pointer(d, decodeDog, nil)
+				v = d.Pointer(decodeDog).(*Dog)
 			}
 		}
 	default:
@@ -730,23 +588,17 @@ func jsonAppendPet(w *impl.JSONWriter, before string, v Pet) {
 // PortCodec encodes, decodes and checks Port.
 var PortCodec = &wire.Codec[Port]{Impl: impl.Parts[Port]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Port) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodePort(r)
-		} else {
-			v = decodePort(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Port) {
+		*v = decodePort(d)
 	},
-	Encode: func(out impl.Output, v Port) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPort(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPort(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Port) []byte {
+		return appendPort(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Port) {
+		*v = jsonDecodePort(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Port) {
+		jsonAppendPort(w, before, *v)
 	},
 }}
 
@@ -791,57 +643,31 @@ func jsonAppendPort(w *impl.JSONWriter, before string, v Port) {
 
 // ProjectCodec encodes, decodes and checks Project.
 var ProjectCodec = &wire.Codec[Project]{Impl: impl.Parts[Project]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeProject,
-	Encode: rootAppendProject,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeProject,
+	Append:     appendProject,
+	DecodeJSON: jsonDecodeProject,
+	AppendJSON: jsonAppendProject,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Project) MarshalJSON() ([]byte, error) {
-	return ProjectCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ProjectCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Project) UnmarshalJSON(data []byte) error {
-	decoded, err := ProjectCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ProjectCodec.Impl, v, new(Project), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Project) MarshalCBOR() ([]byte, error) {
-	return ProjectCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ProjectCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Project) UnmarshalCBOR(data []byte) error {
-	decoded, err := ProjectCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeProject(d *impl.Decoder) (v Project) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeProject(r, &v)
-	} else {
-		decodeProject(d, &v)
-	}
-	return v
-}
-
-func rootAppendProject(out impl.Output, v Project) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendProject(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendProject(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ProjectCodec.Impl, v, new(Project), data)
 }
 
 var keysOfProject = impl.KeyTable{
@@ -955,23 +781,17 @@ func jsonAppendProject(w *impl.JSONWriter, before string, v *Project) {
 // RequestIDCodec encodes, decodes and checks RequestID.
 var RequestIDCodec = &wire.Codec[RequestID]{Impl: impl.Parts[RequestID]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v RequestID) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRequestID(r)
-		} else {
-			v = decodeRequestID(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *RequestID) {
+		*v = decodeRequestID(d)
 	},
-	Encode: func(out impl.Output, v RequestID) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRequestID(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequestID(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *RequestID) []byte {
+		return appendRequestID(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *RequestID) {
+		*v = jsonDecodeRequestID(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *RequestID) {
+		jsonAppendRequestID(w, before, *v)
 	},
 }}
 
@@ -1049,23 +869,17 @@ func jsonAppendRequestID(w *impl.JSONWriter, before string, v RequestID) {
 // RequestIDIntegerCodec encodes, decodes and checks RequestIDInteger.
 var RequestIDIntegerCodec = &wire.Codec[RequestIDInteger]{Impl: impl.Parts[RequestIDInteger]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v RequestIDInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRequestIDInteger(r)
-		} else {
-			v = decodeRequestIDInteger(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *RequestIDInteger) {
+		*v = decodeRequestIDInteger(d)
 	},
-	Encode: func(out impl.Output, v RequestIDInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRequestIDInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequestIDInteger(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *RequestIDInteger) []byte {
+		return appendRequestIDInteger(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *RequestIDInteger) {
+		*v = jsonDecodeRequestIDInteger(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *RequestIDInteger) {
+		jsonAppendRequestIDInteger(w, before, *v)
 	},
 }}
 
@@ -1091,23 +905,17 @@ func jsonAppendRequestIDInteger(w *impl.JSONWriter, before string, v RequestIDIn
 // RequestIDStringCodec encodes, decodes and checks RequestIDString.
 var RequestIDStringCodec = &wire.Codec[RequestIDString]{Impl: impl.Parts[RequestIDString]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v RequestIDString) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeRequestIDString(r)
-		} else {
-			v = decodeRequestIDString(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *RequestIDString) {
+		*v = decodeRequestIDString(d)
 	},
-	Encode: func(out impl.Output, v RequestIDString) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendRequestIDString(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendRequestIDString(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *RequestIDString) []byte {
+		return appendRequestIDString(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *RequestIDString) {
+		*v = jsonDecodeRequestIDString(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *RequestIDString) {
+		jsonAppendRequestIDString(w, before, *v)
 	},
 }}
 
@@ -1132,57 +940,31 @@ func jsonAppendRequestIDString(w *impl.JSONWriter, before string, v RequestIDStr
 
 // SearchCodec encodes, decodes and checks Search.
 var SearchCodec = &wire.Codec[Search]{Impl: impl.Parts[Search]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeSearch,
-	Encode: rootAppendSearch,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeSearch,
+	Append:     appendSearch,
+	DecodeJSON: jsonDecodeSearch,
+	AppendJSON: jsonAppendSearch,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Search) MarshalJSON() ([]byte, error) {
-	return SearchCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SearchCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Search) UnmarshalJSON(data []byte) error {
-	decoded, err := SearchCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SearchCodec.Impl, v, new(Search), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Search) MarshalCBOR() ([]byte, error) {
-	return SearchCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SearchCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Search) UnmarshalCBOR(data []byte) error {
-	decoded, err := SearchCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSearch(d *impl.Decoder) (v Search) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSearch(r, &v)
-	} else {
-		decodeSearch(d, &v)
-	}
-	return v
-}
-
-func rootAppendSearch(out impl.Output, v Search) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSearch(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSearch(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SearchCodec.Impl, v, new(Search), data)
 }
 
 var keysOfSearch = impl.KeyTable{
@@ -1363,23 +1145,17 @@ func jsonAppendSearch(w *impl.JSONWriter, before string, v *Search) {
 // SearchReasonCodec encodes, decodes and checks SearchReason.
 var SearchReasonCodec = &wire.Codec[SearchReason]{Impl: impl.Parts[SearchReason]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v SearchReason) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeSearchReason(r)
-		} else {
-			v = decodeSearchReason(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *SearchReason) {
+		*v = decodeSearchReason(d)
 	},
-	Encode: func(out impl.Output, v SearchReason) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSearchReason(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSearchReason(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *SearchReason) []byte {
+		return appendSearchReason(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *SearchReason) {
+		*v = jsonDecodeSearchReason(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *SearchReason) {
+		jsonAppendSearchReason(w, before, *v)
 	},
 }}
 

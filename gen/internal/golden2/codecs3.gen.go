@@ -11,34 +11,28 @@ import (
 // StepCodec encodes, decodes and checks Step.
 var StepCodec = &wire.Codec[Step]{Impl: impl.Parts[Step]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v Step) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeStep(r)
-		} else {
-			v = decodeStep(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Step) {
+		*v = decodeStep(d)
 	},
-	Encode: func(out impl.Output, v Step) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendStep(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendStep(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Step) []byte {
+		return appendStep(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Step) {
+		*v = jsonDecodeStep(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Step) {
+		jsonAppendStep(w, before, *v)
 	},
 }}
 
 func decodeStep(d *impl.Decoder) (v Step) {
 	switch d.Tag("kind") {
 	case "run":
-		v = impl.Pointer(d, decodeStepRun, nil)
+		v = d.Pointer(decodeStepRun).(*StepRun)
 	case "copy":
-		v = impl.Pointer(d, decodeStepCopy, nil)
+		v = d.Pointer(decodeStepCopy).(*StepCopy)
 	case "stop":
-		v = impl.Pointer(d, decodeStepStop, nil)
+		v = d.Pointer(decodeStepStop).(*StepStop)
 	default:
 		d.BadTag("kind", `must be one of "run", "copy", "stop"`)
 	}
@@ -74,11 +68,11 @@ func appendStep(e *impl.Encoder, b []byte, v Step) []byte {
 func jsonDecodeStep(r *impl.JSONReader) (v Step) {
 	switch r.Tag("kind") {
 	case "run":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStepRun)
+		v = r.Pointer(jsonDecodeStepRun).(*StepRun)
 	case "copy":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStepCopy)
+		v = r.Pointer(jsonDecodeStepCopy).(*StepCopy)
 	case "stop":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeStepStop)
+		v = r.Pointer(jsonDecodeStepStop).(*StepStop)
 	default:
 		r.GiveUp()
 	}
@@ -112,57 +106,31 @@ func jsonAppendStep(w *impl.JSONWriter, before string, v Step) {
 
 // StepCopyCodec encodes, decodes and checks StepCopy.
 var StepCopyCodec = &wire.Codec[StepCopy]{Impl: impl.Parts[StepCopy]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStepCopy,
-	Encode: rootAppendStepCopy,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStepCopy,
+	Append:     appendStepCopy,
+	DecodeJSON: jsonDecodeStepCopy,
+	AppendJSON: jsonAppendStepCopy,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v StepCopy) MarshalJSON() ([]byte, error) {
-	return StepCopyCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StepCopyCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepCopy) UnmarshalJSON(data []byte) error {
-	decoded, err := StepCopyCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StepCopyCodec.Impl, v, new(StepCopy), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepCopy) MarshalCBOR() ([]byte, error) {
-	return StepCopyCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StepCopyCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepCopy) UnmarshalCBOR(data []byte) error {
-	decoded, err := StepCopyCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStepCopy(d *impl.Decoder) (v StepCopy) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStepCopy(r, &v)
-	} else {
-		decodeStepCopy(d, &v)
-	}
-	return v
-}
-
-func rootAppendStepCopy(out impl.Output, v StepCopy) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStepCopy(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStepCopy(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StepCopyCodec.Impl, v, new(StepCopy), data)
 }
 
 var keysOfStepCopy = impl.KeyTable{
@@ -243,57 +211,31 @@ func jsonAppendStepCopy(w *impl.JSONWriter, before string, v *StepCopy) {
 
 // StepRunCodec encodes, decodes and checks StepRun.
 var StepRunCodec = &wire.Codec[StepRun]{Impl: impl.Parts[StepRun]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStepRun,
-	Encode: rootAppendStepRun,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStepRun,
+	Append:     appendStepRun,
+	DecodeJSON: jsonDecodeStepRun,
+	AppendJSON: jsonAppendStepRun,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v StepRun) MarshalJSON() ([]byte, error) {
-	return StepRunCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StepRunCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepRun) UnmarshalJSON(data []byte) error {
-	decoded, err := StepRunCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StepRunCodec.Impl, v, new(StepRun), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepRun) MarshalCBOR() ([]byte, error) {
-	return StepRunCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StepRunCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepRun) UnmarshalCBOR(data []byte) error {
-	decoded, err := StepRunCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStepRun(d *impl.Decoder) (v StepRun) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStepRun(r, &v)
-	} else {
-		decodeStepRun(d, &v)
-	}
-	return v
-}
-
-func rootAppendStepRun(out impl.Output, v StepRun) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStepRun(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStepRun(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StepRunCodec.Impl, v, new(StepRun), data)
 }
 
 var keysOfStepRun = impl.KeyTable{
@@ -374,57 +316,31 @@ func jsonAppendStepRun(w *impl.JSONWriter, before string, v *StepRun) {
 
 // StepStopCodec encodes, decodes and checks StepStop.
 var StepStopCodec = &wire.Codec[StepStop]{Impl: impl.Parts[StepStop]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStepStop,
-	Encode: rootAppendStepStop,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStepStop,
+	Append:     appendStepStop,
+	DecodeJSON: jsonDecodeStepStop,
+	AppendJSON: jsonAppendStepStop,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v StepStop) MarshalJSON() ([]byte, error) {
-	return StepStopCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StepStopCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepStop) UnmarshalJSON(data []byte) error {
-	decoded, err := StepStopCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StepStopCodec.Impl, v, new(StepStop), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepStop) MarshalCBOR() ([]byte, error) {
-	return StepStopCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StepStopCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepStop) UnmarshalCBOR(data []byte) error {
-	decoded, err := StepStopCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeStepStop(d *impl.Decoder) (v StepStop) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStepStop(r, &v)
-	} else {
-		decodeStepStop(d, &v)
-	}
-	return v
-}
-
-func rootAppendStepStop(out impl.Output, v StepStop) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStepStop(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStepStop(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StepStopCodec.Impl, v, new(StepStop), data)
 }
 
 var keysOfStepStop = impl.KeyTable{
@@ -492,57 +408,31 @@ func jsonAppendStepStop(w *impl.JSONWriter, before string, v *StepStop) {
 
 // TextContentCodec encodes, decodes and checks TextContent.
 var TextContentCodec = &wire.Codec[TextContent]{Impl: impl.Parts[TextContent]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeTextContent,
-	Encode: rootAppendTextContent,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeTextContent,
+	Append:     appendTextContent,
+	DecodeJSON: jsonDecodeTextContent,
+	AppendJSON: jsonAppendTextContent,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v TextContent) MarshalJSON() ([]byte, error) {
-	return TextContentCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&TextContentCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
-	decoded, err := TextContentCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&TextContentCodec.Impl, v, new(TextContent), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TextContent) MarshalCBOR() ([]byte, error) {
-	return TextContentCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&TextContentCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
-	decoded, err := TextContentCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeTextContent(d *impl.Decoder) (v TextContent) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeTextContent(r, &v)
-	} else {
-		decodeTextContent(d, &v)
-	}
-	return v
-}
-
-func rootAppendTextContent(out impl.Output, v TextContent) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendTextContent(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendTextContent(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&TextContentCodec.Impl, v, new(TextContent), data)
 }
 
 var keysOfTextContent = impl.KeyTable{
@@ -601,57 +491,31 @@ func jsonAppendTextContent(w *impl.JSONWriter, before string, v *TextContent) {
 
 // UploadCodec encodes, decodes and checks Upload.
 var UploadCodec = &wire.Codec[Upload]{Impl: impl.Parts[Upload]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeUpload,
-	Encode: rootAppendUpload,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeUpload,
+	Append:     appendUpload,
+	DecodeJSON: jsonDecodeUpload,
+	AppendJSON: jsonAppendUpload,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Upload) MarshalJSON() ([]byte, error) {
-	return UploadCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UploadCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Upload) UnmarshalJSON(data []byte) error {
-	decoded, err := UploadCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UploadCodec.Impl, v, new(Upload), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Upload) MarshalCBOR() ([]byte, error) {
-	return UploadCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UploadCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Upload) UnmarshalCBOR(data []byte) error {
-	decoded, err := UploadCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUpload(d *impl.Decoder) (v Upload) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUpload(r, &v)
-	} else {
-		decodeUpload(d, &v)
-	}
-	return v
-}
-
-func rootAppendUpload(out impl.Output, v Upload) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUpload(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUpload(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UploadCodec.Impl, v, new(Upload), data)
 }
 
 var keysOfUpload = impl.KeyTable{
@@ -1033,23 +897,17 @@ func jsonAppendUpload(w *impl.JSONWriter, before string, v *Upload) {
 // UploadUntilCodec encodes, decodes and checks UploadUntil.
 var UploadUntilCodec = &wire.Codec[UploadUntil]{Impl: impl.Parts[UploadUntil]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v UploadUntil) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeUploadUntil(r)
-		} else {
-			v = decodeUploadUntil(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *UploadUntil) {
+		*v = decodeUploadUntil(d)
 	},
-	Encode: func(out impl.Output, v UploadUntil) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendUploadUntil(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUploadUntil(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *UploadUntil) []byte {
+		return appendUploadUntil(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *UploadUntil) {
+		*v = jsonDecodeUploadUntil(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *UploadUntil) {
+		jsonAppendUploadUntil(w, before, *v)
 	},
 }}
 
@@ -1058,7 +916,7 @@ func decodeUploadUntil(d *impl.Decoder) (v UploadUntil) {
 	case impl.Integer:
 		v = decodeUploadUntilInteger(d)
 	case impl.String:
-		v = impl.Pointer(d, decodeUploadUntilTime, nil)
+		v = d.Pointer(decodeUploadUntilTime).(*UploadUntilTime)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -1092,7 +950,7 @@ func jsonDecodeUploadUntil(r *impl.JSONReader) (v UploadUntil) {
 	case impl.Integer:
 		v = jsonDecodeUploadUntilInteger(r)
 	case impl.String:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeUploadUntilTime)
+		v = r.Pointer(jsonDecodeUploadUntilTime).(*UploadUntilTime)
 	default:
 		r.GiveUp()
 	}
@@ -1123,23 +981,17 @@ func jsonAppendUploadUntil(w *impl.JSONWriter, before string, v UploadUntil) {
 // UploadUntilIntegerCodec encodes, decodes and checks UploadUntilInteger.
 var UploadUntilIntegerCodec = &wire.Codec[UploadUntilInteger]{Impl: impl.Parts[UploadUntilInteger]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v UploadUntilInteger) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeUploadUntilInteger(r)
-		} else {
-			v = decodeUploadUntilInteger(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *UploadUntilInteger) {
+		*v = decodeUploadUntilInteger(d)
 	},
-	Encode: func(out impl.Output, v UploadUntilInteger) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendUploadUntilInteger(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendUploadUntilInteger(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *UploadUntilInteger) []byte {
+		return appendUploadUntilInteger(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *UploadUntilInteger) {
+		*v = jsonDecodeUploadUntilInteger(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *UploadUntilInteger) {
+		jsonAppendUploadUntilInteger(w, before, *v)
 	},
 }}
 
@@ -1164,57 +1016,31 @@ func jsonAppendUploadUntilInteger(w *impl.JSONWriter, before string, v UploadUnt
 
 // UploadUntilTimeCodec encodes, decodes and checks UploadUntilTime.
 var UploadUntilTimeCodec = &wire.Codec[UploadUntilTime]{Impl: impl.Parts[UploadUntilTime]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeUploadUntilTime,
-	Encode: rootAppendUploadUntilTime,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeUploadUntilTime,
+	Append:     appendUploadUntilTime,
+	DecodeJSON: jsonDecodeUploadUntilTime,
+	AppendJSON: jsonAppendUploadUntilTime,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilTime) MarshalJSON() ([]byte, error) {
-	return UploadUntilTimeCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&UploadUntilTimeCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UploadUntilTime) UnmarshalJSON(data []byte) error {
-	decoded, err := UploadUntilTimeCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UploadUntilTimeCodec.Impl, v, new(UploadUntilTime), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilTime) MarshalCBOR() ([]byte, error) {
-	return UploadUntilTimeCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&UploadUntilTimeCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilTime) UnmarshalCBOR(data []byte) error {
-	decoded, err := UploadUntilTimeCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeUploadUntilTime(d *impl.Decoder) (v UploadUntilTime) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeUploadUntilTime(r, &v)
-	} else {
-		decodeUploadUntilTime(d, &v)
-	}
-	return v
-}
-
-func rootAppendUploadUntilTime(out impl.Output, v UploadUntilTime) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendUploadUntilTime(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendUploadUntilTime(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&UploadUntilTimeCodec.Impl, v, new(UploadUntilTime), data)
 }
 
 func decodeUploadUntilTime(d *impl.Decoder, v *UploadUntilTime) {

@@ -17,30 +17,22 @@ type ApprovalField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalField) MarshalJSON() ([]byte, error) {
-	return ApprovalCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ApprovalCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalField) UnmarshalJSON(data []byte) error {
-	decoded, err := ApprovalCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ApprovalCodec.Impl, &v.Value, new(Approval), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalField) MarshalCBOR() ([]byte, error) {
-	return ApprovalCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ApprovalCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ApprovalCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ApprovalCodec.Impl, &v.Value, new(Approval), data)
 }
 
 // String implements fmt.Stringer.
@@ -81,30 +73,22 @@ type BlockField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v BlockField) MarshalJSON() ([]byte, error) {
-	return BlockCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&BlockCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	decoded, err := BlockCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BlockCodec.Impl, &v.Value, new(Block), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v BlockField) MarshalCBOR() ([]byte, error) {
-	return BlockCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&BlockCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	decoded, err := BlockCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&BlockCodec.Impl, &v.Value, new(Block), data)
 }
 
 // String implements fmt.Stringer.
@@ -175,30 +159,22 @@ type LimitField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v LimitField) MarshalJSON() ([]byte, error) {
-	return LimitCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&LimitCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitField) UnmarshalJSON(data []byte) error {
-	decoded, err := LimitCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&LimitCodec.Impl, &v.Value, new(Limit), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LimitField) MarshalCBOR() ([]byte, error) {
-	return LimitCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&LimitCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitField) UnmarshalCBOR(data []byte) error {
-	decoded, err := LimitCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&LimitCodec.Impl, &v.Value, new(Limit), data)
 }
 
 // String implements fmt.Stringer.
@@ -259,44 +235,27 @@ type PetField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v PetField) MarshalJSON() ([]byte, error) {
-	return PetCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&PetCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PetField) UnmarshalJSON(data []byte) error {
-	decoded, err := PetCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PetCodec.Impl, &v.Value, new(Pet), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PetField) MarshalCBOR() ([]byte, error) {
-	return PetCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&PetCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PetField) UnmarshalCBOR(data []byte) error {
-	decoded, err := PetCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&PetCodec.Impl, &v.Value, new(Pet), data)
 }
 
 // IsPort reports whether the schema accepts v as Port.
 func IsPort(v uint16) bool {
-	return impl.Valid(&impl.DefaultLimits, func(out impl.Output, v Port) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendPort(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendPort(&e, b, v)
-		return b, e.Fault(b)
-	}, Port(v))
+	return impl.Valid(&PortCodec.Impl, (*Port)(&v))
 }
 
 // String implements fmt.Stringer.
@@ -317,30 +276,22 @@ type RequestIDField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestIDField) MarshalJSON() ([]byte, error) {
-	return RequestIDCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&RequestIDCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestIDField) UnmarshalJSON(data []byte) error {
-	decoded, err := RequestIDCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&RequestIDCodec.Impl, &v.Value, new(RequestID), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestIDField) MarshalCBOR() ([]byte, error) {
-	return RequestIDCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&RequestIDCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestIDField) UnmarshalCBOR(data []byte) error {
-	decoded, err := RequestIDCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&RequestIDCodec.Impl, &v.Value, new(RequestID), data)
 }
 
 // SizeOrDefault returns Size, or the schema's default where that is absent.
@@ -397,30 +348,22 @@ type StepField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v StepField) MarshalJSON() ([]byte, error) {
-	return StepCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&StepCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepField) UnmarshalJSON(data []byte) error {
-	decoded, err := StepCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StepCodec.Impl, &v.Value, new(Step), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StepField) MarshalCBOR() ([]byte, error) {
-	return StepCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&StepCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepField) UnmarshalCBOR(data []byte) error {
-	decoded, err := StepCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&StepCodec.Impl, &v.Value, new(Step), data)
 }
 
 // String implements fmt.Stringer.
@@ -481,30 +424,22 @@ type UploadUntilField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilField) MarshalJSON() ([]byte, error) {
-	return UploadUntilCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&UploadUntilCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UploadUntilField) UnmarshalJSON(data []byte) error {
-	decoded, err := UploadUntilCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&UploadUntilCodec.Impl, &v.Value, new(UploadUntil), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilField) MarshalCBOR() ([]byte, error) {
-	return UploadUntilCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&UploadUntilCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
-	decoded, err := UploadUntilCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&UploadUntilCodec.Impl, &v.Value, new(UploadUntil), data)
 }
 
 // String implements fmt.Stringer.

@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // BatchCodec encodes, decodes and checks Batch.
 var BatchCodec = &wire.Codec[Batch]{Impl: impl.Parts[Batch]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeBatch,
-	Encode: rootAppendBatch,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeBatch,
+	Append:     appendBatch,
+	DecodeJSON: jsonDecodeBatch,
+	AppendJSON: jsonAppendBatch,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Batch) MarshalJSON() ([]byte, error) {
-	return BatchCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BatchCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Batch) UnmarshalJSON(data []byte) error {
-	decoded, err := BatchCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BatchCodec.Impl, v, new(Batch), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Batch) MarshalCBOR() ([]byte, error) {
-	return BatchCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BatchCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Batch) UnmarshalCBOR(data []byte) error {
-	decoded, err := BatchCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBatch(d *impl.Decoder) (v Batch) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeBatch(r, &v)
-	} else {
-		decodeBatch(d, &v)
-	}
-	return v
-}
-
-func rootAppendBatch(out impl.Output, v Batch) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBatch(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBatch(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BatchCodec.Impl, v, new(Batch), data)
 }
 
 var keysOfBatch = impl.KeyTable{
@@ -281,23 +255,17 @@ func jsonAppendBatch(w *impl.JSONWriter, before string, v *Batch) {
 // BatchFormatCodec encodes, decodes and checks BatchFormat.
 var BatchFormatCodec = &wire.Codec[BatchFormat]{Impl: impl.Parts[BatchFormat]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v BatchFormat) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeBatchFormat(r)
-		} else {
-			v = decodeBatchFormat(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *BatchFormat) {
+		*v = decodeBatchFormat(d)
 	},
-	Encode: func(out impl.Output, v BatchFormat) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendBatchFormat(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendBatchFormat(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *BatchFormat) []byte {
+		return appendBatchFormat(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *BatchFormat) {
+		*v = jsonDecodeBatchFormat(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *BatchFormat) {
+		jsonAppendBatchFormat(w, before, *v)
 	},
 }}
 
@@ -340,23 +308,17 @@ func jsonAppendBatchFormat(w *impl.JSONWriter, before string, v BatchFormat) {
 // CodeCodec encodes, decodes and checks Code.
 var CodeCodec = &wire.Codec[Code]{Impl: impl.Parts[Code]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Code) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCode(r)
-		} else {
-			v = decodeCode(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Code) {
+		*v = decodeCode(d)
 	},
-	Encode: func(out impl.Output, v Code) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCode(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Code) []byte {
+		return appendCode(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Code) {
+		*v = jsonDecodeCode(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Code) {
+		jsonAppendCode(w, before, *v)
 	},
 }}
 
@@ -402,23 +364,17 @@ func jsonAppendCode(w *impl.JSONWriter, before string, v Code) {
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Command) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeCommand(r)
-		} else {
-			v = decodeCommand(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Command) {
+		*v = decodeCommand(d)
 	},
-	Encode: func(out impl.Output, v Command) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCommand(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCommand(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Command) []byte {
+		return appendCommand(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Command) {
+		*v = jsonDecodeCommand(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Command) {
+		jsonAppendCommand(w, before, *v)
 	},
 }}
 
@@ -439,9 +395,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Say":
-			v = impl.Pointer(d, decodeCommandSay, nil)
+			v = d.Pointer(decodeCommandSay).(*CommandSay)
 		case "Wait":
-			v = impl.Pointer(d, decodeCommandWait, nil)
+			v = d.Pointer(decodeCommandWait).(*CommandWait)
 		default:
 			for trial := d.Trial("Command/", 2); d.Attempt(&trial); {
 				if trial.Index == 0 {
@@ -454,9 +410,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 					for trial := d.Ranked(&variantsOfCommand); d.Attempt(&trial); {
 						switch trial.Index {
 						case 0:
-							v = impl.Pointer(d, decodeCommandSay, nil)
+							v = d.Pointer(decodeCommandSay).(*CommandSay)
 						case 1:
-							v = impl.Pointer(d, decodeCommandWait, nil)
+							v = d.Pointer(decodeCommandWait).(*CommandWait)
 						}
 					}
 				}
@@ -515,9 +471,9 @@ func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Say":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandSay)
+			v = r.Pointer(jsonDecodeCommandSay).(*CommandSay)
 		case "Wait":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeCommandWait)
+			v = r.Pointer(jsonDecodeCommandWait).(*CommandWait)
 		default:
 			v = decodeCommand(r.BeginCBOR())
 			r.EndCBOR()
@@ -559,57 +515,31 @@ func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
 var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeCommandSay,
-	Encode: rootAppendCommandSay,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeCommandSay,
+	Append:     appendCommandSay,
+	DecodeJSON: jsonDecodeCommandSay,
+	AppendJSON: jsonAppendCommandSay,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandSay) MarshalJSON() ([]byte, error) {
-	return CommandSayCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CommandSayCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandSayCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandSayCodec.Impl, v, new(CommandSay), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	return CommandSayCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CommandSayCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandSayCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCommandSay(d *impl.Decoder) (v CommandSay) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCommandSay(r, &v)
-	} else {
-		decodeCommandSay(d, &v)
-	}
-	return v
-}
-
-func rootAppendCommandSay(out impl.Output, v CommandSay) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCommandSay(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCommandSay(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CommandSayCodec.Impl, v, new(CommandSay), data)
 }
 
 var keysOfCommandSay = impl.KeyTable{
@@ -663,57 +593,31 @@ func jsonAppendCommandSay(w *impl.JSONWriter, before string, v *CommandSay) {
 
 // CommandStopCodec encodes, decodes and checks CommandStop.
 var CommandStopCodec = &wire.Codec[CommandStop]{Impl: impl.Parts[CommandStop]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeCommandStop,
-	Encode: rootAppendCommandStop,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeCommandStop,
+	Append:     appendCommandStop,
+	DecodeJSON: jsonDecodeCommandStop,
+	AppendJSON: jsonAppendCommandStop,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandStop) MarshalJSON() ([]byte, error) {
-	return CommandStopCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CommandStopCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandStop) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandStopCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandStopCodec.Impl, v, new(CommandStop), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandStop) MarshalCBOR() ([]byte, error) {
-	return CommandStopCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CommandStopCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandStop) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandStopCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCommandStop(d *impl.Decoder) (v CommandStop) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCommandStop(r, &v)
-	} else {
-		decodeCommandStop(d, &v)
-	}
-	return v
-}
-
-func rootAppendCommandStop(out impl.Output, v CommandStop) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCommandStop(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCommandStop(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CommandStopCodec.Impl, v, new(CommandStop), data)
 }
 
 func decodeCommandStop(d *impl.Decoder, v *CommandStop) {
@@ -739,57 +643,31 @@ func jsonAppendCommandStop(w *impl.JSONWriter, before string, v *CommandStop) {
 
 // CommandWaitCodec encodes, decodes and checks CommandWait.
 var CommandWaitCodec = &wire.Codec[CommandWait]{Impl: impl.Parts[CommandWait]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeCommandWait,
-	Encode: rootAppendCommandWait,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeCommandWait,
+	Append:     appendCommandWait,
+	DecodeJSON: jsonDecodeCommandWait,
+	AppendJSON: jsonAppendCommandWait,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandWait) MarshalJSON() ([]byte, error) {
-	return CommandWaitCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CommandWaitCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandWait) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandWaitCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandWaitCodec.Impl, v, new(CommandWait), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandWait) MarshalCBOR() ([]byte, error) {
-	return CommandWaitCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CommandWaitCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandWait) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandWaitCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCommandWait(d *impl.Decoder) (v CommandWait) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeCommandWait(r, &v)
-	} else {
-		decodeCommandWait(d, &v)
-	}
-	return v
-}
-
-func rootAppendCommandWait(out impl.Output, v CommandWait) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCommandWait(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCommandWait(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CommandWaitCodec.Impl, v, new(CommandWait), data)
 }
 
 var keysOfCommandWait = impl.KeyTable{
@@ -844,56 +722,38 @@ func jsonAppendCommandWait(w *impl.JSONWriter, before string, v *CommandWait) {
 // CountsCodec encodes, decodes and checks Counts.
 var CountsCodec = &wire.Codec[Counts]{Impl: impl.Parts[Counts]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeCounts,
-	Encode: rootAppendCounts,
+	Decode: func(d *impl.Decoder, v *Counts) {
+		*v = decodeCounts(d)
+	},
+	Append: func(e *impl.Encoder, b []byte, v *Counts) []byte {
+		return appendCounts(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Counts) {
+		*v = jsonDecodeCounts(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Counts) {
+		jsonAppendCounts(w, before, *v)
+	},
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Counts) MarshalJSON() ([]byte, error) {
-	return CountsCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&CountsCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Counts) UnmarshalJSON(data []byte) error {
-	decoded, err := CountsCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CountsCodec.Impl, v, new(Counts), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Counts) MarshalCBOR() ([]byte, error) {
-	return CountsCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&CountsCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Counts) UnmarshalCBOR(data []byte) error {
-	decoded, err := CountsCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeCounts(d *impl.Decoder) (v Counts) {
-	if r := d.JSON(); r != nil {
-		v = jsonDecodeCounts(r)
-	} else {
-		v = decodeCounts(d)
-	}
-	return v
-}
-
-func rootAppendCounts(out impl.Output, v Counts) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendCounts(w, "", v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendCounts(&e, b, v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&CountsCodec.Impl, v, new(Counts), data)
 }
 
 func decodeCounts(d *impl.Decoder) (v Counts) {
@@ -960,32 +820,26 @@ func jsonAppendCounts(w *impl.JSONWriter, before string, v Counts) {
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Event) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeEvent(r)
-		} else {
-			v = decodeEvent(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Event) {
+		*v = decodeEvent(d)
 	},
-	Encode: func(out impl.Output, v Event) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendEvent(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendEvent(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Event) []byte {
+		return appendEvent(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Event) {
+		*v = jsonDecodeEvent(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Event) {
+		jsonAppendEvent(w, before, *v)
 	},
 }}
 
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "alert":
-		v = impl.Pointer(d, decodeEventAlert, nil)
+		v = d.Pointer(decodeEventAlert).(*EventAlert)
 	case "note":
-		v = impl.Pointer(d, decodeEventNote, nil)
+		v = d.Pointer(decodeEventNote).(*EventNote)
 	default:
 		if tag, ok := d.UnknownTag("type", impl.String, `must be one of "alert", "note"`); ok {
 			v = &EventUnknown{Tag: tag, Value: impl.ReadValue(d)}
@@ -1025,9 +879,9 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "alert":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeEventAlert)
+		v = r.Pointer(jsonDecodeEventAlert).(*EventAlert)
 	case "note":
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeEventNote)
+		v = r.Pointer(jsonDecodeEventNote).(*EventNote)
 	default:
 		r.GiveUp()
 	}
@@ -1057,57 +911,31 @@ func jsonAppendEvent(w *impl.JSONWriter, before string, v Event) {
 
 // EventAlertCodec encodes, decodes and checks EventAlert.
 var EventAlertCodec = &wire.Codec[EventAlert]{Impl: impl.Parts[EventAlert]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeEventAlert,
-	Encode: rootAppendEventAlert,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeEventAlert,
+	Append:     appendEventAlert,
+	DecodeJSON: jsonDecodeEventAlert,
+	AppendJSON: jsonAppendEventAlert,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EventAlert) MarshalJSON() ([]byte, error) {
-	return EventAlertCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EventAlertCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventAlert) UnmarshalJSON(data []byte) error {
-	decoded, err := EventAlertCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventAlertCodec.Impl, v, new(EventAlert), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventAlert) MarshalCBOR() ([]byte, error) {
-	return EventAlertCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EventAlertCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventAlert) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventAlertCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEventAlert(d *impl.Decoder) (v EventAlert) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEventAlert(r, &v)
-	} else {
-		decodeEventAlert(d, &v)
-	}
-	return v
-}
-
-func rootAppendEventAlert(out impl.Output, v EventAlert) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEventAlert(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEventAlert(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EventAlertCodec.Impl, v, new(EventAlert), data)
 }
 
 var keysOfEventAlert = impl.KeyTable{
@@ -1181,57 +1009,31 @@ func jsonAppendEventAlert(w *impl.JSONWriter, before string, v *EventAlert) {
 
 // EventNoteCodec encodes, decodes and checks EventNote.
 var EventNoteCodec = &wire.Codec[EventNote]{Impl: impl.Parts[EventNote]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeEventNote,
-	Encode: rootAppendEventNote,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeEventNote,
+	Append:     appendEventNote,
+	DecodeJSON: jsonDecodeEventNote,
+	AppendJSON: jsonAppendEventNote,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v EventNote) MarshalJSON() ([]byte, error) {
-	return EventNoteCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&EventNoteCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventNote) UnmarshalJSON(data []byte) error {
-	decoded, err := EventNoteCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventNoteCodec.Impl, v, new(EventNote), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventNote) MarshalCBOR() ([]byte, error) {
-	return EventNoteCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&EventNoteCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventNote) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventNoteCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeEventNote(d *impl.Decoder) (v EventNote) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeEventNote(r, &v)
-	} else {
-		decodeEventNote(d, &v)
-	}
-	return v
-}
-
-func rootAppendEventNote(out impl.Output, v EventNote) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendEventNote(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendEventNote(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&EventNoteCodec.Impl, v, new(EventNote), data)
 }
 
 var keysOfEventNote = impl.KeyTable{
@@ -1287,23 +1089,17 @@ func jsonAppendEventNote(w *impl.JSONWriter, before string, v *EventNote) {
 // LevelCodec encodes, decodes and checks Level.
 var LevelCodec = &wire.Codec[Level]{Impl: impl.Parts[Level]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Level) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeLevel(r)
-		} else {
-			v = decodeLevel(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Level) {
+		*v = decodeLevel(d)
 	},
-	Encode: func(out impl.Output, v Level) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLevel(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Level) []byte {
+		return appendLevel(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Level) {
+		*v = jsonDecodeLevel(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Level) {
+		jsonAppendLevel(w, before, *v)
 	},
 }}
 
@@ -1354,23 +1150,17 @@ func jsonAppendLevel(w *impl.JSONWriter, before string, v Level) {
 // ModeCodec encodes, decodes and checks Mode.
 var ModeCodec = &wire.Codec[Mode]{Impl: impl.Parts[Mode]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Mode) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeMode(r)
-		} else {
-			v = decodeMode(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Mode) {
+		*v = decodeMode(d)
 	},
-	Encode: func(out impl.Output, v Mode) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendMode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendMode(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Mode) []byte {
+		return appendMode(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Mode) {
+		*v = jsonDecodeMode(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Mode) {
+		jsonAppendMode(w, before, *v)
 	},
 }}
 
@@ -1391,7 +1181,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Every":
-			v = impl.Pointer(d, decodeModeEvery, nil)
+			v = d.Pointer(decodeModeEvery).(*ModeEvery)
 		default:
 			for trial := d.Trial("Mode/", 2); d.Attempt(&trial); {
 				if trial.Index == 0 {
@@ -1401,7 +1191,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 						d.BadKeys(`must have one of the keys "Every"`)
 					}
 				} else {
-					v = impl.Pointer(d, decodeModeEvery, nil)
+					v = d.Pointer(decodeModeEvery).(*ModeEvery)
 				}
 			}
 		}
@@ -1452,9 +1242,9 @@ func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Every":
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeModeEvery)
+			v = r.Pointer(jsonDecodeModeEvery).(*ModeEvery)
 		default:
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeModeEvery)
+			v = r.Pointer(jsonDecodeModeEvery).(*ModeEvery)
 		}
 	default:
 		r.GiveUp()

@@ -9,57 +9,31 @@ import (
 
 // ModeEveryCodec encodes, decodes and checks ModeEvery.
 var ModeEveryCodec = &wire.Codec[ModeEvery]{Impl: impl.Parts[ModeEvery]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeModeEvery,
-	Encode: rootAppendModeEvery,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeModeEvery,
+	Append:     appendModeEvery,
+	DecodeJSON: jsonDecodeModeEvery,
+	AppendJSON: jsonAppendModeEvery,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModeEvery) MarshalJSON() ([]byte, error) {
-	return ModeEveryCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModeEveryCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeEvery) UnmarshalJSON(data []byte) error {
-	decoded, err := ModeEveryCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModeEveryCodec.Impl, v, new(ModeEvery), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModeEvery) MarshalCBOR() ([]byte, error) {
-	return ModeEveryCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModeEveryCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeEvery) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModeEveryCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModeEvery(d *impl.Decoder) (v ModeEvery) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModeEvery(r, &v)
-	} else {
-		decodeModeEvery(d, &v)
-	}
-	return v
-}
-
-func rootAppendModeEvery(out impl.Output, v ModeEvery) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModeEvery(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModeEvery(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModeEveryCodec.Impl, v, new(ModeEvery), data)
 }
 
 var keysOfModeEvery = impl.KeyTable{
@@ -113,57 +87,31 @@ func jsonAppendModeEvery(w *impl.JSONWriter, before string, v *ModeEvery) {
 
 // ModeOffCodec encodes, decodes and checks ModeOff.
 var ModeOffCodec = &wire.Codec[ModeOff]{Impl: impl.Parts[ModeOff]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeModeOff,
-	Encode: rootAppendModeOff,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeModeOff,
+	Append:     appendModeOff,
+	DecodeJSON: jsonDecodeModeOff,
+	AppendJSON: jsonAppendModeOff,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ModeOff) MarshalJSON() ([]byte, error) {
-	return ModeOffCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ModeOffCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeOff) UnmarshalJSON(data []byte) error {
-	decoded, err := ModeOffCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModeOffCodec.Impl, v, new(ModeOff), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModeOff) MarshalCBOR() ([]byte, error) {
-	return ModeOffCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ModeOffCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeOff) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModeOffCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeModeOff(d *impl.Decoder) (v ModeOff) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeModeOff(r, &v)
-	} else {
-		decodeModeOff(d, &v)
-	}
-	return v
-}
-
-func rootAppendModeOff(out impl.Output, v ModeOff) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendModeOff(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendModeOff(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ModeOffCodec.Impl, v, new(ModeOff), data)
 }
 
 func decodeModeOff(d *impl.Decoder, v *ModeOff) {
@@ -190,23 +138,17 @@ func jsonAppendModeOff(w *impl.JSONWriter, before string, v *ModeOff) {
 // ServerCodec encodes, decodes and checks Server.
 var ServerCodec = &wire.Codec[Server]{Impl: impl.Parts[Server]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Server) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeServer(r)
-		} else {
-			v = decodeServer(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Server) {
+		*v = decodeServer(d)
 	},
-	Encode: func(out impl.Output, v Server) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendServer(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendServer(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Server) []byte {
+		return appendServer(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Server) {
+		*v = jsonDecodeServer(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Server) {
+		jsonAppendServer(w, before, *v)
 	},
 }}
 
@@ -216,9 +158,9 @@ func decodeServer(d *impl.Decoder) (v Server) {
 		for trial := d.Ranked(&variantsOfServer); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = impl.Pointer(d, decodeServerHTTP, nil)
+				v = d.Pointer(decodeServerHTTP).(*ServerHTTP)
 			case 1:
-				v = impl.Pointer(d, decodeServerStdio, nil)
+				v = d.Pointer(decodeServerStdio).(*ServerStdio)
 			}
 		}
 	default:
@@ -230,7 +172,7 @@ func decodeServer(d *impl.Decoder) (v Server) {
 					d.BadTag("type", `must be "http"`)
 				}
 			} else {
-				v = impl.Pointer(d, decodeServerStdio, nil)
+				v = d.Pointer(decodeServerStdio).(*ServerStdio)
 			}
 		}
 	}
@@ -269,7 +211,7 @@ func jsonDecodeServer(r *impl.JSONReader) (v Server) {
 		v = decodeServer(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = impl.Pointer(&r.Decoder, nil, jsonDecodeServerStdio)
+		v = r.Pointer(jsonDecodeServerStdio).(*ServerStdio)
 	}
 	return v
 }
@@ -297,57 +239,31 @@ func jsonAppendServer(w *impl.JSONWriter, before string, v Server) {
 
 // ServerHTTPCodec encodes, decodes and checks ServerHTTP.
 var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Impl: impl.Parts[ServerHTTP]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeServerHTTP,
-	Encode: rootAppendServerHTTP,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeServerHTTP,
+	Append:     appendServerHTTP,
+	DecodeJSON: jsonDecodeServerHTTP,
+	AppendJSON: jsonAppendServerHTTP,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerHTTP) MarshalJSON() ([]byte, error) {
-	return ServerHTTPCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerHTTPCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerHTTPCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerHTTPCodec.Impl, v, new(ServerHTTP), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerHTTP) MarshalCBOR() ([]byte, error) {
-	return ServerHTTPCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerHTTPCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerHTTPCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerHTTP(d *impl.Decoder) (v ServerHTTP) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerHTTP(r, &v)
-	} else {
-		decodeServerHTTP(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerHTTP(out impl.Output, v ServerHTTP) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerHTTP(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerHTTP(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerHTTPCodec.Impl, v, new(ServerHTTP), data)
 }
 
 var keysOfServerHTTP = impl.KeyTable{
@@ -407,57 +323,31 @@ func jsonAppendServerHTTP(w *impl.JSONWriter, before string, v *ServerHTTP) {
 
 // ServerStdioCodec encodes, decodes and checks ServerStdio.
 var ServerStdioCodec = &wire.Codec[ServerStdio]{Impl: impl.Parts[ServerStdio]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeServerStdio,
-	Encode: rootAppendServerStdio,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeServerStdio,
+	Append:     appendServerStdio,
+	DecodeJSON: jsonDecodeServerStdio,
+	AppendJSON: jsonAppendServerStdio,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerStdio) MarshalJSON() ([]byte, error) {
-	return ServerStdioCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&ServerStdioCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerStdio) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerStdioCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerStdioCodec.Impl, v, new(ServerStdio), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerStdio) MarshalCBOR() ([]byte, error) {
-	return ServerStdioCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&ServerStdioCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerStdio) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerStdioCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeServerStdio(d *impl.Decoder) (v ServerStdio) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeServerStdio(r, &v)
-	} else {
-		decodeServerStdio(d, &v)
-	}
-	return v
-}
-
-func rootAppendServerStdio(out impl.Output, v ServerStdio) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendServerStdio(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendServerStdio(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&ServerStdioCodec.Impl, v, new(ServerStdio), data)
 }
 
 var keysOfServerStdio = impl.KeyTable{
@@ -517,23 +407,17 @@ func jsonAppendServerStdio(w *impl.JSONWriter, before string, v *ServerStdio) {
 // SourceCodec encodes, decodes and checks Source.
 var SourceCodec = &wire.Codec[Source]{Impl: impl.Parts[Source]{
 	Limits: &impl.TolerantDefaultLimits,
-	Decode: func(d *impl.Decoder) (v Source) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeSource(r)
-		} else {
-			v = decodeSource(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Source) {
+		*v = decodeSource(d)
 	},
-	Encode: func(out impl.Output, v Source) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendSource(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendSource(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Source) []byte {
+		return appendSource(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Source) {
+		*v = jsonDecodeSource(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Source) {
+		jsonAppendSource(w, before, *v)
 	},
 }}
 
@@ -541,9 +425,9 @@ func decodeSource(d *impl.Decoder) (v Source) {
 	for trial := d.Ranked(&variantsOfSource); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = impl.Pointer(d, decodeSourceFile, nil)
+			v = d.Pointer(decodeSourceFile).(*SourceFile)
 		case 1:
-			v = impl.Pointer(d, decodeSourcePart, nil)
+			v = d.Pointer(decodeSourcePart).(*SourcePart)
 		}
 	}
 	return v
@@ -596,57 +480,31 @@ func jsonAppendSource(w *impl.JSONWriter, before string, v Source) {
 
 // SourceFileCodec encodes, decodes and checks SourceFile.
 var SourceFileCodec = &wire.Codec[SourceFile]{Impl: impl.Parts[SourceFile]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeSourceFile,
-	Encode: rootAppendSourceFile,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeSourceFile,
+	Append:     appendSourceFile,
+	DecodeJSON: jsonDecodeSourceFile,
+	AppendJSON: jsonAppendSourceFile,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SourceFile) MarshalJSON() ([]byte, error) {
-	return SourceFileCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SourceFileCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceFile) UnmarshalJSON(data []byte) error {
-	decoded, err := SourceFileCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SourceFileCodec.Impl, v, new(SourceFile), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SourceFile) MarshalCBOR() ([]byte, error) {
-	return SourceFileCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SourceFileCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceFile) UnmarshalCBOR(data []byte) error {
-	decoded, err := SourceFileCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSourceFile(d *impl.Decoder) (v SourceFile) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSourceFile(r, &v)
-	} else {
-		decodeSourceFile(d, &v)
-	}
-	return v
-}
-
-func rootAppendSourceFile(out impl.Output, v SourceFile) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSourceFile(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSourceFile(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SourceFileCodec.Impl, v, new(SourceFile), data)
 }
 
 var keysOfSourceFile = impl.KeyTable{
@@ -700,57 +558,31 @@ func jsonAppendSourceFile(w *impl.JSONWriter, before string, v *SourceFile) {
 
 // SourcePartCodec encodes, decodes and checks SourcePart.
 var SourcePartCodec = &wire.Codec[SourcePart]{Impl: impl.Parts[SourcePart]{
-	Limits: &impl.TolerantDefaultLimits,
-	Decode: rootDecodeSourcePart,
-	Encode: rootAppendSourcePart,
+	Limits:     &impl.TolerantDefaultLimits,
+	Decode:     decodeSourcePart,
+	Append:     appendSourcePart,
+	DecodeJSON: jsonDecodeSourcePart,
+	AppendJSON: jsonAppendSourcePart,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v SourcePart) MarshalJSON() ([]byte, error) {
-	return SourcePartCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&SourcePartCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourcePart) UnmarshalJSON(data []byte) error {
-	decoded, err := SourcePartCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SourcePartCodec.Impl, v, new(SourcePart), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SourcePart) MarshalCBOR() ([]byte, error) {
-	return SourcePartCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&SourcePartCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourcePart) UnmarshalCBOR(data []byte) error {
-	decoded, err := SourcePartCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeSourcePart(d *impl.Decoder) (v SourcePart) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeSourcePart(r, &v)
-	} else {
-		decodeSourcePart(d, &v)
-	}
-	return v
-}
-
-func rootAppendSourcePart(out impl.Output, v SourcePart) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendSourcePart(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendSourcePart(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&SourcePartCodec.Impl, v, new(SourcePart), data)
 }
 
 var keysOfSourcePart = impl.KeyTable{

@@ -25,16 +25,7 @@ func (v BatchFormat) Known() bool {
 
 // IsCode reports whether the schema accepts v as Code.
 func IsCode(v int64) bool {
-	return impl.Valid(&impl.TolerantDefaultLimits, func(out impl.Output, v Code) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendCode(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendCode(&e, b, v)
-		return b, e.Fault(b)
-	}, Code(v))
+	return impl.Valid(&CodeCodec.Impl, (*Code)(&v))
 }
 
 // Known reports whether v is one of the schema's values.
@@ -54,30 +45,22 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return CommandCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	decoded, err := CommandCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return CommandCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	decoded, err := CommandCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
 }
 
 // String implements fmt.Stringer.
@@ -128,30 +111,22 @@ type EventField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v EventField) MarshalJSON() ([]byte, error) {
-	return EventCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	decoded, err := EventCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EventField) MarshalCBOR() ([]byte, error) {
-	return EventCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	decoded, err := EventCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
 }
 
 // String implements fmt.Stringer.
@@ -176,16 +151,7 @@ func (v EventNote) LogValue() slog.Value {
 
 // IsLevel reports whether the schema accepts v as Level.
 func IsLevel(v string) bool {
-	return impl.Valid(&impl.TolerantDefaultLimits, func(out impl.Output, v Level) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendLevel(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendLevel(&e, b, v)
-		return b, e.Fault(b)
-	}, Level(v))
+	return impl.Valid(&LevelCodec.Impl, (*Level)(&v))
 }
 
 // Known reports whether v is one of the schema's values.
@@ -205,30 +171,22 @@ type ModeField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ModeField) MarshalJSON() ([]byte, error) {
-	return ModeCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ModeCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeField) UnmarshalJSON(data []byte) error {
-	decoded, err := ModeCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ModeCodec.Impl, &v.Value, new(Mode), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModeField) MarshalCBOR() ([]byte, error) {
-	return ModeCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ModeCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ModeCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ModeCodec.Impl, &v.Value, new(Mode), data)
 }
 
 // String implements fmt.Stringer.
@@ -259,30 +217,22 @@ type ServerField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerField) MarshalJSON() ([]byte, error) {
-	return ServerCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&ServerCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerField) UnmarshalJSON(data []byte) error {
-	decoded, err := ServerCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&ServerCodec.Impl, &v.Value, new(Server), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerField) MarshalCBOR() ([]byte, error) {
-	return ServerCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&ServerCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerField) UnmarshalCBOR(data []byte) error {
-	decoded, err := ServerCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&ServerCodec.Impl, &v.Value, new(Server), data)
 }
 
 // String implements fmt.Stringer.
@@ -313,30 +263,22 @@ type SourceField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v SourceField) MarshalJSON() ([]byte, error) {
-	return SourceCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&SourceCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceField) UnmarshalJSON(data []byte) error {
-	decoded, err := SourceCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&SourceCodec.Impl, &v.Value, new(Source), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SourceField) MarshalCBOR() ([]byte, error) {
-	return SourceCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&SourceCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceField) UnmarshalCBOR(data []byte) error {
-	decoded, err := SourceCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&SourceCodec.Impl, &v.Value, new(Source), data)
 }
 
 // String implements fmt.Stringer.

@@ -13,7 +13,7 @@ import (
 
 func converting[T any](c *wire.Codec[T]) *wire.Codec[T] {
 	changed := *c
-	changed.Impl.JSON = impl.JSON + 1 // core.ConvertedJSON, which generated code has no name for
+	changed.Impl.DecodeJSON, changed.Impl.AppendJSON = nil, nil
 	return &changed
 }
 
@@ -53,23 +53,20 @@ func CompareEncoding[T any](c *wire.Codec[T], v T, options ...wire.Option) error
 
 // Direct returns an error unless text is decoded, and its value encoded, without giving up.
 func Direct[T any](c *wire.Codec[T], text []byte) error {
-	counting, passes := *c, 0
-	if c.Impl.JSON != impl.JSON {
-		return errors.New("the codec has no direct path")
+	counting, converted := *c, false
+	counting.Impl.Decode = func(d *impl.Decoder, v *T) {
+		converted = true
+		c.Impl.Decode(d, v)
 	}
-	counting.Impl.Decode = func(d *impl.Decoder) T {
-		passes++
-		return c.Impl.Decode(d)
-	}
-	counting.Impl.Encode = func(out impl.Output, v T) ([]byte, *impl.Fault) {
-		passes++
-		return c.Impl.Encode(out, v)
+	counting.Impl.Append = func(e *impl.Encoder, b []byte, v *T) []byte {
+		converted = true
+		return c.Impl.Append(e, b, v)
 	}
 	v, err := counting.DecodeJSON(text)
-	if err != nil || passes > 1 {
+	if err != nil || converted {
 		return errors.Join(errors.New("decoding gave up"), err)
 	}
-	if _, err = counting.AppendJSON(nil, v); err != nil || passes > 2 {
+	if _, err = counting.AppendJSON(nil, v); err != nil || converted {
 		return errors.Join(errors.New("encoding gave up"), err)
 	}
 	return nil

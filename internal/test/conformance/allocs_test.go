@@ -110,3 +110,24 @@ func TestACodecWithOptionsAllocatesNoMore(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+// A struct of one number has nothing of its own to allocate.
+func TestAMessageItselfStaysOnTheStack(t *testing.T) {
+	want, codec := piv8.ClientHello{Version: 8}, piv8.ClientHelloCodec
+	cbor, text, opaque := must(want.MarshalCBOR()), must(want.MarshalJSON()), must(codec.EncodeValue(want))
+	reader := codec.NewReader(bytes.NewReader(bytes.Repeat(must(codec.AppendFrame(nil, want)), 20)))
+	buffer := make([]byte, 0, 100)
+	for name, run := range map[string]func() (piv8.ClientHello, error){
+		"DecodeCBOR":    func() (piv8.ClientHello, error) { return codec.DecodeCBOR(must(codec.AppendCBOR(buffer, want))) },
+		"DecodeJSON":    func() (piv8.ClientHello, error) { return codec.DecodeJSON(must(codec.AppendJSON(buffer, want))) },
+		"DecodeValue":   func() (piv8.ClientHello, error) { return codec.DecodeValue(opaque) },
+		"Read":          reader.Read,
+		"UnmarshalCBOR": func() (v piv8.ClientHello, err error) { err = v.UnmarshalCBOR(cbor); return v, err },
+		"UnmarshalJSON": func() (v piv8.ClientHello, err error) { err = v.UnmarshalJSON(text); return v, err },
+	} {
+		var got piv8.ClientHello
+		if n := testing.AllocsPerRun(10, func() { got = must(run()) }); n > 0 || got != want {
+			t.Errorf("%s gives %v in %v allocations", name, got, n)
+		}
+	}
+}

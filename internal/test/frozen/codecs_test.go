@@ -8,6 +8,7 @@ import (
 
 	"github.com/protogen/protogen/internal/test/frozen/v1/golden"
 	"github.com/protogen/protogen/internal/test/frozen/v1/rest"
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -157,4 +158,32 @@ func TestMarshalersStillWork(t *testing.T) {
 		t.Errorf("got %s, %v", text, err)
 	}
 	refusedAt(t, "6 pages", book.UnmarshalJSON([]byte(`{"pages":6}`)), "/pages")
+}
+
+// A package of today's may import one that was released, and then calls its codec inside a message.
+func TestAReleasedCodecWorksInsideANewOne(t *testing.T) {
+	outer := &wire.Codec[golden.Trees]{Impl: impl.Parts[golden.Trees]{
+		Limits: &impl.DefaultLimits,
+		Decode: func(d *impl.Decoder, v *golden.Trees) {
+			items := d.Array()
+			for d.Next(&items) {
+				*v = append(*v, impl.DecodeWith(d, golden.TreeCodec))
+			}
+			d.End(items)
+		},
+		Append: func(e *impl.Encoder, b []byte, v *golden.Trees) []byte {
+			b, _ = e.EnterArray(b, len(*v))
+			for _, tree := range *v {
+				b = impl.AppendWith(e, b, tree, golden.TreeCodec)
+			}
+			e.Leave()
+			return b
+		},
+	}}
+	trees := golden.Trees{{}, {Left: wire.Some(&golden.Tree{})}}
+	means(t, outer, `[{},{"left":{}}]`, trees)
+	cannotEncode(t, outer, "/1/left", golden.Trees{{}, {Left: wire.Some[*golden.Tree](nil)}})
+	if _, err := outer.AppendCBOR(nil, trees, wire.MaxDepth(1)); !errors.Is(err, wire.ErrLimit) {
+		t.Errorf("the outer array does not count towards the depth: %v", err)
+	}
 }

@@ -124,8 +124,33 @@ func FormatBase64URL(data *[]byte) (string, error) {
 	return base64.RawURLEncoding.EncodeToString(*data), nil
 }
 
-// ParseText stores a string in what target points to, as encoding/json would.
-func ParseText(target any, text string) error {
+// The methods of a user's type may keep their receiver, and a pointer into a message may be one into a stack.
+// So the next four functions give them a copy.
+
+// ParseText stores a string in target, as encoding/json would.
+func ParseText[T any](target *T, text string) error {
+	v := new(T)
+	err := parseText(v, text)
+	*target = *v
+	return err
+}
+
+// ParseValue stores value in target, as encoding/json would.
+func ParseValue[T any](target *T, value wire.Value) error {
+	v := new(T)
+	err := parseValue(v, value)
+	*target = *v
+	return err
+}
+
+// FormatText returns the string that encoding/json would make of source.
+func FormatText[T any](source *T) (string, error) { return formatText(new(*source)) }
+
+// FormatValue returns the value that encoding/json would make of source.
+// The encoder that it is for holds it to its limits.
+func FormatValue[T any](source *T) (wire.Value, error) { return formatValue(new(*source)) }
+
+func parseText(target any, text string) error {
 	if _, takesJSON := target.(json.Unmarshaler); !takesJSON {
 		if u, ok := target.(encoding.TextUnmarshaler); ok {
 			return unfit(target, u.UnmarshalText([]byte(text)))
@@ -135,12 +160,11 @@ func ParseText(target any, text string) error {
 	if err != nil {
 		return err
 	}
-	return ParseValue(target, value)
+	return parseValue(target, value)
 }
 
-// FormatText returns the string that encoding/json would make of what source points to.
-func FormatText(source any) (string, error) {
-	value, err := FormatValue(source)
+func formatText(source any) (string, error) {
+	value, err := formatValue(source)
 	text, ok := value.Text()
 	if err == nil && !ok {
 		err = fmt.Errorf("must be a string, and %s gives %s", typeOf(source), value.Kind())
@@ -148,12 +172,9 @@ func FormatText(source any) (string, error) {
 	return text, err
 }
 
-// ParseValue stores value in what target points to, as encoding/json would.
-func ParseValue(target any, value wire.Value) error { return unfit(target, value.Decode(target)) }
+func parseValue(target any, value wire.Value) error { return unfit(target, value.Decode(target)) }
 
-// FormatValue returns the value that encoding/json would make of what source points to.
-// The encoder that it is for holds it to its limits.
-func FormatValue(source any) (wire.Value, error) {
+func formatValue(source any) (wire.Value, error) {
 	return wire.ValueOf(source, wire.MaxBytes(math.MaxUint32), wire.MaxItems(math.MaxUint32), wire.MaxDepth(512))
 }
 

@@ -35,8 +35,8 @@ type blocks struct {
 
 // A typedBlock is the block for one type.
 type typedBlock struct {
-	id      uintptr // of the type of lists
-	lists   any     // a *lists[T]
+	id      uintptr // of the type that blockFor is given
+	lists   any     // a *lists[T], in a block for slices
 	size    int64
 	longest int // the most values in a block
 	next    *typedBlock
@@ -47,6 +47,8 @@ type typedBlock struct {
 	used, length int // of the block
 	earlier      int // how many values the era took before the block
 	expected     int // how many the last era took that took any
+
+	pointerBlock
 }
 
 type lists[T any] struct {
@@ -114,26 +116,33 @@ func EndEra(d *Decoder) { d.eraLeft = 0 }
 // within reports whether all that was decoded since era was current belongs to it.
 func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 
-// blockFor returns the block for T, given a nil *lists[T]. What is generic here is compiled
-// again for each variant and each kind of slice, so it is kept to few functions.
-func (b *blocks) blockFor(lists any) *typedBlock {
-	id := typeID(lists)
+// blockFor returns the block for slices of T, given a nil *lists[T], or for single ones, given the function that
+// decodes a T. What is generic here is compiled again for each kind of slice, so it is kept to few functions.
+func (b *blocks) blockFor(of any) *typedBlock {
+	id := typeID(of)
 	for t := b.typed[id/64%typeChains]; t != nil; t = t.next {
 		if t.id == id {
 			return t
 		}
 	}
-	return b.addBlock(lists)
+	return b.addBlock(of)
 }
 
 func (b *blocks) addBlock(of any) *typedBlock {
-	id, lists := typeID(of), reflect.TypeOf(of).Elem()
 	if b.numTypes++; b.numTypes > keptTypes {
 		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
 	}
-	chain, size := &b.typed[id/64%typeChains], int64(lists.Field(0).Type.Elem().Size())
-	*chain = &typedBlock{id: id, lists: reflect.New(lists).Interface(), size: size, longest: int(typedBlockSize / max(size, 1)), next: *chain}
-	return *chain
+	id := typeID(of)
+	chain := &b.typed[id/64%typeChains]
+	t := &typedBlock{id: id, next: *chain}
+	if given := reflect.TypeOf(of); given.Kind() == reflect.Func {
+		t.pointerBlock = newPointerBlock(given.In(1).Elem())
+	} else {
+		t.lists, t.elem = reflect.New(given.Elem()).Interface(), given.Elem().Field(0).Type.Elem()
+	}
+	t.size = int64(t.elem.Size())
+	t.longest, *chain = int(typedBlockSize/max(t.size, 1)), t
+	return t
 }
 
 // renew returns the length of a new block that begins with n values. Where that is n, they are allocated alone.
@@ -197,35 +206,6 @@ func Settle[T any](d *Decoder, list []T, era Era) []T {
 	moved := copyList(d, list, era)
 	clear(list)
 	return moved
-}
-
-// Pointer allocates a T within the memory limit, and fills it by the function for d's format. The other is nil.
-func Pointer[T any](d *Decoder, cbor func(*Decoder, *T), json func(*JSONReader, *T)) (p *T) {
-	var era Era
-	t := d.blockFor((*lists[T])(nil))
-	l := t.lists.(*lists[T]) //nolint:errcheck // t is the block for T
-	if d.allow(t.size); t.used < t.length && d.within(t.era) {
-		p, era = &l.block[t.used], t.era
-		t.used++
-	} else if length := t.renew(&d.blocks, 1); length > 1 {
-		l.block = make([]T, length)
-		p, era = &l.block[0], t.era
-	} else {
-		p = new(T)
-	}
-	if cbor != nil {
-		cbor(d, p)
-	} else {
-		json(d.reader, p)
-	}
-	if era == 0 || d.within(era) {
-		return p
-	}
-	var zero T
-	moved := *p
-	*p = zero
-	d.eraLeft -= t.size
-	return &moved
 }
 
 // Elements allocates the elements that s has left, as Slice does. Settle must follow them.

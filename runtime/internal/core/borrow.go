@@ -2,14 +2,92 @@ package core
 
 import (
 	"encoding/binary"
+	"reflect"
 	"strings"
 	"unsafe"
 
 	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
-// All use of package unsafe is in this file. It spares copies and bounds checks on the hot paths, and
-// passes under -race and -d=checkptr. No function or generated value is ever cast.
+// All use of package unsafe is in this file, and passes under -race and -d=checkptr. The first part lets one
+// function serve all generated types. The rest spares copies and bounds checks on the hot paths.
+
+// Whatever is generic is compiled again for each generated type, and a function that copies a T costs more to
+// compile than the codec behind it. So values go by pointer, through functions that are cast to take a *slot.
+// That changes nothing but the type pointed to, and all pointers are passed alike.
+
+// A slot is a variable whose type only the generated functions for it know.
+type slot struct{}
+
+// An anyWords is the layout of an empty interface that holds a pointer or a function.
+type anyWords struct{ typ, data unsafe.Pointer }
+
+func wordsOf(v *any) *anyWords { return (*anyWords)(unsafe.Pointer(v)) }
+
+// typeID is a number that v's type alone has. Package reflect gives the same, at four times the cost of finding a block.
+func typeID(v any) uintptr { return uintptr(wordsOf(&v).typ) }
+
+// CodecOf takes a pointer to Parts, or to a struct of nothing else.
+func CodecOf(parts any) *Codec { return (*Codec)(wordsOf(&parts).data) }
+
+func slotOf(pointer any) *slot { return (*slot)(wordsOf(&pointer).data) }
+
+// firstSlot returns what a pointer points to, or the first element of a slice.
+func firstSlot(v reflect.Value) *slot { return (*slot)(v.UnsafePointer()) }
+
+// after returns the slot that lies so many bytes on in the same block.
+func (s *slot) after(bytes int64) *slot { return (*slot)(unsafe.Add(unsafe.Pointer(s), bytes)) }
+
+// as returns s as a pointer of the same type as like.
+func (s *slot) as(like any) any {
+	wordsOf(&like).data = unsafe.Pointer(s)
+	return like
+}
+
+// filler takes a func(*S, *T) for any T.
+func filler[S any](fill any) func(*S, *slot) {
+	return *(*func(*S, *slot))(unsafe.Pointer(&wordsOf(&fill).data))
+}
+
+// hide returns pointer so that the compiler does not move its variable to the heap, as it would for any call
+// of a function value. The result must not be kept, or stored outside a stack. Generated functions do neither
+// with their parameters, which a test holds them to. What the variable refers to still goes to the heap.
+//
+// It calls nothing, so no stack can move while the pointer is a number.
+//
+//go:noinline
+//go:nosplit
+//go:nocheckptr
+func hide(pointer any) (hidden any) {
+	from, to := (*anyWords)(unsafe.Pointer(&pointer)), (*anyWords)(unsafe.Pointer(&hidden))
+	if leak.never {
+		leak.content = *(*unsafe.Pointer)(from.data)
+	}
+	typ, data := uintptr(from.typ), uintptr(from.data)
+	to.typ, to.data = *(*unsafe.Pointer)(unsafe.Pointer(&typ)), *(*unsafe.Pointer)(unsafe.Pointer(&data))
+	return hidden
+}
+
+// hideBoth is hide for an encoder and its value, in one call.
+//
+//go:noinline
+//go:nosplit
+//go:nocheckptr
+func hideBoth(e *Encoder, pointer any) (*Encoder, *slot) {
+	v := (*anyWords)(unsafe.Pointer(&pointer)).data
+	if leak.never {
+		leak.content, leak.limits = *(*unsafe.Pointer)(v), e.limits
+	}
+	encoder, value := uintptr(unsafe.Pointer(e)), uintptr(v)
+	return *(**Encoder)(unsafe.Pointer(&encoder)), *(**slot)(unsafe.Pointer(&value))
+}
+
+// leak tells the compiler what goes to the heap.
+var leak struct {
+	never   bool
+	content unsafe.Pointer
+	limits  *Limits
+}
 
 // Borrow views b as a string. The string is good only while b stays unchanged.
 func Borrow(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
@@ -24,10 +102,6 @@ func uncleared(n int) []byte {
 	b.WriteByte(0)
 	return unsafe.Slice(unsafe.StringData(b.String()), n)
 }
-
-// typeID is a number that v's type alone has: the first word of the interface. Package
-// reflect gives the same, at four times the cost of finding a block.
-func typeID(v any) uintptr { return *(*uintptr)(unsafe.Pointer(&v)) }
 
 func sizeOf[T any]() int64 {
 	var p *T

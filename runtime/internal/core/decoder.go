@@ -31,11 +31,6 @@ type Decoder struct {
 	// notes is set where the payload was JSON.
 	notes   Notes
 	changes []change
-	// reader is set on the Decoder of a JSONReader.
-	reader *JSONReader
-	// converted holds src where that was made from the JSON in text.
-	converted *Scratch
-	text      []byte
 
 	checker checker
 	trials  trials

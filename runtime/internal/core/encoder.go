@@ -26,14 +26,14 @@ type Encoder struct {
 	checker *checker
 }
 
-// An Output is where a payload goes, and under which limits. With a fifth word it would not stay in registers.
+// An Output is where a payload goes, and under which limits.
 type Output struct {
 	dst    []byte
 	limits *Limits
 }
 
 // To returns the Output that appends CBOR to dst.
-func To(dst []byte, limits *Limits) Output { return Output{dst: dst, limits: limits} }
+func To(dst []byte, limits *Limits) Output { return Output{dst, limits} }
 
 // Start readies the zero Encoder, and returns the buffer to append to.
 func (e *Encoder) Start(out Output) []byte {

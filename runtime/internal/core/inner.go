@@ -1,43 +1,49 @@
 package core
 
-import "sync"
-
 // What lets the codec of one generated package work inside that of another.
 
-// SwapReader sets what d.JSON returns, and returns what that was.
-func SwapReader(d *Decoder, r *JSONReader) *JSONReader {
-	r, d.reader = d.reader, r
-	return r
-}
+// DecodeItem reads d's next item into the zero v.
+func (c *Codec) DecodeItem(d *Decoder, v any) { c.Decode(d, slotOf(hide(v))) }
 
-// ToJSON returns the output that goes on with w.
-func ToJSON(w *JSONWriter) Output {
-	if w.standIn.writer == nil {
-		w.standIn.writer = w
+// ReadItem is DecodeItem for JSON.
+func (c *Codec) ReadItem(r *JSONReader, v any) {
+	if c.DecodeJSON == nil {
+		r.GiveUp()
+		return
 	}
-	return Output{limits: &w.standIn}
+	c.DecodeJSON(r, slotOf(hide(v)))
 }
 
-var innerLimits = sync.Pool{New: func() any { return new(Limits) }}
+// AppendItem appends v to e's payload.
+func (c *Codec) AppendItem(e *Encoder, b []byte, v any) []byte {
+	hidden, value := hideBoth(e, v)
+	return c.Append(hidden, b, value)
+}
 
-// BeginInner returns the output for an item of e's payload that another encoder writes. EndInner must follow.
-func BeginInner(e *Encoder, b []byte) Output {
-	limits := innerLimits.Get().(*Limits) //nolint:errcheck // the pool holds nothing else
-	*limits = *e.limits
+// WriteItem is AppendItem for JSON.
+func (c *Codec) WriteItem(w *JSONWriter, key string, v any) {
+	if c.AppendJSON == nil {
+		w.GiveUp()
+		return
+	}
+	c.AppendJSON(w, key, slotOf(hide(v)))
+}
+
+// Inner returns the output for the next item of e's payload, where a function of V1 writes that with an
+// Encoder of its own. Adopt must follow.
+func Inner(e *Encoder, b []byte) Output {
+	if e.depth == e.limits.MaxDepth {
+		return Output{b, e.limits}
+	}
+	limits := *e.limits
 	limits.MaxDepth = e.depth
-	return To(b, limits)
+	return Output{b, &limits}
 }
 
-// EndInner takes over the fault of that encoder, which may be nil.
-func EndInner(e *Encoder, out Output, f *Fault) {
-	*out.limits = Limits{}
-	innerLimits.Put(out.limits)
-	if e.limits.Forward {
-		e.tolerated++ // it may have
-	}
-	if f != nil && e.fault == nil {
-		f.Offset += len(out.dst) - e.start
-		e.fault, e.end = f, -1
+// Adopt takes over the fault of that Encoder, which was given b.
+func Adopt(e *Encoder, b []byte, f *Fault) {
+	if e.fault == nil {
+		e.fault, e.end = &Fault{Cause: f.Cause, Offset: f.Offset + len(b) - e.start, Message: f.Message}, -1
 	}
 }
 

@@ -24,8 +24,6 @@ type JSONReader struct {
 	pos    int   // where the next value starts, or the last one ends
 	growth int64 // see fitsAsCBOR
 
-	given *Limits // for the next pass
-
 	unescaped jsonBuffer
 	skipped   []jsonSpan
 	// The elements of an array of scalars wait here until their number is known.
@@ -39,8 +37,8 @@ type JSONReader struct {
 
 var jsonReaders = sync.Pool{New: func() any { return new(JSONReader) }}
 
-// StartJSONReader returns a reader for text. FinishJSONReader must follow.
-func StartJSONReader(text []byte, limits *Limits) *JSONReader {
+// startJSONReader returns a reader for text. finish must follow.
+func startJSONReader(text []byte, limits *Limits) *JSONReader {
 	r := jsonReaders.Get().(*JSONReader) //nolint:errcheck // the pool holds nothing else
 	begin(&r.Decoder, "", limits)
 	r.Decoder.limits.Tolerant = false // what is to be tolerated goes by way of CBOR
@@ -52,8 +50,8 @@ func StartJSONReader(text []byte, limits *Limits) *JSONReader {
 	return r
 }
 
-// FinishJSONReader reports whether the value that was read is the whole text's, and gives up r.
-func FinishJSONReader(r *JSONReader) bool {
+// finish reports whether the value that was read is the whole text's, and gives up r.
+func (r *JSONReader) finish() bool {
 	ok := !r.Decoder.failed && r.token(r.pos) == len(r.src) && fitsAsCBOR(len(r.src), r.growth, &r.Decoder.limits)
 	release(&r.Decoder)
 	if !ok {

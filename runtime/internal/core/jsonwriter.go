@@ -12,11 +12,10 @@ import (
 // A closing bracket takes the place of the last comma.
 type JSONWriter struct {
 	jsonBuffer
-	limits  *Limits
-	end     int // the most that the buffer may hold, or -1 after giving up
-	depth   int32
-	growth  int64  // see fitsAsCBOR
-	standIn Limits // see ToJSON
+	limits *Limits
+	end    int // the most that the buffer may hold, or -1 after giving up
+	depth  int32
+	growth int64 // see fitsAsCBOR
 
 	// The parts that go by way of CBOR follow each other in cbor, so that
 	// what encoder remembers of one is not taken for another.
@@ -27,16 +26,16 @@ type JSONWriter struct {
 
 var jsonWriters = sync.Pool{New: func() any { return new(JSONWriter) }}
 
-// StartJSONWriter returns a writer for one message. FinishJSONWriter must follow.
-func StartJSONWriter(limits *Limits) *JSONWriter {
+// startJSONWriter returns a writer for one message. finish must follow.
+func startJSONWriter(limits *Limits) *JSONWriter {
 	w := jsonWriters.Get().(*JSONWriter) //nolint:errcheck // the pool holds nothing else
 	w.limits, w.depth, w.growth = limits, limits.MaxDepth, 0
 	w.end = int(min(uint64(limits.MaxBytes), math.MaxInt))
 	return w
 }
 
-// FinishJSONWriter appends the message to dst, unless w has given up, and gives up w.
-func FinishJSONWriter(w *JSONWriter, dst []byte) (_ []byte, ok bool) {
+// finish appends the message to dst, unless w has given up, and gives up w.
+func (w *JSONWriter) finish(dst []byte) (_ []byte, ok bool) {
 	if ok = w.end >= 0 && w.limits.Invalid == nil && fitsAsCBOR(w.n, w.growth, w.limits); ok {
 		dst = w.appendTo(dst)
 	}

@@ -34,9 +34,6 @@ type Limits struct {
 	Tolerant, Forward bool
 	// Report, where it is not nil, is told what a decode has tolerated.
 	Report *func(Toleration)
-
-	// writer is set on limits that only stand for it, in an Output.
-	writer *JSONWriter
 }
 
 // Defaults returns the limits that hold where a user sets none.

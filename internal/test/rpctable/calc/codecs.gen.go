@@ -12,67 +12,39 @@ const _ = impl.SupportsGenV2
 
 // codecConfigureParams encodes, decodes and checks ConfigureParams.
 var codecConfigureParams = &wire.Codec[ConfigureParams]{Impl: impl.Parts[ConfigureParams]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeConfigureParams,
-	Encode: rootAppendConfigureParams,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeConfigureParams,
+	Append:     appendConfigureParams,
+	DecodeJSON: jsonDecodeConfigureParams,
+	AppendJSON: jsonAppendConfigureParams,
 }}
+
+var partsOfConfigureParams = impl.Parts[ConfigureParams]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeConfigureParams,
+	Append:     appendConfigureParams,
+	DecodeJSON: jsonDecodeConfigureParams,
+	AppendJSON: jsonAppendConfigureParams,
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigureParams) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendConfigureParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfConfigureParams, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ConfigureParams) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeConfigureParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfConfigureParams, v, new(ConfigureParams), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigureParams) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendConfigureParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfConfigureParams, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ConfigureParams) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeConfigureParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeConfigureParams(d *impl.Decoder) (v ConfigureParams) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeConfigureParams(r, &v)
-	} else {
-		decodeConfigureParams(d, &v)
-	}
-	return v
-}
-
-func rootAppendConfigureParams(out impl.Output, v ConfigureParams) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendConfigureParams(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendConfigureParams(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfConfigureParams, v, new(ConfigureParams), data)
 }
 
 var keysOfConfigureParams = impl.KeyTable{
@@ -136,67 +108,39 @@ func jsonAppendConfigureParams(w *impl.JSONWriter, before string, v *ConfigurePa
 
 // codecFormatParams encodes, decodes and checks FormatParams.
 var codecFormatParams = &wire.Codec[FormatParams]{Impl: impl.Parts[FormatParams]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeFormatParams,
-	Encode: rootAppendFormatParams,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeFormatParams,
+	Append:     appendFormatParams,
+	DecodeJSON: jsonDecodeFormatParams,
+	AppendJSON: jsonAppendFormatParams,
 }}
+
+var partsOfFormatParams = impl.Parts[FormatParams]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeFormatParams,
+	Append:     appendFormatParams,
+	DecodeJSON: jsonDecodeFormatParams,
+	AppendJSON: jsonAppendFormatParams,
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v FormatParams) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendFormatParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfFormatParams, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FormatParams) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFormatParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfFormatParams, v, new(FormatParams), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v FormatParams) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendFormatParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfFormatParams, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FormatParams) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeFormatParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeFormatParams(d *impl.Decoder) (v FormatParams) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeFormatParams(r, &v)
-	} else {
-		decodeFormatParams(d, &v)
-	}
-	return v
-}
-
-func rootAppendFormatParams(out impl.Output, v FormatParams) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendFormatParams(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendFormatParams(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfFormatParams, v, new(FormatParams), data)
 }
 
 var keysOfFormatParams = impl.KeyTable{
@@ -301,114 +245,78 @@ func jsonAppendFormatParams(w *impl.JSONWriter, before string, v *FormatParams) 
 // codecFormatResult encodes, decodes and checks FormatResult.
 var codecFormatResult = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}
 
 // codecNameParams encodes, decodes and checks NameParams.
 var codecNameParams = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-			if impl.Shorter(v, 2) {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Text()
-			if impl.Shorter(v, 2) {
-				d.Reject("must have at least 2 characters")
-			}
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
+		if impl.Shorter(*v, 2) {
+			d.Reject("must have at least 2 characters")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if impl.Shorter(v, 2) {
-				w.GiveUp()
-			}
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if impl.Shorter(v, 2) {
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		if impl.Shorter(*v, 2) {
 			e.Reject(b, "must have at least 2 characters")
 		}
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+		if impl.Shorter(*v, 2) {
+			r.GiveUp()
+		}
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		if impl.Shorter(*v, 2) {
+			w.GiveUp()
+		}
+		w.Text(before, *v)
 	},
 }}
 
 // PairCodec encodes, decodes and checks Pair.
 var PairCodec = &wire.Codec[Pair]{Impl: impl.Parts[Pair]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodePair,
-	Encode: rootAppendPair,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodePair,
+	Append:     appendPair,
+	DecodeJSON: jsonDecodePair,
+	AppendJSON: jsonAppendPair,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Pair) MarshalJSON() ([]byte, error) {
-	return PairCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&PairCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Pair) UnmarshalJSON(data []byte) error {
-	decoded, err := PairCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&PairCodec.Impl, v, new(Pair), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Pair) MarshalCBOR() ([]byte, error) {
-	return PairCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&PairCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Pair) UnmarshalCBOR(data []byte) error {
-	decoded, err := PairCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodePair(d *impl.Decoder) (v Pair) {
-	if r := d.JSON(); r != nil {
-		jsonDecodePair(r, &v)
-	} else {
-		decodePair(d, &v)
-	}
-	return v
-}
-
-func rootAppendPair(out impl.Output, v Pair) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendPair(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendPair(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&PairCodec.Impl, v, new(Pair), data)
 }
 
 var keysOfPair = impl.KeyTable{
@@ -471,67 +379,39 @@ func jsonAppendPair(w *impl.JSONWriter, before string, v *Pair) {
 
 // codecStopParams encodes, decodes and checks StopParams.
 var codecStopParams = &wire.Codec[StopParams]{Impl: impl.Parts[StopParams]{
-	Limits: &impl.DefaultLimits,
-	Decode: rootDecodeStopParams,
-	Encode: rootAppendStopParams,
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStopParams,
+	Append:     appendStopParams,
+	DecodeJSON: jsonDecodeStopParams,
+	AppendJSON: jsonAppendStopParams,
 }}
+
+var partsOfStopParams = impl.Parts[StopParams]{
+	Limits:     &impl.DefaultLimits,
+	Decode:     decodeStopParams,
+	Append:     appendStopParams,
+	DecodeJSON: jsonDecodeStopParams,
+	AppendJSON: jsonAppendStopParams,
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v StopParams) MarshalJSON() ([]byte, error) {
-	m := impl.Marshal(impl.JSON, &impl.DefaultLimits)
-	for m.Again(rootAppendStopParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalJSON(&partsOfStopParams, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StopParams) UnmarshalJSON(data []byte) error {
-	u := impl.Unmarshal(impl.JSON, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStopParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
+	return impl.UnmarshalJSON(&partsOfStopParams, v, new(StopParams), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v StopParams) MarshalCBOR() ([]byte, error) {
-	m := impl.Marshal(impl.CBOR, &impl.DefaultLimits)
-	for m.Again(rootAppendStopParams(m.Output, v)) {
-	}
-	return impl.Marshaled(&m)
+	return impl.MarshalCBOR(&partsOfStopParams, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StopParams) UnmarshalCBOR(data []byte) error {
-	u := impl.Unmarshal(impl.CBOR, &impl.DefaultLimits, data)
-	for u.Decoder != nil {
-		if decoded := rootDecodeStopParams(u.Decoder); u.Finish() {
-			*v = decoded
-		}
-	}
-	return u.Err
-}
-
-func rootDecodeStopParams(d *impl.Decoder) (v StopParams) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeStopParams(r, &v)
-	} else {
-		decodeStopParams(d, &v)
-	}
-	return v
-}
-
-func rootAppendStopParams(out impl.Output, v StopParams) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendStopParams(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendStopParams(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&partsOfStopParams, v, new(StopParams), data)
 }
 
 var keysOfStopParams = impl.KeyTable{
@@ -591,115 +471,101 @@ func jsonAppendStopParams(w *impl.JSONWriter, before string, v *StopParams) {
 // codecSubtractResult encodes, decodes and checks SubtractResult.
 var codecSubtractResult = &wire.Codec[int64]{Impl: impl.Parts[int64]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-			if v < 0 {
-				r.GiveUp()
-			}
-		} else {
-			v = d.Int()
-			if v < 0 {
-				d.Reject("must be at least 0")
-			}
+	Decode: func(d *impl.Decoder, v *int64) {
+		*v = d.Int()
+		if *v < 0 {
+			d.Reject("must be at least 0")
 		}
-		return v
 	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			if v < 0 {
-				w.GiveUp()
-			}
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		if v < 0 {
+	Append: func(e *impl.Encoder, b []byte, v *int64) []byte {
+		if *v < 0 {
 			e.Reject(b, "must be at least 0")
 		}
-		b = e.Int(b, v)
-		return b, e.Fault(b)
+		b = e.Int(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *int64) {
+		*v = r.Int()
+		if *v < 0 {
+			r.GiveUp()
+		}
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *int64) {
+		if *v < 0 {
+			w.GiveUp()
+		}
+		w.Int(before, *v)
 	},
 }}
 
 // codecSumParams encodes, decodes and checks SumParams.
 var codecSumParams = &wire.Codec[[]int64]{Impl: impl.Parts[[]int64]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v []int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Ints()
-		} else {
-			items := d.Array()
-			list, era := impl.Elements[int64](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = d.Int()
-			}
-			v = impl.Settle(d, list, era)
-			d.End(items)
+	Decode: func(d *impl.Decoder, v *[]int64) {
+		var decoded []int64
+		items := d.Array()
+		list, era := impl.Elements[int64](d, items)
+		for i := 0; d.Next(&items); i++ {
+			list[i] = d.Int()
 		}
-		return v
+		decoded = impl.Settle(d, list, era)
+		d.End(items)
+		*v = decoded
 	},
-	Encode: func(out impl.Output, v []int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Ints("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
+	Append: func(e *impl.Encoder, b []byte, v *[]int64) []byte {
+		value := *v
 		var ok bool
-		if b, ok = e.EnterArray(b, len(v)); ok {
-			for i := range v {
-				b = e.Int(b, v[i])
+		if b, ok = e.EnterArray(b, len(value)); ok {
+			for i := range value {
+				b = e.Int(b, value[i])
 			}
 			e.Leave()
 		}
-		return b, e.Fault(b)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *[]int64) {
+		var decoded []int64
+		decoded = r.Ints()
+		*v = decoded
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *[]int64) {
+		value := *v
+		w.Ints(before, value)
 	},
 }}
 
 // codecSumResult encodes, decodes and checks SumResult.
 var codecSumResult = &wire.Codec[int64]{Impl: impl.Parts[int64]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v int64) {
-		if r := d.JSON(); r != nil {
-			v = r.Int()
-		} else {
-			v = d.Int()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *int64) {
+		*v = d.Int()
 	},
-	Encode: func(out impl.Output, v int64) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Int("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Int(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *int64) []byte {
+		b = e.Int(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *int64) {
+		*v = r.Int()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *int64) {
+		w.Int(before, *v)
 	},
 }}
 
 // codecVersionResult encodes, decodes and checks VersionResult.
 var codecVersionResult = &wire.Codec[string]{Impl: impl.Parts[string]{
 	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder) (v string) {
-		if r := d.JSON(); r != nil {
-			v = r.Text()
-		} else {
-			v = d.Text()
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *string) {
+		*v = d.Text()
 	},
-	Encode: func(out impl.Output, v string) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			w.Text("", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = e.Text(b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
+		b = e.Text(b, *v)
+		return b
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *string) {
+		*v = r.Text()
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
+		w.Text(before, *v)
 	},
 }}

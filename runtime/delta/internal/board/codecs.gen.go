@@ -12,57 +12,31 @@ const _ = impl.SupportsGenV2
 
 // BranchCodec encodes, decodes and checks Branch.
 var BranchCodec = &wire.Codec[Branch]{Impl: impl.Parts[Branch]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeBranch,
-	Encode: rootAppendBranch,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeBranch,
+	Append:     appendBranch,
+	DecodeJSON: jsonDecodeBranch,
+	AppendJSON: jsonAppendBranch,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v Branch) MarshalJSON() ([]byte, error) {
-	return BranchCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&BranchCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Branch) UnmarshalJSON(data []byte) error {
-	decoded, err := BranchCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&BranchCodec.Impl, v, new(Branch), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v Branch) MarshalCBOR() ([]byte, error) {
-	return BranchCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&BranchCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Branch) UnmarshalCBOR(data []byte) error {
-	decoded, err := BranchCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeBranch(d *impl.Decoder) (v Branch) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeBranch(r, &v)
-	} else {
-		decodeBranch(d, &v)
-	}
-	return v
-}
-
-func rootAppendBranch(out impl.Output, v Branch) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendBranch(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendBranch(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&BranchCodec.Impl, v, new(Branch), data)
 }
 
 var keysOfBranch = impl.KeyTable{Names: []string{"text", "next", "all"}}
@@ -81,7 +55,7 @@ func decodeBranch(d *impl.Decoder, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = impl.Pointer(d, decodeBranch, nil)
+			v.Next.Value = d.Pointer(decodeBranch).(*Branch)
 		case 2:
 			// "all"
 			v.All.Present = true
@@ -146,7 +120,7 @@ func jsonDecodeBranch(r *impl.JSONReader, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = impl.Pointer(&r.Decoder, nil, jsonDecodeBranch)
+			v.Next.Value = r.Pointer(jsonDecodeBranch).(*Branch)
 		case 2:
 			// "all"
 			v.All.Present = true
@@ -189,23 +163,17 @@ func jsonAppendBranch(w *impl.JSONWriter, before string, v *Branch) {
 // NoteCodec encodes, decodes and checks Note.
 var NoteCodec = &wire.Codec[Note]{Impl: impl.Parts[Note]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v Note) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNote(r)
-		} else {
-			v = decodeNote(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *Note) {
+		*v = decodeNote(d)
 	},
-	Encode: func(out impl.Output, v Note) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNote(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNote(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *Note) []byte {
+		return appendNote(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *Note) {
+		*v = jsonDecodeNote(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *Note) {
+		jsonAppendNote(w, before, *v)
 	},
 }}
 
@@ -221,22 +189,22 @@ func decodeNote(d *impl.Decoder) (v Note) {
 			for trial := d.Ranked(&variantsOfNote); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					v = impl.Pointer(d, decodeNoteShort, nil)
+					v = d.Pointer(decodeNoteShort).(*NoteShort)
 				case 1:
-					v = impl.Pointer(d, decodeNoteKind, nil)
+					v = d.Pointer(decodeNoteKind).(*NoteKind)
 				}
 			}
 		case "list":
 			for trial := d.Ranked(&variantsOfNote2); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					v = impl.Pointer(d, decodeNoteList, nil)
+					v = d.Pointer(decodeNoteList).(*NoteList)
 				case 1:
-					v = impl.Pointer(d, decodeNoteKind, nil)
+					v = d.Pointer(decodeNoteKind).(*NoteKind)
 				}
 			}
 		default:
-			v = impl.Pointer(d, decodeNoteKind, nil)
+			v = d.Pointer(decodeNoteKind).(*NoteKind)
 		}
 	default:
 		d.Expect(impl.String | impl.Object)
@@ -291,7 +259,7 @@ func jsonDecodeNote(r *impl.JSONReader) (v Note) {
 			v = decodeNote(r.BeginCBOR())
 			r.EndCBOR()
 		default:
-			v = impl.Pointer(&r.Decoder, nil, jsonDecodeNoteKind)
+			v = r.Pointer(jsonDecodeNoteKind).(*NoteKind)
 		}
 	default:
 		r.GiveUp()
@@ -332,57 +300,31 @@ func jsonAppendNote(w *impl.JSONWriter, before string, v Note) {
 
 // NoteKindCodec encodes, decodes and checks NoteKind.
 var NoteKindCodec = &wire.Codec[NoteKind]{Impl: impl.Parts[NoteKind]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNoteKind,
-	Encode: rootAppendNoteKind,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNoteKind,
+	Append:     appendNoteKind,
+	DecodeJSON: jsonDecodeNoteKind,
+	AppendJSON: jsonAppendNoteKind,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteKind) MarshalJSON() ([]byte, error) {
-	return NoteKindCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NoteKindCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteKind) UnmarshalJSON(data []byte) error {
-	decoded, err := NoteKindCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NoteKindCodec.Impl, v, new(NoteKind), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteKind) MarshalCBOR() ([]byte, error) {
-	return NoteKindCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NoteKindCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteKind) UnmarshalCBOR(data []byte) error {
-	decoded, err := NoteKindCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNoteKind(d *impl.Decoder) (v NoteKind) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNoteKind(r, &v)
-	} else {
-		decodeNoteKind(d, &v)
-	}
-	return v
-}
-
-func rootAppendNoteKind(out impl.Output, v NoteKind) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNoteKind(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNoteKind(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NoteKindCodec.Impl, v, new(NoteKind), data)
 }
 
 var keysOfNoteKind = impl.KeyTable{
@@ -441,57 +383,31 @@ func jsonAppendNoteKind(w *impl.JSONWriter, before string, v *NoteKind) {
 
 // NoteListCodec encodes, decodes and checks NoteList.
 var NoteListCodec = &wire.Codec[NoteList]{Impl: impl.Parts[NoteList]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNoteList,
-	Encode: rootAppendNoteList,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNoteList,
+	Append:     appendNoteList,
+	DecodeJSON: jsonDecodeNoteList,
+	AppendJSON: jsonAppendNoteList,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteList) MarshalJSON() ([]byte, error) {
-	return NoteListCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NoteListCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteList) UnmarshalJSON(data []byte) error {
-	decoded, err := NoteListCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NoteListCodec.Impl, v, new(NoteList), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteList) MarshalCBOR() ([]byte, error) {
-	return NoteListCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NoteListCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteList) UnmarshalCBOR(data []byte) error {
-	decoded, err := NoteListCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNoteList(d *impl.Decoder) (v NoteList) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNoteList(r, &v)
-	} else {
-		decodeNoteList(d, &v)
-	}
-	return v
-}
-
-func rootAppendNoteList(out impl.Output, v NoteList) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNoteList(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNoteList(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NoteListCodec.Impl, v, new(NoteList), data)
 }
 
 var keysOfNoteList = impl.KeyTable{
@@ -563,57 +479,31 @@ func jsonAppendNoteList(w *impl.JSONWriter, before string, v *NoteList) {
 
 // NoteShortCodec encodes, decodes and checks NoteShort.
 var NoteShortCodec = &wire.Codec[NoteShort]{Impl: impl.Parts[NoteShort]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeNoteShort,
-	Encode: rootAppendNoteShort,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeNoteShort,
+	Append:     appendNoteShort,
+	DecodeJSON: jsonDecodeNoteShort,
+	AppendJSON: jsonAppendNoteShort,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteShort) MarshalJSON() ([]byte, error) {
-	return NoteShortCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&NoteShortCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteShort) UnmarshalJSON(data []byte) error {
-	decoded, err := NoteShortCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NoteShortCodec.Impl, v, new(NoteShort), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteShort) MarshalCBOR() ([]byte, error) {
-	return NoteShortCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&NoteShortCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteShort) UnmarshalCBOR(data []byte) error {
-	decoded, err := NoteShortCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeNoteShort(d *impl.Decoder) (v NoteShort) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeNoteShort(r, &v)
-	} else {
-		decodeNoteShort(d, &v)
-	}
-	return v
-}
-
-func rootAppendNoteShort(out impl.Output, v NoteShort) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendNoteShort(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendNoteShort(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&NoteShortCodec.Impl, v, new(NoteShort), data)
 }
 
 var keysOfNoteShort = impl.KeyTable{
@@ -686,23 +576,17 @@ func jsonAppendNoteShort(w *impl.JSONWriter, before string, v *NoteShort) {
 // NoteStringCodec encodes, decodes and checks NoteString.
 var NoteStringCodec = &wire.Codec[NoteString]{Impl: impl.Parts[NoteString]{
 	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder) (v NoteString) {
-		if r := d.JSON(); r != nil {
-			v = jsonDecodeNoteString(r)
-		} else {
-			v = decodeNoteString(d)
-		}
-		return v
+	Decode: func(d *impl.Decoder, v *NoteString) {
+		*v = decodeNoteString(d)
 	},
-	Encode: func(out impl.Output, v NoteString) ([]byte, *impl.Fault) {
-		if w := out.JSON(); w != nil {
-			jsonAppendNoteString(w, "", v)
-			return nil, nil
-		}
-		var e impl.Encoder
-		b := e.Start(out)
-		b = appendNoteString(&e, b, v)
-		return b, e.Fault(b)
+	Append: func(e *impl.Encoder, b []byte, v *NoteString) []byte {
+		return appendNoteString(e, b, *v)
+	},
+	DecodeJSON: func(r *impl.JSONReader, v *NoteString) {
+		*v = jsonDecodeNoteString(r)
+	},
+	AppendJSON: func(w *impl.JSONWriter, before string, v *NoteString) {
+		jsonAppendNoteString(w, before, *v)
 	},
 }}
 
@@ -727,57 +611,31 @@ func jsonAppendNoteString(w *impl.JSONWriter, before string, v NoteString) {
 
 // StateCodec encodes, decodes and checks State.
 var StateCodec = &wire.Codec[State]{Impl: impl.Parts[State]{
-	Limits: &impl.PiLimits,
-	Decode: rootDecodeState,
-	Encode: rootAppendState,
+	Limits:     &impl.PiLimits,
+	Decode:     decodeState,
+	Append:     appendState,
+	DecodeJSON: jsonDecodeState,
+	AppendJSON: jsonAppendState,
 }}
 
 // MarshalJSON implements json.Marshaler.
 func (v State) MarshalJSON() ([]byte, error) {
-	return StateCodec.AppendJSON(nil, v)
+	return impl.MarshalJSON(&StateCodec.Impl, &v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error {
-	decoded, err := StateCodec.DecodeJSON(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&StateCodec.Impl, v, new(State), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v State) MarshalCBOR() ([]byte, error) {
-	return StateCodec.AppendCBOR(nil, v)
+	return impl.MarshalCBOR(&StateCodec.Impl, &v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *State) UnmarshalCBOR(data []byte) error {
-	decoded, err := StateCodec.DecodeCBOR(data)
-	if err == nil {
-		*v = decoded
-	}
-	return err
-}
-
-func rootDecodeState(d *impl.Decoder) (v State) {
-	if r := d.JSON(); r != nil {
-		jsonDecodeState(r, &v)
-	} else {
-		decodeState(d, &v)
-	}
-	return v
-}
-
-func rootAppendState(out impl.Output, v State) ([]byte, *impl.Fault) {
-	if w := out.JSON(); w != nil {
-		jsonAppendState(w, "", &v)
-		return nil, nil
-	}
-	var e impl.Encoder
-	b := e.Start(out)
-	b = appendState(&e, b, &v)
-	return b, e.Fault(b)
+	return impl.UnmarshalCBOR(&StateCodec.Impl, v, new(State), data)
 }
 
 var keysOfState = impl.KeyTable{

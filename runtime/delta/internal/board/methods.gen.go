@@ -3,6 +3,7 @@
 package board
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
@@ -25,30 +26,22 @@ type NoteField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v NoteField) MarshalJSON() ([]byte, error) {
-	return NoteCodec.AppendJSON(nil, v.Value)
+	return impl.MarshalJSON(&NoteCodec.Impl, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteField) UnmarshalJSON(data []byte) error {
-	decoded, err := NoteCodec.DecodeJSON(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalJSON(&NoteCodec.Impl, &v.Value, new(Note), data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NoteField) MarshalCBOR() ([]byte, error) {
-	return NoteCodec.AppendCBOR(nil, v.Value)
+	return impl.MarshalCBOR(&NoteCodec.Impl, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteField) UnmarshalCBOR(data []byte) error {
-	decoded, err := NoteCodec.DecodeCBOR(data)
-	if err == nil {
-		v.Value = decoded
-	}
-	return err
+	return impl.UnmarshalCBOR(&NoteCodec.Impl, &v.Value, new(Note), data)
 }
 
 // String implements fmt.Stringer.

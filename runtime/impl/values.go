@@ -1,0 +1,140 @@
+package impl
+
+import (
+	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/wire"
+)
+
+// This file has the maps of opaque values: a struct's field Extra, and objects that may hold anything.
+// Protocols have hundreds of them, so their code is not generated.
+
+// ReadValues reads an object that may hold anything.
+func ReadValues(d *Decoder) map[string]wire.Value {
+	var m map[string]wire.Value
+	entries := d.Object()
+	for d.Next(&entries) {
+		key := d.Keep(d.Key())
+		core.Put(d, &m, key, ReadValue(d))
+	}
+	d.End(entries)
+	return notNil(m)
+}
+
+// ReadJSONValues is ReadValues for JSON.
+func ReadJSONValues(r *JSONReader) map[string]wire.Value {
+	var m map[string]wire.Value
+	for entries := r.Object(nil); r.Next(&entries); {
+		ReadExtra(r, entries.Key, &m)
+	}
+	return notNil(m)
+}
+
+func notNil(m map[string]wire.Value) map[string]wire.Value {
+	if m == nil {
+		return map[string]wire.Value{}
+	}
+	return m
+}
+
+// AppendValues appends an object that may hold anything.
+func AppendValues(e *Encoder, b []byte, m map[string]wire.Value) []byte {
+	b, ok := e.EnterObject(b, len(m))
+	if ok {
+		b = AppendExtra(e, b, nil, m)
+		e.Leave()
+	}
+	return b
+}
+
+// WriteJSONValues is AppendValues for JSON.
+//
+//go:noinline
+func WriteJSONValues(w *JSONWriter, key string, m map[string]wire.Value) {
+	if w.Object(key, len(m)) {
+		WriteExtra(w, nil, m)
+		w.EndObject()
+	}
+}
+
+// DecodeExtra reads the value of the key just read, which is not in its struct's table, into m.
+//
+//go:noinline
+func DecodeExtra(d *Decoder, m *map[string]wire.Value) {
+	key := d.OtherKey()
+	core.Put(d, m, key, ReadValue(d))
+}
+
+// AppendExtra appends the entries of m, whose keys must not be in table where there is one.
+//
+//go:noinline
+func AppendExtra(e *Encoder, b []byte, table *KeyTable, m map[string]wire.Value) []byte {
+	if len(m) == 0 {
+		return b
+	}
+	keys := core.SortKeys(m)
+	for _, key := range keys.List {
+		if table != nil {
+			e.Declared(b, table, key, "Extra")
+		}
+		if b = e.Text(b, key); table != nil && table.Tolerant {
+			e.TolerateKey(b)
+		}
+		b = AppendValue(e, b, m[key])
+	}
+	keys.Release()
+	return b
+}
+
+// ReadExtra reads any value into the entry of extra for key.
+//
+//go:noinline
+func ReadExtra(r *JSONReader, key string, extra *map[string]wire.Value) {
+	core.Put(&r.Decoder, extra, key, wire.Value(core.ReadJSONValue(r)))
+}
+
+// WriteExtra writes the entries of extra, whose keys must not be in table where there is one.
+//
+//go:noinline
+func WriteExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
+	if len(extra) == 0 {
+		return
+	}
+	if table != nil && table.Tolerant {
+		w.GiveUp()
+		return
+	}
+	if len(extra) <= fewEntries {
+		writeFew(w, table, extra)
+		return
+	}
+	keys := core.SortKeys(extra)
+	for _, key := range keys.List {
+		w.Key(table, key)
+		core.WriteJSONValue(w, "", core.Value(extra[key]))
+	}
+	keys.Release()
+}
+
+// fewEntries is the most that are sorted on the stack, with their values, which spares looking those up.
+const fewEntries = 8
+
+func writeFew(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
+	var entries [fewEntries]struct {
+		key   string
+		value wire.Value
+	}
+	n := 0
+	for key, value := range extra {
+		i := n
+		for ; i > 0 && entries[i-1].key > key; i-- {
+			entries[i] = entries[i-1]
+		}
+		if entries[i].key, entries[i].value, n = key, value, n+1; n == len(extra) {
+			break
+		}
+	}
+	for i := range entries[:n] {
+		w.Key(table, entries[i].key)
+		core.WriteJSONValue(w, "", core.Value(entries[i].value))
+	}
+}

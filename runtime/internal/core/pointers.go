@@ -1,0 +1,66 @@
+package core
+
+import "reflect"
+
+// A pointerBlock is the part of a typedBlock that hands out single values.
+type pointerBlock struct {
+	elem       reflect.Type
+	nilPointer any           // a *T
+	slice      reflect.Value // a []T, which is grown to make a block
+	first      *slot         // of the block
+}
+
+func newPointerBlock(elem reflect.Type) pointerBlock {
+	return pointerBlock{elem: elem, nilPointer: reflect.Zero(reflect.PointerTo(elem)).Interface()}
+}
+
+// Pointer allocates a T within the memory limit, has decode fill it, and returns the *T. decode is a func(*Decoder, *T).
+func (d *Decoder) Pointer(decode any) any {
+	t := d.blockFor(decode)
+	p, era := d.takeOne(t)
+	filler[Decoder](decode)(d, p)
+	if era != 0 && !d.within(era) {
+		return d.moveOut(t, p)
+	}
+	return p.as(t.nilPointer)
+}
+
+// Pointer is [Decoder.Pointer] for a func(*JSONReader, *T).
+func (r *JSONReader) Pointer(decode any) any {
+	d := &r.Decoder
+	t := d.blockFor(decode)
+	p, era := d.takeOne(t)
+	filler[JSONReader](decode)(r, p)
+	if era != 0 && !d.within(era) {
+		return d.moveOut(t, p)
+	}
+	return p.as(t.nilPointer)
+}
+
+// takeOne returns a zero value, and the era of its block if it is in one.
+func (d *Decoder) takeOne(t *typedBlock) (*slot, Era) {
+	if d.allow(t.size); t.used < t.length && d.within(t.era) {
+		t.used++
+		return t.first.after(int64(t.used-1) * t.size), t.era
+	}
+	length := t.renew(&d.blocks, 1)
+	if length == 1 {
+		return firstSlot(reflect.New(t.elem)), 0
+	}
+	if !t.slice.IsValid() {
+		t.slice = reflect.New(reflect.SliceOf(t.elem)).Elem()
+	}
+	t.slice.SetZero()
+	t.slice.Grow(length)
+	t.first = firstSlot(t.slice)
+	return t.first, t.era
+}
+
+// moveOut returns a copy of a value that has outlasted its block.
+func (d *Decoder) moveOut(t *typedBlock, p *slot) any {
+	moved, old := reflect.New(t.elem), reflect.ValueOf(p.as(t.nilPointer)).Elem()
+	moved.Elem().Set(old)
+	old.SetZero()
+	d.eraLeft -= t.size
+	return moved.Interface()
+}
