@@ -31,7 +31,6 @@ require (
 	github.com/go-playground/validator/v10 v10.30.6
 	github.com/leodido/go-urn v1.5.0 // indirect
 	github.com/philhofer/fwd v1.2.0 // indirect
-	github.com/segmentio/asm v1.2.1 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/crypto v0.58.0 // indirect
 	golang.org/x/mod v0.41.0 // indirect

@@ -63,7 +63,7 @@ func Start(src string, limits *Limits) *Decoder {
 func begin(d *Decoder, src string, limits *Limits) {
 	d.limits = *limits
 	d.src = src
-	d.pos, d.undeclared, d.depth = 0, 0, limits.MaxDepth
+	d.pos, d.tried, d.undeclared, d.depth = 0, 0, 0, limits.MaxDepth
 	d.memory, d.elementsLeft = limits.MaxMemory, len(src)
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
 		d.stop(failure{cause: Limit})

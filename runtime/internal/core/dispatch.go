@@ -45,23 +45,23 @@ func find(src string, pos int, key string) int {
 		}
 	}
 	for pos = next; n > 0 && uint(pos) < uint(len(src)); n-- {
-		if size := int(src[pos] - majorText); size < 24 && size < len(src)-pos {
-			if pos += 1 + size; size == len(key) && src[pos-size:pos] == key {
-				return pos
+		size := int(byteAt(src, pos) - majorText)
+		if size >= 24 || size >= len(src)-pos-1 {
+			name, end := textAt(src, pos)
+			if end < 0 || name == key {
+				return end
 			}
-		} else if name, end := textAt(src, pos); end < 0 || name == key {
-			return end
-		} else {
-			pos = end
+			pos = skip(src, end)
+			continue
 		}
-		switch rest := src[pos:]; {
-		case len(rest) < 2:
-			return -1
-		case rest[0]-majorText < 24:
-			pos += int(rest[0]) - majorText + 1
-		case rest[0] == majorText|24:
-			pos += 2 + int(rest[1])
-		default:
+		if pos += 1 + size; size == len(key) && src[pos-size:pos] == key {
+			return pos
+		}
+		if s := strides[byteAt(src, pos)]; s.size != 0 && s.children == 0 {
+			pos += int(s.size)
+		} else if byteAt(src, pos) == majorText|24 && pos+1 < len(src) {
+			pos += 2 + int(byteAt(src, pos+1))
+		} else {
 			pos = skip(src, pos)
 		}
 	}

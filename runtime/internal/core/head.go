@@ -68,61 +68,64 @@ func textAt(src string, pos int) (text string, next int) {
 	return src[start : start+int(n)], start + int(n)
 }
 
+// A stride is what a first byte alone says of its item: its size without its children, and their number. The size is 0 where it says too little.
+type stride struct{ size, children uint8 }
+
+var strides = func() (all [256]stride) {
+	for b := range all {
+		switch major, info := b&0xe0, uint8(b&0x1f); {
+		case info > 27 || (info >= 24 && major >= majorBytes && major <= majorMap):
+		case info >= 24:
+			all[b].size = 1 + 1<<(info&3)
+		case major == majorBytes || major == majorText:
+			all[b].size = 1 + info
+		case major == majorArray:
+			all[b] = stride{1, info}
+		case major == majorMap:
+			all[b] = stride{1, 2 * info}
+		default:
+			all[b].size = 1
+		}
+	}
+	return all
+}()
+
 // skip returns the end of the item at pos, or a negative number. It checks only
 // that the item is all there.
 func skip(src string, pos int) int {
-	for left := 1; left > 0; left-- {
-		if uint(pos) >= uint(len(src)) {
+	left := uint64(1)
+	for uint(pos) < uint(len(src)) {
+		switch b := int(byteAt(src, pos)); {
+		case uint(b-majorText) < 24:
+			pos += b - (majorText - 1)
+		case strides[b].size != 0:
+			pos, left = pos+int(strides[b].size), left+uint64(strides[b].children)
+		case b&0x1f > 27 || 1<<(b&3) >= len(src)-pos:
 			return -1
-		}
-		switch b := src[pos]; {
-		case b-majorText < 24:
-			pos += int(b) - majorText + 1
-		case b == itemFloat64 || b == 27:
-			pos += 9
-		case b-majorMap < 24:
-			pos, left = pos+1, left+2*int(b-majorMap)
-		case b == 25:
-			pos += 3
-		case b == majorText|24 && pos+1 < len(src):
-			pos += 2 + int(src[pos+1])
-		case b < 24 || b-itemFalse <= itemNull-itemFalse:
-			pos++
 		default:
-			major, n := b&0xe0, uint64(b&0x1f)
-			switch size := 1 << (n & 3); {
-			case n < 24:
-				pos++
-			case n > 27 || size >= len(src)-pos:
-				return -1
-			default:
-				for n, pos = 0, pos+1; size > 0; size, pos = size-1, pos+1 {
-					n = n<<8 | uint64(byteAt(src, pos))
-				}
+			var n uint64
+			for end := pos + 1<<(b&3); pos < end; pos++ {
+				n = n<<8 | uint64(byteAt(src, pos+1))
 			}
-			if major < majorBytes || major > majorMap {
+			switch pos++; {
+			case n > uint64(len(src)-pos):
+				return -1
+			case b < majorArray:
+				pos += int(n)
+			case b < majorMap:
+				left += n
+			default:
+				left += 2 * n
+			}
+		}
+		if left--; left == 0 {
+			if pos > len(src) {
 				break
 			}
-			if n > uint64(len(src)-pos) {
-				return -1
-			}
-			switch major {
-			case majorArray:
-				left += int(n)
-			case majorMap:
-				left += 2 * int(n)
-			default:
-				pos += int(n)
-			}
-			if uint(left) > uint(len(src))+1 {
-				return -1
-			}
+			return pos
 		}
 	}
-	if pos > len(src) {
-		return -1
-	}
-	return pos
+	return -1
 }
 
 // floatOf gives the value of a float item with first byte b.

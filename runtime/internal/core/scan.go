@@ -14,6 +14,8 @@ type scanner struct {
 	limits Limits
 	fault  *Fault
 	spare  []uint32 // the table of a large map that has closed
+	// tried is how far scanPlain has got where it gave up. It starts at no container before that, and so reads nothing twice.
+	tried int
 
 	room     int32  // the least depth that was still allowed at any item
 	items    uint32 // the size of the largest container
@@ -46,6 +48,14 @@ func (s *scanner) item(pos int, depth int32) int {
 		n, next = int(byteAt(src, next))<<8|int(byteAt(src, next+1)), next+2
 	case b < 24:
 		return next
+	case b&0xc0 == majorArray && scansPlain && pos >= s.tried:
+		end, levels, largest := scanPlain(src, pos)
+		if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
+			s.tried = max(end, next)
+			return s.anyItem(pos, depth)
+		}
+		s.room, s.items = min(s.room, depth-int32(levels)), max(s.items, largest)
+		return end
 	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
 		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
 			return s.entries(next, n, depth-1)

@@ -3,7 +3,7 @@ package core
 import (
 	"unicode/utf8"
 
-	vector "github.com/segmentio/asm/utf8"
+	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
 // shortText is the longest text that is checked and copied a word at a time. Past it,
@@ -18,7 +18,7 @@ func validText(s string) bool {
 	var bits uint64
 	switch n := len(s); {
 	case n > shortText:
-		return vector.Valid(Lend(s))
+		return quoted.Valid(s)
 	case n >= 16:
 		first, second := loadPair(s, n-16)
 		bits = first | second
@@ -33,7 +33,7 @@ func validText(s string) bool {
 	case n > 0:
 		bits = uint64(s[0] | s[n/2] | s[n-1])
 	}
-	return bits&highBits == 0 || utf8.ValidString(s)
+	return bits&highBits == 0 || quoted.Valid(s)
 }
 
 // copyWords copies s, of eight to sixteen bytes, to dst from at on, where there is room in its

@@ -2,13 +2,10 @@
 
 package quoted
 
-import (
-	"github.com/segmentio/asm/cpu"
-	"github.com/segmentio/asm/cpu/x86"
-)
+import "golang.org/x/sys/cpu"
 
 // vectors says whether there is AVX2. Otherwise what needs it jumps to its portable form.
-var vectors = cpu.X86.Has(x86.AVX2)
+var vectors = cpu.X86.HasAVX2
 
 // The portable forms, which only the assembly refers to.
 var _, _, _ = copyPlain, putShort, marksByWords

@@ -2,6 +2,8 @@
 
 package quoted
 
+import "unicode/utf8"
+
 // UnquoteRun is a run towards plain text.
 func UnquoteRun(dst []byte, src string) (read, written int, valid bool) { return copyPlain(dst, src) }
 
@@ -17,3 +19,6 @@ func marks(text *[64]byte) (quotes, backslashes, brackets uint64) { return marks
 // PutShort writes key as it is, s in quotes, and a comma, and reports whether it has. It may decline
 // any, and does so unless both are short and s is ASCII that needs no escape.
 func PutShort(dst *[PutRoom]byte, key, s string) bool { return putShort(dst, key, s) }
+
+// Valid reports whether s is UTF-8.
+func Valid(s string) bool { return utf8.ValidString(s) }

@@ -1,0 +1,32 @@
+//go:build !purego
+
+package core
+
+import "golang.org/x/sys/cpu"
+
+// scansPlain says whether the processor has what scanPlain needs.
+var scansPlain = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+
+// scanPlain holds this many open containers, and this many keys of them.
+const (
+	plainLevels = 16
+	plainKeys   = 96
+)
+
+// scanPlain checks the container at pos, if all of it is plain: valid, in its shortest form, with safe numbers
+// and small maps. It then returns the end, how many levels have children, and the size of the largest container.
+// Otherwise levels is negative, and end is about how far it got. It judges nothing to be invalid.
+//
+//go:noescape
+func scanPlain(src string, pos int) (end, levels int, largest uint32)
+
+// plainText returns the end of the plain text at pos, or -1. scanPlain calls it for what is not ASCII.
+func plainText(src string, pos int) int {
+	text, end := textAt(src, pos)
+	if end < 0 || uint64(len(text)) < shortestArg[end-len(text)-pos] || !validText(text) {
+		return -1
+	}
+	return end
+}
+
+var _ = plainText // only the assembly refers to it
