@@ -31,8 +31,11 @@ func decodeJSON(codec, v any, text []byte, options []Option) error {
 //go:noinline
 func appendCBOR(codec, v any, dst []byte, options []Option) ([]byte, error) {
 	c := core.CodecOf(codec)
-	out, f := c.AppendCBOR(dst, v, limitsFor(c.Limits, options))
-	if f != nil {
+	var encoder core.Encoder // c.AppendCBOR would add a tenth to the time for a small message
+	encoder.Start(core.To(dst, limitsFor(c.Limits, options)))
+	e, value := core.HideBoth(&encoder, v)
+	out := c.Append(e, dst, value)
+	if f := encoder.Fault(out); f != nil {
 		return dst, newError(f)
 	}
 	return out, nil
@@ -40,10 +43,9 @@ func appendCBOR(codec, v any, dst []byte, options []Option) ([]byte, error) {
 
 //go:noinline
 func appendFrame(codec, v any, dst []byte, options []Option) ([]byte, error) {
-	c := core.CodecOf(codec)
-	frame, f := c.AppendCBOR(append(dst, 0, 0, 0, 0), v, limitsFor(c.Limits, options))
-	if f != nil {
-		return dst, newError(f)
+	frame, err := appendCBOR(codec, v, append(dst, 0, 0, 0, 0), options)
+	if err != nil {
+		return dst, err
 	}
 	return sealFrame(frame, len(dst)), nil
 }

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"math/bits"
 	"reflect"
 	"strings"
 )
@@ -14,7 +13,7 @@ import (
 const (
 	blockSize      = 3456 // of the sizes near 4 KiB, the allocator makes this one seven at a time, and 4096 two
 	longString     = 1024 // a longer one begins no block
-	typedBlockSize = 256
+	typedBlockSize = 768
 	eraSize        = 1536
 )
 
@@ -46,7 +45,6 @@ type typedBlock struct {
 	alone        int // how many more lists are allocated alone
 	used, length int // of the block
 	earlier      int // how many values the era took before the block
-	expected     int // how many the last era took that took any
 
 	pointerBlock
 }
@@ -58,7 +56,7 @@ type lists[T any] struct {
 }
 
 const (
-	typeChains = 64
+	typeChains = 128
 	// A block is worth making for several lists. Where several eras in a row have had fewer, the next
 	// rest lists are allocated alone without being counted, which is faster.
 	several = 3
@@ -120,7 +118,7 @@ func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 // decodes a T. What is generic here is compiled again for each kind of slice, so it is kept to few functions.
 func (b *blocks) blockFor(of any) *typedBlock {
 	id := typeID(of)
-	for t := b.typed[id/64%typeChains]; t != nil; t = t.next {
+	for t := b.typed[chainOf(id)]; t != nil; t = t.next {
 		if t.id == id {
 			return t
 		}
@@ -128,12 +126,14 @@ func (b *blocks) blockFor(of any) *typedBlock {
 	return b.addBlock(of)
 }
 
+func chainOf(id uintptr) uintptr { return id / 32 % typeChains }
+
 func (b *blocks) addBlock(of any) *typedBlock {
 	if b.numTypes++; b.numTypes > keptTypes {
 		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
 	}
 	id := typeID(of)
-	chain := &b.typed[id/64%typeChains]
+	chain := &b.typed[chainOf(id)]
 	t := &typedBlock{id: id, next: *chain}
 	if given := reflect.TypeOf(of); given.Kind() == reflect.Func {
 		t.pointerBlock = newPointerBlock(given.In(1).Elem())
@@ -146,27 +146,26 @@ func (b *blocks) addBlock(of any) *typedBlock {
 }
 
 // renew returns the length of a new block that begins with n values. Where that is n, they are allocated alone.
-// A block is made only for several lists, and no longer than is likely to be filled.
+//
+// An era's first block for a type is as long as the last era needed, so in a run of like values all
+// blocks fill together. A later one adds half as much again. None is made that the era cannot afford.
 func (t *typedBlock) renew(b *blocks, n int) (length int) {
 	if t.alone > 0 {
 		t.alone, b.eraLeft = t.alone-1, b.eraLeft-int64(n)*t.size
 		return n
 	}
-	if t.earlier += t.used; !b.within(t.era) {
+	t.earlier += t.used
+	likely := t.earlier / 2
+	if !b.within(t.era) {
 		if t.sparse++; t.earlier >= several*n {
 			t.sparse = 0
 		} else if t.sparse > several {
 			t.sparse, t.alone = 0, rest
 		}
-		t.era, t.expected, t.earlier = b.currentEra(), t.earlier, 0
+		t.era, t.earlier, likely = b.currentEra(), 0, t.earlier
 	}
-	length = n
-	if likely := min(max(t.expected-t.earlier, t.earlier-t.expected), t.longest); likely >= several*n {
-		length = 1 << (bits.Len(uint(likely)) - 1)
-		if int64(length)*t.size >= b.eraLeft {
-			b.eraLeft = 0
-			t.era, t.expected, t.earlier = b.currentEra(), t.earlier, 0
-		}
+	if length = min(likely, t.longest, int((b.eraLeft-1)/max(t.size, 1))); length < several*n {
+		length = n
 	}
 	t.used, t.length = n, length
 	b.eraLeft -= int64(length) * t.size

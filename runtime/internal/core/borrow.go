@@ -68,12 +68,12 @@ func hide(pointer any) (hidden any) {
 	return hidden
 }
 
-// hideBoth is hide for an encoder and its value, in one call.
+// HideBoth is hide for an encoder and its value, in one call.
 //
 //go:noinline
 //go:nosplit
 //go:nocheckptr
-func hideBoth(e *Encoder, pointer any) (*Encoder, *slot) {
+func HideBoth(e *Encoder, pointer any) (*Encoder, *slot) {
 	v := (*anyWords)(unsafe.Pointer(&pointer)).data
 	if leak.never {
 		leak.content, leak.limits = *(*unsafe.Pointer)(v), e.limits
@@ -147,9 +147,17 @@ func byteAt(s string, at int) byte {
 	return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
 }
 
-// borrowPart is Borrow(b[at:at+n]) for an at below len(b).
+// borrowPart is Borrow(b[at:at+n]) for an at below len(b). unsafe.String would check n.
 func borrowPart(b []byte, at, n int) string {
-	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)), n)
+	header := struct {
+		data unsafe.Pointer
+		n    int
+	}{unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at), n}
+	return *(*string)(unsafe.Pointer(&header))
+}
+
+func putByte(b []byte, at int, v byte) {
+	*(*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at)) = v
 }
 
 func wordAt(w *window, at int) uint64 {

@@ -66,7 +66,7 @@ func SetZero(v any) { reflect.ValueOf(hide(v)).Elem().SetZero() }
 func (c *Codec) AppendCBOR(dst []byte, v any, limits *Limits) ([]byte, *Fault) {
 	var encoder Encoder
 	encoder.Start(Output{dst, limits})
-	e, value := hideBoth(&encoder, v)
+	e, value := HideBoth(&encoder, v)
 	dst = c.Append(e, dst, value)
 	return dst, encoder.Fault(dst)
 }

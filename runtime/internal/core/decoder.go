@@ -194,9 +194,9 @@ func (d *Decoder) Text() string {
 			var bits uint64
 			switch {
 			case n > 16:
-				bits = movePair(block, at, src, start) | movePair(block, at+n-16, src, start+n-16)
-				for i := 16; i < n-16; i += 16 {
-					bits |= movePair(block, at+i, src, start+i)
+				half := (n - 16) >> 1
+				if bits = movePair(block, at, src, start) | movePair(block, at+half, src, start+half) | movePair(block, at+n-16, src, start+n-16); n > 48 {
+					bits |= movePair(block, at+16, src, start+16) | movePair(block, at+32, src, start+32) | movePair(block, at+n-48, src, start+n-48) | movePair(block, at+n-32, src, start+n-32)
 				}
 			case start+16 <= len(src) && at+16 <= len(block):
 				movePair(block, at, src, start)

@@ -44,7 +44,16 @@ func find(src string, pos int, key string) int {
 			return -1
 		}
 	}
+	var start uint16 // of the key's item, where that has a head of one byte
+	if uint(len(key)-1) < 23 {
+		start = uint16(majorText+len(key)) | uint16(key[0])<<8
+	}
 	for pos = next; n > 0 && uint(pos) < uint(len(src)); n-- {
+		if key != "" {
+			if pos, n = seek(src, pos, n, start); n == 0 || pos >= len(src) {
+				break
+			}
+		}
 		size := int(byteAt(src, pos) - majorText)
 		if size >= 24 || size >= len(src)-pos-1 {
 			name, end := textAt(src, pos)
@@ -57,13 +66,7 @@ func find(src string, pos int, key string) int {
 		if pos += 1 + size; size == len(key) && src[pos-size:pos] == key {
 			return pos
 		}
-		if s := strides[byteAt(src, pos)]; s.size != 0 && s.children == 0 {
-			pos += int(s.size)
-		} else if byteAt(src, pos) == majorText|24 && pos+1 < len(src) {
-			pos += 2 + int(byteAt(src, pos+1))
-		} else {
-			pos = skip(src, pos)
-		}
+		pos = skip(src, pos)
 	}
 	return -1
 }

@@ -146,30 +146,30 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 	if n > shortText || n+2 > cap(b)-at {
 		return e.otherText(b, s)
 	}
-	out := b[:at+2]
-	if out[at] = majorText | byte(n); n >= 24 {
-		out[at], out[at+1] = majorText|24, byte(n)
+	if putByte(b, at, majorText|byte(n)); n >= 24 {
+		putByte(b, at, majorText|24)
+		putByte(b, at+1, byte(n))
 		at++
 	}
 	at++
 	var bits uint64
 	switch {
 	case n > 16:
-		bits = movePair(out, at, s, 0) | movePair(out, at+n-16, s, n-16)
-		for i := 16; i < n-16; i += 16 {
-			bits |= movePair(out, at+i, s, i)
+		half := (n - 16) >> 1
+		if bits = movePair(b, at, s, 0) | movePair(b, at+half, s, half) | movePair(b, at+n-16, s, n-16); n > 48 {
+			bits |= movePair(b, at+16, s, 16) | movePair(b, at+32, s, 32) | movePair(b, at+n-48, s, n-48) | movePair(b, at+n-32, s, n-32)
 		}
 	case n >= 8:
-		bits = copyWords(out, at, s)
+		bits = copyWords(b, at, s)
 	case n >= 4:
-		bits = copyHalves(out, at, s)
+		bits = copyHalves(b, at, s)
 	default:
-		bits = copyBytes(out, at, s)
+		bits = copyBytes(b, at, s)
 	}
 	if bits&highBits != 0 {
 		return e.otherText(b, s)
 	}
-	return out[:at+n]
+	return b[:at+n]
 }
 
 func (e *Encoder) otherText(b []byte, s string) []byte {

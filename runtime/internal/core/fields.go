@@ -22,22 +22,14 @@ type Fields struct {
 // Field reads the next key of a map that is not a constant's, and reports whether there was one. It opens
 // and closes the map, and fails for a key that is repeated, missing or, unless the table is open, unknown.
 //
-// Keys nearly always come in the schema's order, with optional ones left out. That is done here, without
-// a call, and first for the commonest case: the very next key, which is short.
+// Keys nearly always come in the schema's order, with optional ones left out. That is done here, without a call.
 func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
-	keys, src, pos := table.index.Load(), d.src, d.pos
-	if i, calls := f.next, f.calls; calls > 1 && uint(i) < uint(len(keys.expected)) && pos+16 <= len(src) {
-		k := &keys.expected[i]
-		if first, second := loadPair(src, pos); (first&k.masks[0]^k.words[0])|(second&k.masks[1]^k.words[1])|uint64(k.special) == 0 {
-			f.Index, f.next, f.calls, f.seen = i, i+1, calls-1, f.seen|k.bit
-			d.last, d.pos = pos, pos+int(k.size)
-			return true
-		}
-	} else if calls == 0 {
-		if keys == nil || len(keys.required) > 1 || pos >= len(src) || d.depth <= 0 {
+	keys, pos := table.index.Load(), d.pos
+	if f.calls == 0 {
+		if keys == nil || !keys.narrow || pos >= len(d.src) || d.depth <= 0 {
 			return d.anyField(f, table)
 		}
-		n := uint32(byteAt(src, pos) - majorMap)
+		n := uint32(byteAt(d.src, pos)) - majorMap
 		if n >= 24 || n > d.limits.MaxItems {
 			return d.anyField(f, table)
 		}
@@ -46,31 +38,38 @@ func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
 		d.pos, d.depth = pos, d.depth-1
 	}
 	for i := f.next; f.calls > 1; i++ {
-		if pos+expectedSize > len(src) || uint(i) >= uint(len(keys.expected)) {
+		if pos+16 > len(d.src) || uint(i) >= uint(len(keys.expected)) {
 			return d.anyField(f, table)
 		}
 		k := &keys.expected[i]
-		if load64(src, pos)&k.masks[0] != k.words[0] {
+		if first, second := loadPair(d.src, pos); first&k.masks[0] != k.first[0] || second&k.masks[1] != k.first[1] {
 			if i-f.next < fewKeys {
 				continue
 			}
 			return d.anyField(f, table)
 		}
-		if second, third := loadPair(src, pos+8); (second&k.masks[1]^k.words[1])|(third&k.masks[2]^k.words[2]) != 0 {
+		end := pos + k.size
+		if f.calls <= k.entries || k.size > 16 && (end > len(d.src) || differs(d.src, pos+(k.size-16)>>1, &k.middle)|differs(d.src, end-16, &k.end) != 0) {
 			continue
 		}
-		f.Index, f.next, f.calls, f.seen = i, i+1, f.calls-1, f.seen|k.bit
-		d.last = pos
-		pos += int(k.size)
-		if d.pos = pos; k.special&hasConstant == 0 {
+		f.next, f.calls, f.seen = i+k.entries, f.calls-k.entries, f.seen|k.bits
+		i = f.next - 1
+		d.last, d.pos, pos = pos+k.lastAt, end, end
+		if f.Index = i; k.hasValue {
 			return true
 		}
 	}
-	if required := keys.required; len(required) != 1 || required[0]&^f.seen != 0 {
+	if !keys.narrow || keys.firstRequired&^f.seen != 0 {
 		return d.anyField(f, table)
 	}
 	d.depth, d.last = d.depth+1, f.start
 	return false
+}
+
+// differs returns 0 where src has these words at pos.
+func differs(src string, pos int, words *[2]uint64) uint64 {
+	first, second := loadPair(src, pos)
+	return (first ^ words[0]) | (second ^ words[1])
 }
 
 // Ahead returns the next sixteen bytes, or zeros where there are fewer. Nobody may write to them.

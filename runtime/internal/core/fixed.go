@@ -17,7 +17,7 @@ type wordRange struct{ first, past uint64 }
 // FixedPattern matches ASCII text with one byte for each digit of layout, taken from the
 // class that the digit numbers.
 func FixedPattern(source, layout string, classes ...string) *Pattern {
-	p := &Pattern{source: source, size: len(layout)}
+	p := &Pattern{source: source, size: len(layout), simple: len(layout) >= 8}
 	for at := 0; at < len(layout); at += 8 {
 		word := fixedWord{at: max(min(at, len(layout)-8), 0)}
 		for lane := range 8 {
@@ -27,7 +27,7 @@ func FixedPattern(source, layout string, classes ...string) *Pattern {
 			}
 			word.allow(lane, class)
 		}
-		p.fixed = append(p.fixed, word)
+		p.fixed, p.simple = append(p.fixed, word), p.simple && word.more == nil
 	}
 	return p
 }
@@ -74,12 +74,12 @@ func (p *Pattern) matchFixed(s string) bool {
 	if len(s) != p.size {
 		return false
 	}
+	if !p.simple {
+		return p.matchAnyFixed(s)
+	}
 	all, words := uint64(highBits), p.fixed
 	for i := range words {
 		w := &words[i]
-		if len(s) < 8 || w.more != nil {
-			return p.matchAnyFixed(s)
-		}
 		word := load64(s, w.at)
 		all &= ((word+w.ranges[0].first)&^(word+w.ranges[0].past) | (word+w.ranges[1].first)&^(word+w.ranges[1].past)) &^ word
 	}

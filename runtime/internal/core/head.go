@@ -68,7 +68,8 @@ func textAt(src string, pos int) (text string, next int) {
 	return src[start : start+int(n)], start + int(n)
 }
 
-// A stride is what a first byte alone says of its item: its size without its children, and their number. The size is 0 where it says too little.
+// A stride is what a first byte alone says of its item: its size without its children, and their number.
+// The size is 0 where it says too little. seek knows this layout.
 type stride struct{ size, children uint8 }
 
 var strides = func() (all [256]stride) {

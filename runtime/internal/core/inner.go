@@ -16,7 +16,7 @@ func (c *Codec) ReadItem(r *JSONReader, v any) {
 
 // AppendItem appends v to e's payload.
 func (c *Codec) AppendItem(e *Encoder, b []byte, v any) []byte {
-	hidden, value := hideBoth(e, v)
+	hidden, value := HideBoth(e, v)
 	return c.Append(hidden, b, value)
 }
 

@@ -11,11 +11,11 @@ import (
 // jsonKeys is a KeyTable as it is looked for in JSON.
 type jsonKeys struct {
 	fields []jsonField
-	// firstRequired is the first word of required.
-	firstRequired uint64
 	// hints is where the table's own start among a reader's.
 	hints uint
-	open  bool
+	// needed is firstRequired, a load nearer.
+	needed uint64
+	open   bool
 	// slots holds, by the hash of its first word, the first of a chain of fields.
 	slots []int32
 	shift uint8
@@ -80,7 +80,7 @@ func (t *KeyTable) prepareJSON() *jsonKeys {
 	slotBits := bits.Len(uint(len(t.Names))) + 1
 	x := &jsonKeys{keyIndex: t.prepared(), slots: make([]int32, 1<<slotBits), shift: uint8(64 - slotBits), open: t.Open}
 	x.hints = uint(hintsGiven.Add(uint32(len(t.Names)+1))) - uint(len(t.Names)+1)
-	x.firstRequired, x.chain = x.required[0], make([]int32, len(t.Names))
+	x.needed, x.chain = x.firstRequired, make([]int32, len(t.Names))
 	lengths := make([]int, len(x.slots))
 	for i := range x.slots {
 		x.slots[i] = -1

@@ -51,7 +51,7 @@ func (r *JSONReader) Next(o *JSONObject) bool {
 	for {
 		w := r.at(r.pos)
 		if w[0] != o.before {
-			if w[0] == '}' && o.before == ',' && len(o.keys.fields) <= wordBits && o.keys.firstRequired&^o.seen == 0 {
+			if w[0] == '}' && o.before == ',' && len(o.keys.fields) <= wordBits && o.keys.needed&^o.seen == 0 {
 				r.pos++
 				r.Decoder.depth++
 				return false
@@ -179,7 +179,7 @@ func (r *JSONReader) anyKey(o *JSONObject) bool {
 
 // closeObject ends o at the brace where the reader should be, if one may come there, and returns false for Next.
 func (r *JSONReader) closeObject(o *JSONObject, may bool) bool {
-	d, absent, more := &r.Decoder, o.keys.firstRequired&^o.seen, o.keys.required[1:]
+	d, absent, more := &r.Decoder, o.keys.needed&^o.seen, o.keys.required[1:]
 	rest := len(d.seen) - len(more)
 	for i, required := range more {
 		absent |= required &^ d.seen[rest+i]

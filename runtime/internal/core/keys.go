@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -25,49 +26,54 @@ type KeyTable struct {
 
 // A keyIndex is the searchable form of a KeyTable.
 type keyIndex struct {
-	names []string
-	// expected ends in one that nothing matches, which is what is expected after the last key.
+	names     []string
 	expected  []expectedKey
 	constants []constant
 	// required has a bit for each name.
 	required []uint64
-	byName   map[string]int // nil for a few names
+	// firstRequired is its first word, and narrow is set where it has no other.
+	firstRequired uint64
+	narrow        bool
+	byName        map[string]int // nil for a few names
 }
 
-// An expectedKey is the CBOR of a key, followed by its value if that is a constant, to be
-// compared as three words. Nothing matches one that is longer, or past the first word of bits.
+// An expectedKey is the CBOR of a key, to be compared by words. After a constant's key it goes on with the
+// value, and with the next key if that is required. Nothing matches one that is too long, or past the first word of bits.
 type expectedKey struct {
-	words, masks [3]uint64
-	bit          uint64
-	size         uint32
-	special      uint32
+	first, masks [2]uint64
+	// Of more than sixteen bytes, these are the sixteen in the middle and the last.
+	middle, end [2]uint64
+
+	bits     uint64 // of its keys
+	size     int
+	lastAt   int // where the last of them starts
+	entries  int
+	hasValue bool // the last is no constant's
 }
 
-// What can be special about an expectedKey.
-const (
-	hasConstant = 1 << iota
-	hasThirdWord
-)
+const expectedSize = 3 * 16
 
-const expectedSize = 3 * 8
-
-var neverExpected = expectedKey{words: [3]uint64{1}}
-
-func newExpectedKey(i int, name string, c constant) expectedKey {
-	cbor := append(appendText(nil, name), c.item...)
-	if len(cbor) > expectedSize || i >= wordBits {
-		return neverExpected
+func (x *keyIndex) newExpectedKey(i int) expectedKey {
+	var (
+		k    expectedKey
+		cbor []byte
+	)
+	for ; i < min(len(x.names), wordBits) && !k.hasValue && (k.entries == 0 || x.firstRequired&(1<<i) != 0); i++ {
+		longer := append(appendText(cbor, x.names[i]), x.constants[i].item...)
+		if len(longer) > expectedSize {
+			break
+		}
+		k.bits, k.lastAt, k.entries, k.hasValue = k.bits|1<<i, len(cbor), k.entries+1, x.constants[i].item == ""
+		cbor = longer
 	}
-	k := expectedKey{bit: 1 << i, size: uint32(len(cbor))}
-	if c.item != "" {
-		k.special |= hasConstant
+	if k.size = len(cbor); k.size == 0 {
+		return expectedKey{first: [2]uint64{1}}
 	}
-	if len(cbor) > 16 {
-		k.special |= hasThirdWord
-	}
-	for at, b := range cbor {
-		k.words[at/8] |= uint64(b) << (at % 8 * 8)
-		k.masks[at/8] |= 0xff << (at % 8 * 8)
+	padded := string(cbor) + strings.Repeat("\x00", 16)
+	k.masks = prefixMasks[min(k.size, 16)]
+	if k.first[0], k.first[1] = loadPair(padded, 0); k.size > 16 {
+		k.middle[0], k.middle[1] = loadPair(padded, (k.size-16)>>1)
+		k.end[0], k.end[1] = loadPair(padded, k.size-16)
 	}
 	return k
 }
@@ -107,15 +113,18 @@ func (t *KeyTable) prepare() *keyIndex {
 		if t.Constants != nil {
 			c = newConstant(t.Constants[i])
 		}
-		x.constants, x.expected = append(x.constants, c), append(x.expected, newExpectedKey(i, name, c))
+		x.constants = append(x.constants, c)
 		if x.byName != nil {
 			x.byName[name] = i
 		}
 	}
-	x.expected = append(x.expected, neverExpected)
 	for _, name := range t.Required {
 		i := x.find(name)
 		x.required[i/wordBits] |= 1 << (i % wordBits)
+	}
+	x.firstRequired, x.narrow = x.required[0], len(x.required) == 1
+	for i := range t.Names {
+		x.expected = append(x.expected, x.newExpectedKey(i))
 	}
 	t.index.Store(x)
 	return x

@@ -30,3 +30,9 @@ func plainText(src string, pos int) int {
 }
 
 var _ = plainText // only the assembly refers to it
+
+// seek passes over the next of a map's n entries for as long as they have short keys that do not begin with
+// the two bytes of start. It may stop sooner, and returns how many are left. Like skip, it checks nothing.
+//
+//go:noescape
+func seek(src string, pos int, n uint64, start uint16) (at int, left uint64)

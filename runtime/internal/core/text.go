@@ -55,9 +55,8 @@ func copyHalves(dst []byte, at int, s string) uint64 {
 
 // copyBytes is copyWords for a few bytes.
 func copyBytes(dst []byte, at int, s string) (bits uint64) {
-	dst = dst[at : at+len(s)]
-	for i := range dst {
-		dst[i] = s[i]
+	for i := range len(s) {
+		putByte(dst, at+i, s[i])
 		bits |= uint64(s[i])
 	}
 	return bits
