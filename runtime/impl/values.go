@@ -23,7 +23,8 @@ func ReadValues(d *Decoder) map[string]wire.Value {
 // ReadJSONValues is ReadValues for JSON.
 func ReadJSONValues(r *JSONReader) map[string]wire.Value {
 	var m map[string]wire.Value
-	for entries := r.Object(nil); r.Next(&entries); {
+	entries := r.Object(nil)
+	for r.Next(&entries) {
 		ReadExtra(r, entries.Key, &m)
 	}
 	return notNil(m)
@@ -93,12 +94,13 @@ func ReadExtra(r *JSONReader, key string, extra *map[string]wire.Value) {
 }
 
 // WriteExtra writes the entries of extra, whose keys must not be in table where there is one.
-//
-//go:noinline
 func WriteExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
-	if len(extra) == 0 {
-		return
+	if len(extra) > 0 {
+		writeExtra(w, table, extra)
 	}
+}
+
+func writeExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
 	if table != nil && table.Tolerant {
 		w.GiveUp()
 		return
@@ -119,22 +121,31 @@ func WriteExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value
 const fewEntries = 8
 
 func writeFew(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
-	var entries [fewEntries]struct {
-		key   string
-		value wire.Value
-	}
-	n := 0
-	for key, value := range extra {
+	var (
+		keys   [fewEntries]string
+		values [fewEntries]wire.Value
+		order  [fewEntries]uint8
+	)
+	n := uint8(0)
+	for keys[n], values[n] = range extra {
 		i := n
-		for ; i > 0 && entries[i-1].key > key; i-- {
-			entries[i] = entries[i-1]
+		for ; i > 0 && sortsBefore(keys[n], keys[order[i-1]]); i-- {
+			order[i] = order[i-1]
 		}
-		if entries[i].key, entries[i].value, n = key, value, n+1; n == len(extra) {
+		if order[i], n = n, n+1; int(n) == len(extra) {
 			break
 		}
 	}
-	for i := range entries[:n] {
-		w.Key(table, entries[i].key)
-		core.WriteJSONValue(w, "", core.Value(entries[i].value))
+	for _, i := range order[:n] {
+		w.Key(table, keys[i])
+		core.WriteJSONValue(w, "", core.Value(values[i]))
 	}
+}
+
+// sortsBefore is a < b, without a call where their first bytes tell.
+func sortsBefore(a, b string) bool {
+	if a != "" && b != "" && a[0] != b[0] {
+		return a[0] < b[0]
+	}
+	return a < b
 }

@@ -13,7 +13,7 @@ import (
 const (
 	blockSize      = 3456 // of the sizes near 4 KiB, the allocator makes this one seven at a time, and 4096 two
 	longString     = 1024 // a longer one begins no block
-	typedBlockSize = 768
+	typedBlockSize = 760  // with the allocator's header, that fills a size class
 	eraSize        = 1536
 )
 

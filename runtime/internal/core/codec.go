@@ -19,7 +19,7 @@ type Codec Parts[slot]
 // DecodeCBOR decodes payload into the zero v, which stays zero after a fault.
 func (c *Codec) DecodeCBOR(v any, payload string, limits *Limits) *Fault {
 	d := Start(payload, limits)
-	c.DecodeItem(d, v)
+	c.Decode(d, slotOf(hide(v)))
 	f := Finish(d)
 	if f != nil {
 		SetZero(v)

@@ -231,6 +231,16 @@ func (e *Encoder) Float(b []byte, f float64) []byte {
 
 // AppendValue appends v, which is valid already and need only fit the limits.
 func AppendValue(e *Encoder, b []byte, v Value) []byte {
+	at, end := len(b), len(b)+len(v.raw)
+	if end == at || end > cap(b) || end > e.end || int32(v.depth) > e.depth || v.items > e.items || v.wide {
+		return appendAnyValue(e, b, v)
+	}
+	b = b[:end]
+	copy(b[at:], v.raw)
+	return b
+}
+
+func appendAnyValue(e *Encoder, b []byte, v Value) []byte {
 	switch {
 	case len(v.raw) > e.end-len(b):
 		e.tooLong(b)

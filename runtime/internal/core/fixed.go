@@ -6,30 +6,59 @@ import "strings"
 // lane of one of the ranges.
 type fixedWord struct {
 	at     int
-	ranges [2]wordRange // enough for most classes, and free of a loop
-	more   []wordRange
+	ranges []wordRange
 }
 
 // A wordRange holds what carries into a lane's high bit from the first byte of its range,
 // and from the byte after the last. A zero lane matches nothing.
 type wordRange struct{ first, past uint64 }
 
+// A fixedPair is two words that follow each other, with two ranges each, as matchPairs reads them.
+type fixedPair struct {
+	at     uint64
+	ranges [2]struct{ first, past [2]uint64 }
+}
+
 // FixedPattern matches ASCII text with one byte for each digit of layout, taken from the
 // class that the digit numbers.
 func FixedPattern(source, layout string, classes ...string) *Pattern {
-	p := &Pattern{source: source, size: len(layout), simple: len(layout) >= 8}
+	p := &Pattern{source: source, size: len(layout)}
 	for at := 0; at < len(layout); at += 8 {
-		word := fixedWord{at: max(min(at, len(layout)-8), 0)}
-		for lane := range 8 {
-			class := "\x00" // what text shorter than a word is padded with
-			if word.at+lane < len(layout) {
-				class = classes[layout[word.at+lane]-'0']
-			}
-			word.allow(lane, class)
-		}
-		p.fixed, p.simple = append(p.fixed, word), p.simple && word.more == nil
+		p.fixed = append(p.fixed, newFixedWord(max(min(at, len(layout)-8), 0), layout, classes))
+	}
+	if matchesPairs && len(layout) >= 16 {
+		p.pairs = fixedPairs(layout, classes)
 	}
 	return p
+}
+
+func newFixedWord(at int, layout string, classes []string) fixedWord {
+	word := fixedWord{at: at}
+	for lane := range 8 {
+		class := "\x00" // what text shorter than a word is padded with
+		if at+lane < len(layout) {
+			class = classes[layout[at+lane]-'0']
+		}
+		word.allow(lane, class)
+	}
+	return word
+}
+
+// fixedPairs returns nil where a class has more than two ranges.
+func fixedPairs(layout string, classes []string) (pairs []fixedPair) {
+	for at := 0; at < len(layout); at += 16 {
+		pair := fixedPair{at: uint64(min(at, len(layout)-16))}
+		for half := range 2 {
+			for i, r := range newFixedWord(int(pair.at)+8*half, layout, classes).ranges {
+				if i == len(pair.ranges) {
+					return nil
+				}
+				pair.ranges[i].first[half], pair.ranges[i].past[half] = r.first, r.past
+			}
+		}
+		pairs = append(pairs, pair)
+	}
+	return pairs
 }
 
 func (w *fixedWord) allow(lane int, class string) {
@@ -42,58 +71,36 @@ func (w *fixedWord) allow(lane int, class string) {
 		for has(b) {
 			b++
 		}
-		r := w.slot(count)
-		r.first |= uint64(0x80-first) << (8 * lane)
-		r.past |= uint64(0x80-b) << (8 * lane)
+		if count == len(w.ranges) {
+			w.ranges = append(w.ranges, wordRange{})
+		}
+		w.ranges[count].first |= uint64(0x80-first) << (8 * lane)
+		w.ranges[count].past |= uint64(0x80-b) << (8 * lane)
 		count++
 	}
 }
 
-func (w *fixedWord) slot(i int) *wordRange {
-	if i < len(w.ranges) {
-		return &w.ranges[i]
-	}
-	if i -= len(w.ranges); i == len(w.more) {
-		w.more = append(w.more, wordRange{})
-	}
-	return &w.more[i]
-}
-
-func (r *wordRange) holds(word uint64) uint64 { return (word + r.first) &^ (word + r.past) }
-
-// passes sets the high bit of each lane of word that is allowed.
-func (w *fixedWord) passes(word uint64) uint64 {
-	inside := w.ranges[0].holds(word) | w.ranges[1].holds(word)
-	for i := range w.more {
-		inside |= w.more[i].holds(word)
+// passes sets the high bit of each lane of word that is allowed. A lane's ranges do not overlap,
+// so a byte is in one where it is past an odd number of their ends.
+func (w *fixedWord) passes(word uint64) (inside uint64) {
+	for _, r := range w.ranges {
+		inside ^= (word + r.first) ^ (word + r.past)
 	}
 	return inside &^ word
 }
 
 func (p *Pattern) matchFixed(s string) bool {
-	if len(s) != p.size {
+	switch {
+	case len(s) != p.size:
 		return false
+	case p.pairs != nil:
+		return matchPairs(p.pairs, s)
+	case len(s) < 8:
+		return p.fixed[0].passes(firstWord(s))&highBits == highBits
 	}
-	if !p.simple {
-		return p.matchAnyFixed(s)
-	}
-	all, words := uint64(highBits), p.fixed
-	for i := range words {
-		w := &words[i]
-		word := load64(s, w.at)
-		all &= ((word+w.ranges[0].first)&^(word+w.ranges[0].past) | (word+w.ranges[1].first)&^(word+w.ranges[1].past)) &^ word
-	}
-	return all == highBits
-}
-
-// matchAnyFixed is matchFixed for short text and classes of many ranges too.
-func (p *Pattern) matchAnyFixed(s string) bool {
-	all, words := uint64(highBits), p.fixed
-	if len(s) < 8 {
-		return all&words[0].passes(firstWord(s)) == highBits
-	}
-	for i := range words {
-		all &= words[i].passes(load64(s, words[i].at))
+	all := uint64(highBits)
+	for i := range p.fixed {
+		all &= p.fixed[i].passes(load64(s, p.fixed[i].at))
 	}
 	return all == highBits
 }

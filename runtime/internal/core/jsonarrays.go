@@ -62,10 +62,13 @@ func (r *JSONReader) EndArray(a *JSONArray) {
 	}
 }
 
+// In these three a is declared before its loop, which would otherwise copy it on each turn.
+
 // Floats reads an array of numbers.
 func (r *JSONReader) Floats() []float64 {
 	list := r.floats[:0]
-	for a := r.Array(); r.More(&a); {
+	a := r.Array()
+	for r.More(&a) {
 		list = append(list, r.Float())
 	}
 	return ownList(r, &r.floats, list, r.Decoder.currentEra())
@@ -74,7 +77,8 @@ func (r *JSONReader) Floats() []float64 {
 // Ints reads an array of integers.
 func (r *JSONReader) Ints() []int64 {
 	list := r.ints[:0]
-	for a := r.Array(); r.More(&a); {
+	a := r.Array()
+	for r.More(&a) {
 		list = append(list, r.Int())
 	}
 	return ownList(r, &r.ints, list, r.Decoder.currentEra())
@@ -83,7 +87,8 @@ func (r *JSONReader) Ints() []int64 {
 // Texts reads an array of strings.
 func (r *JSONReader) Texts() []string {
 	list, era := r.texts[:0], r.Decoder.currentEra()
-	for a := r.Array(); r.More(&a); {
+	a := r.Array()
+	for r.More(&a) {
 		list = append(list, r.Text())
 	}
 	owned := ownList(r, &r.texts, list, era)

@@ -18,8 +18,8 @@ type Pattern struct {
 	// fixed holds the words of a fixed-length ASCII pattern of size bytes.
 	fixed []fixedWord
 	size  int
-	// simple is set where that is a word or more, and no class has over two ranges.
-	simple bool
+	// pairs holds the same by twos, where that is faster.
+	pairs []fixedPair
 
 	// Any other pattern is compiled from expr when it is first used. Its constructor must stay one
 	// expression, which the compiler evaluates, so that a program links only the engines that it uses.

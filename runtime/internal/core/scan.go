@@ -49,13 +49,7 @@ func (s *scanner) item(pos int, depth int32) int {
 	case b < 24:
 		return next
 	case b&0xc0 == majorArray && scansPlain && pos >= s.tried:
-		end, levels, largest := scanPlain(src, pos)
-		if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
-			s.tried = max(end, next)
-			return s.anyItem(pos, depth)
-		}
-		s.room, s.items = min(s.room, depth-int32(levels)), max(s.items, largest)
-		return end
+		return s.container(pos, depth)
 	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
 		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
 			return s.entries(next, n, depth-1)
@@ -71,6 +65,17 @@ func (s *scanner) item(pos int, depth int32) int {
 		return s.anyItem(pos, depth)
 	}
 	return next + n
+}
+
+// container is item for an array or a map, which it first tries as a plain one.
+func (s *scanner) container(pos int, depth int32) int {
+	end, levels, largest := scanPlain(s.src, pos)
+	if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
+		s.tried = max(end, pos+1)
+		return s.anyItem(pos, depth)
+	}
+	s.room, s.items = min(s.room, depth-int32(levels)), max(s.items, largest)
+	return end
 }
 
 // anyItem is item for all cases.

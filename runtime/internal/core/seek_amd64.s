@@ -35,10 +35,11 @@ item:
 	CMPQ    BX, DI
 	JGT     leave
 	MOVBLZX (SI)(BX*1), AX
-	SUBL    $0x60, AX
-	CMPL    AX, $23
+	LEAL    -0x60(AX), DX
+	CMPL    DX, $23
 	JHI     notShort
-	LEAQ    1(BX)(AX*1), BX
+	SUBQ    $0x5f, BX     // apart, so that the next load waits for one addition alone
+	ADDQ    AX, BX
 	DECQ    CX
 	JNE     item
 
@@ -53,7 +54,6 @@ leave:
 	RET
 
 notShort:
-	ADDL    $0x60, AX
 	MOVBLZX (R11)(AX*2), DX
 	TESTL   DX, DX
 	JEQ     longText

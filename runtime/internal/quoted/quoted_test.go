@@ -3,6 +3,7 @@ package quoted
 import (
 	"bytes"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -24,6 +25,9 @@ var faults = []string{
 func compare(t *testing.T, s string, room int) {
 	t.Helper()
 	want, err := jsontext.AppendQuote(nil, s)
+	if Valid(s) != (err == nil) {
+		t.Fatalf("Valid is wrong for %q", s)
+	}
 	fenced := make([]byte, room+64)
 	defer func() {
 		if !bytes.Equal(fenced[room:], make([]byte, 64)) {
@@ -181,4 +185,21 @@ func FuzzStrings(f *testing.F) {
 		f.Add(strings.Join(pieces, "")+fault+`"`, uint8(50))
 	}
 	f.Fuzz(func(t *testing.T, s string, room uint8) { compare(t, s, int(room)) })
+}
+
+func TestValidAgreesWithPackageUTF8(t *testing.T) {
+	eachPath(t, func(t *testing.T) {
+		for _, filler := range []string{"x", "é", "€", "😀"} {
+			for _, size := range []int{30, 35, 36, 67, 130, 131, 132, 163, 300} {
+				text := strings.Repeat(filler, size/len(filler))
+				for _, piece := range slices.Concat(pieces[3:11], faults[10:]) {
+					for at := range len(text) + 1 {
+						if s := text[:at] + piece + text[at:]; Valid(s) != utf8.ValidString(s) {
+							t.Fatalf("%q: want %v", s, utf8.ValidString(s))
+						}
+					}
+				}
+			}
+		}
+	})
 }

@@ -2,8 +2,12 @@
 
 package core
 
-const scansPlain = false
+// Without assembly, callers do the work of these themselves.
+
+const scansPlain, matchesPairs = false, false
 
 func scanPlain(_ string, pos int) (end, levels int, largest uint32) { return pos, -1, 0 }
 
 func seek(_ string, pos int, n uint64, _ uint16) (at int, left uint64) { return pos, n }
+
+func matchPairs([]fixedPair, string) bool { return false }

@@ -36,3 +36,10 @@ var _ = plainText // only the assembly refers to it
 //
 //go:noescape
 func seek(src string, pos int, n uint64, start uint16) (at int, left uint64)
+
+const matchesPairs = true
+
+// matchPairs is matchFixed for a text of the right size, and at least one pair.
+//
+//go:noescape
+func matchPairs(pairs []fixedPair, s string) bool

@@ -1,0 +1,151 @@
+//go:build !purego
+
+package core
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// randomItem is mostly plain, and now and then just beyond it or invalid.
+func randomItem(r *rand.Rand, b []byte, depth int) []byte {
+	head := func(major byte, n uint64) []byte {
+		if r.IntN(200) == 0 {
+			return binary.BigEndian.AppendUint32(append(b, major|26), uint32(n))
+		}
+		return appendHead(b, major, n)
+	}
+	switch kind := r.IntN(10); {
+	case kind < 3 && depth > 0:
+		n := pick(r, 0, 1, 2, 3, 5, pick(r, 4, 23, 24, 32, 33))
+		b = head(majorMap, uint64(n))
+		prefix := pick(r, "", "k", "seven..", "é", strings.Repeat("p", 21), strings.Repeat("p", 40))
+		for i := range n {
+			if r.IntN(100) == 0 {
+				i = r.IntN(n)
+			}
+			b = randomItem(r, appendText(b, prefix+strconv.Itoa(i)), depth-1-n/8)
+		}
+		return b
+	case kind < 4 && depth > 0:
+		n := pick(r, 0, 1, 2, pick(r, 3, 23, 24, 255, 256))
+		for b = head(majorArray, uint64(n)); n > 0; n-- {
+			b = randomItem(r, b, depth-1-n/8)
+		}
+		return b
+	case kind < 7:
+		text := []byte(strings.Repeat("x", pick(r, r.IntN(40), r.IntN(40), r.IntN(300))))
+		if len(text) > 0 && r.IntN(8) == 0 {
+			copy(text[r.IntN(len(text)):], pick(r, "é", "€", "😀", "é", "€", "\x80"))
+		}
+		return append(head(majorText, uint64(len(text))), text...)
+	case kind < 8:
+		return head(pick[byte](r, majorUint, majorNegint), uint64(1)<<pick(r, 0, 4, 8, 16, 32, 40, pick(r, 52, 53, 63))-uint64(r.IntN(2)))
+	case kind < 9:
+		f := pick(r, 0.5, -1e-300, 1<<51+0.5, 0.1, pick(r, 0.2, 2, 1e300, math.NaN(), math.Inf(1), math.Copysign(0, -1)))
+		return binary.BigEndian.AppendUint64(append(b, itemFloat64), math.Float64bits(f))
+	}
+	return append(b, pick[byte](r, itemFalse, itemTrue, itemNull))
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// sameWithoutAssembly holds the scanner, and the search for a key, to what they find without it.
+func sameWithoutAssembly(t *testing.T, src string, limits Limits) (plain bool) {
+	t.Helper()
+	fast, slow := scanner{src: src, limits: limits}, scanner{src: src, limits: limits, tried: math.MaxInt}
+	got, want := fast.whole(), slow.whole()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("%x has the fault %v, and without assembly %v", src, got, want)
+	}
+	if want != nil {
+		find(src, 0, "k1") // it need only come back
+		return false
+	}
+	if fast.room != slow.room || fast.items != slow.items || fast.wide != slow.wide || fast.longhand != slow.longhand {
+		t.Fatalf("%x is noted as %+v, and without assembly as %+v", src, fast, slow)
+	}
+	if major, n, pos := head(src, 0); major == majorMap {
+		for ; n > 0; n-- {
+			key, value := textAt(src, pos)
+			if at := find(src, 0, key); at != value {
+				t.Fatalf("%x has %q at %d, not %d", src, key, value, at)
+			}
+			pos = slow.item(value, limits.MaxDepth)
+		}
+		if at := find(src, 0, "k absent"); at >= 0 && !strings.Contains(src, "k absent") {
+			t.Fatalf("%x has an absent key at %d", src, at)
+		}
+	}
+	return fast.tried == 0 && src[0]&0xc0 == majorArray
+}
+
+func TestAssemblyChangesNoOutcome(t *testing.T) {
+	r, plain := rand.New(rand.NewPCG(1, 2)), 0
+	for range 30_000 {
+		item := randomItem(r, nil, 4)
+		for range pick(r, 0, 0, 0, r.IntN(20)) {
+			item = append([]byte{majorArray | 1}, item...)
+		}
+		switch r.IntN(8) {
+		case 0:
+			item[r.IntN(len(item))] = byte(r.Uint32())
+		case 1:
+			item = item[:r.IntN(len(item))]
+		}
+		limits := Defaults(r.IntN(2) == 0)
+		limits.MaxDepth, limits.MaxItems = pick[int32](r, 64, 64, 2, 17), pick[uint32](r, 1000, 1000, 3, 24)
+		if sameWithoutAssembly(t, string(item), limits) {
+			plain++
+		}
+	}
+	if scansPlain && plain < 2000 {
+		t.Errorf("only %d containers were plain", plain)
+	}
+}
+
+func TestManyKeysOfNestedMapsAreScanned(t *testing.T) {
+	var item []byte
+	for level := range 6 {
+		item = appendHead(item, majorMap, smallMap)
+		for i := range smallMap - 1 {
+			item = append(appendText(item, strconv.Itoa(level*100+i)), itemNull)
+		}
+		item = appendText(item, "next")
+		sameWithoutAssembly(t, string(item)+rawNull, Defaults(true))
+		sameWithoutAssembly(t, strings.Replace(string(item), "\x64next", "\x6229", 1)+rawNull, Defaults(true))
+	}
+}
+
+func FuzzAssembly(f *testing.F) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 50 {
+		f.Add(randomItem(r, nil, 3))
+	}
+	f.Fuzz(func(t *testing.T, item []byte) { sameWithoutAssembly(t, string(item), Defaults(len(item)%2 == 0)) })
+}
+
+func TestPairsMatchAsARegexpDoes(t *testing.T) {
+	const hex = "0123456789abcdef"
+	for _, size := range []int{16, 17, 31, 32, 36} {
+		layout := strings.Repeat("0", size-3) + "120"
+		p, re := FixedPattern("", layout, hex, "-", "89ab"), regexp.MustCompile(`^[0-9a-f]*-[89ab][0-9a-f]$`)
+		if p.pairs == nil {
+			t.Fatalf("a pattern of %d bytes has no pairs", size)
+		}
+		for at := range size {
+			for b := range 256 {
+				text := []byte(strings.Repeat("f", size-3) + "-a0")
+				if text[at] = byte(b); p.MatchString(string(text)) != re.Match(text) {
+					t.Fatalf("%q: want %v", text, re.Match(text))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,33 @@
+//go:build !purego
+
+package core
+
+import (
+	"math/rand/v2"
+	"os"
+	"syscall"
+	"testing"
+)
+
+// The page after the item cannot be read, so a vector that reaches into it ends the test.
+func TestNothingIsReadBeyondAPage(t *testing.T) {
+	size := os.Getpagesize()
+	pages, err := syscall.Mmap(-1, 0, 2*size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err == nil {
+		err = syscall.Mprotect(pages[size:], syscall.PROT_NONE)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := rand.New(rand.NewPCG(5, 6))
+	for range 20_000 {
+		item := randomItem(r, []byte{majorMap | 1, majorText | 1, 'k'}, 2)
+		item = item[:min(pick(r, len(item), 1+r.IntN(len(item))), size/2)]
+		place := pages[size-r.IntN(40)-len(item):][:len(item)]
+		copy(place, item)
+		sameWithoutAssembly(t, Borrow(place), Defaults(true))
+	}
+	if err := syscall.Munmap(pages); err != nil {
+		t.Error(err)
+	}
+}
