@@ -120,32 +120,36 @@ func writeExtra(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value
 // fewEntries is the most that are sorted on the stack, with their values, which spares looking those up.
 const fewEntries = 8
 
+// writeFew counts the keys that sort before each. A map's order is random, so a sort would take branches that cannot be foreseen.
 func writeFew(w *JSONWriter, table *core.KeyTable, extra map[string]wire.Value) {
 	var (
-		keys   [fewEntries]string
-		values [fewEntries]wire.Value
-		order  [fewEntries]uint8
+		keys                [fewEntries]string
+		values              [fewEntries]wire.Value
+		first, ranks, order [fewEntries]uint8
+		n                   int
 	)
-	n := uint8(0)
 	for keys[n], values[n] = range extra {
-		i := n
-		for ; i > 0 && sortsBefore(keys[n], keys[order[i-1]]); i-- {
-			order[i] = order[i-1]
+		if keys[n] != "" {
+			first[n] = keys[n][0]
 		}
-		if order[i], n = n, n+1; int(n) == len(extra) {
+		if n++; n == len(extra) {
 			break
 		}
+	}
+	for i := range n {
+		for j := range i {
+			later := uint8(One(first[i] > first[j]))
+			if first[i] == first[j] {
+				later = uint8(One(keys[i] > keys[j]))
+			}
+			ranks[i], ranks[j] = ranks[i]+later, ranks[j]+1-later
+		}
+	}
+	for i, rank := range ranks[:n] {
+		order[rank] = uint8(i)
 	}
 	for _, i := range order[:n] {
 		w.Key(table, keys[i])
 		core.WriteJSONValue(w, "", core.Value(values[i]))
 	}
-}
-
-// sortsBefore is a < b, without a call where their first bytes tell.
-func sortsBefore(a, b string) bool {
-	if a != "" && b != "" && a[0] != b[0] {
-		return a[0] < b[0]
-	}
-	return a < b
 }

@@ -8,10 +8,8 @@ func WriteTag(e *Encoder, b []byte, start int, isVariant func(*Decoder) bool, en
 	if len(b) > e.end {
 		return b
 	}
-	limits := *e.limits
-	limits.Report = nil
 	read := func(item []byte) (valid, same bool) {
-		d := Start(Borrow(item), &limits)
+		d := e.rereader(Borrow(item))
 		same = isVariant(d)
 		valid = Finish(d) == nil
 		return valid, valid && same
@@ -37,4 +35,11 @@ func WriteTag(e *Encoder, b []byte, start int, isVariant func(*Decoder) bool, en
 		e.checker.known = nil // it goes by offsets, which have moved
 	}
 	return append(b[:start], tagged...)
+}
+
+// rereader returns a decoder for an item that e is to write, which reports nothing to the caller. Finish must follow.
+func (e *Encoder) rereader(item string) *Decoder {
+	d := Start(item, e.limits)
+	d.limits.Report = nil
+	return d
 }

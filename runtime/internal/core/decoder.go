@@ -315,7 +315,12 @@ func ReadValue(d *Decoder) Value {
 	start := d.pos
 	d.last = start
 	d.room, d.items, d.wide, d.longhand = d.depth, 0, false, false
-	end := d.item(start, d.depth)
+	var end int
+	if d.mayBePlain(start) {
+		end = d.container(start, d.depth)
+	} else {
+		end = d.item(start, d.depth)
+	}
 	if end < 0 {
 		d.malformed()
 		return Value{}

@@ -146,25 +146,27 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 	if n > shortText || n+2 > cap(b)-at {
 		return e.otherText(b, s)
 	}
-	if putByte(b, at, majorText|byte(n)); n >= 24 {
+	var bits uint64
+	if n >= 24 {
 		putByte(b, at, majorText|24)
 		putByte(b, at+1, byte(n))
-		at++
-	}
-	at++
-	var bits uint64
-	switch {
-	case n > 16:
+		at += 2
 		half := (n - 16) >> 1
 		if bits = movePair(b, at, s, 0) | movePair(b, at+half, s, half) | movePair(b, at+n-16, s, n-16); n > 48 {
 			bits |= movePair(b, at+16, s, 16) | movePair(b, at+32, s, 32) | movePair(b, at+n-48, s, n-48) | movePair(b, at+n-32, s, n-32)
 		}
-	case n >= 8:
-		bits = copyWords(b, at, s)
-	case n >= 4:
-		bits = copyHalves(b, at, s)
-	default:
-		bits = copyBytes(b, at, s)
+	} else {
+		putByte(b, at, majorText|byte(n))
+		switch at++; {
+		case n > 16:
+			bits = movePair(b, at, s, 0) | movePair(b, at+n-16, s, n-16)
+		case n >= 8:
+			bits = copyWords(b, at, s)
+		case n >= 4:
+			bits = copyHalves(b, at, s)
+		default:
+			bits = copyBytes(b, at, s)
+		}
 	}
 	if bits&highBits != 0 {
 		return e.otherText(b, s)

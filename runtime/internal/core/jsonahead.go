@@ -68,7 +68,7 @@ func (r *JSONReader) tagAt(pos int) string {
 // Tag looks ahead at the value of key in the next value, as [Decoder.Tag] does.
 func (r *JSONReader) Tag(key string) string {
 	// A tag is usually the first key of compact text.
-	if w, n := r.at(r.pos), len(key); n <= 16 && string(w[:2]) == `{"` && plainAt(w, 2) == n && string(w[n+2:n+5]) == `":"` && string(w[2:n+2]) == key {
+	if w, n := r.at(r.pos), len(key); string(w[:2]) == `{"` && hasShortKey(w, key) && string(w[n+2:n+5]) == `":"` {
 		text, _ := r.borrow(r.pos + n + 4)
 		return text
 	}
@@ -76,6 +76,22 @@ func (r *JSONReader) Tag(key string) string {
 		return r.tagAt(pos)
 	}
 	return TagAbsent
+}
+
+// hasShortKey reports whether key has four to sixteen bytes that JSON writes as they are, and follows the first two of w.
+func hasShortKey(w *window, key string) bool {
+	var first, last, differ uint64
+	switch n := len(key); {
+	case n < 4 || n > 16:
+		return false
+	case n >= 8:
+		first, last = load64(key, 0), load64(key, n-8)
+		differ = (wordAt(w, 2) ^ first) | (wordAt(w, n-6) ^ last)
+	default:
+		first = uint64(load32(key, 0)) | uint64(load32(key, n-4))<<32
+		last, differ = first, (uint64(uint32(wordAt(w, 2)))|wordAt(w, n-2)<<32)^first
+	}
+	return differ|quoted.Special(first)|quoted.Special(last) == 0
 }
 
 // Has looks ahead at whether the next value is an object with key.

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/protogen/protogen/runtime/internal/decimal"
-	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
 // A window is a stretch of JSON that is read or written by words, with no test for its end.
@@ -15,15 +14,18 @@ const windowSize = len(window{})
 // A jsonText is input that reads as if zeros followed it. No token holds a zero, so each ends there by itself.
 type jsonText struct {
 	src string
-	// tail holds the text from tailAt on, and a window of zeros.
+	// tail holds the text from tailAt on, and zeros after it.
 	tail   [2 * windowSize]byte
 	tailAt int
 }
 
 func (t *jsonText) reset(src string) {
-	t.src, t.tailAt = src, max(len(src)-windowSize, 0)
-	n := copy(t.tail[:windowSize], src[t.tailAt:])
-	*(*window)(t.tail[n:]) = window{}
+	if t.src, t.tailAt = src, len(src)-windowSize; t.tailAt >= 0 {
+		*(*window)(t.tail[:]) = *textWindow(src, t.tailAt)
+		return
+	}
+	t.tailAt, *(*window)(t.tail[:]) = 0, window{}
+	copy(t.tail[:], src)
 }
 
 // at returns the window at pos, which is from 0 to the text's length. Nobody may write to it.
@@ -32,14 +34,6 @@ func (t *jsonText) at(pos int) *window {
 		return textWindow(t.src, pos)
 	}
 	return windowOf(&t.tail[0], pos-t.tailAt)
-}
-
-// plainAt returns how many bytes of w from at on are plain ASCII, up to two words.
-func plainAt(w *window, at int) int {
-	if found := quoted.Special(wordAt(w, at)); found != 0 {
-		return bits.TrailingZeros64(found) >> 3
-	}
-	return 8 + bits.TrailingZeros64(quoted.Special(wordAt(w, at+8)))>>3
 }
 
 // closesAfter reports whether the string that w starts with ends after the n plain bytes that CopyShort has found.

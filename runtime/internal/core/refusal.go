@@ -15,7 +15,7 @@ func (d *Decoder) Unlisted(message string) {
 
 // Match fails the text just read, s, unless it matches p.
 func (d *Decoder) Match(p *Pattern, s string) {
-	if (p.fixed == nil || !p.matchFixed(s)) && !d.Matches(p, s) {
+	if (p.pairs == nil || len(s) != p.size || !matchPairs(p.pairs, s)) && !d.Matches(p, s) {
 		d.stop(failure{cause: Schema, offset: d.last, unmatched: p})
 	}
 }
@@ -31,7 +31,7 @@ func (e *Encoder) Unlisted(b []byte, start int, message string) {
 
 // Match fails s, which is about to be appended to b, unless it matches p.
 func (e *Encoder) Match(b []byte, p *Pattern, s string) {
-	if (p.fixed == nil || !p.matchFixed(s)) && !e.Matches(b, p, s) && e.fault == nil {
+	if (p.pairs == nil || len(s) != p.size || !matchPairs(p.pairs, s)) && !e.Matches(b, p, s) && e.fault == nil {
 		e.Reject(b, unmatchedMessage(p))
 	}
 }

@@ -48,7 +48,7 @@ func (s *scanner) item(pos int, depth int32) int {
 		n, next = int(byteAt(src, next))<<8|int(byteAt(src, next+1)), next+2
 	case b < 24:
 		return next
-	case b&0xc0 == majorArray && scansPlain && pos >= s.tried:
+	case s.mayBePlain(pos):
 		return s.container(pos, depth)
 	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
 		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
@@ -65,6 +65,11 @@ func (s *scanner) item(pos int, depth int32) int {
 		return s.anyItem(pos, depth)
 	}
 	return next + n
+}
+
+// mayBePlain reports whether there is a container at pos for scanPlain to try.
+func (s *scanner) mayBePlain(pos int) bool {
+	return scansPlain && pos >= s.tried && pos < len(s.src) && byteAt(s.src, pos)&0xc0 == majorArray
 }
 
 // container is item for an array or a map, which it first tries as a plain one.

@@ -211,9 +211,7 @@ func AppendUnknown(e *Encoder, b []byte, v Value, decode func(*Decoder)) []byte 
 	if e.Tolerate(b, UnknownVariantMessage); e.fault != nil {
 		return b
 	}
-	limits := *e.limits
-	limits.Report = nil
-	d := Start(Raw(v), &limits)
+	d := e.rereader(Raw(v))
 	decode(d)
 	longer := AppendValue(e, b, v)
 	if f := Finish(d); f != nil && len(longer) > len(b) {
