@@ -148,12 +148,10 @@ func (f *function) decodeField(v operand, t *plan.Type, field *plan.Field) []jen
 	case !field.Conditional:
 		return f.decodeHeld(target, field)
 	}
-	trial := f.fresh("trial")
-	return []jen.Code{jen.For(trial().Op(":=").Add(dec("Trial", jen.Lit(t.Name+"."+field.Name), jen.Lit(2))), dec("Attempt", trial.address()), jen.Empty()).Block(
-		jen.If(trial().Dot("Index").Op("==").Lit(0)).Block(f.decodeHeld(target, field)...).Else().Block(
-			target().Op("=").Add(zeroValue(field)),
-			jen.Qual(implPath, "Put").Call(f.memory(), v.dot(t.Groups[0].Name).address(), jen.Lit(field.Key), f.readValue()),
-		))}
+	return []jen.Code{either(f.fresh("trial"), t.Name+"."+field.Name, f.decodeHeld(target, field), []jen.Code{
+		target().Op("=").Add(zeroValue(field)),
+		jen.Qual(implPath, "Put").Call(f.memory(), v.dot(t.Groups[0].Name).address(), jen.Lit(field.Key), f.readValue()),
+	})}
 }
 
 // decodeHeld reads the value of a key into v, its field.

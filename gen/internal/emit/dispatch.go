@@ -63,10 +63,7 @@ func (f *function) trial(union *plan.Type, d *plan.Decision) []jen.Code {
 	if d.Keys != nil {
 		begin = dec("Ranked", local(d.Keys.Name).address())
 	}
-	return []jen.Code{
-		jen.For(jen.Id("trial").Op(":=").Add(begin), dec("Attempt", local("trial").address()), jen.Empty()).
-			Block(jen.Switch(jen.Id("trial").Dot("Index")).Block(cases...)),
-	}
+	return []jen.Code{attempts(local("trial"), begin, jen.Switch(jen.Id("trial").Dot("Index")).Block(cases...))}
 }
 
 func (f *function) decodeVariant(t *plan.Type) []jen.Code {
@@ -84,4 +81,14 @@ func (f *function) decodeVariant(t *plan.Type) []jen.Code {
 		jen.Op("*").Add(variant()).Op("=").Add(decoded),
 		v().Op("=").Add(variant()),
 	}
+}
+
+// attempts runs body for each attempt of the trial that begin starts.
+func attempts(trial operand, begin jen.Code, body ...jen.Code) jen.Code {
+	return jen.For(trial().Op(":=").Add(begin), dec("Attempt", trial.address()), jen.Empty()).Block(body...)
+}
+
+// either is a trial of first, and then of second. name identifies it.
+func either(trial operand, name string, first, second []jen.Code) jen.Code {
+	return attempts(trial, dec("Trial", jen.Lit(name), jen.Lit(2)), jen.If(trial().Dot("Index").Op("==").Lit(0)).Block(first...).Else().Block(second...))
 }

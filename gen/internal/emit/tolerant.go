@@ -55,10 +55,7 @@ func (f *function) noCase(union *plan.Type, d *plan.Decision, refuse jen.Code) [
 		return f.dispatch(union, d.Else)
 	}
 	// The first round of a trial is strict, so a valid value is never taken for an unknown one.
-	trial := f.fresh("trial")
-	begin := dec("Trial", jen.Lit(union.Name+"/"+d.Key), jen.Lit(2))
-	return []jen.Code{jen.For(trial().Op(":=").Add(begin), dec("Attempt", trial.address()), jen.Empty()).Block(
-		jen.If(trial().Dot("Index").Op("==").Lit(0)).Block(decodeUnknown(d, refuse)).Else().Block(f.dispatch(union, d.Else)...))}
+	return []jen.Code{either(f.fresh("trial"), union.Name+"/"+d.Key, []jen.Code{decodeUnknown(d, refuse)}, f.dispatch(union, d.Else))}
 }
 
 // encodeUnknown writes v, the variant for unknown tags of union or of a union in it.

@@ -71,21 +71,12 @@ func (p *planner) splitByCondition(s shape) *Type {
 	if listed, complete := p.listing(p.shapeOfAll(sources)); complete && taggable(listed) {
 		values = append(valuesOf(listed), values...)
 	}
-	seen := map[wire.Value]bool{}
-	values = slices.DeleteFunc(values, func(v wire.Value) bool {
-		defer func() { seen[v] = true }()
-		return seen[v]
-	})
+	values = distinctBy(values, func(v wire.Value) wire.Value { return v })
 	if len(values) > maxChain {
 		return nil
 	}
 	// Conditions on other keys stay checks, or their unions would multiply.
-	base := shape{slices.Clone(s.atoms), s.kinds}
-	for i, a := range base.atoms {
-		if test, ok := p.tagTestOf(a); ok && test.key != chain.key {
-			base.atoms[i] = p.asCheck(a)
-		}
-	}
+	base := p.asChecks(s, func(key string) bool { return key != chain.key })
 	t, at := &Type{Form: Union, Kinds: s.kinds, shape: s}, s.atoms[len(s.atoms)-1].source
 	add := func(variant shape, about *model.Schema) {
 		if member := p.core(variant); member != p.never {
@@ -96,19 +87,13 @@ func (p *planner) splitByCondition(s shape) *Type {
 		variant, then := p.decide(base, chain.key, &v)
 		add(p.both(variant, p.tagShape(at, chain.key, &model.Schema{Kinds: impl.AnyKind, Enum: []wire.Value{v}, Const: true}, true)), cmp.Or(then, &model.Schema{Pos: at.Pos}))
 	}
-	rest := p.asChecks(base, chain.key)
+	rest := p.asChecks(base, func(key string) bool { return key == chain.key })
 	if slices.ContainsFunc(s.atoms, func(a *atom) bool { return slices.Contains(a.Required, chain.key) }) {
 		rest, _ = p.decide(base, chain.key, nil)
 	}
 	unlisted := &model.Schema{Kinds: impl.AnyKind, Not: &model.Schema{Kinds: impl.AnyKind, Enum: values}}
 	add(p.both(rest, p.tagShape(at, chain.key, unlisted, false)), &model.Schema{Pos: at.Pos, Title: "Other"})
-	switch len(t.branches) {
-	case 0:
-		return p.never
-	case 1:
-		return t.branches[0].typ
-	}
-	return t
+	return p.collapsed(t)
 }
 
 // decide replaces each condition on key by its outcome for the value v, or for one that none
@@ -129,11 +114,11 @@ func (p *planner) decide(s shape, key string, v *wire.Value) (_ shape, then *mod
 	return s, then
 }
 
-// asChecks keeps the conditions on key from becoming a union again.
-func (p *planner) asChecks(s shape, key string) shape {
+// asChecks keeps the conditions on the chosen keys from becoming a union.
+func (p *planner) asChecks(s shape, chosen func(key string) bool) shape {
 	s.atoms = slices.Clone(s.atoms)
 	for i, a := range s.atoms {
-		if test, ok := p.tagTestOf(a); ok && test.key == key {
+		if test, ok := p.tagTestOf(a); ok && chosen(test.key) {
 			s.atoms[i] = p.asCheck(a)
 		}
 	}
@@ -241,12 +226,7 @@ func (p *planner) addConditionalFields(t *Type, has map[string]bool) {
 
 // anyOf returns a schema for the values of any of schemas.
 func (p *planner) anyOf(schemas []*model.Schema) *model.Schema {
-	seen := map[string]bool{}
-	schemas = slices.DeleteFunc(slices.Clone(schemas), func(s *model.Schema) bool {
-		key := p.shapeOf(s).key()
-		defer func() { seen[key] = true }()
-		return seen[key]
-	})
+	schemas = distinctBy(slices.Clone(schemas), func(s *model.Schema) string { return p.shapeOf(s).key() })
 	// One that only repeats the key, as {} does beside "required", says nothing of its type.
 	if typed := slices.DeleteFunc(slices.Clone(schemas), p.acceptsAll); len(typed) > 0 {
 		schemas = typed

@@ -78,8 +78,8 @@ func (t *Type) isEnum() bool { return len(t.values) > 0 && t.Form != Bool && !t.
 
 // chosenName is the x-go-type-name of the schema that t was made from.
 func (t *Type) chosenName() string {
-	if n := len(t.shape.atoms); n > 0 {
-		return t.shape.atoms[n-1].source.GoTypeName
+	if source := t.source(); source != nil {
+		return source.GoTypeName
 	}
 	return ""
 }

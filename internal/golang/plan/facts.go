@@ -249,10 +249,16 @@ func bestListing(options []listing) listing {
 }
 
 func distinct(values []listed) []listed {
-	seen := map[wire.Value]bool{}
-	return slices.DeleteFunc(values, func(l listed) bool {
-		repeated := seen[l.value]
-		seen[l.value] = true
+	return distinctBy(values, func(l listed) wire.Value { return l.value })
+}
+
+// distinctBy keeps, in place, the first element of list for each key.
+func distinctBy[T any, K comparable](list []T, keyOf func(T) K) []T {
+	seen := map[K]bool{}
+	return slices.DeleteFunc(list, func(element T) bool {
+		key := keyOf(element)
+		repeated := seen[key]
+		seen[key] = true
 		return repeated
 	})
 }

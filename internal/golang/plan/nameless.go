@@ -250,8 +250,8 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 	for _, each := range places {
 		chosen = cmp.Or(chosen, each.chosen)
 	}
-	if n := len(t.shape.atoms); n > 0 {
-		at = t.shape.atoms[n-1].source.Pos
+	if source := t.source(); source != nil {
+		at = source.Pos
 	}
 	return p.overridable(c, "", chosen, at)
 }

@@ -90,8 +90,7 @@ func addPlace(t *Type, at place) {
 			at.segments = []string{at.segments[0] + "Value", segment + "Entry"}
 		}
 		t = t.refs()[0].Type
-		if n := len(t.shape.atoms); n > 0 {
-			source := t.shape.atoms[n-1].source
+		if source := t.source(); source != nil {
 			at.chosen, at.doc = source.GoName, docOf(source)
 		}
 	}

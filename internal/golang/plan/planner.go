@@ -198,8 +198,8 @@ func (p *planner) unboundCore(s shape) *Type {
 func (p *planner) fillShapes() {
 	for i := 0; i < len(p.unfilled) && p.spend(1); i++ {
 		t := p.unfilled[i]
-		if n := len(t.shape.atoms); n > 0 {
-			p.working = t.shape.atoms[n-1].source.Pos
+		if source := t.source(); source != nil {
+			p.working = source.Pos
 		}
 		if t.Kinds == impl.Object {
 			p.fillObject(t)

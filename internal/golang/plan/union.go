@@ -144,6 +144,11 @@ func (p *planner) splitByKind(s shape) *Type {
 	if other != 0 {
 		t.branches = append(t.branches, branch{typ: &Type{Form: Opaque, Kinds: other, Check: wholeCheck(within(other))}})
 	}
+	return p.collapsed(t)
+}
+
+// collapsed returns the union t, or what it comes to with fewer than two branches.
+func (p *planner) collapsed(t *Type) *Type {
 	switch len(t.branches) {
 	case 0:
 		return p.never
