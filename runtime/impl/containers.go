@@ -23,3 +23,14 @@ func One(present bool) int {
 	}
 	return 0
 }
+
+// The most that these take of the heap.
+const (
+	EmptyMap       = 48
+	BoxedScalar    = 16
+	UnknownVariant = 48
+	TimeZone       = 160
+)
+
+// Allocated says that the value being decoded holds so many bytes that d has not allocated. Its neighbours in a block keep them alive.
+func Allocated(d *Decoder, size int64) { core.ChargeEra(d, size) }

@@ -17,7 +17,7 @@ func ReadValues(d *Decoder) map[string]wire.Value {
 		core.Put(d, &m, key, ReadValue(d))
 	}
 	d.End(entries)
-	return notNil(m)
+	return notNil(d, m)
 }
 
 // ReadJSONValues is ReadValues for JSON.
@@ -27,11 +27,12 @@ func ReadJSONValues(r *JSONReader) map[string]wire.Value {
 	for r.Next(&entries) {
 		ReadExtra(r, entries.Key, &m)
 	}
-	return notNil(m)
+	return notNil(&r.Decoder, m)
 }
 
-func notNil(m map[string]wire.Value) map[string]wire.Value {
+func notNil(d *Decoder, m map[string]wire.Value) map[string]wire.Value {
 	if m == nil {
+		Allocated(d, EmptyMap)
 		return map[string]wire.Value{}
 	}
 	return m

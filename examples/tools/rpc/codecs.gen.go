@@ -794,8 +794,10 @@ func decodeID(d *impl.Decoder) (v ID) {
 	switch d.Kind() {
 	case impl.Integer:
 		v = decodeIDInteger(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
 		v = decodeIDString(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -830,8 +832,10 @@ func jsonDecodeID(r *impl.JSONReader) (v ID) {
 	switch r.Kind() {
 	case impl.Integer:
 		v = jsonDecodeIDInteger(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
 		v = jsonDecodeIDString(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	default:
 		r.GiveUp()
 	}

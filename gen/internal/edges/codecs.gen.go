@@ -282,6 +282,7 @@ func decodeLists(d *impl.Decoder, v *Lists) {
 			d.End(entries)
 			if v.Named.Value == nil {
 				v.Named.Value = map[string]Lists{}
+				impl.Allocated(d, impl.EmptyMap)
 			}
 		}
 	}
@@ -419,6 +420,7 @@ func jsonDecodeLists(r *impl.JSONReader, v *Lists) {
 			}
 			if v.Named.Value == nil {
 				v.Named.Value = map[string]Lists{}
+				impl.Allocated(&r.Decoder, impl.EmptyMap)
 			}
 		}
 	}

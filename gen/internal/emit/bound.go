@@ -49,7 +49,9 @@ func (f *function) decodeBound(v operand, t *plan.Type) []jen.Code {
 	b, raw := t.Binding, f.fresh("raw")
 	if b.Via != plan.ViaCodec {
 		code := f.decodeNew(raw, plan.Ref{Type: t.Wire})
-		if b.Via != plan.ViaTime {
+		if b.Via == plan.ViaTime {
+			code = append(code, f.allocated("TimeZone"))
+		} else {
 			code = append(code, jen.Qual(implPath, "Uncounted").Call(f.memory()))
 		}
 		return append(code,

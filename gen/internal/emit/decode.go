@@ -43,6 +43,11 @@ func (f *function) memory() jen.Code {
 	return jen.Id("d")
 }
 
+// allocated tells the decoder of an allocation that the code makes itself. size names a constant of package impl.
+func (f *function) allocated(size string) jen.Code {
+	return jen.Qual(implPath, "Allocated").Call(f.memory(), jen.Qual(implPath, size))
+}
+
 // decodePointer is a pointer to the next item, a struct.
 func (f *function) decodePointer(t *plan.Type) jen.Code {
 	return f.read("Pointer", f.decoderName(t)).Assert(jen.Op("*").Id(t.Name))

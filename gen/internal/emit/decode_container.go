@@ -115,7 +115,7 @@ func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {
 		entries().Op(":=").Add(begin),
 		jen.For(f.read("Next", entries.address())).Block(f.decodeOthers(v, t, key)...),
 		end,
-		jen.If(v().Op("==").Nil()).Block(v().Op("=").Add(goType(plan.Ref{Type: t})).Values()),
+		jen.If(v().Op("==").Nil()).Block(v().Op("=").Add(goType(plan.Ref{Type: t})).Values(), f.allocated("EmptyMap")),
 	}
 }
 

@@ -71,7 +71,9 @@ func (f *function) decodeVariant(t *plan.Type) []jen.Code {
 	switch {
 	case t.ByValue && t.Form == plan.Unit:
 		return []jen.Code{f.decoderName(t).Call(f.receiver(decoder), jen.Nil()), v().Op("=").Id(t.Name).Values()}
-	case t.Form == plan.Union || t.ByValue:
+	case t.ByValue:
+		return []jen.Code{v().Op("=").Add(decoded), f.allocated("BoxedScalar")}
+	case t.Form == plan.Union:
 		return []jen.Code{v().Op("=").Add(decoded)}
 	case t.Form.IsStruct():
 		return []jen.Code{v().Op("=").Add(f.decodePointer(t))}

@@ -30,7 +30,7 @@ func (e *emitter) unknownVariants() []section {
 }
 
 // decodeUnknown sets v to the union's variant for unknown tags, and where d's tag cannot be one goes on with otherwise.
-func decodeUnknown(d *plan.Decision, otherwise ...jen.Code) jen.Code {
+func (f *function) decodeUnknown(d *plan.Decision, otherwise ...jen.Code) jen.Code {
 	look := dec("UnknownOnlyKey", message(d.Message))
 	switch d.By {
 	case plan.ByTag:
@@ -41,6 +41,7 @@ func decodeUnknown(d *plan.Decision, otherwise ...jen.Code) jen.Code {
 	return jen.If(jen.List(jen.Id("tag"), jen.Id("ok")).Op(":=").Add(look), jen.Id("ok")).Block(
 		jen.Id("v").Op("=").Op("&").Id(d.Unknown.Name).Values(
 			jen.Id("Tag").Op(":").Id("tag"), jen.Id("Value").Op(":").Qual(implPath, "ReadValue").Call(jen.Id("d"))),
+		f.allocated("UnknownVariant"),
 	).Else().Block(otherwise...)
 }
 
@@ -48,14 +49,14 @@ func decodeUnknown(d *plan.Decision, otherwise ...jen.Code) jen.Code {
 func (f *function) noCase(union *plan.Type, d *plan.Decision, refuse jen.Code) []jen.Code {
 	switch tolerates := d.Unknown != nil && !f.isJSON(); {
 	case d.Else == nil && tolerates:
-		return []jen.Code{decodeUnknown(d, refuse)}
+		return []jen.Code{f.decodeUnknown(d, refuse)}
 	case d.Else == nil:
 		return []jen.Code{refuse}
 	case !tolerates:
 		return f.dispatch(union, d.Else)
 	}
 	// The first round of a trial is strict, so a valid value is never taken for an unknown one.
-	return []jen.Code{either(f.fresh("trial"), union.Name+"/"+d.Key, []jen.Code{decodeUnknown(d, refuse)}, f.dispatch(union, d.Else))}
+	return []jen.Code{either(f.fresh("trial"), union.Name+"/"+d.Key, []jen.Code{f.decodeUnknown(d, refuse)}, f.dispatch(union, d.Else))}
 }
 
 // encodeUnknown writes v, the variant for unknown tags of union or of a union in it.

@@ -1007,6 +1007,7 @@ func decodeScores(d *impl.Decoder) (v Scores) {
 	d.End(entries)
 	if v == nil {
 		v = Scores{}
+		impl.Allocated(d, impl.EmptyMap)
 	}
 	d.Check(start, &rules.ofScores)
 	return v

@@ -754,6 +754,7 @@ func decodeEnv(d *impl.Decoder) (v Env) {
 	d.End(entries)
 	if v == nil {
 		v = Env{}
+		impl.Allocated(d, impl.EmptyMap)
 	}
 	return v
 }
@@ -783,6 +784,7 @@ func jsonDecodeEnv(r *impl.JSONReader) (v Env) {
 	}
 	if v == nil {
 		v = Env{}
+		impl.Allocated(&r.Decoder, impl.EmptyMap)
 	}
 	return v
 }
@@ -1018,6 +1020,7 @@ func decodeLimit(d *impl.Decoder) (v Limit) {
 	switch d.Kind() {
 	case impl.Integer:
 		v = decodeLimitInteger(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
 		decodeLimitNone(d, nil)
 		v = LimitNone{}
@@ -1063,6 +1066,7 @@ func jsonDecodeLimit(r *impl.JSONReader) (v Limit) {
 	switch r.Kind() {
 	case impl.Integer:
 		v = jsonDecodeLimitInteger(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
 		jsonDecodeLimitNone(r, nil)
 		v = LimitNone{}

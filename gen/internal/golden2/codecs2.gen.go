@@ -799,8 +799,10 @@ func decodeRequestID(d *impl.Decoder) (v RequestID) {
 	switch d.Kind() {
 	case impl.Integer:
 		v = decodeRequestIDInteger(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
 		v = decodeRequestIDString(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -835,8 +837,10 @@ func jsonDecodeRequestID(r *impl.JSONReader) (v RequestID) {
 	switch r.Kind() {
 	case impl.Integer:
 		v = jsonDecodeRequestIDInteger(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
 		v = jsonDecodeRequestIDString(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	default:
 		r.GiveUp()
 	}

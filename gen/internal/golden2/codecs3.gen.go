@@ -533,6 +533,7 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 			// "at"
 			v.At.Present = true
 			raw := d.Text()
+			impl.Allocated(d, impl.TimeZone)
 			if err := bind.ParseTime(&v.At.Value, raw); err != nil {
 				d.Reject(err.Error())
 			}
@@ -541,6 +542,7 @@ func decodeUpload(d *impl.Decoder, v *Upload) {
 			v.Stamp.Present = true
 			raw2 := d.Text()
 			d.Match(patternUpload, raw2)
+			impl.Allocated(d, impl.TimeZone)
 			if err := bind.ParseTime(&v.Stamp.Value, raw2); err != nil {
 				d.Reject(err.Error())
 			}
@@ -719,6 +721,7 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 			// "at"
 			v.At.Present = true
 			raw := r.Text()
+			impl.Allocated(&r.Decoder, impl.TimeZone)
 			if err := bind.ParseTime(&v.At.Value, raw); err != nil {
 				r.GiveUp()
 			}
@@ -729,6 +732,7 @@ func jsonDecodeUpload(r *impl.JSONReader, v *Upload) {
 			if !r.Matches(patternUpload, raw2) {
 				r.GiveUp()
 			}
+			impl.Allocated(&r.Decoder, impl.TimeZone)
 			if err := bind.ParseTime(&v.Stamp.Value, raw2); err != nil {
 				r.GiveUp()
 			}
@@ -915,6 +919,7 @@ func decodeUploadUntil(d *impl.Decoder) (v UploadUntil) {
 	switch d.Kind() {
 	case impl.Integer:
 		v = decodeUploadUntilInteger(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
 		v = d.Pointer(decodeUploadUntilTime).(*UploadUntilTime)
 	default:
@@ -949,6 +954,7 @@ func jsonDecodeUploadUntil(r *impl.JSONReader) (v UploadUntil) {
 	switch r.Kind() {
 	case impl.Integer:
 		v = jsonDecodeUploadUntilInteger(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
 		v = r.Pointer(jsonDecodeUploadUntilTime).(*UploadUntilTime)
 	default:
@@ -1045,6 +1051,7 @@ func (v *UploadUntilTime) UnmarshalCBOR(data []byte) error {
 
 func decodeUploadUntilTime(d *impl.Decoder, v *UploadUntilTime) {
 	raw := d.Text()
+	impl.Allocated(d, impl.TimeZone)
 	if err := bind.ParseTime(&v.Value, raw); err != nil {
 		d.Reject(err.Error())
 	}
@@ -1061,6 +1068,7 @@ func appendUploadUntilTime(e *impl.Encoder, b []byte, v *UploadUntilTime) []byte
 
 func jsonDecodeUploadUntilTime(r *impl.JSONReader, v *UploadUntilTime) {
 	raw := r.Text()
+	impl.Allocated(&r.Decoder, impl.TimeZone)
 	if err := bind.ParseTime(&v.Value, raw); err != nil {
 		r.GiveUp()
 	}

@@ -388,6 +388,7 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 		default:
 			if tag, ok := d.UnknownScalar(impl.String, `must be "Stop"`); ok {
 				v = &CommandUnknown{Tag: tag, Value: impl.ReadValue(d)}
+				impl.Allocated(d, impl.UnknownVariant)
 			} else {
 				d.BadScalar(`must be "Stop"`)
 			}
@@ -403,6 +404,7 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 				if trial.Index == 0 {
 					if tag, ok := d.UnknownOnlyKey(`must have one of the keys "Say", "Wait"`); ok {
 						v = &CommandUnknown{Tag: tag, Value: impl.ReadValue(d)}
+						impl.Allocated(d, impl.UnknownVariant)
 					} else {
 						d.BadKeys(`must have one of the keys "Say", "Wait"`)
 					}
@@ -773,6 +775,7 @@ func decodeCounts(d *impl.Decoder) (v Counts) {
 	d.End(entries)
 	if v == nil {
 		v = Counts{}
+		impl.Allocated(d, impl.EmptyMap)
 	}
 	if d.Tolerated() == tolerated {
 		d.Check(start, &rules.ofCounts)
@@ -843,6 +846,7 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 	default:
 		if tag, ok := d.UnknownTag("type", impl.String, `must be one of "alert", "note"`); ok {
 			v = &EventUnknown{Tag: tag, Value: impl.ReadValue(d)}
+			impl.Allocated(d, impl.UnknownVariant)
 		} else {
 			d.BadTag("type", `must be one of "alert", "note"`)
 		}
@@ -1174,6 +1178,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 		default:
 			if tag, ok := d.UnknownScalar(impl.String, `must be "Off"`); ok {
 				v = &ModeUnknown{Tag: tag, Value: impl.ReadValue(d)}
+				impl.Allocated(d, impl.UnknownVariant)
 			} else {
 				d.BadScalar(`must be "Off"`)
 			}
@@ -1187,6 +1192,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 				if trial.Index == 0 {
 					if tag, ok := d.UnknownOnlyKey(`must have one of the keys "Every"`); ok {
 						v = &ModeUnknown{Tag: tag, Value: impl.ReadValue(d)}
+						impl.Allocated(d, impl.UnknownVariant)
 					} else {
 						d.BadKeys(`must have one of the keys "Every"`)
 					}

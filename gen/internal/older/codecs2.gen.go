@@ -168,6 +168,7 @@ func decodeServer(d *impl.Decoder) (v Server) {
 			if trial.Index == 0 {
 				if tag, ok := d.UnknownTag("type", impl.String, `must be "http"`); ok {
 					v = &ServerUnknown{Tag: tag, Value: impl.ReadValue(d)}
+					impl.Allocated(d, impl.UnknownVariant)
 				} else {
 					d.BadTag("type", `must be "http"`)
 				}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/protogen/protogen/generated/piv1"
@@ -94,3 +96,13 @@ func must[T any](v T, err error) T {
 }
 
 func value(text string) wire.Value { return must(wire.ParseJSON([]byte(text))) }
+
+func TestAnEncodingErrorDoesNotDependOnTheBuffer(t *testing.T) {
+	message := piv8.Cancel{ID: strings.Repeat("a", 60)}
+	for _, room := range []int{0, 500} {
+		_, err := piv8.CancelCodec.AppendCBOR(make([]byte, 0, room), message, wire.MaxBytes(30))
+		if e, ok := errors.AsType[*wire.Error](err); !ok || e.Path != "/id" || !errors.Is(err, wire.ErrLimit) {
+			t.Errorf("with room for %d bytes: %v", room, err)
+		}
+	}
+}

@@ -108,6 +108,9 @@ func (b *blocks) currentEra() Era {
 	return b.era
 }
 
+// ChargeEra counts towards the era, but not the memory limit, bytes that generated code allocates itself.
+func ChargeEra(d *Decoder, size int64) { d.eraLeft -= size }
+
 // EndEra ends the current era, as an allocation of any size must.
 func EndEra(d *Decoder) { d.eraLeft = 0 }
 

@@ -53,7 +53,7 @@ func filler[S any](fill any) func(*S, *slot) {
 // of a function value. The result must not be kept, or stored outside a stack. Generated functions do neither
 // with their parameters, which a test holds them to. What the variable refers to still goes to the heap.
 //
-// It calls nothing, so no stack can move while the pointer is a number.
+// It must stay nosplit and out of line, so that no stack can move while the pointer is a number.
 //
 //go:noinline
 //go:nosplit

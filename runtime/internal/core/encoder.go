@@ -143,7 +143,7 @@ func (*Encoder) Bool(b []byte, v bool) []byte {
 // Text appends a string. Short ASCII is checked as it is copied.
 func (e *Encoder) Text(b []byte, s string) []byte {
 	at, n := len(b), len(s)
-	if n > shortText || n+2 > cap(b)-at {
+	if n > shortText || n+2 > cap(b)-at || n > e.end-at {
 		return e.otherText(b, s)
 	}
 	var bits uint64
@@ -176,6 +176,8 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 
 func (e *Encoder) otherText(b []byte, s string) []byte {
 	switch {
+	case e.fault != nil && len(s) <= shortText:
+		return appendText(b, s) // it may be the key in the fault's path
 	case len(s) > e.end-len(b):
 		e.tooLong(b)
 	case validText(s):

@@ -701,6 +701,7 @@ func decodeState(d *impl.Decoder, v *State) {
 			d.End(entries)
 			if v.ByName.Value == nil {
 				v.ByName.Value = map[string]Note{}
+				impl.Allocated(d, impl.EmptyMap)
 			}
 		case 4:
 			// "bounded"
@@ -861,6 +862,7 @@ func jsonDecodeState(r *impl.JSONReader, v *State) {
 			}
 			if v.ByName.Value == nil {
 				v.ByName.Value = map[string]Note{}
+				impl.Allocated(&r.Decoder, impl.EmptyMap)
 			}
 		case 4:
 			// "bounded"

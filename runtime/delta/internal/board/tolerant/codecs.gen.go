@@ -188,6 +188,7 @@ func decodeNote(d *impl.Decoder) (v Note) {
 	switch d.Kind() {
 	case impl.String:
 		v = decodeNoteString(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.Object:
 		switch d.Tag("kind") {
 		case "short":
@@ -255,6 +256,7 @@ func jsonDecodeNote(r *impl.JSONReader) (v Note) {
 	switch r.Kind() {
 	case impl.String:
 		v = jsonDecodeNoteString(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.Object:
 		switch r.Tag("kind") {
 		case "short":
@@ -708,6 +710,7 @@ func decodeState(d *impl.Decoder, v *State) {
 			d.End(entries)
 			if v.ByName.Value == nil {
 				v.ByName.Value = map[string]Note{}
+				impl.Allocated(d, impl.EmptyMap)
 			}
 		case 4:
 			// "bounded"
@@ -868,6 +871,7 @@ func jsonDecodeState(r *impl.JSONReader, v *State) {
 			}
 			if v.ByName.Value == nil {
 				v.ByName.Value = map[string]Note{}
+				impl.Allocated(&r.Decoder, impl.EmptyMap)
 			}
 		case 4:
 			// "bounded"
