@@ -1,9 +1,12 @@
 package conformance_test
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -74,4 +77,23 @@ func TestValuesThatShareABlockStayApart(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Large messages of one size are written straight into the buffer that is returned.
+func TestEncodedJSONIsTheCallersOwn(t *testing.T) {
+	var texts, want [][]byte
+	for i, size := range []int{20_000, 20_000, 20_001, 20_002, 10, 20_003, 9000, 20_000, 20_000, 20_000, 90_000, 20_000, 8100, 8100, 8100, 8200, 8200, 8200} {
+		for _, sizes := range [][]int{{size}, slices.Repeat([]int{i}, size/(30+i))} {
+			for range 3 {
+				item := userItem(sizes...)
+				item.ID = strconv.Itoa(len(texts))
+				texts, want = append(texts, must(piv1.UserItemCodec.AppendJSON(nil, item))), append(want, must(piv1.UserItemCodec.EncodeValue(item)).AppendJSON(nil))
+			}
+		}
+	}
+	for i, text := range texts {
+		if !bytes.Equal(text, want[i]) || cap(text) != len(text) {
+			t.Errorf("message %d has room for %d more bytes, or has become %.100s", i, cap(text)-len(text), text)
+		}
+	}
 }

@@ -74,7 +74,7 @@ func (c *Codec) AppendCBOR(dst []byte, v any, limits *Limits) ([]byte, *Fault) {
 // AppendText appends v to dst as JSON. After a fault it returns dst.
 func (c *Codec) AppendText(dst []byte, v any, limits *Limits) ([]byte, *Fault) {
 	if c.AppendJSON != nil {
-		w := startJSONWriter(limits)
+		w := startJSONWriter(dst, limits)
 		c.AppendJSON(w, "", slotOf(hide(v)))
 		if text, ok := w.finish(dst); ok {
 			return text, nil

@@ -6,6 +6,8 @@ type jsonBuffer struct {
 	n   int
 	// idle counts the messages in a row that used little of a large buffer.
 	idle int
+	// expected, where it is not 0, is about how large the message will be if it is large at all.
+	expected int
 }
 
 // spareRoom is for two windows, and then the closing brackets of the deepest nest.
@@ -20,7 +22,12 @@ func (b *jsonBuffer) room(size int) {
 
 //go:noinline
 func (b *jsonBuffer) grow(size int) {
-	grown := make([]byte, max(b.n+size, 2*b.n)+2*spareRoom)
+	var grown []byte
+	if b.n+size+spareRoom > largeText && b.n+size <= b.expected {
+		grown = uncleared(b.expected + 2*spareRoom)
+	} else {
+		grown = make([]byte, max(b.n+size, 2*b.n)+2*spareRoom)
+	}
 	copy(grown, b.buf[:b.n])
 	b.buf = grown
 }

@@ -22,15 +22,20 @@ type JSONWriter struct {
 	encoder     Encoder
 	cbor        jsonBuffer
 	usesEncoder bool
+
+	handOver
 }
 
 var jsonWriters = sync.Pool{New: func() any { return new(JSONWriter) }}
 
-// startJSONWriter returns a writer for one message. finish must follow.
-func startJSONWriter(limits *Limits) *JSONWriter {
+// startJSONWriter returns a writer for one message that is to be appended to dst. finish must follow.
+func startJSONWriter(dst []byte, limits *Limits) *JSONWriter {
 	w := jsonWriters.Get().(*JSONWriter) //nolint:errcheck // the pool holds nothing else
 	w.limits, w.depth, w.growth = limits, limits.MaxDepth, 0
 	w.end = int(min(uint64(limits.MaxBytes), math.MaxInt))
+	if dst == nil && w.steady {
+		w.setAside()
+	}
 	return w
 }
 
@@ -44,9 +49,12 @@ func (w *JSONWriter) finish(dst []byte) (_ []byte, ok bool) {
 }
 
 func (w *JSONWriter) appendTo(dst []byte) []byte {
-	text := w.buf[:w.n-1]
-	if dst != nil {
+	text := w.buf[: w.n-1 : w.n-1]
+	switch {
+	case dst != nil:
 		return append(dst, text...)
+	case w.n > largeText && w.handsOver():
+		return text
 	}
 	dst = make([]byte, len(text))
 	copy(dst, text)
@@ -57,6 +65,9 @@ func (w *JSONWriter) release() {
 	if w.usesEncoder {
 		w.encoder, w.usesEncoder = Encoder{}, false
 		w.cbor.recycle()
+	}
+	if w.expected > 0 {
+		w.takeBack()
 	}
 	w.recycle()
 	jsonWriters.Put(w)
