@@ -13,6 +13,9 @@ const (
 	plainKeys   = 96
 )
 
+// This overflows where they do not fit the frame that the assembly declares.
+const _ = uint(736 - 96 - 16*plainLevels - 4*plainKeys)
+
 // scanPlain checks the container at pos, if all of it is plain: valid, in its shortest form, with safe numbers
 // and small maps. It then returns the end, how many levels have children, and the size of the largest container.
 // Otherwise levels is negative, and end is about how far it got. It judges nothing to be invalid.
