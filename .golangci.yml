@@ -29,9 +29,6 @@ linters:
         linters: [unconvert]
       - path: \.gen\.go$ # its comments and names are the schema's words
         linters: [misspell]
-      - path: \.gen\.go$ # Pointer returns the type that its argument fills
-        linters: [errcheck]
-        source: \b[dr]\.Pointer\(
       - path: \.gen\.go$ # a doc comment is the schema's description, however that starts
         text: comment on exported .* should be of the form|package comment should be of the form
 formatters:

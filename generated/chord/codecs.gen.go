@@ -1034,9 +1034,9 @@ var MemberCodec = &wire.Codec[Member]{Impl: impl.Parts[Member]{
 func decodeMember(d *impl.Decoder) (v Member) {
 	switch d.Tag("kind") {
 	case "method":
-		v = d.Pointer(decodeMethodMember).(*MethodMember)
+		v = impl.Pointer(d, decodeMethodMember)
 	case "state":
-		v = d.Pointer(decodeStateMember).(*StateMember)
+		v = impl.Pointer(d, decodeStateMember)
 	default:
 		d.BadTag("kind", `must be one of "method", "state"`)
 	}
@@ -1066,9 +1066,9 @@ func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
 func jsonDecodeMember(r *impl.JSONReader) (v Member) {
 	switch r.Tag("kind") {
 	case "method":
-		v = r.Pointer(jsonDecodeMethodMember).(*MethodMember)
+		v = impl.ReadPointer(r, jsonDecodeMethodMember)
 	case "state":
-		v = r.Pointer(jsonDecodeStateMember).(*StateMember)
+		v = impl.ReadPointer(r, jsonDecodeStateMember)
 	default:
 		r.GiveUp()
 	}

@@ -213,33 +213,33 @@ func decodeOp(d *impl.Decoder) (v Op) {
 	for trial := d.Trial("Op", 14); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeReplace).(*Replace)
+			v = impl.Pointer(d, decodeReplace)
 		case 1:
-			v = d.Pointer(decodeDefine).(*Define)
+			v = impl.Pointer(d, decodeDefine)
 		case 2:
-			v = d.Pointer(decodeSet).(*Set)
+			v = impl.Pointer(d, decodeSet)
 		case 3:
-			v = d.Pointer(decodeShortSet).(*ShortSet)
+			v = impl.Pointer(d, decodeShortSet)
 		case 4:
-			v = d.Pointer(decodeDelete).(*Delete)
+			v = impl.Pointer(d, decodeDelete)
 		case 5:
-			v = d.Pointer(decodeShortDelete).(*ShortDelete)
+			v = impl.Pointer(d, decodeShortDelete)
 		case 6:
-			v = d.Pointer(decodeAppend).(*Append)
+			v = impl.Pointer(d, decodeAppend)
 		case 7:
-			v = d.Pointer(decodeShortAppend).(*ShortAppend)
+			v = impl.Pointer(d, decodeShortAppend)
 		case 8:
-			v = d.Pointer(decodeTruncate).(*Truncate)
+			v = impl.Pointer(d, decodeTruncate)
 		case 9:
-			v = d.Pointer(decodeShortTruncate).(*ShortTruncate)
+			v = impl.Pointer(d, decodeShortTruncate)
 		case 10:
-			v = d.Pointer(decodeSplice).(*Splice)
+			v = impl.Pointer(d, decodeSplice)
 		case 11:
-			v = d.Pointer(decodeShortSplice).(*ShortSplice)
+			v = impl.Pointer(d, decodeShortSplice)
 		case 12:
-			v = d.Pointer(decodeMove).(*Move)
+			v = impl.Pointer(d, decodeMove)
 		case 13:
-			v = d.Pointer(decodeShortMove).(*ShortMove)
+			v = impl.Pointer(d, decodeShortMove)
 		}
 	}
 	return v

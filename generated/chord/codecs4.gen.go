@@ -179,17 +179,17 @@ var UpdateCodec = &wire.Codec[Update]{Impl: impl.Parts[Update]{
 func decodeUpdate(d *impl.Decoder) (v Update) {
 	switch d.Tag("type") {
 	case "state":
-		v = d.Pointer(decodeStateUpdate).(*StateUpdate)
+		v = impl.Pointer(d, decodeStateUpdate)
 	case "unavailable":
-		v = d.Pointer(decodeUnavailable).(*Unavailable)
+		v = impl.Pointer(d, decodeUnavailable)
 	case "replaced":
-		v = d.Pointer(decodeReplaced).(*Replaced)
+		v = impl.Pointer(d, decodeReplaced)
 	case "spawned":
-		v = d.Pointer(decodeSpawned).(*Spawned)
+		v = impl.Pointer(d, decodeSpawned)
 	case "closed":
-		v = d.Pointer(decodeClosed).(*Closed)
+		v = impl.Pointer(d, decodeClosed)
 	case "reset":
-		v = d.Pointer(decodeReset).(*Reset)
+		v = impl.Pointer(d, decodeReset)
 	default:
 		d.BadTag("type", `must be one of "state", "unavailable", "replaced", "spawned", "closed", "reset"`)
 	}
@@ -243,17 +243,17 @@ func appendUpdate(e *impl.Encoder, b []byte, v Update) []byte {
 func jsonDecodeUpdate(r *impl.JSONReader) (v Update) {
 	switch r.Tag("type") {
 	case "state":
-		v = r.Pointer(jsonDecodeStateUpdate).(*StateUpdate)
+		v = impl.ReadPointer(r, jsonDecodeStateUpdate)
 	case "unavailable":
-		v = r.Pointer(jsonDecodeUnavailable).(*Unavailable)
+		v = impl.ReadPointer(r, jsonDecodeUnavailable)
 	case "replaced":
-		v = r.Pointer(jsonDecodeReplaced).(*Replaced)
+		v = impl.ReadPointer(r, jsonDecodeReplaced)
 	case "spawned":
-		v = r.Pointer(jsonDecodeSpawned).(*Spawned)
+		v = impl.ReadPointer(r, jsonDecodeSpawned)
 	case "closed":
-		v = r.Pointer(jsonDecodeClosed).(*Closed)
+		v = impl.ReadPointer(r, jsonDecodeClosed)
 	case "reset":
-		v = r.Pointer(jsonDecodeReset).(*Reset)
+		v = impl.ReadPointer(r, jsonDecodeReset)
 	default:
 		r.GiveUp()
 	}

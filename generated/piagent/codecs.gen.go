@@ -305,40 +305,40 @@ func decodeBlock(d *impl.Decoder) (v Block) {
 		for trial := d.Ranked(&variantsOfBlock); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeTextBlock).(*TextBlock)
+				v = impl.Pointer(d, decodeTextBlock)
 			case 1:
-				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
+				v = impl.Pointer(d, decodeUnknownBlock)
 			}
 		}
 	case "thinking":
 		for trial := d.Ranked(&variantsOfBlock2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeThinkingBlock).(*ThinkingBlock)
+				v = impl.Pointer(d, decodeThinkingBlock)
 			case 1:
-				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
+				v = impl.Pointer(d, decodeUnknownBlock)
 			}
 		}
 	case "image":
 		for trial := d.Ranked(&variantsOfBlock84); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeImageBlock).(*ImageBlock)
+				v = impl.Pointer(d, decodeImageBlock)
 			case 1:
-				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
+				v = impl.Pointer(d, decodeUnknownBlock)
 			}
 		}
 	case "toolCall":
 		for trial := d.Ranked(&variantsOfBlock85); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeToolCallBlock).(*ToolCallBlock)
+				v = impl.Pointer(d, decodeToolCallBlock)
 			case 1:
-				v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
+				v = impl.Pointer(d, decodeUnknownBlock)
 			}
 		}
 	default:
-		v = d.Pointer(decodeUnknownBlock).(*UnknownBlock)
+		v = impl.Pointer(d, decodeUnknownBlock)
 	}
 	return v
 }
@@ -396,7 +396,7 @@ func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
 		v = decodeBlock(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = r.Pointer(jsonDecodeUnknownBlock).(*UnknownBlock)
+		v = impl.ReadPointer(r, jsonDecodeUnknownBlock)
 	}
 	return v
 }

@@ -234,22 +234,22 @@ func decodeEntry(d *impl.Decoder) (v Entry) {
 		for trial := d.Ranked(&variantsOfEntry); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeMessageEntry).(*MessageEntry)
+				v = impl.Pointer(d, decodeMessageEntry)
 			case 1:
-				v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
+				v = impl.Pointer(d, decodeUnknownEntry)
 			}
 		}
 	case "compaction":
 		for trial := d.Ranked(&variantsOfEntry2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeCompactionEntry).(*CompactionEntry)
+				v = impl.Pointer(d, decodeCompactionEntry)
 			case 1:
-				v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
+				v = impl.Pointer(d, decodeUnknownEntry)
 			}
 		}
 	default:
-		v = d.Pointer(decodeUnknownEntry).(*UnknownEntry)
+		v = impl.Pointer(d, decodeUnknownEntry)
 	}
 	return v
 }
@@ -289,7 +289,7 @@ func jsonDecodeEntry(r *impl.JSONReader) (v Entry) {
 		v = decodeEntry(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = r.Pointer(jsonDecodeUnknownEntry).(*UnknownEntry)
+		v = impl.ReadPointer(r, jsonDecodeUnknownEntry)
 	}
 	return v
 }
@@ -441,157 +441,157 @@ func decodeEvent(d *impl.Decoder) (v Event) {
 		for trial := d.Ranked(&variantsOfEvent); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeRunStartEvent).(*RunStartEvent)
+				v = impl.Pointer(d, decodeRunStartEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "run_end":
 		for trial := d.Ranked(&variantsOfEvent2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeRunEndEvent).(*RunEndEvent)
+				v = impl.Pointer(d, decodeRunEndEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "message_start":
 		for trial := d.Ranked(&variantsOfEvent90); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeMessageStartEvent).(*MessageStartEvent)
+				v = impl.Pointer(d, decodeMessageStartEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "message_update":
 		for trial := d.Ranked(&variantsOfEvent91); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeMessageUpdateEvent).(*MessageUpdateEvent)
+				v = impl.Pointer(d, decodeMessageUpdateEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "message_end":
 		for trial := d.Ranked(&variantsOfEvent92); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeMessageEndEvent).(*MessageEndEvent)
+				v = impl.Pointer(d, decodeMessageEndEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "tool_start":
 		for trial := d.Ranked(&variantsOfEvent93); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeToolStartEvent).(*ToolStartEvent)
+				v = impl.Pointer(d, decodeToolStartEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "tool_update":
 		for trial := d.Ranked(&variantsOfEvent94); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeToolUpdateEvent).(*ToolUpdateEvent)
+				v = impl.Pointer(d, decodeToolUpdateEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "tool_end":
 		for trial := d.Ranked(&variantsOfEvent95); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeToolEndEvent).(*ToolEndEvent)
+				v = impl.Pointer(d, decodeToolEndEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "entry_added":
 		for trial := d.Ranked(&variantsOfEvent96); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeEntryAddedEvent).(*EntryAddedEvent)
+				v = impl.Pointer(d, decodeEntryAddedEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "usage":
 		for trial := d.Ranked(&variantsOfEvent97); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeUsageEvent).(*UsageEvent)
+				v = impl.Pointer(d, decodeUsageEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "queue_update":
 		for trial := d.Ranked(&variantsOfEvent98); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeQueueUpdateEvent).(*QueueUpdateEvent)
+				v = impl.Pointer(d, decodeQueueUpdateEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "config_update":
 		for trial := d.Ranked(&variantsOfEvent99); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeConfigUpdateEvent).(*ConfigUpdateEvent)
+				v = impl.Pointer(d, decodeConfigUpdateEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "operation_abort":
 		for trial := d.Ranked(&variantsOfEvent100); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeOperationAbortEvent).(*OperationAbortEvent)
+				v = impl.Pointer(d, decodeOperationAbortEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "compaction_start":
 		for trial := d.Ranked(&variantsOfEvent101); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeCompactionStartEvent).(*CompactionStartEvent)
+				v = impl.Pointer(d, decodeCompactionStartEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "compaction_end":
 		for trial := d.Ranked(&variantsOfEvent102); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeCompactionEndEvent).(*CompactionEndEvent)
+				v = impl.Pointer(d, decodeCompactionEndEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "navigation_start":
 		for trial := d.Ranked(&variantsOfEvent103); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeNavigationStartEvent).(*NavigationStartEvent)
+				v = impl.Pointer(d, decodeNavigationStartEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	case "navigation_end":
 		for trial := d.Ranked(&variantsOfEvent104); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeNavigationEndEvent).(*NavigationEndEvent)
+				v = impl.Pointer(d, decodeNavigationEndEvent)
 			case 1:
-				v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+				v = impl.Pointer(d, decodeUnknownEvent)
 			}
 		}
 	default:
-		v = d.Pointer(decodeUnknownEvent).(*UnknownEvent)
+		v = impl.Pointer(d, decodeUnknownEvent)
 	}
 	return v
 }
@@ -766,7 +766,7 @@ func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 		v = decodeEvent(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = r.Pointer(jsonDecodeUnknownEvent).(*UnknownEvent)
+		v = impl.ReadPointer(r, jsonDecodeUnknownEvent)
 	}
 	return v
 }

@@ -438,31 +438,31 @@ func decodeMessage(d *impl.Decoder) (v Message) {
 		for trial := d.Ranked(&variantsOfMessage); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeUserMessage).(*UserMessage)
+				v = impl.Pointer(d, decodeUserMessage)
 			case 1:
-				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
+				v = impl.Pointer(d, decodeUnknownMessage)
 			}
 		}
 	case "assistant":
 		for trial := d.Ranked(&variantsOfMessage2); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeAssistantMessage).(*AssistantMessage)
+				v = impl.Pointer(d, decodeAssistantMessage)
 			case 1:
-				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
+				v = impl.Pointer(d, decodeUnknownMessage)
 			}
 		}
 	case "toolResult":
 		for trial := d.Ranked(&variantsOfMessage107); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeToolResultMessage).(*ToolResultMessage)
+				v = impl.Pointer(d, decodeToolResultMessage)
 			case 1:
-				v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
+				v = impl.Pointer(d, decodeUnknownMessage)
 			}
 		}
 	default:
-		v = d.Pointer(decodeUnknownMessage).(*UnknownMessage)
+		v = impl.Pointer(d, decodeUnknownMessage)
 	}
 	return v
 }
@@ -511,7 +511,7 @@ func jsonDecodeMessage(r *impl.JSONReader) (v Message) {
 		v = decodeMessage(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = r.Pointer(jsonDecodeUnknownMessage).(*UnknownMessage)
+		v = impl.ReadPointer(r, jsonDecodeUnknownMessage)
 	}
 	return v
 }

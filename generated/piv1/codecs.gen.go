@@ -594,11 +594,11 @@ var AssistantContentCodec = &wire.Codec[AssistantContent]{Impl: impl.Parts[Assis
 func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
 	switch d.Tag("type") {
 	case "text":
-		v = d.Pointer(decodeTextContent).(*TextContent)
+		v = impl.Pointer(d, decodeTextContent)
 	case "thinking":
-		v = d.Pointer(decodeThinkingContent).(*ThinkingContent)
+		v = impl.Pointer(d, decodeThinkingContent)
 	case "toolCall":
-		v = d.Pointer(decodeToolCallContent).(*ToolCallContent)
+		v = impl.Pointer(d, decodeToolCallContent)
 	default:
 		d.BadTag("type", `must be one of "text", "thinking", "toolCall"`)
 	}
@@ -634,11 +634,11 @@ func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byt
 func jsonDecodeAssistantContent(r *impl.JSONReader) (v AssistantContent) {
 	switch r.Tag("type") {
 	case "text":
-		v = r.Pointer(jsonDecodeTextContent).(*TextContent)
+		v = impl.ReadPointer(r, jsonDecodeTextContent)
 	case "thinking":
-		v = r.Pointer(jsonDecodeThinkingContent).(*ThinkingContent)
+		v = impl.ReadPointer(r, jsonDecodeThinkingContent)
 	case "toolCall":
-		v = r.Pointer(jsonDecodeToolCallContent).(*ToolCallContent)
+		v = impl.ReadPointer(r, jsonDecodeToolCallContent)
 	default:
 		r.GiveUp()
 	}
@@ -1056,13 +1056,13 @@ var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantIt
 func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
 	switch d.Tag("status") {
 	case "streaming":
-		v = d.Pointer(decodeAssistantStreaming).(*AssistantStreaming)
+		v = impl.Pointer(d, decodeAssistantStreaming)
 	case "complete":
-		v = d.Pointer(decodeAssistantComplete).(*AssistantComplete)
+		v = impl.Pointer(d, decodeAssistantComplete)
 	case "error":
-		v = d.Pointer(decodeAssistantError).(*AssistantError)
+		v = impl.Pointer(d, decodeAssistantError)
 	case "aborted":
-		v = d.Pointer(decodeAssistantAborted).(*AssistantAborted)
+		v = impl.Pointer(d, decodeAssistantAborted)
 	default:
 		d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
 	}
@@ -1104,13 +1104,13 @@ func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
 func jsonDecodeAssistantItem(r *impl.JSONReader) (v AssistantItem) {
 	switch r.Tag("status") {
 	case "streaming":
-		v = r.Pointer(jsonDecodeAssistantStreaming).(*AssistantStreaming)
+		v = impl.ReadPointer(r, jsonDecodeAssistantStreaming)
 	case "complete":
-		v = r.Pointer(jsonDecodeAssistantComplete).(*AssistantComplete)
+		v = impl.ReadPointer(r, jsonDecodeAssistantComplete)
 	case "error":
-		v = r.Pointer(jsonDecodeAssistantError).(*AssistantError)
+		v = impl.ReadPointer(r, jsonDecodeAssistantError)
 	case "aborted":
-		v = r.Pointer(jsonDecodeAssistantAborted).(*AssistantAborted)
+		v = impl.ReadPointer(r, jsonDecodeAssistantAborted)
 	default:
 		r.GiveUp()
 	}

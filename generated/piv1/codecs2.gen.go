@@ -401,9 +401,9 @@ var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessa
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = d.Pointer(decodeClientHello).(*ClientHello)
+		v = impl.Pointer(d, decodeClientHello)
 	case "request":
-		v = d.Pointer(decodeRequest).(*Request)
+		v = impl.Pointer(d, decodeRequest)
 	default:
 		d.BadTag("type", `must be one of "hello", "request"`)
 	}
@@ -433,9 +433,9 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = r.Pointer(jsonDecodeClientHello).(*ClientHello)
+		v = impl.ReadPointer(r, jsonDecodeClientHello)
 	case "request":
-		v = r.Pointer(jsonDecodeRequest).(*Request)
+		v = impl.ReadPointer(r, jsonDecodeRequest)
 	default:
 		r.GiveUp()
 	}
@@ -481,23 +481,23 @@ var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("command") {
 	case "list":
-		v = d.Pointer(decodeListCommand).(*ListCommand)
+		v = impl.Pointer(d, decodeListCommand)
 	case "create":
-		v = d.Pointer(decodeCreateCommand).(*CreateCommand)
+		v = impl.Pointer(d, decodeCreateCommand)
 	case "attach":
-		v = d.Pointer(decodeAttachCommand).(*AttachCommand)
+		v = impl.Pointer(d, decodeAttachCommand)
 	case "detach":
-		v = d.Pointer(decodeDetachCommand).(*DetachCommand)
+		v = impl.Pointer(d, decodeDetachCommand)
 	case "prompt":
-		v = d.Pointer(decodePromptCommand).(*PromptCommand)
+		v = impl.Pointer(d, decodePromptCommand)
 	case "steer":
-		v = d.Pointer(decodeSteerCommand).(*SteerCommand)
+		v = impl.Pointer(d, decodeSteerCommand)
 	case "abort":
-		v = d.Pointer(decodeAbortCommand).(*AbortCommand)
+		v = impl.Pointer(d, decodeAbortCommand)
 	case "set_model":
-		v = d.Pointer(decodeSetModelCommand).(*SetModelCommand)
+		v = impl.Pointer(d, decodeSetModelCommand)
 	case "set_thinking":
-		v = d.Pointer(decodeSetThinkingCommand).(*SetThinkingCommand)
+		v = impl.Pointer(d, decodeSetThinkingCommand)
 	default:
 		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
 	}
@@ -569,23 +569,23 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("command") {
 	case "list":
-		v = r.Pointer(jsonDecodeListCommand).(*ListCommand)
+		v = impl.ReadPointer(r, jsonDecodeListCommand)
 	case "create":
-		v = r.Pointer(jsonDecodeCreateCommand).(*CreateCommand)
+		v = impl.ReadPointer(r, jsonDecodeCreateCommand)
 	case "attach":
-		v = r.Pointer(jsonDecodeAttachCommand).(*AttachCommand)
+		v = impl.ReadPointer(r, jsonDecodeAttachCommand)
 	case "detach":
-		v = r.Pointer(jsonDecodeDetachCommand).(*DetachCommand)
+		v = impl.ReadPointer(r, jsonDecodeDetachCommand)
 	case "prompt":
-		v = r.Pointer(jsonDecodePromptCommand).(*PromptCommand)
+		v = impl.ReadPointer(r, jsonDecodePromptCommand)
 	case "steer":
-		v = r.Pointer(jsonDecodeSteerCommand).(*SteerCommand)
+		v = impl.ReadPointer(r, jsonDecodeSteerCommand)
 	case "abort":
-		v = r.Pointer(jsonDecodeAbortCommand).(*AbortCommand)
+		v = impl.ReadPointer(r, jsonDecodeAbortCommand)
 	case "set_model":
-		v = r.Pointer(jsonDecodeSetModelCommand).(*SetModelCommand)
+		v = impl.ReadPointer(r, jsonDecodeSetModelCommand)
 	case "set_thinking":
-		v = r.Pointer(jsonDecodeSetThinkingCommand).(*SetThinkingCommand)
+		v = impl.ReadPointer(r, jsonDecodeSetThinkingCommand)
 	default:
 		r.GiveUp()
 	}
@@ -673,9 +673,9 @@ var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		v = d.Pointer(decodeTextContent).(*TextContent)
+		v = impl.Pointer(d, decodeTextContent)
 	case "image":
-		v = d.Pointer(decodeImageContent).(*ImageContent)
+		v = impl.Pointer(d, decodeImageContent)
 	default:
 		d.BadTag("type", `must be one of "text", "image"`)
 	}
@@ -705,9 +705,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		v = r.Pointer(jsonDecodeTextContent).(*TextContent)
+		v = impl.ReadPointer(r, jsonDecodeTextContent)
 	case "image":
-		v = r.Pointer(jsonDecodeImageContent).(*ImageContent)
+		v = impl.ReadPointer(r, jsonDecodeImageContent)
 	default:
 		r.GiveUp()
 	}

@@ -294,13 +294,13 @@ var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "server_snapshot":
-		v = d.Pointer(decodeServerSnapshotEvent).(*ServerSnapshotEvent)
+		v = impl.Pointer(d, decodeServerSnapshotEvent)
 	case "session_snapshot":
-		v = d.Pointer(decodeSessionSnapshotEvent).(*SessionSnapshotEvent)
+		v = impl.Pointer(d, decodeSessionSnapshotEvent)
 	case "session_progress":
-		v = d.Pointer(decodeSessionProgressEvent).(*SessionProgressEvent)
+		v = impl.Pointer(d, decodeSessionProgressEvent)
 	case "session_removed":
-		v = d.Pointer(decodeSessionRemovedEvent).(*SessionRemovedEvent)
+		v = impl.Pointer(d, decodeSessionRemovedEvent)
 	default:
 		d.BadTag("type", `must be one of "server_snapshot", "session_snapshot", "session_progress", "session_removed"`)
 	}
@@ -342,13 +342,13 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "server_snapshot":
-		v = r.Pointer(jsonDecodeServerSnapshotEvent).(*ServerSnapshotEvent)
+		v = impl.ReadPointer(r, jsonDecodeServerSnapshotEvent)
 	case "session_snapshot":
-		v = r.Pointer(jsonDecodeSessionSnapshotEvent).(*SessionSnapshotEvent)
+		v = impl.ReadPointer(r, jsonDecodeSessionSnapshotEvent)
 	case "session_progress":
-		v = r.Pointer(jsonDecodeSessionProgressEvent).(*SessionProgressEvent)
+		v = impl.ReadPointer(r, jsonDecodeSessionProgressEvent)
 	case "session_removed":
-		v = r.Pointer(jsonDecodeSessionRemovedEvent).(*SessionRemovedEvent)
+		v = impl.ReadPointer(r, jsonDecodeSessionRemovedEvent)
 	default:
 		r.GiveUp()
 	}
@@ -478,23 +478,23 @@ func decodeFinishedItem(d *impl.Decoder) (v FinishedItem) {
 	case "complete":
 		switch d.Tag("role") {
 		case "assistant":
-			v = d.Pointer(decodeAssistantComplete).(*AssistantComplete)
+			v = impl.Pointer(d, decodeAssistantComplete)
 		case "tool":
-			v = d.Pointer(decodeToolComplete).(*ToolComplete)
+			v = impl.Pointer(d, decodeToolComplete)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "error":
 		switch d.Tag("role") {
 		case "assistant":
-			v = d.Pointer(decodeAssistantError).(*AssistantError)
+			v = impl.Pointer(d, decodeAssistantError)
 		case "tool":
-			v = d.Pointer(decodeToolError).(*ToolError)
+			v = impl.Pointer(d, decodeToolError)
 		default:
 			d.BadTag("role", `must be one of "assistant", "tool"`)
 		}
 	case "aborted":
-		v = d.Pointer(decodeAssistantAborted).(*AssistantAborted)
+		v = impl.Pointer(d, decodeAssistantAborted)
 	default:
 		d.BadTag("status", `must be one of "complete", "error", "aborted"`)
 	}
@@ -544,23 +544,23 @@ func jsonDecodeFinishedItem(r *impl.JSONReader) (v FinishedItem) {
 	case "complete":
 		switch r.Tag("role") {
 		case "assistant":
-			v = r.Pointer(jsonDecodeAssistantComplete).(*AssistantComplete)
+			v = impl.ReadPointer(r, jsonDecodeAssistantComplete)
 		case "tool":
-			v = r.Pointer(jsonDecodeToolComplete).(*ToolComplete)
+			v = impl.ReadPointer(r, jsonDecodeToolComplete)
 		default:
 			r.GiveUp()
 		}
 	case "error":
 		switch r.Tag("role") {
 		case "assistant":
-			v = r.Pointer(jsonDecodeAssistantError).(*AssistantError)
+			v = impl.ReadPointer(r, jsonDecodeAssistantError)
 		case "tool":
-			v = r.Pointer(jsonDecodeToolError).(*ToolError)
+			v = impl.ReadPointer(r, jsonDecodeToolError)
 		default:
 			r.GiveUp()
 		}
 	case "aborted":
-		v = r.Pointer(jsonDecodeAssistantAborted).(*AssistantAborted)
+		v = impl.ReadPointer(r, jsonDecodeAssistantAborted)
 	default:
 		r.GiveUp()
 	}

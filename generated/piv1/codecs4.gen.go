@@ -855,13 +855,13 @@ var ProgressCodec = &wire.Codec[Progress]{Impl: impl.Parts[Progress]{
 func decodeProgress(d *impl.Decoder) (v Progress) {
 	switch d.Tag("type") {
 	case "item_started":
-		v = d.Pointer(decodeItemStarted).(*ItemStarted)
+		v = impl.Pointer(d, decodeItemStarted)
 	case "assistant_delta":
-		v = d.Pointer(decodeAssistantDelta).(*AssistantDelta)
+		v = impl.Pointer(d, decodeAssistantDelta)
 	case "item_updated":
-		v = d.Pointer(decodeItemUpdated).(*ItemUpdated)
+		v = impl.Pointer(d, decodeItemUpdated)
 	case "item_finished":
-		v = d.Pointer(decodeItemFinished).(*ItemFinished)
+		v = impl.Pointer(d, decodeItemFinished)
 	default:
 		d.BadTag("type", `must be one of "item_started", "assistant_delta", "item_updated", "item_finished"`)
 	}
@@ -903,13 +903,13 @@ func appendProgress(e *impl.Encoder, b []byte, v Progress) []byte {
 func jsonDecodeProgress(r *impl.JSONReader) (v Progress) {
 	switch r.Tag("type") {
 	case "item_started":
-		v = r.Pointer(jsonDecodeItemStarted).(*ItemStarted)
+		v = impl.ReadPointer(r, jsonDecodeItemStarted)
 	case "assistant_delta":
-		v = r.Pointer(jsonDecodeAssistantDelta).(*AssistantDelta)
+		v = impl.ReadPointer(r, jsonDecodeAssistantDelta)
 	case "item_updated":
-		v = r.Pointer(jsonDecodeItemUpdated).(*ItemUpdated)
+		v = impl.ReadPointer(r, jsonDecodeItemUpdated)
 	case "item_finished":
-		v = r.Pointer(jsonDecodeItemFinished).(*ItemFinished)
+		v = impl.ReadPointer(r, jsonDecodeItemFinished)
 	default:
 		r.GiveUp()
 	}
@@ -1239,9 +1239,9 @@ var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		v = d.Pointer(decodeResponseOK).(*ResponseOK)
+		v = impl.Pointer(d, decodeResponseOK)
 	case impl.TagFalse:
-		v = d.Pointer(decodeResponseError).(*ResponseError)
+		v = impl.Pointer(d, decodeResponseError)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -1271,9 +1271,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		v = r.Pointer(jsonDecodeResponseOK).(*ResponseOK)
+		v = impl.ReadPointer(r, jsonDecodeResponseOK)
 	case impl.TagFalse:
-		v = r.Pointer(jsonDecodeResponseError).(*ResponseError)
+		v = impl.ReadPointer(r, jsonDecodeResponseError)
 	default:
 		r.GiveUp()
 	}

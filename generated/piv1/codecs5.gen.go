@@ -221,23 +221,23 @@ var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 func decodeResult(d *impl.Decoder) (v Result) {
 	switch d.Tag("command") {
 	case "list":
-		v = d.Pointer(decodeListResult).(*ListResult)
+		v = impl.Pointer(d, decodeListResult)
 	case "create":
-		v = d.Pointer(decodeCreateResult).(*CreateResult)
+		v = impl.Pointer(d, decodeCreateResult)
 	case "attach":
-		v = d.Pointer(decodeAttachResult).(*AttachResult)
+		v = impl.Pointer(d, decodeAttachResult)
 	case "detach":
-		v = d.Pointer(decodeDetachResult).(*DetachResult)
+		v = impl.Pointer(d, decodeDetachResult)
 	case "prompt":
-		v = d.Pointer(decodePromptResult).(*PromptResult)
+		v = impl.Pointer(d, decodePromptResult)
 	case "steer":
-		v = d.Pointer(decodeSteerResult).(*SteerResult)
+		v = impl.Pointer(d, decodeSteerResult)
 	case "abort":
-		v = d.Pointer(decodeAbortResult).(*AbortResult)
+		v = impl.Pointer(d, decodeAbortResult)
 	case "set_model":
-		v = d.Pointer(decodeSetModelResult).(*SetModelResult)
+		v = impl.Pointer(d, decodeSetModelResult)
 	case "set_thinking":
-		v = d.Pointer(decodeSetThinkingResult).(*SetThinkingResult)
+		v = impl.Pointer(d, decodeSetThinkingResult)
 	default:
 		d.BadTag("command", `must be one of "list", "create", "attach", "detach", "prompt", "steer", "abort", "set_model" and 1 more`)
 	}
@@ -309,23 +309,23 @@ func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 func jsonDecodeResult(r *impl.JSONReader) (v Result) {
 	switch r.Tag("command") {
 	case "list":
-		v = r.Pointer(jsonDecodeListResult).(*ListResult)
+		v = impl.ReadPointer(r, jsonDecodeListResult)
 	case "create":
-		v = r.Pointer(jsonDecodeCreateResult).(*CreateResult)
+		v = impl.ReadPointer(r, jsonDecodeCreateResult)
 	case "attach":
-		v = r.Pointer(jsonDecodeAttachResult).(*AttachResult)
+		v = impl.ReadPointer(r, jsonDecodeAttachResult)
 	case "detach":
-		v = r.Pointer(jsonDecodeDetachResult).(*DetachResult)
+		v = impl.ReadPointer(r, jsonDecodeDetachResult)
 	case "prompt":
-		v = r.Pointer(jsonDecodePromptResult).(*PromptResult)
+		v = impl.ReadPointer(r, jsonDecodePromptResult)
 	case "steer":
-		v = r.Pointer(jsonDecodeSteerResult).(*SteerResult)
+		v = impl.ReadPointer(r, jsonDecodeSteerResult)
 	case "abort":
-		v = r.Pointer(jsonDecodeAbortResult).(*AbortResult)
+		v = impl.ReadPointer(r, jsonDecodeAbortResult)
 	case "set_model":
-		v = r.Pointer(jsonDecodeSetModelResult).(*SetModelResult)
+		v = impl.ReadPointer(r, jsonDecodeSetModelResult)
 	case "set_thinking":
-		v = r.Pointer(jsonDecodeSetThinkingResult).(*SetThinkingResult)
+		v = impl.ReadPointer(r, jsonDecodeSetThinkingResult)
 	default:
 		r.GiveUp()
 	}
@@ -529,13 +529,13 @@ var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessa
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = d.Pointer(decodeServerHello).(*ServerHello)
+		v = impl.Pointer(d, decodeServerHello)
 	case "hello_error":
-		v = d.Pointer(decodeHelloError).(*HelloError)
+		v = impl.Pointer(d, decodeHelloError)
 	case "response":
 		v = decodeResponse(d)
 	case "event":
-		v = d.Pointer(decodeEventMessage).(*EventMessage)
+		v = impl.Pointer(d, decodeEventMessage)
 	default:
 		d.BadTag("type", `must be one of "hello", "hello_error", "response", "event"`)
 	}
@@ -583,13 +583,13 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = r.Pointer(jsonDecodeServerHello).(*ServerHello)
+		v = impl.ReadPointer(r, jsonDecodeServerHello)
 	case "hello_error":
-		v = r.Pointer(jsonDecodeHelloError).(*HelloError)
+		v = impl.ReadPointer(r, jsonDecodeHelloError)
 	case "response":
 		v = jsonDecodeResponse(r)
 	case "event":
-		v = r.Pointer(jsonDecodeEventMessage).(*EventMessage)
+		v = impl.ReadPointer(r, jsonDecodeEventMessage)
 	default:
 		r.GiveUp()
 	}

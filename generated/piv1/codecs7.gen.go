@@ -841,11 +841,11 @@ var ToolItemCodec = &wire.Codec[ToolItem]{Impl: impl.Parts[ToolItem]{
 func decodeToolItem(d *impl.Decoder) (v ToolItem) {
 	switch d.Tag("status") {
 	case "running":
-		v = d.Pointer(decodeToolRunning).(*ToolRunning)
+		v = impl.Pointer(d, decodeToolRunning)
 	case "complete":
-		v = d.Pointer(decodeToolComplete).(*ToolComplete)
+		v = impl.Pointer(d, decodeToolComplete)
 	case "error":
-		v = d.Pointer(decodeToolError).(*ToolError)
+		v = impl.Pointer(d, decodeToolError)
 	default:
 		d.BadTag("status", `must be one of "running", "complete", "error"`)
 	}
@@ -881,11 +881,11 @@ func appendToolItem(e *impl.Encoder, b []byte, v ToolItem) []byte {
 func jsonDecodeToolItem(r *impl.JSONReader) (v ToolItem) {
 	switch r.Tag("status") {
 	case "running":
-		v = r.Pointer(jsonDecodeToolRunning).(*ToolRunning)
+		v = impl.ReadPointer(r, jsonDecodeToolRunning)
 	case "complete":
-		v = r.Pointer(jsonDecodeToolComplete).(*ToolComplete)
+		v = impl.ReadPointer(r, jsonDecodeToolComplete)
 	case "error":
-		v = r.Pointer(jsonDecodeToolError).(*ToolError)
+		v = impl.ReadPointer(r, jsonDecodeToolError)
 	default:
 		r.GiveUp()
 	}
@@ -1170,7 +1170,7 @@ var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Impl: impl.Parts[Transcrip
 func decodeTranscriptItem(d *impl.Decoder) (v TranscriptItem) {
 	switch d.Tag("role") {
 	case "user":
-		v = d.Pointer(decodeUserItem).(*UserItem)
+		v = impl.Pointer(d, decodeUserItem)
 	case "assistant":
 		v = decodeAssistantItem(d)
 	case "tool":
@@ -1240,7 +1240,7 @@ func appendTranscriptItem(e *impl.Encoder, b []byte, v TranscriptItem) []byte {
 func jsonDecodeTranscriptItem(r *impl.JSONReader) (v TranscriptItem) {
 	switch r.Tag("role") {
 	case "user":
-		v = r.Pointer(jsonDecodeUserItem).(*UserItem)
+		v = impl.ReadPointer(r, jsonDecodeUserItem)
 	case "assistant":
 		v = jsonDecodeAssistantItem(r)
 	case "tool":

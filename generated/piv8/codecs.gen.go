@@ -297,11 +297,11 @@ var ClientMessageCodec = &wire.Codec[ClientMessage]{Impl: impl.Parts[ClientMessa
 func decodeClientMessage(d *impl.Decoder) (v ClientMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = d.Pointer(decodeClientHello).(*ClientHello)
+		v = impl.Pointer(d, decodeClientHello)
 	case "request":
-		v = d.Pointer(decodeRequest).(*Request)
+		v = impl.Pointer(d, decodeRequest)
 	case "cancel":
-		v = d.Pointer(decodeCancel).(*Cancel)
+		v = impl.Pointer(d, decodeCancel)
 	default:
 		d.BadTag("type", `must be one of "hello", "request", "cancel"`)
 	}
@@ -337,11 +337,11 @@ func appendClientMessage(e *impl.Encoder, b []byte, v ClientMessage) []byte {
 func jsonDecodeClientMessage(r *impl.JSONReader) (v ClientMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = r.Pointer(jsonDecodeClientHello).(*ClientHello)
+		v = impl.ReadPointer(r, jsonDecodeClientHello)
 	case "request":
-		v = r.Pointer(jsonDecodeRequest).(*Request)
+		v = impl.ReadPointer(r, jsonDecodeRequest)
 	case "cancel":
-		v = r.Pointer(jsonDecodeCancel).(*Cancel)
+		v = impl.ReadPointer(r, jsonDecodeCancel)
 	default:
 		r.GiveUp()
 	}
@@ -677,9 +677,9 @@ var ResponseCodec = &wire.Codec[Response]{Impl: impl.Parts[Response]{
 func decodeResponse(d *impl.Decoder) (v Response) {
 	switch d.Tag("ok") {
 	case impl.TagTrue:
-		v = d.Pointer(decodeResponseOK).(*ResponseOK)
+		v = impl.Pointer(d, decodeResponseOK)
 	case impl.TagFalse:
-		v = d.Pointer(decodeResponseError).(*ResponseError)
+		v = impl.Pointer(d, decodeResponseError)
 	default:
 		d.BadTag("ok", "must be one of true, false")
 	}
@@ -709,9 +709,9 @@ func appendResponse(e *impl.Encoder, b []byte, v Response) []byte {
 func jsonDecodeResponse(r *impl.JSONReader) (v Response) {
 	switch r.Tag("ok") {
 	case impl.TagTrue:
-		v = r.Pointer(jsonDecodeResponseOK).(*ResponseOK)
+		v = impl.ReadPointer(r, jsonDecodeResponseOK)
 	case impl.TagFalse:
-		v = r.Pointer(jsonDecodeResponseError).(*ResponseError)
+		v = impl.ReadPointer(r, jsonDecodeResponseError)
 	default:
 		r.GiveUp()
 	}

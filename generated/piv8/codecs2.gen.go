@@ -27,15 +27,15 @@ var ServerMessageCodec = &wire.Codec[ServerMessage]{Impl: impl.Parts[ServerMessa
 func decodeServerMessage(d *impl.Decoder) (v ServerMessage) {
 	switch d.Tag("type") {
 	case "hello":
-		v = d.Pointer(decodeServerHello).(*ServerHello)
+		v = impl.Pointer(d, decodeServerHello)
 	case "hello_error":
-		v = d.Pointer(decodeHelloError).(*HelloError)
+		v = impl.Pointer(d, decodeHelloError)
 	case "response":
 		v = decodeResponse(d)
 	case "service_update":
-		v = d.Pointer(decodeServiceUpdate).(*ServiceUpdate)
+		v = impl.Pointer(d, decodeServiceUpdate)
 	case "attachment":
-		v = d.Pointer(decodeAttachment).(*Attachment)
+		v = impl.Pointer(d, decodeAttachment)
 	default:
 		d.BadTag("type", `must be one of "hello", "hello_error", "response", "service_update", "attachment"`)
 	}
@@ -89,15 +89,15 @@ func appendServerMessage(e *impl.Encoder, b []byte, v ServerMessage) []byte {
 func jsonDecodeServerMessage(r *impl.JSONReader) (v ServerMessage) {
 	switch r.Tag("type") {
 	case "hello":
-		v = r.Pointer(jsonDecodeServerHello).(*ServerHello)
+		v = impl.ReadPointer(r, jsonDecodeServerHello)
 	case "hello_error":
-		v = r.Pointer(jsonDecodeHelloError).(*HelloError)
+		v = impl.ReadPointer(r, jsonDecodeHelloError)
 	case "response":
 		v = jsonDecodeResponse(r)
 	case "service_update":
-		v = r.Pointer(jsonDecodeServiceUpdate).(*ServiceUpdate)
+		v = impl.ReadPointer(r, jsonDecodeServiceUpdate)
 	case "attachment":
-		v = r.Pointer(jsonDecodeAttachment).(*Attachment)
+		v = impl.ReadPointer(r, jsonDecodeAttachment)
 	default:
 		r.GiveUp()
 	}
@@ -461,9 +461,9 @@ var TargetCodec = &wire.Codec[Target]{Impl: impl.Parts[Target]{
 func decodeTarget(d *impl.Decoder) (v Target) {
 	start := d.Offset()
 	if d.Has("sessionId") {
-		v = d.Pointer(decodeSessionTarget).(*SessionTarget)
+		v = impl.Pointer(d, decodeSessionTarget)
 	} else {
-		v = d.Pointer(decodeServerTarget).(*ServerTarget)
+		v = impl.Pointer(d, decodeServerTarget)
 	}
 	d.Blame(start, &variantsOfTarget)
 	return v
@@ -491,9 +491,9 @@ func appendTarget(e *impl.Encoder, b []byte, v Target) []byte {
 
 func jsonDecodeTarget(r *impl.JSONReader) (v Target) {
 	if r.Has("sessionId") {
-		v = r.Pointer(jsonDecodeSessionTarget).(*SessionTarget)
+		v = impl.ReadPointer(r, jsonDecodeSessionTarget)
 	} else {
-		v = r.Pointer(jsonDecodeServerTarget).(*ServerTarget)
+		v = impl.ReadPointer(r, jsonDecodeServerTarget)
 	}
 	return v
 }

@@ -2,6 +2,32 @@ package impl
 
 import "github.com/protogen/protogen/runtime/internal/core"
 
+// Pointer allocates a T within the memory limit, and has decode fill it.
+func Pointer[T any](d *Decoder, decode func(*Decoder, *T)) *T {
+	shared, era := core.Take(d, (*T)(nil))
+	p, ok := shared.(*T)
+	if !ok {
+		p = new(T)
+	}
+	if decode(d, p); ok && !core.Within(d, era) {
+		return core.MoveOut(d, p).(*T) //nolint:errcheck // it is a copy
+	}
+	return p
+}
+
+// ReadPointer is Pointer for JSON.
+func ReadPointer[T any](r *JSONReader, decode func(*JSONReader, *T)) *T {
+	shared, era := core.Take(&r.Decoder, (*T)(nil))
+	p, ok := shared.(*T)
+	if !ok {
+		p = new(T)
+	}
+	if decode(r, p); ok && !core.Within(&r.Decoder, era) {
+		return core.MoveOut(&r.Decoder, p).(*T) //nolint:errcheck // it is a copy
+	}
+	return p
+}
+
 // Elements allocates the elements that an array has left, within the memory limit. Settle must follow them.
 func Elements[T any](d *Decoder, s core.Span) ([]T, core.Era) { return core.Elements[T](d, s) }
 

@@ -30,9 +30,9 @@ var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "joined":
-		v = d.Pointer(decodeJoined).(*Joined)
+		v = impl.Pointer(d, decodeJoined)
 	case "said":
-		v = d.Pointer(decodeSaid).(*Said)
+		v = impl.Pointer(d, decodeSaid)
 	default:
 		d.BadTag("type", `must be one of "joined", "said"`)
 	}
@@ -62,9 +62,9 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "joined":
-		v = r.Pointer(jsonDecodeJoined).(*Joined)
+		v = impl.ReadPointer(r, jsonDecodeJoined)
 	case "said":
-		v = r.Pointer(jsonDecodeSaid).(*Said)
+		v = impl.ReadPointer(r, jsonDecodeSaid)
 	default:
 		r.GiveUp()
 	}

@@ -120,9 +120,9 @@ var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
 func decodeCommand(d *impl.Decoder) (v Command) {
 	switch d.Tag("type") {
 	case "cancel":
-		v = d.Pointer(decodeCancel).(*Cancel)
+		v = impl.Pointer(d, decodeCancel)
 	case "submit":
-		v = d.Pointer(decodeSubmit).(*Submit)
+		v = impl.Pointer(d, decodeSubmit)
 	default:
 		d.BadTag("type", `must be one of "cancel", "submit"`)
 	}
@@ -152,9 +152,9 @@ func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
 func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	switch r.Tag("type") {
 	case "cancel":
-		v = r.Pointer(jsonDecodeCancel).(*Cancel)
+		v = impl.ReadPointer(r, jsonDecodeCancel)
 	case "submit":
-		v = r.Pointer(jsonDecodeSubmit).(*Submit)
+		v = impl.ReadPointer(r, jsonDecodeSubmit)
 	default:
 		r.GiveUp()
 	}

@@ -30,9 +30,9 @@ var DestinationCodec = &wire.Codec[Destination]{Impl: impl.Parts[Destination]{
 func decodeDestination(d *impl.Decoder) (v Destination) {
 	switch d.Tag("kind") {
 	case "door":
-		v = d.Pointer(decodeDoor).(*Door)
+		v = impl.Pointer(d, decodeDoor)
 	case "locker":
-		v = d.Pointer(decodeLocker).(*Locker)
+		v = impl.Pointer(d, decodeLocker)
 	default:
 		d.BadTag("kind", `must be one of "door", "locker"`)
 	}
@@ -62,9 +62,9 @@ func appendDestination(e *impl.Encoder, b []byte, v Destination) []byte {
 func jsonDecodeDestination(r *impl.JSONReader) (v Destination) {
 	switch r.Tag("kind") {
 	case "door":
-		v = r.Pointer(jsonDecodeDoor).(*Door)
+		v = impl.ReadPointer(r, jsonDecodeDoor)
 	case "locker":
-		v = r.Pointer(jsonDecodeLocker).(*Locker)
+		v = impl.ReadPointer(r, jsonDecodeLocker)
 	default:
 		r.GiveUp()
 	}

@@ -30,9 +30,9 @@ var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
 func decodeCall(d *impl.Decoder) (v Call) {
 	switch d.Tag("name") {
 	case "sum":
-		v = d.Pointer(decodeCallSum).(*CallSum)
+		v = impl.Pointer(d, decodeCallSum)
 	case "link":
-		v = d.Pointer(decodeCallLink).(*CallLink)
+		v = impl.Pointer(d, decodeCallLink)
 	default:
 		d.BadTag("name", `must be one of "sum", "link"`)
 	}
@@ -62,9 +62,9 @@ func appendCall(e *impl.Encoder, b []byte, v Call) []byte {
 func jsonDecodeCall(r *impl.JSONReader) (v Call) {
 	switch r.Tag("name") {
 	case "sum":
-		v = r.Pointer(jsonDecodeCallSum).(*CallSum)
+		v = impl.ReadPointer(r, jsonDecodeCallSum)
 	case "link":
-		v = r.Pointer(jsonDecodeCallLink).(*CallLink)
+		v = impl.ReadPointer(r, jsonDecodeCallLink)
 	default:
 		r.GiveUp()
 	}
@@ -543,9 +543,9 @@ var ContentCodec = &wire.Codec[Content]{Impl: impl.Parts[Content]{
 func decodeContent(d *impl.Decoder) (v Content) {
 	switch d.Tag("type") {
 	case "text":
-		v = d.Pointer(decodeContentText).(*ContentText)
+		v = impl.Pointer(d, decodeContentText)
 	case "resource_link":
-		v = d.Pointer(decodeContentResourceLink).(*ContentResourceLink)
+		v = impl.Pointer(d, decodeContentResourceLink)
 	default:
 		d.BadTag("type", `must be one of "text", "resource_link"`)
 	}
@@ -575,9 +575,9 @@ func appendContent(e *impl.Encoder, b []byte, v Content) []byte {
 func jsonDecodeContent(r *impl.JSONReader) (v Content) {
 	switch r.Tag("type") {
 	case "text":
-		v = r.Pointer(jsonDecodeContentText).(*ContentText)
+		v = impl.ReadPointer(r, jsonDecodeContentText)
 	case "resource_link":
-		v = r.Pointer(jsonDecodeContentResourceLink).(*ContentResourceLink)
+		v = impl.ReadPointer(r, jsonDecodeContentResourceLink)
 	default:
 		r.GiveUp()
 	}

@@ -27,9 +27,9 @@ var RequestCodec = &wire.Codec[Request]{Impl: impl.Parts[Request]{
 func decodeRequest(d *impl.Decoder) (v Request) {
 	switch d.Tag("method") {
 	case "tools/list":
-		v = d.Pointer(decodeListTools).(*ListTools)
+		v = impl.Pointer(d, decodeListTools)
 	case "tools/call":
-		v = d.Pointer(decodeCallTool).(*CallTool)
+		v = impl.Pointer(d, decodeCallTool)
 	default:
 		d.BadTag("method", `must be one of "tools/list", "tools/call"`)
 	}
@@ -59,9 +59,9 @@ func appendRequest(e *impl.Encoder, b []byte, v Request) []byte {
 func jsonDecodeRequest(r *impl.JSONReader) (v Request) {
 	switch r.Tag("method") {
 	case "tools/list":
-		v = r.Pointer(jsonDecodeListTools).(*ListTools)
+		v = impl.ReadPointer(r, jsonDecodeListTools)
 	case "tools/call":
-		v = r.Pointer(jsonDecodeCallTool).(*CallTool)
+		v = impl.ReadPointer(r, jsonDecodeCallTool)
 	default:
 		r.GiveUp()
 	}
@@ -204,9 +204,9 @@ var ResultCodec = &wire.Codec[Result]{Impl: impl.Parts[Result]{
 func decodeResult(d *impl.Decoder) (v Result) {
 	switch d.FirstKey() {
 	case "tools":
-		v = d.Pointer(decodeToolList).(*ToolList)
+		v = impl.Pointer(d, decodeToolList)
 	case "content":
-		v = d.Pointer(decodeToolOutput).(*ToolOutput)
+		v = impl.Pointer(d, decodeToolOutput)
 	default:
 		d.BadKeys(`must have one of the keys "tools", "content"`)
 	}
@@ -236,9 +236,9 @@ func appendResult(e *impl.Encoder, b []byte, v Result) []byte {
 func jsonDecodeResult(r *impl.JSONReader) (v Result) {
 	switch r.FirstKey() {
 	case "tools":
-		v = r.Pointer(jsonDecodeToolList).(*ToolList)
+		v = impl.ReadPointer(r, jsonDecodeToolList)
 	case "content":
-		v = r.Pointer(jsonDecodeToolOutput).(*ToolOutput)
+		v = impl.ReadPointer(r, jsonDecodeToolOutput)
 	default:
 		r.GiveUp()
 	}

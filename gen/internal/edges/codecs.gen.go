@@ -1116,9 +1116,9 @@ func jsonAppendNumbersListed(w *impl.JSONWriter, before string, v NumbersListed)
 func decodeNumbersVersion(d *impl.Decoder) (v NumbersVersion) {
 	switch d.Tag("v") {
 	case impl.TagNumber + "1":
-		v = d.Pointer(decodeNumbersVersionOld).(*NumbersVersionOld)
+		v = impl.Pointer(d, decodeNumbersVersionOld)
 	default:
-		v = d.Pointer(decodeNumbersVersionNew).(*NumbersVersionNew)
+		v = impl.Pointer(d, decodeNumbersVersionNew)
 	}
 	return v
 }
@@ -1146,9 +1146,9 @@ func appendNumbersVersion(e *impl.Encoder, b []byte, v NumbersVersion) []byte {
 func jsonDecodeNumbersVersion(r *impl.JSONReader) (v NumbersVersion) {
 	switch r.Tag("v") {
 	case impl.TagNumber + "1":
-		v = r.Pointer(jsonDecodeNumbersVersionOld).(*NumbersVersionOld)
+		v = impl.ReadPointer(r, jsonDecodeNumbersVersionOld)
 	default:
-		v = r.Pointer(jsonDecodeNumbersVersionNew).(*NumbersVersionNew)
+		v = impl.ReadPointer(r, jsonDecodeNumbersVersionNew)
 	}
 	return v
 }

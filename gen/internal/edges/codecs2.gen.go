@@ -330,7 +330,7 @@ func decodeWide(d *impl.Decoder, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = d.Pointer(decodeWide).(*Wide)
+			v.Inner.Value = impl.Pointer(d, decodeWide)
 		}
 	}
 }
@@ -903,7 +903,7 @@ func jsonDecodeWide(r *impl.JSONReader, v *Wide) {
 		case 66:
 			// "inner"
 			v.Inner.Present = true
-			v.Inner.Value = r.Pointer(jsonDecodeWide).(*Wide)
+			v.Inner.Value = impl.ReadPointer(r, jsonDecodeWide)
 		}
 	}
 }

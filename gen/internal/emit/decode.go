@@ -50,7 +50,7 @@ func (f *function) allocated(size string) jen.Code {
 
 // decodePointer is a pointer to the next item, a struct.
 func (f *function) decodePointer(t *plan.Type) jen.Code {
-	return f.read("Pointer", f.decoderName(t)).Assert(jen.Op("*").Id(t.Name))
+	return jen.Qual(implPath, [...]string{"Pointer", "ReadPointer"}[f.format]).Call(f.receiver(decoder), f.decoderName(t))
 }
 
 // decodeByCBOR reads a value of JSON with the code for CBOR. Where t is declared, f is its function.

@@ -30,16 +30,16 @@ var AnimalCodec = &wire.Codec[Animal]{Impl: impl.Parts[Animal]{
 func decodeAnimal(d *impl.Decoder) (v Animal) {
 	switch d.Tag("kind") {
 	case "cat":
-		v = d.Pointer(decodeAnimalCat).(*AnimalCat)
+		v = impl.Pointer(d, decodeAnimalCat)
 	case "dog":
-		v = d.Pointer(decodeAnimalDog).(*AnimalDog)
+		v = impl.Pointer(d, decodeAnimalDog)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfAnimal); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeAnimalCat).(*AnimalCat)
+				v = impl.Pointer(d, decodeAnimalCat)
 			case 1:
-				v = d.Pointer(decodeAnimalDog).(*AnimalDog)
+				v = impl.Pointer(d, decodeAnimalDog)
 			}
 		}
 	default:
@@ -79,9 +79,9 @@ func appendAnimal(e *impl.Encoder, b []byte, v Animal) []byte {
 func jsonDecodeAnimal(r *impl.JSONReader) (v Animal) {
 	switch r.Tag("kind") {
 	case "cat":
-		v = r.Pointer(jsonDecodeAnimalCat).(*AnimalCat)
+		v = impl.ReadPointer(r, jsonDecodeAnimalCat)
 	case "dog":
-		v = r.Pointer(jsonDecodeAnimalDog).(*AnimalDog)
+		v = impl.ReadPointer(r, jsonDecodeAnimalDog)
 	case impl.TagAbsent:
 		v = decodeAnimal(r.BeginCBOR())
 		r.EndCBOR()
@@ -634,9 +634,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Move":
-			v = d.Pointer(decodeCommandMove).(*CommandMove)
+			v = impl.Pointer(d, decodeCommandMove)
 		case "Say":
-			v = d.Pointer(decodeCommandSay).(*CommandSay)
+			v = impl.Pointer(d, decodeCommandSay)
 		default:
 			d.BadKeys(`must have one of the keys "Move", "Say"`)
 		}
@@ -681,9 +681,9 @@ func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Move":
-			v = r.Pointer(jsonDecodeCommandMove).(*CommandMove)
+			v = impl.ReadPointer(r, jsonDecodeCommandMove)
 		case "Say":
-			v = r.Pointer(jsonDecodeCommandSay).(*CommandSay)
+			v = impl.ReadPointer(r, jsonDecodeCommandSay)
 		default:
 			r.GiveUp()
 		}
@@ -936,9 +936,9 @@ func decodeCounted(d *impl.Decoder) (v Counted) {
 	for trial := d.Ranked(&variantsOfCounted); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeCountedText).(*CountedText)
+			v = impl.Pointer(d, decodeCountedText)
 		case 1:
-			v = d.Pointer(decodeCountedNumber).(*CountedNumber)
+			v = impl.Pointer(d, decodeCountedNumber)
 		}
 	}
 	d.Check(start, &rules.ofCounted)

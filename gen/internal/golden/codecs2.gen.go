@@ -29,9 +29,9 @@ func decodeEither(d *impl.Decoder) (v Either) {
 	for trial := d.Ranked(&variantsOfEither); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeEitherLeft).(*EitherLeft)
+			v = impl.Pointer(d, decodeEitherLeft)
 		case 1:
-			v = d.Pointer(decodeEitherRight).(*EitherRight)
+			v = impl.Pointer(d, decodeEitherRight)
 		}
 	}
 	d.Check(start, &rules.ofEither)
@@ -453,9 +453,9 @@ var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
 func decodeNest(d *impl.Decoder) (v Nest) {
 	switch d.Tag("tag") {
 	case "more":
-		v = d.Pointer(decodeNestMore).(*NestMore)
+		v = impl.Pointer(d, decodeNestMore)
 	case "end":
-		v = d.Pointer(decodeNestEnd).(*NestEnd)
+		v = impl.Pointer(d, decodeNestEnd)
 	default:
 		d.BadTag("tag", `must be one of "more", "end"`)
 	}
@@ -485,9 +485,9 @@ func appendNest(e *impl.Encoder, b []byte, v Nest) []byte {
 func jsonDecodeNest(r *impl.JSONReader) (v Nest) {
 	switch r.Tag("tag") {
 	case "more":
-		v = r.Pointer(jsonDecodeNestMore).(*NestMore)
+		v = impl.ReadPointer(r, jsonDecodeNestMore)
 	case "end":
-		v = r.Pointer(jsonDecodeNestEnd).(*NestEnd)
+		v = impl.ReadPointer(r, jsonDecodeNestEnd)
 	default:
 		r.GiveUp()
 	}
@@ -688,9 +688,9 @@ func decodeOverlap(d *impl.Decoder) (v Overlap) {
 	for trial := d.Ranked(&variantsOfOverlap); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeOverlapText).(*OverlapText)
+			v = impl.Pointer(d, decodeOverlapText)
 		case 1:
-			v = d.Pointer(decodeOverlapNumber).(*OverlapNumber)
+			v = impl.Pointer(d, decodeOverlapNumber)
 		}
 	}
 	return v
@@ -966,16 +966,16 @@ var PartCodec = &wire.Codec[Part]{Impl: impl.Parts[Part]{
 func decodePart(d *impl.Decoder) (v Part) {
 	switch d.Tag("type") {
 	case "text":
-		v = d.Pointer(decodePartText).(*PartText)
+		v = impl.Pointer(d, decodePartText)
 	case "image":
-		v = d.Pointer(decodePartImage).(*PartImage)
+		v = impl.Pointer(d, decodePartImage)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfPart); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodePartText).(*PartText)
+				v = impl.Pointer(d, decodePartText)
 			case 1:
-				v = d.Pointer(decodePartImage).(*PartImage)
+				v = impl.Pointer(d, decodePartImage)
 			}
 		}
 	default:
@@ -1015,9 +1015,9 @@ func appendPart(e *impl.Encoder, b []byte, v Part) []byte {
 func jsonDecodePart(r *impl.JSONReader) (v Part) {
 	switch r.Tag("type") {
 	case "text":
-		v = r.Pointer(jsonDecodePartText).(*PartText)
+		v = impl.ReadPointer(r, jsonDecodePartText)
 	case "image":
-		v = r.Pointer(jsonDecodePartImage).(*PartImage)
+		v = impl.ReadPointer(r, jsonDecodePartImage)
 	case impl.TagAbsent:
 		v = decodePart(r.BeginCBOR())
 		r.EndCBOR()

@@ -487,9 +487,9 @@ func decodeReply(d *impl.Decoder) (v Reply) {
 	for trial := d.Ranked(&variantsOfReply); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeReplyWaiting).(*ReplyWaiting)
+			v = impl.Pointer(d, decodeReplyWaiting)
 		case 1:
-			v = d.Pointer(decodeReplyDone).(*ReplyDone)
+			v = impl.Pointer(d, decodeReplyDone)
 		}
 	}
 	return v
@@ -731,13 +731,13 @@ var RetriesCodec = &wire.Codec[Retries]{Impl: impl.Parts[Retries]{
 func decodeRetries(d *impl.Decoder) (v Retries) {
 	switch d.Kind() {
 	case impl.Boolean:
-		v = d.Pointer(decodeRetriesFalse).(*RetriesFalse)
+		v = impl.Pointer(d, decodeRetriesFalse)
 	case impl.Integer:
 		variant := impl.New[RetriesInteger](d)
 		*variant = decodeRetriesInteger(d)
 		v = variant
 	case impl.String:
-		v = d.Pointer(decodeRetriesForever).(*RetriesForever)
+		v = impl.Pointer(d, decodeRetriesForever)
 	default:
 		d.Expect(impl.Boolean | impl.Integer | impl.String)
 	}
@@ -773,13 +773,13 @@ func appendRetries(e *impl.Encoder, b []byte, v Retries) []byte {
 func jsonDecodeRetries(r *impl.JSONReader) (v Retries) {
 	switch r.Kind() {
 	case impl.Boolean:
-		v = r.Pointer(jsonDecodeRetriesFalse).(*RetriesFalse)
+		v = impl.ReadPointer(r, jsonDecodeRetriesFalse)
 	case impl.Integer:
 		variant := impl.New[RetriesInteger](&r.Decoder)
 		*variant = jsonDecodeRetriesInteger(r)
 		v = variant
 	case impl.String:
-		v = r.Pointer(jsonDecodeRetriesForever).(*RetriesForever)
+		v = impl.ReadPointer(r, jsonDecodeRetriesForever)
 	default:
 		r.GiveUp()
 	}
@@ -1137,11 +1137,11 @@ var ShapeCodec = &wire.Codec[Shape]{Impl: impl.Parts[Shape]{
 func decodeShape(d *impl.Decoder) (v Shape) {
 	switch d.Tag("kind") {
 	case "circle":
-		v = d.Pointer(decodeShapeCircle).(*ShapeCircle)
+		v = impl.Pointer(d, decodeShapeCircle)
 	case "square":
-		v = d.Pointer(decodeShapeSquare).(*ShapeSquare)
+		v = impl.Pointer(d, decodeShapeSquare)
 	default:
-		v = d.Pointer(decodeShapeOther).(*ShapeOther)
+		v = impl.Pointer(d, decodeShapeOther)
 	}
 	return v
 }
@@ -1175,11 +1175,11 @@ func appendShape(e *impl.Encoder, b []byte, v Shape) []byte {
 func jsonDecodeShape(r *impl.JSONReader) (v Shape) {
 	switch r.Tag("kind") {
 	case "circle":
-		v = r.Pointer(jsonDecodeShapeCircle).(*ShapeCircle)
+		v = impl.ReadPointer(r, jsonDecodeShapeCircle)
 	case "square":
-		v = r.Pointer(jsonDecodeShapeSquare).(*ShapeSquare)
+		v = impl.ReadPointer(r, jsonDecodeShapeSquare)
 	default:
-		v = r.Pointer(jsonDecodeShapeOther).(*ShapeOther)
+		v = impl.ReadPointer(r, jsonDecodeShapeOther)
 	}
 	return v
 }

@@ -656,9 +656,9 @@ var TaskCodec = &wire.Codec[Task]{Impl: impl.Parts[Task]{
 func decodeTask(d *impl.Decoder) (v Task) {
 	start := d.Offset()
 	if d.Has("runner") {
-		v = d.Pointer(decodeTaskRunner).(*TaskRunner)
+		v = impl.Pointer(d, decodeTaskRunner)
 	} else {
-		v = d.Pointer(decodeTaskUses).(*TaskUses)
+		v = impl.Pointer(d, decodeTaskUses)
 	}
 	d.Blame(start, &variantsOfTask)
 	return v
@@ -686,9 +686,9 @@ func appendTask(e *impl.Encoder, b []byte, v Task) []byte {
 
 func jsonDecodeTask(r *impl.JSONReader) (v Task) {
 	if r.Has("runner") {
-		v = r.Pointer(jsonDecodeTaskRunner).(*TaskRunner)
+		v = impl.ReadPointer(r, jsonDecodeTaskRunner)
 	} else {
-		v = r.Pointer(jsonDecodeTaskUses).(*TaskUses)
+		v = impl.ReadPointer(r, jsonDecodeTaskUses)
 	}
 	return v
 }
@@ -950,7 +950,7 @@ func decodeTree(d *impl.Decoder, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = d.Pointer(decodeTree).(*Tree)
+			v.Left.Value = impl.Pointer(d, decodeTree)
 		case 1:
 			// "children"
 			v.Children.Present = true
@@ -1000,7 +1000,7 @@ func jsonDecodeTree(r *impl.JSONReader, v *Tree) {
 		case 0:
 			// "left"
 			v.Left.Present = true
-			v.Left.Value = r.Pointer(jsonDecodeTree).(*Tree)
+			v.Left.Value = impl.ReadPointer(r, jsonDecodeTree)
 		case 1:
 			// "children"
 			v.Children.Present = true

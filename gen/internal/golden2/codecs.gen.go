@@ -33,7 +33,7 @@ func decodeApproval(d *impl.Decoder) (v Approval) {
 		decodeApprovalNever(d, nil)
 		v = ApprovalNever{}
 	case impl.Object:
-		v = d.Pointer(decodeApprovalGranular).(*ApprovalGranular)
+		v = impl.Pointer(d, decodeApprovalGranular)
 	default:
 		d.Expect(impl.String | impl.Object)
 	}
@@ -68,7 +68,7 @@ func jsonDecodeApproval(r *impl.JSONReader) (v Approval) {
 		jsonDecodeApprovalNever(r, nil)
 		v = ApprovalNever{}
 	case impl.Object:
-		v = r.Pointer(jsonDecodeApprovalGranular).(*ApprovalGranular)
+		v = impl.ReadPointer(r, jsonDecodeApprovalGranular)
 	default:
 		r.GiveUp()
 	}
@@ -322,9 +322,9 @@ var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
 func decodeBlock(d *impl.Decoder) (v Block) {
 	switch d.Tag("type") {
 	case "text":
-		v = d.Pointer(decodeBlockText).(*BlockText)
+		v = impl.Pointer(d, decodeBlockText)
 	case "break":
-		v = d.Pointer(decodeBlockBreak).(*BlockBreak)
+		v = impl.Pointer(d, decodeBlockBreak)
 	default:
 		d.BadTag("type", `must be one of "text", "break"`)
 	}
@@ -354,9 +354,9 @@ func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
 func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
 	switch r.Tag("type") {
 	case "text":
-		v = r.Pointer(jsonDecodeBlockText).(*BlockText)
+		v = impl.ReadPointer(r, jsonDecodeBlockText)
 	case "break":
-		v = r.Pointer(jsonDecodeBlockBreak).(*BlockBreak)
+		v = impl.ReadPointer(r, jsonDecodeBlockBreak)
 	default:
 		r.GiveUp()
 	}
@@ -1025,7 +1025,7 @@ func decodeLimit(d *impl.Decoder) (v Limit) {
 		decodeLimitNone(d, nil)
 		v = LimitNone{}
 	case impl.Object:
-		v = d.Pointer(decodeLimitPerHour).(*LimitPerHour)
+		v = impl.Pointer(d, decodeLimitPerHour)
 	default:
 		d.Expect(impl.Integer | impl.String | impl.Object)
 	}
@@ -1071,7 +1071,7 @@ func jsonDecodeLimit(r *impl.JSONReader) (v Limit) {
 		jsonDecodeLimitNone(r, nil)
 		v = LimitNone{}
 	case impl.Object:
-		v = r.Pointer(jsonDecodeLimitPerHour).(*LimitPerHour)
+		v = impl.ReadPointer(r, jsonDecodeLimitPerHour)
 	default:
 		r.GiveUp()
 	}

@@ -533,16 +533,16 @@ func decodePet(d *impl.Decoder) (v Pet) {
 	start := d.Offset()
 	switch d.Tag("kind") {
 	case "cat":
-		v = d.Pointer(decodeCat).(*Cat)
+		v = impl.Pointer(d, decodeCat)
 	case "dog":
-		v = d.Pointer(decodeDog).(*Dog)
+		v = impl.Pointer(d, decodeDog)
 	case impl.TagAbsent:
 		for trial := d.Ranked(&variantsOfPet); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeCat).(*Cat)
+				v = impl.Pointer(d, decodeCat)
 			case 1:
-				v = d.Pointer(decodeDog).(*Dog)
+				v = impl.Pointer(d, decodeDog)
 			}
 		}
 	default:

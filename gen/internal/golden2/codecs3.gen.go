@@ -28,11 +28,11 @@ var StepCodec = &wire.Codec[Step]{Impl: impl.Parts[Step]{
 func decodeStep(d *impl.Decoder) (v Step) {
 	switch d.Tag("kind") {
 	case "run":
-		v = d.Pointer(decodeStepRun).(*StepRun)
+		v = impl.Pointer(d, decodeStepRun)
 	case "copy":
-		v = d.Pointer(decodeStepCopy).(*StepCopy)
+		v = impl.Pointer(d, decodeStepCopy)
 	case "stop":
-		v = d.Pointer(decodeStepStop).(*StepStop)
+		v = impl.Pointer(d, decodeStepStop)
 	default:
 		d.BadTag("kind", `must be one of "run", "copy", "stop"`)
 	}
@@ -68,11 +68,11 @@ func appendStep(e *impl.Encoder, b []byte, v Step) []byte {
 func jsonDecodeStep(r *impl.JSONReader) (v Step) {
 	switch r.Tag("kind") {
 	case "run":
-		v = r.Pointer(jsonDecodeStepRun).(*StepRun)
+		v = impl.ReadPointer(r, jsonDecodeStepRun)
 	case "copy":
-		v = r.Pointer(jsonDecodeStepCopy).(*StepCopy)
+		v = impl.ReadPointer(r, jsonDecodeStepCopy)
 	case "stop":
-		v = r.Pointer(jsonDecodeStepStop).(*StepStop)
+		v = impl.ReadPointer(r, jsonDecodeStepStop)
 	default:
 		r.GiveUp()
 	}
@@ -921,7 +921,7 @@ func decodeUploadUntil(d *impl.Decoder) (v UploadUntil) {
 		v = decodeUploadUntilInteger(d)
 		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
-		v = d.Pointer(decodeUploadUntilTime).(*UploadUntilTime)
+		v = impl.Pointer(d, decodeUploadUntilTime)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -956,7 +956,7 @@ func jsonDecodeUploadUntil(r *impl.JSONReader) (v UploadUntil) {
 		v = jsonDecodeUploadUntilInteger(r)
 		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
-		v = r.Pointer(jsonDecodeUploadUntilTime).(*UploadUntilTime)
+		v = impl.ReadPointer(r, jsonDecodeUploadUntilTime)
 	default:
 		r.GiveUp()
 	}

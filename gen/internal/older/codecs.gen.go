@@ -396,9 +396,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Say":
-			v = d.Pointer(decodeCommandSay).(*CommandSay)
+			v = impl.Pointer(d, decodeCommandSay)
 		case "Wait":
-			v = d.Pointer(decodeCommandWait).(*CommandWait)
+			v = impl.Pointer(d, decodeCommandWait)
 		default:
 			for trial := d.Trial("Command/", 2); d.Attempt(&trial); {
 				if trial.Index == 0 {
@@ -412,9 +412,9 @@ func decodeCommand(d *impl.Decoder) (v Command) {
 					for trial := d.Ranked(&variantsOfCommand); d.Attempt(&trial); {
 						switch trial.Index {
 						case 0:
-							v = d.Pointer(decodeCommandSay).(*CommandSay)
+							v = impl.Pointer(d, decodeCommandSay)
 						case 1:
-							v = d.Pointer(decodeCommandWait).(*CommandWait)
+							v = impl.Pointer(d, decodeCommandWait)
 						}
 					}
 				}
@@ -473,9 +473,9 @@ func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Say":
-			v = r.Pointer(jsonDecodeCommandSay).(*CommandSay)
+			v = impl.ReadPointer(r, jsonDecodeCommandSay)
 		case "Wait":
-			v = r.Pointer(jsonDecodeCommandWait).(*CommandWait)
+			v = impl.ReadPointer(r, jsonDecodeCommandWait)
 		default:
 			v = decodeCommand(r.BeginCBOR())
 			r.EndCBOR()
@@ -840,9 +840,9 @@ var EventCodec = &wire.Codec[Event]{Impl: impl.Parts[Event]{
 func decodeEvent(d *impl.Decoder) (v Event) {
 	switch d.Tag("type") {
 	case "alert":
-		v = d.Pointer(decodeEventAlert).(*EventAlert)
+		v = impl.Pointer(d, decodeEventAlert)
 	case "note":
-		v = d.Pointer(decodeEventNote).(*EventNote)
+		v = impl.Pointer(d, decodeEventNote)
 	default:
 		if tag, ok := d.UnknownTag("type", impl.String, `must be one of "alert", "note"`); ok {
 			v = &EventUnknown{Tag: tag, Value: impl.ReadValue(d)}
@@ -883,9 +883,9 @@ func appendEvent(e *impl.Encoder, b []byte, v Event) []byte {
 func jsonDecodeEvent(r *impl.JSONReader) (v Event) {
 	switch r.Tag("type") {
 	case "alert":
-		v = r.Pointer(jsonDecodeEventAlert).(*EventAlert)
+		v = impl.ReadPointer(r, jsonDecodeEventAlert)
 	case "note":
-		v = r.Pointer(jsonDecodeEventNote).(*EventNote)
+		v = impl.ReadPointer(r, jsonDecodeEventNote)
 	default:
 		r.GiveUp()
 	}
@@ -1186,7 +1186,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 	case impl.Object:
 		switch d.FirstKey() {
 		case "Every":
-			v = d.Pointer(decodeModeEvery).(*ModeEvery)
+			v = impl.Pointer(d, decodeModeEvery)
 		default:
 			for trial := d.Trial("Mode/", 2); d.Attempt(&trial); {
 				if trial.Index == 0 {
@@ -1197,7 +1197,7 @@ func decodeMode(d *impl.Decoder) (v Mode) {
 						d.BadKeys(`must have one of the keys "Every"`)
 					}
 				} else {
-					v = d.Pointer(decodeModeEvery).(*ModeEvery)
+					v = impl.Pointer(d, decodeModeEvery)
 				}
 			}
 		}
@@ -1248,9 +1248,9 @@ func jsonDecodeMode(r *impl.JSONReader) (v Mode) {
 	case impl.Object:
 		switch r.FirstKey() {
 		case "Every":
-			v = r.Pointer(jsonDecodeModeEvery).(*ModeEvery)
+			v = impl.ReadPointer(r, jsonDecodeModeEvery)
 		default:
-			v = r.Pointer(jsonDecodeModeEvery).(*ModeEvery)
+			v = impl.ReadPointer(r, jsonDecodeModeEvery)
 		}
 	default:
 		r.GiveUp()

@@ -158,9 +158,9 @@ func decodeServer(d *impl.Decoder) (v Server) {
 		for trial := d.Ranked(&variantsOfServer); d.Attempt(&trial); {
 			switch trial.Index {
 			case 0:
-				v = d.Pointer(decodeServerHTTP).(*ServerHTTP)
+				v = impl.Pointer(d, decodeServerHTTP)
 			case 1:
-				v = d.Pointer(decodeServerStdio).(*ServerStdio)
+				v = impl.Pointer(d, decodeServerStdio)
 			}
 		}
 	default:
@@ -173,7 +173,7 @@ func decodeServer(d *impl.Decoder) (v Server) {
 					d.BadTag("type", `must be "http"`)
 				}
 			} else {
-				v = d.Pointer(decodeServerStdio).(*ServerStdio)
+				v = impl.Pointer(d, decodeServerStdio)
 			}
 		}
 	}
@@ -212,7 +212,7 @@ func jsonDecodeServer(r *impl.JSONReader) (v Server) {
 		v = decodeServer(r.BeginCBOR())
 		r.EndCBOR()
 	default:
-		v = r.Pointer(jsonDecodeServerStdio).(*ServerStdio)
+		v = impl.ReadPointer(r, jsonDecodeServerStdio)
 	}
 	return v
 }
@@ -426,9 +426,9 @@ func decodeSource(d *impl.Decoder) (v Source) {
 	for trial := d.Ranked(&variantsOfSource); d.Attempt(&trial); {
 		switch trial.Index {
 		case 0:
-			v = d.Pointer(decodeSourceFile).(*SourceFile)
+			v = impl.Pointer(d, decodeSourceFile)
 		case 1:
-			v = d.Pointer(decodeSourcePart).(*SourcePart)
+			v = impl.Pointer(d, decodeSourcePart)
 		}
 	}
 	return v

@@ -98,11 +98,12 @@ func must[T any](v T, err error) T {
 func value(text string) wire.Value { return must(wire.ParseJSON([]byte(text))) }
 
 func TestAnEncodingErrorDoesNotDependOnTheBuffer(t *testing.T) {
-	message := piv8.Cancel{ID: strings.Repeat("a", 60)}
-	for _, room := range []int{0, 500} {
-		_, err := piv8.CancelCodec.AppendCBOR(make([]byte, 0, room), message, wire.MaxBytes(30))
-		if e, ok := errors.AsType[*wire.Error](err); !ok || e.Path != "/id" || !errors.Is(err, wire.ErrLimit) {
-			t.Errorf("with room for %d bytes: %v", room, err)
+	for _, size := range []int{60, 200} {
+		message := piv8.Cancel{ID: strings.Repeat("a", size), Target: &piv8.ServerTarget{}}
+		_, tight := piv8.CancelCodec.AppendCBOR(nil, message, wire.MaxBytes(30))
+		_, roomy := piv8.CancelCodec.AppendCBOR(make([]byte, 0, 500), message, wire.MaxBytes(30))
+		if !errors.Is(tight, wire.ErrLimit) || roomy == nil || roomy.Error() != tight.Error() {
+			t.Errorf("an id of %d bytes gives %v in a new buffer, and %v in a large one", size, tight, roomy)
 		}
 	}
 }

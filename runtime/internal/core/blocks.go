@@ -117,33 +117,32 @@ func EndEra(d *Decoder) { d.eraLeft = 0 }
 // within reports whether all that was decoded since era was current belongs to it.
 func (b *blocks) within(era Era) bool { return era == b.era && b.eraLeft > 0 }
 
-// blockFor returns the block for slices of T, given a nil *lists[T], or for single ones, given the function that
-// decodes a T. What is generic here is compiled again for each kind of slice, so it is kept to few functions.
-func (b *blocks) blockFor(of any) *typedBlock {
+// blockFor returns the block for slices of T, given a nil *lists[T], or for single ones, given a nil *T.
+// What is generic here is compiled again for each kind of slice, so it is kept to few functions.
+func (b *blocks) blockFor(of any, slices bool) *typedBlock {
 	id := typeID(of)
 	for t := b.typed[chainOf(id)]; t != nil; t = t.next {
 		if t.id == id {
 			return t
 		}
 	}
-	return b.addBlock(of)
+	return b.addBlock(of, slices)
 }
 
 func chainOf(id uintptr) uintptr { return id / 32 % typeChains }
 
-func (b *blocks) addBlock(of any) *typedBlock {
+func (b *blocks) addBlock(of any, slices bool) *typedBlock {
 	if b.numTypes++; b.numTypes > keptTypes {
 		b.typed, b.numTypes = [typeChains]*typedBlock{}, 1
 	}
 	id := typeID(of)
 	chain := &b.typed[chainOf(id)]
 	t := &typedBlock{id: id, next: *chain}
-	if given := reflect.TypeOf(of); given.Kind() == reflect.Func {
-		t.pointerBlock = newPointerBlock(given.In(1).Elem())
-	} else {
-		t.lists, t.elem = reflect.New(given.Elem()).Interface(), given.Elem().Field(0).Type.Elem()
+	elem := reflect.TypeOf(of).Elem()
+	if slices {
+		t.lists, elem = reflect.New(elem).Interface(), elem.Field(0).Type.Elem()
 	}
-	t.size = int64(t.elem.Size())
+	t.size = int64(elem.Size())
 	t.longest, *chain = int(typedBlockSize/max(t.size, 1)), t
 	return t
 }
@@ -190,7 +189,7 @@ func take[T any](d *Decoder, t *typedBlock, n int) ([]T, Era) {
 
 // copyList copies list, which was begun in era: to a block if that is not over.
 func copyList[T any](d *Decoder, list []T, era Era) (copied []T) {
-	if t := d.blockFor((*lists[T])(nil)); len(list) > 0 && d.within(era) {
+	if t := d.blockFor((*lists[T])(nil), true); len(list) > 0 && d.within(era) {
 		copied, _ = take[T](d, t, len(list))
 	} else {
 		copied = make([]T, len(list))
@@ -213,7 +212,7 @@ func Settle[T any](d *Decoder, list []T, era Era) []T {
 // Elements allocates the elements that s has left, as Slice does. Settle must follow them.
 func Elements[T any](d *Decoder, s Span) ([]T, Era) {
 	if s.Left > 0 {
-		t := d.blockFor((*lists[T])(nil))
+		t := d.blockFor((*lists[T])(nil), true)
 		if n := d.reserve(s, t.size); n > 0 {
 			return take[T](d, t, n)
 		}
@@ -247,7 +246,7 @@ func Element[S ~[]T, T any](r *JSONReader, a *JSONArray, list *S) bool {
 
 // spareList returns a list of one zero element, with room for more.
 func spareList[T any](d *Decoder) []T {
-	l := d.blockFor((*lists[T])(nil)).lists.(*lists[T]) //nolint:errcheck // it is the block for T
+	l := d.blockFor((*lists[T])(nil), true).lists.(*lists[T]) //nolint:errcheck // it is the block for T
 	last := len(l.spare) - 1
 	if last < 0 {
 		return make([]T, 1)
@@ -265,7 +264,7 @@ func placeList[T any](d *Decoder, list []T, era Era) []T {
 	}
 	placed := copyList(d, list, era)
 	clear(list)
-	l := d.blockFor((*lists[T])(nil)).lists.(*lists[T]) //nolint:errcheck // it is the block for T
+	l := d.blockFor((*lists[T])(nil), true).lists.(*lists[T]) //nolint:errcheck // it is the block for T
 	l.spare = append(l.spare, list)
 	return placed
 }

@@ -19,7 +19,7 @@ import (
 // A slot is a variable whose type only the generated functions for it know.
 type slot struct{}
 
-// An anyWords is the layout of an empty interface that holds a pointer or a function.
+// An anyWords is the layout of an empty interface that holds a pointer.
 type anyWords struct{ typ, data unsafe.Pointer }
 
 func wordsOf(v *any) *anyWords { return (*anyWords)(unsafe.Pointer(v)) }
@@ -32,7 +32,6 @@ func CodecOf(parts any) *Codec { return (*Codec)(wordsOf(&parts).data) }
 
 func slotOf(pointer any) *slot { return (*slot)(wordsOf(&pointer).data) }
 
-// firstSlot returns what a pointer points to, or the first element of a slice.
 func firstSlot(v reflect.Value) *slot { return (*slot)(v.UnsafePointer()) }
 
 // after returns the slot that lies so many bytes on in the same block.
@@ -42,11 +41,6 @@ func (s *slot) after(bytes int64) *slot { return (*slot)(unsafe.Add(unsafe.Point
 func (s *slot) as(like any) any {
 	wordsOf(&like).data = unsafe.Pointer(s)
 	return like
-}
-
-// filler takes a func(*S, *T) for any T.
-func filler[S any](fill any) func(*S, *slot) {
-	return *(*func(*S, *slot))(unsafe.Pointer(&wordsOf(&fill).data))
 }
 
 // hide returns pointer so that the compiler does not move its variable to the heap, as it would for any call

@@ -143,7 +143,7 @@ func (*Encoder) Bool(b []byte, v bool) []byte {
 // Text appends a string. Short ASCII is checked as it is copied.
 func (e *Encoder) Text(b []byte, s string) []byte {
 	at, n := len(b), len(s)
-	if n > shortText || n+2 > cap(b)-at || n > e.end-at {
+	if n > shortText || n+2 > cap(b)-at {
 		return e.otherText(b, s)
 	}
 	var bits uint64
@@ -176,9 +176,7 @@ func (e *Encoder) Text(b []byte, s string) []byte {
 
 func (e *Encoder) otherText(b []byte, s string) []byte {
 	switch {
-	case e.fault != nil && len(s) <= shortText:
-		return appendText(b, s) // it may be the key in the fault's path
-	case len(s) > e.end-len(b):
+	case len(s) > shortText && len(s) > e.end-len(b): // a short one is written whether or not there was room, so that errors are alike
 		e.tooLong(b)
 	case validText(s):
 		return appendText(b, s)
@@ -239,9 +237,14 @@ func AppendValue(e *Encoder, b []byte, v Value) []byte {
 	if end == at || end > cap(b) || end > e.end || int32(v.depth) > e.depth || v.items > e.items || v.wide {
 		return appendAnyValue(e, b, v)
 	}
-	b = b[:end]
-	copy(b[at:], v.raw)
-	return b
+	if s, n := v.raw, len(v.raw); n >= 16 && n <= shortText {
+		for i := 0; i < n-16; i += 16 {
+			movePair(b, at+i, s, i)
+		}
+		movePair(b, end-16, s, n-16)
+		return b[:end]
+	}
+	return append(b, v.raw...)
 }
 
 func appendAnyValue(e *Encoder, b []byte, v Value) []byte {

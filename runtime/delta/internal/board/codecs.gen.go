@@ -55,7 +55,7 @@ func decodeBranch(d *impl.Decoder, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = d.Pointer(decodeBranch).(*Branch)
+			v.Next.Value = impl.Pointer(d, decodeBranch)
 		case 2:
 			// "all"
 			v.All.Present = true
@@ -120,7 +120,7 @@ func jsonDecodeBranch(r *impl.JSONReader, v *Branch) {
 		case 1:
 			// "next"
 			v.Next.Present = true
-			v.Next.Value = r.Pointer(jsonDecodeBranch).(*Branch)
+			v.Next.Value = impl.ReadPointer(r, jsonDecodeBranch)
 		case 2:
 			// "all"
 			v.All.Present = true
@@ -189,22 +189,22 @@ func decodeNote(d *impl.Decoder) (v Note) {
 			for trial := d.Ranked(&variantsOfNote); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					v = d.Pointer(decodeNoteShort).(*NoteShort)
+					v = impl.Pointer(d, decodeNoteShort)
 				case 1:
-					v = d.Pointer(decodeNoteKind).(*NoteKind)
+					v = impl.Pointer(d, decodeNoteKind)
 				}
 			}
 		case "list":
 			for trial := d.Ranked(&variantsOfNote2); d.Attempt(&trial); {
 				switch trial.Index {
 				case 0:
-					v = d.Pointer(decodeNoteList).(*NoteList)
+					v = impl.Pointer(d, decodeNoteList)
 				case 1:
-					v = d.Pointer(decodeNoteKind).(*NoteKind)
+					v = impl.Pointer(d, decodeNoteKind)
 				}
 			}
 		default:
-			v = d.Pointer(decodeNoteKind).(*NoteKind)
+			v = impl.Pointer(d, decodeNoteKind)
 		}
 	default:
 		d.Expect(impl.String | impl.Object)
@@ -259,7 +259,7 @@ func jsonDecodeNote(r *impl.JSONReader) (v Note) {
 			v = decodeNote(r.BeginCBOR())
 			r.EndCBOR()
 		default:
-			v = r.Pointer(jsonDecodeNoteKind).(*NoteKind)
+			v = impl.ReadPointer(r, jsonDecodeNoteKind)
 		}
 	default:
 		r.GiveUp()
