@@ -76,7 +76,7 @@ bench: ## Measure the codecs, calls and live state beside their rivals
 	cd bench && go test -run '^$$' -bench . ./rpc ./state
 
 bench-peers: ## Measure generated MCP and ACP peers beside their own SDKs (needs PROTOGEN_SHARED)
-	cd bench/peers && : "$${PROTOGEN_SHARED:?}" && go generate && go test -run '^$$' -bench . -benchtime 15x
+	cd bench/peers && : "$${PROTOGEN_SHARED:?}" && go generate && go test -run '^$$' -bench . -benchtime 7x
 
 fuzz: ## Run every fuzz target for FUZZTIME
 	@set -e; for file in $$(grep -rl --include='*_test.go' --exclude-dir=node_modules '^func Fuzz' .); do \
