@@ -66,16 +66,9 @@ func holdNull(holder reflect.Value, decode func(target any) error) error {
 	return nil
 }
 
-// addressable copies a holder to where its value's methods with a pointer receiver can be called.
-func addressable(holder any) reflect.Value {
-	v := reflect.New(reflect.TypeOf(holder)).Elem()
-	v.Set(reflect.ValueOf(holder))
-	return v
-}
-
-// heldPointer returns a pointer to a copy of holder's value, or nil where it has none.
+// heldPointer returns a pointer to the value of what holder points to, or nil where it has none.
 func heldPointer(holder any) any {
-	if v := held(addressable(holder)); v.IsValid() {
+	if v := held(reflect.ValueOf(holder).Elem()); v.IsValid() {
 		return v.Addr().Interface()
 	}
 	return nil
@@ -116,7 +109,7 @@ func unmarshalHolder(holder any, isNull bool, decode func(target any) error) err
 
 // formatHolder prints a holder's value under the same verb and flags, or says that it has none.
 func formatHolder(holder any, f fmt.State, verb rune) {
-	v := addressable(holder)
+	v := reflect.ValueOf(holder).Elem()
 	switch value := shown(held(v)); {
 	case printsForever(value, 0):
 		fmt.Fprint(f, "<cyclic>")

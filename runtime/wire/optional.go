@@ -35,12 +35,12 @@ func (o Optional[T]) IsZero() bool { return !o.Present }
 // MarshalJSON implements json.Marshaler.
 //
 //go:noinline
-func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(o) }
+func (o Optional[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&o) }
 
 // MarshalCBOR implements cbor.Marshaler.
 //
 //go:noinline
-func (o Optional[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(o) }
+func (o Optional[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&o) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 //
@@ -55,7 +55,7 @@ func (o *Optional[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHold
 // Format implements fmt.Formatter. It prints the value, or else <absent>.
 //
 //go:noinline
-func (o Optional[T]) Format(f fmt.State, verb rune) { formatHolder(o, f, verb) }
+func (o Optional[T]) Format(f fmt.State, verb rune) { formatHolder(&o, f, verb) }
 
 // A Nullable is a value that may be null. The zero Nullable is null.
 type Nullable[T any] struct {
@@ -80,12 +80,12 @@ func (n Nullable[T]) Or(fallback T) T {
 // MarshalJSON implements json.Marshaler.
 //
 //go:noinline
-func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(n) }
+func (n Nullable[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&n) }
 
 // MarshalCBOR implements cbor.Marshaler.
 //
 //go:noinline
-func (n Nullable[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(n) }
+func (n Nullable[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&n) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 //
@@ -100,7 +100,7 @@ func (n *Nullable[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHold
 // Format implements fmt.Formatter. It prints the value, or else null.
 //
 //go:noinline
-func (n Nullable[T]) Format(f fmt.State, verb rune) { formatHolder(n, f, verb) }
+func (n Nullable[T]) Format(f fmt.State, verb rune) { formatHolder(&n, f, verb) }
 
 // A Maybe is the value of a key that may be absent or null. The zero Maybe is absent.
 //
@@ -139,12 +139,12 @@ func (m Maybe[T]) IsZero() bool { return !m.Null && !m.Present }
 // MarshalJSON implements json.Marshaler.
 //
 //go:noinline
-func (m Maybe[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(m) }
+func (m Maybe[T]) MarshalJSON() ([]byte, error) { return marshalHolderJSON(&m) }
 
 // MarshalCBOR implements cbor.Marshaler.
 //
 //go:noinline
-func (m Maybe[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(m) }
+func (m Maybe[T]) MarshalCBOR() ([]byte, error) { return marshalHolderCBOR(&m) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 //
@@ -159,7 +159,7 @@ func (m *Maybe[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHolderC
 // Format implements fmt.Formatter. It prints the value, or else null or <absent>.
 //
 //go:noinline
-func (m Maybe[T]) Format(f fmt.State, verb rune) { formatHolder(m, f, verb) }
+func (m Maybe[T]) Format(f fmt.State, verb rune) { formatHolder(&m, f, verb) }
 
 // Null is the type of a schema that allows only null.
 type Null struct{}
