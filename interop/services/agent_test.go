@@ -18,7 +18,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/protogen/protogen/generated/piagent"
 	"github.com/protogen/protogen/internal/test/testenv"
@@ -33,7 +32,10 @@ import (
 // The mock model ends each answer with this.
 const tail = " 你好，世界！ Emoji: 😀👩‍💻🇯🇵, rare: 𠮷, accent: é. Done."
 
-type agent struct{ socket, example string }
+type agent struct {
+	socket, example string
+	script          *peer
+}
 
 func TestRealAgent(t *testing.T) {
 	run := func(dir string, args ...string) {
@@ -48,14 +50,28 @@ func TestRealAgent(t *testing.T) {
 	}
 	a := agent{example: filepath.Join(t.TempDir(), "prompt")}
 	run(testenv.Root(t), "go", "build", "-o", a.example, "./examples/prompt")
-	socket, _ := startPeer(t, "agent", "start-real-pi.mjs").read().Get("socket")
+	a.script = startPeer(t, "agent", "start-real-pi.mjs")
+	socket, _ := a.script.read().Get("socket")
 	a.socket, _ = socket.Text()
 
-	t.Run("ToolCall", a.toolCall)
-	t.Run("Interrupt", a.interrupt)
-	t.Run("ModelFailure", a.modelFailure)
-	t.Run("Reconnect", a.reconnect)
-	t.Run("EveryMethod", a.everyMethod)
+	step := func(name string, test func(*testing.T)) {
+		a.idle(t)
+		t.Run(name, test)
+	}
+	step("ToolCall", a.toolCall)
+	step("Interrupt", a.interrupt)
+	step("ModelFailure", a.modelFailure)
+	step("Reconnect", a.reconnect)
+	step("EveryMethod", a.everyMethod)
+}
+
+// idle waits until the workers of the sessions that have lost their clients are gone. While one
+// retires, the agent may fail any call that reads the sessions' folder, as a lock vanishes from it.
+func (a agent) idle(t *testing.T) {
+	t.Helper()
+	script := peer{t, a.script.in, a.script.out}
+	script.send("idle")
+	script.expect("idle")
 }
 
 func (a agent) dial(t *testing.T) *pi.Client {
@@ -67,14 +83,8 @@ func (a agent) dial(t *testing.T) *pi.Client {
 // lane returns the conversation of the session that the example names in its log.
 func (a agent) lane(t *testing.T, log string) piagent.Lane {
 	ctx, id := bounded(t), regexp.MustCompile(`session (\S+)`).FindStringSubmatch(log)[1]
-	client := a.dial(t)
-	route, err := client.Attach(ctx, id)
-	// For a moment after its last client has left, the agent refuses to open a session again.
-	for tries := 0; errors.Is(err, pi.CodeInternal) && tries < 50; tries++ {
-		time.Sleep(200 * time.Millisecond)
-		route, err = client.Attach(ctx, id)
-	}
-	check(t, err)
+	a.idle(t)
+	route := must(a.dial(t).Attach(ctx, id))
 	return must(piagent.NewTranscriptClient(consumer.New(route)).State().Get(ctx)).Snapshot.Value
 }
 
@@ -221,6 +231,7 @@ func (a agent) everyMethod(t *testing.T) {
 	if gaps == 0 {
 		t.Error("the tool call left no gap, so recovery was not tested")
 	}
+	a.idle(t)
 	if check(t, sessions.Remove(ctx, id)); listed() {
 		t.Errorf("the directory still has %s", id)
 	}
