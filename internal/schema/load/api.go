@@ -135,6 +135,18 @@ func (l frontLoader) Schema(at api.Site, name string) *model.Schema {
 	return s
 }
 
+func (l frontLoader) OnlyRefers(at api.Site) bool {
+	if at.Node.Get("$ref") == nil {
+		return false
+	}
+	p := l.placeOf(at)
+	r := &reader{node: at.Node, at: &p, onlyRef: p.refAlone}
+	return !slices.ContainsFunc(at.Node.Members, func(m doc.Member) bool {
+		k, known := keywords[m.Key]
+		return known && !k.annotation && m.Key != "$ref" && r.get(m.Key) != nil && (m.Key != "nullable" || m.Value.IsTrue())
+	})
+}
+
 func (l frontLoader) Forward(from, to api.Site) {
 	p := l.placeOf(from)
 	p.sameAs = to.Node

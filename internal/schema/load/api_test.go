@@ -215,6 +215,64 @@ s.yaml:12:54: a payload of "text/xml" is skipped: only JSON is generated`)
 		SteerMessage refuses "a"`)
 }
 
+func TestAReferenceWithKeywordsBesideItIsATypeOfItsOwn(t *testing.T) {
+	body := func(version, beside string) string {
+		return `{openapi: ` + version + `, components: {schemas: {A: {type: object}}},
+			paths: {/a: {post: {operationId: put, requestBody: {JSON({$ref: "#/components/schemas/A", ` + beside + `})}}}}}`
+	}
+	for text, names := range map[string]string{
+		body("3.1.0", "required: [n]"):                  "A PutRequest",
+		body("3.1.0", "description: a, x-b: c"):         "A",
+		body("3.0.3", "required: [n], nullable: false"): "A",
+		body("3.0.3", "nullable: true"):                 "A PutRequest",
+
+		`{asyncapi: 3.0.0, components: {schemas: {A: {type: object}}, messages: {a: {payload: {$ref: "#/components/schemas/A", nullable: true}}}}}`: "A AMessage",
+	} {
+		want(t, defNames(document(text).mustLoad(t, load.Options{})), names)
+	}
+}
+
+func TestReferencesBelowAnIDMayStartAtTheTop(t *testing.T) {
+	for _, version := range []string{"openapi: 3.0.3", "openapi: 3.1.0", "asyncapi: 2.6.0"} {
+		text := `{` + version + `, components: {schemas: {B: {type: string},
+			A: {$id: "https://example.com/a", properties: {b: @B, c: {$ref: "#/definitions/C"}, d: {$ref: d.yaml}}, definitions: {C: {type: integer}}}}}}`
+		files := folder{"s.yaml": spelled(text), "d.yaml": "type: boolean"}
+		wantVerdicts(t, files.mustLoad(t, load.Options{}), `
+			A takes {"b":"","c":1,"d":true}
+			A refuses {"b":1}
+			A refuses {"c":""}
+			A refuses {"d":1}`)
+		files["s.yaml"] = spelled(strings.Replace(text, "@B", "@Bee", 1))
+		if got := files.says(load.Options{}); !strings.Contains(got, `has no "Bee"`) {
+			t.Errorf("%s: %s", version, got)
+		}
+	}
+}
+
+func TestComponentsInAnotherFormatAreSkipped(t *testing.T) {
+	const schemas = `schemas: {Row: {type: record, fields: [{name: a, type: @Cell}]}, Cell: {type: fixed}, Plain: {type: string}}`
+	for _, text := range []string{
+		`{asyncapi: 2.6.0, components: {messages: {row: {schemaFormat: application/vnd.apache.avro, payload: @Row}}, ` + schemas + `}}`,
+		`{asyncapi: 2.6.0, channels: {c: {publish: {message: {traits: [$ref: "#/components/messageTraits/avro"], payload: @Row}}}},
+			components: {messageTraits: {avro: {schemaFormat: application/vnd.apache.avro}}, ` + schemas + `}}`,
+		`{asyncapi: 3.0.0, components: {messages: {row: {payload: {schemaFormat: application/vnd.apache.avro, schema: @Row}}}, ` + schemas + `}}`,
+	} {
+		if d := document(text).mustLoad(t, load.Options{}); defNames(d) != "Plain" || len(d.Warnings) != 1 {
+			t.Errorf("got %s and %v from %s", defNames(d), d.Warnings, text)
+		}
+	}
+}
+
+func TestWhatAnApplicationSendsHasItsReadOnlyProperties(t *testing.T) {
+	const message = `{payload: {required: [id, pin], properties: {id: {readOnly: true}, pin: {writeOnly: true}}}}`
+	wantVerdicts(t, document(`{asyncapi: 2.6.0, channels: {c: {
+		publish: {operationId: in, message: `+message+`}, subscribe: {operationId: out, message: `+message+`}}}}`).mustLoad(t, load.Options{}), `
+		InPayload takes {"pin":1}
+		InPayload refuses {"id":1}
+		OutPayload takes {"id":1}
+		OutPayload refuses {"pin":1}`)
+}
+
 const pings = `
 asyncapi: 3.0.0
 channels:

@@ -112,8 +112,21 @@ func (l *loader) loadAnchors() bool {
 	return added
 }
 
-// resolve finds the schema that a reference written at from names.
+// resolve finds the schema that a reference written at from names. The authors of API documents
+// write references from the top of the file even below an $id, so there that is tried next.
 func (l *loader) resolve(ref string, from *place, search bool) (*doc.Node, error) {
+	target, err := l.resolveInResource(ref, from, search)
+	if top := l.places[from.file.root].resource; err != nil && from.api && from.resource != top {
+		outside := *from
+		outside.resource = top
+		if target, topErr := l.resolveInResource(ref, &outside, search); topErr == nil || strings.HasPrefix(ref, "#/components/") {
+			return target, topErr
+		}
+	}
+	return target, err
+}
+
+func (l *loader) resolveInResource(ref string, from *place, search bool) (*doc.Node, error) {
 	target, fragment, err := l.split(ref, from, search)
 	switch {
 	case err != nil:

@@ -63,6 +63,8 @@ type Loader interface {
 	// Schema returns the schema at a site. Its keywords are read later, and override what the front end has set.
 	// name is the definition's key, or empty.
 	Schema(at Site, name string) *model.Schema
+	// OnlyRefers reports whether a site is a $ref beside which no keyword constrains.
+	OnlyRefers(at Site) bool
 	// Forward makes references to from lead to a site that was given to Schema.
 	Forward(from, to Site)
 	// New returns a schema that no node spells out.
@@ -104,8 +106,14 @@ func (f *Format) Read(root Site, loader Loader) *Contents {
 	}
 	info := root.get("info")
 	r.Format, r.Title, r.Description = f.String(), info.text("title"), info.text("description")
+	var foreign map[*doc.Node]bool
+	if f.Name == "AsyncAPI" {
+		foreign = r.foreignSchemas()
+	}
 	for name, at := range r.section("schemas").members() {
-		r.component(name, at)
+		if !foreign[at.Node] {
+			r.component(name, at)
+		}
 	}
 	f.read(r)
 	r.Defs = append(r.Defs, r.names.settle(r.Defs)...)

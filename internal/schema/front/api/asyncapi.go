@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -41,7 +40,7 @@ func (r *reader) alternatives(written Site, stem string) []*model.Schema {
 		switch {
 		case name == "" && written.isRef() && message.key() != "message":
 			name = message.key()
-		case name == "" && len(messages) == 1 && !message.get("payload").isRef():
+		case name == "" && len(messages) == 1 && !r.OnlyRefers(message.get("payload")):
 			name = stem + "Payload"
 		}
 		payloads = append(payloads, r.message(message, name, stem))
@@ -134,6 +133,11 @@ func (r *reader) carry(op *model.Operation, role string, direction model.Directi
 	}
 	name := suffixed(stem, join(role))
 	r.names.wish(union, name, name+"Union")
+	if direction == model.Received {
+		r.Requests = append(r.Requests, union)
+	} else {
+		r.Responses = append(r.Responses, union)
+	}
 	op.Messages = append(op.Messages, &model.Message{Pos: union.Pos, Role: role, Direction: direction, Schema: union})
 }
 
@@ -169,7 +173,7 @@ func (r *reader) message(message Site, name, owner string) *model.Schema {
 
 // isNamed reports whether a site only refers to a schema that has the name already.
 func (r *reader) isNamed(at Site, name string) bool {
-	if !at.isRef() {
+	if !r.OnlyRefers(at) {
 		return false
 	}
 	target, err := r.Resolve(at.text("$ref"), at)
@@ -177,53 +181,4 @@ func (r *reader) isNamed(at Site, name string) bool {
 		return Fold(component.Name) == Fold(name)
 	}
 	return err == nil && Fold(target.key()) == Fold(name)
-}
-
-func (r *reader) payload(message Site) (Site, bool) {
-	at := message.get("payload")
-	if at.Node == nil {
-		return at, false
-	}
-	if format := r.trait(message, "schemaFormat"); !isJSONSchema(format.Node.Content()) {
-		r.skip(format, format.Node.Text)
-		return at, false
-	}
-	// A reference that fails here is the schema's own, which the loader resolves or reports.
-	if target, err := r.follow(at); err == nil {
-		inner, ok := r.unwrapped(target)
-		if !ok {
-			return at, false
-		}
-		if inner != target && r.components[target.Node] == nil {
-			at = inner
-		}
-	}
-	mediaType := r.trait(message, "contentType")
-	if mediaType.Node == nil {
-		mediaType = r.root.get("defaultContentType")
-	}
-	if text := mediaType.Node.Content(); text != "" && !isJSON(text) {
-		r.skip(message.get("payload"), text)
-		return at, false
-	}
-	return at, true
-}
-
-// unwrapped returns the schema in an object with a "schemaFormat", and any other site as it is.
-// It reports whether that is a JSON Schema.
-func (r *reader) unwrapped(at Site) (Site, bool) {
-	format := at.text("schemaFormat")
-	switch {
-	case at.Node.Get("schema") == nil || (format == "" && len(at.Node.Members) > 1):
-		return at, true
-	case !isJSONSchema(format):
-		r.skip(at.get("schemaFormat"), format)
-		return at, false
-	}
-	return at.get("schema"), true
-}
-
-func isJSONSchema(schemaFormat string) bool {
-	return schemaFormat == "" || slices.ContainsFunc([]string{"application/vnd.aai.asyncapi", "application/schema+", "application/vnd.oai.openapi"},
-		func(prefix string) bool { return strings.HasPrefix(strings.ToLower(schemaFormat), prefix) })
 }

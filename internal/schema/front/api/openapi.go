@@ -187,7 +187,7 @@ func (o *openAPIReader) bodies(holder Site) []body {
 		}
 		s := o.Schema(at, "")
 		s.Description = holder.text("description")
-		bodies = append(bodies, body{s, written.key(), !at.isRef()})
+		bodies = append(bodies, body{s, written.key(), !o.OnlyRefers(at)})
 	}
 	return bodies
 }

@@ -7,7 +7,7 @@ import (
 
 func (r *reader) openRPC() {
 	for name, written := range r.section("contentDescriptors").members() {
-		if descriptor := r.object(written); descriptor.Node != nil && !descriptor.get("schema").isRef() {
+		if descriptor := r.object(written); descriptor.Node != nil && !r.OnlyRefers(descriptor.get("schema")) {
 			r.names.wish(r.content(descriptor), join(name), join(name, "Value"))
 		}
 	}
