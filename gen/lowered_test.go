@@ -65,10 +65,6 @@ const discriminated = `{openapi: 3.0.3, components: {schemas: {
   Wheeled: {allOf: [@Vehicle, {properties: {axles: {type: integer}}}]},
   Floating: {allOf: [@Vehicle]},
 
-  Event: {type: object, required: [type], properties: {type: {type: string}}, discriminator: {propertyName: type}},
-  Opened: {allOf: [@Event, {required: [by], properties: {by: {type: string}}}]},
-  Reopened: {allOf: [@Opened]},
-
   Listed: {anyOf: [@Small, @Large], discriminator: {propertyName: size}},
   Sized: {type: object, required: [size], properties: {size: {enum: [small, large]}}},
   Small: {allOf: [@Sized]},
@@ -77,12 +73,33 @@ const discriminated = `{openapi: 3.0.3, components: {schemas: {
   Payment: {oneOf: [@Card, @Cash], discriminator: {propertyName: v, mapping: {1: Card, 2: Cash}}},
   Card: {type: object, required: [v], properties: {v: {type: integer}}},
   Cash: {type: object, required: [v], properties: {v: {type: integer}}},
-  Wallet: {type: array, items: @Card}}}}`
+  Wallet: {type: array, items: @Card},
+
+  Tool: {type: object, required: [is], properties: {is: {enum: [Saw, Axe]}}, discriminator: {propertyName: is}},
+  Saw: {allOf: [@Tool]},
+  Axe: {allOf: [@Tool]}`
+
+// inherited has parents that list no children, and whose tag may name none of them.
+const inherited = `,
+  Event: {type: object, required: [type], properties: {type: {type: string}}, discriminator: {propertyName: type}},
+  Opened: {allOf: [@Event, {required: [by], properties: {by: {type: string}}}]},
+  Reopened: {allOf: [@Opened]},
+
+  Plant: {type: object, required: [is], properties: {is: {type: string}}, discriminator: {propertyName: is, mapping: {oak: Oak}}},
+  Oak: {allOf: [@Plant]},
+  OldOak: {allOf: [@Oak, {required: [age]}]},
+  Fern: {allOf: [@Plant, {properties: {fronds: {type: integer}}}]},
+  Potted: {allOf: [@Plant, {required: [pot]}]},
+  Shelf: {type: array, items: @Potted}`
+
+func components(text string) gen.Config {
+	return config(regexp.MustCompile(`@(\w+)`).ReplaceAllString(text, `{$$ref: "#/components/schemas/$1"}`) + "}}}")
+}
 
 func TestADiscriminatorDecidesInAnAPIDocument(t *testing.T) {
 	t.Parallel()
-	text := regexp.MustCompile(`@(\w+)`).ReplaceAllString(discriminated, `{$$ref: "#/components/schemas/$1"}`)
-	wantNoChecks(t, config(text))
+	wantNoChecks(t, components(discriminated))
+	wantAPI(t, api(t, components(discriminated)), "Tool union", "ToolBase ")
 	var calls, want strings.Builder
 	for _, test := range [][3]string{
 		{"Implicit", `{"kind":"Cat"}`, "*p.Cat"},
@@ -96,6 +113,14 @@ func TestADiscriminatorDecidesInAnAPIDocument(t *testing.T) {
 		{"Event", `{"type":"Opened","by":"a"}`, "*p.EventOpened"},
 		{"Event", `{"type":"Reopened","by":"a"}`, "*p.Reopened"},
 		{"Event", `{"type":"Closed"}`, "*p.EventBase"},
+		{"Event", `{"type":"Opened","by":1}`, "refused"},
+		{"Event", `{"type":"Reopened"}`, "refused"},
+		{"Plant", `{"is":"oak","age":90}`, "*p.Oak"},
+		{"Plant", `{"is":"Fern","fronds":3}`, "*p.Fern"},
+		{"Plant", `{"is":"Fern","fronds":"3"}`, "refused"},
+		{"Plant", `{"is":"Oak"}`, "*p.PlantBase"},
+		{"Shelf", `[{"is":"oak","pot":1}]`, "p.Shelf"},
+		{"Tool", `{"is":"Axe"}`, "*p.Axe"},
 		{"Listed", `{"size":"small","weight":1}`, "*p.Small"},
 		{"Listed", `{"size":"large"}`, "*p.Large"},
 		{"Payment", `{"v":2}`, "*p.Cash"},
@@ -108,7 +133,7 @@ func TestADiscriminatorDecidesInAnAPIDocument(t *testing.T) {
 		}
 		want.WriteByte('\n')
 	}
-	got := runProgram(t, map[string]*gen.Result{"p": generate(t, config(text))}, `package main
+	got := runProgram(t, map[string]*gen.Result{"p": generate(t, components(discriminated+inherited))}, `package main
 
 import (
 	"fmt"
@@ -140,4 +165,28 @@ func TestADiscriminatorChangesNothingInAPlainSchema(t *testing.T) {
 	const variant = `{type: object, required: [kind], properties: {kind: {type: string}}}`
 	c := config(`{title: Pet, oneOf: [$ref: "#/$defs/Cat", $ref: "#/$defs/Dog"], discriminator: {propertyName: kind}, $defs: {Cat: ` + variant + `, Dog: ` + variant + `}}`)
 	wantAPI(t, api(t, c), "Cat.Kind string", "Dog.Kind string")
+}
+
+func TestAnAbsentDiscriminatorWithSeveralValuesIsWrittenAsTheFirst(t *testing.T) {
+	t.Parallel()
+	c := components(`{openapi: 3.1.0, components: {schemas: {
+		Pet: {oneOf: [@Cat, @Dog], discriminator: {propertyName: kind, mapping: {cat: Cat, dog: Dog, hound: Dog}}},
+		Cat: {type: object, properties: {kind: {type: string}}},
+		Dog: {type: object, properties: {kind: {type: string}}}`)
+	got := runProgram(t, map[string]*gen.Result{"p": generate(t, c)}, `package main
+
+import (
+	"fmt"
+
+	"driver/p"
+)
+
+func main() {
+	text, err := p.PetCodec.AppendJSON(nil, &p.Dog{})
+	fmt.Println(string(text), err)
+}
+`, "")
+	if want := `{"kind":"dog"} <nil>` + "\n"; got != want {
+		t.Errorf("got %swant %s", got, want)
+	}
 }

@@ -15,10 +15,10 @@ import (
 
 func (p *planner) edition2() bool { return p.Edition >= diag.Edition2 }
 
-// findDiscriminators marks the properties that a discriminator names in its variants, which edition 2 always writes.
+// findDiscriminators marks the properties that a discriminator names in its variants.
 func (p *planner) findDiscriminators() {
 	for _, s := range p.doc.All {
-		if s.Discriminator == nil || !p.edition2() {
+		if s.Discriminator == nil {
 			continue
 		}
 		seen := map[*model.Schema]bool{}
@@ -33,12 +33,16 @@ func (p *planner) findDiscriminators() {
 	}
 }
 
+// discriminates reports whether a discriminator names the field.
+func (p *planner) discriminates(f *Field) bool {
+	return slices.ContainsFunc(f.sources, func(s *model.Schema) bool { return p.discriminating[s] })
+}
+
 // settleFields makes edition 2's choices for the fields of a struct whose Check is known.
 func (p *planner) settleFields(t *Type) {
 	for _, f := range t.Fields {
 		// A check might refuse the key that was not there.
-		if t.Check == nil && !f.Conditional && !f.Ref.Nullable && f.Ref.Type.HasOneValue() &&
-			slices.ContainsFunc(f.sources, func(s *model.Schema) bool { return p.discriminating[s] }) {
+		if t.Check == nil && !f.Conditional && !f.Ref.Nullable && f.Ref.Type.HasOneValue() && p.discriminates(f) {
 			f.Fixed = true
 		}
 		f.Flat = !f.Required && f.Ref.Nullable

@@ -105,15 +105,15 @@ func (p *planner) findAbsentTags() {
 			}
 			if d.By == ByTrial && d.Keys != nil {
 				for _, c := range d.candidates {
-					t.addAbsentTags(c, d.candidates)
+					p.addAbsentTags(t, c, d.candidates)
 				}
 			}
 		}
 	}
 }
 
-func (t *Type) addAbsentTags(c candidate, rivals []candidate) {
-	for _, tag := range c.absentTags(rivals) {
+func (p *planner) addAbsentTags(t *Type, c candidate, rivals []candidate) {
+	for _, tag := range p.absentTags(c, rivals) {
 		if !slices.Contains(t.AbsentTags[c.variant], tag) {
 			t.AbsentTags[c.variant] = append(t.AbsentTags[c.variant], tag)
 		}
@@ -122,7 +122,8 @@ func (t *Type) addAbsentTags(c candidate, rivals []candidate) {
 
 // absentTags returns the optional keys of c that say what it is and nothing more. A key that can
 // only be true may be a switch instead, so it counts only where a default or a rival shows otherwise.
-func (c candidate) absentTags(rivals []candidate) []AbsentTag {
+// One with several values counts only with a default, or where a discriminator says that each names c.
+func (p *planner) absentTags(c candidate, rivals []candidate) []AbsentTag {
 	if c.variant != c.leaf {
 		return nil
 	}
@@ -141,6 +142,8 @@ func (c candidate) absentTags(rivals []candidate) []AbsentTag {
 			tags = append(tags, AbsentTag{f, values[0]})
 		case contested && preset >= 0:
 			tags = append(tags, AbsentTag{f, values[preset]})
+		case contested && p.discriminates(f):
+			tags = append(tags, AbsentTag{f, values[0]})
 		}
 	}
 	return tags

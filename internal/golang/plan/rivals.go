@@ -34,14 +34,14 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 	}
 	members := membersOf(candidates)
 	if len(members) > maxRivals || len(candidates) > maxRivals*maxRivals {
-		if union.oneOf == nil && !eachHasOwnTag(candidates) {
+		if union.oneOf == nil && !p.eachHasOwnTag(candidates) {
 			p.plan.Warnings.Addf(diag.Edition2, written(candidates[0]).Pos,
 				"no tag tells this variant and %d others apart, so a value of one may be decoded as another", len(members)-1)
 		}
 		return
 	}
 	for i, c := range candidates {
-		at, tags := written(c).Pos, c.absentTags(candidates)
+		at, tags := written(c).Pos, p.absentTags(c, candidates)
 		if first := slices.IndexFunc(candidates[:i], func(r candidate) bool { return covers(r.member, c.member) }); first >= 0 {
 			line := written(candidates[first]).Pos.Line
 			if union.oneOf != nil {
@@ -64,8 +64,8 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 
 // eachHasOwnTag reports whether the candidates have one key, with a value for each that no other has.
 // An encoder then writes that wherever it is needed.
-func eachHasOwnTag(candidates []candidate) bool {
-	return slices.ContainsFunc(candidates[0].absentTags(candidates), func(tag AbsentTag) bool {
+func (p *planner) eachHasOwnTag(candidates []candidate) bool {
+	return slices.ContainsFunc(p.absentTags(candidates[0], candidates), func(tag AbsentTag) bool {
 		seen := map[wire.Value]bool{}
 		return !slices.ContainsFunc(candidates, func(c candidate) bool {
 			values := c.tags[tag.Field.Key]

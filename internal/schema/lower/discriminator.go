@@ -20,6 +20,8 @@ type variant struct {
 	listed []wire.Value
 	// values holds those that name it. Where there are none, it may have any but those of others.
 	values, others []wire.Value
+	// unmapped is set on a child that neither a union nor the mapping of its parent mentions.
+	unmapped bool
 }
 
 // discriminate narrows the tag of each variant under a discriminator to the values that name it.
@@ -29,15 +31,15 @@ func (g *Graph) discriminate() {
 	if len(parents) == 0 {
 		return
 	}
-	bases := g.separateParents(parents)
+	made := g.separateParents(parents)
 	var all []*variant
 	for _, parent := range parents {
 		if unionOf(parent) != 0 && g.spend(len(parent.Under(unionOf(parent)))<<4, parent, "discriminator") {
-			all = append(all, g.variantsOf(parent, bases)...)
+			all = append(all, g.variantsOf(parent, made)...)
 		}
 	}
 	all = slices.DeleteFunc(all, func(v *variant) bool { return !v.needsNarrowing() })
-	own := g.ownTargets(all, bases)
+	own := g.ownTargets(all, made)
 	narrowed := map[*model.Schema]bool{}
 	for _, v := range all {
 		s := v.member
@@ -51,10 +53,13 @@ func (g *Graph) discriminate() {
 }
 
 // variantsOf finds the values that name each alternative of parent, and records them there.
-func (g *Graph) variantsOf(parent *model.Schema, bases map[*model.Schema]bool) []*variant {
+func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 	d := g.noted(parent).Discriminator
 	parent.Discriminator = &model.Discriminator{Property: d.Property, Decides: true}
-	var variants []*variant
+	var (
+		variants []*variant
+		rest     *variant
+	)
 	listers, mapped := map[wire.Value]int{}, map[string]bool{}
 	members := parent.Under(unionOf(parent))
 	for i := 0; i < len(members); i++ {
@@ -66,7 +71,10 @@ func (g *Graph) variantsOf(parent *model.Schema, bases map[*model.Schema]bool) [
 			}
 		}
 		switch nested := v.target.Under(unionOf(v.target)); {
-		case bases[v.target]:
+		case made.bases[v.target]:
+			continue
+		case made.rests[v.target]:
+			rest = v
 			continue
 		case v.values == nil && nested != nil && g.decidesBy(v.target, d.Property):
 			continue // it narrows its own variants
@@ -86,6 +94,7 @@ func (g *Graph) variantsOf(parent *model.Schema, bases map[*model.Schema]bool) [
 	}
 	var named []wire.Value
 	for _, v := range variants {
+		v.unmapped = rest != nil && d.Mapping != nil && v.values == nil
 		v.settle(listers, mapped)
 		named = append(named, v.values...)
 	}
@@ -99,7 +108,21 @@ func (g *Graph) variantsOf(parent *model.Schema, bases map[*model.Schema]bool) [
 			}
 		}
 	}
-	return variants
+	if rest == nil {
+		return variants
+	}
+	if rest.others = named; rest.isImpossible() {
+		parent.AnyOf = slices.DeleteFunc(parent.AnyOf, func(s *model.Schema) bool { return s == rest.member })
+		rest.target.Name = ""
+		return variants
+	}
+	return append(variants, rest)
+}
+
+// isImpossible reports whether v needs a tag, and others have all that it lists.
+func (v *variant) isImpossible() bool {
+	return v.listed != nil && !slices.ContainsFunc(v.listed, func(value wire.Value) bool { return !slices.ContainsFunc(v.others, value.Equal) }) &&
+		slices.ContainsFunc(merged(v.member), func(s *model.Schema) bool { return slices.Contains(s.Required, v.property) })
 }
 
 // definitionOf follows references from an alternative to the first schema with a name.
@@ -169,8 +192,9 @@ func (v *variant) needsNarrowing() bool {
 
 // ownTargets returns the definitions that are narrowed themselves, so that they stay the Go types
 // of their variants. That takes one set of values in all unions, no variant that extends the
-// definition, and no use outside the unions unless it inherits the discriminator.
-func (g *Graph) ownTargets(variants []*variant, bases map[*model.Schema]bool) map[*model.Schema]bool {
+// definition, and no use outside the unions unless it inherits the discriminator. An unmapped child
+// that has such a use may be no more than its parent with some fields added.
+func (g *Graph) ownTargets(variants []*variant, made lineage) map[*model.Schema]bool {
 	uses := map[*model.Schema]int{}
 	for _, s := range g.All {
 		for _, part := range g.parts(s) {
@@ -191,8 +215,8 @@ func (g *Graph) ownTargets(variants []*variant, bases map[*model.Schema]bool) ma
 	}
 	own := map[*model.Schema]bool{}
 	for target, v := range first {
-		inherits := slices.ContainsFunc(merged(target), func(s *model.Schema) bool { return bases[s] || g.decidesBy(s, v.property) })
-		own[target] = !shared[target] && (inherits || uses[target] <= 0)
+		inherits := slices.ContainsFunc(merged(target), func(s *model.Schema) bool { return made.bases[s] || g.decidesBy(s, v.property) })
+		own[target] = made.rests[target] || (!shared[target] && ((inherits && !v.unmapped) || uses[target] <= 0))
 	}
 	return own
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // unionOf returns the keyword of the union that a discriminator in s is about, or none.
@@ -14,22 +15,36 @@ func unionOf(s *model.Schema) model.Keywords {
 	return s.Has(model.KeyAnyOf)
 }
 
-// childrenOf returns the definitions that extend a parent which lists none: those that its
-// mapping names, or without a mapping all that have it in their allOf. heirs holds the
-// definitions into which each schema is merged.
+// A lineage is what parting the parents has made.
+type lineage struct {
+	// bases holds what the children of each parent extend.
+	bases map[*model.Schema]bool
+	// rests holds the variant of each parent that lists no children, for the objects that are none of them.
+	rests map[*model.Schema]bool
+}
+
+// childrenOf returns the definitions that extend a parent which lists none: those that its mapping
+// names, and then those that go by their own name. Beside a mapping, that leaves out one that
+// extends a mapped child or whose tag has only mapped values. heirs holds the definitions into
+// which each schema is merged.
 func (g *Graph) childrenOf(parent *model.Schema, heirs map[*model.Schema][]*model.Schema) []*model.Schema {
 	d := g.noted(parent).Discriminator
 	repeats := slices.ContainsFunc(merged(parent)[1:], func(s *model.Schema) bool { return g.decidesBy(s, d.Property) })
 	if parent.Name == "" || repeats {
 		return nil
 	}
-	if d.Mapping == nil {
-		return slices.DeleteFunc(slices.Clone(heirs[parent]), func(s *model.Schema) bool { return s.BareRef() != nil || g.noted(s).Nullable })
-	}
 	var children []*model.Schema
+	isHeir, mapped, taken := setOf(heirs[parent]), map[*model.Schema]bool{}, map[string]bool{}
 	for _, m := range d.Mapping {
-		if !slices.Contains(children, m.Schema) && slices.Contains(heirs[parent], m.Schema) {
-			children = append(children, m.Schema)
+		if taken[m.Value] = true; !mapped[m.Schema] && isHeir[m.Schema] {
+			children, mapped[m.Schema] = append(children, m.Schema), true
+		}
+	}
+	for _, s := range heirs[parent] {
+		listed := listedFor(s, d.Property)
+		nameable := (listed == nil && !taken[s.Name]) || slices.ContainsFunc(listed, func(v wire.Value) bool { return !taken[textOf(v)] })
+		if nameable && s.BareRef() == nil && !g.noted(s).Nullable && !slices.ContainsFunc(merged(s), func(part *model.Schema) bool { return mapped[part] }) {
+			children = append(children, s)
 		}
 	}
 	return children
@@ -41,9 +56,8 @@ func (g *Graph) decidesBy(s *model.Schema, property string) bool {
 }
 
 // separateParents parts each parent into the base that its children extend and the union of
-// those children. One that lists none gets them, and after them its base, for the objects that
-// are none of them. It returns the bases.
-func (g *Graph) separateParents(parents []*model.Schema) map[*model.Schema]bool {
+// those children. One that lists none gets them, and after them its rest.
+func (g *Graph) separateParents(parents []*model.Schema) lineage {
 	heirs := map[*model.Schema][]*model.Schema{}
 	for _, s := range g.All {
 		if s.Name == "" {
@@ -61,7 +75,7 @@ func (g *Graph) separateParents(parents []*model.Schema) map[*model.Schema]bool 
 			unlisted[parent] = g.childrenOf(parent, heirs)
 		}
 	}
-	bases := map[*model.Schema]bool{}
+	made := lineage{map[*model.Schema]bool{}, map[*model.Schema]bool{}}
 	for _, parent := range parents {
 		children := append(parent.Under(unionOf(parent)), unlisted[parent]...)
 		family := reach(func(s *model.Schema) []*model.Schema {
@@ -82,15 +96,16 @@ func (g *Graph) separateParents(parents []*model.Schema) map[*model.Schema]bool 
 				return part
 			})
 		}
-		if bases[base] = true; unlisted[parent] == nil {
+		if made.bases[base] = true; unlisted[parent] == nil {
 			parent.Ref = base
 			continue
 		}
-		base.Name, base.Scope = parent.Name+"Base", parent.Scope
-		base.Description = "What every " + parent.Name + " has. An object that is none of the other variants is this one."
-		for _, child := range append(children, base) {
+		rest := g.derive(parent, "discriminator/rest")
+		rest.Name, rest.Scope, rest.AllOf, made.rests[rest] = parent.Name+"Base", parent.Scope, []*model.Schema{base}, true
+		rest.Description = "A " + parent.Name + " whose tag names none of the other variants."
+		for _, child := range append(children, rest) {
 			parent.AnyOf = append(parent.AnyOf, g.ref(parent, child))
 		}
 	}
-	return bases
+	return made
 }
