@@ -11,6 +11,7 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/catalog"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/diff"
 )
 
@@ -36,7 +37,7 @@ func (d *diffCommand) loadPair(oldSource, newSource source) (before, after *diff
 	before, after = &diffSide{source: oldSource}, &diffSide{source: newSource}
 	eachSide(before, after, func(s *diffSide) {
 		s.AssertFormats, s.Tolerant = s.AssertFormats || d.given.AssertFormats, s.Tolerant || d.given.Tolerant
-		s.TypedFormats = s.TypedFormats || d.given.TypedFormats
+		s.TypedFormats, s.asTheyTravel = s.TypedFormats || d.given.TypedFormats, true
 		s.catalog, s.err = s.load()
 	}).Wait()
 	return before, after
@@ -77,6 +78,9 @@ func (d *diffCommand) compareWire(ctx context.Context, before, after *diffSide) 
 		d.skipped = append(d.skipped, now.File+": only NEW has methods or operations, so its definitions alone are compared")
 	} else if was.Exchanges != nil && was.Host != "" && now.Sides[0] == "" {
 		d.skipped = append(d.skipped, was.File+": only OLD has methods or operations, so its definitions alone are compared")
+	}
+	if slices.ContainsFunc([]*model.API{before.catalog.API, after.catalog.API}, func(api *model.API) bool { return api != nil && api.Incomplete }) {
+		d.skipped = append(d.skipped, after.catalog.File+": the payloads that are not JSON")
 	}
 	findings := diff.Wire(ctx, before.catalog, after.catalog, options)
 	d.findings = append(d.findings, findings...)

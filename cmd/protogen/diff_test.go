@@ -96,6 +96,23 @@ func TestDiffExplains(t *testing.T) {
 	runLine(t, "diff either.yaml either2.yaml").Want(t, 1, `NEW says missing key "c"`)
 }
 
+func TestDiffJudgesASharedComponentInEachDirection(t *testing.T) {
+	const (
+		body     = `{content: {application/json: {schema: {$ref: "#/components/schemas/Team"}}}}`
+		document = `{openapi: 3.1.0, paths: {/teams: {put: {requestBody: ` + body + `, responses: {200: ` + body + `}}}}, components: {schemas: {
+			Team: {type: object, properties: {lead: {$ref: "#/components/schemas/User"}, parent: {$ref: "#/components/schemas/Team"}}},
+			User: {type: object, required: [id], properties: {id: {readOnly: true}, pin: {writeOnly: true}}}}}}`
+	)
+	inProject(t, map[string]string{
+		"old.yaml": document, "pin.yaml": strings.Replace(document, "[id]", "[id, pin]", 1), "none.yaml": strings.Replace(document, "[id]", "[]", 1),
+		"xml.yaml": strings.Replace(document, "{content: {", "{content: {text/xml: {}, ", 1),
+	})
+	runLine(t, "diff old.yaml old.yaml").Want(t, 0, "both sides accept the same messages")
+	runLine(t, "diff old.yaml pin.yaml").Want(t, 1, `request /lead/pin: "pin" is now required`, "Findings: 1 new-readers.")
+	runLine(t, "diff old.yaml none.yaml").Want(t, 1, `response 200 /lead/id: "id" is no longer required`, "Findings: 1 old-readers.")
+	runLine(t, "diff xml.yaml xml.yaml").Want(t, 0, "xml.yaml: the payloads that are not JSON", "No findings in what was compared.")
+}
+
 func TestDiffFindsWitnessesOfAFormat(t *testing.T) {
 	for _, c := range [][2]string{
 		{"type: string, format: email", "maxLength: 100"},

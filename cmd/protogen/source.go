@@ -31,6 +31,8 @@ type source struct {
 	pointer, revision string
 	// unversioned holds the files that were read from the disk, since no revision has them.
 	unversioned map[string]bool
+	// asTheyTravel is load.Options.AsTheyTravel.
+	asTheyTravel bool
 }
 
 // sourceFlags declares the flags that say how a schema is read. Once they are
@@ -123,7 +125,7 @@ func (s source) flagNames(path string) bool {
 func (s source) loadOptions() load.Options {
 	return load.Options{
 		ReadFile: s.ReadFile, ReadDir: s.ReadDir, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC,
-		Edition: diag.Edition(s.Edition),
+		Edition: diag.Edition(s.Edition), AsTheyTravel: s.asTheyTravel,
 	}
 }
 

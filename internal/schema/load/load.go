@@ -35,6 +35,9 @@ type Options struct {
 	RPC string
 	// Edition is that of the code to be generated. See readsAsAPI for what it changes.
 	Edition diag.Edition
+	// AsTheyTravel keeps a readOnly property required in responses, and a writeOnly one in requests,
+	// also where both use its schema. Each then has a copy, so it does not suit Go types.
+	AsTheyTravel bool
 }
 
 type loader struct {
@@ -73,7 +76,7 @@ type loader struct {
 
 func newLoader(options Options) *loader {
 	return &loader{
-		Options: options, selecting: len(options.Select) > 0,
+		Options: options, Graph: lower.Graph{ByDirection: options.AsTheyTravel}, selecting: len(options.Select) > 0,
 		files: map[string]*file{}, unreadable: map[string]error{}, places: map[*doc.Node]*place{},
 		resources: map[string]*resource{}, own: map[ownID]*resource{}, tables: map[*doc.Node]*located{}, patterns: map[string]*ecma.Pattern{},
 		dialects: map[[2]string]declared{}, listings: map[string][]string{}, ids: map[string]map[string]bool{},

@@ -20,6 +20,8 @@ type Graph struct {
 	// Requests and Responses hold an API's messages, in which readOnly and writeOnly count.
 	// Components holds its other schemas, which may be either.
 	Requests, Responses, Components []*model.Schema
+	// ByDirection gives requests and responses each their own copy of the schemas that they share.
+	ByDirection bool
 
 	Problems diag.Problems
 	Warnings diag.Warnings

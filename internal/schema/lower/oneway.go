@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/protogen/protogen/internal/schema/model"
@@ -12,12 +13,44 @@ var demanding = model.AllKeywords &^ (model.KeyNot | model.KeyIf)
 // relaxOneWay stops requiring a readOnly property in a schema that a request may use, and a
 // writeOnly one in a schema that a response may use. A component that no message uses may be in either.
 func (g *Graph) relaxOneWay() {
+	if g.ByDirection {
+		g.separateDirections()
+	}
 	next := func(s *model.Schema) []*model.Schema { return append(s.Under(demanding), s.Then, s.Else) }
 	requests, responses := reach(next, g.Requests...), reach(next, g.Responses...)
 	used := setOf(slices.Concat(requests, responses))
 	unused := slices.DeleteFunc(reach(next, g.Components...), func(s *model.Schema) bool { return used[s] })
 	g.relax(slices.Concat(requests, unused), "readOnly")
 	g.relax(slices.Concat(responses, unused), "writeOnly")
+}
+
+// separateDirections leads requests and responses to copies of the schemas that both use, which
+// keep their name and place. It copies nothing where no property travels one way.
+func (g *Graph) separateDirections() {
+	requests, responses := g.Reach(g.Requests...), g.Reach(g.Responses...)
+	if !slices.ContainsFunc(slices.Concat(requests, responses), func(s *model.Schema) bool {
+		return s.Annotation("readOnly").IsTrue() || s.Annotation("writeOnly").IsTrue()
+	}) {
+		return
+	}
+	isRoot, inResponses := setOf(slices.Concat(g.Requests, g.Responses)), setOf(responses)
+	shared := slices.DeleteFunc(slices.Clone(requests), func(s *model.Schema) bool { return isRoot[s] || !inResponses[s] })
+	for _, schemas := range [][]*model.Schema{requests, responses} {
+		copies := map[*model.Schema]*model.Schema{}
+		for _, s := range shared {
+			c := g.copy(s)
+			c.Name, c.Pointer, copies[s] = s.Name, s.Pointer, c
+		}
+		own := func(s *model.Schema) *model.Schema { return cmp.Or(copies[s], s) }
+		for _, s := range schemas {
+			own(s).Replace(model.AllKeywords, own)
+			if p := g.pending[own(s)]; p != nil {
+				for _, part := range p.schemas() {
+					*part = own(*part)
+				}
+			}
+		}
+	}
 }
 
 // relax takes the properties that have an annotation out of "required". The two may stand in

@@ -55,6 +55,8 @@ type API struct {
 	Format string
 	// Operations is empty for OpenRPC, whose methods are in Document.RPC.
 	Operations []*Operation
+	// Incomplete is set where a payload was skipped, since it is not JSON.
+	Incomplete bool
 }
 
 // An Operation is an exchange of messages with the application that a document describes.

@@ -199,6 +199,7 @@ func (r *reader) ref(at Site, target *model.Schema) *model.Schema {
 }
 
 func (r *reader) skip(at Site, format string) {
+	r.Incomplete = true
 	r.Warnings.Addf(diag.Edition2, at.Node.Pos, "a payload of %q is skipped: only JSON is generated", format)
 }
 
