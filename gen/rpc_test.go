@@ -72,6 +72,17 @@ func TestProblemsOfStubs(t *testing.T) {
 	}
 }
 
+func TestTheCancelIsHeldToItsMethod(t *testing.T) {
+	const table = `x-rpc: {sides: [a, b], cancel: {method: stop, id: /call}, methods: {
+		stop: {from: a, params: {type: object, properties: {call: {}}, additionalProperties: false}, positional: [call], byName: true}}}`
+	if result := generate(t, config(table)); result.Warnings != nil || !strings.Contains(string(result.Files["rpc.gen.go"]), `ID: "/call", OtherID: "/0"`) {
+		t.Errorf("got %v and\n%s", result.Warnings, result.Files["rpc.gen.go"])
+	}
+	if got := fmt.Sprint(generate(t, config(strings.Replace(table, "/call", "/cal", 1))).Warnings); !strings.Contains(got, `cancelled with {"cal":1}`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestASelectedMethodKeepsItsTypesNames(t *testing.T) {
 	for protocol, c := range map[string]struct{ method, signature string }{
 		"mcp": {"tools/call", "CallTool(ctx context.Context, params CallToolRequestParams) (CallToolResultResponseResult, error)"},

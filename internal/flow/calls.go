@@ -56,10 +56,7 @@ func (c *Calls[T]) Add(call T, size int64) {
 func (c *Calls[T]) Release(size int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.charge(-1, -size); c.vacancy != nil && !c.Full() {
-		close(c.vacancy)
-		c.vacancy = nil
-	}
+	c.charge(-1, -size)
 }
 
 // Load returns the number and the size of the calls that count.
@@ -103,7 +100,10 @@ func (c *Calls[T]) work() {
 func (c *Calls[T]) charge(count int, size int64) {
 	c.count, c.bytes = c.count+count, c.bytes+size
 	if full := c.limits.Count > 0 && c.count >= c.limits.Count || c.limits.Bytes > 0 && c.bytes >= c.limits.Bytes; full != c.Full() {
-		c.full.Store(full)
+		if c.full.Store(full); !full && c.vacancy != nil {
+			close(c.vacancy)
+			c.vacancy = nil
+		}
 	}
 }
 

@@ -156,6 +156,17 @@ func (q *Queue) Squeeze(size int) bool {
 	return true
 }
 
+// ReserveAhead is Reserve for a sender that the reading of the connection waits for. It passes those
+// that wait, and itself waits only once the queue is a quarter past its Limit.
+func (q *Queue) ReserveAhead(ctx context.Context, size int) error {
+	err := q.await(ctx, func() bool { return q.room.used.Load()-q.config.Limit <= q.config.Limit/4 })
+	if err == nil {
+		q.room.add(int64(size))
+		q.config.Budget.add(int64(size))
+	}
+	return err
+}
+
 // Unreserve gives back a reservation that is not needed.
 func (q *Queue) Unreserve(size int) {
 	q.mu.Lock()

@@ -49,7 +49,7 @@ func (c *Conn) transmit(ctx context.Context, r *Request) (json.RawMessage, error
 		return c.call(ctx, &m, by)
 	}
 	m.kind = notification
-	if err := c.out.reserve(ctx, &m, by != nil); err != nil {
+	if err := c.out.reserve(ctx, &m, senderOf(by)); err != nil {
 		return nil, err
 	}
 	return nil, c.out.put(&m, false, nil)
@@ -74,7 +74,7 @@ func (c *Conn) callBack(ctx context.Context, m *message, by *incoming) ([]byte, 
 	defer c.callbacks.Add(-1)
 	signal(c.calledBack)
 	switch {
-	case by.handled != nil && !isClosed(by.handled):
+	case senderOf(by) == notificationHandler:
 		c.lane.yield()
 	case by.handled == nil && by.ctx.Err() == nil && by.aside.CompareAndSwap(false, true):
 		defer by.aside.Store(false)
@@ -85,7 +85,7 @@ func (c *Conn) callBack(ctx context.Context, m *message, by *incoming) ([]byte, 
 
 // exchange sends a request and waits for its response.
 func (c *Conn) exchange(ctx context.Context, m *message, by *incoming) ([]byte, error) {
-	if err := c.out.reserve(ctx, m, by != nil); err != nil {
+	if err := c.out.reserve(ctx, m, senderOf(by)); err != nil {
 		return nil, err
 	}
 	var id int64

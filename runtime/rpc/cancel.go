@@ -16,6 +16,8 @@ type Cancel struct {
 	Method string
 	// ID is the JSON Pointer at which its parameters hold the call's id.
 	ID string
+	// OtherID is where the id is looked for next, for parameters that may travel in two forms.
+	OtherID string
 	// Request is set where the method is a call, not a notification.
 	Request bool
 	// ReceiveOnly is set for a side that must not send the method.
@@ -30,9 +32,9 @@ type Cancel struct {
 // errCancelled is the cause with which a cancel ends a handler's context.
 var errCancelled = errors.New("rpc: the peer has cancelled the call")
 
-// tokens returns the steps of the pointer ID.
-func (c *Cancel) tokens() []string {
-	tokens := strings.Split(c.ID, "/")[1:]
+// tokensOf returns the steps of a pointer.
+func tokensOf(pointer string) []string {
+	tokens := strings.Split(pointer, "/")[1:]
 	for i, token := range tokens {
 		tokens[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
 	}
@@ -48,7 +50,7 @@ func indexOf(token string) (int, bool) {
 // params returns the least parameters that hold id.
 func (c *Cancel) params(id int64) []byte {
 	text := strconv.FormatInt(id, 10)
-	for _, token := range slices.Backward(c.tokens()) {
+	for _, token := range slices.Backward(tokensOf(c.ID)) {
 		if index, ok := indexOf(token); ok {
 			text = "[" + strings.Repeat("null,", index) + text + "]"
 		} else {
@@ -60,7 +62,15 @@ func (c *Cancel) params(id int64) []byte {
 
 // target returns the id in a cancel's parameters, or nil.
 func (c *Cancel) target(params []byte) []byte {
-	for _, token := range c.tokens() {
+	id := valueAt(params, c.ID)
+	if id == nil && c.OtherID != "" {
+		return valueAt(params, c.OtherID)
+	}
+	return id
+}
+
+func valueAt(params []byte, pointer string) []byte {
+	for _, token := range tokensOf(pointer) {
 		child := rawjson.Get(params, token)
 		if index, ok := indexOf(token); ok {
 			rawjson.Elements(params, func(element []byte) {
@@ -101,6 +111,7 @@ func (c *Conn) cancelIncoming(params []byte) {
 	c.mu.Unlock()
 	if in != nil {
 		in.cancel(errCancelled)
+		c.withdraw(in)
 	}
 }
 

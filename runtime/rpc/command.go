@@ -14,6 +14,9 @@ import (
 // exitTime is how long a child process has to exit after its input ends, and again after SIGTERM.
 const exitTime = 5 * time.Second
 
+// quietTime is how long the output of a process that has failed may be silent before it counts as ended.
+const quietTime = 500 * time.Millisecond
+
 // Command starts cmd, and returns a transport over its standard input and output, framed by [Lines]
 // or [Headers]. Set cmd.Stderr to see what the process logs.
 //
@@ -40,11 +43,13 @@ func Command(cmd *exec.Cmd, framing func(io.Reader, io.Writer) Transport) (Trans
 		closeFiles(r, w)
 		return nil, fmt.Errorf("rpc: %w", err)
 	}
-	t := framing(r, w)
+	p := &process{cmd: cmd, out: r, exited: make(chan struct{})}
+	go p.wait()
+	t := framing(p, w)
 	stop := sync.OnceValue(func() error {
 		defer closeFiles(r)
 		closeFiles(w)
-		return awaitExit(cmd)
+		return p.awaitExit()
 	})
 	if s, ok := t.(*stream); ok {
 		s.close = stop
@@ -71,14 +76,44 @@ func closeFiles(files ...*os.File) {
 	}
 }
 
-func awaitExit(cmd *exec.Cmd) error {
-	// Both fail only where the process has gone, or the system has no such signal.
-	terminate := time.AfterFunc(exitTime, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })
-	defer terminate.Stop()
-	kill := time.AfterFunc(2*exitTime, func() { _ = cmd.Process.Kill() })
-	defer kill.Stop()
-	if err := cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("%s: %w", cmd.Path, err)
+// A process reads the output of a child. That ends after a failed exit even where
+// a process that the child has started keeps the pipe open.
+type process struct {
+	cmd    *exec.Cmd
+	out    *os.File
+	exited chan struct{}
+	err    error // set before exited is closed
+}
+
+func (p *process) wait() {
+	if err := p.cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		p.err = fmt.Errorf("%s: %w", p.cmd.Path, err)
 	}
-	return nil
+	close(p.exited)
+	p.limitSilence()
+}
+
+func (p *process) limitSilence() {
+	if isClosed(p.exited) && p.err != nil {
+		_ = p.out.SetReadDeadline(time.Now().Add(quietTime)) // a pipe without deadlines ends with its last writer
+	}
+}
+
+func (p *process) Read(buffer []byte) (int, error) {
+	p.limitSilence()
+	n, err := p.out.Read(buffer)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return n, io.EOF
+	}
+	return n, err
+}
+
+func (p *process) awaitExit() error {
+	// Both fail only where the process has gone, or the system has no such signal.
+	terminate := time.AfterFunc(exitTime, func() { _ = p.cmd.Process.Signal(syscall.SIGTERM) })
+	defer terminate.Stop()
+	kill := time.AfterFunc(2*exitTime, func() { _ = p.cmd.Process.Kill() })
+	defer kill.Stop()
+	<-p.exited
+	return p.err
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// patience is how long a call waits for the notifications that came before it.
+// patience is how long a call waits for any one of the notifications that came before it.
 const patience = 500 * time.Millisecond
 
 // A lane keeps calls behind the notifications that came before them, while those move.
@@ -14,6 +14,8 @@ type lane struct {
 	mu sync.Mutex
 	// yielded is closed once calls may pass the notification being handled. It is nil until somebody asks.
 	yielded chan struct{}
+	// advanced is when the last notification started, once somebody has asked.
+	advanced time.Time
 }
 
 // current needs l.mu.
@@ -34,13 +36,26 @@ func (l *lane) follow(ctx context.Context, after <-chan struct{}) {
 	l.mu.Unlock()
 	timer := time.NewTimer(patience)
 	defer timer.Stop()
-	select {
-	case <-after:
-	case <-yielded:
-	case <-ctx.Done():
-	case <-timer.C:
-		l.yield()
+	for {
+		select {
+		case <-after:
+		case <-yielded:
+		case <-ctx.Done():
+		case <-timer.C:
+			if left := l.patienceLeft(); left > 0 {
+				timer.Reset(left)
+				continue
+			}
+			l.yield()
+		}
+		return
 	}
+}
+
+func (l *lane) patienceLeft() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return time.Until(l.advanced.Add(patience))
 }
 
 // yield lets calls pass until the next notification starts.
@@ -58,5 +73,7 @@ func (l *lane) advance() {
 	defer l.mu.Unlock()
 	if isClosed(l.yielded) {
 		l.yielded = nil
+	} else if l.yielded != nil {
+		l.advanced = time.Now()
 	}
 }

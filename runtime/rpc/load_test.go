@@ -65,6 +65,50 @@ func TestTwoPeersThatBothSendALot(t *testing.T) {
 	}
 }
 
+func TestCallsThatTimeOutInTheLineLeaveIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ran record
+		client, _ := pair(t, serving(nil, nil), serving(handlers{"hang": hang, "late": ran.note, "echo": echo}, nil), tight)
+		long, cancel := context.WithCancel(t.Context())
+		for range 16 {
+			goCall(long, client, "hang", "[]")
+		}
+		synctest.Wait()
+		for range 30 {
+			ctx, stop := context.WithTimeout(t.Context(), time.Second)
+			if _, err := client.Call(ctx, "late", []byte(blob(100<<10))); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("got %v", err)
+			}
+			stop()
+		}
+		cancel()
+		if goCall(t.Context(), client, "echo", "[1]").want(t, "[1]"); ran.String() != "" {
+			t.Error("a call that was cancelled in the line has run")
+		}
+	})
+}
+
+func TestTwoStreamsWhoseNotificationsAreAnswered(t *testing.T) {
+	for _, answer := range []string{"[]", blob(16 << 10)} {
+		synctest.Test(t, func(t *testing.T) {
+			flood := func(ctx context.Context, _ *rpc.Request) (_ json.RawMessage, err error) {
+				for i := 0; i < 400 && err == nil; i++ {
+					err = rpc.ConnFrom(ctx).Notify(ctx, "part", []byte(blob(16<<10)))
+				}
+				return nil, err
+			}
+			s := serving(handlers{"flood": slowly(flood)}, handlers{"got": echo, "part": slowly(func(ctx context.Context, _ *rpc.Request) (json.RawMessage, error) {
+				return nil, rpc.ConnFrom(ctx).Notify(ctx, "got", []byte(answer))
+			})})
+			a, b := pair(t, s, s, tight)
+			for _, f := range []*future{goCall(t.Context(), a, "flood", ""), goCall(t.Context(), b, "flood", "")} {
+				f.want(t, "null")
+			}
+			time.Sleep(time.Second)
+		})
+	}
+}
+
 func TestTwoFloodsOfNotificationsThatAreAnswered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const count = 300

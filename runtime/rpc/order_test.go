@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,8 +74,15 @@ func TestACallFollowsNotificationsThatMove(t *testing.T) {
 		p.send(notice("set", "[1]"), call("1", "get", "[]"))
 		p.expect(result("1", "[1]"))
 
-		p.send(notice("stick", "[]"))
+		p.send(slices.Repeat([]string{notice("set", "null")}, 2000)...)
 		began := time.Now()
+		p.send(call("1", "get", "[]"))
+		if p.expect(result("1", "[1]")); time.Since(began) != 2*time.Second {
+			t.Errorf("a call has passed notifications that move, after %v", time.Since(began))
+		}
+
+		p.send(notice("stick", "[]"))
+		began = time.Now()
 		for i := range 10 {
 			p.send(call(strconv.Itoa(i), "get", "[]"))
 			p.expect(result(strconv.Itoa(i), "[1]"))
@@ -151,6 +159,12 @@ func TestCancelsOfOtherProtocols(t *testing.T) {
 		p.send(call("1", "hang", "[]"), `[`+call("2", "hang", "[]")+`,`+call("3", "echo", "[]")+`]`, notice("c", "[1]"), notice("c", "[2]"))
 		if rest, err := p.finish(); rest != `[`+result("3", "[]")+`]` || err != nil {
 			t.Errorf("got %s, %v", rest, err)
+		}
+
+		p = newPeer(t, &rpc.Service{Cancel: rpc.Cancel{Method: "c", ID: "/id", OtherID: "/0"}, Requests: handlers{"hang": hang}})
+		for _, params := range []string{`{"id":1}`, `[1]`} {
+			p.send(call("1", "hang", "[]"), notice("c", params))
+			p.expect(failure("1", -32800, "cancelled"))
 		}
 
 		p = newPeer(t, &rpc.Service{Envelope: rpc.DAP, Cancel: rpc.Cancel{Method: "cancel", ID: "/requestId", Request: true}, Requests: handlers{"hang": hang}})

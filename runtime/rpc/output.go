@@ -44,9 +44,34 @@ func newOutput(t Transport, envelope Envelope, limits *Limits, failed func(error
 // size is about what m takes in the queue.
 func (m *message) size() int { return len(m.id) + len(m.method) + len(m.body) + envelopeBytes }
 
+// A sender is a kind of goroutine that sends. The more that waits for it, the more room it gets.
+type sender uint8
+
+const (
+	outsider sender = iota
+	callHandler
+	// notificationHandler holds up all later notifications, and with them the reader. Were it to wait
+	// behind a stream of its own side's, two peers would each wait for the other to read.
+	notificationHandler
+)
+
+// senderOf returns the kind of the handler of by, which may be nil.
+func senderOf(by *incoming) sender {
+	switch {
+	case by == nil:
+		return outsider
+	case by.handled != nil && !isClosed(by.handled):
+		return notificationHandler
+	}
+	return callHandler
+}
+
 // reserve waits for room for m, which put then uses.
-func (o *output) reserve(ctx context.Context, m *message, byHandler bool) error {
-	if !byHandler {
+func (o *output) reserve(ctx context.Context, m *message, by sender) error {
+	if by == notificationHandler {
+		return explain(ctx, o.queue.ReserveAhead(ctx, m.size()))
+	}
+	if by == outsider {
 		select {
 		case o.turn <- struct{}{}:
 			defer func() { <-o.turn }()

@@ -11,10 +11,13 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// cost is what a request is taken to hold until it is done with. A call may hold a goroutine.
+// callOverhead is what a call is taken to hold besides its text, since it may hold a goroutine.
+const callOverhead = 2 << 10
+
+// cost is what a request is taken to hold until it is done with.
 func (m *message) cost() int64 {
 	if m.kind == request {
-		return int64(m.size()) + 2<<10
+		return int64(m.size()) + callOverhead
 	}
 	return int64(m.size()) + 512
 }
@@ -145,7 +148,7 @@ func (r *reader) pause() error {
 			return nil
 		case <-stuck:
 			if r.pendingBytes() == before && r.callbacks.Load() > 0 {
-				return &wire.Error{Message: "the peer sends more than MaxPendingBytes allows, and does not answer the calls that handlers wait for", Err: wire.ErrLimit}
+				return &wire.Error{Message: "handlers wait for responses that the peer has not sent, or that lie behind more than MaxPendingBytes allows", Err: wire.ErrLimit}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -113,6 +114,25 @@ func (c *Conn) runCall(in *incoming) {
 	}
 }
 
+// withdraw answers for a cancelled call that waits its turn, and does not run it. The caller has stopped
+// counting it, so were it to stay, calls that time out would fill MaxPendingBytes and hide all later cancels.
+func (c *Conn) withdraw(in *incoming) {
+	freed := in.size - int64(len(in.id)) - callOverhead
+	if !c.calls.Withdraw(func(other *incoming) bool { return other == in }, freed) {
+		return
+	}
+	c.mu.Lock()
+	if c.open != nil { // else endCalls is reading it
+		in.id, in.Request = bytes.Clone(in.id), Request{} // the id shares its memory with the parameters
+	}
+	c.mu.Unlock()
+	go func() {
+		c.answer(in, nil, errCancelled)
+		c.calls.Release(in.size - freed)
+		c.retire()
+	}()
+}
+
 // retire ends the count of a request.
 func (c *Conn) retire() {
 	if c.active.Add(-1); isClosed(c.unanswerable) {
@@ -210,7 +230,7 @@ func (c *Conn) reply(m *message, b *batch, alone bool) {
 		return
 	}
 	// Either fails only with the output, which Wait reports.
-	if c.out.reserve(c.ctx, m, true) == nil {
+	if c.out.reserve(c.ctx, m, callHandler) == nil {
 		_ = c.out.put(m, alone, nil)
 	} else {
 		_ = c.out.add(m) // the connection is ending, and still writes what is queued

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
+	"time"
 
 	"github.com/protogen/protogen/runtime/rpc"
 	"github.com/protogen/protogen/runtime/wire"
@@ -290,5 +291,26 @@ func TestAChildProcess(t *testing.T) {
 	}
 	if _, err := rpc.Command(exec.CommandContext(t.Context(), "./no such program"), rpc.Lines); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("a missing program gives %v", err)
+	}
+}
+
+func TestAFailedChildEndsThoughItsOwnChildKeepsThePipe(t *testing.T) {
+	needsASystem(t)
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	// The cat holds the output until the input ends.
+	transport, err := rpc.Command(exec.CommandContext(t.Context(), "sh", "-c", `read x; exec 3<&0; cat <&3 4>&1 >/dev/null & exit 3`), rpc.Lines)
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn := start(t, transport, nil)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	if _, err := conn.Call(ctx, "m", nil); !errors.Is(err, rpc.ErrClosed) {
+		t.Fatalf("the call gives %v", err)
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](conn.Wait()); !ok || exit.ExitCode() != 3 {
+		t.Errorf("Wait gives %v", conn.Wait())
 	}
 }

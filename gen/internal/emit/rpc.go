@@ -127,6 +127,9 @@ func serveFunc(s *plan.Side, envelope model.Envelope) jen.Code {
 	var cancel []jen.Code
 	if c := s.Cancel; c != nil {
 		cancel = []jen.Code{keyed("Method", jen.Lit(c.Method)), keyed("ID", jen.Lit(c.ID))}
+		if c.OtherID != "" {
+			cancel = append(cancel, keyed("OtherID", jen.Lit(c.OtherID)))
+		}
 		cancel = withFlag(withFlag(withFlag(cancel, "Request", c.Request), "ReceiveOnly", c.ReceiveOnly), "Unanswered", c.Unanswered)
 	}
 	args := []jen.Code{jen.Qual(rpcPath, envelopeNames[envelope]), jen.Qual(rpcPath, "Cancel").Values(cancel...)}

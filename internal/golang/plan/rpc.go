@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
@@ -50,6 +52,8 @@ func (s Side) NewCaller() string { return "New" + s.Caller() }
 // Cancel is how one side cancels. Its ID points into the parameters as they travel.
 type Cancel struct {
 	model.Cancel
+	// OtherID points into the array, where the parameters may travel both ways.
+	OtherID              string
 	Request, ReceiveOnly bool
 }
 
@@ -163,6 +167,7 @@ func (p *planner) layOutRPC() {
 		m.Descriptor, m.Positions = p.scope.Fresh("method"+m.Name), p.positionsOf(m)
 		m.Scalar = m.Params != nil && m.Params.Ref.Type.Kinds&^(containers|impl.Null) != 0
 	}
+	p.warnOfCancel(table.Cancel)
 	for i, key := range table.Sides {
 		side := &Side{Key: key, Cancel: cancelOf(table, key)}
 		side.Name = p.firstFree(naming.Exported(naming.Part(key)), "Side", func(name string) []string {
@@ -233,10 +238,31 @@ func cancelOf(table *model.RPC, side string) *Cancel {
 	}
 	c.Request, c.ReceiveOnly = !m.Notification, !m.SentBy(side)
 	first, _, _ := strings.Cut(c.ID[1:], "/")
-	if i := slices.IndexFunc(m.Positional, func(key string) bool { return model.Token(key) == first }); i >= 0 && !m.ByName {
-		c.ID = "/" + strconv.Itoa(i) + c.ID[1+len(first):]
+	if i := slices.IndexFunc(m.Positional, func(key string) bool { return model.Token(key) == first }); i >= 0 {
+		if c.OtherID = "/" + strconv.Itoa(i) + c.ID[1+len(first):]; !m.ByName {
+			c.ID, c.OtherID = c.OtherID, ""
+		}
 	}
 	return c
+}
+
+// warnOfCancel reports a cancel that its own method would refuse. A connection sends only the id.
+func (p *planner) warnOfCancel(c *model.Cancel) {
+	if c == nil || c.Declared == nil || c.Declared.Params == nil {
+		return
+	}
+	tokens, _ := doc.Tokens(c.ID) // the loader has checked it
+	text := "1"
+	for _, token := range slices.Backward(tokens) {
+		if len(token) == 1 && token[0]-'0' <= 9 {
+			text = "[" + strings.Repeat("null,", int(token[0]-'0')) + text + "]"
+		} else {
+			text = "{" + string(doc.AppendQuote(nil, token)) + ":" + text + "}"
+		}
+	}
+	if sent, err := wire.ParseJSON([]byte(text)); err == nil && !p.admits(p.shapeOf(c.Declared.Params), sent) {
+		p.plan.Warnings.Addf(diag.Edition2, c.Declared.Pos, `a call is cancelled with %s, which the "params" of %q refuse; check the "id" of "cancel"`, sent, c.Method)
+	}
 }
 
 // dropGuests leaves out the places that only a method gives a type, unless it has no other.

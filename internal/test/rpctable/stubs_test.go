@@ -79,6 +79,8 @@ func TestWhatAHandlerIsSent(t *testing.T) {
 		{"sum", ``, `0`},
 		{"configure", `null`, `null`},
 		{"version", `{"later":true}`, `"1"`},
+		{"version", `5`, `-32600 null`},
+		{"wait", `true`, `-32600 null`},
 		{"reset", ``, `-32601 null`},
 	} {
 		result, err := conn.Call(t.Context(), c.method, []byte(c.params))

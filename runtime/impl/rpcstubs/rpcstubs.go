@@ -81,7 +81,10 @@ func HandleNoResult[P any](m *Method, in *wire.Codec[P], handle func(context.Con
 //
 //go:noinline
 func HandleNoParams[R any](m *Method, handle func(context.Context) (R, error), out *wire.Codec[R]) Route {
-	return Route{m, func(ctx context.Context, _ *rpc.Request) (json.RawMessage, error) {
+	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
+		if err := m.refuseScalar(r.Params); err != nil {
+			return nil, err
+		}
 		result, err := handle(ctx)
 		if err != nil {
 			return nil, err
@@ -94,7 +97,12 @@ func HandleNoParams[R any](m *Method, handle func(context.Context) (R, error), o
 //
 //go:noinline
 func HandleBare(m *Method, handle func(context.Context) error) Route {
-	return Route{m, func(ctx context.Context, _ *rpc.Request) (json.RawMessage, error) { return nil, handle(ctx) }}
+	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
+		if err := m.refuseScalar(r.Params); err != nil {
+			return nil, err
+		}
+		return nil, handle(ctx)
+	}}
 }
 
 // Call calls a method with parameters and a result.
@@ -217,16 +225,29 @@ func (m *Method) invalidResult(err error) error {
 	return nil
 }
 
-// invalidParams turns a fault in the parameters that were sent into the peer's error.
-func (m *Method) invalidParams(sent []byte, err error) error {
+// refuseScalar returns the peer's error for parameters that JSON-RPC rules out and m does not ask for.
+//
+//go:noinline
+func (m *Method) refuseScalar(sent []byte) error {
 	if text := rawjson.Trim(sent); len(text) > 0 && text[0] != '{' && text[0] != '[' && !m.Scalar {
 		return &rpc.Error{Code: rpc.CodeInvalidRequest, Message: "invalid request: the parameters must be an object or an array"}
+	}
+	return nil
+}
+
+// invalidParams turns a fault in the parameters that were sent into the peer's error.
+func (m *Method) invalidParams(sent []byte, err error) error {
+	if refusal := m.refuseScalar(sent); refusal != nil {
+		return refusal
 	}
 	fault, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		return err
 	}
 	placed := wire.Error{Path: m.pointerInto(sent, fault.Path), Message: fault.Message}
+	if sent == nil {
+		placed.Message = "there are none, and {} will not do: " + placed.Message
+	}
 	// A pointer that is past the limit on a value is left out, and still begins the message.
 	data, _ := wire.ParseJSON(append(rawjson.AppendQuote([]byte(`{"pointer":`), placed.Path), '}'), wire.MaxBytes(64<<10))
 	return &rpc.Error{Code: rpc.CodeInvalidParams, Message: "invalid params: " + placed.Error(), Data: data}
