@@ -1,11 +1,13 @@
 package wire
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -86,7 +88,7 @@ func (d *goDecoder) store(v reflect.Value, t *goType) {
 		d.check(u.UnmarshalCBOR(d.item().AppendCBOR(nil)))
 	case byJSONMethod:
 		u, _ := methodsOf[json.Unmarshaler](v)
-		d.check(u.UnmarshalJSON(d.item().AppendJSON(nil)))
+		d.check(u.UnmarshalJSON(plainJSON(d.item())))
 	case byTextMethod:
 		if text := d.Text(); !core.Failed(d.Decoder) {
 			d.check(unmarshalText(v, text))
@@ -96,6 +98,17 @@ func (d *goDecoder) store(v reflect.Value, t *goType) {
 	default:
 		d.plain(v, t)
 	}
+}
+
+// plainJSON returns v as JSON. A whole float has its digits where encoding/json would write them, since a big.Int takes no exponent.
+func plainJSON(v Value) []byte {
+	text := v.AppendJSON(nil)
+	if v.Kind() == KindNumber && bytes.Contains(text, []byte("e+")) {
+		if f, err := strconv.ParseFloat(string(text), 64); err == nil && math.Abs(f) < 1e21 {
+			return strconv.AppendFloat(text[:0], f, 'f', -1, 64)
+		}
+	}
+	return text
 }
 
 func unmarshalText(v reflect.Value, text string) error {
@@ -170,7 +183,7 @@ func (d *goDecoder) scalar(v reflect.Value) {
 		item := d.item()
 		text, isText := item.Text()
 		if !isText {
-			text = item.String()
+			text = string(plainJSON(item))
 		}
 		if fits(!isNumber(text)) {
 			v.SetString(text)

@@ -261,3 +261,16 @@ func BenchmarkGoValue(b *testing.B) {
 		}
 	})
 }
+
+func TestAWholeFloatReachesAnUnmarshalerInDigits(t *testing.T) {
+	for text, want := range map[string]string{"1e18": "1000000000000000000", "-100000000000000000000": "-100000000000000000000"} {
+		var (
+			n      big.Int
+			number json.Number
+		)
+		v, err := wire.ParseJSON([]byte(text))
+		if err = errors.Join(err, v.Decode(&n), v.Decode(&number)); err != nil || n.String() != want || number.String() != want {
+			t.Errorf("%s gives %v and %s, %v", text, &n, number, err)
+		}
+	}
+}

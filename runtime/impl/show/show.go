@@ -19,8 +19,33 @@ import (
 //go:noinline
 func String(v any) string {
 	p := printer{open: map[reference]bool{}}
-	p.parts(reflect.ValueOf(v))
+	// A part's own String, which may hide a secret, starts afresh and so could not end a cycle.
+	if p.parts(reflect.ValueOf(v)); p.passedOver && !p.cyclic {
+		p = printer{open: p.open, delegates: true}
+		p.parts(reflect.ValueOf(v))
+	}
 	return p.String()
+}
+
+// Scalar returns the value of a bound type as it prints itself.
+//
+//go:noinline
+func Scalar(v any) string {
+	if s := stringerOf(reflect.ValueOf(v)); s != nil {
+		return s.String()
+	}
+	return fmt.Sprint(v)
+}
+
+// stringerOf returns nil where neither v nor a pointer to it has a String method.
+func stringerOf(v reflect.Value) fmt.Stringer {
+	if !v.IsValid() || !reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[fmt.Stringer]()) {
+		return nil
+	}
+	addressable := reflect.New(v.Type())
+	addressable.Elem().Set(v)
+	s, _ := reflect.TypeAssert[fmt.Stringer](addressable)
+	return s
 }
 
 // Log returns what a log shows for v: as text its String, and as JSON its wire form, if it has one.
@@ -43,6 +68,8 @@ type printer struct {
 	strings.Builder
 	// open holds the pointers, maps and slices that are being printed.
 	open map[reference]bool
+	// delegates lets structs, slices and maps print themselves. passedOver is set where one could have.
+	delegates, passedOver, cyclic bool
 }
 
 type reference struct {
@@ -78,24 +105,21 @@ func isOpaque(v reflect.Value) bool {
 }
 
 func (p *printer) value(v reflect.Value) {
-	switch {
+	switch own := stringerOf(v); {
 	case isHolder(v) && v.Field(1).Bool():
 		p.value(v.Field(0))
 	case isHolder(v) || v.Type() == reflect.TypeFor[wire.Null]():
 		p.WriteString("null")
+	case own != nil && (p.delegates || isOpaque(v)):
+		p.WriteString(own.String())
 	case v.Kind() == reflect.String:
 		p.WriteString(strconv.Quote(v.String()))
-	case v.Type() == reflect.TypeFor[[]byte]():
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
 		fmt.Fprintf(p, "%q", v.Bytes())
 	case isOpaque(v):
-		addressable := reflect.New(v.Type()) // its String may want a pointer
-		addressable.Elem().Set(v)
-		if s, ok := addressable.Interface().(fmt.Stringer); ok {
-			p.WriteString(s.String())
-		} else {
-			fmt.Fprint(p, v)
-		}
+		fmt.Fprint(p, v)
 	default:
+		p.passedOver = p.passedOver || own != nil
 		p.parts(v)
 	}
 }
@@ -104,6 +128,7 @@ func (p *printer) parts(v reflect.Value) {
 	if kind := v.Kind(); (kind == reflect.Pointer || kind == reflect.Map || kind == reflect.Slice) && !v.IsNil() {
 		at := reference{v.Pointer(), v.Type()}
 		if p.open[at] {
+			p.cyclic = true
 			p.WriteString("<cyclic>")
 			return
 		}
