@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -125,6 +126,17 @@ func (c *Config) validateImports(above []*Config) error {
 	return nil
 }
 
+// importedPatches returns the patches of the targets that c imports, directly or not, by their schemas.
+func (c *Config) importedPatches() map[string][]string {
+	patches := map[string][]string{}
+	for _, path := range slices.Sorted(maps.Keys(c.Imports)) {
+		other := c.Imports[path]
+		maps.Copy(patches, other.importedPatches())
+		patches[filepath.Clean(other.Schema)] = other.Patches
+	}
+	return patches
+}
+
 // load reads c's schema, and those that it imports.
 func (c Config) load() (*model.Document, plan.Options, error) {
 	options := plan.Options{
@@ -142,7 +154,7 @@ func (c Config) load() (*model.Document, plan.Options, error) {
 	}
 	d, err := load.File(c.Schema, load.Options{
 		ReadFile: c.ReadFile, ReadDir: c.ReadDir, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
-		Edition: diag.Edition(c.Edition),
+		OtherPatches: c.importedPatches(), Edition: diag.Edition(c.Edition),
 	})
 	return d, options, err
 }

@@ -13,7 +13,9 @@ var sharing = map[string]string{
   Id: {type: [string, integer]}
   Note: {type: [string, "null"], maxLength: 3}
   Version: {const: 1}
+  Name: {type: string}
   Group: {oneOf: [{type: object, properties: {kind: {const: team}}, required: [kind]}, {type: object, properties: {kind: {const: org}}, required: [kind]}]}`,
+	"longer.yaml": `[{op: replace, path: /$defs/Note/maxLength, value: 4}]`,
 	"app.yaml": `$defs:
   Message:
     type: object
@@ -23,6 +25,8 @@ var sharing = map[string]string{
       ids: {type: array, items: {$ref: "common.yaml#/$defs/Id"}, uniqueItems: true}
       note: {$ref: "common.yaml#/$defs/Note"}
       to: {$ref: "#/$defs/Party"}
+  Key: {anyOf: [{$ref: "common.yaml#/$defs/Name"}, {type: boolean}]}
+  Notes: {type: array, contains: {$ref: "common.yaml#/$defs/Note"}}
   Party:
     oneOf: [{$ref: "common.yaml#/$defs/User"}, {$ref: "common.yaml#/$defs/Group"}, {type: object, properties: {kind: {const: bot}}, required: [kind]}]`,
 }
@@ -79,13 +83,36 @@ true
 	}
 }
 
+func TestImportedScalarsCompareAndKeepTheirPatches(t *testing.T) {
+	t.Parallel()
+	app, common := importing(func(_, common *gen.Config) { common.Patches = []string{"longer.yaml"} })
+	got := runProgram(t, map[string]*gen.Result{"app": generate(t, app), "key": generate(t, common)}, `package main
+
+import (
+	"fmt"
+
+	"driver/app"
+)
+
+func main() {
+	k, _ := app.KeyCodec.DecodeJSON([]byte("\"a\""))
+	text, _ := app.KeyCodec.AppendJSON(nil, k)
+	fmt.Println(k, k == app.KeyName{Value: "a"}, string(text))
+	fmt.Println(app.NotesCodec.DecodeJSON([]byte("[\"long\"]")))
+}
+`, "")
+	if want := "a true \"a\"\n[\"long\"] <nil>\n"; got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+}
+
 func TestImportsThatCannotWork(t *testing.T) {
 	t.Parallel()
 	for want, change := range map[string]func(app, common *gen.Config){
 		"differ in -edition":                   func(_, common *gen.Config) { common.Edition = 1 },
 		"differ in -tolerant":                  func(app, _ *gen.Config) { app.Tolerant = true },
 		"Go has no import cycles":              func(app, common *gen.Config) { common.Imports = map[string]*gen.Config{"driver/app": app} },
-		"driver/key exports no codec for ID":   func(_, common *gen.Config) { common.Codecs = []string{"Person", "Note", "Group"} },
+		"driver/key exports no codec for ID":   func(_, common *gen.Config) { common.Codecs = []string{"Person", "Note", "Group", "Name"} },
 		`driver/key has no type for "Version"`: func(_, common *gen.Config) { common.Select = []string{"User"} },
 	} {
 		app, _ := importing(change)

@@ -45,15 +45,20 @@ func withoutPath(err error) error {
 	return err
 }
 
-// openMain opens the file that is to be loaded, with its patches.
-func (l *loader) openMain(path string) error {
+func (l *loader) parsePatched(path string, patches []string) (*doc.Node, error) {
 	root, err := l.parse(path)
-	for i := 0; i < len(l.Patches) && err == nil; i++ {
+	for i := 0; i < len(patches) && err == nil; i++ {
 		var patch *doc.Node
-		if patch, err = l.parse(l.Patches[i]); err == nil {
+		if patch, err = l.parse(patches[i]); err == nil {
 			root, err = doc.Patch(root, patch)
 		}
 	}
+	return root, err
+}
+
+// openMain opens the file that is to be loaded.
+func (l *loader) openMain(path string) error {
+	root, err := l.parsePatched(path, l.Patches)
 	if err == nil {
 		l.main = &file{path: path, root: root}
 		l.add(l.main, nil, "")
@@ -70,7 +75,7 @@ func (l *loader) open(path string, uri *url.URL) (*file, error) {
 	if len(l.files) >= MaxFiles {
 		return nil, fmt.Errorf("the schema spans more than the limit of %d files", MaxFiles)
 	}
-	root, err := l.parse(path)
+	root, err := l.parsePatched(path, l.OtherPatches[key])
 	if err != nil {
 		l.unreadable[key] = err
 		return nil, err

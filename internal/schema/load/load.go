@@ -31,6 +31,8 @@ type Options struct {
 	Refs map[string]string
 	// Patches holds the paths of JSON Patch files for the file given to File.
 	Patches []string
+	// OtherPatches holds those for the files that it refers to, by their clean paths.
+	OtherPatches map[string][]string
 	// RPC is the path of a method table, or the name of the conventions that give one.
 	RPC string
 	// Edition is that of the code to be generated. See readsAsAPI for what it changes.
