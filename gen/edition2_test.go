@@ -116,7 +116,7 @@ func TestBoundTypes(t *testing.T) {
 		golden2.Upload{
 			At: wire.Some(noon), Blob: wire.Some([]byte("hi")), Count: wire.Some[int32](-7), Ratio: wire.Some[float32](0.1),
 			Ports: wire.Some([]golden2.Port{65535}), From: wire.Some(netip.MustParseAddr("10.0.0.1")), Wait: wire.Some[time.Duration](5),
-			Until: wire.Some[golden2.UploadUntil](&golden2.UploadUntilTime{Value: noon}),
+			Until: wire.Some[golden2.UploadUntil](golden2.UploadUntilTime{Value: noon}),
 		})
 	means(t, c, `{"stamp":"2024-02-29T12:00:00.500Z"}`, golden2.Upload{Stamp: wire.Some(noon)})
 	if text, err := c.AppendJSON(nil, golden2.Upload{Stamp: wire.Some(noon.Add(5e8).In(time.FixedZone("", 3600)))}); string(text) != `{"stamp":"2024-02-29T12:00:01.000Z"}` {
@@ -233,5 +233,17 @@ func TestGoKeysCountFromEdition2(t *testing.T) {
 	}
 	if got := strings.Join(generate(t, c).Warnings, "\n"); !strings.HasSuffix(got, `unknown key "x-go-nam"; did you mean "x-go-name"?`) {
 		t.Errorf("edition 2 warns: %s", got)
+	}
+}
+
+func TestADefaultThatItsTypeCannotHoldHasNoGetter(t *testing.T) {
+	t.Parallel()
+	c := config(`{title: T, type: object, properties: {
+		fits: {type: integer, format: int8, default: 100}, wide: {type: integer, format: int8, default: 300},
+		list: {type: array, items: {type: integer, format: uint8}, default: [-1]}, at: {type: string, format: date-time, default: now}}}`)
+	c.Edition, c.TypedFormats = 2, true
+	methods := string(generate(t, c).Files["methods.gen.go"])
+	if !strings.Contains(methods, "FitsOrDefault()") || strings.Count(methods, "OrDefault()") != 1 {
+		t.Errorf("got\n%s", methods)
 	}
 }

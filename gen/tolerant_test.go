@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/gen/internal/older"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -135,5 +136,48 @@ func TestReportsAreBounded(t *testing.T) {
 	note, _ := decode(t, older.EventCodec, text, wire.OnTolerate(func(wire.Toleration) { count++ })).(*older.EventNote)
 	if len(note.Extra) != 5000 || count != 1000 {
 		t.Errorf("%d keys are kept, and %d reported", len(note.Extra), count)
+	}
+}
+
+func TestAnEnumBesideTheTagIsNoTag(t *testing.T) {
+	t.Parallel()
+	c := config(`$defs:
+  Tagged:
+    oneOf:
+      - {type: object, properties: {level: {enum: [info, warn]}, ok: {const: true}, is: {const: a}, n: {type: integer}}, required: [is, level, ok]}
+      - {type: object, properties: {level: {enum: [err, fatal]}, ok: {const: false}, is: {const: b}}, required: [is, level, ok]}
+  Plain:
+    oneOf:
+      - {title: Ref, type: object, properties: {id: {type: integer}}, required: [id], additionalProperties: false}
+      - {title: Log, type: object, properties: {level: {enum: [info, warn]}, text: {type: string}}, required: [level, text], additionalProperties: false}
+  Pair: {type: object, properties: {both: {type: array, items: {type: string}, minItems: 2, x-deserialize-skip-invalid-items: true}}}`)
+	c.Tolerant = true
+	var calls, want strings.Builder
+	for _, test := range [][3]string{
+		{"Tagged", `{"is":"c","level":"info","ok":true}`, "*p.TaggedUnknown <nil>"},
+		{"Tagged", `{"is":"a","level":"debug","ok":true}`, "*p.TaggedA <nil>"},
+		{"Tagged", `{"is":"a","level":"debug","ok":true,"n":""}`, "<nil> /n: must be an integer, not a string"},
+		{"Plain", `{"level":"debug","text":""}`, "*p.PlainLog <nil>"},
+		{"Plain", `{"level":"debug","text":1}`, "<nil> /text: must be a string, not an integer"},
+		{"Pair", `{"both":["a",1,"b"]}`, "p.Pair <nil>"},
+		{"Pair", `{"both":["a",1]}`, "p.Pair /both: must have at least 2 elements"},
+	} {
+		fmt.Fprintf(&calls, "\tshow(p.%sCodec.DecodeJSON([]byte(`%s`)))\n", test[0], test[1])
+		fmt.Fprintln(&want, test[2])
+	}
+	got := runProgram(t, map[string]*gen.Result{"p": generate(t, c)}, `package main
+
+import (
+	"fmt"
+
+	"driver/p"
+)
+
+func show(v any, err error) { fmt.Printf("%T %v\n", v, err) }
+
+func main() {
+`+calls.String()+"}\n", "")
+	if got != want.String() {
+		t.Errorf("got\n%swant\n%s", got, &want)
 	}
 }

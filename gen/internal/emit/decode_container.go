@@ -35,7 +35,10 @@ func (f *function) decodeArray(v operand, t *plan.Type) []jen.Code {
 		}
 		code = append(code, elements...)
 	}
-	return append(code, dec("End", items()))
+	if code = append(code, dec("End", items())); t.SkipInvalid { // what is kept must be enough too
+		code = append(code, f.tests(func() *jen.Statement { return jen.Len(v()) }, t, decoder)...)
+	}
+	return code
 }
 
 // decodeUncounted reads an array of JSON, whose length is known only at its end.

@@ -71,6 +71,8 @@ func (f *function) decodeVariant(t *plan.Type) []jen.Code {
 	switch {
 	case t.ByValue && t.Form == plan.Unit:
 		return []jen.Code{f.decoderName(t).Call(f.receiver(decoder), jen.Nil()), v().Op("=").Id(t.Name).Values()}
+	case t.ByValue && t.Form == plan.Box:
+		return []jen.Code{v().Op("=").Op("*").Add(f.decodePointer(t)), f.allocated("BoxedScalar")}
 	case t.ByValue:
 		return []jen.Code{v().Op("=").Add(decoded), f.allocated("BoxedScalar")}
 	case t.Form == plan.Union:

@@ -55,6 +55,8 @@ func stringMethod(t *plan.Type) jen.Code {
 			spelled = t.Value.String()
 		}
 		text = jen.Lit(spelled)
+	} else if t.Form == plan.Box && t.ByValue {
+		text = jen.Qual(showPath, "Scalar").Call(jen.Id("v").Dot("Value"))
 	}
 	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Block(jen.Return(text))
 }

@@ -921,7 +921,8 @@ func decodeUploadUntil(d *impl.Decoder) (v UploadUntil) {
 		v = decodeUploadUntilInteger(d)
 		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
-		v = impl.Pointer(d, decodeUploadUntilTime)
+		v = *impl.Pointer(d, decodeUploadUntilTime)
+		impl.Allocated(d, impl.BoxedScalar)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -938,6 +939,8 @@ func appendUploadUntil(e *impl.Encoder, b []byte, v UploadUntil) []byte {
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
+	case UploadUntilTime:
+		b = appendUploadUntilTime(e, b, &v)
 	case *UploadUntilTime:
 		if v != nil {
 			b = appendUploadUntilTime(e, b, v)
@@ -956,7 +959,8 @@ func jsonDecodeUploadUntil(r *impl.JSONReader) (v UploadUntil) {
 		v = jsonDecodeUploadUntilInteger(r)
 		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
-		v = impl.ReadPointer(r, jsonDecodeUploadUntilTime)
+		v = *impl.ReadPointer(r, jsonDecodeUploadUntilTime)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	default:
 		r.GiveUp()
 	}
@@ -973,6 +977,8 @@ func jsonAppendUploadUntil(w *impl.JSONWriter, before string, v UploadUntil) {
 		} else {
 			w.GiveUp()
 		}
+	case UploadUntilTime:
+		jsonAppendUploadUntilTime(w, before, &v)
 	case *UploadUntilTime:
 		if v != nil {
 			jsonAppendUploadUntilTime(w, before, v)

@@ -444,7 +444,7 @@ func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
 
 // String implements fmt.Stringer.
 func (v UploadUntilTime) String() string {
-	return implshow.String(v)
+	return implshow.Scalar(v.Value)
 }
 
 // LogValue implements slog.LogValuer.

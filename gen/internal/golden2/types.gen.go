@@ -456,7 +456,7 @@ type Upload struct {
 // UploadUntil is used for "until" in [Upload].
 //
 // Its variants are:
-//   - *[UploadUntilTime]
+//   - [UploadUntilTime]
 //   - [UploadUntilInteger]
 type UploadUntil interface {
 	isUploadUntil()
@@ -467,7 +467,7 @@ type UploadUntil interface {
 func MatchUploadUntil[result any](
 	v UploadUntil,
 	onUploadUntilInteger func(UploadUntilInteger) result,
-	onUploadUntilTime func(*UploadUntilTime) result,
+	onUploadUntilTime func(UploadUntilTime) result,
 ) result {
 	switch v := v.(type) {
 	case UploadUntilInteger:
@@ -476,8 +476,12 @@ func MatchUploadUntil[result any](
 		if v != nil {
 			return onUploadUntilInteger(*v)
 		}
-	case *UploadUntilTime:
+	case UploadUntilTime:
 		return onUploadUntilTime(v)
+	case *UploadUntilTime:
+		if v != nil {
+			return onUploadUntilTime(*v)
+		}
 	}
 	var zero result
 	return zero
@@ -493,4 +497,4 @@ type UploadUntilTime struct {
 	Value time.Time
 }
 
-func (*UploadUntilTime) isUploadUntil() {}
+func (UploadUntilTime) isUploadUntil() {}

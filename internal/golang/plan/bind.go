@@ -10,11 +10,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/impl/bind"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // A Binding is a Go type that the package does not declare, and the way between it and the wire.
@@ -253,4 +256,29 @@ func (t *Type) Boxed() Ref {
 		return Ref{Type: t.wraps}
 	}
 	return Ref{Type: &Type{Form: Opaque, Kinds: t.Kinds}}
+}
+
+// canHold reports whether t's Go type has a value for v, which the schema accepts. Of a user's type nothing is known.
+func (t *Type) canHold(v wire.Value) bool {
+	text, _ := v.Text()
+	switch {
+	case t.Form.IsScalar():
+		return t.holds(v)
+	case t.Form == Slice:
+		var elements []wire.Value
+		return v.Decode(&elements) == nil && !slices.ContainsFunc(elements, func(e wire.Value) bool { return e.Kind() != wire.KindNull && !t.Elem.Type.canHold(e) })
+	case t.Binding == nil:
+	case t.Binding.Via == ViaTime:
+		return bind.ParseTime(new(time.Time), text) == nil
+	case t.Binding.Via == ViaBase64:
+		return bind.ParseBase64(new([]byte), text) == nil
+	case t.Binding.Via == ViaBase64URL:
+		return bind.ParseBase64URL(new([]byte), text) == nil
+	}
+	return true
+}
+
+// isPlainBox reports whether t holds a scalar of a bound type that is no slice, map or pointer.
+func (t *Type) isPlainBox() bool {
+	return t.Form == Box && t.Binding != nil && t.Binding.Prefix == "" && t.Kinds&containers == 0
 }

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/textfile"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
@@ -296,17 +298,26 @@ func keysOf(candidates []candidate, want func(candidate, string) bool) []string 
 }
 
 // byTag picks the key that leaves the fewest members, and of those the first: the decoder finds it soonest.
+// For a tolerant decoder the best claim to be the tag comes before that.
 func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 	var (
 		bestKey   string
 		best      split
 		bestRest  []candidate
 		bestScore int
+		bestClaim model.TagClaim
 	)
 	for _, key := range keysOf(candidates, func(c candidate, key string) bool { return c.tags[key] != nil && !slices.Contains(used, key) }) {
 		rest := d.keep(candidates, func(c candidate) bool { return c.tags[key] == nil || !c.requires(key) })
 		untold := len(membersOf(rest))
-		if best.values != nil && untold >= bestScore {
+		claim, isTag := bestClaim, true
+		if d.Tolerant {
+			claim, isTag = d.claimOf(key, candidates, untold)
+		}
+		outranks := func(score int) bool {
+			return best.values == nil || cmp.Or(claim.Compare(bestClaim), score-bestScore) < 0
+		}
+		if !isTag || !outranks(untold) {
 			continue
 		}
 		s := d.splitByValue(candidates, func(c candidate) []wire.Value { return c.tags[key] }, func(c candidate, v wire.Value) bool {
@@ -317,8 +328,8 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		useful := s.largest < len(candidates) && (len(rest) < len(candidates) || tagged > 1)
 		// A tolerant decoder needs the tag although a variant without one may have any value for it.
 		useful = useful || (d.Tolerant && len(rest) > 0 && len(rest) < len(candidates) && !isVersionKey(key))
-		if score := s.mostMembers() + untold; useful && (best.values == nil || score < bestScore) {
-			bestKey, best, bestRest, bestScore = key, s, rest, score
+		if score := s.mostMembers() + untold; useful && outranks(score) {
+			bestKey, best, bestRest, bestScore, bestClaim = key, s, rest, score, claim
 		}
 	}
 	if best.values == nil {

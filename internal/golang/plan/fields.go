@@ -61,7 +61,7 @@ func (f *Field) annotation(key string) *doc.Node {
 	return found
 }
 
-// addGetters gives each optional field with a default that the schema accepts a method that applies it.
+// addGetters gives each optional field with a default that the schema and its type accept a method that applies it.
 func (p *planner) addGetters() {
 	for _, t := range p.types {
 		for _, f := range t.Fields {
@@ -73,9 +73,9 @@ func (p *planner) addGetters() {
 				continue
 			}
 			v, err := wire.ParseJSON(written.AppendJSON(nil))
-			if name := f.Name + "OrDefault"; err == nil && v.Kind() != wire.KindNull && p.admits(f.shape, v) && !t.hasField(name) {
+			if name := f.Name + "OrDefault"; err == nil && v.Kind() != wire.KindNull && p.admits(f.shape, v) && f.Ref.Type.canHold(v) && !t.hasField(name) {
 				f.Getter, f.Default, f.Doc.Getter = name, v, name
-				f.PlainDefault = f.Ref.Type.Form.IsScalar() && f.Ref.Type.holds(v)
+				f.PlainDefault = f.Ref.Type.Form.IsScalar()
 			}
 		}
 	}

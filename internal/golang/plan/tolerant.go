@@ -43,7 +43,7 @@ func (d *dispatcher) soleTag(candidates []candidate) *Decision {
 	}
 	var tag *Field
 	for _, f := range candidates[0].leaf.Fields {
-		if f.Fixed && f.Required && f.Ref.Type.Form == String && !isVersionKey(f.Key) && (tag == nil || slices.Contains(usualTags, f.Key)) {
+		if f.Fixed && f.Required && f.Ref.Type.Form == String && !isVersionKey(f.Key) && (tag == nil || slices.Contains(model.UsualTags, f.Key)) {
 			tag = f
 		}
 	}
@@ -56,6 +56,28 @@ func (d *dispatcher) soleTag(candidates []candidate) *Decision {
 		return &Decision{By: ByFirstKey, Message: keysMessage(keys), Cases: []Case{{Values: keys, Then: d.trial(candidates)}}, candidates: candidates}
 	}
 	return nil
+}
+
+// claimOf says what speaks for key as the tag of candidates, of which untold members may lack its values.
+// It reports false for a mere enum: one of several values, the same wherever it is listed, under a key that is no usual tag.
+func (d *dispatcher) claimOf(key string, candidates []candidate, untold int) (model.TagClaim, bool) {
+	claim := model.TagClaim{Key: key, Missing: untold, Constant: true, Switch: true}
+	var first []wire.Value
+	differs := false
+	for _, c := range candidates {
+		values := c.tags[key]
+		if values == nil {
+			continue
+		}
+		if first == nil {
+			first = values
+		}
+		differs = differs || !slices.Equal(values, first)
+		claim.Named = claim.Named || d.discriminates(c.fields[key])
+		claim.Constant = claim.Constant && len(values) == 1
+		claim.Switch = claim.Switch && kindOf(values[0]) == impl.Boolean
+	}
+	return claim, claim.Named || claim.Constant || differs || slices.Contains(model.UsualTags, key)
 }
 
 // tolerateUnions gives a variant for unknown tags to each union that has tags. It also turns the

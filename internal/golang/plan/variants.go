@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
-
-// usualTags orders the keys whose values make a name. Other keys follow by their spelling.
-var usualTags = []string{"type", "kind", "role", "op", "method", "command", "event", "action", "tag"}
 
 // guarantees is what all the leaves under a type have in common: the keys they require, with
 // the value where that is fixed too.
@@ -147,7 +145,7 @@ func optionalPart(t *Type) string {
 // tagParts joins the string tags that set a variant apart, and its other constants.
 func tagParts(own, common guarantees) (texts, others, words string) {
 	rank := func(key string) int {
-		return (slices.Index(usualTags, key) + len(usualTags) + 1) % (len(usualTags) + 1)
+		return (slices.Index(model.UsualTags, key) + len(model.UsualTags) + 1) % (len(model.UsualTags) + 1)
 	}
 	var said, parts []string
 	for _, key := range slices.SortedFunc(maps.Keys(own.fixed), func(a, b string) int {

@@ -1,9 +1,12 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"github.com/protogen/protogen/internal/golang/naming"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -17,7 +20,7 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 	if !c.to.Tolerant || strict == nil {
 		return strict
 	}
-	v := newTolerantView(c.to.Catalog)
+	v := newTolerantView(c.to.Catalog, c.to.Reader)
 	anew := c.newDirection(asWritten, v.of).run(ctx)
 	type subject struct{ words, reader string }
 	subjectOf := func(d difference) subject { return subject{d.subject(), d.Reader} }
@@ -43,22 +46,26 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 // Where that is hard to say they accept less, so that no break is taken for harmless.
 type tolerantView struct {
 	root   *model.Schema
+	reader Reader
 	solver *solve.Solver
 	views  map[*model.Schema]*model.Schema
 }
 
-func newTolerantView(c *catalog.Catalog) *tolerantView {
-	return &tolerantView{c.Root, solve.New(c.All...), map[*model.Schema]*model.Schema{}}
+func newTolerantView(c *catalog.Catalog, reader Reader) *tolerantView {
+	return &tolerantView{c.Root, reader, solve.New(c.All...), map[*model.Schema]*model.Schema{}}
 }
 
 func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	if seen := v.views[p]; seen != nil {
 		return seen
 	}
+	if v.isBound(p) {
+		return p
+	}
 	q := p.Without(model.KeyAnyOf | model.KeyOneOf)
 	v.views[p] = q
 	q.Replace(model.KeyRef|model.KeyAllOf|shaping, v.of)
-	if kinds := openKinds(p); kinds != 0 {
+	if kinds := openKinds(p); kinds != 0 && !v.solver.Find(v.solver.Of(p)).Empty() {
 		q.Enum, q.Kinds = nil, q.Kinds&kinds
 	}
 	if p.Closed() && v.isStruct(p) {
@@ -75,7 +82,9 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	for i, property := range p.Properties {
 		q.Properties[i].Schema = v.field(property.Schema, slices.Contains(p.Required, property.Key))
 	}
-	if p.AnyOf != nil {
+	if v.mayBeMerged(p) {
+		q.AnyOf = p.AnyOf
+	} else if p.AnyOf != nil {
 		q.AnyOf = v.union(p, p.AnyOf)
 	}
 	if p.OneOf != nil {
@@ -87,6 +96,17 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 		}
 	}
 	return q
+}
+
+// isBound reports whether p has a type of the user's, in which nothing is tolerated.
+func (v *tolerantView) isBound(p *model.Schema) bool {
+	name := p.Name
+	if p == v.root {
+		name = cmp.Or(name, p.Title, model.Stem(p.File))
+	}
+	return (v.reader.Edition2 && p.Annotation("x-go-type") != nil) || slices.ContainsFunc(v.reader.Bound, func(what string) bool {
+		return what == "#"+p.Pointer || what == p.GoName || what == p.GoTypeName || (name != "" && strings.EqualFold(naming.Part(what), naming.Part(name)))
+	})
 }
 
 // isStruct reports whether p's objects become a struct: not a map, nor a list of values, nor nothing at all.

@@ -35,6 +35,10 @@ func (d dice) protocol(depth int) any {
 	wrapper := func(key string) object {
 		return object{"type": "object", "properties": object{key: d.protocol(0)}, "required": []any{key}, "additionalProperties": false}
 	}
+	open := func(key string, value any) object { return object{"type": "object", "properties": object{key: value}} }
+	leveled := func(tag string, levels []any) object {
+		return object{"type": "object", "properties": object{"a": object{"enum": levels}, "type": object{"const": tag}}, "required": []any{"a", "type"}}
+	}
 	union := func(variants ...any) object { return object{one(d, "anyOf", "oneOf"): variants} }
 	choices := []func() any{
 		func() any {
@@ -55,6 +59,10 @@ func (d dice) protocol(depth int) any {
 		func() any { return union(record(object{"const": "p"}), d.protocol(depth-1)) },
 		func() any { return union(record(object{"const": "p"})) },
 		func() any { return union(record(nil), record(nil)) },
+		func() any { return object{"anyOf": []any{open("a", d.protocol(0)), open(d.key(), d.protocol(0))}} },
+		func() any {
+			return union(leveled("p", []any{"a", "b"}), one(d, leveled("q", []any{"c", "d"}), leveled("q", []any{"a", "b"}), wrapper("b")))
+		},
 		func() any {
 			return union(wrapper("a"), one(d, object{"const": "c"}, object{"enum": []any{"c", "d"}}, object{"type": "string"}))
 		},
@@ -138,7 +146,7 @@ func TestTolerantViewAgainstGeneratedCode(t *testing.T) {
 			}
 			names, defs[name] = append(names, name), schema
 			c := catalogtest.Parse(t, encode(object{"$ref": "#/$defs/T", "$defs": object{"T": schema}}))
-			view := newTolerantView(c).of(c.Root)
+			view := newTolerantView(c, Reader{Edition2: edition == 2}).of(c.Root)
 			solver, other := solve.New(view), catalogtest.Parse(t, encode(object{"allOf": []any{d.protocol(2)}, "$defs": object{"A": true, "B": true}})).Root
 			for range 40 {
 				for _, v := range []*solve.Value{solver.Random(view, d.Rand).Value, solver.Random(other, d.Rand).Value} {

@@ -46,3 +46,19 @@ func TestTolerantReaders(t *testing.T) {
 		{"[glad, sad]", "[glad]", []string{"new-readers enum-value-removed #/mood"}},
 	})
 }
+
+func TestWhatOnlyACheckLimitsIsNotTolerated(t *testing.T) {
+	const schema = `{type: object, properties: {
+		own: {enum: [a, b], x-go-type: Own}, named: {$ref: "#/$defs/log_level"},
+		merged: {anyOf: [{type: object, properties: {i: {enum: [e, f]}}, required: [i]}, {type: object, properties: {i: {enum: [f, g]}}, required: [i]}]}},
+		$defs: {log_level: {enum: [c, d]}}}`
+	checkEdits(t, schema, Options{Old: Reader{Tolerant: true}}, []edit{
+		{"[a, b]", "[a, b, z]", []string{"nobody enum-value-added #/own"}},
+		{"[c, d]", "[c, d, z]", []string{"nobody enum-value-added #/named"}},
+	})
+	checkEdits(t, schema, Options{Old: Reader{Tolerant: true, Edition2: true, Bound: []string{"LogLevel"}}}, []edit{
+		{"[a, b]", "[a, b, z]", []string{"old-readers enum-value-added #/own"}},
+		{"[c, d]", "[c, d, z]", []string{"old-readers enum-value-added #/named"}},
+		{"[f, g]", "[f, g, z]", []string{"old-readers variant-added #/merged"}},
+	})
+}

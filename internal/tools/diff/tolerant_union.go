@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"cmp"
+	"maps"
 	"math/bits"
 	"slices"
 
@@ -15,7 +17,7 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	whole := inPlaceOf(p, model.Schema{AnyOf: alternatives})
 	shapes := slices.DeleteFunc(v.solver.Shapes(whole), func(s solve.Shape) bool { return v.solver.Find(s.Term, v.solver.Kind(impl.Null).Not()).Empty() })
 	objects := v.objectShapes(whole)
-	tag, tagValues := v.tagOf(objects)
+	tag, tagValues := v.tagOf(objects, p.Discriminator)
 	keys := onlyKeys(objects)
 	if len(keys) == 1 && !v.isLoneWrapper(objects[0], shapes) {
 		keys = nil
@@ -25,7 +27,7 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	for _, alternative := range alternatives {
 		view := v.of(alternative)
 		// A variant's tags stay closed, or it would take the bad bodies of the others.
-		pins := append(v.pins(alternative, objects, tag), forbidding(alternative, keys, v.objectShapes(alternative))...)
+		pins := slices.Concat(v.pins(alternative, objects, tag), v.foreignTags(alternative, objects, tag), forbidding(alternative, keys, v.objectShapes(alternative)))
 		if pins != nil && isUnion {
 			view = inPlaceOf(alternative, model.Schema{AllOf: []*model.Schema{view, inPlaceOf(alternative, model.Schema{Properties: pins})}})
 		}
@@ -50,6 +52,29 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	return views
 }
 
+// mayBeMerged reports whether edition 2 may make one struct of an anyOf, whose keys only a check then limits.
+// That takes open objects with the same required keys, which no value tells apart.
+func (v *tolerantView) mayBeMerged(p *model.Schema) bool {
+	if !v.reader.Edition2 || len(p.AnyOf) < 2 {
+		return false
+	}
+	shapes := v.objectShapes(p)
+	for i, a := range shapes {
+		if slices.ContainsFunc(a.Parts, (*model.Schema).Closed) && !p.Closed() {
+			return false
+		}
+		for _, key := range a.Keys() {
+			if slices.ContainsFunc(shapes, func(b solve.Shape) bool { return a.Requires(key) != b.Requires(key) }) ||
+				slices.ContainsFunc(shapes[:i], func(b solve.Shape) bool {
+					return a.Declared(key) != nil && b.Declared(key) != nil && v.solver.Find(v.solver.Of(a.Property(key)...), v.solver.Of(b.Property(key)...)).Empty()
+				}) {
+				return false
+			}
+		}
+	}
+	return len(shapes) > 1
+}
+
 func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {
 	return slices.DeleteFunc(v.solver.Shapes(p), func(s solve.Shape) bool { return v.solver.Find(s.Term, v.solver.Kind(impl.Object)).Empty() })
 }
@@ -69,8 +94,8 @@ func (v *tolerantView) listedAt(key string, shapes ...solve.Shape) (values []*so
 // sureTags are keys that the generator takes for a tag although no second variant shows that they are one.
 var sureTags = []string{"type", "kind", "op", "event", "method"}
 
-// tagOf returns the key that all the variants list values for and that best tells them apart, with those values.
-func (v *tolerantView) tagOf(variants []solve.Shape) (tag string, values []*solve.Value) {
+// tagOf returns the key that all the variants list values for and that has the best claim to be their tag, with those values.
+func (v *tolerantView) tagOf(variants []solve.Shape, discriminator *model.Discriminator) (tag string, values []*solve.Value) {
 	switch len(variants) {
 	case 0:
 		return "", nil
@@ -80,14 +105,20 @@ func (v *tolerantView) tagOf(variants []solve.Shape) (tag string, values []*solv
 		}
 		return "", nil
 	}
-	best := 1
+	var best model.TagClaim
+	most := 0
 	for _, key := range variants[0].Keys() {
 		listed, sets := v.listedAt(key, variants...), map[solve.Term]bool{}
-		for _, shape := range variants {
-			sets[v.solver.Of(shape.Property(key)...)] = true
+		claim := model.TagClaim{
+			Key: key, Named: discriminator != nil && discriminator.Property == key, Constant: len(listed) == len(variants), Switch: kindsOf(listed) == impl.Boolean,
 		}
-		if bits.OnesCount(uint(kindsOf(listed))) == 1 && len(sets) > best {
-			tag, values, best = key, listed, len(sets)
+		for _, shape := range variants {
+			if sets[v.solver.Of(shape.Property(key)...)] = true; !shape.Requires(key) {
+				claim.Missing++
+			}
+		}
+		if bits.OnesCount(uint(kindsOf(listed))) == 1 && len(sets) > 1 && (tag == "" || cmp.Or(claim.Compare(best), most-len(sets)) < 0) {
+			tag, values, best, most = key, listed, claim, len(sets)
 		}
 	}
 	return tag, values
@@ -111,6 +142,29 @@ func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, t
 		constant := len(values) == 1 && own[0].Requires(key)
 		if key == tag || constant || (tag == "" && len(variants) > len(own) && slices.ContainsFunc(variants, differs)) {
 			pins = append(pins, model.Property{Key: key, Schema: listing(alternative, values)})
+		}
+	}
+	return pins
+}
+
+// foreignTags keeps a closed alternative from taking as an unknown key what may be the tag of another variant.
+// Where all variants have a tag, its pins do that.
+func (v *tolerantView) foreignTags(alternative *model.Schema, variants []solve.Shape, tag string) (pins []model.Property) {
+	own := v.objectShapes(alternative)
+	if tag != "" || !slices.ContainsFunc(own, func(s solve.Shape) bool { return slices.ContainsFunc(s.Parts, (*model.Schema).Closed) }) {
+		return nil
+	}
+	listed := map[string][]*solve.Value{}
+	for _, variant := range variants {
+		for _, key := range variant.Keys() {
+			if !slices.ContainsFunc(own, func(s solve.Shape) bool { return s.Declared(key) != nil }) {
+				listed[key] = append(listed[key], v.listedAt(key, variant)...)
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(listed)) {
+		if listed[key] != nil {
+			pins = append(pins, model.Property{Key: key, Schema: inPlaceOf(alternative, model.Schema{Not: listing(alternative, listed[key])})})
 		}
 	}
 	return pins

@@ -23,7 +23,11 @@ type Options struct {
 }
 
 // A Reader is how the code that is generated from a document differs from it.
-type Reader struct{ Tolerant, TypedFormats bool }
+type Reader struct {
+	Tolerant, TypedFormats, Edition2 bool
+	// Bound holds the names and #/pointers that -type gives a Go type.
+	Bound []string
+}
 
 // Wire compares the messages that two documents accept. No finding is a proof that they accept
 // the same, unless ctx has ended.
