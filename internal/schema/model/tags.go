@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/protogen/protogen/runtime/impl"
+)
 
 // UsualTags holds the keys that commonly tell variants apart, the most common first.
 var UsualTags = []string{"type", "kind", "role", "op", "method", "command", "event", "action", "tag"}
@@ -21,11 +25,5 @@ type TagClaim struct {
 func (c TagClaim) Compare(other TagClaim) int { return slices.Compare(c.doubts(), other.doubts()) }
 
 func (c TagClaim) doubts() []int {
-	count := func(doubt bool) int {
-		if doubt {
-			return 1
-		}
-		return 0
-	}
-	return []int{count(!c.Named), c.Missing, count(c.Switch), count(!c.Constant), count(!slices.Contains(UsualTags, c.Key))}
+	return []int{impl.One(!c.Named), c.Missing, impl.One(c.Switch), impl.One(!c.Constant), impl.One(!slices.Contains(UsualTags, c.Key))}
 }
