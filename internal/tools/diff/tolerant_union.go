@@ -25,16 +25,18 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	// A definition with one alternative is a union all the same, which awaits more.
 	isUnion := len(shapes) > 1 || (len(alternatives) == 1 && p.Name != "" && p != v.root)
 	for _, alternative := range alternatives {
-		view := v.of(alternative)
-		// A variant's tags stay closed, or it would take the bad bodies of the others.
-		pins := slices.Concat(v.pins(alternative, objects, tag), v.foreignTags(alternative, objects, tag), forbidding(alternative, keys, v.objectShapes(alternative)))
-		if pins != nil && isUnion {
-			view = inPlaceOf(alternative, model.Schema{AllOf: []*model.Schema{view, inPlaceOf(alternative, model.Schema{Properties: pins})}})
-		}
-		views = append(views, view)
+		views = append(views, v.of(alternative))
 	}
 	if !isUnion {
 		return views
+	}
+	// A variant's tags stay closed, or it would take the bad bodies of the others.
+	for i, alternative := range alternatives {
+		own := v.objectShapes(alternative)
+		pins := slices.Concat(v.pins(alternative, own, objects, tag), v.foreignTags(alternative, own, objects, tag), forbidding(alternative, keys, own))
+		if pins != nil {
+			views[i] = inPlaceOf(alternative, model.Schema{AllOf: []*model.Schema{views[i], inPlaceOf(alternative, model.Schema{Properties: pins})}})
+		}
 	}
 	unknown := func(s model.Schema) { views = append(views, inPlaceOf(p, s)) }
 	for _, kind := range []impl.Kind{impl.String, impl.Integer} {
@@ -60,7 +62,7 @@ func (v *tolerantView) mayBeMerged(p *model.Schema) bool {
 	}
 	shapes := v.objectShapes(p)
 	for i, a := range shapes {
-		if slices.ContainsFunc(a.Parts, (*model.Schema).Closed) && !p.Closed() {
+		if isClosed(a) && !p.Closed() {
 			return false
 		}
 		for _, key := range a.Keys() {
@@ -74,6 +76,8 @@ func (v *tolerantView) mayBeMerged(p *model.Schema) bool {
 	}
 	return len(shapes) > 1
 }
+
+func isClosed(s solve.Shape) bool { return slices.ContainsFunc(s.Parts, (*model.Schema).Closed) }
 
 func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {
 	return slices.DeleteFunc(v.solver.Shapes(p), func(s solve.Shape) bool { return v.solver.Find(s.Term, v.solver.Kind(impl.Object)).Empty() })
@@ -124,9 +128,8 @@ func (v *tolerantView) tagOf(variants []solve.Shape, discriminator *model.Discri
 	return tag, values
 }
 
-// pins returns the listed values of the keys by which a decoder may tell an alternative from the other variants.
-func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, tag string) (pins []model.Property) {
-	own := v.objectShapes(alternative)
+// pins returns the listed values of the keys by which a decoder may tell an alternative, whose shapes are own, from the other variants.
+func (v *tolerantView) pins(alternative *model.Schema, own, variants []solve.Shape, tag string) (pins []model.Property) {
 	if len(own) == 0 {
 		return nil
 	}
@@ -149,9 +152,8 @@ func (v *tolerantView) pins(alternative *model.Schema, variants []solve.Shape, t
 
 // foreignTags keeps a closed alternative from taking as an unknown key what may be the tag of another variant.
 // Where all variants have a tag, its pins do that.
-func (v *tolerantView) foreignTags(alternative *model.Schema, variants []solve.Shape, tag string) (pins []model.Property) {
-	own := v.objectShapes(alternative)
-	if tag != "" || !slices.ContainsFunc(own, func(s solve.Shape) bool { return slices.ContainsFunc(s.Parts, (*model.Schema).Closed) }) {
+func (v *tolerantView) foreignTags(alternative *model.Schema, own, variants []solve.Shape, tag string) (pins []model.Property) {
+	if tag != "" || !slices.ContainsFunc(own, isClosed) {
 		return nil
 	}
 	listed := map[string][]*solve.Value{}
@@ -174,7 +176,7 @@ func (v *tolerantView) foreignTags(alternative *model.Schema, variants []solve.S
 func onlyKeys(variants []solve.Shape) (keys []string) {
 	for _, shape := range variants {
 		own := shape.Keys()
-		if len(own) != 1 || !shape.Requires(own[0]) || !slices.ContainsFunc(shape.Parts, (*model.Schema).Closed) || slices.Contains(keys, own[0]) {
+		if len(own) != 1 || !shape.Requires(own[0]) || !isClosed(shape) || slices.Contains(keys, own[0]) {
 			return nil
 		}
 		keys = append(keys, own[0])
