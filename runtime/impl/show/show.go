@@ -31,21 +31,23 @@ func String(v any) string {
 //
 //go:noinline
 func Scalar(v any) string {
-	if s := stringerOf(reflect.ValueOf(v)); s != nil {
-		return s.String()
+	if value := reflect.ValueOf(v); hasString(value) {
+		return ownString(value)
 	}
 	return fmt.Sprint(v)
 }
 
-// stringerOf returns nil where neither v nor a pointer to it has a String method.
-func stringerOf(v reflect.Value) fmt.Stringer {
-	if !v.IsValid() || !reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[fmt.Stringer]()) {
-		return nil
-	}
+// hasString reports whether v or a pointer to it has a String method.
+func hasString(v reflect.Value) bool {
+	return v.IsValid() && reflect.PointerTo(v.Type()).Implements(reflect.TypeFor[fmt.Stringer]())
+}
+
+// ownString calls that method, on a copy of v.
+func ownString(v reflect.Value) string {
 	addressable := reflect.New(v.Type())
 	addressable.Elem().Set(v)
 	s, _ := reflect.TypeAssert[fmt.Stringer](addressable)
-	return s
+	return s.String()
 }
 
 // Log returns what a log shows for v: as text its String, and as JSON its wire form, if it has one.
@@ -105,13 +107,13 @@ func isOpaque(v reflect.Value) bool {
 }
 
 func (p *printer) value(v reflect.Value) {
-	switch own := stringerOf(v); {
+	switch {
 	case isHolder(v) && v.Field(1).Bool():
 		p.value(v.Field(0))
 	case isHolder(v) || v.Type() == reflect.TypeFor[wire.Null]():
 		p.WriteString("null")
-	case own != nil && (p.delegates || isOpaque(v)):
-		p.WriteString(own.String())
+	case (p.delegates || isOpaque(v)) && hasString(v):
+		p.WriteString(ownString(v))
 	case v.Kind() == reflect.String:
 		p.WriteString(strconv.Quote(v.String()))
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
@@ -119,7 +121,7 @@ func (p *printer) value(v reflect.Value) {
 	case isOpaque(v):
 		fmt.Fprint(p, v)
 	default:
-		p.passedOver = p.passedOver || own != nil
+		p.passedOver = p.passedOver || hasString(v)
 		p.parts(v)
 	}
 }
