@@ -20,13 +20,20 @@ const _ = uint(736 - 96 - 16*plainLevels - 4*plainKeys)
 // and small maps. It then returns the end, how many levels have children, and the size of the largest container.
 // Otherwise levels is negative, and end is about how far it got. It judges nothing to be invalid.
 //
+// Where huge is not nil, the first text of hugeText bytes or more is noted there, and its UTF-8 is not checked.
+//
 //go:noescape
-func scanPlain(src string, pos int) (end, levels int, largest uint32)
+func scanPlain(src string, pos int, huge *extent) (end, levels int, largest uint32)
 
 // plainText returns the end of the plain text at pos, or -1. scanPlain calls it for what is not ASCII.
-func plainText(src string, pos int) int {
+func plainText(src string, pos int, huge *extent) int {
 	text, end := textAt(src, pos)
-	if end < 0 || uint64(len(text)) < shortestArg[end-len(text)-pos] || !validText(text) {
+	switch {
+	case end < 0 || uint64(len(text)) < shortestArg[end-len(text)-pos]:
+		return -1
+	case len(text) >= hugeText && huge != nil && huge.end == 0:
+		*huge = extent{end - len(text), end}
+	case !validText(text):
 		return -1
 	}
 	return end

@@ -6,7 +6,7 @@ package core
 
 const scansPlain, matchesPairs = false, false
 
-func scanPlain(_ string, pos int) (end, levels int, largest uint32) { return pos, -1, 0 }
+func scanPlain(_ string, pos int, _ *extent) (end, levels int, largest uint32) { return pos, -1, 0 }
 
 func seek(_ string, pos int, n uint64, _ uint16) (at int, left uint64) { return pos, n }
 

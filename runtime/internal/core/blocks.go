@@ -1,9 +1,6 @@
 package core
 
-import (
-	"reflect"
-	"strings"
-)
+import "reflect"
 
 // Decoded values share allocations: short strings lie in one block of bytes, and variants and
 // short slices in a block for their type. To keep one is to keep its neighbours, and all that they refer
@@ -71,16 +68,26 @@ const (
 
 // own copies s out of the borrowed input.
 func (d *Decoder) own(s string) string {
-	if len(s) > len(d.block)-d.used {
-		if len(s) > longString {
-			d.eraLeft = 0
-			return strings.Clone(s)
-		}
-		d.block, d.used, d.eraLeft = uncleared(blockSize), 0, 0
-	}
-	kept := d.block[d.used : d.used+len(s)]
-	d.used += copy(kept, s)
+	kept := d.space(len(s))
+	copy(kept, s)
 	return Borrow(kept)
+}
+
+// space returns n bytes for a string, all of which the caller must write.
+func (b *blocks) space(n int) []byte {
+	if n > len(b.block)-b.used {
+		return b.freshSpace(n)
+	}
+	b.used += n
+	return b.block[b.used-n : b.used]
+}
+
+func (b *blocks) freshSpace(n int) []byte {
+	if b.eraLeft = 0; n > longString {
+		return uncleared(n)
+	}
+	b.block, b.used = uncleared(blockSize), n
+	return b.block[:n]
 }
 
 // spend takes size bytes, which are allocated outside any block, from the memory allowance.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"sync"
+
+	"github.com/protogen/protogen/runtime/internal/quoted"
 )
 
 // A Decoder reads one payload for generated code.
@@ -218,11 +220,17 @@ func (d *Decoder) Text() string {
 
 // Keep checks and copies the key just read.
 func (d *Decoder) Keep(key string) string {
-	if d.failed || !validText(key) {
-		d.malformed()
-		return ""
+	switch {
+	case d.failed:
+	case len(key) > shortText:
+		if kept := d.space(len(key)); quoted.CopyValid(kept, key) {
+			return Borrow(kept)
+		}
+	case validText(key):
+		return d.own(key)
 	}
-	return d.own(key)
+	d.malformed()
+	return ""
 }
 
 // Bool reads a boolean.
@@ -308,30 +316,4 @@ func (d *Decoder) Float() float64 {
 		return float64(src[pos])
 	}
 	return d.number(Number).float
-}
-
-// ReadValue reads any item.
-func ReadValue(d *Decoder) Value {
-	start := d.pos
-	d.last = start
-	d.room, d.items, d.wide, d.longhand = d.depth, 0, false, false
-	var end int
-	if d.mayBePlain(start) {
-		end = d.container(start, d.depth)
-	} else {
-		end = d.item(start, d.depth)
-	}
-	if end < 0 {
-		d.malformed()
-		return Value{}
-	}
-	d.pos, d.undeclared = end, d.undeclared+end-start
-	if d.wide {
-		keepWhole(d)
-	}
-	if d.longhand {
-		d.eraLeft -= int64(end - start)
-		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
-	}
-	return d.value(d.own(d.src[start:end]), d.depth)
 }

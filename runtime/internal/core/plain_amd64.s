@@ -6,7 +6,7 @@
 
 // The frame: the arguments of plainText, the registers that wait for it, sixteen bytes for each
 // container around the current one, and the offset of each key of the maps that are open.
-#define SAVED 32
+#define SAVED 40
 #define OUTER 96
 #define KEYS (OUTER+16*const_plainLevels)
 
@@ -16,6 +16,8 @@
 	MOVQ  SI, 0(SP)         \
 	MOVQ  DI, 8(SP)         \
 	MOVQ  BX, 16(SP)        \
+	MOVQ  huge+24(FP), AX   \
+	MOVQ  AX, 24(SP)        \
 	MOVQ  CX, (SAVED+0)(SP) \
 	MOVQ  R8, (SAVED+8)(SP) \
 	MOVQ  R9, (SAVED+16)(SP)  \
@@ -32,12 +34,12 @@
 	MOVQ  (SAVED+32)(SP), R11 \
 	MOVQ  (SAVED+40)(SP), DI  \
 	MOVQ  (SAVED+48)(SP), BX  \
-	MOVQ  24(SP), AX          \
+	MOVQ  32(SP), AX          \
 	TESTQ AX, AX              \
 	JMI   stop                \
 	MOVQ  AX, BX
 
-// func scanPlain(src string, pos int) (end, levels int, largest uint32)
+// func scanPlain(src string, pos int, huge *extent) (end, levels int, largest uint32)
 //
 //	SI, DI   the source and its length
 //	BX       the offset
@@ -49,7 +51,7 @@
 //
 // A vector is read from any offset below the length. That goes past the end only within its page: where
 // the page ends sooner, the source counts as shorter. Until the end, levels holds sixteen times its value.
-TEXT ·scanPlain(SB), 0, $736-44
+TEXT ·scanPlain(SB), 0, $736-52
 	NO_LOCAL_POINTERS
 	MOVQ src_base+0(FP), SI
 	MOVQ src_len+8(FP), DI
@@ -61,8 +63,8 @@ TEXT ·scanPlain(SB), 0, $736-44
 	SUBQ $32, DI
 
 begin:
-	MOVQ $0, levels+32(FP)
-	MOVL $0, largest+40(FP)
+	MOVQ $0, levels+40(FP)
+	MOVL $0, largest+48(FP)
 	MOVL $1, CX
 	MOVQ $-1, R9
 	XORL R10, R10
@@ -168,14 +170,14 @@ open:
 	MOVQ R8, (OUTER+8)(SP)(R11*1)
 	ADDL $16, R11
 	MOVL DX, CX
-	CMPQ R11, levels+32(FP)
+	CMPQ R11, levels+40(FP)
 	JLS  notDeepest
-	MOVQ R11, levels+32(FP)
+	MOVQ R11, levels+40(FP)
 
 notDeepest:
-	CMPL DX, largest+40(FP)
+	CMPL DX, largest+48(FP)
 	JLS  notLargest
-	MOVL DX, largest+40(FP)
+	MOVL DX, largest+48(FP)
 
 notLargest:
 	MOVL $-1, R9
@@ -318,14 +320,14 @@ earlier:
 done:
 	CMPQ BX, DI
 	JGT  stop
-	SHRQ $4, levels+32(FP)
+	SHRQ $4, levels+40(FP)
 	JMP  leave
 
 stop:
-	MOVQ $-1, levels+32(FP)
+	MOVQ $-1, levels+40(FP)
 
 leave:
-	MOVQ BX, end+24(FP)
+	MOVQ BX, end+32(FP)
 	VZEROUPPER
 	RET
 

@@ -49,7 +49,7 @@ func (s *scanner) item(pos int, depth int32) int {
 	case b < 24:
 		return next
 	case s.mayBePlain(pos):
-		return s.container(pos, depth)
+		return s.container(pos, depth, nil)
 	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
 		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
 			return s.entries(next, n, depth-1)
@@ -72,9 +72,9 @@ func (s *scanner) mayBePlain(pos int) bool {
 	return scansPlain && pos >= s.tried && pos < len(s.src) && byteAt(s.src, pos)&0xc0 == majorArray
 }
 
-// container is item for an array or a map, which it first tries as a plain one.
-func (s *scanner) container(pos int, depth int32) int {
-	end, levels, largest := scanPlain(s.src, pos)
+// container is item for an array or a map, which it first tries as a plain one. huge is as for scanPlain.
+func (s *scanner) container(pos int, depth int32, huge *extent) int {
+	end, levels, largest := scanPlain(s.src, pos, huge)
 	if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
 		s.tried = max(end, pos+1)
 		return s.anyItem(pos, depth)

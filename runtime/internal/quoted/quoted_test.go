@@ -21,13 +21,24 @@ var faults = []string{
 	"\x80", "\xc0\x80", "\xc2", "\xe2\x82", "\xe0\x9f\xbf", "\xed\xa0\x80", "\xf0\x8f\xbf\xbf", "\xf4\x90\x80\x80", "\xf0\x9f\x98", "\xff",
 }
 
+// judge holds Valid and CopyValid to package utf8.
+func judge(t *testing.T, s string) {
+	t.Helper()
+	const fence = "................................"
+	want, fenced := utf8.ValidString(s), []byte(fence+strings.Repeat("?", len(s))+fence)
+	if Valid(s) != want || CopyValid(fenced[len(fence):], s) != want {
+		t.Fatalf("%q: want %v", s, want)
+	}
+	if want && string(fenced) != fence+s+fence {
+		t.Fatalf("%q was copied as %q", s, fenced)
+	}
+}
+
 // compare holds both directions to jsontext, starting with the given room.
 func compare(t *testing.T, s string, room int) {
 	t.Helper()
 	want, err := jsontext.AppendQuote(nil, s)
-	if Valid(s) != (err == nil) {
-		t.Fatalf("Valid is wrong for %q", s)
-	}
+	judge(t, s)
 	fenced := make([]byte, room+64)
 	defer func() {
 		if !bytes.Equal(fenced[room:], make([]byte, 64)) {
@@ -194,9 +205,7 @@ func TestValidAgreesWithPackageUTF8(t *testing.T) {
 				text := strings.Repeat(filler, size/len(filler))
 				for _, piece := range slices.Concat(pieces[3:11], faults[10:]) {
 					for at := range len(text) + 1 {
-						if s := text[:at] + piece + text[at:]; Valid(s) != utf8.ValidString(s) {
-							t.Fatalf("%q: want %v", s, utf8.ValidString(s))
-						}
+						judge(t, text[:at]+piece+text[at:])
 					}
 				}
 			}

@@ -22,3 +22,9 @@ func PutShort(dst *[PutRoom]byte, key, s string) bool { return putShort(dst, key
 
 // Valid reports whether s is UTF-8.
 func Valid(s string) bool { return utf8.ValidString(s) }
+
+// CopyValid reports whether s is UTF-8, and if so has copied it to dst, which must have room.
+func CopyValid(dst []byte, s string) bool {
+	copy(dst[:len(s)], s)
+	return utf8.ValidString(s)
+}

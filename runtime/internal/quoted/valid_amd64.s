@@ -26,22 +26,26 @@
 	VPXOR    Y2, Y1, Y1     \
 	VPOR     Y1, Y14, Y14
 
+// BEGIN loads the tables. Of the text at SI with length DI, it leaves SI at the fourth byte and DI at the last 128.
+#define BEGIN \
+	LEAQ    -128(SI)(DI*1), DI    \
+	ADDQ    $3, SI                \
+	VMOVDQU nibble<>(SB), Y7      \
+	VMOVDQU firstLow<>(SB), Y8    \
+	VMOVDQU firstHigh<>(SB), Y9   \
+	VMOVDQU secondHigh<>(SB), Y10 \
+	VMOVDQU belowThree<>(SB), Y11 \
+	VMOVDQU belowFour<>(SB), Y12  \
+	VMOVDQU highBit<>(SB), Y13    \
+	VPXOR   Y14, Y14, Y14
+
 // func followsWell(s string) bool
 //
 // It asks whether text is ASCII only for each 128 bytes, since in mixed text a wrong guess costs more than checking.
 TEXT ·followsWell(SB), NOSPLIT, $0-17
 	MOVQ    s_base+0(FP), SI
 	MOVQ    s_len+8(FP), DI
-	LEAQ    -128(SI)(DI*1), DI
-	ADDQ    $3, SI
-	VMOVDQU nibble<>(SB), Y7
-	VMOVDQU firstLow<>(SB), Y8
-	VMOVDQU firstHigh<>(SB), Y9
-	VMOVDQU secondHigh<>(SB), Y10
-	VMOVDQU belowThree<>(SB), Y11
-	VMOVDQU belowFour<>(SB), Y12
-	VMOVDQU highBit<>(SB), Y13
-	VPXOR   Y14, Y14, Y14
+	BEGIN
 	CMPQ    SI, DI
 	JGT     rest
 
@@ -84,5 +88,71 @@ passed:
 	JNE    one
 	VPTEST Y14, Y14
 	SETEQ  ret+16(FP)
+	VZEROUPPER
+	RET
+
+// func copyFollowing(dst []byte, s string) bool
+//
+// It is followsWell with a store for each load. BX is how far dst lies from s.
+TEXT ·copyFollowing(SB), NOSPLIT, $0-41
+	MOVQ    dst_base+0(FP), BX
+	MOVQ    s_base+24(FP), SI
+	MOVQ    s_len+32(FP), DI
+	MOVL    (SI), AX
+	MOVL    AX, (BX)
+	SUBQ    SI, BX
+	BEGIN
+	CMPQ    SI, DI
+	JGT     rest
+
+four:
+	PREFETCHT0 1024(SI)(BX*1)
+	PREFETCHT0 1088(SI)(BX*1)
+
+	VMOVDQU   (SI), Y0
+	VMOVDQU   32(SI), Y1
+	VMOVDQU   64(SI), Y2
+	VMOVDQU   96(SI), Y3
+	VMOVDQU   Y0, (SI)(BX*1)
+	VMOVDQU   Y1, 32(SI)(BX*1)
+	VMOVDQU   Y2, 64(SI)(BX*1)
+	VMOVDQU   Y3, 96(SI)(BX*1)
+	VPOR      -3(SI), Y0, Y0
+	VPOR      Y1, Y2, Y2
+	VPOR      Y3, Y0, Y0
+	VPOR      Y2, Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JEQ       ascii
+	CHECK(0)
+	CHECK(32)
+	CHECK(64)
+	CHECK(96)
+
+ascii:
+	SUBQ $-128, SI
+	CMPQ SI, DI
+	JLE  four
+
+rest:
+	ADDQ $96, DI
+
+one:
+	CMPQ      SI, DI
+	CMOVQGT   DI, SI
+	VMOVDQU   (SI), Y0
+	VMOVDQU   Y0, (SI)(BX*1)
+	VPOR      -3(SI), Y0, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JEQ       passed
+	CHECK(0)
+
+passed:
+	CMPQ   SI, DI
+	LEAQ   32(SI), SI
+	JNE    one
+	VPTEST Y14, Y14
+	SETEQ  ret+40(FP)
 	VZEROUPPER
 	RET
