@@ -49,3 +49,25 @@ func TestAFlatUnionOfThousandsOfConstantsIsAnEnum(t *testing.T) {
 		}
 	}
 }
+
+func TestATagIsGuessedOnlyWhereAWrongGuessMustFail(t *testing.T) {
+	t.Parallel()
+	variant := func(tag, required string) string {
+		return `{"type": "object", "properties": {"items": {"type": "array"}, "kind": ` + tag + `}, "required": [` + required + `]}`
+	}
+	const both = `"items", "kind"`
+	for other, want := range map[string]bool{
+		variant(`{"const": "b"}`, both):       true,
+		variant(`{"const": "b"}`, `"kind"`):   false, // the tag may well come first
+		variant(`{"const": "b"}`, `"items"`):  false,
+		variant(`{"const": 1}`, both):         false,
+		variant(`{"enum": ["a", "b"]}`, both): false,
+		variant(`{"type": "string"}`, both):   false,
+	} {
+		text := `{"title": "U", "anyOf": [` + variant(`{"const": "a"}`, both) + "," + other + "]}"
+		code := generate(t, configOf("s.json", map[string]string{"s.json": text})).Files["codecs.gen.go"]
+		if got := strings.Contains(string(code), "d.Guess("); got != want {
+			t.Errorf("beside %s, guessing is %v", other, got)
+		}
+	}
+}

@@ -1054,17 +1054,20 @@ var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantIt
 }}
 
 func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
-	switch d.Tag("status") {
-	case "streaming":
-		v = impl.Pointer(d, decodeAssistantStreaming)
-	case "complete":
-		v = impl.Pointer(d, decodeAssistantComplete)
-	case "error":
-		v = impl.Pointer(d, decodeAssistantError)
-	case "aborted":
-		v = impl.Pointer(d, decodeAssistantAborted)
-	default:
-		d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
+	var guess impl.Guess
+	for d.Guess(&guess, "status") {
+		switch guess.Tag {
+		case "streaming":
+			v = impl.Pointer(d, decodeAssistantStreaming)
+		case "complete":
+			v = impl.Pointer(d, decodeAssistantComplete)
+		case "error":
+			v = impl.Pointer(d, decodeAssistantError)
+		case "aborted":
+			v = impl.Pointer(d, decodeAssistantAborted)
+		default:
+			d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
+		}
 	}
 	return v
 }

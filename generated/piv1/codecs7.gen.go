@@ -839,15 +839,18 @@ var ToolItemCodec = &wire.Codec[ToolItem]{Impl: impl.Parts[ToolItem]{
 }}
 
 func decodeToolItem(d *impl.Decoder) (v ToolItem) {
-	switch d.Tag("status") {
-	case "running":
-		v = impl.Pointer(d, decodeToolRunning)
-	case "complete":
-		v = impl.Pointer(d, decodeToolComplete)
-	case "error":
-		v = impl.Pointer(d, decodeToolError)
-	default:
-		d.BadTag("status", `must be one of "running", "complete", "error"`)
+	var guess impl.Guess
+	for d.Guess(&guess, "status") {
+		switch guess.Tag {
+		case "running":
+			v = impl.Pointer(d, decodeToolRunning)
+		case "complete":
+			v = impl.Pointer(d, decodeToolComplete)
+		case "error":
+			v = impl.Pointer(d, decodeToolError)
+		default:
+			d.BadTag("status", `must be one of "running", "complete", "error"`)
+		}
 	}
 	return v
 }

@@ -18,6 +18,8 @@ type (
 	KeyTable = core.KeyTable
 	// Fields is the state of reading a struct.
 	Fields = core.Fields
+	// A Guess is the state of telling variants apart by a late tag.
+	Guess = core.Guess
 	// Limits are the wire rules of a profile.
 	Limits = core.Limits
 )

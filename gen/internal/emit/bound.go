@@ -23,7 +23,7 @@ func boundType(b *plan.Binding) *jen.Statement {
 }
 
 // localName matches the variables of generated functions, which would hide an import.
-var localName = regexp.MustCompile(`^([a-z]|absent|args|before|ctx|data|decoded|entries|era|list|err|fields|items|keys?|mark|ok|out|params|raw|request|result|rules|` +
+var localName = regexp.MustCompile(`^([a-z]|absent|args|before|ctx|data|decoded|entries|era|list|err|fields|guess|items|keys?|mark|ok|out|params|raw|request|result|rules|` +
 	`server|start|tag|tolerated|trial|values?|variant|zero)\d*$`)
 
 // nameImports keeps the packages of bound types apart from those variables.

@@ -34,7 +34,15 @@ func (f *function) dispatch(union *plan.Type, d *plan.Decision) []jen.Code {
 	if d.Absent != nil {
 		cases = append(cases, jen.Case(jen.Qual(implPath, "TagAbsent")).Block(f.dispatch(union, d.Absent)...))
 	}
-	return []jen.Code{jen.Switch(look).Block(append(cases, jen.Default().Block(f.noCase(union, d, refuse)...))...)}
+	cases = append(cases, jen.Default().Block(f.noCase(union, d, refuse)...))
+	if f.isJSON() || !d.MayGuess() {
+		return []jen.Code{jen.Switch(look).Block(cases...)}
+	}
+	guess := f.fresh("guess")
+	return []jen.Code{
+		jen.Var().Add(guess()).Qual(implPath, "Guess"),
+		jen.For(dec("Guess", guess.address(), jen.Lit(d.Key))).Block(jen.Switch(guess().Dot("Tag")).Block(cases...)),
+	}
 }
 
 func (f *function) byKey(union *plan.Type, d *plan.Decision) []jen.Code {

@@ -451,13 +451,16 @@ var NestCodec = &wire.Codec[Nest]{Impl: impl.Parts[Nest]{
 }}
 
 func decodeNest(d *impl.Decoder) (v Nest) {
-	switch d.Tag("tag") {
-	case "more":
-		v = impl.Pointer(d, decodeNestMore)
-	case "end":
-		v = impl.Pointer(d, decodeNestEnd)
-	default:
-		d.BadTag("tag", `must be one of "more", "end"`)
+	var guess impl.Guess
+	for d.Guess(&guess, "tag") {
+		switch guess.Tag {
+		case "more":
+			v = impl.Pointer(d, decodeNestMore)
+		case "end":
+			v = impl.Pointer(d, decodeNestEnd)
+		default:
+			d.BadTag("tag", `must be one of "more", "end"`)
+		}
 	}
 	return v
 }

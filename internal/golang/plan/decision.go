@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -53,6 +55,27 @@ func (d *Decision) next() []*Decision {
 		}
 	}
 	return next
+}
+
+// MayGuess reports whether d goes by a tag that is costly to look up and safe to guess: each
+// case is one struct, which has a container before the tag and refuses all tags but its own.
+func (d *Decision) MayGuess() bool {
+	if d.By != ByTag || d.Absent != nil || d.Else != nil || d.Unknown != nil {
+		return false
+	}
+	return !slices.ContainsFunc(d.Cases, func(c Case) bool {
+		return c.Then.By != ByTrial || len(c.Then.Members) != 1 || !c.Then.Members[0].hasLateTag(d.Key)
+	})
+}
+
+func (t *Type) hasLateTag(key string) bool {
+	i := slices.IndexFunc(t.Fields, func(f *Field) bool { return f.Key == key })
+	if t.Form != Struct || i < 0 {
+		return false
+	}
+	tag := t.Fields[i]
+	return tag.Required && tag.Fixed && tag.Ref.Type.Value.Kind() == wire.KindString &&
+		slices.ContainsFunc(t.Fields[:i], func(f *Field) bool { return f.Required && f.Ref.Type.Kinds&containers != 0 })
 }
 
 // By is what a Decision looks at.

@@ -159,3 +159,17 @@ func TestOtherCodecsValidateInsideAStructOfOnesOwn(t *testing.T) {
 		wantError(t, err, wire.ErrSchema, "/target")
 	}
 }
+
+func TestATagInsideAnOpaqueValueIsNotTheItemsOwn(t *testing.T) {
+	for _, decoy := range []string{`"error"`, `"running"`, `"complete"`, `"other"`, `1`} {
+		want := &piv1.ToolComplete{
+			ID: "i", ToolCallID: "c", ToolName: "n", Input: value(`{"status":` + decoy + `}`),
+			Content: []piv1.Content{&piv1.TextContent{Text: strings.Repeat("x", 200)}},
+		}
+		payload := must(piv1.ToolItemCodec.AppendCBOR(nil, want))
+		liveHeap() // a new decoder has not yet learnt to stop guessing
+		if got, err := piv1.ToolItemCodec.DecodeCBOR(payload); err != nil || !reflect.DeepEqual(got, piv1.ToolItem(want)) {
+			t.Errorf("beside %s: got %v, %v", decoy, got, err)
+		}
+	}
+}

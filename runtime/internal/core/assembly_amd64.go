@@ -41,11 +41,23 @@ func plainText(src string, pos int, huge *extent) int {
 
 var _ = plainText // only the assembly refers to it
 
-// seek passes over the next of a map's n entries for as long as they have short keys that do not begin with
-// the two bytes of start. It may stop sooner, and returns how many are left. Like skip, it checks nothing.
+// seek passes over the next of a map's n entries for as long as they have short keys other than key. It may stop
+// sooner, and returns how many are left, or else the value's offset and found. Like skip, it checks nothing.
 //
 //go:noescape
-func seek(src string, pos int, n uint64, start uint16) (at int, left uint64)
+func seek(src string, pos int, n uint64, key string) (at int, left uint64)
+
+// search returns the first offset from pos on at which src has the three bytes of start, or -1.
+// It may miss those near the end, and without vectors it misses all.
+func search(src string, pos int, start uint32) int {
+	if !scansPlain {
+		return -1
+	}
+	return searchVectors(src, pos, start)
+}
+
+//go:noescape
+func searchVectors(src string, pos int, start uint32) int
 
 const matchesPairs = true
 

@@ -25,7 +25,7 @@ func randomItem(r *rand.Rand, b []byte, depth int) []byte {
 	case kind < 3 && depth > 0:
 		n := pick(r, 0, 1, 2, 3, 5, pick(r, 4, 23, 24, 32, 33))
 		b = head(majorMap, uint64(n))
-		prefix := pick(r, "", "k", "seven..", "é", strings.Repeat("p", 21), strings.Repeat("p", 40))
+		prefix := pick(r, "", "k", "key", "four", "seven..", "é", strings.Repeat("p", 21), strings.Repeat("p", 40))
 		for i := range n {
 			if r.IntN(100) == 0 {
 				i = r.IntN(n)
@@ -64,6 +64,10 @@ func sameWithoutAssembly(t *testing.T, src string, limits Limits) (plain bool) {
 	if !reflect.DeepEqual(got, want) {
 		t.Fatalf("%x has the fault %v, and without assembly %v", src, got, want)
 	}
+	// search may miss a match that is near the end.
+	if at, first := search(src, 0, uint32(majorText+2)|'k'<<8|'1'<<16), strings.Index(src, "\x62k1"); scansPlain && at != first && (at >= 0 || first < len(src)-66) {
+		t.Fatalf("%x has k1 at %d, not %d", src, first, at)
+	}
 	if want != nil {
 		find(src, 0, "k1") // it need only come back
 		return false
@@ -76,6 +80,11 @@ func sameWithoutAssembly(t *testing.T, src string, limits Limits) (plain bool) {
 			key, value := textAt(src, pos)
 			if at := find(src, 0, key); at != value {
 				t.Fatalf("%x has %q at %d, not %d", src, key, value, at)
+			}
+			for i := range len(key) {
+				if other := key[:i] + "\xff" + key[i+1:]; find(src, 0, other) >= 0 {
+					t.Fatalf("%x does not have %q", src, other)
+				}
 			}
 			pos = slow.item(value, limits.MaxDepth)
 		}

@@ -8,6 +8,8 @@ const scansPlain, matchesPairs = false, false
 
 func scanPlain(_ string, pos int, _ *extent) (end, levels int, largest uint32) { return pos, -1, 0 }
 
-func seek(_ string, pos int, n uint64, _ uint16) (at int, left uint64) { return pos, n }
+func seek(_ string, pos int, n uint64, _ string) (at int, left uint64) { return pos, n }
+
+func search(string, int, uint32) int { return -1 }
 
 func matchPairs([]fixedPair, string) bool { return false }

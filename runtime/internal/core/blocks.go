@@ -38,7 +38,7 @@ type typedBlock struct {
 	next    *typedBlock
 
 	era          Era
-	sparse       int // how many eras in a row have taken too few for a block
+	sparse       int // how many eras in a row have taken too few
 	alone        int // how many more lists are allocated alone
 	used, length int // of the block
 	earlier      int // how many values the era took before the block
@@ -54,10 +54,11 @@ type lists[T any] struct {
 
 const (
 	typeChains = 128
-	// A block is worth making for several lists. Where several eras in a row have had fewer, the next
-	// rest lists are allocated alone without being counted, which is faster.
+	// A block is worth making for several lists, and counting them is worth it for many. Where more than
+	// several eras in a row have had fewer, the next rest lists are allocated alone without being counted.
 	several = 3
-	rest    = 64
+	many    = 7
+	rest    = 512
 )
 
 // These bound what stays with a pooled decoder.
@@ -75,14 +76,10 @@ func (d *Decoder) own(s string) string {
 
 // space returns n bytes for a string, all of which the caller must write.
 func (b *blocks) space(n int) []byte {
-	if n > len(b.block)-b.used {
-		return b.freshSpace(n)
+	if at := b.used; n < len(b.block)-at {
+		b.used += n
+		return bytesPart(b.block, at, n)
 	}
-	b.used += n
-	return b.block[b.used-n : b.used]
-}
-
-func (b *blocks) freshSpace(n int) []byte {
 	if b.eraLeft = 0; n > longString {
 		return uncleared(n)
 	}
@@ -154,26 +151,31 @@ func (b *blocks) addBlock(of any, slices bool) *typedBlock {
 	return t
 }
 
+// rests reports whether a list of n values is to be allocated alone and uncounted, and if so charges it to the era.
+func (t *typedBlock) rests(b *blocks, n int) bool {
+	if t.alone == 0 {
+		return false
+	}
+	t.alone, b.eraLeft = t.alone-1, b.eraLeft-int64(n)*t.size
+	return true
+}
+
 // renew returns the length of a new block that begins with n values. Where that is n, they are allocated alone.
 //
 // An era's first block for a type is as long as the last era needed, so in a run of like values all
 // blocks fill together. A later one adds half as much again. None is made that the era cannot afford.
 func (t *typedBlock) renew(b *blocks, n int) (length int) {
-	if t.alone > 0 {
-		t.alone, b.eraLeft = t.alone-1, b.eraLeft-int64(n)*t.size
-		return n
-	}
 	t.earlier += t.used
 	likely := t.earlier / 2
 	if !b.within(t.era) {
-		if t.sparse++; t.earlier >= several*n {
+		if t.sparse++; t.earlier >= many*n {
 			t.sparse = 0
 		} else if t.sparse > several {
 			t.sparse, t.alone = 0, rest
 		}
 		t.era, t.earlier, likely = b.currentEra(), 0, t.earlier
 	}
-	if length = min(likely, t.longest, int((b.eraLeft-1)/max(t.size, 1))); length < several*n {
+	if length = min(likely, t.longest, int((b.eraLeft-1)/max(t.size, 1))); length < several*n || t.alone > 0 {
 		length = n
 	}
 	t.used, t.length = n, length
@@ -183,6 +185,9 @@ func (t *typedBlock) renew(b *blocks, n int) (length int) {
 
 // take returns n zero values, at least one, and the era of their block if they are in one.
 func take[T any](d *Decoder, t *typedBlock, n int) ([]T, Era) {
+	if t.rests(&d.blocks, n) {
+		return make([]T, n), 0
+	}
 	l := t.lists.(*lists[T]) //nolint:errcheck // t is the block for T
 	if t.used+n <= t.length && d.within(t.era) {
 		t.used += n

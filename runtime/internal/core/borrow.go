@@ -102,6 +102,13 @@ func sizeOf[T any]() int64 {
 	return int64(unsafe.Sizeof(*p))
 }
 
+const scalarsOfLimits = unsafe.Offsetof(Limits{}.Invalid)
+
+// scalars returns the part of l that holds no pointer.
+func (l *Limits) scalars() *[scalarsOfLimits]byte {
+	return (*[scalarsOfLimits]byte)(unsafe.Pointer(l))
+}
+
 // The functions below have no bounds checks: callers see to it that the bytes are there.
 
 func load64(s string, at int) uint64 {
@@ -141,13 +148,28 @@ func byteAt(s string, at int) byte {
 	return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))
 }
 
-// borrowPart is Borrow(b[at:at+n]) for an at below len(b). unsafe.String would check n.
-func borrowPart(b []byte, at, n int) string {
+// borrowPart is Borrow(b[at:at+n]) for an at below len(b).
+func borrowPart(b []byte, at, n int) string { return textFrom(unsafe.SliceData(b), at, n) }
+
+// textPart is s[at:at+n] for an at below len(s).
+func textPart(s string, at, n int) string { return textFrom(unsafe.StringData(s), at, n) }
+
+// textFrom does without unsafe.String, which would check n.
+func textFrom(first *byte, at, n int) string {
 	header := struct {
 		data unsafe.Pointer
 		n    int
-	}{unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at), n}
+	}{unsafe.Add(unsafe.Pointer(first), at), n}
 	return *(*string)(unsafe.Pointer(&header))
+}
+
+// bytesPart is b[at:at+n:at+n] for an at below len(b).
+func bytesPart(b []byte, at, n int) []byte {
+	header := struct {
+		data     unsafe.Pointer
+		n, limit int
+	}{unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), at), n, n}
+	return *(*[]byte)(unsafe.Pointer(&header))
 }
 
 func putByte(b []byte, at int, v byte) {

@@ -36,6 +36,7 @@ type Decoder struct {
 
 	checker checker
 	trials  trials
+	guesses guesses
 }
 
 // A failure is a fault that costs no allocation, since a trial may discard it.
@@ -63,14 +64,17 @@ func Start(src string, limits *Limits) *Decoder {
 }
 
 func begin(d *Decoder, src string, limits *Limits) {
-	d.limits = *limits
+	d.limits.set(limits)
 	d.src = src
 	d.pos, d.tried, d.undeclared, d.depth = 0, 0, 0, limits.MaxDepth
 	d.memory, d.elementsLeft = limits.MaxMemory, len(src)
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
-		d.stop(failure{cause: Limit})
+		d.tooLong()
 	}
 }
+
+//go:noinline
+func (d *Decoder) tooLong() { d.stop(failure{cause: Limit}) }
 
 // Finish ends a decode, returning its fault if it had one, and gives up d.
 func Finish(d *Decoder) *Fault {
@@ -192,26 +196,26 @@ func (d *Decoder) Text() string {
 		} else if n > 24 {
 			n = shortText + 1
 		}
-		if block, at := d.block, d.used; n <= shortText && n <= len(src)-start && n < len(block)-at {
+		if block, at := d.block, d.used; uint(n-1) < shortText && n <= len(src)-start && n < len(block)-at {
 			var bits uint64
+			to, text := bytesPart(block, at, n), textPart(src, start, n)
 			switch {
 			case n > 16:
-				half := (n - 16) >> 1
-				if bits = movePair(block, at, src, start) | movePair(block, at+half, src, start+half) | movePair(block, at+n-16, src, start+n-16); n > 48 {
-					bits |= movePair(block, at+16, src, start+16) | movePair(block, at+32, src, start+32) | movePair(block, at+n-48, src, start+n-48) | movePair(block, at+n-32, src, start+n-32)
+				if bits = movePair(to, 0, text, 0) | movePair(to, n-16, text, n-16); n > 32 {
+					if bits |= movePair(to, 16, text, 16); n > 48 {
+						bits |= movePair(to, 32, text, 32) | movePair(to, n-48, text, n-48) | movePair(to, n-32, text, n-32)
+					}
 				}
-			case start+16 <= len(src) && at+16 <= len(block):
-				movePair(block, at, src, start)
-				first, second := loadPair(src, start)
-				bits = first&prefixMasks[n][0] | second&prefixMasks[n][1]
 			case n >= 8:
-				bits = copyWords(block, at, src[start:start+n])
+				bits = copyWords(to, 0, text)
+			case n >= 4:
+				bits = copyHalves(to, 0, text)
 			default:
-				bits = copyBytes(block, at, src[start:start+n])
+				bits = copyBytes(to, 0, text)
 			}
 			if bits&highBits == 0 {
 				d.pos, d.used = start+n, at+n
-				return borrowPart(block, at, n)
+				return borrowPart(to, 0, n)
 			}
 		}
 	}
@@ -273,14 +277,16 @@ func (d *Decoder) number(kinds Kind) number {
 func (d *Decoder) Int() int64 {
 	src, pos := d.src, d.pos
 	d.last = pos
-	if uint(pos) < uint(len(src)) && src[pos] < 24 {
-		d.pos++
-		return int64(src[pos])
-	}
-	if pos+8 < len(src) && src[pos] <= 27 {
-		if arg, next := argument(src, pos); arg <= MaxSafeInteger {
-			d.pos = next
-			return int64(arg)
+	if uint(pos) < uint(len(src)) {
+		switch b := byteAt(src, pos); {
+		case b < 24:
+			d.pos = pos + 1
+			return int64(b)
+		case b <= 27 && pos+8 < len(src):
+			if arg, next := argument(src, pos); arg <= MaxSafeInteger {
+				d.pos = next
+				return int64(arg)
+			}
 		}
 	}
 	switch n := d.number(Integer); {

@@ -1,5 +1,7 @@
 package core
 
+import "math"
+
 // What Tag returns for values other than text. No valid text starts with their first byte.
 const (
 	TagAbsent = "\xffabsent"
@@ -37,39 +39,30 @@ func find(src string, pos int, key string) int {
 	if uint(pos) >= uint(len(src)) {
 		return -1
 	}
-	n, next := uint64(src[pos]-majorMap), pos+1
+	n, next := uint64(byteAt(src, pos)-majorMap), pos+1
 	if n >= 24 {
 		var major byte
-		if major, n, next = head(src, pos); major != majorMap {
+		if major, n, next = head(src, pos); major != majorMap || n > uint64(len(src)) {
 			return -1
 		}
 	}
-	var start uint16 // of the key's item, where that has a head of one byte
-	if uint(len(key)-1) < 23 {
-		start = uint16(majorText+len(key)) | uint16(key[0])<<8
-	}
-	for pos = next; n > 0 && uint(pos) < uint(len(src)); n-- {
-		if key != "" {
-			if pos, n = seek(src, pos, n, start); n == 0 || pos >= len(src) {
-				break
-			}
-		}
-		size := int(byteAt(src, pos) - majorText)
-		if size >= 24 || size >= len(src)-pos-1 {
-			name, end := textAt(src, pos)
-			if end < 0 || name == key {
-				return end
-			}
-			pos = skip(src, end)
-			continue
-		}
-		if pos += 1 + size; size == len(key) && src[pos-size:pos] == key {
+	for pos = next; n > 0; n-- {
+		if pos, n = seek(src, pos, n, key); n == found {
 			return pos
+		} else if n == 0 {
+			break
 		}
-		pos = skip(src, pos)
+		name, end := textAt(src, pos)
+		if end < 0 || name == key {
+			return end
+		}
+		pos = skip(src, end)
 	}
 	return -1
 }
+
+// found is what seek returns, in place of a count, with the value of its key. No source holds that many entries.
+const found = math.MaxUint64
 
 // Tag looks ahead at the value of key in the next item. The result is borrowed and unchecked.
 func (d *Decoder) Tag(key string) string {
@@ -84,8 +77,8 @@ func (d *Decoder) Tag(key string) string {
 	if uint(pos) >= uint(len(src)) {
 		return TagAbsent
 	}
-	if n := int(src[pos] - majorText); n < 24 && n < len(src)-pos {
-		return src[pos+1 : pos+1+n]
+	if n := int(byteAt(src, pos) - majorText); uint(n-1) < 23 && n < len(src)-pos {
+		return textPart(src, pos+1, n)
 	}
 	return TagOf(src, pos)
 }

@@ -1,6 +1,9 @@
 package core
 
-import "math/bits"
+import (
+	"math/bits"
+	"strings"
+)
 
 // Fields is the state of reading one struct, which begins as the zero value:
 //
@@ -24,9 +27,12 @@ type Fields struct {
 //
 // Keys nearly always come in the schema's order, with optional ones left out. That is done here, without a call.
 func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
-	keys, pos := table.index.Load(), d.pos
+	keys, pos := table.narrow.Load(), d.pos
+	if keys == nil {
+		return d.anyField(f, table)
+	}
 	if f.calls == 0 {
-		if keys == nil || !keys.narrow || pos >= len(d.src) || d.depth <= 0 {
+		if pos >= len(d.src) || d.depth <= 0 {
 			return d.anyField(f, table)
 		}
 		n := uint32(byteAt(d.src, pos)) - majorMap
@@ -37,39 +43,39 @@ func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
 		pos++
 		d.pos, d.depth = pos, d.depth-1
 	}
-	for i := f.next; f.calls > 1; i++ {
-		if pos+16 > len(d.src) || uint(i) >= uint(len(keys.expected)) {
+	for f.calls > 1 {
+		if len(d.src)-pos < 16 {
 			return d.anyField(f, table)
 		}
-		k := &keys.expected[i]
-		if first, second := loadPair(d.src, pos); first&k.masks[0] != k.first[0] || second&k.masks[1] != k.first[1] {
-			if i-f.next < fewKeys {
-				continue
+		k := keys.expected[f.next]
+		for first, second := loadPair(d.src, pos); first&k.masks[0] != k.first[0] || second&k.masks[1] != k.first[1]; {
+			if k = k.instead; k == nil {
+				return d.anyField(f, table)
 			}
+		}
+		if k.size > 16 && (k.size > len(d.src)-pos || differs(d.src, pos+k.middleAt, &k.middle) || differs(d.src, pos+k.size-16, &k.end)) || f.calls <= k.entries {
 			return d.anyField(f, table)
 		}
-		end := pos + k.size
-		if f.calls <= k.entries || k.size > 16 && (end > len(d.src) || differs(d.src, pos+(k.size-16)>>1, &k.middle)|differs(d.src, end-16, &k.end) != 0) {
-			continue
-		}
-		f.next, f.calls, f.seen = i+k.entries, f.calls-k.entries, f.seen|k.bits
-		i = f.next - 1
-		d.last, d.pos, pos = pos+k.lastAt, end, end
-		if f.Index = i; k.hasValue {
+		f.Index, f.next = k.last, k.last+1
+		f.calls -= k.entries
+		f.seen |= k.bits
+		d.last = pos + k.lastAt
+		pos += k.size
+		if d.pos = pos; k.hasValue {
 			return true
 		}
 	}
-	if !keys.narrow || keys.firstRequired&^f.seen != 0 {
+	if keys.firstRequired&^f.seen != 0 {
 		return d.anyField(f, table)
 	}
 	d.depth, d.last = d.depth+1, f.start
 	return false
 }
 
-// differs returns 0 where src has these words at pos.
-func differs(src string, pos int, words *[2]uint64) uint64 {
+// differs reports whether src has other words than these at pos.
+func differs(src string, pos int, words *[2]uint64) bool {
 	first, second := loadPair(src, pos)
-	return (first ^ words[0]) | (second ^ words[1])
+	return first != words[0] || second != words[1]
 }
 
 // Ahead returns the next sixteen bytes, or zeros where there are fewer. Nobody may write to them.
@@ -123,8 +129,12 @@ func (d *Decoder) anyField(f *Fields, table *KeyTable) bool {
 
 // anyKey reads a key, records it as seen and returns its number, or -1.
 func (d *Decoder) anyKey(f *Fields, keys *keyIndex) int {
-	i := f.next
-	if key := d.Key(); i >= len(keys.names) || keys.names[i] != key {
+	i, end := keys.shortAt(d.src, d.pos)
+	if i >= 0 {
+		d.last, d.pos = d.pos, end
+	} else if key := d.Key(); f.next < len(keys.names) && keys.names[f.next] == key {
+		i = f.next
+	} else {
 		i = keys.find(key)
 	}
 	switch {
@@ -139,6 +149,10 @@ func (d *Decoder) anyKey(f *Fields, keys *keyIndex) int {
 
 // constant reads a text, boolean or null, which must be c.
 func (d *Decoder) constant(c constant) {
+	if strings.HasPrefix(d.src[d.pos:], c.item) {
+		d.last, d.pos = d.pos, d.pos+len(c.item)
+		return
+	}
 	var same bool
 	switch text, next := textAt(c.item, 0); {
 	case next >= 0:

@@ -55,14 +55,26 @@ func head(src string, pos int) (major byte, arg uint64, next int) {
 
 // argument is head for where the first byte says that 1, 2, 4 or 8 follow, and 8 can be read.
 func argument(src string, pos int) (arg uint64, next int) {
-	size := 1 << (src[pos] & 3)
+	size := 1 << (byteAt(src, pos) & 3)
 	return bits.ReverseBytes64(load64(src, pos+1)) >> ((64 - 8*size) & 63), pos + 1 + size
 }
 
 // textAt reads the text at pos without checking its UTF-8. next is negative where there is none.
 func textAt(src string, pos int) (text string, next int) {
-	major, n, start := head(src, pos)
-	if start < 0 || major != majorText || n > uint64(len(src)-start) {
+	if uint(pos) >= uint(len(src)) {
+		return "", -1
+	}
+	n, start := uint64(byteAt(src, pos)-majorText), pos+1
+	switch {
+	case n < 24:
+	case n > 27:
+		return "", -1
+	case pos+8 < len(src):
+		n, start = argument(src, pos)
+	default:
+		_, n, start = head(src, pos)
+	}
+	if start < 0 || n > uint64(len(src)-start) {
 		return "", -1
 	}
 	return src[start : start+int(n)], start + int(n)

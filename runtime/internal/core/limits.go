@@ -27,13 +27,23 @@ type Limits struct {
 	KeepFloats bool
 	// RoundNumbers lets an opaque value hold the nearest float64 for an integer of JSON that it cannot keep.
 	RoundNumbers bool
+	// Tolerant is set for a package that accepts what a newer peer sends, and Forward lets its encoders write that.
+	Tolerant, Forward bool
+
+	// The pointers come last, for set.
+
 	// Invalid is set where an option was out of range. MaxBytes is then 0, so that every
 	// message fails, and this is the fault that it fails with.
 	Invalid *Fault
-	// Tolerant is set for a package that accepts what a newer peer sends, and Forward lets its encoders write that.
-	Tolerant, Forward bool
 	// Report, where it is not nil, is told what a decode has tolerated.
 	Report *func(Toleration)
+}
+
+// set copies from. It writes a pointer only to change it, since that is slow while garbage is being collected.
+func (l *Limits) set(from *Limits) {
+	if *l.scalars() = *from.scalars(); l.Invalid != from.Invalid || l.Report != from.Report {
+		l.Invalid, l.Report = from.Invalid, from.Report
+	}
 }
 
 // Defaults returns the limits that hold where a user sets none.

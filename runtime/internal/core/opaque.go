@@ -10,30 +10,38 @@ type extent struct{ start, end int }
 
 // ReadValue reads any item.
 func ReadValue(d *Decoder) Value {
+	if d.last = d.pos; !d.mayBePlain(d.pos) {
+		return d.anyValue()
+	}
+	var huge extent
+	end, levels, largest := scanPlain(d.src, d.pos, &huge)
+	if !d.admitsPlain(d.pos, end, levels, largest, d.depth) {
+		return d.anyValue()
+	}
+	kept := d.space(end - d.pos)
+	if huge.end == 0 {
+		copy(kept, textPart(d.src, d.pos, len(kept)))
+	} else if !copyAround(kept, d.src, d.pos, huge) {
+		d.malformed()
+		return Value{}
+	}
+	d.pos, d.undeclared = end, d.undeclared+len(kept)
+	return Value{raw: borrowPart(kept, 0, len(kept)), items: largest, depth: uint16(levels)}
+}
+
+// copyAround fills dst with src from start on, and reports whether the text in it is UTF-8.
+func copyAround(dst []byte, src string, start int, text extent) bool {
+	copy(dst, src[start:text.start])
+	copy(dst[text.end-start:], src[text.end:])
+	return quoted.CopyValid(dst[text.start-start:], src[text.start:text.end])
+}
+
+// anyValue is ReadValue for all cases.
+func (d *Decoder) anyValue() Value {
 	start := d.pos
-	d.last = start
 	d.room, d.items, d.wide, d.longhand = d.depth, 0, false, false
-	var (
-		end  int
-		huge extent
-		raw  string
-	)
-	if d.mayBePlain(start) {
-		end = d.container(start, d.depth, &huge)
-	} else {
-		end = d.item(start, d.depth)
-	}
-	switch {
-	case end < 0:
-	case d.longhand:
-		d.eraLeft -= int64(end - start)
-		raw = Borrow(AppendShortest(nil, d.src[start:end]))
-	case huge.end > 0:
-		raw = d.ownAround(extent{start, end}, huge)
-	default:
-		raw = d.own(d.src[start:end])
-	}
-	if raw == "" {
+	end := d.item(start, d.depth)
+	if end < 0 {
 		d.malformed()
 		return Value{}
 	}
@@ -41,16 +49,9 @@ func ReadValue(d *Decoder) Value {
 	if d.wide {
 		keepWhole(d)
 	}
-	return d.value(raw, d.depth)
-}
-
-// ownAround copies an item that holds an unchecked text. It returns "" where that is not UTF-8.
-func (d *Decoder) ownAround(item, text extent) string {
-	kept := d.space(item.end - item.start)
-	copy(kept, d.src[item.start:text.start])
-	if !quoted.CopyValid(kept[text.start-item.start:], d.src[text.start:text.end]) {
-		return ""
+	if d.longhand {
+		d.eraLeft -= int64(end - start)
+		return d.value(Borrow(AppendShortest(nil, d.src[start:end])), d.depth)
 	}
-	copy(kept[text.end-item.start:], d.src[text.end:item.end])
-	return Borrow(kept)
+	return d.value(d.own(d.src[start:end]), d.depth)
 }

@@ -49,7 +49,7 @@ func (s *scanner) item(pos int, depth int32) int {
 	case b < 24:
 		return next
 	case s.mayBePlain(pos):
-		return s.container(pos, depth, nil)
+		return s.container(pos, depth)
 	case b&0xc0 == majorArray && uint(n-1) < 23 && depth > 0 && uint32(n) <= s.limits.MaxItems && n <= len(src)-next:
 		if s.room, s.items = min(s.room, depth-1), max(s.items, uint32(n)); b >= majorMap {
 			return s.entries(next, n, depth-1)
@@ -72,15 +72,23 @@ func (s *scanner) mayBePlain(pos int) bool {
 	return scansPlain && pos >= s.tried && pos < len(s.src) && byteAt(s.src, pos)&0xc0 == majorArray
 }
 
-// container is item for an array or a map, which it first tries as a plain one. huge is as for scanPlain.
-func (s *scanner) container(pos int, depth int32, huge *extent) int {
-	end, levels, largest := scanPlain(s.src, pos, huge)
-	if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
-		s.tried = max(end, pos+1)
+// container is item for an array or a map, which it first tries as a plain one.
+func (s *scanner) container(pos int, depth int32) int {
+	end, levels, largest := scanPlain(s.src, pos, nil)
+	if !s.admitsPlain(pos, end, levels, largest, depth) {
 		return s.anyItem(pos, depth)
 	}
 	s.room, s.items = min(s.room, depth-int32(levels)), max(s.items, largest)
 	return end
+}
+
+// admitsPlain reports whether scanPlain has taken the container at pos, within the limits.
+func (s *scanner) admitsPlain(pos, end, levels int, largest uint32, depth int32) bool {
+	if levels < 0 || levels > int(depth) || largest > s.limits.MaxItems {
+		s.tried = max(end, pos+1)
+		return false
+	}
+	return true
 }
 
 // anyItem is item for all cases.

@@ -59,10 +59,14 @@ func (d *Decoder) rewind(m Mark) bool {
 		d.failure = failure{cause: Limit, offset: m.pos, message: "telling the variants apart exceeds the work limit"}
 		return false
 	}
+	d.returnTo(m)
+	return true
+}
+
+func (d *Decoder) returnTo(m Mark) {
 	d.failed, d.failure.cause = false, None
 	d.pos, d.elementsLeft, d.undeclared, d.memory, d.depth = m.pos, m.elementsLeft, m.undeclared, m.memory, m.depth
 	d.trials.forgetAfter(m.tolerated)
-	return true
 }
 
 // A Trial decodes one item as each of several variants until one fits:

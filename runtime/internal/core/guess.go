@@ -1,0 +1,94 @@
+package core
+
+// A Guess tells variants apart by a tag that comes after other containers:
+//
+//	var guess Guess
+//	for d.Guess(&guess, "status") {
+//		switch guess.Tag { ... }
+//	}
+//
+// To search for the key's bytes is faster than to pass over each item before it, but may find them in another
+// place. So each variant must refuse every tag but its own. Where one fails, the true tag is looked up, and if
+// that differs the item is decoded again. The outcome is thus that of [Decoder.Tag].
+type Guess struct {
+	// Tag is borrowed and unchecked.
+	Tag string
+
+	begun, unsure bool
+	mark          Mark
+}
+
+// guesses is what a Decoder knows of its guesses. It outlasts a payload.
+type guesses struct {
+	// open is set inside a guessed item. Nothing there is guessed, so no byte is decoded more than twice.
+	open bool
+	// pause is how many more tags are looked up after a wrong guess.
+	pause int
+}
+
+const (
+	guessReach = 4 << 10
+	guessPause = 1024
+)
+
+// Guess reports whether the next item is to be decoded as the variant with g.Tag for key.
+func (d *Decoder) Guess(g *Guess, key string) bool {
+	switch {
+	case !g.begun:
+		d.beginGuess(g, key)
+		return true
+	case !g.unsure:
+		return false
+	}
+	g.unsure, d.guesses.open = false, false
+	return d.failed && d.correct(g, key)
+}
+
+func (d *Decoder) beginGuess(g *Guess, key string) {
+	g.begun = true
+	switch {
+	case d.guesses.pause > 0:
+		d.guesses.pause--
+	case d.failed || d.guesses.open || d.limits.Tolerant || d.trials.used || d.checker.src != "":
+		// Trials and checks have budgets, which correct can only restore to unused.
+	default:
+		if tag, ok := textAfter(d.src, d.pos, key); ok {
+			g.Tag, g.unsure, g.mark, d.guesses.open = tag, true, d.Mark(), true
+			return
+		}
+	}
+	g.Tag = d.Tag(key)
+}
+
+// correct follows a failure. Where the guess was wrong, it forgets all that was read since and reports true.
+func (d *Decoder) correct(g *Guess, key string) bool {
+	tag := TagAbsent
+	if pos := find(d.src, g.mark.pos, key); uint(pos) < uint(len(d.src)) {
+		tag = TagOf(d.src, pos)
+	}
+	if tag == g.Tag {
+		return false
+	}
+	g.Tag, d.guesses.pause = tag, guessPause
+	d.failure, d.fault, d.checker, d.trials = failure{}, nil, checker{}, trials{}
+	d.changes = d.changes[:changesFrom(d, g.mark.pos)]
+	d.returnTo(g.mark)
+	return true
+}
+
+// textAfter returns the text that follows the first bytes within reach of pos that look like key.
+func textAfter(src string, pos int, key string) (text string, ok bool) {
+	if len(key) < 2 || len(key) >= 24 {
+		return "", false
+	}
+	start, reach := uint32(majorText+len(key))|uint32(key[0])<<8|uint32(key[1])<<16, src[:min(len(src), pos+guessReach)]
+	for {
+		if pos = search(reach, pos, start) + 1; pos == 0 {
+			return "", false
+		}
+		if end := pos + len(key); end < len(src) && src[pos:end] == key {
+			text, end = textAt(src, end)
+			return text, end >= 0
+		}
+	}
+}
