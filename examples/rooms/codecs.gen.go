@@ -54,7 +54,7 @@ func decodeLine(d *impl.Decoder, v *Line) {
 			if v.From == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64text" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough

@@ -54,7 +54,7 @@ func decodeAddress(d *impl.Decoder, v *Address) {
 			if v.Key == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:11]) != "\x6ageneration" || !d.Then(&fields, 1, 11) {
+			if string(d.Ahead()[:11]) != "\x6ageneration" || d.Unexpected(&fields, 1, 11) {
 				continue
 			}
 			fallthrough
@@ -262,7 +262,7 @@ func decodeCall(d *impl.Decoder, v *Call) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
-			if string(d.Ahead()[:7]) != "\x66member" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66member" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -272,7 +272,7 @@ func decodeCall(d *impl.Decoder, v *Call) {
 			if v.Member == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 3, 5) {
+			if string(d.Ahead()[:5]) != "\x64args" || d.Unexpected(&fields, 3, 5) {
 				continue
 			}
 			fallthrough
@@ -495,7 +495,7 @@ func decodeCatalogueEntry(d *impl.Decoder, v *CatalogueEntry) {
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64mode" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64mode" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
@@ -900,7 +900,7 @@ func decodeInstance(d *impl.Decoder, v *Instance) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
-			if string(d.Ahead()[:8]) != "\x67members" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67members" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough

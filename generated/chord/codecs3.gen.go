@@ -573,14 +573,14 @@ func decodeSnapshot(d *impl.Decoder, v *Snapshot) {
 			if v.ServiceID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64mode" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64mode" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "mode"
 			v.Mode = decodeMode(d)
-			if string(d.Ahead()[:10]) != "\x69instances" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69instances" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
@@ -935,7 +935,7 @@ func decodeStateMember(d *impl.Decoder, v *StateMember) {
 			if v.Sequence < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:4]) != "\x63ops" || !d.Then(&fields, 3, 4) {
+			if string(d.Ahead()[:4]) != "\x63ops" || d.Unexpected(&fields, 3, 4) {
 				continue
 			}
 			fallthrough
@@ -1071,7 +1071,7 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 			// "instance"
 			v.Instance.Present = true
 			decodeAddress(d, &v.Instance.Value)
-			if string(d.Ahead()[:7]) != "\x66member" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66member" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -1081,7 +1081,7 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 			if v.Member == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68sequence" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68sequence" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -1091,7 +1091,7 @@ func decodeStateUpdate(d *impl.Decoder, v *StateUpdate) {
 			if v.Sequence < 1 {
 				d.Reject("must be at least 1")
 			}
-			if string(d.Ahead()[:4]) != "\x63ops" || !d.Then(&fields, 4, 4) {
+			if string(d.Ahead()[:4]) != "\x63ops" || d.Unexpected(&fields, 4, 4) {
 				continue
 			}
 			fallthrough

@@ -102,42 +102,42 @@ func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:4]) != "\x63api" || !d.Then(&fields, 2, 4) {
+			if string(d.Ahead()[:4]) != "\x63api" || d.Unexpected(&fields, 2, 4) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "api"
 			v.API = d.Text()
-			if string(d.Ahead()[:9]) != "\x68provider" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68provider" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "provider"
 			v.Provider = d.Text()
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "model"
 			v.Model = d.Text()
-			if string(d.Ahead()[:6]) != "\x65usage" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65usage" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "usage"
 			decodeUsage(d, &v.Usage)
-			if string(d.Ahead()[:11]) != "\x6astopReason" || !d.Then(&fields, 6, 11) {
+			if string(d.Ahead()[:11]) != "\x6astopReason" || d.Unexpected(&fields, 6, 11) {
 				continue
 			}
 			fallthrough
 		case 6:
 			// "stopReason"
 			v.StopReason = d.Text()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 7, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 7, 10) {
 				continue
 			}
 			fallthrough
@@ -664,21 +664,21 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66reason" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66reason" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "reason"
 			v.Reason = d.Text()
-			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 4, 7) {
+			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 4, 7) {
 				continue
 			}
 			fallthrough
@@ -689,7 +689,7 @@ func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
 			// "entryId"
 			v.EntryID.Present = true
 			v.EntryID.Value = d.Text()
-			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+			if string(d.Ahead()[:8]) != "\x67endedAt" || d.Unexpected(&fields, 6, 8) {
 				continue
 			}
 			fallthrough
@@ -823,7 +823,7 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68parentId" || !d.Then(&fields, 1, 9) {
+			if string(d.Ahead()[:9]) != "\x68parentId" || d.Unexpected(&fields, 1, 9) {
 				continue
 			}
 			fallthrough
@@ -833,14 +833,14 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 				v.ParentID.Valid = true
 				v.ParentID.Value = d.Text()
 			}
-			if string(d.Ahead()[:4]) != "\x63seq" || !d.Then(&fields, 2, 4) {
+			if string(d.Ahead()[:4]) != "\x63seq" || d.Unexpected(&fields, 2, 4) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "seq"
 			v.Seq = d.Int()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -850,7 +850,7 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 		case 5:
 			// "summary"
 			v.Summary = d.Text()
-			if string(d.Ahead()[:13]) != "\x6cretainedTail" || !d.Then(&fields, 6, 13) {
+			if string(d.Ahead()[:13]) != "\x6cretainedTail" || d.Unexpected(&fields, 6, 13) {
 				continue
 			}
 			fallthrough
@@ -863,7 +863,7 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 			}
 			v.RetainedTail = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:13]) != "\x6ctokensBefore" || !d.Then(&fields, 7, 13) {
+			if string(d.Ahead()[:13]) != "\x6ctokensBefore" || d.Unexpected(&fields, 7, 13) {
 				continue
 			}
 			fallthrough
@@ -878,7 +878,7 @@ func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:9]) != "\x68fromHook" || !d.Then(&fields, 10, 9) {
+			if string(d.Ahead()[:9]) != "\x68fromHook" || d.Unexpected(&fields, 10, 9) {
 				continue
 			}
 			fallthrough
@@ -1063,21 +1063,21 @@ func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66reason" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66reason" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "reason"
 			v.Reason = d.Text()
-			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
@@ -1190,7 +1190,7 @@ func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:9]) != "\x68property" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68property" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
@@ -1321,28 +1321,28 @@ func decodeCost(d *impl.Decoder, v *Cost) {
 		case 0:
 			// "input"
 			v.Input = d.Float()
-			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Float()
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Float()
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "cacheWrite"
 			v.CacheWrite = d.Float()
-			if string(d.Ahead()[:6]) != "\x65total" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65total" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough

@@ -137,7 +137,7 @@ func decodeDirectory(d *impl.Decoder, v *Directory) {
 		case 0:
 			// "revision"
 			v.Revision = d.Int()
-			if string(d.Ahead()[:9]) != "\x68sessions" || !d.Then(&fields, 1, 9) {
+			if string(d.Ahead()[:9]) != "\x68sessions" || d.Unexpected(&fields, 1, 9) {
 				continue
 			}
 			fallthrough
@@ -362,7 +362,7 @@ func decodeEntryAddedEvent(d *impl.Decoder, v *EntryAddedEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65entry" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65entry" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -928,7 +928,7 @@ func decodeFailure(d *impl.Decoder, v *Failure) {
 		case 0:
 			// "code"
 			v.Code = d.Text()
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -1154,7 +1154,7 @@ func decodeImageBlock(d *impl.Decoder, v *ImageBlock) {
 		case 1:
 			// "data"
 			v.Data = d.Text()
-			if string(d.Ahead()[:9]) != "\x68mimeType" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68mimeType" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
@@ -1253,7 +1253,7 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 		case 0:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:11]) != "\x6atranscript" || !d.Then(&fields, 1, 11) {
+			if string(d.Ahead()[:11]) != "\x6atranscript" || d.Unexpected(&fields, 1, 11) {
 				continue
 			}
 			fallthrough
@@ -1266,7 +1266,7 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 			}
 			v.Transcript = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65tipId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -1276,28 +1276,28 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:8]) != "\x67faulted" || !d.Then(&fields, 3, 8) {
+			if string(d.Ahead()[:8]) != "\x67faulted" || d.Unexpected(&fields, 3, 8) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "faulted"
 			v.Faulted = d.Bool()
-			if string(d.Ahead()[:14]) != "\x6dconfiguration" || !d.Then(&fields, 4, 14) {
+			if string(d.Ahead()[:14]) != "\x6dconfiguration" || d.Unexpected(&fields, 4, 14) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "configuration"
 			decodeLaneConfiguration(d, &v.Configuration)
-			if string(d.Ahead()[:6]) != "\x65stats" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65stats" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "stats"
 			decodeLaneStats(d, &v.Stats)
-			if string(d.Ahead()[:7]) != "\x66queues" || !d.Then(&fields, 6, 7) {
+			if string(d.Ahead()[:7]) != "\x66queues" || d.Unexpected(&fields, 6, 7) {
 				continue
 			}
 			fallthrough
@@ -1310,7 +1310,7 @@ func decodeLane(d *impl.Decoder, v *Lane) {
 			}
 			v.Queues = impl.Settle(d, list2, era2)
 			d.End(items2)
-			if string(d.Ahead()[:10]) != "\x69operation" || !d.Then(&fields, 7, 10) {
+			if string(d.Ahead()[:10]) != "\x69operation" || d.Unexpected(&fields, 7, 10) {
 				continue
 			}
 			fallthrough

@@ -49,14 +49,14 @@ func decodeLaneConfiguration(d *impl.Decoder, v *LaneConfiguration) {
 		case 0:
 			// "model"
 			decodeModel(d, &v.Model)
-			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 1, 14) {
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || d.Unexpected(&fields, 1, 14) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "thinkingLevel"
 			v.ThinkingLevel = d.Text()
-			if string(d.Ahead()[:16]) != "\x6factiveToolNames" || !d.Then(&fields, 2, 16) {
+			if string(d.Ahead()[:16]) != "\x6factiveToolNames" || d.Unexpected(&fields, 2, 16) {
 				continue
 			}
 			fallthrough
@@ -170,7 +170,7 @@ func decodeLaneStats(d *impl.Decoder, v *LaneStats) {
 		case 0:
 			// "messageCount"
 			v.MessageCount = d.Int()
-			if string(d.Ahead()[:6]) != "\x65usage" || !d.Then(&fields, 1, 6) {
+			if string(d.Ahead()[:6]) != "\x65usage" || d.Unexpected(&fields, 1, 6) {
 				continue
 			}
 			fallthrough
@@ -268,21 +268,21 @@ func decodeLastResult(d *impl.Decoder, v *LastResult) {
 		case 0:
 			// "operationId"
 			v.OperationID = d.Text()
-			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
-			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "status"
 			v.Status = d.Text()
-			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -292,7 +292,7 @@ func decodeLastResult(d *impl.Decoder, v *LastResult) {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65tipId" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
@@ -302,14 +302,14 @@ func decodeLastResult(d *impl.Decoder, v *LastResult) {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 5, 10) {
+			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 5, 10) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "startedAt"
 			v.StartedAt = d.Int()
-			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+			if string(d.Ahead()[:8]) != "\x67endedAt" || d.Unexpected(&fields, 6, 8) {
 				continue
 			}
 			fallthrough
@@ -596,7 +596,7 @@ func decodeMessageEndEvent(d *impl.Decoder, v *MessageEndEvent) {
 			// "runId"
 			v.RunID.Present = true
 			v.RunID.Value = d.Text()
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 3, 8) {
 				continue
 			}
 			fallthrough
@@ -725,7 +725,7 @@ func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68parentId" || !d.Then(&fields, 1, 9) {
+			if string(d.Ahead()[:9]) != "\x68parentId" || d.Unexpected(&fields, 1, 9) {
 				continue
 			}
 			fallthrough
@@ -735,14 +735,14 @@ func decodeMessageEntry(d *impl.Decoder, v *MessageEntry) {
 				v.ParentID.Valid = true
 				v.ParentID.Value = d.Text()
 			}
-			if string(d.Ahead()[:4]) != "\x63seq" || !d.Then(&fields, 2, 4) {
+			if string(d.Ahead()[:4]) != "\x63seq" || d.Unexpected(&fields, 2, 4) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "seq"
 			v.Seq = d.Int()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -876,7 +876,7 @@ func decodeMessageStartEvent(d *impl.Decoder, v *MessageStartEvent) {
 			// "runId"
 			v.RunID.Present = true
 			v.RunID.Value = d.Text()
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 3, 8) {
 				continue
 			}
 			fallthrough
@@ -988,14 +988,14 @@ func decodeMessageUpdateEvent(d *impl.Decoder, v *MessageUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 3, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 3, 8) {
 				continue
 			}
 			fallthrough
@@ -1114,7 +1114,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 		case 0:
 			// "provider"
 			v.Provider = d.Text()
-			if string(d.Ahead()[:8]) != "\x67modelId" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67modelId" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -1210,7 +1210,7 @@ func decodeModelCatalog(d *impl.Decoder, v *ModelCatalog) {
 		case 0:
 			// "revision"
 			v.Revision = d.Int()
-			if string(d.Ahead()[:16]) != "\x6favailableModels" || !d.Then(&fields, 1, 16) {
+			if string(d.Ahead()[:16]) != "\x6favailableModels" || d.Unexpected(&fields, 1, 16) {
 				continue
 			}
 			fallthrough
@@ -1329,7 +1329,7 @@ func decodeModelConfiguration(d *impl.Decoder, v *ModelConfiguration) {
 				v.Model.Valid = true
 				decodeModel(d, &v.Model.Value)
 			}
-			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 1, 14) {
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || d.Unexpected(&fields, 1, 14) {
 				continue
 			}
 			fallthrough

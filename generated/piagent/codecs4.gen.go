@@ -49,21 +49,21 @@ func decodeModelSummary(d *impl.Decoder, v *ModelSummary) {
 		case 0:
 			// "provider"
 			v.Provider = d.Text()
-			if string(d.Ahead()[:8]) != "\x67modelId" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67modelId" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "modelId"
 			v.ModelID = d.Text()
-			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64name" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "name"
 			v.Name = d.Text()
-			if string(d.Ahead()[:10]) != "\x69reasoning" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69reasoning" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -225,14 +225,14 @@ func decodeModelsState(d *impl.Decoder, v *ModelsState) {
 		case 0:
 			// "catalog"
 			decodeModelCatalog(d, &v.Catalog)
-			if string(d.Ahead()[:14]) != "\x6dconfiguration" || !d.Then(&fields, 1, 14) {
+			if string(d.Ahead()[:14]) != "\x6dconfiguration" || d.Unexpected(&fields, 1, 14) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "configuration"
 			decodeModelConfiguration(d, &v.Configuration)
-			if string(d.Ahead()[:8]) != "\x67refresh" || !d.Then(&fields, 2, 8) {
+			if string(d.Ahead()[:8]) != "\x67refresh" || d.Unexpected(&fields, 2, 8) {
 				continue
 			}
 			fallthrough
@@ -337,14 +337,14 @@ func decodeNavigateRequest(d *impl.Decoder, v *NavigateRequest) {
 				v.TargetID.Valid = true
 				v.TargetID.Value = d.Text()
 			}
-			if string(d.Ahead()[:10]) != "\x69summarize" || !d.Then(&fields, 1, 10) {
+			if string(d.Ahead()[:10]) != "\x69summarize" || d.Unexpected(&fields, 1, 10) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "summarize"
 			v.Summarize = d.Bool()
-			if string(d.Ahead()[:6]) != "\x65label" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65label" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -498,21 +498,21 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "status"
 			v.Status = d.Text()
-			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
@@ -522,7 +522,7 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65tipId" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
@@ -532,7 +532,7 @@ func decodeNavigationEndEvent(d *impl.Decoder, v *NavigationEndEvent) {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+			if string(d.Ahead()[:8]) != "\x67endedAt" || d.Unexpected(&fields, 6, 8) {
 				continue
 			}
 			fallthrough
@@ -680,14 +680,14 @@ func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68targetId" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68targetId" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -697,7 +697,7 @@ func decodeNavigationStartEvent(d *impl.Decoder, v *NavigationStartEvent) {
 				v.TargetID.Valid = true
 				v.TargetID.Value = d.Text()
 			}
-			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
@@ -820,21 +820,21 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 		case 0:
 			// "id"
 			v.ID = d.Text()
-			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
-			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "startedAt"
 			v.StartedAt = d.Int()
-			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -844,7 +844,7 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 4, 7) {
+			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 4, 7) {
 				continue
 			}
 			fallthrough
@@ -855,7 +855,7 @@ func decodeOperation(d *impl.Decoder, v *Operation) {
 			// "streamingMessage"
 			v.StreamingMessage.Present = true
 			v.StreamingMessage.Value = decodeMessage(d)
-			if string(d.Ahead()[:13]) != "\x6crunningTools" || !d.Then(&fields, 6, 13) {
+			if string(d.Ahead()[:13]) != "\x6crunningTools" || d.Unexpected(&fields, 6, 13) {
 				continue
 			}
 			fallthrough
@@ -1021,14 +1021,14 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:12]) != "\x6boperationId" || !d.Then(&fields, 2, 12) {
+			if string(d.Ahead()[:12]) != "\x6boperationId" || d.Unexpected(&fields, 2, 12) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "operationId"
 			v.OperationID = d.Text()
-			if string(d.Ahead()[:6]) != "\x65steer" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65steer" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -1041,7 +1041,7 @@ func decodeOperationAbortEvent(d *impl.Decoder, v *OperationAbortEvent) {
 			}
 			v.Steer = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:9]) != "\x68followUp" || !d.Then(&fields, 4, 9) {
+			if string(d.Ahead()[:9]) != "\x68followUp" || d.Unexpected(&fields, 4, 9) {
 				continue
 			}
 			fallthrough
@@ -1185,7 +1185,7 @@ func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
 		case 0:
 			// "accepted"
 			v.Accepted = d.Bool()
-			if string(d.Ahead()[:12]) != "\x6boperationId" || !d.Then(&fields, 1, 12) {
+			if string(d.Ahead()[:12]) != "\x6boperationId" || d.Unexpected(&fields, 1, 12) {
 				continue
 			}
 			fallthrough
@@ -1195,7 +1195,7 @@ func decodeOperationResult(d *impl.Decoder, v *OperationResult) {
 				v.OperationID.Valid = true
 				v.OperationID.Value = d.Text()
 			}
-			if string(d.Ahead()[:6]) != "\x65error" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65error" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -1322,7 +1322,7 @@ func decodePrepareRequest(d *impl.Decoder, v *PrepareRequest) {
 		case 0:
 			// "sessionId"
 			v.SessionID = d.Text()
-			if string(d.Ahead()[:13]) != "\x6cpackagePaths" || !d.Then(&fields, 1, 13) {
+			if string(d.Ahead()[:13]) != "\x6cpackagePaths" || d.Unexpected(&fields, 1, 13) {
 				continue
 			}
 			fallthrough

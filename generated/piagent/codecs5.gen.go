@@ -49,7 +49,7 @@ func decodePrompt(d *impl.Decoder, v *Prompt) {
 		case 0:
 			// "message"
 			v.Message = d.Text()
-			if string(d.Ahead()[:7]) != "\x66images" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66images" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
@@ -179,7 +179,7 @@ func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
 		case 0:
 			// "accepted"
 			v.Accepted = d.Bool()
-			if string(d.Ahead()[:8]) != "\x67entryId" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67entryId" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -189,7 +189,7 @@ func decodeQueueResult(d *impl.Decoder, v *QueueResult) {
 				v.EntryID.Valid = true
 				v.EntryID.Value = d.Text()
 			}
-			if string(d.Ahead()[:6]) != "\x65error" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65error" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -317,7 +317,7 @@ func decodeQueueUpdateEvent(d *impl.Decoder, v *QueueUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:7]) != "\x66queues" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66queues" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -435,14 +435,14 @@ func decodeQueued(d *impl.Decoder, v *Queued) {
 		case 0:
 			// "entryId"
 			v.EntryID = d.Text()
-			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "kind"
 			v.Kind = d.Text()
-			if string(d.Ahead()[:5]) != "\x64type" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64type" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
@@ -661,21 +661,21 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66status" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "status"
 			v.Status = d.Text()
-			if string(d.Ahead()[:10]) != "\x69fromTipId" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69fromTipId" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
@@ -685,7 +685,7 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 				v.FromTipID.Valid = true
 				v.FromTipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:6]) != "\x65tipId" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65tipId" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
@@ -695,7 +695,7 @@ func decodeRunEndEvent(d *impl.Decoder, v *RunEndEvent) {
 				v.TipID.Valid = true
 				v.TipID.Value = d.Text()
 			}
-			if string(d.Ahead()[:8]) != "\x67endedAt" || !d.Then(&fields, 6, 8) {
+			if string(d.Ahead()[:8]) != "\x67endedAt" || d.Unexpected(&fields, 6, 8) {
 				continue
 			}
 			fallthrough
@@ -839,14 +839,14 @@ func decodeRunStartEvent(d *impl.Decoder, v *RunStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:10]) != "\x69startedAt" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -950,21 +950,21 @@ func decodeRunningTool(d *impl.Decoder, v *RunningTool) {
 		case 0:
 			// "status"
 			v.Status = d.Text()
-			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 1, 11) {
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || d.Unexpected(&fields, 1, 11) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "toolName"
 			v.ToolName = d.Text()
-			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 3, 5) {
+			if string(d.Ahead()[:5]) != "\x64args" || d.Unexpected(&fields, 3, 5) {
 				continue
 			}
 			fallthrough
@@ -1141,14 +1141,14 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 		case 0:
 			// "serverId"
 			v.ServerID = d.Text()
-			if string(d.Ahead()[:10]) != "\x69sessionId" || !d.Then(&fields, 1, 10) {
+			if string(d.Ahead()[:10]) != "\x69sessionId" || d.Unexpected(&fields, 1, 10) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "sessionId"
 			v.SessionID = d.Text()
-			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69createdAt" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough

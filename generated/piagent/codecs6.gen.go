@@ -50,14 +50,14 @@ func decodeToolCallBlock(d *impl.Decoder, v *ToolCallBlock) {
 		case 1:
 			// "id"
 			v.ID = d.Text()
-			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64name" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "name"
 			v.Name = d.Text()
-			if string(d.Ahead()[:10]) != "\x69arguments" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69arguments" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
@@ -167,49 +167,49 @@ func decodeToolEndEvent(d *impl.Decoder, v *ToolEndEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66turnId" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
-			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || d.Unexpected(&fields, 4, 11) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 5, 9) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
-			if string(d.Ahead()[:7]) != "\x66result" || !d.Then(&fields, 6, 7) {
+			if string(d.Ahead()[:7]) != "\x66result" || d.Unexpected(&fields, 6, 7) {
 				continue
 			}
 			fallthrough
 		case 6:
 			// "result"
 			v.Result = impl.ReadValue(d)
-			if string(d.Ahead()[:8]) != "\x67isError" || !d.Then(&fields, 7, 8) {
+			if string(d.Ahead()[:8]) != "\x67isError" || d.Unexpected(&fields, 7, 8) {
 				continue
 			}
 			fallthrough
 		case 7:
 			// "isError"
 			v.IsError = d.Bool()
-			if string(d.Ahead()[:10]) != "\x69terminate" || !d.Then(&fields, 8, 10) {
+			if string(d.Ahead()[:10]) != "\x69terminate" || d.Unexpected(&fields, 8, 10) {
 				continue
 			}
 			fallthrough
@@ -346,14 +346,14 @@ func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
 		case 1:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "toolName"
 			v.ToolName = d.Text()
-			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 3, 8) {
+			if string(d.Ahead()[:8]) != "\x67content" || d.Unexpected(&fields, 3, 8) {
 				continue
 			}
 			fallthrough
@@ -366,14 +366,14 @@ func decodeToolResultMessage(d *impl.Decoder, v *ToolResultMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:8]) != "\x67isError" || !d.Then(&fields, 4, 8) {
+			if string(d.Ahead()[:8]) != "\x67isError" || d.Unexpected(&fields, 4, 8) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "isError"
 			v.IsError = d.Bool()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 5, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 5, 10) {
 				continue
 			}
 			fallthrough
@@ -521,35 +521,35 @@ func decodeToolStartEvent(d *impl.Decoder, v *ToolStartEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66turnId" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
-			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || d.Unexpected(&fields, 4, 11) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 5, 9) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
-			if string(d.Ahead()[:5]) != "\x64args" || !d.Then(&fields, 6, 5) {
+			if string(d.Ahead()[:5]) != "\x64args" || d.Unexpected(&fields, 6, 5) {
 				continue
 			}
 			fallthrough
@@ -674,35 +674,35 @@ func decodeToolUpdateEvent(d *impl.Decoder, v *ToolUpdateEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "runId"
 			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66turnId" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66turnId" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "turnId"
 			v.TurnID = d.Text()
-			if string(d.Ahead()[:11]) != "\x6atoolCallId" || !d.Then(&fields, 4, 11) {
+			if string(d.Ahead()[:11]) != "\x6atoolCallId" || d.Unexpected(&fields, 4, 11) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "toolCallId"
 			v.ToolCallID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 5, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 5, 9) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "toolName"
 			v.ToolName = d.Text()
-			if string(d.Ahead()[:14]) != "\x6dpartialResult" || !d.Then(&fields, 6, 14) {
+			if string(d.Ahead()[:14]) != "\x6dpartialResult" || d.Unexpected(&fields, 6, 14) {
 				continue
 			}
 			fallthrough
@@ -827,7 +827,7 @@ func decodeTranscriptState(d *impl.Decoder, v *TranscriptState) {
 				v.Snapshot.Valid = true
 				decodeLane(d, &v.Snapshot.Value)
 			}
-			if string(d.Ahead()[:6]) != "\x65event" || !d.Then(&fields, 1, 6) {
+			if string(d.Ahead()[:6]) != "\x65event" || d.Unexpected(&fields, 1, 6) {
 				continue
 			}
 			fallthrough

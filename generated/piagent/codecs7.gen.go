@@ -51,21 +51,21 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 		case 0:
 			// "input"
 			v.Input = d.Int()
-			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
 		case 1:
 			// "output"
 			v.Output = d.Int()
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "cacheRead"
 			v.CacheRead = d.Int()
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
 				continue
 			}
 			fallthrough
@@ -76,14 +76,14 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			// "reasoning"
 			v.Reasoning.Present = true
 			v.Reasoning.Value = d.Int()
-			if string(d.Ahead()[:12]) != "\x6btotalTokens" || !d.Then(&fields, 5, 12) {
+			if string(d.Ahead()[:12]) != "\x6btotalTokens" || d.Unexpected(&fields, 5, 12) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "totalTokens"
 			v.TotalTokens = d.Int()
-			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 6, 5) {
+			if string(d.Ahead()[:5]) != "\x64cost" || d.Unexpected(&fields, 6, 5) {
 				continue
 			}
 			fallthrough
@@ -215,14 +215,14 @@ func decodeUsageEvent(d *impl.Decoder, v *UsageEvent) {
 		case 1:
 			// "lane"
 			v.Lane = d.Text()
-			if string(d.Ahead()[:4]) != "\x63row" || !d.Then(&fields, 2, 4) {
+			if string(d.Ahead()[:4]) != "\x63row" || d.Unexpected(&fields, 2, 4) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "row"
 			v.Row = impl.ReadValue(d)
-			if string(d.Ahead()[:7]) != "\x66totals" || !d.Then(&fields, 3, 7) {
+			if string(d.Ahead()[:7]) != "\x66totals" || d.Unexpected(&fields, 3, 7) {
 				continue
 			}
 			fallthrough
@@ -331,7 +331,7 @@ func decodeUserMessage(d *impl.Decoder, v *UserMessage) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough

@@ -221,7 +221,7 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -239,7 +239,7 @@ func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
 				continue
 			}
 			fallthrough
@@ -432,7 +432,7 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -450,7 +450,7 @@ func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
 				continue
 			}
 			fallthrough
@@ -718,7 +718,7 @@ func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
 			if v.MessageID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:13]) != "\x6ccontentIndex" || !d.Then(&fields, 2, 13) {
+			if string(d.Ahead()[:13]) != "\x6ccontentIndex" || d.Unexpected(&fields, 2, 13) {
 				continue
 			}
 			fallthrough
@@ -728,14 +728,14 @@ func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
 			if v.ContentIndex < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 3, 5) {
+			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 3, 5) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "kind"
 			v.Kind = decodeDeltaKind(d)
-			if string(d.Ahead()[:6]) != "\x65delta" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65delta" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
@@ -872,7 +872,7 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -890,7 +890,7 @@ func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
 				continue
 			}
 			fallthrough
@@ -1208,7 +1208,7 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -1226,7 +1226,7 @@ func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 6, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
 				continue
 			}
 			fallthrough

@@ -130,7 +130,7 @@ func decodeError(d *impl.Decoder, v *Error) {
 		case 0:
 			// "code"
 			v.Code = decodeErrorCode(d)
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -717,7 +717,7 @@ func decodeImageContent(d *impl.Decoder, v *ImageContent) {
 		case 1:
 			// "data"
 			v.Data = d.Text()
-			if string(d.Ahead()[:9]) != "\x68mimeType" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68mimeType" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough

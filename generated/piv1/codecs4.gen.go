@@ -209,7 +209,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.Provider == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:3]) != "\x62id" || !d.Then(&fields, 1, 3) {
+			if string(d.Ahead()[:3]) != "\x62id" || d.Unexpected(&fields, 1, 3) {
 				continue
 			}
 			fallthrough
@@ -219,7 +219,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64name" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64name" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
@@ -229,7 +229,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.Name == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:4]) != "\x63api" || !d.Then(&fields, 3, 4) {
+			if string(d.Ahead()[:4]) != "\x63api" || d.Unexpected(&fields, 3, 4) {
 				continue
 			}
 			fallthrough
@@ -239,14 +239,14 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.API == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:10]) != "\x69reasoning" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69reasoning" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "reasoning"
 			v.Reasoning = d.Bool()
-			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65input" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
@@ -259,7 +259,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			}
 			v.Input = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:14]) != "\x6dcontextWindow" || !d.Then(&fields, 6, 14) {
+			if string(d.Ahead()[:14]) != "\x6dcontextWindow" || d.Unexpected(&fields, 6, 14) {
 				continue
 			}
 			fallthrough
@@ -269,7 +269,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.ContextWindow < 1 {
 				d.Reject("must be at least 1")
 			}
-			if string(d.Ahead()[:10]) != "\x69maxTokens" || !d.Then(&fields, 7, 10) {
+			if string(d.Ahead()[:10]) != "\x69maxTokens" || d.Unexpected(&fields, 7, 10) {
 				continue
 			}
 			fallthrough
@@ -279,7 +279,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			if v.MaxTokens < 1 {
 				d.Reject("must be at least 1")
 			}
-			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 8, 5) {
+			if string(d.Ahead()[:5]) != "\x64cost" || d.Unexpected(&fields, 8, 5) {
 				continue
 			}
 			fallthrough
@@ -298,7 +298,7 @@ func decodeModel(d *impl.Decoder, v *Model) {
 			}
 			v.SupportedThinkingLevels = impl.Settle(d, list2, era2)
 			d.End(items2)
-			if string(d.Ahead()[:14]) != "\x6dauthenticated" || !d.Then(&fields, 10, 14) {
+			if string(d.Ahead()[:14]) != "\x6dauthenticated" || d.Unexpected(&fields, 10, 14) {
 				continue
 			}
 			fallthrough
@@ -533,7 +533,7 @@ func decodeModelCost(d *impl.Decoder, v *ModelCost) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
@@ -543,7 +543,7 @@ func decodeModelCost(d *impl.Decoder, v *ModelCost) {
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
@@ -553,7 +553,7 @@ func decodeModelCost(d *impl.Decoder, v *ModelCost) {
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
 				continue
 			}
 			fallthrough
@@ -694,7 +694,7 @@ func decodeModelRef(d *impl.Decoder, v *ModelRef) {
 			if v.Provider == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:3]) != "\x62id" || !d.Then(&fields, 1, 3) {
+			if string(d.Ahead()[:3]) != "\x62id" || d.Unexpected(&fields, 1, 3) {
 				continue
 			}
 			fallthrough
@@ -992,7 +992,7 @@ func decodePromptCommand(d *impl.Decoder, v *PromptCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64text" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
@@ -1163,7 +1163,7 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:8]) != "\x67request" || !d.Then(&fields, 2, 8) {
+			if string(d.Ahead()[:8]) != "\x67request" || d.Unexpected(&fields, 2, 8) {
 				continue
 			}
 			fallthrough

@@ -437,7 +437,7 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 			if d.Int() != 1 {
 				d.Unlisted("must be 1")
 			}
-			if string(d.Ahead()[:13]) != "\x6cconnectionId" || !d.Then(&fields, 2, 13) {
+			if string(d.Ahead()[:13]) != "\x6cconnectionId" || d.Unexpected(&fields, 2, 13) {
 				continue
 			}
 			fallthrough
@@ -447,7 +447,7 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 			if v.ConnectionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68snapshot" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68snapshot" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -679,7 +679,7 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			if v.ServerID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:16]) != "\x6fprotocolVersion" || !d.Then(&fields, 1, 16) {
+			if string(d.Ahead()[:16]) != "\x6fprotocolVersion" || d.Unexpected(&fields, 1, 16) {
 				continue
 			}
 			fallthrough
@@ -688,7 +688,7 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			if d.Int() != 1 {
 				d.Unlisted("must be 1")
 			}
-			if string(d.Ahead()[:9]) != "\x68revision" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68revision" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
@@ -698,7 +698,7 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			if v.Revision < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:9]) != "\x68sessions" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68sessions" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -711,7 +711,7 @@ func decodeServerSnapshot(d *impl.Decoder, v *ServerSnapshot) {
 			}
 			v.Sessions = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:7]) != "\x66models" || !d.Then(&fields, 4, 7) {
+			if string(d.Ahead()[:7]) != "\x66models" || d.Unexpected(&fields, 4, 7) {
 				continue
 			}
 			fallthrough
@@ -943,7 +943,7 @@ func decodeSessionProgressEvent(d *impl.Decoder, v *SessionProgressEvent) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68progress" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68progress" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough

@@ -61,7 +61,7 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
-			if string(d.Ahead()[:4]) != "\x63cwd" || !d.Then(&fields, 2, 4) {
+			if string(d.Ahead()[:4]) != "\x63cwd" || d.Unexpected(&fields, 2, 4) {
 				continue
 			}
 			fallthrough
@@ -71,56 +71,56 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			if v.Cwd == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69createdAt" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough
 		case 3:
 			// "createdAt"
 			v.CreatedAt = decodeTimestamp(d)
-			if string(d.Ahead()[:10]) != "\x69updatedAt" || !d.Then(&fields, 4, 10) {
+			if string(d.Ahead()[:10]) != "\x69updatedAt" || d.Unexpected(&fields, 4, 10) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "updatedAt"
 			v.UpdatedAt = decodeTimestamp(d)
-			if string(d.Ahead()[:6]) != "\x65phase" || !d.Then(&fields, 5, 6) {
+			if string(d.Ahead()[:6]) != "\x65phase" || d.Unexpected(&fields, 5, 6) {
 				continue
 			}
 			fallthrough
 		case 5:
 			// "phase"
 			v.Phase = decodePhase(d)
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 6, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 6, 6) {
 				continue
 			}
 			fallthrough
 		case 6:
 			// "model"
 			decodeModelRef(d, &v.Model)
-			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 7, 14) {
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || d.Unexpected(&fields, 7, 14) {
 				continue
 			}
 			fallthrough
 		case 7:
 			// "thinkingLevel"
 			v.ThinkingLevel = decodeThinkingLevel(d)
-			if string(d.Ahead()[:9]) != "\x68attached" || !d.Then(&fields, 8, 9) {
+			if string(d.Ahead()[:9]) != "\x68attached" || d.Unexpected(&fields, 8, 9) {
 				continue
 			}
 			fallthrough
 		case 8:
 			// "attached"
 			v.Attached = d.Bool()
-			if string(d.Ahead()[:7]) != "\x66locked" || !d.Then(&fields, 9, 7) {
+			if string(d.Ahead()[:7]) != "\x66locked" || d.Unexpected(&fields, 9, 7) {
 				continue
 			}
 			fallthrough
 		case 9:
 			// "locked"
 			v.Locked = d.Bool()
-			if string(d.Ahead()[:9]) != "\x68revision" || !d.Then(&fields, 10, 9) {
+			if string(d.Ahead()[:9]) != "\x68revision" || d.Unexpected(&fields, 10, 9) {
 				continue
 			}
 			fallthrough
@@ -130,7 +130,7 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			if v.Revision < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:11]) != "\x6atranscript" || !d.Then(&fields, 11, 11) {
+			if string(d.Ahead()[:11]) != "\x6atranscript" || d.Unexpected(&fields, 11, 11) {
 				continue
 			}
 			fallthrough
@@ -143,7 +143,7 @@ func decodeSessionSnapshot(d *impl.Decoder, v *SessionSnapshot) {
 			}
 			v.Transcript = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:12]) != "\x6bqueuedSteer" || !d.Then(&fields, 12, 12) {
+			if string(d.Ahead()[:12]) != "\x6bqueuedSteer" || d.Unexpected(&fields, 12, 12) {
 				continue
 			}
 			fallthrough
@@ -459,7 +459,7 @@ func decodeSessionSummary(d *impl.Decoder, v *SessionSummary) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:10]) != "\x69createdAt" || !d.Then(&fields, 1, 10) {
+			if string(d.Ahead()[:10]) != "\x69createdAt" || d.Unexpected(&fields, 1, 10) {
 				continue
 			}
 			fallthrough
@@ -645,7 +645,7 @@ func decodeSetModelCommand(d *impl.Decoder, v *SetModelCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:6]) != "\x65model" || !d.Then(&fields, 2, 6) {
+			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 2, 6) {
 				continue
 			}
 			fallthrough
@@ -818,7 +818,7 @@ func decodeSetThinkingCommand(d *impl.Decoder, v *SetThinkingCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || !d.Then(&fields, 2, 14) {
+			if string(d.Ahead()[:14]) != "\x6dthinkingLevel" || d.Unexpected(&fields, 2, 14) {
 				continue
 			}
 			fallthrough
@@ -991,7 +991,7 @@ func decodeSteerCommand(d *impl.Decoder, v *SteerCommand) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64text" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough

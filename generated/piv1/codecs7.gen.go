@@ -274,7 +274,7 @@ func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
@@ -284,7 +284,7 @@ func decodeToolCallContent(d *impl.Decoder, v *ToolCallContent) {
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 3, 6) {
+			if string(d.Ahead()[:6]) != "\x65input" || d.Unexpected(&fields, 3, 6) {
 				continue
 			}
 			fallthrough
@@ -412,7 +412,7 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -422,14 +422,14 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65input" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
-			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+			if string(d.Ahead()[:8]) != "\x67content" || d.Unexpected(&fields, 5, 8) {
 				continue
 			}
 			fallthrough
@@ -450,7 +450,7 @@ func decodeToolComplete(d *impl.Decoder, v *ToolComplete) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 8, 10) {
 				continue
 			}
 			fallthrough
@@ -645,7 +645,7 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -655,14 +655,14 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65input" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
-			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+			if string(d.Ahead()[:8]) != "\x67content" || d.Unexpected(&fields, 5, 8) {
 				continue
 			}
 			fallthrough
@@ -683,7 +683,7 @@ func decodeToolError(d *impl.Decoder, v *ToolError) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 8, 10) {
 				continue
 			}
 			fallthrough
@@ -977,7 +977,7 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			if v.ToolCallID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:9]) != "\x68toolName" || !d.Then(&fields, 3, 9) {
+			if string(d.Ahead()[:9]) != "\x68toolName" || d.Unexpected(&fields, 3, 9) {
 				continue
 			}
 			fallthrough
@@ -987,14 +987,14 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			if v.ToolName == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:6]) != "\x65input" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65input" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
 		case 4:
 			// "input"
 			v.Input = impl.ReadValue(d)
-			if string(d.Ahead()[:8]) != "\x67content" || !d.Then(&fields, 5, 8) {
+			if string(d.Ahead()[:8]) != "\x67content" || d.Unexpected(&fields, 5, 8) {
 				continue
 			}
 			fallthrough
@@ -1015,7 +1015,7 @@ func decodeToolRunning(d *impl.Decoder, v *ToolRunning) {
 			// "usage"
 			v.Usage.Present = true
 			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 8, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 8, 10) {
 				continue
 			}
 			fallthrough

@@ -53,7 +53,7 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
@@ -63,7 +63,7 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
@@ -73,7 +73,7 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
 				continue
 			}
 			fallthrough
@@ -90,7 +90,7 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.Reasoning.Value < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:12]) != "\x6btotalTokens" || !d.Then(&fields, 5, 12) {
+			if string(d.Ahead()[:12]) != "\x6btotalTokens" || d.Unexpected(&fields, 5, 12) {
 				continue
 			}
 			fallthrough
@@ -100,7 +100,7 @@ func decodeUsage(d *impl.Decoder, v *Usage) {
 			if v.TotalTokens < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:5]) != "\x64cost" || !d.Then(&fields, 6, 5) {
+			if string(d.Ahead()[:5]) != "\x64cost" || d.Unexpected(&fields, 6, 5) {
 				continue
 			}
 			fallthrough
@@ -282,7 +282,7 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 			if v.Input < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:7]) != "\x66output" || !d.Then(&fields, 1, 7) {
+			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
 				continue
 			}
 			fallthrough
@@ -292,7 +292,7 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 			if v.Output < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || !d.Then(&fields, 2, 10) {
+			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
 				continue
 			}
 			fallthrough
@@ -302,7 +302,7 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 			if v.CacheRead < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || !d.Then(&fields, 3, 11) {
+			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
 				continue
 			}
 			fallthrough
@@ -312,7 +312,7 @@ func decodeUsageCost(d *impl.Decoder, v *UsageCost) {
 			if v.CacheWrite < 0 {
 				d.Reject("must be at least 0")
 			}
-			if string(d.Ahead()[:6]) != "\x65total" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65total" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough
@@ -478,7 +478,7 @@ func decodeUserItem(d *impl.Decoder, v *UserItem) {
 			}
 			v.Content = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || !d.Then(&fields, 3, 10) {
+			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 3, 10) {
 				continue
 			}
 			fallthrough

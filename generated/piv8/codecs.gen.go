@@ -140,7 +140,7 @@ func decodeCancel(d *impl.Decoder, v *Cancel) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:7]) != "\x66target" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66target" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -417,7 +417,7 @@ func decodeError(d *impl.Decoder, v *Error) {
 			if v.Code == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:8]) != "\x67message" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67message" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -588,14 +588,14 @@ func decodeRequest(d *impl.Decoder, v *Request) {
 			if v.ID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:7]) != "\x66target" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66target" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
 		case 2:
 			// "target"
 			v.Target = decodeTarget(d)
-			if string(d.Ahead()[:5]) != "\x64call" || !d.Then(&fields, 3, 5) {
+			if string(d.Ahead()[:5]) != "\x64call" || d.Unexpected(&fields, 3, 5) {
 				continue
 			}
 			fallthrough
@@ -984,7 +984,7 @@ func decodeServerHello(d *impl.Decoder, v *ServerHello) {
 			if d.Int() != 8 {
 				d.Unlisted("must be 8")
 			}
-			if string(d.Ahead()[:9]) != "\x68serverId" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68serverId" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough

@@ -260,7 +260,7 @@ func decodeServiceUpdate(d *impl.Decoder, v *ServiceUpdate) {
 			if v.SubscriptionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:7]) != "\x66update" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66update" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -358,7 +358,7 @@ func decodeSessionTarget(d *impl.Decoder, v *SessionTarget) {
 		case 0:
 			// "serverId"
 			v.ServerID = decodeServerID(d)
-			if string(d.Ahead()[:10]) != "\x69sessionId" || !d.Then(&fields, 1, 10) {
+			if string(d.Ahead()[:10]) != "\x69sessionId" || d.Unexpected(&fields, 1, 10) {
 				continue
 			}
 			fallthrough
@@ -368,7 +368,7 @@ func decodeSessionTarget(d *impl.Decoder, v *SessionTarget) {
 			if v.SessionID == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:13]) != "\x6cattachmentId" || !d.Then(&fields, 2, 13) {
+			if string(d.Ahead()[:13]) != "\x6cattachmentId" || d.Unexpected(&fields, 2, 13) {
 				continue
 			}
 			fallthrough

@@ -16,7 +16,7 @@ var _ = func(d *Decoder, e *Encoder, s *core.Span, seen *uint64) {
 	d.Kind()
 	d.Ahead()
 	core.Within(d, 0)
-	d.Then(nil, 0, 0)
+	d.Unexpected(nil, 0, 0)
 	e.Fault(e.Null(e.Bool(e.Int(e.Array(e.Object(e.Start(Output{}), 0), 0), 0), true)))
 	e.Enter(nil, 0)
 	e.Leave()

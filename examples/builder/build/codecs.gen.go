@@ -120,7 +120,7 @@ func decodeJob(d *impl.Decoder, v *Job) {
 			// "target"
 			v.Target = d.Text()
 			d.Match(patternJob, v.Target)
-			if string(d.Ahead()[:8]) != "\x67sources" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67sources" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough
@@ -336,7 +336,7 @@ func decodeStep(d *impl.Decoder, v *Step) {
 		case 0:
 			// "path"
 			v.Path = d.Text()
-			if string(d.Ahead()[:8]) != "\x67percent" || !d.Then(&fields, 1, 8) {
+			if string(d.Ahead()[:8]) != "\x67percent" || d.Unexpected(&fields, 1, 8) {
 				continue
 			}
 			fallthrough

@@ -246,7 +246,7 @@ func decodeSaid(d *impl.Decoder, v *Said) {
 		case 1:
 			// "nick"
 			v.Nick = decodeNick(d)
-			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64text" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough

@@ -290,7 +290,7 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			if impl.Longer(v.Name, 40) {
 				d.Reject("must have at most 40 characters")
 			}
-			if string(d.Ahead()[:9]) != "\x68priority" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68priority" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough
@@ -319,7 +319,7 @@ func decodeSubmit(d *impl.Decoder, v *Submit) {
 			start := d.Offset()
 			v.Notify.Value = d.Text()
 			d.Check(start, &rules.ofSubmit)
-			if string(d.Ahead()[:8]) != "\x67retries" || !d.Then(&fields, 5, 8) {
+			if string(d.Ahead()[:8]) != "\x67retries" || d.Unexpected(&fields, 5, 8) {
 				continue
 			}
 			fallthrough

@@ -233,7 +233,7 @@ func decodeLocker(d *impl.Decoder, v *Locker) {
 			if v.Address == "" {
 				d.Reject("must not be empty")
 			}
-			if string(d.Ahead()[:7]) != "\x66number" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66number" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -351,7 +351,7 @@ func decodeParcel(d *impl.Decoder, v *Parcel) {
 			// "id"
 			v.ID.Present = true
 			v.ID.Value = d.Text()
-			if string(d.Ahead()[:6]) != "\x65grams" || !d.Then(&fields, 1, 6) {
+			if string(d.Ahead()[:6]) != "\x65grams" || d.Unexpected(&fields, 1, 6) {
 				continue
 			}
 			fallthrough
@@ -364,7 +364,7 @@ func decodeParcel(d *impl.Decoder, v *Parcel) {
 			if v.Grams > 30000 {
 				d.Reject("must be at most 30000")
 			}
-			if string(d.Ahead()[:3]) != "\x62to" || !d.Then(&fields, 2, 3) {
+			if string(d.Ahead()[:3]) != "\x62to" || d.Unexpected(&fields, 2, 3) {
 				continue
 			}
 			fallthrough
@@ -549,7 +549,7 @@ func decodeSendParcelResponse(d *impl.Decoder, v *SendParcelResponse) {
 		case 0:
 			// "parcel"
 			decodeParcel(d, &v.Parcel)
-			if string(d.Ahead()[:6]) != "\x65cents" || !d.Then(&fields, 1, 6) {
+			if string(d.Ahead()[:6]) != "\x65cents" || d.Unexpected(&fields, 1, 6) {
 				continue
 			}
 			fallthrough

@@ -130,7 +130,7 @@ func decodeResponse(d *impl.Decoder, v *Response) {
 		case 1:
 			// "id"
 			v.ID = decodeID(d)
-			if string(d.Ahead()[:7]) != "\x66result" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66result" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough

@@ -65,7 +65,7 @@ func decodeWide(d *impl.Decoder, v *Wide) {
 			// "k0"
 			v.K0.Present = true
 			v.K0.Value = d.Bool()
-			if string(d.Ahead()[:3]) != "\x62k1" || !d.Then(&fields, 1, 3) {
+			if string(d.Ahead()[:3]) != "\x62k1" || d.Unexpected(&fields, 1, 3) {
 				continue
 			}
 			fallthrough

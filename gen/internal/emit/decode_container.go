@@ -92,7 +92,7 @@ func (f *function) decodeStruct(v operand, t *plan.Type) []jen.Code {
 // goOn leads from one case of a struct in CBOR straight to that of the field next, where its key follows.
 // That is several times as fast as asking the table, and repays its cost to compile for a required key.
 func (f *function) goOn(fields operand, t *plan.Type, next int) []jen.Code {
-	const ahead, wordBits = 16, 64 // see Decoder.Ahead and Decoder.Then
+	const ahead, wordBits = 16, 64 // see Decoder.Ahead and Decoder.Unexpected
 	if f.isJSON() || next >= min(len(t.Fields), wordBits) || !t.Fields[next].Required || t.Fields[next].Forbidden || inTable(t.Fields[next]) {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (f *function) goOn(fields operand, t *plan.Type, next int) []jen.Code {
 		return nil
 	}
 	differs := jen.String().Call(dec("Ahead").Index(jen.Empty(), jen.Lit(size))).Op("!=").Op(`"` + escapedCBOR(key) + `"`)
-	return []jen.Code{jen.If(differs.Op("||").Op("!").Add(dec("Then", fields.address(), jen.Lit(next), jen.Lit(size)))).Block(jen.Continue()), jen.Fallthrough()}
+	return []jen.Code{jen.If(differs.Op("||").Add(dec("Unexpected", fields.address(), jen.Lit(next), jen.Lit(size)))).Block(jen.Continue()), jen.Fallthrough()}
 }
 
 func (f *function) decodeMap(v operand, t *plan.Type) []jen.Code {

@@ -1021,7 +1021,7 @@ func decodeCountedNumber(d *impl.Decoder, v *CountedNumber) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
-			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64last" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
@@ -1123,7 +1123,7 @@ func decodeCountedText(d *impl.Decoder, v *CountedText) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeCounted(d)
-			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64last" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough

@@ -787,7 +787,7 @@ func decodeOverlapNumber(d *impl.Decoder, v *OverlapNumber) {
 			// "next"
 			v.Next.Present = true
 			v.Next.Value = decodeOverlap(d)
-			if string(d.Ahead()[:5]) != "\x64last" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64last" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
@@ -1097,7 +1097,7 @@ func decodePartImage(d *impl.Decoder, v *PartImage) {
 			if v.Type.Value != "image" {
 				d.Unlisted(`must be "image"`)
 			}
-			if string(d.Ahead()[:4]) != "\x63url" || !d.Then(&fields, 1, 4) {
+			if string(d.Ahead()[:4]) != "\x63url" || d.Unexpected(&fields, 1, 4) {
 				continue
 			}
 			fallthrough

@@ -53,7 +53,7 @@ func decodePartText(d *impl.Decoder, v *PartText) {
 			if v.Type.Value != "text" {
 				d.Unlisted(`must be "text"`)
 			}
-			if string(d.Ahead()[:5]) != "\x64text" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64text" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough

@@ -162,7 +162,7 @@ func decodeShapeOther(d *impl.Decoder, v *ShapeOther) {
 			// "label"
 			v.Label.Present = true
 			v.Label.Value = d.Text()
-			if string(d.Ahead()[:5]) != "\x64kind" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough
@@ -504,7 +504,7 @@ func decodeStates(d *impl.Decoder, v *States) {
 			// "optional"
 			v.Optional.Present = true
 			v.Optional.Value = d.Text()
-			if string(d.Ahead()[:9]) != "\x68nullable" || !d.Then(&fields, 2, 9) {
+			if string(d.Ahead()[:9]) != "\x68nullable" || d.Unexpected(&fields, 2, 9) {
 				continue
 			}
 			fallthrough

@@ -148,7 +148,7 @@ func decodeStepCopy(d *impl.Decoder, v *StepCopy) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
-			if string(d.Ahead()[:5]) != "\x64from" || !d.Then(&fields, 2, 5) {
+			if string(d.Ahead()[:5]) != "\x64from" || d.Unexpected(&fields, 2, 5) {
 				continue
 			}
 			fallthrough
@@ -253,7 +253,7 @@ func decodeStepRun(d *impl.Decoder, v *StepRun) {
 			// "name"
 			v.Name.Present = true
 			v.Name.Value = d.Text()
-			if string(d.Ahead()[:8]) != "\x67command" || !d.Then(&fields, 2, 8) {
+			if string(d.Ahead()[:8]) != "\x67command" || d.Unexpected(&fields, 2, 8) {
 				continue
 			}
 			fallthrough

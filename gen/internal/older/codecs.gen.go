@@ -72,7 +72,7 @@ func decodeBatch(d *impl.Decoder, v *Batch) {
 			v.Levels.Value = impl.Settle(d, list2, era2)
 			d.End(items2)
 			d.Check(start, &rules.ofBatch)
-			if string(d.Ahead()[:7]) != "\x66format" || !d.Then(&fields, 2, 7) {
+			if string(d.Ahead()[:7]) != "\x66format" || d.Unexpected(&fields, 2, 7) {
 				continue
 			}
 			fallthrough
@@ -91,7 +91,7 @@ func decodeBatch(d *impl.Decoder, v *Batch) {
 			if d.Recover(&mark) {
 				v.Title = wire.Maybe[string]{}
 			}
-			if string(d.Ahead()[:6]) != "\x65lines" || !d.Then(&fields, 4, 6) {
+			if string(d.Ahead()[:6]) != "\x65lines" || d.Unexpected(&fields, 4, 6) {
 				continue
 			}
 			fallthrough

@@ -599,7 +599,7 @@ func decodeSourcePart(d *impl.Decoder, v *SourcePart) {
 		case 0:
 			// "path"
 			v.Path = d.Text()
-			if string(d.Ahead()[:5]) != "\x64line" || !d.Then(&fields, 1, 5) {
+			if string(d.Ahead()[:5]) != "\x64line" || d.Unexpected(&fields, 1, 5) {
 				continue
 			}
 			fallthrough

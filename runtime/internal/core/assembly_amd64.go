@@ -4,8 +4,8 @@ package core
 
 import "golang.org/x/sys/cpu"
 
-// scansPlain says whether the processor has what scanPlain needs.
-var scansPlain = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+// scansPlain says whether the processor has what scanPlain and search need.
+var scansPlain = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
 // scanPlain holds this many open containers, and this many keys of them.
 const (
@@ -47,17 +47,17 @@ var _ = plainText // only the assembly refers to it
 //go:noescape
 func seek(src string, pos int, n uint64, key string) (at int, left uint64)
 
-// search returns the first offset from pos on at which src has the three bytes of start, or -1.
+// search returns the end of the first bytes from pos on that are the item of key, or -1. The key has 2 to 23 bytes.
 // It may miss those near the end, and without vectors it misses all.
-func search(src string, pos int, start uint32) int {
+func search(src string, pos int, key string) int {
 	if !scansPlain {
 		return -1
 	}
-	return searchVectors(src, pos, start)
+	return searchVectors(src, pos, key)
 }
 
 //go:noescape
-func searchVectors(src string, pos int, start uint32) int
+func searchVectors(src string, pos int, key string) int
 
 const matchesPairs = true
 

@@ -65,8 +65,12 @@ func sameWithoutAssembly(t *testing.T, src string, limits Limits) (plain bool) {
 		t.Fatalf("%x has the fault %v, and without assembly %v", src, got, want)
 	}
 	// search may miss a match that is near the end.
-	if at, first := search(src, 0, uint32(majorText+2)|'k'<<8|'1'<<16), strings.Index(src, "\x62k1"); scansPlain && at != first && (at >= 0 || first < len(src)-66) {
-		t.Fatalf("%x has k1 at %d, not %d", src, first, at)
+	for _, key := range []string{"k1", "key1", "seven..2", strings.Repeat("p", 21) + "1"} {
+		item := string(appendText(nil, key))
+		first, end := strings.Index(src, item), search(src, 0, key)
+		if (end >= 0 && (first < 0 || end != first+len(item))) || (end < 0 && scansPlain && first >= 0 && first < len(src)-88) {
+			t.Fatalf("%x has %q at %d, but it is said to end at %d", src, key, first, end)
+		}
 	}
 	if want != nil {
 		find(src, 0, "k1") // it need only come back

@@ -10,6 +10,6 @@ func scanPlain(_ string, pos int, _ *extent) (end, levels int, largest uint32) {
 
 func seek(_ string, pos int, n uint64, _ string) (at int, left uint64) { return pos, n }
 
-func search(string, int, uint32) int { return -1 }
+func search(string, int, string) int { return -1 }
 
 func matchPairs([]fixedPair, string) bool { return false }

@@ -88,14 +88,17 @@ func (d *Decoder) Ahead() *[16]byte {
 
 var nothingAhead [16]byte
 
-// Then does the work of Field for the key with the given number and size, which the caller has seen
-// to be ahead. It reports false, having read nothing, unless the map expects that key next.
-func (d *Decoder) Then(f *Fields, index, size int) bool {
+// Unexpected reports whether the map expects something other than the key with the given number and
+// size, which the caller has seen to be ahead. Otherwise it does the work of Field for that key.
+func (d *Decoder) Unexpected(f *Fields, index, size int) bool {
 	if f.calls < 2 || f.next != index {
-		return false
+		return true
 	}
-	f.next, f.calls, f.seen, d.pos = index+1, f.calls-1, f.seen|1<<uint(index), d.pos+size
-	return true
+	f.next = index + 1
+	f.calls--
+	f.seen |= 1 << uint(index)
+	d.pos += size
+	return false
 }
 
 // anyField is Field for all cases.

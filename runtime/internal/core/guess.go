@@ -34,30 +34,24 @@ const (
 // Guess reports whether the next item is to be decoded as the variant with g.Tag for key.
 func (d *Decoder) Guess(g *Guess, key string) bool {
 	switch {
-	case !g.begun:
-		d.beginGuess(g, key)
-		return true
-	case !g.unsure:
+	case g.unsure:
+		g.unsure, d.guesses.open = false, false
+		return d.failed && d.correct(g, key)
+	case g.begun:
 		return false
-	}
-	g.unsure, d.guesses.open = false, false
-	return d.failed && d.correct(g, key)
-}
-
-func (d *Decoder) beginGuess(g *Guess, key string) {
-	g.begun = true
-	switch {
 	case d.guesses.pause > 0:
 		d.guesses.pause--
 	case d.failed || d.guesses.open || d.limits.Tolerant || d.trials.used || d.checker.src != "":
 		// Trials and checks have budgets, which correct can only restore to unused.
 	default:
-		if tag, ok := textAfter(d.src, d.pos, key); ok {
-			g.Tag, g.unsure, g.mark, d.guesses.open = tag, true, d.Mark(), true
-			return
+		if g.Tag = textAfter(d.src, d.pos, key); g.Tag != "" {
+			g.begun, g.unsure, d.guesses.open = true, true, true
+			d.markIn(&g.mark)
+			return true
 		}
 	}
-	g.Tag = d.Tag(key)
+	g.begun, g.Tag = true, d.Tag(key)
+	return true
 }
 
 // correct follows a failure. Where the guess was wrong, it forgets all that was read since and reports true.
@@ -76,19 +70,15 @@ func (d *Decoder) correct(g *Guess, key string) bool {
 	return true
 }
 
-// textAfter returns the text that follows the first bytes within reach of pos that look like key.
-func textAfter(src string, pos int, key string) (text string, ok bool) {
+// textAfter returns the short text that follows the first bytes within reach of pos that are the item of key, or "".
+func textAfter(src string, pos int, key string) string {
 	if len(key) < 2 || len(key) >= 24 {
-		return "", false
+		return ""
 	}
-	start, reach := uint32(majorText+len(key))|uint32(key[0])<<8|uint32(key[1])<<16, src[:min(len(src), pos+guessReach)]
-	for {
-		if pos = search(reach, pos, start) + 1; pos == 0 {
-			return "", false
-		}
-		if end := pos + len(key); end < len(src) && src[pos:end] == key {
-			text, end = textAt(src, end)
-			return text, end >= 0
+	if pos = search(src[:min(len(src), pos+guessReach)], pos, key); uint(pos) < uint(len(src)) {
+		if n := int(src[pos] - majorText); uint(n-1) < 23 && n < len(src)-pos {
+			return textPart(src, pos+1, n)
 		}
 	}
+	return ""
 }

@@ -111,7 +111,7 @@ func TestAGuessChangesNoOutcome(t *testing.T) {
 		}
 		if guesser.guesses.pause > 0 {
 			wrong++
-		} else if _, ok := textAfter(string(src), 0, "kind"); ok {
+		} else if textAfter(string(src), 0, "kind") != "" {
 			right++
 		}
 	}

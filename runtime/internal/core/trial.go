@@ -46,8 +46,13 @@ type Mark struct {
 // Mark returns the place of the next item.
 //
 //go:noinline
-func (d *Decoder) Mark() Mark {
-	return Mark{d.pos, d.elementsLeft, d.undeclared, d.memory, d.depth, d.trials.count}
+func (d *Decoder) Mark() (m Mark) {
+	d.markIn(&m)
+	return m
+}
+
+func (d *Decoder) markIn(m *Mark) {
+	m.pos, m.elementsLeft, m.undeclared, m.memory, m.depth, m.tolerated = d.pos, d.elementsLeft, d.undeclared, d.memory, d.depth, d.trials.count
 }
 
 // rewind forgets a failure of the schema, and all that was read since m. It reports

@@ -15,7 +15,7 @@ func Valid(s string) bool {
 	if !vectors || len(s) < leastVectors {
 		return utf8.ValidString(s)
 	}
-	return endsWell(s) && followsWell(s)
+	return (endsInASCII(s) || endsWell(s)) && followsWell(s)
 }
 
 // CopyValid reports whether s is UTF-8, and if so has copied it to dst, which must have room.
@@ -25,7 +25,13 @@ func CopyValid(dst []byte, s string) bool {
 		copy(dst, s)
 		return utf8.ValidString(s)
 	}
-	return endsWell(s) && copyFollowing(dst, s)
+	return (endsInASCII(s) || endsWell(s)) && copyFollowing(dst, s)
+}
+
+// endsInASCII is the common case of endsWell, and is inlined.
+func endsInASCII(s string) bool {
+	first, last := s[:4], s[len(s)-4:]
+	return (first[0]|first[1]|first[2]|last[1]|last[2]|last[3]) < utf8.RuneSelf
 }
 
 // endsWell checks what followsWell does not: the first bytes of s, and that its last character is whole.

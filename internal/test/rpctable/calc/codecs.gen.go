@@ -331,7 +331,7 @@ func decodePair(d *impl.Decoder, v *Pair) {
 		case 0:
 			// "minuend"
 			v.Minuend = d.Int()
-			if string(d.Ahead()[:11]) != "\x6asubtrahend" || !d.Then(&fields, 1, 11) {
+			if string(d.Ahead()[:11]) != "\x6asubtrahend" || d.Unexpected(&fields, 1, 11) {
 				continue
 			}
 			fallthrough

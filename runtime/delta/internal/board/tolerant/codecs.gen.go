@@ -667,7 +667,7 @@ func decodeState(d *impl.Decoder, v *State) {
 			}
 			v.Notes = impl.Settle(d, list, era)
 			d.End(items)
-			if string(d.Ahead()[:4]) != "\x63few" || !d.Then(&fields, 1, 4) {
+			if string(d.Ahead()[:4]) != "\x63few" || d.Unexpected(&fields, 1, 4) {
 				continue
 			}
 			fallthrough
