@@ -67,7 +67,7 @@ func begin(d *Decoder, src string, limits *Limits) {
 	d.limits.set(limits)
 	d.src = src
 	d.pos, d.tried, d.undeclared, d.depth = 0, 0, 0, limits.MaxDepth
-	d.memory, d.elementsLeft = limits.MaxMemory, len(src)
+	d.memory, d.elementsLeft, d.guesses.barred = limits.MaxMemory, len(src), false
 	if uint64(len(src)) > uint64(limits.MaxBytes) {
 		d.tooLong()
 	}

@@ -27,12 +27,12 @@ type Fields struct {
 //
 // Keys nearly always come in the schema's order, with optional ones left out. That is done here, without a call.
 func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
-	keys, pos := table.narrow.Load(), d.pos
+	keys, pos := table.index.Load(), d.pos
 	if keys == nil {
 		return d.anyField(f, table)
 	}
 	if f.calls == 0 {
-		if pos >= len(d.src) || d.depth <= 0 {
+		if !keys.narrow || pos >= len(d.src) || d.depth <= 0 {
 			return d.anyField(f, table)
 		}
 		n := uint32(byteAt(d.src, pos)) - majorMap
@@ -65,7 +65,7 @@ func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
 			return true
 		}
 	}
-	if keys.firstRequired&^f.seen != 0 {
+	if !keys.narrow || keys.firstRequired&^f.seen != 0 {
 		return d.anyField(f, table)
 	}
 	d.depth, d.last = d.depth+1, f.start

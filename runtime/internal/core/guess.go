@@ -18,11 +18,12 @@ type Guess struct {
 	mark          Mark
 }
 
-// guesses is what a Decoder knows of its guesses. It outlasts a payload.
+// guesses is what a Decoder knows of its guesses.
 type guesses struct {
-	// open is set inside a guessed item. Nothing there is guessed, so no byte is decoded more than twice.
-	open bool
-	// pause is how many more tags are looked up after a wrong guess.
+	// barred is set inside a guessed item, and stays set for the rest of the payload if the guess was wrong.
+	// So no byte is decoded more than twice, and no budget is given back more than once.
+	barred bool
+	// pause is how many more tags are looked up after a wrong guess, in later payloads too.
 	pause int
 }
 
@@ -35,17 +36,17 @@ const (
 func (d *Decoder) Guess(g *Guess, key string) bool {
 	switch {
 	case g.unsure:
-		g.unsure, d.guesses.open = false, false
+		g.unsure, d.guesses.barred = false, false
 		return d.failed && d.correct(g, key)
 	case g.begun:
 		return false
 	case d.guesses.pause > 0:
 		d.guesses.pause--
-	case d.failed || d.guesses.open || d.limits.Tolerant || d.trials.used || d.checker.src != "":
+	case d.failed || d.guesses.barred || d.limits.Tolerant || d.trials.used || d.checker.src != "":
 		// Trials and checks have budgets, which correct can only restore to unused.
 	default:
 		if g.Tag = textAfter(d.src, d.pos, key); g.Tag != "" {
-			g.begun, g.unsure, d.guesses.open = true, true, true
+			g.begun, g.unsure, d.guesses.barred = true, true, true
 			d.markIn(&g.mark)
 			return true
 		}
@@ -63,7 +64,7 @@ func (d *Decoder) correct(g *Guess, key string) bool {
 	if tag == g.Tag {
 		return false
 	}
-	g.Tag, d.guesses.pause = tag, guessPause
+	g.Tag, d.guesses = tag, guesses{barred: true, pause: guessPause}
 	d.failure, d.fault, d.checker, d.trials = failure{}, nil, checker{}, trials{}
 	d.changes = d.changes[:changesFrom(d, g.mark.pos)]
 	d.returnTo(g.mark)
@@ -75,7 +76,7 @@ func textAfter(src string, pos int, key string) string {
 	if len(key) < 2 || len(key) >= 24 {
 		return ""
 	}
-	if pos = search(src[:min(len(src), pos+guessReach)], pos, key); uint(pos) < uint(len(src)) {
+	if pos = search(src[:pos+min(len(src)-pos, guessReach)], pos, key); uint(pos) < uint(len(src)) {
 		if n := int(src[pos] - majorText); uint(n-1) < 23 && n < len(src)-pos {
 			return textPart(src, pos+1, n)
 		}

@@ -106,8 +106,8 @@ func TestAGuessChangesNoOutcome(t *testing.T) {
 		if got, want := guesser.outcome(string(src), limits), looker.outcome(string(src), limits); got != want {
 			t.Fatalf("%x\ngives %s\nand without guessing %s", src, got, want)
 		}
-		if guesser.guesses.open || (!looker.failed && guesser.begun > 2*looker.begun) {
-			t.Fatalf("%s: %d variants were begun for %d, and guesses are %+v", text, guesser.begun, looker.begun, guesser.guesses)
+		if !looker.failed && guesser.begun > 2*looker.begun {
+			t.Fatalf("%s: %d variants were begun for %d", text, guesser.begun, looker.begun)
 		}
 		if guesser.guesses.pause > 0 {
 			wrong++
@@ -117,5 +117,22 @@ func TestAGuessChangesNoOutcome(t *testing.T) {
 	}
 	if scansPlain && min(wrong, right) < 1000 {
 		t.Errorf("only %d guesses were wrong, and %d right", wrong, right)
+	}
+}
+
+// Each level misleads, and has enough items to outlast the pause.
+func TestAPayloadHasOneWrongGuessAtMost(t *testing.T) {
+	const levels, red = 8, `{"inner":[],"kind":"red"}`
+	limits, text := Defaults(true), red
+	for range levels {
+		text = `{"inner":[` + strings.Repeat(red+",", guessPause+1) + text + `],"kind":"green"}`
+	}
+	src, _, _ := ConvertJSON(nil, []byte(text), &limits, false)
+	guesser, looker := &unionReader{guessing: true}, new(unionReader)
+	if guesser.outcome(string(src), limits) != looker.outcome(string(src), limits) || looker.failed || guesser.begun > 2*looker.begun {
+		t.Errorf("%d variants were begun for %d, or the outcome differs", guesser.begun, looker.begun)
+	}
+	if begin(&guesser.Decoder, "", &limits); guesser.guesses.barred {
+		t.Error("the next payload may not guess")
 	}
 }

@@ -26,10 +26,10 @@ type expectedKey struct {
 const expectedSize = 3 * 16
 
 func (x *keyIndex) expect() {
-	all := make([]expectedKey, min(len(x.names), wordBits)+1)
+	all := make([]expectedKey, len(x.names)+1)
 	for i := range all {
 		all[i] = x.newExpectedKey(i)
-		if x.expected = append(x.expected, &all[i]); i%fewKeys != 0 {
+		if x.expected = append(x.expected, &all[i]); i%fewKeys != 0 && i < wordBits {
 			all[i-1].instead = &all[i]
 		}
 	}
@@ -79,7 +79,7 @@ func slotFor(first, second uint64) uint64 {
 
 // shortAt returns the number and the end of the key at pos, or -1. It finds most short keys, and no others.
 func (x *keyIndex) shortAt(src string, pos int) (i, end int) {
-	if pos+16 > len(src) {
+	if len(src)-pos < 16 {
 		return -1, 0
 	}
 	first, second := loadPair(src, pos)

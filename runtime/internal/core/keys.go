@@ -20,9 +20,7 @@ type KeyTable struct {
 	Tolerant bool
 
 	index atomic.Pointer[keyIndex]
-	// narrow is index, where one word has a bit for each name.
-	narrow atomic.Pointer[keyIndex]
-	json   atomic.Pointer[jsonKeys]
+	json  atomic.Pointer[jsonKeys]
 }
 
 // A keyIndex is the searchable form of a KeyTable.
@@ -32,8 +30,10 @@ type keyIndex struct {
 	expected  []*expectedKey
 	constants []constant
 	// required has a bit for each name.
-	required      []uint64
-	firstRequired uint64         // its first word
+	required []uint64
+	// firstRequired is its first word, and narrow is set where it has no other.
+	firstRequired uint64
+	narrow        bool
 	byName        map[string]int // nil for a few names
 
 	// short holds the CBOR of each of the first keys that fits two words, and slots their numbers by a hash of it.
@@ -86,12 +86,10 @@ func (t *KeyTable) prepare() *keyIndex {
 		i := x.find(name)
 		x.required[i/wordBits] |= 1 << (i % wordBits)
 	}
-	x.firstRequired = x.required[0]
+	x.firstRequired, x.narrow = x.required[0], len(x.required) == 1
 	x.expect()
 	x.hashShort()
-	if t.index.Store(x); len(x.required) == 1 {
-		t.narrow.Store(x)
-	}
+	t.index.Store(x)
 	return x
 }
 

@@ -31,7 +31,7 @@ func CopyValid(dst []byte, s string) bool {
 // endsInASCII is the common case of endsWell, and is inlined.
 func endsInASCII(s string) bool {
 	first, last := s[:4], s[len(s)-4:]
-	return (first[0]|first[1]|first[2]|last[1]|last[2]|last[3]) < utf8.RuneSelf
+	return (first[0] | first[1] | first[2] | last[1] | last[2] | last[3]) < utf8.RuneSelf
 }
 
 // endsWell checks what followsWell does not: the first bytes of s, and that its last character is whole.
