@@ -77,10 +77,18 @@ func (d *Decoder) Tag(key string) string {
 	if uint(pos) >= uint(len(src)) {
 		return TagAbsent
 	}
+	if text := shortTag(src, pos); text != "" {
+		return text
+	}
+	return TagOf(src, pos)
+}
+
+// shortTag returns the text at pos, which is in src, if it has a head of one byte. Otherwise it returns "".
+func shortTag(src string, pos int) string {
 	if n := int(byteAt(src, pos) - majorText); uint(n-1) < 23 && n < len(src)-pos {
 		return textPart(src, pos+1, n)
 	}
-	return TagOf(src, pos)
+	return ""
 }
 
 // Scalar looks ahead at the next item itself, as Tag does at a value.

@@ -57,11 +57,11 @@ func (d *Decoder) Guess(g *Guess, key string) bool {
 
 // correct follows a failure. Where the guess was wrong, it forgets all that was read since and reports true.
 func (d *Decoder) correct(g *Guess, key string) bool {
-	tag := TagAbsent
-	if pos := find(d.src, g.mark.pos, key); uint(pos) < uint(len(d.src)) {
-		tag = TagOf(d.src, pos)
-	}
+	stopped := d.pos
+	d.pos = g.mark.pos
+	tag := d.Tag(key)
 	if tag == g.Tag {
+		d.pos = stopped
 		return false
 	}
 	g.Tag, d.guesses = tag, guesses{barred: true, pause: guessPause}
@@ -77,9 +77,7 @@ func textAfter(src string, pos int, key string) string {
 		return ""
 	}
 	if pos = search(src[:pos+min(len(src)-pos, guessReach)], pos, key); uint(pos) < uint(len(src)) {
-		if n := int(src[pos] - majorText); uint(n-1) < 23 && n < len(src)-pos {
-			return textPart(src, pos+1, n)
-		}
+		return shortTag(src, pos)
 	}
 	return ""
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"math/bits"
-	"strings"
 	"sync/atomic"
 
 	"github.com/protogen/protogen/runtime/internal/quoted"
@@ -48,8 +47,8 @@ func newJSONLiteral(text string) jsonLiteral {
 	if len(text) > longestLiteral {
 		return jsonLiteral{first: 1, text: text}
 	}
-	masks, padded := prefixMasks[min(len(text), 16)], text+strings.Repeat("\x00", 16)
-	return jsonLiteral{load64(padded, 0), masks[0], load64(padded, 8), masks[1], text}
+	masks, words := prefixMasks[min(len(text), 16)], padded(Lend(text))
+	return jsonLiteral{load64(words, 0), masks[0], load64(words, 8), masks[1], text}
 }
 
 // starts reports whether w has the first two words of l after its first byte.

@@ -39,6 +39,31 @@
 	VMOVDQU highBit<>(SB), Y13    \
 	VPXOR   Y14, Y14, Y14
 
+// END_FOUR ends a turn of the loop at four. It checks the 128 bytes at SI, unless Y0, which is their OR, is ASCII.
+#define END_FOUR \
+	VPMOVMSKB Y0, AX  \
+	TESTL     AX, AX  \
+	JEQ       ascii   \
+	CHECK(0)          \
+	CHECK(32)         \
+	CHECK(64)         \
+	CHECK(96)         \
+ascii:             \
+	SUBQ $-128, SI    \
+	CMPQ SI, DI       \
+	JLE  four
+
+// END_ONE is the same for the loop at one, and 32 bytes.
+#define END_ONE \
+	VPMOVMSKB Y0, AX  \
+	TESTL     AX, AX  \
+	JEQ       passed  \
+	CHECK(0)          \
+passed:            \
+	CMPQ   SI, DI     \
+	LEAQ   32(SI), SI \
+	JNE    one
+
 // func followsWell(s string) bool
 //
 // It asks whether text is ASCII only for each 128 bytes, since in mixed text a wrong guess costs more than checking.
@@ -55,18 +80,7 @@ four:
 	VPOR      32(SI), Y0, Y0
 	VPOR      64(SI), Y0, Y0
 	VPOR      96(SI), Y0, Y0
-	VPMOVMSKB Y0, AX
-	TESTL     AX, AX
-	JEQ       ascii
-	CHECK(0)
-	CHECK(32)
-	CHECK(64)
-	CHECK(96)
-
-ascii:
-	SUBQ $-128, SI
-	CMPQ SI, DI
-	JLE  four
+	END_FOUR
 
 	// The last vector overlaps the one before it.
 rest:
@@ -77,15 +91,7 @@ one:
 	CMOVQGT   DI, SI
 	VMOVDQU   -3(SI), Y0
 	VPOR      (SI), Y0, Y0
-	VPMOVMSKB Y0, AX
-	TESTL     AX, AX
-	JEQ       passed
-	CHECK(0)
-
-passed:
-	CMPQ   SI, DI
-	LEAQ   32(SI), SI
-	JNE    one
+	END_ONE
 	VPTEST Y14, Y14
 	SETEQ  ret+16(FP)
 	VZEROUPPER
@@ -121,18 +127,7 @@ four:
 	VPOR      Y1, Y2, Y2
 	VPOR      Y3, Y0, Y0
 	VPOR      Y2, Y0, Y0
-	VPMOVMSKB Y0, AX
-	TESTL     AX, AX
-	JEQ       ascii
-	CHECK(0)
-	CHECK(32)
-	CHECK(64)
-	CHECK(96)
-
-ascii:
-	SUBQ $-128, SI
-	CMPQ SI, DI
-	JLE  four
+	END_FOUR
 
 rest:
 	ADDQ $96, DI
@@ -143,15 +138,7 @@ one:
 	VMOVDQU   (SI), Y0
 	VMOVDQU   Y0, (SI)(BX*1)
 	VPOR      -3(SI), Y0, Y0
-	VPMOVMSKB Y0, AX
-	TESTL     AX, AX
-	JEQ       passed
-	CHECK(0)
-
-passed:
-	CMPQ   SI, DI
-	LEAQ   32(SI), SI
-	JNE    one
+	END_ONE
 	VPTEST Y14, Y14
 	SETEQ  ret+40(FP)
 	VZEROUPPER
