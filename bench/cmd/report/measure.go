@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"regexp"
 	"runtime"
 	"slices"
@@ -115,16 +116,18 @@ func (p plan) draw(contestants []codec.Contestant) map[job][]*runner {
 	return races
 }
 
-// race gives the runners a turn each, round after round, starting one further on each time.
+// race gives the runners a turn each, round after round. The order is shuffled, since a turn can slow
+// the next: a Go decoder that follows Node takes up to a quarter longer.
 func (p plan) race(runners []*runner) (row, error) {
 	for _, r := range runners {
 		if err := r.warmUp(p.turn); err != nil {
 			return row{}, err
 		}
 	}
-	for round := range p.rounds {
-		for i := range runners {
-			r := runners[(i+round)%len(runners)]
+	random := rand.New(rand.NewPCG(1, 1))
+	for range p.rounds {
+		for _, i := range random.Perm(len(runners)) {
+			r := runners[i]
 			runtime.GC()
 			took, err := r.run(r.n)
 			if err != nil {

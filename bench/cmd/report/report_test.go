@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/xml"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,20 +18,24 @@ var sample = []row{
 	{"v8 delta", encode, 20, 0, map[codec.Name]float64{codec.Msgp: 1, codec.Careful: 0.5}},
 }
 
-func TestRaceTakesTurnsAndDividesTimes(t *testing.T) {
-	var order []codec.Name
-	costing := func(name codec.Name, cost time.Duration) *runner {
-		return &runner{name: name, run: func(n int) (time.Duration, error) {
-			order = append(order, name)
-			return time.Duration(n) * cost, nil
-		}}
+func TestRaceDividesTimesWhoeverGoesBefore(t *testing.T) {
+	const slower = "e" // doubles the time of the next turn
+	var previous codec.Name
+	want := map[codec.Name]float64{"a": 1, "b": 2.5, "c": 1, "d": 0.5, slower: 8}
+	var runners []*runner
+	for _, name := range slices.Sorted(maps.Keys(want)) {
+		runners = append(runners, &runner{name: name, run: func(n int) (time.Duration, error) {
+			took := time.Duration(float64(n) * 100 * want[name])
+			if previous == slower {
+				took *= 2
+			}
+			previous = name
+			return took, nil
+		}})
 	}
-	got, err := plan{rounds: 2, turn: time.Millisecond}.race([]*runner{costing("a", 100), costing("b", 250)})
-	if err != nil || got.nanos != 100 || got.ratios["b"] != 2.5 {
+	got, err := plan{rounds: 41, turn: time.Millisecond}.race(runners)
+	if delete(want, "a"); err != nil || got.nanos != 100 || !maps.Equal(got.ratios, want) {
 		t.Errorf("got %+v, %v", got, err)
-	}
-	if turns := order[len(order)-5 : len(order)-1]; !slices.Equal(turns, []codec.Name{"a", "b", "b", "a"}) {
-		t.Errorf("the turns were %v", turns)
 	}
 }
 
