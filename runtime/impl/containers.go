@@ -1,9 +1,18 @@
 package impl
 
-import "github.com/protogen/protogen/runtime/internal/core"
+import (
+	"unsafe"
+
+	"github.com/protogen/protogen/runtime/internal/core"
+)
 
 // Pointer allocates a T within the memory limit, and has decode fill it.
 func Pointer[T any](d *Decoder, decode func(*Decoder, *T)) *T {
+	if core.Alone(d, unsafe.Sizeof(*new(T))) {
+		p := new(T)
+		decode(d, p)
+		return p
+	}
 	shared, era := core.Take(d, (*T)(nil))
 	p, ok := shared.(*T)
 	if !ok {
@@ -17,6 +26,11 @@ func Pointer[T any](d *Decoder, decode func(*Decoder, *T)) *T {
 
 // ReadPointer is Pointer for JSON.
 func ReadPointer[T any](r *JSONReader, decode func(*JSONReader, *T)) *T {
+	if core.Alone(&r.Decoder, unsafe.Sizeof(*new(T))) {
+		p := new(T)
+		decode(r, p)
+		return p
+	}
 	shared, era := core.Take(&r.Decoder, (*T)(nil))
 	p, ok := shared.(*T)
 	if !ok {

@@ -65,3 +65,9 @@ const matchesPairs = true
 //
 //go:noescape
 func matchPairs(pairs []fixedPair, s string) bool
+
+// prefetch asks for b to be brought into the cache. New memory is seldom there, and a store that
+// waits for it holds up all later ones.
+//
+//go:noescape
+func prefetch(b []byte)

@@ -13,3 +13,5 @@ func seek(_ string, pos int, n uint64, _ string) (at int, left uint64) { return 
 func search(string, int, string) int { return -1 }
 
 func matchPairs([]fixedPair, string) bool { return false }
+
+func prefetch([]byte) {}

@@ -27,6 +27,10 @@ type blocks struct {
 	eraLeft  int64 // how many more bytes the era may allocate; it is over at 0
 	typed    [typeChains]*typedBlock
 	numTypes int
+
+	counted Era // the latest that has counted a value or list
+	sparse  int // how many such eras in a row have taken too few of every type
+	alone   int // how many more values and lists are allocated alone
 }
 
 // A typedBlock is the block for one type.
@@ -38,8 +42,6 @@ type typedBlock struct {
 	next    *typedBlock
 
 	era          Era
-	sparse       int // how many eras in a row have taken too few
-	alone        int // how many more lists are allocated alone
 	used, length int // of the block
 	earlier      int // how many values the era took before the block
 
@@ -55,7 +57,7 @@ type lists[T any] struct {
 const (
 	typeChains = 128
 	// A block is worth making for several lists, and counting them is worth it for many. Where more than
-	// several eras in a row have had fewer, the next rest lists are allocated alone without being counted.
+	// several eras in a row have had fewer of every type, the next rest lists are allocated alone without being counted.
 	several = 3
 	many    = 7
 	rest    = 512
@@ -84,6 +86,7 @@ func (b *blocks) space(n int) []byte {
 		return uncleared(n)
 	}
 	b.block, b.used = uncleared(blockSize), n
+	prefetch(b.block)
 	return b.block[:n]
 }
 
@@ -151,12 +154,12 @@ func (b *blocks) addBlock(of any, slices bool) *typedBlock {
 	return t
 }
 
-// rests reports whether a list of n values is to be allocated alone and uncounted, and if so charges it to the era.
-func (t *typedBlock) rests(b *blocks, n int) bool {
-	if t.alone == 0 {
+// rests reports whether the next value or list is to be allocated alone and uncounted.
+func (b *blocks) rests() bool {
+	if b.alone == 0 {
 		return false
 	}
-	t.alone, b.eraLeft = t.alone-1, b.eraLeft-int64(n)*t.size
+	b.alone--
 	return true
 }
 
@@ -168,14 +171,17 @@ func (t *typedBlock) renew(b *blocks, n int) (length int) {
 	t.earlier += t.used
 	likely := t.earlier / 2
 	if !b.within(t.era) {
-		if t.sparse++; t.earlier >= many*n {
-			t.sparse = 0
-		} else if t.sparse > several {
-			t.sparse, t.alone = 0, rest
+		if t.era = b.currentEra(); t.earlier >= many*n {
+			b.sparse = 0
+		} else if t.era != b.counted {
+			b.sparse++
 		}
-		t.era, t.earlier, likely = b.currentEra(), 0, t.earlier
+		if b.sparse > several {
+			b.sparse, b.alone = 0, rest
+		}
+		b.counted, t.earlier, likely = t.era, 0, t.earlier
 	}
-	if length = min(likely, t.longest, int((b.eraLeft-1)/max(t.size, 1))); length < several*n || t.alone > 0 {
+	if length = min(likely, t.longest, int((b.eraLeft-1)/max(t.size, 1))); length < several*n || b.alone > 0 {
 		length = n
 	}
 	t.used, t.length = n, length
@@ -185,9 +191,6 @@ func (t *typedBlock) renew(b *blocks, n int) (length int) {
 
 // take returns n zero values, at least one, and the era of their block if they are in one.
 func take[T any](d *Decoder, t *typedBlock, n int) ([]T, Era) {
-	if t.rests(&d.blocks, n) {
-		return make([]T, n), 0
-	}
 	l := t.lists.(*lists[T]) //nolint:errcheck // t is the block for T
 	if t.used+n <= t.length && d.within(t.era) {
 		t.used += n
@@ -201,11 +204,11 @@ func take[T any](d *Decoder, t *typedBlock, n int) ([]T, Era) {
 
 // copyList copies list, which was begun in era: to a block if that is not over.
 func copyList[T any](d *Decoder, list []T, era Era) (copied []T) {
-	if t := d.blockFor((*lists[T])(nil), true); len(list) > 0 && d.within(era) {
-		copied, _ = take[T](d, t, len(list))
+	if len(list) > 0 && !d.rests() && d.within(era) {
+		copied, _ = take[T](d, d.blockFor((*lists[T])(nil), true), len(list))
 	} else {
 		copied = make([]T, len(list))
-		d.eraLeft -= int64(len(list)) * t.size
+		d.eraLeft -= int64(len(list)) * sizeOf[T]()
 	}
 	copy(copied, list)
 	return copied
@@ -223,6 +226,9 @@ func Settle[T any](d *Decoder, list []T, era Era) []T {
 
 // Elements allocates the elements that s has left, as Slice does. Settle must follow them.
 func Elements[T any](d *Decoder, s Span) ([]T, Era) {
+	if d.rests() {
+		return Slice[T](d, s), 0
+	}
 	if s.Left > 0 {
 		t := d.blockFor((*lists[T])(nil), true)
 		if n := d.reserve(s, t.size); n > 0 {

@@ -47,7 +47,7 @@ func (d *Decoder) Field(f *Fields, table *KeyTable) bool {
 		if len(d.src)-pos < 16 {
 			return d.anyField(f, table)
 		}
-		k := keys.expected[f.next]
+		k := &keys.expected[f.next]
 		for first, second := loadPair(d.src, pos); first&k.masks[0] != k.first[0] || second&k.masks[1] != k.first[1]; {
 			if k = k.instead; k == nil {
 				return d.anyField(f, table)

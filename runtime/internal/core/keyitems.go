@@ -26,11 +26,10 @@ type expectedKey struct {
 const expectedSize = 3 * 16
 
 func (x *keyIndex) expect() {
-	all := make([]expectedKey, len(x.names)+1)
-	for i := range all {
-		all[i] = x.newExpectedKey(i)
-		if x.expected = append(x.expected, &all[i]); i%fewKeys != 0 && i < wordBits {
-			all[i-1].instead = &all[i]
+	x.expected = make([]expectedKey, len(x.names)+1)
+	for i := range x.expected {
+		if x.expected[i] = x.newExpectedKey(i); i%fewKeys != 0 && i < wordBits {
+			x.expected[i-1].instead = &x.expected[i]
 		}
 	}
 }

@@ -27,7 +27,7 @@ type KeyTable struct {
 type keyIndex struct {
 	names []string
 	// expected has an entry for each name, and one that nothing matches.
-	expected  []*expectedKey
+	expected  []expectedKey
 	constants []constant
 	// required has a bit for each name.
 	required []uint64

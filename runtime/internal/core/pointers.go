@@ -8,30 +8,30 @@ type pointerBlock struct {
 	first *slot         // of the block
 }
 
+// Alone reports whether the caller is to allocate a value of this size itself, and if so counts it. Otherwise Take must follow.
+func Alone(d *Decoder, size uintptr) bool {
+	if d.alone == 0 || d.memory < int64(size) {
+		return false
+	}
+	d.alone, d.memory, d.eraLeft = d.alone-1, d.memory-int64(size), d.eraLeft-int64(size)
+	return true
+}
+
 // Take counts a T towards the memory limit, given a nil *T. It returns a zero one in a block, or else
 // nil, and the caller then allocates it. Where the era is over once it is filled, MoveOut must follow.
 func Take(d *Decoder, null any) (any, Era) {
 	id := typeID(null)
-	if t := d.typed[chainOf(id)]; t != nil && t.id == id && d.memory >= t.size {
-		if t.rests(&d.blocks, 1) {
-			d.memory -= t.size
-			return nil, 0
-		}
-		if t.used < t.length && d.within(t.era) {
-			p := t.first.after(int64(t.used) * t.size)
-			d.memory, t.used = d.memory-t.size, t.used+1
-			return p.as(null), t.era
-		}
+	if t := d.typed[chainOf(id)]; t != nil && t.id == id && d.memory >= t.size && t.used < t.length && d.within(t.era) {
+		p := t.first.after(int64(t.used) * t.size)
+		d.memory, t.used = d.memory-t.size, t.used+1
+		return p.as(null), t.era
 	}
 	return d.takeAny(null)
 }
 
 func (d *Decoder) takeAny(null any) (any, Era) {
 	t := d.blockFor(null, false)
-	if d.allow(t.size); t.rests(&d.blocks, 1) {
-		return nil, 0
-	}
-	if t.used < t.length && d.within(t.era) {
+	if d.allow(t.size); t.used < t.length && d.within(t.era) {
 		t.used++
 		return t.first.after(int64(t.used-1) * t.size).as(null), t.era
 	}
