@@ -103,6 +103,15 @@ func TestSmallVariantsShareAllocations(t *testing.T) {
 	})
 }
 
+func TestSmallMessagesShareAllocationsAgainAfterLongTexts(t *testing.T) {
+	eachFormat(t, userItem(0, 0), func(t *testing.T, decode func() piv1.UserItem) {
+		decodeLongTexts()
+		if n := testing.AllocsPerRun(5000, func() { decode() }); n > 0 {
+			t.Errorf("%v allocations for each message", n)
+		}
+	})
+}
+
 func TestACodecWithOptionsAllocatesNoMore(t *testing.T) {
 	codec := piv8.ServerMessageCodec.With(wire.MaxDepth(16), wire.MaxItems(100))
 	message, buffer := must(codec.DecodeCBOR(workload(t, "v8-server-delta")[4:])), make([]byte, 0, 1000)

@@ -2,6 +2,7 @@ package conformance_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/generated/piv1"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // userItem has a text of each of the given sizes.
@@ -94,6 +96,31 @@ func TestEncodedJSONIsTheCallersOwn(t *testing.T) {
 	for i, text := range texts {
 		if !bytes.Equal(text, want[i]) || cap(text) != len(text) {
 			t.Errorf("message %d has room for %d more bytes, or has become %.100s", i, cap(text)-len(text), text)
+		}
+	}
+}
+
+// decodeLongTexts leaves the pooled decoders allocating each value alone, since few long texts share a block.
+func decodeLongTexts() {
+	item := userItem(slices.Repeat([]int{2000}, 20)...)
+	must(piv1.UserItemCodec.DecodeCBOR(must(piv1.UserItemCodec.AppendCBOR(nil, item))))
+	must(piv1.UserItemCodec.DecodeJSON(must(piv1.UserItemCodec.AppendJSON(nil, item))))
+}
+
+func TestTheMemoryLimitIsTheSameInAndOutOfBlocks(t *testing.T) {
+	const variants = 1000 // more than are allocated alone in a row
+	item := userItem(make([]int, variants)...)
+	cbor, text := must(piv1.UserItemCodec.AppendCBOR(nil, item)), must(piv1.UserItemCodec.AppendJSON(nil, item))
+	need := variants * int64(reflect.TypeFor[piv1.Content]().Size()+reflect.TypeFor[piv1.TextContent]().Size())
+	for _, before := range []func(){func() {}, decodeLongTexts} {
+		for limit, want := range map[int64]error{need: nil, need - 1: wire.ErrLimit, need/2 + 100: wire.ErrLimit} {
+			codec := piv1.UserItemCodec.With(wire.MaxMemory(limit))
+			before()
+			_, inCBOR := codec.DecodeCBOR(cbor)
+			before()
+			if _, inJSON := codec.DecodeJSON(text); !errors.Is(inCBOR, want) || !errors.Is(inJSON, want) {
+				t.Errorf("within %d bytes: got %v and %v, want %v", limit, inCBOR, inJSON, want)
+			}
 		}
 	}
 }

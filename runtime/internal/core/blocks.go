@@ -57,7 +57,8 @@ type lists[T any] struct {
 const (
 	typeChains = 128
 	// A block is worth making for several lists, and counting them is worth it for many. Where more than
-	// several eras in a row have had fewer of every type, the next rest lists are allocated alone without being counted.
+	// several eras in a row have had fewer of every type, the next rest values and lists are allocated
+	// alone, without being counted.
 	several = 3
 	many    = 7
 	rest    = 512

@@ -8,7 +8,8 @@ type pointerBlock struct {
 	first *slot         // of the block
 }
 
-// Alone reports whether the caller is to allocate a value of this size itself, and if so counts it. Otherwise Take must follow.
+// Alone reports whether the caller is to allocate a value of this size itself, and if so counts it towards
+// the memory limit. Otherwise Take must follow. It is apart from Take so that it is inlined.
 func Alone(d *Decoder, size uintptr) bool {
 	if d.alone == 0 || d.memory < int64(size) {
 		return false
