@@ -28,9 +28,10 @@ func decodeJSON(codec, v any, text []byte, options []Option) error {
 	return errorOf(c.DecodeText(v, text, limitsFor(c.Limits, options)))
 }
 
+// appendCBOR takes c as one word, so that all its arguments fit in registers.
+//
 //go:noinline
-func appendCBOR(codec, v any, dst []byte, options []Option) ([]byte, error) {
-	c := core.CodecOf(codec)
+func appendCBOR(c *core.Codec, v any, dst []byte, options []Option) ([]byte, error) {
 	var encoder core.Encoder // c.AppendCBOR would add a tenth to the time for a small message
 	encoder.Start(core.To(dst, limitsFor(c.Limits, options)))
 	e, value := core.HideBoth(&encoder, v)
@@ -43,7 +44,7 @@ func appendCBOR(codec, v any, dst []byte, options []Option) ([]byte, error) {
 
 //go:noinline
 func appendFrame(codec, v any, dst []byte, options []Option) ([]byte, error) {
-	frame, err := appendCBOR(codec, v, append(dst, 0, 0, 0, 0), options)
+	frame, err := appendCBOR(core.CodecOf(codec), v, append(dst, 0, 0, 0, 0), options)
 	if err != nil {
 		return dst, err
 	}
@@ -61,7 +62,7 @@ func appendJSON(codec, v any, dst []byte, options []Option) ([]byte, error) {
 func encodeValue(codec, v any, options []Option) (_ Value, err error) {
 	s := core.TakeScratch()
 	defer s.Release()
-	if s.Bytes, err = appendCBOR(codec, v, s.Bytes, options); err != nil {
+	if s.Bytes, err = appendCBOR(core.CodecOf(codec), v, s.Bytes, options); err != nil {
 		return Value{}, err
 	}
 	return Value(core.Part(core.Borrow(s.Bytes))), nil

@@ -39,7 +39,7 @@ func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error
 //
 //go:noinline
 func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error) {
-	return appendCBOR(c, &v, dst, options)
+	return appendCBOR(core.CodecOf(c), &v, dst, options)
 }
 
 // AppendFrame appends v's length and payload to dst.

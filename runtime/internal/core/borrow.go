@@ -62,9 +62,9 @@ func hide(pointer any) (hidden any) {
 	return hidden
 }
 
-// HideBoth is hide for an encoder and its value, in one call.
+// HideBoth is hide for an encoder and its value. It is inlined, which is safe only where its results go
+// straight into the next call and are not used again: a stack moves only at a call.
 //
-//go:noinline
 //go:nosplit
 //go:nocheckptr
 func HideBoth(e *Encoder, pointer any) (*Encoder, *slot) {
