@@ -11,10 +11,10 @@ type pointerBlock struct {
 // Alone reports whether the caller is to allocate a value of this size itself, and if so counts it towards
 // the memory limit. Otherwise Take must follow. It is apart from Take so that it is inlined.
 func Alone(d *Decoder, size uintptr) bool {
-	if d.alone == 0 || d.memory < int64(size) {
+	if d.memory < int64(size) || !d.rests() {
 		return false
 	}
-	d.alone, d.memory, d.eraLeft = d.alone-1, d.memory-int64(size), d.eraLeft-int64(size)
+	d.memory, d.eraLeft = d.memory-int64(size), d.eraLeft-int64(size)
 	return true
 }
 
@@ -23,9 +23,8 @@ func Alone(d *Decoder, size uintptr) bool {
 func Take(d *Decoder, null any) (any, Era) {
 	id := typeID(null)
 	if t := d.typed[chainOf(id)]; t != nil && t.id == id && d.memory >= t.size && t.used < t.length && d.within(t.era) {
-		p := t.first.after(int64(t.used) * t.size)
-		d.memory, t.used = d.memory-t.size, t.used+1
-		return p.as(null), t.era
+		d.memory -= t.size
+		return t.nextValue().as(null), t.era
 	}
 	return d.takeAny(null)
 }
@@ -33,8 +32,7 @@ func Take(d *Decoder, null any) (any, Era) {
 func (d *Decoder) takeAny(null any) (any, Era) {
 	t := d.blockFor(null, false)
 	if d.allow(t.size); t.used < t.length && d.within(t.era) {
-		t.used++
-		return t.first.after(int64(t.used-1) * t.size).as(null), t.era
+		return t.nextValue().as(null), t.era
 	}
 	length := t.renew(&d.blocks, 1)
 	if length == 1 {
@@ -47,6 +45,13 @@ func (d *Decoder) takeAny(null any) (any, Era) {
 	t.slice.Grow(length)
 	t.first = firstSlot(t.slice)
 	return t.first.as(null), t.era
+}
+
+// nextValue hands out the first unused value of the block, which must have one.
+func (t *typedBlock) nextValue() *slot {
+	p := t.first.after(int64(t.used) * t.size)
+	t.used++
+	return p
 }
 
 // Within reports whether all that d has decoded since era was current belongs to it.
