@@ -23,7 +23,6 @@ linters:
   exclusions:
     generated: disable # generated code is held to the linter too
     presets: [std-error-handling]
-    paths: [^internal/test/frozen/v\d+/] # what a release wrote stays as it is
     rules:
       - path: \.pb\.go$ # a rival's output, in the benchmarks
         linters: [unconvert]
@@ -33,8 +32,6 @@ linters:
         text: comment on exported .* should be of the form|package comment should be of the form
 formatters:
   enable: [gofmt]
-  exclusions:
-    paths: [^internal/test/frozen/v\d+/]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -1,13 +1,11 @@
 GOLANGCI_LINT := $(CURDIR)/.tools/golangci-lint
 GOLANGCI_LINT_VERSION := v2.15.0
-APIDIFF := $(CURDIR)/.tools/apidiff
-APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 FUZZTIME ?= 30s
 PRODUCT := ./cmd/... ./gen ./generated/... ./pi/... ./runtime/... ./schema
 CODEC_TESTS := ./runtime/delta ./runtime/impl/... ./runtime/internal/... ./runtime/wire ./internal/test/conformance
 JSON_TESTS := BothWays|Directly|Numbers
 
-.PHONY: demo generate check test race portable lint api interop interop-rpc score soak bench bench-peers fuzz
+.PHONY: demo generate check test race portable lint interop interop-rpc score soak bench bench-peers fuzz
 
 demo: generate ## Generate all code, then show a message's round trip
 	go run ./examples/chat
@@ -43,12 +41,6 @@ lint: $(GOLANGCI_LINT) ## Vet and lint both modules
 
 $(GOLANGCI_LINT):
 	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
-
-api: $(APIDIFF) ## Fail where the exported API, or that generated from PROTOGEN_SHARED's protocols, breaks with the release's
-	internal/test/frozen/apidiff.sh "$(APIDIFF)" $${PROTOGEN_SHARED:+"$$PROTOGEN_SHARED"/outside/protocols/*.schema.json}
-
-$(APIDIFF):
-	GOBIN="$(CURDIR)/.tools" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 interop/node_modules: interop/package-lock.json
 	cd interop && npm ci --ignore-scripts

@@ -13,13 +13,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/gen/internal/edges"
-	"github.com/protogen/protogen/gen/internal/golden"
-	"github.com/protogen/protogen/gen/internal/golden2"
-	"github.com/protogen/protogen/gen/internal/older"
 	"github.com/protogen/protogen/generated/piv1"
 	"github.com/protogen/protogen/generated/piv8"
 	"github.com/protogen/protogen/internal/test/bothways"
+	"github.com/protogen/protogen/internal/test/generated/edges"
+	"github.com/protogen/protogen/internal/test/generated/forms"
+	"github.com/protogen/protogen/internal/test/generated/golden"
+	"github.com/protogen/protogen/internal/test/generated/older"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -111,12 +111,12 @@ var subjects = []subject{
 		`{"\u00e9\"\\\u000a":2,"nothing":null,"tr\u0075th":true,"constant":"\u00e9\/ and more than four whole words of text"}`),
 	subjectOf(edges.WideCodec, `{"k1":true,"k63":false,"k64":true,"inner":{"k65":true,"k64":true,"k1":false},"k65":false}`),
 	subjectOf(edges.ListsCodec, `{"texts":["","a",`+longText+`],"integers":[`+strings.Repeat("1234567,", 24)+`0],"points":[[0.5,-0],[],[1]],"gaps":[null,true],"pair":["a",1],"named":{"a":{},"b":{"pair":[]}}}`),
-	subjectOf(golden2.SearchCodec, `{"query":"q","cursor":null,"size":3,"timeout":0.5,"fields":["a"],"reason":"step","limit":{"perHour":1}}`, `{"query":"","cursor":"c","limit":7}`),
-	subjectOf(golden2.UploadCodec, `{"at":"2026-01-02T03:04:05Z","blob":"AAEC","count":-5,"ratio":0.1,"ports":[80,65535],"from":"10.0.0.1","wait":9,"until":17}`),
-	subjectOf(golden2.StepCodec, `{"name":"n","kind":"run","command":"ls"}`, `{"kind":"stop"}`),
-	subjectOf(golden2.NoticeCodec, `{"via":"mail","address":"a","urgent":true,"within":5}`),
-	subjectOf(golden2.PetCodec, `{"kind":"dog","name":"rex"}`),
-	subjectOf(golden2.EnvCodec, `{"A":"b","":""}`),
+	subjectOf(forms.SearchCodec, `{"query":"q","cursor":null,"size":3,"timeout":0.5,"fields":["a"],"reason":"step","limit":{"perHour":1}}`, `{"query":"","cursor":"c","limit":7}`),
+	subjectOf(forms.UploadCodec, `{"at":"2026-01-02T03:04:05Z","blob":"AAEC","count":-5,"ratio":0.1,"ports":[80,65535],"from":"10.0.0.1","wait":9,"until":17}`),
+	subjectOf(forms.StepCodec, `{"name":"n","kind":"run","command":"ls"}`, `{"kind":"stop"}`),
+	subjectOf(forms.NoticeCodec, `{"via":"mail","address":"a","urgent":true,"within":5}`),
+	subjectOf(forms.PetCodec, `{"kind":"dog","name":"rex"}`),
+	subjectOf(forms.EnvCodec, `{"A":"b","":""}`),
 	subjectOf(older.BatchCodec, `{"events":[{"type":"alert","level":"low","code":1},{"text":"a","type":"note"}],"levels":["high"],"format":"plain","title":null,"lines":[1,2]}`),
 	subjectOf(older.CommandCodec, `"Stop"`, `{"Wait":1}`),
 	subjectOf(older.SourceCodec, `{"path":"p"}`, `{"path":"p","line":1}`),

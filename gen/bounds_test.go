@@ -10,8 +10,8 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/protogen/protogen/gen/internal/golden"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/test/generated/golden"
 	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -141,7 +141,7 @@ func roundTrip[T any](c *wire.Codec[T]) func(*testing.T, []byte) ([]byte, error)
 
 // FuzzGeneratedDecoders compares generated code with santhosh-tekuri/jsonschema.
 func FuzzGeneratedDecoders(f *testing.F) {
-	tree, err := doc.Parse("shapes.yaml", testenv.Read(f, "testdata/shapes.yaml"))
+	tree, err := doc.Parse("shapes.yaml", testenv.Read(f, "../internal/test/generated/golden/shapes.yaml"))
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -99,9 +99,9 @@ func TestAProgramLinksOnlyTheCodecsThatItUses(t *testing.T) {
 // Each package has a different part of its types with code for JSON.
 func TestAnyOneCodecCompiles(t *testing.T) {
 	for _, c := range []gen.Config{
-		{Schema: "testdata/shapes.yaml"},
-		{Schema: "testdata/edition2.yaml", Edition: 2, TypedFormats: true},
-		{Schema: "testdata/older.yaml", Edition: 2, Tolerant: true},
+		{Schema: "../internal/test/generated/golden/shapes.yaml"},
+		{Schema: "../internal/test/generated/forms/forms.yaml", TypedFormats: true},
+		{Schema: "../internal/test/generated/older/older.yaml", Tolerant: true},
 	} {
 		c.Package, c.ReadFile = "p", os.ReadFile
 		whole, err := typeCheck(generate(t, c))

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -47,8 +46,8 @@ type Config struct {
 	RPC string
 	// Codecs names the types that get an exported codec. Empty means all.
 	Codecs []string
-	// Edition is 1 or 2. Zero means 1.
-	Edition int
+	// Verbose lists every warning. Otherwise the first of each kind stands for the others.
+	Verbose bool
 	// Tolerant makes decoders accept what a peer with a newer schema sends.
 	Tolerant bool
 	// TypedFormats gives time.Time, []byte and sized numbers to the formats that ask for them.
@@ -79,8 +78,6 @@ func (c *Config) validate() error {
 		return fmt.Errorf("name %q is not an exported Go identifier", c.Name)
 	case c.Name != "" && len(c.Select) > 0 && !slices.Contains(c.Select, "#"):
 		return errors.New(`a name for the root has no use beside a selection; select "#" to keep the root`)
-	case c.Edition < 0 || c.Edition > int(diag.Edition2):
-		return fmt.Errorf("unknown edition %d; the editions are 1 and 2", c.Edition)
 	case c.Profile != "" && c.Profile != "default" && c.Profile != "pi":
 		return fmt.Errorf("unknown profile %q; the profiles are default and pi", c.Profile)
 	}
@@ -109,7 +106,6 @@ func (c *Config) validateImports(above []*Config) error {
 			name string
 			same bool
 		}{
-			{"edition", max(c.Edition, 1) == max(other.Edition, 1)},
 			{"profile", cmp.Or(c.Profile, "default") == cmp.Or(other.Profile, "default")},
 			{"tolerant", c.Tolerant == other.Tolerant},
 			{"assert-formats", c.AssertFormats == other.AssertFormats},
@@ -140,7 +136,7 @@ func (c *Config) importedPatches() map[string][]string {
 // load reads c's schema, and those that it imports.
 func (c Config) load() (*model.Document, plan.Options, error) {
 	options := plan.Options{
-		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Edition: diag.Edition(c.Edition), Tolerant: c.Tolerant,
+		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Tolerant: c.Tolerant,
 		TypedFormats: c.TypedFormats, Types: c.Types, Tags: c.Tags, Schemas: c.Schemas, Declared: c.Declared,
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.Imports)) {
@@ -154,7 +150,7 @@ func (c Config) load() (*model.Document, plan.Options, error) {
 	}
 	d, err := load.File(c.Schema, load.Options{
 		ReadFile: c.ReadFile, ReadDir: c.ReadDir, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
-		OtherPatches: c.importedPatches(), Edition: diag.Edition(c.Edition),
+		OtherPatches: c.importedPatches(),
 	})
 	return d, options, err
 }

@@ -7,18 +7,18 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/protogen/protogen/gen/internal/golden2"
-	"github.com/protogen/protogen/gen/internal/older"
+	"github.com/protogen/protogen/internal/test/generated/forms"
+	"github.com/protogen/protogen/internal/test/generated/older"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-func Example_edition2() {
-	search, err := golden2.SearchCodec.DecodeJSON([]byte(`{"query": "go", "cursor": null, "limit": 5}`))
+func Example_forms() {
+	search, err := forms.SearchCodec.DecodeJSON([]byte(`{"query": "go", "cursor": null, "limit": 5}`))
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(search.Cursor.IsNull(), search.SizeOrDefault())
-	if n, ok := search.Limit.Value.(golden2.LimitInteger); ok {
+	if n, ok := search.Limit.Value.(forms.LimitInteger); ok {
 		fmt.Println("at most", n)
 	}
 	search.Cursor = wire.Just("next")
@@ -50,20 +50,20 @@ func Example_tolerant() {
 }
 
 func Example_ownTypes() {
-	upload := golden2.Upload{
+	upload := forms.Upload{
 		At:   wire.Some(time.Date(2024, 2, 29, 12, 0, 0, 0, time.UTC)),
 		Blob: wire.Some([]byte("hi")),
 		From: wire.Some(netip.MustParseAddr("192.0.2.1")),
 	}
-	fmt.Println(wire.Validate(golden2.UploadCodec, upload))
+	fmt.Println(wire.Validate(forms.UploadCodec, upload))
 	// Output:
 	// /from: does not match pattern /^10\./
 }
 
 func Example_unionField() {
 	var owner struct {
-		Name string           `json:"name"`
-		Pet  golden2.PetField `json:"pet,omitzero"`
+		Name string         `json:"name"`
+		Pet  forms.PetField `json:"pet,omitzero"`
 	}
 	err := json.Unmarshal([]byte(`{"name": "Ann", "pet": {"kind": "dog", "name": "Rex"}}`), &owner)
 	fmt.Println(owner.Pet.Value, err)

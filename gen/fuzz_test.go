@@ -13,7 +13,7 @@ var positioned = regexp.MustCompile(`^schema\.yaml:\d+:\d+: .`)
 
 // FuzzGenerate checks that whatever the loader accepts compiles, and that each refusal has a position.
 func FuzzGenerate(f *testing.F) {
-	for def := range strings.SplitSeq(regexp.MustCompile(`\n  (\w+:)`).ReplaceAllString(string(testenv.Read(f, "testdata/shapes.yaml")), "\x00$1"), "\x00") {
+	for def := range strings.SplitSeq(regexp.MustCompile(`\n  (\w+:)`).ReplaceAllString(string(testenv.Read(f, "../internal/test/generated/golden/shapes.yaml")), "\x00$1"), "\x00") {
 		f.Add("$defs:\n  " + def)
 	}
 	for seed := range uint64(40) {
@@ -24,7 +24,7 @@ func FuzzGenerate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, schema string) {
 		c := config(schema)
 		c.AssertFormats = true
-		c.Edition, c.Tolerant, c.TypedFormats = 1+len(schema)%2, len(schema)%3 == 0, len(schema)%5 == 0
+		c.Tolerant, c.TypedFormats = len(schema)%3 == 0, len(schema)%5 == 0
 		result, err := gen.Generate(c)
 		if err != nil {
 			for line := range strings.Lines(err.Error()) {

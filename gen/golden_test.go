@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/protogen/protogen/gen/internal/golden"
+	"github.com/protogen/protogen/internal/test/generated/golden"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -34,18 +34,18 @@ func TestGoForms(t *testing.T) {
 	t.Parallel()
 	means(t, golden.StatesCodec, `{"plain":"","nullable":null}`, golden.States{})
 	means(t, golden.StatesCodec, `{"plain":"a","optional":"","nullable":"","both":null,"count":18446744073709551615,"anything":null}`, golden.States{
-		Plain: "a", Optional: wire.Some(""), Nullable: wire.NonNull(""), Both: wire.Some(wire.Nullable[int64]{}),
+		Plain: "a", Optional: wire.Some(""), Nullable: wire.NonNull(""), Both: wire.NullOf[int64](),
 		Count: wire.Some[uint64](math.MaxUint64), Anything: wire.Some(wire.Value{}),
 	})
 	means(t, golden.ColourCodec, `"B+"`, golden.ColourBPlus)
 	means(t, golden.LevelCodec, `"low"`, golden.LevelLow)
 	means(t, golden.LevelCodec, `"extreme"`, "extreme")
-	means[golden.Retries](t, golden.RetriesCodec, `3`, new(golden.RetriesInteger(3)))
-	means[golden.Retries](t, golden.RetriesCodec, `"forever"`, &golden.RetriesForever{})
+	means[golden.Retries](t, golden.RetriesCodec, `3`, golden.RetriesInteger(3))
+	means[golden.Retries](t, golden.RetriesCodec, `"forever"`, golden.RetriesForever{})
 	means[golden.Shape](t, golden.ShapeCodec, `{"label":"a","kind":"circle","radius":1.5}`, &golden.ShapeCircle{Label: wire.Some("a"), Radius: 1.5})
 	means[golden.Shape](t, golden.ShapeCodec, `{"kind":"star","a":2,"b":1}`,
 		&golden.ShapeOther{Kind: "star", Extra: map[string]wire.Value{"b": value(t, "1"), "a": value(t, "2")}})
-	means[golden.Command](t, golden.CommandCodec, `"Stop"`, new(golden.CommandStringStop))
+	means[golden.Command](t, golden.CommandCodec, `"Stop"`, golden.CommandStringStop)
 	means[golden.Command](t, golden.CommandCodec, `{"Move":[1,2,3,"m"]}`,
 		&golden.CommandMove{Move: golden.Point{X: 1, Y: 2, Z: wire.Some(3.0), Rest: []string{"m"}}})
 	means(t, golden.HeadersCodec, `{"host":"h","x-a":"b","n":1}`,

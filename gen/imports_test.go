@@ -33,7 +33,7 @@ var sharing = map[string]string{
 
 func importing(change func(app, common *gen.Config)) (app, common gen.Config) {
 	app, common = configOf("app.yaml", sharing), configOf("common.yaml", sharing)
-	app.Package, common.Package, app.Edition, common.Edition = "app", "key", 2, 2
+	app.Package, common.Package = "app", "key"
 	common.Rename, app.Imports = map[string]string{"User": "Person"}, map[string]*gen.Config{"driver/key": &common}
 	change(&app, &common)
 	return app, common
@@ -109,7 +109,6 @@ func main() {
 func TestImportsThatCannotWork(t *testing.T) {
 	t.Parallel()
 	for want, change := range map[string]func(app, common *gen.Config){
-		"differ in -edition":                   func(_, common *gen.Config) { common.Edition = 1 },
 		"differ in -tolerant":                  func(app, _ *gen.Config) { app.Tolerant = true },
 		"Go has no import cycles":              func(app, common *gen.Config) { common.Imports = map[string]*gen.Config{"driver/app": app} },
 		"driver/key exports no codec for ID":   func(_, common *gen.Config) { common.Codecs = []string{"Person", "Note", "Group", "Name"} },
@@ -129,7 +128,7 @@ func TestBindingsByNameAndPointer(t *testing.T) {
   Host: {type: object, properties: {a: {$ref: "#/$defs/addr"}, b: {type: string}, c: {type: string}, d: {type: integer}, e: {}}, required: [a, b, c, d]}`)
 	c.Types = map[string]string{"Addr": "net/netip.Addr", "#/$defs/Host/properties/b": "time.Time", "#/$defs/Host/properties/d": "int", "#/$defs/Host/properties/e": "encoding/json.RawMessage"}
 	names := api(t, c)
-	for name, want := range map[string]string{"A": "netip.Addr", "B": "time.Time", "C": "string", "D": "int", "E": "wire.Optional[wire.Nullable[json.RawMessage]]"} {
+	for name, want := range map[string]string{"A": "netip.Addr", "B": "time.Time", "C": "string", "D": "int", "E": "wire.Maybe[json.RawMessage]"} {
 		if got := names["Host."+name]; got != want {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}

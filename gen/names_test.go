@@ -74,7 +74,7 @@ func TestNames(t *testing.T) {
 			[]string{"MsgMove.Move MsgMoveValue"},
 		},
 		"variants that require nothing": {
-			`$defs: {U: {anyOf: [{type: object, properties: {a: {type: string}}}, {type: object, properties: {b: {type: string}}}]}}`,
+			`$defs: {U: {anyOf: [{type: object, properties: {a: {type: string}}, additionalProperties: false}, {type: object, properties: {b: {type: string}}}]}}`,
 			[]string{"UA.A wire.Optional[string]", "UB.B wire.Optional[string]"},
 		},
 		"patterns": {

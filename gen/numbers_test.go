@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/gen/internal/edges"
+	"github.com/protogen/protogen/internal/test/generated/edges"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

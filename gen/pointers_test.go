@@ -81,7 +81,7 @@ func compilerNotes(t *testing.T, dir string, packages ...string) string {
 func TestGoldenFunctionsKeepNoPointer(t *testing.T) {
 	t.Parallel()
 	root := testenv.Root(t)
-	notes := compilerNotes(t, root, "./gen/internal/golden", "./gen/internal/golden2", "./gen/internal/older", "./gen/internal/edges")
+	notes := compilerNotes(t, root, "./internal/test/generated/golden", "./internal/test/generated/forms", "./internal/test/generated/older", "./internal/test/generated/edges")
 	if !strings.Contains(notes, "leaking param content: v") {
 		t.Fatal("the compiler's notes have changed their form")
 	}

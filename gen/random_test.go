@@ -265,14 +265,14 @@ func decoded(text string) any {
 	return v
 }
 
-// randomDocument takes turns at the editions, each strict and tolerant.
+// randomDocument is tolerant for every other seed.
 func randomDocument(seed uint64, definitions int, keys, texts []string, annotated bool) (*maker, gen.Config) {
 	m := &maker{Rand: rand.New(rand.NewPCG(seed, 0)), keys: keys, texts: texts, defs: object{}, total: definitions, annotated: annotated}
 	for m.current = range definitions {
 		m.defs["D"+strconv.Itoa(m.current)] = m.schema(2, false)
 	}
 	c := configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})})
-	c.Edition, c.Tolerant = 1+int(seed%2), seed%4 >= 2
+	c.Tolerant, c.Verbose = seed%2 == 0, true
 	if annotated {
 		c.TypedFormats, c.Types, c.Schemas = true, map[string]string{"format:ipv4": "net/netip.Addr"}, []string{"all"}
 	}

@@ -61,7 +61,7 @@ func main() {
 func TestAKeptVariantHoldsLittleOfWhatGeneratedCodeAllocates(t *testing.T) {
 	t.Parallel()
 	c := config(smallHolders)
-	c.Edition, c.TypedFormats = 2, true
+	c.TypedFormats = true
 	values := []string{
 		`{"t":"open","v":[{},{},{},{},{},{}]}`,
 		`{"t":"typed","v":[{},{},{},{},{},{}]}`,

@@ -32,19 +32,18 @@ const awkwardTable = `x-rpc:
 `
 
 func TestAwkwardTablesCompileAndRenameNoType(t *testing.T) {
-	for _, edition := range []int{1, 2} {
+	for _, tolerant := range []bool{false, true} {
 		plain, withTable := config(awkwardTypes), config(awkwardTypes+awkwardTable)
-		plain.Edition, withTable.Edition = edition, edition
-		plain.Tolerant, withTable.Tolerant = edition == 2, edition == 2
+		plain.Tolerant, withTable.Tolerant = tolerant, tolerant
 		names := api(t, withTable)
 		for name, typ := range api(t, plain) {
 			if names[name] != typ {
-				t.Errorf("edition %d: %s was %s and is %q", edition, name, typ, names[name])
+				t.Errorf("%s was %s and is %q", name, typ, names[name])
 			}
 		}
 		for _, name := range []string{"ServeWorkerSide", "MethodBuildName", "MethodGetX", "GetXResult"} {
 			if names[name] == "" {
-				t.Errorf("edition %d has no %s", edition, name)
+				t.Errorf("there is no %s", name)
 			}
 		}
 	}

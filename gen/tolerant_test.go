@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/gen"
-	"github.com/protogen/protogen/gen/internal/older"
+	"github.com/protogen/protogen/internal/test/generated/older"
 	"github.com/protogen/protogen/runtime/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/gen/internal/golden"
+	"github.com/protogen/protogen/internal/test/generated/golden"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -69,5 +69,19 @@ func TestATagIsGuessedOnlyWhereAWrongGuessMustFail(t *testing.T) {
 		if got := strings.Contains(string(code), "d.Guess("); got != want {
 			t.Errorf("beside %s, guessing is %v", other, got)
 		}
+	}
+}
+
+func TestMatchPanicsOnANilUnion(t *testing.T) {
+	for _, v := range []golden.Retries{nil, (*golden.RetriesInteger)(nil)} {
+		func() {
+			defer func() {
+				if got := recover(); got != "MatchRetries: the Retries is nil" {
+					t.Errorf("%#v: got %v", v, got)
+				}
+			}()
+			golden.MatchRetries(v, func(golden.RetriesFalse) bool { return true },
+				func(golden.RetriesForever) bool { return true }, func(golden.RetriesInteger) bool { return true })
+		}()
 	}
 }

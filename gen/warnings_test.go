@@ -36,17 +36,58 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 	}
 }
 
-func TestVariantsThatCannotBeToldApartFailOnlyEdition2(t *testing.T) {
+func TestVariantsThatCannotBeToldApartAreWarnedOf(t *testing.T) {
 	t.Parallel()
-	const want = "schema.yaml:4:3: PetDog cannot always be told apart from PetCat, on line 3: a value that fits both is decoded as that; give each a tag, or merge them"
+	const want = "schema.yaml:4:3: PetDog cannot always be told apart from PetCat, on line 3: a value that fits both is decoded as that; give each a tag or merge them, in the schema or with -patch"
 	c := config("title: Pet\nanyOf:\n- {title: Cat, type: object, required: [name], properties: {name: {}}, additionalProperties: false}\n" +
 		"- {title: Dog, type: object, required: [name], properties: {name: {type: string}, bark: {}}}")
-	c.Strict = true
 	if got := strings.Join(generate(t, c).Warnings, "\n"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	c.Edition = 2
+	c.Strict = true
 	if _, err := gen.Generate(c); err == nil || err.Error() != want {
-		t.Errorf("edition 2 under Strict: %v", err)
+		t.Errorf("under Strict: %v", err)
+	}
+}
+
+func TestWarningsOfAnEmptyEnumAndOfMistypedDefaults(t *testing.T) {
+	t.Parallel()
+	for property, want := range map[string]string{
+		`{type: string, enum: []}`:                     `"enum" lists no value`,
+		`{type: array, items: {enum: []}}`:             `"enum" lists no value`,
+		`{type: boolean, default: "true"}`:             "refuses it: must be a boolean, not a string",
+		`{type: string, minLength: 1, default: ""}`:    "refuses it: must not be empty",
+		`{type: array, items: {}, default: "[]"}`:      "refuses it: must be an array, not a string",
+		`{type: string, enum: [A, B], default: C}`:     `refuses it: must be one of "A", "B", not "C"`,
+		`{type: integer, minimum: 1, default: 10}`:     "",
+		`{type: string, title: Absent, default: null}`: "",
+	} {
+		got := strings.Join(generate(t, config("{type: object, properties: {a: "+property+"}}")).Warnings, "\n")
+		if !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, want %q", property, got, want)
+		}
+	}
+}
+
+func TestNoWarningIsAboutATypeThatIsNotReached(t *testing.T) {
+	t.Parallel()
+	const types = `$defs:
+  Used: {type: object, properties: {a: {$ref: "#/$defs/Inner"}}}
+  Inner: {type: string, minLenght: 1}
+  Unused: {type: string, colour: red, enum: [a], minLength: 2}
+`
+	const table = `x-rpc: {sides: [a, b], methods: {m: {from: a, params: {$ref: "#/$defs/Used"}}}}`
+	chosen := config(types)
+	chosen.Codecs = []string{"Used"}
+	for name, c := range map[string]gen.Config{"stubs": config(types + table), "codecs": chosen} {
+		c.Verbose = true
+		if got := generate(t, c).Warnings; len(got) != 1 || !strings.Contains(got[0], "minLenght") {
+			t.Errorf("with %s: %q", name, got)
+		}
+	}
+	all := config(types)
+	all.Verbose = true
+	if got := generate(t, all).Warnings; len(got) != 3 {
+		t.Errorf("with every codec: %q", got)
 	}
 }

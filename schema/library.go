@@ -5,9 +5,11 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/invopop/jsonschema"
+	"github.com/protogen/protogen/internal/diag"
 )
 
 // A libraryTag is one part of a "jsonschema" tag, such as minLength=2. invopop/jsonschema gives
@@ -46,6 +48,35 @@ const (
 	unknownKeywords = "const minProperties maxProperties minContains maxContains "
 )
 
+// Besides the keywords of a value, the library has these for a field, and the words in bareTags.
+const fieldKeywords = "title description anchor oneof_required anyof_required "
+
+var (
+	knownKeywords = typeKeywords + arrayKeywords + elementKeywords + unknownKeywords + fieldKeywords + "default oneof_ref anyof_ref"
+	bareTags      = []string{"required", "nullable", "-"}
+)
+
+// usable returns the tags that the library understands, and reports the others, which it would pass over in silence.
+func (r *reflector) usable(tags []libraryTag) []libraryTag {
+	return slices.DeleteFunc(tags, func(tag libraryTag) bool {
+		keyword, value, hasValue := strings.Cut(string(tag), "=")
+		_, notFlag := strconv.ParseBool(value)
+		switch known := strings.Fields(knownKeywords); {
+		case !hasValue && slices.Contains(known, keyword):
+			r.problemf(r.place, "the jsonschema tag %q needs a value, as in %[1]s=true or %[1]s=1", tag)
+		case !tag.is(knownKeywords) && !slices.Contains(bareTags, string(tag)):
+			r.problemf(r.place, "unknown jsonschema tag %q%s", tag, diag.Suggest(keyword, append(known, bareTags...)))
+		case tag.is("uniqueItems readOnly writeOnly") && notFlag != nil:
+			r.problemf(r.place, "the jsonschema tag %q needs true or false", tag)
+		case tag.is("type") && !slices.Contains(strings.Fields("null boolean integer number string array object"), value):
+			r.problemf(r.place, "the jsonschema tag %q names no JSON type", tag)
+		default:
+			return tag == "uniqueItems=false" // the library takes any value for true
+		}
+		return true
+	})
+}
+
 // constrains reports whether tag is meant to change which values fit.
 func (tag libraryTag) constrains() bool {
 	return tag.is(arrayKeywords + scalarKeywords + unknownKeywords)
@@ -81,7 +112,7 @@ func (r *reflector) applyLibraryTags(p *node, f field) (said fieldFacts) {
 			r.problemf(r.place, "the jsonschema tag %q does not suit the type %s: %v", text, f.Type, fault)
 		}
 	}()
-	tags := libraryTags(f.StructField)
+	tags := r.usable(libraryTags(f.StructField))
 	ofValue, ofField := partition(tags, typeKeywords+arrayKeywords+elementKeywords+unknownKeywords+"default oneof_ref anyof_ref")
 	types, keywords := partition(ofValue, typeKeywords)
 	value := nonNull(p)
@@ -89,7 +120,7 @@ func (r *reflector) applyLibraryTags(p *node, f field) (said fieldFacts) {
 		r.spellType(value)
 	}
 	if len(types) > 0 {
-		said.otherType = r.retype(value, types)
+		said.otherType = r.retype(r.retyped(value, types), types)
 	}
 	if f.quoted && value.Type == "string" {
 		r.applyToQuoted(value, indirect(f.Type), keywords)
@@ -155,6 +186,31 @@ func copyOf(s *node) *node {
 	return &c
 }
 
+// retyped returns the schema that tags name a type for. That is s, unless s is an array or
+// a map and the type can only be meant for its elements, as "string" is for a []time.Duration.
+func (r *reflector) retyped(s *node, tags []libraryTag) *node {
+	names := func(typeName string) bool {
+		return slices.ContainsFunc(tags, func(tag libraryTag) bool {
+			_, list, _ := strings.Cut(string(tag), "=")
+			return slices.Contains(strings.Split(list, ";"), typeName)
+		})
+	}
+	inner := &s.Items
+	if s.Type == "object" && s.Properties == nil {
+		inner = &s.AdditionalProperties
+	}
+	switch {
+	case *inner == nil || names(s.Type):
+		return s
+	case len(tags) == 1 && tags[0].is("type") && names(r.definitionOf(nonNull(*inner)).Type):
+		*inner = nil // the elements have that type already, so it is meant for the whole
+		return s
+	}
+	s.Ref, *inner = "", copyOf(*inner)
+	r.spellType(nonNull(*inner))
+	return r.retyped(nonNull(*inner), tags)
+}
+
 // retype applies tags that name types, and reports whether they exclude the type that s had.
 // Where they allow another, a definition of the old type is no longer referred to.
 func (r *reflector) retype(s *node, tags []libraryTag) (excluded bool) {
@@ -183,12 +239,19 @@ func (r *reflector) applyKeywords(s *node, tags []libraryTag) {
 		tags = applyToUntyped(s, tags)
 	}
 	for _, tag := range tags {
-		if tag.constrains() && (s.Type == "array" && !tag.is(arrayKeywords) || reflect.DeepEqual(effect(s.Type, tag), &node{})) {
+		if tag.is("readOnly writeOnly") { // the library has them only for strings
+			on, _ := strconv.ParseBool(string(tag[strings.IndexByte(string(tag), '=')+1:]))
+			s.ReadOnly, s.WriteOnly = s.ReadOnly || on && tag.is("readOnly"), s.WriteOnly || on && tag.is("writeOnly")
+		}
+		if (tag.constrains() || tag.is("format")) && (s.Type == "array" && !tag.is(arrayKeywords) || reflect.DeepEqual(effect(s.Type, tag), &node{})) {
 			r.reportLost(tag)
 			return
 		}
 	}
 	runLibrary(s, tags, "")
+	if formatTags, _ := partition(tags, "format"); formatTags != nil {
+		enforceFormat(s)
+	}
 }
 
 // applyToUntyped applies the tags that are for one type of value, to a schema that allows several. It returns the others.

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -31,6 +33,9 @@ func TestLibraryTagsReachEveryShape(t *testing.T) {
 		Wait     time.Duration                       `json:"wait,omitempty" jsonschema:"type=string,pattern=s$"`
 		Either   time.Duration                       `json:"either,omitempty" jsonschema:"oneof_type=string;integer"`
 		Any      []any                               `json:"any,omitempty" jsonschema:"pattern=^a,minimum=1"`
+		Waits    []time.Duration                     `json:"waits,omitempty" jsonschema:"type=string,pattern=s$,maxItems=1"`
+		ByName   map[string]time.Duration            `json:"byName,omitempty" jsonschema:"type=string"`
+		Repeats  []int                               `json:"repeats,omitempty" jsonschema:"uniqueItems=false"`
 		Forest   forest                              `json:"forest,omitempty"`
 	}
 	want := map[string]bool{}
@@ -45,6 +50,9 @@ func TestLibraryTagsReachEveryShape(t *testing.T) {
 		"quoted":   {`"10"`, `"11" "100" "x0" 10`},
 		"wait":     {`"1s"`, `"1h" 1`},
 		"either":   {`"1s" 1`, `true`},
+		"waits":    {`["1s"]`, `"1s" [1] ["1"] ["1s","2s"]`},
+		"byName":   {`{"a":"1s"}`, `"1s" {"a":1}`},
+		"repeats":  {`[1,1]`, `["a"]`},
 		"any":      {`["a",1,null]`, `["b"] [0]`},
 		"forest":   {`[{"kids":[{}]}]`, `[{"kids":[{},{}]}]`},
 	} {
@@ -93,6 +101,12 @@ func TestLibraryTagsWithoutEffectAreReported(t *testing.T) {
 		`jsonschema:"pattern=a"`:                     []int{},
 		`jsonschema:"minItems=x"`:                    []int{},
 		`jsonschema:"minLength=1"`:                   map[string]string{},
+		`jsonschema:"minLenght=3"`:                   "",
+		`jsonschema:"uniqueItems"`:                   []int{},
+		`jsonschema:"uniqueItems=yes"`:               []int{},
+		`jsonschema:"requierd"`:                      "",
+		`jsonschema:"type=text"`:                     "",
+		`jsonschema:"format=email"`:                  true,
 		`jsonschema:"const=a"`:                       "",
 		`json:",string" jsonschema:"maximum=1"`:      0.0,
 		`json:",string" jsonschema:"enum=a"`:         "",
@@ -101,6 +115,32 @@ func TestLibraryTagsWithoutEffectAreReported(t *testing.T) {
 	} {
 		if _, problems := reflectField(t, zero, tag); len(problems) != 1 || !strings.HasPrefix(problems[0].Error(), "root.F: ") {
 			t.Errorf("%T %s: got %v", zero, tag, problems)
+		}
+	}
+}
+
+func TestFormatsOfTagsAreEnforcedByDefault(t *testing.T) {
+	type message struct {
+		Email string   `json:"email,omitempty" validate:"omitempty,email"`
+		URL   *string  `json:"url,omitempty" validate:"omitnil,url"`
+		IPs   []string `json:"ips,omitempty" validate:"dive,ip"`
+		Both  string   `json:"both,omitempty" validate:"omitempty,ipv4|email"`
+		Host  string   `json:"host,omitempty" jsonschema:"format=hostname"`
+	}
+	text, err := Reflect[message]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := load.File("s.json", load.Options{ReadFile: func(string) ([]byte, error) { return text, nil }})
+	if err != nil || len(d.Warnings) > 0 {
+		t.Fatal(err, d)
+	}
+	for instance, want := range map[string]bool{
+		`{"email":"a@b.c","url":"https://a/b","ips":["::1","1.2.3.4"],"both":"1.2.3.4","host":"a.b"}`: true,
+		`{"email":"a"}`: false, `{"url":"a b"}`: false, `{"ips":["1.2"]}`: false, `{"both":"x"}`: false, `{"host":"-"}`: false,
+	} {
+		if v, _ := wire.ParseJSON([]byte(instance)); check.Accepts(d.Root, v) != want {
+			t.Errorf("%s: accepted is not %t\n%s", instance, want, text)
 		}
 	}
 }

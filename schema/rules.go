@@ -3,6 +3,7 @@ package schema
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/big"
 	"reflect"
 	"regexp"
@@ -42,6 +43,12 @@ func (u use) rule(name, param string) (*node, error) {
 		return nil, errNoEquivalent
 	case u.kind() != reflect.String:
 		return nil, u.errType()
+	}
+	enforceFormat(s)
+	s.AnyOf = slices.Clone(s.AnyOf)
+	for i := range s.AnyOf {
+		s.AnyOf[i] = copyOf(s.AnyOf[i])
+		enforceFormat(s.AnyOf[i])
 	}
 	return s, nil
 }
@@ -233,6 +240,10 @@ func narrow(s, rule *node) {
 			continue
 		}
 		switch old := into.FieldByIndex(keyword.Index); {
+		case keyword.Name == "Extras":
+			s.Extras = maps.Collect(maps.All(s.Extras))
+			maps.Copy(s.Extras, rule.Extras)
+			clashes.Extras = rule.Extras // which belong to a format, and that may clash
 		case old.IsZero():
 			old.Set(value)
 		case strings.Contains(keyword.Name, "Min"):
@@ -246,6 +257,9 @@ func narrow(s, rule *node) {
 		default:
 			rest.FieldByIndex(keyword.Index).Set(value)
 		}
+	}
+	if clashes.Format == "" {
+		clashes.Extras = nil
 	}
 	if !rest.IsZero() {
 		s.AllOf = append(slices.Clip(s.AllOf), clashes)

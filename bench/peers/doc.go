@@ -6,5 +6,5 @@
 //	go generate && go test -bench .
 package peers
 
-//go:generate go tool protogen generate -edition 2 -rpc mcp -select tools/call -schema $PROTOGEN_SHARED/outside/protocols/mcp.schema.json -out protocols/mcp
-//go:generate go tool protogen generate -edition 2 -rpc acp -select session/prompt,session/update -schema $PROTOGEN_SHARED/outside/protocols/acp.schema.json -out protocols/acp
+//go:generate go tool protogen generate -rpc mcp -select tools/call -schema $PROTOGEN_SHARED/outside/protocols/mcp.schema.json -out protocols/mcp
+//go:generate go tool protogen generate -rpc acp -select session/prompt,session/update -schema $PROTOGEN_SHARED/outside/protocols/acp.schema.json -out protocols/acp

@@ -88,9 +88,6 @@ func (f *dialFlags) dial(ctx context.Context, address string) (net.Conn, error) 
 	}
 	client := &http.Client{Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: e.tls}}
 	defer client.CloseIdleConnections()
-	if e.header != nil { // a redirect must not carry the token elsewhere
-		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	}
 	return piws.Dialer{Header: e.header, HTTPClient: client}.DialConn(ctx, e.url.String())
 }
 

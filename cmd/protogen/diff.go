@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/gen"
@@ -48,12 +47,11 @@ protogen diff -against origin/main -fail-on new-readers,old-readers,unknown`,
 			flags.StringVar(&d.first, "first", "", "the `SIDE` that gets NEW first, or any (default an API document's server, and for a method table any)")
 			tolerant := flags.Bool("tolerant", false, "take both sides for generated with -tolerant")
 			typedFormats := flags.Bool("typed-formats", false, "take both sides for generated with -typed-formats")
-			edition := cli.Choice(flags, "edition", "1", "the `EDITION` in which OLD and NEW are generated", "1", "2")
+			editionFlag(flags)
 			reading := sourceFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
 				d.env, d.given = env, reading(".")
 				d.given.Tolerant, d.given.TypedFormats = *tolerant, *typedFormats
-				d.given.Edition, _ = strconv.Atoi(*edition) // it is one of the choices
 				return d.run(ctx, args)
 			}
 		},
@@ -97,8 +95,8 @@ func (d *diffCommand) run(ctx context.Context, args []string) error {
 		err = d.compareArguments(ctx, args[0], args[1])
 	case d.against == "" || len(args) > 0:
 		return cli.Usagef("give two schemas, OLD and NEW, or -against REV alone")
-	case d.given.Refs != nil || d.given.Patches != nil || d.given.RPC != "" || d.given.Edition > 1:
-		return cli.Usagef("with -against, each target takes -ref, -patch, -rpc and -edition from its line of %s", manifest.Name)
+	case d.given.Refs != nil || d.given.Patches != nil || d.given.RPC != "":
+		return cli.Usagef("with -against, each target takes -ref, -patch and -rpc from its line of %s", manifest.Name)
 	default:
 		err = d.compareManifest(ctx)
 	}

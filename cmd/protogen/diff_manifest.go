@@ -40,7 +40,7 @@ func diffTargets(path string, rev *revision.Revision) ([]diffTarget, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines, err := manifestTargets(path, data)
+	lines, err := manifestTargets(path, data, rev != nil)
 	var targets, exports []diffTarget
 	for _, line := range lines {
 		target := func(s source, out string, exported bool) diffTarget {

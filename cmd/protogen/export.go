@@ -111,15 +111,11 @@ func (t *exportTarget) render(c *catalog.Catalog) ([]byte, error) {
 	return export.JSONSchema(c)
 }
 
-func (t *exportTarget) build() (output.Set, []string, error) {
+func (t *exportTarget) build(verbose bool) (output.Set, []string, error) {
 	c, err := t.source.load()
 	if err != nil {
 		return output.Set{}, nil, err
 	}
-	var warnings []string
-	for _, warning := range c.Warnings {
-		warnings = append(warnings, warning.Error())
-	}
 	content, err := t.render(c)
-	return output.File(t.out, content, export.IsExported), warnings, err
+	return output.File(t.out, content, export.IsExported), c.Warnings.Lines(verbose), err
 }

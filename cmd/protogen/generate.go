@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/gen"
@@ -56,7 +55,7 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", addPairs(&c.Rename, "OLD=NEW"))
 	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")
 	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)
-	edition := cli.Choice(flags, "edition", "1", "the `EDITION` of the generated shapes and names: 2 is the one for new code", "1", "2")
+	editionFlag(flags)
 	flags.BoolVar(&c.Tolerant, "tolerant", false, "accept and keep the keys, enum values and variants that a newer peer sends")
 	flags.BoolVar(&c.TypedFormats, "typed-formats", false, "use time.Time, []byte and sized numbers for the formats that have one")
 	flags.Func("type", "`WHAT=import/path.Type` uses your own type for a format:NAME, a definition or a #/pointer; may be repeated", addPairs(&c.Types, "WHAT=import/path.Type"))
@@ -86,7 +85,6 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 			return nil, err
 		}
 		c.Declared = declaredIn(t.out, c.Package)
-		c.Edition, _ = strconv.Atoi(*edition) // each choice is a number
 		return t, assumeImports(c, dir, imports)
 	}
 }
@@ -123,7 +121,8 @@ func addPairs(pairs *map[string]string, form string) func(string) error {
 	}
 }
 
-func (t generateTarget) build() (output.Set, []string, error) {
+func (t generateTarget) build(verbose bool) (output.Set, []string, error) {
+	t.config.Verbose = verbose
 	result, err := gen.Generate(t.config)
 	if err != nil {
 		return output.Set{}, nil, err

@@ -23,7 +23,7 @@ func assumeImports(c *gen.Config, dir string, paths map[string]string) error {
 			return cli.Usagef("-import gives %s for both %s and %s; a package comes from one schema", paths[file], first.Schema, file)
 		}
 		c.Imports[paths[file]] = &gen.Config{
-			Schema: targetPath(dir, file), Profile: c.Profile, Edition: c.Edition, Tolerant: c.Tolerant,
+			Schema: targetPath(dir, file), Profile: c.Profile, Tolerant: c.Tolerant,
 			AssertFormats: c.AssertFormats, TypedFormats: c.TypedFormats, Types: formats, Refs: c.Refs,
 		}
 	}

@@ -52,7 +52,7 @@ func nearestManifest() (dir string, _ []target, _ error) {
 	if err != nil {
 		return "", nil, err
 	}
-	lines, err := manifestTargets(path, data)
+	lines, err := manifestTargets(path, data, false)
 	if err == nil && len(lines) == 0 {
 		err = fmt.Errorf("%s has no targets; add a line such as: -schema chat.yaml -out chat", path)
 	}
@@ -63,24 +63,25 @@ func nearestManifest() (dir string, _ []target, _ error) {
 	return filepath.Dir(path), targets, err
 }
 
-func manifestTargets(path string, data []byte) ([]manifestTarget, error) {
+// manifestTargets reads a manifest. past is set for that of an earlier commit.
+func manifestTargets(path string, data []byte, past bool) ([]manifestTarget, error) {
 	lines, err := manifest.Parse(path, data)
 	if err != nil {
 		return nil, err
 	}
+	if past {
+		lines = withoutEditions(lines)
+	}
 	var targets []manifestTarget
 	var problems diag.Problems
-	edition := "1"
 	for _, line := range lines {
 		if line[0].Text == "edition" {
-			if len(line) != 2 || (line[1].Text != "1" && line[1].Text != "2") {
-				problems.Addf(line[0].Pos, `this line must be "edition 1" or "edition 2"`)
-			} else {
-				edition = line[1].Text
+			if err := checkEdition(strings.Join(line[1:].Args(), " ")); err != nil {
+				problems.Addf(line[0].Pos, "%v", err)
 			}
 			continue
 		}
-		t, pos, err := parseTarget(filepath.Dir(path), line, edition)
+		t, pos, err := parseTarget(filepath.Dir(path), line)
 		if err != nil {
 			problems.Addf(pos, "%v", err)
 			continue
@@ -91,20 +92,18 @@ func manifestTargets(path string, data []byte) ([]manifestTarget, error) {
 }
 
 // parseTarget returns a line's target and place, or an error and the place of the word at fault.
-// edition is the one for a line that names none.
-func parseTarget(dir string, line manifest.Line, edition string) (target, diag.Pos, error) {
+func parseTarget(dir string, line manifest.Line) (target, diag.Pos, error) {
 	pos, kind := line[0].Pos, "generate"
 	if !strings.HasPrefix(line[0].Text, "-") {
 		kind, line = line[0].Text, line[1:]
 	}
 	declare, ok := targetKinds[kind]
 	if !ok {
-		kinds := append(slices.Sorted(maps.Keys(targetKinds)), "edition")
+		kinds := slices.Sorted(maps.Keys(targetKinds))
 		return nil, pos, fmt.Errorf("a line starts with a flag or with %s, not %q%s", strings.Join(kinds, " or "), kind, diag.Suggest(kind, kinds))
 	}
 	flags := cli.NewFlagSet()
 	finish := declare(flags)
-	_ = flags.Set("edition", edition) // an export has none
 	args, err := cli.Parse(flags, line.Args())
 	if fault, ok := errors.AsType[*cli.ArgError](err); ok {
 		return nil, line[fault.Index].Pos, err

@@ -100,7 +100,7 @@ func TestCheck(t *testing.T) {
 func FuzzManifestTargets(f *testing.F) {
 	f.Add("-schema a.json -out b -select c,d -rename '#/e=F' -strict=false\ngenerate -- x -h\nexport -out")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := manifestTargets("go.generate", []byte(text)); err != nil {
+		if _, err := manifestTargets("go.generate", []byte(text), false); err != nil {
 			for line := range strings.Lines(err.Error()) {
 				if !strings.HasPrefix(line, "go.generate:") {
 					t.Fatalf("a problem has no place: %v", err)
@@ -108,21 +108,6 @@ func FuzzManifestTargets(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestAnEditionHoldsForTheLinesBelowIt(t *testing.T) {
-	inProject(t, map[string]string{
-		"s.yaml":      "{title: T, type: object, properties: {a: {type: [string, 'null']}}}",
-		"go.generate": "-schema s.yaml -out a\nedition 2\n-schema s.yaml -out b\n-schema s.yaml -edition 1 -out c\nexport -schema s.yaml -out s.md\n",
-	})
-	runLine(t, "").Want(t, 0)
-	for dir, want := range map[string]bool{"a": false, "b": true, "c": false} {
-		if got := strings.Contains(filesIn(t, dir)["types.gen.go"], "wire.Maybe[string]"); got != want {
-			t.Errorf("package %s is of edition 2: %t", dir, got)
-		}
-	}
-	putFile(t, "go.generate", "edition 3\n-schema s.yaml -out a")
-	runLine(t, "").Want(t, 2, `go.generate:1:1: this line must be "edition 1" or "edition 2"`)
 }
 
 func TestAnImportFollowsItsTarget(t *testing.T) {

@@ -125,7 +125,7 @@ func (s source) flagNames(path string) bool {
 func (s source) loadOptions() load.Options {
 	return load.Options{
 		ReadFile: s.ReadFile, ReadDir: s.ReadDir, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC,
-		Edition: diag.Edition(s.Edition), AsTheyTravel: s.asTheyTravel,
+		AsTheyTravel: s.asTheyTravel,
 	}
 }
 
@@ -214,7 +214,7 @@ func notef(env cli.Env, format string, args ...any) {
 }
 
 func warnOf(env cli.Env, c *catalog.Catalog) {
-	for _, warning := range c.Warnings {
+	for _, warning := range c.Warnings.Lines(env.Verbose) {
 		fmt.Fprintln(env.Stderr, warning)
 	}
 }

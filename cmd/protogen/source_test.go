@@ -101,10 +101,10 @@ func TestDiffKnowsATolerantTarget(t *testing.T) {
 		status int
 	}{{"", 1}, {"-tolerant", 0}} {
 		putFile(t, "p.json", closedPoint)
-		putFile(t, "go.generate", "edition 2\n-schema p.json -out p "+c.flag)
+		putFile(t, "go.generate", "-schema p.json -out p "+c.flag)
 		commit(t)
 		putFile(t, "p.json", widerPoint)
-		putFile(t, "go.generate", "edition 2\n-schema p.json -out p -tolerant")
+		putFile(t, "go.generate", "-schema p.json -out p -tolerant")
 		runLine(t, "diff -against HEAD").Want(t, c.status, `"y" is new`)
 	}
 }

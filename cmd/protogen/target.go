@@ -18,8 +18,8 @@ import (
 
 // A target is a line of a manifest, or a command line, that makes files.
 type target interface {
-	// build makes the files in memory. Each warning is a line.
-	build() (out output.Set, warnings []string, err error)
+	// build makes the files in memory. Each warning is a line, and repeats are folded unless verbose is set.
+	build(verbose bool) (out output.Set, warnings []string, err error)
 }
 
 // A targetFunc makes a target once its flags are parsed. Relative paths start at dir: see targetPath.
@@ -96,7 +96,7 @@ func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
 func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []output.Set, changes []output.Change, err error) {
 	owners := map[string]target{}
 	for _, t := range targets {
-		set, warnings, buildErr := t.build()
+		set, warnings, buildErr := t.build(env.Verbose)
 		if ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}

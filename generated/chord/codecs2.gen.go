@@ -579,9 +579,8 @@ var RefCodec = &wire.Codec[Ref]{Impl: impl.Parts[Ref]{
 func decodeRef(d *impl.Decoder) (v Ref) {
 	switch d.Kind() {
 	case impl.Integer:
-		variant := impl.New[PathID](d)
-		*variant = decodePathID(d)
-		v = variant
+		v = decodePathID(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.Array:
 		variant := impl.New[Path](d)
 		*variant = decodePath(d)
@@ -600,6 +599,8 @@ func appendRef(e *impl.Encoder, b []byte, v Ref) []byte {
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
+	case PathID:
+		b = appendPathID(e, b, v)
 	case *PathID:
 		if v != nil {
 			b = appendPathID(e, b, *v)
@@ -615,9 +616,8 @@ func appendRef(e *impl.Encoder, b []byte, v Ref) []byte {
 func jsonDecodeRef(r *impl.JSONReader) (v Ref) {
 	switch r.Kind() {
 	case impl.Integer:
-		variant := impl.New[PathID](&r.Decoder)
-		*variant = jsonDecodePathID(r)
-		v = variant
+		v = jsonDecodePathID(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.Array:
 		variant := impl.New[Path](&r.Decoder)
 		*variant = jsonDecodePath(r)
@@ -636,6 +636,8 @@ func jsonAppendRef(w *impl.JSONWriter, before string, v Ref) {
 		} else {
 			w.GiveUp()
 		}
+	case PathID:
+		jsonAppendPathID(w, before, v)
 	case *PathID:
 		if v != nil {
 			jsonAppendPathID(w, before, *v)
@@ -892,13 +894,11 @@ var SegmentCodec = &wire.Codec[Segment]{Impl: impl.Parts[Segment]{
 func decodeSegment(d *impl.Decoder) (v Segment) {
 	switch d.Kind() {
 	case impl.Integer:
-		variant := impl.New[Index](d)
-		*variant = decodeIndex(d)
-		v = variant
+		v = decodeIndex(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	case impl.String:
-		variant := impl.New[Key](d)
-		*variant = decodeKey(d)
-		v = variant
+		v = decodeKey(d)
+		impl.Allocated(d, impl.BoxedScalar)
 	default:
 		d.Expect(impl.Integer | impl.String)
 	}
@@ -907,12 +907,16 @@ func decodeSegment(d *impl.Decoder) (v Segment) {
 
 func appendSegment(e *impl.Encoder, b []byte, v Segment) []byte {
 	switch v := v.(type) {
+	case Index:
+		b = appendIndex(e, b, v)
 	case *Index:
 		if v != nil {
 			b = appendIndex(e, b, *v)
 		} else {
 			e.Reject(b, "is a nil pointer")
 		}
+	case Key:
+		b = appendKey(e, b, v)
 	case *Key:
 		if v != nil {
 			b = appendKey(e, b, *v)
@@ -928,13 +932,11 @@ func appendSegment(e *impl.Encoder, b []byte, v Segment) []byte {
 func jsonDecodeSegment(r *impl.JSONReader) (v Segment) {
 	switch r.Kind() {
 	case impl.Integer:
-		variant := impl.New[Index](&r.Decoder)
-		*variant = jsonDecodeIndex(r)
-		v = variant
+		v = jsonDecodeIndex(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	case impl.String:
-		variant := impl.New[Key](&r.Decoder)
-		*variant = jsonDecodeKey(r)
-		v = variant
+		v = jsonDecodeKey(r)
+		impl.Allocated(&r.Decoder, impl.BoxedScalar)
 	default:
 		r.GiveUp()
 	}
@@ -943,12 +945,16 @@ func jsonDecodeSegment(r *impl.JSONReader) (v Segment) {
 
 func jsonAppendSegment(w *impl.JSONWriter, before string, v Segment) {
 	switch v := v.(type) {
+	case Index:
+		jsonAppendIndex(w, before, v)
 	case *Index:
 		if v != nil {
 			jsonAppendIndex(w, before, *v)
 		} else {
 			w.GiveUp()
 		}
+	case Key:
+		jsonAppendKey(w, before, v)
 	case *Key:
 		if v != nil {
 			jsonAppendKey(w, before, *v)

@@ -74,7 +74,7 @@ func (*Delete) isOp() {}
 // A place in an array. In an object it is the key with that decimal spelling.
 type Index int64
 
-func (*Index) isSegment() {}
+func (Index) isSegment() {}
 
 // The members of one instance. A singleton's has no address.
 type Instance struct {
@@ -85,7 +85,7 @@ type Instance struct {
 // A key of an object, other than those that lead to a JavaScript prototype.
 type Key string
 
-func (*Key) isSegment() {}
+func (Key) isSegment() {}
 
 // A method or a state.
 //
@@ -96,8 +96,8 @@ type Member interface {
 	isMember()
 }
 
-// MatchMember calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchMember calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchMember[result any](
 	v Member,
 	onMethodMember func(*MethodMember) result,
@@ -109,8 +109,7 @@ func MatchMember[result any](
 	case *StateMember:
 		return onStateMember(v)
 	}
-	var zero result
-	return zero
+	panic("MatchMember: the Member is nil")
 }
 
 // A member that can be called.
@@ -162,7 +161,7 @@ type Op interface {
 	isOp()
 }
 
-// MatchOp calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// MatchOp calls the function for v's variant, and panics where v is nil. Unlike a type switch, a
 // call of it stops compiling when the schema gains a variant.
 func MatchOp[result any](
 	v Op,
@@ -211,8 +210,7 @@ func MatchOp[result any](
 	case *Truncate:
 		return onTruncate(v)
 	}
-	var zero result
-	return zero
+	panic("MatchOp: the Op is nil")
 }
 
 // The way from the top of a state to a value in it.
@@ -223,32 +221,35 @@ func (*Path) isRef() {}
 // A path that a Define has numbered.
 type PathID int64
 
-func (*PathID) isRef() {}
+func (PathID) isRef() {}
 
 // Where an op acts.
 //
 // Its variants are:
 //   - *[Path]
-//   - *[PathID]
+//   - [PathID]
 type Ref interface {
 	isRef()
 }
 
-// MatchRef calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// MatchRef calls the function for v's variant, and panics where v is nil. Unlike a type switch, a
 // call of it stops compiling when the schema gains a variant.
 func MatchRef[result any](
 	v Ref,
 	onPath func(*Path) result,
-	onPathID func(*PathID) result,
+	onPathID func(PathID) result,
 ) result {
 	switch v := v.(type) {
 	case *Path:
 		return onPath(v)
-	case *PathID:
+	case PathID:
 		return onPathID(v)
+	case *PathID:
+		if v != nil {
+			return onPathID(*v)
+		}
 	}
-	var zero result
-	return zero
+	panic("MatchRef: the Ref is nil")
 }
 
 // Replaces the whole state, and forgets all path ids.
@@ -281,27 +282,34 @@ func (*Reset) isUpdate() {}
 // One step of a Path.
 //
 // Its variants are:
-//   - *[Key]
-//   - *[Index]
+//   - [Key]
+//   - [Index]
 type Segment interface {
 	isSegment()
 }
 
-// MatchSegment calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchSegment calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchSegment[result any](
 	v Segment,
-	onIndex func(*Index) result,
-	onKey func(*Key) result,
+	onIndex func(Index) result,
+	onKey func(Key) result,
 ) result {
 	switch v := v.(type) {
-	case *Index:
+	case Index:
 		return onIndex(v)
-	case *Key:
+	case *Index:
+		if v != nil {
+			return onIndex(*v)
+		}
+	case Key:
 		return onKey(v)
+	case *Key:
+		if v != nil {
+			return onKey(*v)
+		}
 	}
-	var zero result
-	return zero
+	panic("MatchSegment: the Segment is nil")
 }
 
 // Sets a key, overwrites an element, or adds one at the end.
@@ -465,8 +473,8 @@ type Update interface {
 	isUpdate()
 }
 
-// MatchUpdate calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchUpdate calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchUpdate[result any](
 	v Update,
 	onClosed func(*Closed) result,
@@ -490,6 +498,5 @@ func MatchUpdate[result any](
 	case *Unavailable:
 		return onUnavailable(v)
 	}
-	var zero result
-	return zero
+	panic("MatchUpdate: the Update is nil")
 }

@@ -42,8 +42,8 @@ type Block interface {
 	isBlock()
 }
 
-// MatchBlock calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchBlock calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchBlock[result any](
 	v Block,
 	onImageBlock func(*ImageBlock) result,
@@ -64,8 +64,7 @@ func MatchBlock[result any](
 	case *UnknownBlock:
 		return onUnknownBlock(v)
 	}
-	var zero result
-	return zero
+	panic("MatchBlock: the Block is nil")
 }
 
 // What became of a queued message.
@@ -184,8 +183,8 @@ type Entry interface {
 	isEntry()
 }
 
-// MatchEntry calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchEntry calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchEntry[result any](
 	v Entry,
 	onCompactionEntry func(*CompactionEntry) result,
@@ -200,8 +199,7 @@ func MatchEntry[result any](
 	case *UnknownEntry:
 		return onUnknownEntry(v)
 	}
-	var zero result
-	return zero
+	panic("MatchEntry: the Entry is nil")
 }
 
 // The news that the transcript has a new entry.
@@ -241,8 +239,8 @@ type Event interface {
 	isEvent()
 }
 
-// MatchEvent calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchEvent calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchEvent[result any](
 	v Event,
 	onCompactionEndEvent func(*CompactionEndEvent) result,
@@ -302,8 +300,7 @@ func MatchEvent[result any](
 	case *UsageEvent:
 		return onUsageEvent(v)
 	}
-	var zero result
-	return zero
+	panic("MatchEvent: the Event is nil")
 }
 
 // Why the agent refused or failed.
@@ -396,8 +393,8 @@ type Message interface {
 	isMessage()
 }
 
-// MatchMessage calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchMessage calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchMessage[result any](
 	v Message,
 	onAssistantMessage func(*AssistantMessage) result,
@@ -415,8 +412,7 @@ func MatchMessage[result any](
 	case *UserMessage:
 		return onUserMessage(v)
 	}
-	var zero result
-	return zero
+	panic("MatchMessage: the Message is nil")
 }
 
 // The end of a message.

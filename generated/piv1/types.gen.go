@@ -74,7 +74,7 @@ type AssistantContent interface {
 	isAssistantContent()
 }
 
-// MatchAssistantContent calls the function for v's variant, and none where v is nil. Unlike a
+// MatchAssistantContent calls the function for v's variant, and panics where v is nil. Unlike a
 // type switch, a call of it stops compiling when the schema gains a variant.
 func MatchAssistantContent[result any](
 	v AssistantContent,
@@ -90,8 +90,7 @@ func MatchAssistantContent[result any](
 	case *ToolCallContent:
 		return onToolCallContent(v)
 	}
-	var zero result
-	return zero
+	panic("MatchAssistantContent: the AssistantContent is nil")
 }
 
 // A piece of text to append to a part of an assistant's item.
@@ -137,7 +136,7 @@ type AssistantItem interface {
 	isAssistantItem()
 }
 
-// MatchAssistantItem calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchAssistantItem calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchAssistantItem[result any](
 	v AssistantItem,
@@ -156,8 +155,7 @@ func MatchAssistantItem[result any](
 	case *AssistantStreaming:
 		return onAssistantStreaming(v)
 	}
-	var zero result
-	return zero
+	panic("MatchAssistantItem: the AssistantItem is nil")
 }
 
 // A message that the model is still writing.
@@ -203,7 +201,7 @@ type ChangingItem interface {
 	isChangingItem()
 }
 
-// MatchChangingItem calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchChangingItem calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchChangingItem[result any](
 	v ChangingItem,
@@ -231,8 +229,7 @@ func MatchChangingItem[result any](
 	case *ToolRunning:
 		return onToolRunning(v)
 	}
-	var zero result
-	return zero
+	panic("MatchChangingItem: the ChangingItem is nil")
 }
 
 // The first message of a connection.
@@ -253,7 +250,7 @@ type ClientMessage interface {
 	isClientMessage()
 }
 
-// MatchClientMessage calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchClientMessage calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchClientMessage[result any](
 	v ClientMessage,
@@ -266,8 +263,7 @@ func MatchClientMessage[result any](
 	case *Request:
 		return onRequest(v)
 	}
-	var zero result
-	return zero
+	panic("MatchClientMessage: the ClientMessage is nil")
 }
 
 // The thing that a Request asks for.
@@ -286,8 +282,8 @@ type Command interface {
 	isCommand()
 }
 
-// MatchCommand calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchCommand calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchCommand[result any](
 	v Command,
 	onAbortCommand func(*AbortCommand) result,
@@ -320,8 +316,7 @@ func MatchCommand[result any](
 	case *SteerCommand:
 		return onSteerCommand(v)
 	}
-	var zero result
-	return zero
+	panic("MatchCommand: the Command is nil")
 }
 
 // A part of a user's message or a tool's output.
@@ -333,8 +328,8 @@ type Content interface {
 	isContent()
 }
 
-// MatchContent calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchContent calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchContent[result any](
 	v Content,
 	onImageContent func(*ImageContent) result,
@@ -346,8 +341,7 @@ func MatchContent[result any](
 	case *TextContent:
 		return onTextContent(v)
 	}
-	var zero result
-	return zero
+	panic("MatchContent: the Content is nil")
 }
 
 // A command to start a session.
@@ -431,8 +425,8 @@ type Event interface {
 	isEvent()
 }
 
-// MatchEvent calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchEvent calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchEvent[result any](
 	v Event,
 	onServerSnapshotEvent func(*ServerSnapshotEvent) result,
@@ -450,8 +444,7 @@ func MatchEvent[result any](
 	case *SessionSnapshotEvent:
 		return onSessionSnapshotEvent(v)
 	}
-	var zero result
-	return zero
+	panic("MatchEvent: the Event is nil")
 }
 
 // The envelope of an Event.
@@ -475,7 +468,7 @@ type FinishedItem interface {
 	isFinishedItem()
 }
 
-// MatchFinishedItem calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchFinishedItem calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchFinishedItem[result any](
 	v FinishedItem,
@@ -497,8 +490,7 @@ func MatchFinishedItem[result any](
 	case *ToolError:
 		return onToolError(v)
 	}
-	var zero result
-	return zero
+	panic("MatchFinishedItem: the FinishedItem is nil")
 }
 
 // The last message of a connection that the server refuses.
@@ -624,7 +616,7 @@ type Progress interface {
 	isProgress()
 }
 
-// MatchProgress calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchProgress calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchProgress[result any](
 	v Progress,
@@ -643,8 +635,7 @@ func MatchProgress[result any](
 	case *ItemUpdated:
 		return onItemUpdated(v)
 	}
-	var zero result
-	return zero
+	panic("MatchProgress: the Progress is nil")
 }
 
 // A command to start a turn.
@@ -686,7 +677,7 @@ type Response interface {
 	isResponse()
 }
 
-// MatchResponse calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchResponse calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchResponse[result any](
 	v Response,
@@ -699,8 +690,7 @@ func MatchResponse[result any](
 	case *ResponseOK:
 		return onResponseOK(v)
 	}
-	var zero result
-	return zero
+	panic("MatchResponse: the Response is nil")
 }
 
 // The answer to a Request that failed.
@@ -741,8 +731,8 @@ type Result interface {
 	isResult()
 }
 
-// MatchResult calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchResult calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchResult[result any](
 	v Result,
 	onAbortResult func(*AbortResult) result,
@@ -775,8 +765,7 @@ func MatchResult[result any](
 	case *SteerResult:
 		return onSteerResult(v)
 	}
-	var zero result
-	return zero
+	panic("MatchResult: the Result is nil")
 }
 
 // The server's acceptance of a ClientHello.
@@ -800,7 +789,7 @@ type ServerMessage interface {
 	isServerMessage()
 }
 
-// MatchServerMessage calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchServerMessage calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchServerMessage[result any](
 	v ServerMessage,
@@ -822,8 +811,7 @@ func MatchServerMessage[result any](
 	case *ServerHello:
 		return onServerHello(v)
 	}
-	var zero result
-	return zero
+	panic("MatchServerMessage: the ServerMessage is nil")
 }
 
 // The state of a server.
@@ -1066,7 +1054,7 @@ type ToolItem interface {
 	isToolItem()
 }
 
-// MatchToolItem calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchToolItem calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchToolItem[result any](
 	v ToolItem,
@@ -1082,8 +1070,7 @@ func MatchToolItem[result any](
 	case *ToolRunning:
 		return onToolRunning(v)
 	}
-	var zero result
-	return zero
+	panic("MatchToolItem: the ToolItem is nil")
 }
 
 // A run that has not ended.
@@ -1114,8 +1101,8 @@ type TranscriptItem interface {
 	isTranscriptItem()
 }
 
-// MatchTranscriptItem calls the function for v's variant, and none where v is nil. Unlike a type
-// switch, a call of it stops compiling when the schema gains a variant.
+// MatchTranscriptItem calls the function for v's variant, and panics where v is nil. Unlike a
+// type switch, a call of it stops compiling when the schema gains a variant.
 func MatchTranscriptItem[result any](
 	v TranscriptItem,
 	onAssistantAborted func(*AssistantAborted) result,
@@ -1145,8 +1132,7 @@ func MatchTranscriptItem[result any](
 	case *UserItem:
 		return onUserItem(v)
 	}
-	var zero result
-	return zero
+	panic("MatchTranscriptItem: the TranscriptItem is nil")
 }
 
 // The tokens that an item took.

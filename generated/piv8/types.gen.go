@@ -50,7 +50,7 @@ type ClientMessage interface {
 	isClientMessage()
 }
 
-// MatchClientMessage calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchClientMessage calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchClientMessage[result any](
 	v ClientMessage,
@@ -66,8 +66,7 @@ func MatchClientMessage[result any](
 	case *Request:
 		return onRequest(v)
 	}
-	var zero result
-	return zero
+	panic("MatchClientMessage: the ClientMessage is nil")
 }
 
 // The cause of a failure.
@@ -110,7 +109,7 @@ type Response interface {
 	isResponse()
 }
 
-// MatchResponse calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchResponse calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchResponse[result any](
 	v Response,
@@ -123,8 +122,7 @@ func MatchResponse[result any](
 	case *ResponseOK:
 		return onResponseOK(v)
 	}
-	var zero result
-	return zero
+	panic("MatchResponse: the Response is nil")
 }
 
 // The answer to a Request that failed.
@@ -176,7 +174,7 @@ type ServerMessage interface {
 	isServerMessage()
 }
 
-// MatchServerMessage calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchServerMessage calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchServerMessage[result any](
 	v ServerMessage,
@@ -201,8 +199,7 @@ func MatchServerMessage[result any](
 	case *ServiceUpdate:
 		return onServiceUpdate(v)
 	}
-	var zero result
-	return zero
+	panic("MatchServerMessage: the ServerMessage is nil")
 }
 
 // The route to a server's own services.
@@ -243,8 +240,8 @@ type Target interface {
 	isTarget()
 }
 
-// MatchTarget calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchTarget calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchTarget[result any](
 	v Target,
 	onServerTarget func(*ServerTarget) result,
@@ -256,8 +253,7 @@ func MatchTarget[result any](
 	case *SessionTarget:
 		return onSessionTarget(v)
 	}
-	var zero result
-	return zero
+	panic("MatchTarget: the Target is nil")
 }
 
 // The protocol version that these messages belong to.

@@ -1,17 +1,25 @@
 package diag
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
-func TestAWarningCountsFromItsEdition(t *testing.T) {
+func TestWarningsOfOneKindAreFolded(t *testing.T) {
 	var ws Warnings
-	ws.Addf(Edition2, Pos{"a", 2, 1}, "new")
-	if err := ws.Strict(0); err != nil {
-		t.Errorf("the first edition fails on a later one's warning: %v", err)
+	for line, key := range []string{"x", "y", "z"} {
+		ws.Addf(Pos{"a", line + 2, 1}, "unknown keyword %q", key)
 	}
-	ws.Addf(Edition1, Pos{"a", 1, 1}, "old")
-	for edition, want := range map[Edition]string{0: "a:1:1: old", Edition1: "a:1:1: old", Edition2: "a:1:1: old\na:2:1: new"} {
-		if err := ws.Strict(edition); err == nil || err.Error() != want {
-			t.Errorf("edition %d: got %v, want %q", edition, err, want)
-		}
+	ws.Addf(Pos{"a", 1, 1}, "alone")
+	ws.Addf(Pos{"a", 1, 1}, "alone")
+	want := []string{"a:1:1: alone", `a:2:1: unknown keyword "x" (and 2 more of this kind; -v lists them)`}
+	if got := ws.Sorted().Lines(false); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if got := ws.Sorted().Lines(true); len(got) != 4 || got[3] != `a:4:1: unknown keyword "z"` {
+		t.Errorf("verbose: got %q", got)
+	}
+	if Warnings(nil).Err() != nil || ws[3:].Err().Error() != "a:1:1: alone" {
+		t.Errorf("as an error: %v", ws[3:].Err())
 	}
 }

@@ -4,6 +4,6 @@
 // copied here: go generate reads them from $PROTOGEN_SHARED, and writes the ignored folder protocols.
 package rpc
 
-//go:generate go tool protogen generate -edition 2 -rpc mcp -schema $PROTOGEN_SHARED/outside/protocols/mcp.schema.json -out protocols/mcp
-//go:generate go tool protogen generate -edition 2 -rpc acp -schema $PROTOGEN_SHARED/outside/protocols/acp.schema.json -out protocols/acp
-//go:generate go tool protogen generate -edition 2 -rpc dap -schema $PROTOGEN_SHARED/outside/protocols/dap.schema.json -out protocols/dap
+//go:generate go tool protogen generate -rpc mcp -schema $PROTOGEN_SHARED/outside/protocols/mcp.schema.json -out protocols/mcp
+//go:generate go tool protogen generate -rpc acp -schema $PROTOGEN_SHARED/outside/protocols/acp.schema.json -out protocols/acp
+//go:generate go tool protogen generate -rpc dap -schema $PROTOGEN_SHARED/outside/protocols/dap.schema.json -out protocols/dap

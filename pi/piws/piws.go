@@ -5,19 +5,16 @@
 package piws
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/tls"
-	"errors"
 	"net"
 	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/coder/websocket"
 
+	"github.com/protogen/protogen/internal/wsguard"
 	"github.com/protogen/protogen/pi"
 )
 
@@ -41,52 +38,15 @@ type Handler struct {
 
 // ServeHTTP returns when the connection has ended.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	judged := r
-	if mayBeRebound(r) {
-		judged = r.WithContext(r.Context())
-		judged.Host = "localhost" // so that only a listed origin passes
-	}
-	options := &websocket.AcceptOptions{OriginPatterns: originPatterns(h.Origins), Subprotocols: h.Subprotocols}
-	if len(h.Subprotocols) == 0 {
-		first, _, _ := strings.Cut(r.Header.Get("Sec-WebSocket-Protocol"), ",")
-		options.Subprotocols = []string{strings.TrimSpace(first)}
-	}
-	hijacked := &hijacker{ResponseWriter: w}
-	socket, err := websocket.Accept(hijacked, judged, options)
+	socket, under, err := wsguard.Accept(w, r, h.Origins, h.Subprotocols)
 	if err != nil {
 		return // Accept has answered
 	}
-	h.Serve(newStream(socket, r, hijacked.conn))
+	h.Serve(newStream(socket, r, under))
 }
 
-// A hijacker remembers the connection that a WebSocket takes over.
-type hijacker struct {
-	http.ResponseWriter
-	conn net.Conn
-}
-
-func (h *hijacker) Hijack() (_ net.Conn, buffered *bufio.ReadWriter, err error) {
-	h.conn, buffered, err = http.NewResponseController(h.ResponseWriter).Hijack()
-	return h.conn, buffered, err
-}
-
-// WriteHeaderNow is how package websocket has a framework that delays the status, as Gin does, send it.
-func (h *hijacker) WriteHeaderNow() {
-	if delayed, ok := h.ResponseWriter.(interface{ WriteHeaderNow() }); ok {
-		delayed.WriteHeaderNow()
-	}
-}
-
-// mayBeRebound reports whether r has reached a loopback address under a foreign name, with no
-// certificate to vouch for it. Whoever owns a name can point it there, and so pass for the server's own host.
-func mayBeRebound(r *http.Request) bool {
-	local, ok := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
-	if !ok || !local.IP.IsLoopback() || r.TLS != nil {
-		return false
-	}
-	name := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
-	return name != "localhost" && !strings.HasSuffix(name, ".localhost") && net.ParseIP(name) == nil
-}
+// CheckOrigin returns an error for an entry of [Handler.Origins] that no page's origin can match.
+func CheckOrigin(origin string) error { return wsguard.CheckOrigin(origin) }
 
 // Request returns the HTTP request that conn began with, or nil if it did not come through a [Handler].
 func Request(conn *pi.Conn) *http.Request {
@@ -97,6 +57,7 @@ func Request(conn *pi.Conn) *http.Request {
 }
 
 // A Dialer connects to ws:// and wss:// URLs. The zero Dialer is ready for use.
+// It follows up to 10 redirects within the origin that was dialled, and none to another scheme, host or port.
 // In a browser (js/wasm), Header and HTTPClient must be left unset.
 type Dialer struct {
 	// Header is sent with the request, for credentials.
@@ -122,16 +83,7 @@ func (d Dialer) Dial(ctx context.Context, address string, config pi.ClientConfig
 
 // DialConn returns the bare byte stream, without a Pi handshake.
 func (d Dialer) DialConn(ctx context.Context, address string) (net.Conn, error) {
-	options, err := d.options()
-	if err != nil {
-		return nil, err
-	}
-	//nolint:bodyclose // the body is the connection
-	socket, _, err := websocket.Dial(ctx, address, options)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		failed.URL, _, _ = strings.Cut(failed.URL, "?") // a query may hold a token
-		return nil, failed
-	}
+	socket, err := wsguard.Dialer(d).Dial(ctx, address)
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/backtrack"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -108,7 +108,7 @@ func TestNestedUniqueItemsCopyNothing(t *testing.T) {
 // The release's budget was time, which passed while a match waited for its turn.
 func TestVerdictDoesNotDependOnLoad(t *testing.T) {
 	const email = `^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$`
-	codec := checking(&impl.Rule{Items: &impl.Rule{Pattern: backtrack.Pattern(email, email)}})
+	codec := checking(&impl.Rule{Items: &impl.Rule{Pattern: impl.ExtendedPattern(email, ecma.MustExtend(email))}})
 	text := []byte("[" + strings.Repeat(`"ada.lovelace@example.com",`, 100) + "1]")
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var busy sync.WaitGroup
@@ -127,7 +127,7 @@ func TestVerdictDoesNotDependOnLoad(t *testing.T) {
 
 func TestRunawayLookaheadGetsAVerdict(t *testing.T) {
 	const source = `^(?=(a+)+b)`
-	_, err := checking(&impl.Rule{Pattern: backtrack.Pattern(source, source)}).DecodeJSON([]byte(`"` + strings.Repeat("a", 1000) + `"`))
+	_, err := checking(&impl.Rule{Pattern: impl.ExtendedPattern(source, ecma.MustExtend(source))}).DecodeJSON([]byte(`"` + strings.Repeat("a", 1000) + `"`))
 	if !errors.Is(err, wire.ErrSchema) {
 		t.Errorf("got %v", err)
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/impl/backtrack"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -72,7 +72,7 @@ func TestTrialsWithTheTagLastDoNotMultiply(t *testing.T) {
 
 func TestRunawayPatternIsALimitError(t *testing.T) {
 	const source = `^(a|aa)+\1b$`
-	rule := &impl.Rule{Items: &impl.Rule{Not: &impl.Rule{Pattern: backtrack.Pattern(source, source)}}}
+	rule := &impl.Rule{Items: &impl.Rule{Not: &impl.Rule{Pattern: impl.ExtendedPattern(source, ecma.MustExtend(source))}}}
 	element := `"` + strings.Repeat("a", 200) + `cb",`
 	_, err := checking(rule).DecodeJSON([]byte("[" + strings.Repeat(element, 1000) + "1]"))
 	if own, ok := errors.AsType[*wire.Error](err); !ok || !errors.Is(err, wire.ErrLimit) || own.Path != "/0" {
@@ -82,7 +82,7 @@ func TestRunawayPatternIsALimitError(t *testing.T) {
 
 func TestBacktrackingPatternTakesLongText(t *testing.T) {
 	const source = `^(?:(?!\.\.)[a-z.])*$`
-	codec := checking(&impl.Rule{Pattern: backtrack.Pattern(source, source)})
+	codec := checking(&impl.Rule{Pattern: impl.ExtendedPattern(source, ecma.MustExtend(source))})
 	text := `"` + strings.Repeat("ab.", 40_000)
 	if _, err := codec.DecodeJSON([]byte(text + `"`)); err != nil {
 		t.Error(err)

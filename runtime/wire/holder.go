@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"reflect"
 	"strings"
 
@@ -105,6 +106,57 @@ func unmarshalHolder(holder any, isNull bool, decode func(target any) error) err
 		return holdNull(v, decode)
 	}
 	return decode(hold(v).Addr().Interface())
+}
+
+// logHolder returns a holder's value for a log, so that the value's own LogValue can hide its secrets.
+func logHolder(holder any) slog.Value {
+	if v := held(reflect.ValueOf(holder).Elem()); v.IsValid() {
+		return slog.AnyValue(loggedValue{holder, v})
+	}
+	return slog.AnyValue(loggedValue{holder: holder})
+}
+
+// A loggedValue prints as its holder does. As JSON it is its value, with the LogValue of each part that has one.
+type loggedValue struct {
+	holder any
+	value  reflect.Value
+}
+
+func (l loggedValue) String() string { return fmt.Sprint(l.holder) }
+
+func (l loggedValue) MarshalJSON() ([]byte, error) {
+	if _, err := checkBounds(l.holder, &loosestLimits); err != nil {
+		return nil, err
+	}
+	return json.Marshal(forLog(l.value))
+}
+
+func forLog(v reflect.Value) any {
+	switch {
+	case !v.IsValid() || (isNilable(v.Kind()) && v.IsNil()):
+		return nil
+	case isHolder(v.Type()):
+		return forLog(held(v))
+	case v.Type().Implements(reflect.TypeFor[slog.LogValuer]()):
+		return slog.AnyValue(v.Interface()).Resolve().Any()
+	case v.Kind() == reflect.Interface:
+		return forLog(v.Elem())
+	case v.Kind() == reflect.Slice && v.Type().Name() == "" && v.Type().Elem().Kind() != reflect.Uint8:
+		list := make([]any, v.Len())
+		for i := range list {
+			list[i] = forLog(v.Index(i))
+		}
+		return list
+	case v.Kind() == reflect.Map && v.Type().Name() == "" && v.Type().Key().Kind() == reflect.String:
+		entries := map[string]any{}
+		for key, value := range v.Seq2() {
+			entries[key.String()] = forLog(value)
+		}
+		return entries
+	case v.CanAddr():
+		return v.Addr().Interface()
+	}
+	return v.Interface()
 }
 
 // formatHolder prints a holder's value under the same verb and flags, or says that it has none.

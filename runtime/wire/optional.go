@@ -1,6 +1,9 @@
 package wire
 
-import "fmt"
+import (
+	"fmt"
+	"log/slog"
+)
 
 // The methods of these types are compiled again for every T of a generated package. So they are
 // few, and all but the accessors pass their receivers to the plain functions of holder.go.
@@ -57,6 +60,11 @@ func (o *Optional[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHold
 //go:noinline
 func (o Optional[T]) Format(f fmt.State, verb rune) { formatHolder(&o, f, verb) }
 
+// LogValue implements slog.LogValuer.
+//
+//go:noinline
+func (o Optional[T]) LogValue() slog.Value { return logHolder(&o) }
+
 // A Nullable is a value that may be null. The zero Nullable is null.
 type Nullable[T any] struct {
 	Value T
@@ -101,6 +109,11 @@ func (n *Nullable[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHold
 //
 //go:noinline
 func (n Nullable[T]) Format(f fmt.State, verb rune) { formatHolder(&n, f, verb) }
+
+// LogValue implements slog.LogValuer.
+//
+//go:noinline
+func (n Nullable[T]) LogValue() slog.Value { return logHolder(&n) }
 
 // A Maybe is the value of a key that may be absent or null. The zero Maybe is absent.
 //
@@ -160,6 +173,11 @@ func (m *Maybe[T]) UnmarshalCBOR(payload []byte) error { return unmarshalHolderC
 //
 //go:noinline
 func (m Maybe[T]) Format(f fmt.State, verb rune) { formatHolder(&m, f, verb) }
+
+// LogValue implements slog.LogValuer.
+//
+//go:noinline
+func (m Maybe[T]) LogValue() slog.Value { return logHolder(&m) }
 
 // Null is the type of a schema that allows only null.
 type Null struct{}

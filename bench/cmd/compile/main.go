@@ -103,7 +103,6 @@ func (s settings) targets(dir string) ([]*target, error) {
 		{name: "release " + s.release, source: release, schema: s.schema},
 		{name: "this checkout", source: checkout, schema: s.schema},
 		{name: "with -codecs", source: checkout, schema: s.schema, codecs: s.codecs},
-		{name: "edition 2", source: checkout, schema: s.schema, edition: "2"},
 	}
 	if s.large {
 		large := filepath.Join(dir, "large.json")

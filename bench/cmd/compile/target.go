@@ -25,7 +25,6 @@ type target struct {
 	name           string
 	source         string // the folder of protogen's module
 	schema, codecs string
-	edition        string
 	large          bool
 
 	dir                         string
@@ -97,9 +96,6 @@ func (t *target) generate(dir string) error {
 	args := []string{"run", "-trimpath", module + "/cmd/protogen", "generate", "-schema", schema, "-out", "p"}
 	if t.codecs != "" {
 		args = append(args, "-codecs", t.codecs)
-	}
-	if t.edition != "" {
-		args = append(args, "-edition", t.edition)
 	}
 	if _, _, err := run(dir, "go", args...); err != nil {
 		return err

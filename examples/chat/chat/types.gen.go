@@ -18,8 +18,8 @@ type Event interface {
 	isEvent()
 }
 
-// MatchEvent calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchEvent calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchEvent[result any](
 	v Event,
 	onJoined func(*Joined) result,
@@ -31,8 +31,7 @@ func MatchEvent[result any](
 	case *Said:
 		return onSaid(v)
 	}
-	var zero result
-	return zero
+	panic("MatchEvent: the Event is nil")
 }
 
 // Joined says that someone came in.

@@ -25,8 +25,8 @@ type Command interface {
 	isCommand()
 }
 
-// MatchCommand calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchCommand calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchCommand[result any](
 	v Command,
 	onCancel func(*Cancel) result,
@@ -38,8 +38,7 @@ func MatchCommand[result any](
 	case *Submit:
 		return onSubmit(v)
 	}
-	var zero result
-	return zero
+	panic("MatchCommand: the Command is nil")
 }
 
 // Priority orders the queue.

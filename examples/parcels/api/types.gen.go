@@ -16,7 +16,7 @@ type Destination interface {
 	isDestination()
 }
 
-// MatchDestination calls the function for v's variant, and none where v is nil. Unlike a type
+// MatchDestination calls the function for v's variant, and panics where v is nil. Unlike a type
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchDestination[result any](
 	v Destination,
@@ -29,8 +29,7 @@ func MatchDestination[result any](
 	case *Locker:
 		return onLocker(v)
 	}
-	var zero result
-	return zero
+	panic("MatchDestination: the Destination is nil")
 }
 
 // A delivery to someone's home.

@@ -18,8 +18,8 @@ type Call interface {
 	isCall()
 }
 
-// MatchCall calls the function for v's variant, and none where v is nil. Unlike a type switch, a
-// call of it stops compiling when the schema gains a variant.
+// MatchCall calls the function for v's variant, and panics where v is nil. Unlike a type switch,
+// a call of it stops compiling when the schema gains a variant.
 func MatchCall[result any](
 	v Call,
 	onCallLink func(*CallLink) result,
@@ -31,8 +31,7 @@ func MatchCall[result any](
 	case *CallSum:
 		return onCallSum(v)
 	}
-	var zero result
-	return zero
+	panic("MatchCall: the Call is nil")
 }
 
 // CallLink is the [Call] whose "name" is "link".
@@ -88,8 +87,8 @@ type Content interface {
 	isContent()
 }
 
-// MatchContent calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchContent calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchContent[result any](
 	v Content,
 	onContentResourceLink func(*ContentResourceLink) result,
@@ -101,8 +100,7 @@ func MatchContent[result any](
 	case *ContentText:
 		return onContentText(v)
 	}
-	var zero result
-	return zero
+	panic("MatchContent: the Content is nil")
 }
 
 // ContentResourceLink is the [Content] whose "type" is "resource_link".
@@ -136,7 +134,7 @@ type ID interface {
 	isID()
 }
 
-// MatchID calls the function for v's variant, and none where v is nil. Unlike a type switch, a
+// MatchID calls the function for v's variant, and panics where v is nil. Unlike a type switch, a
 // call of it stops compiling when the schema gains a variant.
 func MatchID[result any](
 	v ID,
@@ -157,8 +155,7 @@ func MatchID[result any](
 			return onIDString(*v)
 		}
 	}
-	var zero result
-	return zero
+	panic("MatchID: the ID is nil")
 }
 
 // IDInteger is a variant of [ID].
@@ -191,8 +188,8 @@ type Request interface {
 	isRequest()
 }
 
-// MatchRequest calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchRequest calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchRequest[result any](
 	v Request,
 	onCallTool func(*CallTool) result,
@@ -204,8 +201,7 @@ func MatchRequest[result any](
 	case *ListTools:
 		return onListTools(v)
 	}
-	var zero result
-	return zero
+	panic("MatchRequest: the Request is nil")
 }
 
 // A Response is the server's answer.
@@ -227,8 +223,8 @@ type Result interface {
 	isResult()
 }
 
-// MatchResult calls the function for v's variant, and none where v is nil. Unlike a type switch,
-// a call of it stops compiling when the schema gains a variant.
+// MatchResult calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
 func MatchResult[result any](
 	v Result,
 	onToolList func(*ToolList) result,
@@ -240,8 +236,7 @@ func MatchResult[result any](
 	case *ToolOutput:
 		return onToolOutput(v)
 	}
-	var zero result
-	return zero
+	panic("MatchResult: the Result is nil")
 }
 
 // ToolList is a variant of [Result].

@@ -30,6 +30,10 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 	if d.Stringer {
 		code = append(code, stringMethod(t))
 	}
+	if d.GoStringer {
+		code = append(code, method("implements fmt.GoStringer, so that %#v shows no secret.", t.Name, "GoString").Params().String().
+			Block(jen.Return(printed(t))))
+	}
 	if d.LogValuer {
 		code = append(code, logMethod(t))
 	}
@@ -48,8 +52,15 @@ func method(about, receiver, name string) *jen.Statement {
 }
 
 func stringMethod(t *plan.Type) jen.Code {
+	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Block(jen.Return(printed(t)))
+}
+
+// printed is the text for v, a value of t.
+func printed(t *plan.Type) jen.Code {
 	text := jen.Qual(showPath, "String").Call(jen.Id("v"))
-	if t.Form == plan.Unit {
+	if t.Secret {
+		text = jen.Qual(showPath, "Redacted")
+	} else if t.Form == plan.Unit {
 		spelled, isText := t.Value.Text()
 		if !isText {
 			spelled = t.Value.String()
@@ -58,12 +69,15 @@ func stringMethod(t *plan.Type) jen.Code {
 	} else if t.Form == plan.Box && t.ByValue {
 		text = jen.Qual(showPath, "Scalar").Call(jen.Id("v").Dot("Value"))
 	}
-	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Block(jen.Return(text))
+	return text
 }
 
 func logMethod(t *plan.Type) jen.Code {
-	return method("implements slog.LogValuer.", t.Name, "LogValue").Params().Qual("log/slog", "Value").
-		Block(jen.Return(jen.Qual(showPath, "Log").Call(jen.Id("v"))))
+	value := jen.Qual(showPath, "Log").Call(jen.Id("v"))
+	if t.HoldsSecret {
+		value = jen.Qual("log/slog", "StringValue").Call(printed(t))
+	}
+	return method("implements slog.LogValuer.", t.Name, "LogValue").Params().Qual("log/slog", "Value").Block(jen.Return(value))
 }
 
 func knownMethod(d *plan.Decl) jen.Code {

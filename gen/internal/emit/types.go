@@ -269,12 +269,11 @@ func match(d *plan.Decl) jen.Code {
 				jen.If(jen.Id("v").Op("!=").Nil()).Block(jen.Return(jen.Id("on"+leaf.Name).Call(jen.Op("*").Id("v"))))))
 		}
 	}
-	return comment(d.Match+" calls the function for v's variant, and none where v is nil. "+
+	return comment(d.Match+" calls the function for v's variant, and panics where v is nil. "+
 		"Unlike a type switch, a call of it stops compiling when the schema gains a variant.").
 		Func().Id(d.Match).Types(jen.Id("result").Any()).Custom(lines("(", ")"), params...).Id("result").Block(
 		jen.Switch(jen.Id("v").Op(":=").Id("v").Assert(jen.Type())).Block(cases...),
-		jen.Var().Id("zero").Id("result"),
-		jen.Return(jen.Id("zero")),
+		jen.Panic(jen.Lit(d.Match+": the "+d.Name+" is nil")),
 	)
 }
 

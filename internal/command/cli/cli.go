@@ -25,6 +25,8 @@ type Program struct {
 	Example string
 	// Default runs when there are no arguments. Without it they are a usage error.
 	Default Run
+	// Verbose is the usage of the flag -v, which every command and Default then take. It sets Env.Verbose.
+	Verbose string
 
 	commands map[string]Command
 }
@@ -73,7 +75,8 @@ func (p *Program) Main() {
 // Run runs a command line, without the program's name, and returns the exit status.
 func (p *Program) Run(ctx context.Context, env Env, args []string) int {
 	switch {
-	case len(args) == 0 && p.Default != nil:
+	case p.Default != nil && (len(args) == 0 || p.Verbose != "" && slices.Equal(args, []string{"-v"})):
+		env.Verbose = len(args) > 0
 		return report(ctx, env, p.Name, p.Default(ctx, env, nil))
 	case len(args) == 0:
 		p.help(env.Stderr)
@@ -95,6 +98,9 @@ func (p *Program) Run(ctx context.Context, env Env, args []string) int {
 	}
 	flags := NewFlagSet()
 	run := c.Setup(flags)
+	if p.Verbose != "" {
+		flags.BoolVar(&env.Verbose, "v", false, p.Verbose)
+	}
 	args, err := Parse(flags, args[1:])
 	if errors.Is(err, flag.ErrHelp) {
 		c.help(env.Stdout, p.Name, flags)
@@ -106,10 +112,12 @@ func (p *Program) Run(ctx context.Context, env Env, args []string) int {
 	return report(ctx, env, p.Name+" "+c.Name, err)
 }
 
-// Env is a command's standard streams.
+// Env is a command's standard streams, and how much it is to print.
 type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Verbose is set by the flag -v.
+	Verbose bool
 }
 
 // Open opens a file, or standard input where name is "" or "-". Reads fail once ctx

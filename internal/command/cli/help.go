@@ -22,8 +22,15 @@ func (p *Program) help(w io.Writer) {
 func (c Command) help(w io.Writer, program string, flags *flag.FlagSet) {
 	fmt.Fprintf(w, "%s\n\nUsage:\n  %s\n", strings.TrimSpace(c.Help), strings.TrimSpace(program+" "+c.Name+" "+c.Usage))
 	var defaults strings.Builder
-	flags.SetOutput(&defaults)
-	flags.PrintDefaults()
+	listed := NewFlagSet()
+	flags.VisitAll(func(f *flag.Flag) {
+		if f.Usage != "" {
+			listed.Var(f.Value, f.Name, f.Usage)
+			listed.Lookup(f.Name).DefValue = f.DefValue
+		}
+	})
+	listed.SetOutput(&defaults)
+	listed.PrintDefaults()
 	if defaults.Len() > 0 {
 		fmt.Fprintf(w, "\nFlags:\n%s", &defaults)
 	}

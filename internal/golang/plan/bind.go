@@ -70,12 +70,10 @@ func parseBinding(text string) (*Binding, error) {
 	return b, nil
 }
 
-// bindTypes finds the schemas and formats that -type and, from edition 2, x-go-type give a Go type.
+// bindTypes finds the schemas and formats that -type and x-go-type give a Go type.
 func (p *planner) bindTypes() {
 	for _, s := range p.doc.All {
-		if p.edition2() {
-			p.readGoKeys(s)
-		}
+		p.readGoKeys(s)
 	}
 	top := diag.Pos{File: p.doc.File, Line: 1, Col: 1}
 	for _, what := range slices.Sorted(maps.Keys(p.Types)) {
@@ -113,7 +111,7 @@ var goKeys = []string{"x-go-name", "x-go-type-name", "x-go-type", "x-go-type-imp
 func (p *planner) readGoKeys(s *model.Schema) {
 	for _, m := range s.Annotations {
 		if strings.HasPrefix(m.Key, "x-go-") && !slices.Contains(goKeys, m.Key) {
-			p.plan.Warnings.Addf(diag.Edition2, m.Pos, "unknown key %q%s", m.Key, diag.Suggest(m.Key, goKeys))
+			p.plan.Warnings.AddAbout(s.Pos, m.Pos, "unknown key %q%s", m.Key, diag.Suggest(m.Key, goKeys))
 		}
 	}
 	written := s.Annotation("x-go-type")

@@ -67,16 +67,12 @@ func (p *planner) fillObject(t *Type) {
 			p.warnOfClosedOut(s, f)
 		}
 	}
-	if p.edition2() {
-		p.addConditionalFields(t, seen)
-	}
+	p.addConditionalFields(t, seen)
 	if t.Form = Struct; t.Fields == nil && len(t.Groups) == 1 {
 		t.Form = Map
 	}
 	t.Check = p.checkFor(s, Struct, overlapping...)
-	if p.edition2() {
-		p.settleFields(t)
-	}
+	p.settleFields(t)
 }
 
 // namesOnly reports whether a propertyNames of s allows nothing but some of keys.
@@ -132,9 +128,9 @@ func (p *planner) fillGroups(t *Type) (overlapping []*model.Schema) {
 }
 
 // isRecord reports whether pattern, the only one of s, is how TypeBox says "every key". It leaves out the
-// keys with a line break, whose values edition 2 holds to the same type, so that the object can be a map.
+// keys with a line break, whose values are held to the same type, so that the object can be a map.
 func (p *planner) isRecord(s shape, pattern *ecma.Pattern) bool {
-	return p.edition2() && (pattern.Source == "^.*$" || pattern.Source == "^(.*)$") &&
+	return (pattern.Source == "^.*$" || pattern.Source == "^(.*)$") &&
 		!slices.ContainsFunc(s.atoms, func(a *atom) bool { return a.PatternProperties != nil && !p.acceptsAll(a.AdditionalProperties) })
 }
 

@@ -170,7 +170,7 @@ func (p *planner) settleMembers(t *Type) {
 	t.branches = branches
 	for _, b := range branches {
 		t.Members = append(t.Members, b.typ)
-		b.typ.ByValue = p.edition2() && (b.typ.Form.IsScalar() || b.typ.Form == Unit || b.typ.isPlainBox())
+		b.typ.ByValue = b.typ.Form.IsScalar() || b.typ.Form == Unit || b.typ.isPlainBox()
 	}
 }
 

@@ -28,10 +28,11 @@ func (p *planner) addExtras() {
 		if d.Role != Defines {
 			continue
 		}
-		if t.HasMarshalers() {
+		if t.HasMarshalers() || (t.Secret && t.Form != Union) {
 			// Where compiling is to be cheap, only a variant prints itself, since fmt would show its address.
-			d.Stringer = !t.hasField("String") && !declared[d.Name+".String"] && (d.Codec != "" || t.Unions != nil)
-			d.LogValuer = !t.hasField("LogValue") && !declared[d.Name+".LogValue"] && d.Codec != ""
+			d.Stringer = !t.hasField("String") && !declared[d.Name+".String"] && (d.Codec != "" || t.Unions != nil || t.HoldsSecret)
+			d.LogValuer = !t.hasField("LogValue") && !declared[d.Name+".LogValue"] && (d.Codec != "" || t.HoldsSecret)
+			d.GoStringer = !declared[d.Name+".GoString"] && t.ShowsSecret()
 		}
 		d.Known = p.Tolerant && len(d.Constants) > 0
 	}

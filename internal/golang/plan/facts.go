@@ -40,14 +40,12 @@ type facts struct {
 	whole    map[*model.Schema]impl.Kind
 	possible map[*model.Schema]impl.Kind
 	listings map[*model.Schema]listing
-	// suggestions is set where _enum lists values too.
-	suggestions bool
 }
 
 // newFacts finds the whole kinds as a greatest fixed point: a recursive schema accepts
 // everything unless some part of it is seen not to.
-func newFacts(all []*model.Schema, suggestions bool) facts {
-	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}, suggestions}
+func newFacts(all []*model.Schema) facts {
+	f := facts{map[*model.Schema]impl.Kind{}, map[*model.Schema]impl.Kind{}, map[*model.Schema]listing{}}
 	users := map[*model.Schema][]*model.Schema{}
 	queued := map[*model.Schema]bool{}
 	for _, s := range all {
@@ -184,10 +182,7 @@ func (f facts) listed(s *model.Schema) listing {
 	if ok {
 		return l
 	}
-	options := []listing{f.listedByBranches(s.AnyOf), f.listedByBranches(s.OneOf)}
-	if f.suggestions {
-		options = append(options, suggestedBy(s))
-	}
+	options := []listing{f.listedByBranches(s.AnyOf), f.listedByBranches(s.OneOf), suggestedBy(s)}
 	for _, each := range s.Conjuncts() {
 		options = append(options, f.listed(each))
 	}

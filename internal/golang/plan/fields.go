@@ -13,8 +13,6 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-func (p *planner) edition2() bool { return p.Edition >= diag.Edition2 }
-
 // findDiscriminators marks the properties that a discriminator names in its variants.
 func (p *planner) findDiscriminators() {
 	for _, s := range p.doc.All {
@@ -38,7 +36,7 @@ func (p *planner) discriminates(f *Field) bool {
 	return slices.ContainsFunc(f.sources, func(s *model.Schema) bool { return p.discriminating[s] })
 }
 
-// settleFields makes edition 2's choices for the fields of a struct whose Check is known.
+// settleFields decides which tags need no field and which fields are a wire.Maybe, once the struct's Check is known.
 func (p *planner) settleFields(t *Type) {
 	for _, f := range t.Fields {
 		// A check might refuse the key that was not there.
@@ -69,7 +67,7 @@ func (p *planner) addGetters() {
 			for _, s := range f.sources {
 				written = cmp.Or(s.Default, s.Target().Default, written)
 			}
-			if !p.edition2() || t.Form != Struct || f.Required || f.Name == "" || written == nil {
+			if t.Form != Struct || f.Required || f.Name == "" || written == nil {
 				continue
 			}
 			v, err := wire.ParseJSON(written.AppendJSON(nil))
@@ -85,6 +83,9 @@ func (t *Type) hasField(name string) bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Name == name }) ||
 		slices.ContainsFunc(t.Groups, func(g *Group) bool { return g.Name == name })
 }
+
+// secretTag is the struct tag by which package show knows the fields that it must not print.
+const secretTag = "secret"
 
 // plainKey matches the keys that a struct tag can show.
 var plainKey = regexp.MustCompile(`^[\w$][\w$.-]*$`)
@@ -130,6 +131,9 @@ func (p *planner) tagFields() {
 					f.Tags["json"] += ",omitzero"
 				}
 			}
+			if f.Secret {
+				f.Tags[secretTag] = "true"
+			}
 			p.readTags(f)
 			name := t.Name + "." + f.Name
 			maps.Copy(f.Tags, byField[name])
@@ -140,6 +144,9 @@ func (p *planner) tagFields() {
 			g.Tags = map[string]string{"json": "-"}
 			for _, key := range everywhere {
 				g.Tags[key] = "-"
+			}
+			if g.Secret {
+				g.Tags[secretTag] = "true"
 			}
 		}
 	}
@@ -154,15 +161,15 @@ var tagAnnotations = []string{"x-go-tags", "x-oapi-codegen-extra-tags"}
 func (p *planner) readTags(f *Field) {
 	for _, key := range tagAnnotations {
 		table := f.annotation(key)
-		if table == nil || (key != "x-go-tags" && !p.edition2()) {
+		if table == nil {
 			continue
 		}
 		if table.Kind != doc.Object {
-			p.plan.Warnings.Addf(diag.Edition2, table.Pos, "%q needs an object here, such as {db: user_id}", key)
+			p.plan.Warnings.Addf(table.Pos, "%q needs an object here, such as {db: user_id}", key)
 		}
 		for _, m := range table.Members {
 			if !tagKey.MatchString(m.Key) || m.Value.Kind != doc.String {
-				p.plan.Warnings.Addf(diag.Edition2, m.Pos, "a struct tag needs a word for its key and a string for its value")
+				p.plan.Warnings.Addf(m.Pos, "a struct tag needs a word for its key and a string for its value")
 			} else {
 				f.Tags[m.Key] = m.Value.Text
 			}
@@ -172,14 +179,14 @@ func (p *planner) readTags(f *Field) {
 
 // fieldHints returns what of a property's annotations makes a difference to the struct that it is in.
 func (p *planner) fieldHints(s *model.Schema) string {
-	keys := tagAnnotations[:1]
-	if p.edition2() {
-		keys = tagAnnotations
-	}
+	keys := tagAnnotations
 	if p.Tolerant {
 		keys = append(slices.Clip(keys), defaultOnError, skipInvalidItems)
 	}
 	hints := annotationsText(s, keys...)
+	if s.IsMarkedSecret() {
+		hints += "secret"
+	}
 	if p.discriminating[s] {
 		hints += "discriminator"
 	}
@@ -199,9 +206,6 @@ func annotationsText(s *model.Schema, keys ...string) string {
 
 // findReused declares a variant that is a definition plus a tag as that definition's struct.
 func (p *planner) findReused() {
-	if !p.edition2() {
-		return
-	}
 	defined := map[*model.Schema]*Type{}
 	for _, d := range p.plan.Decls {
 		if d.schema != nil && d.Ref.Type.defined && d.Ref.Type.Form == Struct {

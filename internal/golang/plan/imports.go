@@ -48,7 +48,7 @@ func (p *planner) planImports() {
 			}
 		}
 		if !used {
-			p.plan.Warnings.Addf(diag.Edition1, diag.Pos{File: p.doc.File, Line: 1, Col: 1}, "-import has no effect: no reference leads into %s", file)
+			p.plan.Warnings.Addf(diag.Pos{File: p.doc.File, Line: 1, Col: 1}, "-import has no effect: no reference leads into %s", file)
 		}
 	}
 }

@@ -63,7 +63,6 @@ func (p *planner) nameNameless() {
 type namedPlace struct {
 	place
 	prefixes []string
-	terse    bool // a name does not say again what its parent's ends with
 }
 
 // namedPlaces returns the places of t whose parents have names, the best first.
@@ -72,9 +71,9 @@ func (p *planner) namedPlaces(t *Type) []namedPlace {
 	for _, at := range t.places {
 		switch {
 		case at.decl != nil:
-			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}, p.edition2()})
+			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}})
 		case at.parent.Name != "":
-			places = append(places, namedPlace{at, at.parent.stems, p.edition2()})
+			places = append(places, namedPlace{at, at.parent.stems})
 		}
 	}
 	slices.SortStableFunc(places, func(a, b namedPlace) int {
@@ -96,7 +95,7 @@ func (at namedPlace) name(prefix, segment int) string {
 }
 
 func (at namedPlace) join(parent, segment string) string {
-	if !at.terse || parent == "" || segment == "" || (at.variant && at.parent.byKind) {
+	if parent == "" || segment == "" || (at.variant && at.parent.byKind) {
 		return parent + segment
 	}
 	for _, each := range []string{segment, "Value", "Data"} {
@@ -148,7 +147,7 @@ func shortName(t *Type, places []namedPlace) string {
 	names := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
-	if places[0].terse && !places[0].variant { // no use is preferred to the others
+	if !places[0].variant { // no use is preferred to the others
 		return strings.Join(slices.Sorted(slices.Values(names[:min(len(names), 3)])), "Or")
 	}
 	return cmp.Or(names...)
@@ -156,7 +155,7 @@ func shortName(t *Type, places []namedPlace) string {
 
 // sharedNames returns more names for a shared type that are not those of one of its places.
 func sharedNames(short string, places []namedPlace) []string {
-	if short == "" || !places[0].terse || places[0].variant {
+	if short == "" || places[0].variant {
 		return nil
 	}
 	common := naming.Words(places[0].prefixes[0])
@@ -191,7 +190,7 @@ func (p *planner) nameWave(wave []*Type) {
 	wanted := map[string]int{}
 	for _, t := range wave {
 		if places[t] = p.namedPlaces(t); places[t] == nil {
-			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}, false}}
+			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
 		}
 		if places[t][0].variant {
 			wanted[places[t][0].name(0, 0)]++
@@ -224,7 +223,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 			}
 		},
 	}
-	if segment := best.segments[0]; best.terse && !best.variant && segment != "" && naming.Opens(best.prefixes[0], segment) {
+	if segment := best.segments[0]; !best.variant && segment != "" && naming.Opens(best.prefixes[0], segment) {
 		c.Choices = append(c.Choices, segment) // OptionsDefinition's key "options" would say it twice
 	}
 	switch {
@@ -242,9 +241,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 		}
 		c.Choices = append(c.Choices, own+kindSegment(t))
 	}
-	if best.terse {
-		c.Choices = append(c.Choices, best.prefixes[0]+best.segments[0])
-	}
+	c.Choices = append(c.Choices, best.prefixes[0]+best.segments[0])
 	c.Choices = slices.Compact(slices.DeleteFunc(c.Choices, func(name string) bool { return name == "" }))
 	chosen, at := t.chosenName(), p.working
 	for _, each := range places {

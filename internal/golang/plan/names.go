@@ -214,6 +214,9 @@ func (p *planner) nameFields(t *Type, prefix string) {
 		return
 	}
 	scope := naming.Scope{"MarshalJSON": true, "UnmarshalJSON": true, "MarshalCBOR": true, "UnmarshalCBOR": true, "Rest": t.Form == Tuple}
+	if t.HoldsSecret { // without these methods the secret would be printed
+		scope["String"], scope["GoString"], scope["LogValue"] = true, true, true
+	}
 	if prefix != unnamedStruct {
 		for reserved, taken := range scope {
 			p.final[prefix+reserved] = taken
@@ -296,7 +299,7 @@ func (p *planner) nameConstants() {
 				parts = slices.Insert(parts, 0, naming.Part(name))
 			}
 			c := naming.Claim{Source: text, Rank: int(d.Role), Grant: func(name string) { d.Constants[i].Name = name }}
-			if terse := naming.Join(d.Name, parts[0]); p.edition2() && terse != d.Name && terse != d.Name+parts[0] {
+			if terse := naming.Join(d.Name, parts[0]); terse != d.Name && terse != d.Name+parts[0] {
 				c.Choices = []string{terse}
 			}
 			for _, part := range append(parts, parts[0]+"Value") {

@@ -24,7 +24,7 @@ type Plan struct {
 	RPC *RPC
 	// Outlines holds the named outlines of the services' states, sorted by name.
 	Outlines []*Outline
-	// Warnings are for parts of the schema that can have no effect.
+	// Warnings holds the document's own too, but none for a schema that the stubs and the chosen codecs never reach.
 	Warnings diag.Warnings
 	// SomeCodecs is set where only chosen types have an exported codec.
 	SomeCodecs bool
@@ -61,8 +61,8 @@ type Decl struct {
 	Constants []Constant
 	// Holder names the struct in which a union can be a field under encoding/json.
 	Holder string
-	// These say which of the methods String, LogValue and Known the type has.
-	Stringer, LogValuer, Known bool
+	// These say which of the methods String, GoString, LogValue and Known the type has.
+	Stringer, GoStringer, LogValuer, Known bool
 	// SchemaName names the constant that holds SchemaJSON.
 	SchemaName, SchemaJSON string
 
@@ -109,8 +109,7 @@ type Options struct {
 	// Rename maps generated names and #/pointers to other names.
 	Rename map[string]string
 	// Codecs names the types that get an exported codec. Empty means all.
-	Codecs  []string
-	Edition diag.Edition
+	Codecs []string
 	// Tolerant plans for what a peer with a newer schema sends.
 	Tolerant bool
 	// TypedFormats gives Go's own types to the formats that have one.

@@ -28,6 +28,8 @@ type planner struct {
 	boundFormats   map[string]*Binding
 	imported       map[string]*Binding // by the key of a shape
 	discriminating map[*model.Schema]bool
+	secrets        model.Secrets
+	nearSecret     map[*model.Schema]bool // the schemas that are secret or hold one that is
 
 	cores    map[string]*Type
 	unfilled []*Type
@@ -55,7 +57,7 @@ const (
 
 func newPlanner(d *model.Document, options Options) *planner {
 	return &planner{
-		Options: options, doc: d, facts: newFacts(d.All, options.Edition >= diag.Edition2), plan: Plan{Tolerant: options.Tolerant, foreign: map[location]*Binding{}},
+		Options: options, doc: d, facts: newFacts(d.All), plan: Plan{Tolerant: options.Tolerant, foreign: map[location]*Binding{}},
 		bound: map[*model.Schema]*Binding{}, boundFormats: map[string]*Binding{}, imported: map[string]*Binding{}, discriminating: map[*model.Schema]bool{},
 		named: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
 		serials: map[*model.Schema]int{}, shapes: map[*model.Schema]shape{}, cores: map[string]*Type{},
@@ -63,6 +65,7 @@ func newPlanner(d *model.Document, options Options) *planner {
 		null:       &Type{Form: Null, Kinds: impl.Null},
 		never:      &Type{Form: Opaque, Check: &model.Schema{}},
 		guarantees: map[*Type]guarantees{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
+		secrets: model.Secrets{}, nearSecret: model.Reaching(d.All, (*model.Schema).IsMarkedSecret),
 		working: diag.Pos{File: d.File, Line: 1, Col: 1},
 	}
 }
@@ -185,7 +188,7 @@ func (p *planner) unboundCore(s shape) *Type {
 	if s.kinds != impl.Object && s.kinds != impl.Array {
 		return p.splitByKind(s)
 	}
-	if s.kinds == impl.Object && p.edition2() {
+	if s.kinds == impl.Object {
 		if union := p.splitByCondition(s); union != nil {
 			return union
 		}

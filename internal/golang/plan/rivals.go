@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
@@ -35,7 +34,7 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 	members := membersOf(candidates)
 	if len(members) > maxRivals || len(candidates) > maxRivals*maxRivals {
 		if union.oneOf == nil && !p.eachHasOwnTag(candidates) {
-			p.plan.Warnings.Addf(diag.Edition2, written(candidates[0]).Pos,
+			p.plan.Warnings.AddAbout(written(candidates[0]).Pos, written(candidates[0]).Pos,
 				"no tag tells this variant and %d others apart, so a value of one may be decoded as another", len(members)-1)
 		}
 		return
@@ -45,16 +44,16 @@ func (p *planner) compareRivals(union *Type, candidates []candidate) {
 		if first := slices.IndexFunc(candidates[:i], func(r candidate) bool { return covers(r.member, c.member) }); first >= 0 {
 			line := written(candidates[first]).Pos.Line
 			if union.oneOf != nil {
-				p.plan.Warnings.Addf(diag.Edition1, at, "oneOf refuses every value of this variant: the one on line %d takes them too", line)
+				p.plan.Warnings.AddAbout(at, at, "oneOf refuses every value of this variant: the one on line %d takes them too", line)
 				continue
 			} else if len(c.fields) == len(candidates[first].fields) {
-				p.plan.Warnings.Addf(diag.Edition1, at, "this variant is never decoded: the earlier one on line %d takes all its values", line)
+				p.plan.Warnings.AddAbout(at, at, "this variant is never decoded: the earlier one on line %d takes all its values", line)
 				continue
 			}
 		}
 		for j, rival := range candidates {
 			if union.oneOf == nil && rival.variant != c.variant && rival.member != c.member && p.mayTake(rival, c, j < i, tags) {
-				p.plan.Warnings.Addf(diag.Edition2, at, "%s cannot always be told apart from %s, on line %d: a value that fits both is decoded as that; give each a tag, or merge them",
+				p.plan.Warnings.AddAbout(at, at, "%s cannot always be told apart from %s, on line %d: a value that fits both is decoded as that; give each a tag or merge them, in the schema or with -patch",
 					c.variant.Name, rival.variant.Name, written(rival).Pos.Line)
 				break
 			}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/naming"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -261,7 +260,7 @@ func (p *planner) warnOfCancel(c *model.Cancel) {
 		}
 	}
 	if sent, err := wire.ParseJSON([]byte(text)); err == nil && !p.admits(p.shapeOf(c.Declared.Params), sent) {
-		p.plan.Warnings.Addf(diag.Edition2, c.Declared.Pos, `a call is cancelled with %s, which the "params" of %q refuse; check the "id" of "cancel"`, sent, c.Method)
+		p.plan.Warnings.Addf(c.Declared.Pos, `a call is cancelled with %s, which the "params" of %q refuse; check the "id" of "cancel"`, sent, c.Method)
 	}
 }
 

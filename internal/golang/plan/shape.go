@@ -98,7 +98,7 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 	s.kinds &= p.kinds(schema)
 	s.atoms = slices.Clip(s.atoms)
 	// A schema with only "type" needs no atom, unless that is what sets a named type apart.
-	own, apart := schema.Own(), p.edition2() && schema.If != nil
+	own, apart := schema.Own(), schema.If != nil
 	if apart {
 		own = own.Without(model.KeyIf)
 	}
@@ -134,7 +134,7 @@ func (p *planner) onlyKinds(s *model.Schema) bool {
 
 // hintsAtType reports whether an annotation of s asks for another Go type than its keywords do.
 func (p *planner) hintsAtType(s *model.Schema) bool {
-	return p.formatBinding(s, impl.AnyKind) != nil || (p.edition2() && s.Annotation("_enum") != nil)
+	return p.formatBinding(s, impl.AnyKind) != nil || s.Annotation("_enum") != nil
 }
 
 func (p *planner) keepsIdentity(s *model.Schema) bool {

@@ -26,7 +26,7 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.bindTypes,
 		// Were Link in a file that -import names, it would be Bound to that package's type.
 		p.planImports,
-		// In edition 2, a discriminator on kind would make it Fixed although it were not required.
+		// A discriminator on kind would make it Fixed although it were not required.
 		p.findDiscriminators,
 		// Tree and Link get a Decl. Tree is a Union with two branches; they and Link are objects with nothing inside yet.
 		p.resolveDefinitions,
@@ -50,6 +50,8 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.findAbsentTags,
 		// With -tolerant, a closed struct would get a group for the keys that it refuses.
 		p.tolerateRest,
+		// Were size writeOnly, it would be Secret, and TreeLeaf and Tree would hold a secret.
+		p.markSecrets,
 		// An imported Link whose package exports no codec for it would be an error.
 		p.collectImports,
 		// Link's next becomes a pointer. left need not, since an interface is one.
@@ -68,9 +70,9 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.chooseCodecs,
 		// Size gets the tag json:"size,omitzero".
 		p.tagFields,
-		// In edition 2, a default for size would give TreeLeaf the method SizeOrDefault.
+		// A default for size would give TreeLeaf the method SizeOrDefault.
 		p.addGetters,
-		// In edition 2, a branch that were Link plus kind would be declared as Link's struct.
+		// A branch that were Link plus kind would be declared as Link's struct.
 		p.findReused,
 		// Tree gets the holder TreeField, and the structs their String and LogValue.
 		p.addExtras,
@@ -88,6 +90,10 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.warnOfEmpty,
 		// Without kind, the warning would be that TreeFork cannot always be told apart from TreeLeaf.
 		p.warnOfRivals,
+		// With default: big on size, the warning would be that the schema refuses its own default.
+		p.warnOfDefaults,
+		// With -codecs Link, the warnings about Tree would be dropped.
+		p.keepRelevantWarnings,
 	} {
 		if stage(); len(p.problems) > 0 {
 			return nil, p.problems.Err()

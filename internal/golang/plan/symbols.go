@@ -130,6 +130,7 @@ func (l *symbolList) extras(d *Decl) {
 		}
 	}
 	method(d.Stringer, "String", "string")
+	method(d.GoStringer, "GoString", "string")
 	method(d.LogValuer, "LogValue", "slog.Value")
 	method(d.Known, "Known", "bool")
 	if d.Holder != "" {

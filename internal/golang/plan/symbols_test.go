@@ -176,11 +176,11 @@ func (j symbolJudge) check(t *testing.T, c gen.Config) {
 
 func TestSymbolsAreWhatIsEmitted(t *testing.T) {
 	j := newSymbolJudge(t)
-	for _, path := range []string{"gen/testdata/shapes.yaml", "schema/pi/v1.yaml", "schema/pi/agent.yaml", "examples/rooms/rooms.yaml", "examples/builder/builder.yaml"} {
+	for _, path := range []string{"internal/test/generated/golden/shapes.yaml", "schema/pi/v1.yaml", "schema/pi/agent.yaml", "examples/rooms/rooms.yaml", "examples/builder/builder.yaml"} {
 		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile})
 	}
-	for _, path := range []string{"gen/testdata/edition2.yaml", "gen/testdata/older.yaml"} {
-		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile, Edition: 2, Tolerant: true, TypedFormats: true, Schemas: []string{"all"}})
+	for _, path := range []string{"internal/test/generated/forms/forms.yaml", "internal/test/generated/older/older.yaml"} {
+		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile, Tolerant: true, TypedFormats: true, Schemas: []string{"all"}})
 	}
 	for _, each := range catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "reports", "*.json")) {
 		j.check(t, gen.Config{Schema: each.Name + ".json", ReadFile: func(string) ([]byte, error) { return each.Schema, nil }})

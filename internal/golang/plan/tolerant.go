@@ -213,6 +213,9 @@ func (p *planner) tolerateKeys(t *Type) {
 func (p *planner) zeroFits(f *Field) bool {
 	t := f.Ref.Type
 	text := map[Form]string{Opaque: "null", Bool: "false", Int: "0", Uint: "0", Float: "0", String: `""`, Slice: "[]", Map: "{}", Struct: "{}"}[t.Form]
+	if t.Binding != nil {
+		text = map[Via]string{ViaTime: `"0001-01-01T00:00:00Z"`, ViaBase64: `""`, ViaBase64URL: `""`}[t.Binding.Via]
+	}
 	zero, err := wire.ParseJSON([]byte(text))
 	return f.Ref.Nullable || (err == nil && p.admits(f.shape, zero))
 }

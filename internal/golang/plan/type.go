@@ -118,6 +118,11 @@ type Type struct {
 	// SkipInvalid is set on one field's own copy of a slice, whose invalid elements a tolerant decoder leaves out.
 	SkipInvalid bool
 
+	// Set by markSecrets.
+
+	// Secret is set where no value of the type may be shown, and HoldsSecret where some part of one may not.
+	Secret, HoldsSecret bool
+
 	// Set by findAbsentTags.
 
 	// AbsentTags holds, for a union, the tags to fill in for each leaf.
@@ -168,6 +173,8 @@ type Field struct {
 	Conditional bool
 	// DropInvalid is set on a key whose invalid value a tolerant decoder takes for the zero value.
 	DropInvalid bool
+	// Secret is set where the key's value may not be shown.
+	Secret bool
 	// Getter names the method that gives Default for an absent key. PlainDefault says that Go has a literal for that.
 	Getter       string
 	Default      wire.Value
@@ -185,6 +192,8 @@ type Group struct {
 	Name      string
 	Ref       Ref
 	Forbidden bool
+	// Secret is set where the values may not be shown.
+	Secret bool
 	// Tolerated is set on the group for the keys that the schema refuses.
 	Tolerated bool
 	// Names, for a tolerant map whose keys are an enum, has the test of a key.

@@ -62,7 +62,7 @@ func (p *planner) distribute(s shape) *Type {
 		sizes  []int
 	)
 	for _, a := range s.atoms {
-		if a.branches() != nil && !a.checkOnly && !p.onlyConstrains(s, a) && (!p.edition2() || !p.untold(s, a)) {
+		if a.branches() != nil && !a.checkOnly && !p.onlyConstrains(s, a) && !p.untold(s, a) {
 			unions, sizes = append(unions, a), append(sizes, len(a.branches()))
 		}
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // warnOfEmpty reports each schema in use whose keywords contradict each other.
@@ -16,7 +19,7 @@ func (p *planner) warnOfEmpty() {
 			slices.ContainsFunc(slices.Concat(s.Conjuncts(), s.AnyOf, s.OneOf), func(part *model.Schema) bool { return p.empty(p.shapeOf(part)) }) {
 			continue
 		}
-		p.plan.Warnings.Addf(diag.Edition1, s.Pos, "no value fits this schema: %s", p.whyEmpty(own))
+		p.plan.Warnings.AddAbout(s.Pos, s.Pos, "no value fits this schema: %s", p.whyEmpty(own))
 	}
 }
 
@@ -57,7 +60,43 @@ func (p *planner) warnOfClosedOut(s shape, f *Field) {
 	closed := closerOf(s, f.Key)
 	// A variant may well close out a key that stands beside its union.
 	if closed != nil && f.origin != nil && slices.Index(s.atoms, closed) < slices.Index(s.atoms, f.origin) && f.origin.properties[f.Key].Kinds != 0 {
-		p.plan.Warnings.Addf(diag.Edition1, f.origin.properties[f.Key].Pos, "the key %q can never be present: additionalProperties on line %d forbids it",
+		p.plan.Warnings.AddAbout(f.origin.source.Pos, f.origin.properties[f.Key].Pos, "the key %q can never be present: additionalProperties on line %d forbids it",
 			f.Key, closed.AdditionalProperties.Pos.Line)
 	}
+}
+
+// warnOfDefaults reports each default that its own schema refuses. Exporters write null where there is none.
+func (p *planner) warnOfDefaults() {
+	for _, s := range p.doc.All {
+		if s.Default == nil || s.Default.Kind == doc.Null {
+			continue
+		}
+		v, err := wire.ParseJSON(s.Default.AppendJSON(nil))
+		if err == nil {
+			err = check.Value(s, v)
+		}
+		if err != nil {
+			p.plan.Warnings.AddAbout(s.Pos, s.Default.Pos, "the default is ignored, since its own schema refuses it: %v", err)
+		}
+	}
+}
+
+// keepRelevantWarnings adds the document's warnings to the plan's. Where the package has stubs or
+// chosen codecs, it drops the warnings about schemas that those never reach.
+func (p *planner) keepRelevantWarnings() {
+	var roots []*model.Schema
+	for _, d := range p.plan.Decls {
+		switch chosen := p.plan.SomeCodecs && d.Codec != ""; {
+		case d.schema != nil && (chosen || d.inStubs || d.Role == Uses):
+			roots = append(roots, d.schema)
+		case chosen:
+			roots = append(roots, wholeCheck(d.Ref.Type.shape))
+		}
+	}
+	relevant := map[diag.Pos]bool{{}: true}
+	for s := range model.Reachable(roots...) {
+		relevant[s.Pos] = true
+	}
+	all := append(p.plan.Warnings, p.doc.Warnings...) //nolint:gocritic // the result replaces the first list
+	p.plan.Warnings = slices.DeleteFunc(all, func(w diag.Warning) bool { return roots != nil && !relevant[w.Schema] }).Sorted()
 }

@@ -104,7 +104,7 @@ func (w writer) keywords(o *doc.Node, p *model.Schema) {
 	set(o, "if", w.use(p.If))
 	set(o, "then", w.use(p.Then))
 	set(o, "else", w.use(p.Else))
-	setFilled(o, "examples", &doc.Node{Kind: doc.Array, Items: p.Examples})
+	set(o, "examples", p.Examples)
 }
 
 // objectKeywords returns, as schemas of their own, the dependents whose key is taken already.

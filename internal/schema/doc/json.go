@@ -16,10 +16,11 @@ type jsonParser struct {
 	*textfile.Cursor
 	data   []byte
 	tokens *jsontext.Decoder
+	values *int // how many have been read
 }
 
 func parseJSON(file string, data []byte) (*Node, error) {
-	p := jsonParser{textfile.NewCursor(file, data), data, jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
+	p := jsonParser{textfile.NewCursor(file, data), data, jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)), new(int)}
 	n, err := p.value(0)
 	if err != nil {
 		return nil, err
@@ -79,11 +80,40 @@ func (p jsonParser) value(depth int) (*Node, error) {
 	return &Node{Kind: Bool, Pos: pos, Text: token.String()}, nil
 }
 
+// largeText is the size from which an array of examples is kept as text, in a hundredth of the memory of a tree.
+const largeText = 256 << 10
+
+// largeExamples reads the value of key if that is a valid and large array of examples. Otherwise it reads nothing.
+func (p jsonParser) largeExamples(key string) *Node {
+	if (key != "examples" && key != "example") || p.tokens.PeekKind() != '[' {
+		return nil
+	}
+	rest := bytes.TrimLeft(p.data[p.tokens.InputOffset():], " \t\r\n:")
+	text, err := jsontext.NewDecoder(bytes.NewBuffer(rest)).ReadValue()
+	if err != nil || len(text) < largeText || p.tokens.SkipValue() != nil {
+		return nil
+	}
+	compact, _ := jsontext.AppendFormat(nil, text) // it has just been read
+	return &Node{Kind: Array, Pos: p.At(len(p.data) - len(rest)), Text: string(compact)}
+}
+
+// expand gives Items to an array that was kept as text, unless it has too many values.
+func (n *Node) expand() {
+	if n.Kind == Array && n.Text != "" {
+		if tree, err := parseJSON(n.Pos.File, []byte(n.Text)); err == nil {
+			n.Items, n.Text = tree.Items, ""
+		}
+	}
+}
+
 func (p jsonParser) children(n *Node, closer jsontext.Kind, depth int) (*Node, error) {
 	for p.tokens.PeekKind() != closer {
 		first, err := p.value(depth)
 		if err != nil {
 			return nil, err
+		}
+		if *p.values++; *p.values > MaxValues {
+			return nil, tooMany(first.Pos)
 		}
 		if n.Kind == Array {
 			n.Items = append(n.Items, first)
@@ -92,7 +122,10 @@ func (p jsonParser) children(n *Node, closer jsontext.Kind, depth int) (*Node, e
 		if n.Get(first.Text) != nil {
 			return nil, duplicate(first.Pos, first.Text)
 		}
-		value, err := p.value(depth)
+		value := p.largeExamples(first.Text)
+		if value == nil {
+			value, err = p.value(depth)
+		}
 		if err != nil {
 			return nil, err
 		}

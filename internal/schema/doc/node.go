@@ -16,6 +16,9 @@ const (
 	MaxDepth = 256
 	// MaxAliased is the most values that a YAML file's aliases may expand to.
 	MaxAliased = 200_000
+	// MaxValues is the most values in a file. GitHub's API description, of 13 MB, has about 400,000.
+	// The elements of a large "examples" array of JSON do not count, since they are kept as text.
+	MaxValues = 2_000_000
 )
 
 // Kind is the kind of a Node.
@@ -40,7 +43,8 @@ func (k Kind) String() string {
 type Node struct {
 	Kind Kind
 	Pos  diag.Pos
-	// Text is a string's content, or the JSON of another scalar.
+	// Text is a string's content, or the JSON of another scalar. It is also that of
+	// a large "examples" array, which has no Items until a pointer leads into it.
 	Text    string
 	Items   []*Node
 	Members []Member
@@ -101,6 +105,9 @@ func (n *Node) AppendJSON(dst []byte) []byte {
 	case String:
 		return AppendQuote(dst, n.Text)
 	case Array:
+		if n.Text != "" {
+			break
+		}
 		dst = append(dst, '[')
 		for i, item := range n.Items {
 			if i > 0 {
@@ -143,6 +150,10 @@ func Parse(file string, data []byte) (*Node, error) {
 
 func tooDeep(pos diag.Pos) error {
 	return diag.Problemf(pos, "nested deeper than the limit of %d", MaxDepth)
+}
+
+func tooMany(pos diag.Pos) error {
+	return diag.Problemf(pos, "the file holds more than the limit of %d values", MaxValues)
 }
 
 func duplicate(pos diag.Pos, key string) error { return diag.Problemf(pos, "duplicate key %q", key) }

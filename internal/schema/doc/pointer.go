@@ -35,6 +35,7 @@ func index(token string) int {
 
 // Child returns the member or element that a JSON Pointer token names, or nil.
 func (n *Node) Child(token string) *Node {
+	n.expand()
 	if i := index(token); n.Kind == Array && i >= 0 && i < len(n.Items) {
 		return n.Items[i]
 	}

@@ -31,6 +31,10 @@ func parseYAML(file string, data []byte) (*Node, error) {
 	if at := version12.FindSubmatchIndex(data); at != nil {
 		data = slices.Concat(data[:at[2]], []byte("1"), data[at[3]:])
 	}
+	// The library builds its whole tree at once, so the values are estimated first: each needs a line or a comma.
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("\n")) > MaxValues {
+		return nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "the file has more than the limit of %d lines and commas for YAML; save it as JSON", MaxValues)
+	}
 	p := &yamlParser{file: file, data: data}
 	documents := yaml.NewDecoder(bytes.NewReader(data))
 	var first, second yaml.Node

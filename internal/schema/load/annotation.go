@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/wire"
@@ -14,7 +13,7 @@ import (
 // no verdict, so it is only warned of.
 func (r *reader) notes(v *doc.Node, kind doc.Kind) bool {
 	if v.Kind != kind {
-		r.Warnings.Addf(diag.Edition2, v.Pos, "%q needs %s here, not %s, and is ignored", r.member.Key, kind, v.Kind)
+		r.Warnings.Addf(v.Pos, "%q needs %s here, not %s, and is ignored", r.member.Key, kind, v.Kind)
 	}
 	return v.Kind == kind
 }
@@ -35,7 +34,7 @@ func (r *reader) keepFlag(v *doc.Node) {
 
 func (r *reader) examples(v *doc.Node) {
 	if r.notes(v, doc.Array) {
-		r.s.Examples = v.Items
+		r.s.Examples = v
 	}
 }
 
@@ -46,7 +45,7 @@ func (r *reader) deprecated(v *doc.Node) {
 	case v.Kind != doc.String:
 		r.s.Deprecated = r.notes(v, doc.Bool) && v.IsTrue()
 	case slices.Contains(denials, strings.ToLower(v.Text)):
-		r.Warnings.Addf(diag.Edition2, v.Pos, `"deprecated" needs a boolean here, and the string %q is taken for false`, v.Text)
+		r.Warnings.Addf(v.Pos, `"deprecated" needs a boolean here, and the string %q is taken for false`, v.Text)
 	default:
 		r.s.Deprecated = true
 	}
@@ -62,7 +61,7 @@ func (r *reader) goName(v *doc.Node) string {
 func (r *reader) enumNames(v *doc.Node) {
 	values := r.node.Get("enum")
 	if values == nil || len(values.Items) != len(v.Items) {
-		r.Warnings.Addf(diag.Edition1, v.Pos, `"x-enum-varnames" has no effect unless it has one name for each value of "enum"`)
+		r.Warnings.Addf(v.Pos, `"x-enum-varnames" has no effect unless it has one name for each value of "enum"`)
 		return
 	}
 	r.s.EnumNames = map[wire.Value]string{}
@@ -86,7 +85,7 @@ func (r *reader) discriminator(v *doc.Node) {
 	}
 	switch {
 	case d.Property == "" && d.Decides:
-		r.Warnings.Addf(diag.Edition2, v.Pos, `a discriminator needs a "propertyName", and this one is ignored`)
+		r.Warnings.Addf(v.Pos, `a discriminator needs a "propertyName", and this one is ignored`)
 	case d.Decides:
 		for _, m := range mapping {
 			if target := r.mappedSchema(m.Value); target != nil {
@@ -112,7 +111,7 @@ func (r *reader) mappedSchema(v *doc.Node) *model.Schema {
 		node, err = r.resolve(v.Text, r.places[r.main.root], true)
 	}
 	if err != nil || v.Content() == "" {
-		r.Warnings.Addf(diag.Edition2, v.Pos, "the discriminator's mapping to %q names no schema, and is ignored", v.Text)
+		r.Warnings.Addf(v.Pos, "the discriminator's mapping to %q names no schema, and is ignored", v.Text)
 		return nil
 	}
 	return r.schema(node)

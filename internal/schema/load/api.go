@@ -4,25 +4,12 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/front/api"
 	"github.com/protogen/protogen/internal/schema/model"
 )
-
-// readsAsAPI reports whether an API document gets its own dialect. Edition 1 has always read one
-// as a plain schema where pointers select from it or a plain schema refers to it, and its types stay as they were.
-func (l *loader) readsAsAPI(f *file) bool {
-	switch {
-	case l.Edition >= diag.Edition2:
-		return true
-	case f != l.main:
-		return l.main.format != nil
-	}
-	return !l.selecting || slices.ContainsFunc(l.Select, func(want string) bool { return !strings.HasPrefix(want, "#") })
-}
 
 // readAPI fills d from an API document. All of it is loaded even where a part is asked for, since
 // the rest says which way that part travels and what extends it. Faults in the rest are held back.
@@ -79,7 +66,11 @@ type findings struct {
 // blame runs a step that finds faults in s. Where only a part of the schemas is wanted, they are held back.
 func (l *loader) blame(s *model.Schema, step func()) {
 	problems, warnings := len(l.Problems), len(l.Warnings)
-	if step(); l.held != nil && (len(l.Problems) > problems || len(l.Warnings) > warnings) {
+	step()
+	for i := warnings; i < len(l.Warnings); i++ {
+		l.Warnings[i].Schema = s.Pos
+	}
+	if l.held != nil && (len(l.Problems) > problems || len(l.Warnings) > warnings) {
 		held := l.held[s.Pos]
 		l.held[s.Pos] = findings{append(held.problems, l.Problems[problems:]...), append(held.warnings, l.Warnings[warnings:]...)}
 		l.Problems, l.Warnings = l.Problems[:problems], l.Warnings[:warnings]

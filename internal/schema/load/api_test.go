@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -148,23 +147,21 @@ func TestDialectsOfDocuments(t *testing.T) {
 	wantVerdicts(t, document("{openapi: 3.1.0, "+schemas+"}").mustLoad(t, load.Options{}), both+"\nShort refuses \"ab\"")
 }
 
-func TestEdition1ReadsPartsOfADocumentAsPlainSchemas(t *testing.T) {
-	text := spelled(`{openapi: 3.0.0, components: {schemas: {A: {required: [id], properties: {id: {readOnly: true}}}}}}`)
+func TestPartsOfADocumentAreReadInItsDialect(t *testing.T) {
+	text := spelled(`{openapi: 3.0.0, components: {schemas: {A: {nullable: true, allOf: [{type: string}]}}}}`)
 	for _, test := range []struct {
 		files    folder
 		selected string
-		plain    bool
 	}{
-		{folder{"s.yaml": text}, "#/components/schemas/A", true},
-		{folder{"s.yaml": text}, "A", false},
-		{folder{"s.yaml": `$defs: {B: {$ref: "api.yaml#/components/schemas/A"}}`, "api.yaml": text}, "B", true},
+		{folder{"s.yaml": text}, "#/components/schemas/A"},
+		{folder{"s.yaml": text}, "A"},
+		{folder{"s.yaml": `$defs: {B: {$ref: "api.yaml#/components/schemas/A"}}`, "api.yaml": text}, "B"},
 	} {
 		options := load.Options{Select: []string{test.selected}}
 		d := test.files.mustLoad(t, options)
-		if accepts(t, d.Defs[0], `{}`) == test.plain || (len(d.Warnings) == 1) != test.plain || d.Warnings.Strict(diag.Edition1) != nil {
-			t.Errorf("%s: plain is not %t, or the warnings are %v", test.selected, test.plain, d.Warnings)
+		if !accepts(t, d.Defs[0], `null`) {
+			t.Errorf("%s: nullable has no effect beside allOf", test.selected)
 		}
-		options.Edition = diag.Edition2
 		want(t, test.files.says(options), "")
 	}
 }

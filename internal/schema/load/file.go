@@ -22,8 +22,8 @@ type file struct {
 	path string
 	root *doc.Node
 	defs []*doc.Node
-	// format is set for an API document, and ignoredFormat for one that is read as a plain schema.
-	format, ignoredFormat *api.Format
+	// format is set for an API document.
+	format *api.Format
 	// builtIn is set for the meta-schemas, which are in no folder.
 	builtIn bool
 }
@@ -123,10 +123,8 @@ func (l *loader) add(f *file, uri *url.URL, name string) {
 	if main := l.places[l.main.root]; main != nil && (main.api || uri != nil) {
 		p.dialect = main.dialect
 	}
-	if format := api.Detect(f.root); format != nil && l.readsAsAPI(f) {
+	if format := api.Detect(f.root); format != nil {
 		f.format, p.dialect, p.name = format, dialect{api: true, refAlone: format.Draft7}, ""
-	} else {
-		f.ignoredFormat = format
 	}
 	if uri == nil {
 		// Each file has a host of its own, so relative $ids in different files cannot meet.

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/lower"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -108,7 +107,7 @@ func (l *loader) indexDefinitions(table *doc.Node, p place) {
 		}
 		if !isSchema(m.Value) {
 			if p.file == l.main && len(l.Select) == 0 && l.Pointer == "" {
-				l.Warnings.Addf(diag.Edition2, m.Value.Pos, "%q is %s and no schema, so it is skipped", m.Key, m.Value.Kind)
+				l.Warnings.Addf(m.Value.Pos, "%q is %s and no schema, so it is skipped", m.Key, m.Value.Kind)
 			}
 			continue
 		}

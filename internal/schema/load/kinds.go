@@ -50,6 +50,9 @@ func (r *reader) enum(nodes []*doc.Node) {
 // warnOfLostValues reports the members of "enum" that "type" refuses. In YAML a version such as 1.0 is a number.
 func (r *reader) warnOfLostValues() {
 	values, kinds := r.get("enum"), r.s.Kinds
+	if values != nil && values.Kind == doc.Array && len(values.Items) == 0 {
+		r.Warnings.Addf(values.Pos, `"enum" lists no value, so nothing is accepted here and a property gets no field; remove it to accept any value`)
+	}
 	if values == nil || kinds == impl.AnyKind || kinds == 0 {
 		return
 	}
@@ -68,6 +71,6 @@ func (r *reader) warnOfLostValues() {
 		if kinds&impl.String != 0 && v.Kind < doc.String {
 			hint = "; put it in quotes if it is meant as a string"
 		}
-		r.Warnings.Addf(diag.Edition2, v.Pos, `the value %.60s of "enum" is never accepted: it is %s, which "type" does not allow%s`, v.AppendJSON(nil), v.Kind, hint)
+		r.Warnings.Addf(v.Pos, `the value %.60s of "enum" is never accepted: it is %s, which "type" does not allow%s`, v.AppendJSON(nil), v.Kind, hint)
 	}
 }

@@ -35,8 +35,6 @@ type Options struct {
 	OtherPatches map[string][]string
 	// RPC is the path of a method table, or the name of the conventions that give one.
 	RPC string
-	// Edition is that of the code to be generated. See readsAsAPI for what it changes.
-	Edition diag.Edition
 	// AsTheyTravel keeps a readOnly property required in responses, and a writeOnly one in requests,
 	// also where both use its schema. Each then has a copy, so it does not suit Go types.
 	AsTheyTravel bool

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -87,7 +86,7 @@ func TestProblemsHavePositions(t *testing.T) {
 	} {
 		d, err := loadText(schema, load.Options{AssertFormats: true})
 		if err == nil {
-			err = d.Warnings.Strict(diag.Edition2)
+			err = d.Warnings.Err()
 		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s:\n got %v\nwant %s", schema, err, want)
@@ -97,7 +96,7 @@ func TestProblemsHavePositions(t *testing.T) {
 
 func TestUnknownKeywordsWarnAndExtensionsDoNot(t *testing.T) {
 	d, err := loadText(`{colour: 1, x-colour: 1, format: colour, type: string}`, load.Options{})
-	if err != nil || d.Warnings.Strict(diag.Edition1).Error() != `s.yaml:1:2: unknown keyword "colour"` {
+	if err != nil || d.Warnings.Err().Error() != `s.yaml:1:2: unknown keyword "colour"` {
 		t.Fatalf("got %v, %v", d, err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 )
 
@@ -56,7 +55,7 @@ func TestSchemasThatAskLittleAreSchemas(t *testing.T) {
 	}
 }
 
-func TestSlipsAreWarningsOfTheSecondEdition(t *testing.T) {
+func TestSlipsAreWarnings(t *testing.T) {
 	for text, want := range map[string]string{
 		`{type: string, enum: [1.0, v2]}`:           `1:23: the value 1.0 of "enum" is never accepted: it is a number, which "type" does not allow; put it in quotes if it is meant as a string`,
 		`{type: integer, enum: [1.0, 1.5]}`:         `1:29: the value 1.5 of "enum" is never accepted: it is a number, which "type" does not allow`,
@@ -74,8 +73,8 @@ func TestSlipsAreWarningsOfTheSecondEdition(t *testing.T) {
 		if got := strings.TrimPrefix(files.says(load.Options{}), "s.yaml:"); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", text, got, want)
 		}
-		if d := files.mustLoad(t, load.Options{}); d.Warnings.Strict(diag.Edition1) != nil || d.Root.Deprecated || d.Defs != nil {
-			t.Errorf("%s: it counts in edition 1, is deprecated or defines something", text)
+		if d := files.mustLoad(t, load.Options{}); d.Root.Deprecated || d.Defs != nil {
+			t.Errorf("%s: it is deprecated or defines something", text)
 		}
 	}
 	if _, err := (folder{"s.yaml": `{$ref: "#/$defs/a", $defs: {a: text}}`}).load(load.Options{}); err == nil {

@@ -40,10 +40,10 @@ func (l *loader) read(s *model.Schema, node *doc.Node) {
 		case !known && (strings.HasPrefix(key, "x-") || (at.api && key == "xml")):
 			r.keep(r.member.Value)
 		case !known:
-			l.Warnings.Addf(diag.Edition1, r.member.Pos, "unknown keyword %q%s", key, suggestKeyword(key))
+			l.Warnings.Addf(r.member.Pos, "unknown keyword %q%s", key, suggestKeyword(key))
 			r.keep(r.member.Value)
 		case r.get(key) == nil && vocabularyOf(key)&at.without == 0:
-			l.Warnings.Addf(diag.Edition1, r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
+			l.Warnings.Addf(r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
 		case r.get(key) != nil && k.read != nil:
 			k.read(r, r.member.Value)
 		}
@@ -67,7 +67,7 @@ func (r *reader) finish() {
 		r.Pending(s).Nullable = true
 	} else if nullable.IsTrue() {
 		if s.Kinds |= impl.Null; r.get("type") == nil {
-			r.Warnings.Addf(diag.Edition1, nullable.Pos, `"nullable" has no effect without "type"; use anyOf with {"type": "null"}`)
+			r.Warnings.Addf(nullable.Pos, `"nullable" has no effect without "type"; use anyOf with {"type": "null"}`)
 		}
 	}
 	if s.Contains == nil {
@@ -81,19 +81,15 @@ func (r *reader) finish() {
 	if s.If == nil || (s.Then == nil && s.Else == nil) {
 		s.If, s.Then, s.Else = nil, nil, nil
 	}
-	if (r.AssertFormats || r.at.assertFormats) && s.Format != "" && s.Kinds&impl.String != 0 && !r.onlyRef {
+	if (r.AssertFormats || r.at.assertFormats || r.node.Get(model.AssertFormatKey).IsTrue()) && s.Format != "" && s.Kinds&impl.String != 0 && !r.onlyRef {
 		if s.AssertFormat = formats.Named(s.Format) != nil; !s.AssertFormat {
-			r.Warnings.Addf(diag.Edition1, r.get("format").Pos, "format %q has no check and stays an annotation", s.Format)
+			r.Warnings.Addf(r.get("format").Pos, "format %q has no check and stays an annotation", s.Format)
 		}
 	}
 	r.dynamicRefs()
 	r.warnOfLostValues()
 	if v := r.get("discriminator"); v != nil {
 		r.discriminator(v)
-	}
-	if f := r.at.file; f.ignoredFormat != nil && (r.get("discriminator") != nil || r.get("readOnly").IsTrue() || r.get("writeOnly").IsTrue()) {
-		r.Warnings.Addf(diag.Edition2, f.root.Pos, "this %s document is read as a plain schema, so discriminator, readOnly and writeOnly have no effect; "+
-			"select from it by name, or use -edition 2", f.ignoredFormat)
 	}
 }
 
@@ -236,7 +232,7 @@ func (r *reader) additionalItems(v *doc.Node) {
 	if items := r.node.Get("items"); items != nil && items.Kind == doc.Array {
 		r.s.Items = r.schema(v)
 	} else if v.Text != "true" {
-		r.Warnings.Addf(diag.Edition1, r.member.Pos, `"additionalItems" has no effect unless "items" is an array`)
+		r.Warnings.Addf(r.member.Pos, `"additionalItems" has no effect unless "items" is an array`)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -46,7 +45,7 @@ func (f folder) mustLoad(t *testing.T, options load.Options) *model.Document {
 func (f folder) says(options load.Options) string {
 	d, err := f.load(options)
 	if err == nil {
-		err = d.Warnings.Strict(diag.Edition2)
+		err = d.Warnings.Err()
 	}
 	if err == nil {
 		return ""

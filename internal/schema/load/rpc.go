@@ -45,7 +45,7 @@ func (l *loader) methodTable(f *file) (*methods.Table, place) {
 		// The file stands in for the schema's own key, so "#" means the schema. Paths start beside the file.
 		node, at.file = l.tableFile(f), &file{path: l.RPC, root: f.root}
 	} else if node != nil && !methods.IsMeant(node) {
-		l.Warnings.Addf(diag.Edition2, node.Pos, `%q has no effect: a method table has "sides" and "methods"`, methods.Key)
+		l.Warnings.Addf(node.Pos, `%q has no effect: a method table has "sides" and "methods"`, methods.Key)
 		return nil, at
 	}
 	if node == nil {

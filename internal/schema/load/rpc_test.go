@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/test/testenv"
@@ -111,7 +110,7 @@ func TestTableProblems(t *testing.T) {
 
 func TestAnotherToolsKeyIsIgnored(t *testing.T) {
 	d, err := loadTable(map[string]string{"s.yaml": `{type: object, x-rpc: {service: users}}`}, load.Options{})
-	if err != nil || d.RPC != nil || len(d.Warnings) != 1 || d.Warnings.Strict(diag.Edition1) != nil {
+	if err != nil || d.RPC != nil || len(d.Warnings) != 1 {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -89,7 +88,7 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 	}
 	for _, m := range d.Mapping {
 		if !mapped[m.Value] && !slices.Contains(reach(under(model.Combinators), parent), m.Schema) {
-			g.Warnings.Addf(diag.Edition2, parent.Pos, "the discriminator maps %q to a schema that is none of the alternatives", m.Value)
+			g.Warnings.Addf(parent.Pos, "the discriminator maps %q to a schema that is none of the alternatives", m.Value)
 		}
 	}
 	var named []wire.Value

@@ -164,8 +164,8 @@ var (
 	defaultField = &typedField[*doc.Node]{
 		at: func(s *Schema) **doc.Node { return &s.Default }, set: pointerSet[doc.Node], content: appendNode,
 	}
-	examplesField = &typedField[[]*doc.Node]{
-		at: func(s *Schema) *[]*doc.Node { return &s.Examples }, set: listSet[*doc.Node], content: appendEach(appendNode),
+	examplesField = &typedField[*doc.Node]{
+		at: func(s *Schema) **doc.Node { return &s.Examples }, set: pointerSet[doc.Node], content: appendNode,
 	}
 	enumNamesField = &typedField[map[wire.Value]string]{
 		at:  func(s *Schema) *map[wire.Value]string { return &s.EnumNames },

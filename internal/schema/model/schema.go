@@ -30,7 +30,7 @@ type Schema struct {
 	Title, Description string
 	Deprecated         bool
 	Default            *doc.Node
-	Examples           []*doc.Node
+	Examples           *doc.Node // an array
 	// GoName is x-go-name, which on a property names the field. GoTypeName is x-go-type-name.
 	GoName, GoTypeName string
 	// EnumNames is x-enum-varnames, by the value that each names.
@@ -85,6 +85,9 @@ type Schema struct {
 	// Compiled is what package check has made of the schema. A changed copy must clear it.
 	Compiled Compiled
 }
+
+// AssertFormatKey is the key that has one schema's format enforced, with the value true.
+const AssertFormatKey = "x-assert-format"
 
 // Compiled is a schema in the forms that check values.
 type Compiled struct {

@@ -159,7 +159,7 @@ func TestGoGenerateRestoresDeletedCode(t *testing.T) {
 	want := files(t, testenv.Root(t))
 	sources := maps.Clone(want)
 	maps.DeleteFunc(sources, func(path, content string) bool {
-		return !strings.Contains(path, "testdata/") && !strings.Contains(path, "/frozen/") && gen.IsGenerated([]byte(content)) || path == "examples/gofirst/jobs.schema.json"
+		return !strings.Contains(path, "testdata/") && gen.IsGenerated([]byte(content)) || path == "examples/gofirst/jobs.schema.json"
 	})
 	if len(want)-len(sources) < 2 {
 		t.Fatal("found no generated code to delete")

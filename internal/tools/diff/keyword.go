@@ -23,8 +23,18 @@ type pair struct {
 }
 
 func (p *pair) compare(kind impl.Kind) {
+	const stepsPerPart = 100 // about what it takes to go through a part's keywords and keys, and to confirm a witness against it
+	p.Charge(stepsPerPart * (len(p.x.Parts) + len(p.y.Parts)))
+	defer func() {
+		if p.Spent() { // the site is not done, so the report must say that there may be more
+			p.queue = append(p.queue, p.at)
+		}
+	}()
 	for _, part := range p.y.Parts {
 		for _, k := range p.Keywords(part) {
+			if p.Spent() {
+				return
+			}
 			if goal := p.And(p.gap, k.Term.Not()); !p.Find(goal).Empty() {
 				p.keyword(part, k, goal)
 			}
@@ -38,9 +48,17 @@ func (p *pair) compare(kind impl.Kind) {
 			p.descend("/"+strconv.Itoa(i), p.gap, p.x.Element(i), p.y.Element(i), func(t solve.Term) solve.Term { return p.AtIndex(i, t) })
 		}
 	}
+	unchanged := map[[2]solve.Term]bool{}
+	for _, part := range p.x.Parts {
+		for _, c := range p.Conditions(part) {
+			unchanged[[2]solve.Term{c.If, p.Of(c.Then)}] = true
+		}
+	}
 	for _, part := range p.y.Parts {
 		for _, c := range p.Conditions(part) {
-			p.conditional(c)
+			if !unchanged[[2]solve.Term{c.If, p.Of(c.Then)}] && !p.Spent() {
+				p.conditional(c)
+			}
 		}
 	}
 	if !p.explained {
@@ -81,7 +99,7 @@ func (p *pair) conditional(c solve.Condition) {
 	slices.Reverse(from)
 	for _, part := range p.x.Parts {
 		for _, own := range p.Conditions(part) {
-			if p.Find(within, own.If.Not()).Empty() {
+			if own.If == c.If || (!p.Spent() && !p.Apart(p.And(p.Kind(impl.Object), c.If), own.If) && p.Find(within, own.If.Not()).Empty()) {
 				from = append(from, own.Then)
 			}
 		}
@@ -144,7 +162,9 @@ func (p *pair) entries() {
 		}
 	}
 	for _, key := range keys {
-		p.entry(key)
+		if !p.Spent() {
+			p.entry(key)
+		}
 	}
 }
 

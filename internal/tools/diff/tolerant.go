@@ -104,7 +104,7 @@ func (v *tolerantView) isBound(p *model.Schema) bool {
 	if p == v.root {
 		name = cmp.Or(name, p.Title, model.Stem(p.File))
 	}
-	return (v.reader.Edition2 && p.Annotation("x-go-type") != nil) || slices.ContainsFunc(v.reader.Bound, func(what string) bool {
+	return p.Annotation("x-go-type") != nil || slices.ContainsFunc(v.reader.Bound, func(what string) bool {
 		return what == "#"+p.Pointer || what == p.GoName || what == p.GoTypeName || (name != "" && strings.EqualFold(naming.Part(what), naming.Part(name)))
 	})
 }

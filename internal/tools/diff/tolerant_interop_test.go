@@ -96,10 +96,10 @@ func main() {
 `
 
 // decodeTolerantly generates a schema's package, and returns the error for each line "Type JSON" of input.
-func decodeTolerantly(t *testing.T, schema string, edition int, names, input []string) []string {
+func decodeTolerantly(t *testing.T, schema string, names, input []string) []string {
 	const module = "github.com/protogen/protogen"
 	result, err := gen.Generate(gen.Config{
-		Schema: "s.json", Package: "p", Tolerant: true, Edition: edition, Codecs: names, ReadFile: func(string) ([]byte, error) { return []byte(schema), nil },
+		Schema: "s.json", Package: "p", Tolerant: true, Codecs: names, ReadFile: func(string) ([]byte, error) { return []byte(schema), nil },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -134,8 +134,8 @@ func decodeTolerantly(t *testing.T, schema string, edition int, names, input []s
 
 // What the view accepts is reported as harmless, so a generated decoder must accept it too.
 func TestTolerantViewAgainstGeneratedCode(t *testing.T) {
-	for edition := 1; edition <= 2; edition++ {
-		d := dice{rand.New(rand.NewPCG(*seeds, uint64(edition)))}
+	for round := range uint64(2) {
+		d := dice{rand.New(rand.NewPCG(*seeds, round+1))}
 		var names, input []string
 		var accepted []bool
 		defs := object{}
@@ -146,7 +146,7 @@ func TestTolerantViewAgainstGeneratedCode(t *testing.T) {
 			}
 			names, defs[name] = append(names, name), schema
 			c := catalogtest.Parse(t, encode(object{"$ref": "#/$defs/T", "$defs": object{"T": schema}}))
-			view := newTolerantView(c, Reader{Edition2: edition == 2}).of(c.Root)
+			view := newTolerantView(c, Reader{}).of(c.Root)
 			solver, other := solve.New(view), catalogtest.Parse(t, encode(object{"allOf": []any{d.protocol(2)}, "$defs": object{"A": true, "B": true}})).Root
 			for range 40 {
 				for _, v := range []*solve.Value{solver.Random(view, d.Rand).Value, solver.Random(other, d.Rand).Value} {
@@ -161,7 +161,7 @@ func TestTolerantViewAgainstGeneratedCode(t *testing.T) {
 		}
 		var survived, cautious int
 		failed := map[string]bool{}
-		for i, verdict := range decodeTolerantly(t, encode(object{"$defs": defs}), edition, names, input)[:len(input)] {
+		for i, verdict := range decodeTolerantly(t, encode(object{"$defs": defs}), names, input)[:len(input)] {
 			switch name, _, _ := strings.Cut(input[i], " "); {
 			case verdict == "<nil>" && accepted[i]:
 				survived++
@@ -169,10 +169,10 @@ func TestTolerantViewAgainstGeneratedCode(t *testing.T) {
 				cautious++
 			case accepted[i] && !failed[name]:
 				failed[name] = true
-				t.Errorf("edition %d refuses %s: %s\n%s", edition, input[i], verdict, encode(defs[name]))
+				t.Errorf("the decoder refuses %s: %s\n%s", input[i], verdict, encode(defs[name]))
 			}
 		}
-		if t.Logf("of the invalid messages that edition %d survives, the view accepts %d and refuses %d", edition, survived, cautious); survived < 5*cautious+100 {
+		if t.Logf("of the invalid messages that the decoder survives, the view accepts %d and refuses %d", survived, cautious); survived < 5*cautious+100 {
 			t.Error("the view accepts too little")
 		}
 	}

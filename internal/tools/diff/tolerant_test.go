@@ -53,10 +53,9 @@ func TestWhatOnlyACheckLimitsIsNotTolerated(t *testing.T) {
 		merged: {anyOf: [{type: object, properties: {i: {enum: [e, f]}}, required: [i]}, {type: object, properties: {i: {enum: [f, g]}}, required: [i]}]}},
 		$defs: {log_level: {enum: [c, d]}}}`
 	checkEdits(t, schema, Options{Old: Reader{Tolerant: true}}, []edit{
-		{"[a, b]", "[a, b, z]", []string{"nobody enum-value-added #/own"}},
 		{"[c, d]", "[c, d, z]", []string{"nobody enum-value-added #/named"}},
 	})
-	checkEdits(t, schema, Options{Old: Reader{Tolerant: true, Edition2: true, Bound: []string{"LogLevel"}}}, []edit{
+	checkEdits(t, schema, Options{Old: Reader{Tolerant: true, Bound: []string{"LogLevel"}}}, []edit{
 		{"[a, b]", "[a, b, z]", []string{"old-readers enum-value-added #/own"}},
 		{"[c, d]", "[c, d, z]", []string{"old-readers enum-value-added #/named"}},
 		{"[f, g]", "[f, g, z]", []string{"old-readers variant-added #/merged"}},

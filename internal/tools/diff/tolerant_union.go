@@ -54,10 +54,10 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	return views
 }
 
-// mayBeMerged reports whether edition 2 may make one struct of an anyOf, whose keys only a check then limits.
+// mayBeMerged reports whether the planner may make one struct of an anyOf, whose keys only a check then limits.
 // That takes open objects with the same required keys, which no value tells apart.
 func (v *tolerantView) mayBeMerged(p *model.Schema) bool {
-	if !v.reader.Edition2 || len(p.AnyOf) < 2 {
+	if len(p.AnyOf) < 2 {
 		return false
 	}
 	shapes := v.objectShapes(p)

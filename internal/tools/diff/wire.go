@@ -24,7 +24,7 @@ type Options struct {
 
 // A Reader is how the code that is generated from a document differs from it.
 type Reader struct {
-	Tolerant, TypedFormats, Edition2 bool
+	Tolerant, TypedFormats bool
 	// Bound holds the names and #/pointers that -type gives a Go type.
 	Bound []string
 }

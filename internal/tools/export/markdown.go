@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -100,7 +101,11 @@ var (
 
 func escape(name string) string { return markup.Replace(diag.Printable(name)) }
 
-// prose keeps a description's inline Markdown, but not HTML, headings or a fence that might stay open.
+// blockMarker matches what makes a line, also in a list or a quote, a heading, the underline of one,
+// a rule, or the definition of a link that would hold for the whole page.
+var blockMarker = regexp.MustCompile(`^((?:[\s>]|[-+*]\s|\d+[.)]\s)*?)(#|=+\s*$|-[-\s]*$|\*[*\s]{2,}$|_[_\s]{2,}$|\[[^\]]*\]:)`)
+
+// prose keeps a description's inline Markdown and lists, but not HTML, headings or a fence that might stay open.
 func prose(description string) string {
 	text := lines(description)
 	for i, line := range text {
@@ -110,9 +115,7 @@ func prose(description string) string {
 				spans[j] = strings.ReplaceAll(spans[j], "<", "&lt;")
 			}
 		}
-		if text[i] = strings.Join(spans, "`"); strings.HasPrefix(strings.TrimSpace(line), "#") {
-			text[i] = strings.Replace(text[i], "#", `\#`, 1)
-		}
+		text[i] = blockMarker.ReplaceAllString(strings.Join(spans, "`"), `$1\$2`)
 	}
 	return strings.Join(text, "\n")
 }

@@ -80,12 +80,20 @@ func (s *Solver) atMostOne(terms []Term) Term {
 		return t
 	}
 	overlaps := make([]bool, len(terms))
-	for i, t := range terms {
-		for j, u := range terms[:i] {
-			if (!overlaps[i] || !overlaps[j]) && !s.Apart(t, u) {
-				overlaps[i], overlaps[j] = true, true
+	compare := func(these, those []int) {
+		for _, i := range these {
+			for _, j := range those {
+				if i != j && (!overlaps[i] || !overlaps[j]) && !s.Apart(terms[i], terms[j]) {
+					overlaps[i], overlaps[j] = true, true
+				}
 			}
 		}
+	}
+	index := s.indexByTag(terms)
+	compare(index.others, index.others)
+	for _, group := range index.byValue {
+		compare(group, group)
+		compare(group, index.others)
 	}
 	var kids []Term
 	for i, t := range terms {

@@ -26,6 +26,7 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 	type draft struct {
 		Shape
 		unions [][]*model.Schema
+		terms  []Term // of the parts that Term does not have yet
 		// sideBySide multiplies the sizes of the unions that were chosen from while others waited.
 		sideBySide int
 	}
@@ -34,7 +35,7 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 		if p == nil || slices.Contains(d.Parts, p) {
 			return
 		}
-		d.Parts, d.Term = append(d.Parts, p), s.both(d.Term, s.own[p])
+		d.Parts, d.terms = append(d.Parts, p), append(d.terms, s.own[p])
 		for _, union := range [][]*model.Schema{p.AnyOf, p.OneOf} {
 			if union != nil {
 				d.unions = append(d.unions, union)
@@ -51,7 +52,7 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 	)
 	room := maxShapes
 	choose = func(d draft) {
-		if d.Term == Nothing {
+		if d.Term = s.And(append(d.terms, d.Term)...); d.Term == Nothing {
 			return
 		}
 		if len(d.unions) == 0 || len(d.unions[0]) > room || (d.sideBySide > 0 && !model.MultipliesOut(d.sideBySide, len(d.unions[0]))) {
@@ -63,7 +64,7 @@ func (s *Solver) Shapes(schemas ...*model.Schema) []Shape {
 		}
 		room -= len(d.unions[0])
 		for _, alternative := range d.unions[0] {
-			next := draft{Shape{slices.Clip(d.Parts), alternative, d.Term}, slices.Clip(d.unions[1:]), 0}
+			next := draft{Shape{slices.Clip(d.Parts), alternative, d.Term}, slices.Clip(d.unions[1:]), nil, 0}
 			if len(d.unions) > 1 {
 				next.sideBySide = max(1, d.sideBySide) * len(d.unions[0])
 			}
@@ -158,7 +159,7 @@ func (s *Solver) Arrange(v *Value, schemas ...*model.Schema) *Value {
 	gather = func(p *model.Schema) {
 		if !slices.Contains(shape.Parts, p) && s.Holds(s.compile(p), v) {
 			shape.Parts = append(shape.Parts, p)
-			for next := range p.InPlace() {
+			for _, next := range s.inPlaceFor(p, v) {
 				gather(next)
 			}
 		}

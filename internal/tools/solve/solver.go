@@ -14,6 +14,8 @@ const (
 	MaxTotalSteps = 80_000_000
 	// MaxSize is about the most bytes of JSON in a value.
 	MaxSize = 4 << 20
+	// maxStored is the most operands in all the terms of one Solver. Each takes eight bytes.
+	maxStored = 20_000_000
 	// maxNesting is the most searches that wait for one another.
 	maxNesting = 10_000
 )
@@ -59,6 +61,8 @@ type Solver struct {
 	patterns      map[string]Term
 	machines      map[*node]*machine
 	products      map[Term]*product
+	unions        map[*model.Schema]*tagIndex
+	stored        int // the operands of all nodes
 	// blindTo is a keyword that was met and is not understood.
 	blindTo string
 
@@ -82,7 +86,7 @@ func New(schemas ...*model.Schema) *Solver {
 		nodes:    []*node{{label: label{op: opAnd}, may: [2]impl.Kind{impl.AnyKind, 0}}},
 		interned: map[nodeKey]Term{}, scalars: map[scalar]Term{}, compiled: map[*model.Schema]Term{},
 		own: map[*model.Schema]Term{}, refs: map[*model.Schema]Term{}, patterns: map[string]Term{}, machines: map[*node]*machine{},
-		products: map[Term]*product{}, held: map[membership]bool{}, answers: map[Term]Answer{}, assumed: map[Term]int{},
+		unions: map[*model.Schema]*tagIndex{}, products: map[Term]*product{}, held: map[membership]bool{}, answers: map[Term]Answer{}, assumed: map[Term]int{},
 	}
 	s.referRecursively(schemas)
 	return s
@@ -105,8 +109,11 @@ func (s *Solver) Find(terms ...Term) Answer {
 	return a
 }
 
+// Charge counts the work of a caller towards the solver's limit.
+func (s *Solver) Charge(steps int) { s.totalSteps += steps }
+
 // Spent reports whether the solver has done all the work it may.
-func (s *Solver) Spent() bool { return s.totalSteps >= MaxTotalSteps }
+func (s *Solver) Spent() bool { return s.totalSteps >= MaxTotalSteps || s.stored > maxStored }
 
 func (s *Solver) trimMemo() {
 	if len(s.held) > 1<<16 {
@@ -114,7 +121,7 @@ func (s *Solver) trimMemo() {
 	}
 }
 
-func (s *Solver) outOfSteps() bool { return s.steps > s.stepLimit }
+func (s *Solver) outOfSteps() bool { return s.steps > s.stepLimit || s.stored > maxStored }
 
 // find is Find within the current budget. A search may call it only for a child of its value.
 //

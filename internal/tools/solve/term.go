@@ -84,6 +84,7 @@ type node struct {
 	values  []*Value
 	has     map[scalar]bool
 	outline *outline
+	index   *tagIndex
 }
 
 func (s *Solver) node(t Term) *node { return s.nodes[t>>1] }
@@ -113,6 +114,7 @@ func (s *Solver) intern(n node) Term {
 			n.may = [2]impl.Kind{impl.AnyKind, n.kinds}
 		}
 		t = s.add(new(n))
+		s.stored += len(n.kids)
 		s.interned[key] = t
 	}
 	return t

@@ -186,6 +186,9 @@ func (s *Solver) holdAll(terms []Term, v *Value) bool {
 func (s *Solver) evaluate(n *node, v *Value) bool {
 	switch n.op {
 	case opAnd, opRef:
+		if len(n.kids) >= largeUnion {
+			return s.matchesNone(n, v)
+		}
 		return s.holdAll(n.kids, v)
 	case opAtMostOne:
 		holds := func(t Term) bool { return s.Holds(t, v) }

@@ -96,15 +96,15 @@ func split(op chord.Op) (delta.Op, chord.Ref) {
 }
 
 func (d *Decoder) resolve(ref chord.Ref) (delta.Path, error) {
-	if path, ok := ref.(*chord.Path); ok {
-		return pathOf(*path), nil
-	}
-	id, _ := ref.(*chord.PathID)
-	path, ok := d.paths[int64(*id)]
-	if !ok {
-		return nil, fmt.Errorf("%w: path id %d is not defined", ErrMalformed, *id)
-	}
-	return path, nil
+	var err error
+	path := chord.MatchRef(ref, func(path *chord.Path) delta.Path { return pathOf(*path) }, func(id chord.PathID) delta.Path {
+		path, ok := d.paths[int64(id)]
+		if !ok {
+			err = fmt.Errorf("%w: path id %d is not defined", ErrMalformed, id)
+		}
+		return path
+	})
+	return path, err
 }
 
 func (d *Decoder) define(id int64, path delta.Path) error {
@@ -139,12 +139,9 @@ func sizeOf(path delta.Path) int {
 func pathOf(segments chord.Path) delta.Path {
 	path := make(delta.Path, len(segments))
 	for i, segment := range segments {
-		switch s := segment.(type) {
-		case *chord.Key:
-			path[i] = delta.Key(string(*s))
-		case *chord.Index:
-			path[i] = delta.Index(int64(*s))
-		}
+		path[i] = chord.MatchSegment(segment,
+			func(index chord.Index) delta.Segment { return delta.Index(int64(index)) },
+			func(key chord.Key) delta.Segment { return delta.Key(string(key)) })
 	}
 	return path
 }

@@ -63,11 +63,11 @@ func (e *Encoder) refer(path delta.Path) (chord.Ref, *chord.Define) {
 	key := keyOf(path)
 	switch id, seen := e.ids[key]; {
 	case seen && id != seenOnce:
-		return new(chord.PathID(id)), nil
+		return chord.PathID(id), nil
 	case seen:
 		id, e.ids[key] = e.next, e.next
 		e.next++
-		return new(chord.PathID(id)), &chord.Define{ID: id, Path: wirePath(path)}
+		return chord.PathID(id), &chord.Define{ID: id, Path: wirePath(path)}
 	case len(key) <= maxPathBytes:
 		if e.ids == nil || len(e.ids) == maxPaths {
 			*e = Encoder{ids: map[string]int64{}}
@@ -93,9 +93,9 @@ func wirePath(path delta.Path) chord.Path {
 	segments := make(chord.Path, len(path))
 	for i, s := range path {
 		if index, ok := s.Index(); ok {
-			segments[i] = new(chord.Index(index))
+			segments[i] = chord.Index(index)
 		} else {
-			segments[i] = new(chord.Key(s.Key()))
+			segments[i] = chord.Key(s.Key())
 		}
 	}
 	return segments

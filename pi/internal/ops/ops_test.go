@@ -118,7 +118,7 @@ func TestDictionariesAreBounded(t *testing.T) {
 		t.Errorf("the encoder holds %d paths and its peer %d", len(e.ids), len(d.paths))
 	}
 
-	long := chord.Path{new(chord.Key(strings.Repeat("k", 1<<20)))}
+	long := chord.Path{chord.Key(strings.Repeat("k", 1<<20))}
 	define := func(step int64) (err error) {
 		for id := int64(0); id < 20 && err == nil; id++ {
 			_, err = d.Decode([]chord.Op{&chord.Define{ID: id * step, Path: long}})

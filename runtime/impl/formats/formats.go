@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/go-playground/validator/v10"
+	"golang.org/x/net/idna"
+	"golang.org/x/text/secure/precis"
 
 	"github.com/protogen/protogen/runtime/internal/core"
 )
@@ -56,9 +58,31 @@ func matching(expr string) func(string) bool {
 
 var isDate = tagged("datetime=2006-01-02")
 
-// isHostname adds two rules of RFC 1123 to validator's: the whole length, and no hyphen last in a label.
+// isHostname adds three rules to validator's: the whole length, no hyphen last in a label, and valid international labels.
 func isHostname(s string) bool {
-	return len(s) <= 253 && !strings.Contains(s+".", "-.") && tagged("hostname_rfc1123")(s)
+	if len(s) > 253 || strings.Contains(s+".", "-.") || !tagged("hostname_rfc1123")(s) {
+		return false
+	}
+	for label := range strings.SplitSeq(strings.ToLower(s), ".") {
+		if strings.HasPrefix(label, "xn--") && !isALabel(label) {
+			return false
+		}
+	}
+	return true
+}
+
+// isALabel reports whether label is the Punycode of a label that IDNA2008 allows. Package idna follows UTS 46, which
+// lets symbols pass and skips the contextual rules of RFC 5892. The identifier class of PRECIS has those.
+func isALabel(label string) bool {
+	text, err := idna.Registration.ToUnicode(label)
+	if err != nil {
+		return false
+	}
+	back, err := idna.Registration.ToASCII(text)
+	if err == nil {
+		_, err = precis.NewIdentifier().String(text)
+	}
+	return err == nil && back == label
 }
 
 // isEmail leaves the local part to validator, which takes non-ASCII text and knows no address literals.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/protogen/protogen/runtime/impl/formats"
+	"golang.org/x/net/idna"
 )
 
 var label = strings.Repeat("a", 63)
@@ -87,5 +88,32 @@ func TestFormats(t *testing.T) {
 func TestUnknownFormat(t *testing.T) {
 	if format := formats.Named("colour"); format != nil {
 		t.Errorf("got %v", format)
+	}
+}
+
+// The labels follow the rules of RFC 5891, section 4.2, and RFC 5892, section 2.6 and appendix A.
+func TestInternationalLabelsOfAHostname(t *testing.T) {
+	for valid, labels := range map[bool][]string{
+		true: {
+			"실례", "ßς\u0f0b\u3007", "\u06fd\u06fe", "l\u00b7l", "α\u0375β", "א\u05f3ב", "א\u05f4ב", "\u30fbぁ", "\u30fbァ", "\u30fb丈",
+			"ب\u0660ب", "\u06f00", "क\u094d\u200dष", "क\u094d\u200cष", "بي\u200cبي",
+		},
+		false: {
+			"실\u302e례", "\u302e실례", "\u0903hello", "\u0300hello", "\u0488hello", "\u0640\u07fa", "\u3031\u3032\u3033\u3034\u3035\u302e\u302f\u303b",
+			"a\u00b7l", "\u00b7l", "l\u00b7a", "l\u00b7", "α\u0375s", "α\u0375", "a\u05f3ב", "\u05f3ב", "a\u05f4ב", "\u05f4ב",
+			"def\u30fbabc", "\u30fb", "ب\u0660\u06f0", "क\u200dष", "\u200dष", "aa--點看", "☃",
+		},
+	} {
+		for _, label := range labels {
+			ascii, _ := idna.Punycode.ToASCII(label) // it also encodes a label that it finds fault with
+			if got := formats.Named("hostname").Valid(ascii + ".example"); !strings.HasPrefix(ascii, "xn--") || got != valid {
+				t.Errorf("%+q, as %s: valid is %t", label, ascii, got)
+			}
+		}
+	}
+	for _, name := range []string{"xn--X", "XN--aa---o47jg78q", "xn--", "xn--abc-"} {
+		if formats.Named("hostname").Valid(name) {
+			t.Errorf("%s is accepted", name)
+		}
 	}
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
+// Redacted stands in for a secret.
+const Redacted = "<redacted>"
+
 // String returns v much as Go writes a literal, without its absent fields and with what its pointers point to.
 //
 //go:noinline
@@ -106,13 +109,31 @@ func isOpaque(v reflect.Value) bool {
 	return v.Kind() != reflect.Map && v.Kind() != reflect.Pointer && v.Kind() != reflect.Interface
 }
 
+// isSecret reports whether v is of a slice or map type that is secret as a whole. Only those have a GoString.
+func isSecret(v reflect.Value) bool {
+	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Type().Implements(reflect.TypeFor[fmt.GoStringer]())
+}
+
+// holdsSecretKey reports whether extra is a map of owner that has the key of one of owner's secret fields.
+func holdsSecretKey(owner, extra reflect.Value) bool {
+	if extra.Kind() != reflect.Map || extra.Type().Key() != reflect.TypeFor[string]() {
+		return false
+	}
+	for field := range owner.Type().Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Tag.Get("secret") == "true" && extra.MapIndex(reflect.ValueOf(key)).IsValid() {
+			return true
+		}
+	}
+	return false
+}
+
 func (p *printer) value(v reflect.Value) {
 	switch {
 	case isHolder(v) && v.Field(1).Bool():
 		p.value(v.Field(0))
 	case isHolder(v) || v.Type() == reflect.TypeFor[wire.Null]():
 		p.WriteString("null")
-	case (p.delegates || isOpaque(v)) && hasString(v):
+	case (p.delegates || isOpaque(v) || isSecret(v)) && hasString(v):
 		p.WriteString(ownString(v))
 	case v.Kind() == reflect.String:
 		p.WriteString(strconv.Quote(v.String()))
@@ -167,7 +188,12 @@ func (p *printer) parts(v reflect.Value) {
 	case reflect.Struct:
 		p.WriteString(v.Type().Name() + "{")
 		for field, child := range v.Fields() {
-			if !isAbsent(child) && (field.Tag.Get("json") != "-" || !child.IsZero()) {
+			switch {
+			case isAbsent(child) || (field.Tag.Get("json") == "-" && child.IsZero()):
+			case field.Tag.Get("secret") == "true" || holdsSecretKey(v, child):
+				p.WriteString(separator + field.Name + ": " + Redacted)
+				separator = ", "
+			default:
 				entry(field.Name+": ", child)
 			}
 		}

@@ -118,8 +118,11 @@ func (c *checker) combined(r *Rule, pos int) breach {
 
 // alternatives counts matches up to enough, of which a second is a breach.
 func (c *checker) alternatives(r *Rule, rules []*Rule, none keyword, pos, enough int) breach {
-	matches := 0
-	for _, each := range rules {
+	matches, candidates := 0, rules
+	if len(rules) >= largeUnion {
+		candidates = r.parsed().unions[enough-1].candidates(rules, c.src, pos)
+	}
+	for _, each := range candidates {
 		if !c.holds(each, pos) {
 			continue
 		}

@@ -49,11 +49,6 @@ func ExtendedPattern(source, expr string) *Pattern {
 
 func compileExtended(expr string) matcher { return regex.MustCompile(expr).Match }
 
-// UntranslatedPattern is ExtendedPattern for a source that translate has yet to make an expression of.
-func UntranslatedPattern(source string, translate func(source string) string) *Pattern {
-	return &Pattern{source: source, compile: func(string) matcher { return compileExtended(translate(source)) }}
-}
-
 // MatchString reports whether s matches p, and false where finding out takes too much work.
 func (p *Pattern) MatchString(s string) bool {
 	ok, _, _ := p.match(s, 0)

@@ -70,6 +70,7 @@ type prepared struct {
 	longestEnum int
 	bounds      []bound
 	multipleOf  number
+	unions      [2]*tagIndex // of AnyOf and of OneOf
 }
 
 // A bound fails the numbers that compare with it as side, or as equal where it is exclusive.
@@ -110,6 +111,7 @@ func (r *Rule) parsed() *prepared {
 		add(r.ExclusiveMinimum, -1, true, "must be greater than ")
 		add(r.Maximum, 1, false, "must be at most ")
 		add(r.ExclusiveMaximum, 1, true, "must be less than ")
+		p.unions = [2]*tagIndex{indexByTag(r.AnyOf), indexByTag(r.OneOf)}
 		r.prepared = p
 	})
 	return r.prepared

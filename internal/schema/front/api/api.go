@@ -139,7 +139,7 @@ func (r *reader) component(name string, written Site) {
 		return
 	}
 	if inner.Node.Kind != doc.Object && inner.Node.Kind != doc.Bool {
-		r.Warnings.Addf(diag.Edition2, inner.Node.Pos, "%q is %s and no schema, so it is skipped", name, inner.Node.Kind)
+		r.Warnings.Addf(inner.Node.Pos, "%q is %s and no schema, so it is skipped", name, inner.Node.Kind)
 		return
 	}
 	s := r.Schema(inner, name)
@@ -200,7 +200,7 @@ func (r *reader) ref(at Site, target *model.Schema) *model.Schema {
 
 func (r *reader) skip(at Site, format string) {
 	r.Incomplete = true
-	r.Warnings.Addf(diag.Edition2, at.Node.Pos, "a payload of %q is skipped: only JSON is generated", format)
+	r.Warnings.Addf(at.Node.Pos, "a payload of %q is skipped: only JSON is generated", format)
 }
 
 // isJSON reports whether a media type's content can be described by a JSON Schema and read by a codec.

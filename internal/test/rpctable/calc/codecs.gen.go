@@ -162,10 +162,11 @@ func decodeFormatParams(d *impl.Decoder, v *FormatParams) {
 			v.Width.Value = d.Int()
 		case 2:
 			// "unit"
-			v.Unit.Present = true
-			if !d.Null() {
-				v.Unit.Value.Valid = true
-				v.Unit.Value.Value = d.Text()
+			if d.Null() {
+				v.Unit.Null = true
+			} else {
+				v.Unit.Present = true
+				v.Unit.Value = d.Text()
 			}
 		default:
 			impl.DecodeExtra(d, &v.Extra)
@@ -174,7 +175,7 @@ func decodeFormatParams(d *impl.Decoder, v *FormatParams) {
 }
 
 func appendFormatParams(e *impl.Encoder, b []byte, v *FormatParams) []byte {
-	n := 1 + impl.One(v.Width.Present) + impl.One(v.Unit.Present) +
+	n := 1 + impl.One(v.Width.Present) + impl.One(v.Unit.Present || v.Unit.Null) +
 		len(v.Extra)
 	b, ok := e.EnterObject(b, n)
 	if !ok {
@@ -188,11 +189,9 @@ func appendFormatParams(e *impl.Encoder, b []byte, v *FormatParams) []byte {
 	}
 	if v.Unit.Present {
 		b = append(b, "\x64unit"...)
-		if v.Unit.Value.Valid {
-			b = e.Text(b, v.Unit.Value.Value)
-		} else {
-			b = e.Null(b)
-		}
+		b = e.Text(b, v.Unit.Value)
+	} else if v.Unit.Null {
+		b = append(b, "\x64unit\xf6"...)
 	}
 	b = impl.AppendExtra(e, b, &keysOfFormatParams, v.Extra)
 	e.Leave()
@@ -212,10 +211,11 @@ func jsonDecodeFormatParams(r *impl.JSONReader, v *FormatParams) {
 			v.Width.Value = r.Int()
 		case 2:
 			// "unit"
-			v.Unit.Present = true
-			if !r.Null() {
-				v.Unit.Value.Valid = true
-				v.Unit.Value.Value = r.Text()
+			if r.Null() {
+				v.Unit.Null = true
+			} else {
+				v.Unit.Present = true
+				v.Unit.Value = r.Text()
 			}
 		default:
 			impl.ReadExtra(r, fields.Key, &v.Extra)
@@ -231,11 +231,9 @@ func jsonAppendFormatParams(w *impl.JSONWriter, before string, v *FormatParams) 
 			w.Int(`"width":`, v.Width.Value)
 		}
 		if v.Unit.Present {
-			if v.Unit.Value.Valid {
-				w.Text(`"unit":`, v.Unit.Value.Value)
-			} else {
-				w.Null(`"unit":`)
-			}
+			w.Text(`"unit":`, v.Unit.Value)
+		} else if v.Unit.Null {
+			w.Raw(`"unit":null,`)
 		}
 		impl.WriteExtra(w, &keysOfFormatParams, v.Extra)
 		w.EndObject()

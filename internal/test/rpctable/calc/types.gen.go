@@ -17,9 +17,9 @@ type ConfigureParams struct {
 
 // FormatParams is a type that the schema gives no name.
 type FormatParams struct {
-	Value int64                                `json:"value"`
-	Width wire.Optional[int64]                 `json:"width,omitzero"`
-	Unit  wire.Optional[wire.Nullable[string]] `json:"unit,omitzero"`
+	Value int64                `json:"value"`
+	Width wire.Optional[int64] `json:"width,omitzero"`
+	Unit  wire.Maybe[string]   `json:"unit,omitzero"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-"`
 }

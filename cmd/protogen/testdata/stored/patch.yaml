@@ -1,0 +1,1 @@
+- {op: add, path: /$defs/Added, value: {type: object, properties: {text: {type: string}}}}

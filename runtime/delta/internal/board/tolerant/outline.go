@@ -1,5 +1,0 @@
-// Package tolerant is package board in edition 2, with a tolerant decoder.
-package tolerant
-
-// Outline is that of State, for the tests of package board.
-var Outline = &outlineOfState
