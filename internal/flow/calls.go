@@ -52,6 +52,28 @@ func (c *Calls[T]) Add(call T, size int64) {
 	c.sendSpare()
 }
 
+// Expect counts a call of size bytes that [Calls.Start] will add later, or that is released without running.
+func (c *Calls[T]) Expect(size int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.charge(1, size)
+}
+
+// Start is Add for a call that is counted already.
+func (c *Calls[T]) Start(call T) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.line = append(c.line, call)
+	c.sendSpare()
+}
+
+// Shrink counts a call for freed bytes less from now on.
+func (c *Calls[T]) Shrink(freed int64) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.charge(0, -freed)
+}
+
 // Release stops counting a call of size bytes, when it is answered.
 func (c *Calls[T]) Release(size int64) {
 	c.mu.Lock()

@@ -25,6 +25,8 @@ type Config struct {
 	Limit int64
 	// Stall is how long the peer may take nothing before the queue fails with [ErrStalled].
 	Stall time.Duration
+	// WaitingStall, if set, takes the place of Stall while the senders that wait hold more than Limit.
+	WaitingStall time.Duration
 	// Budget, if set, is shared with other queues.
 	Budget *Budget
 	// Whole gives each frame one Write of its own, for a writer that carries messages.

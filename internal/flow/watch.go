@@ -77,6 +77,8 @@ func (q *Queue) Excuse() {
 // patience returns how long the peer may take nothing. q.mu is held.
 func (q *Queue) patience() time.Duration {
 	switch w := &q.watch; {
+	case q.config.WaitingStall > 0 && q.waiting.Load() > q.config.Limit:
+		return min(q.config.Stall, q.config.WaitingStall)
 	case w.closing:
 		return w.patience
 	case w.overdrawn && q.room.used.Load() > q.config.Limit:

@@ -24,8 +24,24 @@ func (c *Conn) Notify(ctx context.Context, method string, params json.RawMessage
 type outcome struct {
 	result []byte
 	err    error
-	// after is closed when the notifications before the response are handled.
-	after <-chan struct{}
+}
+
+// A waiter is a call that waits for its response.
+type waiter struct {
+	done   chan<- outcome
+	method string
+	// atOnce is set where a handler has made the call during its turn, which the notifications before the response may be waiting for.
+	atOnce bool
+	hold   *hold
+}
+
+// deliver hands o to w once the notifications before it have ended their turns.
+func (c *Conn) deliver(w waiter, o outcome) {
+	if w.atOnce {
+		w.done <- o
+	} else {
+		c.turns.deliver(w.done, o)
+	}
 }
 
 // transmit is the Handler inside the interceptors, for what is outgoing.
@@ -37,7 +53,14 @@ func (c *Conn) transmit(ctx context.Context, r *Request) (json.RawMessage, error
 	if err != nil {
 		return nil, err
 	}
-	m := message{kind: request, method: r.Method, body: params}
+	k := request
+	if r.Notification {
+		k = notification
+	}
+	m, err := c.layout.outgoing(k, nil, r.Method, params)
+	if err != nil {
+		return nil, err
+	}
 	if len(params) > c.set.MaxMessageBytes {
 		return nil, tooLarge(c.set.MaxMessageBytes)
 	}
@@ -48,7 +71,6 @@ func (c *Conn) transmit(ctx context.Context, r *Request) (json.RawMessage, error
 	if !r.Notification {
 		return c.call(ctx, &m, by)
 	}
-	m.kind = notification
 	if err := c.out.reserve(ctx, &m, senderOf(by)); err != nil {
 		return nil, err
 	}
@@ -68,15 +90,12 @@ func (c *Conn) call(ctx context.Context, m *message, by *incoming) ([]byte, erro
 }
 
 // callBack makes a handler's call. The peer may be waiting for that handler, and may need
-// another to answer, so the call waits behind no other and the handler holds none back.
+// another to answer, so the call waits behind no other and the handler does not count towards MaxCalls.
 func (c *Conn) callBack(ctx context.Context, m *message, by *incoming) ([]byte, error) {
 	c.callbacks.Add(1)
 	defer c.callbacks.Add(-1)
 	signal(c.calledBack)
-	switch {
-	case senderOf(by) == notificationHandler:
-		c.lane.yield()
-	case by.handled == nil && by.ctx.Err() == nil && by.aside.CompareAndSwap(false, true):
+	if !by.turn.exclusive && by.ctx.Err() == nil && by.aside.CompareAndSwap(false, true) {
 		defer by.aside.Store(false)
 		defer c.calls.StepAside()()
 	}
@@ -90,37 +109,24 @@ func (c *Conn) exchange(ctx context.Context, m *message, by *incoming) ([]byte, 
 	}
 	var id int64
 	done := make(chan outcome, 1)
+	w := waiter{done: done, method: m.method, atOnce: by != nil && !c.turns.isOver(&by.turn)}
+	w.hold, _ = ctx.Value(holdKey{}).(*hold)
 	err := c.out.put(m, c.quiet(), func(seq int64) error {
 		id = seq
-		return c.expect(id, done)
+		return c.expect(id, w)
 	})
 	if err != nil {
 		return nil, err
 	}
 	select {
 	case o := <-done:
-		return c.deliver(ctx, o, by)
+		return o.result, o.err
 	case <-ctx.Done():
-		if c.claim(id) != nil {
-			c.cancelOutgoing(id)
+		if c.claim(id).done != nil {
+			c.cancelOutgoing(id, m.method)
 		}
 		return nil, ctx.Err()
 	}
-}
-
-// deliver returns o once the notifications before it are handled. A handler that is one
-// of those, or has started ahead of one, does not wait: they might be waiting for it.
-func (c *Conn) deliver(ctx context.Context, o outcome, by *incoming) ([]byte, error) {
-	if isClosed(o.after) || (by != nil && !isClosed(by.after)) {
-		return o.result, o.err
-	}
-	select {
-	case <-o.after:
-	case <-c.ctx.Done():
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	return o.result, o.err
 }
 
 // quiet reports whether no call waits for a response, and at most one for its handler.
@@ -137,27 +143,27 @@ func (c *Conn) whyCut(ctx context.Context) error {
 	return c.cut
 }
 
-// expect sends the response with id to done.
-func (c *Conn) expect(id int64, done chan<- outcome) error {
+// expect has the response with id go to w.
+func (c *Conn) expect(id int64, w waiter) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.cut == nil {
-		c.waiting[id] = done
+		c.waiting[id] = w
 	}
 	return c.cut
 }
 
-// claim ends the wait for the response with id. It returns nil where there is none.
-func (c *Conn) claim(id int64) chan<- outcome {
+// claim ends the wait for the response with id. It returns the zero waiter where there is none.
+func (c *Conn) claim(id int64) waiter {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	done := c.waiting[id]
+	w := c.waiting[id]
 	delete(c.waiting, id)
-	return done
+	return w
 }
 
 // cutCalls fails the calls that wait for a response, and all later ones.
-func (c *Conn) cutCalls(cause error, after <-chan struct{}) {
+func (c *Conn) cutCalls(cause error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.cut != nil {
@@ -165,8 +171,8 @@ func (c *Conn) cutCalls(cause error, after <-chan struct{}) {
 	}
 	c.cut = closedBy(cause)
 	close(c.unanswerable)
-	for _, done := range c.waiting {
-		done <- outcome{err: c.cut, after: after}
+	for _, w := range c.waiting {
+		c.deliver(w, outcome{err: c.cut})
 	}
 	clear(c.waiting)
 }

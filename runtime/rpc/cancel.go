@@ -3,7 +3,6 @@ package rpc
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/runtime/internal/rawjson"
@@ -32,24 +31,16 @@ type Cancel struct {
 // errCancelled is the cause with which a cancel ends a handler's context.
 var errCancelled = errors.New("rpc: the peer has cancelled the call")
 
-// tokensOf returns the steps of a pointer.
-func tokensOf(pointer string) []string {
-	tokens := strings.Split(pointer, "/")[1:]
-	for i, token := range tokens {
-		tokens[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
-	}
-	return tokens
-}
+// A cancelledBy is errCancelled from a method that cancels.
+type cancelledBy struct{ *Cancels }
 
-// indexOf reads a token that is one digit as an array's index.
-func indexOf(token string) (int, bool) {
-	index, err := strconv.Atoi(token)
-	return index, err == nil && len(token) == 1
-}
+func (cancelledBy) Error() string { return errCancelled.Error() }
+
+func (cancelledBy) Unwrap() error { return errCancelled }
 
 // params returns the least parameters that hold id.
-func (c *Cancel) params(id int64) []byte {
-	text := strconv.FormatInt(id, 10)
+func (c *Cancel) params(id []byte) []byte {
+	text := string(id)
 	for _, token := range slices.Backward(tokensOf(c.ID)) {
 		if index, ok := indexOf(token); ok {
 			text = "[" + strings.Repeat("null,", index) + text + "]"
@@ -58,30 +49,6 @@ func (c *Cancel) params(id int64) []byte {
 		}
 	}
 	return []byte(text)
-}
-
-// target returns the id in a cancel's parameters, or nil.
-func (c *Cancel) target(params []byte) []byte {
-	id := valueAt(params, c.ID)
-	if id == nil && c.OtherID != "" {
-		return valueAt(params, c.OtherID)
-	}
-	return id
-}
-
-func valueAt(params []byte, pointer string) []byte {
-	for _, token := range tokensOf(pointer) {
-		child := rawjson.Get(params, token)
-		if index, ok := indexOf(token); ok {
-			rawjson.Elements(params, func(element []byte) {
-				if index--; index == -1 {
-					child = element
-				}
-			})
-		}
-		params = child
-	}
-	return params
 }
 
 // An idKey is equal for the ways to write one id, such as "a" and "\u0061", or 1 and 1.0.
@@ -102,29 +69,111 @@ func keyOf(id []byte) idKey {
 
 // cancelIncoming ends the context of the call that a cancel's parameters name.
 func (c *Conn) cancelIncoming(params []byte) {
-	id := c.service.Cancel.target(params)
+	id := valueAt(params, c.service.Cancel.ID, c.service.Cancel.OtherID)
 	if id == nil {
 		return
 	}
 	c.mu.Lock()
 	in := c.byID[keyOf(id)]
 	c.mu.Unlock()
-	if in != nil {
+	if in == nil {
+		c.endOutgoing(id)
+	} else if !c.service.RequestRules[in.method].Uncancellable {
 		in.cancel(errCancelled)
+		c.withdraw(in)
+	}
+}
+
+// endOutgoing fails the call of ours with id, if its receiver may cancel it.
+func (c *Conn) endOutgoing(id []byte) {
+	number, ok := c.layout.numberOf(id)
+	c.mu.Lock()
+	allowed := ok && c.service.RequestRules[c.waiting[number].method].ReceiverCancels
+	c.mu.Unlock()
+	if !allowed {
+		return
+	}
+	if w := c.claim(number); w.done != nil {
+		c.deliver(w, outcome{err: &Error{Code: CodeCancelled, Message: "the peer has ended the call"}})
+	}
+}
+
+// A cancelGroup is the calls that one message of a cancelling method ends.
+type cancelGroup struct {
+	rule *Cancels
+	key  idKey
+}
+
+// groupOf returns the group that params name at one of pointers. It is not ok where they have no such value.
+func groupOf(rule *Cancels, params []byte, pointers []string) (_ cancelGroup, ok bool) {
+	value := valueAt(params, pointers...)
+	return cancelGroup{rule, keyOf(value)}, value != nil || pointers == nil
+}
+
+// cancellers returns the rules that cancel each method.
+func (s *Service) cancellers() map[string][]*Cancels {
+	byTarget := map[string][]*Cancels{}
+	for _, all := range []map[string]Rules{s.RequestRules, s.NotificationRules} {
+		for _, rules := range all {
+			if rules.Cancels != nil {
+				byTarget[rules.Cancels.Method] = append(byTarget[rules.Cancels.Method], rules.Cancels)
+			}
+		}
+	}
+	return byTarget
+}
+
+// joinGroups files a new call under each group that may cancel it. It needs c.mu.
+func (c *Conn) joinGroups(in *incoming) {
+	for _, rule := range c.cancellers[in.method] {
+		if group, ok := groupOf(rule, in.Params, rule.TargetKey); ok {
+			if c.groups[group] == nil {
+				c.groups[group] = map[*incoming]struct{}{}
+			}
+			c.groups[group][in], in.groups = struct{}{}, append(in.groups, group)
+		}
+	}
+}
+
+// leaveGroups needs c.mu.
+func (c *Conn) leaveGroups(in *incoming) {
+	for _, group := range in.groups {
+		if delete(c.groups[group], in); len(c.groups[group]) == 0 {
+			delete(c.groups, group)
+		}
+	}
+}
+
+// cancelEarlier ends the contexts of the calls that a cancelling method's parameters name.
+func (c *Conn) cancelEarlier(rule *Cancels, params []byte) {
+	group, ok := groupOf(rule, params, rule.Key)
+	if !ok {
+		return
+	}
+	c.mu.Lock()
+	calls := c.groups[group]
+	delete(c.groups, group)
+	c.mu.Unlock()
+	for in := range calls {
+		in.cancel(cancelledBy{rule})
+	}
+	for in := range calls { // only now, since to withdraw one may start the next
 		c.withdraw(in)
 	}
 }
 
 // cancelOutgoing tells the peer that nobody waits for a call. It does not wait for room:
 // there is at most one cancel for each call that has had room.
-func (c *Conn) cancelOutgoing(id int64) {
+func (c *Conn) cancelOutgoing(id int64, method string) {
 	cancel := &c.service.Cancel
-	if cancel.Method == "" || cancel.ReceiveOnly {
+	if cancel.Method == "" || cancel.ReceiveOnly || c.service.RequestRules[method].Uncancellable {
 		return
 	}
-	m := message{kind: notification, method: cancel.Method, body: cancel.params(id)}
+	k := notification
 	if cancel.Request {
-		m.kind = request
+		k = request
 	}
-	_ = c.out.add(&m) // it fails only where the connection ends, and the call with it
+	if m, err := c.layout.outgoing(k, nil, cancel.Method, cancel.params(c.layout.appendID(nil, id))); err == nil {
+		_ = c.out.add(&m) // it fails only where the connection ends, and the call with it
+	}
 }

@@ -14,7 +14,10 @@ import (
 // exitTime is how long a child process has to exit after its input ends, and again after SIGTERM.
 const exitTime = 5 * time.Second
 
-// quietTime is how long the output of a process that has failed may be silent before it counts as ended.
+// groupExitTime is how long the processes that a child leaves behind have to exit after SIGTERM.
+const groupExitTime = 2 * time.Second
+
+// quietTime is how long, in all, the output of a child that has exited is waited for.
 const quietTime = 500 * time.Millisecond
 
 // Command starts cmd, and returns a transport over its standard input and output, framed by [Lines]
@@ -22,6 +25,9 @@ const quietTime = 500 * time.Millisecond
 //
 // Closing the transport ends the process's input and waits for it to exit. After 5 s it is asked to
 // terminate, and after 5 more it is killed. An exit that is no success is the error of [Conn.Wait].
+//
+// On Unix the process starts in a process group of its own, and the whole group ends with it. So a server behind a
+// launcher such as npx does not stay behind. Ctrl-C in a terminal does not reach that group: close the connection.
 func Command(cmd *exec.Cmd, framing func(io.Reader, io.Writer) Transport) (Transport, error) {
 	if cmd.Stdin != nil || cmd.Stdout != nil {
 		return nil, errors.New("rpc: the command's Stdin and Stdout must not be set")
@@ -39,11 +45,12 @@ func Command(cmd *exec.Cmd, framing func(io.Reader, io.Writer) Transport) (Trans
 	}
 	defer closeFiles(stdout)
 	cmd.Stdin, cmd.Stdout, cmd.WaitDelay = stdin, stdout, positive(cmd.WaitDelay, time.Second)
+	grouped := ownGroup(cmd)
 	if err := cmd.Start(); err != nil {
 		closeFiles(r, w)
 		return nil, fmt.Errorf("rpc: %w", err)
 	}
-	p := &process{cmd: cmd, out: r, exited: make(chan struct{})}
+	p := &process{cmd: cmd, out: r, grouped: grouped, exited: make(chan struct{}), gone: make(chan struct{})}
 	go p.wait()
 	t := framing(p, w)
 	stop := sync.OnceValue(func() error {
@@ -76,31 +83,35 @@ func closeFiles(files ...*os.File) {
 	}
 }
 
-// A process reads the output of a child. That ends after a failed exit even where
+// A process reads the output of a child. That ends after the child's exit even where
 // a process that the child has started keeps the pipe open.
 type process struct {
-	cmd    *exec.Cmd
-	out    *os.File
-	exited chan struct{}
-	err    error // set before exited is closed
+	cmd     *exec.Cmd
+	out     *os.File
+	grouped bool // it leads a group that was made for it
+	// exited is closed when the child has exited, and gone when its group has too.
+	exited, gone chan struct{}
+	err          error         // set before exited is closed
+	waited       time.Duration // for output, since the exit
 }
 
 func (p *process) wait() {
 	if err := p.cmd.Wait(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		p.err = fmt.Errorf("%s: %w", p.cmd.Path, err)
 	}
-	close(p.exited)
-	p.limitSilence()
-}
-
-func (p *process) limitSilence() {
-	if isClosed(p.exited) && p.err != nil {
-		_ = p.out.SetReadDeadline(time.Now().Add(quietTime)) // a pipe without deadlines ends with its last writer
+	_ = p.out.SetReadDeadline(time.Now().Add(quietTime)) // a pipe without deadlines ends with its last writer
+	if close(p.exited); p.grouped {
+		endGroup(p.cmd.Process)
 	}
+	close(p.gone)
 }
 
 func (p *process) Read(buffer []byte) (int, error) {
-	p.limitSilence()
+	if isClosed(p.exited) {
+		start := time.Now()
+		_ = p.out.SetReadDeadline(start.Add(quietTime - p.waited))
+		defer func() { p.waited += time.Since(start) }()
+	}
 	n, err := p.out.Read(buffer)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return n, io.EOF
@@ -108,12 +119,17 @@ func (p *process) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+func (p *process) signal(signal syscall.Signal) {
+	if !p.grouped || isClosed(p.exited) || !signalGroup(p.cmd.Process, signal) {
+		_ = p.cmd.Process.Signal(signal) // it fails only where the process has gone, or the system has no such signal
+	}
+}
+
 func (p *process) awaitExit() error {
-	// Both fail only where the process has gone, or the system has no such signal.
-	terminate := time.AfterFunc(exitTime, func() { _ = p.cmd.Process.Signal(syscall.SIGTERM) })
+	terminate := time.AfterFunc(exitTime, func() { p.signal(syscall.SIGTERM) })
 	defer terminate.Stop()
-	kill := time.AfterFunc(2*exitTime, func() { _ = p.cmd.Process.Kill() })
+	kill := time.AfterFunc(2*exitTime, func() { p.signal(syscall.SIGKILL) })
 	defer kill.Stop()
-	<-p.exited
+	<-p.gone
 	return p.err
 }

@@ -21,13 +21,16 @@ const lingerTime = 500 * time.Millisecond
 type Conn struct {
 	set         settings
 	service     *Service
+	layout      *layout
+	cancellers  map[string][]*Cancels // by the method that they cancel
 	transport   Transport
 	serve, send Handler // dispatch and transmit, inside the interceptors
 
 	out                  *output
 	window               *flow.Window // of the calls to the peer that no handler makes
 	calls, notifications *flow.Calls[*incoming]
-	lane                 lane
+	turns                turns
+	faults               faultLog
 
 	values  context.Context // never ends
 	ctx     context.Context // ends when handlers have to
@@ -42,11 +45,12 @@ type Conn struct {
 	replies    sync.WaitGroup // answers on their way into the output
 
 	mu           sync.Mutex
-	waiting      map[int64]chan<- outcome // the calls to the peer, by id
-	cut          error                    // why no more of them can be answered
-	unanswerable chan struct{}            // closed when cut is set
-	open         map[*incoming]struct{}   // the peer's unanswered calls; nil after the end
-	byID         map[idKey]*incoming      // the latest of them with each id
+	waiting      map[int64]waiter       // the calls to the peer, by id
+	cut          error                  // why no more of them can be answered
+	unanswerable chan struct{}          // closed when cut is set
+	open         map[*incoming]struct{} // the peer's unanswered calls; nil after the end
+	byID         map[idKey]*incoming    // the latest of them with each id
+	groups       map[cancelGroup]map[*incoming]struct{}
 
 	done chan struct{}
 	err  error // set before done is closed
@@ -59,9 +63,9 @@ func NewConn(t Transport, s *Service, options ...Option) *Conn {
 		s = &Service{}
 	}
 	c := &Conn{
-		set: settle(options), service: s, transport: t,
+		set: settle(options), service: s, layout: s.Envelope.layout(), cancellers: s.cancellers(), transport: t,
 		retired: make(chan struct{}, 1), calledBack: make(chan struct{}, 1), unanswerable: make(chan struct{}), done: make(chan struct{}),
-		waiting: map[int64]chan<- outcome{}, open: map[*incoming]struct{}{}, byID: map[idKey]*incoming{},
+		groups: map[cancelGroup]map[*incoming]struct{}{}, waiting: map[int64]waiter{}, open: map[*incoming]struct{}{}, byID: map[idKey]*incoming{},
 	}
 	c.serve, c.send = c.set.intercepted(c.dispatch), c.set.intercepted(c.transmit)
 	c.values = context.WithoutCancel(c.set.base)
@@ -69,10 +73,11 @@ func NewConn(t Transport, s *Service, options ...Option) *Conn {
 	c.closing, c.close = context.WithCancel(c.set.base)
 
 	limits, broken := &c.set.Limits, make(chan struct{})
-	c.out = newOutput(t, s.Envelope, limits, func(error) { close(broken) })
+	c.out = newOutput(t, c.layout, limits, func(error) { close(broken) })
 	c.window = flow.NewWindow(limits.MaxPendingBytes / 4 * 3)
 	c.calls = flow.NewCalls(c.out.queue, flow.CallLimits{Running: limits.MaxCalls, Bytes: limits.MaxPendingBytes}, c.runCall)
 	c.notifications = flow.NewCalls(neverFull, flow.CallLimits{Running: 1, Bytes: limits.MaxPendingBytes / 4}, c.runNotification)
+	c.turns.sequential, c.turns.start, c.turns.complain, c.turns.exclusives.link = s.Sequential, c.start, c.logSlowTurn, 1
 	go c.run(broken)
 	return c
 }
@@ -107,7 +112,7 @@ func (c *Conn) run(broken <-chan struct{}) {
 	inputEnded := make(chan struct{})
 	go func() {
 		defer close(inputEnded)
-		readErr = (&reader{Conn: c, handled: nothingBefore}).run()
+		readErr = (&reader{Conn: c}).run()
 	}()
 	select {
 	case <-inputEnded:
@@ -167,7 +172,7 @@ func (c *Conn) drain() error {
 
 // endCalls ends the calls in both directions. With tell, the peer gets an error for each of its own.
 func (c *Conn) endCalls(tell bool) {
-	c.cutCalls(c.writeError(), nothingBefore)
+	c.cutCalls(c.writeError())
 	c.mu.Lock()
 	open := c.open
 	c.open, c.byID = nil, nil
@@ -176,18 +181,12 @@ func (c *Conn) endCalls(tell bool) {
 	fault := &Error{Code: CodeInternal, Message: "the connection is closing"}
 	for in := range open {
 		if in.cancel(ErrClosed); tell {
-			c.reply(new(c.service.Envelope.failure(in.id, in.method, fault)), in.batch, false)
+			c.reply(new(c.layout.failed(in.id, in.method, fault)), in.batch)
 		}
 	}
+	c.turns.close()
 	c.replies.Wait()
 }
-
-// nothingBefore is closed: it stands for no notification.
-var nothingBefore = func() <-chan struct{} {
-	closed := make(chan struct{})
-	close(closed)
-	return closed
-}()
 
 func isClosed(c <-chan struct{}) bool {
 	select {

@@ -11,11 +11,14 @@
 //
 // # Order
 //
-// Each call runs in a goroutine of its own. Notifications are handled one at a time, in the order
-// they were sent, and a response is returned only after those that came before it. A handler of
-// notifications must therefore not wait for a goroutine that is itself waiting for a response.
-// It may call the peer, with the context that it was given.
+// Handlers take turns in the order of the wire:
 //
-// A call also starts after the notifications that came before it, unless the one being handled
-// calls the peer or keeps it waiting for half a second.
+//   - A message starts when every earlier notification has ended its turn. That holds for a response too.
+//   - A notification also waits until every earlier request has ended its turn. Requests run
+//     beside each other, unless the method table is sequential.
+//   - A turn ends when the handler returns or calls [Release]. A concurrent method's turn ends at once.
+//   - Cancels never wait. Nor does the response to a call that a handler makes during its turn, with its context.
+//
+// [AfterReply] sends something after a handler's own response, and [Hold] lets a caller record
+// a result before the messages that follow it are handled.
 package rpc

@@ -1,26 +1,95 @@
 package rpc
 
 import (
-	"bytes"
-	"math"
-	"strconv"
-	"unicode/utf8"
+	"slices"
 
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/runtime/internal/rawjson"
 )
 
-// An Envelope is what a protocol puts around parameters and results.
-type Envelope uint8
+// An Envelope is what a protocol puts around parameters and results. The zero Envelope is [JSONRPC].
+type Envelope struct{ custom *layout }
 
-// The envelopes.
-const (
+// The presets.
+var (
 	// JSONRPC is JSON-RPC 2.0.
-	JSONRPC Envelope = iota
+	JSONRPC Envelope
 	// Bare is JSON-RPC 2.0 without the key "jsonrpc".
-	Bare
+	Bare = NewEnvelope(envelope.Bare)
 	// DAP is the Debug Adapter Protocol's: requests, responses, and events as notifications.
-	DAP
+	DAP = NewEnvelope(envelope.DAP)
 )
+
+// An EnvelopeFormat names the keys of a protocol's messages. Generated code makes one from the "envelope" of a method table.
+type EnvelopeFormat = envelope.Format
+
+// NewEnvelope returns the envelope that f describes.
+func NewEnvelope(f EnvelopeFormat) Envelope { return Envelope{newLayout(f)} }
+
+var defaultLayout = newLayout(envelope.JSONRPC)
+
+func (e Envelope) layout() *layout {
+	if e.custom == nil {
+		return defaultLayout
+	}
+	return e.custom
+}
+
+// A layout is a format in the form in which messages are read and written.
+type layout struct {
+	envelope.Format
+	// keys holds each key of the envelope once. The fields below are positions in it, or noKey.
+	keys                                        []string
+	constant, kind, success                     int
+	method, notificationMethod, id, responseID  int
+	params, notificationParams, result, failure int
+	// heads holds what a message of each kind starts with, after its sequence number.
+	heads [response + 1]string
+	// labels holds each of keys with its quotes and colon.
+	labels []string
+}
+
+const (
+	// maxKeys is more than the keys that a format can name. The last position is never filled, and stands for no key.
+	maxKeys = 20
+	noKey   = maxKeys - 1
+)
+
+func newLayout(f envelope.Format) *layout {
+	l := &layout{Format: f}
+	l.constant, l.id, l.method, l.params = l.position(f.ConstantKey), l.position(f.ID), l.position(f.Method), l.position(f.Params)
+	l.result, l.kind, l.success = l.position(f.Result), l.position(f.Kind), l.position(f.Success)
+	l.notificationMethod, l.notificationParams = l.position(f.NotificationMethod), l.position(f.NotificationParams)
+	l.responseID, l.failure = l.position(f.ResponseID), l.position(firstToken(f.ErrorMessage))
+	for _, key := range []string{f.Sequence, f.ResponseMethod, firstToken(f.ErrorCode), firstToken(f.ErrorData), firstToken(f.ErrorDetail), firstToken(f.ErrorVariables)} {
+		l.position(key)
+	}
+	for k, value := range map[kind]string{request: f.Request, notification: f.Notification, response: f.Response} {
+		if l.heads[k] = member(f.ConstantKey, f.ConstantValue); value != "" {
+			l.heads[k] += member(f.Kind, value)
+		}
+	}
+	return l
+}
+
+// position adds key to l.keys where it is new, and returns where it stands.
+func (l *layout) position(key string) int {
+	if key == "" {
+		return noKey
+	}
+	if !slices.Contains(l.keys, key) {
+		l.keys, l.labels = append(l.keys, key), append(l.labels, string(rawjson.AppendQuote(nil, key))+":")
+	}
+	return slices.Index(l.keys, key)
+}
+
+// member returns a key and its string, with a comma after them. It returns nothing for an empty key.
+func member(key, value string) string {
+	if key == "" {
+		return ""
+	}
+	return string(rawjson.AppendQuote(append(rawjson.AppendQuote(nil, key), ':'), value)) + ","
+}
 
 type kind uint8
 
@@ -38,106 +107,10 @@ type message struct {
 	kind   kind
 	id     []byte
 	method string
-	// body holds the parameters or the result, or what an outgoing fault has become.
+	// body holds the parameters or the result. Where flat is set, or the message is an outgoing
+	// failure, it holds members of the message's own object, without braces.
 	body []byte
+	flat bool
 	// fault is the peer's *Error, or what is wrong with the message.
 	fault error
-}
-
-// parse takes apart one message that is no batch. The result borrows from text.
-func (e Envelope) parse(text []byte) message {
-	var m message
-	if e == DAP {
-		m = parseDAP(text)
-	} else {
-		m = parseJSONRPC(text, e == JSONRPC)
-	}
-	// A response cannot be refused, so its call is left to fail on such a result.
-	if m.kind != response && !utf8.Valid(text) {
-		return message{fault: parseError("not UTF-8")}
-	}
-	return m
-}
-
-// appendHead appends m up to its body, after which only a brace is due. seq numbers it, if it needs that.
-func (e Envelope) appendHead(dst []byte, m *message, seq int64) []byte {
-	if e == DAP {
-		return appendDAPHead(dst, m, seq)
-	}
-	return appendJSONRPCHead(dst, m, seq, e == JSONRPC)
-}
-
-// success returns the response to a call. result may be nil.
-func (e Envelope) success(id []byte, method string, result []byte) message {
-	if result == nil && e != DAP {
-		result = []byte("null")
-	}
-	return message{kind: response, id: id, method: method, body: result}
-}
-
-// failure returns the response to a call that has failed. id may be nil.
-func (e Envelope) failure(id []byte, method string, fault *Error) message {
-	body := jsonRPCError
-	if e == DAP {
-		body = dapError
-	}
-	return message{kind: response, id: id, method: method, body: body(fault), fault: fault}
-}
-
-// A split is a message's members, on their way into the fields of one envelope.
-type split struct{ repeated bool }
-
-func (s *split) keep(field *[]byte, value []byte) {
-	*field, s.repeated = value, s.repeated || *field != nil
-}
-
-// notAnObject returns the message for a text that rawjson.Members has refused.
-func notAnObject(text []byte) message {
-	if rawjson.Valid(text) {
-		return message{fault: invalidRequest("a message must be an object")}
-	}
-	return message{fault: parseError("not JSON")}
-}
-
-// something returns nil for null, which peers send for parameters that they do not have.
-func something(value []byte) []byte {
-	if rawjson.IsNothing(value) {
-		return nil
-	}
-	return value
-}
-
-// textOf returns the content of a string, and "" for any other value.
-func textOf(value []byte) string {
-	if !rawjson.IsString(value) {
-		return ""
-	}
-	return string(rawjson.Unquote(value))
-}
-
-// integerOf returns the value of a whole number, however it is written.
-func integerOf(value []byte) (int64, bool) {
-	if !rawjson.IsNumber(value) {
-		return 0, false
-	}
-	if !bytes.ContainsAny(value, ".eE") {
-		n, err := strconv.ParseInt(string(value), 10, 64)
-		return n, err == nil
-	}
-	f, err := strconv.ParseFloat(string(value), 64)
-	return int64(f), err == nil && f == math.Trunc(f) && math.Abs(f) < 1<<53
-}
-
-// oneLine checks JSON text of the user's, which may be nil, and returns it without line breaks.
-func oneLine(what string, text []byte) ([]byte, error) {
-	switch {
-	case len(text) == 0:
-		return nil, nil
-	case !rawjson.Valid(text) || !utf8.Valid(text):
-		return nil, malformed("%s must be one JSON value", what)
-	case bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') < 0:
-		return text, nil
-	}
-	// JSON has line breaks only between its tokens.
-	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\n"), nil), []byte("\r"), nil), nil
 }

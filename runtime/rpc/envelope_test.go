@@ -146,7 +146,7 @@ func TestResponses(t *testing.T) {
 		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1,"result":3,"error":null}`, `3`},
 		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1,"result":null,"error":{"code":4,"message":"a\nb","data":[1]}}`, `4 "a\nb" [1]: a\nb (code 4)`},
 		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1,"error":{"code":4,"message":"m","data":{"a":1,"a":2}}}`, `4 "m" "{\"a\":1,\"a\":2}": m (code 4)`},
-		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1,"error":"no"}`, `invalid response: "error" needs an integer "code" and a string "message", not "no"`},
+		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1,"error":"no"}`, `invalid response: an error needs a string at /error/message and an integer for any code, not "no"`},
 		{rpc.JSONRPC, `{"id":1,"result":3}`, `invalid response: "jsonrpc" must be "2.0"`},
 		{rpc.JSONRPC, `{"jsonrpc":"2.0","id":1}`, `invalid response: it has no "result" and no "error"`},
 		{rpc.JSONRPC, result(`"1"`, "2"), rpc.ErrClosed.Error()},

@@ -3,6 +3,7 @@ package rpc
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/protogen/protogen/runtime/wire"
@@ -33,7 +34,11 @@ type Error struct {
 	// {"pointer": P}, with the JSON Pointer of the fault in the parameters.
 	Data wire.Value
 
-	detail string // what a DAP adapter has for the user to read
+	detail  string // a longer text for the user to read, in an envelope that has one
+	uncoded bool   // its envelope has no codes
+	// from is the connection whose peer has answered a call of method with it. It is nil for an error of this program's.
+	from   *Conn
+	method string
 }
 
 // Error returns the message and the code, in one printable line.
@@ -42,12 +47,22 @@ func (e *Error) Error() string {
 	if e.detail != "" {
 		text = e.detail
 	}
-	return (&wire.Error{Message: text}).Error() + " (code " + strconv.Itoa(e.Code) + ")"
+	if text = (&wire.Error{Message: text}).Error(); e.uncoded {
+		return text
+	}
+	return text + " (code " + strconv.Itoa(e.Code) + ")"
 }
 
 // MethodNotFound returns the error for a method that is unknown or not implemented.
 func MethodNotFound(method string) *Error {
 	return &Error{Code: CodeMethodNotFound, Message: fmt.Sprintf("method not found: %.200s", method)}
+}
+
+// blamesOwnCall reports whether e says that a call which the handler of in has made was malformed. Its own caller has made
+// no such mistake. A proxy that sends the same method on to another connection does pass the verdict back.
+func (e *Error) blamesOwnCall(in *incoming) bool {
+	return e.from != nil && (e.from == in.conn || e.method != in.method) &&
+		slices.Contains([]int{CodeParse, CodeInvalidRequest, CodeMethodNotFound, CodeInvalidParams}, e.Code)
 }
 
 // travelling returns the *Error in err, or nil.

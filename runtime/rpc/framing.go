@@ -28,6 +28,9 @@ func (lineFraming) read(in *lines.Reader, limit int) ([]byte, error) {
 			return nil, tooLarge(limit)
 		}
 		if err != nil || len(rawjson.Trim(line)) > 0 {
+			if err == nil && in.Unterminated && !rawjson.Valid(line) {
+				return nil, inMessage(io.EOF)
+			}
 			return line, err
 		}
 	}

@@ -92,6 +92,7 @@ func TestTwoStreamsWhoseNotificationsAreAnswered(t *testing.T) {
 	for _, answer := range []string{"[]", blob(16 << 10)} {
 		synctest.Test(t, func(t *testing.T) {
 			flood := func(ctx context.Context, _ *rpc.Request) (_ json.RawMessage, err error) {
+				rpc.Release(ctx)
 				for i := 0; i < 400 && err == nil; i++ {
 					err = rpc.ConnFrom(ctx).Notify(ctx, "part", []byte(blob(16<<10)))
 				}
@@ -259,8 +260,8 @@ func TestTheLimitOnSize(t *testing.T) {
 		}
 		p.send(call("1", "large", "[]"))
 		p.expect(failure("1", -32603, "internal error"))
-		p.send(`[` + call("1", "half", "[]") + `,` + call("1", "half", "[]") + `]`)
-		p.expect(`[` + result("1", blob(limit/2)) + `,` + failure("1", -32603, "the responses to the batch are too large") + `]`)
+		p.send(`[` + call("null", "half", "[]") + `,` + call("null", "half", "[]") + `]`)
+		p.expect(`[` + result("null", blob(limit/2)) + `,` + failure("null", -32603, "the responses to the batch are too large") + `]`)
 		largest := blob(limit - len(call("1", "echo", blob(0))))
 		p.send(call("1", "echo", largest) + "\r")
 		p.expect(result("1", largest))

@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/protogen/protogen/internal/flow"
 )
@@ -13,12 +14,14 @@ const (
 	// lowMark is the output behind which a sender waits that is no handler. The rest of the queue stays
 	// free for handlers, which have to finish before their connection reads on.
 	lowMark = 256 << 10
+	// crowdedStall is how long the peer may read nothing while the results that wait for room pass MaxQueuedBytes.
+	crowdedStall = time.Second
 )
 
 // An output puts messages into envelopes and frames, and queues them.
 type output struct {
 	queue    *flow.Queue
-	envelope Envelope
+	envelope *layout
 	framing  framing // nil for a transport of the user's
 	limit    int
 	// turn is held by the one sender that waits for lowMark.
@@ -29,9 +32,9 @@ type output struct {
 	head []byte
 }
 
-func newOutput(t Transport, envelope Envelope, limits *Limits, failed func(error)) *output {
+func newOutput(t Transport, envelope *layout, limits *Limits, failed func(error)) *output {
 	o := &output{envelope: envelope, limit: limits.MaxMessageBytes, turn: make(chan struct{}, 1)}
-	config := flow.Config{Limit: limits.MaxQueuedBytes, Stall: limits.WriteTimeout, Failed: failed}
+	config := flow.Config{Limit: limits.MaxQueuedBytes, Stall: limits.WriteTimeout, WaitingStall: crowdedStall, Failed: failed}
 	if s, ok := t.(*stream); ok {
 		o.framing, o.queue = s.framing, flow.NewQueue(s.out, config)
 	} else {
@@ -60,7 +63,7 @@ func senderOf(by *incoming) sender {
 	switch {
 	case by == nil:
 		return outsider
-	case by.handled != nil && !isClosed(by.handled):
+	case by.turn.exclusive && !by.conn.turns.isOver(&by.turn):
 		return notificationHandler
 	}
 	return callHandler
@@ -128,7 +131,7 @@ func (o *output) append(dst []byte, m *message, numbered func(seq int64) error) 
 			return nil, err
 		}
 	}
-	if m.kind == request || o.envelope == DAP {
+	if m.kind == request || o.envelope.Sequence != "" {
 		o.seq = seq
 	}
 	if o.framing != nil {

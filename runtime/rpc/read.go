@@ -3,7 +3,6 @@ package rpc
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -25,8 +24,8 @@ func (m *message) cost() int64 {
 // A reader is the goroutine that takes a connection's input.
 type reader struct {
 	*Conn
-	// handled is closed when the notifications so far are handled.
-	handled <-chan struct{}
+	// peerGone is set once the rest of the input is known to be no more than the system has buffered.
+	peerGone bool
 }
 
 // run reads until the input ends, and returns nil where it does so between messages.
@@ -36,11 +35,11 @@ func (r *reader) run() error {
 	case errors.Is(err, io.EOF):
 		err = nil
 	case errors.Is(err, wire.ErrLimit):
-		r.refuse(message{fault: invalidRequest(err.Error())}, nil)
+		r.refuse(message{fault: invalidRequest(err.Error())}, nil, nil)
 	case errors.Is(err, wire.ErrMalformed):
-		r.refuse(message{fault: parseError(err.Error())}, nil)
+		r.refuse(message{fault: parseError(err.Error())}, nil, nil)
 	}
-	r.cutCalls(err, r.handled)
+	r.cutCalls(err)
 	return err
 }
 
@@ -54,7 +53,7 @@ func (r *reader) readAll() error {
 			return tooLarge(r.set.MaxMessageBytes)
 		case r.ctx.Err() != nil:
 			// Reading on lets a child process finish its writes, and a socket close without a reset.
-		case r.service.Envelope != DAP && bytes.HasPrefix(rawjson.Trim(text), []byte("[")):
+		case r.layout.Batches && bytes.HasPrefix(rawjson.Trim(text), []byte("[")):
 			err = r.takeBatch(text)
 		default:
 			err = r.take(text, nil)
@@ -67,91 +66,116 @@ func (r *reader) readAll() error {
 
 // take acts on one message, which is a part of b unless that is nil. It keeps nothing of text.
 func (r *reader) take(text []byte, b *batch) error {
-	m := r.service.Envelope.parse(text)
+	m := r.service.parse(text)
 	switch m.kind {
 	case response:
 		r.respond(m)
 		return nil
 	case invalid:
-		r.refuse(m, b)
+		r.refuse(m, text, b)
 		return nil
 	case empty:
-		if !r.respond(message{id: m.id, fault: malformed(`invalid response: it has no "result" and no "error"`)}) {
-			r.refuse(m, b)
+		if !r.respond(message{id: m.id, fault: malformed("invalid response: it has no %q and no %q", r.layout.Result, firstToken(r.layout.ErrorMessage))}) {
+			r.refuse(m, text, b)
 		}
+		return nil
+	}
+	rules := r.service.RequestRules[m.method]
+	if m.kind == notification && (r.service.Notifications[m.method] != nil || r.service.Requests[m.method] == nil) {
+		rules = r.service.NotificationRules[m.method]
+	} else if m.kind == notification && r.service.RequestsNeedID {
+		r.logFault("rpc: a request without an id is dropped", "method", brief(m.method))
 		return nil
 	}
 	if r.isCancel(m.method) {
 		r.cancelIncoming(m.body)
+	} else if rules.Cancels != nil {
+		r.cancelEarlier(rules.Cancels, m.body)
 	}
 	if err := r.pause(); err != nil {
 		return err
 	}
-	in := newIncoming(r.Conn, &m, r.handled)
+	in := newIncoming(r.Conn, &m, &rules)
 	if in.Notification {
-		r.handled = r.admitNotification(in)
-	} else {
-		r.admitCall(in, b)
+		r.admitNotification(in)
+	} else if !r.admitCall(in, b) {
+		r.refuse(message{id: m.id, method: m.method, fault: invalidRequest("a call with this id is still running")}, text, b)
 	}
 	return nil
 }
 
 // respond hands a response to its call, and reports whether there is one.
 func (r *reader) respond(m message) bool {
-	var done chan<- outcome
-	if id, ok := integerOf(m.id); ok {
-		done = r.claim(id)
+	var w waiter
+	if id, ok := r.layout.numberOf(m.id); ok {
+		w = r.claim(id)
 	}
-	switch {
-	case done != nil:
+	if e := travelling(m.fault); e != nil {
+		e.from, e.method = r.Conn, w.method
+	}
+	switch o := (outcome{bytes.Clone(m.body), m.fault}); {
+	case w.done != nil && w.hold != nil:
 		r.out.queue.Excuse()
-		done <- outcome{bytes.Clone(m.body), m.fault, r.handled}
+		w.hold.deliver(r.Conn, w, o)
+	case w.done != nil:
+		r.out.queue.Excuse()
+		r.deliver(w, o)
 	case m.fault != nil && rawjson.IsNothing(m.id):
-		r.set.logger.WarnContext(r.ctx, "rpc: the peer reports an error outside any call", "error", m.fault)
+		r.logFault("rpc: the peer reports an error outside any call", "error", m.fault)
 	default:
-		r.set.logger.DebugContext(r.ctx, "rpc: nobody waits for a response", "id", fmt.Sprintf("%.60s", m.id))
+		r.set.logger.DebugContext(r.ctx, "rpc: nobody waits for a response", "id", brief(m.id))
 	}
-	return done != nil
+	return w.done != nil
 }
 
-// refuse answers an invalid message with its fault. DAP has no response without a request.
-func (r *reader) refuse(m message, b *batch) {
-	r.set.logger.WarnContext(r.ctx, "rpc: the peer has sent an invalid message", "error", m.fault)
-	if m.id != nil || r.service.Envelope != DAP {
+// refuse logs text, an invalid message, and answers it with its fault where the protocol has a way.
+func (r *reader) refuse(m message, text []byte, b *batch) {
+	r.logFault("rpc: the peer has sent an invalid message", "error", m.fault, "text", brief(text))
+	if !rawjson.IsNothing(m.id) || (r.layout.NullID && !r.service.IgnoreInvalid) {
 		b.expect()
-		r.reply(new(r.service.Envelope.failure(m.id, "", travelling(m.fault))), b, false)
+		r.reply(new(r.layout.failed(m.id, m.method, travelling(m.fault))), b)
 	}
 }
 
 // pause waits while too much of the peer's is pending. A handler that has called the peer
 // needs a response that lies further on, so for its sake there is a higher limit.
 func (r *reader) pause() error {
-	for {
+	var (
+		look     *time.Ticker
+		before   int64
+		progress time.Time
+	)
+	for !r.peerGone {
 		vacancy := r.calls.Vacancy()
 		if vacancy == nil {
 			if vacancy = r.notifications.Vacancy(); vacancy == nil {
 				return nil
 			}
 		}
-		var stuck <-chan time.Time
-		if r.callbacks.Load() > 0 {
-			if r.pendingBytes()/4 < r.set.MaxPendingBytes {
-				return nil
-			}
-			stuck = time.After(r.set.WriteTimeout)
+		pending, awaited := r.pendingBytes(), r.callbacks.Load() > 0
+		switch {
+		case awaited && pending/4 < r.set.MaxPendingBytes:
+			return nil
+		case !awaited || pending != before:
+			before, progress = pending, time.Now()
+		case time.Since(progress) >= r.set.WriteTimeout:
+			return &wire.Error{Message: "handlers wait for responses that the peer has not sent, or that lie behind more than MaxPendingBytes allows", Err: wire.ErrLimit}
 		}
-		before := r.pendingBytes()
+		if look == nil {
+			look = time.NewTicker(lookInterval)
+			defer look.Stop()
+		}
 		select {
 		case <-vacancy:
 		case <-r.calledBack:
 		case <-r.ctx.Done():
 			return nil
-		case <-stuck:
-			if r.pendingBytes() == before && r.callbacks.Load() > 0 {
-				return &wire.Error{Message: "handlers wait for responses that the peer has not sent, or that lie behind more than MaxPendingBytes allows", Err: wire.ErrLimit}
-			}
+		case <-look.C:
+			watcher, ok := r.transport.(interface{ PeerGone() bool })
+			r.peerGone = ok && watcher.PeerGone()
 		}
 	}
+	return nil
 }
 
 func (r *reader) pendingBytes() int64 {

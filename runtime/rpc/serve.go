@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
+
+	"github.com/protogen/protogen/runtime/internal/rawjson"
 )
 
 // An incoming is a request of the peer's, and the context that leads back to it.
@@ -17,14 +19,20 @@ type incoming struct {
 	Request
 	conn *Conn
 	size int64
-	// after is closed when the notifications up to this request, and itself if it is one, are handled.
-	after <-chan struct{}
+	turn turn
+	// urgent is set on a cancel, which waits for no other message.
+	urgent        bool
+	defaultResult string
 
-	// For a notification:
-	handled chan struct{}
+	mu         sync.Mutex
+	finished   bool
+	afterReply []func()
+	stepBack   func() // follows a notification that others run beside
 
 	// For a call:
-	id     []byte // a handler may change Request
+	groups []cancelGroup
+	self   [1]*incoming // a list of itself that needs no allocation
+	id     []byte       // a handler may change Request
 	method string
 	key    idKey
 	batch  *batch
@@ -47,8 +55,10 @@ func (in *incoming) Value(key any) any {
 	return in.Context.Value(key)
 }
 
-func newIncoming(c *Conn, m *message, after <-chan struct{}) *incoming {
-	in := &incoming{conn: c, size: m.cost(), after: after, method: m.method}
+func newIncoming(c *Conn, m *message, rules *Rules) *incoming {
+	in := &incoming{conn: c, size: m.cost(), method: m.method, urgent: c.isCancel(m.method) || rules.Cancels != nil, defaultResult: rules.DefaultResult}
+	in.turn.in, in.turn.exclusive = in, m.kind == notification
+	in.turn.concurrent = rules.Concurrent || (m.kind == request && (c.service.Concurrent || in.urgent))
 	in.Method, in.Notification = m.method, m.kind == notification
 	own := append(append(make([]byte, 0, len(m.id)+len(m.body)), m.id...), m.body...)
 	if n := len(m.id); n > 0 {
@@ -60,13 +70,23 @@ func newIncoming(c *Conn, m *message, after <-chan struct{}) *incoming {
 	return in
 }
 
-// admitNotification queues in, and returns the channel that is closed when it is handled.
-func (c *Conn) admitNotification(in *incoming) <-chan struct{} {
-	in.Context, in.handled = c.ctx, make(chan struct{})
-	in.after = in.handled
+func (c *Conn) admitNotification(in *incoming) {
+	in.Context = c.ctx
 	c.active.Add(1)
-	c.notifications.Add(in, in.size)
-	return in.handled
+	c.notifications.Expect(in.size)
+	c.turns.add(&in.turn, in.urgent)
+}
+
+// start hands a message whose turn has come to a goroutine.
+func (c *Conn) start(in *incoming) {
+	switch {
+	case in.urgent && in.turn.exclusive:
+		go c.runNotification(in)
+	case in.turn.exclusive:
+		c.notifications.Start(in)
+	default:
+		c.calls.Start(in)
+	}
 }
 
 func (c *Conn) runNotification(in *incoming) {
@@ -75,30 +95,39 @@ func (c *Conn) runNotification(in *incoming) {
 		if err = panicked(recover(), err); err != nil {
 			c.logFailure(in, err)
 		}
-		close(in.handled)
+		c.turns.end(&in.turn)
+		in.finish(true)
 		c.notifications.Release(in.size)
 		c.retire()
 	}()
-	if c.lane.advance(); c.ctx.Err() != nil {
-		err = nil
-		return
+	if in.turn.concurrent {
+		in.stepAside()
 	}
-	_, err = c.serve(in, &in.Request)
+	if err = nil; c.ctx.Err() == nil {
+		err = errNoReturn
+		_, err = c.serve(in, &in.Request)
+	}
 }
 
-func (c *Conn) admitCall(in *incoming, b *batch) {
+// admitCall reports false, and does nothing, where a call that the peer can still cancel has the same id.
+func (c *Conn) admitCall(in *incoming, b *batch) bool {
 	// The connection ends its calls one by one, so their contexts need not be tied to its own.
 	in.Context, in.key, in.batch = c.values, keyOf(in.id), b
 	in.ctx, in.cancel = context.WithCancelCause(in)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.open == nil {
-		return
+	if earlier := c.byID[in.key]; earlier != nil && earlier.ctx.Err() == nil && !rawjson.IsNothing(in.id) {
+		return false
 	}
-	b.expect()
-	c.open[in], c.byID[in.key] = struct{}{}, in
-	c.active.Add(1)
-	c.calls.Add(in, in.size)
+	if c.open != nil {
+		b.expect()
+		c.open[in], c.byID[in.key] = struct{}{}, in
+		c.joinGroups(in)
+		c.active.Add(1)
+		c.calls.Expect(in.size)
+		c.turns.add(&in.turn, in.urgent)
+	}
+	return true
 }
 
 func (c *Conn) runCall(in *incoming) {
@@ -109,7 +138,7 @@ func (c *Conn) runCall(in *incoming) {
 		c.calls.Release(in.size)
 		c.retire()
 	}()
-	if c.lane.follow(in.ctx, in.after); c.ctx.Err() == nil {
+	if c.ctx.Err() == nil {
 		result, err = c.serve(in.ctx, &in.Request)
 	}
 }
@@ -118,7 +147,9 @@ func (c *Conn) runCall(in *incoming) {
 // counting it, so were it to stay, calls that time out would fill MaxPendingBytes and hide all later cancels.
 func (c *Conn) withdraw(in *incoming) {
 	freed := in.size - int64(len(in.id)) - callOverhead
-	if !c.calls.Withdraw(func(other *incoming) bool { return other == in }, freed) {
+	if c.turns.withdraw(&in.turn) {
+		c.calls.Shrink(freed)
+	} else if !c.calls.Withdraw(func(other *incoming) bool { return other == in }, freed) {
 		return
 	}
 	c.mu.Lock()
@@ -162,8 +193,9 @@ func (c *Conn) dispatch(ctx context.Context, r *Request) (result json.RawMessage
 	default:
 		err = MethodNotFound(r.Method)
 	}
-	if c.isCancel(r.Method) && hasCode(err, CodeMethodNotFound) {
-		return nil, nil // the connection has done what it asks
+	// A cancel needs no handler, since the connection has done what it asks.
+	if in := incomingFrom(ctx); in != nil && (in.urgent || in.defaultResult != "") && hasCode(err, CodeMethodNotFound) && travelling(err).from == nil {
+		return []byte(in.defaultResult), nil
 	}
 	return result, err
 }
@@ -175,78 +207,100 @@ func hasCode(err error, code int) bool {
 	return e != nil && e.Code == code
 }
 
-// answer sends what a call's handler has returned, unless the end of the connection came first.
+// answer sends what a call's handler has returned, unless the end of the connection came first, and ends its turn.
 func (c *Conn) answer(in *incoming, result []byte, err error) {
 	c.mu.Lock()
 	if c.open == nil {
 		c.mu.Unlock()
+		c.turns.end(&in.turn)
+		in.finish(false)
 		return
 	}
 	if delete(c.open, in); c.byID[in.key] == in {
 		delete(c.byID, in.key)
 	}
+	c.leaveGroups(in)
 	alone := len(c.open) == 0
 	c.replies.Add(1)
 	c.mu.Unlock()
-	defer c.replies.Done()
-	m := c.responseTo(in, result, err)
-	if in.cancel(nil); c.service.Cancel.Unanswered && errors.Is(context.Cause(in.ctx), errCancelled) {
-		c.reply(nil, in.batch, alone)
-	} else {
-		c.reply(&m, in.batch, alone)
+	m := new(c.responseTo(in, result, err))
+	if c.service.Cancel.Unanswered && context.Cause(in.ctx) == errCancelled { //nolint:errorlint // a method that cancels still expects an answer
+		m = nil
+	}
+	queued := c.queueReply(m, in, in.batch, alone)
+	c.replies.Done()
+	if c.turns.end(&in.turn); m == nil {
+		in.finish(false)
+	}
+	for _, each := range queued {
+		each.finish(true)
 	}
 }
 
 func (c *Conn) responseTo(in *incoming, result []byte, err error) message {
-	envelope := c.service.Envelope
+	cancelled := in.ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, errCancelled))
+	if by, ok := context.Cause(in.ctx).(cancelledBy); ok && by.Result != "" && (cancelled || hasCode(err, CodeCancelled)) { //nolint:errorlint // it is not wrapped
+		result, err = []byte(by.Result), nil
+	}
 	if err == nil {
 		result, err = oneLine("the result", result)
 	}
 	var m message
 	switch fault := travelling(err); {
 	case err == nil:
-		m = envelope.success(in.id, in.method, result)
-	case fault != nil:
-		m, err = envelope.failure(in.id, in.method, fault), nil
-	case in.ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, errCancelled)):
-		m, err = envelope.failure(in.id, in.method, &Error{Code: CodeCancelled, Message: cancelledMessage}), nil
+		m, err = c.layout.outgoing(response, in.id, in.method, result)
+	case fault != nil && !fault.blamesOwnCall(in):
+		m, err = c.layout.failed(in.id, in.method, fault), nil
+	case cancelled:
+		m, err = c.layout.failed(in.id, in.method, &Error{Code: CodeCancelled, Message: "cancelled"}), nil
 	}
 	if err == nil && !c.out.fits(&m) {
 		err = tooLarge(c.set.MaxMessageBytes)
 	}
 	if err != nil {
 		c.logFailure(in, err)
-		return envelope.failure(in.id, in.method, &Error{Code: CodeInternal, Message: "internal error"})
+		return c.layout.failed(in.id, in.method, &Error{Code: CodeInternal, Message: "internal error"})
 	}
 	return m
 }
 
-// reply sends a response, or gives it to its batch. m is nil for a call that gets none.
-func (c *Conn) reply(m *message, b *batch, alone bool) {
+// reply is queueReply for a response that no handler has made, or for the end of a batch.
+func (c *Conn) reply(m *message, b *batch) {
+	if queued := c.queueReply(m, nil, b, false); queued != nil {
+		c.active.Add(1)
+		go func() { // the reader must not wait for what AfterReply was given
+			defer c.retire()
+			for _, each := range queued {
+				each.finish(true)
+			}
+		}()
+	}
+}
+
+// queueReply sends the response to in, or gives it to its batch. m is nil for a call
+// that gets none, and in may be nil. It returns the calls whose responses it has queued.
+func (c *Conn) queueReply(m *message, in *incoming, b *batch, alone bool) (queued []*incoming) {
 	if b != nil {
-		m = b.collect(m, c.service.Envelope, c.set.MaxMessageBytes)
+		if m = b.collect(m, in, c.layout, c.set.MaxMessageBytes); m != nil {
+			queued = b.answered
+		}
+	} else if m != nil && in != nil {
+		in.self[0] = in
+		queued = in.self[:]
 	}
 	if m == nil {
-		return
+		return nil
+	}
+	// A turn lasts until its response is queued, so that responses keep their order too, but it does not wait for room.
+	reserved := c.out.queue.TryReserve(m.size())
+	if !reserved && in != nil {
+		c.turns.end(&in.turn)
 	}
 	// Either fails only with the output, which Wait reports.
-	if c.out.reserve(c.ctx, m, callHandler) == nil {
+	if reserved || c.out.reserve(c.ctx, m, callHandler) == nil {
 		_ = c.out.put(m, alone, nil)
 	} else {
 		_ = c.out.add(m) // the connection is ending, and still writes what is queued
 	}
-}
-
-// logFailure logs what the peer is not told.
-func (c *Conn) logFailure(in *incoming, err error) {
-	level := slog.LevelError
-	switch fault, ok := errors.AsType[*Error](err); {
-	case ok && fault == nil:
-		err = errors.New("its error holds a nil *rpc.Error; return nil itself for success")
-	case hasCode(err, CodeMethodNotFound) || c.ctx.Err() != nil && errors.Is(err, context.Canceled):
-		level = slog.LevelDebug
-	case hasCode(err, CodeInvalidParams) || hasCode(err, CodeInvalidRequest):
-		level = slog.LevelWarn
-	}
-	c.set.logger.Log(in, level, "rpc: a handler has failed", "method", fmt.Sprintf("%.200s", in.method), "error", err)
+	return queued
 }

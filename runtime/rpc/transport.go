@@ -9,11 +9,15 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/protogen/protogen/internal/flow"
 	"github.com/protogen/protogen/runtime/internal/lines"
 )
 
 // A Transport carries whole messages, each of them JSON text. One goroutine reads and
 // another writes, while Close may be called at any time.
+//
+// A connection stops reading while too much of the peer's is pending. If a transport also has
+// a method PeerGone() bool, the connection asks that meanwhile, and so notices a peer that has died.
 type Transport interface {
 	// ReadMessage returns the next message, which need last only until the next call, or io.EOF
 	// after the last. It should fail rather than take in a message of more than limit bytes.
@@ -44,6 +48,30 @@ type stream struct {
 	in    lines.Reader
 	out   io.Writer
 	close func() error
+	// probing is closed when the empty read of an in-memory pipe has returned, and probeErr is its outcome.
+	probing  chan struct{}
+	probeErr error
+}
+
+// PeerGone reports whether the input is known to end after what is on its way. Only the goroutine that reads may call it.
+func (s *stream) PeerGone() bool {
+	switch source := s.in.Source.(type) {
+	case *process:
+		return isClosed(source.exited) || flow.HungUp(source.out)
+	case *io.PipeReader:
+		// A read of no bytes takes nothing from a pipe, and fails once its writer has closed it.
+		if s.probing != nil && (!isClosed(s.probing) || s.probeErr != nil) {
+			return isClosed(s.probing) && s.probeErr != nil
+		}
+		done := make(chan struct{})
+		s.probing = done
+		go func() {
+			defer close(done)
+			_, s.probeErr = source.Read(nil)
+		}()
+		return false
+	}
+	return flow.HungUp(s.in.Source)
 }
 
 func newStream(r io.Reader, w io.Writer, f framing) *stream {
@@ -51,7 +79,7 @@ func newStream(r io.Reader, w io.Writer, f framing) *stream {
 	if reflect.ValueOf(r).Comparable() && any(r) == any(w) {
 		closeIn = closerOf(nil)
 	}
-	return &stream{f, lines.Reader{Source: r}, w, sync.OnceValue(func() error {
+	return &stream{framing: f, in: lines.Reader{Source: r}, out: w, close: sync.OnceValue(func() error {
 		err := closeOut()
 		if _ = closeIn(); isHangUp(err) { // nothing is lost by a reader
 			return nil

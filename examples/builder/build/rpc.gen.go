@@ -23,8 +23,9 @@ var (
 
 // EditorHandler is what the side "editor" implements. It must embed [UnimplementedEditor].
 //
-// Requests run concurrently and notifications in order, on parameters that the schema has
-// accepted. A method reaches the other side through NewWorkerCaller(rpc.ConnFrom(ctx)).
+// Methods take turns in the order of the wire, as package rpc describes, and get parameters that
+// the schema has accepted. A method reaches the other side through
+// NewWorkerCaller(rpc.ConnFrom(ctx)).
 type EditorHandler interface {
 	// Progress handles the notification "progress".
 	//
@@ -46,8 +47,10 @@ func ServeEditor(h EditorHandler) *rpc.Service {
 		h = UnimplementedEditor{}
 	}
 	return rpcstubs.Serve(
-		rpc.JSONRPC,
-		rpc.Cancel{Method: "$/cancel", ID: "/id"},
+		&rpc.Service{
+			Envelope: rpc.JSONRPC,
+			Cancel:   rpc.Cancel{Method: "$/cancel", ID: "/id"},
+		},
 		rpcstubs.HandleNoResult(&methodProgress, StepCodec, h.Progress),
 		rpcstubs.Handle(&methodReadFile, FileCodec, h.ReadFile, codecReadFileResult),
 	)
@@ -96,8 +99,9 @@ func (c *EditorCaller) ReadFile(ctx context.Context, params File) (string, error
 
 // WorkerHandler is what the side "worker" implements. It must embed [UnimplementedWorker].
 //
-// Requests run concurrently and notifications in order, on parameters that the schema has
-// accepted. A method reaches the other side through NewEditorCaller(rpc.ConnFrom(ctx)).
+// Methods take turns in the order of the wire, as package rpc describes, and get parameters that
+// the schema has accepted. A method reaches the other side through
+// NewEditorCaller(rpc.ConnFrom(ctx)).
 type WorkerHandler interface {
 	// Build handles the request "build".
 	//
@@ -114,8 +118,10 @@ func ServeWorker(h WorkerHandler) *rpc.Service {
 		h = UnimplementedWorker{}
 	}
 	return rpcstubs.Serve(
-		rpc.JSONRPC,
-		rpc.Cancel{Method: "$/cancel", ID: "/id"},
+		&rpc.Service{
+			Envelope: rpc.JSONRPC,
+			Cancel:   rpc.Cancel{Method: "$/cancel", ID: "/id"},
+		},
 		rpcstubs.Handle(&methodBuild, JobCodec, h.Build, ReportCodec),
 	)
 }

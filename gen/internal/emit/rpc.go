@@ -6,15 +6,12 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/protogen/protogen/internal/golang/plan"
-	"github.com/protogen/protogen/internal/schema/model"
 )
 
 const (
 	rpcPath      = runtimePath + "rpc"
 	rpcStubsPath = implPath + "/rpcstubs"
 )
-
-var envelopeNames = map[model.Envelope]string{model.EnvelopeJSONRPC: "JSONRPC", model.EnvelopeBare: "Bare", model.EnvelopeDAP: "DAP"}
 
 // rpc is the stubs of the method table, for rpc.gen.go.
 func (e *emitter) rpc() []section {
@@ -24,7 +21,7 @@ func (e *emitter) rpc() []section {
 	}
 	sections := []section{{methodDecls(r), 10 + 2*len(r.Methods)}}
 	for i, s := range r.Sides {
-		decls := append([]jen.Code{handlerInterface(s, r.Sides[1-i]), serveFunc(s, r.Envelope)}, unimplementedType(s)...)
+		decls := append([]jen.Code{handlerInterface(s, r.Sides[1-i]), e.serveFunc(s)}, unimplementedType(s)...)
 		sections = append(sections, section{append(decls, callerType(s)...), 40 + 25*len(s.Methods)})
 	}
 	return sections
@@ -51,6 +48,9 @@ func withFlag(fields []jen.Code, name string, set bool) []jen.Code {
 
 func descriptor(m *plan.RPCMethod) jen.Code {
 	fields := withFlag([]jen.Code{keyed("Name", jen.Id(m.Constant))}, "Notification", m.Notification)
+	if m.MethodKey != "" {
+		fields = append(fields, keyed("MethodKey", jen.Lit(m.MethodKey)))
+	}
 	if fields = withFlag(fields, "Scalar", m.Scalar); m.Positions != nil {
 		var positions []jen.Code
 		for _, p := range m.Positions {
@@ -112,7 +112,7 @@ func embedMarker(s *plan.Side) *jen.Statement {
 func handlerInterface(s, other *plan.Side) jen.Code {
 	about := comment(
 		fmt.Sprintf("%s is what the side %q implements. It must embed [%s].", s.Handler(), s.Key, s.Unimplemented()),
-		fmt.Sprintf("Requests run concurrently and notifications in order, on parameters that the schema has accepted. "+
+		fmt.Sprintf("Methods take turns in the order of the wire, as package rpc describes, and get parameters that the schema has accepted. "+
 			"A method reaches the other side through %s(rpc.ConnFrom(ctx)).", other.NewCaller()),
 	)
 	return about.Type().Id(s.Handler()).InterfaceFunc(func(g *jen.Group) {
@@ -123,16 +123,8 @@ func handlerInterface(s, other *plan.Side) jen.Code {
 	})
 }
 
-func serveFunc(s *plan.Side, envelope model.Envelope) jen.Code {
-	var cancel []jen.Code
-	if c := s.Cancel; c != nil {
-		cancel = []jen.Code{keyed("Method", jen.Lit(c.Method)), keyed("ID", jen.Lit(c.ID))}
-		if c.OtherID != "" {
-			cancel = append(cancel, keyed("OtherID", jen.Lit(c.OtherID)))
-		}
-		cancel = withFlag(withFlag(withFlag(cancel, "Request", c.Request), "ReceiveOnly", c.ReceiveOnly), "Unanswered", c.Unanswered)
-	}
-	args := []jen.Code{jen.Qual(rpcPath, envelopeNames[envelope]), jen.Qual(rpcPath, "Cancel").Values(cancel...)}
+func (e *emitter) serveFunc(s *plan.Side) jen.Code {
+	args := []jen.Code{e.serviceLiteral(s)}
 	for _, m := range s.Methods {
 		args = append(args, stubCall("Handle", m, nil, jen.Id("h").Dot(m.Name)))
 	}

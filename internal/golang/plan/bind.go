@@ -105,7 +105,7 @@ func (p *planner) bindSchemas(what string, b *Binding) (known []string) {
 	return append(known, "#")
 }
 
-var goKeys = []string{"x-go-name", "x-go-type-name", "x-go-type", "x-go-type-import", "x-go-tags"}
+var goKeys = []string{"x-go-name", "x-go-type-name", "x-go-type", "x-go-type-import", "x-go-tags", model.FillDefaultKey}
 
 // readGoKeys honours x-go-type, and reports an x-go- key that means nothing here.
 func (p *planner) readGoKeys(s *model.Schema) {

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -17,8 +17,9 @@ import (
 
 // An RPC is the stubs for a method table.
 type RPC struct {
-	Envelope model.Envelope
-	Sides    [2]*Side
+	// Table has what the stubs pass on as it is.
+	Table *model.RPC
+	Sides [2]*Side
 	// Methods is sorted by name.
 	Methods []*RPCMethod
 }
@@ -70,8 +71,12 @@ type RPCMethod struct {
 	ByName    bool
 	// Scalar is set where the parameters may be a string, a number or a boolean.
 	Scalar bool
+	// MethodKey is set where the parameters stand beside the envelope's keys, and their schema has the key of the method too.
+	MethodKey string
+	// CancelKey and TargetKey say where a method that cancels, and the one that it cancels, have their key.
+	CancelKey, TargetKey []string
 
-	source *model.RPCMethod
+	Source *model.RPCMethod
 }
 
 // A Position is a place in an array of parameters.
@@ -105,11 +110,11 @@ func (p *planner) resolveRPC() {
 		d.inStubs = true
 		return d
 	}
-	p.plan.RPC = &RPC{Envelope: table.Envelope}
+	p.plan.RPC = &RPC{Table: table}
 	for _, source := range table.Methods {
 		p.plan.RPC.Methods = append(p.plan.RPC.Methods, &RPCMethod{
 			Key: source.Name, Doc: labelDoc(source.Label), Notification: source.Notification,
-			Params: codecFor(source.Params), Result: codecFor(source.Result), ByName: source.ByName, source: source,
+			Params: codecFor(source.Params), Result: codecFor(source.Result), ByName: source.ByName, Source: source,
 		})
 	}
 }
@@ -129,17 +134,17 @@ func (p *planner) nameMethods() {
 		if m.Notification {
 			suffix = "Notification"
 		}
-		c := labelClaim(m.source.Label, suffix, &m.Name)
-		if c.Source += " " + suffix + " " + m.source.From; m.source.Stem != "" {
-			c.Choices = slices.Insert(c.Choices, 0, naming.Exported(naming.Part(m.source.Stem)))
+		c := labelClaim(m.Source.Label, suffix, &m.Name)
+		if c.Source += " " + suffix + " " + m.Source.From; m.Source.Stem != "" {
+			c.Choices = slices.Insert(c.Choices, 0, naming.Exported(naming.Part(m.Source.Stem)))
 		}
-		claims = append(claims, p.overridable(c, methodPrefix, m.source.GoName, m.source.Pos))
+		claims = append(claims, p.overridable(c, methodPrefix, m.Source.GoName, m.Source.Pos))
 	}
 	scope.Settle(claims)
 	slices.SortFunc(methods, func(a, b *RPCMethod) int { return cmp.Compare(a.Name, b.Name) })
 	for _, m := range methods {
-		suggest(m.Params, hintFor(m.source.Params, m.Name+"Params"))
-		suggest(m.Result, hintFor(m.source.Result, m.Name+"Result"))
+		suggest(m.Params, hintFor(m.Source.Params, m.Name+"Params"))
+		suggest(m.Result, hintFor(m.Source.Result, m.Name+"Result"))
 	}
 }
 
@@ -165,6 +170,7 @@ func (p *planner) layOutRPC() {
 		m.Constant = p.firstFree("Method"+m.Name, "Name", func(name string) []string { return []string{name} })
 		m.Descriptor, m.Positions = p.scope.Fresh("method"+m.Name), p.positionsOf(m)
 		m.Scalar = m.Params != nil && m.Params.Ref.Type.Kinds&^(containers|impl.Null) != 0
+		p.planRules(m)
 	}
 	p.warnOfCancel(table.Cancel)
 	for i, key := range table.Sides {
@@ -174,11 +180,44 @@ func (p *planner) layOutRPC() {
 			return []string{s.Handler(), s.Unimplemented(), s.Serve(), s.Caller(), s.NewCaller()}
 		})
 		for _, m := range stubs.Methods {
-			if m.source.SentBy(table.Other(key)) {
+			if m.Source.SentBy(table.Other(key)) {
 				side.Methods = append(side.Methods, m)
 			}
 		}
 		stubs.Sides[i] = side
+	}
+}
+
+// planRules finds the keys by which m cancels, and holds the results that the table spells out to their schemas.
+func (p *planner) planRules(m *RPCMethod) {
+	table, source := p.doc.RPC, m.Source
+	checkResult := func(of *model.RPCMethod, result *doc.Node) {
+		if result == nil || of.Result == nil {
+			return
+		}
+		v, err := wire.ParseJSON(result.AppendJSON(nil))
+		if err = cmp.Or(err, check.Value(of.Result, v)); err != nil {
+			p.problems.Addf(result.Pos, "this is no valid result of %q: %v", of.Name, err)
+		}
+	}
+	checkResult(source, source.DefaultResult)
+	for _, target := range table.Methods {
+		if c := source.Cancels; c != nil && target.Name == c.Method && !target.Notification {
+			m.CancelKey, m.TargetKey = source.KeyPointers(c.Key), target.KeyPointers(c.Key)
+			checkResult(target, c.Result)
+		}
+	}
+	key, nested := table.Envelope.Method, table.Envelope.Params != ""
+	if m.Notification {
+		key, nested = table.Envelope.NotificationMethod, table.Envelope.NotificationParams != ""
+	}
+	if !nested && source.Params != nil {
+		if m.Params.Ref.Type.Kinds != impl.Object || source.Positional != nil {
+			p.problems.Addf(source.Pos, `the "params" of %q must be an object, since the envelope has no key for them`, m.Key)
+		}
+		if keys, _ := p.conditionalKeys(p.shapeOf(source.Params)); slices.Contains(keys, key) {
+			m.MethodKey = key
+		}
 	}
 }
 
@@ -197,12 +236,12 @@ func (p *planner) firstFree(stem, suffix string, names func(stem string) []strin
 // positionsOf matches a method's positions with the properties of its parameters.
 // It asks the schema, since the Go type may be a user's or another package's.
 func (p *planner) positionsOf(m *RPCMethod) []Position {
-	keys := m.source.Positional
+	keys := m.Source.Positional
 	if len(keys) == 0 {
 		return nil
 	}
 	nullable, required := map[string]bool{}, map[string]bool{}
-	for _, part := range p.shapeOf(m.source.Params).atoms {
+	for _, part := range p.shapeOf(m.Source.Params).atoms {
 		for _, property := range part.Properties {
 			was, seen := nullable[property.Key]
 			nullable[property.Key] = (was || !seen) && p.admits(p.shapeOf(property.Schema), wire.Value{})
@@ -214,13 +253,13 @@ func (p *planner) positionsOf(m *RPCMethod) []Position {
 	var positions []Position
 	for _, key := range keys {
 		if _, declared := nullable[key]; !declared {
-			p.problems.Addf(m.source.Pos, `the "params" of %q has no property %q for "positional"`, m.Key, key)
+			p.problems.Addf(m.Source.Pos, `the "params" of %q has no property %q for "positional"`, m.Key, key)
 		}
 		positions = append(positions, Position{Key: key, NullIsAbsent: !required[key] && !nullable[key]})
 		delete(nullable, key)
 	}
 	if len(nullable) > 0 && !m.ByName {
-		p.problems.Addf(m.source.Pos, `the "positional" of %q leaves out the parameter %q`, m.Key, slices.Min(slices.Collect(maps.Keys(nullable))))
+		p.problems.Addf(m.Source.Pos, `the "positional" of %q leaves out the parameter %q`, m.Key, slices.Min(slices.Collect(maps.Keys(nullable))))
 	}
 	return positions
 }
@@ -236,12 +275,8 @@ func cancelOf(table *model.RPC, side string) *Cancel {
 		return c
 	}
 	c.Request, c.ReceiveOnly = !m.Notification, !m.SentBy(side)
-	first, _, _ := strings.Cut(c.ID[1:], "/")
-	if i := slices.IndexFunc(m.Positional, func(key string) bool { return model.Token(key) == first }); i >= 0 {
-		if c.OtherID = "/" + strconv.Itoa(i) + c.ID[1+len(first):]; !m.ByName {
-			c.ID, c.OtherID = c.OtherID, ""
-		}
-	}
+	pointers := append(m.KeyPointers(c.ID), "")
+	c.ID, c.OtherID = pointers[0], pointers[1]
 	return c
 }
 

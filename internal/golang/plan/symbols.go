@@ -220,7 +220,7 @@ func (l *symbolList) service(s *Service) {
 }
 
 func (l *symbolList) methodTable(r *RPC) {
-	placeOf := func(m *RPCMethod) *model.Schema { return &model.Schema{Pos: m.source.Pos} }
+	placeOf := func(m *RPCMethod) *model.Schema { return &model.Schema{Pos: m.Source.Pos} }
 	l.at = placeOf(r.Methods[0])
 	for _, m := range r.Methods {
 		l.add(Symbol{Kind: ConstSymbol, Name: m.Constant, Value: TextValue(m.Key).String()}, placeOf(m))

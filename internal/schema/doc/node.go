@@ -88,6 +88,15 @@ func (n *Node) add(m Member) {
 	}
 }
 
+// Set gives an object's key a value, in place of any that it has.
+func (n *Node) Set(key string, value *Node) {
+	if old := n.Get(key); old != nil {
+		*old = *value
+	} else {
+		n.add(Member{key, value.Pos, value})
+	}
+}
+
 // Content returns the content of a string, and nothing where n is nil or of another kind.
 func (n *Node) Content() string {
 	if n == nil || n.Kind != String {

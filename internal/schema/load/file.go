@@ -12,6 +12,7 @@ import (
 
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/front/api"
+	"github.com/protogen/protogen/internal/schema/front/methods"
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
@@ -60,6 +61,9 @@ func (l *loader) parsePatched(path string, patches []string) (*doc.Node, error) 
 func (l *loader) openMain(path string) error {
 	root, err := l.parsePatched(path, l.Patches)
 	if err == nil {
+		if correct := methods.Corrections[l.RPC]; correct != nil {
+			correct(root)
+		}
 		l.main = &file{path: path, root: root}
 		l.add(l.main, nil, "")
 	}

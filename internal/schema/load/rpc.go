@@ -21,6 +21,9 @@ func (l *loader) rpc(f *file) *model.RPC {
 	for _, e := range l.selectedMethods(f, table) {
 		at := at.child("methods").child(e.Name)
 		e.Params, e.Result = l.methodSchema(e.ParamsNode, at.child("params")), l.methodSchema(e.ResultNode, at.child("result"))
+		for i, declared := range e.Errors {
+			declared.Data = l.methodSchema(e.DataNodes[i], at.child("errors").child(declared.Name).child("data"))
+		}
 		table.Methods = append(table.Methods, &e.RPCMethod)
 	}
 	if table.Methods == nil {

@@ -86,6 +86,10 @@ type Schema struct {
 	Compiled Compiled
 }
 
+// FillDefaultKey is the key that, with the value true on a string property, gives it a plain Go field. The
+// property's default is then read where the key is absent, and written where the field is empty.
+const FillDefaultKey = "x-go-fill-default"
+
 // AssertFormatKey is the key that has one schema's format enforced, with the value true.
 const AssertFormatKey = "x-assert-format"
 

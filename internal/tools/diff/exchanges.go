@@ -75,9 +75,6 @@ func (d *direction) pairLegs() (messages []*message) {
 					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),
 				})
 			case read.Schema == nil: // a reader that takes nothing looks at nothing
-			case leg.Schema == nil && leg.Role == "result" && d.from.RPC.Envelope != model.EnvelopeDAP: // which then is null
-				m.from, m.to = d.writes(&model.Schema{Pos: e.Pos, Kinds: impl.Null}), d.reads(read.Schema)
-				messages = append(messages, m)
 			case leg.Schema != nil || !acceptsAny(read.Schema, "null", "[]", "{}"): // for which the stubs let nothing stand
 				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(read.Schema)
 				messages = append(messages, m)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -30,14 +31,14 @@ func (m *reference) heading(title string) {
 	m.printf("\n## %s\n", escape(m.sections[key].title))
 }
 
-var envelopes = map[model.Envelope]string{
-	model.EnvelopeJSONRPC: "JSON-RPC 2.0",
-	model.EnvelopeBare:    "JSON-RPC 2.0 without the key `jsonrpc`",
-	model.EnvelopeDAP:     "the envelope of the Debug Adapter Protocol",
+var envelopes = map[envelope.Format]string{
+	envelope.JSONRPC: "JSON-RPC 2.0",
+	envelope.Bare:    "JSON-RPC 2.0 without the key `jsonrpc`",
+	envelope.DAP:     "the envelope of the Debug Adapter Protocol",
 }
 
 func (m *reference) methods(table *model.RPC) {
-	about := fmt.Sprintf("The sides are %s and %s, and they speak %s.", code(table.Sides[0]), code(table.Sides[1]), envelopes[table.Envelope])
+	about := fmt.Sprintf("The sides are %s and %s, and they speak %s.", code(table.Sides[0]), code(table.Sides[1]), cmp.Or(envelopes[table.Envelope], "in the envelope "+code(table.Envelope.String())))
 	if table.Cancel != nil {
 		about += fmt.Sprintf(" %s cancels the call whose id its parameters hold at %s.", code(table.Cancel.Method), code(table.Cancel.ID))
 	}

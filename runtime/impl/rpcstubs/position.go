@@ -48,6 +48,13 @@ func (m *Method) isArray(params []byte) bool {
 
 // toObject returns the parameters that a peer has sent as their codec takes them.
 func (m *Method) toObject(params []byte) ([]byte, error) {
+	if m.MethodKey != "" && len(params) >= len("{}") { // the connection has taken the key out
+		object := append(rawjson.AppendQuote(append(make([]byte, 0, len(params)+len(m.Name)+16), '{'), m.MethodKey), ':')
+		if object = rawjson.AppendQuote(object, m.Name); len(params) > len("{}") {
+			object = append(object, ',')
+		}
+		return append(object, params[1:]...), nil
+	}
 	if !m.isArray(params) {
 		if m.Positions != nil && !m.ByName && params != nil {
 			return nil, &wire.Error{Message: "must be an array: the method takes its parameters by position", Err: wire.ErrSchema}

@@ -25,6 +25,8 @@ type Method struct {
 	ByName bool
 	// Scalar is set where the parameters may be neither an object nor an array, which JSON-RPC itself rules out.
 	Scalar bool
+	// MethodKey is set where the schema of the parameters has the envelope's key for the method.
+	MethodKey string
 }
 
 // A Route is a method and its handler.
@@ -33,9 +35,9 @@ type Route struct {
 	handle rpc.Handler
 }
 
-// Serve makes a service.
-func Serve(envelope rpc.Envelope, cancel rpc.Cancel, routes ...Route) *rpc.Service {
-	s := &rpc.Service{Envelope: envelope, Cancel: cancel, Requests: map[string]rpc.Handler{}, Notifications: map[string]rpc.Handler{}}
+// Serve gives a service its handlers.
+func Serve(s *rpc.Service, routes ...Route) *rpc.Service {
+	s.Requests, s.Notifications = map[string]rpc.Handler{}, map[string]rpc.Handler{}
 	for _, r := range routes {
 		if r.method.Notification {
 			s.Notifications[r.method.Name] = r.handle
@@ -182,12 +184,12 @@ func decodeResult[R any](conn *rpc.Conn, m *Method, codec *wire.Codec[R], text [
 // empties are what absent parameters, or an absent body, may stand for. The last one's fault is reported.
 var empties = [][]byte{[]byte("null"), []byte("[]"), []byte("{}")}
 
-// decode decodes text, or for nil the first of empties that the schema takes.
+// decode decodes text, or for nil and null the first of empties that the schema takes.
 //
 //go:noinline
 func decode[T any](codec *wire.Codec[T], text []byte, options []wire.Option) (v T, err error) {
 	texts := empties
-	if text != nil {
+	if !rawjson.IsNothing(text) {
 		texts = [][]byte{text}
 	}
 	for _, text := range texts {

@@ -28,6 +28,8 @@ type Reader struct {
 	Source io.Reader
 	// Number counts the last line from 1, and Offset is where it starts in the stream.
 	Number, Offset int64
+	// Unterminated is set once a line has ended with the stream, and not with a line feed.
+	Unterminated bool
 
 	buffer  []byte // what has been read, of which buffer[start:] has not been returned
 	start   int
@@ -48,6 +50,7 @@ func (r *Reader) Line(limit int) ([]byte, error) {
 			return nil, ErrTooLong
 		}
 		if err := r.fill(); errors.Is(err, io.EOF) && searched > 0 {
+			r.Unterminated = true
 			return r.line(searched, limit)
 		} else if err != nil {
 			return nil, err

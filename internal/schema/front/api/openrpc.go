@@ -1,6 +1,7 @@
 package api
 
 import (
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 )
@@ -11,7 +12,7 @@ func (r *reader) openRPC() {
 			r.names.wish(r.content(descriptor), join(name), join(name, "Value"))
 		}
 	}
-	table := &model.RPC{Pos: r.root.Node.Pos, Envelope: model.EnvelopeJSONRPC, Sides: [2]string{"client", "server"}}
+	table := &model.RPC{Pos: r.root.Node.Pos, Envelope: envelope.JSONRPC, Sides: [2]string{"client", "server"}}
 	taken := map[string]bool{}
 	for _, written := range r.list(r.root.get("methods")) {
 		site := r.object(written)

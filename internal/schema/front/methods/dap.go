@@ -1,9 +1,11 @@
 package methods
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -11,7 +13,7 @@ import (
 // dap reads the Debug Adapter Protocol's schema, where each message extends Request, Response or
 // Event. The adapter sends the events and the reverse requests.
 func dap(root *doc.Node, problems *diag.Problems) *Table {
-	t := &Table{RPC: model.RPC{Pos: root.Pos, Envelope: model.EnvelopeDAP, Sides: [2]string{"client", "adapter"}}}
+	t := &Table{RPC: model.RPC{Pos: root.Pos, Envelope: envelope.DAP, Sides: [2]string{"client", "adapter"}, Sequential: true}}
 	defs := definitions(root)
 	reverse := dapReverse(defs)
 	for _, def := range defs.Members {
@@ -24,7 +26,7 @@ func dap(root *doc.Node, problems *diag.Problems) *Table {
 		case base == "Request" && command != "":
 			_, response := dapParts(defs.Get(e.Stem + "Response"))
 			e.Label, e.ParamsNode, e.ResultNode = labelOf(command, own), property(own, "arguments"), property(response, "body")
-			if !reverse[def.Key] {
+			if e.Concurrent = reverse[def.Key] || slices.Contains(dapAnsweredLate, command); !reverse[def.Key] {
 				e.From = "client"
 			}
 		default:
@@ -35,6 +37,10 @@ func dap(root *doc.Node, problems *diag.Problems) *Table {
 	t.cancelBy(model.Cancel{Method: "cancel", ID: "/requestId"})
 	return t.found("dap", "definitions that extend Request and Event", problems)
 }
+
+// dapAnsweredLate holds the requests that an adapter answers only after others, such as configurationDone.
+// The reverse requests are too, since a client starts a program or a session for them.
+var dapAnsweredLate = []string{"launch", "attach", "restart"}
 
 // dapParts splits a message into the name of what it extends and its own schema.
 func dapParts(message *doc.Node) (base string, own *doc.Node) {

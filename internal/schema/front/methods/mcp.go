@@ -2,9 +2,11 @@ package methods
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -12,7 +14,8 @@ import (
 // mcp reads the Model Context Protocol's schema. Its unions ClientRequest, ServerRequest,
 // ClientNotification and ServerNotification list the whole messages that each side sends.
 func mcp(root *doc.Node, problems *diag.Problems) *Table {
-	t := &Table{RPC: model.RPC{Pos: root.Pos, Envelope: model.EnvelopeJSONRPC, Sides: [2]string{"client", "server"}}}
+	t := &Table{RPC: model.RPC{Pos: root.Pos, Envelope: envelope.JSONRPC, Sides: [2]string{"client", "server"}}}
+	t.Concurrent, t.RequestsNeedID, t.IgnoreInvalid = true, true, []string{"client"}
 	defs := definitions(root)
 	for _, kind := range []string{"Request", "Notification"} {
 		client, server := mcpMethods(defs, "Client"+kind), mcpMethods(defs, "Server"+kind)
@@ -32,6 +35,7 @@ func mcp(root *doc.Node, problems *diag.Problems) *Table {
 			if !e.Notification {
 				// Versions before 2026 have no XResultResponse, and no XResult where that would be empty.
 				e.ResultNode = cmp.Or(property(defs.Get(stem+"ResultResponse"), "result"), defs.Get(stem+"Result"), defs.Get("EmptyResult"))
+				mcpRules(e, root)
 			}
 			t.Entries = append(t.Entries, e)
 			delete(client, name)
@@ -40,6 +44,23 @@ func mcp(root *doc.Node, problems *diag.Problems) *Table {
 	}
 	t.cancelBy(model.Cancel{Method: "notifications/cancelled", ID: "/requestId", Unanswered: true})
 	return t.found("mcp", "a union ClientRequest", problems)
+}
+
+// mcpRules adds what the specification says of a request, and its schema does not.
+func mcpRules(e *Entry, root *doc.Node) {
+	e.Uncancellable, e.ReceiverCancels = e.Name == "initialize", e.Name == "subscriptions/listen"
+	if e.Name == "ping" {
+		e.DefaultResult = literal(root, "{}")
+	}
+	defs := definitions(root)
+	if defs.Get("CreateTaskResult") != nil && defs.Get(e.Stem+"Result") != nil && takesTask(defs, e.ParamsNode, 0) {
+		prefix := "#/$defs/"
+		if root.Get("$defs") == nil {
+			prefix = "#/definitions/"
+		}
+		e.ResultNode = literal(e.ResultNode, fmt.Sprintf(`{"anyOf": [{"$ref": %s}, {"$ref": %s}]}`,
+			doc.AppendQuote(nil, prefix+e.Stem+"Result"), doc.AppendQuote(nil, prefix+"CreateTaskResult")))
+	}
 }
 
 func mcpMethod(message *doc.Node) string { return constant(property(message, "method")) }

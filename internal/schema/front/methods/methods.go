@@ -24,6 +24,8 @@ type Entry struct {
 	model.RPCMethod
 	// ParamsNode and ResultNode are nil where the method has none.
 	ParamsNode, ResultNode *doc.Node
+	// DataNodes has an entry for each of Errors, which may be nil.
+	DataNodes []*doc.Node
 }
 
 // A Convention derives a table from the root of one protocol's schema.
@@ -31,6 +33,9 @@ type Convention func(root *doc.Node, problems *diag.Problems) *Table
 
 // Conventions holds each Convention by the name that -rpc takes.
 var Conventions = map[string]Convention{"mcp": mcp, "acp": acp, "dap": dap}
+
+// Corrections holds, by the same names, what changes a protocol's schema before it is read.
+var Corrections = map[string]func(root *doc.Node){"mcp": correctMCP}
 
 // definitions returns the object that holds root's definitions, which may be empty.
 func definitions(root *doc.Node) *doc.Node {

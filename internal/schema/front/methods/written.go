@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
+	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -19,16 +20,17 @@ func IsMeant(node *doc.Node) bool {
 // Read reads a table that is written out.
 func Read(node *doc.Node, problems *diag.Problems) *Table {
 	r := reader{problems}
-	t := &Table{RPC: model.RPC{Pos: node.Pos, Envelope: model.EnvelopeJSONRPC}}
-	if !r.object("a method table", node, "envelope", "sides", "cancel", "methods") {
+	t := &Table{RPC: model.RPC{Pos: node.Pos, Envelope: envelope.JSONRPC}}
+	if !r.object("a method table", node, "envelope", "sides", "cancel", "methods", "sequential", "concurrent", "requestsNeedId", "ignoreInvalid") {
 		return t
 	}
-	if v := r.field(node, "envelope", doc.String); v != nil {
-		t.Envelope = model.Envelope(r.oneOf("envelope", v, string(model.EnvelopeJSONRPC), string(model.EnvelopeBare), string(model.EnvelopeDAP)))
+	if v := node.Get("envelope"); v != nil {
+		t.Envelope = r.envelope(v)
 	}
 	if !r.sides(t, node) {
 		return t
 	}
+	r.tableRules(t, node)
 	if v := node.Get("cancel"); v != nil {
 		t.Cancel = r.cancel(v)
 	}
@@ -40,6 +42,7 @@ func Read(node *doc.Node, problems *diag.Problems) *Table {
 			problems.Addf(methods.Pos, "a method table needs a method")
 		}
 	}
+	r.checkCancels(t)
 	return t
 }
 
@@ -167,7 +170,8 @@ func (r reader) entry(t *Table, m doc.Member) *Entry {
 	const what = "a method"
 	node := m.Value
 	e := &Entry{ParamsNode: node.Get("params"), ResultNode: node.Get("result")}
-	if !r.object(what, node, "from", "params", "result", "positional", "byName", "deprecated", "x-go-name") {
+	if !r.object(what, node, "from", "params", "result", "positional", "byName", "deprecated", "x-go-name",
+		"concurrent", "cancels", "cancellable", "receiverCancels", "defaultResult", "errors") {
 		return e
 	}
 	if m.Key == "" {
@@ -191,6 +195,7 @@ func (r reader) entry(t *Table, m doc.Member) *Entry {
 		e.ParamsNode = nil
 	}
 	r.positions(e, node)
+	r.methodRules(e, node)
 	return e
 }
 

@@ -46,8 +46,9 @@ var (
 
 // UserHandler is what the side "user" implements. It must embed [UnimplementedUser].
 //
-// Requests run concurrently and notifications in order, on parameters that the schema has
-// accepted. A method reaches the other side through NewCalculatorCaller(rpc.ConnFrom(ctx)).
+// Methods take turns in the order of the wire, as package rpc describes, and get parameters that
+// the schema has accepted. A method reaches the other side through
+// NewCalculatorCaller(rpc.ConnFrom(ctx)).
 type UserHandler interface {
 	// Tick handles the notification "tick".
 	Tick(ctx context.Context) error
@@ -65,8 +66,10 @@ func ServeUser(h UserHandler) *rpc.Service {
 		h = UnimplementedUser{}
 	}
 	return rpcstubs.Serve(
-		rpc.JSONRPC,
-		rpc.Cancel{Method: "stop", ID: "/0"},
+		&rpc.Service{
+			Envelope: rpc.JSONRPC,
+			Cancel:   rpc.Cancel{Method: "stop", ID: "/0"},
+		},
 		rpcstubs.HandleBare(&methodTick, h.Tick),
 		rpcstubs.HandleNoParams(&methodVersion, h.Version, codecVersionResult),
 	)
@@ -112,8 +115,9 @@ func (c *UserCaller) Version(ctx context.Context) (string, error) {
 // CalculatorHandler is what the side "calculator" implements. It must embed
 // [UnimplementedCalculator].
 //
-// Requests run concurrently and notifications in order, on parameters that the schema has
-// accepted. A method reaches the other side through NewUserCaller(rpc.ConnFrom(ctx)).
+// Methods take turns in the order of the wire, as package rpc describes, and get parameters that
+// the schema has accepted. A method reaches the other side through
+// NewUserCaller(rpc.ConnFrom(ctx)).
 type CalculatorHandler interface {
 	// Configure handles the request "configure".
 	Configure(ctx context.Context, params ConfigureParams) error
@@ -155,8 +159,10 @@ func ServeCalculator(h CalculatorHandler) *rpc.Service {
 		h = UnimplementedCalculator{}
 	}
 	return rpcstubs.Serve(
-		rpc.JSONRPC,
-		rpc.Cancel{Method: "stop", ID: "/0", ReceiveOnly: true},
+		&rpc.Service{
+			Envelope: rpc.JSONRPC,
+			Cancel:   rpc.Cancel{Method: "stop", ID: "/0", ReceiveOnly: true},
+		},
 		rpcstubs.HandleNoResult(&methodConfigure, codecConfigureParams, h.Configure),
 		rpcstubs.Handle(&methodFormat, codecFormatParams, h.Format, codecFormatResult),
 		rpcstubs.HandleNoResult(&methodName, codecNameParams, h.Name),

@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package flow
+
+const pollReadHangUp = 0
