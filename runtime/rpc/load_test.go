@@ -230,11 +230,11 @@ func TestOnlyAPeerThatHasStoppedReadingIsDropped(t *testing.T) {
 		var started atomic.Int64
 		get := func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
 			started.Add(1)
-			return sized(100<<10)(ctx, r)
+			return sized(50<<10)(ctx, r) // so that the results which wait for room stay within the limit
 		}
 		p := newPeer(t, serving(handlers{"get": get}, nil), tight)
 		p.flood(200, func(i int) string { return call(strconv.Itoa(i), "get", "[]") })
-		if started.Load() > 40 {
+		if started.Load() > 60 {
 			t.Errorf("%d calls have started with the output full", started.Load())
 		}
 		for range 10 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -72,7 +73,7 @@ func TestThePeersFaultsAreLoggedAtALimitedRate(t *testing.T) {
 	p := newPeer(t, serving(nil, handlers{"n": invalidParams}))
 	p.send(notice("n", "{}"), call("1", "none", "[]"))
 	p.expect(failure("1", -32601, "method not found: none"))
-	go p.send("[" + strings.Repeat("1,", 99_999) + "1]")
+	go func() { _, _ = io.WriteString(p.out, "["+strings.Repeat("1,", 99_999)+"1]\n") }() // The reply is read meanwhile.
 	if _, err := p.in.ReadString('\n'); err != nil {
 		t.Fatal(err)
 	}

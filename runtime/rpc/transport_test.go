@@ -136,7 +136,7 @@ func FuzzEnvelope(f *testing.F) {
 			var out record
 			s := serving(handlers{"echo": echo}, handlers{"echo": echo})
 			s.Envelope = envelope
-			if err := start(t, rpc.Lines(strings.NewReader(input), &out), s).Wait(); err != nil {
+			if err := start(t, rpc.Lines(strings.NewReader(input+"\n"), &out), s).Wait(); err != nil {
 				t.Fatal(err)
 			}
 			for line := range strings.Lines(out.String()) {

@@ -55,7 +55,8 @@ func TestMethodsComeAndGo(t *testing.T) {
 		{"editor, result: null", "editor", []string{"new-readers method-removed ping# worker", "old-readers method-added ping# worker"}},
 		{"result: null", "params: {type: object, required: [a]}, result: null", []string{"new-readers required-added ping params#/a worker"}},
 		{"result: null", "params: {type: object}, result: null", nil},
-		{"result: null", "result: {type: array}", []string{"new-readers type-narrowed ping result# editor"}},
+		{"result: null", "result: {type: string}", []string{"new-readers type-narrowed ping result# editor"}},
+		{"result: null", "result: {type: array}", nil}, // a null result is read as an empty one
 		{"result: null", `result: {type: [array, "null"]}`, nil},
 		{"worker", "runner", nil},
 		{"[editor, worker]", "[worker, editor]", nil},
