@@ -20,6 +20,7 @@ import (
 	"github.com/protogen/protogen/internal/test/generated/forms"
 	"github.com/protogen/protogen/internal/test/generated/golden"
 	"github.com/protogen/protogen/internal/test/generated/older"
+	"github.com/protogen/protogen/internal/test/generated/typed"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -27,7 +28,7 @@ import (
 type subject struct {
 	samples []string
 	direct  func(text []byte) error
-	// compare holds the two paths to each other on text, and on a spoilt form of its value. seed picks the limits and the harm.
+	// compare holds inlined code to the engine on text, on its CBOR, and on spoilt forms of that and of its value. seed picks the limits and the harm.
 	compare func(text []byte, seed uint64) error
 }
 
@@ -38,14 +39,17 @@ func subjectOf[T any](c *wire.Codec[T], samples ...string) subject {
 		payload, _ := c.AppendCBOR(nil, v)
 		limit := []wire.Option{
 			wire.MaxBytes(int64(max(len(payload)+1-random.IntN(4), 0))), wire.MaxItems(random.Int64N(8)), wire.MaxDepth(random.IntN(5)),
-			wire.MaxMemory(random.Int64N(1 << random.IntN(12))), wire.WideNumbers(seed%2 == 0), wire.KeepFloats(true), wire.Forward(),
+			wire.MaxMemory(random.Int64N(1 << random.IntN(12))), wire.WideNumbers(seed%2 == 0), wire.Forward(), wire.Lenient(),
 		}
 		limit = slices.DeleteFunc(limit, func(wire.Option) bool { return random.IntN(4) > 0 })
-		differences := errors.Join(bothways.Compare(c, text), bothways.Compare(c, text, limit...))
+		differences := errors.Join(bothways.Compare(c, text), bothways.Compare(c, text, limit...), bothways.CompareCBOR(c, text))
 		if err != nil {
 			return differences
 		}
-		differences = errors.Join(differences, bothways.CompareEncoding(c, v, limit...))
+		if len(payload) > 0 {
+			payload[random.IntN(len(payload))] = byte(random.Uint32())
+		}
+		differences = errors.Join(differences, bothways.CompareCBOR(c, payload), bothways.CompareEncoding(c, v, limit...))
 		spoil(reflect.ValueOf(&v).Elem(), random)
 		return errors.Join(differences, bothways.CompareEncoding(c, v))
 	}}
@@ -117,6 +121,10 @@ var subjects = []subject{
 	subjectOf(forms.NoticeCodec, `{"via":"mail","address":"a","urgent":true,"within":5}`),
 	subjectOf(forms.PetCodec, `{"kind":"dog","name":"rex"}`),
 	subjectOf(forms.EnvCodec, `{"A":"b","":""}`),
+	subjectOf(typed.CondCodec, `{"k":"a","f":0.5}`, `{"f":0.123456789,"k":"b"}`),
+	subjectOf(typed.FloatsCodec, `[0.1,2,4294967296]`),
+	subjectOf(typed.EitherCodec, `"aGk="`, `"2026-01-02T03:04:05.10+01:00"`),
+	subjectOf(typed.ResultCodec, `{"text":"a"}`, `{"kind":"complete","text":""}`),
 	subjectOf(older.BatchCodec, `{"events":[{"type":"alert","level":"low","code":1},{"text":"a","type":"note"}],"levels":["high"],"format":"plain","title":null,"lines":[1,2]}`),
 	subjectOf(older.CommandCodec, `"Stop"`, `{"Wait":1}`),
 	subjectOf(older.SourceCodec, `{"path":"p"}`, `{"path":"p","line":1}`),
@@ -207,7 +215,7 @@ func TestLargeJSONGoesDirectlyAndIsWrittenWithoutAllocating(t *testing.T) {
 	}
 }
 
-// FuzzBothWays holds the direct path to the converting one, for verdict, error, value and bytes.
+// FuzzBothWays holds inlined code to the engine, and JSON to CBOR, for verdict, error, value and bytes.
 func FuzzBothWays(f *testing.F) {
 	for i, s := range subjects {
 		for _, sample := range s.samples {

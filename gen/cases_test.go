@@ -47,7 +47,7 @@ func TestCases(t *testing.T) {
 				if err := json.Compact(&line, test.Data); err != nil {
 					t.Fatal(err)
 				}
-				trials = append(trials, trial{pkg + ".SubjectCodec", line.String(), test.Valid, filepath.Base(file) + ": " + test.Description, false})
+				trials = append(trials, trial{pkg + ".SubjectCodec", line.String(), test.Valid, filepath.Base(file) + ": " + test.Description, false, false})
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func TestCodecsRefusesAnUnknownName(t *testing.T) {
 func TestALargePackageGetsANoteAndNoWarning(t *testing.T) {
 	var schema strings.Builder
 	schema.WriteString("$defs:\n")
-	for i := range 400 {
+	for i := range 1000 {
 		fmt.Fprintf(&schema, "  T%d: {type: string, maxLength: %[1]d}\n", i+1)
 	}
 	c := config(schema.String())
@@ -89,14 +89,14 @@ func TestAProgramLinksOnlyTheCodecsThatItUses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for function, want := range map[string]bool{"decodeCancel": true, "decodeRequest": false, "appendServerMessage": false} {
+	for function, want := range map[string]bool{"decodeJSONOfCancel": true, "decodeJSONOfRequest": false, "appendCBOROfServerMessage": false, "init": false} {
 		if linked := strings.Contains(string(binary), "piv8."+function); linked != want {
 			t.Errorf("%s: linked is %v", function, linked)
 		}
 	}
 }
 
-// Each package has a different part of its types with code for JSON.
+// Each package has a different part of its types with inlined code.
 func TestAnyOneCodecCompiles(t *testing.T) {
 	for _, c := range []gen.Config{
 		{Schema: "../internal/test/generated/golden/shapes.yaml"},
@@ -115,5 +115,36 @@ func TestAnyOneCodecCompiles(t *testing.T) {
 				t.Errorf("%s with %s: %v", c.Schema, some[0], err)
 			}
 		}
+	}
+}
+
+// The codec of such a definition takes a Nullable, and its methods and predicate the type itself.
+const nullableDefinitions = `
+$defs:
+  Point: {type: [object, "null"], properties: {x: {type: integer}}, required: [x], additionalProperties: false}
+  Word: {type: [string, "null"], minLength: 2}
+`
+
+func TestMarshalersOfANullableDefinition(t *testing.T) {
+	t.Parallel()
+	got := runProgram(t, map[string]*gen.Result{"p": generate(t, config(nullableDefinitions))}, `package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"driver/p"
+)
+
+func main() {
+	point := p.Point{X: 1}
+	fmt.Println(point.UnmarshalJSON([]byte("{\"x\":2,\"y\":3}")), point)
+	fmt.Println(json.Unmarshal([]byte("{\"x\":4}"), &point), point)
+	text, err := json.Marshal(point)
+	fmt.Println(string(text), err, p.IsWord("ab"), p.IsWord("a"))
+}
+`, "")
+	if want := "/y: unknown key Point{X: 1}\n<nil> Point{X: 4}\n{\"x\":4} <nil> true false\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

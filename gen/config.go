@@ -46,6 +46,9 @@ type Config struct {
 	RPC string
 	// Codecs names the types that get an exported codec. Empty means all.
 	Codecs []string
+	// Inline is "all", "none", or the names of the types that get inlined code, which is faster than
+	// the engine and slower to compile. Where it is empty, a package of up to 150 types gets that for all.
+	Inline []string
 	// Verbose lists every warning. Otherwise the first of each kind stands for the others.
 	Verbose bool
 	// Tolerant makes decoders accept what a peer with a newer schema sends.
@@ -136,7 +139,7 @@ func (c *Config) importedPatches() map[string][]string {
 // load reads c's schema, and those that it imports.
 func (c Config) load() (*model.Document, plan.Options, error) {
 	options := plan.Options{
-		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Tolerant: c.Tolerant,
+		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Inline: c.Inline, Tolerant: c.Tolerant,
 		TypedFormats: c.TypedFormats, Types: c.Types, Tags: c.Tags, Schemas: c.Schemas, Declared: c.Declared,
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.Imports)) {

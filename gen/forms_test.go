@@ -21,7 +21,7 @@ import (
 func refuses[T any](t *testing.T, c *wire.Codec[T], text, want string) {
 	t.Helper()
 	_, fromJSON := c.DecodeJSON([]byte(text))
-	_, fromCBOR := c.DecodeValue(value(t, text))
+	_, fromCBOR := c.DecodeCBOR(value(t, text).AppendCBOR(nil))
 	for _, err := range []error{fromJSON, fromCBOR} {
 		if !errors.Is(err, wire.ErrSchema) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)

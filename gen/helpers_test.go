@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -81,6 +82,9 @@ func typeCheck(result *gen.Result) (*types.Package, error) {
 		if !ast.IsGenerated(file) || !gen.IsGenerated(source) {
 			return nil, fmt.Errorf("%s has no header", name)
 		}
+		if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"unsafe"` }) {
+			return nil, fmt.Errorf("%s imports unsafe", name)
+		}
 		for _, group := range file.Comments {
 			for _, c := range group.List {
 				if c.Text != "//" && !strings.HasPrefix(c.Text, "// ") && !strings.HasPrefix(c.Text, "//\t") {
@@ -92,12 +96,7 @@ func typeCheck(result *gen.Result) (*types.Package, error) {
 	}
 	checking.Lock()
 	defer checking.Unlock()
-	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-	pkg, err := (&types.Config{Importer: imports}).Check("p", fset, files, info)
-	if err != nil {
-		return nil, err
-	}
-	return pkg, mismatchedParts(info)
+	return (&types.Config{Importer: imports}).Check("p", fset, files, nil)
 }
 
 // api returns each exported name of the generated package with its type. Fields are "Type.Field".

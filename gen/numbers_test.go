@@ -11,19 +11,18 @@ import (
 
 // In numberTrips, want is what is written back, or the path at which the value is refused.
 var numberTrips = []struct{ key, value, want string }{
-	{"wei", `100000000000000000001`, "/wei"},
-	{"wei", `{"a":[1,-100000000000000000001.0]}`, "/wei/a/1"},
-	{"wei", `100000000000000000001e0`, "/wei"},
-	{"wei", `18446744073709551616`, "/wei"},
-	{"wei", `-9223372036854775809`, "/wei"},
-	{"wei", `100000000000000000000`, `1e+20`},
-	{"wei", `123456789012345680000`, `1.2345678901234568e+20`},
-	{"wei", `-9223372036854776000`, `-9.223372036854776e+18`},
-	{"wei", `9.9999999999999992e+22`, `1e+23`},
-	{"wei", `1234567890123456789e0`, `1234567890123456789`},
+	{"wei", `100000000000000000001`, `100000000000000000001`},
+	{"wei", `{"a":[1,-100000000000000000001.0]}`, `{"a":[1,-100000000000000000001.0]}`},
+	{"wei", `12345678901234567.89`, `12345678901234567.89`},
 	{"wei", `1.152921504606847e+18`, `1.152921504606847e+18`},
-	{"wei", `0.10000000000000001`, `0.1`},
-	{"wei", `1.0000000000000000001`, `1`},
+	{"wei", `0.10000000000000001`, `0.10000000000000001`},
+
+	{"exact", `9007199254740993`, "/exact"},
+	{"exact", `4611686018427387904`, `4611686018427387904`},
+	{"exact", `0.5`, `0.5`},
+	{"typed", `9007199254740993`, "/typed"},
+	{"mixed", `9007199254740993`, `9007199254740993`},
+	{"mixed", `100000000000000000001`, "/mixed"},
 
 	{"integer", `1234567890123456789e0`, `1234567890123456789`},
 	{"integer", `12345678901234567890e-1`, `1234567890123456789`},
@@ -85,7 +84,7 @@ func TestNumbersAreKeptOrRefusedWithTheirPath(t *testing.T) {
 func TestCBORThatRoundsAlikeIsRefused(t *testing.T) {
 	t.Parallel()
 	payload := value(t, `{"unique":[9007199254740992,9007199254740993]}`).AppendCBOR(nil)
-	const want = "/unique/1: repeats element 0 once numbers are rounded to float64"
+	const want = "/unique/1: repeats element 0 once it is converted to its Go type"
 	if _, err := edges.NumbersCodec.DecodeCBOR(payload); !errors.Is(err, wire.ErrSchema) || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

@@ -27,6 +27,8 @@ type maker struct {
 	total       int
 	// annotated adds the annotations that choose Go types, or that change what comes back.
 	annotated bool
+	// formats gives strings and numbers a format that has a Go type of its own.
+	formats bool
 }
 
 func pick[T any](m *maker, options ...T) T { return options[m.IntN(len(options))] }
@@ -39,7 +41,12 @@ func (m *maker) some(most int, one func() any) []any {
 	return list
 }
 
-func (m *maker) number() any { return pick[any](m, 0, 1, 2, 3, -1, 6, 1.5, 0.5) }
+func (m *maker) number() any {
+	if m.formats {
+		return pick[any](m, 0, 2, 0.1, 0.100000001, 0.5, 0.50000001, 4294967296, 16777217, 1e11)
+	}
+	return pick[any](m, 0, 1, 2, 3, -1, 6, 1.5, 0.5)
+}
 
 func (m *maker) value(depth int) any {
 	switch kind := m.IntN(7); {
@@ -172,6 +179,12 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 			s["$ref"] = "#/$defs/D" + strconv.Itoa(m.IntN(m.current))
 		}
 	}
+	if m.formats {
+		if s["type"] == nil && m.IntN(2) == 0 {
+			s["type"] = pick(m, "string", "number")
+		}
+		s["format"] = pick(m, "date-time", "byte", "base64url", "float", "float", "int32")
+	}
 	if m.annotated {
 		maybe("format", 2, is(pick(m, "date-time", "byte", "int32", "uint8", "float", "ipv4")))
 		maybe("default", 2, is(m.instance(s, 2)))
@@ -272,7 +285,7 @@ func randomDocument(seed uint64, definitions int, keys, texts []string, annotate
 		m.defs["D"+strconv.Itoa(m.current)] = m.schema(2, false)
 	}
 	c := configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})})
-	c.Tolerant, c.Verbose = seed%2 == 0, true
+	c.Tolerant, c.Verbose, c.Inline = seed%2 == 0, true, []string{[]string{"all", "none"}[seed/2%2]}
 	if annotated {
 		c.TypedFormats, c.Types, c.Schemas = true, map[string]string{"format:ipv4": "net/netip.Addr"}, []string{"all"}
 	}
@@ -311,7 +324,7 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 			about := fmt.Sprintf("seed %d, %s: %s", seed, name, marshal(m.defs[name]))
 			for range instances {
 				text := marshal(m.instance(m.defs[name], 5))
-				each := trial{pkg + "." + name + "Codec", text, judge.Validate(decoded(text)) == nil, about, c.Tolerant}
+				each := trial{pkg + "." + name + "Codec", text, judge.Validate(decoded(text)) == nil, about, c.Tolerant, false}
 				if trials = append(trials, each); each.valid {
 					valid++
 				}
@@ -322,6 +335,31 @@ func TestRandomSchemasAgreeWithAnIndependentValidator(t *testing.T) {
 		t.Fatalf("%d of %d instances are valid, which tests too little", valid, len(trials))
 	}
 	runTrials(t, packages, trials, sent...)
+}
+
+func TestWhatDecodesAlsoEncodesWithTypedFormats(t *testing.T) {
+	t.Parallel()
+	const definitions, instances = 30, 60
+	texts := []string{"", "aGk=", "aGk", "abcd", "aGl=", "2026-01-02T03:04:05Z", "2026-01-02t03:04:05.00+00:00"}
+	packages := map[string]*gen.Result{}
+	var trials []trial
+	first, count := seeds(2)
+	for seed := first; seed < first+count; seed++ {
+		m := &maker{Rand: rand.New(rand.NewPCG(seed, 2)), keys: []string{"a", "b", "c"}, texts: texts, defs: object{}, total: definitions, formats: true}
+		for m.current = range definitions {
+			m.defs["D"+strconv.Itoa(m.current)] = m.schema(2, false)
+		}
+		c, pkg := configOf("random.json", map[string]string{"random.json": marshal(object{"$defs": m.defs})}), fmt.Sprint("p", seed)
+		c.TypedFormats, c.Inline = true, []string{"none"}
+		packages[pkg] = generate(t, c)
+		for _, name := range slices.Sorted(maps.Keys(m.defs)) {
+			for range instances {
+				about := fmt.Sprintf("seed %d, %s: %s", seed, name, marshal(m.defs[name]))
+				trials = append(trials, trial{codec: pkg + "." + name + "Codec", json: marshal(m.instance(m.defs[name], 5)), about: about, unjudged: true})
+			}
+		}
+	}
+	runTrials(t, packages, trials)
 }
 
 // hostile is text that would be code, a directive or a clash if it were pasted.

@@ -69,7 +69,7 @@ func TestAKeptVariantHoldsLittleOfWhatGeneratedCodeAllocates(t *testing.T) {
 		`{"t":"boxed","v":[1000,1001,1002,1003]}`,
 	}
 	sizes := strings.Fields(runProgram(t, map[string]*gen.Result{"p": generate(t, c)}, retentionProgram, strings.Join(values, "\n")))
-	const most = 2000 // an era's 1,536 bytes, with what the allocator rounds up
+	const most = 512 + 400 // beyond what the variant itself takes
 	for i, value := range values {
 		if size, err := strconv.Atoi(sizes[i]); err != nil || size > most {
 			t.Errorf("one of many %s keeps %s bytes alive", value, sizes[i])

@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/schema/catalog/catalogtest"
+	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/test/generated/secrets"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 const userWithSecrets = `{"name":"ann","password":"hunter2","pin":4321,"role":"a","maybe":"hunter2","token":"hunter2","tokens":["hunter2"],` +
@@ -49,3 +52,26 @@ func TestSecretsTravelButAreNotPrinted(t *testing.T) {
 }
 
 var timeStamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+`)
+
+func TestNoErrorQuotesASecret(t *testing.T) {
+	for _, property := range []string{
+		`"role":"hunter2"`, `"address":"hunter2"`, `"checked":{"hunter2":1}`, `"env":{"hunter2":1}`, `"any":{"hunter2":1,"hunter2":2}`,
+		`"keys":{"public":["hunter2"]}`, `"password":"a"hunter2"`, `"any":[hunter2]`,
+	} {
+		text := `{"others":[{"name":"ann",` + property + `}]}`
+		_, err := secrets.SessionCodec.DecodeJSON([]byte(text))
+		if err == nil || showsSecret(err.Error()) || (strings.Contains(err.Error(), `"h"`) && strings.HasPrefix(property, `"any"`)) {
+			t.Errorf("%s: got %v", property, err)
+		}
+	}
+	user := secrets.User{Role: wire.Some[secrets.UserRole]("hunter2")}
+	if _, err := secrets.SessionCodec.AppendCBOR(nil, secrets.Session{User: wire.Some(user)}); err == nil || err.Error() != `/user/role: must be one of "a", "b"` {
+		t.Errorf("got %v", err)
+	}
+	d := catalogtest.Parse(t, `{properties: {a: {items: {enum: [x], writeOnly: true}}, b: {enum: [x]}}}`)
+	for text, want := range map[string]string{`{"a":["hunter2"]}`: `/a/0: must be "x"`, `{"b":"y"}`: `/b: must be "x", not "y"`} {
+		if err := check.Value(d.Root, value(t, text)); err == nil || err.Error() != want {
+			t.Errorf("without generated code: got %v, want %s", err, want)
+		}
+	}
+}

@@ -20,8 +20,8 @@ func tolerates[T any](t *testing.T, c *wire.Codec[T], text string, want T, repor
 	var got []string
 	c = c.With(wire.OnTolerate(func(each wire.Toleration) { got = append(got, each.String()) }))
 	fromJSON := decode(t, c, text)
-	fromCBOR, err := c.DecodeValue(value(t, text))
-	if err != nil || !reflect.DeepEqual(fromJSON, want) || !reflect.DeepEqual(fromCBOR, want) {
+	fromCBOR, err := c.DecodeCBOR(value(t, text).AppendCBOR(nil))
+	if err != nil || !reflect.DeepEqual(fromJSON, want) || fmt.Sprint(fromCBOR) != fmt.Sprint(want) {
 		t.Errorf("%s decodes to %v, and from CBOR to %v, %v; want %v", text, fromJSON, fromCBOR, err, want)
 	}
 	if want := slices.Concat(reports, reports); !reflect.DeepEqual(got, want) {

@@ -65,8 +65,8 @@ func TestATagIsGuessedOnlyWhereAWrongGuessMustFail(t *testing.T) {
 		variant(`{"type": "string"}`, both):   false,
 	} {
 		text := `{"title": "U", "anyOf": [` + variant(`{"const": "a"}`, both) + "," + other + "]}"
-		code := generate(t, configOf("s.json", map[string]string{"s.json": text})).Files["codecs.gen.go"]
-		if got := strings.Contains(string(code), "d.Guess("); got != want {
+		code := generate(t, configOf("s.json", map[string]string{"s.json": text})).Files["inline.gen.go"]
+		if got := strings.Contains(string(code), "r.GuessTag("); got != want {
 			t.Errorf("beside %s, guessing is %v", other, got)
 		}
 	}

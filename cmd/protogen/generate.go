@@ -52,6 +52,7 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 	profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
 	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", addNames(&c.Select))
 	flags.Func("codecs", "export a codec only for these `TYPES`, with commas, which makes a large package cheaper to compile; may be repeated", addNames(&c.Codecs))
+	flags.Func("inline", "give inlined code, which is faster but slower to compile, to all, none or these `TYPES` (default all in a package of up to 150 types)", addNames(&c.Inline))
 	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", addPairs(&c.Rename, "OLD=NEW"))
 	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")
 	flags.BoolVar(&c.AssertFormats, "assert-formats", false, `enforce the "format" keyword`)

@@ -39,9 +39,9 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 				if err := checkChoice(env, c, strings.TrimSuffix(args[0], "#")); err != nil {
 					return err
 				}
-				rules := impl.ProfileDefault
+				rules := impl.Profile(0)
 				if *profile == "pi" {
-					rules = impl.ProfilePi
+					rules = impl.Narrow
 				}
 				return validateFiles(ctx, env, &validate.Checker{Codec: check.Codec(c.Any, rules), Format: *format}, args[1:])
 			}

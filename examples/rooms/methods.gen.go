@@ -3,26 +3,43 @@
 package rooms
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Line) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLine, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Line) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLine, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Line) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLine, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Line) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLine, v, data) }
+
 // String implements fmt.Stringer.
-func (v Line) String() string {
-	return implshow.String(v)
-}
+func (v Line) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Line) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Line) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Log) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLog, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Log) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLog, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Log) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLog, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Log) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLog, v, data) }
 
 // String implements fmt.Stringer.
-func (v Log) String() string {
-	return implshow.String(v)
-}
+func (v Log) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Log) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Log) LogValue() slog.Value { return implshow.Log(v) }

@@ -7,1172 +7,126 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // AddressCodec encodes, decodes and checks Address.
-var AddressCodec = &wire.Codec[Address]{Impl: impl.Parts[Address]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAddress,
-	Append:     appendAddress,
-	DecodeJSON: jsonDecodeAddress,
-	AppendJSON: jsonAppendAddress,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Address) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AddressCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Address) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AddressCodec.Impl, v, new(Address), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Address) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AddressCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Address) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AddressCodec.Impl, v, new(Address), data)
-}
-
-var keysOfAddress = impl.KeyTable{
-	Names:    []string{"key", "generation"},
-	Required: []string{"key", "generation"},
-}
-
-func decodeAddress(d *impl.Decoder, v *Address) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAddress) {
-		switch fields.Index {
-		case 0:
-			// "key"
-			v.Key = d.Text()
-			if v.Key == "" {
-				d.Reject("must not be empty")
-			}
-			if string(d.Ahead()[:11]) != "\x6ageneration" || d.Unexpected(&fields, 1, 11) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "generation"
-			v.Generation = d.Int()
-			if v.Generation < 1 {
-				d.Reject("must be at least 1")
-			}
-		}
-	}
-}
-
-func appendAddress(e *impl.Encoder, b []byte, v *Address) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x63key"...)
-	if v.Key == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Key)
-	b = append(b, "\x6ageneration"...)
-	if v.Generation < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, v.Generation)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAddress(r *impl.JSONReader, v *Address) {
-	fields := r.Object(&keysOfAddress)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "key"
-			v.Key = r.Text()
-			if v.Key == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "generation"
-			v.Generation = r.Int()
-			if v.Generation < 1 {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendAddress(w *impl.JSONWriter, before string, v *Address) {
-	if w.Object(before, 2) {
-		if v.Key == "" {
-			w.GiveUp()
-		}
-		w.Text(`"key":`, v.Key)
-		if v.Generation < 1 {
-			w.GiveUp()
-		}
-		w.Int(`"generation":`, v.Generation)
-		w.EndObject()
-	}
-}
+var AddressCodec = &wire.Codec[Address]{Table: &tableOfAddress, Inline: appendValueOfAddress}
 
 // AppendCodec encodes, decodes and checks Append.
-var AppendCodec = &wire.Codec[Append]{Impl: impl.Parts[Append]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAppend,
-	Append:     appendAppend,
-	DecodeJSON: jsonDecodeAppend,
-	AppendJSON: jsonAppendAppend,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Append) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AppendCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Append) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AppendCodec.Impl, v, new(Append), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Append) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AppendCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Append) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AppendCodec.Impl, v, new(Append), data)
-}
-
-func decodeAppend(d *impl.Decoder, v *Append) {
-	items := d.Array()
-	if items.Left < 3 {
-		d.Reject("must have at least 3 elements")
-	}
-	if items.Left > 3 {
-		d.Reject("must have at most 3 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "a" {
-			d.Unlisted(`must be "a"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Ref = decodeRef(d)
-	}
-	if d.Next(&items) {
-		v.Text = d.Text()
-	}
-	d.End(items)
-}
-
-func appendAppend(e *impl.Encoder, b []byte, v *Append) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\x83\x61a"...)
-	b = appendRef(e, b, v.Ref)
-	b = e.Text(b, v.Text)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAppend(r *impl.JSONReader, v *Append) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "a" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.Ref = jsonDecodeRef(r)
-	}
-	if r.More(&items) {
-		v.Text = r.Text()
-	}
-	r.EndArray(&items)
-	if items.Len < 3 {
-		r.GiveUp()
-	}
-	if items.Len > 3 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendAppend(w *impl.JSONWriter, before string, v *Append) {
-	if w.Array(before, 3) {
-		jsonAppendRef(w, `"a",`, v.Ref)
-		w.Text("", v.Text)
-		w.EndArray()
-	}
-}
+var AppendCodec = &wire.Codec[Append]{Table: &tableOfAppend}
 
 // CallCodec encodes, decodes and checks Call.
-var CallCodec = &wire.Codec[Call]{Impl: impl.Parts[Call]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCall,
-	Append:     appendCall,
-	DecodeJSON: jsonDecodeCall,
-	AppendJSON: jsonAppendCall,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Call) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CallCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Call) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CallCodec.Impl, v, new(Call), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Call) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CallCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Call) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CallCodec.Impl, v, new(Call), data)
-}
-
-var keysOfCall = impl.KeyTable{
-	Names:    []string{"serviceId", "instance", "member", "args"},
-	Required: []string{"serviceId", "member", "args"},
-}
-
-func decodeCall(d *impl.Decoder, v *Call) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCall) {
-		switch fields.Index {
-		case 0:
-			// "serviceId"
-			v.ServiceID = d.Text()
-			if v.ServiceID == "" {
-				d.Reject("must not be empty")
-			}
-		case 1:
-			// "instance"
-			v.Instance.Present = true
-			decodeAddress(d, &v.Instance.Value)
-			if string(d.Ahead()[:7]) != "\x66member" || d.Unexpected(&fields, 2, 7) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "member"
-			v.Member = d.Text()
-			if v.Member == "" {
-				d.Reject("must not be empty")
-			}
-			if string(d.Ahead()[:5]) != "\x64args" || d.Unexpected(&fields, 3, 5) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "args"
-			items := d.Array()
-			list, era := impl.Elements[wire.Value](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = impl.ReadValue(d)
-			}
-			v.Args = impl.Settle(d, list, era)
-			d.End(items)
-		}
-	}
-}
-
-func appendCall(e *impl.Encoder, b []byte, v *Call) []byte {
-	n := 3 + impl.One(v.Instance.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x69serviceId"...)
-	if v.ServiceID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ServiceID)
-	if v.Instance.Present {
-		b = append(b, "\x68instance"...)
-		b = appendAddress(e, b, &v.Instance.Value)
-	}
-	b = append(b, "\x66member"...)
-	if v.Member == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Member)
-	b = append(b, "\x64args"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Args)); ok2 {
-		for i := range v.Args {
-			b = impl.AppendValue(e, b, v.Args[i])
-		}
-		e.Leave()
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCall(r *impl.JSONReader, v *Call) {
-	fields := r.Object(&keysOfCall)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "serviceId"
-			v.ServiceID = r.Text()
-			if v.ServiceID == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "instance"
-			v.Instance.Present = true
-			jsonDecodeAddress(r, &v.Instance.Value)
-		case 2:
-			// "member"
-			v.Member = r.Text()
-			if v.Member == "" {
-				r.GiveUp()
-			}
-		case 3:
-			// "args"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Args); i++ {
-				v.Args[i] = impl.ReadJSONValue(r)
-			}
-		}
-	}
-}
-
-func jsonAppendCall(w *impl.JSONWriter, before string, v *Call) {
-	if w.Object(before, 4) {
-		if v.ServiceID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"serviceId":`, v.ServiceID)
-		if v.Instance.Present {
-			jsonAppendAddress(w, `"instance":`, &v.Instance.Value)
-		}
-		if v.Member == "" {
-			w.GiveUp()
-		}
-		w.Text(`"member":`, v.Member)
-		if w.Array(`"args":`, len(v.Args)) {
-			for i := range v.Args {
-				impl.WriteJSONValue(w, "", v.Args[i])
-			}
-			w.EndArray()
-		}
-		w.EndObject()
-	}
-}
+var CallCodec = &wire.Codec[Call]{Table: &tableOfCall, Inline: appendValueOfCall}
 
 // CatalogueCodec encodes, decodes and checks Catalogue.
-var CatalogueCodec = &wire.Codec[Catalogue]{Impl: impl.Parts[Catalogue]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *Catalogue) {
-		*v = decodeCatalogue(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Catalogue) []byte {
-		return appendCatalogue(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Catalogue) {
-		*v = jsonDecodeCatalogue(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Catalogue) {
-		jsonAppendCatalogue(w, before, *v)
-	},
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Catalogue) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CatalogueCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Catalogue) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CatalogueCodec.Impl, v, new(Catalogue), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Catalogue) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CatalogueCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Catalogue) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CatalogueCodec.Impl, v, new(Catalogue), data)
-}
-
-func decodeCatalogue(d *impl.Decoder) (v Catalogue) {
-	items := d.Array()
-	list, era := impl.Elements[CatalogueEntry](d, items)
-	for i := 0; d.Next(&items); i++ {
-		decodeCatalogueEntry(d, &list[i])
-	}
-	v = impl.Settle(d, list, era)
-	d.End(items)
-	return v
-}
-
-func appendCatalogue(e *impl.Encoder, b []byte, v Catalogue) []byte {
-	b, ok := e.EnterArray(b, len(v))
-	if !ok {
-		return b
-	}
-	for i := range v {
-		b = appendCatalogueEntry(e, b, &v[i])
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCatalogue(r *impl.JSONReader) (v Catalogue) {
-	items := r.Array()
-	for i := 0; impl.Element(r, &items, &v); i++ {
-		jsonDecodeCatalogueEntry(r, &v[i])
-	}
-	return v
-}
-
-func jsonAppendCatalogue(w *impl.JSONWriter, before string, v Catalogue) {
-	if w.Array(before, len(v)) {
-		for i := range v {
-			jsonAppendCatalogueEntry(w, "", &v[i])
-		}
-		w.EndArray()
-	}
-}
+var CatalogueCodec = &wire.Codec[Catalogue]{Table: &tableOfCatalogue, Inline: appendValueOfCatalogue}
 
 // CatalogueEntryCodec encodes, decodes and checks CatalogueEntry.
-var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Impl: impl.Parts[CatalogueEntry]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCatalogueEntry,
-	Append:     appendCatalogueEntry,
-	DecodeJSON: jsonDecodeCatalogueEntry,
-	AppendJSON: jsonAppendCatalogueEntry,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CatalogueEntryCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CatalogueEntryCodec.Impl, v, new(CatalogueEntry), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CatalogueEntryCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CatalogueEntryCodec.Impl, v, new(CatalogueEntry), data)
-}
-
-var keysOfCatalogueEntry = impl.KeyTable{
-	Names:    []string{"serviceId", "mode"},
-	Required: []string{"serviceId", "mode"},
-}
-
-func decodeCatalogueEntry(d *impl.Decoder, v *CatalogueEntry) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCatalogueEntry) {
-		switch fields.Index {
-		case 0:
-			// "serviceId"
-			v.ServiceID = d.Text()
-			if v.ServiceID == "" {
-				d.Reject("must not be empty")
-			}
-			if string(d.Ahead()[:5]) != "\x64mode" || d.Unexpected(&fields, 1, 5) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "mode"
-			v.Mode = decodeMode(d)
-		}
-	}
-}
-
-func appendCatalogueEntry(e *impl.Encoder, b []byte, v *CatalogueEntry) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x69serviceId"...)
-	if v.ServiceID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ServiceID)
-	b = append(b, "\x64mode"...)
-	b = appendMode(e, b, v.Mode)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCatalogueEntry(r *impl.JSONReader, v *CatalogueEntry) {
-	fields := r.Object(&keysOfCatalogueEntry)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "serviceId"
-			v.ServiceID = r.Text()
-			if v.ServiceID == "" {
-				r.GiveUp()
-			}
-		case 1:
-			// "mode"
-			v.Mode = jsonDecodeMode(r)
-		}
-	}
-}
-
-func jsonAppendCatalogueEntry(w *impl.JSONWriter, before string, v *CatalogueEntry) {
-	if w.Object(before, 2) {
-		if v.ServiceID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"serviceId":`, v.ServiceID)
-		jsonAppendMode(w, `"mode":`, v.Mode)
-		w.EndObject()
-	}
-}
+var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Table: &tableOfCatalogueEntry, Inline: appendValueOfCatalogueEntry}
 
 // ClosedCodec encodes, decodes and checks Closed.
-var ClosedCodec = &wire.Codec[Closed]{Impl: impl.Parts[Closed]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeClosed,
-	Append:     appendClosed,
-	DecodeJSON: jsonDecodeClosed,
-	AppendJSON: jsonAppendClosed,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Closed) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ClosedCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Closed) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ClosedCodec.Impl, v, new(Closed), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Closed) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ClosedCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Closed) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ClosedCodec.Impl, v, new(Closed), data)
-}
-
-var keysOfClosed = impl.KeyTable{
-	Names:     []string{"type", "instance"},
-	Required:  []string{"type", "instance"},
-	Constants: []string{`"closed"`, ""},
-}
-
-func decodeClosed(d *impl.Decoder, v *Closed) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfClosed) {
-		// "instance"
-		decodeAddress(d, &v.Instance)
-	}
-}
-
-func appendClosed(e *impl.Encoder, b []byte, v *Closed) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64type\x66closed"...)
-	b = append(b, "\x68instance"...)
-	b = appendAddress(e, b, &v.Instance)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeClosed(r *impl.JSONReader, v *Closed) {
-	fields := r.Object(&keysOfClosed)
-	for r.Next(&fields) {
-		// "instance"
-		jsonDecodeAddress(r, &v.Instance)
-	}
-}
-
-func jsonAppendClosed(w *impl.JSONWriter, before string, v *Closed) {
-	if w.Object(before, 2) {
-		jsonAppendAddress(w, `"type":"closed","instance":`, &v.Instance)
-		w.EndObject()
-	}
-}
+var ClosedCodec = &wire.Codec[Closed]{Table: &tableOfClosed, Inline: appendValueOfClosed}
 
 // DefineCodec encodes, decodes and checks Define.
-var DefineCodec = &wire.Codec[Define]{Impl: impl.Parts[Define]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeDefine,
-	Append:     appendDefine,
-	DecodeJSON: jsonDecodeDefine,
-	AppendJSON: jsonAppendDefine,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Define) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&DefineCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Define) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&DefineCodec.Impl, v, new(Define), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Define) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&DefineCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Define) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&DefineCodec.Impl, v, new(Define), data)
-}
-
-func decodeDefine(d *impl.Decoder, v *Define) {
-	items := d.Array()
-	if items.Left < 3 {
-		d.Reject("must have at least 3 elements")
-	}
-	if items.Left > 3 {
-		d.Reject("must have at most 3 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "#" {
-			d.Unlisted(`must be "#"`)
-		}
-	}
-	if d.Next(&items) {
-		v.ID = d.Int()
-		if v.ID < 0 {
-			d.Reject("must be at least 0")
-		}
-	}
-	if d.Next(&items) {
-		v.Path = decodePath(d)
-	}
-	d.End(items)
-}
-
-func appendDefine(e *impl.Encoder, b []byte, v *Define) []byte {
-	if !e.Enter(b, 3) {
-		e.Refuse(b, 3)
-		return b
-	}
-	b = append(b, "\x83\x61#"...)
-	if v.ID < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.ID)
-	b = appendPath(e, b, v.Path)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeDefine(r *impl.JSONReader, v *Define) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "#" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.ID = r.Int()
-		if v.ID < 0 {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.Path = jsonDecodePath(r)
-	}
-	r.EndArray(&items)
-	if items.Len < 3 {
-		r.GiveUp()
-	}
-	if items.Len > 3 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendDefine(w *impl.JSONWriter, before string, v *Define) {
-	if w.Array(before, 3) {
-		if v.ID < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"#",`, v.ID)
-		jsonAppendPath(w, "", v.Path)
-		w.EndArray()
-	}
-}
+var DefineCodec = &wire.Codec[Define]{Table: &tableOfDefine}
 
 // DeleteCodec encodes, decodes and checks Delete.
-var DeleteCodec = &wire.Codec[Delete]{Impl: impl.Parts[Delete]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeDelete,
-	Append:     appendDelete,
-	DecodeJSON: jsonDecodeDelete,
-	AppendJSON: jsonAppendDelete,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Delete) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&DeleteCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Delete) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&DeleteCodec.Impl, v, new(Delete), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Delete) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&DeleteCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Delete) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&DeleteCodec.Impl, v, new(Delete), data)
-}
-
-func decodeDelete(d *impl.Decoder, v *Delete) {
-	items := d.Array()
-	if items.Left < 2 {
-		d.Reject("must have at least 2 elements")
-	}
-	if items.Left > 2 {
-		d.Reject("must have at most 2 elements")
-	}
-	if d.Next(&items) {
-		if d.Key() != "d" {
-			d.Unlisted(`must be "d"`)
-		}
-	}
-	if d.Next(&items) {
-		v.Ref = decodeRef(d)
-	}
-	d.End(items)
-}
-
-func appendDelete(e *impl.Encoder, b []byte, v *Delete) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\x82\x61d"...)
-	b = appendRef(e, b, v.Ref)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeDelete(r *impl.JSONReader, v *Delete) {
-	items := r.Array()
-	if r.More(&items) {
-		if r.Key() != "d" {
-			r.GiveUp()
-		}
-	}
-	if r.More(&items) {
-		v.Ref = jsonDecodeRef(r)
-	}
-	r.EndArray(&items)
-	if items.Len < 2 {
-		r.GiveUp()
-	}
-	if items.Len > 2 {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendDelete(w *impl.JSONWriter, before string, v *Delete) {
-	if w.Array(before, 2) {
-		jsonAppendRef(w, `"d",`, v.Ref)
-		w.EndArray()
-	}
-}
+var DeleteCodec = &wire.Codec[Delete]{Table: &tableOfDelete}
 
 // IndexCodec encodes, decodes and checks Index.
-var IndexCodec = &wire.Codec[Index]{Impl: impl.Parts[Index]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *Index) {
-		*v = decodeIndex(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Index) []byte {
-		return appendIndex(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Index) {
-		*v = jsonDecodeIndex(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Index) {
-		jsonAppendIndex(w, before, *v)
-	},
-}}
-
-func decodeIndex(d *impl.Decoder) (v Index) {
-	v = Index(d.Int())
-	if v < 0 {
-		d.Reject("must be at least 0")
-	}
-	return v
-}
-
-func appendIndex(e *impl.Encoder, b []byte, v Index) []byte {
-	if v < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
-
-func jsonDecodeIndex(r *impl.JSONReader) (v Index) {
-	v = Index(r.Int())
-	if v < 0 {
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendIndex(w *impl.JSONWriter, before string, v Index) {
-	if v < 0 {
-		w.GiveUp()
-	}
-	w.Int(before, int64(v))
-}
+var IndexCodec = &wire.Codec[Index]{Table: &tableOfIndex, Inline: appendValueOfIndex}
 
 // InstanceCodec encodes, decodes and checks Instance.
-var InstanceCodec = &wire.Codec[Instance]{Impl: impl.Parts[Instance]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeInstance,
-	Append:     appendInstance,
-	DecodeJSON: jsonDecodeInstance,
-	AppendJSON: jsonAppendInstance,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Instance) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&InstanceCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Instance) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&InstanceCodec.Impl, v, new(Instance), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Instance) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&InstanceCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Instance) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&InstanceCodec.Impl, v, new(Instance), data)
-}
-
-var keysOfInstance = impl.KeyTable{
-	Names:    []string{"instance", "members"},
-	Required: []string{"members"},
-}
-
-func decodeInstance(d *impl.Decoder, v *Instance) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfInstance) {
-		switch fields.Index {
-		case 0:
-			// "instance"
-			v.Instance.Present = true
-			decodeAddress(d, &v.Instance.Value)
-			if string(d.Ahead()[:8]) != "\x67members" || d.Unexpected(&fields, 1, 8) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "members"
-			items := d.Array()
-			list, era := impl.Elements[Member](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeMember(d)
-			}
-			v.Members = impl.Settle(d, list, era)
-			d.End(items)
-		}
-	}
-}
-
-func appendInstance(e *impl.Encoder, b []byte, v *Instance) []byte {
-	n := 1 + impl.One(v.Instance.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Instance.Present {
-		b = append(b, "\x68instance"...)
-		b = appendAddress(e, b, &v.Instance.Value)
-	}
-	b = append(b, "\x67members"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Members)); ok2 {
-		for i := range v.Members {
-			b = appendMember(e, b, v.Members[i])
-		}
-		e.Leave()
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeInstance(r *impl.JSONReader, v *Instance) {
-	fields := r.Object(&keysOfInstance)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "instance"
-			v.Instance.Present = true
-			jsonDecodeAddress(r, &v.Instance.Value)
-		case 1:
-			// "members"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Members); i++ {
-				v.Members[i] = jsonDecodeMember(r)
-			}
-		}
-	}
-}
-
-func jsonAppendInstance(w *impl.JSONWriter, before string, v *Instance) {
-	if w.Object(before, 2) {
-		if v.Instance.Present {
-			jsonAppendAddress(w, `"instance":`, &v.Instance.Value)
-		}
-		if w.Array(`"members":`, len(v.Members)) {
-			for i := range v.Members {
-				jsonAppendMember(w, "", v.Members[i])
-			}
-			w.EndArray()
-		}
-		w.EndObject()
-	}
-}
+var InstanceCodec = &wire.Codec[Instance]{Table: &tableOfInstance, Inline: appendValueOfInstance}
 
 // KeyCodec encodes, decodes and checks Key.
-var KeyCodec = &wire.Codec[Key]{Impl: impl.Parts[Key]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *Key) {
-		*v = decodeKey(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Key) []byte {
-		return appendKey(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Key) {
-		*v = jsonDecodeKey(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Key) {
-		jsonAppendKey(w, before, *v)
-	},
-}}
-
-func decodeKey(d *impl.Decoder) (v Key) {
-	start := d.Offset()
-	v = Key(d.Text())
-	d.Check(start, &rules.ofKey)
-	return v
-}
-
-func appendKey(e *impl.Encoder, b []byte, v Key) []byte {
-	start := len(b)
-	b = e.Text(b, string(v))
-	e.Check(b, start, &rules.ofKey)
-	return b
-}
-
-func jsonDecodeKey(r *impl.JSONReader) (v Key) {
-	v = decodeKey(r.BeginCBOR())
-	r.EndCBOR()
-	return v
-}
-
-func jsonAppendKey(w *impl.JSONWriter, before string, v Key) {
-	e, b := w.BeginCBOR(before)
-	w.EndCBOR(appendKey(e, b, v))
-}
+var KeyCodec = &wire.Codec[Key]{Table: &tableOfKey}
 
 // MemberCodec encodes, decodes and checks Member.
-var MemberCodec = &wire.Codec[Member]{Impl: impl.Parts[Member]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *Member) {
-		*v = decodeMember(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Member) []byte {
-		return appendMember(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Member) {
-		*v = jsonDecodeMember(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Member) {
-		jsonAppendMember(w, before, *v)
-	},
-}}
-
-func decodeMember(d *impl.Decoder) (v Member) {
-	switch d.Tag("kind") {
-	case "method":
-		v = impl.Pointer(d, decodeMethodMember)
-	case "state":
-		v = impl.Pointer(d, decodeStateMember)
-	default:
-		d.BadTag("kind", `must be one of "method", "state"`)
-	}
-	return v
-}
-
-func appendMember(e *impl.Encoder, b []byte, v Member) []byte {
-	switch v := v.(type) {
-	case *MethodMember:
-		if v != nil {
-			b = appendMethodMember(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *StateMember:
-		if v != nil {
-			b = appendStateMember(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Member")
-	}
-	return b
-}
-
-func jsonDecodeMember(r *impl.JSONReader) (v Member) {
-	switch r.Tag("kind") {
-	case "method":
-		v = impl.ReadPointer(r, jsonDecodeMethodMember)
-	case "state":
-		v = impl.ReadPointer(r, jsonDecodeStateMember)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendMember(w *impl.JSONWriter, before string, v Member) {
-	switch v := v.(type) {
-	case *MethodMember:
-		if v != nil {
-			jsonAppendMethodMember(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *StateMember:
-		if v != nil {
-			jsonAppendStateMember(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var MemberCodec = &wire.Codec[Member]{Table: &tableOfMember, Inline: appendValueOfMember}
 
 // MethodMemberCodec encodes, decodes and checks MethodMember.
-var MethodMemberCodec = &wire.Codec[MethodMember]{Impl: impl.Parts[MethodMember]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeMethodMember,
-	Append:     appendMethodMember,
-	DecodeJSON: jsonDecodeMethodMember,
-	AppendJSON: jsonAppendMethodMember,
-}}
+var MethodMemberCodec = &wire.Codec[MethodMember]{Table: &tableOfMethodMember, Inline: appendValueOfMethodMember}
 
-// MarshalJSON implements json.Marshaler.
-func (v MethodMember) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&MethodMemberCodec.Impl, &v)
-}
+// ModeCodec encodes, decodes and checks Mode.
+var ModeCodec = &wire.Codec[Mode]{Table: &tableOfMode, Inline: appendValueOfMode}
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *MethodMember) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&MethodMemberCodec.Impl, v, new(MethodMember), data)
-}
+// MoveCodec encodes, decodes and checks Move.
+var MoveCodec = &wire.Codec[Move]{Table: &tableOfMove}
 
-// MarshalCBOR implements cbor.Marshaler.
-func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&MethodMemberCodec.Impl, &v)
-}
+// OpCodec encodes, decodes and checks Op.
+var OpCodec = &wire.Codec[Op]{Table: &tableOfOp}
 
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *MethodMember) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&MethodMemberCodec.Impl, v, new(MethodMember), data)
-}
+// PathCodec encodes, decodes and checks Path.
+var PathCodec = &wire.Codec[Path]{Table: &tableOfPath, Inline: appendValueOfPath}
 
-var keysOfMethodMember = impl.KeyTable{
-	Names:     []string{"name", "kind"},
-	Required:  []string{"name", "kind"},
-	Constants: []string{"", `"method"`},
-}
+// PathIDCodec encodes, decodes and checks PathID.
+var PathIDCodec = &wire.Codec[PathID]{Table: &tableOfPathID, Inline: appendValueOfPathID}
 
-func decodeMethodMember(d *impl.Decoder, v *MethodMember) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfMethodMember) {
-		// "name"
-		v.Name = d.Text()
-		if v.Name == "" {
-			d.Reject("must not be empty")
-		}
-	}
-}
+// RefCodec encodes, decodes and checks Ref.
+var RefCodec = &wire.Codec[Ref]{Table: &tableOfRef, Inline: appendValueOfRef}
 
-func appendMethodMember(e *impl.Encoder, b []byte, v *MethodMember) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x64name"...)
-	if v.Name == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.Name)
-	b = append(b, "\x64kind\x66method"...)
-	e.Leave()
-	return b
-}
+// ReplaceCodec encodes, decodes and checks Replace.
+var ReplaceCodec = &wire.Codec[Replace]{Table: &tableOfReplace}
 
-func jsonDecodeMethodMember(r *impl.JSONReader, v *MethodMember) {
-	fields := r.Object(&keysOfMethodMember)
-	for r.Next(&fields) {
-		// "name"
-		v.Name = r.Text()
-		if v.Name == "" {
-			r.GiveUp()
-		}
-	}
-}
+// ReplacedCodec encodes, decodes and checks Replaced.
+var ReplacedCodec = &wire.Codec[Replaced]{Table: &tableOfReplaced, Inline: appendValueOfReplaced}
 
-func jsonAppendMethodMember(w *impl.JSONWriter, before string, v *MethodMember) {
-	if w.Object(before, 2) {
-		if v.Name == "" {
-			w.GiveUp()
-		}
-		w.Text(`"name":`, v.Name)
-		w.Raw(`"kind":"method",`)
-		w.EndObject()
-	}
-}
+// ResetCodec encodes, decodes and checks Reset.
+var ResetCodec = &wire.Codec[Reset]{Table: &tableOfReset, Inline: appendValueOfReset}
+
+// SegmentCodec encodes, decodes and checks Segment.
+var SegmentCodec = &wire.Codec[Segment]{Table: &tableOfSegment, Inline: appendValueOfSegment}
+
+// SetCodec encodes, decodes and checks Set.
+var SetCodec = &wire.Codec[Set]{Table: &tableOfSet}
+
+// ShortAppendCodec encodes, decodes and checks ShortAppend.
+var ShortAppendCodec = &wire.Codec[ShortAppend]{Table: &tableOfShortAppend}
+
+// ShortDeleteCodec encodes, decodes and checks ShortDelete.
+var ShortDeleteCodec = &wire.Codec[ShortDelete]{Table: &tableOfShortDelete}
+
+// ShortMoveCodec encodes, decodes and checks ShortMove.
+var ShortMoveCodec = &wire.Codec[ShortMove]{Table: &tableOfShortMove}
+
+// ShortSetCodec encodes, decodes and checks ShortSet.
+var ShortSetCodec = &wire.Codec[ShortSet]{Table: &tableOfShortSet}
+
+// ShortSpliceCodec encodes, decodes and checks ShortSplice.
+var ShortSpliceCodec = &wire.Codec[ShortSplice]{Table: &tableOfShortSplice}
+
+// ShortTruncateCodec encodes, decodes and checks ShortTruncate.
+var ShortTruncateCodec = &wire.Codec[ShortTruncate]{Table: &tableOfShortTruncate}
+
+// SnapshotCodec encodes, decodes and checks Snapshot.
+var SnapshotCodec = &wire.Codec[Snapshot]{Table: &tableOfSnapshot, Inline: appendValueOfSnapshot}
+
+// SpawnedCodec encodes, decodes and checks Spawned.
+var SpawnedCodec = &wire.Codec[Spawned]{Table: &tableOfSpawned, Inline: appendValueOfSpawned}
+
+// SpliceCodec encodes, decodes and checks Splice.
+var SpliceCodec = &wire.Codec[Splice]{Table: &tableOfSplice}
+
+// StateMemberCodec encodes, decodes and checks StateMember.
+var StateMemberCodec = &wire.Codec[StateMember]{Table: &tableOfStateMember, Inline: appendValueOfStateMember}
+
+// StateUpdateCodec encodes, decodes and checks StateUpdate.
+var StateUpdateCodec = &wire.Codec[StateUpdate]{Table: &tableOfStateUpdate, Inline: appendValueOfStateUpdate}
+
+// SubscribeArgsCodec encodes, decodes and checks SubscribeArgs.
+var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Table: &tableOfSubscribeArgs}
+
+// TruncateCodec encodes, decodes and checks Truncate.
+var TruncateCodec = &wire.Codec[Truncate]{Table: &tableOfTruncate}
+
+// UnavailableCodec encodes, decodes and checks Unavailable.
+var UnavailableCodec = &wire.Codec[Unavailable]{Table: &tableOfUnavailable, Inline: appendValueOfUnavailable}
+
+// UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
+var UnsubscribeArgsCodec = &wire.Codec[UnsubscribeArgs]{Table: &tableOfUnsubscribeArgs}
+
+// UpdateCodec encodes, decodes and checks Update.
+var UpdateCodec = &wire.Codec[Update]{Table: &tableOfUpdate, Inline: appendValueOfUpdate}

@@ -8,104 +8,196 @@ import (
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v Address) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v Address) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAddress, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Address) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAddress, v, data)
 }
 
-// LogValue implements slog.LogValuer.
-func (v Address) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+// MarshalCBOR implements cbor.Marshaler.
+func (v Address) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAddress, &v) }
 
-// String implements fmt.Stringer.
-func (v Append) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Append) LogValue() slog.Value {
-	return implshow.Log(v)
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Address) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAddress, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Call) String() string {
-	return implshow.String(v)
-}
+func (v Address) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Call) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Address) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Append) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAppend, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Append) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfAppend, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Append) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAppend, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Append) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfAppend, v, data) }
+
+// String implements fmt.Stringer.
+func (v Append) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Append) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Call) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Call) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCall, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Call) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Call) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCall, v, data) }
+
+// String implements fmt.Stringer.
+func (v Call) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Call) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Catalogue) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCatalogue, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Catalogue) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCatalogue, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Catalogue) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCatalogue, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Catalogue) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCatalogue, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Catalogue) String() string {
-	return implshow.String(v)
-}
+func (v Catalogue) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Catalogue) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Catalogue) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCatalogueEntry, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCatalogueEntry, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCatalogueEntry, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CatalogueEntry) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCatalogueEntry, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CatalogueEntry) String() string {
-	return implshow.String(v)
-}
+func (v CatalogueEntry) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CatalogueEntry) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CatalogueEntry) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Closed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClosed, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Closed) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfClosed, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Closed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClosed, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Closed) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfClosed, v, data) }
 
 // String implements fmt.Stringer.
-func (v Closed) String() string {
-	return implshow.String(v)
-}
+func (v Closed) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Closed) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Closed) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Define) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDefine, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Define) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDefine, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Define) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDefine, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Define) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDefine, v, data) }
 
 // String implements fmt.Stringer.
-func (v Define) String() string {
-	return implshow.String(v)
-}
+func (v Define) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Define) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Define) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Delete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDelete, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Delete) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDelete, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Delete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDelete, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Delete) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDelete, v, data) }
 
 // String implements fmt.Stringer.
-func (v Delete) String() string {
-	return implshow.String(v)
-}
+func (v Delete) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Delete) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Delete) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsIndex reports whether the schema accepts v as Index.
 func IsIndex(v int64) bool {
-	return impl.Valid(&IndexCodec.Impl, (*Index)(&v))
+	return impl.Valid(&tableOfIndex, (*Index)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Instance) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfInstance, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Instance) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfInstance, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Instance) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfInstance, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Instance) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfInstance, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Instance) String() string {
-	return implshow.String(v)
-}
+func (v Instance) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Instance) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Instance) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsKey reports whether the schema accepts v as Key.
 func IsKey(v string) bool {
-	return impl.Valid(&KeyCodec.Impl, (*Key)(&v))
+	return impl.Valid(&tableOfKey, (*Key)(&v))
 }
 
 // MemberField holds a [Member] in a struct of your own, where encoding/json could not fill the
@@ -115,49 +207,69 @@ type MemberField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v MemberField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&MemberCodec.Impl, &v.Value)
-}
+func (v MemberField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMember, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MemberField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&MemberCodec.Impl, &v.Value, new(Member), data)
+	return impl.UnmarshalJSON(&tableOfMember, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v MemberField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&MemberCodec.Impl, &v.Value)
-}
+func (v MemberField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMember, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MemberField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&MemberCodec.Impl, &v.Value, new(Member), data)
+	return impl.UnmarshalCBOR(&tableOfMember, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v MethodMember) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMethodMember, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MethodMember) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMethodMember, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MethodMember) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMethodMember, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MethodMember) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMethodMember, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MethodMember) String() string {
-	return implshow.String(v)
-}
+func (v MethodMember) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MethodMember) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v MethodMember) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsMode reports whether the schema accepts v as Mode.
 func IsMode(v string) bool {
-	return impl.Valid(&ModeCodec.Impl, (*Mode)(&v))
+	return impl.Valid(&tableOfMode, (*Mode)(&v))
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Move) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMove, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Move) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfMove, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Move) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMove, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Move) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfMove, v, data) }
 
 // String implements fmt.Stringer.
-func (v Move) String() string {
-	return implshow.String(v)
-}
+func (v Move) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Move) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Move) LogValue() slog.Value { return implshow.Log(v) }
 
 // OpField holds a [Op] in a struct of your own, where encoding/json could not fill the interface.
 type OpField struct {
@@ -165,38 +277,42 @@ type OpField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v OpField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&OpCodec.Impl, &v.Value)
-}
+func (v OpField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOp, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OpField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&OpCodec.Impl, &v.Value, new(Op), data)
+	return impl.UnmarshalJSON(&tableOfOp, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v OpField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&OpCodec.Impl, &v.Value)
-}
+func (v OpField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOp, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OpField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&OpCodec.Impl, &v.Value, new(Op), data)
+	return impl.UnmarshalCBOR(&tableOfOp, &v.Value, data)
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Path) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPath, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Path) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPath, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Path) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPath, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Path) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPath, v, data) }
 
 // String implements fmt.Stringer.
-func (v Path) String() string {
-	return implshow.String(v)
-}
+func (v Path) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Path) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Path) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsPathID reports whether the schema accepts v as PathID.
 func IsPathID(v int64) bool {
-	return impl.Valid(&PathIDCodec.Impl, (*PathID)(&v))
+	return impl.Valid(&tableOfPathID, (*PathID)(&v))
 }
 
 // RefField holds a [Ref] in a struct of your own, where encoding/json could not fill the
@@ -206,54 +322,82 @@ type RefField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v RefField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&RefCodec.Impl, &v.Value)
-}
+func (v RefField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRef, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&RefCodec.Impl, &v.Value, new(Ref), data)
+	return impl.UnmarshalJSON(&tableOfRef, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RefField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&RefCodec.Impl, &v.Value)
-}
+func (v RefField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRef, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&RefCodec.Impl, &v.Value, new(Ref), data)
+	return impl.UnmarshalCBOR(&tableOfRef, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Replace) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplace, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Replace) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfReplace, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Replace) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplace, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Replace) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfReplace, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Replace) String() string {
-	return implshow.String(v)
-}
+func (v Replace) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Replace) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Replace) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Replaced) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplaced, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Replaced) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfReplaced, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Replaced) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplaced, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Replaced) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfReplaced, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Replaced) String() string {
-	return implshow.String(v)
-}
+func (v Replaced) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Replaced) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Replaced) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Reset) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReset, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Reset) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfReset, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Reset) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReset, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Reset) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfReset, v, data) }
 
 // String implements fmt.Stringer.
-func (v Reset) String() string {
-	return implshow.String(v)
-}
+func (v Reset) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Reset) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Reset) LogValue() slog.Value { return implshow.Log(v) }
 
 // SegmentField holds a [Segment] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -263,183 +407,379 @@ type SegmentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v SegmentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&SegmentCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfSegment, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SegmentField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&SegmentCodec.Impl, &v.Value, new(Segment), data)
+	return impl.UnmarshalJSON(&tableOfSegment, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SegmentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&SegmentCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfSegment, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SegmentField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&SegmentCodec.Impl, &v.Value, new(Segment), data)
+	return impl.UnmarshalCBOR(&tableOfSegment, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Set) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSet, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Set) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSet, v, data) }
+
+// String implements fmt.Stringer.
+func (v Set) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Set) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortAppend) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortAppend, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortAppend) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortAppend, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortAppend) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortAppend, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortAppend, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Set) String() string {
-	return implshow.String(v)
-}
+func (v ShortAppend) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Set) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortAppend) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortDelete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortDelete, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortDelete) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortDelete, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortDelete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortDelete, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortDelete, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortAppend) String() string {
-	return implshow.String(v)
-}
+func (v ShortDelete) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortAppend) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortDelete) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortMove, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortMove) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortMove, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortMove, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortMove) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortMove, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortDelete) String() string {
-	return implshow.String(v)
-}
+func (v ShortMove) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortDelete) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortMove) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortSet) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSet, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortSet) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortSet, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortSet) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSet, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortSet) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortSet, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortMove) String() string {
-	return implshow.String(v)
-}
+func (v ShortSet) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortMove) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortSet) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortSplice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSplice, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortSplice) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortSplice, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortSplice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSplice, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortSplice, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortSet) String() string {
-	return implshow.String(v)
-}
+func (v ShortSplice) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortSet) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortSplice) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShortTruncate) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfShortTruncate, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShortTruncate, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfShortTruncate, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShortTruncate) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShortTruncate, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortSplice) String() string {
-	return implshow.String(v)
-}
+func (v ShortTruncate) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortSplice) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShortTruncate) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Snapshot) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSnapshot, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Snapshot) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSnapshot, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Snapshot) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSnapshot, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Snapshot) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSnapshot, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShortTruncate) String() string {
-	return implshow.String(v)
-}
+func (v Snapshot) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShortTruncate) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Snapshot) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Spawned) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSpawned, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Spawned) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSpawned, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Spawned) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSpawned, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Spawned) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSpawned, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Snapshot) String() string {
-	return implshow.String(v)
-}
+func (v Spawned) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Snapshot) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Spawned) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Splice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSplice, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Splice) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSplice, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Splice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSplice, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Splice) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSplice, v, data) }
+
+// String implements fmt.Stringer.
+func (v Splice) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Splice) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v StateMember) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateMember, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StateMember) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStateMember, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StateMember) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateMember, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StateMember) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStateMember, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Spawned) String() string {
-	return implshow.String(v)
-}
+func (v StateMember) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Spawned) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v StateMember) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v StateUpdate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateUpdate, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StateUpdate) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStateUpdate, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StateUpdate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateUpdate, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStateUpdate, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Splice) String() string {
-	return implshow.String(v)
-}
+func (v StateUpdate) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Splice) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v StateUpdate) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSubscribeArgs, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSubscribeArgs, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSubscribeArgs, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SubscribeArgs) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSubscribeArgs, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v StateMember) String() string {
-	return implshow.String(v)
-}
+func (v SubscribeArgs) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v StateMember) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SubscribeArgs) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Truncate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTruncate, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Truncate) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTruncate, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Truncate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTruncate, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Truncate) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTruncate, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v StateUpdate) String() string {
-	return implshow.String(v)
-}
+func (v Truncate) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v StateUpdate) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Truncate) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Unavailable) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnavailable, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Unavailable) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnavailable, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Unavailable) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnavailable, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Unavailable) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnavailable, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SubscribeArgs) String() string {
-	return implshow.String(v)
-}
+func (v Unavailable) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SubscribeArgs) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Unavailable) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUnsubscribeArgs, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnsubscribeArgs, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUnsubscribeArgs, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UnsubscribeArgs) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnsubscribeArgs, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Truncate) String() string {
-	return implshow.String(v)
-}
+func (v UnsubscribeArgs) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Truncate) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Unavailable) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Unavailable) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v UnsubscribeArgs) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v UnsubscribeArgs) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v UnsubscribeArgs) LogValue() slog.Value { return implshow.Log(v) }
 
 // UpdateField holds a [Update] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -448,21 +788,17 @@ type UpdateField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v UpdateField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&UpdateCodec.Impl, &v.Value)
-}
+func (v UpdateField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpdate, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UpdateField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&UpdateCodec.Impl, &v.Value, new(Update), data)
+	return impl.UnmarshalJSON(&tableOfUpdate, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UpdateField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&UpdateCodec.Impl, &v.Value)
-}
+func (v UpdateField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpdate, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UpdateField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&UpdateCodec.Impl, &v.Value, new(Update), data)
+	return impl.UnmarshalCBOR(&tableOfUpdate, &v.Value, data)
 }

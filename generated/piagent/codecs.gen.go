@@ -7,1409 +7,217 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // codecAgentControllerCancelQueuedEntryID encodes, decodes and checks
 // AgentControllerCancelQueuedEntryID.
-var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Impl: impl.Parts[string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *string) {
-		*v = d.Text()
-	},
-	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
-		b = e.Text(b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *string) {
-		*v = r.Text()
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
-		w.Text(before, *v)
-	},
-}}
+var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Table: &tableForAgentControllerCancelQueuedEntryID, Inline: appendValueForAgentControllerCancelQueuedEntryID}
 
 // codecAgentControllerRequestAbortOperationID encodes, decodes and checks
 // AgentControllerRequestAbortOperationID.
-var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Impl: impl.Parts[string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *string) {
-		*v = d.Text()
-	},
-	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
-		b = e.Text(b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *string) {
-		*v = r.Text()
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
-		w.Text(before, *v)
-	},
-}}
+var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Table: &tableForAgentControllerRequestAbortOperationID, Inline: appendValueForAgentControllerRequestAbortOperationID}
 
 // AssistantMessageCodec encodes, decodes and checks AssistantMessage.
-var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Impl: impl.Parts[AssistantMessage]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantMessage,
-	Append:     appendAssistantMessage,
-	DecodeJSON: jsonDecodeAssistantMessage,
-	AppendJSON: jsonAppendAssistantMessage,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantMessageCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantMessageCodec.Impl, v, new(AssistantMessage), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantMessageCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantMessageCodec.Impl, v, new(AssistantMessage), data)
-}
-
-var keysOfAssistantMessage = impl.KeyTable{
-	Names: []string{"role", "content", "api", "provider",
-		"model", "usage", "stopReason", "timestamp",
-		"responseId", "rawStopReason", "errorMessage"},
-	Required: []string{"role", "content", "api", "provider",
-		"model", "usage", "stopReason", "timestamp"},
-	Constants: []string{`"assistant"`, "", "", "",
-		"", "", "", "",
-		"", "", ""},
-	Open: true,
-}
-
-func decodeAssistantMessage(d *impl.Decoder, v *AssistantMessage) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantMessage) {
-		switch fields.Index {
-		case 1:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[Block](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeBlock(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:4]) != "\x63api" || d.Unexpected(&fields, 2, 4) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "api"
-			v.API = d.Text()
-			if string(d.Ahead()[:9]) != "\x68provider" || d.Unexpected(&fields, 3, 9) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "provider"
-			v.Provider = d.Text()
-			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 4, 6) {
-				continue
-			}
-			fallthrough
-		case 4:
-			// "model"
-			v.Model = d.Text()
-			if string(d.Ahead()[:6]) != "\x65usage" || d.Unexpected(&fields, 5, 6) {
-				continue
-			}
-			fallthrough
-		case 5:
-			// "usage"
-			decodeUsage(d, &v.Usage)
-			if string(d.Ahead()[:11]) != "\x6astopReason" || d.Unexpected(&fields, 6, 11) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "stopReason"
-			v.StopReason = d.Text()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 7, 10) {
-				continue
-			}
-			fallthrough
-		case 7:
-			// "timestamp"
-			v.Timestamp = d.Int()
-		case 8:
-			// "responseId"
-			v.ResponseID.Present = true
-			v.ResponseID.Value = d.Text()
-		case 9:
-			// "rawStopReason"
-			v.RawStopReason.Present = true
-			v.RawStopReason.Value = d.Text()
-		case 10:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendAssistantMessage(e *impl.Encoder, b []byte, v *AssistantMessage) []byte {
-	n := 8 + impl.One(v.ResponseID.Present) + impl.One(v.RawStopReason.Present) +
-		impl.One(v.ErrorMessage.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64role\x69assistant"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendBlock(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x63api"...)
-	b = e.Text(b, v.API)
-	b = append(b, "\x68provider"...)
-	b = e.Text(b, v.Provider)
-	b = append(b, "\x65model"...)
-	b = e.Text(b, v.Model)
-	b = append(b, "\x65usage"...)
-	b = appendUsage(e, b, &v.Usage)
-	b = append(b, "\x6astopReason"...)
-	b = e.Text(b, v.StopReason)
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	if v.ResponseID.Present {
-		b = append(b, "\x6aresponseId"...)
-		b = e.Text(b, v.ResponseID.Value)
-	}
-	if v.RawStopReason.Present {
-		b = append(b, "\x6drawStopReason"...)
-		b = e.Text(b, v.RawStopReason.Value)
-	}
-	if v.ErrorMessage.Present {
-		b = append(b, "\x6cerrorMessage"...)
-		b = e.Text(b, v.ErrorMessage.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfAssistantMessage, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAssistantMessage(r *impl.JSONReader, v *AssistantMessage) {
-	fields := r.Object(&keysOfAssistantMessage)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeBlock(r)
-			}
-		case 2:
-			// "api"
-			v.API = r.Text()
-		case 3:
-			// "provider"
-			v.Provider = r.Text()
-		case 4:
-			// "model"
-			v.Model = r.Text()
-		case 5:
-			// "usage"
-			jsonDecodeUsage(r, &v.Usage)
-		case 6:
-			// "stopReason"
-			v.StopReason = r.Text()
-		case 7:
-			// "timestamp"
-			v.Timestamp = r.Int()
-		case 8:
-			// "responseId"
-			v.ResponseID.Present = true
-			v.ResponseID.Value = r.Text()
-		case 9:
-			// "rawStopReason"
-			v.RawStopReason.Present = true
-			v.RawStopReason.Value = r.Text()
-		case 10:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendAssistantMessage(w *impl.JSONWriter, before string, v *AssistantMessage) {
-	n := 11 + len(v.Extra)
-	if w.Object(before, n) {
-		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendBlock(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		w.Text(`"api":`, v.API)
-		w.Text(`"provider":`, v.Provider)
-		w.Text(`"model":`, v.Model)
-		jsonAppendUsage(w, `"usage":`, &v.Usage)
-		w.Text(`"stopReason":`, v.StopReason)
-		w.Int(`"timestamp":`, v.Timestamp)
-		if v.ResponseID.Present {
-			w.Text(`"responseId":`, v.ResponseID.Value)
-		}
-		if v.RawStopReason.Present {
-			w.Text(`"rawStopReason":`, v.RawStopReason.Value)
-		}
-		if v.ErrorMessage.Present {
-			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
-		}
-		impl.WriteExtra(w, &keysOfAssistantMessage, v.Extra)
-		w.EndObject()
-	}
-}
+var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Table: &tableOfAssistantMessage, Inline: appendValueOfAssistantMessage}
 
 // BlockCodec encodes, decodes and checks Block.
-var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *Block) {
-		*v = decodeBlock(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Block) []byte {
-		return appendBlock(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Block) {
-		*v = jsonDecodeBlock(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Block) {
-		jsonAppendBlock(w, before, *v)
-	},
-}}
-
-func decodeBlock(d *impl.Decoder) (v Block) {
-	switch d.Tag("type") {
-	case "text":
-		for trial := d.Ranked(&variantsOfBlock); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeTextBlock)
-			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock)
-			}
-		}
-	case "thinking":
-		for trial := d.Ranked(&variantsOfBlock2); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeThinkingBlock)
-			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock)
-			}
-		}
-	case "image":
-		for trial := d.Ranked(&variantsOfBlock84); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeImageBlock)
-			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock)
-			}
-		}
-	case "toolCall":
-		for trial := d.Ranked(&variantsOfBlock85); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeToolCallBlock)
-			case 1:
-				v = impl.Pointer(d, decodeUnknownBlock)
-			}
-		}
-	default:
-		v = impl.Pointer(d, decodeUnknownBlock)
-	}
-	return v
-}
-
-func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
-	switch v := v.(type) {
-	case *ImageBlock:
-		if v != nil {
-			b = appendImageBlock(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *TextBlock:
-		if v != nil {
-			b = appendTextBlock(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ThinkingBlock:
-		if v != nil {
-			b = appendThinkingBlock(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ToolCallBlock:
-		if v != nil {
-			b = appendToolCallBlock(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *UnknownBlock:
-		if v != nil {
-			b = appendUnknownBlock(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Block")
-	}
-	return b
-}
-
-func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
-	switch r.Tag("type") {
-	case "text":
-		v = decodeBlock(r.BeginCBOR())
-		r.EndCBOR()
-	case "thinking":
-		v = decodeBlock(r.BeginCBOR())
-		r.EndCBOR()
-	case "image":
-		v = decodeBlock(r.BeginCBOR())
-		r.EndCBOR()
-	case "toolCall":
-		v = decodeBlock(r.BeginCBOR())
-		r.EndCBOR()
-	default:
-		v = impl.ReadPointer(r, jsonDecodeUnknownBlock)
-	}
-	return v
-}
-
-func jsonAppendBlock(w *impl.JSONWriter, before string, v Block) {
-	switch v := v.(type) {
-	case *ImageBlock:
-		if v != nil {
-			jsonAppendImageBlock(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *TextBlock:
-		if v != nil {
-			jsonAppendTextBlock(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ThinkingBlock:
-		if v != nil {
-			jsonAppendThinkingBlock(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ToolCallBlock:
-		if v != nil {
-			jsonAppendToolCallBlock(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *UnknownBlock:
-		if v != nil {
-			jsonAppendUnknownBlock(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var BlockCodec = &wire.Codec[Block]{Table: &tableOfBlock}
 
 // CancelResultCodec encodes, decodes and checks CancelResult.
-var CancelResultCodec = &wire.Codec[CancelResult]{Impl: impl.Parts[CancelResult]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCancelResult,
-	Append:     appendCancelResult,
-	DecodeJSON: jsonDecodeCancelResult,
-	AppendJSON: jsonAppendCancelResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CancelResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CancelResultCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CancelResult) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CancelResultCodec.Impl, v, new(CancelResult), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CancelResultCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CancelResult) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CancelResultCodec.Impl, v, new(CancelResult), data)
-}
-
-var keysOfCancelResult = impl.KeyTable{
-	Names:    []string{"outcome"},
-	Required: []string{"outcome"},
-	Open:     true,
-}
-
-func decodeCancelResult(d *impl.Decoder, v *CancelResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCancelResult) {
-		switch fields.Index {
-		case 0:
-			// "outcome"
-			v.Outcome = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCancelResult(e *impl.Encoder, b []byte, v *CancelResult) []byte {
-	n := 1 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x67outcome"...)
-	b = e.Text(b, v.Outcome)
-	b = impl.AppendExtra(e, b, &keysOfCancelResult, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCancelResult(r *impl.JSONReader, v *CancelResult) {
-	fields := r.Object(&keysOfCancelResult)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "outcome"
-			v.Outcome = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCancelResult(w *impl.JSONWriter, before string, v *CancelResult) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"outcome":`, v.Outcome)
-		impl.WriteExtra(w, &keysOfCancelResult, v.Extra)
-		w.EndObject()
-	}
-}
+var CancelResultCodec = &wire.Codec[CancelResult]{Table: &tableOfCancelResult, Inline: appendValueOfCancelResult}
 
 // CompactRequestCodec encodes, decodes and checks CompactRequest.
-var CompactRequestCodec = &wire.Codec[CompactRequest]{Impl: impl.Parts[CompactRequest]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCompactRequest,
-	Append:     appendCompactRequest,
-	DecodeJSON: jsonDecodeCompactRequest,
-	AppendJSON: jsonAppendCompactRequest,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CompactRequestCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CompactRequest) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CompactRequestCodec.Impl, v, new(CompactRequest), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CompactRequestCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CompactRequestCodec.Impl, v, new(CompactRequest), data)
-}
-
-var keysOfCompactRequest = impl.KeyTable{
-	Names:    []string{"customInstructions"},
-	Required: []string{"customInstructions"},
-	Open:     true,
-}
-
-func decodeCompactRequest(d *impl.Decoder, v *CompactRequest) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCompactRequest) {
-		switch fields.Index {
-		case 0:
-			// "customInstructions"
-			if !d.Null() {
-				v.CustomInstructions.Valid = true
-				v.CustomInstructions.Value = d.Text()
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCompactRequest(e *impl.Encoder, b []byte, v *CompactRequest) []byte {
-	n := 1 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x72customInstructions"...)
-	if v.CustomInstructions.Valid {
-		b = e.Text(b, v.CustomInstructions.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = impl.AppendExtra(e, b, &keysOfCompactRequest, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCompactRequest(r *impl.JSONReader, v *CompactRequest) {
-	fields := r.Object(&keysOfCompactRequest)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "customInstructions"
-			if !r.Null() {
-				v.CustomInstructions.Valid = true
-				v.CustomInstructions.Value = r.Text()
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCompactRequest(w *impl.JSONWriter, before string, v *CompactRequest) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.CustomInstructions.Valid {
-			w.Text(`"customInstructions":`, v.CustomInstructions.Value)
-		} else {
-			w.Null(`"customInstructions":`)
-		}
-		impl.WriteExtra(w, &keysOfCompactRequest, v.Extra)
-		w.EndObject()
-	}
-}
+var CompactRequestCodec = &wire.Codec[CompactRequest]{Table: &tableOfCompactRequest, Inline: appendValueOfCompactRequest}
 
 // CompactionEndEventCodec encodes, decodes and checks CompactionEndEvent.
-var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Impl: impl.Parts[CompactionEndEvent]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCompactionEndEvent,
-	Append:     appendCompactionEndEvent,
-	DecodeJSON: jsonDecodeCompactionEndEvent,
-	AppendJSON: jsonAppendCompactionEndEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CompactionEndEventCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CompactionEndEventCodec.Impl, v, new(CompactionEndEvent), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CompactionEndEventCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CompactionEndEventCodec.Impl, v, new(CompactionEndEvent), data)
-}
-
-var keysOfCompactionEndEvent = impl.KeyTable{
-	Names: []string{"type", "lane", "runId", "reason",
-		"status", "entryId", "endedAt"},
-	Required: []string{"type", "lane", "runId", "reason",
-		"status", "endedAt"},
-	Constants: []string{`"compaction_end"`, "", "", "",
-		"", "", ""},
-	Open: true,
-}
-
-func decodeCompactionEndEvent(d *impl.Decoder, v *CompactionEndEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCompactionEndEvent) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "runId"
-			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66reason" || d.Unexpected(&fields, 3, 7) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "reason"
-			v.Reason = d.Text()
-			if string(d.Ahead()[:7]) != "\x66status" || d.Unexpected(&fields, 4, 7) {
-				continue
-			}
-			fallthrough
-		case 4:
-			// "status"
-			v.Status = d.Text()
-		case 5:
-			// "entryId"
-			v.EntryID.Present = true
-			v.EntryID.Value = d.Text()
-			if string(d.Ahead()[:8]) != "\x67endedAt" || d.Unexpected(&fields, 6, 8) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "endedAt"
-			v.EndedAt = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCompactionEndEvent(e *impl.Encoder, b []byte, v *CompactionEndEvent) []byte {
-	n := 6 + impl.One(v.EntryID.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6ecompaction_end"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66reason"...)
-	b = e.Text(b, v.Reason)
-	b = append(b, "\x66status"...)
-	b = e.Text(b, v.Status)
-	if v.EntryID.Present {
-		b = append(b, "\x67entryId"...)
-		b = e.Text(b, v.EntryID.Value)
-	}
-	b = append(b, "\x67endedAt"...)
-	b = e.Int(b, v.EndedAt)
-	b = impl.AppendExtra(e, b, &keysOfCompactionEndEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCompactionEndEvent(r *impl.JSONReader, v *CompactionEndEvent) {
-	fields := r.Object(&keysOfCompactionEndEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "runId"
-			v.RunID = r.Text()
-		case 3:
-			// "reason"
-			v.Reason = r.Text()
-		case 4:
-			// "status"
-			v.Status = r.Text()
-		case 5:
-			// "entryId"
-			v.EntryID.Present = true
-			v.EntryID.Value = r.Text()
-		case 6:
-			// "endedAt"
-			v.EndedAt = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCompactionEndEvent(w *impl.JSONWriter, before string, v *CompactionEndEvent) {
-	n := 7 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"compaction_end","lane":`, v.Lane)
-		w.Text(`"runId":`, v.RunID)
-		w.Text(`"reason":`, v.Reason)
-		w.Text(`"status":`, v.Status)
-		if v.EntryID.Present {
-			w.Text(`"entryId":`, v.EntryID.Value)
-		}
-		w.Int(`"endedAt":`, v.EndedAt)
-		impl.WriteExtra(w, &keysOfCompactionEndEvent, v.Extra)
-		w.EndObject()
-	}
-}
+var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Table: &tableOfCompactionEndEvent, Inline: appendValueOfCompactionEndEvent}
 
 // CompactionEntryCodec encodes, decodes and checks CompactionEntry.
-var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Impl: impl.Parts[CompactionEntry]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCompactionEntry,
-	Append:     appendCompactionEntry,
-	DecodeJSON: jsonDecodeCompactionEntry,
-	AppendJSON: jsonAppendCompactionEntry,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CompactionEntryCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CompactionEntryCodec.Impl, v, new(CompactionEntry), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CompactionEntryCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CompactionEntryCodec.Impl, v, new(CompactionEntry), data)
-}
-
-var keysOfCompactionEntry = impl.KeyTable{
-	Names: []string{"id", "parentId", "seq", "timestamp",
-		"type", "summary", "retainedTail", "tokensBefore",
-		"details", "usage", "fromHook"},
-	Required: []string{"id", "parentId", "seq", "timestamp",
-		"type", "summary", "retainedTail", "tokensBefore",
-		"fromHook"},
-	Constants: []string{"", "", "", "",
-		`"compaction"`, "", "", "",
-		"", "", ""},
-	Open: true,
-}
-
-func decodeCompactionEntry(d *impl.Decoder, v *CompactionEntry) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCompactionEntry) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if string(d.Ahead()[:9]) != "\x68parentId" || d.Unexpected(&fields, 1, 9) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "parentId"
-			if !d.Null() {
-				v.ParentID.Valid = true
-				v.ParentID.Value = d.Text()
-			}
-			if string(d.Ahead()[:4]) != "\x63seq" || d.Unexpected(&fields, 2, 4) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "seq"
-			v.Seq = d.Int()
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 3, 10) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "timestamp"
-			v.Timestamp = d.Int()
-		case 5:
-			// "summary"
-			v.Summary = d.Text()
-			if string(d.Ahead()[:13]) != "\x6cretainedTail" || d.Unexpected(&fields, 6, 13) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "retainedTail"
-			items := d.Array()
-			list, era := impl.Elements[Message](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeMessage(d)
-			}
-			v.RetainedTail = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:13]) != "\x6ctokensBefore" || d.Unexpected(&fields, 7, 13) {
-				continue
-			}
-			fallthrough
-		case 7:
-			// "tokensBefore"
-			v.TokensBefore = d.Int()
-		case 8:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadValue(d)
-		case 9:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:9]) != "\x68fromHook" || d.Unexpected(&fields, 10, 9) {
-				continue
-			}
-			fallthrough
-		case 10:
-			// "fromHook"
-			v.FromHook = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCompactionEntry(e *impl.Encoder, b []byte, v *CompactionEntry) []byte {
-	n := 9 + impl.One(v.Details.Present) + impl.One(v.Usage.Present) +
-		len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	b = e.Text(b, v.ID)
-	b = append(b, "\x68parentId"...)
-	if v.ParentID.Valid {
-		b = e.Text(b, v.ParentID.Value)
-	} else {
-		b = e.Null(b)
-	}
-	b = append(b, "\x63seq"...)
-	b = e.Int(b, v.Seq)
-	b = append(b, "\x69timestamp"...)
-	b = e.Int(b, v.Timestamp)
-	b = append(b, "\x64type\x6acompaction"...)
-	b = append(b, "\x67summary"...)
-	b = e.Text(b, v.Summary)
-	b = append(b, "\x6cretainedTail"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.RetainedTail)); ok2 {
-		for i := range v.RetainedTail {
-			b = appendMessage(e, b, v.RetainedTail[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x6ctokensBefore"...)
-	b = e.Int(b, v.TokensBefore)
-	if v.Details.Present {
-		b = append(b, "\x67details"...)
-		b = impl.AppendValue(e, b, v.Details.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x68fromHook"...)
-	b = e.Bool(b, v.FromHook)
-	b = impl.AppendExtra(e, b, &keysOfCompactionEntry, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCompactionEntry(r *impl.JSONReader, v *CompactionEntry) {
-	fields := r.Object(&keysOfCompactionEntry)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-		case 1:
-			// "parentId"
-			if !r.Null() {
-				v.ParentID.Valid = true
-				v.ParentID.Value = r.Text()
-			}
-		case 2:
-			// "seq"
-			v.Seq = r.Int()
-		case 3:
-			// "timestamp"
-			v.Timestamp = r.Int()
-		case 5:
-			// "summary"
-			v.Summary = r.Text()
-		case 6:
-			// "retainedTail"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.RetainedTail); i++ {
-				v.RetainedTail[i] = jsonDecodeMessage(r)
-			}
-		case 7:
-			// "tokensBefore"
-			v.TokensBefore = r.Int()
-		case 8:
-			// "details"
-			v.Details.Present = true
-			v.Details.Value = impl.ReadJSONValue(r)
-		case 9:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 10:
-			// "fromHook"
-			v.FromHook = r.Bool()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCompactionEntry(w *impl.JSONWriter, before string, v *CompactionEntry) {
-	n := 11 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"id":`, v.ID)
-		if v.ParentID.Valid {
-			w.Text(`"parentId":`, v.ParentID.Value)
-		} else {
-			w.Null(`"parentId":`)
-		}
-		w.Int(`"seq":`, v.Seq)
-		w.Int(`"timestamp":`, v.Timestamp)
-		w.Text(`"type":"compaction","summary":`, v.Summary)
-		if w.Array(`"retainedTail":`, len(v.RetainedTail)) {
-			for i := range v.RetainedTail {
-				jsonAppendMessage(w, "", v.RetainedTail[i])
-			}
-			w.EndArray()
-		}
-		w.Int(`"tokensBefore":`, v.TokensBefore)
-		if v.Details.Present {
-			impl.WriteJSONValue(w, `"details":`, v.Details.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		w.Bool(`"fromHook":`, v.FromHook)
-		impl.WriteExtra(w, &keysOfCompactionEntry, v.Extra)
-		w.EndObject()
-	}
-}
+var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Table: &tableOfCompactionEntry, Inline: appendValueOfCompactionEntry}
 
 // CompactionStartEventCodec encodes, decodes and checks CompactionStartEvent.
-var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Impl: impl.Parts[CompactionStartEvent]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCompactionStartEvent,
-	Append:     appendCompactionStartEvent,
-	DecodeJSON: jsonDecodeCompactionStartEvent,
-	AppendJSON: jsonAppendCompactionStartEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CompactionStartEventCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CompactionStartEventCodec.Impl, v, new(CompactionStartEvent), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CompactionStartEventCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CompactionStartEventCodec.Impl, v, new(CompactionStartEvent), data)
-}
-
-var keysOfCompactionStartEvent = impl.KeyTable{
-	Names: []string{"type", "lane", "runId", "reason",
-		"startedAt"},
-	Required: []string{"type", "lane", "runId", "reason",
-		"startedAt"},
-	Constants: []string{`"compaction_start"`, "", "", "",
-		""},
-	Open: true,
-}
-
-func decodeCompactionStartEvent(d *impl.Decoder, v *CompactionStartEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCompactionStartEvent) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-			if string(d.Ahead()[:6]) != "\x65runId" || d.Unexpected(&fields, 2, 6) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "runId"
-			v.RunID = d.Text()
-			if string(d.Ahead()[:7]) != "\x66reason" || d.Unexpected(&fields, 3, 7) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "reason"
-			v.Reason = d.Text()
-			if string(d.Ahead()[:10]) != "\x69startedAt" || d.Unexpected(&fields, 4, 10) {
-				continue
-			}
-			fallthrough
-		case 4:
-			// "startedAt"
-			v.StartedAt = d.Int()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCompactionStartEvent(e *impl.Encoder, b []byte, v *CompactionStartEvent) []byte {
-	n := 5 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type"...)
-	b = append(b, "\x70compaction_start"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x65runId"...)
-	b = e.Text(b, v.RunID)
-	b = append(b, "\x66reason"...)
-	b = e.Text(b, v.Reason)
-	b = append(b, "\x69startedAt"...)
-	b = e.Int(b, v.StartedAt)
-	b = impl.AppendExtra(e, b, &keysOfCompactionStartEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCompactionStartEvent(r *impl.JSONReader, v *CompactionStartEvent) {
-	fields := r.Object(&keysOfCompactionStartEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "runId"
-			v.RunID = r.Text()
-		case 3:
-			// "reason"
-			v.Reason = r.Text()
-		case 4:
-			// "startedAt"
-			v.StartedAt = r.Int()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCompactionStartEvent(w *impl.JSONWriter, before string, v *CompactionStartEvent) {
-	n := 5 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"compaction_start","lane":`, v.Lane)
-		w.Text(`"runId":`, v.RunID)
-		w.Text(`"reason":`, v.Reason)
-		w.Int(`"startedAt":`, v.StartedAt)
-		impl.WriteExtra(w, &keysOfCompactionStartEvent, v.Extra)
-		w.EndObject()
-	}
-}
+var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Table: &tableOfCompactionStartEvent, Inline: appendValueOfCompactionStartEvent}
 
 // ConfigUpdateEventCodec encodes, decodes and checks ConfigUpdateEvent.
-var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Impl: impl.Parts[ConfigUpdateEvent]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeConfigUpdateEvent,
-	Append:     appendConfigUpdateEvent,
-	DecodeJSON: jsonDecodeConfigUpdateEvent,
-	AppendJSON: jsonAppendConfigUpdateEvent,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ConfigUpdateEventCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ConfigUpdateEventCodec.Impl, v, new(ConfigUpdateEvent), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ConfigUpdateEventCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ConfigUpdateEventCodec.Impl, v, new(ConfigUpdateEvent), data)
-}
-
-var keysOfConfigUpdateEvent = impl.KeyTable{
-	Names: []string{"type", "lane", "property", "previous",
-		"value"},
-	Required: []string{"type", "lane", "property"},
-	Constants: []string{`"config_update"`, "", "", "",
-		""},
-	Open: true,
-}
-
-func decodeConfigUpdateEvent(d *impl.Decoder, v *ConfigUpdateEvent) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfConfigUpdateEvent) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = d.Text()
-			if string(d.Ahead()[:9]) != "\x68property" || d.Unexpected(&fields, 2, 9) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "property"
-			v.Property = d.Text()
-		case 3:
-			// "previous"
-			v.Previous.Present = true
-			v.Previous.Value = impl.ReadValue(d)
-		case 4:
-			// "value"
-			v.Value.Present = true
-			v.Value.Value = impl.ReadValue(d)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendConfigUpdateEvent(e *impl.Encoder, b []byte, v *ConfigUpdateEvent) []byte {
-	n := 3 + impl.One(v.Previous.Present) + impl.One(v.Value.Present) +
-		len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type"...)
-	b = append(b, "\x6dconfig_update"...)
-	b = append(b, "\x64lane"...)
-	b = e.Text(b, v.Lane)
-	b = append(b, "\x68property"...)
-	b = e.Text(b, v.Property)
-	if v.Previous.Present {
-		b = append(b, "\x68previous"...)
-		b = impl.AppendValue(e, b, v.Previous.Value)
-	}
-	if v.Value.Present {
-		b = append(b, "\x65value"...)
-		b = impl.AppendValue(e, b, v.Value.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfConfigUpdateEvent, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeConfigUpdateEvent(r *impl.JSONReader, v *ConfigUpdateEvent) {
-	fields := r.Object(&keysOfConfigUpdateEvent)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "lane"
-			v.Lane = r.Text()
-		case 2:
-			// "property"
-			v.Property = r.Text()
-		case 3:
-			// "previous"
-			v.Previous.Present = true
-			v.Previous.Value = impl.ReadJSONValue(r)
-		case 4:
-			// "value"
-			v.Value.Present = true
-			v.Value.Value = impl.ReadJSONValue(r)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendConfigUpdateEvent(w *impl.JSONWriter, before string, v *ConfigUpdateEvent) {
-	n := 5 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"type":"config_update","lane":`, v.Lane)
-		w.Text(`"property":`, v.Property)
-		if v.Previous.Present {
-			impl.WriteJSONValue(w, `"previous":`, v.Previous.Value)
-		}
-		if v.Value.Present {
-			impl.WriteJSONValue(w, `"value":`, v.Value.Value)
-		}
-		impl.WriteExtra(w, &keysOfConfigUpdateEvent, v.Extra)
-		w.EndObject()
-	}
-}
+var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Table: &tableOfConfigUpdateEvent, Inline: appendValueOfConfigUpdateEvent}
 
 // CostCodec encodes, decodes and checks Cost.
-var CostCodec = &wire.Codec[Cost]{Impl: impl.Parts[Cost]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeCost,
-	Append:     appendCost,
-	DecodeJSON: jsonDecodeCost,
-	AppendJSON: jsonAppendCost,
-}}
+var CostCodec = &wire.Codec[Cost]{Table: &tableOfCost, Inline: appendValueOfCost}
 
-// MarshalJSON implements json.Marshaler.
-func (v Cost) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CostCodec.Impl, &v)
-}
+// CreateOptionsCodec encodes, decodes and checks CreateOptions.
+var CreateOptionsCodec = &wire.Codec[CreateOptions]{Table: &tableOfCreateOptions, Inline: appendValueOfCreateOptions}
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Cost) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CostCodec.Impl, v, new(Cost), data)
-}
+// DirectoryCodec encodes, decodes and checks Directory.
+var DirectoryCodec = &wire.Codec[Directory]{Table: &tableOfDirectory, Inline: appendValueOfDirectory}
 
-// MarshalCBOR implements cbor.Marshaler.
-func (v Cost) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CostCodec.Impl, &v)
-}
+// EntryCodec encodes, decodes and checks Entry.
+var EntryCodec = &wire.Codec[Entry]{Table: &tableOfEntry}
 
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Cost) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CostCodec.Impl, v, new(Cost), data)
-}
+// EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
+var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Table: &tableOfEntryAddedEvent, Inline: appendValueOfEntryAddedEvent}
 
-var keysOfCost = impl.KeyTable{
-	Names: []string{"input", "output", "cacheRead", "cacheWrite",
-		"total"},
-	Required: []string{"input", "output", "cacheRead", "cacheWrite",
-		"total"},
-	Open: true,
-}
+// EventCodec encodes, decodes and checks Event.
+var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent}
 
-func decodeCost(d *impl.Decoder, v *Cost) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCost) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = d.Float()
-			if string(d.Ahead()[:7]) != "\x66output" || d.Unexpected(&fields, 1, 7) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "output"
-			v.Output = d.Float()
-			if string(d.Ahead()[:10]) != "\x69cacheRead" || d.Unexpected(&fields, 2, 10) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "cacheRead"
-			v.CacheRead = d.Float()
-			if string(d.Ahead()[:11]) != "\x6acacheWrite" || d.Unexpected(&fields, 3, 11) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = d.Float()
-			if string(d.Ahead()[:6]) != "\x65total" || d.Unexpected(&fields, 4, 6) {
-				continue
-			}
-			fallthrough
-		case 4:
-			// "total"
-			v.Total = d.Float()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
+// FailureCodec encodes, decodes and checks Failure.
+var FailureCodec = &wire.Codec[Failure]{Table: &tableOfFailure, Inline: appendValueOfFailure}
 
-func appendCost(e *impl.Encoder, b []byte, v *Cost) []byte {
-	n := 5 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x65input"...)
-	b = e.Float(b, v.Input)
-	b = append(b, "\x66output"...)
-	b = e.Float(b, v.Output)
-	b = append(b, "\x69cacheRead"...)
-	b = e.Float(b, v.CacheRead)
-	b = append(b, "\x6acacheWrite"...)
-	b = e.Float(b, v.CacheWrite)
-	b = append(b, "\x65total"...)
-	b = e.Float(b, v.Total)
-	b = impl.AppendExtra(e, b, &keysOfCost, v.Extra)
-	e.Leave()
-	return b
-}
+// FrameCodec encodes, decodes and checks Frame.
+var FrameCodec = &wire.Codec[Frame]{Table: &tableOfFrame, Inline: appendValueOfFrame}
 
-func jsonDecodeCost(r *impl.JSONReader, v *Cost) {
-	fields := r.Object(&keysOfCost)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "input"
-			v.Input = r.Float()
-		case 1:
-			// "output"
-			v.Output = r.Float()
-		case 2:
-			// "cacheRead"
-			v.CacheRead = r.Float()
-		case 3:
-			// "cacheWrite"
-			v.CacheWrite = r.Float()
-		case 4:
-			// "total"
-			v.Total = r.Float()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
+// ImageBlockCodec encodes, decodes and checks ImageBlock.
+var ImageBlockCodec = &wire.Codec[ImageBlock]{Table: &tableOfImageBlock, Inline: appendValueOfImageBlock}
 
-func jsonAppendCost(w *impl.JSONWriter, before string, v *Cost) {
-	n := 5 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Float(`"input":`, v.Input)
-		w.Float(`"output":`, v.Output)
-		w.Float(`"cacheRead":`, v.CacheRead)
-		w.Float(`"cacheWrite":`, v.CacheWrite)
-		w.Float(`"total":`, v.Total)
-		impl.WriteExtra(w, &keysOfCost, v.Extra)
-		w.EndObject()
-	}
-}
+// LaneCodec encodes, decodes and checks Lane.
+var LaneCodec = &wire.Codec[Lane]{Table: &tableOfLane, Inline: appendValueOfLane}
+
+// LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
+var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Table: &tableOfLaneConfiguration, Inline: appendValueOfLaneConfiguration}
+
+// LaneStatsCodec encodes, decodes and checks LaneStats.
+var LaneStatsCodec = &wire.Codec[LaneStats]{Table: &tableOfLaneStats, Inline: appendValueOfLaneStats}
+
+// LastResultCodec encodes, decodes and checks LastResult.
+var LastResultCodec = &wire.Codec[LastResult]{Table: &tableOfLastResult, Inline: appendValueOfLastResult}
+
+// MessageCodec encodes, decodes and checks Message.
+var MessageCodec = &wire.Codec[Message]{Table: &tableOfMessage}
+
+// MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
+var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Table: &tableOfMessageEndEvent, Inline: appendValueOfMessageEndEvent}
+
+// MessageEntryCodec encodes, decodes and checks MessageEntry.
+var MessageEntryCodec = &wire.Codec[MessageEntry]{Table: &tableOfMessageEntry, Inline: appendValueOfMessageEntry}
+
+// MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
+var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Table: &tableOfMessageStartEvent, Inline: appendValueOfMessageStartEvent}
+
+// MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
+var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Table: &tableOfMessageUpdateEvent, Inline: appendValueOfMessageUpdateEvent}
+
+// ModelCodec encodes, decodes and checks Model.
+var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: appendValueOfModel}
+
+// ModelCatalogCodec encodes, decodes and checks ModelCatalog.
+var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Table: &tableOfModelCatalog, Inline: appendValueOfModelCatalog}
+
+// ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
+var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Table: &tableOfModelConfiguration, Inline: appendValueOfModelConfiguration}
+
+// ModelSummaryCodec encodes, decodes and checks ModelSummary.
+var ModelSummaryCodec = &wire.Codec[ModelSummary]{Table: &tableOfModelSummary, Inline: appendValueOfModelSummary}
+
+// codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
+var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Table: &tableForModelsGetThinkingLevelsResult, Inline: appendValueForModelsGetThinkingLevelsResult}
+
+// codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
+var codecModelsSelectThinkingLevel = &wire.Codec[string]{Table: &tableForModelsSelectThinkingLevel, Inline: appendValueForModelsSelectThinkingLevel}
+
+// ModelsStateCodec encodes, decodes and checks ModelsState.
+var ModelsStateCodec = &wire.Codec[ModelsState]{Table: &tableOfModelsState, Inline: appendValueOfModelsState}
+
+// NavigateRequestCodec encodes, decodes and checks NavigateRequest.
+var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Table: &tableOfNavigateRequest, Inline: appendValueOfNavigateRequest}
+
+// NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
+var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Table: &tableOfNavigationEndEvent, Inline: appendValueOfNavigationEndEvent}
+
+// NavigationStartEventCodec encodes, decodes and checks NavigationStartEvent.
+var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Table: &tableOfNavigationStartEvent, Inline: appendValueOfNavigationStartEvent}
+
+// OperationCodec encodes, decodes and checks Operation.
+var OperationCodec = &wire.Codec[Operation]{Table: &tableOfOperation, Inline: appendValueOfOperation}
+
+// OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
+var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Table: &tableOfOperationAbortEvent, Inline: appendValueOfOperationAbortEvent}
+
+// OperationResultCodec encodes, decodes and checks OperationResult.
+var OperationResultCodec = &wire.Codec[OperationResult]{Table: &tableOfOperationResult, Inline: appendValueOfOperationResult}
+
+// PrepareRequestCodec encodes, decodes and checks PrepareRequest.
+var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Table: &tableOfPrepareRequest, Inline: appendValueOfPrepareRequest}
+
+// PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
+var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Table: &tableOfPresentationBundles, Inline: appendValueOfPresentationBundles}
+
+// PromptCodec encodes, decodes and checks Prompt.
+var PromptCodec = &wire.Codec[Prompt]{Table: &tableOfPrompt, Inline: appendValueOfPrompt}
+
+// QueueResultCodec encodes, decodes and checks QueueResult.
+var QueueResultCodec = &wire.Codec[QueueResult]{Table: &tableOfQueueResult, Inline: appendValueOfQueueResult}
+
+// QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
+var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Table: &tableOfQueueUpdateEvent, Inline: appendValueOfQueueUpdateEvent}
+
+// QueuedCodec encodes, decodes and checks Queued.
+var QueuedCodec = &wire.Codec[Queued]{Table: &tableOfQueued, Inline: appendValueOfQueued}
+
+// RefreshStatusCodec encodes, decodes and checks RefreshStatus.
+var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Table: &tableOfRefreshStatus, Inline: appendValueOfRefreshStatus}
+
+// RunEndEventCodec encodes, decodes and checks RunEndEvent.
+var RunEndEventCodec = &wire.Codec[RunEndEvent]{Table: &tableOfRunEndEvent, Inline: appendValueOfRunEndEvent}
+
+// RunStartEventCodec encodes, decodes and checks RunStartEvent.
+var RunStartEventCodec = &wire.Codec[RunStartEvent]{Table: &tableOfRunStartEvent, Inline: appendValueOfRunStartEvent}
+
+// RunningToolCodec encodes, decodes and checks RunningTool.
+var RunningToolCodec = &wire.Codec[RunningTool]{Table: &tableOfRunningTool, Inline: appendValueOfRunningTool}
+
+// codecSessionManagementAttachSessionID encodes, decodes and checks
+// SessionManagementAttachSessionID.
+var codecSessionManagementAttachSessionID = &wire.Codec[string]{Table: &tableForSessionManagementAttachSessionID, Inline: appendValueForSessionManagementAttachSessionID}
+
+// codecSessionManagementRemoveSessionID encodes, decodes and checks
+// SessionManagementRemoveSessionID.
+var codecSessionManagementRemoveSessionID = &wire.Codec[string]{Table: &tableForSessionManagementRemoveSessionID, Inline: appendValueForSessionManagementRemoveSessionID}
+
+// SessionSummaryCodec encodes, decodes and checks SessionSummary.
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: appendValueOfSessionSummary}
+
+// TextBlockCodec encodes, decodes and checks TextBlock.
+var TextBlockCodec = &wire.Codec[TextBlock]{Table: &tableOfTextBlock, Inline: appendValueOfTextBlock}
+
+// ThinkingBlockCodec encodes, decodes and checks ThinkingBlock.
+var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Table: &tableOfThinkingBlock, Inline: appendValueOfThinkingBlock}
+
+// ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
+var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Table: &tableOfToolCallBlock, Inline: appendValueOfToolCallBlock}
+
+// ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
+var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Table: &tableOfToolEndEvent, Inline: appendValueOfToolEndEvent}
+
+// ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
+var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Table: &tableOfToolResultMessage, Inline: appendValueOfToolResultMessage}
+
+// ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
+var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Table: &tableOfToolStartEvent, Inline: appendValueOfToolStartEvent}
+
+// ToolUpdateEventCodec encodes, decodes and checks ToolUpdateEvent.
+var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Table: &tableOfToolUpdateEvent, Inline: appendValueOfToolUpdateEvent}
+
+// TranscriptStateCodec encodes, decodes and checks TranscriptState.
+var TranscriptStateCodec = &wire.Codec[TranscriptState]{Table: &tableOfTranscriptState, Inline: appendValueOfTranscriptState}
+
+// UnknownBlockCodec encodes, decodes and checks UnknownBlock.
+var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Table: &tableOfUnknownBlock, Inline: appendValueOfUnknownBlock}
+
+// UnknownEntryCodec encodes, decodes and checks UnknownEntry.
+var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Table: &tableOfUnknownEntry, Inline: appendValueOfUnknownEntry}
+
+// UnknownEventCodec encodes, decodes and checks UnknownEvent.
+var UnknownEventCodec = &wire.Codec[UnknownEvent]{Table: &tableOfUnknownEvent, Inline: appendValueOfUnknownEvent}
+
+// UnknownMessageCodec encodes, decodes and checks UnknownMessage.
+var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Table: &tableOfUnknownMessage, Inline: appendValueOfUnknownMessage}
+
+// UsageCodec encodes, decodes and checks Usage.
+var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: appendValueOfUsage}
+
+// UsageEventCodec encodes, decodes and checks UsageEvent.
+var UsageEventCodec = &wire.Codec[UsageEvent]{Table: &tableOfUsageEvent, Inline: appendValueOfUsageEvent}
+
+// UserMessageCodec encodes, decodes and checks UserMessage.
+var UserMessageCodec = &wire.Codec[UserMessage]{Table: &tableOfUserMessage, Inline: appendValueOfUserMessage}

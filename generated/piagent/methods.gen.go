@@ -8,15 +8,31 @@ import (
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v AssistantMessage) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v AssistantMessage) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantMessage, &v)
 }
 
-// LogValue implements slog.LogValuer.
-func (v AssistantMessage) LogValue() slog.Value {
-	return implshow.Log(v)
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantMessage, v, data)
 }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantMessage, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantMessage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantMessage, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v AssistantMessage) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v AssistantMessage) LogValue() slog.Value { return implshow.Log(v) }
 
 // BlockField holds a [Block] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -25,114 +41,242 @@ type BlockField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BlockCodec.Impl, &v.Value)
-}
+func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BlockCodec.Impl, &v.Value, new(Block), data)
+	return impl.UnmarshalJSON(&tableOfBlock, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BlockCodec.Impl, &v.Value)
-}
+func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BlockCodec.Impl, &v.Value, new(Block), data)
+	return impl.UnmarshalCBOR(&tableOfBlock, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CancelResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCancelResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CancelResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCancelResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CancelResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCancelResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CancelResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCancelResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CancelResult) String() string {
-	return implshow.String(v)
-}
+func (v CancelResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CancelResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CancelResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CompactRequest) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCompactRequest, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CompactRequest) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCompactRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CompactRequest) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCompactRequest, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CompactRequest) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCompactRequest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CompactRequest) String() string {
-	return implshow.String(v)
-}
+func (v CompactRequest) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CompactRequest) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CompactRequest) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCompactionEndEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCompactionEndEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCompactionEndEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CompactionEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCompactionEndEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CompactionEndEvent) String() string {
-	return implshow.String(v)
-}
+func (v CompactionEndEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CompactionEndEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CompactionEndEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CompactionEntry) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCompactionEntry, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCompactionEntry, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCompactionEntry, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CompactionEntry) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCompactionEntry, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CompactionEntry) String() string {
-	return implshow.String(v)
-}
+func (v CompactionEntry) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CompactionEntry) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CompactionEntry) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCompactionStartEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCompactionStartEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCompactionStartEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CompactionStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCompactionStartEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CompactionStartEvent) String() string {
-	return implshow.String(v)
-}
+func (v CompactionStartEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CompactionStartEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CompactionStartEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfConfigUpdateEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfConfigUpdateEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfConfigUpdateEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ConfigUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfConfigUpdateEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ConfigUpdateEvent) String() string {
-	return implshow.String(v)
-}
+func (v ConfigUpdateEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ConfigUpdateEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ConfigUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Cost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCost, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Cost) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCost, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Cost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCost, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Cost) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCost, v, data) }
+
+// String implements fmt.Stringer.
+func (v Cost) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Cost) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CreateOptions) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCreateOptions, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CreateOptions) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCreateOptions, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CreateOptions) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCreateOptions, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CreateOptions) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCreateOptions, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Cost) String() string {
-	return implshow.String(v)
-}
+func (v CreateOptions) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Cost) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CreateOptions) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Directory) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDirectory, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Directory) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfDirectory, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Directory) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDirectory, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Directory) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfDirectory, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CreateOptions) String() string {
-	return implshow.String(v)
-}
+func (v Directory) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CreateOptions) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Directory) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Directory) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Directory) LogValue() slog.Value { return implshow.Log(v) }
 
 // EntryField holds a [Entry] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -141,34 +285,46 @@ type EntryField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EntryField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EntryCodec.Impl, &v.Value)
-}
+func (v EntryField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEntry, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EntryCodec.Impl, &v.Value, new(Entry), data)
+	return impl.UnmarshalJSON(&tableOfEntry, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EntryField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EntryCodec.Impl, &v.Value)
-}
+func (v EntryField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEntry, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EntryCodec.Impl, &v.Value, new(Entry), data)
+	return impl.UnmarshalCBOR(&tableOfEntry, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfEntryAddedEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEntryAddedEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfEntryAddedEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EntryAddedEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEntryAddedEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EntryAddedEvent) String() string {
-	return implshow.String(v)
-}
+func (v EntryAddedEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EntryAddedEvent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v EntryAddedEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -177,94 +333,170 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalJSON(&tableOfEvent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalCBOR(&tableOfEvent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Failure) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFailure, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Failure) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfFailure, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Failure) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFailure, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Failure) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfFailure, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Failure) String() string {
-	return implshow.String(v)
-}
+func (v Failure) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Failure) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Failure) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Frame) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFrame, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Frame) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfFrame, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Frame) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFrame, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Frame) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfFrame, v, data) }
+
+// String implements fmt.Stringer.
+func (v Frame) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Frame) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ImageBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfImageBlock, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ImageBlock) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfImageBlock, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ImageBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfImageBlock, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfImageBlock, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Frame) String() string {
-	return implshow.String(v)
-}
+func (v ImageBlock) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Frame) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ImageBlock) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Lane) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLane, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Lane) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLane, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Lane) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLane, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Lane) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLane, v, data) }
+
+// String implements fmt.Stringer.
+func (v Lane) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Lane) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfLaneConfiguration, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLaneConfiguration, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfLaneConfiguration, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LaneConfiguration) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLaneConfiguration, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ImageBlock) String() string {
-	return implshow.String(v)
-}
+func (v LaneConfiguration) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ImageBlock) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v LaneConfiguration) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LaneStats) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLaneStats, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LaneStats) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLaneStats, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LaneStats) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLaneStats, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LaneStats) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLaneStats, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Lane) String() string {
-	return implshow.String(v)
-}
+func (v LaneStats) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Lane) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v LaneStats) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LastResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLastResult, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LastResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLastResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LastResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLastResult, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LastResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLastResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v LaneConfiguration) String() string {
-	return implshow.String(v)
-}
+func (v LastResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v LaneConfiguration) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v LaneStats) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v LaneStats) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v LastResult) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v LastResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v LastResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MessageField holds a [Message] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -274,430 +506,1022 @@ type MessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&MessageCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfMessage, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&MessageCodec.Impl, &v.Value, new(Message), data)
+	return impl.UnmarshalJSON(&tableOfMessage, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&MessageCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfMessage, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&MessageCodec.Impl, &v.Value, new(Message), data)
+	return impl.UnmarshalCBOR(&tableOfMessage, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMessageEndEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMessageEndEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMessageEndEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMessageEndEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MessageEndEvent) String() string {
-	return implshow.String(v)
-}
+func (v MessageEndEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MessageEndEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v MessageEndEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageEntry) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMessageEntry, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageEntry) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMessageEntry, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageEntry) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMessageEntry, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMessageEntry, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MessageEntry) String() string {
-	return implshow.String(v)
-}
+func (v MessageEntry) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MessageEntry) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v MessageEntry) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMessageStartEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMessageStartEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMessageStartEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMessageStartEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MessageStartEvent) String() string {
-	return implshow.String(v)
-}
+func (v MessageStartEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MessageStartEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v MessageStartEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMessageUpdateEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMessageUpdateEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMessageUpdateEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MessageUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMessageUpdateEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MessageUpdateEvent) String() string {
-	return implshow.String(v)
-}
+func (v MessageUpdateEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MessageUpdateEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v MessageUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Model) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfModel, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Model) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfModel, v, data) }
+
+// String implements fmt.Stringer.
+func (v Model) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Model) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelCatalog) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfModelCatalog, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelCatalog, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfModelCatalog, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelCatalog, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Model) String() string {
-	return implshow.String(v)
-}
+func (v ModelCatalog) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Model) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModelCatalog) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfModelConfiguration, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelConfiguration, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfModelConfiguration, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelConfiguration) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelConfiguration, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModelCatalog) String() string {
-	return implshow.String(v)
-}
+func (v ModelConfiguration) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModelCatalog) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModelConfiguration) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelSummary) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfModelSummary, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelSummary) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelSummary, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelSummary) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfModelSummary, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelSummary, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModelConfiguration) String() string {
-	return implshow.String(v)
-}
+func (v ModelSummary) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModelConfiguration) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModelSummary) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelsState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelsState, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelsState) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelsState, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelsState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelsState, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelsState) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelsState, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModelSummary) String() string {
-	return implshow.String(v)
-}
+func (v ModelsState) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModelSummary) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModelsState) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NavigateRequest) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfNavigateRequest, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNavigateRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfNavigateRequest, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NavigateRequest) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNavigateRequest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModelsState) String() string {
-	return implshow.String(v)
-}
+func (v NavigateRequest) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModelsState) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NavigateRequest) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfNavigationEndEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNavigationEndEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfNavigationEndEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NavigationEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNavigationEndEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NavigateRequest) String() string {
-	return implshow.String(v)
-}
+func (v NavigationEndEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NavigateRequest) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NavigationEndEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfNavigationStartEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNavigationStartEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfNavigationStartEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NavigationStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNavigationStartEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NavigationEndEvent) String() string {
-	return implshow.String(v)
-}
+func (v NavigationStartEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NavigationEndEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NavigationStartEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Operation) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOperation, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Operation) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfOperation, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Operation) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOperation, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Operation) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfOperation, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NavigationStartEvent) String() string {
-	return implshow.String(v)
-}
+func (v Operation) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NavigationStartEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Operation) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfOperationAbortEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfOperationAbortEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfOperationAbortEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OperationAbortEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfOperationAbortEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Operation) String() string {
-	return implshow.String(v)
-}
+func (v OperationAbortEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Operation) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v OperationAbortEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v OperationResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfOperationResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OperationResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfOperationResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OperationResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfOperationResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OperationResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfOperationResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v OperationAbortEvent) String() string {
-	return implshow.String(v)
-}
+func (v OperationResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v OperationAbortEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v OperationResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v PrepareRequest) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPrepareRequest, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPrepareRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPrepareRequest, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PrepareRequest) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPrepareRequest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v OperationResult) String() string {
-	return implshow.String(v)
-}
+func (v PrepareRequest) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v OperationResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PrepareRequest) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v PresentationBundles) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPresentationBundles, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPresentationBundles, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPresentationBundles, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PresentationBundles) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPresentationBundles, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v PrepareRequest) String() string {
-	return implshow.String(v)
-}
+func (v PresentationBundles) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PrepareRequest) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PresentationBundles) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Prompt) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrompt, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Prompt) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPrompt, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Prompt) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrompt, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Prompt) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPrompt, v, data) }
+
+// String implements fmt.Stringer.
+func (v Prompt) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Prompt) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueueResult, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfQueueResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueueResult, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfQueueResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v PresentationBundles) String() string {
-	return implshow.String(v)
-}
+func (v QueueResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PresentationBundles) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v QueueResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfQueueUpdateEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfQueueUpdateEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfQueueUpdateEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *QueueUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfQueueUpdateEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Prompt) String() string {
-	return implshow.String(v)
-}
+func (v QueueUpdateEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Prompt) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v QueueUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Queued) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueued, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Queued) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfQueued, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Queued) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueued, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Queued) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfQueued, v, data) }
+
+// String implements fmt.Stringer.
+func (v Queued) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Queued) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RefreshStatus) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfRefreshStatus, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRefreshStatus, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfRefreshStatus, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RefreshStatus) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRefreshStatus, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v QueueResult) String() string {
-	return implshow.String(v)
-}
+func (v RefreshStatus) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v QueueResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RefreshStatus) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RunEndEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunEndEvent, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRunEndEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RunEndEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunEndEvent, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRunEndEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v QueueUpdateEvent) String() string {
-	return implshow.String(v)
-}
+func (v RunEndEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v QueueUpdateEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RunEndEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RunStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfRunStartEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRunStartEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfRunStartEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RunStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRunStartEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Queued) String() string {
-	return implshow.String(v)
-}
+func (v RunStartEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Queued) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RunStartEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RunningTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunningTool, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RunningTool) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRunningTool, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RunningTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunningTool, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RunningTool) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRunningTool, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RefreshStatus) String() string {
-	return implshow.String(v)
-}
+func (v RunningTool) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v RefreshStatus) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RunningTool) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSummary) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionSummary, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSummary) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionSummary, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSummary) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionSummary, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionSummary, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RunEndEvent) String() string {
-	return implshow.String(v)
-}
+func (v SessionSummary) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v RunEndEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionSummary) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v TextBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextBlock, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TextBlock) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTextBlock, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TextBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextBlock, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TextBlock) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTextBlock, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RunStartEvent) String() string {
-	return implshow.String(v)
-}
+func (v TextBlock) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v RunStartEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v TextBlock) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfThinkingBlock, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfThinkingBlock, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfThinkingBlock, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ThinkingBlock) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfThinkingBlock, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RunningTool) String() string {
-	return implshow.String(v)
-}
+func (v ThinkingBlock) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v RunningTool) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ThinkingBlock) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolCallBlock, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolCallBlock, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolCallBlock, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolCallBlock) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolCallBlock, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionSummary) String() string {
-	return implshow.String(v)
-}
+func (v ToolCallBlock) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionSummary) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolCallBlock) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolEndEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolEndEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolEndEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolEndEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TextBlock) String() string {
-	return implshow.String(v)
-}
+func (v ToolEndEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TextBlock) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolEndEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolResultMessage, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolResultMessage, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolResultMessage, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolResultMessage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolResultMessage, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ThinkingBlock) String() string {
-	return implshow.String(v)
-}
+func (v ToolResultMessage) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ThinkingBlock) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolResultMessage) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolStartEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolStartEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolStartEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolStartEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolStartEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolCallBlock) String() string {
-	return implshow.String(v)
-}
+func (v ToolStartEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolCallBlock) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolStartEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolUpdateEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolUpdateEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolUpdateEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolUpdateEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolUpdateEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolEndEvent) String() string {
-	return implshow.String(v)
-}
+func (v ToolUpdateEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolEndEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v TranscriptState) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfTranscriptState, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TranscriptState) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTranscriptState, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TranscriptState) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfTranscriptState, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TranscriptState) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTranscriptState, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolResultMessage) String() string {
-	return implshow.String(v)
-}
+func (v TranscriptState) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolResultMessage) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v TranscriptState) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UnknownBlock) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUnknownBlock, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnknownBlock, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUnknownBlock, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnknownBlock, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolStartEvent) String() string {
-	return implshow.String(v)
-}
+func (v UnknownBlock) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolStartEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UnknownBlock) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UnknownEntry) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUnknownEntry, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnknownEntry, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUnknownEntry, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnknownEntry, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolUpdateEvent) String() string {
-	return implshow.String(v)
-}
+func (v UnknownEntry) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolUpdateEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UnknownEntry) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UnknownEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUnknownEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnknownEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUnknownEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnknownEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TranscriptState) String() string {
-	return implshow.String(v)
-}
+func (v UnknownEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TranscriptState) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UnknownEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UnknownMessage) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUnknownMessage, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUnknownMessage, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUnknownMessage, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UnknownMessage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUnknownMessage, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UnknownBlock) String() string {
-	return implshow.String(v)
-}
+func (v UnknownMessage) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v UnknownBlock) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UnknownMessage) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Usage) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUsage, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Usage) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUsage, v, data) }
+
+// String implements fmt.Stringer.
+func (v Usage) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Usage) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UsageEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageEvent, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UsageEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUsageEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UsageEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageEvent, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUsageEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UnknownEntry) String() string {
-	return implshow.String(v)
-}
+func (v UsageEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v UnknownEntry) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UsageEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UserMessage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserMessage, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UserMessage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUserMessage, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UserMessage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserMessage, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UserMessage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUserMessage, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UnknownEvent) String() string {
-	return implshow.String(v)
-}
+func (v UserMessage) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v UnknownEvent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v UnknownMessage) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v UnknownMessage) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Usage) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Usage) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v UsageEvent) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v UsageEvent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v UserMessage) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v UserMessage) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v UserMessage) LogValue() slog.Value { return implshow.Log(v) }

@@ -7,157 +7,21 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // codecEchoEchoResult encodes, decodes and checks EchoEchoResult.
-var codecEchoEchoResult = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *wire.Value) {
-		*v = impl.ReadValue(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *wire.Value) []byte {
-		b = impl.AppendValue(e, b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *wire.Value) {
-		*v = impl.ReadJSONValue(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *wire.Value) {
-		impl.WriteJSONValue(w, before, *v)
-	},
-}}
+var codecEchoEchoResult = &wire.Codec[wire.Value]{Table: &tableForEchoEchoResult, Inline: appendValueForEchoEchoResult}
 
 // codecEchoEchoValue encodes, decodes and checks EchoEchoValue.
-var codecEchoEchoValue = &wire.Codec[wire.Value]{Impl: impl.Parts[wire.Value]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *wire.Value) {
-		*v = impl.ReadValue(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *wire.Value) []byte {
-		b = impl.AppendValue(e, b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *wire.Value) {
-		*v = impl.ReadJSONValue(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *wire.Value) {
-		impl.WriteJSONValue(w, before, *v)
-	},
-}}
+var codecEchoEchoValue = &wire.Codec[wire.Value]{Table: &tableForEchoEchoValue, Inline: appendValueForEchoEchoValue}
 
 // codecNotesAppendText encodes, decodes and checks NotesAppendText.
-var codecNotesAppendText = &wire.Codec[string]{Impl: impl.Parts[string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *string) {
-		*v = d.Text()
-	},
-	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
-		b = e.Text(b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *string) {
-		*v = r.Text()
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
-		w.Text(before, *v)
-	},
-}}
+var codecNotesAppendText = &wire.Codec[string]{Table: &tableForNotesAppendText, Inline: appendValueForNotesAppendText}
 
 // NotesStateCodec encodes, decodes and checks NotesState.
-var NotesStateCodec = &wire.Codec[NotesState]{Impl: impl.Parts[NotesState]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeNotesState,
-	Append:     appendNotesState,
-	DecodeJSON: jsonDecodeNotesState,
-	AppendJSON: jsonAppendNotesState,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v NotesState) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&NotesStateCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *NotesState) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&NotesStateCodec.Impl, v, new(NotesState), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v NotesState) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&NotesStateCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *NotesState) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&NotesStateCodec.Impl, v, new(NotesState), data)
-}
-
-var keysOfNotesState = impl.KeyTable{
-	Names:    []string{"text"},
-	Required: []string{"text"},
-}
-
-func decodeNotesState(d *impl.Decoder, v *NotesState) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfNotesState) {
-		// "text"
-		v.Text = d.Text()
-	}
-}
-
-func appendNotesState(e *impl.Encoder, b []byte, v *NotesState) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x64text"...)
-	b = e.Text(b, v.Text)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeNotesState(r *impl.JSONReader, v *NotesState) {
-	fields := r.Object(&keysOfNotesState)
-	for r.Next(&fields) {
-		// "text"
-		v.Text = r.Text()
-	}
-}
-
-func jsonAppendNotesState(w *impl.JSONWriter, before string, v *NotesState) {
-	if w.Object(before, 1) {
-		w.Text(`"text":`, v.Text)
-		w.EndObject()
-	}
-}
+var NotesStateCodec = &wire.Codec[NotesState]{Table: &tableOfNotesState, Inline: appendValueOfNotesState}
 
 // codecSessionManagementAttachID encodes, decodes and checks SessionManagementAttachID.
-var codecSessionManagementAttachID = &wire.Codec[string]{Impl: impl.Parts[string]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *string) {
-		*v = d.Text()
-		if *v == "" {
-			d.Reject("must not be empty")
-		}
-	},
-	Append: func(e *impl.Encoder, b []byte, v *string) []byte {
-		if *v == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, *v)
-		return b
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *string) {
-		*v = r.Text()
-		if *v == "" {
-			r.GiveUp()
-		}
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *string) {
-		if *v == "" {
-			w.GiveUp()
-		}
-		w.Text(before, *v)
-	},
-}}
+var codecSessionManagementAttachID = &wire.Codec[string]{Table: &tableForSessionManagementAttachID, Inline: appendValueForSessionManagementAttachID}

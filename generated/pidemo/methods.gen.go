@@ -3,16 +3,29 @@
 package pidemo
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v NotesState) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v NotesState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotesState, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NotesState) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNotesState, v, data)
 }
 
-// LogValue implements slog.LogValuer.
-func (v NotesState) LogValue() slog.Value {
-	return implshow.Log(v)
+// MarshalCBOR implements cbor.Marshaler.
+func (v NotesState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotesState, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NotesState) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNotesState, v, data)
 }
+
+// String implements fmt.Stringer.
+func (v NotesState) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v NotesState) LogValue() slog.Value { return implshow.Log(v) }

@@ -7,1338 +7,234 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // AbortCommandCodec encodes, decodes and checks AbortCommand.
-var AbortCommandCodec = &wire.Codec[AbortCommand]{Impl: impl.Parts[AbortCommand]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAbortCommand,
-	Append:     appendAbortCommand,
-	DecodeJSON: jsonDecodeAbortCommand,
-	AppendJSON: jsonAppendAbortCommand,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AbortCommandCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AbortCommand) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AbortCommandCodec.Impl, v, new(AbortCommand), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AbortCommandCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AbortCommandCodec.Impl, v, new(AbortCommand), data)
-}
-
-var keysOfAbortCommand = impl.KeyTable{
-	Names:     []string{"command", "sessionId"},
-	Required:  []string{"command", "sessionId"},
-	Constants: []string{`"abort"`, ""},
-}
-
-func decodeAbortCommand(d *impl.Decoder, v *AbortCommand) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAbortCommand) {
-		// "sessionId"
-		v.SessionID = d.Text()
-		if v.SessionID == "" {
-			d.Reject("must not be empty")
-		}
-	}
-}
-
-func appendAbortCommand(e *impl.Encoder, b []byte, v *AbortCommand) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x65abort"...)
-	b = append(b, "\x69sessionId"...)
-	if v.SessionID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.SessionID)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAbortCommand(r *impl.JSONReader, v *AbortCommand) {
-	fields := r.Object(&keysOfAbortCommand)
-	for r.Next(&fields) {
-		// "sessionId"
-		v.SessionID = r.Text()
-		if v.SessionID == "" {
-			r.GiveUp()
-		}
-	}
-}
-
-func jsonAppendAbortCommand(w *impl.JSONWriter, before string, v *AbortCommand) {
-	if w.Object(before, 2) {
-		if v.SessionID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"command":"abort","sessionId":`, v.SessionID)
-		w.EndObject()
-	}
-}
+var AbortCommandCodec = &wire.Codec[AbortCommand]{Table: &tableOfAbortCommand, Inline: appendValueOfAbortCommand}
 
 // AbortResultCodec encodes, decodes and checks AbortResult.
-var AbortResultCodec = &wire.Codec[AbortResult]{Impl: impl.Parts[AbortResult]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAbortResult,
-	Append:     appendAbortResult,
-	DecodeJSON: jsonDecodeAbortResult,
-	AppendJSON: jsonAppendAbortResult,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AbortResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AbortResultCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AbortResult) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AbortResultCodec.Impl, v, new(AbortResult), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AbortResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AbortResultCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AbortResult) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AbortResultCodec.Impl, v, new(AbortResult), data)
-}
-
-var keysOfAbortResult = impl.KeyTable{
-	Names:     []string{"command", "session"},
-	Required:  []string{"command", "session"},
-	Constants: []string{`"abort"`, ""},
-}
-
-func decodeAbortResult(d *impl.Decoder, v *AbortResult) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAbortResult) {
-		// "session"
-		decodeSessionSnapshot(d, &v.Session)
-	}
-}
-
-func appendAbortResult(e *impl.Encoder, b []byte, v *AbortResult) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	b = append(b, "\xa2\x67command\x65abort"...)
-	b = append(b, "\x67session"...)
-	b = appendSessionSnapshot(e, b, &v.Session)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAbortResult(r *impl.JSONReader, v *AbortResult) {
-	fields := r.Object(&keysOfAbortResult)
-	for r.Next(&fields) {
-		// "session"
-		jsonDecodeSessionSnapshot(r, &v.Session)
-	}
-}
-
-func jsonAppendAbortResult(w *impl.JSONWriter, before string, v *AbortResult) {
-	if w.Object(before, 2) {
-		jsonAppendSessionSnapshot(w, `"command":"abort","session":`, &v.Session)
-		w.EndObject()
-	}
-}
+var AbortResultCodec = &wire.Codec[AbortResult]{Table: &tableOfAbortResult, Inline: appendValueOfAbortResult}
 
 // AssistantAbortedCodec encodes, decodes and checks AssistantAborted.
-var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Impl: impl.Parts[AssistantAborted]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantAborted,
-	Append:     appendAssistantAborted,
-	DecodeJSON: jsonDecodeAssistantAborted,
-	AppendJSON: jsonAppendAssistantAborted,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantAbortedCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantAbortedCodec.Impl, v, new(AssistantAborted), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantAbortedCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantAbortedCodec.Impl, v, new(AssistantAborted), data)
-}
-
-var keysOfAssistantAborted = impl.KeyTable{
-	Names: []string{"id", "role", "content", "model",
-		"responseModel", "usage", "timestamp", "status",
-		"stopReason", "errorMessage"},
-	Required: []string{"id", "role", "content", "model",
-		"timestamp", "status", "stopReason"},
-	Constants: []string{"", `"assistant"`, "", "",
-		"", "", "", `"aborted"`,
-		`"aborted"`, ""},
-}
-
-func decodeAssistantAborted(d *impl.Decoder, v *AssistantAborted) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantAborted) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[AssistantContent](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeAssistantContent(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = d.Text()
-			if v.ResponseModel.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		case 9:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = d.Text()
-		}
-	}
-}
-
-func appendAssistantAborted(e *impl.Encoder, b []byte, v *AssistantAborted) []byte {
-	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present) +
-		impl.One(v.ErrorMessage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x69assistant"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendAssistantContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	if v.ResponseModel.Present {
-		b = append(b, "\x6dresponseModel"...)
-		if v.ResponseModel.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ResponseModel.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x67aborted"...)
-	b = append(b, "\x6astopReason"...)
-	b = append(b, "\x67aborted"...)
-	if v.ErrorMessage.Present {
-		b = append(b, "\x6cerrorMessage"...)
-		b = e.Text(b, v.ErrorMessage.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAssistantAborted(r *impl.JSONReader, v *AssistantAborted) {
-	fields := r.Object(&keysOfAssistantAborted)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeAssistantContent(r)
-			}
-		case 3:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = r.Text()
-			if v.ResponseModel.Value == "" {
-				r.GiveUp()
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 6:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		case 9:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = r.Text()
-		}
-	}
-}
-
-func jsonAppendAssistantAborted(w *impl.JSONWriter, before string, v *AssistantAborted) {
-	if w.Object(before, 10) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendAssistantContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		if v.ResponseModel.Present {
-			if v.ResponseModel.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"responseModel":`, v.ResponseModel.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.Raw(`"status":"aborted","stopReason":"aborted",`)
-		if v.ErrorMessage.Present {
-			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
-		}
-		w.EndObject()
-	}
-}
+var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Table: &tableOfAssistantAborted, Inline: appendValueOfAssistantAborted}
 
 // AssistantCompleteCodec encodes, decodes and checks AssistantComplete.
-var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Impl: impl.Parts[AssistantComplete]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantComplete,
-	Append:     appendAssistantComplete,
-	DecodeJSON: jsonDecodeAssistantComplete,
-	AppendJSON: jsonAppendAssistantComplete,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantCompleteCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantCompleteCodec.Impl, v, new(AssistantComplete), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantCompleteCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantCompleteCodec.Impl, v, new(AssistantComplete), data)
-}
-
-var keysOfAssistantComplete = impl.KeyTable{
-	Names: []string{"id", "role", "content", "model",
-		"responseModel", "usage", "timestamp", "status",
-		"stopReason"},
-	Required: []string{"id", "role", "content", "model",
-		"timestamp", "status", "stopReason"},
-	Constants: []string{"", `"assistant"`, "", "",
-		"", "", "", `"complete"`,
-		""},
-}
-
-func decodeAssistantComplete(d *impl.Decoder, v *AssistantComplete) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantComplete) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[AssistantContent](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeAssistantContent(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = d.Text()
-			if v.ResponseModel.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		case 8:
-			// "stopReason"
-			v.StopReason = decodeStopReason(d)
-		}
-	}
-}
-
-func appendAssistantComplete(e *impl.Encoder, b []byte, v *AssistantComplete) []byte {
-	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x69assistant"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendAssistantContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	if v.ResponseModel.Present {
-		b = append(b, "\x6dresponseModel"...)
-		if v.ResponseModel.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ResponseModel.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x68complete"...)
-	b = append(b, "\x6astopReason"...)
-	b = appendStopReason(e, b, v.StopReason)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAssistantComplete(r *impl.JSONReader, v *AssistantComplete) {
-	fields := r.Object(&keysOfAssistantComplete)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeAssistantContent(r)
-			}
-		case 3:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = r.Text()
-			if v.ResponseModel.Value == "" {
-				r.GiveUp()
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 6:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		case 8:
-			// "stopReason"
-			v.StopReason = jsonDecodeStopReason(r)
-		}
-	}
-}
-
-func jsonAppendAssistantComplete(w *impl.JSONWriter, before string, v *AssistantComplete) {
-	if w.Object(before, 9) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendAssistantContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		if v.ResponseModel.Present {
-			if v.ResponseModel.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"responseModel":`, v.ResponseModel.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		jsonAppendStopReason(w, `"status":"complete","stopReason":`, v.StopReason)
-		w.EndObject()
-	}
-}
+var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Table: &tableOfAssistantComplete, Inline: appendValueOfAssistantComplete}
 
 // AssistantContentCodec encodes, decodes and checks AssistantContent.
-var AssistantContentCodec = &wire.Codec[AssistantContent]{Impl: impl.Parts[AssistantContent]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *AssistantContent) {
-		*v = decodeAssistantContent(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *AssistantContent) []byte {
-		return appendAssistantContent(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *AssistantContent) {
-		*v = jsonDecodeAssistantContent(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *AssistantContent) {
-		jsonAppendAssistantContent(w, before, *v)
-	},
-}}
-
-func decodeAssistantContent(d *impl.Decoder) (v AssistantContent) {
-	switch d.Tag("type") {
-	case "text":
-		v = impl.Pointer(d, decodeTextContent)
-	case "thinking":
-		v = impl.Pointer(d, decodeThinkingContent)
-	case "toolCall":
-		v = impl.Pointer(d, decodeToolCallContent)
-	default:
-		d.BadTag("type", `must be one of "text", "thinking", "toolCall"`)
-	}
-	return v
-}
-
-func appendAssistantContent(e *impl.Encoder, b []byte, v AssistantContent) []byte {
-	switch v := v.(type) {
-	case *TextContent:
-		if v != nil {
-			b = appendTextContent(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ThinkingContent:
-		if v != nil {
-			b = appendThinkingContent(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *ToolCallContent:
-		if v != nil {
-			b = appendToolCallContent(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of AssistantContent")
-	}
-	return b
-}
-
-func jsonDecodeAssistantContent(r *impl.JSONReader) (v AssistantContent) {
-	switch r.Tag("type") {
-	case "text":
-		v = impl.ReadPointer(r, jsonDecodeTextContent)
-	case "thinking":
-		v = impl.ReadPointer(r, jsonDecodeThinkingContent)
-	case "toolCall":
-		v = impl.ReadPointer(r, jsonDecodeToolCallContent)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendAssistantContent(w *impl.JSONWriter, before string, v AssistantContent) {
-	switch v := v.(type) {
-	case *TextContent:
-		if v != nil {
-			jsonAppendTextContent(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ThinkingContent:
-		if v != nil {
-			jsonAppendThinkingContent(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *ToolCallContent:
-		if v != nil {
-			jsonAppendToolCallContent(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var AssistantContentCodec = &wire.Codec[AssistantContent]{Table: &tableOfAssistantContent, Inline: appendValueOfAssistantContent}
 
 // AssistantDeltaCodec encodes, decodes and checks AssistantDelta.
-var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Impl: impl.Parts[AssistantDelta]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantDelta,
-	Append:     appendAssistantDelta,
-	DecodeJSON: jsonDecodeAssistantDelta,
-	AppendJSON: jsonAppendAssistantDelta,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantDeltaCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantDeltaCodec.Impl, v, new(AssistantDelta), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantDeltaCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantDeltaCodec.Impl, v, new(AssistantDelta), data)
-}
-
-var keysOfAssistantDelta = impl.KeyTable{
-	Names: []string{"type", "messageId", "contentIndex", "kind",
-		"delta"},
-	Required: []string{"type", "messageId", "contentIndex", "kind",
-		"delta"},
-	Constants: []string{`"assistant_delta"`, "", "", "",
-		""},
-}
-
-func decodeAssistantDelta(d *impl.Decoder, v *AssistantDelta) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantDelta) {
-		switch fields.Index {
-		case 1:
-			// "messageId"
-			v.MessageID = d.Text()
-			if v.MessageID == "" {
-				d.Reject("must not be empty")
-			}
-			if string(d.Ahead()[:13]) != "\x6ccontentIndex" || d.Unexpected(&fields, 2, 13) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "contentIndex"
-			v.ContentIndex = d.Int()
-			if v.ContentIndex < 0 {
-				d.Reject("must be at least 0")
-			}
-			if string(d.Ahead()[:5]) != "\x64kind" || d.Unexpected(&fields, 3, 5) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "kind"
-			v.Kind = decodeDeltaKind(d)
-			if string(d.Ahead()[:6]) != "\x65delta" || d.Unexpected(&fields, 4, 6) {
-				continue
-			}
-			fallthrough
-		case 4:
-			// "delta"
-			v.Delta = d.Text()
-		}
-	}
-}
-
-func appendAssistantDelta(e *impl.Encoder, b []byte, v *AssistantDelta) []byte {
-	if !e.Enter(b, 5) {
-		e.Refuse(b, 5)
-		return b
-	}
-	b = append(b, "\xa5\x64type"...)
-	b = append(b, "\x6fassistant_delta"...)
-	b = append(b, "\x69messageId"...)
-	if v.MessageID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.MessageID)
-	b = append(b, "\x6ccontentIndex"...)
-	if v.ContentIndex < 0 {
-		e.Reject(b, "must be at least 0")
-	}
-	b = e.Int(b, v.ContentIndex)
-	b = append(b, "\x64kind"...)
-	b = appendDeltaKind(e, b, v.Kind)
-	b = append(b, "\x65delta"...)
-	b = e.Text(b, v.Delta)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAssistantDelta(r *impl.JSONReader, v *AssistantDelta) {
-	fields := r.Object(&keysOfAssistantDelta)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "messageId"
-			v.MessageID = r.Text()
-			if v.MessageID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "contentIndex"
-			v.ContentIndex = r.Int()
-			if v.ContentIndex < 0 {
-				r.GiveUp()
-			}
-		case 3:
-			// "kind"
-			v.Kind = jsonDecodeDeltaKind(r)
-		case 4:
-			// "delta"
-			v.Delta = r.Text()
-		}
-	}
-}
-
-func jsonAppendAssistantDelta(w *impl.JSONWriter, before string, v *AssistantDelta) {
-	if w.Object(before, 5) {
-		if v.MessageID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"type":"assistant_delta","messageId":`, v.MessageID)
-		if v.ContentIndex < 0 {
-			w.GiveUp()
-		}
-		w.Int(`"contentIndex":`, v.ContentIndex)
-		jsonAppendDeltaKind(w, `"kind":`, v.Kind)
-		w.Text(`"delta":`, v.Delta)
-		w.EndObject()
-	}
-}
+var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Table: &tableOfAssistantDelta, Inline: appendValueOfAssistantDelta}
 
 // AssistantErrorCodec encodes, decodes and checks AssistantError.
-var AssistantErrorCodec = &wire.Codec[AssistantError]{Impl: impl.Parts[AssistantError]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantError,
-	Append:     appendAssistantError,
-	DecodeJSON: jsonDecodeAssistantError,
-	AppendJSON: jsonAppendAssistantError,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AssistantError) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantErrorCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantError) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantErrorCodec.Impl, v, new(AssistantError), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantErrorCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantError) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantErrorCodec.Impl, v, new(AssistantError), data)
-}
-
-var keysOfAssistantError = impl.KeyTable{
-	Names: []string{"id", "role", "content", "model",
-		"responseModel", "usage", "timestamp", "status",
-		"stopReason", "errorMessage"},
-	Required: []string{"id", "role", "content", "model",
-		"timestamp", "status", "stopReason"},
-	Constants: []string{"", `"assistant"`, "", "",
-		"", "", "", `"error"`,
-		`"error"`, ""},
-}
-
-func decodeAssistantError(d *impl.Decoder, v *AssistantError) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantError) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[AssistantContent](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeAssistantContent(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = d.Text()
-			if v.ResponseModel.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		case 9:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = d.Text()
-			if v.ErrorMessage.Value == "" {
-				d.Reject("must not be empty")
-			}
-		}
-	}
-}
-
-func appendAssistantError(e *impl.Encoder, b []byte, v *AssistantError) []byte {
-	n := 7 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present) +
-		impl.One(v.ErrorMessage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x69assistant"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendAssistantContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	if v.ResponseModel.Present {
-		b = append(b, "\x6dresponseModel"...)
-		if v.ResponseModel.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ResponseModel.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status\x65error"...)
-	b = append(b, "\x6astopReason"...)
-	b = append(b, "\x65error"...)
-	if v.ErrorMessage.Present {
-		b = append(b, "\x6cerrorMessage"...)
-		if v.ErrorMessage.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ErrorMessage.Value)
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAssistantError(r *impl.JSONReader, v *AssistantError) {
-	fields := r.Object(&keysOfAssistantError)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeAssistantContent(r)
-			}
-		case 3:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = r.Text()
-			if v.ResponseModel.Value == "" {
-				r.GiveUp()
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 6:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		case 9:
-			// "errorMessage"
-			v.ErrorMessage.Present = true
-			v.ErrorMessage.Value = r.Text()
-			if v.ErrorMessage.Value == "" {
-				r.GiveUp()
-			}
-		}
-	}
-}
-
-func jsonAppendAssistantError(w *impl.JSONWriter, before string, v *AssistantError) {
-	if w.Object(before, 10) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendAssistantContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		if v.ResponseModel.Present {
-			if v.ResponseModel.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"responseModel":`, v.ResponseModel.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.Raw(`"status":"error","stopReason":"error",`)
-		if v.ErrorMessage.Present {
-			if v.ErrorMessage.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"errorMessage":`, v.ErrorMessage.Value)
-		}
-		w.EndObject()
-	}
-}
+var AssistantErrorCodec = &wire.Codec[AssistantError]{Table: &tableOfAssistantError, Inline: appendValueOfAssistantError}
 
 // AssistantItemCodec encodes, decodes and checks AssistantItem.
-var AssistantItemCodec = &wire.Codec[AssistantItem]{Impl: impl.Parts[AssistantItem]{
-	Limits: &impl.PiLimits,
-	Decode: func(d *impl.Decoder, v *AssistantItem) {
-		*v = decodeAssistantItem(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *AssistantItem) []byte {
-		return appendAssistantItem(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *AssistantItem) {
-		*v = jsonDecodeAssistantItem(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *AssistantItem) {
-		jsonAppendAssistantItem(w, before, *v)
-	},
-}}
-
-func decodeAssistantItem(d *impl.Decoder) (v AssistantItem) {
-	var guess impl.Guess
-	for d.Guess(&guess, "status") {
-		switch guess.Tag {
-		case "streaming":
-			v = impl.Pointer(d, decodeAssistantStreaming)
-		case "complete":
-			v = impl.Pointer(d, decodeAssistantComplete)
-		case "error":
-			v = impl.Pointer(d, decodeAssistantError)
-		case "aborted":
-			v = impl.Pointer(d, decodeAssistantAborted)
-		default:
-			d.BadTag("status", `must be one of "streaming", "complete", "error", "aborted"`)
-		}
-	}
-	return v
-}
-
-func appendAssistantItem(e *impl.Encoder, b []byte, v AssistantItem) []byte {
-	switch v := v.(type) {
-	case *AssistantAborted:
-		if v != nil {
-			b = appendAssistantAborted(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *AssistantComplete:
-		if v != nil {
-			b = appendAssistantComplete(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *AssistantError:
-		if v != nil {
-			b = appendAssistantError(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *AssistantStreaming:
-		if v != nil {
-			b = appendAssistantStreaming(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of AssistantItem")
-	}
-	return b
-}
-
-func jsonDecodeAssistantItem(r *impl.JSONReader) (v AssistantItem) {
-	switch r.Tag("status") {
-	case "streaming":
-		v = impl.ReadPointer(r, jsonDecodeAssistantStreaming)
-	case "complete":
-		v = impl.ReadPointer(r, jsonDecodeAssistantComplete)
-	case "error":
-		v = impl.ReadPointer(r, jsonDecodeAssistantError)
-	case "aborted":
-		v = impl.ReadPointer(r, jsonDecodeAssistantAborted)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendAssistantItem(w *impl.JSONWriter, before string, v AssistantItem) {
-	switch v := v.(type) {
-	case *AssistantAborted:
-		if v != nil {
-			jsonAppendAssistantAborted(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *AssistantComplete:
-		if v != nil {
-			jsonAppendAssistantComplete(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *AssistantError:
-		if v != nil {
-			jsonAppendAssistantError(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *AssistantStreaming:
-		if v != nil {
-			jsonAppendAssistantStreaming(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var AssistantItemCodec = &wire.Codec[AssistantItem]{Table: &tableOfAssistantItem, Inline: appendValueOfAssistantItem}
 
 // AssistantStreamingCodec encodes, decodes and checks AssistantStreaming.
-var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Impl: impl.Parts[AssistantStreaming]{
-	Limits:     &impl.PiLimits,
-	Decode:     decodeAssistantStreaming,
-	Append:     appendAssistantStreaming,
-	DecodeJSON: jsonDecodeAssistantStreaming,
-	AppendJSON: jsonAppendAssistantStreaming,
-}}
+var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Table: &tableOfAssistantStreaming, Inline: appendValueOfAssistantStreaming}
 
-// MarshalJSON implements json.Marshaler.
-func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantStreamingCodec.Impl, &v)
-}
+// AttachCommandCodec encodes, decodes and checks AttachCommand.
+var AttachCommandCodec = &wire.Codec[AttachCommand]{Table: &tableOfAttachCommand, Inline: appendValueOfAttachCommand}
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantStreamingCodec.Impl, v, new(AssistantStreaming), data)
-}
+// AttachResultCodec encodes, decodes and checks AttachResult.
+var AttachResultCodec = &wire.Codec[AttachResult]{Table: &tableOfAttachResult, Inline: appendValueOfAttachResult}
 
-// MarshalCBOR implements cbor.Marshaler.
-func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantStreamingCodec.Impl, &v)
-}
+// ChangingItemCodec encodes, decodes and checks ChangingItem.
+var ChangingItemCodec = &wire.Codec[ChangingItem]{Table: &tableOfChangingItem, Inline: appendValueOfChangingItem}
 
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantStreamingCodec.Impl, v, new(AssistantStreaming), data)
-}
+// ClientHelloCodec encodes, decodes and checks ClientHello.
+var ClientHelloCodec = &wire.Codec[ClientHello]{Table: &tableOfClientHello, Inline: appendValueOfClientHello}
 
-var keysOfAssistantStreaming = impl.KeyTable{
-	Names: []string{"id", "role", "content", "model",
-		"responseModel", "usage", "timestamp", "status"},
-	Required: []string{"id", "role", "content", "model",
-		"timestamp", "status"},
-	Constants: []string{"", `"assistant"`, "", "",
-		"", "", "", `"streaming"`},
-}
+// ClientMessageCodec encodes, decodes and checks ClientMessage.
+var ClientMessageCodec = &wire.Codec[ClientMessage]{Table: &tableOfClientMessage, Inline: appendValueOfClientMessage}
 
-func decodeAssistantStreaming(d *impl.Decoder, v *AssistantStreaming) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAssistantStreaming) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = d.Text()
-			if v.ID == "" {
-				d.Reject("must not be empty")
-			}
-		case 2:
-			// "content"
-			items := d.Array()
-			list, era := impl.Elements[AssistantContent](d, items)
-			for i := 0; d.Next(&items); i++ {
-				list[i] = decodeAssistantContent(d)
-			}
-			v.Content = impl.Settle(d, list, era)
-			d.End(items)
-			if string(d.Ahead()[:6]) != "\x65model" || d.Unexpected(&fields, 3, 6) {
-				continue
-			}
-			fallthrough
-		case 3:
-			// "model"
-			decodeModelRef(d, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = d.Text()
-			if v.ResponseModel.Value == "" {
-				d.Reject("must not be empty")
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			decodeUsage(d, &v.Usage.Value)
-			if string(d.Ahead()[:10]) != "\x69timestamp" || d.Unexpected(&fields, 6, 10) {
-				continue
-			}
-			fallthrough
-		case 6:
-			// "timestamp"
-			v.Timestamp = decodeTimestamp(d)
-		}
-	}
-}
+// CommandCodec encodes, decodes and checks Command.
+var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: appendValueOfCommand}
 
-func appendAssistantStreaming(e *impl.Encoder, b []byte, v *AssistantStreaming) []byte {
-	n := 6 + impl.One(v.ResponseModel.Present) + impl.One(v.Usage.Present)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x62id"...)
-	if v.ID == "" {
-		e.Reject(b, "must not be empty")
-	}
-	b = e.Text(b, v.ID)
-	b = append(b, "\x64role\x69assistant"...)
-	b = append(b, "\x67content"...)
-	var ok2 bool
-	if b, ok2 = e.EnterArray(b, len(v.Content)); ok2 {
-		for i := range v.Content {
-			b = appendAssistantContent(e, b, v.Content[i])
-		}
-		e.Leave()
-	}
-	b = append(b, "\x65model"...)
-	b = appendModelRef(e, b, &v.Model)
-	if v.ResponseModel.Present {
-		b = append(b, "\x6dresponseModel"...)
-		if v.ResponseModel.Value == "" {
-			e.Reject(b, "must not be empty")
-		}
-		b = e.Text(b, v.ResponseModel.Value)
-	}
-	if v.Usage.Present {
-		b = append(b, "\x65usage"...)
-		b = appendUsage(e, b, &v.Usage.Value)
-	}
-	b = append(b, "\x69timestamp"...)
-	b = appendTimestamp(e, b, v.Timestamp)
-	b = append(b, "\x66status"...)
-	b = append(b, "\x69streaming"...)
-	e.Leave()
-	return b
-}
+// ContentCodec encodes, decodes and checks Content.
+var ContentCodec = &wire.Codec[Content]{Table: &tableOfContent, Inline: appendValueOfContent}
 
-func jsonDecodeAssistantStreaming(r *impl.JSONReader, v *AssistantStreaming) {
-	fields := r.Object(&keysOfAssistantStreaming)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID = r.Text()
-			if v.ID == "" {
-				r.GiveUp()
-			}
-		case 2:
-			// "content"
-			items := r.Array()
-			for i := 0; impl.Element(r, &items, &v.Content); i++ {
-				v.Content[i] = jsonDecodeAssistantContent(r)
-			}
-		case 3:
-			// "model"
-			jsonDecodeModelRef(r, &v.Model)
-		case 4:
-			// "responseModel"
-			v.ResponseModel.Present = true
-			v.ResponseModel.Value = r.Text()
-			if v.ResponseModel.Value == "" {
-				r.GiveUp()
-			}
-		case 5:
-			// "usage"
-			v.Usage.Present = true
-			jsonDecodeUsage(r, &v.Usage.Value)
-		case 6:
-			// "timestamp"
-			v.Timestamp = jsonDecodeTimestamp(r)
-		}
-	}
-}
+// CreateCommandCodec encodes, decodes and checks CreateCommand.
+var CreateCommandCodec = &wire.Codec[CreateCommand]{Table: &tableOfCreateCommand, Inline: appendValueOfCreateCommand}
 
-func jsonAppendAssistantStreaming(w *impl.JSONWriter, before string, v *AssistantStreaming) {
-	if w.Object(before, 8) {
-		if v.ID == "" {
-			w.GiveUp()
-		}
-		w.Text(`"id":`, v.ID)
-		if w.Array(`"role":"assistant","content":`, len(v.Content)) {
-			for i := range v.Content {
-				jsonAppendAssistantContent(w, "", v.Content[i])
-			}
-			w.EndArray()
-		}
-		jsonAppendModelRef(w, `"model":`, &v.Model)
-		if v.ResponseModel.Present {
-			if v.ResponseModel.Value == "" {
-				w.GiveUp()
-			}
-			w.Text(`"responseModel":`, v.ResponseModel.Value)
-		}
-		if v.Usage.Present {
-			jsonAppendUsage(w, `"usage":`, &v.Usage.Value)
-		}
-		jsonAppendTimestamp(w, `"timestamp":`, v.Timestamp)
-		w.Raw(`"status":"streaming",`)
-		w.EndObject()
-	}
-}
+// CreateResultCodec encodes, decodes and checks CreateResult.
+var CreateResultCodec = &wire.Codec[CreateResult]{Table: &tableOfCreateResult, Inline: appendValueOfCreateResult}
+
+// DeltaKindCodec encodes, decodes and checks DeltaKind.
+var DeltaKindCodec = &wire.Codec[DeltaKind]{Table: &tableOfDeltaKind, Inline: appendValueOfDeltaKind}
+
+// DetachCommandCodec encodes, decodes and checks DetachCommand.
+var DetachCommandCodec = &wire.Codec[DetachCommand]{Table: &tableOfDetachCommand, Inline: appendValueOfDetachCommand}
+
+// DetachResultCodec encodes, decodes and checks DetachResult.
+var DetachResultCodec = &wire.Codec[DetachResult]{Table: &tableOfDetachResult, Inline: appendValueOfDetachResult}
+
+// ErrorCodec encodes, decodes and checks Error.
+var ErrorCodec = &wire.Codec[Error]{Table: &tableOfError, Inline: appendValueOfError}
+
+// ErrorCodeCodec encodes, decodes and checks ErrorCode.
+var ErrorCodeCodec = &wire.Codec[ErrorCode]{Table: &tableOfErrorCode, Inline: appendValueOfErrorCode}
+
+// EventCodec encodes, decodes and checks Event.
+var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: appendValueOfEvent}
+
+// EventMessageCodec encodes, decodes and checks EventMessage.
+var EventMessageCodec = &wire.Codec[EventMessage]{Table: &tableOfEventMessage, Inline: appendValueOfEventMessage}
+
+// FinishedItemCodec encodes, decodes and checks FinishedItem.
+var FinishedItemCodec = &wire.Codec[FinishedItem]{Table: &tableOfFinishedItem, Inline: appendValueOfFinishedItem}
+
+// HelloErrorCodec encodes, decodes and checks HelloError.
+var HelloErrorCodec = &wire.Codec[HelloError]{Table: &tableOfHelloError, Inline: appendValueOfHelloError}
+
+// ImageContentCodec encodes, decodes and checks ImageContent.
+var ImageContentCodec = &wire.Codec[ImageContent]{Table: &tableOfImageContent, Inline: appendValueOfImageContent}
+
+// InputKindCodec encodes, decodes and checks InputKind.
+var InputKindCodec = &wire.Codec[InputKind]{Table: &tableOfInputKind, Inline: appendValueOfInputKind}
+
+// ItemFinishedCodec encodes, decodes and checks ItemFinished.
+var ItemFinishedCodec = &wire.Codec[ItemFinished]{Table: &tableOfItemFinished, Inline: appendValueOfItemFinished}
+
+// ItemStartedCodec encodes, decodes and checks ItemStarted.
+var ItemStartedCodec = &wire.Codec[ItemStarted]{Table: &tableOfItemStarted, Inline: appendValueOfItemStarted}
+
+// ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
+var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Table: &tableOfItemUpdated, Inline: appendValueOfItemUpdated}
+
+// ListCommandCodec encodes, decodes and checks ListCommand.
+var ListCommandCodec = &wire.Codec[ListCommand]{Table: &tableOfListCommand, Inline: appendValueOfListCommand}
+
+// ListResultCodec encodes, decodes and checks ListResult.
+var ListResultCodec = &wire.Codec[ListResult]{Table: &tableOfListResult, Inline: appendValueOfListResult}
+
+// ModelCodec encodes, decodes and checks Model.
+var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: appendValueOfModel}
+
+// ModelCostCodec encodes, decodes and checks ModelCost.
+var ModelCostCodec = &wire.Codec[ModelCost]{Table: &tableOfModelCost, Inline: appendValueOfModelCost}
+
+// ModelRefCodec encodes, decodes and checks ModelRef.
+var ModelRefCodec = &wire.Codec[ModelRef]{Table: &tableOfModelRef, Inline: appendValueOfModelRef}
+
+// PhaseCodec encodes, decodes and checks Phase.
+var PhaseCodec = &wire.Codec[Phase]{Table: &tableOfPhase, Inline: appendValueOfPhase}
+
+// ProgressCodec encodes, decodes and checks Progress.
+var ProgressCodec = &wire.Codec[Progress]{Table: &tableOfProgress, Inline: appendValueOfProgress}
+
+// PromptCommandCodec encodes, decodes and checks PromptCommand.
+var PromptCommandCodec = &wire.Codec[PromptCommand]{Table: &tableOfPromptCommand, Inline: appendValueOfPromptCommand}
+
+// PromptResultCodec encodes, decodes and checks PromptResult.
+var PromptResultCodec = &wire.Codec[PromptResult]{Table: &tableOfPromptResult, Inline: appendValueOfPromptResult}
+
+// RequestCodec encodes, decodes and checks Request.
+var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: appendValueOfRequest}
+
+// ResponseCodec encodes, decodes and checks Response.
+var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: appendValueOfResponse}
+
+// ResponseErrorCodec encodes, decodes and checks ResponseError.
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Table: &tableOfResponseError, Inline: appendValueOfResponseError}
+
+// ResponseOKCodec encodes, decodes and checks ResponseOK.
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Table: &tableOfResponseOK, Inline: appendValueOfResponseOK}
+
+// ResultCodec encodes, decodes and checks Result.
+var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: appendValueOfResult}
+
+// ServerHelloCodec encodes, decodes and checks ServerHello.
+var ServerHelloCodec = &wire.Codec[ServerHello]{Table: &tableOfServerHello, Inline: appendValueOfServerHello}
+
+// ServerMessageCodec encodes, decodes and checks ServerMessage.
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Table: &tableOfServerMessage, Inline: appendValueOfServerMessage}
+
+// ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
+var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Table: &tableOfServerSnapshot, Inline: appendValueOfServerSnapshot}
+
+// ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
+var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Table: &tableOfServerSnapshotEvent, Inline: appendValueOfServerSnapshotEvent}
+
+// SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
+var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Table: &tableOfSessionProgressEvent, Inline: appendValueOfSessionProgressEvent}
+
+// SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
+var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Table: &tableOfSessionRemovedEvent, Inline: appendValueOfSessionRemovedEvent}
+
+// SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
+var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Table: &tableOfSessionSnapshot, Inline: appendValueOfSessionSnapshot}
+
+// SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
+var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Table: &tableOfSessionSnapshotEvent, Inline: appendValueOfSessionSnapshotEvent}
+
+// SessionSummaryCodec encodes, decodes and checks SessionSummary.
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: appendValueOfSessionSummary}
+
+// SetModelCommandCodec encodes, decodes and checks SetModelCommand.
+var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Table: &tableOfSetModelCommand, Inline: appendValueOfSetModelCommand}
+
+// SetModelResultCodec encodes, decodes and checks SetModelResult.
+var SetModelResultCodec = &wire.Codec[SetModelResult]{Table: &tableOfSetModelResult, Inline: appendValueOfSetModelResult}
+
+// SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
+var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Table: &tableOfSetThinkingCommand, Inline: appendValueOfSetThinkingCommand}
+
+// SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
+var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Table: &tableOfSetThinkingResult, Inline: appendValueOfSetThinkingResult}
+
+// SteerCommandCodec encodes, decodes and checks SteerCommand.
+var SteerCommandCodec = &wire.Codec[SteerCommand]{Table: &tableOfSteerCommand, Inline: appendValueOfSteerCommand}
+
+// SteerResultCodec encodes, decodes and checks SteerResult.
+var SteerResultCodec = &wire.Codec[SteerResult]{Table: &tableOfSteerResult, Inline: appendValueOfSteerResult}
+
+// StopReasonCodec encodes, decodes and checks StopReason.
+var StopReasonCodec = &wire.Codec[StopReason]{Table: &tableOfStopReason, Inline: appendValueOfStopReason}
+
+// TextContentCodec encodes, decodes and checks TextContent.
+var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: appendValueOfTextContent}
+
+// ThinkingContentCodec encodes, decodes and checks ThinkingContent.
+var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Table: &tableOfThinkingContent, Inline: appendValueOfThinkingContent}
+
+// ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
+var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Table: &tableOfThinkingLevel, Inline: appendValueOfThinkingLevel}
+
+// TimestampCodec encodes, decodes and checks Timestamp.
+var TimestampCodec = &wire.Codec[Timestamp]{Table: &tableOfTimestamp, Inline: appendValueOfTimestamp}
+
+// ToolCallContentCodec encodes, decodes and checks ToolCallContent.
+var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Table: &tableOfToolCallContent, Inline: appendValueOfToolCallContent}
+
+// ToolCompleteCodec encodes, decodes and checks ToolComplete.
+var ToolCompleteCodec = &wire.Codec[ToolComplete]{Table: &tableOfToolComplete, Inline: appendValueOfToolComplete}
+
+// ToolErrorCodec encodes, decodes and checks ToolError.
+var ToolErrorCodec = &wire.Codec[ToolError]{Table: &tableOfToolError, Inline: appendValueOfToolError}
+
+// ToolItemCodec encodes, decodes and checks ToolItem.
+var ToolItemCodec = &wire.Codec[ToolItem]{Table: &tableOfToolItem, Inline: appendValueOfToolItem}
+
+// ToolRunningCodec encodes, decodes and checks ToolRunning.
+var ToolRunningCodec = &wire.Codec[ToolRunning]{Table: &tableOfToolRunning, Inline: appendValueOfToolRunning}
+
+// TranscriptItemCodec encodes, decodes and checks TranscriptItem.
+var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Table: &tableOfTranscriptItem, Inline: appendValueOfTranscriptItem}
+
+// UsageCodec encodes, decodes and checks Usage.
+var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: appendValueOfUsage}
+
+// UsageCostCodec encodes, decodes and checks UsageCost.
+var UsageCostCodec = &wire.Codec[UsageCost]{Table: &tableOfUsageCost, Inline: appendValueOfUsageCost}
+
+// UserItemCodec encodes, decodes and checks UserItem.
+var UserItemCodec = &wire.Codec[UserItem]{Table: &tableOfUserItem, Inline: appendValueOfUserItem}
+
+// VersionCodec encodes, decodes and checks Version.
+var VersionCodec = &wire.Codec[int64]{Table: &tableForVersion, Inline: appendValueForVersion}

@@ -8,45 +8,105 @@ import (
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v AbortCommand) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v AbortCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAbortCommand, &v)
 }
 
-// LogValue implements slog.LogValuer.
-func (v AbortCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AbortCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAbortCommand, v, data)
 }
 
-// String implements fmt.Stringer.
-func (v AbortResult) String() string {
-	return implshow.String(v)
+// MarshalCBOR implements cbor.Marshaler.
+func (v AbortCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAbortCommand, &v)
 }
 
-// LogValue implements slog.LogValuer.
-func (v AbortResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v AssistantAborted) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v AssistantAborted) LogValue() slog.Value {
-	return implshow.Log(v)
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAbortCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AssistantComplete) String() string {
-	return implshow.String(v)
-}
+func (v AbortCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AssistantComplete) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v AbortCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AbortResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAbortResult, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AbortResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAbortResult, v, data)
 }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AbortResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAbortResult, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AbortResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAbortResult, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v AbortResult) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v AbortResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AssistantAborted) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantAborted, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantAborted, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantAborted, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantAborted) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantAborted, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v AssistantAborted) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v AssistantAborted) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AssistantComplete) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantComplete, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantComplete, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantComplete, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantComplete) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantComplete, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v AssistantComplete) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v AssistantComplete) LogValue() slog.Value { return implshow.Log(v) }
 
 // AssistantContentField holds a [AssistantContent] in a struct of your own, where encoding/json
 // could not fill the interface.
@@ -56,43 +116,75 @@ type AssistantContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantContentCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfAssistantContent, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantContentField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantContentCodec.Impl, &v.Value, new(AssistantContent), data)
+	return impl.UnmarshalJSON(&tableOfAssistantContent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantContentCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfAssistantContent, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantContentField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantContentCodec.Impl, &v.Value, new(AssistantContent), data)
+	return impl.UnmarshalCBOR(&tableOfAssistantContent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v AssistantDelta) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantDelta, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantDelta, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantDelta, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantDelta) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantDelta, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AssistantDelta) String() string {
-	return implshow.String(v)
-}
+func (v AssistantDelta) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AssistantDelta) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v AssistantDelta) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AssistantError) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantError, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantError) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantError, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AssistantError) String() string {
-	return implshow.String(v)
-}
+func (v AssistantError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AssistantError) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v AssistantError) LogValue() slog.Value { return implshow.Log(v) }
 
 // AssistantItemField holds a [AssistantItem] in a struct of your own, where encoding/json could
 // not fill the interface.
@@ -102,53 +194,101 @@ type AssistantItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AssistantItemCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfAssistantItem, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AssistantItemField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AssistantItemCodec.Impl, &v.Value, new(AssistantItem), data)
+	return impl.UnmarshalJSON(&tableOfAssistantItem, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AssistantItemCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfAssistantItem, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AssistantItemField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AssistantItemCodec.Impl, &v.Value, new(AssistantItem), data)
+	return impl.UnmarshalCBOR(&tableOfAssistantItem, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAssistantStreaming, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAssistantStreaming, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAssistantStreaming, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AssistantStreaming) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAssistantStreaming, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AssistantStreaming) String() string {
-	return implshow.String(v)
-}
+func (v AssistantStreaming) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AssistantStreaming) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v AssistantStreaming) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AttachCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAttachCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AttachCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAttachCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AttachCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAttachCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AttachCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAttachCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AttachCommand) String() string {
-	return implshow.String(v)
-}
+func (v AttachCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AttachCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v AttachCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AttachResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfAttachResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AttachResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAttachResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AttachResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfAttachResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AttachResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAttachResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v AttachResult) String() string {
-	return implshow.String(v)
-}
+func (v AttachResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AttachResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v AttachResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // ChangingItemField holds a [ChangingItem] in a struct of your own, where encoding/json could not
 // fill the interface.
@@ -158,33 +298,45 @@ type ChangingItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ChangingItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ChangingItemCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfChangingItem, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ChangingItemField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ChangingItemCodec.Impl, &v.Value, new(ChangingItem), data)
+	return impl.UnmarshalJSON(&tableOfChangingItem, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ChangingItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ChangingItemCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfChangingItem, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ChangingItemField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ChangingItemCodec.Impl, &v.Value, new(ChangingItem), data)
+	return impl.UnmarshalCBOR(&tableOfChangingItem, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ClientHello) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfClientHello, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ClientHello) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfClientHello, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ClientHello) String() string {
-	return implshow.String(v)
-}
+func (v ClientHello) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ClientHello) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ClientHello) LogValue() slog.Value { return implshow.Log(v) }
 
 // ClientMessageField holds a [ClientMessage] in a struct of your own, where encoding/json could
 // not fill the interface.
@@ -194,22 +346,22 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ClientMessageCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfClientMessage, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
+	return impl.UnmarshalJSON(&tableOfClientMessage, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ClientMessageCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfClientMessage, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
+	return impl.UnmarshalCBOR(&tableOfClientMessage, &v.Value, data)
 }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
@@ -220,22 +372,22 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalJSON(&tableOfCommand, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalCBOR(&tableOfCommand, &v.Value, data)
 }
 
 // ContentField holds a [Content] in a struct of your own, where encoding/json could not fill the
@@ -246,82 +398,154 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ContentCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfContent, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ContentCodec.Impl, &v.Value, new(Content), data)
+	return impl.UnmarshalJSON(&tableOfContent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ContentCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfContent, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ContentCodec.Impl, &v.Value, new(Content), data)
+	return impl.UnmarshalCBOR(&tableOfContent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CreateCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCreateCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CreateCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCreateCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CreateCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCreateCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CreateCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCreateCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CreateCommand) String() string {
-	return implshow.String(v)
-}
+func (v CreateCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CreateCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CreateCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CreateResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCreateResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CreateResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCreateResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CreateResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCreateResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CreateResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCreateResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CreateResult) String() string {
-	return implshow.String(v)
-}
+func (v CreateResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CreateResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CreateResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsDeltaKind reports whether the schema accepts v as DeltaKind.
 func IsDeltaKind(v string) bool {
-	return impl.Valid(&DeltaKindCodec.Impl, (*DeltaKind)(&v))
+	return impl.Valid(&tableOfDeltaKind, (*DeltaKind)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v DetachCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfDetachCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *DetachCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfDetachCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DetachCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfDetachCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *DetachCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfDetachCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v DetachCommand) String() string {
-	return implshow.String(v)
-}
+func (v DetachCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v DetachCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v DetachCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v DetachResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfDetachResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *DetachResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfDetachResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DetachResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfDetachResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *DetachResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfDetachResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v DetachResult) String() string {
-	return implshow.String(v)
-}
+func (v DetachResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v DetachResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v DetachResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Error) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfError, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Error) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfError, v, data) }
 
 // String implements fmt.Stringer.
-func (v Error) String() string {
-	return implshow.String(v)
-}
+func (v Error) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Error) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Error) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsErrorCode reports whether the schema accepts v as ErrorCode.
 func IsErrorCode(v string) bool {
-	return impl.Valid(&ErrorCodeCodec.Impl, (*ErrorCode)(&v))
+	return impl.Valid(&tableOfErrorCode, (*ErrorCode)(&v))
 }
 
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
@@ -331,34 +555,46 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalJSON(&tableOfEvent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalCBOR(&tableOfEvent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v EventMessage) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfEventMessage, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EventMessage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEventMessage, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EventMessage) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfEventMessage, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EventMessage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEventMessage, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EventMessage) String() string {
-	return implshow.String(v)
-}
+func (v EventMessage) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EventMessage) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v EventMessage) LogValue() slog.Value { return implshow.Log(v) }
 
 // FinishedItemField holds a [FinishedItem] in a struct of your own, where encoding/json could not
 // fill the interface.
@@ -368,132 +604,256 @@ type FinishedItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v FinishedItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&FinishedItemCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfFinishedItem, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FinishedItemField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&FinishedItemCodec.Impl, &v.Value, new(FinishedItem), data)
+	return impl.UnmarshalJSON(&tableOfFinishedItem, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v FinishedItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&FinishedItemCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfFinishedItem, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FinishedItemField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&FinishedItemCodec.Impl, &v.Value, new(FinishedItem), data)
+	return impl.UnmarshalCBOR(&tableOfFinishedItem, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *HelloError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfHelloError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *HelloError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfHelloError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v HelloError) String() string {
-	return implshow.String(v)
-}
+func (v HelloError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v HelloError) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v HelloError) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ImageContent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfImageContent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ImageContent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfImageContent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ImageContent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfImageContent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ImageContent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfImageContent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ImageContent) String() string {
-	return implshow.String(v)
-}
+func (v ImageContent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ImageContent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ImageContent) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsInputKind reports whether the schema accepts v as InputKind.
 func IsInputKind(v string) bool {
-	return impl.Valid(&InputKindCodec.Impl, (*InputKind)(&v))
+	return impl.Valid(&tableOfInputKind, (*InputKind)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ItemFinished) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfItemFinished, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ItemFinished) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfItemFinished, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ItemFinished) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfItemFinished, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfItemFinished, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ItemFinished) String() string {
-	return implshow.String(v)
-}
+func (v ItemFinished) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ItemFinished) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ItemFinished) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ItemStarted) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemStarted, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ItemStarted) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfItemStarted, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ItemStarted) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemStarted, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfItemStarted, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ItemStarted) String() string {
-	return implshow.String(v)
-}
+func (v ItemStarted) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ItemStarted) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ItemStarted) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ItemUpdated) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemUpdated, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfItemUpdated, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ItemUpdated) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemUpdated, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfItemUpdated, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ItemUpdated) String() string {
-	return implshow.String(v)
-}
+func (v ItemUpdated) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ItemUpdated) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ItemUpdated) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ListCommand) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListCommand, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListCommand) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListCommand, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ListCommand) String() string {
-	return implshow.String(v)
-}
+func (v ListCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ListCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ListCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ListResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListResult, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListResult, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ListResult) String() string {
-	return implshow.String(v)
-}
+func (v ListResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ListResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ListResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Model) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfModel, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Model) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfModel, v, data) }
+
+// String implements fmt.Stringer.
+func (v Model) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Model) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelCost, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelCost) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelCost, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelCost, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelCost) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelCost, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Model) String() string {
-	return implshow.String(v)
-}
+func (v ModelCost) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Model) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModelCost) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModelRef) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelRef, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModelRef) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModelRef, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModelRef) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelRef, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModelRef) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModelRef, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModelCost) String() string {
-	return implshow.String(v)
-}
+func (v ModelRef) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModelCost) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v ModelRef) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v ModelRef) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ModelRef) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsPhase reports whether the schema accepts v as Phase.
 func IsPhase(v string) bool {
-	return impl.Valid(&PhaseCodec.Impl, (*Phase)(&v))
+	return impl.Valid(&tableOfPhase, (*Phase)(&v))
 }
 
 // ProgressField holds a [Progress] in a struct of your own, where encoding/json could not fill
@@ -504,53 +864,97 @@ type ProgressField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ProgressField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ProgressCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfProgress, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ProgressField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ProgressCodec.Impl, &v.Value, new(Progress), data)
+	return impl.UnmarshalJSON(&tableOfProgress, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ProgressField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ProgressCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfProgress, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ProgressField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ProgressCodec.Impl, &v.Value, new(Progress), data)
+	return impl.UnmarshalCBOR(&tableOfProgress, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v PromptCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPromptCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PromptCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPromptCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PromptCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPromptCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PromptCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPromptCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v PromptCommand) String() string {
-	return implshow.String(v)
-}
+func (v PromptCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PromptCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PromptCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v PromptResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPromptResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PromptResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPromptResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PromptResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPromptResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PromptResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPromptResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v PromptResult) String() string {
-	return implshow.String(v)
-}
+func (v PromptResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PromptResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PromptResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Request) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Request) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRequest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Request) String() string {
-	return implshow.String(v)
-}
+func (v Request) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Request) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Request) LogValue() slog.Value { return implshow.Log(v) }
 
 // ResponseField holds a [Response] in a struct of your own, where encoding/json could not fill
 // the interface.
@@ -560,43 +964,71 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ResponseCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfResponse, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ResponseCodec.Impl, &v.Value, new(Response), data)
+	return impl.UnmarshalJSON(&tableOfResponse, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ResponseCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfResponse, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ResponseCodec.Impl, &v.Value, new(Response), data)
+	return impl.UnmarshalCBOR(&tableOfResponse, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseError) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfResponseError, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfResponseError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseError) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfResponseError, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfResponseError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ResponseError) String() string {
-	return implshow.String(v)
-}
+func (v ResponseError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ResponseError) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ResponseError) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseOK) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfResponseOK, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfResponseOK, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ResponseOK) String() string {
-	return implshow.String(v)
-}
+func (v ResponseOK) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ResponseOK) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ResponseOK) LogValue() slog.Value { return implshow.Log(v) }
 
 // ResultField holds a [Result] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -605,34 +1037,42 @@ type ResultField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResultField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ResultCodec.Impl, &v.Value)
-}
+func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ResultCodec.Impl, &v.Value, new(Result), data)
+	return impl.UnmarshalJSON(&tableOfResult, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResultField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ResultCodec.Impl, &v.Value)
-}
+func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ResultCodec.Impl, &v.Value, new(Result), data)
+	return impl.UnmarshalCBOR(&tableOfResult, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHello) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerHello, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHello) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerHello, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerHello) String() string {
-	return implshow.String(v)
-}
+func (v ServerHello) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerHello) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ServerHello) LogValue() slog.Value { return implshow.Log(v) }
 
 // ServerMessageField holds a [ServerMessage] in a struct of your own, where encoding/json could
 // not fill the interface.
@@ -642,218 +1082,494 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ServerMessageCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfServerMessage, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
+	return impl.UnmarshalJSON(&tableOfServerMessage, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ServerMessageCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfServerMessage, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
+	return impl.UnmarshalCBOR(&tableOfServerMessage, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfServerSnapshot, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerSnapshot, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfServerSnapshot, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerSnapshot) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerSnapshot, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerSnapshot) String() string {
-	return implshow.String(v)
-}
+func (v ServerSnapshot) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerSnapshot) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ServerSnapshot) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfServerSnapshotEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerSnapshotEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfServerSnapshotEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerSnapshotEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerSnapshotEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerSnapshotEvent) String() string {
-	return implshow.String(v)
-}
+func (v ServerSnapshotEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerSnapshotEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ServerSnapshotEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionProgressEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionProgressEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionProgressEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionProgressEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionProgressEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionProgressEvent) String() string {
-	return implshow.String(v)
-}
+func (v SessionProgressEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionProgressEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionProgressEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionRemovedEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionRemovedEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionRemovedEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionRemovedEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionRemovedEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionRemovedEvent) String() string {
-	return implshow.String(v)
-}
+func (v SessionRemovedEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionRemovedEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionRemovedEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionSnapshot, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionSnapshot, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionSnapshot, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshot) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionSnapshot, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionSnapshot) String() string {
-	return implshow.String(v)
-}
+func (v SessionSnapshot) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionSnapshot) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionSnapshot) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionSnapshotEvent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionSnapshotEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionSnapshotEvent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSnapshotEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionSnapshotEvent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionSnapshotEvent) String() string {
-	return implshow.String(v)
-}
+func (v SessionSnapshotEvent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionSnapshotEvent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionSnapshotEvent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionSummary) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionSummary, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionSummary) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionSummary, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionSummary) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionSummary, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionSummary) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionSummary, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionSummary) String() string {
-	return implshow.String(v)
-}
+func (v SessionSummary) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionSummary) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SessionSummary) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSetModelCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSetModelCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSetModelCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSetModelCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SetModelCommand) String() string {
-	return implshow.String(v)
-}
+func (v SetModelCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SetModelCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SetModelCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SetModelResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSetModelResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetModelResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSetModelResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetModelResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSetModelResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetModelResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSetModelResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SetModelResult) String() string {
-	return implshow.String(v)
-}
+func (v SetModelResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SetModelResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SetModelResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSetThinkingCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSetThinkingCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSetThinkingCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetThinkingCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSetThinkingCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SetThinkingCommand) String() string {
-	return implshow.String(v)
-}
+func (v SetThinkingCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SetThinkingCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SetThinkingCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSetThinkingResult, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSetThinkingResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSetThinkingResult, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SetThinkingResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSetThinkingResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SetThinkingResult) String() string {
-	return implshow.String(v)
-}
+func (v SetThinkingResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SetThinkingResult) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SetThinkingResult) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SteerCommand) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSteerCommand, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SteerCommand) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSteerCommand, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SteerCommand) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSteerCommand, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSteerCommand, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SteerCommand) String() string {
-	return implshow.String(v)
-}
+func (v SteerCommand) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SteerCommand) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SteerCommand) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SteerResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSteerResult, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SteerResult) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSteerResult, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SteerResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSteerResult, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SteerResult) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSteerResult, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SteerResult) String() string {
-	return implshow.String(v)
-}
+func (v SteerResult) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SteerResult) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v SteerResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsStopReason reports whether the schema accepts v as StopReason.
 func IsStopReason(v string) bool {
-	return impl.Valid(&StopReasonCodec.Impl, (*StopReason)(&v))
+	return impl.Valid(&tableOfStopReason, (*StopReason)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TextContent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTextContent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TextContent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTextContent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TextContent) String() string {
-	return implshow.String(v)
-}
+func (v TextContent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TextContent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v TextContent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ThinkingContent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfThinkingContent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfThinkingContent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfThinkingContent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ThinkingContent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfThinkingContent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ThinkingContent) String() string {
-	return implshow.String(v)
-}
+func (v ThinkingContent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ThinkingContent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ThinkingContent) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsThinkingLevel reports whether the schema accepts v as ThinkingLevel.
 func IsThinkingLevel(v string) bool {
-	return impl.Valid(&ThinkingLevelCodec.Impl, (*ThinkingLevel)(&v))
+	return impl.Valid(&tableOfThinkingLevel, (*ThinkingLevel)(&v))
 }
 
 // IsTimestamp reports whether the schema accepts v as Timestamp.
 func IsTimestamp(v int64) bool {
-	return impl.Valid(&TimestampCodec.Impl, (*Timestamp)(&v))
+	return impl.Valid(&tableOfTimestamp, (*Timestamp)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolCallContent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolCallContent, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolCallContent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolCallContent, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolCallContent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolCallContent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolCallContent) String() string {
-	return implshow.String(v)
-}
+func (v ToolCallContent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolCallContent) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolCallContent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolComplete) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfToolComplete, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolComplete) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolComplete, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolComplete) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfToolComplete, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolComplete, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolComplete) String() string {
-	return implshow.String(v)
-}
+func (v ToolComplete) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolComplete) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolComplete) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolError, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolError, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolError) String() string {
-	return implshow.String(v)
-}
+func (v ToolError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolError) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ToolError) LogValue() slog.Value { return implshow.Log(v) }
 
 // ToolItemField holds a [ToolItem] in a struct of your own, where encoding/json could not fill
 // the interface.
@@ -863,33 +1579,45 @@ type ToolItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ToolItemCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfToolItem, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolItemField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ToolItemCodec.Impl, &v.Value, new(ToolItem), data)
+	return impl.UnmarshalJSON(&tableOfToolItem, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ToolItemCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfToolItem, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolItemField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ToolItemCodec.Impl, &v.Value, new(ToolItem), data)
+	return impl.UnmarshalCBOR(&tableOfToolItem, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolRunning) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolRunning, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolRunning) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolRunning, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolRunning) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolRunning, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolRunning, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolRunning) String() string {
-	return implshow.String(v)
-}
+func (v ToolRunning) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolRunning) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ToolRunning) LogValue() slog.Value { return implshow.Log(v) }
 
 // TranscriptItemField holds a [TranscriptItem] in a struct of your own, where encoding/json could
 // not fill the interface.
@@ -899,55 +1627,87 @@ type TranscriptItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&TranscriptItemCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfTranscriptItem, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&TranscriptItemCodec.Impl, &v.Value, new(TranscriptItem), data)
+	return impl.UnmarshalJSON(&tableOfTranscriptItem, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&TranscriptItemCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfTranscriptItem, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TranscriptItemField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&TranscriptItemCodec.Impl, &v.Value, new(TranscriptItem), data)
+	return impl.UnmarshalCBOR(&tableOfTranscriptItem, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Usage) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUsage, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Usage) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUsage, v, data) }
+
+// String implements fmt.Stringer.
+func (v Usage) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Usage) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UsageCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageCost, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UsageCost) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUsageCost, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UsageCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageCost, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UsageCost) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUsageCost, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Usage) String() string {
-	return implshow.String(v)
-}
+func (v UsageCost) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Usage) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v UsageCost) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v UserItem) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserItem, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UserItem) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUserItem, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UserItem) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserItem, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UserItem) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUserItem, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UsageCost) String() string {
-	return implshow.String(v)
-}
+func (v UserItem) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v UsageCost) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v UserItem) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v UserItem) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v UserItem) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Valid(&VersionCodec.Impl, &v)
+	return impl.Valid(&tableForVersion, &v)
 }

@@ -8,35 +8,67 @@ import (
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v Attachment) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v Attachment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAttachment, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Attachment) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAttachment, v, data)
 }
 
-// LogValue implements slog.LogValuer.
-func (v Attachment) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+// MarshalCBOR implements cbor.Marshaler.
+func (v Attachment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAttachment, &v) }
 
-// String implements fmt.Stringer.
-func (v Cancel) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Cancel) LogValue() slog.Value {
-	return implshow.Log(v)
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Attachment) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAttachment, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ClientHello) String() string {
-	return implshow.String(v)
-}
+func (v Attachment) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ClientHello) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Attachment) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Cancel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCancel, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Cancel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCancel, v, data) }
+
+// String implements fmt.Stringer.
+func (v Cancel) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Cancel) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ClientHello) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfClientHello, v, data)
 }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ClientHello) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfClientHello, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v ClientHello) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v ClientHello) LogValue() slog.Value { return implshow.Log(v) }
 
 // ClientMessageField holds a [ClientMessage] in a struct of your own, where encoding/json could
 // not fill the interface.
@@ -46,53 +78,85 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ClientMessageCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfClientMessage, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
+	return impl.UnmarshalJSON(&tableOfClientMessage, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ClientMessageCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfClientMessage, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ClientMessageCodec.Impl, &v.Value, new(ClientMessage), data)
+	return impl.UnmarshalCBOR(&tableOfClientMessage, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Error) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfError, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Error) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfError, v, data) }
+
+// String implements fmt.Stringer.
+func (v Error) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Error) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *HelloError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfHelloError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *HelloError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfHelloError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Error) String() string {
-	return implshow.String(v)
-}
+func (v HelloError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Error) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v HelloError) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Request) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Request) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRequest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v HelloError) String() string {
-	return implshow.String(v)
-}
+func (v Request) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v HelloError) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Request) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Request) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Request) LogValue() slog.Value { return implshow.Log(v) }
 
 // ResponseField holds a [Response] in a struct of your own, where encoding/json could not fill
 // the interface.
@@ -102,57 +166,97 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ResponseCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfResponse, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ResponseCodec.Impl, &v.Value, new(Response), data)
+	return impl.UnmarshalJSON(&tableOfResponse, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ResponseCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfResponse, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ResponseCodec.Impl, &v.Value, new(Response), data)
+	return impl.UnmarshalCBOR(&tableOfResponse, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseError) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfResponseError, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfResponseError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseError) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfResponseError, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfResponseError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ResponseError) String() string {
-	return implshow.String(v)
-}
+func (v ResponseError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ResponseError) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ResponseError) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ResponseOK) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfResponseOK, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfResponseOK, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ResponseOK) String() string {
-	return implshow.String(v)
-}
+func (v ResponseOK) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ResponseOK) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ResponseOK) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHello) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerHello, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHello) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerHello, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerHello) String() string {
-	return implshow.String(v)
-}
+func (v ServerHello) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerHello) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ServerHello) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsServerID reports whether the schema accepts v as ServerID.
 func IsServerID(v string) bool {
-	return impl.Valid(&ServerIDCodec.Impl, (*ServerID)(&v))
+	return impl.Valid(&tableOfServerID, (*ServerID)(&v))
 }
 
 // ServerMessageField holds a [ServerMessage] in a struct of your own, where encoding/json could
@@ -163,53 +267,101 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ServerMessageCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfServerMessage, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
+	return impl.UnmarshalJSON(&tableOfServerMessage, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ServerMessageCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfServerMessage, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ServerMessageCodec.Impl, &v.Value, new(ServerMessage), data)
+	return impl.UnmarshalCBOR(&tableOfServerMessage, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerTarget) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfServerTarget, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerTarget) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerTarget, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerTarget) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfServerTarget, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerTarget, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerTarget) String() string {
-	return implshow.String(v)
-}
+func (v ServerTarget) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerTarget) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ServerTarget) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfServiceUpdate, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServiceUpdate, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfServiceUpdate, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServiceUpdate) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServiceUpdate, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServiceUpdate) String() string {
-	return implshow.String(v)
-}
+func (v ServiceUpdate) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServiceUpdate) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ServiceUpdate) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SessionTarget) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSessionTarget, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SessionTarget) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSessionTarget, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SessionTarget) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSessionTarget, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SessionTarget) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSessionTarget, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SessionTarget) String() string {
-	return implshow.String(v)
-}
+func (v SessionTarget) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SessionTarget) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v SessionTarget) LogValue() slog.Value { return implshow.Log(v) }
 
 // TargetField holds a [Target] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -218,26 +370,22 @@ type TargetField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TargetField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&TargetCodec.Impl, &v.Value)
-}
+func (v TargetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTarget, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TargetField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&TargetCodec.Impl, &v.Value, new(Target), data)
+	return impl.UnmarshalJSON(&tableOfTarget, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TargetField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&TargetCodec.Impl, &v.Value)
-}
+func (v TargetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTarget, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TargetField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&TargetCodec.Impl, &v.Value, new(Target), data)
+	return impl.UnmarshalCBOR(&tableOfTarget, &v.Value, data)
 }
 
 // IsVersion reports whether the schema accepts v as Version.
 func IsVersion(v int64) bool {
-	return impl.Valid(&VersionCodec.Impl, &v)
+	return impl.Valid(&tableForVersion, &v)
 }

@@ -120,11 +120,7 @@ func TestChordFollowsAProviderThatSkips(t *testing.T) {
 	js.expect("notice", "the last but one")
 }
 
-var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-	var e impl.Encoder
-	b := impl.AppendValue(&e, e.Start(out), v)
-	return b, e.Fault(b)
-})
+var anyCodec = impl.RuleCodec(new(impl.Rule), impl.Narrow)
 
 func TestChordAppliesOurOps(t *testing.T) {
 	var services provider.Provider

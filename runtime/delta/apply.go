@@ -7,7 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -16,7 +18,7 @@ const (
 	// MaxSize is about the most bytes that a Tree may take as CBOR.
 	MaxSize = 256 << 20
 	// MaxDepth is the deepest that a Tree may nest.
-	MaxDepth = core.DepthCeiling
+	MaxDepth = syntax.DepthCeiling
 )
 
 // ErrMisfit is the cause where an op does not fit the value it is applied to.
@@ -75,9 +77,7 @@ func (t Tree) applyHere(op *Op) (Tree, error) {
 
 // plant makes a Tree of a value that is to stand at the given depth.
 func plant(v wire.Value, depth int) (Tree, error) {
-	limits := core.Loosest()
-	limits.MaxDepth -= int32(depth)
-	if raw := rawOf(v); limits.MaxDepth < 0 || (len(raw) > int(limits.MaxDepth) && core.Check(raw, limits) != nil) {
+	if depth+int(tree.Shape(tree.Value(v)).Depth) > MaxDepth {
 		return Tree{}, fmt.Errorf("%w: the value would nest deeper than %d", wire.ErrLimit, MaxDepth)
 	}
 	return TreeOf(v), nil
@@ -88,7 +88,7 @@ func (t Tree) applyToText(op *Op) (Tree, error) {
 	if !ok {
 		return t, misfit("found %s, not a string", t.Kind())
 	}
-	next := text{bytes: core.Lend(s)}
+	next := text{bytes: mem.Lend(s)}
 	if t.big != nil {
 		next = t.big.text
 	}

@@ -166,7 +166,7 @@ func TestLimits(t *testing.T) {
 	if _, err := tree.Apply(delta.Op{Verb: delta.Set, Path: path("x"), Value: deep}); !errors.Is(err, wire.ErrLimit) {
 		t.Errorf("nesting too deep gave %v", err)
 	}
-	if got, err := tree.Apply(delta.Op{Verb: delta.Set, Value: deep}); err != nil || got.Value() != deep {
+	if got, err := tree.Apply(delta.Op{Verb: delta.Set, Value: deep}); err != nil || !got.Value().Equal(deep) {
 		t.Errorf("nesting at the limit gave %v", err)
 	}
 	piece := parse(t, `"`+strings.Repeat("x", 8<<20)+`"`)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/tree"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -41,7 +41,7 @@ func (d *deriver) emit(op Op, payload int) {
 
 func (d *deriver) set(raw string) { d.emit(Op{Verb: Set, Value: valueOf(raw)}, len(raw)) }
 
-func valueOf(raw string) wire.Value { return wire.Value(core.Part(raw)) }
+func valueOf(raw string) wire.Value { return wire.Value(tree.Part(raw, false)) }
 
 func (d *deriver) push(s Segment) { d.path = append(d.path, s) }
 func (d *deriver) pop()           { d.path = d.path[:len(d.path)-1] }
@@ -69,8 +69,8 @@ func (d *deriver) value(from, to string) {
 }
 
 func (d *deriver) text(rawFrom, rawTo string) bool {
-	from, _ := core.Text(rawFrom)
-	to, _ := core.Text(rawTo)
+	from, _ := textOf(rawFrom)
+	to, _ := textOf(rawTo)
 	kept := len(from)
 	if !strings.HasPrefix(to, from) {
 		if kept = overlap(from, to); kept == 0 || kept < min(leastOverlap, len(to)) {
@@ -108,17 +108,17 @@ func reserved(key string) bool {
 }
 
 func (d *deriver) object(from, to string) bool {
-	left := make(map[string]string, core.Len(from))
-	for key, raw := range core.Children(from) {
+	left := make(map[string]string, length(from))
+	for key, raw := range children(from) {
 		left[key] = raw
 	}
-	for key, raw := range core.Children(to) {
+	for key, raw := range children(to) {
 		old, had := left[key]
 		delete(left, key)
 		switch {
 		case old == raw:
 		case reserved(key):
-			if !had || core.Identity(old) != core.Identity(raw) {
+			if !had || !sameValue(old, raw) {
 				return false
 			}
 		default:
@@ -133,7 +133,7 @@ func (d *deriver) object(from, to string) bool {
 	if len(left) == 0 {
 		return true
 	}
-	for key := range core.Children(from) {
+	for key := range children(from) {
 		if _, gone := left[key]; gone {
 			if reserved(key) {
 				return false
@@ -147,8 +147,8 @@ func (d *deriver) object(from, to string) bool {
 }
 
 func elementsOf(raw string) []string {
-	elements := make([]string, 0, core.Len(raw))
-	for _, element := range core.Children(raw) {
+	elements := make([]string, 0, length(raw))
+	for _, element := range children(raw) {
 		elements = append(elements, element)
 	}
 	return elements

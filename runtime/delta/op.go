@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -45,7 +45,7 @@ type Path []Segment
 func (p Path) String() string {
 	var b strings.Builder
 	for _, s := range p {
-		b.WriteString("/" + core.Token(s.Key()))
+		b.WriteString(syntax.Pointer(s.Key()))
 	}
 	return b.String()
 }

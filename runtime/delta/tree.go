@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/cbor"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -48,7 +51,7 @@ const (
 // TreeOf returns v as a Tree.
 func TreeOf(v wire.Value) Tree { return build(rawOf(v)) }
 
-func rawOf(v wire.Value) string { return core.Raw(core.Value(v)) }
+func rawOf(v wire.Value) string { return tree.CBOR(tree.Value(v)) }
 
 // build copies from raw, so that no small part keeps a large whole alive.
 func build(raw string) Tree {
@@ -66,16 +69,16 @@ func (t Tree) open() *branch {
 	}
 	b := &branch{kind: t.Kind()}
 	if b.kind == wire.KindArray {
-		elements := make([]Tree, 0, core.Len(t.raw))
-		for _, raw := range core.Children(t.raw) {
+		elements := make([]Tree, 0, length(t.raw))
+		for _, raw := range children(t.raw) {
 			element := build(raw)
 			elements, b.size = append(elements, element), b.size+element.Size()
 		}
 		b.elements = b.elements.splice(0, 0, elements)
 		return b
 	}
-	fields := make([]field, 0, core.Len(t.raw))
-	for key, raw := range core.Children(t.raw) {
+	fields := make([]field, 0, length(t.raw))
+	for key, raw := range children(t.raw) {
 		f := field{strings.Clone(key), b.nextRank, build(raw)}
 		fields, b.size = append(fields, f), b.size+f.size()
 		b.nextRank++
@@ -112,16 +115,16 @@ func kindOf(raw string) wire.Kind {
 	if raw == "" {
 		return wire.KindNull
 	}
-	switch core.KindAt(raw, 0) {
-	case core.Null:
+	switch cbor.KindAt(raw, 0) {
+	case syntax.Null:
 		return wire.KindNull
-	case core.Boolean:
+	case syntax.Boolean:
 		return wire.KindBool
-	case core.String:
+	case syntax.String:
 		return wire.KindString
-	case core.Array:
+	case syntax.Array:
 		return wire.KindArray
-	case core.Object:
+	case syntax.Object:
 		return wire.KindObject
 	}
 	return wire.KindNumber
@@ -132,15 +135,15 @@ func (t Tree) Len() int {
 	if t.big != nil {
 		return t.big.elements.len() + t.big.fields.len()
 	}
-	return core.Len(t.raw)
+	return length(t.raw)
 }
 
 // Text returns the string that t is, if it is one.
 func (t Tree) Text() (string, bool) {
 	if t.big != nil {
-		return core.Borrow(t.big.text.bytes), t.big.kind == wire.KindString
+		return mem.Borrow(t.big.text.bytes), t.big.kind == wire.KindString
 	}
-	return core.Text(t.raw)
+	return textOf(t.raw)
 }
 
 // Get follows keys through nested objects, and reports whether they are all there.
@@ -159,7 +162,7 @@ func (t Tree) get(key string) (Tree, bool) {
 		return Tree{}, false
 	}
 	if t.big == nil {
-		for name, raw := range core.Children(t.raw) {
+		for name, raw := range children(t.raw) {
 			if name == key {
 				return Tree{raw: raw}, true
 			}
@@ -205,13 +208,13 @@ func (t Tree) Entries() iter.Seq2[string, Tree] {
 }
 
 // Value returns all of t as one value. It takes time in proportion to t's size.
-func (t Tree) Value() wire.Value { return wire.Value(core.Part(core.Borrow(t.cbor()))) }
+func (t Tree) Value() wire.Value { return valueOf(mem.Borrow(t.cbor())) }
 
 // String returns t as JSON.
-func (t Tree) String() string { return core.Borrow(core.AppendJSON(nil, core.Borrow(t.cbor()))) }
+func (t Tree) String() string { return mem.Borrow(tree.AppendJSON(nil, mem.Borrow(t.cbor()))) }
 
 // MarshalJSON implements json.Marshaler.
-func (t Tree) MarshalJSON() ([]byte, error) { return core.AppendJSON(nil, core.Borrow(t.cbor())), nil }
+func (t Tree) MarshalJSON() ([]byte, error) { return tree.AppendJSON(nil, mem.Borrow(t.cbor())), nil }
 
 // Decode checks t against codec's schema and returns it typed. It takes time in proportion
 // to t's size, so decode only the part that you need.
@@ -220,7 +223,7 @@ func Decode[T any](t Tree, codec *wire.Codec[T]) (T, error) {
 }
 
 // treeLimits are loose, since ops can grow a Tree past what one message may hold.
-var treeLimits = []wire.Option{wire.MaxBytes(core.BytesCeiling), wire.MaxItems(core.BytesCeiling), wire.MaxDepth(MaxDepth)}
+var treeLimits = []wire.Option{wire.MaxBytes(syntax.BytesCeiling), wire.MaxItems(syntax.BytesCeiling), wire.MaxDepth(MaxDepth)}
 
 func (t Tree) cbor() []byte { return t.appendCBOR(make([]byte, 0, t.Size())) }
 

@@ -1,69 +1,96 @@
 package wire
 
-import "github.com/protogen/protogen/runtime/internal/core"
+import (
+	"github.com/protogen/protogen/runtime/internal/engine"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/tree"
+)
 
-// The methods of [Codec] for any T. codec is a *Codec[T], and v a *T.
+// This file has the work of the methods of [Codec], for any T. base is the codec's own options, which may be nil.
+// A decoder that is returned holds the value. An encoder that is given holds it, and is released.
 
-//go:noinline
-func copyWith(changed, codec any, options []Option) {
-	c := core.CodecOf(changed)
-	*c = *core.CodecOf(codec)
-	c.Limits = changedLimits(c.Limits, options)
+func defaultsOf(t *engine.Table, base *engine.Options) *engine.Options {
+	if base == nil {
+		return t.Profile.Options()
+	}
+	return base
 }
 
-//go:noinline
-func decodeCBOR(codec, v any, payload []byte, options []Option) error {
-	c := core.CodecOf(codec)
-	return errorOf(c.DecodeCBOR(v, core.Borrow(payload), limitsFor(c.Limits, options)))
-}
-
-//go:noinline
-func decodeValue(codec, v any, value *Value, options []Option) error {
-	return decodeCBOR(codec, v, core.Lend(value.raw()), options)
-}
-
-//go:noinline
-func decodeJSON(codec, v any, text []byte, options []Option) error {
-	c := core.CodecOf(codec)
-	return errorOf(c.DecodeText(v, text, limitsFor(c.Limits, options)))
-}
-
-// appendCBOR takes c as one word, so that all its arguments fit in registers.
+// with returns the options of a changed codec, and whether that may still use inlined code on its own.
 //
 //go:noinline
-func appendCBOR(c *core.Codec, v any, dst []byte, options []Option) ([]byte, error) {
-	var encoder core.Encoder // c.AppendCBOR would add a tenth to the time for a small message
-	encoder.Start(core.To(dst, limitsFor(c.Limits, options)))
-	e, value := core.HideBoth(&encoder, v)
-	out := c.Append(e, dst, value)
-	if f := encoder.Fault(out); f != nil {
-		return dst, newError(f)
-	}
-	return out, nil
+func with(t *engine.Table, base *engine.Options, options []Option) (_ *engine.Options, inlines bool) {
+	o := changed(defaultsOf(t, base), options)
+	return o, o.Invalid == nil && !o.NoShortcut
 }
 
 //go:noinline
-func appendFrame(codec, v any, dst []byte, options []Option) ([]byte, error) {
-	frame, err := appendCBOR(core.CodecOf(codec), v, append(dst, 0, 0, 0, 0), options)
+func decodeCBOR(t *engine.Table, base *engine.Options, payload []byte, options []Option) (*engine.Decoder, error) {
+	d := engine.NewDecoder(t, base)
+	apply(&d.Options, options)
+	return d, errorOf(d.CBOR(mem.Borrow(payload)))
+}
+
+//go:noinline
+func decodeJSON(t *engine.Table, base *engine.Options, text []byte, options []Option) (*engine.Decoder, error) {
+	d := engine.NewDecoder(t, base)
+	apply(&d.Options, options)
+	return d, errorOf(d.JSON(mem.Borrow(text)))
+}
+
+//go:noinline
+func decodeValue(t *engine.Table, base *engine.Options, value *Value, options []Option) (*engine.Decoder, error) {
+	raw, isJSON := value.raw()
+	if isJSON {
+		return decodeJSON(t, base, mem.Lend(raw), options)
+	}
+	return decodeCBOR(t, base, mem.Lend(raw), options)
+}
+
+//go:noinline
+func appendCBOR(e *engine.Encoder, dst []byte, options []Option) ([]byte, error) {
+	apply(&e.Options, options)
+	out, f := e.CBOR(dst)
+	e.Release()
+	return out, errorOf(f)
+}
+
+//go:noinline
+func appendJSON(e *engine.Encoder, dst []byte, options []Option) ([]byte, error) {
+	apply(&e.Options, options)
+	out, f := e.JSON(dst)
+	e.Release()
+	return out, errorOf(f)
+}
+
+// openFrame appends room for a frame's header.
+func openFrame(dst []byte) []byte { return append(dst, 0, 0, 0, 0) }
+
+// closeFrame returns dst with the frame that was appended to it, unless that has failed with err.
+//
+//go:noinline
+func closeFrame(dst, frame []byte, err error) ([]byte, error) {
 	if err != nil {
 		return dst, err
 	}
 	return sealFrame(frame, len(dst)), nil
 }
 
+// encodeValue prefers CBOR, and takes JSON for a number that only this can hold. Unless keep is set, it only checks.
+//
 //go:noinline
-func appendJSON(codec, v any, dst []byte, options []Option) ([]byte, error) {
-	c := core.CodecOf(codec)
-	out, f := c.AppendText(dst, v, limitsFor(c.Limits, options))
-	return out, errorOf(f)
-}
-
-//go:noinline
-func encodeValue(codec, v any, options []Option) (_ Value, err error) {
-	s := core.TakeScratch()
-	defer s.Release()
-	if s.Bytes, err = appendCBOR(core.CodecOf(codec), v, s.Bytes, options); err != nil {
-		return Value{}, err
+func encodeValue(e *engine.Encoder, options []Option, keep bool) (Value, error) {
+	buffer := mem.TakeBuffer()
+	defer buffer.Release()
+	defer e.Release()
+	apply(&e.Options, options)
+	out, f := e.CBOR(buffer.Bytes)
+	isJSON := f != nil && f.Message == tree.InexactMessage
+	if buffer.Bytes = out; isJSON {
+		out, f = e.BorrowJSON()
 	}
-	return Value(core.Part(core.Borrow(s.Bytes))), nil
+	if f != nil || !keep {
+		return Value{}, errorOf(f)
+	}
+	return Value(tree.Part(mem.Borrow(out), isJSON)), nil
 }

@@ -331,7 +331,7 @@ func FuzzCBOR(f *testing.F) {
 		if again, _ := secondOpinion(shortest); !reflect.DeepEqual(again, want) {
 			t.Fatalf("the value changed to %s", hex.EncodeToString(shortest))
 		}
-		if again, err := wire.ParseJSON(got.AppendJSON(nil)); err != nil || again != got {
+		if again, err := wire.ParseJSON(got.AppendJSON(nil)); err != nil || !again.Equal(got) || !bytes.Equal(again.AppendCBOR(nil), shortest) {
 			t.Fatalf("%s came back from JSON as %s, %v", got, again, err)
 		}
 	})

@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/protogen/protogen/runtime/internal/core"
+import "github.com/protogen/protogen/runtime/internal/engine"
 
 // A Codec encodes and decodes one generated type, checking the whole schema both ways.
 // A generated package has one for each type T, or each that -codecs names, called TCodec.
@@ -8,22 +8,27 @@ import "github.com/protogen/protogen/runtime/internal/core"
 //
 // On failure the Append methods return dst at its old length, and the Decode methods the zero T.
 type Codec[T any] struct {
-	// Impl is for generated code only. It is exported so that a codec can be a plain literal,
-	// which costs nothing at start-up and is not linked into a program that does not use it.
-	Impl core.Parts[T]
+	// Table and Inline are for generated code only. They are exported so that a codec can be a plain
+	// literal, which costs nothing at start-up and is not linked into a program that does not use it.
+	Table  *engine.Table
+	Inline func(dst []byte, v T, options *engine.Options) ([]byte, bool)
+
+	options *engine.Options
 }
 
-// Each method of a generic type is compiled twice for each generated type, whether or not a program calls
-// it. So the methods here and in stream.go are few, are kept from being inlined, and only pass pointers
-// to the plain functions of anycodec.go.
+// Each method of a generic type is compiled twice for each generated type, whether or not a program calls it.
+// So the methods here and in stream.go are few, are kept from being inlined, and do no more than copy a T to or
+// from the engine's own variable. That copy is also what lets the caller's value stay on the stack.
 
 // With returns a codec that applies options to every call, which then costs no more than one without them.
 // If one is out of range, every call fails with [ErrLimit].
 //
 //go:noinline
 func (c *Codec[T]) With(options ...Option) *Codec[T] {
-	changed := new(Codec[T])
-	copyWith(changed, c, options)
+	changed, inlines := &Codec[T]{Table: c.Table}, false
+	if changed.options, inlines = with(c.Table, c.options, options); inlines {
+		changed.Inline = c.Inline
+	}
 	return changed
 }
 
@@ -31,7 +36,8 @@ func (c *Codec[T]) With(options ...Option) *Codec[T] {
 //
 //go:noinline
 func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error) {
-	err = decodeCBOR(c, &v, payload, options)
+	d, err := decodeCBOR(c.Table, c.options, payload, options)
+	take(d, &v)
 	return
 }
 
@@ -39,14 +45,20 @@ func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error
 //
 //go:noinline
 func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error) {
-	return appendCBOR(core.CodecOf(c), &v, dst, options)
+	if c.Inline != nil && len(options) == 0 {
+		if out, ok := c.Inline(dst, v, defaultsOf(c.Table, c.options)); ok {
+			return out, nil
+		}
+	}
+	return appendCBOR(give(c, &v), dst, options)
 }
 
 // AppendFrame appends v's length and payload to dst.
 //
 //go:noinline
 func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, error) {
-	return appendFrame(c, &v, dst, options)
+	frame, err := c.AppendCBOR(openFrame(dst), v, options...)
+	return closeFrame(dst, frame, err)
 }
 
 // DecodeJSON decodes exactly one JSON value. Duplicate keys and bad Unicode are errors,
@@ -54,7 +66,8 @@ func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, erro
 //
 //go:noinline
 func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
-	err = decodeJSON(c, &v, text, options)
+	d, err := decodeJSON(c.Table, c.options, text, options)
+	take(d, &v)
 	return
 }
 
@@ -62,14 +75,15 @@ func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
 //
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
-	return appendJSON(c, &v, dst, options)
+	return appendJSON(give(c, &v), dst, options)
 }
 
 // DecodeValue decodes an opaque value.
 //
 //go:noinline
 func (c *Codec[T]) DecodeValue(value Value, options ...Option) (v T, err error) {
-	err = decodeValue(c, &v, &value, options)
+	d, err := decodeValue(c.Table, c.options, &value, options)
+	take(d, &v)
 	return
 }
 
@@ -77,13 +91,28 @@ func (c *Codec[T]) DecodeValue(value Value, options ...Option) (v T, err error) 
 //
 //go:noinline
 func (c *Codec[T]) EncodeValue(v T, options ...Option) (Value, error) {
-	return encodeValue(c, &v, options)
+	return encodeValue(give(c, &v), options, true)
 }
 
 // Validate returns the error that encoding v with codec would, and keeps no bytes.
-func Validate[T any](codec *Codec[T], v T, options ...Option) (err error) {
-	s := core.TakeScratch()
-	defer s.Release()
-	s.Bytes, err = codec.AppendCBOR(s.Bytes, v, options...)
+func Validate[T any](codec *Codec[T], v T, options ...Option) error {
+	_, err := encodeValue(give(codec, &v), options, false)
 	return err
+}
+
+// take copies the value that d has decoded to v, and releases d.
+//
+//go:noinline
+func take[T any](d *engine.Decoder, v *T) {
+	*v = *d.Value().(*T) //nolint:errcheck // a codec has the table of its T
+	d.Release()
+}
+
+// give returns an encoder that holds a copy of v.
+//
+//go:noinline
+func give[T any](c *Codec[T], v *T) *engine.Encoder {
+	e := engine.NewEncoder(c.Table, c.options)
+	*e.Value().(*T) = *v //nolint:errcheck // a codec has the table of its T
+	return e
 }

@@ -57,11 +57,11 @@ func TestSchemaErrorsNameThePlace(t *testing.T) {
 func TestEncodeErrorsNameThePlaceAndKeepTheBuffer(t *testing.T) {
 	for _, size := range []int{1, 23, 24, 255, 256} {
 		bad := tree{Kids: []tree{{}, {Name: strings.Repeat("\xff", size)}, {}}}
-		for _, encode := range []func([]byte, tree, ...wire.Option) ([]byte, error){
+		for i, encode := range []func([]byte, tree, ...wire.Option) ([]byte, error){
 			treeCodec.AppendCBOR, treeCodec.AppendFrame, treeCodec.AppendJSON,
 		} {
 			out, err := encode([]byte("kept"), bad)
-			if wantPlace(t, wantError(t, err, wire.ErrMalformed), "/kids/1/name", 32); string(out) != "kept" {
+			if wantPlace(t, wantError(t, err, wire.ErrMalformed), "/kids/1/name", []int{32, 32, 49}[i]); string(out) != "kept" {
 				t.Errorf("the buffer became %q", out)
 			}
 		}
@@ -166,11 +166,7 @@ func TestWithKeepsItsOptionsForEveryCall(t *testing.T) {
 }
 
 func TestKeepFloatsWritesWholeNumbersAsFloats(t *testing.T) {
-	codec := impl.NewCodec(impl.ProfilePi, (*impl.Decoder).Float, func(out impl.Output, f float64) ([]byte, *impl.Fault) {
-		var e impl.Encoder
-		b := e.Float(e.Start(out), f)
-		return b, e.Fault(b)
-	})
+	codec := &wire.Codec[float64]{Table: &impl.Table{Type: (*float64)(nil), Text: "float"}}
 	floats := codec.With(wire.KeepFloats(true))
 	if plain, kept := must(codec.AppendCBOR(nil, 2)), must(floats.AppendCBOR(nil, 2)); !bytes.Equal(plain, unhex("02")) || !bytes.Equal(kept, unhex("fb 4000000000000000")) {
 		t.Errorf("got %x and %x", plain, kept)

@@ -7,17 +7,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 )
 
 // The causes that an [Error] wraps, for [errors.Is].
 var (
 	// ErrMalformed is for what is not strict CBOR or JSON, or cannot be written as that.
-	ErrMalformed = core.ErrMalformed
+	ErrMalformed = syntax.ErrMalformed
 	// ErrSchema is for a well-formed value that the schema or Go type does not accept.
-	ErrSchema = core.ErrSchema
+	ErrSchema = syntax.ErrSchema
 	// ErrLimit is for input past a limit, and for a limit set out of range.
-	ErrLimit = core.ErrLimit
+	ErrLimit = syntax.ErrLimit
 	// ErrTruncated is for a stream that ends inside a frame.
 	ErrTruncated = errors.New("wire: truncated frame")
 	// ErrEnded is for use of a decoder after its End.
@@ -74,12 +74,12 @@ func printable(s string, most int) string {
 }
 
 //go:noinline
-func newError(f *core.Fault) *Error {
-	return &Error{Path: f.Path, Offset: int64(f.Offset), Message: f.Message, Err: f.Cause.Err()}
+func newError(f *syntax.Fault) *Error {
+	return &Error{Path: syntax.Pointer(f.Path...), Offset: int64(f.Offset), Message: f.Message, Err: f.Cause.Err()}
 }
 
 // errorOf is newError for a fault that may be nil.
-func errorOf(f *core.Fault) error {
+func errorOf(f *syntax.Fault) error {
 	if f == nil {
 		return nil
 	}

@@ -114,7 +114,7 @@ func ExampleValue_Entries() {
 	}
 	// Output:
 	// name string "small"
-	// sizes array [1,2]
+	// sizes array [1,2.0]
 }
 
 func ExampleCheck() {

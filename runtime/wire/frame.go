@@ -6,7 +6,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/engine"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 
 // A splitter cuts a stream into payloads, which it lends until its next use.
 type splitter struct {
-	limits *core.Limits
+	limits *engine.Options
 	err    *Error
 
 	header [headerSize]byte
@@ -31,7 +31,7 @@ type splitter struct {
 	next   int64 // where the frame after it starts
 }
 
-func newSplitter(base *core.Limits, options []Option) splitter {
+func newSplitter(base *engine.Options, options []Option) splitter {
 	limits, err := withOptions(base, options)
 	return splitter{limits: limits, err: err}
 }
@@ -156,12 +156,12 @@ func (p *puller) pull() ([]byte, error) {
 // A pusher writes whole frames, each with one Write.
 type pusher struct {
 	sink   io.Writer
-	limits *core.Limits
+	limits *engine.Options
 	buffer []byte
 	err    error
 }
 
-func newPusher(w io.Writer, base *core.Limits, options []Option) pusher {
+func newPusher(w io.Writer, base *engine.Options, options []Option) pusher {
 	limits, err := withOptions(base, options)
 	if err != nil {
 		return pusher{err: err}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
 // ValueOf makes a Value of a Go value as encoding/json would write it, or fails. It departs
@@ -14,26 +16,33 @@ import (
 //   - A cbor struct tag takes the place of a json tag, and a cbor.Marshaler comes before a json.Marshaler.
 //     A struct tagged toarray is left to fxamacker/cbor.
 //   - A marshaler with a pointer receiver is used even where the value is not addressable.
-//   - Text that is not UTF-8, a repeated key and an integer that a Value cannot keep are errors.
+//   - Text that is not UTF-8 and a repeated key are errors.
 func ValueOf(v any, options ...Option) (Value, error) {
-	limits, err := withOptions(&wideLimits, options)
+	limits, err := limitsOf(wideDefaults, options)
 	if err != nil {
 		return Value{}, err
 	}
 	if text, ok := v.(string); ok { // the commonest argument needs no reflection
-		if value, ok := core.TextValue(text, limits); ok {
+		if value, ok := tree.FromText(text, limits); ok {
 			return Value(value), nil
 		}
 	}
-	s := core.TakeScratch()
-	defer s.Release()
-	e := goEncoder{limits: limits}
-	s.Bytes = e.value(e.Start(core.To(s.Bytes[:0], limits)), reflect.ValueOf(v))
-	if f := e.Fault(s.Bytes); f != nil {
-		return Value{}, withCause(f, e.cause)
+	buffer := mem.TakeBuffer()
+	defer buffer.Release()
+	var e goEncoder
+	e.Reset(0, limits)
+	buffer.Bytes = e.value(buffer.Bytes, reflect.ValueOf(v))
+	switch {
+	case e.fault != nil:
+		return Value{}, withCause(e.fault, e.cause)
+	case !e.hasJSON:
+		return parseCBOR(buffer.Bytes, limits)
 	}
-	value, f := core.NewValue(core.Borrow(s.Bytes), *limits)
-	return Value(value), errorOf(f)
+	withJSON := *limits
+	if withJSON.ByteStrings = true; checkCBOR(buffer.Bytes, &withJSON) != nil {
+		return Value{}, newError(checkCBOR(buffer.Bytes, &withJSON))
+	}
+	return parseJSON(tree.AppendJSON(nil, mem.Borrow(buffer.Bytes)), limits)
 }
 
 // Decode stores v in what target points to as encoding/json would, or fails. It reads cbor tags
@@ -48,22 +57,20 @@ func (v Value) Decode(target any) error {
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return errorf(ErrSchema, "the target of Decode must be a pointer that is not nil, not %T", target)
 	}
-	d := goDecoder{Decoder: core.Start(v.raw(), &loosestLimits), raw: v.raw()}
-	d.value(pointer.Elem())
-	if f := core.Finish(d.Decoder); f != nil {
-		return withCause(f, d.cause)
+	var d goDecoder
+	v.open(&d.Doc)
+	if d.value(pointer.Elem(), 0); d.cause != nil {
+		return withCause(&syntax.Fault{Cause: syntax.Schema, Offset: d.failedAt, Path: d.Path(d.failedAt), Message: d.cause.Error()}, d.cause)
 	}
 	return nil
 }
-
-var loosestLimits = core.Loosest()
 
 // maxHops is the most pointers, interfaces and holders that may lead to one value. More are a cycle.
 const maxHops = 1000
 
 // withCause makes an error of f. Where cause is what a marshaler at f's place failed with, and is
 // one of ours, its path goes on from there.
-func withCause(f *core.Fault, cause error) *Error {
+func withCause(f *syntax.Fault, cause error) *Error {
 	err := newError(f)
 	if inner, ok := errors.AsType[*Error](cause); ok {
 		err.Path, err.Message, err.Err = err.Path+inner.Path, inner.Message, inner.Err

@@ -8,50 +8,57 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
-// A goDecoder fills Go values for [Value.Decode].
+// A goDecoder fills Go values for [Value.Decode]. Each pos is the offset of a value in its Doc.
 type goDecoder struct {
-	*core.Decoder
-	raw string
-	// cause is the error behind the Decoder's fault, where there is one.
-	cause error
+	tree.Doc
+	// cause is the first failure, which was at failedAt.
+	cause    error
+	failedAt int
 }
 
-// check fails the item just read, unless err is nil.
-func (d *goDecoder) check(err error) {
-	if err != nil && !core.Failed(d.Decoder) {
-		d.cause = err
-		d.Reject(err.Error())
+// check fails the value at pos unless err is nil, and reports whether all is still well.
+func (d *goDecoder) check(pos int, err error) bool {
+	if d.cause == nil {
+		d.cause, d.failedAt = err, pos
 	}
+	return d.cause == nil
 }
 
-func (d *goDecoder) item() Value { return Value(core.ReadValue(d.Decoder)) }
-
-// refuse fails the next item, whatever it is.
-func (d *goDecoder) refuse(format string, args ...any) {
-	d.item()
-	d.check(fmt.Errorf(format, args...))
+// is fails the value at pos unless it is of one of the given kinds, and reports whether all is still well.
+func (d *goDecoder) is(pos int, kinds syntax.Kind) bool {
+	if kind := d.Kind(pos); kind&kinds == 0 {
+		return d.check(pos, errors.New(syntax.WrongKind(kinds, kind)))
+	}
+	return d.cause == nil
 }
 
-// value reads the next item into v, which can be set.
-func (d *goDecoder) value(v reflect.Value) {
-	isNull := d.Kind() == core.Null
+func (d *goDecoder) item(pos int) Value { return part(&d.Doc, pos, d.End(pos)) }
+
+func (d *goDecoder) text(pos int) string {
+	text, _ := d.Text(pos)
+	return strings.Clone(text)
+}
+
+// value reads into v, which can be set.
+func (d *goDecoder) value(v reflect.Value, pos int) {
+	isNull := d.Kind(pos) == syntax.Null
 	for range maxHops {
 		switch kind := v.Kind(); {
-		case core.Failed(d.Decoder):
-			return
 		case kind == reflect.Interface && !isNull && leadsOn(v):
 			v = v.Elem().Elem()
 		case kind == reflect.Pointer && !v.CanSet() && (isNull || v.IsNil()):
-			d.refuse("cannot set the embedded %s, which is not exported", v.Type())
+			d.check(pos, unexported(v))
 			return
 		case kind == reflect.Pointer && !isNull:
 			if v.IsNil() {
@@ -61,11 +68,15 @@ func (d *goDecoder) value(v reflect.Value) {
 		case goTypeOf(v.Type()).decode == byHolder && !isNull:
 			v = hold(v)
 		default:
-			d.store(v, goTypeOf(v.Type()))
+			d.store(v, goTypeOf(v.Type()), pos)
 			return
 		}
 	}
-	d.refuse("the Go value is cyclic")
+	d.check(pos, errors.New("the Go value is cyclic"))
+}
+
+func unexported(v reflect.Value) error {
+	return fmt.Errorf("cannot set the embedded %s, which is not exported", v.Type())
 }
 
 // leadsOn reports whether the interface v holds a pointer, to something other than itself.
@@ -73,39 +84,45 @@ func leadsOn(v reflect.Value) bool {
 	return v.Elem().Kind() == reflect.Pointer && !v.Elem().IsNil() && !v.Elem().Equal(v.Addr())
 }
 
-func (d *goDecoder) store(v reflect.Value, t *goType) {
+func (d *goDecoder) store(v reflect.Value, t *goType, pos int) {
 	by := t.decode
-	if !v.CanInterface() || (by == byTextMethod && d.Kind() == core.Null) {
+	if !v.CanInterface() || (by == byTextMethod && d.Kind(pos) == syntax.Null) {
 		by = byKind
+	}
+	// A type with both methods gets JSON where CBOR would lose a number.
+	if by == byCBORMethod && d.IsJSON && reflect.PointerTo(v.Type()).Implements(unmarshalers[byJSONMethod]) && tree.Inexact(tree.Value(d.item(pos))) {
+		by = byJSONMethod
 	}
 	switch by {
 	case byHolder:
-		d.check(holdNull(v, d.item().Decode))
+		d.check(pos, holdNull(v, d.item(pos).Decode))
 	case byCopy:
-		v.Set(reflect.ValueOf(d.item()))
-	case byCBORMethod:
-		u, _ := methodsOf[cbor.Unmarshaler](v)
-		d.check(u.UnmarshalCBOR(d.item().AppendCBOR(nil)))
+		v.Set(reflect.ValueOf(d.item(pos)))
+	case byCBORMethod, byCBORLibrary:
+		payload, err := d.item(pos).MarshalCBOR()
+		if u, ok := methodsOf[cbor.Unmarshaler](v); d.check(pos, err) && ok {
+			d.check(pos, u.UnmarshalCBOR(payload))
+		} else if err == nil {
+			d.check(pos, unmarshal(payload, v.Addr().Interface()))
+		}
 	case byJSONMethod:
 		u, _ := methodsOf[json.Unmarshaler](v)
-		d.check(u.UnmarshalJSON(plainJSON(d.item())))
+		d.check(pos, u.UnmarshalJSON(plainJSON(d.item(pos))))
 	case byTextMethod:
-		if text := d.Text(); !core.Failed(d.Decoder) {
-			d.check(unmarshalText(v, text))
+		if d.is(pos, syntax.String) {
+			d.check(pos, unmarshalText(v, d.text(pos)))
 		}
-	case byCBORLibrary:
-		d.check(unmarshal(d.item().AppendCBOR(nil), v.Addr().Interface()))
 	default:
-		d.plain(v, t)
+		d.plain(v, t, pos)
 	}
 }
 
 // plainJSON returns v as JSON. A whole float has its digits where encoding/json would write them, since a big.Int takes no exponent.
 func plainJSON(v Value) []byte {
 	text := v.AppendJSON(nil)
-	if v.Kind() == KindNumber && bytes.Contains(text, []byte("e+")) {
-		if f, err := strconv.ParseFloat(string(text), 64); err == nil && math.Abs(f) < 1e21 {
-			return strconv.AppendFloat(text[:0], f, 'f', -1, 64)
+	if v.Kind() == KindNumber && !tree.Inexact(tree.Value(v)) && bytes.ContainsAny(text, ".eE") {
+		if n := v.open(new(tree.Doc)).Number(0); n.Kind() == syntax.Integer && n == n.Rounded() && math.Abs(n.Float) < 1e21 {
+			return strconv.AppendFloat(text[:0], n.Float, 'f', -1, 64)
 		}
 	}
 	return text
@@ -116,33 +133,30 @@ func unmarshalText(v reflect.Value, text string) error {
 	return u.UnmarshalText([]byte(text))
 }
 
-func (d *goDecoder) plain(v reflect.Value, t *goType) {
+func (d *goDecoder) plain(v reflect.Value, t *goType, pos int) {
 	switch kind := v.Kind(); {
-	case d.Null():
+	case d.Kind(pos) == syntax.Null:
 		if isNilable(kind) {
 			v.SetZero()
 		}
 	case kind == reflect.Interface && v.NumMethod() == 0:
-		var tree any
-		if d.check(unmarshal(core.Lend(d.item().raw()), &tree)); tree != nil {
-			v.Set(reflect.ValueOf(tree))
+		if untyped, _ := d.untyped(pos); d.cause == nil {
+			v.Set(reflect.ValueOf(untyped))
 		}
 	case isScalar(kind):
-		d.scalar(v)
+		d.scalar(v, pos)
 	case kind == reflect.Struct:
-		d.fields(v, t)
+		d.fields(v, t, pos)
 	case kind == reflect.Map:
-		d.entries(v)
-	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 && d.Kind() == core.String:
-		bytes, err := base64.StdEncoding.DecodeString(d.Text())
-		d.check(err)
+		d.entries(v, pos)
+	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8 && d.Kind(pos) == syntax.String:
+		bytes, err := base64.StdEncoding.DecodeString(d.text(pos))
+		d.check(pos, err)
 		v.SetBytes(bytes)
-	case kind == reflect.Slice:
-		d.slice(v)
-	case kind == reflect.Array:
-		d.array(v)
+	case kind == reflect.Slice || kind == reflect.Array:
+		d.elements(v, pos)
 	default:
-		d.refuse("cannot be stored in a Go %s", v.Type())
+		d.check(pos, fmt.Errorf("cannot be stored in a Go %s", v.Type()))
 	}
 }
 
@@ -150,93 +164,124 @@ func isNilable(k reflect.Kind) bool {
 	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Map || k == reflect.Slice
 }
 
-// scalar leaves v as it was where it fails.
-func (d *goDecoder) scalar(v reflect.Value) {
-	fits := func(overflows bool) bool {
-		if overflows {
-			d.check(fmt.Errorf("does not fit in a Go %s", v.Kind()))
+// untyped returns what an empty interface gets, and the value's end.
+func (d *goDecoder) untyped(pos int) (v any, end int) {
+	switch kind, c := d.Kind(pos), d.Children(pos); kind {
+	case syntax.Array:
+		list := []any{}
+		for d.Next(&c) {
+			v, c.End = d.untyped(c.At)
+			list = append(list, v)
 		}
-		return !core.Failed(d.Decoder)
+		return list, d.EndOfAll(&c)
+	case syntax.Object:
+		entries := map[string]any{}
+		for d.Next(&c) {
+			entries[strings.Clone(c.Key)], c.End = d.untyped(c.At)
+		}
+		return entries, d.EndOfAll(&c)
+	case syntax.String:
+		v = d.text(pos)
+	case syntax.Boolean:
+		v = d.Tag(pos) == syntax.TagTrue
+	case syntax.Integer, syntax.Fraction:
+		v = d.untypedNumber(pos)
 	}
+	return v, d.End(pos)
+}
+
+func (d *goDecoder) untypedNumber(pos int) any {
+	const longestInteger = 10_000 // digits, since reading more takes too long
+	n, item := d.Number(pos), d.item(pos)
+	if text := item.String(); !n.FitsCBOR() && len(text) <= longestInteger {
+		if large, ok := new(big.Int).SetString(text, 10); ok {
+			return *large
+		}
+	}
+	if math.IsInf(n.Float, 0) {
+		d.check(pos, errors.New("does not fit in a Go float64"))
+	}
+	var v any
+	d.check(pos, unmarshal(item.AppendCBOR(nil), &v))
+	return v
+}
+
+// scalar leaves v as it was where it fails.
+func (d *goDecoder) scalar(v reflect.Value, pos int) {
+	fits := func(is bool) bool { return is || d.check(pos, fmt.Errorf("does not fit in a Go %s", v.Kind())) }
 	switch {
 	case v.Kind() == reflect.Bool:
-		if b := d.Bool(); fits(false) {
-			v.SetBool(b)
+		if d.is(pos, syntax.Boolean) {
+			v.SetBool(d.Tag(pos) == syntax.TagTrue)
 		}
 	case v.CanInt():
-		if n := d.Int(); fits(v.OverflowInt(n)) {
+		if !d.is(pos, syntax.Integer) {
+			break
+		} else if n, ok := d.Number(pos).Int64(); fits(ok && !v.OverflowInt(n)) {
 			v.SetInt(n)
 		}
 	case v.CanUint():
-		if n := d.Uint(); fits(v.OverflowUint(n)) {
+		if !d.is(pos, syntax.Integer) {
+			break
+		} else if n, ok := d.Number(pos).Uint64(); fits(ok && !v.OverflowUint(n)) {
 			v.SetUint(n)
 		}
 	case v.CanFloat():
-		f, err := d.Float(), error(nil)
-		if v.Kind() == reflect.Float32 { // from its digits, since rounding twice can miss
-			f, err = strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, 64), 32)
-		}
-		if fits(err != nil) {
+		if !d.is(pos, syntax.Numeric) {
+			break
+		} else if f, err := strconv.ParseFloat(d.item(pos).String(), v.Type().Bits()); fits(err == nil) { // from its digits, since rounding twice can miss
 			v.SetFloat(f)
 		}
 	case v.Type() == numberType:
-		item := d.item()
-		text, isText := item.Text()
+		text, isText := d.item(pos).Text()
 		if !isText {
-			text = string(plainJSON(item))
+			text = string(plainJSON(d.item(pos)))
 		}
-		if fits(!isNumber(text)) {
+		if fits(isNumber(text)) {
 			v.SetString(text)
 		}
-	default:
-		if text := d.Text(); fits(false) {
-			v.SetString(text)
-		}
+	case d.is(pos, syntax.String):
+		v.SetString(d.text(pos))
 	}
 }
 
-func (d *goDecoder) slice(v reflect.Value) {
-	span := d.Array()
-	if core.Failed(d.Decoder) {
+// elements fills a slice or an array.
+func (d *goDecoder) elements(v reflect.Value, pos int) {
+	if !d.is(pos, syntax.Array) {
 		return
 	}
-	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
-	for i := 0; d.Next(&span); i++ {
-		v.Grow(1)
-		v.SetLen(i + 1)
-		d.value(v.Index(i))
+	n := d.Len(pos)
+	if v.Kind() == reflect.Slice {
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	} else if n > v.Len() {
+		d.check(pos, fmt.Errorf("has %d elements, which do not fit in a Go %s", n, v.Type()))
 	}
-	d.End(span)
-}
-
-func (d *goDecoder) array(v reflect.Value) {
-	span := d.Array()
-	if span.Left > v.Len() {
-		d.check(fmt.Errorf("has %d elements, which do not fit in a Go %s", span.Left, v.Type()))
-	}
-	for i := 0; i < v.Len() && !core.Failed(d.Decoder); i++ {
-		if d.Next(&span) {
-			d.value(v.Index(i))
-		} else {
-			v.Index(i).SetZero()
+	for c := d.Children(pos); d.cause == nil && d.Next(&c); {
+		if v.Kind() == reflect.Slice {
+			v.Grow(1)
+			v.SetLen(c.Index + 1)
 		}
+		d.value(v.Index(c.Index), c.At)
 	}
-	d.End(span)
+	for ; n < v.Len() && d.cause == nil; n++ {
+		v.Index(n).SetZero()
+	}
 }
 
-func (d *goDecoder) entries(v reflect.Value) {
-	span, t := d.Object(), v.Type()
-	if v.IsNil() && !core.Failed(d.Decoder) {
+func (d *goDecoder) entries(v reflect.Value, pos int) {
+	t := v.Type()
+	if d.is(pos, syntax.Object) && v.IsNil() {
 		v.Set(reflect.MakeMap(t))
 	}
-	for d.Next(&span) {
+	for c := d.Children(pos); d.cause == nil && d.Next(&c); {
 		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
-		d.check(setKey(key, d.Text()))
-		if d.value(value); !core.Failed(d.Decoder) {
+		if !d.check(c.KeyAt, setKey(key, strings.Clone(c.Key))) {
+			break
+		}
+		if d.value(value, c.At); d.cause == nil {
 			v.SetMapIndex(key, value)
 		}
 	}
-	d.End(span)
 }
 
 func setKey(key reflect.Value, text string) error {
@@ -263,48 +308,38 @@ func setKey(key reflect.Value, text string) error {
 	return fmt.Errorf("key does not fit in a Go %s", key.Type())
 }
 
-func (d *goDecoder) fields(v reflect.Value, t *goType) {
-	span := d.Object()
+func (d *goDecoder) fields(v reflect.Value, t *goType, pos int) {
 	var exact map[*goField]bool // the fields whose own keys the object has, once that matters
-	for d.Next(&span) {
-		key := d.Key()
-		f := t.field(key)
-		if f != nil && f.key != key {
-			if exact == nil {
-				exact = map[*goField]bool{}
-				for key := range core.Children(d.raw[span.Start:]) {
-					exact[t.byKey[key]] = true
-				}
-			}
-			if exact[f] {
-				f = nil
+	for c := d.Children(pos); d.is(pos, syntax.Object) && d.Next(&c); {
+		f := t.field(c.Key)
+		if f != nil && f.key != c.Key && exact == nil {
+			exact = map[*goField]bool{}
+			for other := d.Children(pos); d.Next(&other); {
+				exact[t.byKey[other.Key]] = true
 			}
 		}
-		if f == nil {
-			d.item()
-		} else {
-			d.field(v, f)
+		if f != nil && (f.key == c.Key || !exact[f]) {
+			d.field(v, f, c.At)
 		}
 	}
-	d.End(span)
 }
 
-// field reads the next item into f of the struct v, and makes the embedded structs on the way there.
-func (d *goDecoder) field(v reflect.Value, f *goField) {
+// field reads into f of the struct v, and makes the embedded structs on the way there.
+func (d *goDecoder) field(v reflect.Value, f *goField, pos int) {
 	for _, i := range f.index {
 		if v.Kind() == reflect.Pointer && v.IsNil() {
 			if !v.CanSet() {
-				d.refuse("cannot set the embedded %s, which is not exported", v.Type())
+				d.check(pos, unexported(v))
 				return
 			}
 			v.Set(reflect.New(v.Type().Elem()))
 		}
 		v = reflect.Indirect(v).Field(i)
 	}
-	if !f.quoted || d.Kind() == core.Null {
-		d.value(v)
-	} else if text := d.Text(); !core.Failed(d.Decoder) {
-		d.check(unquote(v, text))
+	if !f.quoted || d.Kind(pos) == syntax.Null {
+		d.value(v, pos)
+	} else if d.is(pos, syntax.String) {
+		d.check(pos, unquote(v, d.text(pos)))
 	}
 }
 

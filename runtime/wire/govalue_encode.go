@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,32 +13,55 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	strictcbor "github.com/protogen/protogen/runtime/internal/cbor"
+	"github.com/protogen/protogen/runtime/internal/engine"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
-// A goEncoder writes Go values for [ValueOf]. The limits of its Encoder end a cycle.
+// A goEncoder writes Go values as CBOR for [ValueOf], which checks the result. Its limits only end a cycle.
 type goEncoder struct {
-	core.Encoder
-	limits *core.Limits
+	syntax.Output
 	// entries is a stack of those of the objects being written.
 	entries []goEntry
-	// cause is the error behind the Encoder's fault, where there is one.
+	// hasJSON is set where a byte string holds JSON that CBOR cannot.
+	hasJSON bool
+	fault   *syntax.Fault
+	// cause is the error behind the fault, where there is one.
 	cause error
 }
 
-// fail fails the item that is about to be appended to b, and returns b.
-func (e *goEncoder) fail(b []byte, err error) []byte {
-	if !core.Stopped(&e.Encoder, b) {
-		e.cause = err
-		e.Reject(b, err.Error())
+// stop fails the item that is about to be appended to b, and returns b.
+func (e *goEncoder) stop(b []byte, f *syntax.Fault) []byte {
+	if e.Fail(); e.fault == nil {
+		f.Offset, f.Path = len(b), (&tree.Doc{Src: mem.Borrow(b)}).Path(len(b))
+		e.fault = f
 	}
 	return b
 }
 
+func (e *goEncoder) fail(b []byte, err error) []byte {
+	if e.fault == nil {
+		e.cause = err
+	}
+	return e.stop(b, &syntax.Fault{Cause: syntax.Schema, Message: err.Error()})
+}
+
+// bytes appends a text or a byte string.
+func (e *goEncoder) bytes(b []byte, major byte, s string) []byte {
+	if len(s) > e.End-len(b) {
+		return e.stop(b, syntax.GrewTooLong(0, e.Limits.MaxBytes))
+	}
+	return append(strictcbor.AppendHead(b, major, uint64(len(s))), s...)
+}
+
+func (e *goEncoder) text(b []byte, s string) []byte { return e.bytes(b, strictcbor.MajorText, s) }
+
 func (e *goEncoder) value(b []byte, v reflect.Value) []byte {
 	for range maxHops {
 		if !v.IsValid() {
-			return e.Null(b)
+			return append(b, strictcbor.Null)
 		}
 		if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
 			v = v.Elem()
@@ -60,7 +84,11 @@ func (e *goEncoder) item(b []byte, item Value, err error) []byte {
 	if err != nil {
 		return e.fail(b, err)
 	}
-	return core.AppendValue(&e.Encoder, b, core.Value(item))
+	if raw, _ := item.raw(); tree.Inexact(tree.Value(item)) && !e.Limits.RoundNumbers {
+		e.hasJSON = true
+		return e.bytes(b, strictcbor.MajorBytes, raw)
+	}
+	return item.AppendCBOR(b)
 }
 
 // convert leaves v to its marshaler, or to fxamacker/cbor.
@@ -72,29 +100,31 @@ func (e *goEncoder) convert(v reflect.Value, by route) (Value, error) {
 	case byCBORMethod:
 		m, _ := methodsOf[cbor.Marshaler](v)
 		payload, err := m.MarshalCBOR()
-		if err != nil {
+		if _, givesJSON := methodsOf[json.Marshaler](v); givesJSON && isInexact(err) {
+			return e.convert(v, byJSONMethod)
+		} else if err != nil {
 			return Value{}, err
 		}
-		return parseCBOR(payload, e.limits)
+		return parseCBOR(payload, e.Limits)
 	case byJSONMethod:
 		m, _ := methodsOf[json.Marshaler](v)
 		text, err := m.MarshalJSON()
 		if err != nil {
 			return Value{}, err
 		}
-		return parseJSON(text, e.limits)
+		return parseJSON(text, e.Limits)
 	case byTextMethod:
 		text, err := marshalText(v)
 		if err != nil {
 			return Value{}, err
 		}
-		return ValueOf(text, MaxBytes(int64(e.limits.MaxBytes)))
+		return ValueOf(text, MaxBytes(int64(e.Limits.MaxBytes)))
 	}
-	payload, err := marshal(v.Interface(), e.limits)
+	payload, err := marshal(v.Interface(), e.Limits)
 	if err != nil {
 		return Value{}, err
 	}
-	return parseCBOR(payload, e.limits)
+	return parseCBOR(payload, e.Limits)
 }
 
 func marshalText(v reflect.Value) (string, error) {
@@ -115,30 +145,30 @@ func marshalText(v reflect.Value) (string, error) {
 func (e *goEncoder) plain(b []byte, v reflect.Value, t *goType) []byte {
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
-		return e.Bool(b, v.Bool())
+		return append(b, strictcbor.False+byte(engine.One(v.Bool())))
 	case v.CanInt():
-		return e.Int(b, v.Int())
+		return strictcbor.AppendInt(b, v.Int())
 	case v.CanUint():
-		return e.Uint(b, v.Uint())
+		return strictcbor.AppendHead(b, strictcbor.MajorUint, v.Uint())
 	case kind == reflect.Float64:
-		return e.Float(b, v.Float())
+		return strictcbor.AppendFloat(b, v.Float())
 	case kind == reflect.Float32:
 		f, _ := strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64) // so that 0.1 stays 0.1
-		return e.Float(b, f)
+		return strictcbor.AppendFloat(b, f)
 	case v.Type() == numberType:
-		number, err := parseNumber(v.String(), e.limits)
+		number, err := parseNumber(v.String(), e.Limits)
 		return e.item(b, number, err)
 	case kind == reflect.String:
-		return e.Text(b, v.String())
+		return e.text(b, v.String())
 	case kind == reflect.Struct:
 		return e.structOf(b, v, t)
 	case kind == reflect.Map:
 		return e.mapOf(b, v)
 	case kind == reflect.Slice && isByte(v.Type().Elem()):
 		if v.IsNil() {
-			return e.Null(b)
+			return append(b, strictcbor.Null)
 		}
-		return e.Text(b, base64.StdEncoding.EncodeToString(v.Bytes()))
+		return e.text(b, base64.StdEncoding.EncodeToString(v.Bytes()))
 	case kind == reflect.Slice || kind == reflect.Array:
 		return e.array(b, v)
 	}
@@ -148,7 +178,7 @@ func (e *goEncoder) plain(b []byte, v reflect.Value, t *goType) []byte {
 func isByte(t reflect.Type) bool { return t.Kind() == reflect.Uint8 && goTypeOf(t).encode == byKind }
 
 // parseNumber reads a json.Number, of which the empty one is 0.
-func parseNumber(text string, limits *core.Limits) (Value, error) {
+func parseNumber(text string, limits *syntax.Limits) (Value, error) {
 	if text == "" {
 		text = "0"
 	}
@@ -166,7 +196,7 @@ func isNumber(text string) bool {
 func (e *goEncoder) enter(b []byte, n int) bool {
 	ok := e.Enter(b, n)
 	if !ok {
-		e.Refuse(b, n)
+		e.stop(b, e.Refusal(n))
 	}
 	return ok
 }
@@ -175,8 +205,8 @@ func (e *goEncoder) array(b []byte, v reflect.Value) []byte {
 	if !e.enter(b, v.Len()) {
 		return b
 	}
-	b = e.Array(b, v.Len())
-	for i := 0; i < v.Len() && !core.Stopped(&e.Encoder, b); i++ {
+	b = strictcbor.AppendHead(b, strictcbor.MajorArray, uint64(v.Len()))
+	for i := 0; i < v.Len() && e.fault == nil; i++ {
 		b = e.value(b, v.Index(i))
 	}
 	e.Leave()
@@ -197,9 +227,9 @@ func (e *goEncoder) object(b []byte, first int) []byte {
 	if !e.enter(b, len(entries)) {
 		return b
 	}
-	b = e.Object(b, len(entries))
+	b = strictcbor.AppendHead(b, strictcbor.MajorMap, uint64(len(entries)))
 	for _, entry := range entries {
-		if b = e.Text(b, entry.key); core.Stopped(&e.Encoder, b) {
+		if b = e.text(b, entry.key); e.fault != nil {
 			break
 		}
 		if entry.quoted {
@@ -221,7 +251,7 @@ func (e *goEncoder) quoted(b []byte, v reflect.Value) []byte {
 	if err != nil {
 		return e.fail(b, err)
 	}
-	return e.Text(b, string(text))
+	return e.text(b, string(text))
 }
 
 func (e *goEncoder) structOf(b []byte, v reflect.Value, t *goType) []byte {
@@ -299,4 +329,10 @@ func keyText(key reflect.Value) (string, error) {
 		return "", fmt.Errorf("a Go %s cannot be a key", key.Type())
 	}
 	return marshalText(key)
+}
+
+// isInexact reports whether err is for a number that only JSON can hold.
+func isInexact(err error) bool {
+	own, ok := errors.AsType[*Error](err)
+	return ok && own.Message == tree.InexactMessage
 }

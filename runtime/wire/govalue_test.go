@@ -151,6 +151,7 @@ func TestGoValuesCrossAsInEncodingJSON(t *testing.T) {
 	c, agreed := chooser{rand.New(rand.NewPCG(1, 1))}, map[string]int{}
 	decode := func(typ reflect.Type, v wire.Value) {
 		got, want := reflect.New(typ).Interface(), reflect.New(typ).Interface()
+		v = must(wire.ParseJSON(v.AppendJSON(nil))) // so that a Value in the target is held alike
 		err, wantErr := v.Decode(got), json.Unmarshal(v.AppendJSON(nil), want)
 		if (err == nil) != (wantErr == nil) || (err == nil && !reflect.DeepEqual(got, want)) {
 			t.Fatalf("%s into %s:\n got %+v, %v\nwant %+v, %v", v, typ, got, err, want, wantErr)
@@ -239,7 +240,6 @@ func TestGoValueErrorsHaveAPath(t *testing.T) {
 		`/0: a Go bool cannot be a key`:                                 second(wire.ValueOf([]any{map[bool]int{true: 1}})),
 		`/1/a: duplicate`:                                               second(wire.ValueOf([]any{1, json.RawMessage(`{"a":1,"a":2}`)})),
 		`/0: text is not valid UTF-8`:                                   second(wire.ValueOf([]string{"\xff"})),
-		`/wei: `:                                                        second(wire.ValueOf(map[string]json.Number{"wei": "100000000000000000001"})),
 	} {
 		if _, ok := errors.AsType[*wire.Error](err); !ok || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

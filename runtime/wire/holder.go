@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 )
 
 // A holder is an [Optional], a [Nullable] or a [Maybe]. These are the places of their fields.
@@ -78,14 +78,14 @@ func heldPointer(holder any) any {
 // marshalHolderJSON looks for a cycle itself, since encoding/json cannot see one that passes through a Marshaler.
 func marshalHolderJSON(holder any) ([]byte, error) {
 	v := heldPointer(holder)
-	if _, err := checkBounds(v, &loosestLimits); err != nil {
+	if _, err := checkBounds(v, &syntax.Loosest); err != nil {
 		return nil, err
 	}
 	return json.Marshal(v)
 }
 
 func marshalHolderCBOR(holder any) ([]byte, error) {
-	payload, err := marshal(heldPointer(holder), &wideLimits)
+	payload, err := marshal(heldPointer(holder), &wideDefaults.Limits)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func unmarshalHolderJSON(holder any, text []byte) error {
 }
 
 func unmarshalHolderCBOR(holder any, payload []byte) error {
-	return unmarshalHolder(holder, core.KindAt(core.Borrow(payload), 0) == core.Null, func(target any) error { return unmarshal(payload, target) })
+	return unmarshalHolder(holder, bytes.HasPrefix(payload, Value{}.AppendCBOR(nil)), func(target any) error { return unmarshal(payload, target) })
 }
 
 func unmarshalHolder(holder any, isNull bool, decode func(target any) error) error {
@@ -125,7 +125,7 @@ type loggedValue struct {
 func (l loggedValue) String() string { return fmt.Sprint(l.holder) }
 
 func (l loggedValue) MarshalJSON() ([]byte, error) {
-	if _, err := checkBounds(l.holder, &loosestLimits); err != nil {
+	if _, err := checkBounds(l.holder, &syntax.Loosest); err != nil {
 		return nil, err
 	}
 	return json.Marshal(forLog(l.value))
@@ -205,7 +205,7 @@ func printsItself(v reflect.Value) bool {
 // pointers inside a value, but holders print what theirs point to.
 func printsForever(v reflect.Value, depth int) bool {
 	switch {
-	case depth > 4*core.DepthCeiling:
+	case depth > 4*syntax.DepthCeiling:
 		return true
 	case !v.IsValid() || !v.CanInterface():
 	case isHolder(v.Type()):

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/internal/lines"
 	"github.com/protogen/protogen/runtime/internal/rawjson"
 )
@@ -21,7 +21,7 @@ type LineReader[T any] struct {
 
 // NewLineReader returns a reader for one stream. [MaxBytes] also limits the length of a line.
 func NewLineReader[T any](codec *Codec[T], r io.Reader, options ...Option) *LineReader[T] {
-	return &LineReader[T]{codec, options, newLineSource(r, codec.Impl.Limits, options)}
+	return &LineReader[T]{codec, options, newLineSource(r, defaultsOf(codec.Table, codec.options), options)}
 }
 
 // Read returns the next message, and io.EOF at the end. An [*Error] has the number of the line
@@ -55,7 +55,7 @@ type lineSource struct {
 	final   bool  // and no other will
 }
 
-func newLineSource(r io.Reader, base *core.Limits, options []Option) lineSource {
+func newLineSource(r io.Reader, base *engine.Options, options []Option) lineSource {
 	limits, err := withOptions(base, options)
 	if err != nil {
 		return lineSource{stopped: err, final: true}
@@ -92,7 +92,7 @@ type LineWriter[T any] struct {
 
 // NewLineWriter returns a writer for one stream. [MaxBytes] also limits the length of a line.
 func NewLineWriter[T any](codec *Codec[T], w io.Writer, options ...Option) *LineWriter[T] {
-	return &LineWriter[T]{codec, options, newPusher(w, codec.Impl.Limits, options)}
+	return &LineWriter[T]{codec, options, newPusher(w, defaultsOf(codec.Table, codec.options), options)}
 }
 
 // Write sends v and a line feed with one Write. An invalid v writes nothing and leaves the

@@ -10,7 +10,10 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	strictcbor "github.com/protogen/protogen/runtime/internal/cbor"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
 // Check reports whether payload is exactly one item of strict CBOR. Byte strings are
@@ -20,7 +23,7 @@ func Check(payload []byte, options ...Option) error {
 	if err != nil {
 		return err
 	}
-	return errorOf(core.Check(core.Borrow(payload), *limits))
+	return errorOf(checkCBOR(payload, limits))
 }
 
 // Marshal encodes a Go value as strict CBOR, under the rules of [Check].
@@ -39,7 +42,7 @@ func Marshal(v any, options ...Option) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f := core.Check(core.Borrow(payload), *limits); f != nil {
+	if f := checkCBOR(payload, limits); f != nil {
 		return nil, newError(f)
 	}
 	return payload, nil
@@ -53,17 +56,22 @@ func Unmarshal(payload []byte, target any, options ...Option) error {
 	if err := Check(payload, options...); err != nil {
 		return err
 	}
-	return unmarshal(core.AppendShortest(nil, core.Borrow(payload)), target)
+	return unmarshal(strictcbor.AppendShortest(nil, mem.Borrow(payload)), target)
 }
 
-func layerLimits(options []Option) (*core.Limits, *Error) {
-	limits := narrowLimits
-	limits.ByteStrings = true
-	return applyOptions(limits, options)
+func layerLimits(options []Option) (*syntax.Limits, *Error) {
+	defaults := *narrowDefaults
+	defaults.ByteStrings = true
+	return limitsOf(&defaults, options)
+}
+
+func checkCBOR(payload []byte, limits *syntax.Limits) *syntax.Fault {
+	_, _, f := tree.CheckCBOR(mem.Borrow(payload), limits)
+	return f
 }
 
 // marshal returns v in its shortest form, which is what the limits are then checked on.
-func marshal(v any, limits *core.Limits) ([]byte, *Error) {
+func marshal(v any, limits *syntax.Limits) ([]byte, *Error) {
 	hasMap, boundsErr := checkBounds(v, limits)
 	if boundsErr != nil {
 		return nil, boundsErr
@@ -76,12 +84,12 @@ func marshal(v any, limits *core.Limits) ([]byte, *Error) {
 	if err != nil {
 		return nil, conversionError(err)
 	}
-	loosest := core.Loosest()
+	loosest := syntax.Loosest
 	loosest.ByteStrings = true
-	if f := core.Check(core.Borrow(payload), loosest); f != nil {
+	if f := checkCBOR(payload, &loosest); f != nil {
 		return nil, newError(f)
 	}
-	return core.AppendShortest(nil, core.Borrow(payload)), nil
+	return strictcbor.AppendShortest(nil, mem.Borrow(payload)), nil
 }
 
 func unmarshal(payload []byte, target any) error {
@@ -118,7 +126,10 @@ var modes = sync.OnceValue(func() modeSet {
 		TextMarshaler:   cbor.TextMarshalerTextString,
 		JSONMarshalerTranscoder: transcoder(func(text []byte) ([]byte, error) {
 			v, err := ParseJSON(text)
-			return v.AppendCBOR(nil), err
+			if err != nil {
+				return nil, err
+			}
+			return v.MarshalCBOR()
 		}),
 	}
 	declared := must(encoding.EncMode())
@@ -127,7 +138,7 @@ var modes = sync.OnceValue(func() modeSet {
 		declared: declared,
 		sorted:   must(encoding.EncMode()),
 		decode: must(cbor.DecOptions{
-			MaxNestedLevels:   core.DepthCeiling + 1,
+			MaxNestedLevels:   syntax.DepthCeiling + 1,
 			MaxArrayElements:  math.MaxInt32,
 			MaxMapPairs:       math.MaxInt32,
 			IntDec:            cbor.IntDecConvertSignedOrBigInt,
@@ -141,7 +152,7 @@ var modes = sync.OnceValue(func() modeSet {
 			}),
 		}.DecMode()),
 		diagnose: must(cbor.DiagOptions{
-			MaxNestedLevels:  core.DepthCeiling + 1,
+			MaxNestedLevels:  syntax.DepthCeiling + 1,
 			MaxArrayElements: math.MaxInt32,
 			MaxMapPairs:      math.MaxInt32,
 		}.DiagMode()),

@@ -3,19 +3,19 @@ package wire
 import (
 	"reflect"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 )
 
 // checkBounds refuses a Go value that is cyclic or far past the limits, before it is handed to a
 // library that would follow it until memory ran out. It also reports whether v holds a map of several entries.
-func checkBounds(v any, limits *core.Limits) (hasMap bool, _ *Error) {
+func checkBounds(v any, limits *syntax.Limits) (hasMap bool, _ *Error) {
 	w := boundsWalk{limits: limits, bytesLeft: int64(limits.MaxBytes)}
 	err := w.walk(reflect.ValueOf(v), 0)
 	return w.hasMap, err
 }
 
 type boundsWalk struct {
-	limits    *core.Limits
+	limits    *syntax.Limits
 	bytesLeft int64
 	hasMap    bool
 }

@@ -1,128 +1,97 @@
 package wire
 
 import (
-	"math"
-
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/engine"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 )
 
 // The limits that hold where no [Option] sets another.
 const (
-	DefaultMaxBytes  = core.DefaultMaxBytes
-	DefaultMaxItems  = core.DefaultMaxItems
-	DefaultMaxDepth  = core.DefaultMaxDepth
-	DefaultMaxMemory = core.DefaultMaxMemory
+	DefaultMaxBytes  = syntax.DefaultMaxBytes
+	DefaultMaxItems  = syntax.DefaultMaxItems
+	DefaultMaxDepth  = syntax.DefaultMaxDepth
+	DefaultMaxMemory = syntax.DefaultMaxMemory
 )
 
 // An Option sets a limit or a rule of the wire, for one call or with [Codec.With] for all. A value out of range makes
 // the call that is given it fail with [ErrLimit].
-type Option struct {
-	limit  limit
-	value  int64
-	report *func(core.Toleration) // behind a pointer, so that options stay comparable
-}
-
-type limit uint8
-
-const (
-	maxBytes limit = iota + 1
-	maxItems
-	maxDepth
-	maxMemory
-	wideNumbers
-	keepFloats
-	onTolerate
-	forward
-	roundNumbers
-)
+type Option engine.Setting
 
 // MaxBytes limits a payload, and so a frame without its header, to 0 to 0xffffffff bytes.
-func MaxBytes(n int64) Option { return Option{limit: maxBytes, value: n} }
+func MaxBytes(n int64) Option { return option(engine.SetMaxBytes, n) }
 
 // MaxItems limits the elements of one array and the entries of one map, to 0 to 0xffffffff.
-func MaxItems(n int64) Option { return Option{limit: maxItems, value: n} }
+func MaxItems(n int64) Option { return option(engine.SetMaxItems, n) }
 
 // MaxDepth limits nesting, to 0 to 512. The message is at depth 0 and its children at 1.
-func MaxDepth(n int) Option { return Option{limit: maxDepth, value: int64(n)} }
+func MaxDepth(n int) Option { return option(engine.SetMaxDepth, int64(n)) }
 
 // MaxMemory limits the bytes of structs, slices and maps that decoding one message allocates.
-func MaxMemory(n int64) Option { return Option{limit: maxMemory, value: n} }
+func MaxMemory(n int64) Option { return option(engine.SetMaxMemory, n) }
 
 // WideNumbers says whether all 64-bit integers and every float width are allowed.
 // Otherwise numbers lie within ±(2^53-1) and floats are float64, as JavaScript peers need.
 // A codec's profile sets the default: narrow for pi, wide for the default profile.
-func WideNumbers(allow bool) Option { return toggle(wideNumbers, allow) }
+func WideNumbers(allow bool) Option { return toggle(engine.SetWide, allow) }
 
 // KeepFloats says whether a codec writes every float64 of its type as a CBOR float, for peers such as
 // Rust's ciborium that read no integer into one. Otherwise a whole number is written as an integer,
 // as JavaScript does. It changes neither JSON nor what a [Value] holds.
-func KeepFloats(keep bool) Option { return toggle(keepFloats, keep) }
+func KeepFloats(keep bool) Option { return toggle(engine.SetKeepFloats, keep) }
 
-// RoundNumbers says whether a [Value] may hold the nearest float64 for an integer of JSON text that is beyond
-// 64 bits and would not be written back the same, such as 100000000000000000001. Otherwise that is refused.
-func RoundNumbers(allow bool) Option { return toggle(roundNumbers, allow) }
+// RoundNumbers says whether a number in a [Value] that CBOR cannot hold, such as 100000000000000000001, may become the
+// nearest float64. It then does so as soon as it is read. Otherwise the Value keeps its digits, and only JSON can carry it.
+func RoundNumbers(allow bool) Option { return toggle(engine.SetRoundNumbers, allow) }
 
-func toggle(l limit, on bool) Option {
-	if on {
-		return Option{limit: l, value: 1}
-	}
-	return Option{limit: l, value: 0}
+// AsRequest treats a value of an API document's type as the body of a request, which needs its required writeOnly properties.
+// The codec of an operation's body knows its direction without an option.
+func AsRequest() Option { return option(engine.SetDirection, int64(engine.Request)) }
+
+// AsResponse treats a value of an API document's type as the body of a response, which needs its
+// required readOnly properties. An encoder then leaves out the writeOnly ones, and a decoder refuses them.
+func AsResponse() Option { return option(engine.SetDirection, int64(engine.Response)) }
+
+func option(name engine.SettingName, value int64) Option {
+	return Option(engine.NewSetting(name, value))
 }
 
-// withOptions returns base, or a copy changed by options.
-func withOptions(base *core.Limits, options []Option) (*core.Limits, *Error) {
-	switch {
-	case base.Invalid != nil:
-		return nil, newError(base.Invalid)
-	case len(options) == 0:
-		return base, nil
+func toggle(name engine.SettingName, on bool) Option { return option(name, int64(engine.One(on))) }
+
+// The defaults where there is no codec.
+var (
+	wideDefaults   = engine.Profile(0).Options()
+	narrowDefaults = engine.NarrowProfile.Options()
+)
+
+func apply(to *engine.Options, options []Option) {
+	for _, o := range options {
+		to.Apply(engine.Setting(o))
 	}
-	return applyOptions(*base, options)
 }
 
-// limitsFor is withOptions for a codec: where an option is out of range, every message fails under the limits.
-func limitsFor(base *core.Limits, options []Option) *core.Limits {
+// changed returns base, or a copy that options have changed.
+func changed(base *engine.Options, options []Option) *engine.Options {
 	if len(options) == 0 {
 		return base
 	}
-	return changedLimits(base, options)
+	copied := *base
+	apply(&copied, options)
+	return &copied
 }
 
-//go:noinline
-func changedLimits(base *core.Limits, options []Option) *core.Limits {
-	limits, err := withOptions(base, options)
+// withOptions is changed for callers that report an option out of range themselves.
+func withOptions(base *engine.Options, options []Option) (*engine.Options, *Error) {
+	if base = changed(base, options); base.Invalid != nil {
+		return nil, newError(base.Invalid)
+	}
+	return base, nil
+}
+
+// limitsOf is withOptions for callers that need only the limits.
+func limitsOf(base *engine.Options, options []Option) (*syntax.Limits, *Error) {
+	o, err := withOptions(base, options)
 	if err != nil {
-		return &core.Limits{Invalid: &core.Fault{Cause: core.Limit, Message: err.Message}}
+		return nil, err
 	}
-	return limits
-}
-
-func applyOptions(limits core.Limits, options []Option) (*core.Limits, *Error) {
-	for _, o := range options {
-		name, most := "", int64(core.BytesCeiling)
-		switch o.limit {
-		case maxBytes:
-			name, limits.MaxBytes = "MaxBytes", uint32(o.value)
-		case maxItems:
-			name, limits.MaxItems = "MaxItems", uint32(o.value)
-		case maxDepth:
-			name, most, limits.MaxDepth = "MaxDepth", core.DepthCeiling, int32(o.value)
-		case maxMemory:
-			name, most, limits.MaxMemory = "MaxMemory", math.MaxInt64, o.value
-		case wideNumbers:
-			limits.Wide = o.value == 1
-		case onTolerate:
-			limits.Report = o.report
-		case forward:
-			limits.Forward = true
-		case keepFloats:
-			limits.KeepFloats = o.value == 1
-		case roundNumbers:
-			limits.RoundNumbers = o.value == 1
-		}
-		if o.value < 0 || o.value > most {
-			return nil, errorf(ErrLimit, "%s must be from 0 to %d, not %d", name, most, o.value)
-		}
-	}
-	return &limits, nil
+	return &o.Limits, nil
 }

@@ -45,7 +45,7 @@ func TestAbsentNullAndPresentSurviveEveryCodec(t *testing.T) {
 		`{"n":null}`:                            {},
 		`{"o":0,"n":"","b":0}`:                  {O: wire.Some(0), N: wire.NonNull(""), B: wire.Some(wire.NonNull(0))},
 		`{"n":null,"b":null,"v":null,"z":null}`: {B: wire.Some(wire.Nullable[int]{}), V: wire.Some(wire.Value{}), Z: wire.Some(wire.Null{})},
-		`{"n":"null","v":[1]}`:                  {N: wire.NonNull("null"), V: wire.Some(value("[1]"))},
+		`{"n":"null","v":1}`:                    {N: wire.NonNull("null"), V: wire.Some(value("1"))},
 	} {
 		for i, got := range []string{
 			string(must(json.Marshal(want))), must(wire.ValueOf(want)).String(), must(wire.ParseCBOR(must(cbor.Marshal(want)))).String(),

@@ -3,11 +3,7 @@ package wire
 import (
 	"bytes"
 	"io"
-
-	"github.com/protogen/protogen/runtime/internal/core"
 )
-
-var narrowLimits = core.Defaults(false)
 
 // A FrameDecoder splits chunks into payloads. A frame is a 4-byte big-endian length
 // and then that many bytes. After a failure, or End, every call fails.
@@ -15,7 +11,7 @@ type FrameDecoder struct{ splitter splitter }
 
 // NewFrameDecoder returns a decoder. [MaxBytes] is the option that matters to it.
 func NewFrameDecoder(options ...Option) *FrameDecoder {
-	return &FrameDecoder{newSplitter(&narrowLimits, options)}
+	return &FrameDecoder{newSplitter(narrowDefaults, options)}
 }
 
 // Push takes the next bytes and returns the payloads they complete. With an error it
@@ -39,7 +35,7 @@ type FrameReader struct{ puller puller }
 
 // NewFrameReader returns a reader. [MaxBytes] is the option that matters to it.
 func NewFrameReader(r io.Reader, options ...Option) *FrameReader {
-	return &FrameReader{puller{splitter: newSplitter(&narrowLimits, options), source: r}}
+	return &FrameReader{puller{splitter: newSplitter(narrowDefaults, options), source: r}}
 }
 
 // Read returns the next payload, and io.EOF only between frames.
@@ -53,7 +49,7 @@ type FrameWriter struct{ pusher pusher }
 
 // NewFrameWriter returns a writer. [MaxBytes] is the option that matters to it.
 func NewFrameWriter(w io.Writer, options ...Option) *FrameWriter {
-	return &FrameWriter{newPusher(w, &narrowLimits, options)}
+	return &FrameWriter{newPusher(w, narrowDefaults, options)}
 }
 
 // Write sends one frame with one Write. Once that has failed, so does every later call.

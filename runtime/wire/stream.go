@@ -1,10 +1,12 @@
 package wire
 
 import (
+	"cmp"
 	"io"
 	"iter"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/engine"
+	"github.com/protogen/protogen/runtime/internal/mem"
 )
 
 // A Decoder turns chunks of a framed stream into messages. After a failure, or End,
@@ -19,7 +21,7 @@ type Decoder[T any] struct {
 //go:noinline
 func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
 	d := new(Decoder[T])
-	d.frames.open(c, nil, options)
+	d.frames.open(c.Table, c.options, nil, options)
 	return d
 }
 
@@ -28,8 +30,11 @@ func (c *Codec[T]) NewDecoder(options ...Option) *Decoder[T] {
 //
 //go:noinline
 func (d *Decoder[T]) Push(chunk []byte) (messages []T, err error) {
-	err = d.frames.push(&messages, chunk)
-	return
+	for decoded := d.frames.push(&chunk); decoded != nil; decoded = d.frames.push(&chunk) {
+		messages = append(messages, make([]T, 1)...)
+		take(decoded, &messages[len(messages)-1])
+	}
+	return messages, d.frames.error()
 }
 
 // End says that the stream is over, and fails where that is inside a frame.
@@ -48,7 +53,7 @@ type Reader[T any] struct {
 //go:noinline
 func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
 	reader := new(Reader[T])
-	reader.frames.open(c, r, options)
+	reader.frames.open(c.Table, c.options, r, options)
 	return reader
 }
 
@@ -57,7 +62,10 @@ func (c *Codec[T]) NewReader(r io.Reader, options ...Option) *Reader[T] {
 //
 //go:noinline
 func (r *Reader[T]) Read() (v T, err error) {
-	err = r.frames.read(&v)
+	d, err := r.frames.read()
+	if err == nil {
+		take(d, &v)
+	}
 	return
 }
 
@@ -66,76 +74,68 @@ func (r *Reader[T]) Read() (v T, err error) {
 //go:noinline
 func (r *Reader[T]) All() iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		var (
-			v   T
-			err error
-		)
-		for r.frames.next(&v, &err) && yield(v, err) {
+		for {
+			if v, err := r.Read(); err == io.EOF || !yield(v, err) || err != nil { //nolint:errorlint // Read returns io.EOF itself
+				return
+			}
 		}
 	}
 }
 
-// messageFrames is the part of a Decoder or a Reader that is not generic. Each v is a *T.
+// messageFrames is the part of a Decoder or a Reader that is not generic. A decoder that it returns holds a message.
 type messageFrames struct {
 	puller
-	codec *core.Codec
+	table *engine.Table
 }
 
 //go:noinline
-func (m *messageFrames) open(codec any, source io.Reader, options []Option) {
-	m.codec = core.CodecOf(codec)
-	m.splitter, m.source = newSplitter(m.codec.Limits, options), source
+func (m *messageFrames) open(t *engine.Table, base *engine.Options, source io.Reader, options []Option) {
+	m.table, m.splitter, m.source = t, newSplitter(defaultsOf(t, base), options), source
 }
 
-// push appends to messages, a *[]T, those that chunk completes.
-func (m *messageFrames) push(messages any, chunk []byte) error {
-	for {
-		payload, ok := m.cut(&chunk)
-		if !ok || !core.DecodeOnto(messages, func(v any) bool { return m.decode(v, payload) == nil }) {
-			return m.error()
-		}
+// push takes bytes from chunk until a message is whole, and returns nil where none is.
+//
+//go:noinline
+func (m *messageFrames) push(chunk *[]byte) *engine.Decoder {
+	if payload, ok := m.cut(chunk); ok {
+		return m.decode(payload)
 	}
+	return nil
 }
 
 //go:noinline
-func (m *messageFrames) read(v any) error {
+func (m *messageFrames) read() (*engine.Decoder, error) {
 	payload, err := m.pull()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return m.decode(v, payload)
+	d := m.decode(payload)
+	return d, m.error()
 }
 
-// next replaces v and *err with the outcome of a read, and reports whether All is to yield them.
-func (m *messageFrames) next(v any, err *error) bool {
-	if *err != nil {
-		return false
-	}
-	core.SetZero(v)
-	*err = m.read(v)
-	return *err != io.EOF //nolint:errorlint // read returns io.EOF itself
-}
-
-// decode ends the stream if payload is bad.
-func (m *messageFrames) decode(v any, payload []byte) error {
-	if f := m.codec.DecodeCBOR(v, core.Borrow(payload), m.limits); f != nil {
+// decode ends the stream and returns nil if payload is bad.
+func (m *messageFrames) decode(payload []byte) *engine.Decoder {
+	d := engine.NewDecoder(m.table, m.limits)
+	if f := d.CBOR(mem.Borrow(payload)); f != nil {
+		d.Release()
 		m.fail(newError(f))
+		return nil
 	}
-	return m.error()
+	return d
 }
 
 // A Writer writes messages as frames. It is not safe for concurrent use.
 type Writer[T any] struct {
-	_      [0]*T
-	frames messagePusher
+	codec  *Codec[T]
+	pusher pusher
 }
 
 // NewWriter returns a writer for one stream.
 //
 //go:noinline
 func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
-	writer := new(Writer[T])
-	writer.frames.open(c, w, options)
+	writer := &Writer[T]{codec: c.With(options...)}
+	writer.pusher.open(w, writer.codec.options)
 	return writer
 }
 
@@ -143,27 +143,19 @@ func (c *Codec[T]) NewWriter(w io.Writer, options ...Option) *Writer[T] {
 // usable. Once the destination has failed, so does every later call.
 //
 //go:noinline
-func (w *Writer[T]) Write(v T) error { return w.frames.write(&v) }
-
-// A messagePusher is the part of a Writer that is not generic.
-type messagePusher struct {
-	pusher
-	codec *core.Codec
+func (w *Writer[T]) Write(v T) error {
+	return w.pusher.pushFrame(w.codec.AppendFrame(w.pusher.buffer[:0], v))
 }
 
 //go:noinline
-func (m *messagePusher) open(codec any, sink io.Writer, options []Option) {
-	m.codec = core.CodecOf(codec)
-	m.pusher = newPusher(sink, m.codec.Limits, options)
-}
+func (p *pusher) open(sink io.Writer, options *engine.Options) { *p = newPusher(sink, options, nil) }
 
-func (m *messagePusher) write(v any) error {
-	if m.err != nil {
-		return m.err
+// pushFrame writes a frame, unless making it has failed with err.
+//
+//go:noinline
+func (p *pusher) pushFrame(frame []byte, err error) error {
+	if p.err != nil || err != nil {
+		return cmp.Or(p.err, err)
 	}
-	frame, f := m.codec.AppendCBOR(append(m.buffer[:0], 0, 0, 0, 0), v, m.limits)
-	if f != nil {
-		return newError(f)
-	}
-	return m.push(sealFrame(frame, 0))
+	return p.push(frame)
 }

@@ -19,68 +19,15 @@ const (
 )
 
 // anyCodec takes any JSON value under the pi profile.
-var anyCodec = impl.NewCodec(impl.ProfilePi, impl.ReadValue, func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-	var e impl.Encoder
-	b := impl.AppendValue(&e, e.Start(out), v)
-	return b, e.Fault(b)
-})
+var anyCodec = &wire.Codec[wire.Value]{Table: &impl.Table{Type: (*wire.Value)(nil), Profile: impl.Narrow, Text: "any"}}
 
-// A tree is {"name": string, "kids": [tree]}, coded in the manner of generated code.
+// A tree is {"name": string, "kids": [tree]}.
 type tree struct {
 	Name string
 	Kids []tree
 }
 
-var treeCodec = impl.NewCodec(impl.ProfilePi, decodeTree, func(out impl.Output, t tree) ([]byte, *impl.Fault) {
-	var e impl.Encoder
-	b := appendTree(&e, e.Start(out), t)
-	return b, e.Fault(b)
-})
-
-func decodeTree(d *impl.Decoder) (t tree) {
-	var seen uint64
-	object := d.Object()
-	for d.Next(&object) {
-		switch d.Key() {
-		case "name":
-			d.Once(&seen, 0)
-			t.Name = d.Text()
-		case "kids":
-			d.Once(&seen, 1)
-			array := d.Array()
-			t.Kids = impl.Slice[tree](d, array)
-			for i := 0; d.Next(&array); i++ {
-				t.Kids[i] = decodeTree(d)
-			}
-			d.End(array)
-		default:
-			d.Unknown()
-		}
-	}
-	if d.End(object); seen != 3 {
-		d.Missing(3&^seen, "name", "kids")
-	}
-	return t
-}
-
-func appendTree(e *impl.Encoder, b []byte, t tree) []byte {
-	if !e.Enter(b, 2) {
-		e.Refuse(b, 2)
-		return b
-	}
-	defer e.Leave()
-	b = e.Text(append(e.Object(b, 2), "\x64name"...), t.Name)
-	if b = append(b, "\x64kids"...); !e.Enter(b, len(t.Kids)) {
-		e.Refuse(b, len(t.Kids))
-		return b
-	}
-	defer e.Leave()
-	b = e.Array(b, len(t.Kids))
-	for _, kid := range t.Kids {
-		b = appendTree(e, b, kid)
-	}
-	return b
-}
+var treeCodec = &wire.Codec[tree]{Table: &impl.Table{Type: (*tree)(nil), Profile: impl.Narrow, Text: `struct {"name" string; "kids" list tree}`}}
 
 // unhex reads hexadecimal, in which spaces mean nothing.
 func unhex(text string) []byte { return must(hex.DecodeString(strings.ReplaceAll(text, " ", ""))) }
@@ -92,7 +39,10 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func value(text string) wire.Value { return must(wire.ParseJSON([]byte(text))) }
+// value returns the value of text as CBOR holds it, so that it is == to other such values.
+func value(text string) wire.Value {
+	return must(wire.ParseCBOR(must(wire.ParseJSON([]byte(text))).AppendCBOR(nil)))
+}
 
 func cborOf(text string) []byte { return value(text).AppendCBOR(nil) }
 

@@ -16,9 +16,9 @@ const (
 )
 
 var (
-	methodBuild    = rpcstubs.Method{Name: MethodBuild}
-	methodProgress = rpcstubs.Method{Name: MethodProgress, Notification: true}
-	methodReadFile = rpcstubs.Method{Name: MethodReadFile}
+	methodBuild    = rpcstubs.Method{Name: MethodBuild, Params: &tableOfJob, Result: &tableOfReport}
+	methodProgress = rpcstubs.Method{Name: MethodProgress, Notification: true, Params: &tableOfStep}
+	methodReadFile = rpcstubs.Method{Name: MethodReadFile, Params: &tableOfFile, Result: &tableForReadFileResult}
 )
 
 // EditorHandler is what the side "editor" implements. It must embed [UnimplementedEditor].
@@ -51,8 +51,8 @@ func ServeEditor(h EditorHandler) *rpc.Service {
 			Envelope: rpc.JSONRPC,
 			Cancel:   rpc.Cancel{Method: "$/cancel", ID: "/id"},
 		},
-		rpcstubs.HandleNoResult(&methodProgress, StepCodec, h.Progress),
-		rpcstubs.Handle(&methodReadFile, FileCodec, h.ReadFile, codecReadFileResult),
+		rpcstubs.HandleNoResult(&methodProgress, h.Progress),
+		rpcstubs.Handle(&methodReadFile, h.ReadFile),
 	)
 }
 
@@ -87,14 +87,14 @@ func NewEditorCaller(conn *rpc.Conn) *EditorCaller {
 //
 // Tells that a source is done.
 func (c *EditorCaller) Progress(ctx context.Context, params Step) error {
-	return rpcstubs.CallNoResult(ctx, c.conn, &methodProgress, StepCodec, params)
+	return rpcstubs.CallNoResult(ctx, c.conn, &methodProgress, params)
 }
 
 // ReadFile sends the request "file/read".
 //
 // Returns a file's text as it is in the editor, saved or not.
 func (c *EditorCaller) ReadFile(ctx context.Context, params File) (string, error) {
-	return rpcstubs.Call(ctx, c.conn, &methodReadFile, FileCodec, params, codecReadFileResult)
+	return rpcstubs.Call[string](ctx, c.conn, &methodReadFile, params)
 }
 
 // WorkerHandler is what the side "worker" implements. It must embed [UnimplementedWorker].
@@ -122,7 +122,7 @@ func ServeWorker(h WorkerHandler) *rpc.Service {
 			Envelope: rpc.JSONRPC,
 			Cancel:   rpc.Cancel{Method: "$/cancel", ID: "/id"},
 		},
-		rpcstubs.Handle(&methodBuild, JobCodec, h.Build, ReportCodec),
+		rpcstubs.Handle(&methodBuild, h.Build),
 	)
 }
 
@@ -152,5 +152,5 @@ func NewWorkerCaller(conn *rpc.Conn) *WorkerCaller {
 //
 // Builds one target from its sources.
 func (c *WorkerCaller) Build(ctx context.Context, params Job) (Report, error) {
-	return rpcstubs.Call(ctx, c.conn, &methodBuild, JobCodec, params, ReportCodec)
+	return rpcstubs.Call[Report](ctx, c.conn, &methodBuild, params)
 }

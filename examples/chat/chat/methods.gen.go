@@ -15,46 +15,58 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalJSON(&tableOfEvent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalCBOR(&tableOfEvent, &v.Value, data)
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Joined) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJoined, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Joined) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfJoined, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Joined) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJoined, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Joined) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJoined, v, data) }
 
 // String implements fmt.Stringer.
-func (v Joined) String() string {
-	return implshow.String(v)
-}
+func (v Joined) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Joined) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Joined) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsNick reports whether the schema accepts v as Nick.
 func IsNick(v string) bool {
-	return impl.Valid(&NickCodec.Impl, (*Nick)(&v))
+	return impl.Valid(&tableOfNick, (*Nick)(&v))
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Said) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSaid, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Said) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSaid, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Said) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSaid, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Said) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSaid, v, data) }
 
 // String implements fmt.Stringer.
-func (v Said) String() string {
-	return implshow.String(v)
-}
+func (v Said) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Said) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Said) LogValue() slog.Value { return implshow.Log(v) }

@@ -8,15 +8,23 @@ import (
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Cancel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCancel, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Cancel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCancel, v, data) }
+
 // String implements fmt.Stringer.
-func (v Cancel) String() string {
-	return implshow.String(v)
-}
+func (v Cancel) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Cancel) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Cancel) LogValue() slog.Value { return implshow.Log(v) }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -26,35 +34,43 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalJSON(&tableOfCommand, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalCBOR(&tableOfCommand, &v.Value, data)
 }
 
 // IsPriority reports whether the schema accepts v as Priority.
 func IsPriority(v string) bool {
-	return impl.Valid(&PriorityCodec.Impl, (*Priority)(&v))
+	return impl.Valid(&tableOfPriority, (*Priority)(&v))
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Submit) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSubmit, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Submit) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSubmit, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Submit) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSubmit, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Submit) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSubmit, v, data) }
 
 // String implements fmt.Stringer.
-func (v Submit) String() string {
-	return implshow.String(v)
-}
+func (v Submit) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Submit) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Submit) LogValue() slog.Value { return implshow.Log(v) }

@@ -16,70 +16,126 @@ type DestinationField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v DestinationField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&DestinationCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfDestination, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DestinationField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&DestinationCodec.Impl, &v.Value, new(Destination), data)
+	return impl.UnmarshalJSON(&tableOfDestination, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DestinationField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&DestinationCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfDestination, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DestinationField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&DestinationCodec.Impl, &v.Value, new(Destination), data)
+	return impl.UnmarshalCBOR(&tableOfDestination, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Door) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDoor, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Door) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDoor, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Door) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDoor, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Door) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDoor, v, data) }
+
+// String implements fmt.Stringer.
+func (v Door) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Door) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Locker) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLocker, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Locker) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLocker, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Locker) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLocker, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Locker) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLocker, v, data) }
+
+// String implements fmt.Stringer.
+func (v Locker) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Locker) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Parcel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfParcel, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Parcel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfParcel, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Parcel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfParcel, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Parcel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfParcel, v, data) }
+
+// String implements fmt.Stringer.
+func (v Parcel) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Parcel) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RefusedResponse) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfRefusedResponse, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RefusedResponse) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRefusedResponse, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RefusedResponse) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfRefusedResponse, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RefusedResponse) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRefusedResponse, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Door) String() string {
-	return implshow.String(v)
-}
+func (v RefusedResponse) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Door) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RefusedResponse) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfSendParcelResponse, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SendParcelResponse) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSendParcelResponse, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SendParcelResponse) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfSendParcelResponse, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SendParcelResponse) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSendParcelResponse, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Locker) String() string {
-	return implshow.String(v)
-}
+func (v SendParcelResponse) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Locker) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Parcel) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Parcel) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v RefusedResponse) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v RefusedResponse) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v SendParcelResponse) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v SendParcelResponse) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v SendParcelResponse) LogValue() slog.Value { return implshow.Log(v) }

@@ -15,74 +15,138 @@ type CallField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CallField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CallCodec.Impl, &v.Value)
-}
+func (v CallField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CallCodec.Impl, &v.Value, new(Call), data)
+	return impl.UnmarshalJSON(&tableOfCall, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CallField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CallCodec.Impl, &v.Value)
-}
+func (v CallField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CallCodec.Impl, &v.Value, new(Call), data)
+	return impl.UnmarshalCBOR(&tableOfCall, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CallLink) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallLink, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CallLink) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCallLink, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CallLink) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallLink, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CallLink) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCallLink, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CallLink) String() string {
-	return implshow.String(v)
-}
+func (v CallLink) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CallLink) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CallLink) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCallLinkArguments, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCallLinkArguments, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCallLinkArguments, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CallLinkArguments) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCallLinkArguments, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CallLinkArguments) String() string {
-	return implshow.String(v)
-}
+func (v CallLinkArguments) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CallLinkArguments) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CallLinkArguments) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CallSum) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallSum, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CallSum) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCallSum, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CallSum) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallSum, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CallSum) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCallSum, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CallSum) String() string {
-	return implshow.String(v)
-}
+func (v CallSum) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CallSum) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CallSum) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CallSumArguments) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCallSumArguments, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCallSumArguments, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCallSumArguments, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CallSumArguments) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCallSumArguments, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CallSumArguments) String() string {
-	return implshow.String(v)
-}
+func (v CallSumArguments) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CallSumArguments) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CallSumArguments) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CallTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallTool, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CallTool) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCallTool, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CallTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallTool, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CallTool) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCallTool, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CallTool) String() string {
-	return implshow.String(v)
-}
+func (v CallTool) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CallTool) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CallTool) LogValue() slog.Value { return implshow.Log(v) }
 
 // ContentField holds a [Content] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -92,43 +156,71 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ContentCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfContent, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ContentCodec.Impl, &v.Value, new(Content), data)
+	return impl.UnmarshalJSON(&tableOfContent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ContentCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfContent, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ContentCodec.Impl, &v.Value, new(Content), data)
+	return impl.UnmarshalCBOR(&tableOfContent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfContentResourceLink, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfContentResourceLink, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfContentResourceLink, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ContentResourceLink) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfContentResourceLink, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ContentResourceLink) String() string {
-	return implshow.String(v)
-}
+func (v ContentResourceLink) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ContentResourceLink) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ContentResourceLink) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ContentText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfContentText, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ContentText) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfContentText, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ContentText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfContentText, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ContentText) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfContentText, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ContentText) String() string {
-	return implshow.String(v)
-}
+func (v ContentText) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ContentText) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ContentText) LogValue() slog.Value { return implshow.Log(v) }
 
 // IDField holds a [ID] in a struct of your own, where encoding/json could not fill the interface.
 type IDField struct {
@@ -136,34 +228,42 @@ type IDField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v IDField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&IDCodec.Impl, &v.Value)
-}
+func (v IDField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfID, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *IDField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&IDCodec.Impl, &v.Value, new(ID), data)
+	return impl.UnmarshalJSON(&tableOfID, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v IDField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&IDCodec.Impl, &v.Value)
-}
+func (v IDField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfID, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *IDField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&IDCodec.Impl, &v.Value, new(ID), data)
+	return impl.UnmarshalCBOR(&tableOfID, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListTools) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListTools, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListTools) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListTools, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListTools) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListTools, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListTools) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListTools, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ListTools) String() string {
-	return implshow.String(v)
-}
+func (v ListTools) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ListTools) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ListTools) LogValue() slog.Value { return implshow.Log(v) }
 
 // RequestField holds a [Request] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -173,33 +273,45 @@ type RequestField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&RequestCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfRequest, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&RequestCodec.Impl, &v.Value, new(Request), data)
+	return impl.UnmarshalJSON(&tableOfRequest, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&RequestCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfRequest, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&RequestCodec.Impl, &v.Value, new(Request), data)
+	return impl.UnmarshalCBOR(&tableOfRequest, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Response) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponse, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Response) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfResponse, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Response) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponse, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Response) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfResponse, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Response) String() string {
-	return implshow.String(v)
-}
+func (v Response) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Response) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Response) LogValue() slog.Value { return implshow.Log(v) }
 
 // ResultField holds a [Result] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -208,41 +320,61 @@ type ResultField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResultField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ResultCodec.Impl, &v.Value)
-}
+func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ResultCodec.Impl, &v.Value, new(Result), data)
+	return impl.UnmarshalJSON(&tableOfResult, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResultField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ResultCodec.Impl, &v.Value)
-}
+func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ResultCodec.Impl, &v.Value, new(Result), data)
+	return impl.UnmarshalCBOR(&tableOfResult, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolList, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolList) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolList, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolList, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolList) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolList, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolList) String() string {
-	return implshow.String(v)
-}
+func (v ToolList) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolList) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ToolList) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ToolOutput) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolOutput, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ToolOutput) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfToolOutput, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ToolOutput) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolOutput, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ToolOutput) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfToolOutput, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ToolOutput) String() string {
-	return implshow.String(v)
-}
+func (v ToolOutput) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ToolOutput) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ToolOutput) LogValue() slog.Value { return implshow.Log(v) }

@@ -2,16 +2,11 @@
 package emit
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"go/format"
 	"strings"
-	"sync"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -22,6 +17,7 @@ const (
 	wirePath    = runtimePath + "wire"
 	implPath    = runtimePath + "impl"
 	formatsPath = implPath + "/formats"
+	bindPath    = implPath + "/bind"
 )
 
 // Options is what the files say besides the plan.
@@ -36,95 +32,83 @@ type Options struct {
 
 type emitter struct {
 	Options
-	plan     *plan.Plan
-	definers map[*plan.Type]*plan.Decl
-	rules    map[*model.Schema]string
-	patterns map[*ecma.Pattern]string
+	plan         *plan.Plan
+	definers     map[*plan.Type]*plan.Decl
+	ruleNames    map[*model.Schema]string
+	patternNames map[*ecma.Pattern]string
+	tables       tableSet
+	topics       map[string]bool
+	files        map[string]*jen.File
 }
-
-// A section is declarations that stay together in one file, and about how many lines they take.
-type section struct {
-	decls []jen.Code
-	lines int
-}
-
-// fileLines is the estimated length at which the next file begins.
-const fileLines = 2000
 
 // Files returns the package's files by name.
 func Files(p *plan.Plan, options Options) (map[string][]byte, error) {
-	e := &emitter{options, p, map[*plan.Type]*plan.Decl{}, map[*model.Schema]string{}, map[*ecma.Pattern]string{}}
+	e := &emitter{
+		Options: options, plan: p, topics: topics(p.Decls), files: map[string]*jen.File{},
+		definers: map[*plan.Type]*plan.Decl{}, ruleNames: map[*model.Schema]string{}, patternNames: map[*ecma.Pattern]string{},
+	}
 	for _, d := range p.Decls {
 		if d.Role == plan.Defines {
 			e.definers[d.Ref.Type] = d
 		}
 	}
 	for _, r := range p.Rules {
-		e.rules[r.Value] = r.Name
+		e.ruleNames[r.Value] = r.Name
 	}
 	for _, r := range p.Patterns {
-		e.patterns[r.Value] = r.Name
+		e.patternNames[r.Value] = r.Name
 	}
-	types, codecs := []section{{}}, []section{{decls: []jen.Code{guard()}}}
+	e.makeTables()
+	e.documentPackage(e.file("types"))
+	e.add("codecs", "", guard())
 	for _, d := range p.Decls {
-		types, codecs = append(types, e.declaration(d)), append(codecs, e.codec(d))
+		e.addDecl(d)
 	}
-	var methods []section
-	for _, d := range p.Decls {
-		if decls := e.methods(d); decls != nil {
-			methods = append(methods, section{decls, 6 * len(decls)})
-		}
+	for _, union := range p.Unknowns {
+		t := union.Unknown
+		e.add("types", t.Name, unknownVariant(union)...)
+		e.add("methods", t.Name, append(marshalers(t.Name, t.Table(), local("v"), nil), stringMethod(t), logMethod(t))...)
+		e.add("tables", t.Name, e.tableDecls(t.Table())...)
 	}
-	files := map[string]*jen.File{}
-	e.pack(files, "types", append(types, e.unknownVariants()...))
-	e.pack(files, "methods", methods)
-	e.pack(files, "codecs", codecs)
-	e.pack(files, "checks", append(e.checks(), e.variantTables()...))
-	e.pack(files, "services", e.services())
-	e.pack(files, "rpc", e.rpc())
-	return render(files)
+	e.add("rules", "", e.sharedTables()...)
+	e.add("services", "", e.services()...)
+	e.add("rpc", "", e.rpc()...)
+	return render(e.files)
+}
+
+func (e *emitter) addDecl(d *plan.Decl) {
+	t := d.Ref.Type
+	e.add("types", d.Name, e.declaration(d)...)
+	e.add("methods", d.Name, e.methods(d)...)
+	if d.Codec != "" {
+		e.add("codecs", "", codec(d))
+	}
+	if d.Role == plan.Defines {
+		e.add("tables", d.Name, e.tableDecls(t.Table())...)
+	}
+	if d.OwnTable {
+		e.add("tables", d.Name, e.tableDecls(d.Table)...)
+	}
+	if d.Role == plan.Defines && t.Inlined {
+		e.add("inline", d.Name, e.inlined(t)...)
+	}
+	if d.Shortcut && e.tables.shortcuts[d.Table] == d {
+		e.add("inline", d.Name, e.shortcut(d)...)
+	}
 }
 
 func guard() jen.Code {
-	return comment("If this does not compile, the protogen runtime is older than the generator: update it in go.mod.").
-		Const().Id("_").Op("=").Qual(implPath, "SupportsGenV2")
+	return comment("If this line does not compile, run go generate: this code is for another version of the protogen runtime.").
+		Const().Id("_").Op("=").Qual(implPath, "GeneratedCodeVersion3")
 }
 
-// pack fills stem.gen.go, stem2.gen.go and so on.
-func (e *emitter) pack(files map[string]*jen.File, stem string, sections []section) {
-	var (
-		f            *jen.File
-		count, lines int
-	)
-	for _, s := range sections {
-		if f == nil || (lines > 0 && lines+s.lines > fileLines) {
-			f, lines = e.newFile(), 0
-			if count++; count > 1 {
-				files[fmt.Sprintf("%s%d.gen.go", stem, count)] = f
-			} else {
-				files[stem+".gen.go"] = f
-			}
-			if stem == "types" && count == 1 {
-				e.documentPackage(f)
-			}
-		}
-		for _, decl := range s.decls {
-			f.Add(decl).Line()
-		}
-		lines += s.lines
+// codec declares a codec as a literal, which the linker drops where nothing uses it.
+func codec(d *plan.Decl) jen.Code {
+	fields := []jen.Code{keyed("Table", address(d.Table))}
+	if d.Shortcut {
+		fields = append(fields, keyed("Inline", jen.Id(byValueName(d))))
 	}
-}
-
-func (e *emitter) newFile() *jen.File {
-	f := jen.NewFile(e.Package)
-	f.NoFormat = true
-	f.HeaderComment("// Code generated by protogen from " + diag.Printable(e.Source) + ". DO NOT EDIT.")
-	for _, path := range []string{wirePath, implPath, formatsPath, bindPath, servicePath, stubsPath, rpcPath, rpcStubsPath} {
-		f.ImportName(path, path[strings.LastIndexByte(path, '/')+1:])
-	}
-	f.ImportAlias(showPath, "implshow") // the package's own files may well declare a show
-	e.nameImports(f)
-	return f
+	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).Values(fields...)
 }
 
 func (e *emitter) documentPackage(f *jen.File) {
@@ -143,46 +127,4 @@ func (e *emitter) documentPackage(f *jen.File) {
 	) {
 		f.PackageComment(line)
 	}
-}
-
-func render(files map[string]*jen.File) (map[string][]byte, error) {
-	var (
-		out     = map[string][]byte{}
-		errs    []error
-		mu      sync.Mutex
-		group   sync.WaitGroup
-		running = make(chan struct{}, 8)
-	)
-	for name, f := range files {
-		running <- struct{}{}
-		group.Go(func() {
-			source, err := renderFile(f, !strings.HasPrefix(name, "codecs"))
-			mu.Lock()
-			defer mu.Unlock()
-			if out[name] = source; err != nil {
-				errs = append(errs, fmt.Errorf("generated %s is not valid Go, which is a fault of protogen: %w", name, err))
-			}
-			<-running
-		})
-	}
-	group.Wait()
-	return out, errors.Join(errs...)
-}
-
-// renderFile formats a file with a schema's prose until it stays the same, since gofmt can
-// find new lists and code blocks in a comment that it has just rewritten.
-func renderFile(f *jen.File, hasProse bool) ([]byte, error) {
-	var raw bytes.Buffer
-	if err := f.Render(&raw); err != nil {
-		return nil, err
-	}
-	source := raw.Bytes()
-	for range 5 {
-		formatted, err := format.Source(source)
-		if err != nil || !hasProse || bytes.Equal(formatted, source) {
-			return formatted, err
-		}
-		source = formatted
-	}
-	return source, nil
 }

@@ -58,21 +58,17 @@ var kindNames = []struct {
 	kinds impl.Kind
 	name  string
 }{
-	{impl.AnyKind, "AnyKind"}, {impl.Null, "Null"}, {impl.Boolean, "Boolean"}, {impl.Number, "Number"}, {impl.Integer, "Integer"},
+	{impl.Null, "Null"}, {impl.Boolean, "Boolean"}, {impl.Number, "Number"}, {impl.Integer, "Integer"},
 	{impl.Fraction, "Fraction"}, {impl.String, "String"}, {impl.Array, "Array"}, {impl.Object, "Object"},
 }
 
-// kindList names kinds: one by one where single is set, as a case needs them.
-func kindList(kinds impl.Kind, single bool) []jen.Code {
+// singleKinds names kinds one by one, as a case needs them.
+func singleKinds(kinds impl.Kind) []jen.Code {
 	var names []jen.Code
 	for _, each := range kindNames {
-		if kinds&each.kinds == each.kinds && (!single || each.kinds&(each.kinds-1) == 0) {
-			names, kinds = append(names, jen.Qual(implPath, each.name)), kinds&^each.kinds
+		if kinds&each.kinds != 0 && each.kinds != impl.Number {
+			names = append(names, jen.Qual(implPath, each.name))
 		}
 	}
 	return names
-}
-
-func kindSet(kinds impl.Kind) *jen.Statement {
-	return jen.Custom(jen.Options{Separator: "|"}, kindList(kinds, false)...)
 }

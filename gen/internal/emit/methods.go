@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -16,6 +17,9 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 		t    = d.Ref.Type
 		code []jen.Code
 	)
+	if d.Role == plan.Defines && t.HasMarshalers() {
+		code = marshalers(t.Name, t.Table(), local("v"), jen.Id("v"))
+	}
 	if d.Predicate != "" {
 		code = append(code, predicate(d))
 	}
@@ -24,7 +28,7 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 	}
 	for _, field := range t.Fields {
 		if d.Role == plan.Defines && field.Getter != "" {
-			code = append(code, e.getter(t, field))
+			code = append(code, getter(t, field))
 		}
 	}
 	if d.Stringer {
@@ -32,7 +36,7 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 	}
 	if d.GoStringer {
 		code = append(code, method("implements fmt.GoStringer, so that %#v shows no secret.", t.Name, "GoString").Params().String().
-			Block(jen.Return(printed(t))))
+			Add(oneLine(jen.Return(printed(t)))))
 	}
 	if d.LogValuer {
 		code = append(code, logMethod(t))
@@ -52,7 +56,7 @@ func method(about, receiver, name string) *jen.Statement {
 }
 
 func stringMethod(t *plan.Type) jen.Code {
-	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Block(jen.Return(printed(t)))
+	return method("implements fmt.Stringer.", t.Name, "String").Params().String().Add(oneLine(jen.Return(printed(t))))
 }
 
 // printed is the text for v, a value of t.
@@ -75,9 +79,9 @@ func printed(t *plan.Type) jen.Code {
 func logMethod(t *plan.Type) jen.Code {
 	value := jen.Qual(showPath, "Log").Call(jen.Id("v"))
 	if t.HoldsSecret {
-		value = jen.Qual("log/slog", "StringValue").Call(printed(t))
+		value = jen.Qual(showPath, "LogRedacted").Call(address(t.Table()), local("v").address())
 	}
-	return method("implements slog.LogValuer.", t.Name, "LogValue").Params().Qual("log/slog", "Value").Block(jen.Return(value))
+	return method("implements slog.LogValuer.", t.Name, "LogValue").Params().Qual("log/slog", "Value").Add(oneLine(jen.Return(value)))
 }
 
 func knownMethod(d *plan.Decl) jen.Code {
@@ -93,11 +97,11 @@ func knownMethod(d *plan.Decl) jen.Code {
 }
 
 // getter makes a new value of a default each time, since a caller may change it.
-func (e *emitter) getter(t *plan.Type, field *plan.Field) jen.Code {
-	held, value := local("v").dot(field.Name), local("value")
-	given := held().Dot("Value")
+func getter(t *plan.Type, field *plan.Field) jen.Code {
+	held := local("v").dot(field.Name)
+	given := held.dot("Value").value()
 	if field.Flat {
-		given = goType(field.Ref).Values(jen.Id("Value").Op(":").Add(given), jen.Id("Valid").Op(":").Add(held()).Dot("Present"))
+		given = goType(field.Ref).Values(jen.Id("Value").Op(":").Add(given), jen.Id("Valid").Op(":").Add(held.dot("Present").value()))
 	}
 	body := []jen.Code{jen.If(present(held, field)).Block(jen.Return(given))}
 	switch {
@@ -106,39 +110,43 @@ func (e *emitter) getter(t *plan.Type, field *plan.Field) jen.Code {
 	case field.PlainDefault:
 		body = append(body, jen.Return(literal(field.Default)))
 	default:
-		f := e.function(inCBOR)
-		f.locals["value"]++
-		body = append(body, jen.Var().Add(value()).Add(goType(field.Ref)), jen.Id("d").Op(":=").Qual(implPath, "Constant").Call(jen.Lit(string(field.Default.AppendCBOR(nil)))))
-		body = append(append(body, f.decode(value, field.Ref)...), jen.Return(value()))
+		body = append(body, jen.Var().Id("value").Add(goType(field.Ref)),
+			jen.Qual(implPath, "Default").Call(address(t.Table()), jen.Lit(field.Key), local("value").address(), message(field.Default.String())),
+			jen.Return(jen.Id("value")))
 	}
 	return method(fmt.Sprintf("returns %s, or the schema's default where that is absent.", field.Name), t.Name, field.Getter).
 		Params().Add(goType(field.Ref)).Block(body...)
 }
 
-// marshalerFormats holds each format's name, and the package whose interfaces its methods implement.
-var marshalerFormats = [][2]string{{"JSON", "json"}, {"CBOR", "cbor"}}
-
-func marshalMethod(format [2]string, typeName string) *jen.Statement {
-	return method("implements "+format[1]+".Marshaler.", typeName, "Marshal"+format[0]).Params().Params(jen.Index().Byte(), jen.Error())
-}
-
-func unmarshalMethod(format [2]string, typeName string) *jen.Statement {
-	return method("implements "+format[1]+".Unmarshaler.", "*"+typeName, "Unmarshal"+format[0]).Params(jen.Id("data").Index().Byte()).Error()
+// marshalers is the methods for encoding/json and fxamacker/cbor. They marshal held, and unmarshal into what target points to, if there is one.
+func marshalers(typeName, table string, held operand, target jen.Code) (methods []jen.Code) {
+	for _, format := range []wireFormat{inJSON, inCBOR} {
+		implements, marshal, unmarshal := "implements "+strings.ToLower(string(format)), "Marshal"+string(format), "Unmarshal"+string(format)
+		methods = append(methods, method(implements+".Marshaler.", typeName, marshal).Params().Params(jen.Index().Byte(), jen.Error()).
+			Add(oneLine(jen.Return(jen.Qual(implPath, marshal).Call(address(table), held.address())))))
+		if target != nil {
+			methods = append(methods, method(implements+".Unmarshaler.", "*"+typeName, unmarshal).Params(jen.Id("data").Index().Byte()).Error().
+				Add(oneLine(jen.Return(jen.Qual(implPath, unmarshal).Call(address(table), target, jen.Id("data"))))))
+		}
+	}
+	return methods
 }
 
 func holder(d *plan.Decl) []jen.Code {
 	code := []jen.Code{comment(d.Holder + " holds a [" + d.Name + "] in a struct of your own, where encoding/json could not fill the interface.").
 		Type().Id(d.Holder).Struct(jen.Id("Value").Add(goType(d.Ref)))}
-	held := local("v").dot("Value")
-	return append(code, marshalers(d.Holder, partsOfCodec(d), func() *jen.Statement { return goType(d.Ref) }, held.address, held.address)...)
+	return append(code, marshalers(d.Holder, d.Table, local("v").dot("Value"), local("v").dot("Value").address())...)
 }
 
 func predicate(d *plan.Decl) jen.Code {
-	t, v := d.Ref.Type, local("v").address()
+	t, v, table := d.Ref.Type, local("v").address(), d.Table
 	if goName(t) != "" {
 		v = jen.Parens(jen.Op("*").Id(goName(t))).Call(v)
 	}
+	if t.Name != "" {
+		table = t.Table()
+	}
 	return comment(d.Predicate + " reports whether the schema accepts v as " + d.Name + ".").
 		Func().Id(d.Predicate).Params(jen.Id("v").Add(underlying(t))).Bool().
-		Block(jen.Return(jen.Qual(implPath, "Valid").Call(partsOf(d)(), v)))
+		Block(jen.Return(jen.Qual(implPath, "Valid").Call(address(table), v)))
 }

@@ -17,8 +17,7 @@ var outlineKinds = map[outline.Kind]string{
 }
 
 // outlines is the variables that tell Views which parts of a state stand alone.
-func (e *emitter) outlines() []section {
-	var sections []section
+func (e *emitter) outlines() (all []jen.Code) {
 	for _, o := range e.plan.Outlines {
 		decls := []jen.Code{jen.Var().Id(o.Name).Op("=").Add(outlineLiteral(o))}
 		if o.Recursive { // Go refuses a variable whose value leads back to it
@@ -27,9 +26,9 @@ func (e *emitter) outlines() []section {
 				jen.Func().Id("init").Params().Block(jen.Id(o.Name).Op("=").Add(outlineLiteral(o))),
 			}
 		}
-		sections = append(sections, section{decls, 3 + len(o.Parts)})
+		all = append(all, decls...)
 	}
-	return sections
+	return all
 }
 
 // withOutline is the call that gives a state's Remote its outline, if it has one.

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -14,17 +15,16 @@ const (
 )
 
 // rpc is the stubs of the method table, for rpc.gen.go.
-func (e *emitter) rpc() []section {
+func (e *emitter) rpc() []jen.Code {
 	r := e.plan.RPC
 	if r == nil {
 		return nil
 	}
-	sections := []section{{methodDecls(r), 10 + 2*len(r.Methods)}}
+	decls := methodDecls(r)
 	for i, s := range r.Sides {
-		decls := append([]jen.Code{handlerInterface(s, r.Sides[1-i]), e.serveFunc(s)}, unimplementedType(s)...)
-		sections = append(sections, section{append(decls, callerType(s)...), 40 + 25*len(s.Methods)})
+		decls = slices.Concat(decls, []jen.Code{handlerInterface(s, r.Sides[1-i]), e.serveFunc(s)}, unimplementedType(s), callerType(s))
 	}
-	return sections
+	return decls
 }
 
 func methodDecls(r *plan.RPC) []jen.Code {
@@ -48,6 +48,12 @@ func withFlag(fields []jen.Code, name string, set bool) []jen.Code {
 
 func descriptor(m *plan.RPCMethod) jen.Code {
 	fields := withFlag([]jen.Code{keyed("Name", jen.Id(m.Constant))}, "Notification", m.Notification)
+	if m.Params != nil {
+		fields = append(fields, keyed("Params", address(m.Params.Table)))
+	}
+	if m.Result != nil {
+		fields = append(fields, keyed("Result", address(m.Result.Table)))
+	}
 	if m.MethodKey != "" {
 		fields = append(fields, keyed("MethodKey", jen.Lit(m.MethodKey)))
 	}
@@ -85,14 +91,11 @@ func methodSignature(m *plan.RPCMethod, named bool) *jen.Statement {
 	return jen.Id(m.Name).Params(in...).Params(result.Add(goType(m.Result.Ref)), err.Error())
 }
 
-// stubCall calls the runtime's variant of a function for what m has. between follows the codec of the parameters.
-func stubCall(name string, m *plan.RPCMethod, before []jen.Code, between ...jen.Code) *jen.Statement {
-	args := append(before, jen.Op("&").Id(m.Descriptor)) //nolint:gocritic // before is the caller's literal
-	if m.Params != nil {
-		args = append(args, jen.Id(m.Params.Codec))
-	}
-	if args = append(args, between...); m.Result != nil {
-		args = append(args, jen.Id(m.Result.Codec))
+// stubCall calls the runtime's variant of a function for what m has. Its descriptor stands between the other arguments.
+func stubCall(name string, m *plan.RPCMethod, before []jen.Code, after ...jen.Code) *jen.Statement {
+	var types []jen.Code
+	if name == "Call" && m.Result != nil {
+		types = append(types, goType(m.Result.Ref))
 	}
 	switch {
 	case m.Params == nil && m.Result == nil:
@@ -102,7 +105,7 @@ func stubCall(name string, m *plan.RPCMethod, before []jen.Code, between ...jen.
 	case m.Result == nil:
 		name += "NoResult"
 	}
-	return jen.Qual(rpcStubsPath, name).Call(args...)
+	return jen.Qual(rpcStubsPath, name).Types(types...).Call(slices.Concat(before, []jen.Code{address(m.Descriptor)}, after)...)
 }
 
 func embedMarker(s *plan.Side) *jen.Statement {

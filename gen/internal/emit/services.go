@@ -14,13 +14,11 @@ const (
 )
 
 // services is the stubs of each service, for services.gen.go.
-func (e *emitter) services() []section {
-	var sections []section
+func (e *emitter) services() (decls []jen.Code) {
 	for _, s := range e.plan.Services {
-		decls := append(serviceClient(s), serverInterface(s), registerFunc(s), bindFunc(s))
-		sections = append(sections, section{decls, 40 + 25*len(s.Members)})
+		decls = append(append(decls, serviceClient(s)...), serverInterface(s), registerFunc(s), bindFunc(s))
 	}
-	return append(sections, e.outlines()...)
+	return append(decls, e.outlines()...)
 }
 
 func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }

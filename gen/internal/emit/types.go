@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -87,7 +86,7 @@ func fieldType(f *plan.Field) *jen.Statement {
 	case f.Flat:
 		value.Nullable = false
 		return jen.Qual(wirePath, "Maybe").Types(goType(value))
-	case !f.Required:
+	case !f.Always():
 		return jen.Qual(wirePath, "Optional").Types(goType(value))
 	}
 	return goType(f.Ref)
@@ -96,29 +95,19 @@ func fieldType(f *plan.Field) *jen.Statement {
 // present is the condition that the key of v, an optional field, is there.
 func present(v operand, f *plan.Field) *jen.Statement {
 	if f.Flat {
-		return v().Dot("Present").Op("||").Add(v()).Dot("Null")
+		return v.dot("Present").value().Op("||").Add(v.dot("Null").value())
 	}
-	return v().Dot("Present")
+	return v.dot("Present").value()
 }
 
-// absent is the opposite of present.
-func absent(v operand, f *plan.Field) *jen.Statement {
-	if f.Flat {
-		return jen.Op("!").Add(v()).Dot("Present").Op("&&").Op("!").Add(v()).Dot("Null")
+func boundType(b *plan.Binding) *jen.Statement {
+	if b.Path == "" {
+		return jen.Id(b.Prefix + b.Name)
 	}
-	return jen.Op("!").Add(v()).Dot("Present")
-}
-
-// zeroValue spells that of a field.
-func zeroValue(f *plan.Field) jen.Code {
-	switch form := f.Ref.Type.Form; {
-	case !f.Required || f.Ref.Nullable:
-	case f.Ref.Pointer || form == plan.Slice || form == plan.Map:
-		return jen.Nil()
-	case form.IsScalar():
-		return jen.Op(cmp.Or(map[plan.Form]string{plan.Bool: "false", plan.String: `""`}[form], "0"))
+	if b.Prefix == "" {
+		return jen.Qual(b.Path, b.Name)
 	}
-	return fieldType(f).Values()
+	return jen.Op(b.Prefix).Qual(b.Path, b.Name)
 }
 
 // held spells a variant as its unions hold it.
@@ -139,7 +128,9 @@ func structFields(t *plan.Type) []jen.Code {
 		if t.Form == plan.Struct && f.Tags["json"] == "" {
 			paragraphs = append([]string{fmt.Sprintf("%s has the key %q.", f.Name, f.Key)}, paragraphs...)
 		}
-		if f.Ref.Type.Name == "" && f.Ref.Type.HasOneValue() && f.Ref.Type.Form != plan.Null {
+		if f.Fill != "" {
+			paragraphs = []string{f.Doc.Description, fmt.Sprintf("Where it is empty, %q is written.", f.Fill)}
+		} else if f.Ref.Type.Name == "" && f.Ref.Type.HasOneValue() && f.Ref.Type.Form != plan.Null {
 			paragraphs = append(paragraphs, "Its value must be "+f.Ref.Type.Value.String()+".")
 		}
 		fields = append(fields, comment(paragraphs...).Id(f.Name).Add(fieldType(f)).Tag(f.Tags))
@@ -163,33 +154,40 @@ func structFields(t *plan.Type) []jen.Code {
 }
 
 // declaration is what a user reads of d.
-func (e *emitter) declaration(d *plan.Decl) section {
-	t := d.Ref.Type
-	s := section{lines: 4 + strings.Count(d.Doc.Description, "\n") + len(d.Doc.Description)/commentWidth}
-	switch d.Role {
+func (e *emitter) declaration(d *plan.Decl) (decls []jen.Code) {
+	switch t := d.Ref.Type; d.Role {
 	case plan.Uses:
-		return section{}
+		return nil
 	case plan.Declares:
-		s.decls = append(s.decls, describe(d).Const().Id(d.Name).Op("=").Add(literal(t.Value)))
+		decls = append(decls, describe(d).Const().Id(d.Name).Op("=").Add(literal(t.Value)))
 	case plan.Aliases:
-		s.decls = append(s.decls, describe(d).Type().Id(d.Name).Op("=").Add(goType(d.Ref)))
+		decls = append(decls, describe(d).Type().Id(d.Name).Op("=").Add(goType(d.Ref)))
 	case plan.Defines:
-		s.decls = append(s.decls, describe(d, wireNotes(d)...).Type().Id(d.Name).Add(underlying(t)))
+		decls = append(decls, describe(d, wireNotes(d)...).Type().Id(d.Name).Add(underlying(t)))
 		if t.Form != plan.Union && t.Unions != nil {
-			s.decls = append(s.decls, markers(t))
-		}
-		for _, f := range t.Fields {
-			s.lines += 2 + strings.Count(f.Doc.Description, "\n") + len(f.Doc.Description)/commentWidth
+			decls = append(decls, markers(t))
 		}
 	}
 	if len(d.Constants) > 0 {
-		s.decls = append(s.decls, constants(d))
+		decls = append(decls, constants(d))
 	}
 	if d.Match != "" {
-		s.decls = append(s.decls, match(d))
+		decls = append(decls, match(d))
 	}
-	s.lines += 2*len(d.Constants) + 4*len(t.Leaves) + 4*len(s.decls)
-	return s
+	return decls
+}
+
+// unknownVariant declares a union's variant for unknown tags.
+func unknownVariant(union *plan.Type) []jen.Code {
+	t := union.Unknown
+	return []jen.Code{
+		comment(t.Name+" is a ["+union.Name+"] with a tag that the schema does not have, as a newer peer may send.",
+			"It is encoded only under [wire.Forward].").Type().Id(t.Name).Struct(
+			comment("Tag is the tag's text, or a number's digits.").Id("Tag").String(),
+			comment("Value is all that came, with the tag. It alone is forwarded.").Id("Value").Qual(wirePath, "Value"),
+		),
+		markers(t),
+	}
 }
 
 // wireNotes says what a type's Go form does not show.

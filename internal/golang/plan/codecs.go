@@ -7,10 +7,10 @@ import (
 )
 
 // manyCodecs is how many codecs make a package take about a gigabyte to compile.
-const manyCodecs = 400
+const manyCodecs = 1000
 
 // chooseCodecs takes the exported codec from each type that Options.Codecs leaves out.
-// One that stubs call stays under an unexported name.
+// One that the stubs of a service call stays under an unexported name.
 func (p *planner) chooseCodecs() {
 	var exported []*Decl
 	for _, d := range p.plan.Decls {
@@ -30,41 +30,13 @@ func (p *planner) chooseCodecs() {
 	for _, d := range exported {
 		switch {
 		case chosen[d]:
-		case d.inStubs:
+		case d.inCalls:
 			d.Codec = p.scope.Fresh("codec" + d.Name)
 		default:
 			d.Codec = ""
 		}
 	}
 	p.plan.SomeCodecs = true
-	p.convertUnreached()
-}
-
-// convertUnreached spares the types that no codec reaches their code for JSON.
-func (p *planner) convertUnreached() {
-	var queue []*Type
-	for _, d := range p.plan.Decls {
-		if d.Codec != "" {
-			queue = append(queue, d.Ref.Type)
-		}
-	}
-	reached := map[*Type]bool{}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if t := queue[0]; !reached[t] {
-			reached[t], queue = true, append(append(queue, t.Members...), t.Leaves...)
-			for _, ref := range t.refs() {
-				queue = append(queue, ref.Type)
-			}
-			if t.Wire != nil {
-				queue = append(queue, t.Wire)
-			}
-		}
-	}
-	for _, d := range p.plan.Decls {
-		if d.Role == Defines {
-			d.Ref.Type.ConvertsJSON = !reached[d.Ref.Type]
-		}
-	}
 }
 
 // chosenDecls finds each of wanted by its Go name, or else by its definition's key. purpose is for an error.

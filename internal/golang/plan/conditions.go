@@ -174,21 +174,33 @@ func (p *planner) untold(s shape, union *atom) bool {
 }
 
 // conditionalKeys returns the properties that s declares only for some of its values: under
-// then, else, dependentSchemas, or a union that has no variants.
-func (p *planner) conditionalKeys(s shape) (keys []string, sources map[string][]*model.Schema) {
-	sources = map[string][]*model.Schema{}
-	seen := map[*atom]bool{}
+// then, else, dependentSchemas, or a union that has no variants. conditions holds the objects for which each does.
+func (p *planner) conditionalKeys(s shape) (keys []string, sources, conditions map[string][]*model.Schema) {
+	sources, conditions = map[string][]*model.Schema{}, map[string][]*model.Schema{}
+	seen, applies := map[*atom]bool{}, map[*atom][]*model.Schema{}
 	for queue := slices.Clone(s.atoms); len(queue) > 0 && p.spend(1); queue = queue[1:] {
 		a := queue[0]
 		if seen[a] {
 			continue
 		}
 		seen[a] = true
-		for _, part := range append(a.Under(model.KeyDependents|model.KeyAnyOf|model.KeyOneOf), a.Then, a.Else) {
+		add := func(part, condition *model.Schema) {
 			if inner := p.shapeOf(part); inner.kinds&impl.Object != 0 {
-				queue = append(queue, inner.atoms...)
+				for _, each := range inner.atoms {
+					if queue = append(queue, each); applies[each] == nil {
+						applies[each] = append(slices.Clip(applies[a]), condition)
+					}
+				}
 			}
 		}
+		for _, dependent := range a.Dependents {
+			add(dependent.Schema, &model.Schema{Kinds: impl.AnyKind, Required: []string{dependent.Key}})
+		}
+		for _, branch := range a.Under(model.KeyAnyOf | model.KeyOneOf) {
+			add(branch, branch)
+		}
+		add(a.Then, a.If)
+		add(a.Else, &model.Schema{Kinds: impl.AnyKind, Not: a.If})
 		for _, property := range a.Properties {
 			if p.kinds(property.Schema) == 0 {
 				continue
@@ -197,15 +209,16 @@ func (p *planner) conditionalKeys(s shape) (keys []string, sources map[string][]
 				keys = append(keys, property.Key)
 			}
 			sources[property.Key] = append(sources[property.Key], property.Schema)
+			conditions[property.Key] = append(conditions[property.Key], cmp.Or(allOf(applies[a]), &model.Schema{Kinds: impl.AnyKind}))
 		}
 	}
-	return keys, sources
+	return keys, sources, conditions
 }
 
 // addConditionalFields gives a field to each conditional property that t has none for. Where the
 // condition does not hold the key may have any value, and one that does not fit the field goes to Extra.
 func (p *planner) addConditionalFields(t *Type, has map[string]bool) {
-	keys, declared := p.conditionalKeys(t.shape)
+	keys, declared, conditions := p.conditionalKeys(t.shape)
 	for _, key := range keys {
 		if has[key] || t.Groups == nil {
 			continue
@@ -218,6 +231,12 @@ func (p *planner) addConditionalFields(t *Type, has map[string]bool) {
 		}
 		f := p.newField(key, sources, origin, false)
 		f.Conditional = conditional && f.Ref.Type != p.opaque
+		// A string, a boolean or an integer is always written back as it came.
+		if form := f.Ref.Type.Form; f.Conditional && (!form.IsScalar() || form == Float) {
+			if f.When = conditions[key][0]; len(conditions[key]) > 1 {
+				f.When = &model.Schema{Kinds: impl.AnyKind, AnyOf: conditions[key]}
+			}
+		}
 		if f.Doc = docOf(declared[key][0]); f.Ref.Type != p.never {
 			t.Fields = append(t.Fields, f)
 		}

@@ -181,7 +181,7 @@ func (p *planner) fillArray(t *Type) {
 	if prefix > 0 {
 		t.Form, t.SureLength = Tuple, t.Elem.Type == nil && least <= int64(len(t.Fields))
 	}
-	t.Tests = lengthTests(least, most, "element")
+	t.Tests = lengthTests(least, most)
 }
 
 func schemasForIndex(s shape, i int) (schemas []*model.Schema, origin *atom) {

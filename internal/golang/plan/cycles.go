@@ -1,5 +1,7 @@
 package plan
 
+import "github.com/protogen/protogen/internal/graph"
+
 // maxEmbedded is the most words of a struct that another holds by value. Structs that each
 // hold the next one twice would otherwise double in size at every level.
 const maxEmbedded = 4096
@@ -8,7 +10,12 @@ const maxEmbedded = 4096
 // and nullable fields of a cycle, and all the fields of one that has none.
 func (p *planner) breakCycles() {
 	for _, evenRequired := range []bool{false, true} {
-		component := components(p.types)
+		component := graph.Components(p.types, func(t *Type) (inner []*Type) {
+			for _, f := range embedded(t) {
+				inner = append(inner, f.Ref.Type)
+			}
+			return inner
+		})
 		for _, t := range p.types {
 			for _, f := range embedded(t) {
 				if component[f.Ref.Type] == component[t] && (evenRequired || !f.Required || f.Ref.Nullable) {
@@ -48,37 +55,3 @@ func wordsOf(t *Type, sizes map[*Type]int) int {
 	return sizes[t]
 }
 
-// components numbers the strongly connected components of embedding, by Tarjan's algorithm.
-func components(types []*Type) map[*Type]int {
-	var (
-		component = map[*Type]int{}
-		order     = map[*Type]int{}
-		stack     []*Type
-		visit     func(t *Type) int
-	)
-	visit = func(t *Type) int {
-		order[t] = len(order) + 1
-		low, base := order[t], len(stack)
-		stack = append(stack, t)
-		for _, f := range embedded(t) {
-			if next := f.Ref.Type; order[next] == 0 {
-				low = min(low, visit(next))
-			} else if component[next] == 0 {
-				low = min(low, order[next])
-			}
-		}
-		if low == order[t] {
-			for _, member := range stack[base:] {
-				component[member] = low
-			}
-			stack = stack[:base]
-		}
-		return low
-	}
-	for _, t := range types {
-		if order[t] == 0 {
-			visit(t)
-		}
-	}
-	return component
-}

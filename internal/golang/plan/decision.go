@@ -15,11 +15,8 @@ type Decision struct {
 	Cases []Case
 	// Absent, where set, is taken by ByTag for a value without the key.
 	Absent *Decision
-	// Else is taken where no case is. Where it is nil the value is refused with Message,
-	// or for not being of Kinds.
-	Else    *Decision
-	Message string
-	Kinds   impl.Kind
+	// Else is taken where no case is. Where it is nil the value is refused.
+	Else *Decision
 	// Members are tried in order, for ByTrial. Usually there is one.
 	Members []*Type
 	// Keys, on a trial, has an entry for each of Members, which are then tried by how many of the

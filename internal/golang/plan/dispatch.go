@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/textfile"
@@ -54,7 +53,11 @@ func (p *planner) dispatchUnions() {
 				}
 			}
 		}
-		p.leavesOf(t)
+		if slices.ContainsFunc(p.leavesOf(t), func(leaf *Type) bool { return (leaf.Form == Int || leaf.Form == Uint) && !leaf.closed }) {
+			for _, leaf := range t.Leaves {
+				leaf.ExactIntegers = leaf.Form == Float
+			}
+		}
 		d := &dispatcher{p, t, 64 + 4*len(candidates)}
 		t.Dispatch = d.byKind(candidates)
 	}
@@ -170,7 +173,6 @@ func (d *dispatcher) byKind(candidates []candidate) *Decision {
 		if group == nil {
 			continue
 		}
-		decision.Kinds |= kind
 		if i := slices.IndexFunc(groups, func(g []candidate) bool { return slices.Equal(g, group) }); i >= 0 {
 			decision.Cases[i].Kinds |= kind
 		} else {
@@ -246,7 +248,7 @@ func (s split) mostMembers() (most int) {
 }
 
 func (s split) decision(by By, rest []candidate, then func([]candidate) *Decision) *Decision {
-	decision := &Decision{By: by, Message: oneOfMessage(s.values)}
+	decision := &Decision{By: by}
 	cases := map[string]int{}
 	for _, v := range s.values {
 		var key []byte
@@ -353,7 +355,7 @@ func (d *dispatcher) byFirstKey(candidates []candidate, used []string) *Decision
 		return nil
 	}
 	decision := s.decision(ByFirstKey, nil, func(group []candidate) *Decision { return d.objects(group, used) })
-	decision.Message, decision.candidates = keysMessage(s.values), candidates
+	decision.candidates = candidates
 	return decision
 }
 
@@ -362,11 +364,9 @@ func (t *Type) isWrapper() bool {
 	return t.Form == Struct && t.Groups == nil && len(t.Fields) == 1 && t.Fields[0].Required
 }
 
-func keysMessage(keys []wire.Value) string { return "must have one of the keys " + diag.List(keys) }
-
 // TextValue returns a schema's text as a value.
 func TextValue(text string) wire.Value {
-	v, _ := wire.ParseJSON(doc.AppendQuote(nil, text), wire.MaxBytes(textfile.MaxBytes)) // the text was JSON before
+	v, _ := model.ParseValue(doc.AppendQuote(nil, text), wire.MaxBytes(textfile.MaxBytes)) // the text was JSON before
 	return v
 }
 

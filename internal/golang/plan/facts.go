@@ -175,7 +175,7 @@ type listed struct {
 	source *model.Schema
 }
 
-var zero, _ = wire.ParseJSON([]byte("0"))
+var zero, _ = model.ParseValue([]byte("0"))
 
 func (f facts) listed(s *model.Schema) listing {
 	l, ok := f.listings[s]
@@ -209,7 +209,7 @@ func suggestedBy(s *model.Schema) listing {
 	var l listing
 	if values := s.Annotation("_enum"); values != nil {
 		for i, item := range values.Items {
-			if v, err := wire.ParseJSON(item.AppendJSON(nil)); err == nil && kindOf(v)&(containers|impl.Null) == 0 {
+			if v, err := model.ParseValue(item.AppendJSON(nil)); err == nil && kindOf(v)&(containers|impl.Null) == 0 {
 				source := &model.Schema{Pos: item.Pos, Enum: []wire.Value{v}}
 				if about := s.Annotation("enumDescriptions"); about != nil && i < len(about.Items) {
 					source.Description = about.Items[i].Text

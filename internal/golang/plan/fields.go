@@ -44,11 +44,18 @@ func (p *planner) settleFields(t *Type) {
 			f.Fixed = true
 		}
 		f.Flat = !f.Required && f.Ref.Nullable
+		if f.annotation(model.FillDefaultKey).IsTrue() && f.Ref.Type.Form == String && !f.Ref.Nullable && !f.Conditional {
+			for _, s := range f.sources {
+				if s.Default != nil && s.Default.Kind == doc.String && p.admits(f.shape, TextValue(s.Default.Text)) {
+					f.Fill, f.Fixed = s.Default.Text, false
+				}
+			}
+		}
 	}
 }
 
 // Always reports whether the key is in every message that is written.
-func (f *Field) Always() bool { return f.Required || f.Fixed }
+func (f *Field) Always() bool { return f.Required || f.Fixed || f.Fill != "" }
 
 // annotation returns the last value that the field's schemas have for key, or nil.
 func (f *Field) annotation(key string) *doc.Node {
@@ -67,10 +74,10 @@ func (p *planner) addGetters() {
 			for _, s := range f.sources {
 				written = cmp.Or(s.Default, s.Target().Default, written)
 			}
-			if t.Form != Struct || f.Required || f.Name == "" || written == nil {
+			if t.Form != Struct || f.Always() || f.Name == "" || written == nil {
 				continue
 			}
-			v, err := wire.ParseJSON(written.AppendJSON(nil))
+			v, err := model.ParseValue(written.AppendJSON(nil))
 			if name := f.Name + "OrDefault"; err == nil && v.Kind() != wire.KindNull && p.admits(f.shape, v) && f.Ref.Type.canHold(v) && !t.hasField(name) {
 				f.Getter, f.Default, f.Doc.Getter = name, v, name
 				f.PlainDefault = f.Ref.Type.Form.IsScalar()
@@ -127,7 +134,7 @@ func (p *planner) tagFields() {
 				for _, key := range everywhere {
 					f.Tags[key] = f.Key
 				}
-				if f.Tags["json"] = f.Key; !f.Required {
+				if f.Tags["json"] = f.Key; !f.Always() {
 					f.Tags["json"] += ",omitzero"
 				}
 			}
@@ -179,7 +186,7 @@ func (p *planner) readTags(f *Field) {
 
 // fieldHints returns what of a property's annotations makes a difference to the struct that it is in.
 func (p *planner) fieldHints(s *model.Schema) string {
-	keys := tagAnnotations
+	keys := append(slices.Clip(tagAnnotations), model.FillDefaultKey)
 	if p.Tolerant {
 		keys = append(slices.Clip(keys), defaultOnError, skipInvalidItems)
 	}
@@ -229,7 +236,7 @@ func sameFields(a, b *Type) bool {
 		return slices.DeleteFunc(slices.Clone(t.Fields), func(f *Field) bool { return f.Name == "" })
 	}
 	return slices.EqualFunc(fields(a), fields(b), func(f, g *Field) bool {
-		return f.Name == g.Name && f.Ref.spelling() == g.Ref.spelling() && f.Required == g.Required && maps.Equal(f.Tags, g.Tags)
+		return f.Name == g.Name && f.Ref.spelling() == g.Ref.spelling() && f.Always() == g.Always() && maps.Equal(f.Tags, g.Tags)
 	}) && slices.EqualFunc(a.Groups, b.Groups, func(g, h *Group) bool {
 		return g.Name == h.Name && g.Ref.spelling() == h.Ref.spelling()
 	})

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -257,7 +258,7 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 func (t *Type) signature() string {
 	text := kindSegment(t) + diag.List(valuesOf(t.values))
 	for _, test := range t.Tests {
-		text += test.Message
+		text += fmt.Sprint(test.Op, test.Number, test.Values)
 	}
 	var fields []string
 	for _, f := range t.Fields {

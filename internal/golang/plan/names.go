@@ -191,7 +191,9 @@ func (p *planner) whyNotRenamed(old string) string {
 func (p *planner) nameCompanions(d *Decl) {
 	t := d.Ref.Type
 	if d.Role == Uses {
-		d.Codec = p.scope.Fresh("codec" + d.Name)
+		if d.inCalls {
+			d.Codec = p.scope.Fresh("codec" + d.Name)
+		}
 		return
 	}
 	d.Codec = d.Name + "Codec"

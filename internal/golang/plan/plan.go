@@ -14,12 +14,10 @@ import (
 type Plan struct {
 	// Decls is sorted by name.
 	Decls []*Decl
-	// Rules holds the schemas that checks refer to, and Patterns the patterns of checks and tests.
+	// Rules holds the schemas that checks reach by more than one route, and Patterns the patterns of checks and tests.
 	Rules    []Named[*model.Schema]
 	Patterns []Named[*ecma.Pattern]
-	// VariantTables holds the tables that decisions refer to.
-	VariantTables []*VariantTable
-	Services      []*Service
+	Services []*Service
 	// RPC is nil without a method table.
 	RPC *RPC
 	// Outlines holds the named outlines of the services' states, sorted by name.
@@ -55,6 +53,11 @@ type Decl struct {
 	Ref  Ref
 	// Codec names the codec for Ref. It is empty where there is none.
 	Codec string
+	// Table names the table for Ref, where anything needs one. OwnTable is set where that is not the table of a declared type.
+	Table    string
+	OwnTable bool
+	// Shortcut is set where inlined code is tried before the engine. It is then so for every Decl with that Table.
+	Shortcut bool
 	// Predicate names the function that checks a scalar, and Match the one that visits a union.
 	Predicate, Match string
 	// Constants holds an enum's values.
@@ -67,7 +70,8 @@ type Decl struct {
 	SchemaName, SchemaJSON string
 
 	schema  *model.Schema // of a definition or a use
-	inStubs bool          // stubs call its codec
+	inStubs bool          // stubs use its table
+	inCalls bool          // the stubs of a service call its codec
 	hint    string        // names the nameless type of a use
 	guest   bool          // the hint counts only where the type has no other place
 }
@@ -110,6 +114,8 @@ type Options struct {
 	Rename map[string]string
 	// Codecs names the types that get an exported codec. Empty means all.
 	Codecs []string
+	// Inline is "all", "none", or the names of the types that get inlined code. Empty leaves that to the package's size.
+	Inline []string
 	// Tolerant plans for what a peer with a newer schema sends.
 	Tolerant bool
 	// TypedFormats gives Go's own types to the formats that have one.
@@ -132,3 +138,6 @@ func docOf(s *model.Schema) Doc {
 	}
 	return d
 }
+
+// IsDefinition reports whether the document itself names d's type.
+func (d *Decl) IsDefinition() bool { return d.schema != nil && d.Role != Uses }

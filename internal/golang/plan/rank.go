@@ -9,13 +9,14 @@ import (
 
 // A VariantTable holds the keys of the variants that a decision chooses among.
 type VariantTable struct {
-	// Name is that of the variable, and is unique to the decision.
-	Name     string
 	Variants []VariantKeys
 }
 
 // A VariantKeys is the keys that an object variant declares.
 type VariantKeys struct {
+	// Variant is the Go type. Own is set where that declares these keys itself, as a bound type does not.
+	Variant            *Type
+	Own                bool
 	Required, Optional []string
 	// Closed is set where the schema refuses all others.
 	Closed bool
@@ -71,7 +72,7 @@ func attempts(candidates []candidate) (kept []candidate, types []*Type) {
 func variantTable(candidates []candidate) *VariantTable {
 	table := new(VariantTable)
 	for _, c := range candidates {
-		keys := VariantKeys{Closed: c.leaf.Form == Struct && c.leaf.Groups == nil}
+		keys := VariantKeys{Variant: c.variant, Own: c.variant == c.leaf && c.leaf.Form != Tuple, Closed: c.leaf.Form == Struct && c.leaf.Groups == nil}
 		for _, f := range c.leaf.Fields {
 			if f.Required {
 				keys.Required = append(keys.Required, f.Key)
@@ -130,7 +131,7 @@ func (p *planner) absentTags(c candidate, rivals []candidate) []AbsentTag {
 	var tags []AbsentTag
 	for _, f := range c.leaf.Fields {
 		values := slices.DeleteFunc(slices.Clone(c.tags[f.Key]), func(v wire.Value) bool { return kindOf(v) == impl.Null })
-		if f.Required || f.Fixed || len(values) == 0 {
+		if f.Always() || len(values) == 0 {
 			continue
 		}
 		contested := slices.ContainsFunc(rivals, func(r candidate) bool {
@@ -147,17 +148,4 @@ func (p *planner) absentTags(c candidate, rivals []candidate) []AbsentTag {
 		}
 	}
 	return tags
-}
-
-// nameVariantTables names each table after its union.
-func (p *planner) nameVariantTables() {
-	for _, decl := range p.plan.Decls {
-		if t := decl.Ref.Type; decl.Role == Defines && t.Form == Union {
-			for _, d := range t.Dispatch.all() {
-				if keys := d.Keys; keys != nil {
-					keys.Name, p.plan.VariantTables = p.scope.Fresh("variantsOf"+t.Name), append(p.plan.VariantTables, keys)
-				}
-			}
-		}
-	}
 }

@@ -195,7 +195,7 @@ func (p *planner) planRules(m *RPCMethod) {
 		if result == nil || of.Result == nil {
 			return
 		}
-		v, err := wire.ParseJSON(result.AppendJSON(nil))
+		v, err := model.ParseValue(result.AppendJSON(nil))
 		if err = cmp.Or(err, check.Value(of.Result, v)); err != nil {
 			p.problems.Addf(result.Pos, "this is no valid result of %q: %v", of.Name, err)
 		}
@@ -215,7 +215,7 @@ func (p *planner) planRules(m *RPCMethod) {
 		if m.Params.Ref.Type.Kinds != impl.Object || source.Positional != nil {
 			p.problems.Addf(source.Pos, `the "params" of %q must be an object, since the envelope has no key for them`, m.Key)
 		}
-		if keys, _ := p.conditionalKeys(p.shapeOf(source.Params)); slices.Contains(keys, key) {
+		if keys, _, _ := p.conditionalKeys(p.shapeOf(source.Params)); slices.Contains(keys, key) {
 			m.MethodKey = key
 		}
 	}
@@ -294,7 +294,7 @@ func (p *planner) warnOfCancel(c *model.Cancel) {
 			text = "{" + string(doc.AppendQuote(nil, token)) + ":" + text + "}"
 		}
 	}
-	if sent, err := wire.ParseJSON([]byte(text)); err == nil && !p.admits(p.shapeOf(c.Declared.Params), sent) {
+	if sent, err := model.ParseValue([]byte(text)); err == nil && !p.admits(p.shapeOf(c.Declared.Params), sent) {
 		p.plan.Warnings.Addf(c.Declared.Pos, `a call is cancelled with %s, which the "params" of %q refuse; check the "id" of "cancel"`, sent, c.Method)
 	}
 }

@@ -6,16 +6,15 @@ import (
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
-// collectRules names the patterns, the checks, and the schemas that checks reach by more
+// collectRules names the patterns, and the schemas that checks reach by more
 // than one route. Every other schema is written inside the one that holds it.
 func (p *planner) collectRules() {
 	var (
-		ruleNames = naming.Scope{}
-		reached   = map[*model.Schema]bool{}
-		named     = map[*model.Schema]bool{}
-		patterns  = map[*ecma.Pattern]bool{}
-		visited   = map[*Type]bool{}
-		owner     string
+		reached  = map[*model.Schema]bool{}
+		named    = map[*model.Schema]bool{}
+		patterns = map[*ecma.Pattern]bool{}
+		visited  = map[*Type]bool{}
+		owner    string
 	)
 	addPattern := func(pattern *ecma.Pattern) {
 		if pattern != nil && !patterns[pattern] {
@@ -27,14 +26,13 @@ func (p *planner) collectRules() {
 		if named[s] {
 			return
 		}
-		name := "of" + owner
+		name := "ruleOf" + owner
 		if s.Name != "" {
-			name = "of" + naming.Part(s.Name)
+			name = "ruleOf" + naming.Part(s.Name)
 		}
-		named[s], p.plan.Rules = true, append(p.plan.Rules, Named[*model.Schema]{ruleNames.Fresh(name), s})
+		named[s], p.plan.Rules = true, append(p.plan.Rules, Named[*model.Schema]{p.scope.Fresh(name), s})
 	}
 	addCheck := func(check *model.Schema) {
-		addRule(check)
 		for queue := []*model.Schema{check}; len(queue) > 0; queue = queue[1:] {
 			s := queue[0]
 			if reached[s] {
@@ -67,6 +65,14 @@ func (p *planner) collectRules() {
 		}
 		for _, test := range t.Tests {
 			addPattern(test.Pattern)
+		}
+		for _, f := range t.Fields {
+			if f.When != nil {
+				addCheck(f.When)
+			}
+		}
+		if t.Form == Box {
+			visit(t.Boxed().Type)
 		}
 		for _, g := range t.Groups {
 			addPattern(g.Pattern)

@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
@@ -39,7 +38,7 @@ func (p *planner) addTests(t *Type) {
 	}
 	for _, a := range s.atoms {
 		if t.Form == String {
-			t.Tests = append(t.Tests, lengthTests(a.MinLength, a.MaxLength, "character")...)
+			t.Tests = append(t.Tests, lengthTests(a.MinLength, a.MaxLength)...)
 			if a.Pattern != nil && !a.Pattern.Everything {
 				t.Tests = append(t.Tests, Test{Op: Unmatched, Pattern: a.Pattern})
 			}
@@ -48,6 +47,14 @@ func (p *planner) addTests(t *Type) {
 		}
 	}
 	t.Check = p.checkFor(s, t.Form, more...)
+	t.ExactIntegers = t.Form == Float && slices.ContainsFunc(s.atoms, func(a *atom) bool { return p.namesInteger(a.Schema) })
+}
+
+// namesInteger reports whether s, which also takes fractions, has an alternative for integers.
+func (p *planner) namesInteger(s *model.Schema) bool {
+	return s.Annotation(model.ExactIntegersKey).IsTrue() || slices.ContainsFunc(s.Under(model.Combinators), func(part *model.Schema) bool {
+		return p.spend(1) && (p.kinds(part)&impl.Number == impl.Integer || p.namesInteger(part))
+	})
 }
 
 // enumerate makes the list of values the only test, since each passed all the others.
@@ -64,7 +71,7 @@ func (t *Type) enumerate() {
 		t.Check = &model.Schema{Kinds: impl.AnyKind, Enum: values}
 		return
 	}
-	t.Tests = []Test{{Op: Unlisted, Values: values, Message: oneOfMessage(values)}}
+	t.Tests = []Test{{Op: Unlisted, Values: values}}
 }
 
 // IsClosed reports whether t is an enum that allows no value besides its constants.
@@ -153,15 +160,13 @@ func (t *Type) addBounds(s *model.Schema) bool {
 	for _, b := range []struct {
 		number model.Number
 		op     Op
-		words  string
 	}{
-		{s.Minimum, Below, "at least"}, {s.ExclusiveMinimum, BelowOrAt, "greater than"},
-		{s.Maximum, Above, "at most"}, {s.ExclusiveMaximum, AboveOrAt, "less than"},
+		{s.Minimum, Below}, {s.ExclusiveMinimum, BelowOrAt}, {s.Maximum, Above}, {s.ExclusiveMaximum, AboveOrAt},
 	} {
 		if b.number == "" {
 			continue
 		}
-		test := Test{Op: b.op, Number: string(b.number), Message: "must be " + b.words + " " + string(b.number)}
+		test := Test{Op: b.op, Number: string(b.number)}
 		if t.Form == Float && amongWideIntegers(b.number) {
 			expressed = false
 			continue
@@ -194,28 +199,13 @@ func amongWideIntegers(n model.Number) bool {
 	return math.Abs(f) >= 1<<53 && f >= math.MinInt64 && f <= 1<<64
 }
 
-func lengthTests(least int64, most *int64, noun string) []Test {
-	count := func(relation string, n int64) string {
-		if n == 1 {
-			return fmt.Sprintf("must have %s 1 %s", relation, noun)
-		}
-		return fmt.Sprintf("must have %s %d %ss", relation, n, noun)
-	}
+func lengthTests(least int64, most *int64) []Test {
 	var tests []Test
-	if least == 1 {
-		tests = append(tests, Test{Op: Shorter, Number: "1", Message: "must not be empty"})
-	} else if least > 1 {
-		tests = append(tests, Test{Op: Shorter, Number: fmt.Sprint(min(least, math.MaxInt32)), Message: count("at least", least)})
+	if least > 0 {
+		tests = append(tests, Test{Op: Shorter, Number: fmt.Sprint(min(least, math.MaxInt32))})
 	}
 	if most != nil && *most < math.MaxInt32 {
-		tests = append(tests, Test{Op: Longer, Number: fmt.Sprint(*most), Message: count("at most", *most)})
+		tests = append(tests, Test{Op: Longer, Number: fmt.Sprint(*most)})
 	}
 	return tests
-}
-
-func oneOfMessage(values []wire.Value) string {
-	if len(values) == 1 {
-		return "must be " + values[0].String()
-	}
-	return "must be one of " + diag.List(values)
 }

@@ -82,11 +82,12 @@ func (p *planner) resolveServices() {
 		if s == nil {
 			return nil
 		}
-		if d := defined[s.BareRef()]; d != nil {
-			d.inStubs = true
-			return d
+		d := defined[s.BareRef()]
+		if d == nil {
+			d = p.use(s, "") // nameServices gives the hint
 		}
-		return p.use(s, "") // nameServices gives the hint
+		d.inStubs, d.inCalls = true, true
+		return d
 	}
 	for _, source := range p.doc.Services {
 		s := &Service{ID: source.Name, Keyed: source.Keyed, Doc: labelDoc(source.Label), label: source.Label}

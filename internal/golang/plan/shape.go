@@ -134,7 +134,7 @@ func (p *planner) onlyKinds(s *model.Schema) bool {
 
 // hintsAtType reports whether an annotation of s asks for another Go type than its keywords do.
 func (p *planner) hintsAtType(s *model.Schema) bool {
-	return p.formatBinding(s, impl.AnyKind) != nil || s.Annotation("_enum") != nil
+	return p.formatBinding(s, impl.AnyKind) != nil || s.Annotation("_enum") != nil || s.Annotation(model.ExactIntegersKey).IsTrue()
 }
 
 func (p *planner) keepsIdentity(s *model.Schema) bool {
@@ -181,7 +181,7 @@ var shaping = model.Constraints | model.KeyTitle | model.KeyGoName | model.KeyFo
 func (p *planner) contentOf(s *model.Schema) string {
 	var hints string
 	if p.hintsAtType(s) {
-		hints = annotationsText(s, "contentEncoding", "_enum", "enumDescriptions")
+		hints = annotationsText(s, "contentEncoding", "_enum", "enumDescriptions", model.ExactIntegersKey)
 	}
 	return hints + s.Content(shaping, func(under model.Keywords, part *model.Schema) string {
 		if under == model.KeyRef {

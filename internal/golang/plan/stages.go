@@ -78,12 +78,12 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.addExtras,
 		// {@link Link} in a description would become [Link].
 		p.linkDocs,
-		// Were kind an enum with a name, it would be read by choosing one of its constants.
-		p.layOut,
-		// The check of size becomes the rule ofTreeLeaf.
+		// TreeCodec gets the table tableOfTree.
+		p.nameTables,
+		// Link and TreeFork get inlined code. TreeLeaf is left to the engine, for the check of size.
+		p.chooseInlined,
+		// Were that check shared with another type, it would be the rule ruleOfTreeLeaf.
 		p.collectRules,
-		// The keys for such a trial would be variantsOfTree.
-		p.nameVariantTables,
 		// Were Link a state, outlineOfLink would say that its field next is checked apart from the rest.
 		p.outlineStates,
 		// Were kind also limited to integers, the warning would be that no value fits the branch.

@@ -177,7 +177,7 @@ func (l *symbolList) fields(t *Type) {
 		}
 		if field.Type = f.Ref.spelling(); f.Flat {
 			field.Type = "wire.Maybe" + strings.TrimPrefix(field.Type, "wire.Nullable")
-		} else if !f.Required {
+		} else if !f.Always() {
 			field.Type = "wire.Optional[" + field.Type + "]"
 		}
 		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.spelling()}, f.sources...)

@@ -50,10 +50,10 @@ func (d *dispatcher) soleTag(candidates []candidate) *Decision {
 	switch leaf := candidates[0].leaf; {
 	case tag != nil:
 		values := []wire.Value{tag.Ref.Type.Value}
-		return &Decision{By: ByTag, Key: tag.Key, Message: oneOfMessage(values), Cases: []Case{{Values: values, Then: d.trial(candidates)}}}
+		return &Decision{By: ByTag, Key: tag.Key, Cases: []Case{{Values: values, Then: d.trial(candidates)}}}
 	case leaf.isWrapper() && !slices.ContainsFunc(d.union.Members, func(t *Type) bool { return t != leaf && !t.closed }):
 		keys := []wire.Value{TextValue(leaf.Fields[0].Key)}
-		return &Decision{By: ByFirstKey, Message: keysMessage(keys), Cases: []Case{{Values: keys, Then: d.trial(candidates)}}, candidates: candidates}
+		return &Decision{By: ByFirstKey, Cases: []Case{{Values: keys, Then: d.trial(candidates)}}, candidates: candidates}
 	}
 	return nil
 }
@@ -176,7 +176,7 @@ func (p *planner) tolerateNames(t *Type) {
 		if names, complete := p.listing(p.shapeOf(a.PropertyNames)); complete {
 			values := slices.DeleteFunc(valuesOf(names), func(v wire.Value) bool { return v.Kind() != wire.KindString })
 			if len(values) > 0 {
-				t.Groups[0].Names = &Type{Form: String, Tests: []Test{{Op: Unlisted, Values: values, Message: oneOfMessage(values), Tolerated: true}}}
+				t.Groups[0].Names = &Type{Form: String, Tests: []Test{{Op: Unlisted, Values: values, Tolerated: true}}}
 			}
 		}
 	}
@@ -216,7 +216,7 @@ func (p *planner) zeroFits(f *Field) bool {
 	if t.Binding != nil {
 		text = map[Via]string{ViaTime: `"0001-01-01T00:00:00Z"`, ViaBase64: `""`, ViaBase64URL: `""`}[t.Binding.Via]
 	}
-	zero, err := wire.ParseJSON([]byte(text))
+	zero, err := model.ParseValue([]byte(text))
 	return f.Ref.Nullable || (err == nil && p.admits(f.shape, zero))
 }
 

@@ -66,6 +66,8 @@ type Type struct {
 	Value wire.Value
 	// Sized is the Go type of a number that has fewer bits than its form, such as int32.
 	Sized string
+	// ExactIntegers is set on a Float that refuses an integer which it would change.
+	ExactIntegers bool
 	// Binding is set on a Bound type and its Box. Wire is what that converts from and to, unless it has a codec.
 	Binding  *Binding
 	Wire     *Type
@@ -142,15 +144,10 @@ type Type struct {
 	// Reuses is the definition whose struct a variant is declared as.
 	Reuses *Type
 
-	// Set by chooseCodecs.
+	// Set by chooseInlined.
 
-	// ConvertsJSON is set on a type that has functions only for CBOR, so its marshalers convert JSON.
-	ConvertsJSON bool
-
-	// Set by layOut.
-
-	// ByConstant is set on an enum that is decoded by choosing a constant, which spares a copy of the text.
-	ByConstant bool
+	// Inlined is set on a declared type that has functions of its own. Inlined code leaves any other to the engine.
+	Inlined bool
 }
 
 // HasMarshalers reports whether t is declared with the methods of encoding/json and cbor.
@@ -170,7 +167,11 @@ type Field struct {
 	// Flat is set where one type holds absent, null and a value.
 	Flat bool
 	// Conditional is set on a key whose value, where it does not fit Ref, goes to the last group.
+	// So does one that its Go type would change, unless the object passes When.
 	Conditional bool
+	When        *model.Schema
+	// Fill is the text that is read for an absent key and written for an empty field, which is then a plain string.
+	Fill string
 	// DropInvalid is set on a key whose invalid value a tolerant decoder takes for the zero value.
 	DropInvalid bool
 	// Secret is set where the key's value may not be shown.
@@ -211,7 +212,6 @@ type Test struct {
 	Number  string
 	Pattern *ecma.Pattern
 	Values  []wire.Value
-	Message string
 	// Tolerated is set where a tolerant codec keeps a value that fails.
 	Tolerated bool
 }

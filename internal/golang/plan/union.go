@@ -124,7 +124,7 @@ func (p *planner) splitByKind(s shape) *Type {
 	}
 	within := func(kinds impl.Kind) shape {
 		part := s.without(func(a *atom) bool {
-			return p.wholeKinds(a.Schema)&kinds == kinds && p.formatBinding(a.Schema, kinds) == nil
+			return p.wholeKinds(a.Schema)&kinds == kinds && p.formatBinding(a.Schema, kinds) == nil && (kinds&impl.Fraction == 0 || !p.namesInteger(a.Schema))
 		})
 		part.kinds = kinds
 		return part

@@ -8,7 +8,6 @@ import (
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
-	"github.com/protogen/protogen/runtime/wire"
 )
 
 // warnOfEmpty reports each schema in use whose keywords contradict each other.
@@ -71,7 +70,7 @@ func (p *planner) warnOfDefaults() {
 		if s.Default == nil || s.Default.Kind == doc.Null {
 			continue
 		}
-		v, err := wire.ParseJSON(s.Default.AppendJSON(nil))
+		v, err := model.ParseValue(s.Default.AppendJSON(nil))
 		if err == nil {
 			err = check.Value(s, v)
 		}

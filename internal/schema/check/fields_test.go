@@ -12,7 +12,7 @@ import (
 
 const everyConstraint = `{
   type: [string, array], enum: [a], minimum: 1, exclusiveMinimum: 1, maximum: 1, exclusiveMaximum: 1, multipleOf: 1,
-  minLength: 1, maxLength: 1, pattern: a, format: date, minItems: 1, maxItems: 1, uniqueItems: true,
+  minLength: 1, maxLength: 1, pattern: a, format: date, writeOnly: true, minItems: 1, maxItems: 1, uniqueItems: true,
   required: [a], minProperties: 1, maxProperties: 1, dependentSchemas: {a: {}}, $ref: "#/not", not: {},
   if: {}, then: {}, else: {}, allOf: [{}], anyOf: [{}], oneOf: [{}], properties: {a: {}}, prefixItems: [{}], items: {},
   contains: {}, maxContains: 1, additionalProperties: {}, propertyNames: {}, patternProperties: {a: {}}}`
@@ -30,7 +30,7 @@ func TestEachConstraintReachesTheRule(t *testing.T) {
 			t.Errorf("%v sets no field of a rule", k.Names())
 		}
 	}
-	check.Codec(d.Root, impl.ProfileDefault)
+	check.Codec(d.Root, impl.Profile(0))
 	for field, value := range reflect.ValueOf(d.Root.Compiled.Rule).Elem().Fields() {
 		if field.IsExported() && value.IsZero() {
 			t.Errorf("no keyword sets Rule.%s", field.Name)

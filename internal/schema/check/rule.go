@@ -14,29 +14,15 @@ import (
 // Codec returns a codec that checks any value against s without generated code.
 // Neither s nor what it refers to may change afterwards.
 func Codec(s *model.Schema, profile impl.Profile) *wire.Codec[wire.Value] {
-	rule := compiled(s)
-	return impl.NewCodec(profile,
-		func(d *impl.Decoder) wire.Value {
-			v := impl.ReadValue(d)
-			d.Check(0, rule)
-			return v
-		},
-		func(out impl.Output, v wire.Value) ([]byte, *impl.Fault) {
-			var e impl.Encoder
-			dst := e.Start(out)
-			b := impl.AppendValue(&e, dst, v)
-			e.Check(b, len(dst), rule)
-			return b, e.Fault(b)
-		}).With(wire.RoundNumbers(true))
+	return impl.RuleCodec(compiled(s), profile)
 }
 
 // Value returns a *wire.Error where s does not accept v. It is not safe for concurrent use.
 func Value(s *model.Schema, v wire.Value) error {
 	if s.Compiled.Codec == nil {
-		s.Compiled.Codec = Codec(s, impl.ProfileDefault)
+		s.Compiled.Codec = Codec(s, impl.Profile(0))
 	}
-	_, err := s.Compiled.Codec.AppendCBOR(nil, v, wire.MaxDepth(512))
-	return err
+	return wire.Validate(s.Compiled.Codec, v, wire.MaxDepth(512))
 }
 
 // Accepts reports whether s accepts v.
@@ -44,7 +30,7 @@ func Accepts(s *model.Schema, v wire.Value) bool { return Value(s, v) == nil }
 
 func compiled(s *model.Schema) *impl.Rule {
 	if s.Compiled.Rule == nil {
-		s.Compiled.Rule = new(impl.Rule)
+		s.Compiled.Rule = &impl.Rule{Secret: s.IsMarkedSecret()}
 		rule := reflect.ValueOf(s.Compiled.Rule).Elem()
 		for _, f := range Fields(s) {
 			rule.FieldByName(f.Name).Set(reflect.ValueOf(f.compiled()))

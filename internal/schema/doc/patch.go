@@ -192,7 +192,7 @@ func sameValue(got, want *Node) error {
 	var values [2]wire.Value
 	for i, n := range []*Node{got, want} {
 		var err error
-		if values[i], err = wire.ParseJSON(n.AppendJSON(nil), wire.MaxDepth(MaxDepth+1), wire.MaxBytes(textfile.MaxBytes), wire.RoundNumbers(true)); err != nil {
+		if values[i], err = wire.ParseJSON(n.AppendJSON(nil), wire.MaxDepth(MaxDepth+1), wire.MaxBytes(textfile.MaxBytes)); err != nil {
 			return err
 		}
 	}

@@ -20,11 +20,11 @@ const MaxLength = 32 << 10
 // A Pattern is a translated expression.
 type Pattern struct {
 	Source string
-	// Expr is for package regexp, or for impl.ExtendedPattern where Extended is set:
+	// Expr is for package regexp, or for impl.Extended where Extended is set:
 	// the pattern has lookaround, a backreference or a count above 1,000.
 	Expr     string
 	Extended bool
-	// Layout and Classes are the arguments of impl.FixedPattern, where that can match it.
+	// Layout and Classes are those of an impl.Pattern, where it matches text of one length.
 	Layout  string
 	Classes []string
 	// Everything is set where the pattern is seen to match every string.
@@ -51,11 +51,11 @@ func Compile(source string) (*Pattern, error) {
 	if p.Expr, err = translate(source, true); err != nil {
 		return nil, err
 	}
-	p.Extended, p.Compiled = true, impl.ExtendedPattern(source, p.Expr)
+	p.Extended, p.Compiled = true, &impl.Pattern{Source: source, Expr: p.Expr, Compile: impl.Extended}
 	return p, nil
 }
 
-// MustExtend translates a valid source for impl.ExtendedPattern, whether or not it needs that.
+// MustExtend translates a valid source for impl.Extended, whether or not it needs that.
 func MustExtend(source string) (expr string) {
 	expr, err := translate(source, true)
 	if err != nil {
@@ -68,9 +68,9 @@ func (p *Pattern) linear(tree *syntax.Regexp) {
 	steps := flatten(tree, nil)
 	p.Everything = matchesEverything(steps, regexp.MustCompile(p.Expr))
 	if p.Layout, p.Classes = fixedLayout(steps); p.Layout != "" {
-		p.Compiled = impl.FixedPattern(p.Source, p.Layout, p.Classes...)
+		p.Compiled = &impl.Pattern{Source: p.Source, Layout: p.Layout, Classes: p.Classes}
 	} else {
-		p.Compiled = impl.LinearPattern(p.Source, p.Expr)
+		p.Compiled = &impl.Pattern{Source: p.Source, Expr: p.Expr, Compile: impl.Linear}
 	}
 }
 

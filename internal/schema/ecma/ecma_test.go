@@ -157,7 +157,7 @@ func FuzzCompile(f *testing.F) {
 		if p.MatchString(s) != want || (p.Everything && !want) {
 			t.Fatalf("%+v disagrees with its expression, which says %v", p, want)
 		}
-		if expr := MustExtend(source); impl.ExtendedPattern(source, expr).MatchString(s) != want {
+		if expr := MustExtend(source); (&impl.Pattern{Source: source, Expr: expr, Compile: impl.Extended}).MatchString(s) != want {
 			t.Fatalf("%s says %v, but %s does not", p.Expr, want, expr)
 		}
 	})

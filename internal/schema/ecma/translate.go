@@ -16,7 +16,7 @@ var errNeedsExtended = errors.New("is beyond package regexp")
 type translator struct {
 	rest     string
 	out      strings.Builder
-	extended bool     // the output is for impl.ExtendedPattern
+	extended bool     // the output is for impl.Extended
 	groups   []string // the names of the capturing groups, in order
 }
 

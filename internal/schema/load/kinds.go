@@ -7,6 +7,7 @@ import (
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -32,6 +33,9 @@ func (r *reader) kinds(v *doc.Node) {
 		default:
 			r.s.Kinds |= typeKinds[i]
 		}
+	}
+	if r.s.Kinds&impl.Fraction != 0 && slices.ContainsFunc(names, func(name *doc.Node) bool { return name.Text == "integer" }) {
+		r.s.Annotations = append(r.s.Annotations, doc.Member{Key: model.ExactIntegersKey, Pos: v.Pos, Value: &doc.Node{Kind: doc.Bool, Text: "true", Pos: v.Pos}})
 	}
 }
 

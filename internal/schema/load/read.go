@@ -117,7 +117,7 @@ func (r *reader) array(v *doc.Node) []*doc.Node {
 }
 
 func (r *reader) value(v *doc.Node) (wire.Value, bool) {
-	value, err := wire.ParseJSON(v.AppendJSON(nil), wire.RoundNumbers(true))
+	value, err := model.ParseValue(v.AppendJSON(nil))
 	if err != nil {
 		r.Problems.Addf(v.Pos, "%q cannot hold this value: %v", r.member.Key, err)
 	}

@@ -164,10 +164,10 @@ func (v *variant) settle(listers map[wire.Value]int, mapped map[string]bool) {
 // tagValue returns the value that a key of the mapping stands for: a string, unless the tag cannot be one.
 func (v *variant) tagValue(text string) wire.Value {
 	notText := slices.ContainsFunc(declarations(v.member, v.property), func(s *model.Schema) bool { return s.Kinds&impl.String == 0 })
-	if value, err := wire.ParseJSON([]byte(text)); err == nil && value.Kind() != wire.KindString && (notText || slices.Contains(v.listed, value)) {
+	if value, err := model.ParseValue([]byte(text)); err == nil && value.Kind() != wire.KindString && (notText || slices.Contains(v.listed, value)) {
 		return value
 	}
-	value, _ := wire.ParseJSON(doc.AppendQuote(nil, text)) // a quoted text is JSON
+	value, _ := model.ParseValue(doc.AppendQuote(nil, text)) // a quoted text is JSON
 	return value
 }
 

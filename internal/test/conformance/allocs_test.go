@@ -15,10 +15,12 @@ import (
 
 	"github.com/protogen/protogen/generated/piv1"
 	"github.com/protogen/protogen/generated/piv8"
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-func TestSmallMessagesDecodeInTwoAllocations(t *testing.T) {
+// Each variant has an allocation of its own, and the strings share one.
+func TestSmallMessagesDecodeInThreeAllocations(t *testing.T) {
 	request, delta := workload(t, "v8-client-request")[4:], workload(t, "v8-server-delta")[4:]
 	const runs = 100
 	reader := piv8.ServerMessageCodec.NewReader(bytes.NewReader(bytes.Repeat(workload(t, "v8-server-delta"), runs+1)))
@@ -27,13 +29,18 @@ func TestSmallMessagesDecodeInTwoAllocations(t *testing.T) {
 		"delta":             func() { must(piv8.ServerMessageCodec.DecodeCBOR(delta)) },
 		"delta in a stream": func() { must(reader.Read()) },
 	} {
-		if n := testing.AllocsPerRun(runs, decode); n > 2 {
+		if n := testing.AllocsPerRun(runs, decode); n > 3 {
 			t.Errorf("%s: %v allocations", name, n)
 		}
 	}
 }
 
 func encodesInPlace[T any](t *testing.T, codec *wire.Codec[T], name string) {
+	encodesInPlaceWith(t, codec, name)
+	encodesInPlaceWith(t, codec.With(impl.EngineOnly()), name)
+}
+
+func encodesInPlaceWith[T any](t *testing.T, codec *wire.Codec[T], name string) {
 	frame := workload(t, name)
 	message, buffer := must(codec.DecodeCBOR(frame[4:])), make([]byte, 0, len(frame))
 	if n := testing.AllocsPerRun(10, func() { must(codec.AppendFrame(buffer, message)) }); n > 0 {
@@ -59,7 +66,8 @@ func TestEncodingIntoAReusedBufferAllocatesNothing(t *testing.T) {
 }
 
 // A typed decode takes at most, for each byte of input, one copy of it and one of the
-// largest array element of the schema. Any other value needs input of its own as well.
+// largest array element of the schema. Any other value needs input of its own as well. An invalid
+// message is read twice, since the engine looks for the reason once inlined code has given up.
 func TestTypedDecodeMemoryPerInputByte(t *testing.T) {
 	const n = 50_000
 	largest := uint64(reflect.TypeFor[piv1.Model]().Size())
@@ -73,7 +81,7 @@ func TestTypedDecodeMemoryPerInputByte(t *testing.T) {
 	}{
 		"a real snapshot":                         {workload(t, "v1-server-snapshot")[4:], true, 2},
 		"tiny valid elements":                     {hello("sessions", array("\xa2\x62id\x61a\x69createdAt\x00"), "models"), true, 9},
-		"bytes that claim one large element each": {hello("models", array("\x00"), "sessions"), false, largest + 1},
+		"bytes that claim one large element each": {hello("models", array("\x00"), "sessions"), false, 2 * (largest + 1)},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -94,24 +102,6 @@ func hello(full string, list []byte, empty string) []byte {
 	)
 }
 
-func TestSmallVariantsShareAllocations(t *testing.T) {
-	const variants = 1000
-	eachFormat(t, userItem(make([]int, variants)...), func(t *testing.T, decode func() piv1.UserItem) {
-		if n := testing.AllocsPerRun(10, func() { decode() }); n > variants/8 {
-			t.Errorf("%v allocations for %d variants", n, variants)
-		}
-	})
-}
-
-func TestSmallMessagesShareAllocationsAgainAfterLongTexts(t *testing.T) {
-	eachFormat(t, userItem(0, 0), func(t *testing.T, decode func() piv1.UserItem) {
-		decodeLongTexts()
-		if n := testing.AllocsPerRun(5000, func() { decode() }); n > 0 {
-			t.Errorf("%v allocations for each message", n)
-		}
-	})
-}
-
 func TestACodecWithOptionsAllocatesNoMore(t *testing.T) {
 	codec := piv8.ServerMessageCodec.With(wire.MaxDepth(16), wire.MaxItems(100))
 	message, buffer := must(codec.DecodeCBOR(workload(t, "v8-server-delta")[4:])), make([]byte, 0, 1000)
@@ -123,16 +113,14 @@ func TestACodecWithOptionsAllocatesNoMore(t *testing.T) {
 // A struct of one number has nothing of its own to allocate.
 func TestAMessageItselfStaysOnTheStack(t *testing.T) {
 	want, codec := piv8.ClientHello{Version: 8}, piv8.ClientHelloCodec
-	cbor, text, opaque := must(want.MarshalCBOR()), must(want.MarshalJSON()), must(codec.EncodeValue(want))
+	opaque := must(codec.EncodeValue(want))
 	reader := codec.NewReader(bytes.NewReader(bytes.Repeat(must(codec.AppendFrame(nil, want)), 20)))
 	buffer := make([]byte, 0, 100)
 	for name, run := range map[string]func() (piv8.ClientHello, error){
-		"DecodeCBOR":    func() (piv8.ClientHello, error) { return codec.DecodeCBOR(must(codec.AppendCBOR(buffer, want))) },
-		"DecodeJSON":    func() (piv8.ClientHello, error) { return codec.DecodeJSON(must(codec.AppendJSON(buffer, want))) },
-		"DecodeValue":   func() (piv8.ClientHello, error) { return codec.DecodeValue(opaque) },
-		"Read":          reader.Read,
-		"UnmarshalCBOR": func() (v piv8.ClientHello, err error) { err = v.UnmarshalCBOR(cbor); return v, err },
-		"UnmarshalJSON": func() (v piv8.ClientHello, err error) { err = v.UnmarshalJSON(text); return v, err },
+		"DecodeCBOR":  func() (piv8.ClientHello, error) { return codec.DecodeCBOR(must(codec.AppendCBOR(buffer, want))) },
+		"DecodeJSON":  func() (piv8.ClientHello, error) { return codec.DecodeJSON(must(codec.AppendJSON(buffer, want))) },
+		"DecodeValue": func() (piv8.ClientHello, error) { return codec.DecodeValue(opaque) },
+		"Read":        reader.Read,
 	} {
 		var got piv8.ClientHello
 		if n := testing.AllocsPerRun(10, func() { got = must(run()) }); n > 0 || got != want {

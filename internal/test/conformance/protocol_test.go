@@ -95,7 +95,10 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func value(text string) wire.Value { return must(wire.ParseJSON([]byte(text))) }
+// value returns the value of text as it is read from CBOR.
+func value(text string) wire.Value {
+	return must(wire.ParseCBOR(must(wire.ParseJSON([]byte(text))).AppendCBOR(nil)))
+}
 
 func TestAnEncodingErrorDoesNotDependOnTheBuffer(t *testing.T) {
 	for _, size := range []int{60, 200} {

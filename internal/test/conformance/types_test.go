@@ -131,7 +131,7 @@ func (s sideOf[T]) checkOtherCodecs(t *testing.T, frame []byte) {
 	} {
 		again := reflect.New(reflect.TypeOf(message).Elem()).Interface()
 		out, err := c.marshal(message)
-		if err = errors.Join(err, c.unmarshal(out, again)); err != nil || !reflect.DeepEqual(again, message) {
+		if err = errors.Join(err, c.unmarshal(out, again)); err != nil || !bytes.Equal(must(wire.Marshal(again)), frame[4:]) {
 			t.Errorf("%s: %+v came back as %+v, %v", name, message, again, err)
 		}
 		if name != "encoding/json" && !bytes.Equal(out, frame[4:]) {
@@ -167,7 +167,7 @@ func TestATagInsideAnOpaqueValueIsNotTheItemsOwn(t *testing.T) {
 			Content: []piv1.Content{&piv1.TextContent{Text: strings.Repeat("x", 200)}},
 		}
 		payload := must(piv1.ToolItemCodec.AppendCBOR(nil, want))
-		liveHeap() // a new decoder has not yet learnt to stop guessing
+		liveHeap() // a new decoder has not yet learnt to leave the shortcut out
 		if got, err := piv1.ToolItemCodec.DecodeCBOR(payload); err != nil || !reflect.DeepEqual(got, piv1.ToolItem(want)) {
 			t.Errorf("beside %s: got %v, %v", decoy, got, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/protogen/protogen/internal/schema/doc"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/impl/formats"
 	"github.com/protogen/protogen/runtime/wire"
@@ -46,7 +47,7 @@ func container(kind impl.Kind, keys []string, children []*Value) *Value {
 
 // Parse reads the JSON of a Value as a decoder would.
 func Parse(text []byte) (wire.Value, error) {
-	return wire.ParseJSON(text, wire.MaxDepth(512), wire.RoundNumbers(true))
+	return model.ParseValue(text, wire.MaxDepth(512), wire.RoundNumbers(true))
 }
 
 // ValueOf converts a value.

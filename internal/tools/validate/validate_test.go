@@ -11,7 +11,7 @@ import (
 
 func checkText(t *testing.T, format, name, input string) (c *Checker, report string) {
 	t.Helper()
-	c = &Checker{Codec: check.Codec(catalogtest.Parse(t, `{type: object, additionalProperties: {type: integer}}`).Root, impl.ProfileDefault), Format: format}
+	c = &Checker{Codec: check.Codec(catalogtest.Parse(t, `{type: object, additionalProperties: {type: integer}}`).Root, impl.Profile(0)), Format: format}
 	c.Report = func(line string) error {
 		report += line + "\n"
 		return nil

@@ -13,13 +13,13 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/text/secure/precis"
 
-	"github.com/protogen/protogen/runtime/internal/core"
+	"github.com/protogen/protogen/runtime/internal/check"
 )
 
 // Named returns the check for a format, or nil where there is none.
-func Named(name string) *core.Format {
+func Named(name string) *check.Format {
 	if valid := checks[name]; valid != nil {
-		return &core.Format{Name: name, Valid: valid}
+		return &check.Format{Name: name, Valid: valid}
 	}
 	return nil
 }

@@ -4,8 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/protogen/protogen/runtime/impl/formats"
 	"golang.org/x/net/idna"
+
+	"github.com/protogen/protogen/runtime/impl/formats"
 )
 
 var label = strings.Repeat("a", 63)

@@ -1,7 +1,5 @@
 // Package outline is for generated service code only. It describes where the parts of a state are
 // checked apart from each other, so that a part which has not changed need not be checked again.
-//
-// As in package impl, nothing here may change or go away.
 package outline
 
 // A Node describes the values of one schema, other than null. Where a Node is nil, nothing is known.

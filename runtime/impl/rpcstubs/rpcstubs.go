@@ -1,6 +1,6 @@
 // Package rpcstubs is for generated RPC code only. Programs use package rpc.
 //
-// As in package impl, nothing here may change or go away. The generic functions are compiled
+// The generic functions are compiled
 // for every method, so they are thin, and kept from being compiled again where they are called.
 package rpcstubs
 
@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/internal/rawjson"
 	"github.com/protogen/protogen/runtime/rpc"
 	"github.com/protogen/protogen/runtime/wire"
@@ -27,6 +28,8 @@ type Method struct {
 	Scalar bool
 	// MethodKey is set where the schema of the parameters has the envelope's key for the method.
 	MethodKey string
+	// Params and Result are the tables of the types that the generic functions are given, where the method has those.
+	Params, Result *impl.Table
 }
 
 // A Route is a method and its handler.
@@ -51,27 +54,24 @@ func Serve(s *rpc.Service, routes ...Route) *rpc.Service {
 // Handle routes a method with parameters and a result.
 //
 //go:noinline
-func Handle[P, R any](m *Method, in *wire.Codec[P], handle func(context.Context, P) (R, error), out *wire.Codec[R]) Route {
+func Handle[P, R any](m *Method, handle func(context.Context, P) (R, error)) Route {
 	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
-		params, err := decodeParams(ctx, m, in, r)
-		if err != nil {
+		var params P
+		if err := m.decodeParams(ctx, r, &params); err != nil {
 			return nil, err
 		}
 		result, err := handle(ctx, params)
-		if err != nil {
-			return nil, err
-		}
-		return checkedResult(out.AppendJSON(nil, result, optionsFrom(ctx)...))
+		return m.encodeResult(ctx, &result, err)
 	}}
 }
 
 // HandleNoResult routes a method with only parameters.
 //
 //go:noinline
-func HandleNoResult[P any](m *Method, in *wire.Codec[P], handle func(context.Context, P) error) Route {
+func HandleNoResult[P any](m *Method, handle func(context.Context, P) error) Route {
 	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
-		params, err := decodeParams(ctx, m, in, r)
-		if err != nil {
+		var params P
+		if err := m.decodeParams(ctx, r, &params); err != nil {
 			return nil, err
 		}
 		return nil, handle(ctx, params)
@@ -82,16 +82,13 @@ func HandleNoResult[P any](m *Method, in *wire.Codec[P], handle func(context.Con
 // all the same are ignored, so that it can gain some without breaking its handlers.
 //
 //go:noinline
-func HandleNoParams[R any](m *Method, handle func(context.Context) (R, error), out *wire.Codec[R]) Route {
+func HandleNoParams[R any](m *Method, handle func(context.Context) (R, error)) Route {
 	return Route{m, func(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
 		if err := m.refuseScalar(r.Params); err != nil {
 			return nil, err
 		}
 		result, err := handle(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return checkedResult(out.AppendJSON(nil, result, optionsFrom(ctx)...))
+		return m.encodeResult(ctx, &result, err)
 	}}
 }
 
@@ -110,33 +107,29 @@ func HandleBare(m *Method, handle func(context.Context) error) Route {
 // Call calls a method with parameters and a result.
 //
 //go:noinline
-func Call[P, R any](ctx context.Context, conn *rpc.Conn, m *Method, in *wire.Codec[P], params P, out *wire.Codec[R]) (R, error) {
-	text, err := in.AppendJSON(nil, params, optionsOf(conn)...)
-	text, err = m.send(ctx, conn, text, err)
-	return decodeResult(conn, m, out, text, err)
+func Call[R, P any](ctx context.Context, conn *rpc.Conn, m *Method, params P) (result R, err error) {
+	err = m.call(ctx, conn, &params, &result)
+	return
 }
 
 // CallNoResult sends a method with only parameters. A result that comes all the same is ignored.
 //
 //go:noinline
-func CallNoResult[P any](ctx context.Context, conn *rpc.Conn, m *Method, in *wire.Codec[P], params P) error {
-	text, err := in.AppendJSON(nil, params, optionsOf(conn)...)
-	_, err = m.send(ctx, conn, text, err)
-	return err
+func CallNoResult[P any](ctx context.Context, conn *rpc.Conn, m *Method, params P) error {
+	return m.call(ctx, conn, &params, nil)
 }
 
 // CallNoParams calls a method with only a result.
 //
 //go:noinline
-func CallNoParams[R any](ctx context.Context, conn *rpc.Conn, m *Method, out *wire.Codec[R]) (R, error) {
-	text, err := m.send(ctx, conn, nil, nil)
-	return decodeResult(conn, m, out, text, err)
+func CallNoParams[R any](ctx context.Context, conn *rpc.Conn, m *Method) (result R, err error) {
+	err = m.call(ctx, conn, nil, &result)
+	return
 }
 
 // CallBare sends a method with neither.
 func CallBare(ctx context.Context, conn *rpc.Conn, m *Method) error {
-	_, err := m.send(ctx, conn, nil, nil)
-	return err
+	return m.call(ctx, conn, nil, nil)
 }
 
 // Unimplemented returns the error of a method that a handler has left out.
@@ -160,71 +153,71 @@ func (m *Method) send(ctx context.Context, conn *rpc.Conn, params []byte, err er
 	return conn.Call(ctx, m.Name, params)
 }
 
-//go:noinline
-func decodeParams[P any](ctx context.Context, m *Method, codec *wire.Codec[P], r *rpc.Request) (params P, _ error) {
-	text, err := m.toObject(r.Params)
-	if err == nil {
-		params, err = decode(codec, text, optionsFrom(ctx))
-	}
-	if err != nil {
-		return params, m.invalidParams(r.Params, err)
-	}
-	return params, nil
-}
-
-//go:noinline
-func decodeResult[R any](conn *rpc.Conn, m *Method, codec *wire.Codec[R], text []byte, err error) (result R, _ error) {
-	if err != nil {
-		return result, err
-	}
-	result, err = decode(codec, text, optionsOf(conn))
-	return result, m.invalidResult(err)
-}
-
-// empties are what absent parameters, or an absent body, may stand for. The last one's fault is reported.
-var empties = [][]byte{[]byte("null"), []byte("[]"), []byte("{}")}
-
-// decode decodes text, or for nil and null the first of empties that the schema takes.
+// call sends what params points to, and decodes the result. Either may be nil.
 //
 //go:noinline
-func decode[T any](codec *wire.Codec[T], text []byte, options []wire.Option) (v T, err error) {
-	texts := empties
-	if !rawjson.IsNothing(text) {
-		texts = [][]byte{text}
+func (m *Method) call(ctx context.Context, conn *rpc.Conn, params, result any) (err error) {
+	var text []byte
+	if params != nil {
+		text, err = impl.AppendJSON(m.Params, nil, params, optionsOf(conn))
 	}
-	for _, text := range texts {
-		if v, err = codec.DecodeJSON(text, options...); err == nil {
-			break
-		}
+	if text, err = m.send(ctx, conn, text, err); err != nil || result == nil {
+		return err
 	}
-	return v, err
+	if err := decode(m.Result, result, text, optionsOf(conn)); err != nil {
+		return fmt.Errorf("%s: invalid result: %w", m.Name, err)
+	}
+	return nil
 }
 
 //go:noinline
-func optionsFrom(ctx context.Context) []wire.Option { return optionsOf(rpc.ConnFrom(ctx)) }
-
-//go:noinline
-func optionsOf(conn *rpc.Conn) []wire.Option {
-	if conn == nil {
-		return nil
+func (m *Method) decodeParams(ctx context.Context, r *rpc.Request, params any) error {
+	text, err := m.toObject(r.Params)
+	if err == nil {
+		err = decode(m.Params, params, text, optionsOf(rpc.ConnFrom(ctx)))
 	}
-	return conn.CodecOptions()
+	if err != nil {
+		return m.invalidParams(r.Params, err)
+	}
+	return nil
 }
 
+// encodeResult encodes what result points to, unless the handler has failed with err.
+//
 //go:noinline
-func checkedResult(text []byte, err error) (json.RawMessage, error) {
+func (m *Method) encodeResult(ctx context.Context, result any, err error) (json.RawMessage, error) {
+	if err != nil {
+		return nil, err
+	}
+	text, err := impl.AppendJSON(m.Result, nil, result, optionsOf(rpc.ConnFrom(ctx)))
 	if err != nil {
 		return nil, fmt.Errorf("invalid result: %w", err)
 	}
 	return text, nil
 }
 
-//go:noinline
-func (m *Method) invalidResult(err error) error {
-	if err != nil {
-		return fmt.Errorf("%s: invalid result: %w", m.Name, err)
+// empties are what absent parameters, or an absent body, may stand for. The last one's fault is reported.
+var empties = [][]byte{[]byte("null"), []byte("[]"), []byte("{}")}
+
+// decode decodes text, or for nil and null the first of empties that the schema takes.
+func decode(t *impl.Table, target any, text []byte, options []wire.Option) (err error) {
+	texts := empties
+	if !rawjson.IsNothing(text) {
+		texts = [][]byte{text}
 	}
-	return nil
+	for _, text := range texts {
+		if err = impl.DecodeJSON(t, target, text, options); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func optionsOf(conn *rpc.Conn) []wire.Option {
+	if conn == nil {
+		return nil
+	}
+	return conn.CodecOptions()
 }
 
 // refuseScalar returns the peer's error for parameters that JSON-RPC rules out and m does not ask for.

@@ -11,11 +11,12 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
 // Redacted stands in for a secret.
-const Redacted = "<redacted>"
+const Redacted = engine.Redacted
 
 // String returns v much as Go writes a literal, without its absent fields and with what its pointers point to.
 //
@@ -57,6 +58,29 @@ func ownString(v reflect.Value) string {
 //
 //go:noinline
 func Log(v any) slog.Value { return slog.AnyValue(logged{v}) }
+
+// LogRedacted is Log for a type that holds a secret, which neither form shows. source points to a value of t's type.
+//
+//go:noinline
+func LogRedacted(t *engine.Table, source any) slog.Value { return slog.AnyValue(redacted{t, source}) }
+
+type redacted struct {
+	table  *engine.Table
+	source any
+}
+
+func (r redacted) String() string { return fmt.Sprint(reflect.ValueOf(r.source).Elem().Interface()) }
+
+func (r redacted) MarshalJSON() ([]byte, error) {
+	e := engine.NewEncoder(r.table, nil)
+	defer e.Release()
+	e.Options.Redact = true
+	e.From(r.source)
+	if text, f := e.JSON(nil); f == nil {
+		return text, nil
+	}
+	return json.Marshal(r.String())
+}
 
 type logged struct{ value any }
 

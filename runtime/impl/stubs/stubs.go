@@ -1,6 +1,4 @@
 // Package stubs is for generated service code only. Programs use package service.
-//
-// As in package impl, nothing here may change or go away.
 package stubs
 
 import (

@@ -14,6 +14,9 @@ $defs:
       unique: {type: array, items: {type: number}, uniqueItems: true}
       odd: {type: number, not: {multipleOf: 2}}
       either: {anyOf: [{type: integer}, {type: string}]}
+      exact: {anyOf: [{type: integer}, {type: number}]}
+      typed: {type: [integer, number]}
+      mixed: {anyOf: [{type: number}, {type: integer}, {type: string}]}
       version:
         oneOf:
           - {title: old, type: object, properties: {v: {const: 1}}, required: [v]}

@@ -3,56 +3,145 @@
 package edges
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Keys) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfKeys, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Keys) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfKeys, v, data) }
+
 // String implements fmt.Stringer.
-func (v Keys) String() string {
-	return implshow.String(v)
-}
+func (v Keys) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Keys) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Keys) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Lists) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLists, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Lists) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLists, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Lists) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLists, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Lists) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLists, v, data) }
 
 // String implements fmt.Stringer.
-func (v Lists) String() string {
-	return implshow.String(v)
-}
+func (v Lists) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Lists) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Lists) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ListsPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListsPair, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListsPair) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListsPair, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListsPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListsPair, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListsPair) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListsPair, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Numbers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNumbers, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Numbers) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNumbers, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Numbers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNumbers, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Numbers) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNumbers, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Numbers) String() string {
-	return implshow.String(v)
-}
+func (v Numbers) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Numbers) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Numbers) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NumbersVersionNew) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfNumbersVersionNew, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NumbersVersionNew) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNumbersVersionNew, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NumbersVersionNew) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfNumbersVersionNew, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NumbersVersionNew) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNumbersVersionNew, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NumbersVersionNew) String() string {
-	return implshow.String(v)
+func (v NumbersVersionNew) String() string { return implshow.String(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NumbersVersionOld) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfNumbersVersionOld, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NumbersVersionOld) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNumbersVersionOld, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NumbersVersionOld) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfNumbersVersionOld, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NumbersVersionOld) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNumbersVersionOld, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NumbersVersionOld) String() string {
-	return implshow.String(v)
-}
+func (v NumbersVersionOld) String() string { return implshow.String(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Wide) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfWide, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Wide) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfWide, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Wide) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfWide, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Wide) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfWide, v, data) }
 
 // String implements fmt.Stringer.
-func (v Wide) String() string {
-	return implshow.String(v)
-}
+func (v Wide) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Wide) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Wide) LogValue() slog.Value { return implshow.Log(v) }

@@ -61,6 +61,9 @@ type Numbers struct {
 	Unique  wire.Optional[[]float64]      `json:"unique,omitzero"`
 	Odd     wire.Optional[float64]        `json:"odd,omitzero"`
 	Either  wire.Optional[NumbersEither]  `json:"either,omitzero"`
+	Exact   wire.Optional[float64]        `json:"exact,omitzero"`
+	Typed   wire.Optional[float64]        `json:"typed,omitzero"`
+	Mixed   wire.Optional[NumbersMixed]   `json:"mixed,omitzero"`
 	Version wire.Optional[NumbersVersion] `json:"version,omitzero"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-"`
@@ -117,6 +120,62 @@ const (
 	NumbersListed2_5              NumbersListed = 2.5
 	NumbersListed9007199254740993 NumbersListed = 9007199254740993
 )
+
+// NumbersMixed is used for "mixed" in [Numbers].
+//
+// Its variants are:
+//   - [NumbersMixedNumber]
+//   - [NumbersMixedInteger]
+//   - [NumbersMixedString]
+type NumbersMixed interface {
+	isNumbersMixed()
+}
+
+// MatchNumbersMixed calls the function for v's variant, and panics where v is nil. Unlike a type
+// switch, a call of it stops compiling when the schema gains a variant.
+func MatchNumbersMixed[result any](
+	v NumbersMixed,
+	onNumbersMixedInteger func(NumbersMixedInteger) result,
+	onNumbersMixedNumber func(NumbersMixedNumber) result,
+	onNumbersMixedString func(NumbersMixedString) result,
+) result {
+	switch v := v.(type) {
+	case NumbersMixedInteger:
+		return onNumbersMixedInteger(v)
+	case *NumbersMixedInteger:
+		if v != nil {
+			return onNumbersMixedInteger(*v)
+		}
+	case NumbersMixedNumber:
+		return onNumbersMixedNumber(v)
+	case *NumbersMixedNumber:
+		if v != nil {
+			return onNumbersMixedNumber(*v)
+		}
+	case NumbersMixedString:
+		return onNumbersMixedString(v)
+	case *NumbersMixedString:
+		if v != nil {
+			return onNumbersMixedString(*v)
+		}
+	}
+	panic("MatchNumbersMixed: the NumbersMixed is nil")
+}
+
+// NumbersMixedInteger is a variant of [NumbersMixed].
+type NumbersMixedInteger int64
+
+func (NumbersMixedInteger) isNumbersMixed() {}
+
+// NumbersMixedNumber is a variant of [NumbersMixed].
+type NumbersMixedNumber float64
+
+func (NumbersMixedNumber) isNumbersMixed() {}
+
+// NumbersMixedString is a variant of [NumbersMixed].
+type NumbersMixedString string
+
+func (NumbersMixedString) isNumbersMixed() {}
 
 // NumbersVersion is used for "version" in [Numbers].
 //

@@ -7,1150 +7,123 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // ApprovalCodec encodes, decodes and checks Approval.
-var ApprovalCodec = &wire.Codec[Approval]{Impl: impl.Parts[Approval]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Approval) {
-		*v = decodeApproval(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Approval) []byte {
-		return appendApproval(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Approval) {
-		*v = jsonDecodeApproval(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Approval) {
-		jsonAppendApproval(w, before, *v)
-	},
-}}
-
-func decodeApproval(d *impl.Decoder) (v Approval) {
-	switch d.Kind() {
-	case impl.String:
-		decodeApprovalNever(d, nil)
-		v = ApprovalNever{}
-	case impl.Object:
-		v = impl.Pointer(d, decodeApprovalGranular)
-	default:
-		d.Expect(impl.String | impl.Object)
-	}
-	return v
-}
-
-func appendApproval(e *impl.Encoder, b []byte, v Approval) []byte {
-	switch v := v.(type) {
-	case *ApprovalGranular:
-		if v != nil {
-			b = appendApprovalGranular(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case ApprovalNever:
-		b = appendApprovalNever(e, b, &v)
-	case *ApprovalNever:
-		if v != nil {
-			b = appendApprovalNever(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Approval")
-	}
-	return b
-}
-
-func jsonDecodeApproval(r *impl.JSONReader) (v Approval) {
-	switch r.Kind() {
-	case impl.String:
-		jsonDecodeApprovalNever(r, nil)
-		v = ApprovalNever{}
-	case impl.Object:
-		v = impl.ReadPointer(r, jsonDecodeApprovalGranular)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendApproval(w *impl.JSONWriter, before string, v Approval) {
-	switch v := v.(type) {
-	case *ApprovalGranular:
-		if v != nil {
-			jsonAppendApprovalGranular(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case ApprovalNever:
-		jsonAppendApprovalNever(w, before, &v)
-	case *ApprovalNever:
-		if v != nil {
-			jsonAppendApprovalNever(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var ApprovalCodec = &wire.Codec[Approval]{Table: &tableOfApproval, Inline: appendValueOfApproval}
 
 // ApprovalGranularCodec encodes, decodes and checks ApprovalGranular.
-var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Impl: impl.Parts[ApprovalGranular]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeApprovalGranular,
-	Append:     appendApprovalGranular,
-	DecodeJSON: jsonDecodeApprovalGranular,
-	AppendJSON: jsonAppendApprovalGranular,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ApprovalGranularCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ApprovalGranular) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ApprovalGranularCodec.Impl, v, new(ApprovalGranular), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ApprovalGranularCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ApprovalGranular) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ApprovalGranularCodec.Impl, v, new(ApprovalGranular), data)
-}
-
-var keysOfApprovalGranular = impl.KeyTable{
-	Names:    []string{"granular"},
-	Required: []string{"granular"},
-}
-
-func decodeApprovalGranular(d *impl.Decoder, v *ApprovalGranular) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfApprovalGranular) {
-		// "granular"
-		decodeApprovalGranularValue(d, &v.Granular)
-	}
-}
-
-func appendApprovalGranular(e *impl.Encoder, b []byte, v *ApprovalGranular) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x68granular"...)
-	b = appendApprovalGranularValue(e, b, &v.Granular)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeApprovalGranular(r *impl.JSONReader, v *ApprovalGranular) {
-	fields := r.Object(&keysOfApprovalGranular)
-	for r.Next(&fields) {
-		// "granular"
-		jsonDecodeApprovalGranularValue(r, &v.Granular)
-	}
-}
-
-func jsonAppendApprovalGranular(w *impl.JSONWriter, before string, v *ApprovalGranular) {
-	if w.Object(before, 1) {
-		jsonAppendApprovalGranularValue(w, `"granular":`, &v.Granular)
-		w.EndObject()
-	}
-}
+var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Table: &tableOfApprovalGranular, Inline: appendValueOfApprovalGranular}
 
 // ApprovalGranularValueCodec encodes, decodes and checks ApprovalGranularValue.
-var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Impl: impl.Parts[ApprovalGranularValue]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeApprovalGranularValue,
-	Append:     appendApprovalGranularValue,
-	DecodeJSON: jsonDecodeApprovalGranularValue,
-	AppendJSON: jsonAppendApprovalGranularValue,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ApprovalGranularValue) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ApprovalGranularValueCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ApprovalGranularValue) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ApprovalGranularValueCodec.Impl, v, new(ApprovalGranularValue), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ApprovalGranularValue) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ApprovalGranularValueCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ApprovalGranularValue) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ApprovalGranularValueCodec.Impl, v, new(ApprovalGranularValue), data)
-}
-
-var keysOfApprovalGranularValue = impl.KeyTable{
-	Names: []string{"rules"},
-	Open:  true,
-}
-
-func decodeApprovalGranularValue(d *impl.Decoder, v *ApprovalGranularValue) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfApprovalGranularValue) {
-		switch fields.Index {
-		case 0:
-			// "rules"
-			v.Rules.Present = true
-			v.Rules.Value = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendApprovalGranularValue(e *impl.Encoder, b []byte, v *ApprovalGranularValue) []byte {
-	n := impl.One(v.Rules.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Rules.Present {
-		b = append(b, "\x65rules"...)
-		b = e.Bool(b, v.Rules.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfApprovalGranularValue, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeApprovalGranularValue(r *impl.JSONReader, v *ApprovalGranularValue) {
-	fields := r.Object(&keysOfApprovalGranularValue)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "rules"
-			v.Rules.Present = true
-			v.Rules.Value = r.Bool()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendApprovalGranularValue(w *impl.JSONWriter, before string, v *ApprovalGranularValue) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Rules.Present {
-			w.Bool(`"rules":`, v.Rules.Value)
-		}
-		impl.WriteExtra(w, &keysOfApprovalGranularValue, v.Extra)
-		w.EndObject()
-	}
-}
+var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Table: &tableOfApprovalGranularValue, Inline: appendValueOfApprovalGranularValue}
 
 // ApprovalNeverCodec encodes, decodes and checks ApprovalNever.
-var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Impl: impl.Parts[ApprovalNever]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeApprovalNever,
-	Append:     appendApprovalNever,
-	DecodeJSON: jsonDecodeApprovalNever,
-	AppendJSON: jsonAppendApprovalNever,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v ApprovalNever) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ApprovalNeverCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *ApprovalNever) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ApprovalNeverCodec.Impl, v, new(ApprovalNever), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ApprovalNeverCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *ApprovalNever) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ApprovalNeverCodec.Impl, v, new(ApprovalNever), data)
-}
-
-func decodeApprovalNever(d *impl.Decoder, v *ApprovalNever) {
-	if d.Key() != "never" {
-		d.Unlisted(`must be "never"`)
-	}
-}
-
-func appendApprovalNever(e *impl.Encoder, b []byte, v *ApprovalNever) []byte {
-	b = append(b, "\x65never"...)
-	return b
-}
-
-func jsonDecodeApprovalNever(r *impl.JSONReader, v *ApprovalNever) {
-	if r.Key() != "never" {
-		r.GiveUp()
-	}
-}
-
-func jsonAppendApprovalNever(w *impl.JSONWriter, before string, v *ApprovalNever) {
-	w.Const(before, `"never"`)
-}
+var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Table: &tableOfApprovalNever, Inline: appendValueOfApprovalNever}
 
 // BlockCodec encodes, decodes and checks Block.
-var BlockCodec = &wire.Codec[Block]{Impl: impl.Parts[Block]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Block) {
-		*v = decodeBlock(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Block) []byte {
-		return appendBlock(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Block) {
-		*v = jsonDecodeBlock(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Block) {
-		jsonAppendBlock(w, before, *v)
-	},
-}}
-
-func decodeBlock(d *impl.Decoder) (v Block) {
-	switch d.Tag("type") {
-	case "text":
-		v = impl.Pointer(d, decodeBlockText)
-	case "break":
-		v = impl.Pointer(d, decodeBlockBreak)
-	default:
-		d.BadTag("type", `must be one of "text", "break"`)
-	}
-	return v
-}
-
-func appendBlock(e *impl.Encoder, b []byte, v Block) []byte {
-	switch v := v.(type) {
-	case *BlockBreak:
-		if v != nil {
-			b = appendBlockBreak(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *BlockText:
-		if v != nil {
-			b = appendBlockText(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Block")
-	}
-	return b
-}
-
-func jsonDecodeBlock(r *impl.JSONReader) (v Block) {
-	switch r.Tag("type") {
-	case "text":
-		v = impl.ReadPointer(r, jsonDecodeBlockText)
-	case "break":
-		v = impl.ReadPointer(r, jsonDecodeBlockBreak)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendBlock(w *impl.JSONWriter, before string, v Block) {
-	switch v := v.(type) {
-	case *BlockBreak:
-		if v != nil {
-			jsonAppendBlockBreak(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *BlockText:
-		if v != nil {
-			jsonAppendBlockText(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var BlockCodec = &wire.Codec[Block]{Table: &tableOfBlock, Inline: appendValueOfBlock}
 
 // BlockBreakCodec encodes, decodes and checks BlockBreak.
-var BlockBreakCodec = &wire.Codec[BlockBreak]{Impl: impl.Parts[BlockBreak]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeBlockBreak,
-	Append:     appendBlockBreak,
-	DecodeJSON: jsonDecodeBlockBreak,
-	AppendJSON: jsonAppendBlockBreak,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v BlockBreak) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BlockBreakCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *BlockBreak) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BlockBreakCodec.Impl, v, new(BlockBreak), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v BlockBreak) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BlockBreakCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BlockBreakCodec.Impl, v, new(BlockBreak), data)
-}
-
-var keysOfBlockBreak = impl.KeyTable{
-	Names:     []string{"type"},
-	Required:  []string{"type"},
-	Constants: []string{`"break"`},
-	Open:      true,
-}
-
-func decodeBlockBreak(d *impl.Decoder, v *BlockBreak) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfBlockBreak) {
-		impl.DecodeExtra(d, &v.Extra)
-	}
-}
-
-func appendBlockBreak(e *impl.Encoder, b []byte, v *BlockBreak) []byte {
-	n := 1 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64type\x65break"...)
-	b = impl.AppendExtra(e, b, &keysOfBlockBreak, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeBlockBreak(r *impl.JSONReader, v *BlockBreak) {
-	fields := r.Object(&keysOfBlockBreak)
-	for r.Next(&fields) {
-		impl.ReadExtra(r, fields.Key, &v.Extra)
-	}
-}
-
-func jsonAppendBlockBreak(w *impl.JSONWriter, before string, v *BlockBreak) {
-	n := 1 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Raw(`"type":"break",`)
-		impl.WriteExtra(w, &keysOfBlockBreak, v.Extra)
-		w.EndObject()
-	}
-}
+var BlockBreakCodec = &wire.Codec[BlockBreak]{Table: &tableOfBlockBreak, Inline: appendValueOfBlockBreak}
 
 // BlockTextCodec encodes, decodes and checks BlockText.
-var BlockTextCodec = &wire.Codec[BlockText]{Impl: impl.Parts[BlockText]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeBlockText,
-	Append:     appendBlockText,
-	DecodeJSON: jsonDecodeBlockText,
-	AppendJSON: jsonAppendBlockText,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v BlockText) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BlockTextCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *BlockText) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BlockTextCodec.Impl, v, new(BlockText), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v BlockText) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BlockTextCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *BlockText) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BlockTextCodec.Impl, v, new(BlockText), data)
-}
-
-var keysOfBlockText = impl.KeyTable{
-	Names:     []string{"text", "type"},
-	Required:  []string{"text", "type"},
-	Constants: []string{"", `"text"`},
-	Open:      true,
-}
-
-func decodeBlockText(d *impl.Decoder, v *BlockText) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfBlockText) {
-		switch fields.Index {
-		case 0:
-			// "text"
-			v.Text = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendBlockText(e *impl.Encoder, b []byte, v *BlockText) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64text"...)
-	b = e.Text(b, v.Text)
-	b = append(b, "\x64type\x64text"...)
-	b = impl.AppendExtra(e, b, &keysOfBlockText, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeBlockText(r *impl.JSONReader, v *BlockText) {
-	fields := r.Object(&keysOfBlockText)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "text"
-			v.Text = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendBlockText(w *impl.JSONWriter, before string, v *BlockText) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"text":`, v.Text)
-		w.Raw(`"type":"text",`)
-		impl.WriteExtra(w, &keysOfBlockText, v.Extra)
-		w.EndObject()
-	}
-}
+var BlockTextCodec = &wire.Codec[BlockText]{Table: &tableOfBlockText, Inline: appendValueOfBlockText}
 
 // CatCodec encodes, decodes and checks Cat.
-var CatCodec = &wire.Codec[Cat]{Impl: impl.Parts[Cat]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeCat,
-	Append:     appendCat,
-	DecodeJSON: jsonDecodeCat,
-	AppendJSON: jsonAppendCat,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Cat) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CatCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Cat) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CatCodec.Impl, v, new(Cat), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Cat) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CatCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Cat) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CatCodec.Impl, v, new(Cat), data)
-}
-
-var keysOfCat = impl.KeyTable{
-	Names:     []string{"kind", "name"},
-	Required:  []string{"name"},
-	Constants: []string{`"cat"`, ""},
-	Open:      true,
-}
-
-func decodeCat(d *impl.Decoder, v *Cat) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCat) {
-		switch fields.Index {
-		case 1:
-			// "name"
-			v.Name = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCat(e *impl.Encoder, b []byte, v *Cat) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64kind\x63cat\x64name"...)
-	b = e.Text(b, v.Name)
-	b = impl.AppendExtra(e, b, &keysOfCat, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCat(r *impl.JSONReader, v *Cat) {
-	fields := r.Object(&keysOfCat)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "name"
-			v.Name = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCat(w *impl.JSONWriter, before string, v *Cat) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"kind":"cat","name":`, v.Name)
-		impl.WriteExtra(w, &keysOfCat, v.Extra)
-		w.EndObject()
-	}
-}
+var CatCodec = &wire.Codec[Cat]{Table: &tableOfCat, Inline: appendValueOfCat}
 
 // DogCodec encodes, decodes and checks Dog.
-var DogCodec = &wire.Codec[Dog]{Impl: impl.Parts[Dog]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeDog,
-	Append:     appendDog,
-	DecodeJSON: jsonDecodeDog,
-	AppendJSON: jsonAppendDog,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Dog) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&DogCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Dog) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&DogCodec.Impl, v, new(Dog), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Dog) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&DogCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Dog) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&DogCodec.Impl, v, new(Dog), data)
-}
-
-var keysOfDog = impl.KeyTable{
-	Names:     []string{"kind", "name"},
-	Required:  []string{"name"},
-	Constants: []string{`"dog"`, ""},
-	Open:      true,
-}
-
-func decodeDog(d *impl.Decoder, v *Dog) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfDog) {
-		switch fields.Index {
-		case 1:
-			// "name"
-			v.Name = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendDog(e *impl.Encoder, b []byte, v *Dog) []byte {
-	n := 2 + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64kind\x63dog\x64name"...)
-	b = e.Text(b, v.Name)
-	b = impl.AppendExtra(e, b, &keysOfDog, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeDog(r *impl.JSONReader, v *Dog) {
-	fields := r.Object(&keysOfDog)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 1:
-			// "name"
-			v.Name = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendDog(w *impl.JSONWriter, before string, v *Dog) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"kind":"dog","name":`, v.Name)
-		impl.WriteExtra(w, &keysOfDog, v.Extra)
-		w.EndObject()
-	}
-}
+var DogCodec = &wire.Codec[Dog]{Table: &tableOfDog, Inline: appendValueOfDog}
 
 // EnvCodec encodes, decodes and checks Env.
-var EnvCodec = &wire.Codec[Env]{Impl: impl.Parts[Env]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Env) {
-		*v = decodeEnv(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Env) []byte {
-		return appendEnv(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Env) {
-		*v = jsonDecodeEnv(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Env) {
-		jsonAppendEnv(w, before, *v)
-	},
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Env) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EnvCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Env) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EnvCodec.Impl, v, new(Env), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Env) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EnvCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Env) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EnvCodec.Impl, v, new(Env), data)
-}
-
-func decodeEnv(d *impl.Decoder) (v Env) {
-	entries := d.Object()
-	for d.Next(&entries) {
-		key := d.Keep(d.Key())
-		value := d.Text()
-		impl.Put(d, &v, key, value)
-	}
-	d.End(entries)
-	if v == nil {
-		v = Env{}
-		impl.Allocated(d, impl.EmptyMap)
-	}
-	return v
-}
-
-func appendEnv(e *impl.Encoder, b []byte, v Env) []byte {
-	b, ok := e.EnterObject(b, len(v))
-	if !ok {
-		return b
-	}
-	keys := impl.SortKeys(v)
-	for _, key := range keys.List {
-		b = e.Text(b, key)
-		value := v[key]
-		b = e.Text(b, value)
-	}
-	keys.Release()
-	e.Leave()
-	return b
-}
-
-func jsonDecodeEnv(r *impl.JSONReader) (v Env) {
-	entries := r.Object(nil)
-	for r.Next(&entries) {
-		key := entries.Key
-		value := r.Text()
-		impl.Put(&r.Decoder, &v, key, value)
-	}
-	if v == nil {
-		v = Env{}
-		impl.Allocated(&r.Decoder, impl.EmptyMap)
-	}
-	return v
-}
-
-func jsonAppendEnv(w *impl.JSONWriter, before string, v Env) {
-	if w.Object(before, len(v)) {
-		keys := impl.SortKeys(v)
-		for _, key := range keys.List {
-			w.Key(nil, key)
-			value := v[key]
-			w.Text("", value)
-		}
-		keys.Release()
-		w.EndObject()
-	}
-}
+var EnvCodec = &wire.Codec[Env]{Table: &tableOfEnv}
 
 // JobCodec encodes, decodes and checks Job.
-var JobCodec = &wire.Codec[Job]{Impl: impl.Parts[Job]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeJob,
-	Append:     appendJob,
-	DecodeJSON: jsonDecodeJob,
-	AppendJSON: jsonAppendJob,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Job) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&JobCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Job) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&JobCodec.Impl, v, new(Job), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Job) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&JobCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Job) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&JobCodec.Impl, v, new(Job), data)
-}
-
-var keysOfJob = impl.KeyTable{
-	Names: []string{"state", "lastStatus"},
-	Open:  true,
-}
-
-func decodeJob(d *impl.Decoder, v *Job) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfJob) {
-		switch fields.Index {
-		case 0:
-			// "state"
-			v.State.Present = true
-			v.State.Value = decodeLastStatusOrState(d)
-		case 1:
-			// "lastStatus"
-			v.LastStatus.Present = true
-			v.LastStatus.Value = decodeLastStatusOrState(d)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendJob(e *impl.Encoder, b []byte, v *Job) []byte {
-	n := impl.One(v.State.Present) + impl.One(v.LastStatus.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.State.Present {
-		b = append(b, "\x65state"...)
-		b = appendLastStatusOrState(e, b, v.State.Value)
-	}
-	if v.LastStatus.Present {
-		b = append(b, "\x6alastStatus"...)
-		b = appendLastStatusOrState(e, b, v.LastStatus.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfJob, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeJob(r *impl.JSONReader, v *Job) {
-	fields := r.Object(&keysOfJob)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "state"
-			v.State.Present = true
-			v.State.Value = jsonDecodeLastStatusOrState(r)
-		case 1:
-			// "lastStatus"
-			v.LastStatus.Present = true
-			v.LastStatus.Value = jsonDecodeLastStatusOrState(r)
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendJob(w *impl.JSONWriter, before string, v *Job) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.State.Present {
-			jsonAppendLastStatusOrState(w, `"state":`, v.State.Value)
-		}
-		if v.LastStatus.Present {
-			jsonAppendLastStatusOrState(w, `"lastStatus":`, v.LastStatus.Value)
-		}
-		impl.WriteExtra(w, &keysOfJob, v.Extra)
-		w.EndObject()
-	}
-}
+var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: appendValueOfJob}
 
 // JobLastStatusCodec encodes, decodes and checks JobLastStatus.
-var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
-		*v = decodeLastStatusOrState(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
-		return appendLastStatusOrState(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
-		*v = jsonDecodeLastStatusOrState(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
-		jsonAppendLastStatusOrState(w, before, *v)
-	},
-}}
+var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
 
 // JobStateCodec encodes, decodes and checks JobState.
-var JobStateCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
-		*v = decodeLastStatusOrState(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
-		return appendLastStatusOrState(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
-		*v = jsonDecodeLastStatusOrState(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
-		jsonAppendLastStatusOrState(w, before, *v)
-	},
-}}
+var JobStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
 
 // LastStatusOrStateCodec encodes, decodes and checks LastStatusOrState.
-var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Impl: impl.Parts[LastStatusOrState]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *LastStatusOrState) {
-		*v = decodeLastStatusOrState(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *LastStatusOrState) []byte {
-		return appendLastStatusOrState(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *LastStatusOrState) {
-		*v = jsonDecodeLastStatusOrState(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *LastStatusOrState) {
-		jsonAppendLastStatusOrState(w, before, *v)
-	},
-}}
-
-func decodeLastStatusOrState(d *impl.Decoder) (v LastStatusOrState) {
-	switch d.Key() {
-	case "new":
-		v = LastStatusOrStateNew
-	case "done":
-		v = LastStatusOrStateDone
-	default:
-		d.Unlisted(`must be one of "new", "done"`)
-	}
-	return v
-}
-
-func appendLastStatusOrState(e *impl.Encoder, b []byte, v LastStatusOrState) []byte {
-	switch v {
-	case LastStatusOrStateNew, LastStatusOrStateDone:
-	default:
-		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "new", "done"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeLastStatusOrState(r *impl.JSONReader) (v LastStatusOrState) {
-	switch r.Key() {
-	case "new":
-		v = LastStatusOrStateNew
-	case "done":
-		v = LastStatusOrStateDone
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendLastStatusOrState(w *impl.JSONWriter, before string, v LastStatusOrState) {
-	switch v {
-	case LastStatusOrStateNew, LastStatusOrStateDone:
-	default:
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
+var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
 
 // LimitCodec encodes, decodes and checks Limit.
-var LimitCodec = &wire.Codec[Limit]{Impl: impl.Parts[Limit]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Limit) {
-		*v = decodeLimit(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Limit) []byte {
-		return appendLimit(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Limit) {
-		*v = jsonDecodeLimit(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Limit) {
-		jsonAppendLimit(w, before, *v)
-	},
-}}
-
-func decodeLimit(d *impl.Decoder) (v Limit) {
-	switch d.Kind() {
-	case impl.Integer:
-		v = decodeLimitInteger(d)
-		impl.Allocated(d, impl.BoxedScalar)
-	case impl.String:
-		decodeLimitNone(d, nil)
-		v = LimitNone{}
-	case impl.Object:
-		v = impl.Pointer(d, decodeLimitPerHour)
-	default:
-		d.Expect(impl.Integer | impl.String | impl.Object)
-	}
-	return v
-}
-
-func appendLimit(e *impl.Encoder, b []byte, v Limit) []byte {
-	switch v := v.(type) {
-	case LimitInteger:
-		b = appendLimitInteger(e, b, v)
-	case *LimitInteger:
-		if v != nil {
-			b = appendLimitInteger(e, b, *v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case LimitNone:
-		b = appendLimitNone(e, b, &v)
-	case *LimitNone:
-		if v != nil {
-			b = appendLimitNone(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *LimitPerHour:
-		if v != nil {
-			b = appendLimitPerHour(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Limit")
-	}
-	return b
-}
-
-func jsonDecodeLimit(r *impl.JSONReader) (v Limit) {
-	switch r.Kind() {
-	case impl.Integer:
-		v = jsonDecodeLimitInteger(r)
-		impl.Allocated(&r.Decoder, impl.BoxedScalar)
-	case impl.String:
-		jsonDecodeLimitNone(r, nil)
-		v = LimitNone{}
-	case impl.Object:
-		v = impl.ReadPointer(r, jsonDecodeLimitPerHour)
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendLimit(w *impl.JSONWriter, before string, v Limit) {
-	switch v := v.(type) {
-	case LimitInteger:
-		jsonAppendLimitInteger(w, before, v)
-	case *LimitInteger:
-		if v != nil {
-			jsonAppendLimitInteger(w, before, *v)
-		} else {
-			w.GiveUp()
-		}
-	case LimitNone:
-		jsonAppendLimitNone(w, before, &v)
-	case *LimitNone:
-		if v != nil {
-			jsonAppendLimitNone(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *LimitPerHour:
-		if v != nil {
-			jsonAppendLimitPerHour(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var LimitCodec = &wire.Codec[Limit]{Table: &tableOfLimit, Inline: appendValueOfLimit}
 
 // LimitIntegerCodec encodes, decodes and checks LimitInteger.
-var LimitIntegerCodec = &wire.Codec[LimitInteger]{Impl: impl.Parts[LimitInteger]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *LimitInteger) {
-		*v = decodeLimitInteger(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *LimitInteger) []byte {
-		return appendLimitInteger(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *LimitInteger) {
-		*v = jsonDecodeLimitInteger(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *LimitInteger) {
-		jsonAppendLimitInteger(w, before, *v)
-	},
-}}
+var LimitIntegerCodec = &wire.Codec[LimitInteger]{Table: &tableOfLimitInteger, Inline: appendValueOfLimitInteger}
 
-func decodeLimitInteger(d *impl.Decoder) (v LimitInteger) {
-	v = LimitInteger(d.Int())
-	if v < 1 {
-		d.Reject("must be at least 1")
-	}
-	return v
-}
+// LimitNoneCodec encodes, decodes and checks LimitNone.
+var LimitNoneCodec = &wire.Codec[LimitNone]{Table: &tableOfLimitNone, Inline: appendValueOfLimitNone}
 
-func appendLimitInteger(e *impl.Encoder, b []byte, v LimitInteger) []byte {
-	if v < 1 {
-		e.Reject(b, "must be at least 1")
-	}
-	b = e.Int(b, int64(v))
-	return b
-}
+// LimitPerHourCodec encodes, decodes and checks LimitPerHour.
+var LimitPerHourCodec = &wire.Codec[LimitPerHour]{Table: &tableOfLimitPerHour, Inline: appendValueOfLimitPerHour}
 
-func jsonDecodeLimitInteger(r *impl.JSONReader) (v LimitInteger) {
-	v = LimitInteger(r.Int())
-	if v < 1 {
-		r.GiveUp()
-	}
-	return v
-}
+// MismatchErrorCodec encodes, decodes and checks MismatchError.
+var MismatchErrorCodec = &wire.Codec[MismatchError]{Table: &tableOfMismatchError, Inline: appendValueOfMismatchError}
 
-func jsonAppendLimitInteger(w *impl.JSONWriter, before string, v LimitInteger) {
-	if v < 1 {
-		w.GiveUp()
-	}
-	w.Int(before, int64(v))
-}
+// MismatchErrorValueCodec encodes, decodes and checks MismatchErrorValue.
+var MismatchErrorValueCodec = &wire.Codec[MismatchErrorValue]{Table: &tableOfMismatchErrorValue, Inline: appendValueOfMismatchErrorValue}
+
+// NoticeCodec encodes, decodes and checks Notice.
+var NoticeCodec = &wire.Codec[Notice]{Table: &tableOfNotice}
+
+// NoticeViaCodec encodes, decodes and checks NoticeVia.
+var NoticeViaCodec = &wire.Codec[NoticeVia]{Table: &tableOfNoticeVia, Inline: appendValueOfNoticeVia}
+
+// PetCodec encodes, decodes and checks Pet.
+var PetCodec = &wire.Codec[Pet]{Table: &tableOfPet}
+
+// PortCodec encodes, decodes and checks Port.
+var PortCodec = &wire.Codec[Port]{Table: &tableOfPort}
+
+// ProjectCodec encodes, decodes and checks Project.
+var ProjectCodec = &wire.Codec[Project]{Table: &tableOfProject}
+
+// RequestIDCodec encodes, decodes and checks RequestID.
+var RequestIDCodec = &wire.Codec[RequestID]{Table: &tableOfRequestID, Inline: appendValueOfRequestID}
+
+// RequestIDIntegerCodec encodes, decodes and checks RequestIDInteger.
+var RequestIDIntegerCodec = &wire.Codec[RequestIDInteger]{Table: &tableOfRequestIDInteger, Inline: appendValueOfRequestIDInteger}
+
+// RequestIDStringCodec encodes, decodes and checks RequestIDString.
+var RequestIDStringCodec = &wire.Codec[RequestIDString]{Table: &tableOfRequestIDString, Inline: appendValueOfRequestIDString}
+
+// SearchCodec encodes, decodes and checks Search.
+var SearchCodec = &wire.Codec[Search]{Table: &tableOfSearch, Inline: appendValueOfSearch}
+
+// SearchReasonCodec encodes, decodes and checks SearchReason.
+var SearchReasonCodec = &wire.Codec[SearchReason]{Table: &tableOfSearchReason, Inline: appendValueOfSearchReason}
+
+// StepCodec encodes, decodes and checks Step.
+var StepCodec = &wire.Codec[Step]{Table: &tableOfStep, Inline: appendValueOfStep}
+
+// StepCopyCodec encodes, decodes and checks StepCopy.
+var StepCopyCodec = &wire.Codec[StepCopy]{Table: &tableOfStepCopy, Inline: appendValueOfStepCopy}
+
+// StepRunCodec encodes, decodes and checks StepRun.
+var StepRunCodec = &wire.Codec[StepRun]{Table: &tableOfStepRun, Inline: appendValueOfStepRun}
+
+// StepStopCodec encodes, decodes and checks StepStop.
+var StepStopCodec = &wire.Codec[StepStop]{Table: &tableOfStepStop, Inline: appendValueOfStepStop}
+
+// TextContentCodec encodes, decodes and checks TextContent.
+var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: appendValueOfTextContent}
+
+// UploadCodec encodes, decodes and checks Upload.
+var UploadCodec = &wire.Codec[Upload]{Table: &tableOfUpload}
+
+// UploadUntilCodec encodes, decodes and checks UploadUntil.
+var UploadUntilCodec = &wire.Codec[UploadUntil]{Table: &tableOfUploadUntil, Inline: appendValueOfUploadUntil}
+
+// UploadUntilIntegerCodec encodes, decodes and checks UploadUntilInteger.
+var UploadUntilIntegerCodec = &wire.Codec[UploadUntilInteger]{Table: &tableOfUploadUntilInteger, Inline: appendValueOfUploadUntilInteger}
+
+// UploadUntilTimeCodec encodes, decodes and checks UploadUntilTime.
+var UploadUntilTimeCodec = &wire.Codec[UploadUntilTime]{Table: &tableOfUploadUntilTime}

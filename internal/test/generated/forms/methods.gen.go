@@ -17,53 +17,101 @@ type ApprovalField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ApprovalCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfApproval, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ApprovalField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ApprovalCodec.Impl, &v.Value, new(Approval), data)
+	return impl.UnmarshalJSON(&tableOfApproval, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ApprovalCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfApproval, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ApprovalCodec.Impl, &v.Value, new(Approval), data)
+	return impl.UnmarshalCBOR(&tableOfApproval, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfApprovalGranular, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ApprovalGranular) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfApprovalGranular, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfApprovalGranular, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ApprovalGranular) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfApprovalGranular, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ApprovalGranular) String() string {
-	return implshow.String(v)
-}
+func (v ApprovalGranular) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ApprovalGranular) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ApprovalGranular) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ApprovalGranularValue) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfApprovalGranularValue, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ApprovalGranularValue) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfApprovalGranularValue, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ApprovalGranularValue) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfApprovalGranularValue, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ApprovalGranularValue) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfApprovalGranularValue, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ApprovalGranularValue) String() string {
-	return implshow.String(v)
-}
+func (v ApprovalGranularValue) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ApprovalGranularValue) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ApprovalGranularValue) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ApprovalNever) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfApprovalNever, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ApprovalNever) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfApprovalNever, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfApprovalNever, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ApprovalNever) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfApprovalNever, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ApprovalNever) String() string {
-	return "never"
-}
+func (v ApprovalNever) String() string { return "never" }
 
 // LogValue implements slog.LogValuer.
-func (v ApprovalNever) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ApprovalNever) LogValue() slog.Value { return implshow.Log(v) }
 
 // BlockField holds a [Block] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -72,84 +120,136 @@ type BlockField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BlockCodec.Impl, &v.Value)
-}
+func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BlockCodec.Impl, &v.Value, new(Block), data)
+	return impl.UnmarshalJSON(&tableOfBlock, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BlockCodec.Impl, &v.Value)
-}
+func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BlockCodec.Impl, &v.Value, new(Block), data)
+	return impl.UnmarshalCBOR(&tableOfBlock, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v BlockBreak) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockBreak, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *BlockBreak) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfBlockBreak, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v BlockBreak) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockBreak, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfBlockBreak, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v BlockBreak) String() string {
-	return implshow.String(v)
-}
+func (v BlockBreak) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v BlockBreak) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v BlockBreak) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v BlockText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockText, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *BlockText) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfBlockText, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v BlockText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockText, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *BlockText) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfBlockText, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v BlockText) String() string {
-	return implshow.String(v)
-}
+func (v BlockText) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v BlockText) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v BlockText) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Cat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCat, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Cat) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCat, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Cat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCat, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Cat) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCat, v, data) }
 
 // String implements fmt.Stringer.
-func (v Cat) String() string {
-	return implshow.String(v)
-}
+func (v Cat) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Cat) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Cat) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Dog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDog, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Dog) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDog, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Dog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDog, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Dog) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDog, v, data) }
 
 // String implements fmt.Stringer.
-func (v Dog) String() string {
-	return implshow.String(v)
-}
+func (v Dog) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Dog) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Dog) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Env) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEnv, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Env) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfEnv, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Env) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEnv, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Env) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfEnv, v, data) }
 
 // String implements fmt.Stringer.
-func (v Env) String() string {
-	return implshow.String(v)
-}
+func (v Env) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Env) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Env) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Job) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJob, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Job) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfJob, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Job) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJob, v, data) }
 
 // String implements fmt.Stringer.
-func (v Job) String() string {
-	return implshow.String(v)
-}
+func (v Job) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Job) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Job) LogValue() slog.Value { return implshow.Log(v) }
 
 // LimitField holds a [Limit] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -158,74 +258,138 @@ type LimitField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v LimitField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&LimitCodec.Impl, &v.Value)
-}
+func (v LimitField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimit, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&LimitCodec.Impl, &v.Value, new(Limit), data)
+	return impl.UnmarshalJSON(&tableOfLimit, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LimitField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&LimitCodec.Impl, &v.Value)
-}
+func (v LimitField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimit, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&LimitCodec.Impl, &v.Value, new(Limit), data)
+	return impl.UnmarshalCBOR(&tableOfLimit, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v LimitNone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimitNone, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LimitNone) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLimitNone, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LimitNone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimitNone, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LimitNone) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLimitNone, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v LimitNone) String() string {
-	return "none"
-}
+func (v LimitNone) String() string { return "none" }
 
 // LogValue implements slog.LogValuer.
-func (v LimitNone) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v LimitNone) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LimitPerHour) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfLimitPerHour, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LimitPerHour) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLimitPerHour, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LimitPerHour) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfLimitPerHour, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LimitPerHour) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLimitPerHour, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v LimitPerHour) String() string {
-	return implshow.String(v)
-}
+func (v LimitPerHour) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v LimitPerHour) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v LimitPerHour) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v MismatchError) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMismatchError, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MismatchError) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMismatchError, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MismatchError) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMismatchError, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MismatchError) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMismatchError, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MismatchError) String() string {
-	return implshow.String(v)
-}
+func (v MismatchError) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MismatchError) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v MismatchError) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v MismatchErrorValue) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfMismatchErrorValue, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *MismatchErrorValue) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfMismatchErrorValue, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v MismatchErrorValue) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfMismatchErrorValue, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *MismatchErrorValue) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfMismatchErrorValue, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v MismatchErrorValue) String() string {
-	return implshow.String(v)
-}
+func (v MismatchErrorValue) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v MismatchErrorValue) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v MismatchErrorValue) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Notice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotice, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Notice) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfNotice, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Notice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotice, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Notice) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfNotice, v, data) }
 
 // String implements fmt.Stringer.
-func (v Notice) String() string {
-	return implshow.String(v)
-}
+func (v Notice) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Notice) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Notice) LogValue() slog.Value { return implshow.Log(v) }
 
 // PetField holds a [Pet] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -234,39 +398,47 @@ type PetField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v PetField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&PetCodec.Impl, &v.Value)
-}
+func (v PetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPet, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PetField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&PetCodec.Impl, &v.Value, new(Pet), data)
+	return impl.UnmarshalJSON(&tableOfPet, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PetField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&PetCodec.Impl, &v.Value)
-}
+func (v PetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPet, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PetField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&PetCodec.Impl, &v.Value, new(Pet), data)
+	return impl.UnmarshalCBOR(&tableOfPet, &v.Value, data)
 }
 
 // IsPort reports whether the schema accepts v as Port.
 func IsPort(v uint16) bool {
-	return impl.Valid(&PortCodec.Impl, (*Port)(&v))
+	return impl.Valid(&tableOfPort, (*Port)(&v))
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Project) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfProject, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Project) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfProject, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Project) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfProject, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Project) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfProject, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Project) String() string {
-	return implshow.String(v)
-}
+func (v Project) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Project) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Project) LogValue() slog.Value { return implshow.Log(v) }
 
 // RequestIDField holds a [RequestID] in a struct of your own, where encoding/json could not fill
 // the interface.
@@ -276,23 +448,35 @@ type RequestIDField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestIDField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&RequestIDCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfRequestID, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RequestIDField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&RequestIDCodec.Impl, &v.Value, new(RequestID), data)
+	return impl.UnmarshalJSON(&tableOfRequestID, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestIDField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&RequestIDCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfRequestID, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RequestIDField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&RequestIDCodec.Impl, &v.Value, new(RequestID), data)
+	return impl.UnmarshalCBOR(&tableOfRequestID, &v.Value, data)
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Search) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSearch, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Search) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSearch, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Search) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSearch, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Search) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSearch, v, data) }
 
 // SizeOrDefault returns Size, or the schema's default where that is absent.
 func (v Search) SizeOrDefault() int64 {
@@ -316,26 +500,15 @@ func (v Search) FieldsOrDefault() []string {
 		return v.Fields.Value
 	}
 	var value []string
-	d := impl.Constant("\x81etitle")
-	items := d.Array()
-	list, era := impl.Elements[string](d, items)
-	for i := 0; d.Next(&items); i++ {
-		list[i] = d.Text()
-	}
-	value = impl.Settle(d, list, era)
-	d.End(items)
+	impl.Default(&tableOfSearch, "fields", &value, `["title"]`)
 	return value
 }
 
 // String implements fmt.Stringer.
-func (v Search) String() string {
-	return implshow.String(v)
-}
+func (v Search) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Search) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Search) LogValue() slog.Value { return implshow.Log(v) }
 
 // SearchSchema is the JSON Schema of [Search], with the definitions that it needs.
 const SearchSchema = `{"$schema":"https://json-schema.org/draft/2020-12/schema","type":"object","properties":{"query":{"type":"string","x-go-tags":{"db":"q"}},"cursor":{"type":["string","null"]},"size":{"type":"integer","default":20},"timeout":{"type":["number","null"],"default":1.5},"fields":{"type":"array","default":["title"],"items":{"type":"string"}},"reason":{"type":"string","_enum":["step","pause"],"enumDescriptions":["After a step.","On request."]},"limit":{"$ref":"#/$defs/Limit"}},"required":["query"],"additionalProperties":false,"$defs":{"Limit":{"oneOf":[{"type":"integer","minimum":1},{"const":"none"},{"type":"object","properties":{"perHour":{"type":"integer"}},"required":["perHour"]}]}}}`
@@ -347,74 +520,126 @@ type StepField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v StepField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&StepCodec.Impl, &v.Value)
-}
+func (v StepField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStep, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&StepCodec.Impl, &v.Value, new(Step), data)
+	return impl.UnmarshalJSON(&tableOfStep, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StepField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&StepCodec.Impl, &v.Value)
-}
+func (v StepField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStep, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&StepCodec.Impl, &v.Value, new(Step), data)
+	return impl.UnmarshalCBOR(&tableOfStep, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v StepCopy) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepCopy, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StepCopy) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStepCopy, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StepCopy) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepCopy, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StepCopy) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStepCopy, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v StepCopy) String() string {
-	return implshow.String(v)
-}
+func (v StepCopy) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v StepCopy) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v StepCopy) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v StepRun) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepRun, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StepRun) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStepRun, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StepRun) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepRun, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StepRun) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStepRun, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v StepRun) String() string {
-	return implshow.String(v)
-}
+func (v StepRun) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v StepRun) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v StepRun) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v StepStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepStop, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StepStop) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStepStop, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StepStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepStop, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StepStop) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStepStop, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v StepStop) String() string {
-	return implshow.String(v)
-}
+func (v StepStop) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v StepStop) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v StepStop) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TextContent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTextContent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TextContent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTextContent, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TextContent) String() string {
-	return implshow.String(v)
-}
+func (v TextContent) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TextContent) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v TextContent) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Upload) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpload, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Upload) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUpload, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Upload) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpload, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Upload) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUpload, v, data) }
 
 // String implements fmt.Stringer.
-func (v Upload) String() string {
-	return implshow.String(v)
-}
+func (v Upload) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Upload) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Upload) LogValue() slog.Value { return implshow.Log(v) }
 
 // UploadUntilField holds a [UploadUntil] in a struct of your own, where encoding/json could not
 // fill the interface.
@@ -424,30 +649,46 @@ type UploadUntilField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&UploadUntilCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfUploadUntil, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UploadUntilField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&UploadUntilCodec.Impl, &v.Value, new(UploadUntil), data)
+	return impl.UnmarshalJSON(&tableOfUploadUntil, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&UploadUntilCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfUploadUntil, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&UploadUntilCodec.Impl, &v.Value, new(UploadUntil), data)
+	return impl.UnmarshalCBOR(&tableOfUploadUntil, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v UploadUntilTime) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfUploadUntilTime, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UploadUntilTime) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUploadUntilTime, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UploadUntilTime) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfUploadUntilTime, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UploadUntilTime) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUploadUntilTime, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UploadUntilTime) String() string {
-	return implshow.Scalar(v.Value)
-}
+func (v UploadUntilTime) String() string { return implshow.Scalar(v.Value) }
 
 // LogValue implements slog.LogValuer.
-func (v UploadUntilTime) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v UploadUntilTime) LogValue() slog.Value { return implshow.Log(v) }

@@ -7,1179 +7,162 @@ import (
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// If this does not compile, the protogen runtime is older than the generator: update it in go.mod.
-const _ = impl.SupportsGenV2
+// If this line does not compile, run go generate: this code is for another version of the
+// protogen runtime.
+const _ = impl.GeneratedCodeVersion3
 
 // AnimalCodec encodes, decodes and checks Animal.
-var AnimalCodec = &wire.Codec[Animal]{Impl: impl.Parts[Animal]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Animal) {
-		*v = decodeAnimal(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Animal) []byte {
-		return appendAnimal(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Animal) {
-		*v = jsonDecodeAnimal(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Animal) {
-		jsonAppendAnimal(w, before, *v)
-	},
-}}
-
-func decodeAnimal(d *impl.Decoder) (v Animal) {
-	switch d.Tag("kind") {
-	case "cat":
-		v = impl.Pointer(d, decodeAnimalCat)
-	case "dog":
-		v = impl.Pointer(d, decodeAnimalDog)
-	case impl.TagAbsent:
-		for trial := d.Ranked(&variantsOfAnimal); d.Attempt(&trial); {
-			switch trial.Index {
-			case 0:
-				v = impl.Pointer(d, decodeAnimalCat)
-			case 1:
-				v = impl.Pointer(d, decodeAnimalDog)
-			}
-		}
-	default:
-		d.BadTag("kind", `must be one of "cat", "dog"`)
-	}
-	return v
-}
-
-func appendAnimal(e *impl.Encoder, b []byte, v Animal) []byte {
-	switch v := v.(type) {
-	case *AnimalCat:
-		if v != nil {
-			start := len(b)
-			b = appendAnimalCat(e, b, v)
-			if !v.Kind.Present {
-				b = impl.WriteTag[*AnimalCat](e, b, start, decodeAnimal, "\x64kind\x63cat", "name")
-			}
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *AnimalDog:
-		if v != nil {
-			start2 := len(b)
-			b = appendAnimalDog(e, b, v)
-			if !v.Kind.Present {
-				b = impl.WriteTag[*AnimalDog](e, b, start2, decodeAnimal, "\x64kind\x63dog", "name")
-			}
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Animal")
-	}
-	return b
-}
-
-func jsonDecodeAnimal(r *impl.JSONReader) (v Animal) {
-	switch r.Tag("kind") {
-	case "cat":
-		v = impl.ReadPointer(r, jsonDecodeAnimalCat)
-	case "dog":
-		v = impl.ReadPointer(r, jsonDecodeAnimalDog)
-	case impl.TagAbsent:
-		v = decodeAnimal(r.BeginCBOR())
-		r.EndCBOR()
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendAnimal(w *impl.JSONWriter, before string, v Animal) {
-	switch v := v.(type) {
-	case *AnimalCat:
-		if v != nil && v.Kind.Present {
-			jsonAppendAnimalCat(w, before, v)
-		} else {
-			e, b := w.BeginCBOR(before)
-			w.EndCBOR(appendAnimal(e, b, v))
-		}
-	case *AnimalDog:
-		if v != nil && v.Kind.Present {
-			jsonAppendAnimalDog(w, before, v)
-		} else {
-			e, b := w.BeginCBOR(before)
-			w.EndCBOR(appendAnimal(e, b, v))
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var AnimalCodec = &wire.Codec[Animal]{Table: &tableOfAnimal}
 
 // AnimalCatCodec encodes, decodes and checks AnimalCat.
-var AnimalCatCodec = &wire.Codec[AnimalCat]{Impl: impl.Parts[AnimalCat]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeAnimalCat,
-	Append:     appendAnimalCat,
-	DecodeJSON: jsonDecodeAnimalCat,
-	AppendJSON: jsonAppendAnimalCat,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AnimalCat) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AnimalCatCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AnimalCat) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AnimalCatCodec.Impl, v, new(AnimalCat), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AnimalCat) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AnimalCatCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AnimalCatCodec.Impl, v, new(AnimalCat), data)
-}
-
-var keysOfAnimalCat = impl.KeyTable{
-	Names:    []string{"name", "kind"},
-	Required: []string{"name"},
-	Open:     true,
-}
-
-func decodeAnimalCat(d *impl.Decoder, v *AnimalCat) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAnimalCat) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = d.Text()
-		case 1:
-			// "kind"
-			v.Kind.Present = true
-			v.Kind.Value = d.Text()
-			if v.Kind.Value != "cat" {
-				d.Unlisted(`must be "cat"`)
-			}
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendAnimalCat(e *impl.Encoder, b []byte, v *AnimalCat) []byte {
-	n := 1 + impl.One(v.Kind.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	if v.Kind.Present {
-		b = append(b, "\x64kind"...)
-		if v.Kind.Value != "cat" {
-			e.Unlisted(e.Text(b, v.Kind.Value), len(b), `must be "cat"`)
-		}
-		b = e.Text(b, v.Kind.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfAnimalCat, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAnimalCat(r *impl.JSONReader, v *AnimalCat) {
-	fields := r.Object(&keysOfAnimalCat)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = r.Text()
-		case 1:
-			// "kind"
-			v.Kind.Present = true
-			v.Kind.Value = r.Text()
-			if v.Kind.Value != "cat" {
-				r.GiveUp()
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendAnimalCat(w *impl.JSONWriter, before string, v *AnimalCat) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"name":`, v.Name)
-		if v.Kind.Present {
-			if v.Kind.Value != "cat" {
-				w.GiveUp()
-			}
-			w.Text(`"kind":`, v.Kind.Value)
-		}
-		impl.WriteExtra(w, &keysOfAnimalCat, v.Extra)
-		w.EndObject()
-	}
-}
+var AnimalCatCodec = &wire.Codec[AnimalCat]{Table: &tableOfAnimalCat, Inline: appendValueOfAnimalCat}
 
 // AnimalDogCodec encodes, decodes and checks AnimalDog.
-var AnimalDogCodec = &wire.Codec[AnimalDog]{Impl: impl.Parts[AnimalDog]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeAnimalDog,
-	Append:     appendAnimalDog,
-	DecodeJSON: jsonDecodeAnimalDog,
-	AppendJSON: jsonAppendAnimalDog,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v AnimalDog) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AnimalDogCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *AnimalDog) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AnimalDogCodec.Impl, v, new(AnimalDog), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v AnimalDog) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AnimalDogCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AnimalDogCodec.Impl, v, new(AnimalDog), data)
-}
-
-var keysOfAnimalDog = impl.KeyTable{
-	Names:    []string{"name", "kind", "loud"},
-	Required: []string{"name"},
-	Open:     true,
-}
-
-func decodeAnimalDog(d *impl.Decoder, v *AnimalDog) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfAnimalDog) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = d.Text()
-		case 1:
-			// "kind"
-			v.Kind.Present = true
-			v.Kind.Value = d.Text()
-			if v.Kind.Value != "dog" {
-				d.Unlisted(`must be "dog"`)
-			}
-		case 2:
-			// "loud"
-			v.Loud.Present = true
-			v.Loud.Value = d.Bool()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendAnimalDog(e *impl.Encoder, b []byte, v *AnimalDog) []byte {
-	n := 1 + impl.One(v.Kind.Present) + impl.One(v.Loud.Present) +
-		len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	b = append(b, "\x64name"...)
-	b = e.Text(b, v.Name)
-	if v.Kind.Present {
-		b = append(b, "\x64kind"...)
-		if v.Kind.Value != "dog" {
-			e.Unlisted(e.Text(b, v.Kind.Value), len(b), `must be "dog"`)
-		}
-		b = e.Text(b, v.Kind.Value)
-	}
-	if v.Loud.Present {
-		b = append(b, "\x64loud"...)
-		b = e.Bool(b, v.Loud.Value)
-	}
-	b = impl.AppendExtra(e, b, &keysOfAnimalDog, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeAnimalDog(r *impl.JSONReader, v *AnimalDog) {
-	fields := r.Object(&keysOfAnimalDog)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "name"
-			v.Name = r.Text()
-		case 1:
-			// "kind"
-			v.Kind.Present = true
-			v.Kind.Value = r.Text()
-			if v.Kind.Value != "dog" {
-				r.GiveUp()
-			}
-		case 2:
-			// "loud"
-			v.Loud.Present = true
-			v.Loud.Value = r.Bool()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendAnimalDog(w *impl.JSONWriter, before string, v *AnimalDog) {
-	n := 3 + len(v.Extra)
-	if w.Object(before, n) {
-		w.Text(`"name":`, v.Name)
-		if v.Kind.Present {
-			if v.Kind.Value != "dog" {
-				w.GiveUp()
-			}
-			w.Text(`"kind":`, v.Kind.Value)
-		}
-		if v.Loud.Present {
-			w.Bool(`"loud":`, v.Loud.Value)
-		}
-		impl.WriteExtra(w, &keysOfAnimalDog, v.Extra)
-		w.EndObject()
-	}
-}
+var AnimalDogCodec = &wire.Codec[AnimalDog]{Table: &tableOfAnimalDog, Inline: appendValueOfAnimalDog}
 
 // BookCodec encodes, decodes and checks Book.
-var BookCodec = &wire.Codec[Book]{Impl: impl.Parts[Book]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeBook,
-	Append:     appendBook,
-	DecodeJSON: jsonDecodeBook,
-	AppendJSON: jsonAppendBook,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Book) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BookCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Book) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BookCodec.Impl, v, new(Book), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Book) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BookCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Book) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BookCodec.Impl, v, new(Book), data)
-}
-
-var keysOfBook = impl.KeyTable{
-	Names: []string{"isbn", "pages"},
-	Open:  true,
-}
-
-func decodeBook(d *impl.Decoder, v *Book) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfBook) {
-		switch fields.Index {
-		case 0:
-			// "isbn"
-			v.Isbn.Present = true
-			v.Isbn.Value = d.Text()
-		case 1:
-			// "pages"
-			v.Pages.Present = true
-			start := d.Offset()
-			v.Pages.Value = d.Int()
-			d.Check(start, &rules.ofBook)
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendBook(e *impl.Encoder, b []byte, v *Book) []byte {
-	n := impl.One(v.Isbn.Present) + impl.One(v.Pages.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Isbn.Present {
-		b = append(b, "\x64isbn"...)
-		b = e.Text(b, v.Isbn.Value)
-	}
-	if v.Pages.Present {
-		b = append(b, "\x65pages"...)
-		start := len(b)
-		b = e.Int(b, v.Pages.Value)
-		e.Check(b, start, &rules.ofBook)
-	}
-	b = impl.AppendExtra(e, b, &keysOfBook, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeBook(r *impl.JSONReader, v *Book) {
-	fields := r.Object(&keysOfBook)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "isbn"
-			v.Isbn.Present = true
-			v.Isbn.Value = r.Text()
-		case 1:
-			// "pages"
-			v.Pages.Present = true
-			{
-				d := r.BeginCBOR()
-				start := d.Offset()
-				v.Pages.Value = d.Int()
-				d.Check(start, &rules.ofBook)
-				r.EndCBOR()
-			}
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendBook(w *impl.JSONWriter, before string, v *Book) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Isbn.Present {
-			w.Text(`"isbn":`, v.Isbn.Value)
-		}
-		if v.Pages.Present {
-			{
-				e, b := w.BeginCBOR(`"pages":`)
-				start := len(b)
-				b = e.Int(b, v.Pages.Value)
-				e.Check(b, start, &rules.ofBook)
-				w.EndCBOR(b)
-			}
-		}
-		impl.WriteExtra(w, &keysOfBook, v.Extra)
-		w.EndObject()
-	}
-}
+var BookCodec = &wire.Codec[Book]{Table: &tableOfBook}
 
 // BooksCodec encodes, decodes and checks Books.
-var BooksCodec = &wire.Codec[Books]{Impl: impl.Parts[Books]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Books) {
-		*v = decodeBooks(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Books) []byte {
-		return appendBooks(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Books) {
-		*v = jsonDecodeBooks(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Books) {
-		jsonAppendBooks(w, before, *v)
-	},
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v Books) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&BooksCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *Books) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&BooksCodec.Impl, v, new(Books), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v Books) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&BooksCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *Books) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&BooksCodec.Impl, v, new(Books), data)
-}
-
-func decodeBooks(d *impl.Decoder) (v Books) {
-	items := d.Array()
-	list, era := impl.Elements[Book](d, items)
-	for i := 0; d.Next(&items); i++ {
-		decodeBook(d, &list[i])
-	}
-	v = impl.Settle(d, list, era)
-	d.End(items)
-	return v
-}
-
-func appendBooks(e *impl.Encoder, b []byte, v Books) []byte {
-	b, ok := e.EnterArray(b, len(v))
-	if !ok {
-		return b
-	}
-	for i := range v {
-		b = appendBook(e, b, &v[i])
-	}
-	e.Leave()
-	return b
-}
-
-func jsonDecodeBooks(r *impl.JSONReader) (v Books) {
-	items := r.Array()
-	for i := 0; impl.Element(r, &items, &v); i++ {
-		jsonDecodeBook(r, &v[i])
-	}
-	return v
-}
-
-func jsonAppendBooks(w *impl.JSONWriter, before string, v Books) {
-	if w.Array(before, len(v)) {
-		for i := range v {
-			jsonAppendBook(w, "", &v[i])
-		}
-		w.EndArray()
-	}
-}
+var BooksCodec = &wire.Codec[Books]{Table: &tableOfBooks, Inline: appendValueOfBooks}
 
 // ColourCodec encodes, decodes and checks Colour.
-var ColourCodec = &wire.Codec[Colour]{Impl: impl.Parts[Colour]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Colour) {
-		*v = decodeColour(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Colour) []byte {
-		return appendColour(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Colour) {
-		*v = jsonDecodeColour(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Colour) {
-		jsonAppendColour(w, before, *v)
-	},
-}}
-
-func decodeColour(d *impl.Decoder) (v Colour) {
-	switch d.Key() {
-	case "red":
-		v = ColourRed
-	case "dark-green":
-		v = ColourDarkGreen
-	case "B+":
-		v = ColourBPlus
-	default:
-		d.Unlisted(`must be one of "red", "dark-green", "B+"`)
-	}
-	return v
-}
-
-func appendColour(e *impl.Encoder, b []byte, v Colour) []byte {
-	switch v {
-	case ColourRed, ColourDarkGreen, ColourBPlus:
-	default:
-		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "red", "dark-green", "B+"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeColour(r *impl.JSONReader) (v Colour) {
-	switch r.Key() {
-	case "red":
-		v = ColourRed
-	case "dark-green":
-		v = ColourDarkGreen
-	case "B+":
-		v = ColourBPlus
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendColour(w *impl.JSONWriter, before string, v Colour) {
-	switch v {
-	case ColourRed, ColourDarkGreen, ColourBPlus:
-	default:
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
+var ColourCodec = &wire.Codec[Colour]{Table: &tableOfColour, Inline: appendValueOfColour}
 
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = &wire.Codec[Command]{Impl: impl.Parts[Command]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Command) {
-		*v = decodeCommand(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Command) []byte {
-		return appendCommand(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Command) {
-		*v = jsonDecodeCommand(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Command) {
-		jsonAppendCommand(w, before, *v)
-	},
-}}
-
-func decodeCommand(d *impl.Decoder) (v Command) {
-	switch d.Kind() {
-	case impl.String:
-		v = decodeCommandString(d)
-		impl.Allocated(d, impl.BoxedScalar)
-	case impl.Object:
-		switch d.FirstKey() {
-		case "Move":
-			v = impl.Pointer(d, decodeCommandMove)
-		case "Say":
-			v = impl.Pointer(d, decodeCommandSay)
-		default:
-			d.BadKeys(`must have one of the keys "Move", "Say"`)
-		}
-	default:
-		d.Expect(impl.String | impl.Object)
-	}
-	return v
-}
-
-func appendCommand(e *impl.Encoder, b []byte, v Command) []byte {
-	switch v := v.(type) {
-	case *CommandMove:
-		if v != nil {
-			b = appendCommandMove(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *CommandSay:
-		if v != nil {
-			b = appendCommandSay(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case CommandString:
-		b = appendCommandString(e, b, v)
-	case *CommandString:
-		if v != nil {
-			b = appendCommandString(e, b, *v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Command")
-	}
-	return b
-}
-
-func jsonDecodeCommand(r *impl.JSONReader) (v Command) {
-	switch r.Kind() {
-	case impl.String:
-		v = jsonDecodeCommandString(r)
-		impl.Allocated(&r.Decoder, impl.BoxedScalar)
-	case impl.Object:
-		switch r.FirstKey() {
-		case "Move":
-			v = impl.ReadPointer(r, jsonDecodeCommandMove)
-		case "Say":
-			v = impl.ReadPointer(r, jsonDecodeCommandSay)
-		default:
-			r.GiveUp()
-		}
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendCommand(w *impl.JSONWriter, before string, v Command) {
-	switch v := v.(type) {
-	case *CommandMove:
-		if v != nil {
-			jsonAppendCommandMove(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case *CommandSay:
-		if v != nil {
-			jsonAppendCommandSay(w, before, v)
-		} else {
-			w.GiveUp()
-		}
-	case CommandString:
-		jsonAppendCommandString(w, before, v)
-	case *CommandString:
-		if v != nil {
-			jsonAppendCommandString(w, before, *v)
-		} else {
-			w.GiveUp()
-		}
-	default:
-		w.GiveUp()
-	}
-}
+var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: appendValueOfCommand}
 
 // CommandMoveCodec encodes, decodes and checks CommandMove.
-var CommandMoveCodec = &wire.Codec[CommandMove]{Impl: impl.Parts[CommandMove]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeCommandMove,
-	Append:     appendCommandMove,
-	DecodeJSON: jsonDecodeCommandMove,
-	AppendJSON: jsonAppendCommandMove,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CommandMove) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandMoveCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CommandMove) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandMoveCodec.Impl, v, new(CommandMove), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CommandMove) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandMoveCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CommandMove) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandMoveCodec.Impl, v, new(CommandMove), data)
-}
-
-var keysOfCommandMove = impl.KeyTable{
-	Names:    []string{"Move"},
-	Required: []string{"Move"},
-}
-
-func decodeCommandMove(d *impl.Decoder, v *CommandMove) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCommandMove) {
-		// "Move"
-		decodePoint(d, &v.Move)
-	}
-}
-
-func appendCommandMove(e *impl.Encoder, b []byte, v *CommandMove) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x64Move"...)
-	b = appendPoint(e, b, &v.Move)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCommandMove(r *impl.JSONReader, v *CommandMove) {
-	fields := r.Object(&keysOfCommandMove)
-	for r.Next(&fields) {
-		// "Move"
-		jsonDecodePoint(r, &v.Move)
-	}
-}
-
-func jsonAppendCommandMove(w *impl.JSONWriter, before string, v *CommandMove) {
-	if w.Object(before, 1) {
-		jsonAppendPoint(w, `"Move":`, &v.Move)
-		w.EndObject()
-	}
-}
+var CommandMoveCodec = &wire.Codec[CommandMove]{Table: &tableOfCommandMove, Inline: appendValueOfCommandMove}
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
-var CommandSayCodec = &wire.Codec[CommandSay]{Impl: impl.Parts[CommandSay]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeCommandSay,
-	Append:     appendCommandSay,
-	DecodeJSON: jsonDecodeCommandSay,
-	AppendJSON: jsonAppendCommandSay,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CommandSay) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandSayCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CommandSay) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandSayCodec.Impl, v, new(CommandSay), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CommandSay) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandSayCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CommandSay) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandSayCodec.Impl, v, new(CommandSay), data)
-}
-
-var keysOfCommandSay = impl.KeyTable{
-	Names:    []string{"Say"},
-	Required: []string{"Say"},
-}
-
-func decodeCommandSay(d *impl.Decoder, v *CommandSay) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCommandSay) {
-		// "Say"
-		v.Say = d.Text()
-	}
-}
-
-func appendCommandSay(e *impl.Encoder, b []byte, v *CommandSay) []byte {
-	if !e.Enter(b, 1) {
-		e.Refuse(b, 1)
-		return b
-	}
-	b = append(b, "\xa1\x63Say"...)
-	b = e.Text(b, v.Say)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCommandSay(r *impl.JSONReader, v *CommandSay) {
-	fields := r.Object(&keysOfCommandSay)
-	for r.Next(&fields) {
-		// "Say"
-		v.Say = r.Text()
-	}
-}
-
-func jsonAppendCommandSay(w *impl.JSONWriter, before string, v *CommandSay) {
-	if w.Object(before, 1) {
-		w.Text(`"Say":`, v.Say)
-		w.EndObject()
-	}
-}
+var CommandSayCodec = &wire.Codec[CommandSay]{Table: &tableOfCommandSay, Inline: appendValueOfCommandSay}
 
 // CommandStringCodec encodes, decodes and checks CommandString.
-var CommandStringCodec = &wire.Codec[CommandString]{Impl: impl.Parts[CommandString]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *CommandString) {
-		*v = decodeCommandString(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *CommandString) []byte {
-		return appendCommandString(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *CommandString) {
-		*v = jsonDecodeCommandString(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *CommandString) {
-		jsonAppendCommandString(w, before, *v)
-	},
-}}
-
-func decodeCommandString(d *impl.Decoder) (v CommandString) {
-	switch d.Key() {
-	case "Stop":
-		v = CommandStringStop
-	case "Pause":
-		v = CommandStringPause
-	default:
-		d.Unlisted(`must be one of "Stop", "Pause"`)
-	}
-	return v
-}
-
-func appendCommandString(e *impl.Encoder, b []byte, v CommandString) []byte {
-	switch v {
-	case CommandStringStop, CommandStringPause:
-	default:
-		e.Unlisted(e.Text(b, string(v)), len(b), `must be one of "Stop", "Pause"`)
-	}
-	b = e.Text(b, string(v))
-	return b
-}
-
-func jsonDecodeCommandString(r *impl.JSONReader) (v CommandString) {
-	switch r.Key() {
-	case "Stop":
-		v = CommandStringStop
-	case "Pause":
-		v = CommandStringPause
-	default:
-		r.GiveUp()
-	}
-	return v
-}
-
-func jsonAppendCommandString(w *impl.JSONWriter, before string, v CommandString) {
-	switch v {
-	case CommandStringStop, CommandStringPause:
-	default:
-		w.GiveUp()
-	}
-	w.Text(before, string(v))
-}
+var CommandStringCodec = &wire.Codec[CommandString]{Table: &tableOfCommandString, Inline: appendValueOfCommandString}
 
 // CountedCodec encodes, decodes and checks Counted.
-var CountedCodec = &wire.Codec[Counted]{Impl: impl.Parts[Counted]{
-	Limits: &impl.DefaultLimits,
-	Decode: func(d *impl.Decoder, v *Counted) {
-		*v = decodeCounted(d)
-	},
-	Append: func(e *impl.Encoder, b []byte, v *Counted) []byte {
-		return appendCounted(e, b, *v)
-	},
-	DecodeJSON: func(r *impl.JSONReader, v *Counted) {
-		*v = jsonDecodeCounted(r)
-	},
-	AppendJSON: func(w *impl.JSONWriter, before string, v *Counted) {
-		jsonAppendCounted(w, before, *v)
-	},
-}}
-
-func decodeCounted(d *impl.Decoder) (v Counted) {
-	start := d.Offset()
-	for trial := d.Ranked(&variantsOfCounted); d.Attempt(&trial); {
-		switch trial.Index {
-		case 0:
-			v = impl.Pointer(d, decodeCountedText)
-		case 1:
-			v = impl.Pointer(d, decodeCountedNumber)
-		}
-	}
-	d.Check(start, &rules.ofCounted)
-	return v
-}
-
-func appendCounted(e *impl.Encoder, b []byte, v Counted) []byte {
-	start := len(b)
-	switch v := v.(type) {
-	case *CountedNumber:
-		if v != nil {
-			b = appendCountedNumber(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	case *CountedText:
-		if v != nil {
-			b = appendCountedText(e, b, v)
-		} else {
-			e.Reject(b, "is a nil pointer")
-		}
-	default:
-		e.Reject(b, "is nil, or no variant of Counted")
-	}
-	e.Check(b, start, &rules.ofCounted)
-	return b
-}
-
-func jsonDecodeCounted(r *impl.JSONReader) (v Counted) {
-	v = decodeCounted(r.BeginCBOR())
-	r.EndCBOR()
-	return v
-}
-
-func jsonAppendCounted(w *impl.JSONWriter, before string, v Counted) {
-	e, b := w.BeginCBOR(before)
-	w.EndCBOR(appendCounted(e, b, v))
-}
+var CountedCodec = &wire.Codec[Counted]{Table: &tableOfCounted}
 
 // CountedNumberCodec encodes, decodes and checks CountedNumber.
-var CountedNumberCodec = &wire.Codec[CountedNumber]{Impl: impl.Parts[CountedNumber]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeCountedNumber,
-	Append:     appendCountedNumber,
-	DecodeJSON: jsonDecodeCountedNumber,
-	AppendJSON: jsonAppendCountedNumber,
-}}
-
-// MarshalJSON implements json.Marshaler.
-func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CountedNumberCodec.Impl, &v)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CountedNumber) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CountedNumberCodec.Impl, v, new(CountedNumber), data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CountedNumberCodec.Impl, &v)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CountedNumberCodec.Impl, v, new(CountedNumber), data)
-}
-
-var keysOfCountedNumber = impl.KeyTable{
-	Names:    []string{"next", "last"},
-	Required: []string{"last"},
-	Open:     true,
-}
-
-func decodeCountedNumber(d *impl.Decoder, v *CountedNumber) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCountedNumber) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next.Present = true
-			v.Next.Value = decodeCounted(d)
-			if string(d.Ahead()[:5]) != "\x64last" || d.Unexpected(&fields, 1, 5) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "last"
-			v.Last = d.Float()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
-
-func appendCountedNumber(e *impl.Encoder, b []byte, v *CountedNumber) []byte {
-	n := 1 + impl.One(v.Next.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Next.Present {
-		b = append(b, "\x64next"...)
-		b = appendCounted(e, b, v.Next.Value)
-	}
-	b = append(b, "\x64last"...)
-	b = e.Float(b, v.Last)
-	b = impl.AppendExtra(e, b, &keysOfCountedNumber, v.Extra)
-	e.Leave()
-	return b
-}
-
-func jsonDecodeCountedNumber(r *impl.JSONReader, v *CountedNumber) {
-	fields := r.Object(&keysOfCountedNumber)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next.Present = true
-			v.Next.Value = jsonDecodeCounted(r)
-		case 1:
-			// "last"
-			v.Last = r.Float()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
-
-func jsonAppendCountedNumber(w *impl.JSONWriter, before string, v *CountedNumber) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Next.Present {
-			jsonAppendCounted(w, `"next":`, v.Next.Value)
-		}
-		w.Float(`"last":`, v.Last)
-		impl.WriteExtra(w, &keysOfCountedNumber, v.Extra)
-		w.EndObject()
-	}
-}
+var CountedNumberCodec = &wire.Codec[CountedNumber]{Table: &tableOfCountedNumber, Inline: appendValueOfCountedNumber}
 
 // CountedTextCodec encodes, decodes and checks CountedText.
-var CountedTextCodec = &wire.Codec[CountedText]{Impl: impl.Parts[CountedText]{
-	Limits:     &impl.DefaultLimits,
-	Decode:     decodeCountedText,
-	Append:     appendCountedText,
-	DecodeJSON: jsonDecodeCountedText,
-	AppendJSON: jsonAppendCountedText,
-}}
+var CountedTextCodec = &wire.Codec[CountedText]{Table: &tableOfCountedText, Inline: appendValueOfCountedText}
 
-// MarshalJSON implements json.Marshaler.
-func (v CountedText) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CountedTextCodec.Impl, &v)
-}
+// EitherCodec encodes, decodes and checks Either.
+var EitherCodec = &wire.Codec[Either]{Table: &tableOfEither}
 
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *CountedText) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CountedTextCodec.Impl, v, new(CountedText), data)
-}
+// EitherLeftCodec encodes, decodes and checks EitherLeft.
+var EitherLeftCodec = &wire.Codec[EitherLeft]{Table: &tableOfEitherLeft, Inline: appendValueOfEitherLeft}
 
-// MarshalCBOR implements cbor.Marshaler.
-func (v CountedText) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CountedTextCodec.Impl, &v)
-}
+// EitherRightCodec encodes, decodes and checks EitherRight.
+var EitherRightCodec = &wire.Codec[EitherRight]{Table: &tableOfEitherRight, Inline: appendValueOfEitherRight}
 
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *CountedText) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CountedTextCodec.Impl, v, new(CountedText), data)
-}
+// HeadersCodec encodes, decodes and checks Headers.
+var HeadersCodec = &wire.Codec[Headers]{Table: &tableOfHeaders}
 
-var keysOfCountedText = impl.KeyTable{
-	Names:    []string{"next", "last"},
-	Required: []string{"last"},
-	Open:     true,
-}
+// JSONCodec encodes, decodes and checks JSON.
+var JSONCodec = &wire.Codec[wire.Value]{Table: &tableForJSON, Inline: appendValueForJSON}
 
-func decodeCountedText(d *impl.Decoder, v *CountedText) {
-	var fields impl.Fields
-	for d.Field(&fields, &keysOfCountedText) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next.Present = true
-			v.Next.Value = decodeCounted(d)
-			if string(d.Ahead()[:5]) != "\x64last" || d.Unexpected(&fields, 1, 5) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "last"
-			v.Last = d.Text()
-		default:
-			impl.DecodeExtra(d, &v.Extra)
-		}
-	}
-}
+// LevelCodec encodes, decodes and checks Level.
+var LevelCodec = &wire.Codec[Level]{Table: &tableOfLevel, Inline: appendValueOfLevel}
 
-func appendCountedText(e *impl.Encoder, b []byte, v *CountedText) []byte {
-	n := 1 + impl.One(v.Next.Present) + len(v.Extra)
-	b, ok := e.EnterObject(b, n)
-	if !ok {
-		return b
-	}
-	if v.Next.Present {
-		b = append(b, "\x64next"...)
-		b = appendCounted(e, b, v.Next.Value)
-	}
-	b = append(b, "\x64last"...)
-	b = e.Text(b, v.Last)
-	b = impl.AppendExtra(e, b, &keysOfCountedText, v.Extra)
-	e.Leave()
-	return b
-}
+// NestCodec encodes, decodes and checks Nest.
+var NestCodec = &wire.Codec[Nest]{Table: &tableOfNest, Inline: appendValueOfNest}
 
-func jsonDecodeCountedText(r *impl.JSONReader, v *CountedText) {
-	fields := r.Object(&keysOfCountedText)
-	for r.Next(&fields) {
-		switch fields.Index {
-		case 0:
-			// "next"
-			v.Next.Present = true
-			v.Next.Value = jsonDecodeCounted(r)
-		case 1:
-			// "last"
-			v.Last = r.Text()
-		default:
-			impl.ReadExtra(r, fields.Key, &v.Extra)
-		}
-	}
-}
+// NestEndCodec encodes, decodes and checks NestEnd.
+var NestEndCodec = &wire.Codec[NestEnd]{Table: &tableOfNestEnd, Inline: appendValueOfNestEnd}
 
-func jsonAppendCountedText(w *impl.JSONWriter, before string, v *CountedText) {
-	n := 2 + len(v.Extra)
-	if w.Object(before, n) {
-		if v.Next.Present {
-			jsonAppendCounted(w, `"next":`, v.Next.Value)
-		}
-		w.Text(`"last":`, v.Last)
-		impl.WriteExtra(w, &keysOfCountedText, v.Extra)
-		w.EndObject()
-	}
-}
+// NestMoreCodec encodes, decodes and checks NestMore.
+var NestMoreCodec = &wire.Codec[NestMore]{Table: &tableOfNestMore, Inline: appendValueOfNestMore}
+
+// OverlapCodec encodes, decodes and checks Overlap.
+var OverlapCodec = &wire.Codec[Overlap]{Table: &tableOfOverlap}
+
+// OverlapNumberCodec encodes, decodes and checks OverlapNumber.
+var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Table: &tableOfOverlapNumber, Inline: appendValueOfOverlapNumber}
+
+// OverlapTextCodec encodes, decodes and checks OverlapText.
+var OverlapTextCodec = &wire.Codec[OverlapText]{Table: &tableOfOverlapText, Inline: appendValueOfOverlapText}
+
+// PartCodec encodes, decodes and checks Part.
+var PartCodec = &wire.Codec[Part]{Table: &tableOfPart}
+
+// PartImageCodec encodes, decodes and checks PartImage.
+var PartImageCodec = &wire.Codec[PartImage]{Table: &tableOfPartImage, Inline: appendValueOfPartImage}
+
+// PartTextCodec encodes, decodes and checks PartText.
+var PartTextCodec = &wire.Codec[PartText]{Table: &tableOfPartText, Inline: appendValueOfPartText}
+
+// PaymentCodec encodes, decodes and checks Payment.
+var PaymentCodec = &wire.Codec[Payment]{Table: &tableOfPayment}
+
+// PointCodec encodes, decodes and checks Point.
+var PointCodec = &wire.Codec[Point]{Table: &tableOfPoint}
+
+// PrintedCodec encodes, decodes and checks Printed.
+var PrintedCodec = &wire.Codec[Printed]{Table: &tableOfPrinted}
+
+// ReplyCodec encodes, decodes and checks Reply.
+var ReplyCodec = &wire.Codec[Reply]{Table: &tableOfReply}
+
+// ReplyDoneCodec encodes, decodes and checks ReplyDone.
+var ReplyDoneCodec = &wire.Codec[ReplyDone]{Table: &tableOfReplyDone, Inline: appendValueOfReplyDone}
+
+// ReplyWaitingCodec encodes, decodes and checks ReplyWaiting.
+var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Table: &tableOfReplyWaiting, Inline: appendValueOfReplyWaiting}
+
+// RetriesCodec encodes, decodes and checks Retries.
+var RetriesCodec = &wire.Codec[Retries]{Table: &tableOfRetries, Inline: appendValueOfRetries}
+
+// RetriesFalseCodec encodes, decodes and checks RetriesFalse.
+var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Table: &tableOfRetriesFalse, Inline: appendValueOfRetriesFalse}
+
+// RetriesForeverCodec encodes, decodes and checks RetriesForever.
+var RetriesForeverCodec = &wire.Codec[RetriesForever]{Table: &tableOfRetriesForever, Inline: appendValueOfRetriesForever}
+
+// RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
+var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Table: &tableOfRetriesInteger, Inline: appendValueOfRetriesInteger}
+
+// ScoresCodec encodes, decodes and checks Scores.
+var ScoresCodec = &wire.Codec[Scores]{Table: &tableOfScores}
+
+// SetCodec encodes, decodes and checks Set.
+var SetCodec = &wire.Codec[Set]{Table: &tableOfSet}
+
+// ShapeCodec encodes, decodes and checks Shape.
+var ShapeCodec = &wire.Codec[Shape]{Table: &tableOfShape, Inline: appendValueOfShape}
+
+// ShapeCircleCodec encodes, decodes and checks ShapeCircle.
+var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Table: &tableOfShapeCircle, Inline: appendValueOfShapeCircle}
+
+// ShapeOtherCodec encodes, decodes and checks ShapeOther.
+var ShapeOtherCodec = &wire.Codec[ShapeOther]{Table: &tableOfShapeOther}
+
+// ShapeSquareCodec encodes, decodes and checks ShapeSquare.
+var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Table: &tableOfShapeSquare, Inline: appendValueOfShapeSquare}
+
+// SlowCodec encodes, decodes and checks Slow.
+var SlowCodec = &wire.Codec[Slow]{Table: &tableOfSlow}
+
+// SlowsCodec encodes, decodes and checks Slows.
+var SlowsCodec = &wire.Codec[Slows]{Table: &tableOfSlows, Inline: appendValueOfSlows}
+
+// StatesCodec encodes, decodes and checks States.
+var StatesCodec = &wire.Codec[States]{Table: &tableOfStates, Inline: appendValueOfStates}
+
+// TaskCodec encodes, decodes and checks Task.
+var TaskCodec = &wire.Codec[Task]{Table: &tableOfTask, Inline: appendValueOfTask}
+
+// TaskRunnerCodec encodes, decodes and checks TaskRunner.
+var TaskRunnerCodec = &wire.Codec[TaskRunner]{Table: &tableOfTaskRunner, Inline: appendValueOfTaskRunner}
+
+// TaskUsesCodec encodes, decodes and checks TaskUses.
+var TaskUsesCodec = &wire.Codec[TaskUses]{Table: &tableOfTaskUses, Inline: appendValueOfTaskUses}
+
+// TreeCodec encodes, decodes and checks Tree.
+var TreeCodec = &wire.Codec[Tree]{Table: &tableOfTree, Inline: appendValueOfTree}
+
+// TreesCodec encodes, decodes and checks Trees.
+var TreesCodec = &wire.Codec[Trees]{Table: &tableOfTrees, Inline: appendValueOfTrees}

@@ -15,23 +15,35 @@ type AnimalField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v AnimalField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&AnimalCodec.Impl, &v.Value)
-}
+func (v AnimalField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimal, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&AnimalCodec.Impl, &v.Value, new(Animal), data)
+	return impl.UnmarshalJSON(&tableOfAnimal, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AnimalField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&AnimalCodec.Impl, &v.Value)
-}
+func (v AnimalField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimal, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&AnimalCodec.Impl, &v.Value, new(Animal), data)
+	return impl.UnmarshalCBOR(&tableOfAnimal, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v AnimalCat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalCat, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AnimalCat) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAnimalCat, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AnimalCat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalCat, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAnimalCat, v, data)
 }
 
 // KindOrDefault returns Kind, or the schema's default where that is absent.
@@ -43,13 +55,25 @@ func (v AnimalCat) KindOrDefault() string {
 }
 
 // String implements fmt.Stringer.
-func (v AnimalCat) String() string {
-	return implshow.String(v)
-}
+func (v AnimalCat) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AnimalCat) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v AnimalCat) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v AnimalDog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalDog, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *AnimalDog) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfAnimalDog, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v AnimalDog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalDog, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfAnimalDog, v, data)
 }
 
 // KindOrDefault returns Kind, or the schema's default where that is absent.
@@ -61,38 +85,50 @@ func (v AnimalDog) KindOrDefault() string {
 }
 
 // String implements fmt.Stringer.
-func (v AnimalDog) String() string {
-	return implshow.String(v)
-}
+func (v AnimalDog) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v AnimalDog) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v AnimalDog) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Book) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBook, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Book) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBook, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Book) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBook, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Book) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBook, v, data) }
 
 // String implements fmt.Stringer.
-func (v Book) String() string {
-	return implshow.String(v)
-}
+func (v Book) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Book) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Book) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Books) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBooks, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Books) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBooks, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Books) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBooks, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Books) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBooks, v, data) }
 
 // String implements fmt.Stringer.
-func (v Books) String() string {
-	return implshow.String(v)
-}
+func (v Books) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Books) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Books) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsColour reports whether the schema accepts v as Colour.
 func IsColour(v string) bool {
-	return impl.Valid(&ColourCodec.Impl, (*Colour)(&v))
+	return impl.Valid(&tableOfColour, (*Colour)(&v))
 }
 
 // CommandField holds a [Command] in a struct of your own, where encoding/json could not fill the
@@ -103,43 +139,67 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalJSON(&tableOfCommand, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalCBOR(&tableOfCommand, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandMove, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CommandMove) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCommandMove, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandMove, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CommandMove) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCommandMove, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CommandMove) String() string {
-	return implshow.String(v)
-}
+func (v CommandMove) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CommandMove) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CommandMove) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CommandSay) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCommandSay, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CommandSay) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCommandSay, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CommandSay) String() string {
-	return implshow.String(v)
-}
+func (v CommandSay) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CommandSay) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CommandSay) LogValue() slog.Value { return implshow.Log(v) }
 
 // CountedField holds a [Counted] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -149,43 +209,71 @@ type CountedField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CountedCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfCounted, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CountedCodec.Impl, &v.Value, new(Counted), data)
+	return impl.UnmarshalJSON(&tableOfCounted, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CountedCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfCounted, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CountedCodec.Impl, &v.Value, new(Counted), data)
+	return impl.UnmarshalCBOR(&tableOfCounted, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CountedNumber) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCountedNumber, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CountedNumber) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCountedNumber, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CountedNumber) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCountedNumber, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CountedNumber) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCountedNumber, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CountedNumber) String() string {
-	return implshow.String(v)
-}
+func (v CountedNumber) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CountedNumber) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CountedNumber) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CountedText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCountedText, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CountedText) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCountedText, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CountedText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCountedText, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CountedText) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCountedText, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CountedText) String() string {
-	return implshow.String(v)
-}
+func (v CountedText) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CountedText) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CountedText) LogValue() slog.Value { return implshow.Log(v) }
 
 // EitherField holds a [Either] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -194,54 +282,86 @@ type EitherField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EitherField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EitherCodec.Impl, &v.Value)
-}
+func (v EitherField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEither, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EitherCodec.Impl, &v.Value, new(Either), data)
+	return impl.UnmarshalJSON(&tableOfEither, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EitherField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EitherCodec.Impl, &v.Value)
-}
+func (v EitherField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEither, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EitherCodec.Impl, &v.Value, new(Either), data)
+	return impl.UnmarshalCBOR(&tableOfEither, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v EitherLeft) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherLeft, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EitherLeft) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEitherLeft, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EitherLeft) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherLeft, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEitherLeft, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EitherLeft) String() string {
-	return implshow.String(v)
-}
+func (v EitherLeft) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EitherLeft) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v EitherLeft) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v EitherRight) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherRight, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EitherRight) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEitherRight, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EitherRight) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherRight, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EitherRight) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEitherRight, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EitherRight) String() string {
-	return implshow.String(v)
-}
+func (v EitherRight) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EitherRight) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v EitherRight) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Headers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHeaders, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Headers) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfHeaders, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Headers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHeaders, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Headers) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfHeaders, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Headers) String() string {
-	return implshow.String(v)
-}
+func (v Headers) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Headers) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Headers) LogValue() slog.Value { return implshow.Log(v) }
 
 // NestField holds a [Nest] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -250,44 +370,64 @@ type NestField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NestField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&NestCodec.Impl, &v.Value)
-}
+func (v NestField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNest, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&NestCodec.Impl, &v.Value, new(Nest), data)
+	return impl.UnmarshalJSON(&tableOfNest, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NestField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&NestCodec.Impl, &v.Value)
-}
+func (v NestField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNest, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&NestCodec.Impl, &v.Value, new(Nest), data)
+	return impl.UnmarshalCBOR(&tableOfNest, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v NestEnd) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestEnd, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NestEnd) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNestEnd, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NestEnd) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestEnd, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NestEnd) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNestEnd, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NestEnd) String() string {
-	return implshow.String(v)
-}
+func (v NestEnd) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NestEnd) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NestEnd) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NestMore) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestMore, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NestMore) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNestMore, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NestMore) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestMore, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NestMore) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNestMore, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NestMore) String() string {
-	return implshow.String(v)
-}
+func (v NestMore) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NestMore) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v NestMore) LogValue() slog.Value { return implshow.Log(v) }
 
 // OverlapField holds a [Overlap] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -297,43 +437,71 @@ type OverlapField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&OverlapCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfOverlap, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&OverlapCodec.Impl, &v.Value, new(Overlap), data)
+	return impl.UnmarshalJSON(&tableOfOverlap, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&OverlapCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfOverlap, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&OverlapCodec.Impl, &v.Value, new(Overlap), data)
+	return impl.UnmarshalCBOR(&tableOfOverlap, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v OverlapNumber) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfOverlapNumber, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfOverlapNumber, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfOverlapNumber, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OverlapNumber) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfOverlapNumber, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v OverlapNumber) String() string {
-	return implshow.String(v)
-}
+func (v OverlapNumber) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v OverlapNumber) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v OverlapNumber) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v OverlapText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOverlapText, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *OverlapText) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfOverlapText, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v OverlapText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOverlapText, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *OverlapText) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfOverlapText, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v OverlapText) String() string {
-	return implshow.String(v)
-}
+func (v OverlapText) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v OverlapText) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v OverlapText) LogValue() slog.Value { return implshow.Log(v) }
 
 // PartField holds a [Part] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -342,23 +510,35 @@ type PartField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v PartField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&PartCodec.Impl, &v.Value)
-}
+func (v PartField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPart, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&PartCodec.Impl, &v.Value, new(Part), data)
+	return impl.UnmarshalJSON(&tableOfPart, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PartField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&PartCodec.Impl, &v.Value)
-}
+func (v PartField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPart, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&PartCodec.Impl, &v.Value, new(Part), data)
+	return impl.UnmarshalCBOR(&tableOfPart, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v PartImage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartImage, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PartImage) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPartImage, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PartImage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartImage, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PartImage) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPartImage, v, data)
 }
 
 // TypeOrDefault returns Type, or the schema's default where that is absent.
@@ -370,13 +550,25 @@ func (v PartImage) TypeOrDefault() string {
 }
 
 // String implements fmt.Stringer.
-func (v PartImage) String() string {
-	return implshow.String(v)
-}
+func (v PartImage) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PartImage) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PartImage) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v PartText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartText, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PartText) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPartText, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PartText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartText, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PartText) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPartText, v, data)
 }
 
 // TypeOrDefault returns Type, or the schema's default where that is absent.
@@ -388,44 +580,72 @@ func (v PartText) TypeOrDefault() string {
 }
 
 // String implements fmt.Stringer.
-func (v PartText) String() string {
-	return implshow.String(v)
-}
+func (v PartText) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v PartText) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v PartText) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Payment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPayment, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Payment) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPayment, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Payment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPayment, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Payment) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPayment, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Payment) String() string {
-	return implshow.String(v)
-}
+func (v Payment) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Payment) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Payment) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Point) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPoint, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Point) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPoint, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Point) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPoint, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Point) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPoint, v, data) }
+
+// String implements fmt.Stringer.
+func (v Point) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v Point) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Printed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrinted, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Printed) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPrinted, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Printed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrinted, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Printed) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPrinted, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Point) String() string {
-	return implshow.String(v)
-}
+func (v Printed) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Point) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
-// String implements fmt.Stringer.
-func (v Printed) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v Printed) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Printed) LogValue() slog.Value { return implshow.Log(v) }
 
 // ReplyField holds a [Reply] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -434,44 +654,68 @@ type ReplyField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ReplyField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ReplyCodec.Impl, &v.Value)
-}
+func (v ReplyField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReply, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ReplyCodec.Impl, &v.Value, new(Reply), data)
+	return impl.UnmarshalJSON(&tableOfReply, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ReplyField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ReplyCodec.Impl, &v.Value)
-}
+func (v ReplyField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReply, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ReplyCodec.Impl, &v.Value, new(Reply), data)
+	return impl.UnmarshalCBOR(&tableOfReply, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ReplyDone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplyDone, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ReplyDone) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfReplyDone, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ReplyDone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplyDone, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ReplyDone) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfReplyDone, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ReplyDone) String() string {
-	return implshow.String(v)
-}
+func (v ReplyDone) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ReplyDone) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ReplyDone) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ReplyWaiting) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfReplyWaiting, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfReplyWaiting, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ReplyWaiting) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfReplyWaiting, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ReplyWaiting) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfReplyWaiting, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ReplyWaiting) String() string {
-	return implshow.String(v)
-}
+func (v ReplyWaiting) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ReplyWaiting) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ReplyWaiting) LogValue() slog.Value { return implshow.Log(v) }
 
 // RetriesField holds a [Retries] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -481,63 +725,111 @@ type RetriesField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&RetriesCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfRetries, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&RetriesCodec.Impl, &v.Value, new(Retries), data)
+	return impl.UnmarshalJSON(&tableOfRetries, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&RetriesCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfRetries, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&RetriesCodec.Impl, &v.Value, new(Retries), data)
+	return impl.UnmarshalCBOR(&tableOfRetries, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v RetriesFalse) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfRetriesFalse, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRetriesFalse, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfRetriesFalse, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRetriesFalse, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RetriesFalse) String() string {
-	return "false"
-}
+func (v RetriesFalse) String() string { return "false" }
 
 // LogValue implements slog.LogValuer.
-func (v RetriesFalse) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v RetriesFalse) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v RetriesForever) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfRetriesForever, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *RetriesForever) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfRetriesForever, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v RetriesForever) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfRetriesForever, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *RetriesForever) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfRetriesForever, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v RetriesForever) String() string {
-	return "forever"
-}
+func (v RetriesForever) String() string { return "forever" }
 
 // LogValue implements slog.LogValuer.
-func (v RetriesForever) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v RetriesForever) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Scores) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfScores, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Scores) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfScores, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Scores) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfScores, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Scores) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfScores, v, data) }
 
 // String implements fmt.Stringer.
-func (v Scores) String() string {
-	return implshow.String(v)
-}
+func (v Scores) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Scores) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Scores) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Set) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSet, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Set) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSet, v, data) }
 
 // String implements fmt.Stringer.
-func (v Set) String() string {
-	return implshow.String(v)
-}
+func (v Set) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Set) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Set) LogValue() slog.Value { return implshow.Log(v) }
 
 // ShapeField holds a [Shape] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -546,69 +838,121 @@ type ShapeField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShapeField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ShapeCodec.Impl, &v.Value)
-}
+func (v ShapeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShape, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ShapeCodec.Impl, &v.Value, new(Shape), data)
+	return impl.UnmarshalJSON(&tableOfShape, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShapeField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ShapeCodec.Impl, &v.Value)
-}
+func (v ShapeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShape, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ShapeCodec.Impl, &v.Value, new(Shape), data)
+	return impl.UnmarshalCBOR(&tableOfShape, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeCircle) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeCircle, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShapeCircle, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeCircle) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeCircle, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShapeCircle, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShapeCircle) String() string {
-	return implshow.String(v)
-}
+func (v ShapeCircle) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShapeCircle) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShapeCircle) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeOther) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeOther, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeOther) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShapeOther, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeOther) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeOther, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShapeOther, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShapeOther) String() string {
-	return implshow.String(v)
-}
+func (v ShapeOther) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShapeOther) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ShapeOther) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ShapeSquare) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeSquare, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfShapeSquare, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ShapeSquare) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeSquare, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfShapeSquare, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ShapeSquare) String() string {
-	return implshow.String(v)
-}
+func (v ShapeSquare) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ShapeSquare) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ShapeSquare) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsSlow reports whether the schema accepts v as Slow.
 func IsSlow(v string) bool {
-	return impl.Valid(&SlowCodec.Impl, (*Slow)(&v))
+	return impl.Valid(&tableOfSlow, (*Slow)(&v))
 }
+
+// MarshalJSON implements json.Marshaler.
+func (v Slows) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSlows, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Slows) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSlows, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Slows) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSlows, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Slows) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSlows, v, data) }
 
 // String implements fmt.Stringer.
-func (v Slows) String() string {
-	return implshow.String(v)
-}
+func (v Slows) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Slows) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Slows) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v States) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStates, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *States) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfStates, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v States) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStates, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *States) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfStates, v, data) }
 
 // OptionalOrDefault returns Optional, or the schema's default where that is absent.
 func (v States) OptionalOrDefault() string {
@@ -619,14 +963,10 @@ func (v States) OptionalOrDefault() string {
 }
 
 // String implements fmt.Stringer.
-func (v States) String() string {
-	return implshow.String(v)
-}
+func (v States) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v States) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v States) LogValue() slog.Value { return implshow.Log(v) }
 
 // TaskField holds a [Task] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -635,61 +975,97 @@ type TaskField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TaskField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&TaskCodec.Impl, &v.Value)
-}
+func (v TaskField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTask, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&TaskCodec.Impl, &v.Value, new(Task), data)
+	return impl.UnmarshalJSON(&tableOfTask, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TaskField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&TaskCodec.Impl, &v.Value)
-}
+func (v TaskField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTask, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&TaskCodec.Impl, &v.Value, new(Task), data)
+	return impl.UnmarshalCBOR(&tableOfTask, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v TaskRunner) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskRunner, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TaskRunner) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTaskRunner, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TaskRunner) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskRunner, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TaskRunner) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTaskRunner, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TaskRunner) String() string {
-	return implshow.String(v)
-}
+func (v TaskRunner) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TaskRunner) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v TaskRunner) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v TaskUses) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskUses, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TaskUses) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTaskUses, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TaskUses) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskUses, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TaskUses) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTaskUses, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v TaskUses) String() string {
-	return implshow.String(v)
-}
+func (v TaskUses) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v TaskUses) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v TaskUses) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Tree) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTree, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Tree) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTree, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Tree) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTree, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Tree) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTree, v, data) }
 
 // String implements fmt.Stringer.
-func (v Tree) String() string {
-	return implshow.String(v)
-}
+func (v Tree) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Tree) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Tree) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Trees) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTrees, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Trees) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTrees, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Trees) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTrees, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Trees) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTrees, v, data) }
 
 // String implements fmt.Stringer.
-func (v Trees) String() string {
-	return implshow.String(v)
-}
+func (v Trees) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Trees) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Trees) LogValue() slog.Value { return implshow.Log(v) }

@@ -8,15 +8,23 @@ import (
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Batch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBatch, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Batch) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBatch, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Batch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBatch, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Batch) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBatch, v, data) }
+
 // String implements fmt.Stringer.
-func (v Batch) String() string {
-	return implshow.String(v)
-}
+func (v Batch) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Batch) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Batch) LogValue() slog.Value { return implshow.Log(v) }
 
 // Known reports whether v is one of the schema's values.
 func (v BatchFormat) Known() bool {
@@ -25,7 +33,7 @@ func (v BatchFormat) Known() bool {
 
 // IsCode reports whether the schema accepts v as Code.
 func IsCode(v int64) bool {
-	return impl.Valid(&CodeCodec.Impl, (*Code)(&v))
+	return impl.Valid(&tableOfCode, (*Code)(&v))
 }
 
 // Known reports whether v is one of the schema's values.
@@ -45,63 +53,107 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalJSON(&tableOfCommand, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&CommandCodec.Impl, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&CommandCodec.Impl, &v.Value, new(Command), data)
+	return impl.UnmarshalCBOR(&tableOfCommand, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CommandSay) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCommandSay, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CommandSay) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCommandSay, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CommandSay) String() string {
-	return implshow.String(v)
-}
+func (v CommandSay) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CommandSay) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CommandSay) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandStop, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CommandStop) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCommandStop, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandStop, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CommandStop) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCommandStop, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CommandStop) String() string {
-	return "Stop"
-}
+func (v CommandStop) String() string { return "Stop" }
 
 // LogValue implements slog.LogValuer.
-func (v CommandStop) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v CommandStop) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandWait) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandWait, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *CommandWait) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfCommandWait, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandWait) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandWait, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *CommandWait) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfCommandWait, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v CommandWait) String() string {
-	return implshow.String(v)
-}
+func (v CommandWait) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v CommandWait) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v CommandWait) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Counts) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCounts, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Counts) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCounts, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Counts) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCounts, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Counts) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCounts, v, data) }
 
 // String implements fmt.Stringer.
-func (v Counts) String() string {
-	return implshow.String(v)
-}
+func (v Counts) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Counts) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Counts) LogValue() slog.Value { return implshow.Log(v) }
 
 // EventField holds a [Event] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -110,48 +162,68 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalJSON(&tableOfEvent, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&EventCodec.Impl, &v.Value)
-}
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&EventCodec.Impl, &v.Value, new(Event), data)
+	return impl.UnmarshalCBOR(&tableOfEvent, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v EventAlert) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventAlert, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EventAlert) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEventAlert, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EventAlert) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventAlert, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EventAlert) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEventAlert, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EventAlert) String() string {
-	return implshow.String(v)
-}
+func (v EventAlert) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EventAlert) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v EventAlert) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v EventNote) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventNote, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *EventNote) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfEventNote, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EventNote) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventNote, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *EventNote) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfEventNote, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v EventNote) String() string {
-	return implshow.String(v)
-}
+func (v EventNote) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v EventNote) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v EventNote) LogValue() slog.Value { return implshow.Log(v) }
 
 // IsLevel reports whether the schema accepts v as Level.
 func IsLevel(v string) bool {
-	return impl.Valid(&LevelCodec.Impl, (*Level)(&v))
+	return impl.Valid(&tableOfLevel, (*Level)(&v))
 }
 
 // Known reports whether v is one of the schema's values.
@@ -170,44 +242,64 @@ type ModeField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModeField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ModeCodec.Impl, &v.Value)
-}
+func (v ModeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMode, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ModeCodec.Impl, &v.Value, new(Mode), data)
+	return impl.UnmarshalJSON(&tableOfMode, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModeField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ModeCodec.Impl, &v.Value)
-}
+func (v ModeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMode, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ModeCodec.Impl, &v.Value, new(Mode), data)
+	return impl.UnmarshalCBOR(&tableOfMode, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeEvery) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeEvery, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModeEvery) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModeEvery, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeEvery) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeEvery, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModeEvery) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModeEvery, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModeEvery) String() string {
-	return implshow.String(v)
-}
+func (v ModeEvery) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ModeEvery) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ModeEvery) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeOff) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeOff, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ModeOff) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfModeOff, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeOff) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeOff, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ModeOff) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfModeOff, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ModeOff) String() string {
-	return "Off"
-}
+func (v ModeOff) String() string { return "Off" }
 
 // LogValue implements slog.LogValuer.
-func (v ModeOff) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ModeOff) LogValue() slog.Value { return implshow.Log(v) }
 
 // ServerField holds a [Server] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -216,44 +308,64 @@ type ServerField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&ServerCodec.Impl, &v.Value)
-}
+func (v ServerField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServer, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&ServerCodec.Impl, &v.Value, new(Server), data)
+	return impl.UnmarshalJSON(&tableOfServer, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&ServerCodec.Impl, &v.Value)
-}
+func (v ServerField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServer, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&ServerCodec.Impl, &v.Value, new(Server), data)
+	return impl.UnmarshalCBOR(&tableOfServer, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerHTTP) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHTTP, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerHTTP, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerHTTP) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHTTP, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerHTTP, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerHTTP) String() string {
-	return implshow.String(v)
-}
+func (v ServerHTTP) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerHTTP) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v ServerHTTP) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerStdio) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerStdio, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ServerStdio) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfServerStdio, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerStdio) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerStdio, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ServerStdio) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfServerStdio, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v ServerStdio) String() string {
-	return implshow.String(v)
-}
+func (v ServerStdio) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v ServerStdio) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v ServerStdio) LogValue() slog.Value { return implshow.Log(v) }
 
 // SourceField holds a [Source] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -262,41 +374,121 @@ type SourceField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v SourceField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&SourceCodec.Impl, &v.Value)
-}
+func (v SourceField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSource, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&SourceCodec.Impl, &v.Value, new(Source), data)
+	return impl.UnmarshalJSON(&tableOfSource, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SourceField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&SourceCodec.Impl, &v.Value)
-}
+func (v SourceField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSource, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&SourceCodec.Impl, &v.Value, new(Source), data)
+	return impl.UnmarshalCBOR(&tableOfSource, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v SourceFile) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourceFile, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SourceFile) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSourceFile, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SourceFile) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourceFile, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SourceFile) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSourceFile, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SourceFile) String() string {
-	return implshow.String(v)
-}
+func (v SourceFile) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SourceFile) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SourceFile) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v SourcePart) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourcePart, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *SourcePart) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSourcePart, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v SourcePart) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourcePart, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *SourcePart) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSourcePart, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v SourcePart) String() string {
-	return implshow.String(v)
-}
+func (v SourcePart) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SourcePart) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v SourcePart) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ModeUnknown) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeUnknown, &v) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ModeUnknown) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeUnknown, &v) }
+
+// String implements fmt.Stringer.
+func (v ModeUnknown) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v ModeUnknown) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v EventUnknown) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfEventUnknown, &v)
 }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v EventUnknown) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfEventUnknown, &v)
+}
+
+// String implements fmt.Stringer.
+func (v EventUnknown) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v EventUnknown) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v ServerUnknown) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfServerUnknown, &v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ServerUnknown) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfServerUnknown, &v)
+}
+
+// String implements fmt.Stringer.
+func (v ServerUnknown) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v ServerUnknown) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v CommandUnknown) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfCommandUnknown, &v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v CommandUnknown) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfCommandUnknown, &v)
+}
+
+// String implements fmt.Stringer.
+func (v CommandUnknown) String() string { return implshow.String(v) }
+
+// LogValue implements slog.LogValuer.
+func (v CommandUnknown) LogValue() slog.Value { return implshow.Log(v) }

@@ -5,12 +5,7 @@
 // Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package older
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	implshow "github.com/protogen/protogen/runtime/impl/show"
-	"github.com/protogen/protogen/runtime/wire"
-	"log/slog"
-)
+import "github.com/protogen/protogen/runtime/wire"
 
 // Batch is an object.
 type Batch struct {
@@ -328,26 +323,6 @@ type ModeUnknown struct {
 
 func (*ModeUnknown) isMode() {}
 
-// MarshalJSON implements json.Marshaler.
-func (v ModeUnknown) MarshalJSON() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ModeUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// String implements fmt.Stringer.
-func (v ModeUnknown) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v ModeUnknown) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
 // EventUnknown is a [Event] with a tag that the schema does not have, as a newer peer may send.
 //
 // It is encoded only under [wire.Forward].
@@ -359,26 +334,6 @@ type EventUnknown struct {
 }
 
 func (*EventUnknown) isEvent() {}
-
-// MarshalJSON implements json.Marshaler.
-func (v EventUnknown) MarshalJSON() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v EventUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// String implements fmt.Stringer.
-func (v EventUnknown) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v EventUnknown) LogValue() slog.Value {
-	return implshow.Log(v)
-}
 
 // ServerUnknown is a [Server] with a tag that the schema does not have, as a newer peer may send.
 //
@@ -392,26 +347,6 @@ type ServerUnknown struct {
 
 func (*ServerUnknown) isServer() {}
 
-// MarshalJSON implements json.Marshaler.
-func (v ServerUnknown) MarshalJSON() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v ServerUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// String implements fmt.Stringer.
-func (v ServerUnknown) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v ServerUnknown) LogValue() slog.Value {
-	return implshow.Log(v)
-}
-
 // CommandUnknown is a [Command] with a tag that the schema does not have, as a newer peer may
 // send.
 //
@@ -424,23 +359,3 @@ type CommandUnknown struct {
 }
 
 func (*CommandUnknown) isCommand() {}
-
-// MarshalJSON implements json.Marshaler.
-func (v CommandUnknown) MarshalJSON() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v CommandUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.RefuseUnknown()
-}
-
-// String implements fmt.Stringer.
-func (v CommandUnknown) String() string {
-	return implshow.String(v)
-}
-
-// LogValue implements slog.LogValuer.
-func (v CommandUnknown) LogValue() slog.Value {
-	return implshow.Log(v)
-}

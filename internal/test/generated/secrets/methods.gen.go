@@ -8,122 +8,178 @@ import (
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Keys) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfKeys, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Keys) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfKeys, v, data) }
+
 // String implements fmt.Stringer.
-func (v Keys) String() string {
-	return implshow.Redacted
-}
+func (v Keys) String() string { return implshow.Redacted }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v Keys) GoString() string {
-	return implshow.Redacted
-}
+func (v Keys) GoString() string { return implshow.Redacted }
 
 // LogValue implements slog.LogValuer.
-func (v Keys) LogValue() slog.Value {
-	return slog.StringValue(implshow.Redacted)
+func (v Keys) LogValue() slog.Value { return implshow.LogRedacted(&tableOfKeys, &v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LoginGuest) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginGuest, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LoginGuest) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLoginGuest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LoginGuest) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginGuest, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LoginGuest) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLoginGuest, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v LoginGuest) String() string {
-	return implshow.String(v)
+func (v LoginGuest) String() string { return implshow.String(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v LoginUser) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginUser, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *LoginUser) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfLoginUser, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v LoginUser) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginUser, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *LoginUser) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfLoginUser, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v LoginUser) String() string {
-	return implshow.String(v)
-}
+func (v LoginUser) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v LoginUser) LogValue() slog.Value {
-	return slog.StringValue(implshow.String(v))
+func (v LoginUser) LogValue() slog.Value { return implshow.LogRedacted(&tableOfLoginUser, &v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Session) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSession, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Session) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfSession, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Session) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSession, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Session) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfSession, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v Session) String() string {
-	return implshow.String(v)
-}
+func (v Session) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Session) LogValue() slog.Value {
-	return slog.StringValue(implshow.String(v))
-}
+func (v Session) LogValue() slog.Value { return implshow.LogRedacted(&tableOfSession, &v) }
 
 // IsToken reports whether the schema accepts v as Token.
 func IsToken(v string) bool {
-	return impl.Valid(&partsOfToken, (*Token)(&v))
+	return impl.Valid(&tableOfToken, (*Token)(&v))
 }
 
 // String implements fmt.Stringer.
-func (v Token) String() string {
-	return implshow.Redacted
-}
+func (v Token) String() string { return implshow.Redacted }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v Token) GoString() string {
-	return implshow.Redacted
-}
+func (v Token) GoString() string { return implshow.Redacted }
 
 // LogValue implements slog.LogValuer.
-func (v Token) LogValue() slog.Value {
-	return slog.StringValue(implshow.Redacted)
-}
+func (v Token) LogValue() slog.Value { return implshow.LogRedacted(&tableOfToken, &v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v Tokens) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTokens, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Tokens) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTokens, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Tokens) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTokens, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Tokens) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTokens, v, data) }
 
 // String implements fmt.Stringer.
-func (v Tokens) String() string {
-	return implshow.Redacted
-}
+func (v Tokens) String() string { return implshow.Redacted }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v Tokens) GoString() string {
-	return implshow.Redacted
-}
+func (v Tokens) GoString() string { return implshow.Redacted }
 
 // LogValue implements slog.LogValuer.
-func (v Tokens) LogValue() slog.Value {
-	return slog.StringValue(implshow.Redacted)
-}
+func (v Tokens) LogValue() slog.Value { return implshow.LogRedacted(&tableOfTokens, &v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v User) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUser, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *User) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUser, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v User) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUser, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *User) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUser, v, data) }
 
 // String implements fmt.Stringer.
-func (v User) String() string {
-	return implshow.String(v)
-}
+func (v User) String() string { return implshow.String(v) }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v User) GoString() string {
-	return implshow.String(v)
-}
+func (v User) GoString() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v User) LogValue() slog.Value {
-	return slog.StringValue(implshow.String(v))
-}
+func (v User) LogValue() slog.Value { return implshow.LogRedacted(&tableOfUser, &v) }
 
 // String implements fmt.Stringer.
-func (v UserEitherString) String() string {
-	return implshow.Redacted
-}
+func (v UserEitherString) String() string { return implshow.Redacted }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v UserEitherString) GoString() string {
-	return implshow.Redacted
-}
+func (v UserEitherString) GoString() string { return implshow.Redacted }
 
 // LogValue implements slog.LogValuer.
 func (v UserEitherString) LogValue() slog.Value {
-	return slog.StringValue(implshow.Redacted)
+	return implshow.LogRedacted(&tableOfUserEitherString, &v)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v UserPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserPair, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *UserPair) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfUserPair, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v UserPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserPair, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *UserPair) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfUserPair, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v UserPair) String() string {
-	return implshow.String(v)
-}
+func (v UserPair) String() string { return implshow.String(v) }
 
 // GoString implements fmt.GoStringer, so that %#v shows no secret.
-func (v UserPair) GoString() string {
-	return implshow.String(v)
-}
+func (v UserPair) GoString() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v UserPair) LogValue() slog.Value {
-	return slog.StringValue(implshow.String(v))
-}
+func (v UserPair) LogValue() slog.Value { return implshow.LogRedacted(&tableOfUserPair, &v) }

@@ -3,16 +3,81 @@
 package calc
 
 import (
+	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
 	"log/slog"
 )
 
-// String implements fmt.Stringer.
-func (v Pair) String() string {
-	return implshow.String(v)
+// MarshalJSON implements json.Marshaler.
+func (v ConfigureParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfConfigureParams, &v)
 }
 
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ConfigureParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfConfigureParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ConfigureParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfConfigureParams, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ConfigureParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfConfigureParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v FormatParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfFormatParams, &v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *FormatParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfFormatParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v FormatParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfFormatParams, &v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *FormatParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfFormatParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v Pair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPair, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Pair) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPair, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Pair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPair, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Pair) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPair, v, data) }
+
+// String implements fmt.Stringer.
+func (v Pair) String() string { return implshow.String(v) }
+
 // LogValue implements slog.LogValuer.
-func (v Pair) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v Pair) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v StopParams) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStopParams, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *StopParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfStopParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v StopParams) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStopParams, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *StopParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfStopParams, v, data)
 }

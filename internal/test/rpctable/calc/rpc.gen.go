@@ -23,24 +23,24 @@ const (
 )
 
 var (
-	methodConfigure = rpcstubs.Method{Name: MethodConfigure}
-	methodFormat    = rpcstubs.Method{Name: MethodFormat, Positions: []rpcstubs.Position{
+	methodConfigure = rpcstubs.Method{Name: MethodConfigure, Params: &tableOfConfigureParams}
+	methodFormat    = rpcstubs.Method{Name: MethodFormat, Params: &tableOfFormatParams, Result: &tableForFormatResult, Positions: []rpcstubs.Position{
 		{Key: "value"},
 		{Key: "width", NullIsAbsent: true},
 		{Key: "unit"},
 	}}
-	methodName  = rpcstubs.Method{Name: MethodName, Scalar: true}
+	methodName  = rpcstubs.Method{Name: MethodName, Params: &tableForNameParams, Scalar: true}
 	methodReset = rpcstubs.Method{Name: MethodReset}
-	methodStop  = rpcstubs.Method{Name: MethodStop, Notification: true, Positions: []rpcstubs.Position{
+	methodStop  = rpcstubs.Method{Name: MethodStop, Notification: true, Params: &tableOfStopParams, Positions: []rpcstubs.Position{
 		{Key: "call"},
 	}}
-	methodSubtract = rpcstubs.Method{Name: MethodSubtract, ByName: true, Positions: []rpcstubs.Position{
+	methodSubtract = rpcstubs.Method{Name: MethodSubtract, Params: &tableOfPair, Result: &tableForSubtractResult, ByName: true, Positions: []rpcstubs.Position{
 		{Key: "minuend"},
 		{Key: "subtrahend"},
 	}}
-	methodSum     = rpcstubs.Method{Name: MethodSum}
+	methodSum     = rpcstubs.Method{Name: MethodSum, Params: &tableForSumParams, Result: &tableForSumResult}
 	methodTick    = rpcstubs.Method{Name: MethodTick, Notification: true}
-	methodVersion = rpcstubs.Method{Name: MethodVersion}
+	methodVersion = rpcstubs.Method{Name: MethodVersion, Result: &tableForVersionResult}
 	methodWait    = rpcstubs.Method{Name: MethodWait}
 )
 
@@ -71,7 +71,7 @@ func ServeUser(h UserHandler) *rpc.Service {
 			Cancel:   rpc.Cancel{Method: "stop", ID: "/0"},
 		},
 		rpcstubs.HandleBare(&methodTick, h.Tick),
-		rpcstubs.HandleNoParams(&methodVersion, h.Version, codecVersionResult),
+		rpcstubs.HandleNoParams(&methodVersion, h.Version),
 	)
 }
 
@@ -109,7 +109,7 @@ func (c *UserCaller) Tick(ctx context.Context) error {
 
 // Version sends the request "version".
 func (c *UserCaller) Version(ctx context.Context) (string, error) {
-	return rpcstubs.CallNoParams(ctx, c.conn, &methodVersion, codecVersionResult)
+	return rpcstubs.CallNoParams[string](ctx, c.conn, &methodVersion)
 }
 
 // CalculatorHandler is what the side "calculator" implements. It must embed
@@ -163,15 +163,15 @@ func ServeCalculator(h CalculatorHandler) *rpc.Service {
 			Envelope: rpc.JSONRPC,
 			Cancel:   rpc.Cancel{Method: "stop", ID: "/0", ReceiveOnly: true},
 		},
-		rpcstubs.HandleNoResult(&methodConfigure, codecConfigureParams, h.Configure),
-		rpcstubs.Handle(&methodFormat, codecFormatParams, h.Format, codecFormatResult),
-		rpcstubs.HandleNoResult(&methodName, codecNameParams, h.Name),
+		rpcstubs.HandleNoResult(&methodConfigure, h.Configure),
+		rpcstubs.Handle(&methodFormat, h.Format),
+		rpcstubs.HandleNoResult(&methodName, h.Name),
 		rpcstubs.HandleBare(&methodReset, h.Reset),
-		rpcstubs.HandleNoResult(&methodStop, codecStopParams, h.Stop),
-		rpcstubs.Handle(&methodSubtract, PairCodec, h.Subtract, codecSubtractResult),
-		rpcstubs.Handle(&methodSum, codecSumParams, h.Sum, codecSumResult),
+		rpcstubs.HandleNoResult(&methodStop, h.Stop),
+		rpcstubs.Handle(&methodSubtract, h.Subtract),
+		rpcstubs.Handle(&methodSum, h.Sum),
 		rpcstubs.HandleBare(&methodTick, h.Tick),
-		rpcstubs.HandleNoParams(&methodVersion, h.Version, codecVersionResult),
+		rpcstubs.HandleNoParams(&methodVersion, h.Version),
 		rpcstubs.HandleBare(&methodWait, h.Wait),
 	)
 }
@@ -246,17 +246,17 @@ func NewCalculatorCaller(conn *rpc.Conn) *CalculatorCaller {
 
 // Configure sends the request "configure".
 func (c *CalculatorCaller) Configure(ctx context.Context, params ConfigureParams) error {
-	return rpcstubs.CallNoResult(ctx, c.conn, &methodConfigure, codecConfigureParams, params)
+	return rpcstubs.CallNoResult(ctx, c.conn, &methodConfigure, params)
 }
 
 // Format sends the request "format".
 func (c *CalculatorCaller) Format(ctx context.Context, params FormatParams) (string, error) {
-	return rpcstubs.Call(ctx, c.conn, &methodFormat, codecFormatParams, params, codecFormatResult)
+	return rpcstubs.Call[string](ctx, c.conn, &methodFormat, params)
 }
 
 // Name sends the request "name".
 func (c *CalculatorCaller) Name(ctx context.Context, params string) error {
-	return rpcstubs.CallNoResult(ctx, c.conn, &methodName, codecNameParams, params)
+	return rpcstubs.CallNoResult(ctx, c.conn, &methodName, params)
 }
 
 // Reset sends the request "reset".
@@ -266,17 +266,17 @@ func (c *CalculatorCaller) Reset(ctx context.Context) error {
 
 // Stop sends the notification "stop".
 func (c *CalculatorCaller) Stop(ctx context.Context, params StopParams) error {
-	return rpcstubs.CallNoResult(ctx, c.conn, &methodStop, codecStopParams, params)
+	return rpcstubs.CallNoResult(ctx, c.conn, &methodStop, params)
 }
 
 // Subtract sends the request "subtract".
 func (c *CalculatorCaller) Subtract(ctx context.Context, params Pair) (int64, error) {
-	return rpcstubs.Call(ctx, c.conn, &methodSubtract, PairCodec, params, codecSubtractResult)
+	return rpcstubs.Call[int64](ctx, c.conn, &methodSubtract, params)
 }
 
 // Sum sends the request "sum".
 func (c *CalculatorCaller) Sum(ctx context.Context, params []int64) (int64, error) {
-	return rpcstubs.Call(ctx, c.conn, &methodSum, codecSumParams, params, codecSumResult)
+	return rpcstubs.Call[int64](ctx, c.conn, &methodSum, params)
 }
 
 // Tick sends the notification "tick".
@@ -286,7 +286,7 @@ func (c *CalculatorCaller) Tick(ctx context.Context) error {
 
 // Version sends the request "version".
 func (c *CalculatorCaller) Version(ctx context.Context) (string, error) {
-	return rpcstubs.CallNoParams(ctx, c.conn, &methodVersion, codecVersionResult)
+	return rpcstubs.CallNoParams[string](ctx, c.conn, &methodVersion)
 }
 
 // Wait sends the request "wait".

@@ -8,15 +8,23 @@ import (
 	"log/slog"
 )
 
+// MarshalJSON implements json.Marshaler.
+func (v Branch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBranch, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *Branch) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBranch, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v Branch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBranch, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *Branch) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBranch, v, data) }
+
 // String implements fmt.Stringer.
-func (v Branch) String() string {
-	return implshow.String(v)
-}
+func (v Branch) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v Branch) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v Branch) LogValue() slog.Value { return implshow.Log(v) }
 
 // NoteField holds a [Note] in a struct of your own, where encoding/json could not fill the
 // interface.
@@ -25,61 +33,101 @@ type NoteField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NoteField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&NoteCodec.Impl, &v.Value)
-}
+func (v NoteField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNote, &v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&NoteCodec.Impl, &v.Value, new(Note), data)
+	return impl.UnmarshalJSON(&tableOfNote, &v.Value, data)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NoteField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&NoteCodec.Impl, &v.Value)
-}
+func (v NoteField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNote, &v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&NoteCodec.Impl, &v.Value, new(Note), data)
+	return impl.UnmarshalCBOR(&tableOfNote, &v.Value, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v NoteKind) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteKind, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NoteKind) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNoteKind, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NoteKind) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteKind, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NoteKind) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNoteKind, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NoteKind) String() string {
-	return implshow.String(v)
-}
+func (v NoteKind) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NoteKind) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NoteKind) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NoteList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteList, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NoteList) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNoteList, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NoteList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteList, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NoteList) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNoteList, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NoteList) String() string {
-	return implshow.String(v)
-}
+func (v NoteList) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NoteList) LogValue() slog.Value {
-	return implshow.Log(v)
+func (v NoteList) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v NoteShort) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteShort, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *NoteShort) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfNoteShort, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v NoteShort) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteShort, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *NoteShort) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfNoteShort, v, data)
 }
 
 // String implements fmt.Stringer.
-func (v NoteShort) String() string {
-	return implshow.String(v)
-}
+func (v NoteShort) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v NoteShort) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v NoteShort) LogValue() slog.Value { return implshow.Log(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v State) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfState, &v) }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *State) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfState, v, data) }
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v State) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfState, &v) }
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *State) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfState, v, data) }
 
 // String implements fmt.Stringer.
-func (v State) String() string {
-	return implshow.String(v)
-}
+func (v State) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v State) LogValue() slog.Value {
-	return implshow.Log(v)
-}
+func (v State) LogValue() slog.Value { return implshow.Log(v) }

@@ -1,0 +1,212 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/protogen/protogen/runtime/internal/cbor"
+	"github.com/protogen/protogen/runtime/internal/json"
+	"github.com/protogen/protogen/runtime/internal/syntax"
+	"github.com/protogen/protogen/runtime/internal/tree"
+)
+
+// This file has what inlined code works with, besides the readers and writers of the two formats.
+
+// A JSONReader reads JSON for inlined code, and for the engine.
+type JSONReader struct {
+	json.Reader
+	engine *Decoder
+}
+
+// A CBORReader reads CBOR for inlined code, and for the engine.
+type CBORReader struct {
+	cbor.Reader
+	engine *Decoder
+}
+
+// A JSONWriter writes JSON for inlined code, and for the engine.
+type JSONWriter struct {
+	json.Writer
+	engine *Encoder
+}
+
+// A CBORWriter writes CBOR for inlined code, and for the engine. One on the stack has no engine until it needs one.
+type CBORWriter struct {
+	cbor.Writer
+	engine  *Encoder
+	options *Options
+	start   int
+}
+
+// JSONKeys returns the keys of t's struct.
+func (t *Table) JSONKeys() *json.Keys { return &t.keys().jsonKeys }
+
+// CBORKeys returns the keys of t's struct.
+func (t *Table) CBORKeys() *cbor.Keys { return &t.keys().cborKeys }
+
+func (t *Table) keys() *object {
+	if n := t.linked.Load(); n != nil && n.object != nil {
+		return n.object
+	}
+	return t.linkKeys()
+}
+
+func (t *Table) linkKeys() *object {
+	if o := t.node().unwrapped().object; o != nil {
+		return o
+	}
+	o := &object{index: syntax.NewIndex(nil)} // the table is broken, and inlined code gives up at the first key
+	o.jsonKeys, o.cborKeys = json.NewKeys(nil, &o.index), cbor.NewKeys(nil, &o.index)
+	return o
+}
+
+// pointerFor returns the address in pointer, which must be to the type of t.
+func (t *Table) pointerFor(pointer any) unsafe.Pointer {
+	if reflect.TypeOf(pointer) != reflect.TypeOf(t.Type) {
+		panic(fmt.Sprintf("protogen: the table of %T is used for a %T", t.Type, pointer))
+	}
+	return reflect.ValueOf(pointer).UnsafePointer()
+}
+
+// Decode has the engine read the next value into the zero value of t's type that target points to.
+func (r *JSONReader) Decode(t *Table, target any) { r.engine.delegated(t, target) }
+
+// Decode has the engine read the next item into the zero value of t's type that target points to.
+func (r *CBORReader) Decode(t *Table, target any) { r.engine.delegated(t, target) }
+
+func (d *Decoder) delegated(t *Table, target any) {
+	if !d.in.Failed {
+		d.value(t.node(), t.pointerFor(target))
+	}
+}
+
+// Put stores an entry of a map within the memory limit, and fails on a repeated key.
+func Put[M ~map[string]T, T any](in *syntax.Input, m *M, key string, v T) { put(in, m, key, v) }
+
+// A List gathers the elements of a JSON array until their number is known.
+type List[T any] struct {
+	json.Elements
+	buffer  *variable
+	waiting *[]T
+}
+
+// Next returns a zero element for the next value of the array, or nil at its end.
+func (l *List[T]) Next(r *JSONReader) *T {
+	if !r.More(&l.Elements) {
+		return nil
+	}
+	if l.buffer == nil {
+		l.buffer = r.engine.variables.take(keyFor(reflect.TypeFor[[]T](), true))
+		l.waiting = (*[]T)(l.buffer.p)
+	}
+	list := *l.waiting
+	if r.Spend(int64(unsafe.Sizeof(list[0]))); len(list) == cap(list) {
+		list = slices.Grow(list, max(len(list), 1))
+		*l.waiting = list
+	}
+	*l.waiting = (*l.waiting)[:len(list)+1]
+	return &(*l.waiting)[len(list)]
+}
+
+// End returns the elements in a slice of exactly their number.
+func (l *List[T]) End(r *JSONReader) []T {
+	if l.buffer == nil {
+		return []T{}
+	}
+	waiting := *l.waiting
+	list := make([]T, len(waiting))
+	copy(list, waiting)
+	clear(waiting)
+	r.engine.variables.putBuffer(l.buffer, unsafe.Sizeof(list[0]))
+	return list
+}
+
+// Extra writes the entries of a map that the struct of t keeps its other keys in. t is nil for a plain map.
+func (w *JSONWriter) Extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
+	return w.engine.extra(b, t, extra)
+}
+
+func (e *Encoder) extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
+	first, left := len(e.entries), len(extra)
+	for key, value := range extra {
+		e.entries = append(e.entries, entry{key: key, opaque: value})
+		if left--; left == 0 {
+			break
+		}
+	}
+	entries := e.entries[first:]
+	sortEntries(entries)
+	for i := range entries {
+		if t != nil && t.keys().index.Find(entries[i].key) >= 0 {
+			e.out.Fail()
+		}
+		if e.isJSON {
+			b = tree.WriteJSON(&e.json.Writer, e.json.Key(b, entries[i].key), "", entries[i].opaque)
+		} else {
+			b = tree.WriteCBOR(&e.cbor.Writer, e.cbor.Text(b, entries[i].key), entries[i].opaque)
+		}
+	}
+	clear(entries)
+	e.entries = e.entries[:first]
+	return b
+}
+
+// Begin readies a writer on the stack for a message that follows dst. Finish must follow.
+func (w *CBORWriter) Begin(dst []byte, options *Options) {
+	w.options, w.start = options, len(dst)
+	w.Reset(len(dst), &options.Limits)
+}
+
+// Finish reports whether the message that b ends in has been written.
+func (w *CBORWriter) Finish(b []byte) bool {
+	if w.engine != nil {
+		w.engine.Release()
+	}
+	return !w.Failed(b)
+}
+
+// handOver returns the engine in the writer's present state. takeBack must follow its work.
+func (w *CBORWriter) handOver() *Encoder {
+	if w.engine == nil {
+		w.engine = newEncoder(w.options)
+		w.engine.begin(w.start, false)
+	}
+	w.engine.cbor.End, w.engine.cbor.Depth = w.End, w.Depth
+	return w.engine
+}
+
+func (w *CBORWriter) takeBack() { w.End = w.engine.cbor.End }
+
+// Extra is that of a JSONWriter.
+func (w *CBORWriter) Extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
+	b = w.handOver().extra(b, t, extra)
+	w.takeBack()
+	return b
+}
+
+// EncodeCBOR has the engine append v, of t's type. It takes v by value, so that the caller's variable can stay on the stack.
+func EncodeCBOR[T any](w *CBORWriter, b []byte, t *Table, v T) []byte {
+	held := w.handOver().variables.take(t.node().variable)
+	*held.pointer.(*T) = v //nolint:errcheck // generated code gives the table of T
+	b = w.engine.delegated(b, t, held)
+	w.takeBack()
+	return b
+}
+
+// EncodeJSON is EncodeCBOR for JSON.
+func EncodeJSON[T any](w *JSONWriter, b []byte, t *Table, v T) []byte {
+	held := w.engine.variables.take(t.node().variable)
+	*held.pointer.(*T) = v //nolint:errcheck // generated code gives the table of T
+	return w.engine.delegated(b, t, held)
+}
+
+func (e *Encoder) delegated(b []byte, t *Table, held *variable) []byte {
+	if !e.out.Failed(b) {
+		b = e.value(b, t.node(), held.p)
+	}
+	held.value.SetZero()
+	e.variables.put(held)
+	return b
+}
