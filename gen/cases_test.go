@@ -65,7 +65,7 @@ func TestPublishedProtocolsGenerateUnedited(t *testing.T) {
 	var trials []trial
 	for name, codec := range map[string]string{"mcp": "Tool", "acp": "ToolCall", "dap": "Source", "nbformat": "Cell"} {
 		packages[name] = generate(t, onDisk(testenv.Shared(t, "outside", "protocols", name+".schema.json")))
-		trials = append(trials, trial{name + "." + codec + "Codec", "1", false, name, false})
+		trials = append(trials, trial{name + "." + codec + "Codec", "1", false, name, false, false})
 		for file, source := range packages[name].Files {
 			if n := bytes.Count(source, []byte("\n")); n > longest {
 				t.Errorf("%s/%s has %d lines", name, file, n)

@@ -29,6 +29,9 @@ const (
 	JSONv2 codec.Name = "json v2"
 )
 
+// Engine is protogen with -inline none. Only the build that [Overlay] describes has it.
+const Engine codec.Name = "-inline none"
+
 // A Workload is one message, and the Go types for it.
 type Workload struct {
 	Name string
@@ -68,6 +71,17 @@ func newWorkload[P, T any](name, path string, ours *wire.Codec[T]) Workload {
 		rival[P](JSONv2, func(text []byte, v any) error { return jsonv2.Unmarshal(text, v) }, func(v any) ([]byte, error) { return jsonv2.Marshal(v) }),
 		rival[P](codec.EncodingJSON, json.Unmarshal, json.Marshal),
 	}}
+}
+
+// AddEngine enters a codec without inlined code for the workload of that name.
+func AddEngine[T any](name string, c *wire.Codec[T]) {
+	contestant := protogen(c)
+	contestant.Name = Engine
+	for i, w := range Workloads {
+		if w.Name == name {
+			Workloads[i].Contestants = append(w.Contestants, contestant)
+		}
+	}
 }
 
 // Messages are passed by value, so the timed loops call the codec with nothing in between that would copy them.

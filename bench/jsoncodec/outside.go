@@ -50,46 +50,64 @@ func Overlay(dir, shared string, names *regexp.Regexp) (string, error) {
 	if shared, err = filepath.Abs(shared); err != nil {
 		return "", err
 	}
-	var imports, list strings.Builder
+	var imports, list, engines strings.Builder
 	for _, o := range outsiders {
 		if !names.MatchString(o.name) {
 			continue
 		}
-		plainType, codecName, err := o.generate(root, shared, filepath.Join(dir, o.pkg))
+		plainType, name, err := o.generate(root, shared, filepath.Join(dir, o.pkg))
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", o.name, err)
 		}
-		fmt.Fprintf(&imports, "import %q\n", importPath+"/"+o.pkg)
-		fmt.Fprintf(&list, "newWorkload[%s](%q, %q, %s),\n", plainType, o.name, filepath.Join(shared, o.message), codecName)
+		fmt.Fprintf(&imports, "import %q\nimport %q\n", importPath+"/"+o.pkg, importPath+"/"+o.pkg+"engine")
+		fmt.Fprintf(&list, "newWorkload[%s](%q, %q, %s.%sCodec),\n", plainType, o.name, filepath.Join(shared, o.message), o.pkg, name)
+		fmt.Fprintf(&engines, "AddEngine(%q, %sengine.%sCodec)\n", o.name, o.pkg, name)
 	}
-	source := fmt.Appendf(nil, "package jsoncodec\n%simport %q\nvar _ plain.PiEvent\nfunc init() {\nHasOutsiders = true\nWorkloads = append(Workloads,\n%s)\n}\n",
-		&imports, importPath+"/plain", &list)
+	if err := generate(root, "-schema", "schema/pi/v1.yaml", "-profile", "pi", "-inline", "none", "-out", filepath.Join(dir, "piengine")); err != nil {
+		return "", err
+	}
+	fmt.Fprintf(&imports, "import %q\n", importPath+"/piengine")
+	for _, w := range Workloads {
+		fmt.Fprintf(&engines, "AddEngine(%q, piengine.ServerMessageCodec)\n", w.Name)
+	}
+	source := fmt.Appendf(nil, "package jsoncodec\n%simport %q\nvar _ plain.PiEvent\nfunc init() {\nHasOutsiders = true\nWorkloads = append(Workloads,\n%s)\n%s}\n",
+		&imports, importPath+"/plain", &list, &engines)
 	if err := os.WriteFile(filepath.Join(dir, "outsiders.go"), source, 0o644); err != nil {
 		return "", err
 	}
 	return writeOverlay(dir, filepath.Join(root, "bench", "jsoncodec"))
 }
 
-// generate writes o's package, and names the rivals' type and protogen's codec.
-func (o outsider) generate(root, shared, dir string) (plainType, codecName string, err error) {
+// generate runs protogen's generate command in the repository.
+func generate(root string, flags ...string) error {
+	command := exec.Command("go", append([]string{"run", "./cmd/protogen", "generate"}, flags...)...)
+	command.Dir = root
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, out)
+	}
+	return nil
+}
+
+// generate writes o's package with and without inlined code, and names the rivals' type and protogen's.
+func (o outsider) generate(root, shared, dir string) (plainType, name string, err error) {
 	schema := filepath.Join(shared, o.schema)
 	name, choice := o.definition, "-select"
 	if name == "" {
 		name, choice = "Document", "-name"
 	}
-	command := exec.Command("go", "run", "./cmd/protogen", "generate", "-schema", schema, choice, name, "-codecs", name, "-out", dir)
-	command.Dir = root
-	if out, err := command.CombinedOutput(); err != nil {
-		return "", "", fmt.Errorf("%w\n%s", err, out)
+	for _, flags := range [][]string{{"-out", dir}, {"-out", dir + "engine", "-inline", "none"}} {
+		if err := generate(root, append(flags, "-schema", schema, choice, name, "-codecs", name)...); err != nil {
+			return "", "", err
+		}
 	}
-	if codecName = o.pkg + "." + name + "Codec"; o.definition != "" {
-		return "plain." + name, codecName, nil
+	if o.definition != "" {
+		return "plain." + name, name, nil
 	}
 	source, err := plainSource(o.pkg, schema)
 	if err != nil {
 		return "", "", err
 	}
-	return o.pkg + ".Plain", codecName, os.WriteFile(filepath.Join(dir, "plain.go"), source, 0o644)
+	return o.pkg + ".Plain", name, os.WriteFile(filepath.Join(dir, "plain.go"), source, 0o644)
 }
 
 // writeOverlay makes the Go files in and just below dir seem to be in target.

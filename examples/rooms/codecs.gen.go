@@ -12,16 +12,16 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // LineCodec encodes, decodes and checks Line.
-var LineCodec = &wire.Codec[Line]{Table: &tableOfLine, Inline: appendValueOfLine}
+var LineCodec = &wire.Codec[Line]{Table: &tableOfLine, Inline: &directOfLine}
 
 // codecLobbyOpenName encodes, decodes and checks LobbyOpenName.
-var codecLobbyOpenName = &wire.Codec[string]{Table: &tableForLobbyOpenName, Inline: appendValueForLobbyOpenName}
+var codecLobbyOpenName = &wire.Codec[string]{Table: &tableForLobbyOpenName, Inline: &directForLobbyOpenName}
 
 // codecLobbyOpenResult encodes, decodes and checks LobbyOpenResult.
-var codecLobbyOpenResult = &wire.Codec[int64]{Table: &tableForLobbyOpenResult, Inline: appendValueForLobbyOpenResult}
+var codecLobbyOpenResult = &wire.Codec[int64]{Table: &tableForLobbyOpenResult, Inline: &directForLobbyOpenResult}
 
 // LogCodec encodes, decodes and checks Log.
-var LogCodec = &wire.Codec[Log]{Table: &tableOfLog, Inline: appendValueOfLog}
+var LogCodec = &wire.Codec[Log]{Table: &tableOfLog, Inline: &directOfLog}
 
 // NoticeCodec encodes, decodes and checks Notice.
-var NoticeCodec = &wire.Codec[Notice]{Table: &tableOfNotice, Inline: appendValueOfNotice}
+var NoticeCodec = &wire.Codec[Notice]{Table: &tableOfNotice, Inline: &directOfNotice}

@@ -102,11 +102,30 @@ func (inlineOfLine) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfLine(b []byte, v Line, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLine(w, b, &v)
-	return b, w.Finish(b)
+var directOfLine = impl.Direct[Line]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Line, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLine(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Line, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLine(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Line, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLine(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Line, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLine(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForLobbyOpenName struct{}
@@ -145,14 +164,42 @@ func (inlineForLobbyOpenName) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueForLobbyOpenName(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if v == "" {
-		w.Fail()
-	}
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForLobbyOpenName = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		if v == "" {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		if v == "" {
+			w.Fail()
+		}
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		if v == "" {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		if v == "" {
+			w.Fail()
+		}
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForLobbyOpenResult struct{}
@@ -179,11 +226,30 @@ func (inlineForLobbyOpenResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueForLobbyOpenResult(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Int(b, v)
-	return b, w.Finish(b)
+var directForLobbyOpenResult = impl.Direct[int64]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Int()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Int(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Int()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Int(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLog(r *impl.CBORReader, v *Log) {
@@ -279,11 +345,30 @@ func (inlineOfLog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfLog(b []byte, v Log, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLog(w, b, &v)
-	return b, w.Finish(b)
+var directOfLog = impl.Direct[Log]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Log, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Log, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLog(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Log, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Log, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLog(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNotice(r *impl.CBORReader, v *Notice) {
@@ -328,9 +413,28 @@ func (inlineOfNotice) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfNotice(b []byte, v Notice, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNotice(w, b, &v)
-	return b, w.Finish(b)
+var directOfNotice = impl.Direct[Notice]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Notice, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNotice(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Notice, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNotice(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Notice, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNotice(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Notice, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNotice(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

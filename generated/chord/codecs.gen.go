@@ -12,22 +12,22 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // AddressCodec encodes, decodes and checks Address.
-var AddressCodec = &wire.Codec[Address]{Table: &tableOfAddress, Inline: appendValueOfAddress}
+var AddressCodec = &wire.Codec[Address]{Table: &tableOfAddress, Inline: &directOfAddress}
 
 // AppendCodec encodes, decodes and checks Append.
 var AppendCodec = &wire.Codec[Append]{Table: &tableOfAppend}
 
 // CallCodec encodes, decodes and checks Call.
-var CallCodec = &wire.Codec[Call]{Table: &tableOfCall, Inline: appendValueOfCall}
+var CallCodec = &wire.Codec[Call]{Table: &tableOfCall, Inline: &directOfCall}
 
 // CatalogueCodec encodes, decodes and checks Catalogue.
-var CatalogueCodec = &wire.Codec[Catalogue]{Table: &tableOfCatalogue, Inline: appendValueOfCatalogue}
+var CatalogueCodec = &wire.Codec[Catalogue]{Table: &tableOfCatalogue, Inline: &directOfCatalogue}
 
 // CatalogueEntryCodec encodes, decodes and checks CatalogueEntry.
-var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Table: &tableOfCatalogueEntry, Inline: appendValueOfCatalogueEntry}
+var CatalogueEntryCodec = &wire.Codec[CatalogueEntry]{Table: &tableOfCatalogueEntry, Inline: &directOfCatalogueEntry}
 
 // ClosedCodec encodes, decodes and checks Closed.
-var ClosedCodec = &wire.Codec[Closed]{Table: &tableOfClosed, Inline: appendValueOfClosed}
+var ClosedCodec = &wire.Codec[Closed]{Table: &tableOfClosed, Inline: &directOfClosed}
 
 // DefineCodec encodes, decodes and checks Define.
 var DefineCodec = &wire.Codec[Define]{Table: &tableOfDefine}
@@ -36,22 +36,22 @@ var DefineCodec = &wire.Codec[Define]{Table: &tableOfDefine}
 var DeleteCodec = &wire.Codec[Delete]{Table: &tableOfDelete}
 
 // IndexCodec encodes, decodes and checks Index.
-var IndexCodec = &wire.Codec[Index]{Table: &tableOfIndex, Inline: appendValueOfIndex}
+var IndexCodec = &wire.Codec[Index]{Table: &tableOfIndex, Inline: &directOfIndex}
 
 // InstanceCodec encodes, decodes and checks Instance.
-var InstanceCodec = &wire.Codec[Instance]{Table: &tableOfInstance, Inline: appendValueOfInstance}
+var InstanceCodec = &wire.Codec[Instance]{Table: &tableOfInstance, Inline: &directOfInstance}
 
 // KeyCodec encodes, decodes and checks Key.
 var KeyCodec = &wire.Codec[Key]{Table: &tableOfKey}
 
 // MemberCodec encodes, decodes and checks Member.
-var MemberCodec = &wire.Codec[Member]{Table: &tableOfMember, Inline: appendValueOfMember}
+var MemberCodec = &wire.Codec[Member]{Table: &tableOfMember, Inline: &directOfMember}
 
 // MethodMemberCodec encodes, decodes and checks MethodMember.
-var MethodMemberCodec = &wire.Codec[MethodMember]{Table: &tableOfMethodMember, Inline: appendValueOfMethodMember}
+var MethodMemberCodec = &wire.Codec[MethodMember]{Table: &tableOfMethodMember, Inline: &directOfMethodMember}
 
 // ModeCodec encodes, decodes and checks Mode.
-var ModeCodec = &wire.Codec[Mode]{Table: &tableOfMode, Inline: appendValueOfMode}
+var ModeCodec = &wire.Codec[Mode]{Table: &tableOfMode, Inline: &directOfMode}
 
 // MoveCodec encodes, decodes and checks Move.
 var MoveCodec = &wire.Codec[Move]{Table: &tableOfMove}
@@ -60,25 +60,25 @@ var MoveCodec = &wire.Codec[Move]{Table: &tableOfMove}
 var OpCodec = &wire.Codec[Op]{Table: &tableOfOp}
 
 // PathCodec encodes, decodes and checks Path.
-var PathCodec = &wire.Codec[Path]{Table: &tableOfPath, Inline: appendValueOfPath}
+var PathCodec = &wire.Codec[Path]{Table: &tableOfPath, Inline: &directOfPath}
 
 // PathIDCodec encodes, decodes and checks PathID.
-var PathIDCodec = &wire.Codec[PathID]{Table: &tableOfPathID, Inline: appendValueOfPathID}
+var PathIDCodec = &wire.Codec[PathID]{Table: &tableOfPathID, Inline: &directOfPathID}
 
 // RefCodec encodes, decodes and checks Ref.
-var RefCodec = &wire.Codec[Ref]{Table: &tableOfRef, Inline: appendValueOfRef}
+var RefCodec = &wire.Codec[Ref]{Table: &tableOfRef, Inline: &directOfRef}
 
 // ReplaceCodec encodes, decodes and checks Replace.
 var ReplaceCodec = &wire.Codec[Replace]{Table: &tableOfReplace}
 
 // ReplacedCodec encodes, decodes and checks Replaced.
-var ReplacedCodec = &wire.Codec[Replaced]{Table: &tableOfReplaced, Inline: appendValueOfReplaced}
+var ReplacedCodec = &wire.Codec[Replaced]{Table: &tableOfReplaced, Inline: &directOfReplaced}
 
 // ResetCodec encodes, decodes and checks Reset.
-var ResetCodec = &wire.Codec[Reset]{Table: &tableOfReset, Inline: appendValueOfReset}
+var ResetCodec = &wire.Codec[Reset]{Table: &tableOfReset, Inline: &directOfReset}
 
 // SegmentCodec encodes, decodes and checks Segment.
-var SegmentCodec = &wire.Codec[Segment]{Table: &tableOfSegment, Inline: appendValueOfSegment}
+var SegmentCodec = &wire.Codec[Segment]{Table: &tableOfSegment, Inline: &directOfSegment}
 
 // SetCodec encodes, decodes and checks Set.
 var SetCodec = &wire.Codec[Set]{Table: &tableOfSet}
@@ -102,19 +102,19 @@ var ShortSpliceCodec = &wire.Codec[ShortSplice]{Table: &tableOfShortSplice}
 var ShortTruncateCodec = &wire.Codec[ShortTruncate]{Table: &tableOfShortTruncate}
 
 // SnapshotCodec encodes, decodes and checks Snapshot.
-var SnapshotCodec = &wire.Codec[Snapshot]{Table: &tableOfSnapshot, Inline: appendValueOfSnapshot}
+var SnapshotCodec = &wire.Codec[Snapshot]{Table: &tableOfSnapshot, Inline: &directOfSnapshot}
 
 // SpawnedCodec encodes, decodes and checks Spawned.
-var SpawnedCodec = &wire.Codec[Spawned]{Table: &tableOfSpawned, Inline: appendValueOfSpawned}
+var SpawnedCodec = &wire.Codec[Spawned]{Table: &tableOfSpawned, Inline: &directOfSpawned}
 
 // SpliceCodec encodes, decodes and checks Splice.
 var SpliceCodec = &wire.Codec[Splice]{Table: &tableOfSplice}
 
 // StateMemberCodec encodes, decodes and checks StateMember.
-var StateMemberCodec = &wire.Codec[StateMember]{Table: &tableOfStateMember, Inline: appendValueOfStateMember}
+var StateMemberCodec = &wire.Codec[StateMember]{Table: &tableOfStateMember, Inline: &directOfStateMember}
 
 // StateUpdateCodec encodes, decodes and checks StateUpdate.
-var StateUpdateCodec = &wire.Codec[StateUpdate]{Table: &tableOfStateUpdate, Inline: appendValueOfStateUpdate}
+var StateUpdateCodec = &wire.Codec[StateUpdate]{Table: &tableOfStateUpdate, Inline: &directOfStateUpdate}
 
 // SubscribeArgsCodec encodes, decodes and checks SubscribeArgs.
 var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Table: &tableOfSubscribeArgs}
@@ -123,10 +123,10 @@ var SubscribeArgsCodec = &wire.Codec[SubscribeArgs]{Table: &tableOfSubscribeArgs
 var TruncateCodec = &wire.Codec[Truncate]{Table: &tableOfTruncate}
 
 // UnavailableCodec encodes, decodes and checks Unavailable.
-var UnavailableCodec = &wire.Codec[Unavailable]{Table: &tableOfUnavailable, Inline: appendValueOfUnavailable}
+var UnavailableCodec = &wire.Codec[Unavailable]{Table: &tableOfUnavailable, Inline: &directOfUnavailable}
 
 // UnsubscribeArgsCodec encodes, decodes and checks UnsubscribeArgs.
 var UnsubscribeArgsCodec = &wire.Codec[UnsubscribeArgs]{Table: &tableOfUnsubscribeArgs}
 
 // UpdateCodec encodes, decodes and checks Update.
-var UpdateCodec = &wire.Codec[Update]{Table: &tableOfUpdate, Inline: appendValueOfUpdate}
+var UpdateCodec = &wire.Codec[Update]{Table: &tableOfUpdate, Inline: &directOfUpdate}

@@ -117,11 +117,30 @@ func (inlineOfAddress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfAddress(b []byte, v Address, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAddress(w, b, &v)
-	return b, w.Finish(b)
+var directOfAddress = impl.Direct[Address]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Address, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAddress(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Address, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAddress(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Address, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAddress(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Address, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAddress(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCall(r *impl.CBORReader, v *Call) {
@@ -284,11 +303,30 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfCall(b []byte, v Call, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCall(w, b, &v)
-	return b, w.Finish(b)
+var directOfCall = impl.Direct[Call]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCall(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Call, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCall(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCall(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCall(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCatalogue(r *impl.CBORReader, v *Catalogue) {
@@ -353,11 +391,30 @@ func (inlineOfCatalogue) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfCatalogue(b []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCatalogue(w, b, &v)
-	return b, w.Finish(b)
+var directOfCatalogue = impl.Direct[Catalogue]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCatalogue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCatalogue(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCatalogue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCatalogue(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCatalogueEntry(r *impl.CBORReader, v *CatalogueEntry) {
@@ -459,11 +516,30 @@ func (inlineOfCatalogueEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfCatalogueEntry(b []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCatalogueEntry(w, b, &v)
-	return b, w.Finish(b)
+var directOfCatalogueEntry = impl.Direct[CatalogueEntry]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCatalogueEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCatalogueEntry(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCatalogueEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCatalogueEntry(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfClosed(r *impl.CBORReader, v *Closed) {
@@ -541,11 +617,30 @@ func (inlineOfClosed) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfClosed(b []byte, v Closed, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfClosed(w, b, &v)
-	return b, w.Finish(b)
+var directOfClosed = impl.Direct[Closed]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Closed, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfClosed(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Closed, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfClosed(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Closed, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfClosed(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Closed, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfClosed(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfIndex(r *impl.CBORReader, v *Index) {
@@ -602,11 +697,30 @@ func (inlineOfIndex) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfIndex(b []byte, v Index, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfIndex(w, b, &v)
-	return b, w.Finish(b)
+var directOfIndex = impl.Direct[Index]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Index, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfIndex(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Index, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfIndex(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Index, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfIndex(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Index, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfIndex(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfInstance(r *impl.CBORReader, v *Instance) {
@@ -724,11 +838,30 @@ func (inlineOfInstance) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfInstance(b []byte, v Instance, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfInstance(w, b, &v)
-	return b, w.Finish(b)
+var directOfInstance = impl.Direct[Instance]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Instance, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfInstance(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Instance, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfInstance(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Instance, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfInstance(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Instance, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfInstance(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMember(r *impl.CBORReader, v *Member) {
@@ -825,11 +958,30 @@ func (inlineOfMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfMember(b []byte, v Member, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMember(w, b, &v)
-	return b, w.Finish(b)
+var directOfMember = impl.Direct[Member]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Member, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Member, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMember(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Member, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Member, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMember(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMethodMember(r *impl.CBORReader, v *MethodMember) {
@@ -919,11 +1071,30 @@ func (inlineOfMethodMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfMethodMember(b []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMethodMember(w, b, &v)
-	return b, w.Finish(b)
+var directOfMethodMember = impl.Direct[MethodMember]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMethodMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMethodMember(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMethodMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMethodMember(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMode(r *impl.CBORReader, v *Mode) {
@@ -996,11 +1167,30 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfMode(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMode(w, b, &v)
-	return b, w.Finish(b)
+var directOfMode = impl.Direct[Mode]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMode(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMode(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPath(r *impl.CBORReader, v *Path) {
@@ -1065,11 +1255,30 @@ func (inlineOfPath) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfPath(b []byte, v Path, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPath(w, b, &v)
-	return b, w.Finish(b)
+var directOfPath = impl.Direct[Path]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Path, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPath(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Path, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPath(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Path, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPath(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Path, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPath(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPathID(r *impl.CBORReader, v *PathID) {
@@ -1126,11 +1335,30 @@ func (inlineOfPathID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfPathID(b []byte, v PathID, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPathID(w, b, &v)
-	return b, w.Finish(b)
+var directOfPathID = impl.Direct[PathID]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PathID, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPathID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PathID, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPathID(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PathID, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPathID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PathID, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPathID(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRef(r *impl.CBORReader, v *Ref) {
@@ -1219,11 +1447,30 @@ func (inlineOfRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfRef(b []byte, v Ref, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRef(w, b, &v)
-	return b, w.Finish(b)
+var directOfRef = impl.Direct[Ref]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Ref, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRef(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Ref, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRef(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Ref, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRef(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Ref, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRef(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfReplaced(r *impl.CBORReader, v *Replaced) {
@@ -1301,11 +1548,30 @@ func (inlineOfReplaced) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfReplaced(b []byte, v Replaced, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfReplaced(w, b, &v)
-	return b, w.Finish(b)
+var directOfReplaced = impl.Direct[Replaced]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfReplaced(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Replaced, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfReplaced(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfReplaced(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Replaced, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfReplaced(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfReset(r *impl.CBORReader, v *Reset) {
@@ -1383,11 +1649,30 @@ func (inlineOfReset) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfReset(b []byte, v Reset, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfReset(w, b, &v)
-	return b, w.Finish(b)
+var directOfReset = impl.Direct[Reset]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Reset, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfReset(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Reset, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfReset(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Reset, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfReset(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Reset, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfReset(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSegment(r *impl.CBORReader, v *Segment) {
@@ -1398,7 +1683,7 @@ func decodeCBOROfSegment(r *impl.CBORReader, v *Segment) {
 		*v = variant
 	case impl.String:
 		var variant Key
-		r.Decode(&tableOfKey, &variant)
+		variant = impl.DecodeCBOR[Key](r, &tableOfKey)
 		*v = variant
 	default:
 		r.Fail()
@@ -1425,7 +1710,7 @@ func decodeJSONOfSegment(r *impl.JSONReader, v *Segment) {
 		*v = variant
 	case impl.String:
 		var variant Key
-		r.Decode(&tableOfKey, &variant)
+		variant = impl.DecodeJSON[Key](r, &tableOfKey)
 		*v = variant
 	default:
 		r.Fail()
@@ -1468,11 +1753,30 @@ func (inlineOfSegment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfSegment(b []byte, v Segment, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSegment(w, b, &v)
-	return b, w.Finish(b)
+var directOfSegment = impl.Direct[Segment]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Segment, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSegment(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Segment, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSegment(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Segment, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSegment(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Segment, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSegment(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSnapshot(r *impl.CBORReader, v *Snapshot) {
@@ -1607,11 +1911,30 @@ func (inlineOfSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfSnapshot(b []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSnapshot(w, b, &v)
-	return b, w.Finish(b)
+var directOfSnapshot = impl.Direct[Snapshot]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSnapshot(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSnapshot(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSpawned(r *impl.CBORReader, v *Spawned) {
@@ -1689,11 +2012,30 @@ func (inlineOfSpawned) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfSpawned(b []byte, v Spawned, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSpawned(w, b, &v)
-	return b, w.Finish(b)
+var directOfSpawned = impl.Direct[Spawned]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSpawned(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Spawned, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSpawned(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSpawned(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Spawned, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSpawned(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStateMember(r *impl.CBORReader, v *StateMember) {
@@ -1720,7 +2062,7 @@ func decodeCBOROfStateMember(r *impl.CBORReader, v *StateMember) {
 			// "ops"
 			v.Ops = impl.Elements[Op](r)
 			for i := 0; i < len(v.Ops) && !r.Failed; i++ {
-				r.Decode(&tableOfOp, &v.Ops[i])
+				v.Ops[i] = impl.DecodeCBOR[Op](r, &tableOfOp)
 			}
 			r.Leave()
 		default:
@@ -1778,7 +2120,7 @@ func decodeJSONOfStateMember(r *impl.JSONReader, v *StateMember) {
 			// "ops"
 			var list impl.List[Op]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfOp, element)
+				*element = impl.DecodeJSON[Op](r, &tableOfOp)
 			}
 			v.Ops = list.End(r)
 		default:
@@ -1836,11 +2178,30 @@ func (inlineOfStateMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfStateMember(b []byte, v StateMember, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStateMember(w, b, &v)
-	return b, w.Finish(b)
+var directOfStateMember = impl.Direct[StateMember]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStateMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StateMember, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStateMember(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStateMember(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StateMember, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStateMember(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStateUpdate(r *impl.CBORReader, v *StateUpdate) {
@@ -1879,7 +2240,7 @@ func decodeCBOROfStateUpdate(r *impl.CBORReader, v *StateUpdate) {
 			// "ops"
 			v.Ops = impl.Elements[Op](r)
 			for i := 0; i < len(v.Ops) && !r.Failed; i++ {
-				r.Decode(&tableOfOp, &v.Ops[i])
+				v.Ops[i] = impl.DecodeCBOR[Op](r, &tableOfOp)
 			}
 			r.Leave()
 		default:
@@ -1946,7 +2307,7 @@ func decodeJSONOfStateUpdate(r *impl.JSONReader, v *StateUpdate) {
 			// "ops"
 			var list impl.List[Op]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfOp, element)
+				*element = impl.DecodeJSON[Op](r, &tableOfOp)
 			}
 			v.Ops = list.End(r)
 		default:
@@ -2009,11 +2370,30 @@ func (inlineOfStateUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfStateUpdate(b []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStateUpdate(w, b, &v)
-	return b, w.Finish(b)
+var directOfStateUpdate = impl.Direct[StateUpdate]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStateUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStateUpdate(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStateUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStateUpdate(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUnavailable(r *impl.CBORReader, v *Unavailable) {
@@ -2083,11 +2463,30 @@ func (inlineOfUnavailable) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfUnavailable(b []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUnavailable(w, b, &v)
-	return b, w.Finish(b)
+var directOfUnavailable = impl.Direct[Unavailable]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUnavailable(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUnavailable(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUnavailable(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUnavailable(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUpdate(r *impl.CBORReader, v *Update) {
@@ -2264,9 +2663,28 @@ func (inlineOfUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfUpdate(b []byte, v Update, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUpdate(w, b, &v)
-	return b, w.Finish(b)
+var directOfUpdate = impl.Direct[Update]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Update, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Update, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUpdate(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Update, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Update, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUpdate(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -13,211 +13,211 @@ const _ = impl.GeneratedCodeVersion3
 
 // codecAgentControllerCancelQueuedEntryID encodes, decodes and checks
 // AgentControllerCancelQueuedEntryID.
-var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Table: &tableForAgentControllerCancelQueuedEntryID, Inline: appendValueForAgentControllerCancelQueuedEntryID}
+var codecAgentControllerCancelQueuedEntryID = &wire.Codec[string]{Table: &tableForAgentControllerCancelQueuedEntryID, Inline: &directForAgentControllerCancelQueuedEntryID}
 
 // codecAgentControllerRequestAbortOperationID encodes, decodes and checks
 // AgentControllerRequestAbortOperationID.
-var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Table: &tableForAgentControllerRequestAbortOperationID, Inline: appendValueForAgentControllerRequestAbortOperationID}
+var codecAgentControllerRequestAbortOperationID = &wire.Codec[string]{Table: &tableForAgentControllerRequestAbortOperationID, Inline: &directForAgentControllerRequestAbortOperationID}
 
 // AssistantMessageCodec encodes, decodes and checks AssistantMessage.
-var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Table: &tableOfAssistantMessage, Inline: appendValueOfAssistantMessage}
+var AssistantMessageCodec = &wire.Codec[AssistantMessage]{Table: &tableOfAssistantMessage, Inline: &directOfAssistantMessage}
 
 // BlockCodec encodes, decodes and checks Block.
 var BlockCodec = &wire.Codec[Block]{Table: &tableOfBlock}
 
 // CancelResultCodec encodes, decodes and checks CancelResult.
-var CancelResultCodec = &wire.Codec[CancelResult]{Table: &tableOfCancelResult, Inline: appendValueOfCancelResult}
+var CancelResultCodec = &wire.Codec[CancelResult]{Table: &tableOfCancelResult, Inline: &directOfCancelResult}
 
 // CompactRequestCodec encodes, decodes and checks CompactRequest.
-var CompactRequestCodec = &wire.Codec[CompactRequest]{Table: &tableOfCompactRequest, Inline: appendValueOfCompactRequest}
+var CompactRequestCodec = &wire.Codec[CompactRequest]{Table: &tableOfCompactRequest, Inline: &directOfCompactRequest}
 
 // CompactionEndEventCodec encodes, decodes and checks CompactionEndEvent.
-var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Table: &tableOfCompactionEndEvent, Inline: appendValueOfCompactionEndEvent}
+var CompactionEndEventCodec = &wire.Codec[CompactionEndEvent]{Table: &tableOfCompactionEndEvent, Inline: &directOfCompactionEndEvent}
 
 // CompactionEntryCodec encodes, decodes and checks CompactionEntry.
-var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Table: &tableOfCompactionEntry, Inline: appendValueOfCompactionEntry}
+var CompactionEntryCodec = &wire.Codec[CompactionEntry]{Table: &tableOfCompactionEntry, Inline: &directOfCompactionEntry}
 
 // CompactionStartEventCodec encodes, decodes and checks CompactionStartEvent.
-var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Table: &tableOfCompactionStartEvent, Inline: appendValueOfCompactionStartEvent}
+var CompactionStartEventCodec = &wire.Codec[CompactionStartEvent]{Table: &tableOfCompactionStartEvent, Inline: &directOfCompactionStartEvent}
 
 // ConfigUpdateEventCodec encodes, decodes and checks ConfigUpdateEvent.
-var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Table: &tableOfConfigUpdateEvent, Inline: appendValueOfConfigUpdateEvent}
+var ConfigUpdateEventCodec = &wire.Codec[ConfigUpdateEvent]{Table: &tableOfConfigUpdateEvent, Inline: &directOfConfigUpdateEvent}
 
 // CostCodec encodes, decodes and checks Cost.
-var CostCodec = &wire.Codec[Cost]{Table: &tableOfCost, Inline: appendValueOfCost}
+var CostCodec = &wire.Codec[Cost]{Table: &tableOfCost, Inline: &directOfCost}
 
 // CreateOptionsCodec encodes, decodes and checks CreateOptions.
-var CreateOptionsCodec = &wire.Codec[CreateOptions]{Table: &tableOfCreateOptions, Inline: appendValueOfCreateOptions}
+var CreateOptionsCodec = &wire.Codec[CreateOptions]{Table: &tableOfCreateOptions, Inline: &directOfCreateOptions}
 
 // DirectoryCodec encodes, decodes and checks Directory.
-var DirectoryCodec = &wire.Codec[Directory]{Table: &tableOfDirectory, Inline: appendValueOfDirectory}
+var DirectoryCodec = &wire.Codec[Directory]{Table: &tableOfDirectory, Inline: &directOfDirectory}
 
 // EntryCodec encodes, decodes and checks Entry.
 var EntryCodec = &wire.Codec[Entry]{Table: &tableOfEntry}
 
 // EntryAddedEventCodec encodes, decodes and checks EntryAddedEvent.
-var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Table: &tableOfEntryAddedEvent, Inline: appendValueOfEntryAddedEvent}
+var EntryAddedEventCodec = &wire.Codec[EntryAddedEvent]{Table: &tableOfEntryAddedEvent, Inline: &directOfEntryAddedEvent}
 
 // EventCodec encodes, decodes and checks Event.
 var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent}
 
 // FailureCodec encodes, decodes and checks Failure.
-var FailureCodec = &wire.Codec[Failure]{Table: &tableOfFailure, Inline: appendValueOfFailure}
+var FailureCodec = &wire.Codec[Failure]{Table: &tableOfFailure, Inline: &directOfFailure}
 
 // FrameCodec encodes, decodes and checks Frame.
-var FrameCodec = &wire.Codec[Frame]{Table: &tableOfFrame, Inline: appendValueOfFrame}
+var FrameCodec = &wire.Codec[Frame]{Table: &tableOfFrame, Inline: &directOfFrame}
 
 // ImageBlockCodec encodes, decodes and checks ImageBlock.
-var ImageBlockCodec = &wire.Codec[ImageBlock]{Table: &tableOfImageBlock, Inline: appendValueOfImageBlock}
+var ImageBlockCodec = &wire.Codec[ImageBlock]{Table: &tableOfImageBlock, Inline: &directOfImageBlock}
 
 // LaneCodec encodes, decodes and checks Lane.
-var LaneCodec = &wire.Codec[Lane]{Table: &tableOfLane, Inline: appendValueOfLane}
+var LaneCodec = &wire.Codec[Lane]{Table: &tableOfLane, Inline: &directOfLane}
 
 // LaneConfigurationCodec encodes, decodes and checks LaneConfiguration.
-var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Table: &tableOfLaneConfiguration, Inline: appendValueOfLaneConfiguration}
+var LaneConfigurationCodec = &wire.Codec[LaneConfiguration]{Table: &tableOfLaneConfiguration, Inline: &directOfLaneConfiguration}
 
 // LaneStatsCodec encodes, decodes and checks LaneStats.
-var LaneStatsCodec = &wire.Codec[LaneStats]{Table: &tableOfLaneStats, Inline: appendValueOfLaneStats}
+var LaneStatsCodec = &wire.Codec[LaneStats]{Table: &tableOfLaneStats, Inline: &directOfLaneStats}
 
 // LastResultCodec encodes, decodes and checks LastResult.
-var LastResultCodec = &wire.Codec[LastResult]{Table: &tableOfLastResult, Inline: appendValueOfLastResult}
+var LastResultCodec = &wire.Codec[LastResult]{Table: &tableOfLastResult, Inline: &directOfLastResult}
 
 // MessageCodec encodes, decodes and checks Message.
 var MessageCodec = &wire.Codec[Message]{Table: &tableOfMessage}
 
 // MessageEndEventCodec encodes, decodes and checks MessageEndEvent.
-var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Table: &tableOfMessageEndEvent, Inline: appendValueOfMessageEndEvent}
+var MessageEndEventCodec = &wire.Codec[MessageEndEvent]{Table: &tableOfMessageEndEvent, Inline: &directOfMessageEndEvent}
 
 // MessageEntryCodec encodes, decodes and checks MessageEntry.
-var MessageEntryCodec = &wire.Codec[MessageEntry]{Table: &tableOfMessageEntry, Inline: appendValueOfMessageEntry}
+var MessageEntryCodec = &wire.Codec[MessageEntry]{Table: &tableOfMessageEntry, Inline: &directOfMessageEntry}
 
 // MessageStartEventCodec encodes, decodes and checks MessageStartEvent.
-var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Table: &tableOfMessageStartEvent, Inline: appendValueOfMessageStartEvent}
+var MessageStartEventCodec = &wire.Codec[MessageStartEvent]{Table: &tableOfMessageStartEvent, Inline: &directOfMessageStartEvent}
 
 // MessageUpdateEventCodec encodes, decodes and checks MessageUpdateEvent.
-var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Table: &tableOfMessageUpdateEvent, Inline: appendValueOfMessageUpdateEvent}
+var MessageUpdateEventCodec = &wire.Codec[MessageUpdateEvent]{Table: &tableOfMessageUpdateEvent, Inline: &directOfMessageUpdateEvent}
 
 // ModelCodec encodes, decodes and checks Model.
-var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: appendValueOfModel}
+var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: &directOfModel}
 
 // ModelCatalogCodec encodes, decodes and checks ModelCatalog.
-var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Table: &tableOfModelCatalog, Inline: appendValueOfModelCatalog}
+var ModelCatalogCodec = &wire.Codec[ModelCatalog]{Table: &tableOfModelCatalog, Inline: &directOfModelCatalog}
 
 // ModelConfigurationCodec encodes, decodes and checks ModelConfiguration.
-var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Table: &tableOfModelConfiguration, Inline: appendValueOfModelConfiguration}
+var ModelConfigurationCodec = &wire.Codec[ModelConfiguration]{Table: &tableOfModelConfiguration, Inline: &directOfModelConfiguration}
 
 // ModelSummaryCodec encodes, decodes and checks ModelSummary.
-var ModelSummaryCodec = &wire.Codec[ModelSummary]{Table: &tableOfModelSummary, Inline: appendValueOfModelSummary}
+var ModelSummaryCodec = &wire.Codec[ModelSummary]{Table: &tableOfModelSummary, Inline: &directOfModelSummary}
 
 // codecModelsGetThinkingLevelsResult encodes, decodes and checks ModelsGetThinkingLevelsResult.
-var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Table: &tableForModelsGetThinkingLevelsResult, Inline: appendValueForModelsGetThinkingLevelsResult}
+var codecModelsGetThinkingLevelsResult = &wire.Codec[[]string]{Table: &tableForModelsGetThinkingLevelsResult, Inline: &directForModelsGetThinkingLevelsResult}
 
 // codecModelsSelectThinkingLevel encodes, decodes and checks ModelsSelectThinkingLevel.
-var codecModelsSelectThinkingLevel = &wire.Codec[string]{Table: &tableForModelsSelectThinkingLevel, Inline: appendValueForModelsSelectThinkingLevel}
+var codecModelsSelectThinkingLevel = &wire.Codec[string]{Table: &tableForModelsSelectThinkingLevel, Inline: &directForModelsSelectThinkingLevel}
 
 // ModelsStateCodec encodes, decodes and checks ModelsState.
-var ModelsStateCodec = &wire.Codec[ModelsState]{Table: &tableOfModelsState, Inline: appendValueOfModelsState}
+var ModelsStateCodec = &wire.Codec[ModelsState]{Table: &tableOfModelsState, Inline: &directOfModelsState}
 
 // NavigateRequestCodec encodes, decodes and checks NavigateRequest.
-var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Table: &tableOfNavigateRequest, Inline: appendValueOfNavigateRequest}
+var NavigateRequestCodec = &wire.Codec[NavigateRequest]{Table: &tableOfNavigateRequest, Inline: &directOfNavigateRequest}
 
 // NavigationEndEventCodec encodes, decodes and checks NavigationEndEvent.
-var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Table: &tableOfNavigationEndEvent, Inline: appendValueOfNavigationEndEvent}
+var NavigationEndEventCodec = &wire.Codec[NavigationEndEvent]{Table: &tableOfNavigationEndEvent, Inline: &directOfNavigationEndEvent}
 
 // NavigationStartEventCodec encodes, decodes and checks NavigationStartEvent.
-var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Table: &tableOfNavigationStartEvent, Inline: appendValueOfNavigationStartEvent}
+var NavigationStartEventCodec = &wire.Codec[NavigationStartEvent]{Table: &tableOfNavigationStartEvent, Inline: &directOfNavigationStartEvent}
 
 // OperationCodec encodes, decodes and checks Operation.
-var OperationCodec = &wire.Codec[Operation]{Table: &tableOfOperation, Inline: appendValueOfOperation}
+var OperationCodec = &wire.Codec[Operation]{Table: &tableOfOperation, Inline: &directOfOperation}
 
 // OperationAbortEventCodec encodes, decodes and checks OperationAbortEvent.
-var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Table: &tableOfOperationAbortEvent, Inline: appendValueOfOperationAbortEvent}
+var OperationAbortEventCodec = &wire.Codec[OperationAbortEvent]{Table: &tableOfOperationAbortEvent, Inline: &directOfOperationAbortEvent}
 
 // OperationResultCodec encodes, decodes and checks OperationResult.
-var OperationResultCodec = &wire.Codec[OperationResult]{Table: &tableOfOperationResult, Inline: appendValueOfOperationResult}
+var OperationResultCodec = &wire.Codec[OperationResult]{Table: &tableOfOperationResult, Inline: &directOfOperationResult}
 
 // PrepareRequestCodec encodes, decodes and checks PrepareRequest.
-var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Table: &tableOfPrepareRequest, Inline: appendValueOfPrepareRequest}
+var PrepareRequestCodec = &wire.Codec[PrepareRequest]{Table: &tableOfPrepareRequest, Inline: &directOfPrepareRequest}
 
 // PresentationBundlesCodec encodes, decodes and checks PresentationBundles.
-var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Table: &tableOfPresentationBundles, Inline: appendValueOfPresentationBundles}
+var PresentationBundlesCodec = &wire.Codec[PresentationBundles]{Table: &tableOfPresentationBundles, Inline: &directOfPresentationBundles}
 
 // PromptCodec encodes, decodes and checks Prompt.
-var PromptCodec = &wire.Codec[Prompt]{Table: &tableOfPrompt, Inline: appendValueOfPrompt}
+var PromptCodec = &wire.Codec[Prompt]{Table: &tableOfPrompt, Inline: &directOfPrompt}
 
 // QueueResultCodec encodes, decodes and checks QueueResult.
-var QueueResultCodec = &wire.Codec[QueueResult]{Table: &tableOfQueueResult, Inline: appendValueOfQueueResult}
+var QueueResultCodec = &wire.Codec[QueueResult]{Table: &tableOfQueueResult, Inline: &directOfQueueResult}
 
 // QueueUpdateEventCodec encodes, decodes and checks QueueUpdateEvent.
-var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Table: &tableOfQueueUpdateEvent, Inline: appendValueOfQueueUpdateEvent}
+var QueueUpdateEventCodec = &wire.Codec[QueueUpdateEvent]{Table: &tableOfQueueUpdateEvent, Inline: &directOfQueueUpdateEvent}
 
 // QueuedCodec encodes, decodes and checks Queued.
-var QueuedCodec = &wire.Codec[Queued]{Table: &tableOfQueued, Inline: appendValueOfQueued}
+var QueuedCodec = &wire.Codec[Queued]{Table: &tableOfQueued, Inline: &directOfQueued}
 
 // RefreshStatusCodec encodes, decodes and checks RefreshStatus.
-var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Table: &tableOfRefreshStatus, Inline: appendValueOfRefreshStatus}
+var RefreshStatusCodec = &wire.Codec[RefreshStatus]{Table: &tableOfRefreshStatus, Inline: &directOfRefreshStatus}
 
 // RunEndEventCodec encodes, decodes and checks RunEndEvent.
-var RunEndEventCodec = &wire.Codec[RunEndEvent]{Table: &tableOfRunEndEvent, Inline: appendValueOfRunEndEvent}
+var RunEndEventCodec = &wire.Codec[RunEndEvent]{Table: &tableOfRunEndEvent, Inline: &directOfRunEndEvent}
 
 // RunStartEventCodec encodes, decodes and checks RunStartEvent.
-var RunStartEventCodec = &wire.Codec[RunStartEvent]{Table: &tableOfRunStartEvent, Inline: appendValueOfRunStartEvent}
+var RunStartEventCodec = &wire.Codec[RunStartEvent]{Table: &tableOfRunStartEvent, Inline: &directOfRunStartEvent}
 
 // RunningToolCodec encodes, decodes and checks RunningTool.
-var RunningToolCodec = &wire.Codec[RunningTool]{Table: &tableOfRunningTool, Inline: appendValueOfRunningTool}
+var RunningToolCodec = &wire.Codec[RunningTool]{Table: &tableOfRunningTool, Inline: &directOfRunningTool}
 
 // codecSessionManagementAttachSessionID encodes, decodes and checks
 // SessionManagementAttachSessionID.
-var codecSessionManagementAttachSessionID = &wire.Codec[string]{Table: &tableForSessionManagementAttachSessionID, Inline: appendValueForSessionManagementAttachSessionID}
+var codecSessionManagementAttachSessionID = &wire.Codec[string]{Table: &tableForSessionManagementAttachSessionID, Inline: &directForSessionManagementAttachSessionID}
 
 // codecSessionManagementRemoveSessionID encodes, decodes and checks
 // SessionManagementRemoveSessionID.
-var codecSessionManagementRemoveSessionID = &wire.Codec[string]{Table: &tableForSessionManagementRemoveSessionID, Inline: appendValueForSessionManagementRemoveSessionID}
+var codecSessionManagementRemoveSessionID = &wire.Codec[string]{Table: &tableForSessionManagementRemoveSessionID, Inline: &directForSessionManagementRemoveSessionID}
 
 // SessionSummaryCodec encodes, decodes and checks SessionSummary.
-var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: appendValueOfSessionSummary}
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: &directOfSessionSummary}
 
 // TextBlockCodec encodes, decodes and checks TextBlock.
-var TextBlockCodec = &wire.Codec[TextBlock]{Table: &tableOfTextBlock, Inline: appendValueOfTextBlock}
+var TextBlockCodec = &wire.Codec[TextBlock]{Table: &tableOfTextBlock, Inline: &directOfTextBlock}
 
 // ThinkingBlockCodec encodes, decodes and checks ThinkingBlock.
-var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Table: &tableOfThinkingBlock, Inline: appendValueOfThinkingBlock}
+var ThinkingBlockCodec = &wire.Codec[ThinkingBlock]{Table: &tableOfThinkingBlock, Inline: &directOfThinkingBlock}
 
 // ToolCallBlockCodec encodes, decodes and checks ToolCallBlock.
-var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Table: &tableOfToolCallBlock, Inline: appendValueOfToolCallBlock}
+var ToolCallBlockCodec = &wire.Codec[ToolCallBlock]{Table: &tableOfToolCallBlock, Inline: &directOfToolCallBlock}
 
 // ToolEndEventCodec encodes, decodes and checks ToolEndEvent.
-var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Table: &tableOfToolEndEvent, Inline: appendValueOfToolEndEvent}
+var ToolEndEventCodec = &wire.Codec[ToolEndEvent]{Table: &tableOfToolEndEvent, Inline: &directOfToolEndEvent}
 
 // ToolResultMessageCodec encodes, decodes and checks ToolResultMessage.
-var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Table: &tableOfToolResultMessage, Inline: appendValueOfToolResultMessage}
+var ToolResultMessageCodec = &wire.Codec[ToolResultMessage]{Table: &tableOfToolResultMessage, Inline: &directOfToolResultMessage}
 
 // ToolStartEventCodec encodes, decodes and checks ToolStartEvent.
-var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Table: &tableOfToolStartEvent, Inline: appendValueOfToolStartEvent}
+var ToolStartEventCodec = &wire.Codec[ToolStartEvent]{Table: &tableOfToolStartEvent, Inline: &directOfToolStartEvent}
 
 // ToolUpdateEventCodec encodes, decodes and checks ToolUpdateEvent.
-var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Table: &tableOfToolUpdateEvent, Inline: appendValueOfToolUpdateEvent}
+var ToolUpdateEventCodec = &wire.Codec[ToolUpdateEvent]{Table: &tableOfToolUpdateEvent, Inline: &directOfToolUpdateEvent}
 
 // TranscriptStateCodec encodes, decodes and checks TranscriptState.
-var TranscriptStateCodec = &wire.Codec[TranscriptState]{Table: &tableOfTranscriptState, Inline: appendValueOfTranscriptState}
+var TranscriptStateCodec = &wire.Codec[TranscriptState]{Table: &tableOfTranscriptState, Inline: &directOfTranscriptState}
 
 // UnknownBlockCodec encodes, decodes and checks UnknownBlock.
-var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Table: &tableOfUnknownBlock, Inline: appendValueOfUnknownBlock}
+var UnknownBlockCodec = &wire.Codec[UnknownBlock]{Table: &tableOfUnknownBlock, Inline: &directOfUnknownBlock}
 
 // UnknownEntryCodec encodes, decodes and checks UnknownEntry.
-var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Table: &tableOfUnknownEntry, Inline: appendValueOfUnknownEntry}
+var UnknownEntryCodec = &wire.Codec[UnknownEntry]{Table: &tableOfUnknownEntry, Inline: &directOfUnknownEntry}
 
 // UnknownEventCodec encodes, decodes and checks UnknownEvent.
-var UnknownEventCodec = &wire.Codec[UnknownEvent]{Table: &tableOfUnknownEvent, Inline: appendValueOfUnknownEvent}
+var UnknownEventCodec = &wire.Codec[UnknownEvent]{Table: &tableOfUnknownEvent, Inline: &directOfUnknownEvent}
 
 // UnknownMessageCodec encodes, decodes and checks UnknownMessage.
-var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Table: &tableOfUnknownMessage, Inline: appendValueOfUnknownMessage}
+var UnknownMessageCodec = &wire.Codec[UnknownMessage]{Table: &tableOfUnknownMessage, Inline: &directOfUnknownMessage}
 
 // UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: appendValueOfUsage}
+var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: &directOfUsage}
 
 // UsageEventCodec encodes, decodes and checks UsageEvent.
-var UsageEventCodec = &wire.Codec[UsageEvent]{Table: &tableOfUsageEvent, Inline: appendValueOfUsageEvent}
+var UsageEventCodec = &wire.Codec[UsageEvent]{Table: &tableOfUsageEvent, Inline: &directOfUsageEvent}
 
 // UserMessageCodec encodes, decodes and checks UserMessage.
-var UserMessageCodec = &wire.Codec[UserMessage]{Table: &tableOfUserMessage, Inline: appendValueOfUserMessage}
+var UserMessageCodec = &wire.Codec[UserMessage]{Table: &tableOfUserMessage, Inline: &directOfUserMessage}

@@ -31,11 +31,30 @@ func (inlineForAgentControllerCancelQueuedEntryID) AppendJSON(w *impl.JSONWriter
 	return b
 }
 
-func appendValueForAgentControllerCancelQueuedEntryID(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForAgentControllerCancelQueuedEntryID = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForAgentControllerRequestAbortOperationID struct{}
@@ -62,11 +81,30 @@ func (inlineForAgentControllerRequestAbortOperationID) AppendJSON(w *impl.JSONWr
 	return b
 }
 
-func appendValueForAgentControllerRequestAbortOperationID(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForAgentControllerRequestAbortOperationID = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantMessage(r *impl.CBORReader, v *AssistantMessage) {
@@ -77,7 +115,7 @@ func decodeCBOROfAssistantMessage(r *impl.CBORReader, v *AssistantMessage) {
 			// "content"
 			v.Content = impl.Elements[Block](r)
 			for i := 0; i < len(v.Content) && !r.Failed; i++ {
-				r.Decode(&tableOfBlock, &v.Content[i])
+				v.Content[i] = impl.DecodeCBOR[Block](r, &tableOfBlock)
 			}
 			r.Leave()
 			if string(r.Ahead()[:4]) != "\x63api" || r.Unexpected(&fields, 2, 4) {
@@ -196,7 +234,7 @@ func decodeJSONOfAssistantMessage(r *impl.JSONReader, v *AssistantMessage) {
 			// "content"
 			var list impl.List[Block]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfBlock, element)
+				*element = impl.DecodeJSON[Block](r, &tableOfBlock)
 			}
 			v.Content = list.End(r)
 		case 2:
@@ -295,11 +333,30 @@ func (inlineOfAssistantMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfAssistantMessage(b []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantMessage = impl.Direct[AssistantMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCancelResult(r *impl.CBORReader, v *CancelResult) {
@@ -382,11 +439,30 @@ func (inlineOfCancelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfCancelResult(b []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCancelResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfCancelResult = impl.Direct[CancelResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCancelResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCancelResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCancelResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCancelResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCompactRequest(r *impl.CBORReader, v *CompactRequest) {
@@ -483,11 +559,30 @@ func (inlineOfCompactRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfCompactRequest(b []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCompactRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfCompactRequest = impl.Direct[CompactRequest]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCompactRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCompactRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCompactRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCompactRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCompactionEndEvent(r *impl.CBORReader, v *CompactionEndEvent) {
@@ -639,11 +734,30 @@ func (inlineOfCompactionEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfCompactionEndEvent(b []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCompactionEndEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfCompactionEndEvent = impl.Direct[CompactionEndEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCompactionEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCompactionEndEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCompactionEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCompactionEndEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCompactionEntry(r *impl.CBORReader, v *CompactionEntry) {
@@ -688,7 +802,7 @@ func decodeCBOROfCompactionEntry(r *impl.CBORReader, v *CompactionEntry) {
 			// "retainedTail"
 			v.RetainedTail = impl.Elements[Message](r)
 			for i := 0; i < len(v.RetainedTail) && !r.Failed; i++ {
-				r.Decode(&tableOfMessage, &v.RetainedTail[i])
+				v.RetainedTail[i] = impl.DecodeCBOR[Message](r, &tableOfMessage)
 			}
 			r.Leave()
 			if string(r.Ahead()[:13]) != "\x6ctokensBefore" || r.Unexpected(&fields, 7, 13) {
@@ -795,7 +909,7 @@ func decodeJSONOfCompactionEntry(r *impl.JSONReader, v *CompactionEntry) {
 			// "retainedTail"
 			var list impl.List[Message]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfMessage, element)
+				*element = impl.DecodeJSON[Message](r, &tableOfMessage)
 			}
 			v.RetainedTail = list.End(r)
 		case 7:
@@ -880,11 +994,30 @@ func (inlineOfCompactionEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfCompactionEntry(b []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCompactionEntry(w, b, &v)
-	return b, w.Finish(b)
+var directOfCompactionEntry = impl.Direct[CompactionEntry]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCompactionEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCompactionEntry(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCompactionEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCompactionEntry(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCompactionStartEvent(r *impl.CBORReader, v *CompactionStartEvent) {
@@ -1008,11 +1141,30 @@ func (inlineOfCompactionStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
-func appendValueOfCompactionStartEvent(b []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCompactionStartEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfCompactionStartEvent = impl.Direct[CompactionStartEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCompactionStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCompactionStartEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCompactionStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCompactionStartEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfConfigUpdateEvent(r *impl.CBORReader, v *ConfigUpdateEvent) {
@@ -1141,11 +1293,30 @@ func (inlineOfConfigUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfConfigUpdateEvent(b []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfConfigUpdateEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfConfigUpdateEvent = impl.Direct[ConfigUpdateEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfConfigUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfConfigUpdateEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfConfigUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfConfigUpdateEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCost(r *impl.CBORReader, v *Cost) {
@@ -1280,11 +1451,30 @@ func (inlineOfCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfCost(b []byte, v Cost, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCost(w, b, &v)
-	return b, w.Finish(b)
+var directOfCost = impl.Direct[Cost]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Cost, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Cost, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCost(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Cost, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Cost, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCost(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCreateOptions(r *impl.CBORReader, v *CreateOptions) {
@@ -1368,11 +1558,30 @@ func (inlineOfCreateOptions) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfCreateOptions(b []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCreateOptions(w, b, &v)
-	return b, w.Finish(b)
+var directOfCreateOptions = impl.Direct[CreateOptions]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCreateOptions(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCreateOptions(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCreateOptions(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCreateOptions(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDirectory(r *impl.CBORReader, v *Directory) {
@@ -1488,11 +1697,30 @@ func (inlineOfDirectory) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfDirectory(b []byte, v Directory, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDirectory(w, b, &v)
-	return b, w.Finish(b)
+var directOfDirectory = impl.Direct[Directory]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Directory, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDirectory(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Directory, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDirectory(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Directory, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDirectory(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Directory, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDirectory(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEntryAddedEvent(r *impl.CBORReader, v *EntryAddedEvent) {
@@ -1508,7 +1736,7 @@ func decodeCBOROfEntryAddedEvent(r *impl.CBORReader, v *EntryAddedEvent) {
 			fallthrough
 		case 2:
 			// "entry"
-			r.Decode(&tableOfEntry, &v.Entry)
+			v.Entry = impl.DecodeCBOR[Entry](r, &tableOfEntry)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
@@ -1544,7 +1772,7 @@ func decodeJSONOfEntryAddedEvent(r *impl.JSONReader, v *EntryAddedEvent) {
 			v.Lane = r.Text()
 		case 2:
 			// "entry"
-			r.Decode(&tableOfEntry, &v.Entry)
+			v.Entry = impl.DecodeJSON[Entry](r, &tableOfEntry)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -1591,11 +1819,30 @@ func (inlineOfEntryAddedEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfEntryAddedEvent(b []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEntryAddedEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfEntryAddedEvent = impl.Direct[EntryAddedEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEntryAddedEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEntryAddedEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEntryAddedEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEntryAddedEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfFailure(r *impl.CBORReader, v *Failure) {
@@ -1691,11 +1938,30 @@ func (inlineOfFailure) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfFailure(b []byte, v Failure, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfFailure(w, b, &v)
-	return b, w.Finish(b)
+var directOfFailure = impl.Direct[Failure]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Failure, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfFailure(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Failure, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfFailure(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Failure, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfFailure(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Failure, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfFailure(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfFrame(r *impl.CBORReader, v *Frame) {
@@ -1824,11 +2090,30 @@ func (inlineOfFrame) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfFrame(b []byte, v Frame, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfFrame(w, b, &v)
-	return b, w.Finish(b)
+var directOfFrame = impl.Direct[Frame]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Frame, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfFrame(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Frame, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfFrame(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Frame, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfFrame(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Frame, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfFrame(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfImageBlock(r *impl.CBORReader, v *ImageBlock) {
@@ -1924,11 +2209,30 @@ func (inlineOfImageBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfImageBlock(b []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfImageBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfImageBlock = impl.Direct[ImageBlock]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfImageBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfImageBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfImageBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfImageBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLane(r *impl.CBORReader, v *Lane) {
@@ -1946,7 +2250,7 @@ func decodeCBOROfLane(r *impl.CBORReader, v *Lane) {
 			// "transcript"
 			v.Transcript = impl.Elements[Entry](r)
 			for i := 0; i < len(v.Transcript) && !r.Failed; i++ {
-				r.Decode(&tableOfEntry, &v.Transcript[i])
+				v.Transcript[i] = impl.DecodeCBOR[Entry](r, &tableOfEntry)
 			}
 			r.Leave()
 			if string(r.Ahead()[:6]) != "\x65tipId" || r.Unexpected(&fields, 2, 6) {
@@ -2076,7 +2380,7 @@ func decodeJSONOfLane(r *impl.JSONReader, v *Lane) {
 			// "transcript"
 			var list impl.List[Entry]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfEntry, element)
+				*element = impl.DecodeJSON[Entry](r, &tableOfEntry)
 			}
 			v.Transcript = list.End(r)
 		case 2:
@@ -2189,11 +2493,30 @@ func (inlineOfLane) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfLane(b []byte, v Lane, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLane(w, b, &v)
-	return b, w.Finish(b)
+var directOfLane = impl.Direct[Lane]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Lane, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLane(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Lane, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLane(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Lane, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLane(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Lane, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLane(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLaneConfiguration(r *impl.CBORReader, v *LaneConfiguration) {
@@ -2323,11 +2646,30 @@ func (inlineOfLaneConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfLaneConfiguration(b []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLaneConfiguration(w, b, &v)
-	return b, w.Finish(b)
+var directOfLaneConfiguration = impl.Direct[LaneConfiguration]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLaneConfiguration(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLaneConfiguration(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLaneConfiguration(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLaneConfiguration(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLaneStats(r *impl.CBORReader, v *LaneStats) {
@@ -2424,11 +2766,30 @@ func (inlineOfLaneStats) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfLaneStats(b []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLaneStats(w, b, &v)
-	return b, w.Finish(b)
+var directOfLaneStats = impl.Direct[LaneStats]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLaneStats(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLaneStats(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLaneStats(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLaneStats(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLastResult(r *impl.CBORReader, v *LastResult) {
@@ -2617,11 +2978,30 @@ func (inlineOfLastResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfLastResult(b []byte, v LastResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLastResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfLastResult = impl.Direct[LastResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLastResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LastResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLastResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLastResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LastResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLastResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMessageEndEvent(r *impl.CBORReader, v *MessageEndEvent) {
@@ -2641,7 +3021,7 @@ func decodeCBOROfMessageEndEvent(r *impl.CBORReader, v *MessageEndEvent) {
 			fallthrough
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeCBOR[Message](r, &tableOfMessage)
 		case 4:
 			// "entryId"
 			v.EntryID.Present = true
@@ -2694,7 +3074,7 @@ func decodeJSONOfMessageEndEvent(r *impl.JSONReader, v *MessageEndEvent) {
 			v.RunID.Value = r.Text()
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case 4:
 			// "entryId"
 			v.EntryID.Present = true
@@ -2751,11 +3131,30 @@ func (inlineOfMessageEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfMessageEndEvent(b []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMessageEndEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfMessageEndEvent = impl.Direct[MessageEndEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMessageEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMessageEndEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMessageEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMessageEndEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMessageEntry(r *impl.CBORReader, v *MessageEntry) {
@@ -2791,7 +3190,7 @@ func decodeCBOROfMessageEntry(r *impl.CBORReader, v *MessageEntry) {
 			v.Timestamp = r.Int()
 		case 5:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeCBOR[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
@@ -2848,7 +3247,7 @@ func decodeJSONOfMessageEntry(r *impl.JSONReader, v *MessageEntry) {
 			v.Timestamp = r.Int()
 		case 5:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -2902,11 +3301,30 @@ func (inlineOfMessageEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfMessageEntry(b []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMessageEntry(w, b, &v)
-	return b, w.Finish(b)
+var directOfMessageEntry = impl.Direct[MessageEntry]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMessageEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMessageEntry(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMessageEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMessageEntry(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMessageStartEvent(r *impl.CBORReader, v *MessageStartEvent) {
@@ -2926,7 +3344,7 @@ func decodeCBOROfMessageStartEvent(r *impl.CBORReader, v *MessageStartEvent) {
 			fallthrough
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeCBOR[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
@@ -2970,7 +3388,7 @@ func decodeJSONOfMessageStartEvent(r *impl.JSONReader, v *MessageStartEvent) {
 			v.RunID.Value = r.Text()
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -3020,11 +3438,30 @@ func (inlineOfMessageStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfMessageStartEvent(b []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMessageStartEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfMessageStartEvent = impl.Direct[MessageStartEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMessageStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMessageStartEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMessageStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMessageStartEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMessageUpdateEvent(r *impl.CBORReader, v *MessageUpdateEvent) {
@@ -3047,7 +3484,7 @@ func decodeCBOROfMessageUpdateEvent(r *impl.CBORReader, v *MessageUpdateEvent) {
 			fallthrough
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeCBOR[Message](r, &tableOfMessage)
 		case 4:
 			// "frame"
 			v.Frame.Present = true
@@ -3096,7 +3533,7 @@ func decodeJSONOfMessageUpdateEvent(r *impl.JSONReader, v *MessageUpdateEvent) {
 			v.RunID = r.Text()
 		case 3:
 			// "message"
-			r.Decode(&tableOfMessage, &v.Message)
+			v.Message = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case 4:
 			// "frame"
 			v.Frame.Present = true
@@ -3152,11 +3589,30 @@ func (inlineOfMessageUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfMessageUpdateEvent(b []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMessageUpdateEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfMessageUpdateEvent = impl.Direct[MessageUpdateEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMessageUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMessageUpdateEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMessageUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMessageUpdateEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModel(r *impl.CBORReader, v *Model) {
@@ -3252,11 +3708,30 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfModel(b []byte, v Model, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModel(w, b, &v)
-	return b, w.Finish(b)
+var directOfModel = impl.Direct[Model]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Model, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelCatalog(r *impl.CBORReader, v *ModelCatalog) {
@@ -3372,11 +3847,30 @@ func (inlineOfModelCatalog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfModelCatalog(b []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelCatalog(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelCatalog = impl.Direct[ModelCatalog]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelCatalog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelCatalog(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelCatalog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelCatalog(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelConfiguration(r *impl.CBORReader, v *ModelConfiguration) {
@@ -3487,11 +3981,30 @@ func (inlineOfModelConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfModelConfiguration(b []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelConfiguration(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelConfiguration = impl.Direct[ModelConfiguration]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelConfiguration(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelConfiguration(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelConfiguration(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelConfiguration(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelSummary(r *impl.CBORReader, v *ModelSummary) {
@@ -3613,11 +4126,30 @@ func (inlineOfModelSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfModelSummary(b []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelSummary(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelSummary = impl.Direct[ModelSummary]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelSummary(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelSummary(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForModelsGetThinkingLevelsResult struct{}
@@ -3664,17 +4196,50 @@ func (inlineForModelsGetThinkingLevelsResult) AppendJSON(w *impl.JSONWriter, b [
 	return b
 }
 
-func appendValueForModelsGetThinkingLevelsResult(b []byte, v []string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	var ok bool
-	if b, ok = w.Array(b, len(v)); ok {
-		for i := range v {
-			b = w.Text(b, v[i])
+var directForModelsGetThinkingLevelsResult = impl.Direct[[]string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v []string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = impl.Elements[string](r)
+		for i := 0; i < len(v) && !r.Failed; i++ {
+			v[i] = r.Text()
 		}
-		w.Leave()
-	}
-	return b, w.Finish(b)
+		r.Leave()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v []string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		var ok bool
+		if b, ok = w.Array(b, len(v)); ok {
+			for i := range v {
+				b = w.Text(b, v[i])
+			}
+			w.Leave()
+		}
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v []string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		var list impl.List[string]
+		for element := list.Next(r); element != nil; element = list.Next(r) {
+			*element = r.Text()
+		}
+		v = list.End(r)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v []string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		if w.Enter(b, len(v)) {
+			b = append(b, "["...)
+			for i := range v {
+				b = w.Text(b, "", v[i])
+			}
+			b = w.Close(b, ']')
+		}
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForModelsSelectThinkingLevel struct{}
@@ -3701,11 +4266,30 @@ func (inlineForModelsSelectThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byt
 	return b
 }
 
-func appendValueForModelsSelectThinkingLevel(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForModelsSelectThinkingLevel = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelsState(r *impl.CBORReader, v *ModelsState) {
@@ -3817,11 +4401,30 @@ func (inlineOfModelsState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfModelsState(b []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelsState(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelsState = impl.Direct[ModelsState]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelsState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelsState(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelsState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelsState(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNavigateRequest(r *impl.CBORReader, v *NavigateRequest) {
@@ -3981,11 +4584,30 @@ func (inlineOfNavigateRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfNavigateRequest(b []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNavigateRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfNavigateRequest = impl.Direct[NavigateRequest]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNavigateRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNavigateRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNavigateRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNavigateRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNavigationEndEvent(r *impl.CBORReader, v *NavigationEndEvent) {
@@ -4163,11 +4785,30 @@ func (inlineOfNavigationEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfNavigationEndEvent(b []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNavigationEndEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfNavigationEndEvent = impl.Direct[NavigationEndEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNavigationEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNavigationEndEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNavigationEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNavigationEndEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNavigationStartEvent(r *impl.CBORReader, v *NavigationStartEvent) {
@@ -4305,11 +4946,30 @@ func (inlineOfNavigationStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
-func appendValueOfNavigationStartEvent(b []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNavigationStartEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfNavigationStartEvent = impl.Direct[NavigationStartEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNavigationStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNavigationStartEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNavigationStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNavigationStartEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfOperation(r *impl.CBORReader, v *Operation) {
@@ -4353,7 +5013,7 @@ func decodeCBOROfOperation(r *impl.CBORReader, v *Operation) {
 		case 5:
 			// "streamingMessage"
 			v.StreamingMessage.Present = true
-			r.Decode(&tableOfMessage, &v.StreamingMessage.Value)
+			v.StreamingMessage.Value = impl.DecodeCBOR[Message](r, &tableOfMessage)
 			if string(r.Ahead()[:13]) != "\x6crunningTools" || r.Unexpected(&fields, 6, 13) {
 				continue
 			}
@@ -4436,7 +5096,7 @@ func decodeJSONOfOperation(r *impl.JSONReader, v *Operation) {
 		case 5:
 			// "streamingMessage"
 			v.StreamingMessage.Present = true
-			r.Decode(&tableOfMessage, &v.StreamingMessage.Value)
+			v.StreamingMessage.Value = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case 6:
 			// "runningTools"
 			var list impl.List[RunningTool]
@@ -4507,11 +5167,30 @@ func (inlineOfOperation) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfOperation(b []byte, v Operation, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfOperation(w, b, &v)
-	return b, w.Finish(b)
+var directOfOperation = impl.Direct[Operation]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Operation, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfOperation(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Operation, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfOperation(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Operation, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfOperation(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Operation, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfOperation(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfOperationAbortEvent(r *impl.CBORReader, v *OperationAbortEvent) {
@@ -4536,7 +5215,7 @@ func decodeCBOROfOperationAbortEvent(r *impl.CBORReader, v *OperationAbortEvent)
 			// "steer"
 			v.Steer = impl.Elements[Message](r)
 			for i := 0; i < len(v.Steer) && !r.Failed; i++ {
-				r.Decode(&tableOfMessage, &v.Steer[i])
+				v.Steer[i] = impl.DecodeCBOR[Message](r, &tableOfMessage)
 			}
 			r.Leave()
 			if string(r.Ahead()[:9]) != "\x68followUp" || r.Unexpected(&fields, 4, 9) {
@@ -4547,7 +5226,7 @@ func decodeCBOROfOperationAbortEvent(r *impl.CBORReader, v *OperationAbortEvent)
 			// "followUp"
 			v.FollowUp = impl.Elements[Message](r)
 			for i2 := 0; i2 < len(v.FollowUp) && !r.Failed; i2++ {
-				r.Decode(&tableOfMessage, &v.FollowUp[i2])
+				v.FollowUp[i2] = impl.DecodeCBOR[Message](r, &tableOfMessage)
 			}
 			r.Leave()
 		case -1:
@@ -4606,14 +5285,14 @@ func decodeJSONOfOperationAbortEvent(r *impl.JSONReader, v *OperationAbortEvent)
 			// "steer"
 			var list impl.List[Message]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfMessage, element)
+				*element = impl.DecodeJSON[Message](r, &tableOfMessage)
 			}
 			v.Steer = list.End(r)
 		case 4:
 			// "followUp"
 			var list2 impl.List[Message]
 			for element2 := list2.Next(r); element2 != nil; element2 = list2.Next(r) {
-				r.Decode(&tableOfMessage, element2)
+				*element2 = impl.DecodeJSON[Message](r, &tableOfMessage)
 			}
 			v.FollowUp = list2.End(r)
 		case -1:
@@ -4675,11 +5354,30 @@ func (inlineOfOperationAbortEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
-func appendValueOfOperationAbortEvent(b []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfOperationAbortEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfOperationAbortEvent = impl.Direct[OperationAbortEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfOperationAbortEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfOperationAbortEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfOperationAbortEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfOperationAbortEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfOperationResult(r *impl.CBORReader, v *OperationResult) {
@@ -4817,11 +5515,30 @@ func (inlineOfOperationResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfOperationResult(b []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfOperationResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfOperationResult = impl.Direct[OperationResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfOperationResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfOperationResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfOperationResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfOperationResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPrepareRequest(r *impl.CBORReader, v *PrepareRequest) {
@@ -4951,11 +5668,30 @@ func (inlineOfPrepareRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfPrepareRequest(b []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPrepareRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfPrepareRequest = impl.Direct[PrepareRequest]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPrepareRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPrepareRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPrepareRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPrepareRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPresentationBundles(r *impl.CBORReader, v *PresentationBundles) {
@@ -5058,11 +5794,30 @@ func (inlineOfPresentationBundles) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
-func appendValueOfPresentationBundles(b []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPresentationBundles(w, b, &v)
-	return b, w.Finish(b)
+var directOfPresentationBundles = impl.Direct[PresentationBundles]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPresentationBundles(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPresentationBundles(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPresentationBundles(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPresentationBundles(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPrompt(r *impl.CBORReader, v *Prompt) {
@@ -5192,11 +5947,30 @@ func (inlineOfPrompt) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfPrompt(b []byte, v Prompt, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPrompt(w, b, &v)
-	return b, w.Finish(b)
+var directOfPrompt = impl.Direct[Prompt]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPrompt(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Prompt, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPrompt(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPrompt(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Prompt, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPrompt(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfQueueResult(r *impl.CBORReader, v *QueueResult) {
@@ -5334,11 +6108,30 @@ func (inlineOfQueueResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfQueueResult(b []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfQueueResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfQueueResult = impl.Direct[QueueResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfQueueResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfQueueResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfQueueResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfQueueResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfQueueUpdateEvent(r *impl.CBORReader, v *QueueUpdateEvent) {
@@ -5456,11 +6249,30 @@ func (inlineOfQueueUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfQueueUpdateEvent(b []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfQueueUpdateEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfQueueUpdateEvent = impl.Direct[QueueUpdateEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfQueueUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfQueueUpdateEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfQueueUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfQueueUpdateEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfQueued(r *impl.CBORReader, v *Queued) {
@@ -5487,7 +6299,7 @@ func decodeCBOROfQueued(r *impl.CBORReader, v *Queued) {
 		case 3:
 			// "message"
 			v.Message.Present = true
-			r.Decode(&tableOfMessage, &v.Message.Value)
+			v.Message.Value = impl.DecodeCBOR[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
@@ -5534,7 +6346,7 @@ func decodeJSONOfQueued(r *impl.JSONReader, v *Queued) {
 		case 3:
 			// "message"
 			v.Message.Present = true
-			r.Decode(&tableOfMessage, &v.Message.Value)
+			v.Message.Value = impl.DecodeJSON[Message](r, &tableOfMessage)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -5585,11 +6397,30 @@ func (inlineOfQueued) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfQueued(b []byte, v Queued, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfQueued(w, b, &v)
-	return b, w.Finish(b)
+var directOfQueued = impl.Direct[Queued]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Queued, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfQueued(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Queued, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfQueued(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Queued, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfQueued(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Queued, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfQueued(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRefreshStatus(r *impl.CBORReader, v *RefreshStatus) {
@@ -5707,11 +6538,30 @@ func (inlineOfRefreshStatus) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfRefreshStatus(b []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRefreshStatus(w, b, &v)
-	return b, w.Finish(b)
+var directOfRefreshStatus = impl.Direct[RefreshStatus]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRefreshStatus(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRefreshStatus(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRefreshStatus(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRefreshStatus(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRunEndEvent(r *impl.CBORReader, v *RunEndEvent) {
@@ -5888,11 +6738,30 @@ func (inlineOfRunEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfRunEndEvent(b []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRunEndEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfRunEndEvent = impl.Direct[RunEndEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRunEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRunEndEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRunEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRunEndEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRunStartEvent(r *impl.CBORReader, v *RunStartEvent) {
@@ -6002,11 +6871,30 @@ func (inlineOfRunStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfRunStartEvent(b []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRunStartEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfRunStartEvent = impl.Direct[RunStartEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRunStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRunStartEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRunStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRunStartEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRunningTool(r *impl.CBORReader, v *RunningTool) {
@@ -6159,11 +7047,30 @@ func (inlineOfRunningTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfRunningTool(b []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRunningTool(w, b, &v)
-	return b, w.Finish(b)
+var directOfRunningTool = impl.Direct[RunningTool]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRunningTool(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRunningTool(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRunningTool(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRunningTool(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForSessionManagementAttachSessionID struct{}
@@ -6190,11 +7097,30 @@ func (inlineForSessionManagementAttachSessionID) AppendJSON(w *impl.JSONWriter, 
 	return b
 }
 
-func appendValueForSessionManagementAttachSessionID(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForSessionManagementAttachSessionID = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForSessionManagementRemoveSessionID struct{}
@@ -6221,11 +7147,30 @@ func (inlineForSessionManagementRemoveSessionID) AppendJSON(w *impl.JSONWriter, 
 	return b
 }
 
-func appendValueForSessionManagementRemoveSessionID(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForSessionManagementRemoveSessionID = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionSummary(r *impl.CBORReader, v *SessionSummary) {
@@ -6334,11 +7279,30 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfSessionSummary(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionSummary(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionSummary = impl.Direct[SessionSummary]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionSummary(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionSummary(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTextBlock(r *impl.CBORReader, v *TextBlock) {
@@ -6421,11 +7385,30 @@ func (inlineOfTextBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfTextBlock(b []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTextBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfTextBlock = impl.Direct[TextBlock]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTextBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTextBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTextBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTextBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfThinkingBlock(r *impl.CBORReader, v *ThinkingBlock) {
@@ -6509,11 +7492,30 @@ func (inlineOfThinkingBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfThinkingBlock(b []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfThinkingBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfThinkingBlock = impl.Direct[ThinkingBlock]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfThinkingBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfThinkingBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfThinkingBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfThinkingBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolCallBlock(r *impl.CBORReader, v *ToolCallBlock) {
@@ -6643,11 +7645,30 @@ func (inlineOfToolCallBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfToolCallBlock(b []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolCallBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolCallBlock = impl.Direct[ToolCallBlock]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolCallBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolCallBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolCallBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolCallBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolEndEvent(r *impl.CBORReader, v *ToolEndEvent) {
@@ -6822,11 +7843,30 @@ func (inlineOfToolEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfToolEndEvent(b []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolEndEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolEndEvent = impl.Direct[ToolEndEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolEndEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolEndEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolEndEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolResultMessage(r *impl.CBORReader, v *ToolResultMessage) {
@@ -6851,7 +7891,7 @@ func decodeCBOROfToolResultMessage(r *impl.CBORReader, v *ToolResultMessage) {
 			// "content"
 			v.Content = impl.Elements[Block](r)
 			for i := 0; i < len(v.Content) && !r.Failed; i++ {
-				r.Decode(&tableOfBlock, &v.Content[i])
+				v.Content[i] = impl.DecodeCBOR[Block](r, &tableOfBlock)
 			}
 			r.Leave()
 			if string(r.Ahead()[:8]) != "\x67isError" || r.Unexpected(&fields, 4, 8) {
@@ -6927,7 +7967,7 @@ func decodeJSONOfToolResultMessage(r *impl.JSONReader, v *ToolResultMessage) {
 			// "content"
 			var list impl.List[Block]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfBlock, element)
+				*element = impl.DecodeJSON[Block](r, &tableOfBlock)
 			}
 			v.Content = list.End(r)
 		case 4:
@@ -6997,11 +8037,30 @@ func (inlineOfToolResultMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfToolResultMessage(b []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolResultMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolResultMessage = impl.Direct[ToolResultMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolResultMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolResultMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolResultMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolResultMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolStartEvent(r *impl.CBORReader, v *ToolStartEvent) {
@@ -7150,11 +8209,30 @@ func (inlineOfToolStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfToolStartEvent(b []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolStartEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolStartEvent = impl.Direct[ToolStartEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolStartEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolStartEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolStartEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolUpdateEvent(r *impl.CBORReader, v *ToolUpdateEvent) {
@@ -7304,11 +8382,30 @@ func (inlineOfToolUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfToolUpdateEvent(b []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolUpdateEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolUpdateEvent = impl.Direct[ToolUpdateEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolUpdateEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolUpdateEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolUpdateEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTranscriptState(r *impl.CBORReader, v *TranscriptState) {
@@ -7329,7 +8426,7 @@ func decodeCBOROfTranscriptState(r *impl.CBORReader, v *TranscriptState) {
 			// "event"
 			if !r.Null() {
 				v.Event.Valid = true
-				r.Decode(&tableOfEvent, &v.Event.Value)
+				v.Event.Value = impl.DecodeCBOR[Event](r, &tableOfEvent)
 			}
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
@@ -7377,7 +8474,7 @@ func decodeJSONOfTranscriptState(r *impl.JSONReader, v *TranscriptState) {
 			// "event"
 			if !r.Null() {
 				v.Event.Valid = true
-				r.Decode(&tableOfEvent, &v.Event.Value)
+				v.Event.Value = impl.DecodeJSON[Event](r, &tableOfEvent)
 			}
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
@@ -7434,11 +8531,30 @@ func (inlineOfTranscriptState) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfTranscriptState(b []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTranscriptState(w, b, &v)
-	return b, w.Finish(b)
+var directOfTranscriptState = impl.Direct[TranscriptState]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTranscriptState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTranscriptState(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTranscriptState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTranscriptState(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUnknownBlock(r *impl.CBORReader, v *UnknownBlock) {
@@ -7521,11 +8637,30 @@ func (inlineOfUnknownBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfUnknownBlock(b []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUnknownBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfUnknownBlock = impl.Direct[UnknownBlock]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUnknownBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUnknownBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUnknownBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUnknownBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUnknownEntry(r *impl.CBORReader, v *UnknownEntry) {
@@ -7608,11 +8743,30 @@ func (inlineOfUnknownEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfUnknownEntry(b []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUnknownEntry(w, b, &v)
-	return b, w.Finish(b)
+var directOfUnknownEntry = impl.Direct[UnknownEntry]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUnknownEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUnknownEntry(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUnknownEntry(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUnknownEntry(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUnknownEvent(r *impl.CBORReader, v *UnknownEvent) {
@@ -7695,11 +8849,30 @@ func (inlineOfUnknownEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfUnknownEvent(b []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUnknownEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfUnknownEvent = impl.Direct[UnknownEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUnknownEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUnknownEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUnknownEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUnknownEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUnknownMessage(r *impl.CBORReader, v *UnknownMessage) {
@@ -7782,11 +8955,30 @@ func (inlineOfUnknownMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfUnknownMessage(b []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUnknownMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfUnknownMessage = impl.Direct[UnknownMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUnknownMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUnknownMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUnknownMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUnknownMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUsage(r *impl.CBORReader, v *Usage) {
@@ -7950,11 +9142,30 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfUsage(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUsage(w, b, &v)
-	return b, w.Finish(b)
+var directOfUsage = impl.Direct[Usage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUsage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUsage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUsage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUsage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUsageEvent(r *impl.CBORReader, v *UsageEvent) {
@@ -8064,11 +9275,30 @@ func (inlineOfUsageEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfUsageEvent(b []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUsageEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfUsageEvent = impl.Direct[UsageEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUsageEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUsageEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUsageEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUsageEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUserMessage(r *impl.CBORReader, v *UserMessage) {
@@ -8079,7 +9309,7 @@ func decodeCBOROfUserMessage(r *impl.CBORReader, v *UserMessage) {
 			// "content"
 			v.Content = impl.Elements[Block](r)
 			for i := 0; i < len(v.Content) && !r.Failed; i++ {
-				r.Decode(&tableOfBlock, &v.Content[i])
+				v.Content[i] = impl.DecodeCBOR[Block](r, &tableOfBlock)
 			}
 			r.Leave()
 			if string(r.Ahead()[:10]) != "\x69timestamp" || r.Unexpected(&fields, 2, 10) {
@@ -8128,7 +9358,7 @@ func decodeJSONOfUserMessage(r *impl.JSONReader, v *UserMessage) {
 			// "content"
 			var list impl.List[Block]
 			for element := list.Next(r); element != nil; element = list.Next(r) {
-				r.Decode(&tableOfBlock, element)
+				*element = impl.DecodeJSON[Block](r, &tableOfBlock)
 			}
 			v.Content = list.End(r)
 		case 2:
@@ -8185,9 +9415,28 @@ func (inlineOfUserMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfUserMessage(b []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUserMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfUserMessage = impl.Direct[UserMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUserMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUserMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUserMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUserMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,16 +12,16 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // codecEchoEchoResult encodes, decodes and checks EchoEchoResult.
-var codecEchoEchoResult = &wire.Codec[wire.Value]{Table: &tableForEchoEchoResult, Inline: appendValueForEchoEchoResult}
+var codecEchoEchoResult = &wire.Codec[wire.Value]{Table: &tableForEchoEchoResult, Inline: &directForEchoEchoResult}
 
 // codecEchoEchoValue encodes, decodes and checks EchoEchoValue.
-var codecEchoEchoValue = &wire.Codec[wire.Value]{Table: &tableForEchoEchoValue, Inline: appendValueForEchoEchoValue}
+var codecEchoEchoValue = &wire.Codec[wire.Value]{Table: &tableForEchoEchoValue, Inline: &directForEchoEchoValue}
 
 // codecNotesAppendText encodes, decodes and checks NotesAppendText.
-var codecNotesAppendText = &wire.Codec[string]{Table: &tableForNotesAppendText, Inline: appendValueForNotesAppendText}
+var codecNotesAppendText = &wire.Codec[string]{Table: &tableForNotesAppendText, Inline: &directForNotesAppendText}
 
 // NotesStateCodec encodes, decodes and checks NotesState.
-var NotesStateCodec = &wire.Codec[NotesState]{Table: &tableOfNotesState, Inline: appendValueOfNotesState}
+var NotesStateCodec = &wire.Codec[NotesState]{Table: &tableOfNotesState, Inline: &directOfNotesState}
 
 // codecSessionManagementAttachID encodes, decodes and checks SessionManagementAttachID.
-var codecSessionManagementAttachID = &wire.Codec[string]{Table: &tableForSessionManagementAttachID, Inline: appendValueForSessionManagementAttachID}
+var codecSessionManagementAttachID = &wire.Codec[string]{Table: &tableForSessionManagementAttachID, Inline: &directForSessionManagementAttachID}

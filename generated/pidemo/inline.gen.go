@@ -31,11 +31,30 @@ func (inlineForEchoEchoResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueForEchoEchoResult(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = impl.AppendCBORValue(w, b, v)
-	return b, w.Finish(b)
+var directForEchoEchoResult = impl.Direct[wire.Value]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = impl.CBORValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = impl.AppendCBORValue(w, b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = impl.JSONValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = impl.AppendJSONValue(w, b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForEchoEchoValue struct{}
@@ -62,11 +81,30 @@ func (inlineForEchoEchoValue) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueForEchoEchoValue(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = impl.AppendCBORValue(w, b, v)
-	return b, w.Finish(b)
+var directForEchoEchoValue = impl.Direct[wire.Value]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = impl.CBORValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = impl.AppendCBORValue(w, b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = impl.JSONValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = impl.AppendJSONValue(w, b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForNotesAppendText struct{}
@@ -93,11 +131,30 @@ func (inlineForNotesAppendText) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueForNotesAppendText(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForNotesAppendText = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNotesState(r *impl.CBORReader, v *NotesState) {
@@ -173,11 +230,30 @@ func (inlineOfNotesState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfNotesState(b []byte, v NotesState, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNotesState(w, b, &v)
-	return b, w.Finish(b)
+var directOfNotesState = impl.Direct[NotesState]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNotesState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NotesState, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNotesState(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNotesState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NotesState, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNotesState(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForSessionManagementAttachID struct{}
@@ -216,12 +292,40 @@ func (inlineForSessionManagementAttachID) AppendJSON(w *impl.JSONWriter, b []byt
 	return b
 }
 
-func appendValueForSessionManagementAttachID(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if v == "" {
-		w.Fail()
-	}
-	b = w.Text(b, v)
-	return b, w.Finish(b)
+var directForSessionManagementAttachID = impl.Direct[string]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Text()
+		if v == "" {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		if v == "" {
+			w.Fail()
+		}
+		b = w.Text(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Text()
+		if v == "" {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		if v == "" {
+			w.Fail()
+		}
+		b = w.Text(b, "", v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,229 +12,229 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // AbortCommandCodec encodes, decodes and checks AbortCommand.
-var AbortCommandCodec = &wire.Codec[AbortCommand]{Table: &tableOfAbortCommand, Inline: appendValueOfAbortCommand}
+var AbortCommandCodec = &wire.Codec[AbortCommand]{Table: &tableOfAbortCommand, Inline: &directOfAbortCommand}
 
 // AbortResultCodec encodes, decodes and checks AbortResult.
-var AbortResultCodec = &wire.Codec[AbortResult]{Table: &tableOfAbortResult, Inline: appendValueOfAbortResult}
+var AbortResultCodec = &wire.Codec[AbortResult]{Table: &tableOfAbortResult, Inline: &directOfAbortResult}
 
 // AssistantAbortedCodec encodes, decodes and checks AssistantAborted.
-var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Table: &tableOfAssistantAborted, Inline: appendValueOfAssistantAborted}
+var AssistantAbortedCodec = &wire.Codec[AssistantAborted]{Table: &tableOfAssistantAborted, Inline: &directOfAssistantAborted}
 
 // AssistantCompleteCodec encodes, decodes and checks AssistantComplete.
-var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Table: &tableOfAssistantComplete, Inline: appendValueOfAssistantComplete}
+var AssistantCompleteCodec = &wire.Codec[AssistantComplete]{Table: &tableOfAssistantComplete, Inline: &directOfAssistantComplete}
 
 // AssistantContentCodec encodes, decodes and checks AssistantContent.
-var AssistantContentCodec = &wire.Codec[AssistantContent]{Table: &tableOfAssistantContent, Inline: appendValueOfAssistantContent}
+var AssistantContentCodec = &wire.Codec[AssistantContent]{Table: &tableOfAssistantContent, Inline: &directOfAssistantContent}
 
 // AssistantDeltaCodec encodes, decodes and checks AssistantDelta.
-var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Table: &tableOfAssistantDelta, Inline: appendValueOfAssistantDelta}
+var AssistantDeltaCodec = &wire.Codec[AssistantDelta]{Table: &tableOfAssistantDelta, Inline: &directOfAssistantDelta}
 
 // AssistantErrorCodec encodes, decodes and checks AssistantError.
-var AssistantErrorCodec = &wire.Codec[AssistantError]{Table: &tableOfAssistantError, Inline: appendValueOfAssistantError}
+var AssistantErrorCodec = &wire.Codec[AssistantError]{Table: &tableOfAssistantError, Inline: &directOfAssistantError}
 
 // AssistantItemCodec encodes, decodes and checks AssistantItem.
-var AssistantItemCodec = &wire.Codec[AssistantItem]{Table: &tableOfAssistantItem, Inline: appendValueOfAssistantItem}
+var AssistantItemCodec = &wire.Codec[AssistantItem]{Table: &tableOfAssistantItem, Inline: &directOfAssistantItem}
 
 // AssistantStreamingCodec encodes, decodes and checks AssistantStreaming.
-var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Table: &tableOfAssistantStreaming, Inline: appendValueOfAssistantStreaming}
+var AssistantStreamingCodec = &wire.Codec[AssistantStreaming]{Table: &tableOfAssistantStreaming, Inline: &directOfAssistantStreaming}
 
 // AttachCommandCodec encodes, decodes and checks AttachCommand.
-var AttachCommandCodec = &wire.Codec[AttachCommand]{Table: &tableOfAttachCommand, Inline: appendValueOfAttachCommand}
+var AttachCommandCodec = &wire.Codec[AttachCommand]{Table: &tableOfAttachCommand, Inline: &directOfAttachCommand}
 
 // AttachResultCodec encodes, decodes and checks AttachResult.
-var AttachResultCodec = &wire.Codec[AttachResult]{Table: &tableOfAttachResult, Inline: appendValueOfAttachResult}
+var AttachResultCodec = &wire.Codec[AttachResult]{Table: &tableOfAttachResult, Inline: &directOfAttachResult}
 
 // ChangingItemCodec encodes, decodes and checks ChangingItem.
-var ChangingItemCodec = &wire.Codec[ChangingItem]{Table: &tableOfChangingItem, Inline: appendValueOfChangingItem}
+var ChangingItemCodec = &wire.Codec[ChangingItem]{Table: &tableOfChangingItem, Inline: &directOfChangingItem}
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
-var ClientHelloCodec = &wire.Codec[ClientHello]{Table: &tableOfClientHello, Inline: appendValueOfClientHello}
+var ClientHelloCodec = &wire.Codec[ClientHello]{Table: &tableOfClientHello, Inline: &directOfClientHello}
 
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
-var ClientMessageCodec = &wire.Codec[ClientMessage]{Table: &tableOfClientMessage, Inline: appendValueOfClientMessage}
+var ClientMessageCodec = &wire.Codec[ClientMessage]{Table: &tableOfClientMessage, Inline: &directOfClientMessage}
 
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: appendValueOfCommand}
+var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: &directOfCommand}
 
 // ContentCodec encodes, decodes and checks Content.
-var ContentCodec = &wire.Codec[Content]{Table: &tableOfContent, Inline: appendValueOfContent}
+var ContentCodec = &wire.Codec[Content]{Table: &tableOfContent, Inline: &directOfContent}
 
 // CreateCommandCodec encodes, decodes and checks CreateCommand.
-var CreateCommandCodec = &wire.Codec[CreateCommand]{Table: &tableOfCreateCommand, Inline: appendValueOfCreateCommand}
+var CreateCommandCodec = &wire.Codec[CreateCommand]{Table: &tableOfCreateCommand, Inline: &directOfCreateCommand}
 
 // CreateResultCodec encodes, decodes and checks CreateResult.
-var CreateResultCodec = &wire.Codec[CreateResult]{Table: &tableOfCreateResult, Inline: appendValueOfCreateResult}
+var CreateResultCodec = &wire.Codec[CreateResult]{Table: &tableOfCreateResult, Inline: &directOfCreateResult}
 
 // DeltaKindCodec encodes, decodes and checks DeltaKind.
-var DeltaKindCodec = &wire.Codec[DeltaKind]{Table: &tableOfDeltaKind, Inline: appendValueOfDeltaKind}
+var DeltaKindCodec = &wire.Codec[DeltaKind]{Table: &tableOfDeltaKind, Inline: &directOfDeltaKind}
 
 // DetachCommandCodec encodes, decodes and checks DetachCommand.
-var DetachCommandCodec = &wire.Codec[DetachCommand]{Table: &tableOfDetachCommand, Inline: appendValueOfDetachCommand}
+var DetachCommandCodec = &wire.Codec[DetachCommand]{Table: &tableOfDetachCommand, Inline: &directOfDetachCommand}
 
 // DetachResultCodec encodes, decodes and checks DetachResult.
-var DetachResultCodec = &wire.Codec[DetachResult]{Table: &tableOfDetachResult, Inline: appendValueOfDetachResult}
+var DetachResultCodec = &wire.Codec[DetachResult]{Table: &tableOfDetachResult, Inline: &directOfDetachResult}
 
 // ErrorCodec encodes, decodes and checks Error.
-var ErrorCodec = &wire.Codec[Error]{Table: &tableOfError, Inline: appendValueOfError}
+var ErrorCodec = &wire.Codec[Error]{Table: &tableOfError, Inline: &directOfError}
 
 // ErrorCodeCodec encodes, decodes and checks ErrorCode.
-var ErrorCodeCodec = &wire.Codec[ErrorCode]{Table: &tableOfErrorCode, Inline: appendValueOfErrorCode}
+var ErrorCodeCodec = &wire.Codec[ErrorCode]{Table: &tableOfErrorCode, Inline: &directOfErrorCode}
 
 // EventCodec encodes, decodes and checks Event.
-var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: appendValueOfEvent}
+var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: &directOfEvent}
 
 // EventMessageCodec encodes, decodes and checks EventMessage.
-var EventMessageCodec = &wire.Codec[EventMessage]{Table: &tableOfEventMessage, Inline: appendValueOfEventMessage}
+var EventMessageCodec = &wire.Codec[EventMessage]{Table: &tableOfEventMessage, Inline: &directOfEventMessage}
 
 // FinishedItemCodec encodes, decodes and checks FinishedItem.
-var FinishedItemCodec = &wire.Codec[FinishedItem]{Table: &tableOfFinishedItem, Inline: appendValueOfFinishedItem}
+var FinishedItemCodec = &wire.Codec[FinishedItem]{Table: &tableOfFinishedItem, Inline: &directOfFinishedItem}
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
-var HelloErrorCodec = &wire.Codec[HelloError]{Table: &tableOfHelloError, Inline: appendValueOfHelloError}
+var HelloErrorCodec = &wire.Codec[HelloError]{Table: &tableOfHelloError, Inline: &directOfHelloError}
 
 // ImageContentCodec encodes, decodes and checks ImageContent.
-var ImageContentCodec = &wire.Codec[ImageContent]{Table: &tableOfImageContent, Inline: appendValueOfImageContent}
+var ImageContentCodec = &wire.Codec[ImageContent]{Table: &tableOfImageContent, Inline: &directOfImageContent}
 
 // InputKindCodec encodes, decodes and checks InputKind.
-var InputKindCodec = &wire.Codec[InputKind]{Table: &tableOfInputKind, Inline: appendValueOfInputKind}
+var InputKindCodec = &wire.Codec[InputKind]{Table: &tableOfInputKind, Inline: &directOfInputKind}
 
 // ItemFinishedCodec encodes, decodes and checks ItemFinished.
-var ItemFinishedCodec = &wire.Codec[ItemFinished]{Table: &tableOfItemFinished, Inline: appendValueOfItemFinished}
+var ItemFinishedCodec = &wire.Codec[ItemFinished]{Table: &tableOfItemFinished, Inline: &directOfItemFinished}
 
 // ItemStartedCodec encodes, decodes and checks ItemStarted.
-var ItemStartedCodec = &wire.Codec[ItemStarted]{Table: &tableOfItemStarted, Inline: appendValueOfItemStarted}
+var ItemStartedCodec = &wire.Codec[ItemStarted]{Table: &tableOfItemStarted, Inline: &directOfItemStarted}
 
 // ItemUpdatedCodec encodes, decodes and checks ItemUpdated.
-var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Table: &tableOfItemUpdated, Inline: appendValueOfItemUpdated}
+var ItemUpdatedCodec = &wire.Codec[ItemUpdated]{Table: &tableOfItemUpdated, Inline: &directOfItemUpdated}
 
 // ListCommandCodec encodes, decodes and checks ListCommand.
-var ListCommandCodec = &wire.Codec[ListCommand]{Table: &tableOfListCommand, Inline: appendValueOfListCommand}
+var ListCommandCodec = &wire.Codec[ListCommand]{Table: &tableOfListCommand, Inline: &directOfListCommand}
 
 // ListResultCodec encodes, decodes and checks ListResult.
-var ListResultCodec = &wire.Codec[ListResult]{Table: &tableOfListResult, Inline: appendValueOfListResult}
+var ListResultCodec = &wire.Codec[ListResult]{Table: &tableOfListResult, Inline: &directOfListResult}
 
 // ModelCodec encodes, decodes and checks Model.
-var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: appendValueOfModel}
+var ModelCodec = &wire.Codec[Model]{Table: &tableOfModel, Inline: &directOfModel}
 
 // ModelCostCodec encodes, decodes and checks ModelCost.
-var ModelCostCodec = &wire.Codec[ModelCost]{Table: &tableOfModelCost, Inline: appendValueOfModelCost}
+var ModelCostCodec = &wire.Codec[ModelCost]{Table: &tableOfModelCost, Inline: &directOfModelCost}
 
 // ModelRefCodec encodes, decodes and checks ModelRef.
-var ModelRefCodec = &wire.Codec[ModelRef]{Table: &tableOfModelRef, Inline: appendValueOfModelRef}
+var ModelRefCodec = &wire.Codec[ModelRef]{Table: &tableOfModelRef, Inline: &directOfModelRef}
 
 // PhaseCodec encodes, decodes and checks Phase.
-var PhaseCodec = &wire.Codec[Phase]{Table: &tableOfPhase, Inline: appendValueOfPhase}
+var PhaseCodec = &wire.Codec[Phase]{Table: &tableOfPhase, Inline: &directOfPhase}
 
 // ProgressCodec encodes, decodes and checks Progress.
-var ProgressCodec = &wire.Codec[Progress]{Table: &tableOfProgress, Inline: appendValueOfProgress}
+var ProgressCodec = &wire.Codec[Progress]{Table: &tableOfProgress, Inline: &directOfProgress}
 
 // PromptCommandCodec encodes, decodes and checks PromptCommand.
-var PromptCommandCodec = &wire.Codec[PromptCommand]{Table: &tableOfPromptCommand, Inline: appendValueOfPromptCommand}
+var PromptCommandCodec = &wire.Codec[PromptCommand]{Table: &tableOfPromptCommand, Inline: &directOfPromptCommand}
 
 // PromptResultCodec encodes, decodes and checks PromptResult.
-var PromptResultCodec = &wire.Codec[PromptResult]{Table: &tableOfPromptResult, Inline: appendValueOfPromptResult}
+var PromptResultCodec = &wire.Codec[PromptResult]{Table: &tableOfPromptResult, Inline: &directOfPromptResult}
 
 // RequestCodec encodes, decodes and checks Request.
-var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: appendValueOfRequest}
+var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: &directOfRequest}
 
 // ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: appendValueOfResponse}
+var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: &directOfResponse}
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
-var ResponseErrorCodec = &wire.Codec[ResponseError]{Table: &tableOfResponseError, Inline: appendValueOfResponseError}
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Table: &tableOfResponseError, Inline: &directOfResponseError}
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
-var ResponseOKCodec = &wire.Codec[ResponseOK]{Table: &tableOfResponseOK, Inline: appendValueOfResponseOK}
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Table: &tableOfResponseOK, Inline: &directOfResponseOK}
 
 // ResultCodec encodes, decodes and checks Result.
-var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: appendValueOfResult}
+var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: &directOfResult}
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
-var ServerHelloCodec = &wire.Codec[ServerHello]{Table: &tableOfServerHello, Inline: appendValueOfServerHello}
+var ServerHelloCodec = &wire.Codec[ServerHello]{Table: &tableOfServerHello, Inline: &directOfServerHello}
 
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
-var ServerMessageCodec = &wire.Codec[ServerMessage]{Table: &tableOfServerMessage, Inline: appendValueOfServerMessage}
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Table: &tableOfServerMessage, Inline: &directOfServerMessage}
 
 // ServerSnapshotCodec encodes, decodes and checks ServerSnapshot.
-var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Table: &tableOfServerSnapshot, Inline: appendValueOfServerSnapshot}
+var ServerSnapshotCodec = &wire.Codec[ServerSnapshot]{Table: &tableOfServerSnapshot, Inline: &directOfServerSnapshot}
 
 // ServerSnapshotEventCodec encodes, decodes and checks ServerSnapshotEvent.
-var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Table: &tableOfServerSnapshotEvent, Inline: appendValueOfServerSnapshotEvent}
+var ServerSnapshotEventCodec = &wire.Codec[ServerSnapshotEvent]{Table: &tableOfServerSnapshotEvent, Inline: &directOfServerSnapshotEvent}
 
 // SessionProgressEventCodec encodes, decodes and checks SessionProgressEvent.
-var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Table: &tableOfSessionProgressEvent, Inline: appendValueOfSessionProgressEvent}
+var SessionProgressEventCodec = &wire.Codec[SessionProgressEvent]{Table: &tableOfSessionProgressEvent, Inline: &directOfSessionProgressEvent}
 
 // SessionRemovedEventCodec encodes, decodes and checks SessionRemovedEvent.
-var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Table: &tableOfSessionRemovedEvent, Inline: appendValueOfSessionRemovedEvent}
+var SessionRemovedEventCodec = &wire.Codec[SessionRemovedEvent]{Table: &tableOfSessionRemovedEvent, Inline: &directOfSessionRemovedEvent}
 
 // SessionSnapshotCodec encodes, decodes and checks SessionSnapshot.
-var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Table: &tableOfSessionSnapshot, Inline: appendValueOfSessionSnapshot}
+var SessionSnapshotCodec = &wire.Codec[SessionSnapshot]{Table: &tableOfSessionSnapshot, Inline: &directOfSessionSnapshot}
 
 // SessionSnapshotEventCodec encodes, decodes and checks SessionSnapshotEvent.
-var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Table: &tableOfSessionSnapshotEvent, Inline: appendValueOfSessionSnapshotEvent}
+var SessionSnapshotEventCodec = &wire.Codec[SessionSnapshotEvent]{Table: &tableOfSessionSnapshotEvent, Inline: &directOfSessionSnapshotEvent}
 
 // SessionSummaryCodec encodes, decodes and checks SessionSummary.
-var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: appendValueOfSessionSummary}
+var SessionSummaryCodec = &wire.Codec[SessionSummary]{Table: &tableOfSessionSummary, Inline: &directOfSessionSummary}
 
 // SetModelCommandCodec encodes, decodes and checks SetModelCommand.
-var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Table: &tableOfSetModelCommand, Inline: appendValueOfSetModelCommand}
+var SetModelCommandCodec = &wire.Codec[SetModelCommand]{Table: &tableOfSetModelCommand, Inline: &directOfSetModelCommand}
 
 // SetModelResultCodec encodes, decodes and checks SetModelResult.
-var SetModelResultCodec = &wire.Codec[SetModelResult]{Table: &tableOfSetModelResult, Inline: appendValueOfSetModelResult}
+var SetModelResultCodec = &wire.Codec[SetModelResult]{Table: &tableOfSetModelResult, Inline: &directOfSetModelResult}
 
 // SetThinkingCommandCodec encodes, decodes and checks SetThinkingCommand.
-var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Table: &tableOfSetThinkingCommand, Inline: appendValueOfSetThinkingCommand}
+var SetThinkingCommandCodec = &wire.Codec[SetThinkingCommand]{Table: &tableOfSetThinkingCommand, Inline: &directOfSetThinkingCommand}
 
 // SetThinkingResultCodec encodes, decodes and checks SetThinkingResult.
-var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Table: &tableOfSetThinkingResult, Inline: appendValueOfSetThinkingResult}
+var SetThinkingResultCodec = &wire.Codec[SetThinkingResult]{Table: &tableOfSetThinkingResult, Inline: &directOfSetThinkingResult}
 
 // SteerCommandCodec encodes, decodes and checks SteerCommand.
-var SteerCommandCodec = &wire.Codec[SteerCommand]{Table: &tableOfSteerCommand, Inline: appendValueOfSteerCommand}
+var SteerCommandCodec = &wire.Codec[SteerCommand]{Table: &tableOfSteerCommand, Inline: &directOfSteerCommand}
 
 // SteerResultCodec encodes, decodes and checks SteerResult.
-var SteerResultCodec = &wire.Codec[SteerResult]{Table: &tableOfSteerResult, Inline: appendValueOfSteerResult}
+var SteerResultCodec = &wire.Codec[SteerResult]{Table: &tableOfSteerResult, Inline: &directOfSteerResult}
 
 // StopReasonCodec encodes, decodes and checks StopReason.
-var StopReasonCodec = &wire.Codec[StopReason]{Table: &tableOfStopReason, Inline: appendValueOfStopReason}
+var StopReasonCodec = &wire.Codec[StopReason]{Table: &tableOfStopReason, Inline: &directOfStopReason}
 
 // TextContentCodec encodes, decodes and checks TextContent.
-var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: appendValueOfTextContent}
+var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: &directOfTextContent}
 
 // ThinkingContentCodec encodes, decodes and checks ThinkingContent.
-var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Table: &tableOfThinkingContent, Inline: appendValueOfThinkingContent}
+var ThinkingContentCodec = &wire.Codec[ThinkingContent]{Table: &tableOfThinkingContent, Inline: &directOfThinkingContent}
 
 // ThinkingLevelCodec encodes, decodes and checks ThinkingLevel.
-var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Table: &tableOfThinkingLevel, Inline: appendValueOfThinkingLevel}
+var ThinkingLevelCodec = &wire.Codec[ThinkingLevel]{Table: &tableOfThinkingLevel, Inline: &directOfThinkingLevel}
 
 // TimestampCodec encodes, decodes and checks Timestamp.
-var TimestampCodec = &wire.Codec[Timestamp]{Table: &tableOfTimestamp, Inline: appendValueOfTimestamp}
+var TimestampCodec = &wire.Codec[Timestamp]{Table: &tableOfTimestamp, Inline: &directOfTimestamp}
 
 // ToolCallContentCodec encodes, decodes and checks ToolCallContent.
-var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Table: &tableOfToolCallContent, Inline: appendValueOfToolCallContent}
+var ToolCallContentCodec = &wire.Codec[ToolCallContent]{Table: &tableOfToolCallContent, Inline: &directOfToolCallContent}
 
 // ToolCompleteCodec encodes, decodes and checks ToolComplete.
-var ToolCompleteCodec = &wire.Codec[ToolComplete]{Table: &tableOfToolComplete, Inline: appendValueOfToolComplete}
+var ToolCompleteCodec = &wire.Codec[ToolComplete]{Table: &tableOfToolComplete, Inline: &directOfToolComplete}
 
 // ToolErrorCodec encodes, decodes and checks ToolError.
-var ToolErrorCodec = &wire.Codec[ToolError]{Table: &tableOfToolError, Inline: appendValueOfToolError}
+var ToolErrorCodec = &wire.Codec[ToolError]{Table: &tableOfToolError, Inline: &directOfToolError}
 
 // ToolItemCodec encodes, decodes and checks ToolItem.
-var ToolItemCodec = &wire.Codec[ToolItem]{Table: &tableOfToolItem, Inline: appendValueOfToolItem}
+var ToolItemCodec = &wire.Codec[ToolItem]{Table: &tableOfToolItem, Inline: &directOfToolItem}
 
 // ToolRunningCodec encodes, decodes and checks ToolRunning.
-var ToolRunningCodec = &wire.Codec[ToolRunning]{Table: &tableOfToolRunning, Inline: appendValueOfToolRunning}
+var ToolRunningCodec = &wire.Codec[ToolRunning]{Table: &tableOfToolRunning, Inline: &directOfToolRunning}
 
 // TranscriptItemCodec encodes, decodes and checks TranscriptItem.
-var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Table: &tableOfTranscriptItem, Inline: appendValueOfTranscriptItem}
+var TranscriptItemCodec = &wire.Codec[TranscriptItem]{Table: &tableOfTranscriptItem, Inline: &directOfTranscriptItem}
 
 // UsageCodec encodes, decodes and checks Usage.
-var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: appendValueOfUsage}
+var UsageCodec = &wire.Codec[Usage]{Table: &tableOfUsage, Inline: &directOfUsage}
 
 // UsageCostCodec encodes, decodes and checks UsageCost.
-var UsageCostCodec = &wire.Codec[UsageCost]{Table: &tableOfUsageCost, Inline: appendValueOfUsageCost}
+var UsageCostCodec = &wire.Codec[UsageCost]{Table: &tableOfUsageCost, Inline: &directOfUsageCost}
 
 // UserItemCodec encodes, decodes and checks UserItem.
-var UserItemCodec = &wire.Codec[UserItem]{Table: &tableOfUserItem, Inline: appendValueOfUserItem}
+var UserItemCodec = &wire.Codec[UserItem]{Table: &tableOfUserItem, Inline: &directOfUserItem}
 
 // VersionCodec encodes, decodes and checks Version.
-var VersionCodec = &wire.Codec[int64]{Table: &tableForVersion, Inline: appendValueForVersion}
+var VersionCodec = &wire.Codec[int64]{Table: &tableForVersion, Inline: &directForVersion}

@@ -90,11 +90,30 @@ func (inlineOfAbortCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfAbortCommand(b []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAbortCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfAbortCommand = impl.Direct[AbortCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAbortCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAbortCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAbortCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAbortCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAbortResult(r *impl.CBORReader, v *AbortResult) {
@@ -172,11 +191,30 @@ func (inlineOfAbortResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfAbortResult(b []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAbortResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfAbortResult = impl.Direct[AbortResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAbortResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAbortResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAbortResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAbortResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantAborted(r *impl.CBORReader, v *AssistantAborted) {
@@ -386,11 +424,30 @@ func (inlineOfAssistantAborted) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfAssistantAborted(b []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantAborted(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantAborted = impl.Direct[AssistantAborted]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantAborted(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantAborted(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantAborted(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantAborted(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantComplete(r *impl.CBORReader, v *AssistantComplete) {
@@ -591,11 +648,30 @@ func (inlineOfAssistantComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfAssistantComplete(b []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantComplete(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantComplete = impl.Direct[AssistantComplete]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantComplete(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantComplete(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantComplete(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantComplete(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantContent(r *impl.CBORReader, v *AssistantContent) {
@@ -712,11 +788,30 @@ func (inlineOfAssistantContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfAssistantContent(b []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantContent = impl.Direct[AssistantContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantDelta(r *impl.CBORReader, v *AssistantDelta) {
@@ -858,11 +953,30 @@ func (inlineOfAssistantDelta) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfAssistantDelta(b []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantDelta(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantDelta = impl.Direct[AssistantDelta]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantDelta(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantDelta(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantDelta(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantDelta(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantError(r *impl.CBORReader, v *AssistantError) {
@@ -1084,11 +1198,30 @@ func (inlineOfAssistantError) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfAssistantError(b []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantError(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantError = impl.Direct[AssistantError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantItem(r *impl.CBORReader, v *AssistantItem) {
@@ -1225,11 +1358,30 @@ func (inlineOfAssistantItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfAssistantItem(b []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantItem = impl.Direct[AssistantItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAssistantStreaming(r *impl.CBORReader, v *AssistantStreaming) {
@@ -1422,11 +1574,30 @@ func (inlineOfAssistantStreaming) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfAssistantStreaming(b []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAssistantStreaming(w, b, &v)
-	return b, w.Finish(b)
+var directOfAssistantStreaming = impl.Direct[AssistantStreaming]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAssistantStreaming(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAssistantStreaming(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAssistantStreaming(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAssistantStreaming(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAttachCommand(r *impl.CBORReader, v *AttachCommand) {
@@ -1515,11 +1686,30 @@ func (inlineOfAttachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfAttachCommand(b []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAttachCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfAttachCommand = impl.Direct[AttachCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAttachCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAttachCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAttachCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAttachCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAttachResult(r *impl.CBORReader, v *AttachResult) {
@@ -1597,11 +1787,30 @@ func (inlineOfAttachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfAttachResult(b []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAttachResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfAttachResult = impl.Direct[AttachResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAttachResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAttachResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAttachResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAttachResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfChangingItem(r *impl.CBORReader, v *ChangingItem) {
@@ -1758,11 +1967,30 @@ func (inlineOfChangingItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfChangingItem(b []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfChangingItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfChangingItem = impl.Direct[ChangingItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfChangingItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfChangingItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfChangingItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfChangingItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfClientHello(r *impl.CBORReader, v *ClientHello) {
@@ -1851,11 +2079,30 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfClientHello(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfClientHello(w, b, &v)
-	return b, w.Finish(b)
+var directOfClientHello = impl.Direct[ClientHello]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfClientHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfClientHello(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfClientHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfClientHello(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfClientMessage(r *impl.CBORReader, v *ClientMessage) {
@@ -1952,11 +2199,30 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfClientMessage(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfClientMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfClientMessage = impl.Direct[ClientMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfClientMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfClientMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfClientMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfClientMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommand(r *impl.CBORReader, v *Command) {
@@ -2193,11 +2459,30 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfCommand(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommand = impl.Direct[Command]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfContent(r *impl.CBORReader, v *Content) {
@@ -2294,11 +2579,30 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfContent(b []byte, v Content, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfContent = impl.Direct[Content]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Content, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCreateCommand(r *impl.CBORReader, v *CreateCommand) {
@@ -2443,11 +2747,30 @@ func (inlineOfCreateCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfCreateCommand(b []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCreateCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfCreateCommand = impl.Direct[CreateCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCreateCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCreateCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCreateCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCreateCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCreateResult(r *impl.CBORReader, v *CreateResult) {
@@ -2525,11 +2848,30 @@ func (inlineOfCreateResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfCreateResult(b []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCreateResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfCreateResult = impl.Direct[CreateResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCreateResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCreateResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCreateResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCreateResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDeltaKind(r *impl.CBORReader, v *DeltaKind) {
@@ -2610,11 +2952,30 @@ func (inlineOfDeltaKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfDeltaKind(b []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDeltaKind(w, b, &v)
-	return b, w.Finish(b)
+var directOfDeltaKind = impl.Direct[DeltaKind]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDeltaKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDeltaKind(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDeltaKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDeltaKind(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDetachCommand(r *impl.CBORReader, v *DetachCommand) {
@@ -2703,11 +3064,30 @@ func (inlineOfDetachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfDetachCommand(b []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDetachCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfDetachCommand = impl.Direct[DetachCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDetachCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDetachCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDetachCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDetachCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDetachResult(r *impl.CBORReader, v *DetachResult) {
@@ -2796,11 +3176,30 @@ func (inlineOfDetachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfDetachResult(b []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDetachResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfDetachResult = impl.Direct[DetachResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDetachResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDetachResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDetachResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDetachResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfError(r *impl.CBORReader, v *Error) {
@@ -2906,11 +3305,30 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfError(b []byte, v Error, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfError(w, b, &v)
-	return b, w.Finish(b)
+var directOfError = impl.Direct[Error]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Error, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfErrorCode(r *impl.CBORReader, v *ErrorCode) {
@@ -3023,11 +3441,30 @@ func (inlineOfErrorCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfErrorCode(b []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfErrorCode(w, b, &v)
-	return b, w.Finish(b)
+var directOfErrorCode = impl.Direct[ErrorCode]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfErrorCode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfErrorCode(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfErrorCode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfErrorCode(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEvent(r *impl.CBORReader, v *Event) {
@@ -3164,11 +3601,30 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfEvent(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfEvent = impl.Direct[Event]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEventMessage(r *impl.CBORReader, v *EventMessage) {
@@ -3246,11 +3702,30 @@ func (inlineOfEventMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfEventMessage(b []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEventMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfEventMessage = impl.Direct[EventMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEventMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEventMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEventMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEventMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfFinishedItem(r *impl.CBORReader, v *FinishedItem) {
@@ -3427,11 +3902,30 @@ func (inlineOfFinishedItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfFinishedItem(b []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfFinishedItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfFinishedItem = impl.Direct[FinishedItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfFinishedItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfFinishedItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfFinishedItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfFinishedItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfHelloError(r *impl.CBORReader, v *HelloError) {
@@ -3510,11 +4004,30 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfHelloError(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfHelloError(w, b, &v)
-	return b, w.Finish(b)
+var directOfHelloError = impl.Direct[HelloError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfHelloError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfHelloError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfHelloError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfHelloError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfImageContent(r *impl.CBORReader, v *ImageContent) {
@@ -3616,11 +4129,30 @@ func (inlineOfImageContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfImageContent(b []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfImageContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfImageContent = impl.Direct[ImageContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfImageContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfImageContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfImageContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfImageContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfInputKind(r *impl.CBORReader, v *InputKind) {
@@ -3693,11 +4225,30 @@ func (inlineOfInputKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfInputKind(b []byte, v InputKind, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfInputKind(w, b, &v)
-	return b, w.Finish(b)
+var directOfInputKind = impl.Direct[InputKind]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfInputKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v InputKind, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfInputKind(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfInputKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v InputKind, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfInputKind(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfItemFinished(r *impl.CBORReader, v *ItemFinished) {
@@ -3776,11 +4327,30 @@ func (inlineOfItemFinished) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfItemFinished(b []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfItemFinished(w, b, &v)
-	return b, w.Finish(b)
+var directOfItemFinished = impl.Direct[ItemFinished]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfItemFinished(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfItemFinished(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfItemFinished(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfItemFinished(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfItemStarted(r *impl.CBORReader, v *ItemStarted) {
@@ -3859,11 +4429,30 @@ func (inlineOfItemStarted) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfItemStarted(b []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfItemStarted(w, b, &v)
-	return b, w.Finish(b)
+var directOfItemStarted = impl.Direct[ItemStarted]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfItemStarted(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfItemStarted(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfItemStarted(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfItemStarted(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfItemUpdated(r *impl.CBORReader, v *ItemUpdated) {
@@ -3942,11 +4531,30 @@ func (inlineOfItemUpdated) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfItemUpdated(b []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfItemUpdated(w, b, &v)
-	return b, w.Finish(b)
+var directOfItemUpdated = impl.Direct[ItemUpdated]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfItemUpdated(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfItemUpdated(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfItemUpdated(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfItemUpdated(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfListCommand(r *impl.CBORReader, v *ListCommand) {
@@ -4015,11 +4623,30 @@ func (inlineOfListCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfListCommand(b []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfListCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfListCommand = impl.Direct[ListCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfListCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfListCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfListCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfListCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfListResult(r *impl.CBORReader, v *ListResult) {
@@ -4116,11 +4743,30 @@ func (inlineOfListResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfListResult(b []byte, v ListResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfListResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfListResult = impl.Direct[ListResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfListResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ListResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfListResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfListResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ListResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfListResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModel(r *impl.CBORReader, v *Model) {
@@ -4447,11 +5093,30 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfModel(b []byte, v Model, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModel(w, b, &v)
-	return b, w.Finish(b)
+var directOfModel = impl.Direct[Model]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Model, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelCost(r *impl.CBORReader, v *ModelCost) {
@@ -4614,11 +5279,30 @@ func (inlineOfModelCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfModelCost(b []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelCost(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelCost = impl.Direct[ModelCost]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelCost(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelCost(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModelRef(r *impl.CBORReader, v *ModelRef) {
@@ -4731,11 +5415,30 @@ func (inlineOfModelRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfModelRef(b []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModelRef(w, b, &v)
-	return b, w.Finish(b)
+var directOfModelRef = impl.Direct[ModelRef]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModelRef(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModelRef(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModelRef(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModelRef(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPhase(r *impl.CBORReader, v *Phase) {
@@ -4832,11 +5535,30 @@ func (inlineOfPhase) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfPhase(b []byte, v Phase, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPhase(w, b, &v)
-	return b, w.Finish(b)
+var directOfPhase = impl.Direct[Phase]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Phase, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPhase(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Phase, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPhase(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Phase, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPhase(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Phase, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPhase(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfProgress(r *impl.CBORReader, v *Progress) {
@@ -4973,11 +5695,30 @@ func (inlineOfProgress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfProgress(b []byte, v Progress, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfProgress(w, b, &v)
-	return b, w.Finish(b)
+var directOfProgress = impl.Direct[Progress]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Progress, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfProgress(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Progress, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfProgress(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Progress, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfProgress(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Progress, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfProgress(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPromptCommand(r *impl.CBORReader, v *PromptCommand) {
@@ -5079,11 +5820,30 @@ func (inlineOfPromptCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfPromptCommand(b []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPromptCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfPromptCommand = impl.Direct[PromptCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPromptCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPromptCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPromptCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPromptCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPromptResult(r *impl.CBORReader, v *PromptResult) {
@@ -5161,11 +5921,30 @@ func (inlineOfPromptResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfPromptResult(b []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPromptResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfPromptResult = impl.Direct[PromptResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPromptResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPromptResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPromptResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPromptResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -5268,11 +6047,30 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfRequest(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequest = impl.Direct[Request]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -5369,11 +6167,30 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfResponse(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponse(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponse = impl.Direct[Response]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponseError(r *impl.CBORReader, v *ResponseError) {
@@ -5472,11 +6289,30 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfResponseError(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponseError(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponseError = impl.Direct[ResponseError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponseError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponseError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponseError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponseError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponseOK(r *impl.CBORReader, v *ResponseOK) {
@@ -5575,11 +6411,30 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfResponseOK(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponseOK(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponseOK = impl.Direct[ResponseOK]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponseOK(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponseOK(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponseOK(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponseOK(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResult(r *impl.CBORReader, v *Result) {
@@ -5816,11 +6671,30 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfResult(b []byte, v Result, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfResult = impl.Direct[Result]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Result, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerHello(r *impl.CBORReader, v *ServerHello) {
@@ -5938,11 +6812,30 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfServerHello(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerHello(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerHello = impl.Direct[ServerHello]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerHello(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerHello(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerMessage(r *impl.CBORReader, v *ServerMessage) {
@@ -6091,11 +6984,30 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfServerMessage(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerMessage = impl.Direct[ServerMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerSnapshot(r *impl.CBORReader, v *ServerSnapshot) {
@@ -6289,11 +7201,30 @@ func (inlineOfServerSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfServerSnapshot(b []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerSnapshot(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerSnapshot = impl.Direct[ServerSnapshot]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerSnapshot(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerSnapshot(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerSnapshotEvent(r *impl.CBORReader, v *ServerSnapshotEvent) {
@@ -6372,11 +7303,30 @@ func (inlineOfServerSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
-func appendValueOfServerSnapshotEvent(b []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerSnapshotEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerSnapshotEvent = impl.Direct[ServerSnapshotEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerSnapshotEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerSnapshotEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerSnapshotEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerSnapshotEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionProgressEvent(r *impl.CBORReader, v *SessionProgressEvent) {
@@ -6480,11 +7430,30 @@ func (inlineOfSessionProgressEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
-func appendValueOfSessionProgressEvent(b []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionProgressEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionProgressEvent = impl.Direct[SessionProgressEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionProgressEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionProgressEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionProgressEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionProgressEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionRemovedEvent(r *impl.CBORReader, v *SessionRemovedEvent) {
@@ -6574,11 +7543,30 @@ func (inlineOfSessionRemovedEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
-func appendValueOfSessionRemovedEvent(b []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionRemovedEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionRemovedEvent = impl.Direct[SessionRemovedEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionRemovedEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionRemovedEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionRemovedEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionRemovedEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionSnapshot(r *impl.CBORReader, v *SessionSnapshot) {
@@ -6915,11 +7903,30 @@ func (inlineOfSessionSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfSessionSnapshot(b []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionSnapshot(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionSnapshot = impl.Direct[SessionSnapshot]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionSnapshot(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionSnapshot(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionSnapshot(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionSnapshotEvent(r *impl.CBORReader, v *SessionSnapshotEvent) {
@@ -6998,11 +8005,30 @@ func (inlineOfSessionSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
-func appendValueOfSessionSnapshotEvent(b []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionSnapshotEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionSnapshotEvent = impl.Direct[SessionSnapshotEvent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionSnapshotEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionSnapshotEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionSnapshotEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionSnapshotEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionSummary(r *impl.CBORReader, v *SessionSummary) {
@@ -7191,11 +8217,30 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfSessionSummary(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionSummary(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionSummary = impl.Direct[SessionSummary]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionSummary(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionSummary(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionSummary(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSetModelCommand(r *impl.CBORReader, v *SetModelCommand) {
@@ -7299,11 +8344,30 @@ func (inlineOfSetModelCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfSetModelCommand(b []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSetModelCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfSetModelCommand = impl.Direct[SetModelCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSetModelCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSetModelCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSetModelCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSetModelCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSetModelResult(r *impl.CBORReader, v *SetModelResult) {
@@ -7382,11 +8446,30 @@ func (inlineOfSetModelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfSetModelResult(b []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSetModelResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfSetModelResult = impl.Direct[SetModelResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSetModelResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSetModelResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSetModelResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSetModelResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSetThinkingCommand(r *impl.CBORReader, v *SetThinkingCommand) {
@@ -7490,11 +8573,30 @@ func (inlineOfSetThinkingCommand) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfSetThinkingCommand(b []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSetThinkingCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfSetThinkingCommand = impl.Direct[SetThinkingCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSetThinkingCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSetThinkingCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSetThinkingCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSetThinkingCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSetThinkingResult(r *impl.CBORReader, v *SetThinkingResult) {
@@ -7573,11 +8675,30 @@ func (inlineOfSetThinkingResult) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfSetThinkingResult(b []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSetThinkingResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfSetThinkingResult = impl.Direct[SetThinkingResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSetThinkingResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSetThinkingResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSetThinkingResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSetThinkingResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSteerCommand(r *impl.CBORReader, v *SteerCommand) {
@@ -7679,11 +8800,30 @@ func (inlineOfSteerCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfSteerCommand(b []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSteerCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfSteerCommand = impl.Direct[SteerCommand]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSteerCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSteerCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSteerCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSteerCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSteerResult(r *impl.CBORReader, v *SteerResult) {
@@ -7761,11 +8901,30 @@ func (inlineOfSteerResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfSteerResult(b []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSteerResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfSteerResult = impl.Direct[SteerResult]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSteerResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSteerResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSteerResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSteerResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStopReason(r *impl.CBORReader, v *StopReason) {
@@ -7846,11 +9005,30 @@ func (inlineOfStopReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfStopReason(b []byte, v StopReason, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStopReason(w, b, &v)
-	return b, w.Finish(b)
+var directOfStopReason = impl.Direct[StopReason]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStopReason(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StopReason, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStopReason(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStopReason(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StopReason, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStopReason(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTextContent(r *impl.CBORReader, v *TextContent) {
@@ -7926,11 +9104,30 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfTextContent(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTextContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfTextContent = impl.Direct[TextContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTextContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTextContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTextContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTextContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfThinkingContent(r *impl.CBORReader, v *ThinkingContent) {
@@ -8023,11 +9220,30 @@ func (inlineOfThinkingContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfThinkingContent(b []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfThinkingContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfThinkingContent = impl.Direct[ThinkingContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfThinkingContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfThinkingContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfThinkingContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfThinkingContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfThinkingLevel(r *impl.CBORReader, v *ThinkingLevel) {
@@ -8140,11 +9356,30 @@ func (inlineOfThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfThinkingLevel(b []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfThinkingLevel(w, b, &v)
-	return b, w.Finish(b)
+var directOfThinkingLevel = impl.Direct[ThinkingLevel]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfThinkingLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfThinkingLevel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfThinkingLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfThinkingLevel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTimestamp(r *impl.CBORReader, v *Timestamp) {
@@ -8201,11 +9436,30 @@ func (inlineOfTimestamp) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfTimestamp(b []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTimestamp(w, b, &v)
-	return b, w.Finish(b)
+var directOfTimestamp = impl.Direct[Timestamp]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTimestamp(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTimestamp(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTimestamp(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTimestamp(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolCallContent(r *impl.CBORReader, v *ToolCallContent) {
@@ -8332,11 +9586,30 @@ func (inlineOfToolCallContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfToolCallContent(b []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolCallContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolCallContent = impl.Direct[ToolCallContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolCallContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolCallContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolCallContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolCallContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolComplete(r *impl.CBORReader, v *ToolComplete) {
@@ -8566,11 +9839,30 @@ func (inlineOfToolComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfToolComplete(b []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolComplete(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolComplete = impl.Direct[ToolComplete]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolComplete(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolComplete(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolComplete(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolComplete(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolError(r *impl.CBORReader, v *ToolError) {
@@ -8800,11 +10092,30 @@ func (inlineOfToolError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfToolError(b []byte, v ToolError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolError(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolError = impl.Direct[ToolError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolItem(r *impl.CBORReader, v *ToolItem) {
@@ -8921,11 +10232,30 @@ func (inlineOfToolItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfToolItem(b []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolItem = impl.Direct[ToolItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolRunning(r *impl.CBORReader, v *ToolRunning) {
@@ -9155,11 +10485,30 @@ func (inlineOfToolRunning) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfToolRunning(b []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolRunning(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolRunning = impl.Direct[ToolRunning]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolRunning(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolRunning(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolRunning(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolRunning(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTranscriptItem(r *impl.CBORReader, v *TranscriptItem) {
@@ -9336,11 +10685,30 @@ func (inlineOfTranscriptItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfTranscriptItem(b []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTranscriptItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfTranscriptItem = impl.Direct[TranscriptItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTranscriptItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTranscriptItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTranscriptItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTranscriptItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUsage(r *impl.CBORReader, v *Usage) {
@@ -9570,11 +10938,30 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfUsage(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUsage(w, b, &v)
-	return b, w.Finish(b)
+var directOfUsage = impl.Direct[Usage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUsage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUsage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUsage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUsage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUsageCost(r *impl.CBORReader, v *UsageCost) {
@@ -9762,11 +11149,30 @@ func (inlineOfUsageCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfUsageCost(b []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUsageCost(w, b, &v)
-	return b, w.Finish(b)
+var directOfUsageCost = impl.Direct[UsageCost]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUsageCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUsageCost(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUsageCost(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUsageCost(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUserItem(r *impl.CBORReader, v *UserItem) {
@@ -9898,11 +11304,30 @@ func (inlineOfUserItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfUserItem(b []byte, v UserItem, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUserItem(w, b, &v)
-	return b, w.Finish(b)
+var directOfUserItem = impl.Direct[UserItem]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUserItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UserItem, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUserItem(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUserItem(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UserItem, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUserItem(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForVersion struct{}
@@ -9941,12 +11366,40 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueForVersion(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if v != 1 {
-		w.Fail()
-	}
-	b = w.Int(b, v)
-	return b, w.Finish(b)
+var directForVersion = impl.Direct[int64]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Int()
+		if v != 1 {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		if v != 1 {
+			w.Fail()
+		}
+		b = w.Int(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Int()
+		if v != 1 {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		if v != 1 {
+			w.Fail()
+		}
+		b = w.Int(b, "", v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,55 +12,55 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // AttachmentCodec encodes, decodes and checks Attachment.
-var AttachmentCodec = &wire.Codec[Attachment]{Table: &tableOfAttachment, Inline: appendValueOfAttachment}
+var AttachmentCodec = &wire.Codec[Attachment]{Table: &tableOfAttachment, Inline: &directOfAttachment}
 
 // CancelCodec encodes, decodes and checks Cancel.
-var CancelCodec = &wire.Codec[Cancel]{Table: &tableOfCancel, Inline: appendValueOfCancel}
+var CancelCodec = &wire.Codec[Cancel]{Table: &tableOfCancel, Inline: &directOfCancel}
 
 // ClientHelloCodec encodes, decodes and checks ClientHello.
-var ClientHelloCodec = &wire.Codec[ClientHello]{Table: &tableOfClientHello, Inline: appendValueOfClientHello}
+var ClientHelloCodec = &wire.Codec[ClientHello]{Table: &tableOfClientHello, Inline: &directOfClientHello}
 
 // ClientMessageCodec encodes, decodes and checks ClientMessage.
-var ClientMessageCodec = &wire.Codec[ClientMessage]{Table: &tableOfClientMessage, Inline: appendValueOfClientMessage}
+var ClientMessageCodec = &wire.Codec[ClientMessage]{Table: &tableOfClientMessage, Inline: &directOfClientMessage}
 
 // ErrorCodec encodes, decodes and checks Error.
-var ErrorCodec = &wire.Codec[Error]{Table: &tableOfError, Inline: appendValueOfError}
+var ErrorCodec = &wire.Codec[Error]{Table: &tableOfError, Inline: &directOfError}
 
 // HelloErrorCodec encodes, decodes and checks HelloError.
-var HelloErrorCodec = &wire.Codec[HelloError]{Table: &tableOfHelloError, Inline: appendValueOfHelloError}
+var HelloErrorCodec = &wire.Codec[HelloError]{Table: &tableOfHelloError, Inline: &directOfHelloError}
 
 // RequestCodec encodes, decodes and checks Request.
-var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: appendValueOfRequest}
+var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: &directOfRequest}
 
 // ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: appendValueOfResponse}
+var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: &directOfResponse}
 
 // ResponseErrorCodec encodes, decodes and checks ResponseError.
-var ResponseErrorCodec = &wire.Codec[ResponseError]{Table: &tableOfResponseError, Inline: appendValueOfResponseError}
+var ResponseErrorCodec = &wire.Codec[ResponseError]{Table: &tableOfResponseError, Inline: &directOfResponseError}
 
 // ResponseOKCodec encodes, decodes and checks ResponseOK.
-var ResponseOKCodec = &wire.Codec[ResponseOK]{Table: &tableOfResponseOK, Inline: appendValueOfResponseOK}
+var ResponseOKCodec = &wire.Codec[ResponseOK]{Table: &tableOfResponseOK, Inline: &directOfResponseOK}
 
 // ServerHelloCodec encodes, decodes and checks ServerHello.
-var ServerHelloCodec = &wire.Codec[ServerHello]{Table: &tableOfServerHello, Inline: appendValueOfServerHello}
+var ServerHelloCodec = &wire.Codec[ServerHello]{Table: &tableOfServerHello, Inline: &directOfServerHello}
 
 // ServerIDCodec encodes, decodes and checks ServerID.
-var ServerIDCodec = &wire.Codec[ServerID]{Table: &tableOfServerID, Inline: appendValueOfServerID}
+var ServerIDCodec = &wire.Codec[ServerID]{Table: &tableOfServerID, Inline: &directOfServerID}
 
 // ServerMessageCodec encodes, decodes and checks ServerMessage.
-var ServerMessageCodec = &wire.Codec[ServerMessage]{Table: &tableOfServerMessage, Inline: appendValueOfServerMessage}
+var ServerMessageCodec = &wire.Codec[ServerMessage]{Table: &tableOfServerMessage, Inline: &directOfServerMessage}
 
 // ServerTargetCodec encodes, decodes and checks ServerTarget.
-var ServerTargetCodec = &wire.Codec[ServerTarget]{Table: &tableOfServerTarget, Inline: appendValueOfServerTarget}
+var ServerTargetCodec = &wire.Codec[ServerTarget]{Table: &tableOfServerTarget, Inline: &directOfServerTarget}
 
 // ServiceUpdateCodec encodes, decodes and checks ServiceUpdate.
-var ServiceUpdateCodec = &wire.Codec[ServiceUpdate]{Table: &tableOfServiceUpdate, Inline: appendValueOfServiceUpdate}
+var ServiceUpdateCodec = &wire.Codec[ServiceUpdate]{Table: &tableOfServiceUpdate, Inline: &directOfServiceUpdate}
 
 // SessionTargetCodec encodes, decodes and checks SessionTarget.
-var SessionTargetCodec = &wire.Codec[SessionTarget]{Table: &tableOfSessionTarget, Inline: appendValueOfSessionTarget}
+var SessionTargetCodec = &wire.Codec[SessionTarget]{Table: &tableOfSessionTarget, Inline: &directOfSessionTarget}
 
 // TargetCodec encodes, decodes and checks Target.
-var TargetCodec = &wire.Codec[Target]{Table: &tableOfTarget, Inline: appendValueOfTarget}
+var TargetCodec = &wire.Codec[Target]{Table: &tableOfTarget, Inline: &directOfTarget}
 
 // VersionCodec encodes, decodes and checks Version.
-var VersionCodec = &wire.Codec[int64]{Table: &tableForVersion, Inline: appendValueForVersion}
+var VersionCodec = &wire.Codec[int64]{Table: &tableForVersion, Inline: &directForVersion}

@@ -94,11 +94,30 @@ func (inlineOfAttachment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfAttachment(b []byte, v Attachment, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAttachment(w, b, &v)
-	return b, w.Finish(b)
+var directOfAttachment = impl.Direct[Attachment]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAttachment(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Attachment, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAttachment(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAttachment(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Attachment, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAttachment(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCancel(r *impl.CBORReader, v *Cancel) {
@@ -200,11 +219,30 @@ func (inlineOfCancel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfCancel(b []byte, v Cancel, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCancel(w, b, &v)
-	return b, w.Finish(b)
+var directOfCancel = impl.Direct[Cancel]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCancel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Cancel, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCancel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCancel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Cancel, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCancel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfClientHello(r *impl.CBORReader, v *ClientHello) {
@@ -293,11 +331,30 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfClientHello(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfClientHello(w, b, &v)
-	return b, w.Finish(b)
+var directOfClientHello = impl.Direct[ClientHello]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfClientHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfClientHello(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfClientHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfClientHello(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfClientMessage(r *impl.CBORReader, v *ClientMessage) {
@@ -414,11 +471,30 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfClientMessage(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfClientMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfClientMessage = impl.Direct[ClientMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfClientMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfClientMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfClientMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfClientMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfError(r *impl.CBORReader, v *Error) {
@@ -519,11 +595,30 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfError(b []byte, v Error, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfError(w, b, &v)
-	return b, w.Finish(b)
+var directOfError = impl.Direct[Error]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Error, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfHelloError(r *impl.CBORReader, v *HelloError) {
@@ -602,11 +697,30 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfHelloError(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfHelloError(w, b, &v)
-	return b, w.Finish(b)
+var directOfHelloError = impl.Direct[HelloError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfHelloError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfHelloError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfHelloError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfHelloError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -722,11 +836,30 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfRequest(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequest = impl.Direct[Request]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -823,11 +956,30 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfResponse(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponse(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponse = impl.Direct[Response]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponseError(r *impl.CBORReader, v *ResponseError) {
@@ -926,11 +1078,30 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfResponseError(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponseError(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponseError = impl.Direct[ResponseError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponseError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponseError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponseError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponseError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponseOK(r *impl.CBORReader, v *ResponseOK) {
@@ -1037,11 +1208,30 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfResponseOK(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponseOK(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponseOK = impl.Direct[ResponseOK]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponseOK(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponseOK(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponseOK(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponseOK(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerHello(r *impl.CBORReader, v *ServerHello) {
@@ -1134,11 +1324,30 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfServerHello(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerHello(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerHello = impl.Direct[ServerHello]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerHello(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerHello(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerHello(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerID(r *impl.CBORReader, v *ServerID) {
@@ -1195,11 +1404,30 @@ func (inlineOfServerID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfServerID(b []byte, v ServerID, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerID(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerID = impl.Direct[ServerID]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerID, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerID(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerID, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerID(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerMessage(r *impl.CBORReader, v *ServerMessage) {
@@ -1368,11 +1596,30 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfServerMessage(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerMessage(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerMessage = impl.Direct[ServerMessage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerMessage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerMessage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerMessage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerTarget(r *impl.CBORReader, v *ServerTarget) {
@@ -1449,11 +1696,30 @@ func (inlineOfServerTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfServerTarget(b []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerTarget(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerTarget = impl.Direct[ServerTarget]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerTarget(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerTarget(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServiceUpdate(r *impl.CBORReader, v *ServiceUpdate) {
@@ -1556,11 +1822,30 @@ func (inlineOfServiceUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfServiceUpdate(b []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServiceUpdate(w, b, &v)
-	return b, w.Finish(b)
+var directOfServiceUpdate = impl.Direct[ServiceUpdate]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServiceUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServiceUpdate(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServiceUpdate(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServiceUpdate(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSessionTarget(r *impl.CBORReader, v *SessionTarget) {
@@ -1687,11 +1972,30 @@ func (inlineOfSessionTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfSessionTarget(b []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSessionTarget(w, b, &v)
-	return b, w.Finish(b)
+var directOfSessionTarget = impl.Direct[SessionTarget]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSessionTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSessionTarget(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSessionTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSessionTarget(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTarget(r *impl.CBORReader, v *Target) {
@@ -1782,11 +2086,30 @@ func (inlineOfTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfTarget(b []byte, v Target, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTarget(w, b, &v)
-	return b, w.Finish(b)
+var directOfTarget = impl.Direct[Target]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Target, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Target, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTarget(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Target, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTarget(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Target, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTarget(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForVersion struct{}
@@ -1825,12 +2148,40 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueForVersion(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if v != 8 {
-		w.Fail()
-	}
-	b = w.Int(b, v)
-	return b, w.Finish(b)
+var directForVersion = impl.Direct[int64]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = r.Int()
+		if v != 8 {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		if v != 8 {
+			w.Fail()
+		}
+		b = w.Int(b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = r.Int()
+		if v != 8 {
+			r.Fail()
+		}
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		if v != 8 {
+			w.Fail()
+		}
+		b = w.Int(b, "", v)
+		return w.Finish(dst, b)
+	},
 }

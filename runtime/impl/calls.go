@@ -35,7 +35,7 @@ func MarshalCBOR(t *Table, source any) ([]byte, error) {
 // UnmarshalJSON is the method of that name. It changes target only if it succeeds.
 //
 //go:noinline
-func UnmarshalJSON(t *Table, target any, text []byte) error { return DecodeJSON(t, target, text, nil) }
+func UnmarshalJSON(t *Table, target any, text []byte) error { return DecodeInto(t, target, text, nil) }
 
 // UnmarshalCBOR is UnmarshalJSON for CBOR.
 //
@@ -55,8 +55,8 @@ func AppendJSON(t *Table, dst []byte, source any, options []wire.Option) ([]byte
 	return text, ErrorOf(f)
 }
 
-// DecodeJSON is UnmarshalJSON with options.
-func DecodeJSON(t *Table, target any, text []byte, options []wire.Option) error {
+// DecodeInto is UnmarshalJSON with options.
+func DecodeInto(t *Table, target any, text []byte, options []wire.Option) error {
 	d := engine.NewDecoder(t, nil)
 	Apply(&d.Options, options)
 	return store(d, target, d.JSON(mem.Borrow(text)))

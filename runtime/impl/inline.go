@@ -25,6 +25,8 @@ type (
 	JSONFields = json.Fields
 	// CBORFields is the state of reading a struct.
 	CBORFields = cbor.Fields
+	// Direct holds the functions by which a codec reaches inlined code.
+	Direct[T any] = engine.Direct[T]
 	// A List gathers the elements of a JSON array.
 	List[T any] = engine.List[T]
 )
@@ -82,6 +84,24 @@ func Elements[T any](r *CBORReader) []T {
 
 // Put stores an entry within the memory limit, and gives up for a repeated key.
 func Put[M ~map[string]T, T any](in *syntax.Input, m *M, key string, v T) { engine.Put(in, m, key, v) }
+
+// SortedKeys returns the keys of m in order. Release must follow.
+func SortedKeys[M ~map[string]T, T any](m M) *engine.KeyList { return engine.SortedKeys(m) }
+
+// ReadJSON returns a reader of text. Finish must follow.
+func ReadJSON(text []byte, options *Options) *JSONReader { return engine.ReadJSON(text, options) }
+
+// ReadCBOR returns a reader of payload. Finish must follow.
+func ReadCBOR(payload []byte, options *Options) *CBORReader { return engine.ReadCBOR(payload, options) }
+
+// WriteJSON returns a writer and its buffer. Finish must follow.
+func WriteJSON(options *Options) (*JSONWriter, []byte) { return engine.WriteJSON(options) }
+
+// DecodeJSON has the engine read the next value, of t's type.
+func DecodeJSON[T any](r *JSONReader, t *Table) T { return engine.DecodeJSON[T](r, t) }
+
+// DecodeCBOR has the engine read the next item, of t's type.
+func DecodeCBOR[T any](r *CBORReader, t *Table) T { return engine.DecodeCBOR[T](r, t) }
 
 // EncodeJSON has the engine append v, of t's type.
 func EncodeJSON[T any](w *JSONWriter, b []byte, t *Table, v T) []byte {

@@ -11,7 +11,7 @@ type Codec[T any] struct {
 	// Table and Inline are for generated code only. They are exported so that a codec can be a plain
 	// literal, which costs nothing at start-up and is not linked into a program that does not use it.
 	Table  *engine.Table
-	Inline func(dst []byte, v T, options *engine.Options) ([]byte, bool)
+	Inline *engine.Direct[T]
 
 	options *engine.Options
 }
@@ -36,6 +36,11 @@ func (c *Codec[T]) With(options ...Option) *Codec[T] {
 //
 //go:noinline
 func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error) {
+	if ok := false; c.Inline != nil && len(options) == 0 {
+		if v, ok = c.Inline.DecodeCBOR(payload, defaultsOf(c.Table, c.options)); ok {
+			return
+		}
+	}
 	d, err := decodeCBOR(c.Table, c.options, payload, options)
 	take(d, &v)
 	return
@@ -46,7 +51,7 @@ func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error
 //go:noinline
 func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error) {
 	if c.Inline != nil && len(options) == 0 {
-		if out, ok := c.Inline(dst, v, defaultsOf(c.Table, c.options)); ok {
+		if out, ok := c.Inline.AppendCBOR(dst, v, defaultsOf(c.Table, c.options)); ok {
 			return out, nil
 		}
 	}
@@ -66,6 +71,11 @@ func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, erro
 //
 //go:noinline
 func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
+	if ok := false; c.Inline != nil && len(options) == 0 {
+		if v, ok = c.Inline.DecodeJSON(text, defaultsOf(c.Table, c.options)); ok {
+			return
+		}
+	}
 	d, err := decodeJSON(c.Table, c.options, text, options)
 	take(d, &v)
 	return
@@ -75,6 +85,11 @@ func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
 //
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
+	if c.Inline != nil && len(options) == 0 {
+		if out, ok := c.Inline.AppendJSON(dst, v, defaultsOf(c.Table, c.options)); ok {
+			return out, nil
+		}
+	}
 	return appendJSON(give(c, &v), dst, options)
 }
 

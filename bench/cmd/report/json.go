@@ -100,10 +100,26 @@ func (p plan) drawJSON(w jsoncodec.Workload, texts jsoncodec.Texts, j job) []*ru
 // fastest returns the fastest rival's time over protogen's, or 0 where r has no rival.
 func (r row) fastest() float64 {
 	ratios := maps.Clone(r.ratios)
+	delete(ratios, jsoncodec.Engine)
 	if delete(ratios, compact); len(ratios) == 0 {
 		return 0
 	}
 	return slices.Min(slices.Collect(maps.Values(ratios)))
+}
+
+// withoutInlining returns the rows in which the engine alone has run, with each rival's time over the engine's.
+func withoutInlining(rows []row) []row {
+	var out []row
+	for _, r := range rows {
+		if engine := r.ratios[jsoncodec.Engine]; engine > 0 {
+			r.ratios = maps.Clone(r.ratios)
+			for name := range r.ratios {
+				r.ratios[name] /= engine
+			}
+			out = append(out, r)
+		}
+	}
+	return out
 }
 
 // meanOfFastest returns the geometric mean and the least of the fastest rival's ratios for one job, or zeros.

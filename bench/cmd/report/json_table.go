@@ -11,9 +11,9 @@ import (
 
 // jsonTargets holds the least that we aim for in the fastest rival's time over protogen's.
 var jsonTargets = []struct {
-	job        job
-	mean, each float64
-}{{decode, 1.3, 0.8}, {encode, 1.2, 0.75}}
+	job                    job
+	mean, each, engineMean float64
+}{{decode, 1.3, 0.9, 1.1}, {encode, 1.2, 0.85, 1.05}}
 
 var jsonSeries = []bar{
 	{jsoncodec.Sonic, "sonic", "#0072b2"},
@@ -24,7 +24,7 @@ var jsonSeries = []bar{
 
 // jsonTable is laid out as table is.
 func jsonTable(rows []row) string {
-	rivals := slices.DeleteFunc(slices.Clone(jsonRivals), func(rival codec.Name) bool { return !measured(rows, rival) })
+	rivals := slices.DeleteFunc(append(slices.Clone(jsonRivals), jsoncodec.Engine), func(rival codec.Name) bool { return !measured(rows, rival) })
 	header := []string{"Workload", "Job", "protogen", "Allocs"}
 	for _, rival := range rivals {
 		header = append(header, string(rival))
@@ -66,6 +66,11 @@ func jsonVerdict(rows []row) string {
 	for _, t := range jsonTargets {
 		if mean, least := meanOfFastest(rows, t.job); mean > 0 {
 			lines = append(lines, []string{string(t.job), aim(mean, t.mean), aim(least, t.each)})
+		}
+	}
+	for _, t := range jsonTargets {
+		if mean, least := meanOfFastest(withoutInlining(rows), t.job); mean > 0 {
+			lines = append(lines, []string{string(t.job) + ", `-inline none`", aim(mean, t.engineMean), figure(least)})
 		}
 	}
 	for _, j := range []job{indented, reversed} {

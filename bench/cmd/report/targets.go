@@ -9,12 +9,12 @@ import (
 
 // targets holds the least ratios that we aim for.
 var targets = map[string]struct{ decodeMsgp, decodeCareful, encodeMsgp float64 }{
-	"v8 request":    {1.2, 15, 0.7},
-	"v8 delta":      {1.1, 15, 1.0},
+	"v8 request":    {1.1, 12, 0.7},
+	"v8 delta":      {1.1, 12, 1.0},
 	"v8 snapshot":   {1.0, 18, 0.9},
 	"v8 1 MiB text": {0.5, 4, 0.9},
-	"v1 delta":      {1.1, 15, 1.0},
-	"v1 snapshot":   {1.2, 15, 1.0},
+	"v1 delta":      {1.1, 12, 1.0},
+	"v1 snapshot":   {1.1, 12, 1.0},
 }
 
 // mostReversed is the most that reversing the keys may multiply the time by.

@@ -12,13 +12,13 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // FileCodec encodes, decodes and checks File.
-var FileCodec = &wire.Codec[File]{Table: &tableOfFile, Inline: appendValueOfFile}
+var FileCodec = &wire.Codec[File]{Table: &tableOfFile, Inline: &directOfFile}
 
 // JobCodec encodes, decodes and checks Job.
-var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: appendValueOfJob}
+var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: &directOfJob}
 
 // ReportCodec encodes, decodes and checks Report.
-var ReportCodec = &wire.Codec[Report]{Table: &tableOfReport, Inline: appendValueOfReport}
+var ReportCodec = &wire.Codec[Report]{Table: &tableOfReport, Inline: &directOfReport}
 
 // StepCodec encodes, decodes and checks Step.
-var StepCodec = &wire.Codec[Step]{Table: &tableOfStep, Inline: appendValueOfStep}
+var StepCodec = &wire.Codec[Step]{Table: &tableOfStep, Inline: &directOfStep}

@@ -77,11 +77,30 @@ func (inlineOfFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfFile(b []byte, v File, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfFile(w, b, &v)
-	return b, w.Finish(b)
+var directOfFile = impl.Direct[File]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v File, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfFile(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v File, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfFile(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v File, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfFile(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v File, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfFile(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfJob(r *impl.CBORReader, v *Job) {
@@ -214,11 +233,30 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfJob(b []byte, v Job, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfJob(w, b, &v)
-	return b, w.Finish(b)
+var directOfJob = impl.Direct[Job]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfJob(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Job, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfJob(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfJob(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfJob(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForReadFileResult struct{}
@@ -243,13 +281,6 @@ func (inlineForReadFileResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	v := pointer.(*string)
 	b = w.Text(b, "", *v)
 	return b
-}
-
-func appendValueForReadFileResult(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
 }
 
 func decodeCBOROfReport(r *impl.CBORReader, v *Report) {
@@ -337,11 +368,30 @@ func (inlineOfReport) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfReport(b []byte, v Report, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfReport(w, b, &v)
-	return b, w.Finish(b)
+var directOfReport = impl.Direct[Report]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Report, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfReport(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Report, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfReport(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Report, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfReport(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Report, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfReport(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStep(r *impl.CBORReader, v *Step) {
@@ -454,9 +504,28 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfStep(b []byte, v Step, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStep(w, b, &v)
-	return b, w.Finish(b)
+var directOfStep = impl.Direct[Step]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStep(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Step, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStep(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStep(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStep(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,13 +12,13 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // EventCodec encodes, decodes and checks Event.
-var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: appendValueOfEvent}
+var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: &directOfEvent}
 
 // JoinedCodec encodes, decodes and checks Joined.
-var JoinedCodec = &wire.Codec[Joined]{Table: &tableOfJoined, Inline: appendValueOfJoined}
+var JoinedCodec = &wire.Codec[Joined]{Table: &tableOfJoined, Inline: &directOfJoined}
 
 // NickCodec encodes, decodes and checks Nick.
-var NickCodec = &wire.Codec[Nick]{Table: &tableOfNick, Inline: appendValueOfNick}
+var NickCodec = &wire.Codec[Nick]{Table: &tableOfNick, Inline: &directOfNick}
 
 // SaidCodec encodes, decodes and checks Said.
-var SaidCodec = &wire.Codec[Said]{Table: &tableOfSaid, Inline: appendValueOfSaid}
+var SaidCodec = &wire.Codec[Said]{Table: &tableOfSaid, Inline: &directOfSaid}

@@ -98,11 +98,30 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfEvent(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfEvent = impl.Direct[Event]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfJoined(r *impl.CBORReader, v *Joined) {
@@ -180,11 +199,30 @@ func (inlineOfJoined) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfJoined(b []byte, v Joined, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfJoined(w, b, &v)
-	return b, w.Finish(b)
+var directOfJoined = impl.Direct[Joined]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Joined, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfJoined(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Joined, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfJoined(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Joined, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfJoined(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Joined, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfJoined(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNick(r *impl.CBORReader, v *Nick) {
@@ -241,11 +279,30 @@ func (inlineOfNick) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfNick(b []byte, v Nick, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNick(w, b, &v)
-	return b, w.Finish(b)
+var directOfNick = impl.Direct[Nick]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Nick, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNick(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Nick, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNick(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Nick, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNick(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Nick, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNick(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSaid(r *impl.CBORReader, v *Said) {
@@ -376,9 +433,28 @@ func (inlineOfSaid) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfSaid(b []byte, v Said, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSaid(w, b, &v)
-	return b, w.Finish(b)
+var directOfSaid = impl.Direct[Said]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Said, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSaid(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Said, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSaid(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Said, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSaid(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Said, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSaid(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -15,10 +15,10 @@ const _ = impl.GeneratedCodeVersion3
 var CancelCodec = &wire.Codec[Cancel]{Table: &tableOfCancel}
 
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: appendValueOfCommand}
+var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: &directOfCommand}
 
 // PriorityCodec encodes, decodes and checks Priority.
-var PriorityCodec = &wire.Codec[Priority]{Table: &tableOfPriority, Inline: appendValueOfPriority}
+var PriorityCodec = &wire.Codec[Priority]{Table: &tableOfPriority, Inline: &directOfPriority}
 
 // SubmitCodec encodes, decodes and checks Submit.
 var SubmitCodec = &wire.Codec[Submit]{Table: &tableOfSubmit}

@@ -8,11 +8,11 @@ func decodeCBOROfCommand(r *impl.CBORReader, v *Command) {
 	switch r.Tag("type") {
 	case "cancel":
 		variant := impl.New[Cancel](&r.Input)
-		r.Decode(&tableOfCancel, variant)
+		*variant = impl.DecodeCBOR[Cancel](r, &tableOfCancel)
 		*v = variant
 	case "submit":
 		variant := impl.New[Submit](&r.Input)
-		r.Decode(&tableOfSubmit, variant)
+		*variant = impl.DecodeCBOR[Submit](r, &tableOfSubmit)
 		*v = variant
 	default:
 		r.Fail()
@@ -43,11 +43,11 @@ func decodeJSONOfCommand(r *impl.JSONReader, v *Command) {
 	switch r.Tag("type") {
 	case "cancel":
 		variant := impl.New[Cancel](&r.Input)
-		r.Decode(&tableOfCancel, variant)
+		*variant = impl.DecodeJSON[Cancel](r, &tableOfCancel)
 		*v = variant
 	case "submit":
 		variant := impl.New[Submit](&r.Input)
-		r.Decode(&tableOfSubmit, variant)
+		*variant = impl.DecodeJSON[Submit](r, &tableOfSubmit)
 		*v = variant
 	default:
 		r.Fail()
@@ -98,11 +98,30 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfCommand(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommand = impl.Direct[Command]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPriority(r *impl.CBORReader, v *Priority) {
@@ -175,9 +194,28 @@ func (inlineOfPriority) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfPriority(b []byte, v Priority, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPriority(w, b, &v)
-	return b, w.Finish(b)
+var directOfPriority = impl.Direct[Priority]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Priority, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPriority(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Priority, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPriority(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Priority, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPriority(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Priority, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPriority(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

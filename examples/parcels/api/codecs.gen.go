@@ -12,19 +12,19 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // DestinationCodec encodes, decodes and checks Destination.
-var DestinationCodec = &wire.Codec[Destination]{Table: &tableOfDestination, Inline: appendValueOfDestination}
+var DestinationCodec = &wire.Codec[Destination]{Table: &tableOfDestination, Inline: &directOfDestination}
 
 // DoorCodec encodes, decodes and checks Door.
-var DoorCodec = &wire.Codec[Door]{Table: &tableOfDoor, Inline: appendValueOfDoor}
+var DoorCodec = &wire.Codec[Door]{Table: &tableOfDoor, Inline: &directOfDoor}
 
 // LockerCodec encodes, decodes and checks Locker.
-var LockerCodec = &wire.Codec[Locker]{Table: &tableOfLocker, Inline: appendValueOfLocker}
+var LockerCodec = &wire.Codec[Locker]{Table: &tableOfLocker, Inline: &directOfLocker}
 
 // ParcelCodec encodes, decodes and checks Parcel.
-var ParcelCodec = &wire.Codec[Parcel]{Table: &tableOfParcel, Inline: appendValueOfParcel}
+var ParcelCodec = &wire.Codec[Parcel]{Table: &tableOfParcel, Inline: &directOfParcel}
 
 // RefusedResponseCodec encodes, decodes and checks RefusedResponse.
-var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Table: &tableOfRefusedResponse, Inline: appendValueOfRefusedResponse}
+var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Table: &tableOfRefusedResponse, Inline: &directOfRefusedResponse}
 
 // SendParcelResponseCodec encodes, decodes and checks SendParcelResponse.
-var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Table: &tableOfSendParcelResponse, Inline: appendValueOfSendParcelResponse}
+var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Table: &tableOfSendParcelResponse, Inline: &directOfSendParcelResponse}

@@ -98,11 +98,30 @@ func (inlineOfDestination) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfDestination(b []byte, v Destination, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDestination(w, b, &v)
-	return b, w.Finish(b)
+var directOfDestination = impl.Direct[Destination]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Destination, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDestination(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Destination, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDestination(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Destination, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDestination(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Destination, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDestination(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDoor(r *impl.CBORReader, v *Door) {
@@ -198,11 +217,30 @@ func (inlineOfDoor) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfDoor(b []byte, v Door, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDoor(w, b, &v)
-	return b, w.Finish(b)
+var directOfDoor = impl.Direct[Door]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Door, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDoor(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Door, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDoor(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Door, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDoor(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Door, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDoor(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLocker(r *impl.CBORReader, v *Locker) {
@@ -323,11 +361,30 @@ func (inlineOfLocker) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfLocker(b []byte, v Locker, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLocker(w, b, &v)
-	return b, w.Finish(b)
+var directOfLocker = impl.Direct[Locker]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Locker, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLocker(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Locker, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLocker(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Locker, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLocker(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Locker, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLocker(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfParcel(r *impl.CBORReader, v *Parcel) {
@@ -462,11 +519,30 @@ func (inlineOfParcel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfParcel(b []byte, v Parcel, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfParcel(w, b, &v)
-	return b, w.Finish(b)
+var directOfParcel = impl.Direct[Parcel]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfParcel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Parcel, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfParcel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfParcel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Parcel, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfParcel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRefusedResponse(r *impl.CBORReader, v *RefusedResponse) {
@@ -542,11 +618,30 @@ func (inlineOfRefusedResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfRefusedResponse(b []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRefusedResponse(w, b, &v)
-	return b, w.Finish(b)
+var directOfRefusedResponse = impl.Direct[RefusedResponse]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRefusedResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRefusedResponse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRefusedResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRefusedResponse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
@@ -648,9 +743,28 @@ func (inlineOfSendParcelResponse) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfSendParcelResponse(b []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSendParcelResponse(w, b, &v)
-	return b, w.Finish(b)
+var directOfSendParcelResponse = impl.Direct[SendParcelResponse]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSendParcelResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSendParcelResponse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSendParcelResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSendParcelResponse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,55 +12,55 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // CallCodec encodes, decodes and checks Call.
-var CallCodec = &wire.Codec[Call]{Table: &tableOfCall, Inline: appendValueOfCall}
+var CallCodec = &wire.Codec[Call]{Table: &tableOfCall, Inline: &directOfCall}
 
 // CallLinkCodec encodes, decodes and checks CallLink.
-var CallLinkCodec = &wire.Codec[CallLink]{Table: &tableOfCallLink, Inline: appendValueOfCallLink}
+var CallLinkCodec = &wire.Codec[CallLink]{Table: &tableOfCallLink, Inline: &directOfCallLink}
 
 // CallLinkArgumentsCodec encodes, decodes and checks CallLinkArguments.
-var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Table: &tableOfCallLinkArguments, Inline: appendValueOfCallLinkArguments}
+var CallLinkArgumentsCodec = &wire.Codec[CallLinkArguments]{Table: &tableOfCallLinkArguments, Inline: &directOfCallLinkArguments}
 
 // CallSumCodec encodes, decodes and checks CallSum.
-var CallSumCodec = &wire.Codec[CallSum]{Table: &tableOfCallSum, Inline: appendValueOfCallSum}
+var CallSumCodec = &wire.Codec[CallSum]{Table: &tableOfCallSum, Inline: &directOfCallSum}
 
 // CallSumArgumentsCodec encodes, decodes and checks CallSumArguments.
-var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Table: &tableOfCallSumArguments, Inline: appendValueOfCallSumArguments}
+var CallSumArgumentsCodec = &wire.Codec[CallSumArguments]{Table: &tableOfCallSumArguments, Inline: &directOfCallSumArguments}
 
 // CallToolCodec encodes, decodes and checks CallTool.
-var CallToolCodec = &wire.Codec[CallTool]{Table: &tableOfCallTool, Inline: appendValueOfCallTool}
+var CallToolCodec = &wire.Codec[CallTool]{Table: &tableOfCallTool, Inline: &directOfCallTool}
 
 // ContentCodec encodes, decodes and checks Content.
-var ContentCodec = &wire.Codec[Content]{Table: &tableOfContent, Inline: appendValueOfContent}
+var ContentCodec = &wire.Codec[Content]{Table: &tableOfContent, Inline: &directOfContent}
 
 // ContentResourceLinkCodec encodes, decodes and checks ContentResourceLink.
-var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Table: &tableOfContentResourceLink, Inline: appendValueOfContentResourceLink}
+var ContentResourceLinkCodec = &wire.Codec[ContentResourceLink]{Table: &tableOfContentResourceLink, Inline: &directOfContentResourceLink}
 
 // ContentTextCodec encodes, decodes and checks ContentText.
-var ContentTextCodec = &wire.Codec[ContentText]{Table: &tableOfContentText, Inline: appendValueOfContentText}
+var ContentTextCodec = &wire.Codec[ContentText]{Table: &tableOfContentText, Inline: &directOfContentText}
 
 // IDCodec encodes, decodes and checks ID.
-var IDCodec = &wire.Codec[ID]{Table: &tableOfID, Inline: appendValueOfID}
+var IDCodec = &wire.Codec[ID]{Table: &tableOfID, Inline: &directOfID}
 
 // IDIntegerCodec encodes, decodes and checks IDInteger.
-var IDIntegerCodec = &wire.Codec[IDInteger]{Table: &tableOfIDInteger, Inline: appendValueOfIDInteger}
+var IDIntegerCodec = &wire.Codec[IDInteger]{Table: &tableOfIDInteger, Inline: &directOfIDInteger}
 
 // IDStringCodec encodes, decodes and checks IDString.
-var IDStringCodec = &wire.Codec[IDString]{Table: &tableOfIDString, Inline: appendValueOfIDString}
+var IDStringCodec = &wire.Codec[IDString]{Table: &tableOfIDString, Inline: &directOfIDString}
 
 // ListToolsCodec encodes, decodes and checks ListTools.
-var ListToolsCodec = &wire.Codec[ListTools]{Table: &tableOfListTools, Inline: appendValueOfListTools}
+var ListToolsCodec = &wire.Codec[ListTools]{Table: &tableOfListTools, Inline: &directOfListTools}
 
 // RequestCodec encodes, decodes and checks Request.
-var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: appendValueOfRequest}
+var RequestCodec = &wire.Codec[Request]{Table: &tableOfRequest, Inline: &directOfRequest}
 
 // ResponseCodec encodes, decodes and checks Response.
-var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: appendValueOfResponse}
+var ResponseCodec = &wire.Codec[Response]{Table: &tableOfResponse, Inline: &directOfResponse}
 
 // ResultCodec encodes, decodes and checks Result.
-var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: appendValueOfResult}
+var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: &directOfResult}
 
 // ToolListCodec encodes, decodes and checks ToolList.
-var ToolListCodec = &wire.Codec[ToolList]{Table: &tableOfToolList, Inline: appendValueOfToolList}
+var ToolListCodec = &wire.Codec[ToolList]{Table: &tableOfToolList, Inline: &directOfToolList}
 
 // ToolOutputCodec encodes, decodes and checks ToolOutput.
-var ToolOutputCodec = &wire.Codec[ToolOutput]{Table: &tableOfToolOutput, Inline: appendValueOfToolOutput}
+var ToolOutputCodec = &wire.Codec[ToolOutput]{Table: &tableOfToolOutput, Inline: &directOfToolOutput}

@@ -98,11 +98,30 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfCall(b []byte, v Call, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCall(w, b, &v)
-	return b, w.Finish(b)
+var directOfCall = impl.Direct[Call]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCall(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Call, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCall(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCall(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCall(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCallLink(r *impl.CBORReader, v *CallLink) {
@@ -187,11 +206,30 @@ func (inlineOfCallLink) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfCallLink(b []byte, v CallLink, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCallLink(w, b, &v)
-	return b, w.Finish(b)
+var directOfCallLink = impl.Direct[CallLink]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCallLink(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CallLink, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCallLink(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCallLink(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CallLink, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCallLink(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCallLinkArguments(r *impl.CBORReader, v *CallLinkArguments) {
@@ -279,11 +317,30 @@ func (inlineOfCallLinkArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfCallLinkArguments(b []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCallLinkArguments(w, b, &v)
-	return b, w.Finish(b)
+var directOfCallLinkArguments = impl.Direct[CallLinkArguments]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCallLinkArguments(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCallLinkArguments(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCallLinkArguments(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCallLinkArguments(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCallSum(r *impl.CBORReader, v *CallSum) {
@@ -368,11 +425,30 @@ func (inlineOfCallSum) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfCallSum(b []byte, v CallSum, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCallSum(w, b, &v)
-	return b, w.Finish(b)
+var directOfCallSum = impl.Direct[CallSum]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCallSum(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CallSum, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCallSum(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCallSum(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CallSum, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCallSum(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCallSumArguments(r *impl.CBORReader, v *CallSumArguments) {
@@ -422,11 +498,7 @@ func decodeJSONOfCallSumArguments(r *impl.JSONReader, v *CallSumArguments) {
 		switch fields.Index {
 		case 0:
 			// "numbers"
-			var list impl.List[float64]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Float()
-			}
-			v.Numbers = list.End(r)
+			v.Numbers = r.Floats()
 			if len(v.Numbers) < 1 {
 				r.Fail()
 			}
@@ -480,11 +552,30 @@ func (inlineOfCallSumArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfCallSumArguments(b []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCallSumArguments(w, b, &v)
-	return b, w.Finish(b)
+var directOfCallSumArguments = impl.Direct[CallSumArguments]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCallSumArguments(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCallSumArguments(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCallSumArguments(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCallSumArguments(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCallTool(r *impl.CBORReader, v *CallTool) {
@@ -580,11 +671,30 @@ func (inlineOfCallTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfCallTool(b []byte, v CallTool, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCallTool(w, b, &v)
-	return b, w.Finish(b)
+var directOfCallTool = impl.Direct[CallTool]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCallTool(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CallTool, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCallTool(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCallTool(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CallTool, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCallTool(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfContent(r *impl.CBORReader, v *Content) {
@@ -681,11 +791,30 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfContent(b []byte, v Content, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfContent = impl.Direct[Content]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Content, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfContentResourceLink(r *impl.CBORReader, v *ContentResourceLink) {
@@ -770,11 +899,30 @@ func (inlineOfContentResourceLink) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
-func appendValueOfContentResourceLink(b []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfContentResourceLink(w, b, &v)
-	return b, w.Finish(b)
+var directOfContentResourceLink = impl.Direct[ContentResourceLink]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfContentResourceLink(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfContentResourceLink(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfContentResourceLink(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfContentResourceLink(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfContentText(r *impl.CBORReader, v *ContentText) {
@@ -857,11 +1005,30 @@ func (inlineOfContentText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfContentText(b []byte, v ContentText, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfContentText(w, b, &v)
-	return b, w.Finish(b)
+var directOfContentText = impl.Direct[ContentText]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfContentText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ContentText, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfContentText(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfContentText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ContentText, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfContentText(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfID(r *impl.CBORReader, v *ID) {
@@ -942,11 +1109,30 @@ func (inlineOfID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
 	return b
 }
 
-func appendValueOfID(b []byte, v ID, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfID(w, b, &v)
-	return b, w.Finish(b)
+var directOfID = impl.Direct[ID]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ID, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ID, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfID(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ID, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ID, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfID(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfIDInteger(r *impl.CBORReader, v *IDInteger) {
@@ -991,11 +1177,30 @@ func (inlineOfIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfIDInteger(b []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfIDInteger(w, b, &v)
-	return b, w.Finish(b)
+var directOfIDInteger = impl.Direct[IDInteger]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfIDInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfIDInteger(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfIDInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfIDInteger(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfIDString(r *impl.CBORReader, v *IDString) {
@@ -1040,11 +1245,30 @@ func (inlineOfIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfIDString(b []byte, v IDString, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfIDString(w, b, &v)
-	return b, w.Finish(b)
+var directOfIDString = impl.Direct[IDString]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v IDString, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfIDString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v IDString, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfIDString(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v IDString, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfIDString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v IDString, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfIDString(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfListTools(r *impl.CBORReader, v *ListTools) {
@@ -1131,11 +1355,30 @@ func (inlineOfListTools) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfListTools(b []byte, v ListTools, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfListTools(w, b, &v)
-	return b, w.Finish(b)
+var directOfListTools = impl.Direct[ListTools]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfListTools(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ListTools, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfListTools(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfListTools(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ListTools, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfListTools(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -1232,11 +1475,30 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfRequest(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequest(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequest = impl.Direct[Request]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -1334,11 +1596,30 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfResponse(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResponse(w, b, &v)
-	return b, w.Finish(b)
+var directOfResponse = impl.Direct[Response]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResponse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResponse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResponse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfResult(r *impl.CBORReader, v *Result) {
@@ -1435,11 +1716,30 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfResult(b []byte, v Result, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfResult(w, b, &v)
-	return b, w.Finish(b)
+var directOfResult = impl.Direct[Result]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Result, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfResult(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfResult(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfResult(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolList(r *impl.CBORReader, v *ToolList) {
@@ -1535,11 +1835,30 @@ func (inlineOfToolList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfToolList(b []byte, v ToolList, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolList(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolList = impl.Direct[ToolList]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolList(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolList, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolList(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolList(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolList, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolList(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfToolOutput(r *impl.CBORReader, v *ToolOutput) {
@@ -1635,9 +1954,28 @@ func (inlineOfToolOutput) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfToolOutput(b []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfToolOutput(w, b, &v)
-	return b, w.Finish(b)
+var directOfToolOutput = impl.Direct[ToolOutput]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfToolOutput(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfToolOutput(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfToolOutput(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfToolOutput(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

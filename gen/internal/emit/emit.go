@@ -106,7 +106,7 @@ func guard() jen.Code {
 func codec(d *plan.Decl) jen.Code {
 	fields := []jen.Code{keyed("Table", address(d.Table))}
 	if d.Shortcut {
-		fields = append(fields, keyed("Inline", jen.Id(byValueName(d))))
+		fields = append(fields, keyed("Inline", address(directName(d))))
 	}
 	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).Values(fields...)
 }

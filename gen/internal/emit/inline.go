@@ -123,7 +123,7 @@ func (e *emitter) inlined(t *plan.Type) (decls []jen.Code) {
 
 func shortcutName(d *plan.Decl) string { return "inline" + strings.TrimPrefix(d.Table, "table") }
 
-func byValueName(d *plan.Decl) string { return "appendValue" + strings.TrimPrefix(d.Table, "table") }
+func directName(d *plan.Decl) string { return "direct" + strings.TrimPrefix(d.Table, "table") }
 
 // shortcut returns the type through which the engine calls the inlined code for d.
 func (e *emitter) shortcut(d *plan.Decl) []jen.Code {
@@ -143,19 +143,39 @@ func (e *emitter) shortcut(d *plan.Decl) []jen.Code {
 			method("Decode").Params(decoder.readerParam(), param).Block(decode...),
 			method("Append").Params(encoder.writerParams(), param).Index().Byte().Block(append(encode, jen.Return(jen.Id("b")))...))
 	}
-	return append(decls, e.appendByValue(d))
+	if d.Codec != "" {
+		decls = append(decls, e.direct(d))
+	}
+	return decls
 }
 
 // usesValue reports whether the code for r mentions its variable, as that for null does not.
 func usesValue(r plan.Ref) bool { return r.Type.Form != plan.Null }
 
-// appendByValue returns a function that appends CBOR and keeps both its value and its writer on the stack.
-func (e *emitter) appendByValue(d *plan.Decl) jen.Code {
-	return jen.Func().Id(byValueName(d)).Params(jen.Id("b").Index().Byte(), jen.Id("v").Add(goType(d.Ref)), jen.Id("options").Op("*").Qual(implPath, "Options")).
-		Params(jen.Index().Byte(), jen.Bool()).Block(slices.Concat(
-		[]jen.Code{jen.Id("w").Op(":=").New(jen.Qual(implPath, "CBORWriter")), jen.Id("w").Dot("Begin").Call(jen.Id("b"), jen.Id("options"))},
-		e.function(inCBOR).encode("", local("v"), d.Ref),
-		[]jen.Code{jen.Return(jen.Id("b"), jen.Id("w").Dot("Finish").Call(jen.Id("b")))})...)
+// direct returns the functions through which the codec of d calls inlined code, with the value on the stack.
+func (e *emitter) direct(d *plan.Decl) jen.Code {
+	var (
+		functions []jen.Code
+		v, b, dst = local("v"), local("b"), local("dst")
+		bytes     = func(name operand) jen.Code { return name.value().Index().Byte() }
+		options   = func() jen.Code { return jen.Id("options").Op("*").Qual(implPath, "Options") }
+	)
+	for _, format := range wireFormats {
+		f := e.function(format)
+		decode := jen.Func().Params(bytes(local("input")), options()).Params(v.value().Add(goType(d.Ref)), jen.Id("ok").Bool()).Block(slices.Concat(
+			[]jen.Code{jen.Id("r").Op(":=").Add(f.fromImpl("Read", "")).Call(jen.Id("input"), jen.Id("options"))},
+			f.decode(v, d.Ref), []jen.Code{jen.Id("ok").Op("=").Add(read("Finish")), jen.Return()})...)
+		buffer, finish := b, jen.Return(b.value(), jen.Id("w").Dot("Finish").Call(b.value()))
+		begin := []jen.Code{jen.Id("w").Op(":=").New(jen.Qual(implPath, "CBORWriter")), jen.Id("w").Dot("Begin").Call(b.value(), jen.Id("options"))}
+		if f.isJSON() {
+			buffer, finish = dst, jen.Return(jen.Id("w").Dot("Finish").Call(dst.value(), b.value()))
+			begin = []jen.Code{jen.List(jen.Id("w"), b.value()).Op(":=").Qual(implPath, "WriteJSON").Call(jen.Id("options"))}
+		}
+		encode := jen.Func().Params(bytes(buffer), v.value().Add(goType(d.Ref)), options()).Params(jen.Index().Byte(), jen.Bool()).
+			Block(slices.Concat(begin, e.function(format).encode("", v, d.Ref), []jen.Code{finish})...)
+		functions = append(functions, jen.Line().Id("Decode"+string(format)).Op(":").Add(decode), jen.Line().Id("Append"+string(format)).Op(":").Add(encode))
+	}
+	return jen.Var().Id(directName(d)).Op("=").Qual(implPath, "Direct").Types(goType(d.Ref)).Values(append(functions, jen.Line())...)
 }
 
 // scalarMethods names the methods that read and write each scalar form.

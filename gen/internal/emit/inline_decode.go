@@ -32,7 +32,7 @@ func (f *function) decode(v operand, r plan.Ref) []jen.Code {
 	case t.Inlined:
 		return []jen.Code{f.decoderName(t).Call(jen.Id("r"), v.address())}
 	}
-	return []jen.Code{read("Decode", address(t.Table()), v.address())}
+	return []jen.Code{v.set(f.fromImpl("Decode", "").Types(goType(r)).Call(jen.Id("r"), address(t.Table())))}
 }
 
 func allocate(t *plan.Type) jen.Code {
@@ -81,7 +81,9 @@ func decodeFixed(t *plan.Type) jen.Code {
 
 func (f *function) decodeSlice(v operand, t *plan.Type) []jen.Code {
 	var code []jen.Code
-	if f.isJSON() {
+	if elem := t.Elem.Type; f.isJSON() && t.Elem == (plan.Ref{Type: elem}) && goName(elem) == "" && elem.Tests == nil && (elem.Form == plan.Int || elem.Form == plan.Float) {
+		code = []jen.Code{v.set(read(scalarMethods[elem.Form] + "s"))}
+	} else if f.isJSON() {
 		list, element := f.fresh("list"), f.fresh("element")
 		next := func() jen.Code { return list.dot("Next").value().Call(jen.Id("r")) }
 		code = []jen.Code{
@@ -101,7 +103,7 @@ func (f *function) decodeSlice(v operand, t *plan.Type) []jen.Code {
 	return append(code, f.tests(lengthOf(v), t, "r")...)
 }
 
-// decodeObject reads a struct, or a map of opaque values. The reader finds the keys, and passes over those with constants.
+// decodeObject reads a struct or a map. The reader finds the keys, and passes over those with constants.
 func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
 	fields := f.fresh("fields")
 	code := []jen.Code{jen.Var().Add(fields.value()).Add(f.fromImpl("", "Fields"))}
@@ -109,7 +111,13 @@ func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
 		return jen.Qual(implPath, "Put").Call(readerInput(), m.address(), read("OtherKey", fields.address()), f.fromImpl("", "Value").Call(jen.Id("r")))
 	}
 	if t.Form == plan.Map {
-		return append(code, jen.For(read("Entry", fields.address())).Block(keep(v)),
+		entry := []jen.Code{keep(v)}
+		if g := t.Groups[0]; !g.TakesAnything() {
+			key, value := f.fresh("key"), f.fresh("value")
+			entry = slices.Concat([]jen.Code{key.value().Op(":=").Add(read("OtherKey", fields.address())), jen.Var().Add(value.value(), goType(g.Ref))},
+				f.decode(value, g.Ref), []jen.Code{jen.Qual(implPath, "Put").Call(readerInput(), v.address(), key.value(), value.value())})
+		}
+		return append(code, jen.For(read("Entry", fields.address())).Block(entry...),
 			jen.If(v.value().Op("==").Nil()).Block(v.set(goType(plan.Ref{Type: t}).Values())))
 	}
 	var (

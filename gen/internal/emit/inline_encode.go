@@ -201,13 +201,32 @@ func (f *function) encodeChildren(out *statements, v operand, t *plan.Type) {
 	case t.Form == plan.Slice:
 		i := f.fresh("i")
 		out.add(jen.For(i.value().Op(":=").Range().Add(v.value())).Block(f.encode("", v.index(i), t.Elem)...))
-	case t.Form == plan.Map:
+	case t.Form == plan.Map && t.Groups[0].TakesAnything():
 		entries(jen.Nil(), v)
+	case t.Form == plan.Map:
+		out.add(f.encodeEntries(v, t.Groups[0].Ref)...)
 	case t.Groups == nil:
 	case t.Groups[0].Tolerated:
 		out.add(jen.If(jen.Len(v.dot(t.Groups[0].Name).value()).Op(">").Lit(0)).Block(giveUp("w")))
 	default:
 		entries(address(t.Table()), v.dot(t.Groups[0].Name))
+	}
+}
+
+// encodeEntries writes the entries of the map v in the order of their keys.
+func (f *function) encodeEntries(v operand, values plan.Ref) []jen.Code {
+	sorted, key, value, method := f.fresh("sorted"), f.fresh("key"), f.fresh("value"), "Text"
+	if f.isJSON() {
+		method = "Key"
+	}
+	body := []jen.Code{grow(jen.Id("w").Dot(method).Call(jen.Id("b"), key.value()))}
+	if usesValue(values) && values.Type.Form != plan.Unit || values.Type.Name != "" {
+		body = append(body, value.value().Op(":=").Add(v.index(key).value()))
+	}
+	return []jen.Code{
+		sorted.value().Op(":=").Qual(implPath, "SortedKeys").Call(v.value()),
+		jen.For(jen.List(jen.Id("_"), key.value()).Op(":=").Range().Add(sorted.dot("Keys").value())).Block(append(body, f.encode("", value, values)...)...),
+		sorted.dot("Release").value().Call(),
 	}
 }
 

@@ -72,7 +72,7 @@ func (t *Type) canInline() bool {
 			!slices.ContainsFunc(t.Leaves, func(leaf *Type) bool { return t.AbsentTags[leaf] != nil })
 	case Struct, Map:
 		const maskedKeys = 64
-		if len(t.Fields) > maskedKeys || len(t.Groups) > 1 || (t.Groups != nil && !t.Groups[0].TakesAnything()) ||
+		if len(t.Fields) > maskedKeys || len(t.Groups) > 1 || (t.Groups != nil && !t.Groups[0].TakesAnything() && (t.Form != Map || !t.Groups[0].takesAnyKey())) ||
 			slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Conditional || f.Forbidden || f.Fill != "" }) {
 			return false
 		}
@@ -83,5 +83,7 @@ func (t *Type) canInline() bool {
 // TakesAnything reports whether g is a map of any keys to unchecked opaque values.
 func (g *Group) TakesAnything() bool {
 	t := g.Ref.Type
-	return g.Pattern == nil && g.Names == nil && !g.Forbidden && !g.Ref.Nullable && t.Form == Opaque && t.Check == nil && t.Name == ""
+	return g.takesAnyKey() && !g.Ref.Nullable && t.Form == Opaque && t.Check == nil && t.Name == ""
 }
+
+func (g *Group) takesAnyKey() bool { return g.Pattern == nil && g.Names == nil && !g.Forbidden }

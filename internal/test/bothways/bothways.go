@@ -105,10 +105,16 @@ func Compare[T any](c *wire.Codec[T], text []byte, options ...wire.Option) error
 	if differences != nil || got.err != nil {
 		return differences
 	}
-	if _, err := c.AppendJSON(nil, got.value, wire.MaxDepth(512), wire.WideNumbers(true), wire.Forward()); err != nil && !errors.Is(err, wire.ErrLimit) {
+	_, err := c.AppendJSON(nil, got.value, wire.MaxDepth(512), wire.WideNumbers(true), wire.Forward(), wire.Lenient())
+	if err != nil && !errors.Is(err, wire.ErrLimit) && !slices.ContainsFunc(got.tolerated, leavesInvalid) {
 		return fmt.Errorf("what was decoded does not encode: %w", err)
 	}
 	return CompareEncoding(c, got.value, options...)
+}
+
+// leavesInvalid reports whether a decoder has dropped, filled in or kept something that the schema's rules can depend on.
+func leavesInvalid(t wire.Toleration) bool {
+	return slices.Contains([]wire.TolerationKind{wire.DroppedValue, wire.NullValue, wire.BrokenRule, wire.MissingValue}, t.Kind)
 }
 
 // asCBOR converts text, and reports whether that is the same value to every Go type.

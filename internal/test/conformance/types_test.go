@@ -70,7 +70,7 @@ func TestMessagesAsGoValues(t *testing.T) {
 		`{"type":"response","id":"r","ok":true}`:                                                                &piv8.ResponseOK{ID: "r"},
 		`{"type":"response","id":"r","ok":true,"result":null}`:                                                  &piv8.ResponseOK{ID: "r", Result: wire.Some(wire.Value{})},
 		`{"type":"response","id":"r","ok":false,"error":{"code":"c","message":"m"}}`:                            &piv8.ResponseError{ID: "r", Error: piv8.Error{Code: "c", Message: "m"}},
-		`{"type":"service_update","subscriptionId":"s","update":[1]}`:                                           &piv8.ServiceUpdate{SubscriptionID: "s", Update: value("[1]")},
+		`{"type":"service_update","subscriptionId":"s","update":[1]}`:                                           &piv8.ServiceUpdate{SubscriptionID: "s", Update: must(wire.ParseJSON([]byte("[1]")))},
 		`{"type":"attachment","attachment":null}`:                                                               &piv8.Attachment{},
 		`{"type":"attachment","attachment":{"serverId":"` + serverID + `","sessionId":"s","attachmentId":"a"}}`: &piv8.Attachment{Attachment: wire.NonNull(session)},
 	} {

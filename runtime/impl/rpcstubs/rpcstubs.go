@@ -206,7 +206,7 @@ func decode(t *impl.Table, target any, text []byte, options []wire.Option) (err 
 		texts = [][]byte{text}
 	}
 	for _, text := range texts {
-		if err = impl.DecodeJSON(t, target, text, options); err == nil {
+		if err = impl.DecodeInto(t, target, text, options); err == nil {
 			break
 		}
 	}

@@ -29,7 +29,14 @@ func (d *Decoder) value(n *node, p unsafe.Pointer) {
 	case opEnum, opText:
 		d.checkedText(n, (*string)(p))
 	case opNumber:
-		d.number(n, p)
+		if n.sure.count == 0 {
+			d.number(n, p)
+		} else if v := d.readInt(); n.sure.has(v) || d.in.Failed {
+			*(*int64)(p) = v
+		} else {
+			d.in.Pos = start
+			d.number(n, p)
+		}
 	case opFlag:
 		*(*bool)(p) = d.readBool()
 		d.listedNumber(n, uint64(One(*(*bool)(p))), start)
@@ -175,7 +182,7 @@ func (d *Decoder) checkedText(n *node, p *string) {
 			d.unlisted(n.enum, start)
 		}
 	}
-	if n.limits != nil && !d.in.Failed {
+	if n.limits != nil && !n.sure.has(int64(len(*p))) && !d.in.Failed {
 		d.used = d.used || n.limits.patterns != nil
 		if message := n.limits.ofText(*p, &d.checker, start); !d.stopIfFatal() && message != "" {
 			d.breaks(start, message)
@@ -186,7 +193,7 @@ func (d *Decoder) checkedText(n *node, p *string) {
 // number reads a number that has conditions, or that is no int64 or float64.
 func (d *Decoder) number(n *node, p unsafe.Pointer) {
 	var (
-		start, kind = d.in.Pos, n.goType.Kind()
+		start, kind = d.in.Pos, n.goKind
 		lim         = cmp.Or(n.limits, &noLimits)
 		bits        uint64
 		message     string

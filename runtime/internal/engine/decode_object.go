@@ -63,6 +63,8 @@ func (d *Decoder) jsonObject(n *node, p unsafe.Pointer) {
 			*(*float64)(target) = r.Float()
 		case opBool:
 			*(*bool)(target) = r.Bool()
+		case opText, opEnum:
+			d.checkedText(f.node, (*string)(target))
 		case opStruct:
 			d.jsonObject(f.node, target)
 		case opList:

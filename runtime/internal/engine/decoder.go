@@ -72,7 +72,8 @@ var noTable Table
 
 func newDecoder(n *node, options *Options) *Decoder {
 	d := decoders.Get().(*Decoder) //nolint:errcheck // the pool holds nothing else
-	d.Options, d.table = *options, &noTable
+	d.Options.set(options)
+	d.table = &noTable
 	d.root.use(n, &d.variables)
 	return d
 }
@@ -86,6 +87,10 @@ func (d *Decoder) Store(target any) { reflect.ValueOf(target).Elem().Set(d.root.
 // Release gives d back to its pool.
 func (d *Decoder) Release() {
 	d.root.variable.value.SetZero()
+	d.release()
+}
+
+func (d *Decoder) release() {
 	d.forget()
 	if d.isJSON {
 		d.json.Release()

@@ -34,7 +34,7 @@ func (e *Encoder) value(b []byte, n *node, p unsafe.Pointer) []byte {
 		return e.constant(b, n.constant)
 	case opStruct, opRareStruct, opMap:
 		if e.isJSON {
-			return e.jsonObject(b, "", n, p)
+			return e.jsonObject(b, n, p)
 		}
 		return e.cborObject(b, n, p)
 	case opList:
@@ -206,7 +206,7 @@ func (e *Encoder) unlisted(b []byte, start int, listed *enum) {
 		return
 	}
 	f := syntax.Fault{Cause: syntax.Schema}
-	if f.Message, f.Redacted = unlisted(listed.listed, e.doc(b).Show(start-e.start)); listed.tolerated && e.Options.Echo == nil {
+	if f.Message, f.Redacted = unlisted(listed.listed, e.doc(b).Show(start-e.start)); (listed.tolerated || e.Options.Tolerance >= Lenient) && e.Options.Echo == nil {
 		e.forward(b, start, f)
 	} else {
 		e.stopAt(b, start-e.start, &f)
@@ -238,7 +238,7 @@ func loadFloat(n *node, p unsafe.Pointer) float64 {
 
 func (e *Encoder) number(b []byte, n *node, p unsafe.Pointer) []byte {
 	var (
-		kind, lim = n.goType.Kind(), cmp.Or(n.limits, &noLimits)
+		kind, lim = n.goKind, cmp.Or(n.limits, &noLimits)
 		longer    []byte
 		bits      uint64
 		message   string

@@ -4,13 +4,12 @@ import (
 	"unsafe"
 
 	"github.com/protogen/protogen/runtime/internal/cbor"
-	"github.com/protogen/protogen/runtime/internal/json"
 )
 
 // list appends a slice.
 func (e *Encoder) list(b []byte, n *node, list *sliceHeader) []byte {
 	if e.isJSON {
-		return e.jsonList(b, "", n, list)
+		return e.jsonList(b, n, list)
 	}
 	b, ok := e.openArray(b, n, list.len)
 	if !ok {
@@ -19,11 +18,17 @@ func (e *Encoder) list(b []byte, n *node, list *sliceHeader) []byte {
 	return e.closeArray(e.elements(b, n.elem, list))
 }
 
-func (e *Encoder) jsonList(b []byte, key string, n *node, list *sliceHeader) []byte {
-	w, elem := &e.json, n.elem
-	b, ok := e.openArray(json.Raw(b, key), n, list.len)
-	if !ok {
-		return b
+func (e *Encoder) jsonList(b []byte, n *node, list *sliceHeader) []byte {
+	w, elem, ok := &e.json, n.elem, true
+	switch {
+	case n.limits == nil && list.len == 0:
+		return append(b, "[],"...)
+	case n.limits == nil && w.Enter(b, list.len):
+		b = append(b, '[')
+	default:
+		if b, ok = e.openArray(b, n, list.len); !ok {
+			return b
+		}
 	}
 	for i := range list.len {
 		before, source := len(b), list.element(i, elem.size)
@@ -35,7 +40,11 @@ func (e *Encoder) jsonList(b []byte, key string, n *node, list *sliceHeader) []b
 		case opFloat:
 			b = w.Float(b, "", *(*float64)(source))
 		case opStruct:
-			b = e.jsonObject(b, "", elem, source)
+			b = e.jsonObject(b, elem, source)
+		case opList:
+			b = e.jsonList(b, elem, (*sliceHeader)(source))
+		case opUnion:
+			b = e.union(b, elem, source)
 		default:
 			b = e.value(b, elem, source)
 		}

@@ -45,49 +45,67 @@ func (e *Encoder) writes(f *field, p unsafe.Pointer) bool {
 }
 
 // jsonObject and cborObject are the same loop, on which encoding spends most of its time. They write the commonest fields in place.
-func (e *Encoder) jsonObject(b []byte, key string, n *node, p unsafe.Pointer) []byte {
-	w, o := &e.json, n.object
-	others := o.others(p)
+func (e *Encoder) jsonObject(b []byte, n *node, p unsafe.Pointer) []byte {
+	w, o, others := &e.json, n.object, 0
+	if o.extra {
+		others = len(*(*map[string]tree.Value)(unsafe.Add(p, o.groups[0].offset)))
+	} else if o.groups != nil {
+		others = o.others(p)
+	}
 	count := len(o.fields) + others
 	if w.Depth <= 0 || uint(count) > uint(w.MaxItems) {
 		count = e.count(o, p)
 	}
-	if b = json.Raw(b, key); !w.Enter(b, count) {
+	if !w.Enter(b, count) {
 		return e.stop(b, e.out.Refusal(count))
 	}
 	start := len(b)
 	b = append(b, '{')
-	for i := range o.fields {
-		f := &o.fields[i]
-		if f.optional && !*flagAt(p, f.present) && f.op != opSpecial {
-			if f.maybe && *flagAt(p, f.null) {
-				b = w.Null(b, f.jsonKey)
+	for steps, i := o.jsonSteps, 0; i < len(steps); i++ {
+		s := &steps[i]
+		if s.optional && !*flagAt(p, s.present) {
+			if s.maybe && *flagAt(p, s.field.null) {
+				b = w.Null(b, s.lead.Text)
 			}
 			continue
 		}
-		before, source := len(b), unsafe.Add(p, f.offset)
-		switch f.op {
+		before, source := len(b), unsafe.Add(p, s.offset)
+		switch s.op {
 		case opString:
-			b = w.Text(b, f.jsonKey, *(*string)(source))
+			b = w.Text(b, s.lead.Text, *(*string)(source))
+		case opText, opEnum:
+			if text := *(*string)(source); s.node.sure.has(int64(len(text))) || (s.op == opEnum && s.node.enum.texts.Find(text) >= 0) {
+				b = w.Text(b, s.lead.Text, text)
+			} else {
+				b = e.value(json.Raw(b, s.lead.Text), s.node, source)
+			}
 		case opInt:
-			b = w.Int(b, f.jsonKey, *(*int64)(source))
+			b = w.IntAfter(b, &s.lead, *(*int64)(source))
+		case opNumber:
+			if s.node.sure.count > 0 && s.node.sure.has(*(*int64)(source)) {
+				b = w.IntAfter(b, &s.lead, *(*int64)(source))
+			} else {
+				b = e.value(json.Raw(b, s.lead.Text), s.node, source)
+			}
 		case opFloat:
-			b = w.Float(b, f.jsonKey, *(*float64)(source))
+			b = w.Float(b, s.lead.Text, *(*float64)(source))
 		case opBool:
-			b = w.Bool(b, f.jsonKey, *(*bool)(source))
+			b = w.Bool(b, s.lead.Text, *(*bool)(source))
 		case opStruct:
-			b = e.jsonObject(b, f.jsonKey, f.node, source)
+			b = e.jsonObject(s.lead.Append(b), s.node, source)
 		case opList:
-			b = e.jsonList(b, f.jsonKey, f.node, (*sliceHeader)(source))
+			b = e.jsonList(s.lead.Append(b), s.node, (*sliceHeader)(source))
+		case opUnion:
+			b = e.union(s.lead.Append(b), s.node, source)
 		case opFixed:
-			b = json.Raw(b, f.jsonKey)
+			b = s.lead.Append(b)
 		case opSpecial:
-			b = e.specialField(b, start, f, p)
+			b = e.specialField(b, start, s.field, p)
 		default:
-			b = e.value(json.Raw(b, f.jsonKey), f.node, source)
+			b = e.value(s.lead.Append(b), s.node, source)
 		}
 		if w.End < 0 {
-			return e.diagnose(b[:min(before+len(f.jsonKey), len(b))], f.node, source)
+			return e.diagnose(b[:min(before+len(s.lead.Text), len(b))], s.node, source)
 		}
 	}
 	if others > 0 {
@@ -185,6 +203,14 @@ type entry struct {
 
 // groups appends the entries of the groups of the struct or map at p, each in the order of its keys.
 func (e *Encoder) groups(b []byte, o *object, p unsafe.Pointer) []byte {
+	if o.extra && e.isJSON && !e.Options.Redact { // the quick way, which does not say why it fails
+		end, depth := e.out.End, e.out.Depth
+		longer := e.extra(b, o, *(*map[string]tree.Value)(unsafe.Add(p, o.groups[0].offset)))
+		if !e.failed() || end < 0 {
+			return longer
+		}
+		b, e.out.End, e.out.Depth = longer[:len(b)], end, depth
+	}
 	for i := range o.groups {
 		g, first := &o.groups[i], len(e.entries)
 		if g.node == nil || e.failed() {
@@ -241,8 +267,28 @@ func (e *Encoder) collect(g *group, p unsafe.Pointer) (values *variable) {
 	return values
 }
 
+// sortEntries sorts a few entries by insertion, which calls no function to compare them.
 func sortEntries(entries []entry) {
+	if len(entries) <= fewEntries {
+		for i := 1; i < len(entries); i++ {
+			for j := i; j > 0 && precedes(entries[j].key, entries[j-1].key); j-- {
+				entries[j], entries[j-1] = entries[j-1], entries[j]
+			}
+		}
+		return
+	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+}
+
+// fewEntries is the most entries that are sorted on the stack.
+const fewEntries = 8
+
+// precedes is a < b. Most keys differ in their first byte.
+func precedes(a, b string) bool {
+	if a != "" && b != "" && a[0] != b[0] {
+		return a[0] < b[0]
+	}
+	return a < b
 }
 
 // entry appends a key of a group with the value at source. It refuses a key that decoding would put elsewhere.

@@ -27,7 +27,7 @@ func (e *Encoder) union(b []byte, n *node, p unsafe.Pointer) []byte {
 	case source == nil:
 		return e.reject(b, msgNilPointer)
 	case v.node.op == opStruct && e.isJSON && v.tags == nil:
-		return e.jsonObject(b, "", v.node, source)
+		return e.jsonObject(b, v.node, source)
 	}
 	start := len(b)
 	if b = e.value(b, v.node, source); e.failed() || e.Options.Redact {

@@ -72,7 +72,7 @@ func NewEncoder(t *Table, options *Options) *Encoder {
 
 func newEncoder(options *Options) *Encoder {
 	e := encoders.Get().(*Encoder) //nolint:errcheck // the pool holds nothing else
-	e.Options = *options
+	e.Options.set(options)
 	return e
 }
 
@@ -157,12 +157,10 @@ func (e *Encoder) CBOR(dst []byte) ([]byte, *syntax.Fault) {
 // JSON appends the value to dst as compact JSON. After a fault it returns dst.
 func (e *Encoder) JSON(dst []byte) ([]byte, *syntax.Fault) {
 	text, f := e.BorrowJSON()
-	if dst == nil && f == nil {
-		dst = make([]byte, len(text))
-		copy(dst, text)
-		return dst, nil
+	if f != nil {
+		return dst, f
 	}
-	return append(dst, text...), f
+	return appendExactly(dst, text), nil
 }
 
 // BorrowJSON is JSON into a buffer of e's own, which is valid until Release.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/protogen/protogen/runtime/internal/cbor"
@@ -70,16 +71,22 @@ func (t *Table) pointerFor(pointer any) unsafe.Pointer {
 	return reflect.ValueOf(pointer).UnsafePointer()
 }
 
-// Decode has the engine read the next value into the zero value of t's type that target points to.
-func (r *JSONReader) Decode(t *Table, target any) { r.engine.delegated(t, target) }
+// DecodeJSON has the engine read the next value, of t's type. It returns that by value, so that the caller's variable can stay on the stack.
+func DecodeJSON[T any](r *JSONReader, t *Table) T { return delegated[T](r.engine, t) }
 
-// Decode has the engine read the next item into the zero value of t's type that target points to.
-func (r *CBORReader) Decode(t *Table, target any) { r.engine.delegated(t, target) }
+// DecodeCBOR is DecodeJSON for CBOR.
+func DecodeCBOR[T any](r *CBORReader, t *Table) T { return delegated[T](r.engine, t) }
 
-func (d *Decoder) delegated(t *Table, target any) {
+func delegated[T any](d *Decoder, t *Table) (v T) {
+	n := t.node()
+	held := d.variables.take(n.variable)
 	if !d.in.Failed {
-		d.value(t.node(), t.pointerFor(target))
+		d.value(n, held.p)
 	}
+	p := held.pointer.(*T) //nolint:errcheck // generated code gives the table of T
+	v, *p = *p, v
+	d.variables.put(held)
+	return v
 }
 
 // Put stores an entry of a map within the memory limit, and fails on a repeated key.
@@ -123,23 +130,73 @@ func (l *List[T]) End(r *JSONReader) []T {
 	return list
 }
 
-// Extra writes the entries of a map that the struct of t keeps its other keys in. t is nil for a plain map.
-func (w *JSONWriter) Extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
-	return w.engine.extra(b, t, extra)
+// Floats reads an array of numbers.
+func (r *JSONReader) Floats() []float64 { return numbers[float64](r, true) }
+
+// Ints reads an array of integers.
+func (r *JSONReader) Ints() []int64 { return numbers[int64](r, false) }
+
+// numbers reads an array whose first elements wait on the stack. A short one goes into the arena.
+func numbers[T int64 | float64](r *JSONReader, isFloat bool) []T {
+	var (
+		array json.Elements
+		few   [16]T
+	)
+	waiting := few[:0]
+	for r.More(&array) {
+		if isFloat {
+			waiting = append(waiting, T(r.Float()))
+		} else {
+			waiting = append(waiting, T(r.Int()))
+		}
+		if r.Memory -= 8; r.Memory < 0 || r.Failed {
+			r.Fail()
+			return nil
+		}
+	}
+	var list []T
+	if room := r.Arena.Words(len(waiting)); room != nil {
+		list = unsafe.Slice((*T)(room), len(waiting))
+	} else {
+		list = make([]T, len(waiting))
+	}
+	copy(list, waiting)
+	return list
 }
 
-func (e *Encoder) extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
-	first, left := len(e.entries), len(extra)
+// Extra writes the entries of a map that the struct of t keeps its other keys in. t is nil for a plain map.
+func (w *JSONWriter) Extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
+	return w.engine.extra(b, t.declaredKeys(), extra)
+}
+
+// declaredKeys returns the keys of t's struct, or nil where t is nil.
+func (t *Table) declaredKeys() *object {
+	if t == nil {
+		return nil
+	}
+	return t.keys()
+}
+
+// extra writes entries in the order of their keys, and fails without a fault for a key of declared, which may be nil.
+func (e *Encoder) extra(b []byte, declared *object, extra map[string]tree.Value) []byte {
+	var few [fewEntries]entry
+	entries, i := few[:], 0
+	if len(extra) > len(few) {
+		first := len(e.entries)
+		e.entries = slices.Grow(e.entries, len(extra))
+		entries = e.entries[first : first+len(extra)]
+		defer clear(entries)
+	}
+	entries = entries[:len(extra)]
 	for key, value := range extra {
-		e.entries = append(e.entries, entry{key: key, opaque: value})
-		if left--; left == 0 {
+		entries[i].key, entries[i].opaque = key, value
+		if i++; i == len(entries) { // which spares the search for a further entry
 			break
 		}
 	}
-	entries := e.entries[first:]
 	sortEntries(entries)
 	for i := range entries {
-		if t != nil && t.keys().index.Find(entries[i].key) >= 0 {
+		if declared != nil && declared.fields != nil && declared.index.Find(entries[i].key) >= 0 {
 			e.out.Fail()
 		}
 		if e.isJSON {
@@ -148,9 +205,30 @@ func (e *Encoder) extra(b []byte, t *Table, extra map[string]tree.Value) []byte 
 			b = tree.WriteCBOR(&e.cbor.Writer, e.cbor.Text(b, entries[i].key), entries[i].opaque)
 		}
 	}
-	clear(entries)
-	e.entries = e.entries[:first]
 	return b
+}
+
+// A KeyList holds the keys of a map in order.
+type KeyList struct{ Keys []string }
+
+var keyLists = sync.Pool{New: func() any { return new(KeyList) }}
+
+// SortedKeys returns the keys of m. Release must follow.
+func SortedKeys[M ~map[string]T, T any](m M) *KeyList {
+	l := keyLists.Get().(*KeyList) //nolint:errcheck // the pool holds nothing else
+	for key := range m {
+		l.Keys = append(l.Keys, key)
+	}
+	slices.Sort(l.Keys)
+	return l
+}
+
+// Release gives l back to its pool.
+func (l *KeyList) Release() {
+	if clear(l.Keys); cap(l.Keys) <= keptBuffer {
+		l.Keys = l.Keys[:0]
+		keyLists.Put(l)
+	}
 }
 
 // Begin readies a writer on the stack for a message that follows dst. Finish must follow.
@@ -181,7 +259,7 @@ func (w *CBORWriter) takeBack() { w.End = w.engine.cbor.End }
 
 // Extra is that of a JSONWriter.
 func (w *CBORWriter) Extra(b []byte, t *Table, extra map[string]tree.Value) []byte {
-	b = w.handOver().extra(b, t, extra)
+	b = w.handOver().extra(b, t.declaredKeys(), extra)
 	w.takeBack()
 	return b
 }

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"math"
+	"reflect"
+	"unicode/utf8"
 
 	"github.com/protogen/protogen/runtime/internal/check"
 	"github.com/protogen/protogen/runtime/internal/syntax"
@@ -32,6 +34,28 @@ func beyond[T int64 | uint64 | float64](b *bound, v, limit T) bool {
 		return b.exclusive
 	}
 	return (v > limit) == b.upper
+}
+
+// sure returns a node's interval of that name, for a Go type of the given kind.
+func (l *limits) sure(kind reflect.Kind) interval {
+	low, high := int64(math.MinInt64+1), int64(math.MaxInt64-1)
+	switch {
+	case kind == reflect.String && l.patterns == nil && l.least < math.MaxInt32:
+		low, high = max(utf8.UTFMax*l.least-(utf8.UTFMax-1), 0), l.most
+	case kind != reflect.Int64:
+		return interval{}
+	}
+	for _, b := range l.bounds {
+		if step := int64(One(b.exclusive)); b.upper {
+			high = min(high, max(b.int, math.MinInt64+1)-step)
+		} else {
+			low = max(low, min(b.int, math.MaxInt64-1)+step)
+		}
+	}
+	if low > high {
+		return interval{}
+	}
+	return interval{low, uint64(high-low) + 1}
 }
 
 func (l *limits) ofInt(v int64) string {

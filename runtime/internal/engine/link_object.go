@@ -197,9 +197,24 @@ func (l *linker) prepareKeys(n *node) {
 		}
 		names, jsonKeys, cborKeys = append(names, f.key), append(jsonKeys, jsonKey), append(cborKeys, cborKey)
 	}
-	o.index = syntax.NewIndex(names)
+	o.index, o.jsonSteps = syntax.NewIndex(names), jsonSteps(o.fields)
 	o.jsonKeys, o.cborKeys = json.NewKeys(jsonKeys, &o.index), cbor.NewKeys(cborKeys, &o.index)
 	o.extra = len(o.groups) == 1 && o.groups[0].takesAnything() && !o.groups[0].tolerated && !o.groups[0].secret
+}
+
+// jsonSteps joins each run of fixed keys to the key after it, where that is always written.
+func jsonSteps(fields []field) (steps []jsonStep) {
+	fixed := ""
+	for i := range fields {
+		f := &fields[i]
+		if f.op == opFixed && i+1 < len(fields) && !fields[i+1].optional && fields[i+1].op != opSpecial {
+			fixed += f.jsonKey
+			continue
+		}
+		lead := &jsonLead{json.NewLead(fixed + f.jsonKey), f.node, f}
+		steps, fixed = append(steps, jsonStep{f.op, f.optional && f.op != opSpecial, f.maybe, f.present, f.offset, lead}), ""
+	}
+	return steps
 }
 
 // takesAnything reports whether g is a map of any keys to any values.

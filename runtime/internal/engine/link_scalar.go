@@ -30,7 +30,9 @@ func (l *linker) scalar(n *node, form string, conditions []line) bool {
 	if !fits {
 		return false
 	}
-	l.conditions(n, conditions)
+	if l.conditions(n, conditions); n.limits != nil && n.enum == nil {
+		n.sure = n.limits.sure(kind)
+	}
 	switch plain = n.limits == nil && n.enum == nil && !n.exactIntegers; {
 	case kind == reflect.String && n.limits == nil && n.enum != nil:
 		n.op = opEnum

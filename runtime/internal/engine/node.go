@@ -52,7 +52,10 @@ type node struct {
 	// kinds holds the kinds of value that can be read.
 	kinds  syntax.Kind
 	goType reflect.Type
+	goKind reflect.Kind
 	size   uintptr
+	// sure holds the values of an int64, or the lengths in bytes of a string, that pass all its conditions for certain.
+	sure interval
 	// variable finds the reusable variables of goType, and buffer those in which a list waits until its length is known.
 	variable, buffer variableKey
 
@@ -81,6 +84,14 @@ type node struct {
 	problem       string // of an opBroken
 }
 
+// An interval is the integers from low on, and below low+count. The zero interval is empty.
+type interval struct {
+	low   int64
+	count uint64
+}
+
+func (i interval) has(v int64) bool { return uint64(v-i.low) < i.count }
+
 type checkedWhen uint8
 
 const (
@@ -91,7 +102,7 @@ const (
 )
 
 func newNode(o op, goType reflect.Type) *node {
-	return &node{op: o, kinds: syntax.AnyKind, goType: goType, size: goType.Size(), variable: keyFor(goType, false)}
+	return &node{op: o, kinds: syntax.AnyKind, goType: goType, goKind: goType.Kind(), size: goType.Size(), variable: keyFor(goType, false)}
 }
 
 // A constant is one scalar, in the forms that are compared and written.
@@ -111,6 +122,8 @@ type object struct {
 	index    syntax.Index
 	jsonKeys json.Keys
 	cborKeys cbor.Keys
+	// jsonSteps is the fields as they are written in JSON.
+	jsonSteps []jsonStep
 	// extra is set where the only group takes any key with any value.
 	extra bool
 	// rest is the slice for a tuple's further elements, or nil.
@@ -146,6 +159,22 @@ type field struct {
 	condition   *check.Rule
 	// fallback, of a string, is read where the key is absent and written where the field is empty.
 	fallback string
+}
+
+// A jsonStep writes a field. It is small, so that passing over absent fields costs little.
+type jsonStep struct {
+	op op
+	// optional is set where the step is left out unless the flag at present is set, and maybe where null may be written then.
+	optional, maybe bool
+	present, offset uintptr
+	*jsonLead
+}
+
+// A jsonLead is what comes before a field's value: its key, and the fixed keys before that.
+type jsonLead struct {
+	lead  json.Lead
+	node  *node
+	field *field
 }
 
 // A group is the map for the keys that match a pattern, or for all the rest.

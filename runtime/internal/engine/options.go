@@ -22,6 +22,16 @@ type Options struct {
 	Echo *func(tag string) bool
 }
 
+// set copies other. Where only the limits differ it stores no pointer, which would be slow while the garbage collector runs.
+func (o *Options) set(other *Options) {
+	if o.Invalid != other.Invalid || o.Report != other.Report || o.Echo != other.Echo {
+		*o = *other
+		return
+	}
+	o.Limits, o.Tolerance, o.Direction = other.Limits, other.Tolerance, other.Direction
+	o.Forward, o.Redact, o.NoShortcut, o.OnlyShortcut = other.Forward, other.Redact, other.NoShortcut, other.OnlyShortcut
+}
+
 // Redacted stands in for a secret.
 const Redacted = "<redacted>"
 

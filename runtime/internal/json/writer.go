@@ -53,6 +53,38 @@ func Raw(b []byte, text string) []byte {
 	return b[:len(b)+size]
 }
 
+// A Lead is literal text that is written often, in a form that is copied in one step where it is short.
+type Lead struct {
+	Text  string
+	start [32]byte
+}
+
+// NewLead prepares text.
+func NewLead(text string) Lead {
+	l := Lead{Text: text}
+	copy(l.start[:], text)
+	return l
+}
+
+// Append appends the text.
+func (l *Lead) Append(b []byte) []byte {
+	if cap(b)-len(b) < len(l.start) || len(l.Text) > len(l.start) {
+		return append(b, l.Text...)
+	}
+	*(*[32]byte)(mem.At(b, len(b))) = l.start
+	return b[:len(b)+len(l.Text)]
+}
+
+// IntAfter is Int with a Lead for its key.
+func (w *Writer) IntAfter(b []byte, l *Lead, n int64) []byte {
+	if cap(b)-len(b) < len(l.start)+windowSize+8 || len(l.Text) > len(l.start) || uint64(n) > syntax.MaxSafeInteger {
+		return w.Int(b, l.Text, n)
+	}
+	*(*[32]byte)(mem.At(b, len(b))) = l.start
+	b = b[:len(b)+len(l.Text)]
+	return endValue(b, decimal.PutUint(after(b), 0, uint64(n)))
+}
+
 // after returns the window that follows b.
 func after(b []byte) *window { return (*window)(mem.At(b, len(b))) }
 

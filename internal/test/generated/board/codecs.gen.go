@@ -12,22 +12,22 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // BranchCodec encodes, decodes and checks Branch.
-var BranchCodec = &wire.Codec[Branch]{Table: &tableOfBranch, Inline: appendValueOfBranch}
+var BranchCodec = &wire.Codec[Branch]{Table: &tableOfBranch, Inline: &directOfBranch}
 
 // NoteCodec encodes, decodes and checks Note.
 var NoteCodec = &wire.Codec[Note]{Table: &tableOfNote}
 
 // NoteKindCodec encodes, decodes and checks NoteKind.
-var NoteKindCodec = &wire.Codec[NoteKind]{Table: &tableOfNoteKind, Inline: appendValueOfNoteKind}
+var NoteKindCodec = &wire.Codec[NoteKind]{Table: &tableOfNoteKind, Inline: &directOfNoteKind}
 
 // NoteListCodec encodes, decodes and checks NoteList.
-var NoteListCodec = &wire.Codec[NoteList]{Table: &tableOfNoteList, Inline: appendValueOfNoteList}
+var NoteListCodec = &wire.Codec[NoteList]{Table: &tableOfNoteList, Inline: &directOfNoteList}
 
 // NoteShortCodec encodes, decodes and checks NoteShort.
-var NoteShortCodec = &wire.Codec[NoteShort]{Table: &tableOfNoteShort, Inline: appendValueOfNoteShort}
+var NoteShortCodec = &wire.Codec[NoteShort]{Table: &tableOfNoteShort, Inline: &directOfNoteShort}
 
 // NoteStringCodec encodes, decodes and checks NoteString.
-var NoteStringCodec = &wire.Codec[NoteString]{Table: &tableOfNoteString, Inline: appendValueOfNoteString}
+var NoteStringCodec = &wire.Codec[NoteString]{Table: &tableOfNoteString, Inline: &directOfNoteString}
 
 // StateCodec encodes, decodes and checks State.
 var StateCodec = &wire.Codec[State]{Table: &tableOfState}

@@ -15,7 +15,7 @@ const _ = impl.GeneratedCodeVersion3
 var KeysCodec = &wire.Codec[Keys]{Table: &tableOfKeys}
 
 // ListsCodec encodes, decodes and checks Lists.
-var ListsCodec = &wire.Codec[Lists]{Table: &tableOfLists}
+var ListsCodec = &wire.Codec[Lists]{Table: &tableOfLists, Inline: &directOfLists}
 
 // NumbersCodec encodes, decodes and checks Numbers.
 var NumbersCodec = &wire.Codec[Numbers]{Table: &tableOfNumbers}

@@ -16,7 +16,7 @@ $defs:
       either: {anyOf: [{type: integer}, {type: string}]}
       exact: {anyOf: [{type: integer}, {type: number}]}
       typed: {type: [integer, number]}
-      mixed: {anyOf: [{type: number}, {type: integer}, {type: string}]}
+      mixed: {anyOf: [{type: integer}, {type: number}, {type: string}]}
       version:
         oneOf:
           - {title: old, type: object, properties: {v: {const: 1}}, required: [v]}

@@ -17,7 +17,7 @@ var tableOfKeys = impl.Table{Type: (*Keys)(nil), Text: `struct {
 	others any
 }`}
 
-var tableOfLists = impl.Table{Type: (*Lists)(nil), Uses: []impl.Ref{&tableOfListsPair}, Text: `struct {
+var tableOfLists = impl.Table{Type: (*Lists)(nil), Inline: inlineOfLists{}, Uses: []impl.Ref{&tableOfListsPair}, Text: `struct {
 	"texts" optional list string
 	"integers" optional list(maxLength 30) int
 	"points" optional list list float
@@ -72,7 +72,7 @@ var tableOfNumbersMixed = impl.Table{Type: (*NumbersMixed)(nil), Uses: []impl.Re
 	&tableOfNumbersMixedNumber,
 	&tableOfNumbersMixedString,
 }, Text: `union {byKind {
-	integer try {NumbersMixedNumber; NumbersMixedInteger}
+	integer try {NumbersMixedInteger; NumbersMixedNumber}
 	fraction NumbersMixedNumber
 	string NumbersMixedString
 }}`}

@@ -124,8 +124,8 @@ const (
 // NumbersMixed is used for "mixed" in [Numbers].
 //
 // Its variants are:
-//   - [NumbersMixedNumber]
 //   - [NumbersMixedInteger]
+//   - [NumbersMixedNumber]
 //   - [NumbersMixedString]
 type NumbersMixed interface {
 	isNumbersMixed()

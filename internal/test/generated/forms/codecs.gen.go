@@ -12,70 +12,70 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // ApprovalCodec encodes, decodes and checks Approval.
-var ApprovalCodec = &wire.Codec[Approval]{Table: &tableOfApproval, Inline: appendValueOfApproval}
+var ApprovalCodec = &wire.Codec[Approval]{Table: &tableOfApproval, Inline: &directOfApproval}
 
 // ApprovalGranularCodec encodes, decodes and checks ApprovalGranular.
-var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Table: &tableOfApprovalGranular, Inline: appendValueOfApprovalGranular}
+var ApprovalGranularCodec = &wire.Codec[ApprovalGranular]{Table: &tableOfApprovalGranular, Inline: &directOfApprovalGranular}
 
 // ApprovalGranularValueCodec encodes, decodes and checks ApprovalGranularValue.
-var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Table: &tableOfApprovalGranularValue, Inline: appendValueOfApprovalGranularValue}
+var ApprovalGranularValueCodec = &wire.Codec[ApprovalGranularValue]{Table: &tableOfApprovalGranularValue, Inline: &directOfApprovalGranularValue}
 
 // ApprovalNeverCodec encodes, decodes and checks ApprovalNever.
-var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Table: &tableOfApprovalNever, Inline: appendValueOfApprovalNever}
+var ApprovalNeverCodec = &wire.Codec[ApprovalNever]{Table: &tableOfApprovalNever, Inline: &directOfApprovalNever}
 
 // BlockCodec encodes, decodes and checks Block.
-var BlockCodec = &wire.Codec[Block]{Table: &tableOfBlock, Inline: appendValueOfBlock}
+var BlockCodec = &wire.Codec[Block]{Table: &tableOfBlock, Inline: &directOfBlock}
 
 // BlockBreakCodec encodes, decodes and checks BlockBreak.
-var BlockBreakCodec = &wire.Codec[BlockBreak]{Table: &tableOfBlockBreak, Inline: appendValueOfBlockBreak}
+var BlockBreakCodec = &wire.Codec[BlockBreak]{Table: &tableOfBlockBreak, Inline: &directOfBlockBreak}
 
 // BlockTextCodec encodes, decodes and checks BlockText.
-var BlockTextCodec = &wire.Codec[BlockText]{Table: &tableOfBlockText, Inline: appendValueOfBlockText}
+var BlockTextCodec = &wire.Codec[BlockText]{Table: &tableOfBlockText, Inline: &directOfBlockText}
 
 // CatCodec encodes, decodes and checks Cat.
-var CatCodec = &wire.Codec[Cat]{Table: &tableOfCat, Inline: appendValueOfCat}
+var CatCodec = &wire.Codec[Cat]{Table: &tableOfCat, Inline: &directOfCat}
 
 // DogCodec encodes, decodes and checks Dog.
-var DogCodec = &wire.Codec[Dog]{Table: &tableOfDog, Inline: appendValueOfDog}
+var DogCodec = &wire.Codec[Dog]{Table: &tableOfDog, Inline: &directOfDog}
 
 // EnvCodec encodes, decodes and checks Env.
-var EnvCodec = &wire.Codec[Env]{Table: &tableOfEnv}
+var EnvCodec = &wire.Codec[Env]{Table: &tableOfEnv, Inline: &directOfEnv}
 
 // JobCodec encodes, decodes and checks Job.
-var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: appendValueOfJob}
+var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: &directOfJob}
 
 // JobLastStatusCodec encodes, decodes and checks JobLastStatus.
-var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
+var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
 
 // JobStateCodec encodes, decodes and checks JobState.
-var JobStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
+var JobStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
 
 // LastStatusOrStateCodec encodes, decodes and checks LastStatusOrState.
-var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: appendValueOfLastStatusOrState}
+var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
 
 // LimitCodec encodes, decodes and checks Limit.
-var LimitCodec = &wire.Codec[Limit]{Table: &tableOfLimit, Inline: appendValueOfLimit}
+var LimitCodec = &wire.Codec[Limit]{Table: &tableOfLimit, Inline: &directOfLimit}
 
 // LimitIntegerCodec encodes, decodes and checks LimitInteger.
-var LimitIntegerCodec = &wire.Codec[LimitInteger]{Table: &tableOfLimitInteger, Inline: appendValueOfLimitInteger}
+var LimitIntegerCodec = &wire.Codec[LimitInteger]{Table: &tableOfLimitInteger, Inline: &directOfLimitInteger}
 
 // LimitNoneCodec encodes, decodes and checks LimitNone.
-var LimitNoneCodec = &wire.Codec[LimitNone]{Table: &tableOfLimitNone, Inline: appendValueOfLimitNone}
+var LimitNoneCodec = &wire.Codec[LimitNone]{Table: &tableOfLimitNone, Inline: &directOfLimitNone}
 
 // LimitPerHourCodec encodes, decodes and checks LimitPerHour.
-var LimitPerHourCodec = &wire.Codec[LimitPerHour]{Table: &tableOfLimitPerHour, Inline: appendValueOfLimitPerHour}
+var LimitPerHourCodec = &wire.Codec[LimitPerHour]{Table: &tableOfLimitPerHour, Inline: &directOfLimitPerHour}
 
 // MismatchErrorCodec encodes, decodes and checks MismatchError.
-var MismatchErrorCodec = &wire.Codec[MismatchError]{Table: &tableOfMismatchError, Inline: appendValueOfMismatchError}
+var MismatchErrorCodec = &wire.Codec[MismatchError]{Table: &tableOfMismatchError, Inline: &directOfMismatchError}
 
 // MismatchErrorValueCodec encodes, decodes and checks MismatchErrorValue.
-var MismatchErrorValueCodec = &wire.Codec[MismatchErrorValue]{Table: &tableOfMismatchErrorValue, Inline: appendValueOfMismatchErrorValue}
+var MismatchErrorValueCodec = &wire.Codec[MismatchErrorValue]{Table: &tableOfMismatchErrorValue, Inline: &directOfMismatchErrorValue}
 
 // NoticeCodec encodes, decodes and checks Notice.
 var NoticeCodec = &wire.Codec[Notice]{Table: &tableOfNotice}
 
 // NoticeViaCodec encodes, decodes and checks NoticeVia.
-var NoticeViaCodec = &wire.Codec[NoticeVia]{Table: &tableOfNoticeVia, Inline: appendValueOfNoticeVia}
+var NoticeViaCodec = &wire.Codec[NoticeVia]{Table: &tableOfNoticeVia, Inline: &directOfNoticeVia}
 
 // PetCodec encodes, decodes and checks Pet.
 var PetCodec = &wire.Codec[Pet]{Table: &tableOfPet}
@@ -87,43 +87,43 @@ var PortCodec = &wire.Codec[Port]{Table: &tableOfPort}
 var ProjectCodec = &wire.Codec[Project]{Table: &tableOfProject}
 
 // RequestIDCodec encodes, decodes and checks RequestID.
-var RequestIDCodec = &wire.Codec[RequestID]{Table: &tableOfRequestID, Inline: appendValueOfRequestID}
+var RequestIDCodec = &wire.Codec[RequestID]{Table: &tableOfRequestID, Inline: &directOfRequestID}
 
 // RequestIDIntegerCodec encodes, decodes and checks RequestIDInteger.
-var RequestIDIntegerCodec = &wire.Codec[RequestIDInteger]{Table: &tableOfRequestIDInteger, Inline: appendValueOfRequestIDInteger}
+var RequestIDIntegerCodec = &wire.Codec[RequestIDInteger]{Table: &tableOfRequestIDInteger, Inline: &directOfRequestIDInteger}
 
 // RequestIDStringCodec encodes, decodes and checks RequestIDString.
-var RequestIDStringCodec = &wire.Codec[RequestIDString]{Table: &tableOfRequestIDString, Inline: appendValueOfRequestIDString}
+var RequestIDStringCodec = &wire.Codec[RequestIDString]{Table: &tableOfRequestIDString, Inline: &directOfRequestIDString}
 
 // SearchCodec encodes, decodes and checks Search.
-var SearchCodec = &wire.Codec[Search]{Table: &tableOfSearch, Inline: appendValueOfSearch}
+var SearchCodec = &wire.Codec[Search]{Table: &tableOfSearch, Inline: &directOfSearch}
 
 // SearchReasonCodec encodes, decodes and checks SearchReason.
-var SearchReasonCodec = &wire.Codec[SearchReason]{Table: &tableOfSearchReason, Inline: appendValueOfSearchReason}
+var SearchReasonCodec = &wire.Codec[SearchReason]{Table: &tableOfSearchReason, Inline: &directOfSearchReason}
 
 // StepCodec encodes, decodes and checks Step.
-var StepCodec = &wire.Codec[Step]{Table: &tableOfStep, Inline: appendValueOfStep}
+var StepCodec = &wire.Codec[Step]{Table: &tableOfStep, Inline: &directOfStep}
 
 // StepCopyCodec encodes, decodes and checks StepCopy.
-var StepCopyCodec = &wire.Codec[StepCopy]{Table: &tableOfStepCopy, Inline: appendValueOfStepCopy}
+var StepCopyCodec = &wire.Codec[StepCopy]{Table: &tableOfStepCopy, Inline: &directOfStepCopy}
 
 // StepRunCodec encodes, decodes and checks StepRun.
-var StepRunCodec = &wire.Codec[StepRun]{Table: &tableOfStepRun, Inline: appendValueOfStepRun}
+var StepRunCodec = &wire.Codec[StepRun]{Table: &tableOfStepRun, Inline: &directOfStepRun}
 
 // StepStopCodec encodes, decodes and checks StepStop.
-var StepStopCodec = &wire.Codec[StepStop]{Table: &tableOfStepStop, Inline: appendValueOfStepStop}
+var StepStopCodec = &wire.Codec[StepStop]{Table: &tableOfStepStop, Inline: &directOfStepStop}
 
 // TextContentCodec encodes, decodes and checks TextContent.
-var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: appendValueOfTextContent}
+var TextContentCodec = &wire.Codec[TextContent]{Table: &tableOfTextContent, Inline: &directOfTextContent}
 
 // UploadCodec encodes, decodes and checks Upload.
 var UploadCodec = &wire.Codec[Upload]{Table: &tableOfUpload}
 
 // UploadUntilCodec encodes, decodes and checks UploadUntil.
-var UploadUntilCodec = &wire.Codec[UploadUntil]{Table: &tableOfUploadUntil, Inline: appendValueOfUploadUntil}
+var UploadUntilCodec = &wire.Codec[UploadUntil]{Table: &tableOfUploadUntil, Inline: &directOfUploadUntil}
 
 // UploadUntilIntegerCodec encodes, decodes and checks UploadUntilInteger.
-var UploadUntilIntegerCodec = &wire.Codec[UploadUntilInteger]{Table: &tableOfUploadUntilInteger, Inline: appendValueOfUploadUntilInteger}
+var UploadUntilIntegerCodec = &wire.Codec[UploadUntilInteger]{Table: &tableOfUploadUntilInteger, Inline: &directOfUploadUntilInteger}
 
 // UploadUntilTimeCodec encodes, decodes and checks UploadUntilTime.
 var UploadUntilTimeCodec = &wire.Codec[UploadUntilTime]{Table: &tableOfUploadUntilTime}

@@ -90,11 +90,30 @@ func (inlineOfApproval) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfApproval(b []byte, v Approval, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfApproval(w, b, &v)
-	return b, w.Finish(b)
+var directOfApproval = impl.Direct[Approval]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Approval, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfApproval(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Approval, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfApproval(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Approval, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfApproval(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Approval, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfApproval(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfApprovalGranular(r *impl.CBORReader, v *ApprovalGranular) {
@@ -171,11 +190,30 @@ func (inlineOfApprovalGranular) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfApprovalGranular(b []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfApprovalGranular(w, b, &v)
-	return b, w.Finish(b)
+var directOfApprovalGranular = impl.Direct[ApprovalGranular]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfApprovalGranular(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfApprovalGranular(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfApprovalGranular(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfApprovalGranular(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfApprovalGranularValue(r *impl.CBORReader, v *ApprovalGranularValue) {
@@ -259,11 +297,30 @@ func (inlineOfApprovalGranularValue) AppendJSON(w *impl.JSONWriter, b []byte, po
 	return b
 }
 
-func appendValueOfApprovalGranularValue(b []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfApprovalGranularValue(w, b, &v)
-	return b, w.Finish(b)
+var directOfApprovalGranularValue = impl.Direct[ApprovalGranularValue]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfApprovalGranularValue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfApprovalGranularValue(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfApprovalGranularValue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfApprovalGranularValue(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfApprovalNever(r *impl.CBORReader, v *ApprovalNever) {
@@ -312,11 +369,30 @@ func (inlineOfApprovalNever) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfApprovalNever(b []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfApprovalNever(w, b, &v)
-	return b, w.Finish(b)
+var directOfApprovalNever = impl.Direct[ApprovalNever]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfApprovalNever(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfApprovalNever(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfApprovalNever(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfApprovalNever(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfBlock(r *impl.CBORReader, v *Block) {
@@ -413,11 +489,30 @@ func (inlineOfBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfBlock(b []byte, v Block, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBlock(w, b, &v)
-	return b, w.Finish(b)
+var directOfBlock = impl.Direct[Block]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Block, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Block, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBlock(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Block, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBlock(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Block, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBlock(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfBlockBreak(r *impl.CBORReader, v *BlockBreak) {
@@ -493,11 +588,30 @@ func (inlineOfBlockBreak) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfBlockBreak(b []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBlockBreak(w, b, &v)
-	return b, w.Finish(b)
+var directOfBlockBreak = impl.Direct[BlockBreak]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBlockBreak(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBlockBreak(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBlockBreak(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBlockBreak(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfBlockText(r *impl.CBORReader, v *BlockText) {
@@ -582,11 +696,30 @@ func (inlineOfBlockText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfBlockText(b []byte, v BlockText, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBlockText(w, b, &v)
-	return b, w.Finish(b)
+var directOfBlockText = impl.Direct[BlockText]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBlockText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v BlockText, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBlockText(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBlockText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v BlockText, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBlockText(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCat(r *impl.CBORReader, v *Cat) {
@@ -669,11 +802,30 @@ func (inlineOfCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfCat(b []byte, v Cat, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCat(w, b, &v)
-	return b, w.Finish(b)
+var directOfCat = impl.Direct[Cat]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Cat, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Cat, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCat(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Cat, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Cat, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCat(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfDog(r *impl.CBORReader, v *Dog) {
@@ -756,11 +908,136 @@ func (inlineOfDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfDog(b []byte, v Dog, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDog(w, b, &v)
-	return b, w.Finish(b)
+var directOfDog = impl.Direct[Dog]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Dog, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfDog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Dog, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfDog(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Dog, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfDog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Dog, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfDog(w, b, &v)
+		return w.Finish(dst, b)
+	},
+}
+
+func decodeCBOROfEnv(r *impl.CBORReader, v *Env) {
+	var fields impl.CBORFields
+	for r.Entry(&fields) {
+		key := r.OtherKey(&fields)
+		var value string
+		value = r.Text()
+		impl.Put(&r.Input, v, key, value)
+	}
+	if *v == nil {
+		*v = Env{}
+	}
+}
+
+func appendCBOROfEnv(w *impl.CBORWriter, b []byte, v *Env) []byte {
+	var ok bool
+	if b, ok = w.Object(b, len(*v)); ok {
+		sorted := impl.SortedKeys(*v)
+		for _, key := range sorted.Keys {
+			b = w.Text(b, key)
+			value := (*v)[key]
+			b = w.Text(b, value)
+		}
+		sorted.Release()
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfEnv(r *impl.JSONReader, v *Env) {
+	var fields impl.JSONFields
+	for r.Entry(&fields) {
+		key := r.OtherKey(&fields)
+		var value string
+		value = r.Text()
+		impl.Put(&r.Input, v, key, value)
+	}
+	if *v == nil {
+		*v = Env{}
+	}
+}
+
+func appendJSONOfEnv(w *impl.JSONWriter, b []byte, v *Env) []byte {
+	if w.Enter(b, len(*v)) {
+		b = append(b, "{"...)
+		sorted := impl.SortedKeys(*v)
+		for _, key := range sorted.Keys {
+			b = w.Key(b, key)
+			value := (*v)[key]
+			b = w.Text(b, "", value)
+		}
+		sorted.Release()
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
+type inlineOfEnv struct{}
+
+func (inlineOfEnv) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*Env)
+	decodeCBOROfEnv(r, v)
+}
+
+func (inlineOfEnv) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*Env)
+	b = appendCBOROfEnv(w, b, v)
+	return b
+}
+
+func (inlineOfEnv) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*Env)
+	decodeJSONOfEnv(r, v)
+}
+
+func (inlineOfEnv) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*Env)
+	b = appendJSONOfEnv(w, b, v)
+	return b
+}
+
+var directOfEnv = impl.Direct[Env]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Env, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEnv(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Env, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEnv(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Env, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEnv(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Env, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEnv(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfJob(r *impl.CBORReader, v *Job) {
@@ -861,11 +1138,30 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-func appendValueOfJob(b []byte, v Job, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfJob(w, b, &v)
-	return b, w.Finish(b)
+var directOfJob = impl.Direct[Job]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfJob(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Job, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfJob(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfJob(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfJob(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLastStatusOrState(r *impl.CBORReader, v *LastStatusOrState) {
@@ -938,11 +1234,30 @@ func (inlineOfLastStatusOrState) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
-func appendValueOfLastStatusOrState(b []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLastStatusOrState(w, b, &v)
-	return b, w.Finish(b)
+var directOfLastStatusOrState = impl.Direct[LastStatusOrState]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLastStatusOrState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLastStatusOrState(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLastStatusOrState(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLastStatusOrState(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLimit(r *impl.CBORReader, v *Limit) {
@@ -1043,11 +1358,30 @@ func (inlineOfLimit) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfLimit(b []byte, v Limit, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLimit(w, b, &v)
-	return b, w.Finish(b)
+var directOfLimit = impl.Direct[Limit]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Limit, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLimit(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Limit, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLimit(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Limit, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLimit(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Limit, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLimit(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLimitInteger(r *impl.CBORReader, v *LimitInteger) {
@@ -1104,11 +1438,30 @@ func (inlineOfLimitInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfLimitInteger(b []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLimitInteger(w, b, &v)
-	return b, w.Finish(b)
+var directOfLimitInteger = impl.Direct[LimitInteger]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLimitInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLimitInteger(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLimitInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLimitInteger(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLimitNone(r *impl.CBORReader, v *LimitNone) {
@@ -1157,11 +1510,30 @@ func (inlineOfLimitNone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfLimitNone(b []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLimitNone(w, b, &v)
-	return b, w.Finish(b)
+var directOfLimitNone = impl.Direct[LimitNone]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLimitNone(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLimitNone(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLimitNone(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLimitNone(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLimitPerHour(r *impl.CBORReader, v *LimitPerHour) {
@@ -1244,11 +1616,30 @@ func (inlineOfLimitPerHour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfLimitPerHour(b []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLimitPerHour(w, b, &v)
-	return b, w.Finish(b)
+var directOfLimitPerHour = impl.Direct[LimitPerHour]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLimitPerHour(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLimitPerHour(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLimitPerHour(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLimitPerHour(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMismatchError(r *impl.CBORReader, v *MismatchError) {
@@ -1333,11 +1724,30 @@ func (inlineOfMismatchError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfMismatchError(b []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMismatchError(w, b, &v)
-	return b, w.Finish(b)
+var directOfMismatchError = impl.Direct[MismatchError]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMismatchError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMismatchError(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMismatchError(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMismatchError(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMismatchErrorValue(r *impl.CBORReader, v *MismatchErrorValue) {
@@ -1421,11 +1831,30 @@ func (inlineOfMismatchErrorValue) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfMismatchErrorValue(b []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMismatchErrorValue(w, b, &v)
-	return b, w.Finish(b)
+var directOfMismatchErrorValue = impl.Direct[MismatchErrorValue]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMismatchErrorValue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMismatchErrorValue(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMismatchErrorValue(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMismatchErrorValue(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNoticeVia(r *impl.CBORReader, v *NoticeVia) {
@@ -1498,11 +1927,30 @@ func (inlineOfNoticeVia) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfNoticeVia(b []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNoticeVia(w, b, &v)
-	return b, w.Finish(b)
+var directOfNoticeVia = impl.Direct[NoticeVia]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNoticeVia(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNoticeVia(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNoticeVia(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNoticeVia(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequestID(r *impl.CBORReader, v *RequestID) {
@@ -1583,11 +2031,30 @@ func (inlineOfRequestID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfRequestID(b []byte, v RequestID, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequestID(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequestID = impl.Direct[RequestID]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequestID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RequestID, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequestID(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequestID(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RequestID, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequestID(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequestIDInteger(r *impl.CBORReader, v *RequestIDInteger) {
@@ -1632,11 +2099,30 @@ func (inlineOfRequestIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
-func appendValueOfRequestIDInteger(b []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequestIDInteger(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequestIDInteger = impl.Direct[RequestIDInteger]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequestIDInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequestIDInteger(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequestIDInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequestIDInteger(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRequestIDString(r *impl.CBORReader, v *RequestIDString) {
@@ -1681,11 +2167,30 @@ func (inlineOfRequestIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfRequestIDString(b []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRequestIDString(w, b, &v)
-	return b, w.Finish(b)
+var directOfRequestIDString = impl.Direct[RequestIDString]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRequestIDString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRequestIDString(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRequestIDString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRequestIDString(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSearch(r *impl.CBORReader, v *Search) {
@@ -1900,11 +2405,30 @@ func (inlineOfSearch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfSearch(b []byte, v Search, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSearch(w, b, &v)
-	return b, w.Finish(b)
+var directOfSearch = impl.Direct[Search]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Search, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSearch(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Search, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSearch(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Search, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSearch(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Search, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSearch(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSearchReason(r *impl.CBORReader, v *SearchReason) {
@@ -1949,11 +2473,30 @@ func (inlineOfSearchReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfSearchReason(b []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSearchReason(w, b, &v)
-	return b, w.Finish(b)
+var directOfSearchReason = impl.Direct[SearchReason]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSearchReason(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSearchReason(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSearchReason(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSearchReason(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStep(r *impl.CBORReader, v *Step) {
@@ -2070,11 +2613,30 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfStep(b []byte, v Step, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStep(w, b, &v)
-	return b, w.Finish(b)
+var directOfStep = impl.Direct[Step]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStep(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Step, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStep(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStep(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStep(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStepCopy(r *impl.CBORReader, v *StepCopy) {
@@ -2178,11 +2740,30 @@ func (inlineOfStepCopy) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfStepCopy(b []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStepCopy(w, b, &v)
-	return b, w.Finish(b)
+var directOfStepCopy = impl.Direct[StepCopy]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStepCopy(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStepCopy(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStepCopy(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStepCopy(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStepRun(r *impl.CBORReader, v *StepRun) {
@@ -2286,11 +2867,30 @@ func (inlineOfStepRun) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfStepRun(b []byte, v StepRun, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStepRun(w, b, &v)
-	return b, w.Finish(b)
+var directOfStepRun = impl.Direct[StepRun]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStepRun(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StepRun, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStepRun(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStepRun(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StepRun, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStepRun(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStepStop(r *impl.CBORReader, v *StepStop) {
@@ -2381,11 +2981,30 @@ func (inlineOfStepStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfStepStop(b []byte, v StepStop, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStepStop(w, b, &v)
-	return b, w.Finish(b)
+var directOfStepStop = impl.Direct[StepStop]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStepStop(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v StepStop, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStepStop(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStepStop(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v StepStop, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStepStop(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTextContent(r *impl.CBORReader, v *TextContent) {
@@ -2468,11 +3087,30 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfTextContent(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTextContent(w, b, &v)
-	return b, w.Finish(b)
+var directOfTextContent = impl.Direct[TextContent]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTextContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTextContent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTextContent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTextContent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUploadUntil(r *impl.CBORReader, v *UploadUntil) {
@@ -2483,7 +3121,7 @@ func decodeCBOROfUploadUntil(r *impl.CBORReader, v *UploadUntil) {
 		*v = variant
 	case impl.String:
 		var variant UploadUntilTime
-		r.Decode(&tableOfUploadUntilTime, &variant)
+		variant = impl.DecodeCBOR[UploadUntilTime](r, &tableOfUploadUntilTime)
 		*v = variant
 	default:
 		r.Fail()
@@ -2510,7 +3148,7 @@ func decodeJSONOfUploadUntil(r *impl.JSONReader, v *UploadUntil) {
 		*v = variant
 	case impl.String:
 		var variant UploadUntilTime
-		r.Decode(&tableOfUploadUntilTime, &variant)
+		variant = impl.DecodeJSON[UploadUntilTime](r, &tableOfUploadUntilTime)
 		*v = variant
 	default:
 		r.Fail()
@@ -2553,11 +3191,30 @@ func (inlineOfUploadUntil) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfUploadUntil(b []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUploadUntil(w, b, &v)
-	return b, w.Finish(b)
+var directOfUploadUntil = impl.Direct[UploadUntil]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUploadUntil(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUploadUntil(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUploadUntil(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUploadUntil(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfUploadUntilInteger(r *impl.CBORReader, v *UploadUntilInteger) {
@@ -2602,9 +3259,28 @@ func (inlineOfUploadUntilInteger) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func appendValueOfUploadUntilInteger(b []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfUploadUntilInteger(w, b, &v)
-	return b, w.Finish(b)
+var directOfUploadUntilInteger = impl.Direct[UploadUntilInteger]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfUploadUntilInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfUploadUntilInteger(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfUploadUntilInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfUploadUntilInteger(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

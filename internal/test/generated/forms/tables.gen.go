@@ -51,7 +51,7 @@ var tableOfDog = impl.Table{Type: (*Dog)(nil), Inline: inlineOfDog{}, Text: `str
 	others any
 }`}
 
-var tableOfEnv = impl.Table{Type: (*Env)(nil), Text: `map {others string}`}
+var tableOfEnv = impl.Table{Type: (*Env)(nil), Inline: inlineOfEnv{}, Text: `map {others string}`}
 
 var tableOfJob = impl.Table{Type: (*Job)(nil), Inline: inlineOfJob{}, Uses: []impl.Ref{&tableOfLastStatusOrState}, Text: `struct {
 	"state" optional LastStatusOrState

@@ -15,85 +15,85 @@ const _ = impl.GeneratedCodeVersion3
 var AnimalCodec = &wire.Codec[Animal]{Table: &tableOfAnimal}
 
 // AnimalCatCodec encodes, decodes and checks AnimalCat.
-var AnimalCatCodec = &wire.Codec[AnimalCat]{Table: &tableOfAnimalCat, Inline: appendValueOfAnimalCat}
+var AnimalCatCodec = &wire.Codec[AnimalCat]{Table: &tableOfAnimalCat, Inline: &directOfAnimalCat}
 
 // AnimalDogCodec encodes, decodes and checks AnimalDog.
-var AnimalDogCodec = &wire.Codec[AnimalDog]{Table: &tableOfAnimalDog, Inline: appendValueOfAnimalDog}
+var AnimalDogCodec = &wire.Codec[AnimalDog]{Table: &tableOfAnimalDog, Inline: &directOfAnimalDog}
 
 // BookCodec encodes, decodes and checks Book.
 var BookCodec = &wire.Codec[Book]{Table: &tableOfBook}
 
 // BooksCodec encodes, decodes and checks Books.
-var BooksCodec = &wire.Codec[Books]{Table: &tableOfBooks, Inline: appendValueOfBooks}
+var BooksCodec = &wire.Codec[Books]{Table: &tableOfBooks, Inline: &directOfBooks}
 
 // ColourCodec encodes, decodes and checks Colour.
-var ColourCodec = &wire.Codec[Colour]{Table: &tableOfColour, Inline: appendValueOfColour}
+var ColourCodec = &wire.Codec[Colour]{Table: &tableOfColour, Inline: &directOfColour}
 
 // CommandCodec encodes, decodes and checks Command.
-var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: appendValueOfCommand}
+var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand, Inline: &directOfCommand}
 
 // CommandMoveCodec encodes, decodes and checks CommandMove.
-var CommandMoveCodec = &wire.Codec[CommandMove]{Table: &tableOfCommandMove, Inline: appendValueOfCommandMove}
+var CommandMoveCodec = &wire.Codec[CommandMove]{Table: &tableOfCommandMove, Inline: &directOfCommandMove}
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
-var CommandSayCodec = &wire.Codec[CommandSay]{Table: &tableOfCommandSay, Inline: appendValueOfCommandSay}
+var CommandSayCodec = &wire.Codec[CommandSay]{Table: &tableOfCommandSay, Inline: &directOfCommandSay}
 
 // CommandStringCodec encodes, decodes and checks CommandString.
-var CommandStringCodec = &wire.Codec[CommandString]{Table: &tableOfCommandString, Inline: appendValueOfCommandString}
+var CommandStringCodec = &wire.Codec[CommandString]{Table: &tableOfCommandString, Inline: &directOfCommandString}
 
 // CountedCodec encodes, decodes and checks Counted.
 var CountedCodec = &wire.Codec[Counted]{Table: &tableOfCounted}
 
 // CountedNumberCodec encodes, decodes and checks CountedNumber.
-var CountedNumberCodec = &wire.Codec[CountedNumber]{Table: &tableOfCountedNumber, Inline: appendValueOfCountedNumber}
+var CountedNumberCodec = &wire.Codec[CountedNumber]{Table: &tableOfCountedNumber, Inline: &directOfCountedNumber}
 
 // CountedTextCodec encodes, decodes and checks CountedText.
-var CountedTextCodec = &wire.Codec[CountedText]{Table: &tableOfCountedText, Inline: appendValueOfCountedText}
+var CountedTextCodec = &wire.Codec[CountedText]{Table: &tableOfCountedText, Inline: &directOfCountedText}
 
 // EitherCodec encodes, decodes and checks Either.
 var EitherCodec = &wire.Codec[Either]{Table: &tableOfEither}
 
 // EitherLeftCodec encodes, decodes and checks EitherLeft.
-var EitherLeftCodec = &wire.Codec[EitherLeft]{Table: &tableOfEitherLeft, Inline: appendValueOfEitherLeft}
+var EitherLeftCodec = &wire.Codec[EitherLeft]{Table: &tableOfEitherLeft, Inline: &directOfEitherLeft}
 
 // EitherRightCodec encodes, decodes and checks EitherRight.
-var EitherRightCodec = &wire.Codec[EitherRight]{Table: &tableOfEitherRight, Inline: appendValueOfEitherRight}
+var EitherRightCodec = &wire.Codec[EitherRight]{Table: &tableOfEitherRight, Inline: &directOfEitherRight}
 
 // HeadersCodec encodes, decodes and checks Headers.
 var HeadersCodec = &wire.Codec[Headers]{Table: &tableOfHeaders}
 
 // JSONCodec encodes, decodes and checks JSON.
-var JSONCodec = &wire.Codec[wire.Value]{Table: &tableForJSON, Inline: appendValueForJSON}
+var JSONCodec = &wire.Codec[wire.Value]{Table: &tableForJSON, Inline: &directForJSON}
 
 // LevelCodec encodes, decodes and checks Level.
-var LevelCodec = &wire.Codec[Level]{Table: &tableOfLevel, Inline: appendValueOfLevel}
+var LevelCodec = &wire.Codec[Level]{Table: &tableOfLevel, Inline: &directOfLevel}
 
 // NestCodec encodes, decodes and checks Nest.
-var NestCodec = &wire.Codec[Nest]{Table: &tableOfNest, Inline: appendValueOfNest}
+var NestCodec = &wire.Codec[Nest]{Table: &tableOfNest, Inline: &directOfNest}
 
 // NestEndCodec encodes, decodes and checks NestEnd.
-var NestEndCodec = &wire.Codec[NestEnd]{Table: &tableOfNestEnd, Inline: appendValueOfNestEnd}
+var NestEndCodec = &wire.Codec[NestEnd]{Table: &tableOfNestEnd, Inline: &directOfNestEnd}
 
 // NestMoreCodec encodes, decodes and checks NestMore.
-var NestMoreCodec = &wire.Codec[NestMore]{Table: &tableOfNestMore, Inline: appendValueOfNestMore}
+var NestMoreCodec = &wire.Codec[NestMore]{Table: &tableOfNestMore, Inline: &directOfNestMore}
 
 // OverlapCodec encodes, decodes and checks Overlap.
 var OverlapCodec = &wire.Codec[Overlap]{Table: &tableOfOverlap}
 
 // OverlapNumberCodec encodes, decodes and checks OverlapNumber.
-var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Table: &tableOfOverlapNumber, Inline: appendValueOfOverlapNumber}
+var OverlapNumberCodec = &wire.Codec[OverlapNumber]{Table: &tableOfOverlapNumber, Inline: &directOfOverlapNumber}
 
 // OverlapTextCodec encodes, decodes and checks OverlapText.
-var OverlapTextCodec = &wire.Codec[OverlapText]{Table: &tableOfOverlapText, Inline: appendValueOfOverlapText}
+var OverlapTextCodec = &wire.Codec[OverlapText]{Table: &tableOfOverlapText, Inline: &directOfOverlapText}
 
 // PartCodec encodes, decodes and checks Part.
 var PartCodec = &wire.Codec[Part]{Table: &tableOfPart}
 
 // PartImageCodec encodes, decodes and checks PartImage.
-var PartImageCodec = &wire.Codec[PartImage]{Table: &tableOfPartImage, Inline: appendValueOfPartImage}
+var PartImageCodec = &wire.Codec[PartImage]{Table: &tableOfPartImage, Inline: &directOfPartImage}
 
 // PartTextCodec encodes, decodes and checks PartText.
-var PartTextCodec = &wire.Codec[PartText]{Table: &tableOfPartText, Inline: appendValueOfPartText}
+var PartTextCodec = &wire.Codec[PartText]{Table: &tableOfPartText, Inline: &directOfPartText}
 
 // PaymentCodec encodes, decodes and checks Payment.
 var PaymentCodec = &wire.Codec[Payment]{Table: &tableOfPayment}
@@ -108,22 +108,22 @@ var PrintedCodec = &wire.Codec[Printed]{Table: &tableOfPrinted}
 var ReplyCodec = &wire.Codec[Reply]{Table: &tableOfReply}
 
 // ReplyDoneCodec encodes, decodes and checks ReplyDone.
-var ReplyDoneCodec = &wire.Codec[ReplyDone]{Table: &tableOfReplyDone, Inline: appendValueOfReplyDone}
+var ReplyDoneCodec = &wire.Codec[ReplyDone]{Table: &tableOfReplyDone, Inline: &directOfReplyDone}
 
 // ReplyWaitingCodec encodes, decodes and checks ReplyWaiting.
-var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Table: &tableOfReplyWaiting, Inline: appendValueOfReplyWaiting}
+var ReplyWaitingCodec = &wire.Codec[ReplyWaiting]{Table: &tableOfReplyWaiting, Inline: &directOfReplyWaiting}
 
 // RetriesCodec encodes, decodes and checks Retries.
-var RetriesCodec = &wire.Codec[Retries]{Table: &tableOfRetries, Inline: appendValueOfRetries}
+var RetriesCodec = &wire.Codec[Retries]{Table: &tableOfRetries, Inline: &directOfRetries}
 
 // RetriesFalseCodec encodes, decodes and checks RetriesFalse.
-var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Table: &tableOfRetriesFalse, Inline: appendValueOfRetriesFalse}
+var RetriesFalseCodec = &wire.Codec[RetriesFalse]{Table: &tableOfRetriesFalse, Inline: &directOfRetriesFalse}
 
 // RetriesForeverCodec encodes, decodes and checks RetriesForever.
-var RetriesForeverCodec = &wire.Codec[RetriesForever]{Table: &tableOfRetriesForever, Inline: appendValueOfRetriesForever}
+var RetriesForeverCodec = &wire.Codec[RetriesForever]{Table: &tableOfRetriesForever, Inline: &directOfRetriesForever}
 
 // RetriesIntegerCodec encodes, decodes and checks RetriesInteger.
-var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Table: &tableOfRetriesInteger, Inline: appendValueOfRetriesInteger}
+var RetriesIntegerCodec = &wire.Codec[RetriesInteger]{Table: &tableOfRetriesInteger, Inline: &directOfRetriesInteger}
 
 // ScoresCodec encodes, decodes and checks Scores.
 var ScoresCodec = &wire.Codec[Scores]{Table: &tableOfScores}
@@ -132,37 +132,37 @@ var ScoresCodec = &wire.Codec[Scores]{Table: &tableOfScores}
 var SetCodec = &wire.Codec[Set]{Table: &tableOfSet}
 
 // ShapeCodec encodes, decodes and checks Shape.
-var ShapeCodec = &wire.Codec[Shape]{Table: &tableOfShape, Inline: appendValueOfShape}
+var ShapeCodec = &wire.Codec[Shape]{Table: &tableOfShape, Inline: &directOfShape}
 
 // ShapeCircleCodec encodes, decodes and checks ShapeCircle.
-var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Table: &tableOfShapeCircle, Inline: appendValueOfShapeCircle}
+var ShapeCircleCodec = &wire.Codec[ShapeCircle]{Table: &tableOfShapeCircle, Inline: &directOfShapeCircle}
 
 // ShapeOtherCodec encodes, decodes and checks ShapeOther.
 var ShapeOtherCodec = &wire.Codec[ShapeOther]{Table: &tableOfShapeOther}
 
 // ShapeSquareCodec encodes, decodes and checks ShapeSquare.
-var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Table: &tableOfShapeSquare, Inline: appendValueOfShapeSquare}
+var ShapeSquareCodec = &wire.Codec[ShapeSquare]{Table: &tableOfShapeSquare, Inline: &directOfShapeSquare}
 
 // SlowCodec encodes, decodes and checks Slow.
 var SlowCodec = &wire.Codec[Slow]{Table: &tableOfSlow}
 
 // SlowsCodec encodes, decodes and checks Slows.
-var SlowsCodec = &wire.Codec[Slows]{Table: &tableOfSlows, Inline: appendValueOfSlows}
+var SlowsCodec = &wire.Codec[Slows]{Table: &tableOfSlows, Inline: &directOfSlows}
 
 // StatesCodec encodes, decodes and checks States.
-var StatesCodec = &wire.Codec[States]{Table: &tableOfStates, Inline: appendValueOfStates}
+var StatesCodec = &wire.Codec[States]{Table: &tableOfStates, Inline: &directOfStates}
 
 // TaskCodec encodes, decodes and checks Task.
-var TaskCodec = &wire.Codec[Task]{Table: &tableOfTask, Inline: appendValueOfTask}
+var TaskCodec = &wire.Codec[Task]{Table: &tableOfTask, Inline: &directOfTask}
 
 // TaskRunnerCodec encodes, decodes and checks TaskRunner.
-var TaskRunnerCodec = &wire.Codec[TaskRunner]{Table: &tableOfTaskRunner, Inline: appendValueOfTaskRunner}
+var TaskRunnerCodec = &wire.Codec[TaskRunner]{Table: &tableOfTaskRunner, Inline: &directOfTaskRunner}
 
 // TaskUsesCodec encodes, decodes and checks TaskUses.
-var TaskUsesCodec = &wire.Codec[TaskUses]{Table: &tableOfTaskUses, Inline: appendValueOfTaskUses}
+var TaskUsesCodec = &wire.Codec[TaskUses]{Table: &tableOfTaskUses, Inline: &directOfTaskUses}
 
 // TreeCodec encodes, decodes and checks Tree.
-var TreeCodec = &wire.Codec[Tree]{Table: &tableOfTree, Inline: appendValueOfTree}
+var TreeCodec = &wire.Codec[Tree]{Table: &tableOfTree, Inline: &directOfTree}
 
 // TreesCodec encodes, decodes and checks Trees.
-var TreesCodec = &wire.Codec[Trees]{Table: &tableOfTrees, Inline: appendValueOfTrees}
+var TreesCodec = &wire.Codec[Trees]{Table: &tableOfTrees, Inline: &directOfTrees}

@@ -114,11 +114,30 @@ func (inlineOfAnimalCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfAnimalCat(b []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAnimalCat(w, b, &v)
-	return b, w.Finish(b)
+var directOfAnimalCat = impl.Direct[AnimalCat]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAnimalCat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAnimalCat(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAnimalCat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAnimalCat(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfAnimalDog(r *impl.CBORReader, v *AnimalDog) {
@@ -244,17 +263,36 @@ func (inlineOfAnimalDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfAnimalDog(b []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfAnimalDog(w, b, &v)
-	return b, w.Finish(b)
+var directOfAnimalDog = impl.Direct[AnimalDog]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfAnimalDog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfAnimalDog(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfAnimalDog(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfAnimalDog(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfBooks(r *impl.CBORReader, v *Books) {
 	*v = impl.Elements[Book](r)
 	for i := 0; i < len(*v) && !r.Failed; i++ {
-		r.Decode(&tableOfBook, &(*v)[i])
+		(*v)[i] = impl.DecodeCBOR[Book](r, &tableOfBook)
 	}
 	r.Leave()
 }
@@ -273,7 +311,7 @@ func appendCBOROfBooks(w *impl.CBORWriter, b []byte, v *Books) []byte {
 func decodeJSONOfBooks(r *impl.JSONReader, v *Books) {
 	var list impl.List[Book]
 	for element := list.Next(r); element != nil; element = list.Next(r) {
-		r.Decode(&tableOfBook, element)
+		*element = impl.DecodeJSON[Book](r, &tableOfBook)
 	}
 	*v = list.End(r)
 }
@@ -313,11 +351,30 @@ func (inlineOfBooks) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfBooks(b []byte, v Books, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBooks(w, b, &v)
-	return b, w.Finish(b)
+var directOfBooks = impl.Direct[Books]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Books, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBooks(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Books, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBooks(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Books, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBooks(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Books, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBooks(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfColour(r *impl.CBORReader, v *Colour) {
@@ -398,11 +455,30 @@ func (inlineOfColour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfColour(b []byte, v Colour, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfColour(w, b, &v)
-	return b, w.Finish(b)
+var directOfColour = impl.Direct[Colour]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Colour, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfColour(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Colour, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfColour(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Colour, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfColour(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Colour, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfColour(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommand(r *impl.CBORReader, v *Command) {
@@ -521,11 +597,30 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfCommand(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommand(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommand = impl.Direct[Command]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommand(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommand(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommand(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandMove(r *impl.CBORReader, v *CommandMove) {
@@ -534,7 +629,7 @@ func decodeCBOROfCommandMove(r *impl.CBORReader, v *CommandMove) {
 		switch fields.Index {
 		case 0:
 			// "Move"
-			r.Decode(&tableOfPoint, &v.Move)
+			v.Move = impl.DecodeCBOR[Point](r, &tableOfPoint)
 		default:
 			r.Fail()
 		}
@@ -559,7 +654,7 @@ func decodeJSONOfCommandMove(r *impl.JSONReader, v *CommandMove) {
 		switch fields.Index {
 		case 0:
 			// "Move"
-			r.Decode(&tableOfPoint, &v.Move)
+			v.Move = impl.DecodeJSON[Point](r, &tableOfPoint)
 		default:
 			r.Fail()
 		}
@@ -602,11 +697,30 @@ func (inlineOfCommandMove) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfCommandMove(b []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandMove(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandMove = impl.Direct[CommandMove]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandMove(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandMove(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandMove(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandMove(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandSay(r *impl.CBORReader, v *CommandSay) {
@@ -682,11 +796,30 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfCommandSay(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandSay(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandSay = impl.Direct[CommandSay]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandSay(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandSay(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandSay(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandSay(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandString(r *impl.CBORReader, v *CommandString) {
@@ -759,11 +892,30 @@ func (inlineOfCommandString) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfCommandString(b []byte, v CommandString, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandString(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandString = impl.Direct[CommandString]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandString, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandString(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandString, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandString(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCountedNumber(r *impl.CBORReader, v *CountedNumber) {
@@ -773,7 +925,7 @@ func decodeCBOROfCountedNumber(r *impl.CBORReader, v *CountedNumber) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfCounted, &v.Next.Value)
+			v.Next.Value = impl.DecodeCBOR[Counted](r, &tableOfCounted)
 			if string(r.Ahead()[:5]) != "\x64last" || r.Unexpected(&fields, 1, 5) {
 				continue
 			}
@@ -814,7 +966,7 @@ func decodeJSONOfCountedNumber(r *impl.JSONReader, v *CountedNumber) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfCounted, &v.Next.Value)
+			v.Next.Value = impl.DecodeJSON[Counted](r, &tableOfCounted)
 		case 1:
 			// "last"
 			v.Last = r.Float()
@@ -867,11 +1019,30 @@ func (inlineOfCountedNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfCountedNumber(b []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCountedNumber(w, b, &v)
-	return b, w.Finish(b)
+var directOfCountedNumber = impl.Direct[CountedNumber]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCountedNumber(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCountedNumber(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCountedNumber(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCountedNumber(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCountedText(r *impl.CBORReader, v *CountedText) {
@@ -881,7 +1052,7 @@ func decodeCBOROfCountedText(r *impl.CBORReader, v *CountedText) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfCounted, &v.Next.Value)
+			v.Next.Value = impl.DecodeCBOR[Counted](r, &tableOfCounted)
 			if string(r.Ahead()[:5]) != "\x64last" || r.Unexpected(&fields, 1, 5) {
 				continue
 			}
@@ -922,7 +1093,7 @@ func decodeJSONOfCountedText(r *impl.JSONReader, v *CountedText) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfCounted, &v.Next.Value)
+			v.Next.Value = impl.DecodeJSON[Counted](r, &tableOfCounted)
 		case 1:
 			// "last"
 			v.Last = r.Text()
@@ -975,11 +1146,30 @@ func (inlineOfCountedText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfCountedText(b []byte, v CountedText, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCountedText(w, b, &v)
-	return b, w.Finish(b)
+var directOfCountedText = impl.Direct[CountedText]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCountedText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CountedText, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCountedText(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCountedText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CountedText, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCountedText(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEitherLeft(r *impl.CBORReader, v *EitherLeft) {
@@ -1062,11 +1252,30 @@ func (inlineOfEitherLeft) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfEitherLeft(b []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEitherLeft(w, b, &v)
-	return b, w.Finish(b)
+var directOfEitherLeft = impl.Direct[EitherLeft]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEitherLeft(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEitherLeft(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEitherLeft(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEitherLeft(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEitherRight(r *impl.CBORReader, v *EitherRight) {
@@ -1149,11 +1358,30 @@ func (inlineOfEitherRight) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfEitherRight(b []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEitherRight(w, b, &v)
-	return b, w.Finish(b)
+var directOfEitherRight = impl.Direct[EitherRight]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEitherRight(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEitherRight(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEitherRight(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEitherRight(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineForJSON struct{}
@@ -1180,11 +1408,30 @@ func (inlineForJSON) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueForJSON(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = impl.AppendCBORValue(w, b, v)
-	return b, w.Finish(b)
+var directForJSON = impl.Direct[wire.Value]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		v = impl.CBORValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = impl.AppendCBORValue(w, b, v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+		r := impl.ReadJSON(input, options)
+		v = impl.JSONValue(r)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = impl.AppendJSONValue(w, b, "", v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLevel(r *impl.CBORReader, v *Level) {
@@ -1229,11 +1476,30 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfLevel(b []byte, v Level, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLevel(w, b, &v)
-	return b, w.Finish(b)
+var directOfLevel = impl.Direct[Level]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Level, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLevel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLevel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNest(r *impl.CBORReader, v *Nest) {
@@ -1330,11 +1596,30 @@ func (inlineOfNest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfNest(b []byte, v Nest, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNest(w, b, &v)
-	return b, w.Finish(b)
+var directOfNest = impl.Direct[Nest]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Nest, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Nest, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNest(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Nest, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNest(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Nest, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNest(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNestEnd(r *impl.CBORReader, v *NestEnd) {
@@ -1379,11 +1664,7 @@ func decodeJSONOfNestEnd(r *impl.JSONReader, v *NestEnd) {
 		switch fields.Index {
 		case 0:
 			// "data"
-			var list impl.List[int64]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Int()
-			}
-			v.Data = list.End(r)
+			v.Data = r.Ints()
 		default:
 			r.Fail()
 		}
@@ -1432,11 +1713,30 @@ func (inlineOfNestEnd) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfNestEnd(b []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNestEnd(w, b, &v)
-	return b, w.Finish(b)
+var directOfNestEnd = impl.Direct[NestEnd]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNestEnd(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNestEnd(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNestEnd(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNestEnd(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNestMore(r *impl.CBORReader, v *NestMore) {
@@ -1515,11 +1815,30 @@ func (inlineOfNestMore) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfNestMore(b []byte, v NestMore, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNestMore(w, b, &v)
-	return b, w.Finish(b)
+var directOfNestMore = impl.Direct[NestMore]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNestMore(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NestMore, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNestMore(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNestMore(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NestMore, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNestMore(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfOverlapNumber(r *impl.CBORReader, v *OverlapNumber) {
@@ -1529,7 +1848,7 @@ func decodeCBOROfOverlapNumber(r *impl.CBORReader, v *OverlapNumber) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfOverlap, &v.Next.Value)
+			v.Next.Value = impl.DecodeCBOR[Overlap](r, &tableOfOverlap)
 			if string(r.Ahead()[:5]) != "\x64last" || r.Unexpected(&fields, 1, 5) {
 				continue
 			}
@@ -1570,7 +1889,7 @@ func decodeJSONOfOverlapNumber(r *impl.JSONReader, v *OverlapNumber) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfOverlap, &v.Next.Value)
+			v.Next.Value = impl.DecodeJSON[Overlap](r, &tableOfOverlap)
 		case 1:
 			// "last"
 			v.Last = r.Float()
@@ -1623,11 +1942,30 @@ func (inlineOfOverlapNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueOfOverlapNumber(b []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfOverlapNumber(w, b, &v)
-	return b, w.Finish(b)
+var directOfOverlapNumber = impl.Direct[OverlapNumber]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfOverlapNumber(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfOverlapNumber(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfOverlapNumber(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfOverlapNumber(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfOverlapText(r *impl.CBORReader, v *OverlapText) {
@@ -1637,7 +1975,7 @@ func decodeCBOROfOverlapText(r *impl.CBORReader, v *OverlapText) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfOverlap, &v.Next.Value)
+			v.Next.Value = impl.DecodeCBOR[Overlap](r, &tableOfOverlap)
 		case 1:
 			// "last"
 			v.Last.Present = true
@@ -1674,7 +2012,7 @@ func decodeJSONOfOverlapText(r *impl.JSONReader, v *OverlapText) {
 		case 0:
 			// "next"
 			v.Next.Present = true
-			r.Decode(&tableOfOverlap, &v.Next.Value)
+			v.Next.Value = impl.DecodeJSON[Overlap](r, &tableOfOverlap)
 		case 1:
 			// "last"
 			v.Last.Present = true
@@ -1727,11 +2065,30 @@ func (inlineOfOverlapText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfOverlapText(b []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfOverlapText(w, b, &v)
-	return b, w.Finish(b)
+var directOfOverlapText = impl.Direct[OverlapText]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfOverlapText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfOverlapText(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfOverlapText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfOverlapText(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPartImage(r *impl.CBORReader, v *PartImage) {
@@ -1846,11 +2203,30 @@ func (inlineOfPartImage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfPartImage(b []byte, v PartImage, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPartImage(w, b, &v)
-	return b, w.Finish(b)
+var directOfPartImage = impl.Direct[PartImage]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPartImage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PartImage, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPartImage(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPartImage(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PartImage, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPartImage(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfPartText(r *impl.CBORReader, v *PartText) {
@@ -1965,11 +2341,30 @@ func (inlineOfPartText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfPartText(b []byte, v PartText, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPartText(w, b, &v)
-	return b, w.Finish(b)
+var directOfPartText = impl.Direct[PartText]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v PartText, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPartText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v PartText, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPartText(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v PartText, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPartText(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v PartText, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPartText(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfReplyDone(r *impl.CBORReader, v *ReplyDone) {
@@ -2052,11 +2447,30 @@ func (inlineOfReplyDone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfReplyDone(b []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfReplyDone(w, b, &v)
-	return b, w.Finish(b)
+var directOfReplyDone = impl.Direct[ReplyDone]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfReplyDone(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfReplyDone(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfReplyDone(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfReplyDone(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfReplyWaiting(r *impl.CBORReader, v *ReplyWaiting) {
@@ -2140,11 +2554,30 @@ func (inlineOfReplyWaiting) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfReplyWaiting(b []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfReplyWaiting(w, b, &v)
-	return b, w.Finish(b)
+var directOfReplyWaiting = impl.Direct[ReplyWaiting]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfReplyWaiting(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfReplyWaiting(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfReplyWaiting(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfReplyWaiting(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRetries(r *impl.CBORReader, v *Retries) {
@@ -2237,11 +2670,30 @@ func (inlineOfRetries) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfRetries(b []byte, v Retries, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRetries(w, b, &v)
-	return b, w.Finish(b)
+var directOfRetries = impl.Direct[Retries]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Retries, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRetries(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Retries, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRetries(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Retries, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRetries(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Retries, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRetries(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRetriesFalse(r *impl.CBORReader, v *RetriesFalse) {
@@ -2290,11 +2742,30 @@ func (inlineOfRetriesFalse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
-func appendValueOfRetriesFalse(b []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRetriesFalse(w, b, &v)
-	return b, w.Finish(b)
+var directOfRetriesFalse = impl.Direct[RetriesFalse]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRetriesFalse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRetriesFalse(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRetriesFalse(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRetriesFalse(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRetriesForever(r *impl.CBORReader, v *RetriesForever) {
@@ -2343,11 +2814,30 @@ func (inlineOfRetriesForever) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfRetriesForever(b []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRetriesForever(w, b, &v)
-	return b, w.Finish(b)
+var directOfRetriesForever = impl.Direct[RetriesForever]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRetriesForever(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRetriesForever(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRetriesForever(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRetriesForever(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfRetriesInteger(r *impl.CBORReader, v *RetriesInteger) {
@@ -2404,11 +2894,30 @@ func (inlineOfRetriesInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
-func appendValueOfRetriesInteger(b []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRetriesInteger(w, b, &v)
-	return b, w.Finish(b)
+var directOfRetriesInteger = impl.Direct[RetriesInteger]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfRetriesInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfRetriesInteger(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfRetriesInteger(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfRetriesInteger(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfShape(r *impl.CBORReader, v *Shape) {
@@ -2423,7 +2932,7 @@ func decodeCBOROfShape(r *impl.CBORReader, v *Shape) {
 		*v = variant
 	default:
 		variant := impl.New[ShapeOther](&r.Input)
-		r.Decode(&tableOfShapeOther, variant)
+		*variant = impl.DecodeCBOR[ShapeOther](r, &tableOfShapeOther)
 		*v = variant
 	}
 }
@@ -2466,7 +2975,7 @@ func decodeJSONOfShape(r *impl.JSONReader, v *Shape) {
 		*v = variant
 	default:
 		variant := impl.New[ShapeOther](&r.Input)
-		r.Decode(&tableOfShapeOther, variant)
+		*variant = impl.DecodeJSON[ShapeOther](r, &tableOfShapeOther)
 		*v = variant
 	}
 }
@@ -2521,11 +3030,30 @@ func (inlineOfShape) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfShape(b []byte, v Shape, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfShape(w, b, &v)
-	return b, w.Finish(b)
+var directOfShape = impl.Direct[Shape]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Shape, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfShape(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Shape, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfShape(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Shape, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfShape(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Shape, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfShape(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfShapeCircle(r *impl.CBORReader, v *ShapeCircle) {
@@ -2637,11 +3165,30 @@ func (inlineOfShapeCircle) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfShapeCircle(b []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfShapeCircle(w, b, &v)
-	return b, w.Finish(b)
+var directOfShapeCircle = impl.Direct[ShapeCircle]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfShapeCircle(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfShapeCircle(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfShapeCircle(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfShapeCircle(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfShapeSquare(r *impl.CBORReader, v *ShapeSquare) {
@@ -2741,17 +3288,36 @@ func (inlineOfShapeSquare) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfShapeSquare(b []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfShapeSquare(w, b, &v)
-	return b, w.Finish(b)
+var directOfShapeSquare = impl.Direct[ShapeSquare]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfShapeSquare(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfShapeSquare(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfShapeSquare(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfShapeSquare(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSlows(r *impl.CBORReader, v *Slows) {
 	*v = impl.Elements[Slow](r)
 	for i := 0; i < len(*v) && !r.Failed; i++ {
-		r.Decode(&tableOfSlow, &(*v)[i])
+		(*v)[i] = impl.DecodeCBOR[Slow](r, &tableOfSlow)
 	}
 	r.Leave()
 }
@@ -2770,7 +3336,7 @@ func appendCBOROfSlows(w *impl.CBORWriter, b []byte, v *Slows) []byte {
 func decodeJSONOfSlows(r *impl.JSONReader, v *Slows) {
 	var list impl.List[Slow]
 	for element := list.Next(r); element != nil; element = list.Next(r) {
-		r.Decode(&tableOfSlow, element)
+		*element = impl.DecodeJSON[Slow](r, &tableOfSlow)
 	}
 	*v = list.End(r)
 }
@@ -2810,11 +3376,30 @@ func (inlineOfSlows) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfSlows(b []byte, v Slows, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSlows(w, b, &v)
-	return b, w.Finish(b)
+var directOfSlows = impl.Direct[Slows]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Slows, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSlows(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Slows, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSlows(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Slows, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSlows(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Slows, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSlows(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfStates(r *impl.CBORReader, v *States) {
@@ -2991,11 +3576,30 @@ func (inlineOfStates) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfStates(b []byte, v States, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStates(w, b, &v)
-	return b, w.Finish(b)
+var directOfStates = impl.Direct[States]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v States, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfStates(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v States, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfStates(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v States, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfStates(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v States, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfStates(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTask(r *impl.CBORReader, v *Task) {
@@ -3086,11 +3690,30 @@ func (inlineOfTask) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfTask(b []byte, v Task, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTask(w, b, &v)
-	return b, w.Finish(b)
+var directOfTask = impl.Direct[Task]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Task, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTask(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Task, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTask(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Task, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTask(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Task, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTask(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTaskRunner(r *impl.CBORReader, v *TaskRunner) {
@@ -3202,11 +3825,30 @@ func (inlineOfTaskRunner) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfTaskRunner(b []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTaskRunner(w, b, &v)
-	return b, w.Finish(b)
+var directOfTaskRunner = impl.Direct[TaskRunner]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTaskRunner(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTaskRunner(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTaskRunner(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTaskRunner(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTaskUses(r *impl.CBORReader, v *TaskUses) {
@@ -3298,11 +3940,30 @@ func (inlineOfTaskUses) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfTaskUses(b []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTaskUses(w, b, &v)
-	return b, w.Finish(b)
+var directOfTaskUses = impl.Direct[TaskUses]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTaskUses(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTaskUses(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTaskUses(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTaskUses(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTree(r *impl.CBORReader, v *Tree) {
@@ -3426,11 +4087,30 @@ func (inlineOfTree) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfTree(b []byte, v Tree, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTree(w, b, &v)
-	return b, w.Finish(b)
+var directOfTree = impl.Direct[Tree]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Tree, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTree(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Tree, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTree(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Tree, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTree(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Tree, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTree(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfTrees(r *impl.CBORReader, v *Trees) {
@@ -3495,9 +4175,28 @@ func (inlineOfTrees) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfTrees(b []byte, v Trees, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfTrees(w, b, &v)
-	return b, w.Finish(b)
+var directOfTrees = impl.Direct[Trees]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Trees, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfTrees(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Trees, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfTrees(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Trees, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfTrees(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Trees, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfTrees(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -15,61 +15,61 @@ const _ = impl.GeneratedCodeVersion3
 var BatchCodec = &wire.Codec[Batch]{Table: &tableOfBatch}
 
 // BatchFormatCodec encodes, decodes and checks BatchFormat.
-var BatchFormatCodec = &wire.Codec[BatchFormat]{Table: &tableOfBatchFormat, Inline: appendValueOfBatchFormat}
+var BatchFormatCodec = &wire.Codec[BatchFormat]{Table: &tableOfBatchFormat, Inline: &directOfBatchFormat}
 
 // CodeCodec encodes, decodes and checks Code.
-var CodeCodec = &wire.Codec[Code]{Table: &tableOfCode, Inline: appendValueOfCode}
+var CodeCodec = &wire.Codec[Code]{Table: &tableOfCode, Inline: &directOfCode}
 
 // CommandCodec encodes, decodes and checks Command.
 var CommandCodec = &wire.Codec[Command]{Table: &tableOfCommand}
 
 // CommandSayCodec encodes, decodes and checks CommandSay.
-var CommandSayCodec = &wire.Codec[CommandSay]{Table: &tableOfCommandSay, Inline: appendValueOfCommandSay}
+var CommandSayCodec = &wire.Codec[CommandSay]{Table: &tableOfCommandSay, Inline: &directOfCommandSay}
 
 // CommandStopCodec encodes, decodes and checks CommandStop.
-var CommandStopCodec = &wire.Codec[CommandStop]{Table: &tableOfCommandStop, Inline: appendValueOfCommandStop}
+var CommandStopCodec = &wire.Codec[CommandStop]{Table: &tableOfCommandStop, Inline: &directOfCommandStop}
 
 // CommandWaitCodec encodes, decodes and checks CommandWait.
-var CommandWaitCodec = &wire.Codec[CommandWait]{Table: &tableOfCommandWait, Inline: appendValueOfCommandWait}
+var CommandWaitCodec = &wire.Codec[CommandWait]{Table: &tableOfCommandWait, Inline: &directOfCommandWait}
 
 // CountsCodec encodes, decodes and checks Counts.
 var CountsCodec = &wire.Codec[Counts]{Table: &tableOfCounts}
 
 // EventCodec encodes, decodes and checks Event.
-var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: appendValueOfEvent}
+var EventCodec = &wire.Codec[Event]{Table: &tableOfEvent, Inline: &directOfEvent}
 
 // EventAlertCodec encodes, decodes and checks EventAlert.
-var EventAlertCodec = &wire.Codec[EventAlert]{Table: &tableOfEventAlert, Inline: appendValueOfEventAlert}
+var EventAlertCodec = &wire.Codec[EventAlert]{Table: &tableOfEventAlert, Inline: &directOfEventAlert}
 
 // EventNoteCodec encodes, decodes and checks EventNote.
-var EventNoteCodec = &wire.Codec[EventNote]{Table: &tableOfEventNote, Inline: appendValueOfEventNote}
+var EventNoteCodec = &wire.Codec[EventNote]{Table: &tableOfEventNote, Inline: &directOfEventNote}
 
 // LevelCodec encodes, decodes and checks Level.
-var LevelCodec = &wire.Codec[Level]{Table: &tableOfLevel, Inline: appendValueOfLevel}
+var LevelCodec = &wire.Codec[Level]{Table: &tableOfLevel, Inline: &directOfLevel}
 
 // ModeCodec encodes, decodes and checks Mode.
-var ModeCodec = &wire.Codec[Mode]{Table: &tableOfMode, Inline: appendValueOfMode}
+var ModeCodec = &wire.Codec[Mode]{Table: &tableOfMode, Inline: &directOfMode}
 
 // ModeEveryCodec encodes, decodes and checks ModeEvery.
-var ModeEveryCodec = &wire.Codec[ModeEvery]{Table: &tableOfModeEvery, Inline: appendValueOfModeEvery}
+var ModeEveryCodec = &wire.Codec[ModeEvery]{Table: &tableOfModeEvery, Inline: &directOfModeEvery}
 
 // ModeOffCodec encodes, decodes and checks ModeOff.
-var ModeOffCodec = &wire.Codec[ModeOff]{Table: &tableOfModeOff, Inline: appendValueOfModeOff}
+var ModeOffCodec = &wire.Codec[ModeOff]{Table: &tableOfModeOff, Inline: &directOfModeOff}
 
 // ServerCodec encodes, decodes and checks Server.
 var ServerCodec = &wire.Codec[Server]{Table: &tableOfServer}
 
 // ServerHTTPCodec encodes, decodes and checks ServerHTTP.
-var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Table: &tableOfServerHTTP, Inline: appendValueOfServerHTTP}
+var ServerHTTPCodec = &wire.Codec[ServerHTTP]{Table: &tableOfServerHTTP, Inline: &directOfServerHTTP}
 
 // ServerStdioCodec encodes, decodes and checks ServerStdio.
-var ServerStdioCodec = &wire.Codec[ServerStdio]{Table: &tableOfServerStdio, Inline: appendValueOfServerStdio}
+var ServerStdioCodec = &wire.Codec[ServerStdio]{Table: &tableOfServerStdio, Inline: &directOfServerStdio}
 
 // SourceCodec encodes, decodes and checks Source.
 var SourceCodec = &wire.Codec[Source]{Table: &tableOfSource}
 
 // SourceFileCodec encodes, decodes and checks SourceFile.
-var SourceFileCodec = &wire.Codec[SourceFile]{Table: &tableOfSourceFile, Inline: appendValueOfSourceFile}
+var SourceFileCodec = &wire.Codec[SourceFile]{Table: &tableOfSourceFile, Inline: &directOfSourceFile}
 
 // SourcePartCodec encodes, decodes and checks SourcePart.
-var SourcePartCodec = &wire.Codec[SourcePart]{Table: &tableOfSourcePart, Inline: appendValueOfSourcePart}
+var SourcePartCodec = &wire.Codec[SourcePart]{Table: &tableOfSourcePart, Inline: &directOfSourcePart}

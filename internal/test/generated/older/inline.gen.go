@@ -66,11 +66,30 @@ func (inlineOfBatchFormat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfBatchFormat(b []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBatchFormat(w, b, &v)
-	return b, w.Finish(b)
+var directOfBatchFormat = impl.Direct[BatchFormat]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBatchFormat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBatchFormat(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBatchFormat(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBatchFormat(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCode(r *impl.CBORReader, v *Code) {
@@ -135,11 +154,30 @@ func (inlineOfCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfCode(b []byte, v Code, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCode(w, b, &v)
-	return b, w.Finish(b)
+var directOfCode = impl.Direct[Code]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Code, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Code, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCode(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Code, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Code, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCode(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandSay(r *impl.CBORReader, v *CommandSay) {
@@ -222,11 +260,30 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfCommandSay(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandSay(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandSay = impl.Direct[CommandSay]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandSay(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandSay(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandSay(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandSay(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandStop(r *impl.CBORReader, v *CommandStop) {
@@ -275,11 +332,30 @@ func (inlineOfCommandStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfCommandStop(b []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandStop(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandStop = impl.Direct[CommandStop]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandStop(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandStop(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandStop(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandStop(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfCommandWait(r *impl.CBORReader, v *CommandWait) {
@@ -362,11 +438,30 @@ func (inlineOfCommandWait) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfCommandWait(b []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfCommandWait(w, b, &v)
-	return b, w.Finish(b)
+var directOfCommandWait = impl.Direct[CommandWait]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfCommandWait(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfCommandWait(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfCommandWait(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfCommandWait(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEvent(r *impl.CBORReader, v *Event) {
@@ -463,11 +558,30 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfEvent(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEvent(w, b, &v)
-	return b, w.Finish(b)
+var directOfEvent = impl.Direct[Event]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEvent(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEvent(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEvent(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEventAlert(r *impl.CBORReader, v *EventAlert) {
@@ -568,11 +682,30 @@ func (inlineOfEventAlert) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfEventAlert(b []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEventAlert(w, b, &v)
-	return b, w.Finish(b)
+var directOfEventAlert = impl.Direct[EventAlert]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEventAlert(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEventAlert(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEventAlert(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEventAlert(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfEventNote(r *impl.CBORReader, v *EventNote) {
@@ -655,11 +788,30 @@ func (inlineOfEventNote) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfEventNote(b []byte, v EventNote, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfEventNote(w, b, &v)
-	return b, w.Finish(b)
+var directOfEventNote = impl.Direct[EventNote]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfEventNote(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v EventNote, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfEventNote(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfEventNote(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v EventNote, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfEventNote(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfLevel(r *impl.CBORReader, v *Level) {
@@ -732,11 +884,30 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
-func appendValueOfLevel(b []byte, v Level, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLevel(w, b, &v)
-	return b, w.Finish(b)
+var directOfLevel = impl.Direct[Level]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Level, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfLevel(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfLevel(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfLevel(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfMode(r *impl.CBORReader, v *Mode) {
@@ -849,11 +1020,30 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfMode(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfMode(w, b, &v)
-	return b, w.Finish(b)
+var directOfMode = impl.Direct[Mode]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfMode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfMode(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfMode(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfMode(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModeEvery(r *impl.CBORReader, v *ModeEvery) {
@@ -936,11 +1126,30 @@ func (inlineOfModeEvery) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfModeEvery(b []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModeEvery(w, b, &v)
-	return b, w.Finish(b)
+var directOfModeEvery = impl.Direct[ModeEvery]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModeEvery(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModeEvery(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModeEvery(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModeEvery(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfModeOff(r *impl.CBORReader, v *ModeOff) {
@@ -989,11 +1198,30 @@ func (inlineOfModeOff) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
-func appendValueOfModeOff(b []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfModeOff(w, b, &v)
-	return b, w.Finish(b)
+var directOfModeOff = impl.Direct[ModeOff]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfModeOff(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfModeOff(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfModeOff(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfModeOff(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerHTTP(r *impl.CBORReader, v *ServerHTTP) {
@@ -1076,11 +1304,30 @@ func (inlineOfServerHTTP) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfServerHTTP(b []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerHTTP(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerHTTP = impl.Direct[ServerHTTP]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerHTTP(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerHTTP(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerHTTP(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerHTTP(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfServerStdio(r *impl.CBORReader, v *ServerStdio) {
@@ -1163,11 +1410,30 @@ func (inlineOfServerStdio) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
-func appendValueOfServerStdio(b []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfServerStdio(w, b, &v)
-	return b, w.Finish(b)
+var directOfServerStdio = impl.Direct[ServerStdio]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfServerStdio(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfServerStdio(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfServerStdio(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfServerStdio(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSourceFile(r *impl.CBORReader, v *SourceFile) {
@@ -1250,11 +1516,30 @@ func (inlineOfSourceFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfSourceFile(b []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSourceFile(w, b, &v)
-	return b, w.Finish(b)
+var directOfSourceFile = impl.Direct[SourceFile]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSourceFile(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSourceFile(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSourceFile(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSourceFile(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfSourcePart(r *impl.CBORReader, v *SourcePart) {
@@ -1350,9 +1635,28 @@ func (inlineOfSourcePart) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfSourcePart(b []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSourcePart(w, b, &v)
-	return b, w.Finish(b)
+var directOfSourcePart = impl.Direct[SourcePart]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfSourcePart(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfSourcePart(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfSourcePart(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfSourcePart(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }

@@ -12,4 +12,4 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // SessionCodec encodes, decodes and checks Session.
-var SessionCodec = &wire.Codec[Session]{Table: &tableOfSession}
+var SessionCodec = &wire.Codec[Session]{Table: &tableOfSession, Inline: &directOfSession}

@@ -28,7 +28,7 @@ var tableOfLoginUser = impl.Table{Type: (*LoginUser)(nil), Uses: []impl.Ref{&tab
 	others any
 }`}
 
-var tableOfSession = impl.Table{Type: (*Session)(nil), Uses: []impl.Ref{&tableOfLogin, &tableOfUser}, Text: `struct {
+var tableOfSession = impl.Table{Type: (*Session)(nil), Inline: inlineOfSession{}, Uses: []impl.Ref{&tableOfLogin, &tableOfUser}, Text: `struct {
 	"login" optional Login
 	"user" optional User
 	"others" optional list User

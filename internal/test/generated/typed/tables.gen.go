@@ -17,7 +17,7 @@ var tableOfCond = impl.Table{Type: (*Cond)(nil), Profile: impl.Tolerant, Uses: [
 
 var tableForDigest = impl.Table{Type: (*[]byte)(nil), Profile: impl.Tolerant, Text: `base64url string(minLength 4)`}
 
-var tableOfEither = impl.Table{Type: (*Either)(nil), Profile: impl.Tolerant, Text: `check {oneOf {{type string; minLength 1}; {type string; maxLength 30}}} string`}
+var tableOfEither = impl.Table{Type: (*Either)(nil), Profile: impl.Tolerant, Text: `check {anyOf {{type string; minLength 1}; {type string; maxLength 30}}} string`}
 
 var tableOfFloats = impl.Table{Type: (*Floats)(nil), Profile: impl.Tolerant, Text: `check {uniqueItems} list float`}
 

@@ -5,7 +5,7 @@ $defs:
   Floats: {type: array, uniqueItems: true, items: {type: number, format: float}}
   Cond: {type: object, properties: {k: {type: string}}, if: {properties: {k: {const: a}}}, then: {properties: {f: {type: number, format: float}}}}
   Pow: {type: number, format: float}
-  Either: {oneOf: [{type: string, format: byte, minLength: 1}, {type: string, format: date-time, maxLength: 30}]}
+  Either: {anyOf: [{type: string, format: byte, minLength: 1}, {type: string, format: date-time, maxLength: 30}]}
   Lenient: {type: object, properties: {t: {type: string, format: date-time, x-deserialize-default-on-error: true}}}
   LenientReq: {type: object, required: [t], properties: {t: {type: string, format: date-time, x-deserialize-default-on-error: true}}}
   Stamp: {type: string, format: date-time, pattern: '\.\d{3}Z$'}

@@ -12,4 +12,4 @@ import (
 const _ = impl.GeneratedCodeVersion3
 
 // PairCodec encodes, decodes and checks Pair.
-var PairCodec = &wire.Codec[Pair]{Table: &tableOfPair, Inline: appendValueOfPair}
+var PairCodec = &wire.Codec[Pair]{Table: &tableOfPair, Inline: &directOfPair}

@@ -28,13 +28,6 @@ func (inlineOfConfigureParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueOfConfigureParams(b []byte, v ConfigureParams, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfConfigureParams(w, b, &v)
-	return b, w.Finish(b)
-}
-
 func decodeCBOROfConfigureParams(r *impl.CBORReader, v *ConfigureParams) {
 	var fields impl.CBORFields
 	for keys := tableOfConfigureParams.CBORKeys(); r.Field(&fields, keys); {
@@ -114,13 +107,6 @@ func (inlineOfFormatParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	v := pointer.(*FormatParams)
 	b = appendJSONOfFormatParams(w, b, v)
 	return b
-}
-
-func appendValueOfFormatParams(b []byte, v FormatParams, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfFormatParams(w, b, &v)
-	return b, w.Finish(b)
 }
 
 func decodeCBOROfFormatParams(r *impl.CBORReader, v *FormatParams) {
@@ -246,13 +232,6 @@ func (inlineForFormatResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
-func appendValueForFormatResult(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
-}
-
 type inlineForNameParams struct{}
 
 func (inlineForNameParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
@@ -287,16 +266,6 @@ func (inlineForNameParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	}
 	b = w.Text(b, "", *v)
 	return b
-}
-
-func appendValueForNameParams(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if impl.Shorter(v, 2) {
-		w.Fail()
-	}
-	b = w.Text(b, v)
-	return b, w.Finish(b)
 }
 
 func decodeCBOROfPair(r *impl.CBORReader, v *Pair) {
@@ -385,11 +354,30 @@ func (inlineOfPair) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
-func appendValueOfPair(b []byte, v Pair, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfPair(w, b, &v)
-	return b, w.Finish(b)
+var directOfPair = impl.Direct[Pair]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Pair, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfPair(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Pair, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfPair(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Pair, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfPair(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Pair, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfPair(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 type inlineOfStopParams struct{}
@@ -414,13 +402,6 @@ func (inlineOfStopParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	v := pointer.(*StopParams)
 	b = appendJSONOfStopParams(w, b, v)
 	return b
-}
-
-func appendValueOfStopParams(b []byte, v StopParams, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfStopParams(w, b, &v)
-	return b, w.Finish(b)
 }
 
 func decodeCBOROfStopParams(r *impl.CBORReader, v *StopParams) {
@@ -515,16 +496,6 @@ func (inlineForSubtractResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func appendValueForSubtractResult(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	if v < 0 {
-		w.Fail()
-	}
-	b = w.Int(b, v)
-	return b, w.Finish(b)
-}
-
 type inlineForSumParams struct{}
 
 func (inlineForSumParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
@@ -550,11 +521,7 @@ func (inlineForSumParams) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) 
 
 func (inlineForSumParams) DecodeJSON(r *impl.JSONReader, pointer any) {
 	v := pointer.(*[]int64)
-	var list impl.List[int64]
-	for element := list.Next(r); element != nil; element = list.Next(r) {
-		*element = r.Int()
-	}
-	*v = list.End(r)
+	*v = r.Ints()
 }
 
 func (inlineForSumParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
@@ -567,19 +534,6 @@ func (inlineForSumParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 		b = w.Close(b, ']')
 	}
 	return b
-}
-
-func appendValueForSumParams(b []byte, v []int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	var ok bool
-	if b, ok = w.Array(b, len(v)); ok {
-		for i := range v {
-			b = w.Int(b, v[i])
-		}
-		w.Leave()
-	}
-	return b, w.Finish(b)
 }
 
 type inlineForSumResult struct{}
@@ -606,13 +560,6 @@ func (inlineForSumResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueForSumResult(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Int(b, v)
-	return b, w.Finish(b)
-}
-
 type inlineForVersionResult struct{}
 
 func (inlineForVersionResult) DecodeCBOR(r *impl.CBORReader, pointer any) {
@@ -635,11 +582,4 @@ func (inlineForVersionResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	v := pointer.(*string)
 	b = w.Text(b, "", *v)
 	return b
-}
-
-func appendValueForVersionResult(b []byte, v string, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = w.Text(b, v)
-	return b, w.Finish(b)
 }

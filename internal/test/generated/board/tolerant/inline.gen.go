@@ -159,11 +159,30 @@ func (inlineOfBranch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
-func appendValueOfBranch(b []byte, v Branch, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfBranch(w, b, &v)
-	return b, w.Finish(b)
+var directOfBranch = impl.Direct[Branch]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v Branch, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfBranch(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v Branch, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfBranch(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v Branch, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfBranch(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v Branch, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfBranch(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNoteKind(r *impl.CBORReader, v *NoteKind) {
@@ -246,11 +265,30 @@ func (inlineOfNoteKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfNoteKind(b []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNoteKind(w, b, &v)
-	return b, w.Finish(b)
+var directOfNoteKind = impl.Direct[NoteKind]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNoteKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNoteKind(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNoteKind(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNoteKind(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNoteList(r *impl.CBORReader, v *NoteList) {
@@ -353,11 +391,30 @@ func (inlineOfNoteList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
-func appendValueOfNoteList(b []byte, v NoteList, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNoteList(w, b, &v)
-	return b, w.Finish(b)
+var directOfNoteList = impl.Direct[NoteList]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNoteList(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NoteList, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNoteList(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNoteList(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NoteList, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNoteList(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNoteShort(r *impl.CBORReader, v *NoteShort) {
@@ -452,11 +509,30 @@ func (inlineOfNoteShort) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
-func appendValueOfNoteShort(b []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNoteShort(w, b, &v)
-	return b, w.Finish(b)
+var directOfNoteShort = impl.Direct[NoteShort]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNoteShort(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNoteShort(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNoteShort(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNoteShort(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
 
 func decodeCBOROfNoteString(r *impl.CBORReader, v *NoteString) {
@@ -501,9 +577,28 @@ func (inlineOfNoteString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
-func appendValueOfNoteString(b []byte, v NoteString, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfNoteString(w, b, &v)
-	return b, w.Finish(b)
+var directOfNoteString = impl.Direct[NoteString]{
+	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
+		r := impl.ReadCBOR(input, options)
+		decodeCBOROfNoteString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendCBOR: func(b []byte, v NoteString, options *impl.Options) ([]byte, bool) {
+		w := new(impl.CBORWriter)
+		w.Begin(b, options)
+		b = appendCBOROfNoteString(w, b, &v)
+		return b, w.Finish(b)
+	},
+	DecodeJSON: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
+		r := impl.ReadJSON(input, options)
+		decodeJSONOfNoteString(r, &v)
+		ok = r.Finish()
+		return
+	},
+	AppendJSON: func(dst []byte, v NoteString, options *impl.Options) ([]byte, bool) {
+		w, b := impl.WriteJSON(options)
+		b = appendJSONOfNoteString(w, b, &v)
+		return w.Finish(dst, b)
+	},
 }
