@@ -104,7 +104,7 @@ func (inlineOfLine) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfLine = impl.Direct[Line]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Line, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLine, input, options)
 		decodeCBOROfLine(r, &v)
 		ok = r.Finish()
 		return
@@ -116,13 +116,13 @@ var directOfLine = impl.Direct[Line]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Line, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLine, input, options)
 		decodeJSONOfLine(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Line, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLine, options)
 		b = appendJSONOfLine(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -166,7 +166,7 @@ func (inlineForLobbyOpenName) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directForLobbyOpenName = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForLobbyOpenName, input, options)
 		v = r.Text()
 		if v == "" {
 			r.Fail()
@@ -184,7 +184,7 @@ var directForLobbyOpenName = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForLobbyOpenName, input, options)
 		v = r.Text()
 		if v == "" {
 			r.Fail()
@@ -193,7 +193,7 @@ var directForLobbyOpenName = impl.Direct[string]{
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForLobbyOpenName, options)
 		if v == "" {
 			w.Fail()
 		}
@@ -228,7 +228,7 @@ func (inlineForLobbyOpenResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directForLobbyOpenResult = impl.Direct[int64]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForLobbyOpenResult, input, options)
 		v = r.Int()
 		ok = r.Finish()
 		return
@@ -240,13 +240,13 @@ var directForLobbyOpenResult = impl.Direct[int64]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForLobbyOpenResult, input, options)
 		v = r.Int()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForLobbyOpenResult, options)
 		b = w.Int(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -347,7 +347,7 @@ func (inlineOfLog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfLog = impl.Direct[Log]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Log, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLog, input, options)
 		decodeCBOROfLog(r, &v)
 		ok = r.Finish()
 		return
@@ -359,13 +359,13 @@ var directOfLog = impl.Direct[Log]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Log, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLog, input, options)
 		decodeJSONOfLog(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Log, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLog, options)
 		b = appendJSONOfLog(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -415,7 +415,7 @@ func (inlineOfNotice) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfNotice = impl.Direct[Notice]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Notice, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNotice, input, options)
 		decodeCBOROfNotice(r, &v)
 		ok = r.Finish()
 		return
@@ -427,13 +427,13 @@ var directOfNotice = impl.Direct[Notice]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Notice, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNotice, input, options)
 		decodeJSONOfNotice(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Notice, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNotice, options)
 		b = appendJSONOfNotice(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -119,7 +119,7 @@ func (inlineOfAddress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfAddress = impl.Direct[Address]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Address, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAddress, input, options)
 		decodeCBOROfAddress(r, &v)
 		ok = r.Finish()
 		return
@@ -131,13 +131,13 @@ var directOfAddress = impl.Direct[Address]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Address, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAddress, input, options)
 		decodeJSONOfAddress(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Address, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAddress, options)
 		b = appendJSONOfAddress(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -305,7 +305,7 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfCall = impl.Direct[Call]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCall, input, options)
 		decodeCBOROfCall(r, &v)
 		ok = r.Finish()
 		return
@@ -317,13 +317,13 @@ var directOfCall = impl.Direct[Call]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCall, input, options)
 		decodeJSONOfCall(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCall, options)
 		b = appendJSONOfCall(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -393,7 +393,7 @@ func (inlineOfCatalogue) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfCatalogue = impl.Direct[Catalogue]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCatalogue, input, options)
 		decodeCBOROfCatalogue(r, &v)
 		ok = r.Finish()
 		return
@@ -405,13 +405,13 @@ var directOfCatalogue = impl.Direct[Catalogue]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCatalogue, input, options)
 		decodeJSONOfCatalogue(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCatalogue, options)
 		b = appendJSONOfCatalogue(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -518,7 +518,7 @@ func (inlineOfCatalogueEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfCatalogueEntry = impl.Direct[CatalogueEntry]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCatalogueEntry, input, options)
 		decodeCBOROfCatalogueEntry(r, &v)
 		ok = r.Finish()
 		return
@@ -530,13 +530,13 @@ var directOfCatalogueEntry = impl.Direct[CatalogueEntry]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCatalogueEntry, input, options)
 		decodeJSONOfCatalogueEntry(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCatalogueEntry, options)
 		b = appendJSONOfCatalogueEntry(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -619,7 +619,7 @@ func (inlineOfClosed) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfClosed = impl.Direct[Closed]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Closed, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfClosed, input, options)
 		decodeCBOROfClosed(r, &v)
 		ok = r.Finish()
 		return
@@ -631,13 +631,13 @@ var directOfClosed = impl.Direct[Closed]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Closed, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfClosed, input, options)
 		decodeJSONOfClosed(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Closed, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfClosed, options)
 		b = appendJSONOfClosed(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -699,7 +699,7 @@ func (inlineOfIndex) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfIndex = impl.Direct[Index]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Index, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfIndex, input, options)
 		decodeCBOROfIndex(r, &v)
 		ok = r.Finish()
 		return
@@ -711,13 +711,13 @@ var directOfIndex = impl.Direct[Index]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Index, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfIndex, input, options)
 		decodeJSONOfIndex(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Index, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfIndex, options)
 		b = appendJSONOfIndex(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -840,7 +840,7 @@ func (inlineOfInstance) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfInstance = impl.Direct[Instance]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Instance, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfInstance, input, options)
 		decodeCBOROfInstance(r, &v)
 		ok = r.Finish()
 		return
@@ -852,13 +852,13 @@ var directOfInstance = impl.Direct[Instance]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Instance, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfInstance, input, options)
 		decodeJSONOfInstance(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Instance, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfInstance, options)
 		b = appendJSONOfInstance(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -960,7 +960,7 @@ func (inlineOfMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfMember = impl.Direct[Member]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Member, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMember, input, options)
 		decodeCBOROfMember(r, &v)
 		ok = r.Finish()
 		return
@@ -972,13 +972,13 @@ var directOfMember = impl.Direct[Member]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Member, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMember, input, options)
 		decodeJSONOfMember(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Member, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMember, options)
 		b = appendJSONOfMember(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1073,7 +1073,7 @@ func (inlineOfMethodMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfMethodMember = impl.Direct[MethodMember]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMethodMember, input, options)
 		decodeCBOROfMethodMember(r, &v)
 		ok = r.Finish()
 		return
@@ -1085,13 +1085,13 @@ var directOfMethodMember = impl.Direct[MethodMember]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMethodMember, input, options)
 		decodeJSONOfMethodMember(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMethodMember, options)
 		b = appendJSONOfMethodMember(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1169,7 +1169,7 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfMode = impl.Direct[Mode]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMode, input, options)
 		decodeCBOROfMode(r, &v)
 		ok = r.Finish()
 		return
@@ -1181,13 +1181,13 @@ var directOfMode = impl.Direct[Mode]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMode, input, options)
 		decodeJSONOfMode(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMode, options)
 		b = appendJSONOfMode(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1257,7 +1257,7 @@ func (inlineOfPath) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfPath = impl.Direct[Path]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Path, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPath, input, options)
 		decodeCBOROfPath(r, &v)
 		ok = r.Finish()
 		return
@@ -1269,13 +1269,13 @@ var directOfPath = impl.Direct[Path]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Path, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPath, input, options)
 		decodeJSONOfPath(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Path, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPath, options)
 		b = appendJSONOfPath(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1337,7 +1337,7 @@ func (inlineOfPathID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfPathID = impl.Direct[PathID]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PathID, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPathID, input, options)
 		decodeCBOROfPathID(r, &v)
 		ok = r.Finish()
 		return
@@ -1349,13 +1349,13 @@ var directOfPathID = impl.Direct[PathID]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PathID, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPathID, input, options)
 		decodeJSONOfPathID(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PathID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPathID, options)
 		b = appendJSONOfPathID(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1449,7 +1449,7 @@ func (inlineOfRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfRef = impl.Direct[Ref]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Ref, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRef, input, options)
 		decodeCBOROfRef(r, &v)
 		ok = r.Finish()
 		return
@@ -1461,13 +1461,13 @@ var directOfRef = impl.Direct[Ref]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Ref, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRef, input, options)
 		decodeJSONOfRef(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Ref, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRef, options)
 		b = appendJSONOfRef(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1550,7 +1550,7 @@ func (inlineOfReplaced) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfReplaced = impl.Direct[Replaced]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfReplaced, input, options)
 		decodeCBOROfReplaced(r, &v)
 		ok = r.Finish()
 		return
@@ -1562,13 +1562,13 @@ var directOfReplaced = impl.Direct[Replaced]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfReplaced, input, options)
 		decodeJSONOfReplaced(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Replaced, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfReplaced, options)
 		b = appendJSONOfReplaced(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1651,7 +1651,7 @@ func (inlineOfReset) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfReset = impl.Direct[Reset]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Reset, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfReset, input, options)
 		decodeCBOROfReset(r, &v)
 		ok = r.Finish()
 		return
@@ -1663,13 +1663,13 @@ var directOfReset = impl.Direct[Reset]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Reset, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfReset, input, options)
 		decodeJSONOfReset(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Reset, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfReset, options)
 		b = appendJSONOfReset(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1755,7 +1755,7 @@ func (inlineOfSegment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfSegment = impl.Direct[Segment]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Segment, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSegment, input, options)
 		decodeCBOROfSegment(r, &v)
 		ok = r.Finish()
 		return
@@ -1767,13 +1767,13 @@ var directOfSegment = impl.Direct[Segment]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Segment, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSegment, input, options)
 		decodeJSONOfSegment(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Segment, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSegment, options)
 		b = appendJSONOfSegment(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1913,7 +1913,7 @@ func (inlineOfSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfSnapshot = impl.Direct[Snapshot]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSnapshot, input, options)
 		decodeCBOROfSnapshot(r, &v)
 		ok = r.Finish()
 		return
@@ -1925,13 +1925,13 @@ var directOfSnapshot = impl.Direct[Snapshot]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSnapshot, input, options)
 		decodeJSONOfSnapshot(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSnapshot, options)
 		b = appendJSONOfSnapshot(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2014,7 +2014,7 @@ func (inlineOfSpawned) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfSpawned = impl.Direct[Spawned]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSpawned, input, options)
 		decodeCBOROfSpawned(r, &v)
 		ok = r.Finish()
 		return
@@ -2026,13 +2026,13 @@ var directOfSpawned = impl.Direct[Spawned]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSpawned, input, options)
 		decodeJSONOfSpawned(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Spawned, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSpawned, options)
 		b = appendJSONOfSpawned(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2180,7 +2180,7 @@ func (inlineOfStateMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfStateMember = impl.Direct[StateMember]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStateMember, input, options)
 		decodeCBOROfStateMember(r, &v)
 		ok = r.Finish()
 		return
@@ -2192,13 +2192,13 @@ var directOfStateMember = impl.Direct[StateMember]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStateMember, input, options)
 		decodeJSONOfStateMember(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StateMember, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStateMember, options)
 		b = appendJSONOfStateMember(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2372,7 +2372,7 @@ func (inlineOfStateUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfStateUpdate = impl.Direct[StateUpdate]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStateUpdate, input, options)
 		decodeCBOROfStateUpdate(r, &v)
 		ok = r.Finish()
 		return
@@ -2384,13 +2384,13 @@ var directOfStateUpdate = impl.Direct[StateUpdate]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStateUpdate, input, options)
 		decodeJSONOfStateUpdate(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStateUpdate, options)
 		b = appendJSONOfStateUpdate(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2465,7 +2465,7 @@ func (inlineOfUnavailable) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfUnavailable = impl.Direct[Unavailable]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUnavailable, input, options)
 		decodeCBOROfUnavailable(r, &v)
 		ok = r.Finish()
 		return
@@ -2477,13 +2477,13 @@ var directOfUnavailable = impl.Direct[Unavailable]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUnavailable, input, options)
 		decodeJSONOfUnavailable(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUnavailable, options)
 		b = appendJSONOfUnavailable(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2665,7 +2665,7 @@ func (inlineOfUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfUpdate = impl.Direct[Update]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Update, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUpdate, input, options)
 		decodeCBOROfUpdate(r, &v)
 		ok = r.Finish()
 		return
@@ -2677,13 +2677,13 @@ var directOfUpdate = impl.Direct[Update]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Update, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUpdate, input, options)
 		decodeJSONOfUpdate(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Update, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUpdate, options)
 		b = appendJSONOfUpdate(w, b, &v)
 		return w.Finish(dst, b)
 	},

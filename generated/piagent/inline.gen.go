@@ -33,7 +33,7 @@ func (inlineForAgentControllerCancelQueuedEntryID) AppendJSON(w *impl.JSONWriter
 
 var directForAgentControllerCancelQueuedEntryID = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForAgentControllerCancelQueuedEntryID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -45,13 +45,13 @@ var directForAgentControllerCancelQueuedEntryID = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForAgentControllerCancelQueuedEntryID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForAgentControllerCancelQueuedEntryID, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -83,7 +83,7 @@ func (inlineForAgentControllerRequestAbortOperationID) AppendJSON(w *impl.JSONWr
 
 var directForAgentControllerRequestAbortOperationID = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForAgentControllerRequestAbortOperationID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -95,13 +95,13 @@ var directForAgentControllerRequestAbortOperationID = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForAgentControllerRequestAbortOperationID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForAgentControllerRequestAbortOperationID, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -335,7 +335,7 @@ func (inlineOfAssistantMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfAssistantMessage = impl.Direct[AssistantMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantMessage, input, options)
 		decodeCBOROfAssistantMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -347,13 +347,13 @@ var directOfAssistantMessage = impl.Direct[AssistantMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantMessage, input, options)
 		decodeJSONOfAssistantMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantMessage, options)
 		b = appendJSONOfAssistantMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -441,7 +441,7 @@ func (inlineOfCancelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfCancelResult = impl.Direct[CancelResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCancelResult, input, options)
 		decodeCBOROfCancelResult(r, &v)
 		ok = r.Finish()
 		return
@@ -453,13 +453,13 @@ var directOfCancelResult = impl.Direct[CancelResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCancelResult, input, options)
 		decodeJSONOfCancelResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCancelResult, options)
 		b = appendJSONOfCancelResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -561,7 +561,7 @@ func (inlineOfCompactRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfCompactRequest = impl.Direct[CompactRequest]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCompactRequest, input, options)
 		decodeCBOROfCompactRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -573,13 +573,13 @@ var directOfCompactRequest = impl.Direct[CompactRequest]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCompactRequest, input, options)
 		decodeJSONOfCompactRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCompactRequest, options)
 		b = appendJSONOfCompactRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -736,7 +736,7 @@ func (inlineOfCompactionEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfCompactionEndEvent = impl.Direct[CompactionEndEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCompactionEndEvent, input, options)
 		decodeCBOROfCompactionEndEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -748,13 +748,13 @@ var directOfCompactionEndEvent = impl.Direct[CompactionEndEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCompactionEndEvent, input, options)
 		decodeJSONOfCompactionEndEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCompactionEndEvent, options)
 		b = appendJSONOfCompactionEndEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -996,7 +996,7 @@ func (inlineOfCompactionEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfCompactionEntry = impl.Direct[CompactionEntry]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCompactionEntry, input, options)
 		decodeCBOROfCompactionEntry(r, &v)
 		ok = r.Finish()
 		return
@@ -1008,13 +1008,13 @@ var directOfCompactionEntry = impl.Direct[CompactionEntry]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCompactionEntry, input, options)
 		decodeJSONOfCompactionEntry(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCompactionEntry, options)
 		b = appendJSONOfCompactionEntry(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1143,7 +1143,7 @@ func (inlineOfCompactionStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 
 var directOfCompactionStartEvent = impl.Direct[CompactionStartEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCompactionStartEvent, input, options)
 		decodeCBOROfCompactionStartEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -1155,13 +1155,13 @@ var directOfCompactionStartEvent = impl.Direct[CompactionStartEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCompactionStartEvent, input, options)
 		decodeJSONOfCompactionStartEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCompactionStartEvent, options)
 		b = appendJSONOfCompactionStartEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1295,7 +1295,7 @@ func (inlineOfConfigUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfConfigUpdateEvent = impl.Direct[ConfigUpdateEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfConfigUpdateEvent, input, options)
 		decodeCBOROfConfigUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -1307,13 +1307,13 @@ var directOfConfigUpdateEvent = impl.Direct[ConfigUpdateEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfConfigUpdateEvent, input, options)
 		decodeJSONOfConfigUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfConfigUpdateEvent, options)
 		b = appendJSONOfConfigUpdateEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1453,7 +1453,7 @@ func (inlineOfCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfCost = impl.Direct[Cost]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Cost, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCost, input, options)
 		decodeCBOROfCost(r, &v)
 		ok = r.Finish()
 		return
@@ -1465,13 +1465,13 @@ var directOfCost = impl.Direct[Cost]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Cost, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCost, input, options)
 		decodeJSONOfCost(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Cost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCost, options)
 		b = appendJSONOfCost(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1560,7 +1560,7 @@ func (inlineOfCreateOptions) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfCreateOptions = impl.Direct[CreateOptions]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCreateOptions, input, options)
 		decodeCBOROfCreateOptions(r, &v)
 		ok = r.Finish()
 		return
@@ -1572,13 +1572,13 @@ var directOfCreateOptions = impl.Direct[CreateOptions]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCreateOptions, input, options)
 		decodeJSONOfCreateOptions(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCreateOptions, options)
 		b = appendJSONOfCreateOptions(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1699,7 +1699,7 @@ func (inlineOfDirectory) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfDirectory = impl.Direct[Directory]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Directory, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDirectory, input, options)
 		decodeCBOROfDirectory(r, &v)
 		ok = r.Finish()
 		return
@@ -1711,13 +1711,13 @@ var directOfDirectory = impl.Direct[Directory]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Directory, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDirectory, input, options)
 		decodeJSONOfDirectory(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Directory, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDirectory, options)
 		b = appendJSONOfDirectory(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1821,7 +1821,7 @@ func (inlineOfEntryAddedEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfEntryAddedEvent = impl.Direct[EntryAddedEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEntryAddedEvent, input, options)
 		decodeCBOROfEntryAddedEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -1833,13 +1833,13 @@ var directOfEntryAddedEvent = impl.Direct[EntryAddedEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEntryAddedEvent, input, options)
 		decodeJSONOfEntryAddedEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEntryAddedEvent, options)
 		b = appendJSONOfEntryAddedEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1940,7 +1940,7 @@ func (inlineOfFailure) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfFailure = impl.Direct[Failure]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Failure, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfFailure, input, options)
 		decodeCBOROfFailure(r, &v)
 		ok = r.Finish()
 		return
@@ -1952,13 +1952,13 @@ var directOfFailure = impl.Direct[Failure]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Failure, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfFailure, input, options)
 		decodeJSONOfFailure(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Failure, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfFailure, options)
 		b = appendJSONOfFailure(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2092,7 +2092,7 @@ func (inlineOfFrame) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfFrame = impl.Direct[Frame]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Frame, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfFrame, input, options)
 		decodeCBOROfFrame(r, &v)
 		ok = r.Finish()
 		return
@@ -2104,13 +2104,13 @@ var directOfFrame = impl.Direct[Frame]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Frame, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfFrame, input, options)
 		decodeJSONOfFrame(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Frame, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfFrame, options)
 		b = appendJSONOfFrame(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2211,7 +2211,7 @@ func (inlineOfImageBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfImageBlock = impl.Direct[ImageBlock]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfImageBlock, input, options)
 		decodeCBOROfImageBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -2223,13 +2223,13 @@ var directOfImageBlock = impl.Direct[ImageBlock]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfImageBlock, input, options)
 		decodeJSONOfImageBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfImageBlock, options)
 		b = appendJSONOfImageBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2495,7 +2495,7 @@ func (inlineOfLane) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfLane = impl.Direct[Lane]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Lane, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLane, input, options)
 		decodeCBOROfLane(r, &v)
 		ok = r.Finish()
 		return
@@ -2507,13 +2507,13 @@ var directOfLane = impl.Direct[Lane]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Lane, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLane, input, options)
 		decodeJSONOfLane(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Lane, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLane, options)
 		b = appendJSONOfLane(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2648,7 +2648,7 @@ func (inlineOfLaneConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfLaneConfiguration = impl.Direct[LaneConfiguration]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLaneConfiguration, input, options)
 		decodeCBOROfLaneConfiguration(r, &v)
 		ok = r.Finish()
 		return
@@ -2660,13 +2660,13 @@ var directOfLaneConfiguration = impl.Direct[LaneConfiguration]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLaneConfiguration, input, options)
 		decodeJSONOfLaneConfiguration(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLaneConfiguration, options)
 		b = appendJSONOfLaneConfiguration(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2768,7 +2768,7 @@ func (inlineOfLaneStats) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfLaneStats = impl.Direct[LaneStats]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLaneStats, input, options)
 		decodeCBOROfLaneStats(r, &v)
 		ok = r.Finish()
 		return
@@ -2780,13 +2780,13 @@ var directOfLaneStats = impl.Direct[LaneStats]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLaneStats, input, options)
 		decodeJSONOfLaneStats(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLaneStats, options)
 		b = appendJSONOfLaneStats(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2980,7 +2980,7 @@ func (inlineOfLastResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfLastResult = impl.Direct[LastResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLastResult, input, options)
 		decodeCBOROfLastResult(r, &v)
 		ok = r.Finish()
 		return
@@ -2992,13 +2992,13 @@ var directOfLastResult = impl.Direct[LastResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLastResult, input, options)
 		decodeJSONOfLastResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LastResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLastResult, options)
 		b = appendJSONOfLastResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3133,7 +3133,7 @@ func (inlineOfMessageEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfMessageEndEvent = impl.Direct[MessageEndEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMessageEndEvent, input, options)
 		decodeCBOROfMessageEndEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -3145,13 +3145,13 @@ var directOfMessageEndEvent = impl.Direct[MessageEndEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMessageEndEvent, input, options)
 		decodeJSONOfMessageEndEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMessageEndEvent, options)
 		b = appendJSONOfMessageEndEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3303,7 +3303,7 @@ func (inlineOfMessageEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfMessageEntry = impl.Direct[MessageEntry]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMessageEntry, input, options)
 		decodeCBOROfMessageEntry(r, &v)
 		ok = r.Finish()
 		return
@@ -3315,13 +3315,13 @@ var directOfMessageEntry = impl.Direct[MessageEntry]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMessageEntry, input, options)
 		decodeJSONOfMessageEntry(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMessageEntry, options)
 		b = appendJSONOfMessageEntry(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3440,7 +3440,7 @@ func (inlineOfMessageStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfMessageStartEvent = impl.Direct[MessageStartEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMessageStartEvent, input, options)
 		decodeCBOROfMessageStartEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -3452,13 +3452,13 @@ var directOfMessageStartEvent = impl.Direct[MessageStartEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMessageStartEvent, input, options)
 		decodeJSONOfMessageStartEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMessageStartEvent, options)
 		b = appendJSONOfMessageStartEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3591,7 +3591,7 @@ func (inlineOfMessageUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfMessageUpdateEvent = impl.Direct[MessageUpdateEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMessageUpdateEvent, input, options)
 		decodeCBOROfMessageUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -3603,13 +3603,13 @@ var directOfMessageUpdateEvent = impl.Direct[MessageUpdateEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMessageUpdateEvent, input, options)
 		decodeJSONOfMessageUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMessageUpdateEvent, options)
 		b = appendJSONOfMessageUpdateEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3710,7 +3710,7 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfModel = impl.Direct[Model]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModel, input, options)
 		decodeCBOROfModel(r, &v)
 		ok = r.Finish()
 		return
@@ -3722,13 +3722,13 @@ var directOfModel = impl.Direct[Model]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModel, input, options)
 		decodeJSONOfModel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModel, options)
 		b = appendJSONOfModel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3849,7 +3849,7 @@ func (inlineOfModelCatalog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfModelCatalog = impl.Direct[ModelCatalog]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelCatalog, input, options)
 		decodeCBOROfModelCatalog(r, &v)
 		ok = r.Finish()
 		return
@@ -3861,13 +3861,13 @@ var directOfModelCatalog = impl.Direct[ModelCatalog]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelCatalog, input, options)
 		decodeJSONOfModelCatalog(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelCatalog, options)
 		b = appendJSONOfModelCatalog(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3983,7 +3983,7 @@ func (inlineOfModelConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfModelConfiguration = impl.Direct[ModelConfiguration]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelConfiguration, input, options)
 		decodeCBOROfModelConfiguration(r, &v)
 		ok = r.Finish()
 		return
@@ -3995,13 +3995,13 @@ var directOfModelConfiguration = impl.Direct[ModelConfiguration]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelConfiguration, input, options)
 		decodeJSONOfModelConfiguration(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelConfiguration, options)
 		b = appendJSONOfModelConfiguration(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4128,7 +4128,7 @@ func (inlineOfModelSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfModelSummary = impl.Direct[ModelSummary]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelSummary, input, options)
 		decodeCBOROfModelSummary(r, &v)
 		ok = r.Finish()
 		return
@@ -4140,13 +4140,13 @@ var directOfModelSummary = impl.Direct[ModelSummary]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelSummary, input, options)
 		decodeJSONOfModelSummary(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelSummary, options)
 		b = appendJSONOfModelSummary(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4198,7 +4198,7 @@ func (inlineForModelsGetThinkingLevelsResult) AppendJSON(w *impl.JSONWriter, b [
 
 var directForModelsGetThinkingLevelsResult = impl.Direct[[]string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v []string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForModelsGetThinkingLevelsResult, input, options)
 		v = impl.Elements[string](r)
 		for i := 0; i < len(v) && !r.Failed; i++ {
 			v[i] = r.Text()
@@ -4220,7 +4220,7 @@ var directForModelsGetThinkingLevelsResult = impl.Direct[[]string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v []string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForModelsGetThinkingLevelsResult, input, options)
 		var list impl.List[string]
 		for element := list.Next(r); element != nil; element = list.Next(r) {
 			*element = r.Text()
@@ -4230,7 +4230,7 @@ var directForModelsGetThinkingLevelsResult = impl.Direct[[]string]{
 		return
 	},
 	AppendJSON: func(dst []byte, v []string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForModelsGetThinkingLevelsResult, options)
 		if w.Enter(b, len(v)) {
 			b = append(b, "["...)
 			for i := range v {
@@ -4268,7 +4268,7 @@ func (inlineForModelsSelectThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byt
 
 var directForModelsSelectThinkingLevel = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForModelsSelectThinkingLevel, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -4280,13 +4280,13 @@ var directForModelsSelectThinkingLevel = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForModelsSelectThinkingLevel, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForModelsSelectThinkingLevel, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -4403,7 +4403,7 @@ func (inlineOfModelsState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfModelsState = impl.Direct[ModelsState]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelsState, input, options)
 		decodeCBOROfModelsState(r, &v)
 		ok = r.Finish()
 		return
@@ -4415,13 +4415,13 @@ var directOfModelsState = impl.Direct[ModelsState]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelsState, input, options)
 		decodeJSONOfModelsState(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelsState, options)
 		b = appendJSONOfModelsState(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4586,7 +4586,7 @@ func (inlineOfNavigateRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfNavigateRequest = impl.Direct[NavigateRequest]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNavigateRequest, input, options)
 		decodeCBOROfNavigateRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -4598,13 +4598,13 @@ var directOfNavigateRequest = impl.Direct[NavigateRequest]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNavigateRequest, input, options)
 		decodeJSONOfNavigateRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNavigateRequest, options)
 		b = appendJSONOfNavigateRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4787,7 +4787,7 @@ func (inlineOfNavigationEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfNavigationEndEvent = impl.Direct[NavigationEndEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNavigationEndEvent, input, options)
 		decodeCBOROfNavigationEndEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -4799,13 +4799,13 @@ var directOfNavigationEndEvent = impl.Direct[NavigationEndEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNavigationEndEvent, input, options)
 		decodeJSONOfNavigationEndEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNavigationEndEvent, options)
 		b = appendJSONOfNavigationEndEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4948,7 +4948,7 @@ func (inlineOfNavigationStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 
 var directOfNavigationStartEvent = impl.Direct[NavigationStartEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNavigationStartEvent, input, options)
 		decodeCBOROfNavigationStartEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -4960,13 +4960,13 @@ var directOfNavigationStartEvent = impl.Direct[NavigationStartEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNavigationStartEvent, input, options)
 		decodeJSONOfNavigationStartEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNavigationStartEvent, options)
 		b = appendJSONOfNavigationStartEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5169,7 +5169,7 @@ func (inlineOfOperation) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfOperation = impl.Direct[Operation]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Operation, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfOperation, input, options)
 		decodeCBOROfOperation(r, &v)
 		ok = r.Finish()
 		return
@@ -5181,13 +5181,13 @@ var directOfOperation = impl.Direct[Operation]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Operation, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfOperation, input, options)
 		decodeJSONOfOperation(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Operation, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfOperation, options)
 		b = appendJSONOfOperation(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5356,7 +5356,7 @@ func (inlineOfOperationAbortEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 
 var directOfOperationAbortEvent = impl.Direct[OperationAbortEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfOperationAbortEvent, input, options)
 		decodeCBOROfOperationAbortEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -5368,13 +5368,13 @@ var directOfOperationAbortEvent = impl.Direct[OperationAbortEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfOperationAbortEvent, input, options)
 		decodeJSONOfOperationAbortEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfOperationAbortEvent, options)
 		b = appendJSONOfOperationAbortEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5517,7 +5517,7 @@ func (inlineOfOperationResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfOperationResult = impl.Direct[OperationResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfOperationResult, input, options)
 		decodeCBOROfOperationResult(r, &v)
 		ok = r.Finish()
 		return
@@ -5529,13 +5529,13 @@ var directOfOperationResult = impl.Direct[OperationResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfOperationResult, input, options)
 		decodeJSONOfOperationResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfOperationResult, options)
 		b = appendJSONOfOperationResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5670,7 +5670,7 @@ func (inlineOfPrepareRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfPrepareRequest = impl.Direct[PrepareRequest]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPrepareRequest, input, options)
 		decodeCBOROfPrepareRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -5682,13 +5682,13 @@ var directOfPrepareRequest = impl.Direct[PrepareRequest]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPrepareRequest, input, options)
 		decodeJSONOfPrepareRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPrepareRequest, options)
 		b = appendJSONOfPrepareRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5796,7 +5796,7 @@ func (inlineOfPresentationBundles) AppendJSON(w *impl.JSONWriter, b []byte, poin
 
 var directOfPresentationBundles = impl.Direct[PresentationBundles]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPresentationBundles, input, options)
 		decodeCBOROfPresentationBundles(r, &v)
 		ok = r.Finish()
 		return
@@ -5808,13 +5808,13 @@ var directOfPresentationBundles = impl.Direct[PresentationBundles]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPresentationBundles, input, options)
 		decodeJSONOfPresentationBundles(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPresentationBundles, options)
 		b = appendJSONOfPresentationBundles(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5949,7 +5949,7 @@ func (inlineOfPrompt) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfPrompt = impl.Direct[Prompt]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPrompt, input, options)
 		decodeCBOROfPrompt(r, &v)
 		ok = r.Finish()
 		return
@@ -5961,13 +5961,13 @@ var directOfPrompt = impl.Direct[Prompt]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPrompt, input, options)
 		decodeJSONOfPrompt(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Prompt, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPrompt, options)
 		b = appendJSONOfPrompt(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6110,7 +6110,7 @@ func (inlineOfQueueResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfQueueResult = impl.Direct[QueueResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfQueueResult, input, options)
 		decodeCBOROfQueueResult(r, &v)
 		ok = r.Finish()
 		return
@@ -6122,13 +6122,13 @@ var directOfQueueResult = impl.Direct[QueueResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfQueueResult, input, options)
 		decodeJSONOfQueueResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfQueueResult, options)
 		b = appendJSONOfQueueResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6251,7 +6251,7 @@ func (inlineOfQueueUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfQueueUpdateEvent = impl.Direct[QueueUpdateEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfQueueUpdateEvent, input, options)
 		decodeCBOROfQueueUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -6263,13 +6263,13 @@ var directOfQueueUpdateEvent = impl.Direct[QueueUpdateEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfQueueUpdateEvent, input, options)
 		decodeJSONOfQueueUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfQueueUpdateEvent, options)
 		b = appendJSONOfQueueUpdateEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6399,7 +6399,7 @@ func (inlineOfQueued) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfQueued = impl.Direct[Queued]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Queued, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfQueued, input, options)
 		decodeCBOROfQueued(r, &v)
 		ok = r.Finish()
 		return
@@ -6411,13 +6411,13 @@ var directOfQueued = impl.Direct[Queued]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Queued, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfQueued, input, options)
 		decodeJSONOfQueued(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Queued, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfQueued, options)
 		b = appendJSONOfQueued(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6480,13 +6480,7 @@ func decodeJSONOfRefreshStatus(r *impl.JSONReader, v *RefreshStatus) {
 		case 1:
 			// "errors"
 			v.Errors.Present = true
-			var fields2 impl.JSONFields
-			for r.Entry(&fields2) {
-				impl.Put(&r.Input, &v.Errors.Value, r.OtherKey(&fields2), impl.JSONValue(r))
-			}
-			if v.Errors.Value == nil {
-				v.Errors.Value = map[string]wire.Value{}
-			}
+			v.Errors.Value = impl.JSONValues(r)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -6540,7 +6534,7 @@ func (inlineOfRefreshStatus) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfRefreshStatus = impl.Direct[RefreshStatus]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRefreshStatus, input, options)
 		decodeCBOROfRefreshStatus(r, &v)
 		ok = r.Finish()
 		return
@@ -6552,13 +6546,13 @@ var directOfRefreshStatus = impl.Direct[RefreshStatus]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRefreshStatus, input, options)
 		decodeJSONOfRefreshStatus(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRefreshStatus, options)
 		b = appendJSONOfRefreshStatus(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6740,7 +6734,7 @@ func (inlineOfRunEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfRunEndEvent = impl.Direct[RunEndEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRunEndEvent, input, options)
 		decodeCBOROfRunEndEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -6752,13 +6746,13 @@ var directOfRunEndEvent = impl.Direct[RunEndEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRunEndEvent, input, options)
 		decodeJSONOfRunEndEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRunEndEvent, options)
 		b = appendJSONOfRunEndEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6873,7 +6867,7 @@ func (inlineOfRunStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfRunStartEvent = impl.Direct[RunStartEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRunStartEvent, input, options)
 		decodeCBOROfRunStartEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -6885,13 +6879,13 @@ var directOfRunStartEvent = impl.Direct[RunStartEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRunStartEvent, input, options)
 		decodeJSONOfRunStartEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRunStartEvent, options)
 		b = appendJSONOfRunStartEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7049,7 +7043,7 @@ func (inlineOfRunningTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfRunningTool = impl.Direct[RunningTool]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRunningTool, input, options)
 		decodeCBOROfRunningTool(r, &v)
 		ok = r.Finish()
 		return
@@ -7061,13 +7055,13 @@ var directOfRunningTool = impl.Direct[RunningTool]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRunningTool, input, options)
 		decodeJSONOfRunningTool(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRunningTool, options)
 		b = appendJSONOfRunningTool(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7099,7 +7093,7 @@ func (inlineForSessionManagementAttachSessionID) AppendJSON(w *impl.JSONWriter, 
 
 var directForSessionManagementAttachSessionID = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForSessionManagementAttachSessionID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -7111,13 +7105,13 @@ var directForSessionManagementAttachSessionID = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForSessionManagementAttachSessionID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForSessionManagementAttachSessionID, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -7149,7 +7143,7 @@ func (inlineForSessionManagementRemoveSessionID) AppendJSON(w *impl.JSONWriter, 
 
 var directForSessionManagementRemoveSessionID = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForSessionManagementRemoveSessionID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -7161,13 +7155,13 @@ var directForSessionManagementRemoveSessionID = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForSessionManagementRemoveSessionID, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForSessionManagementRemoveSessionID, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -7281,7 +7275,7 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfSessionSummary = impl.Direct[SessionSummary]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
 		decodeCBOROfSessionSummary(r, &v)
 		ok = r.Finish()
 		return
@@ -7293,13 +7287,13 @@ var directOfSessionSummary = impl.Direct[SessionSummary]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionSummary, input, options)
 		decodeJSONOfSessionSummary(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionSummary, options)
 		b = appendJSONOfSessionSummary(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7387,7 +7381,7 @@ func (inlineOfTextBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfTextBlock = impl.Direct[TextBlock]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTextBlock, input, options)
 		decodeCBOROfTextBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -7399,13 +7393,13 @@ var directOfTextBlock = impl.Direct[TextBlock]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTextBlock, input, options)
 		decodeJSONOfTextBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTextBlock, options)
 		b = appendJSONOfTextBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7494,7 +7488,7 @@ func (inlineOfThinkingBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfThinkingBlock = impl.Direct[ThinkingBlock]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfThinkingBlock, input, options)
 		decodeCBOROfThinkingBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -7506,13 +7500,13 @@ var directOfThinkingBlock = impl.Direct[ThinkingBlock]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfThinkingBlock, input, options)
 		decodeJSONOfThinkingBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfThinkingBlock, options)
 		b = appendJSONOfThinkingBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7588,13 +7582,7 @@ func decodeJSONOfToolCallBlock(r *impl.JSONReader, v *ToolCallBlock) {
 			v.Name = r.Text()
 		case 3:
 			// "arguments"
-			var fields2 impl.JSONFields
-			for r.Entry(&fields2) {
-				impl.Put(&r.Input, &v.Arguments, r.OtherKey(&fields2), impl.JSONValue(r))
-			}
-			if v.Arguments == nil {
-				v.Arguments = map[string]wire.Value{}
-			}
+			v.Arguments = impl.JSONValues(r)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -7647,7 +7635,7 @@ func (inlineOfToolCallBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfToolCallBlock = impl.Direct[ToolCallBlock]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolCallBlock, input, options)
 		decodeCBOROfToolCallBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -7659,13 +7647,13 @@ var directOfToolCallBlock = impl.Direct[ToolCallBlock]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolCallBlock, input, options)
 		decodeJSONOfToolCallBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolCallBlock, options)
 		b = appendJSONOfToolCallBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7845,7 +7833,7 @@ func (inlineOfToolEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfToolEndEvent = impl.Direct[ToolEndEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolEndEvent, input, options)
 		decodeCBOROfToolEndEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -7857,13 +7845,13 @@ var directOfToolEndEvent = impl.Direct[ToolEndEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolEndEvent, input, options)
 		decodeJSONOfToolEndEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolEndEvent, options)
 		b = appendJSONOfToolEndEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8039,7 +8027,7 @@ func (inlineOfToolResultMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfToolResultMessage = impl.Direct[ToolResultMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolResultMessage, input, options)
 		decodeCBOROfToolResultMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -8051,13 +8039,13 @@ var directOfToolResultMessage = impl.Direct[ToolResultMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolResultMessage, input, options)
 		decodeJSONOfToolResultMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolResultMessage, options)
 		b = appendJSONOfToolResultMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8211,7 +8199,7 @@ func (inlineOfToolStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfToolStartEvent = impl.Direct[ToolStartEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolStartEvent, input, options)
 		decodeCBOROfToolStartEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -8223,13 +8211,13 @@ var directOfToolStartEvent = impl.Direct[ToolStartEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolStartEvent, input, options)
 		decodeJSONOfToolStartEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolStartEvent, options)
 		b = appendJSONOfToolStartEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8384,7 +8372,7 @@ func (inlineOfToolUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfToolUpdateEvent = impl.Direct[ToolUpdateEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolUpdateEvent, input, options)
 		decodeCBOROfToolUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -8396,13 +8384,13 @@ var directOfToolUpdateEvent = impl.Direct[ToolUpdateEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolUpdateEvent, input, options)
 		decodeJSONOfToolUpdateEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolUpdateEvent, options)
 		b = appendJSONOfToolUpdateEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8533,7 +8521,7 @@ func (inlineOfTranscriptState) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfTranscriptState = impl.Direct[TranscriptState]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTranscriptState, input, options)
 		decodeCBOROfTranscriptState(r, &v)
 		ok = r.Finish()
 		return
@@ -8545,13 +8533,13 @@ var directOfTranscriptState = impl.Direct[TranscriptState]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTranscriptState, input, options)
 		decodeJSONOfTranscriptState(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTranscriptState, options)
 		b = appendJSONOfTranscriptState(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8639,7 +8627,7 @@ func (inlineOfUnknownBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfUnknownBlock = impl.Direct[UnknownBlock]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUnknownBlock, input, options)
 		decodeCBOROfUnknownBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -8651,13 +8639,13 @@ var directOfUnknownBlock = impl.Direct[UnknownBlock]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUnknownBlock, input, options)
 		decodeJSONOfUnknownBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUnknownBlock, options)
 		b = appendJSONOfUnknownBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8745,7 +8733,7 @@ func (inlineOfUnknownEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfUnknownEntry = impl.Direct[UnknownEntry]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUnknownEntry, input, options)
 		decodeCBOROfUnknownEntry(r, &v)
 		ok = r.Finish()
 		return
@@ -8757,13 +8745,13 @@ var directOfUnknownEntry = impl.Direct[UnknownEntry]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUnknownEntry, input, options)
 		decodeJSONOfUnknownEntry(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUnknownEntry, options)
 		b = appendJSONOfUnknownEntry(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8851,7 +8839,7 @@ func (inlineOfUnknownEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfUnknownEvent = impl.Direct[UnknownEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUnknownEvent, input, options)
 		decodeCBOROfUnknownEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -8863,13 +8851,13 @@ var directOfUnknownEvent = impl.Direct[UnknownEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUnknownEvent, input, options)
 		decodeJSONOfUnknownEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUnknownEvent, options)
 		b = appendJSONOfUnknownEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8957,7 +8945,7 @@ func (inlineOfUnknownMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfUnknownMessage = impl.Direct[UnknownMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUnknownMessage, input, options)
 		decodeCBOROfUnknownMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -8969,13 +8957,13 @@ var directOfUnknownMessage = impl.Direct[UnknownMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUnknownMessage, input, options)
 		decodeJSONOfUnknownMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUnknownMessage, options)
 		b = appendJSONOfUnknownMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9144,7 +9132,7 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfUsage = impl.Direct[Usage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUsage, input, options)
 		decodeCBOROfUsage(r, &v)
 		ok = r.Finish()
 		return
@@ -9156,13 +9144,13 @@ var directOfUsage = impl.Direct[Usage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUsage, input, options)
 		decodeJSONOfUsage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUsage, options)
 		b = appendJSONOfUsage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9277,7 +9265,7 @@ func (inlineOfUsageEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfUsageEvent = impl.Direct[UsageEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUsageEvent, input, options)
 		decodeCBOROfUsageEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -9289,13 +9277,13 @@ var directOfUsageEvent = impl.Direct[UsageEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUsageEvent, input, options)
 		decodeJSONOfUsageEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUsageEvent, options)
 		b = appendJSONOfUsageEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9417,7 +9405,7 @@ func (inlineOfUserMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfUserMessage = impl.Direct[UserMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUserMessage, input, options)
 		decodeCBOROfUserMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -9429,13 +9417,13 @@ var directOfUserMessage = impl.Direct[UserMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUserMessage, input, options)
 		decodeJSONOfUserMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUserMessage, options)
 		b = appendJSONOfUserMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -33,7 +33,7 @@ func (inlineForEchoEchoResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directForEchoEchoResult = impl.Direct[wire.Value]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForEchoEchoResult, input, options)
 		v = impl.CBORValue(r)
 		ok = r.Finish()
 		return
@@ -45,13 +45,13 @@ var directForEchoEchoResult = impl.Direct[wire.Value]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForEchoEchoResult, input, options)
 		v = impl.JSONValue(r)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForEchoEchoResult, options)
 		b = impl.AppendJSONValue(w, b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -83,7 +83,7 @@ func (inlineForEchoEchoValue) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directForEchoEchoValue = impl.Direct[wire.Value]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForEchoEchoValue, input, options)
 		v = impl.CBORValue(r)
 		ok = r.Finish()
 		return
@@ -95,13 +95,13 @@ var directForEchoEchoValue = impl.Direct[wire.Value]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForEchoEchoValue, input, options)
 		v = impl.JSONValue(r)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForEchoEchoValue, options)
 		b = impl.AppendJSONValue(w, b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -133,7 +133,7 @@ func (inlineForNotesAppendText) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directForNotesAppendText = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForNotesAppendText, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
@@ -145,13 +145,13 @@ var directForNotesAppendText = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForNotesAppendText, input, options)
 		v = r.Text()
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForNotesAppendText, options)
 		b = w.Text(b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -232,7 +232,7 @@ func (inlineOfNotesState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfNotesState = impl.Direct[NotesState]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNotesState, input, options)
 		decodeCBOROfNotesState(r, &v)
 		ok = r.Finish()
 		return
@@ -244,13 +244,13 @@ var directOfNotesState = impl.Direct[NotesState]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNotesState, input, options)
 		decodeJSONOfNotesState(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NotesState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNotesState, options)
 		b = appendJSONOfNotesState(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -294,7 +294,7 @@ func (inlineForSessionManagementAttachID) AppendJSON(w *impl.JSONWriter, b []byt
 
 var directForSessionManagementAttachID = impl.Direct[string]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForSessionManagementAttachID, input, options)
 		v = r.Text()
 		if v == "" {
 			r.Fail()
@@ -312,7 +312,7 @@ var directForSessionManagementAttachID = impl.Direct[string]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForSessionManagementAttachID, input, options)
 		v = r.Text()
 		if v == "" {
 			r.Fail()
@@ -321,7 +321,7 @@ var directForSessionManagementAttachID = impl.Direct[string]{
 		return
 	},
 	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForSessionManagementAttachID, options)
 		if v == "" {
 			w.Fail()
 		}

@@ -92,7 +92,7 @@ func (inlineOfAbortCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfAbortCommand = impl.Direct[AbortCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAbortCommand, input, options)
 		decodeCBOROfAbortCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -104,13 +104,13 @@ var directOfAbortCommand = impl.Direct[AbortCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAbortCommand, input, options)
 		decodeJSONOfAbortCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAbortCommand, options)
 		b = appendJSONOfAbortCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -193,7 +193,7 @@ func (inlineOfAbortResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfAbortResult = impl.Direct[AbortResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAbortResult, input, options)
 		decodeCBOROfAbortResult(r, &v)
 		ok = r.Finish()
 		return
@@ -205,13 +205,13 @@ var directOfAbortResult = impl.Direct[AbortResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAbortResult, input, options)
 		decodeJSONOfAbortResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAbortResult, options)
 		b = appendJSONOfAbortResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -426,7 +426,7 @@ func (inlineOfAssistantAborted) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfAssistantAborted = impl.Direct[AssistantAborted]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantAborted, input, options)
 		decodeCBOROfAssistantAborted(r, &v)
 		ok = r.Finish()
 		return
@@ -438,13 +438,13 @@ var directOfAssistantAborted = impl.Direct[AssistantAborted]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantAborted, input, options)
 		decodeJSONOfAssistantAborted(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantAborted, options)
 		b = appendJSONOfAssistantAborted(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -650,7 +650,7 @@ func (inlineOfAssistantComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfAssistantComplete = impl.Direct[AssistantComplete]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantComplete, input, options)
 		decodeCBOROfAssistantComplete(r, &v)
 		ok = r.Finish()
 		return
@@ -662,13 +662,13 @@ var directOfAssistantComplete = impl.Direct[AssistantComplete]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantComplete, input, options)
 		decodeJSONOfAssistantComplete(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantComplete, options)
 		b = appendJSONOfAssistantComplete(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -790,7 +790,7 @@ func (inlineOfAssistantContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfAssistantContent = impl.Direct[AssistantContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantContent, input, options)
 		decodeCBOROfAssistantContent(r, &v)
 		ok = r.Finish()
 		return
@@ -802,13 +802,13 @@ var directOfAssistantContent = impl.Direct[AssistantContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantContent, input, options)
 		decodeJSONOfAssistantContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantContent, options)
 		b = appendJSONOfAssistantContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -955,7 +955,7 @@ func (inlineOfAssistantDelta) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfAssistantDelta = impl.Direct[AssistantDelta]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantDelta, input, options)
 		decodeCBOROfAssistantDelta(r, &v)
 		ok = r.Finish()
 		return
@@ -967,13 +967,13 @@ var directOfAssistantDelta = impl.Direct[AssistantDelta]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantDelta, input, options)
 		decodeJSONOfAssistantDelta(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantDelta, options)
 		b = appendJSONOfAssistantDelta(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1200,7 +1200,7 @@ func (inlineOfAssistantError) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfAssistantError = impl.Direct[AssistantError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantError, input, options)
 		decodeCBOROfAssistantError(r, &v)
 		ok = r.Finish()
 		return
@@ -1212,13 +1212,13 @@ var directOfAssistantError = impl.Direct[AssistantError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantError, input, options)
 		decodeJSONOfAssistantError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantError, options)
 		b = appendJSONOfAssistantError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1360,7 +1360,7 @@ func (inlineOfAssistantItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfAssistantItem = impl.Direct[AssistantItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantItem, input, options)
 		decodeCBOROfAssistantItem(r, &v)
 		ok = r.Finish()
 		return
@@ -1372,13 +1372,13 @@ var directOfAssistantItem = impl.Direct[AssistantItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantItem, input, options)
 		decodeJSONOfAssistantItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantItem, options)
 		b = appendJSONOfAssistantItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1576,7 +1576,7 @@ func (inlineOfAssistantStreaming) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfAssistantStreaming = impl.Direct[AssistantStreaming]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAssistantStreaming, input, options)
 		decodeCBOROfAssistantStreaming(r, &v)
 		ok = r.Finish()
 		return
@@ -1588,13 +1588,13 @@ var directOfAssistantStreaming = impl.Direct[AssistantStreaming]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAssistantStreaming, input, options)
 		decodeJSONOfAssistantStreaming(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAssistantStreaming, options)
 		b = appendJSONOfAssistantStreaming(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1688,7 +1688,7 @@ func (inlineOfAttachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfAttachCommand = impl.Direct[AttachCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAttachCommand, input, options)
 		decodeCBOROfAttachCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -1700,13 +1700,13 @@ var directOfAttachCommand = impl.Direct[AttachCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAttachCommand, input, options)
 		decodeJSONOfAttachCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAttachCommand, options)
 		b = appendJSONOfAttachCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1789,7 +1789,7 @@ func (inlineOfAttachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfAttachResult = impl.Direct[AttachResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAttachResult, input, options)
 		decodeCBOROfAttachResult(r, &v)
 		ok = r.Finish()
 		return
@@ -1801,13 +1801,13 @@ var directOfAttachResult = impl.Direct[AttachResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAttachResult, input, options)
 		decodeJSONOfAttachResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAttachResult, options)
 		b = appendJSONOfAttachResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1969,7 +1969,7 @@ func (inlineOfChangingItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfChangingItem = impl.Direct[ChangingItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfChangingItem, input, options)
 		decodeCBOROfChangingItem(r, &v)
 		ok = r.Finish()
 		return
@@ -1981,13 +1981,13 @@ var directOfChangingItem = impl.Direct[ChangingItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfChangingItem, input, options)
 		decodeJSONOfChangingItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfChangingItem, options)
 		b = appendJSONOfChangingItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2081,7 +2081,7 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfClientHello = impl.Direct[ClientHello]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfClientHello, input, options)
 		decodeCBOROfClientHello(r, &v)
 		ok = r.Finish()
 		return
@@ -2093,13 +2093,13 @@ var directOfClientHello = impl.Direct[ClientHello]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfClientHello, input, options)
 		decodeJSONOfClientHello(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfClientHello, options)
 		b = appendJSONOfClientHello(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2201,7 +2201,7 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfClientMessage = impl.Direct[ClientMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfClientMessage, input, options)
 		decodeCBOROfClientMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -2213,13 +2213,13 @@ var directOfClientMessage = impl.Direct[ClientMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfClientMessage, input, options)
 		decodeJSONOfClientMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfClientMessage, options)
 		b = appendJSONOfClientMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2461,7 +2461,7 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfCommand = impl.Direct[Command]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommand, input, options)
 		decodeCBOROfCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -2473,13 +2473,13 @@ var directOfCommand = impl.Direct[Command]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommand, input, options)
 		decodeJSONOfCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommand, options)
 		b = appendJSONOfCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2581,7 +2581,7 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfContent = impl.Direct[Content]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfContent, input, options)
 		decodeCBOROfContent(r, &v)
 		ok = r.Finish()
 		return
@@ -2593,13 +2593,13 @@ var directOfContent = impl.Direct[Content]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfContent, input, options)
 		decodeJSONOfContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfContent, options)
 		b = appendJSONOfContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2749,7 +2749,7 @@ func (inlineOfCreateCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfCreateCommand = impl.Direct[CreateCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCreateCommand, input, options)
 		decodeCBOROfCreateCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -2761,13 +2761,13 @@ var directOfCreateCommand = impl.Direct[CreateCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCreateCommand, input, options)
 		decodeJSONOfCreateCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCreateCommand, options)
 		b = appendJSONOfCreateCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2850,7 +2850,7 @@ func (inlineOfCreateResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfCreateResult = impl.Direct[CreateResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCreateResult, input, options)
 		decodeCBOROfCreateResult(r, &v)
 		ok = r.Finish()
 		return
@@ -2862,13 +2862,13 @@ var directOfCreateResult = impl.Direct[CreateResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCreateResult, input, options)
 		decodeJSONOfCreateResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCreateResult, options)
 		b = appendJSONOfCreateResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2954,7 +2954,7 @@ func (inlineOfDeltaKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfDeltaKind = impl.Direct[DeltaKind]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDeltaKind, input, options)
 		decodeCBOROfDeltaKind(r, &v)
 		ok = r.Finish()
 		return
@@ -2966,13 +2966,13 @@ var directOfDeltaKind = impl.Direct[DeltaKind]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDeltaKind, input, options)
 		decodeJSONOfDeltaKind(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDeltaKind, options)
 		b = appendJSONOfDeltaKind(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3066,7 +3066,7 @@ func (inlineOfDetachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfDetachCommand = impl.Direct[DetachCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDetachCommand, input, options)
 		decodeCBOROfDetachCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -3078,13 +3078,13 @@ var directOfDetachCommand = impl.Direct[DetachCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDetachCommand, input, options)
 		decodeJSONOfDetachCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDetachCommand, options)
 		b = appendJSONOfDetachCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3178,7 +3178,7 @@ func (inlineOfDetachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfDetachResult = impl.Direct[DetachResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDetachResult, input, options)
 		decodeCBOROfDetachResult(r, &v)
 		ok = r.Finish()
 		return
@@ -3190,13 +3190,13 @@ var directOfDetachResult = impl.Direct[DetachResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDetachResult, input, options)
 		decodeJSONOfDetachResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDetachResult, options)
 		b = appendJSONOfDetachResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3307,7 +3307,7 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfError = impl.Direct[Error]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfError, input, options)
 		decodeCBOROfError(r, &v)
 		ok = r.Finish()
 		return
@@ -3319,13 +3319,13 @@ var directOfError = impl.Direct[Error]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfError, input, options)
 		decodeJSONOfError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfError, options)
 		b = appendJSONOfError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3443,7 +3443,7 @@ func (inlineOfErrorCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfErrorCode = impl.Direct[ErrorCode]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfErrorCode, input, options)
 		decodeCBOROfErrorCode(r, &v)
 		ok = r.Finish()
 		return
@@ -3455,13 +3455,13 @@ var directOfErrorCode = impl.Direct[ErrorCode]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfErrorCode, input, options)
 		decodeJSONOfErrorCode(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfErrorCode, options)
 		b = appendJSONOfErrorCode(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3603,7 +3603,7 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfEvent = impl.Direct[Event]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEvent, input, options)
 		decodeCBOROfEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -3615,13 +3615,13 @@ var directOfEvent = impl.Direct[Event]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEvent, input, options)
 		decodeJSONOfEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEvent, options)
 		b = appendJSONOfEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3704,7 +3704,7 @@ func (inlineOfEventMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfEventMessage = impl.Direct[EventMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEventMessage, input, options)
 		decodeCBOROfEventMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -3716,13 +3716,13 @@ var directOfEventMessage = impl.Direct[EventMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEventMessage, input, options)
 		decodeJSONOfEventMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEventMessage, options)
 		b = appendJSONOfEventMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3904,7 +3904,7 @@ func (inlineOfFinishedItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfFinishedItem = impl.Direct[FinishedItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfFinishedItem, input, options)
 		decodeCBOROfFinishedItem(r, &v)
 		ok = r.Finish()
 		return
@@ -3916,13 +3916,13 @@ var directOfFinishedItem = impl.Direct[FinishedItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfFinishedItem, input, options)
 		decodeJSONOfFinishedItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfFinishedItem, options)
 		b = appendJSONOfFinishedItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4006,7 +4006,7 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfHelloError = impl.Direct[HelloError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfHelloError, input, options)
 		decodeCBOROfHelloError(r, &v)
 		ok = r.Finish()
 		return
@@ -4018,13 +4018,13 @@ var directOfHelloError = impl.Direct[HelloError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfHelloError, input, options)
 		decodeJSONOfHelloError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfHelloError, options)
 		b = appendJSONOfHelloError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4131,7 +4131,7 @@ func (inlineOfImageContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfImageContent = impl.Direct[ImageContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfImageContent, input, options)
 		decodeCBOROfImageContent(r, &v)
 		ok = r.Finish()
 		return
@@ -4143,13 +4143,13 @@ var directOfImageContent = impl.Direct[ImageContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfImageContent, input, options)
 		decodeJSONOfImageContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfImageContent, options)
 		b = appendJSONOfImageContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4227,7 +4227,7 @@ func (inlineOfInputKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfInputKind = impl.Direct[InputKind]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfInputKind, input, options)
 		decodeCBOROfInputKind(r, &v)
 		ok = r.Finish()
 		return
@@ -4239,13 +4239,13 @@ var directOfInputKind = impl.Direct[InputKind]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfInputKind, input, options)
 		decodeJSONOfInputKind(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v InputKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfInputKind, options)
 		b = appendJSONOfInputKind(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4329,7 +4329,7 @@ func (inlineOfItemFinished) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfItemFinished = impl.Direct[ItemFinished]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfItemFinished, input, options)
 		decodeCBOROfItemFinished(r, &v)
 		ok = r.Finish()
 		return
@@ -4341,13 +4341,13 @@ var directOfItemFinished = impl.Direct[ItemFinished]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfItemFinished, input, options)
 		decodeJSONOfItemFinished(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfItemFinished, options)
 		b = appendJSONOfItemFinished(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4431,7 +4431,7 @@ func (inlineOfItemStarted) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfItemStarted = impl.Direct[ItemStarted]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfItemStarted, input, options)
 		decodeCBOROfItemStarted(r, &v)
 		ok = r.Finish()
 		return
@@ -4443,13 +4443,13 @@ var directOfItemStarted = impl.Direct[ItemStarted]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfItemStarted, input, options)
 		decodeJSONOfItemStarted(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfItemStarted, options)
 		b = appendJSONOfItemStarted(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4533,7 +4533,7 @@ func (inlineOfItemUpdated) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfItemUpdated = impl.Direct[ItemUpdated]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfItemUpdated, input, options)
 		decodeCBOROfItemUpdated(r, &v)
 		ok = r.Finish()
 		return
@@ -4545,13 +4545,13 @@ var directOfItemUpdated = impl.Direct[ItemUpdated]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfItemUpdated, input, options)
 		decodeJSONOfItemUpdated(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfItemUpdated, options)
 		b = appendJSONOfItemUpdated(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4625,7 +4625,7 @@ func (inlineOfListCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfListCommand = impl.Direct[ListCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfListCommand, input, options)
 		decodeCBOROfListCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -4637,13 +4637,13 @@ var directOfListCommand = impl.Direct[ListCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfListCommand, input, options)
 		decodeJSONOfListCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfListCommand, options)
 		b = appendJSONOfListCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4745,7 +4745,7 @@ func (inlineOfListResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfListResult = impl.Direct[ListResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfListResult, input, options)
 		decodeCBOROfListResult(r, &v)
 		ok = r.Finish()
 		return
@@ -4757,13 +4757,13 @@ var directOfListResult = impl.Direct[ListResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfListResult, input, options)
 		decodeJSONOfListResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ListResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfListResult, options)
 		b = appendJSONOfListResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5095,7 +5095,7 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfModel = impl.Direct[Model]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModel, input, options)
 		decodeCBOROfModel(r, &v)
 		ok = r.Finish()
 		return
@@ -5107,13 +5107,13 @@ var directOfModel = impl.Direct[Model]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModel, input, options)
 		decodeJSONOfModel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModel, options)
 		b = appendJSONOfModel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5281,7 +5281,7 @@ func (inlineOfModelCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfModelCost = impl.Direct[ModelCost]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelCost, input, options)
 		decodeCBOROfModelCost(r, &v)
 		ok = r.Finish()
 		return
@@ -5293,13 +5293,13 @@ var directOfModelCost = impl.Direct[ModelCost]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelCost, input, options)
 		decodeJSONOfModelCost(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelCost, options)
 		b = appendJSONOfModelCost(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5417,7 +5417,7 @@ func (inlineOfModelRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfModelRef = impl.Direct[ModelRef]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModelRef, input, options)
 		decodeCBOROfModelRef(r, &v)
 		ok = r.Finish()
 		return
@@ -5429,13 +5429,13 @@ var directOfModelRef = impl.Direct[ModelRef]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModelRef, input, options)
 		decodeJSONOfModelRef(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModelRef, options)
 		b = appendJSONOfModelRef(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5537,7 +5537,7 @@ func (inlineOfPhase) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfPhase = impl.Direct[Phase]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Phase, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPhase, input, options)
 		decodeCBOROfPhase(r, &v)
 		ok = r.Finish()
 		return
@@ -5549,13 +5549,13 @@ var directOfPhase = impl.Direct[Phase]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Phase, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPhase, input, options)
 		decodeJSONOfPhase(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Phase, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPhase, options)
 		b = appendJSONOfPhase(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5697,7 +5697,7 @@ func (inlineOfProgress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfProgress = impl.Direct[Progress]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Progress, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfProgress, input, options)
 		decodeCBOROfProgress(r, &v)
 		ok = r.Finish()
 		return
@@ -5709,13 +5709,13 @@ var directOfProgress = impl.Direct[Progress]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Progress, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfProgress, input, options)
 		decodeJSONOfProgress(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Progress, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfProgress, options)
 		b = appendJSONOfProgress(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5822,7 +5822,7 @@ func (inlineOfPromptCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfPromptCommand = impl.Direct[PromptCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPromptCommand, input, options)
 		decodeCBOROfPromptCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -5834,13 +5834,13 @@ var directOfPromptCommand = impl.Direct[PromptCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPromptCommand, input, options)
 		decodeJSONOfPromptCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPromptCommand, options)
 		b = appendJSONOfPromptCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -5923,7 +5923,7 @@ func (inlineOfPromptResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfPromptResult = impl.Direct[PromptResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPromptResult, input, options)
 		decodeCBOROfPromptResult(r, &v)
 		ok = r.Finish()
 		return
@@ -5935,13 +5935,13 @@ var directOfPromptResult = impl.Direct[PromptResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPromptResult, input, options)
 		decodeJSONOfPromptResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPromptResult, options)
 		b = appendJSONOfPromptResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6049,7 +6049,7 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfRequest = impl.Direct[Request]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequest, input, options)
 		decodeCBOROfRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -6061,13 +6061,13 @@ var directOfRequest = impl.Direct[Request]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequest, input, options)
 		decodeJSONOfRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequest, options)
 		b = appendJSONOfRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6169,7 +6169,7 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfResponse = impl.Direct[Response]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponse, input, options)
 		decodeCBOROfResponse(r, &v)
 		ok = r.Finish()
 		return
@@ -6181,13 +6181,13 @@ var directOfResponse = impl.Direct[Response]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponse, input, options)
 		decodeJSONOfResponse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponse, options)
 		b = appendJSONOfResponse(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6291,7 +6291,7 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfResponseError = impl.Direct[ResponseError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponseError, input, options)
 		decodeCBOROfResponseError(r, &v)
 		ok = r.Finish()
 		return
@@ -6303,13 +6303,13 @@ var directOfResponseError = impl.Direct[ResponseError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponseError, input, options)
 		decodeJSONOfResponseError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponseError, options)
 		b = appendJSONOfResponseError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6413,7 +6413,7 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfResponseOK = impl.Direct[ResponseOK]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponseOK, input, options)
 		decodeCBOROfResponseOK(r, &v)
 		ok = r.Finish()
 		return
@@ -6425,13 +6425,13 @@ var directOfResponseOK = impl.Direct[ResponseOK]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponseOK, input, options)
 		decodeJSONOfResponseOK(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponseOK, options)
 		b = appendJSONOfResponseOK(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6673,7 +6673,7 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfResult = impl.Direct[Result]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResult, input, options)
 		decodeCBOROfResult(r, &v)
 		ok = r.Finish()
 		return
@@ -6685,13 +6685,13 @@ var directOfResult = impl.Direct[Result]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResult, input, options)
 		decodeJSONOfResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResult, options)
 		b = appendJSONOfResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6814,7 +6814,7 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfServerHello = impl.Direct[ServerHello]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerHello, input, options)
 		decodeCBOROfServerHello(r, &v)
 		ok = r.Finish()
 		return
@@ -6826,13 +6826,13 @@ var directOfServerHello = impl.Direct[ServerHello]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerHello, input, options)
 		decodeJSONOfServerHello(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerHello, options)
 		b = appendJSONOfServerHello(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -6986,7 +6986,7 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfServerMessage = impl.Direct[ServerMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerMessage, input, options)
 		decodeCBOROfServerMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -6998,13 +6998,13 @@ var directOfServerMessage = impl.Direct[ServerMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerMessage, input, options)
 		decodeJSONOfServerMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerMessage, options)
 		b = appendJSONOfServerMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7203,7 +7203,7 @@ func (inlineOfServerSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfServerSnapshot = impl.Direct[ServerSnapshot]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerSnapshot, input, options)
 		decodeCBOROfServerSnapshot(r, &v)
 		ok = r.Finish()
 		return
@@ -7215,13 +7215,13 @@ var directOfServerSnapshot = impl.Direct[ServerSnapshot]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerSnapshot, input, options)
 		decodeJSONOfServerSnapshot(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerSnapshot, options)
 		b = appendJSONOfServerSnapshot(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7305,7 +7305,7 @@ func (inlineOfServerSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 
 var directOfServerSnapshotEvent = impl.Direct[ServerSnapshotEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerSnapshotEvent, input, options)
 		decodeCBOROfServerSnapshotEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -7317,13 +7317,13 @@ var directOfServerSnapshotEvent = impl.Direct[ServerSnapshotEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerSnapshotEvent, input, options)
 		decodeJSONOfServerSnapshotEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerSnapshotEvent, options)
 		b = appendJSONOfServerSnapshotEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7432,7 +7432,7 @@ func (inlineOfSessionProgressEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 
 var directOfSessionProgressEvent = impl.Direct[SessionProgressEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionProgressEvent, input, options)
 		decodeCBOROfSessionProgressEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -7444,13 +7444,13 @@ var directOfSessionProgressEvent = impl.Direct[SessionProgressEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionProgressEvent, input, options)
 		decodeJSONOfSessionProgressEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionProgressEvent, options)
 		b = appendJSONOfSessionProgressEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7545,7 +7545,7 @@ func (inlineOfSessionRemovedEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 
 var directOfSessionRemovedEvent = impl.Direct[SessionRemovedEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionRemovedEvent, input, options)
 		decodeCBOROfSessionRemovedEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -7557,13 +7557,13 @@ var directOfSessionRemovedEvent = impl.Direct[SessionRemovedEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionRemovedEvent, input, options)
 		decodeJSONOfSessionRemovedEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionRemovedEvent, options)
 		b = appendJSONOfSessionRemovedEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -7905,7 +7905,7 @@ func (inlineOfSessionSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfSessionSnapshot = impl.Direct[SessionSnapshot]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionSnapshot, input, options)
 		decodeCBOROfSessionSnapshot(r, &v)
 		ok = r.Finish()
 		return
@@ -7917,13 +7917,13 @@ var directOfSessionSnapshot = impl.Direct[SessionSnapshot]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionSnapshot, input, options)
 		decodeJSONOfSessionSnapshot(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionSnapshot, options)
 		b = appendJSONOfSessionSnapshot(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8007,7 +8007,7 @@ func (inlineOfSessionSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 
 var directOfSessionSnapshotEvent = impl.Direct[SessionSnapshotEvent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionSnapshotEvent, input, options)
 		decodeCBOROfSessionSnapshotEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -8019,13 +8019,13 @@ var directOfSessionSnapshotEvent = impl.Direct[SessionSnapshotEvent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionSnapshotEvent, input, options)
 		decodeJSONOfSessionSnapshotEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionSnapshotEvent, options)
 		b = appendJSONOfSessionSnapshotEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8219,7 +8219,7 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfSessionSummary = impl.Direct[SessionSummary]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
 		decodeCBOROfSessionSummary(r, &v)
 		ok = r.Finish()
 		return
@@ -8231,13 +8231,13 @@ var directOfSessionSummary = impl.Direct[SessionSummary]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionSummary, input, options)
 		decodeJSONOfSessionSummary(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionSummary, options)
 		b = appendJSONOfSessionSummary(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8346,7 +8346,7 @@ func (inlineOfSetModelCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfSetModelCommand = impl.Direct[SetModelCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSetModelCommand, input, options)
 		decodeCBOROfSetModelCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -8358,13 +8358,13 @@ var directOfSetModelCommand = impl.Direct[SetModelCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSetModelCommand, input, options)
 		decodeJSONOfSetModelCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSetModelCommand, options)
 		b = appendJSONOfSetModelCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8448,7 +8448,7 @@ func (inlineOfSetModelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfSetModelResult = impl.Direct[SetModelResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSetModelResult, input, options)
 		decodeCBOROfSetModelResult(r, &v)
 		ok = r.Finish()
 		return
@@ -8460,13 +8460,13 @@ var directOfSetModelResult = impl.Direct[SetModelResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSetModelResult, input, options)
 		decodeJSONOfSetModelResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSetModelResult, options)
 		b = appendJSONOfSetModelResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8575,7 +8575,7 @@ func (inlineOfSetThinkingCommand) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfSetThinkingCommand = impl.Direct[SetThinkingCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSetThinkingCommand, input, options)
 		decodeCBOROfSetThinkingCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -8587,13 +8587,13 @@ var directOfSetThinkingCommand = impl.Direct[SetThinkingCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSetThinkingCommand, input, options)
 		decodeJSONOfSetThinkingCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSetThinkingCommand, options)
 		b = appendJSONOfSetThinkingCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8677,7 +8677,7 @@ func (inlineOfSetThinkingResult) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfSetThinkingResult = impl.Direct[SetThinkingResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSetThinkingResult, input, options)
 		decodeCBOROfSetThinkingResult(r, &v)
 		ok = r.Finish()
 		return
@@ -8689,13 +8689,13 @@ var directOfSetThinkingResult = impl.Direct[SetThinkingResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSetThinkingResult, input, options)
 		decodeJSONOfSetThinkingResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSetThinkingResult, options)
 		b = appendJSONOfSetThinkingResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8802,7 +8802,7 @@ func (inlineOfSteerCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfSteerCommand = impl.Direct[SteerCommand]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSteerCommand, input, options)
 		decodeCBOROfSteerCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -8814,13 +8814,13 @@ var directOfSteerCommand = impl.Direct[SteerCommand]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSteerCommand, input, options)
 		decodeJSONOfSteerCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSteerCommand, options)
 		b = appendJSONOfSteerCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -8903,7 +8903,7 @@ func (inlineOfSteerResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfSteerResult = impl.Direct[SteerResult]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSteerResult, input, options)
 		decodeCBOROfSteerResult(r, &v)
 		ok = r.Finish()
 		return
@@ -8915,13 +8915,13 @@ var directOfSteerResult = impl.Direct[SteerResult]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSteerResult, input, options)
 		decodeJSONOfSteerResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSteerResult, options)
 		b = appendJSONOfSteerResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9007,7 +9007,7 @@ func (inlineOfStopReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfStopReason = impl.Direct[StopReason]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStopReason, input, options)
 		decodeCBOROfStopReason(r, &v)
 		ok = r.Finish()
 		return
@@ -9019,13 +9019,13 @@ var directOfStopReason = impl.Direct[StopReason]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStopReason, input, options)
 		decodeJSONOfStopReason(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StopReason, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStopReason, options)
 		b = appendJSONOfStopReason(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9106,7 +9106,7 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfTextContent = impl.Direct[TextContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTextContent, input, options)
 		decodeCBOROfTextContent(r, &v)
 		ok = r.Finish()
 		return
@@ -9118,13 +9118,13 @@ var directOfTextContent = impl.Direct[TextContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTextContent, input, options)
 		decodeJSONOfTextContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTextContent, options)
 		b = appendJSONOfTextContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9222,7 +9222,7 @@ func (inlineOfThinkingContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfThinkingContent = impl.Direct[ThinkingContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfThinkingContent, input, options)
 		decodeCBOROfThinkingContent(r, &v)
 		ok = r.Finish()
 		return
@@ -9234,13 +9234,13 @@ var directOfThinkingContent = impl.Direct[ThinkingContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfThinkingContent, input, options)
 		decodeJSONOfThinkingContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfThinkingContent, options)
 		b = appendJSONOfThinkingContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9358,7 +9358,7 @@ func (inlineOfThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfThinkingLevel = impl.Direct[ThinkingLevel]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfThinkingLevel, input, options)
 		decodeCBOROfThinkingLevel(r, &v)
 		ok = r.Finish()
 		return
@@ -9370,13 +9370,13 @@ var directOfThinkingLevel = impl.Direct[ThinkingLevel]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfThinkingLevel, input, options)
 		decodeJSONOfThinkingLevel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfThinkingLevel, options)
 		b = appendJSONOfThinkingLevel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9438,7 +9438,7 @@ func (inlineOfTimestamp) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfTimestamp = impl.Direct[Timestamp]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTimestamp, input, options)
 		decodeCBOROfTimestamp(r, &v)
 		ok = r.Finish()
 		return
@@ -9450,13 +9450,13 @@ var directOfTimestamp = impl.Direct[Timestamp]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTimestamp, input, options)
 		decodeJSONOfTimestamp(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTimestamp, options)
 		b = appendJSONOfTimestamp(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9588,7 +9588,7 @@ func (inlineOfToolCallContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfToolCallContent = impl.Direct[ToolCallContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolCallContent, input, options)
 		decodeCBOROfToolCallContent(r, &v)
 		ok = r.Finish()
 		return
@@ -9600,13 +9600,13 @@ var directOfToolCallContent = impl.Direct[ToolCallContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolCallContent, input, options)
 		decodeJSONOfToolCallContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolCallContent, options)
 		b = appendJSONOfToolCallContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -9841,7 +9841,7 @@ func (inlineOfToolComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfToolComplete = impl.Direct[ToolComplete]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolComplete, input, options)
 		decodeCBOROfToolComplete(r, &v)
 		ok = r.Finish()
 		return
@@ -9853,13 +9853,13 @@ var directOfToolComplete = impl.Direct[ToolComplete]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolComplete, input, options)
 		decodeJSONOfToolComplete(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolComplete, options)
 		b = appendJSONOfToolComplete(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -10094,7 +10094,7 @@ func (inlineOfToolError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfToolError = impl.Direct[ToolError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolError, input, options)
 		decodeCBOROfToolError(r, &v)
 		ok = r.Finish()
 		return
@@ -10106,13 +10106,13 @@ var directOfToolError = impl.Direct[ToolError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolError, input, options)
 		decodeJSONOfToolError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolError, options)
 		b = appendJSONOfToolError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -10234,7 +10234,7 @@ func (inlineOfToolItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfToolItem = impl.Direct[ToolItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolItem, input, options)
 		decodeCBOROfToolItem(r, &v)
 		ok = r.Finish()
 		return
@@ -10246,13 +10246,13 @@ var directOfToolItem = impl.Direct[ToolItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolItem, input, options)
 		decodeJSONOfToolItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolItem, options)
 		b = appendJSONOfToolItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -10487,7 +10487,7 @@ func (inlineOfToolRunning) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfToolRunning = impl.Direct[ToolRunning]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolRunning, input, options)
 		decodeCBOROfToolRunning(r, &v)
 		ok = r.Finish()
 		return
@@ -10499,13 +10499,13 @@ var directOfToolRunning = impl.Direct[ToolRunning]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolRunning, input, options)
 		decodeJSONOfToolRunning(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolRunning, options)
 		b = appendJSONOfToolRunning(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -10687,7 +10687,7 @@ func (inlineOfTranscriptItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfTranscriptItem = impl.Direct[TranscriptItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTranscriptItem, input, options)
 		decodeCBOROfTranscriptItem(r, &v)
 		ok = r.Finish()
 		return
@@ -10699,13 +10699,13 @@ var directOfTranscriptItem = impl.Direct[TranscriptItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTranscriptItem, input, options)
 		decodeJSONOfTranscriptItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTranscriptItem, options)
 		b = appendJSONOfTranscriptItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -10940,7 +10940,7 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfUsage = impl.Direct[Usage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUsage, input, options)
 		decodeCBOROfUsage(r, &v)
 		ok = r.Finish()
 		return
@@ -10952,13 +10952,13 @@ var directOfUsage = impl.Direct[Usage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUsage, input, options)
 		decodeJSONOfUsage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUsage, options)
 		b = appendJSONOfUsage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -11151,7 +11151,7 @@ func (inlineOfUsageCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfUsageCost = impl.Direct[UsageCost]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUsageCost, input, options)
 		decodeCBOROfUsageCost(r, &v)
 		ok = r.Finish()
 		return
@@ -11163,13 +11163,13 @@ var directOfUsageCost = impl.Direct[UsageCost]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUsageCost, input, options)
 		decodeJSONOfUsageCost(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUsageCost, options)
 		b = appendJSONOfUsageCost(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -11306,7 +11306,7 @@ func (inlineOfUserItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfUserItem = impl.Direct[UserItem]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUserItem, input, options)
 		decodeCBOROfUserItem(r, &v)
 		ok = r.Finish()
 		return
@@ -11318,13 +11318,13 @@ var directOfUserItem = impl.Direct[UserItem]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUserItem, input, options)
 		decodeJSONOfUserItem(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UserItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUserItem, options)
 		b = appendJSONOfUserItem(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -11368,7 +11368,7 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directForVersion = impl.Direct[int64]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForVersion, input, options)
 		v = r.Int()
 		if v != 1 {
 			r.Fail()
@@ -11386,7 +11386,7 @@ var directForVersion = impl.Direct[int64]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForVersion, input, options)
 		v = r.Int()
 		if v != 1 {
 			r.Fail()
@@ -11395,7 +11395,7 @@ var directForVersion = impl.Direct[int64]{
 		return
 	},
 	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForVersion, options)
 		if v != 1 {
 			w.Fail()
 		}

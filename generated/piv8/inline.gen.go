@@ -96,7 +96,7 @@ func (inlineOfAttachment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfAttachment = impl.Direct[Attachment]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAttachment, input, options)
 		decodeCBOROfAttachment(r, &v)
 		ok = r.Finish()
 		return
@@ -108,13 +108,13 @@ var directOfAttachment = impl.Direct[Attachment]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAttachment, input, options)
 		decodeJSONOfAttachment(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Attachment, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAttachment, options)
 		b = appendJSONOfAttachment(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -221,7 +221,7 @@ func (inlineOfCancel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfCancel = impl.Direct[Cancel]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCancel, input, options)
 		decodeCBOROfCancel(r, &v)
 		ok = r.Finish()
 		return
@@ -233,13 +233,13 @@ var directOfCancel = impl.Direct[Cancel]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCancel, input, options)
 		decodeJSONOfCancel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Cancel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCancel, options)
 		b = appendJSONOfCancel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -333,7 +333,7 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfClientHello = impl.Direct[ClientHello]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfClientHello, input, options)
 		decodeCBOROfClientHello(r, &v)
 		ok = r.Finish()
 		return
@@ -345,13 +345,13 @@ var directOfClientHello = impl.Direct[ClientHello]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfClientHello, input, options)
 		decodeJSONOfClientHello(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfClientHello, options)
 		b = appendJSONOfClientHello(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -473,7 +473,7 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfClientMessage = impl.Direct[ClientMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfClientMessage, input, options)
 		decodeCBOROfClientMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -485,13 +485,13 @@ var directOfClientMessage = impl.Direct[ClientMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfClientMessage, input, options)
 		decodeJSONOfClientMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfClientMessage, options)
 		b = appendJSONOfClientMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -597,7 +597,7 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfError = impl.Direct[Error]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfError, input, options)
 		decodeCBOROfError(r, &v)
 		ok = r.Finish()
 		return
@@ -609,13 +609,13 @@ var directOfError = impl.Direct[Error]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfError, input, options)
 		decodeJSONOfError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfError, options)
 		b = appendJSONOfError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -699,7 +699,7 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfHelloError = impl.Direct[HelloError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfHelloError, input, options)
 		decodeCBOROfHelloError(r, &v)
 		ok = r.Finish()
 		return
@@ -711,13 +711,13 @@ var directOfHelloError = impl.Direct[HelloError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfHelloError, input, options)
 		decodeJSONOfHelloError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfHelloError, options)
 		b = appendJSONOfHelloError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -838,7 +838,7 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfRequest = impl.Direct[Request]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequest, input, options)
 		decodeCBOROfRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -850,13 +850,13 @@ var directOfRequest = impl.Direct[Request]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequest, input, options)
 		decodeJSONOfRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequest, options)
 		b = appendJSONOfRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -958,7 +958,7 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfResponse = impl.Direct[Response]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponse, input, options)
 		decodeCBOROfResponse(r, &v)
 		ok = r.Finish()
 		return
@@ -970,13 +970,13 @@ var directOfResponse = impl.Direct[Response]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponse, input, options)
 		decodeJSONOfResponse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponse, options)
 		b = appendJSONOfResponse(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1080,7 +1080,7 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfResponseError = impl.Direct[ResponseError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponseError, input, options)
 		decodeCBOROfResponseError(r, &v)
 		ok = r.Finish()
 		return
@@ -1092,13 +1092,13 @@ var directOfResponseError = impl.Direct[ResponseError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponseError, input, options)
 		decodeJSONOfResponseError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponseError, options)
 		b = appendJSONOfResponseError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1210,7 +1210,7 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfResponseOK = impl.Direct[ResponseOK]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponseOK, input, options)
 		decodeCBOROfResponseOK(r, &v)
 		ok = r.Finish()
 		return
@@ -1222,13 +1222,13 @@ var directOfResponseOK = impl.Direct[ResponseOK]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponseOK, input, options)
 		decodeJSONOfResponseOK(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponseOK, options)
 		b = appendJSONOfResponseOK(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1326,7 +1326,7 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfServerHello = impl.Direct[ServerHello]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerHello, input, options)
 		decodeCBOROfServerHello(r, &v)
 		ok = r.Finish()
 		return
@@ -1338,13 +1338,13 @@ var directOfServerHello = impl.Direct[ServerHello]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerHello, input, options)
 		decodeJSONOfServerHello(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerHello, options)
 		b = appendJSONOfServerHello(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1406,7 +1406,7 @@ func (inlineOfServerID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfServerID = impl.Direct[ServerID]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerID, input, options)
 		decodeCBOROfServerID(r, &v)
 		ok = r.Finish()
 		return
@@ -1418,13 +1418,13 @@ var directOfServerID = impl.Direct[ServerID]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerID, input, options)
 		decodeJSONOfServerID(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerID, options)
 		b = appendJSONOfServerID(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1598,7 +1598,7 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfServerMessage = impl.Direct[ServerMessage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerMessage, input, options)
 		decodeCBOROfServerMessage(r, &v)
 		ok = r.Finish()
 		return
@@ -1610,13 +1610,13 @@ var directOfServerMessage = impl.Direct[ServerMessage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerMessage, input, options)
 		decodeJSONOfServerMessage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerMessage, options)
 		b = appendJSONOfServerMessage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1698,7 +1698,7 @@ func (inlineOfServerTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfServerTarget = impl.Direct[ServerTarget]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerTarget, input, options)
 		decodeCBOROfServerTarget(r, &v)
 		ok = r.Finish()
 		return
@@ -1710,13 +1710,13 @@ var directOfServerTarget = impl.Direct[ServerTarget]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerTarget, input, options)
 		decodeJSONOfServerTarget(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerTarget, options)
 		b = appendJSONOfServerTarget(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1824,7 +1824,7 @@ func (inlineOfServiceUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfServiceUpdate = impl.Direct[ServiceUpdate]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServiceUpdate, input, options)
 		decodeCBOROfServiceUpdate(r, &v)
 		ok = r.Finish()
 		return
@@ -1836,13 +1836,13 @@ var directOfServiceUpdate = impl.Direct[ServiceUpdate]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServiceUpdate, input, options)
 		decodeJSONOfServiceUpdate(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServiceUpdate, options)
 		b = appendJSONOfServiceUpdate(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1974,7 +1974,7 @@ func (inlineOfSessionTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfSessionTarget = impl.Direct[SessionTarget]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSessionTarget, input, options)
 		decodeCBOROfSessionTarget(r, &v)
 		ok = r.Finish()
 		return
@@ -1986,13 +1986,13 @@ var directOfSessionTarget = impl.Direct[SessionTarget]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSessionTarget, input, options)
 		decodeJSONOfSessionTarget(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSessionTarget, options)
 		b = appendJSONOfSessionTarget(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2088,7 +2088,7 @@ func (inlineOfTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfTarget = impl.Direct[Target]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Target, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTarget, input, options)
 		decodeCBOROfTarget(r, &v)
 		ok = r.Finish()
 		return
@@ -2100,13 +2100,13 @@ var directOfTarget = impl.Direct[Target]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Target, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTarget, input, options)
 		decodeJSONOfTarget(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Target, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTarget, options)
 		b = appendJSONOfTarget(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2150,7 +2150,7 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directForVersion = impl.Direct[int64]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForVersion, input, options)
 		v = r.Int()
 		if v != 8 {
 			r.Fail()
@@ -2168,7 +2168,7 @@ var directForVersion = impl.Direct[int64]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForVersion, input, options)
 		v = r.Int()
 		if v != 8 {
 			r.Fail()
@@ -2177,7 +2177,7 @@ var directForVersion = impl.Direct[int64]{
 		return
 	},
 	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForVersion, options)
 		if v != 8 {
 			w.Fail()
 		}

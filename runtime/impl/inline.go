@@ -89,13 +89,13 @@ func Put[M ~map[string]T, T any](in *syntax.Input, m *M, key string, v T) { engi
 func SortedKeys[M ~map[string]T, T any](m M) *engine.KeyList { return engine.SortedKeys(m) }
 
 // ReadJSON returns a reader of text. Finish must follow.
-func ReadJSON(text []byte, options *Options) *JSONReader { return engine.ReadJSON(text, options) }
+func ReadJSON(t *Table, text []byte, options *Options) *JSONReader { return engine.ReadJSON(t, text, options) }
 
 // ReadCBOR returns a reader of payload. Finish must follow.
-func ReadCBOR(payload []byte, options *Options) *CBORReader { return engine.ReadCBOR(payload, options) }
+func ReadCBOR(t *Table, payload []byte, options *Options) *CBORReader { return engine.ReadCBOR(t, payload, options) }
 
 // WriteJSON returns a writer and its buffer. Finish must follow.
-func WriteJSON(options *Options) (*JSONWriter, []byte) { return engine.WriteJSON(options) }
+func WriteJSON(t *Table, options *Options) (*JSONWriter, []byte) { return engine.WriteJSON(t, options) }
 
 // DecodeJSON has the engine read the next value, of t's type.
 func DecodeJSON[T any](r *JSONReader, t *Table) T { return engine.DecodeJSON[T](r, t) }
@@ -115,6 +115,12 @@ func EncodeCBOR[T any](w *CBORWriter, b []byte, t *Table, v T) []byte {
 
 // JSONValue reads any value.
 func JSONValue(r *JSONReader) wire.Value { return wire.Value(tree.ReadJSON(&r.Reader)) }
+
+// JSONValues reads an object of any values.
+func JSONValues(r *JSONReader) map[string]wire.Value {
+	m := r.Values()
+	return *(*map[string]wire.Value)(unsafe.Pointer(&m)) // the two types of value have the same underlying type
+}
 
 // CBORValue reads any item.
 func CBORValue(r *CBORReader) wire.Value { return wire.Value(tree.ReadCBOR(&r.Reader)) }

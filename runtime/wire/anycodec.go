@@ -16,12 +16,15 @@ func defaultsOf(t *engine.Table, base *engine.Options) *engine.Options {
 	return base
 }
 
+// afterInline takes the place of a call's options, which were none, once inlined code has given up.
+var afterInline = [...]Option{Option(engine.ShortcutTried)}
+
 // with returns the options of a changed codec, and whether that may still use inlined code on its own.
 //
 //go:noinline
 func with(t *engine.Table, base *engine.Options, options []Option) (_ *engine.Options, inlines bool) {
 	o := changed(defaultsOf(t, base), options)
-	return o, o.Invalid == nil && !o.NoShortcut
+	return o, o.Invalid == nil && !o.NoShortcut && !o.OnlyShortcut
 }
 
 //go:noinline

@@ -40,6 +40,7 @@ func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error
 		if v, ok = c.Inline.DecodeCBOR(payload, defaultsOf(c.Table, c.options)); ok {
 			return
 		}
+		options = afterInline[:]
 	}
 	d, err := decodeCBOR(c.Table, c.options, payload, options)
 	take(d, &v)
@@ -54,6 +55,7 @@ func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error
 		if out, ok := c.Inline.AppendCBOR(dst, v, defaultsOf(c.Table, c.options)); ok {
 			return out, nil
 		}
+		options = afterInline[:]
 	}
 	return appendCBOR(give(c, &v), dst, options)
 }
@@ -75,6 +77,7 @@ func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
 		if v, ok = c.Inline.DecodeJSON(text, defaultsOf(c.Table, c.options)); ok {
 			return
 		}
+		options = afterInline[:]
 	}
 	d, err := decodeJSON(c.Table, c.options, text, options)
 	take(d, &v)
@@ -89,6 +92,7 @@ func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error
 		if out, ok := c.Inline.AppendJSON(dst, v, defaultsOf(c.Table, c.options)); ok {
 			return out, nil
 		}
+		options = afterInline[:]
 	}
 	return appendJSON(give(c, &v), dst, options)
 }

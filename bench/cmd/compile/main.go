@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command compile prints what generated code costs to compile and link, beside the code of a release.
+// Command compile prints what it costs to generate, compile and link large packages, beside a release and vendors' SDKs.
 package main
 
 import (
@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"text/tabwriter"
 
 	"github.com/protogen/protogen/bench/codec"
@@ -18,121 +19,90 @@ import (
 
 const usage = `Usage: go run ./cmd/compile [flags]
 
-Generates a schema with this checkout and with a release, and prints the CPU time and memory
-that each package takes to compile, and the size of programs that use it.
+Generates large documents, and prints the CPU time and memory that each package takes to
+compile beside its rival. It needs PROTOGEN_SHARED, and npm for GitHub's document.
 
 Example:
-  go run ./cmd/compile -schema acp.schema.json -large
+  go run ./cmd/compile -rows ACP -rounds 3
 
 Flags:
 `
 
-type settings struct {
-	schema, codecs, constant, release string
-	rounds                            int
-	large                             bool
-}
-
 func main() {
 	log.SetFlags(0)
-	var s settings
-	if shared := os.Getenv("PROTOGEN_SHARED"); shared != "" {
-		s.schema = filepath.Join(shared, "outside", "protocols", "acp.schema.json")
-	}
-	flag.StringVar(&s.schema, "schema", s.schema, "the schema, as a JSON `file`; the other defaults suit ACP's")
-	flag.StringVar(&s.codecs, "codecs", "AgentRequest,ClientRequest,SessionNotification", "the `types` for -codecs; a program uses the last")
-	flag.StringVar(&s.constant, "constant", "RoleUser", "the `name` of an enum's constant, which a program uses alone")
-	flag.StringVar(&s.release, "release", "6a54587", "the `commit` to compare with")
-	flag.IntVar(&s.rounds, "rounds", 1, "how often each package is compiled; the least figures count")
-	flag.BoolVar(&s.large, "large", false, "also compile five renamed copies of the schema as one package")
+	b := bench{shared: os.Getenv("PROTOGEN_SHARED"), rows: regexp.MustCompile(""), costs: map[string]cost{}}
+	flag.StringVar(&b.release, "release", "f59526f", "the `commit` to compare with")
+	flag.IntVar(&b.rounds, "rounds", 1, "how often each job runs; the least figures count")
+	flag.TextVar(b.rows, "rows", b.rows, "measure only the rows whose names match `regexp`")
 	flag.Usage = func() {
 		fmt.Fprint(flag.CommandLine.Output(), usage)
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if err := s.run(os.Stdout); err != nil {
+	if err := b.run(os.Stdout); err != nil {
 		log.Print("compile: ", err)
 		os.Exit(2)
 	}
 }
 
-func (s settings) run(out io.Writer) (err error) {
+// A bench is one run of the command.
+type bench struct {
+	shared, release string
+	rounds          int
+	rows            *regexp.Regexp
+
+	dir, checkout string
+	// costs holds those of the rivals that several rows have.
+	costs map[string]cost
+}
+
+func (b *bench) run(out io.Writer) (err error) {
 	switch {
 	case flag.NArg() > 0:
-		return fmt.Errorf("unexpected argument %q; name the schema with -schema", flag.Arg(0))
-	case s.schema == "":
-		return errors.New("name a schema with -schema, or set PROTOGEN_SHARED")
-	case s.rounds < 1:
+		return fmt.Errorf("unexpected argument %q; pick rows with -rows", flag.Arg(0))
+	case b.shared == "":
+		return errors.New("set PROTOGEN_SHARED")
+	case b.rounds < 1:
 		return errors.New("-rounds must be above 0")
 	}
-	dir, err := os.MkdirTemp("", "protogen-compile")
-	if err != nil {
+	if b.shared, err = filepath.Abs(b.shared); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	targets, err := s.targets(dir)
-	if err != nil {
+	if b.checkout, err = codec.Root(); err != nil {
 		return err
 	}
-	for range s.rounds {
-		for _, t := range targets {
-			if err := t.compile(); err != nil {
-				return err
-			}
-		}
+	if b.dir, err = os.MkdirTemp("", "protogen-compile"); err != nil {
+		return err
 	}
-	for _, t := range targets {
-		if err := t.link(s); err != nil {
-			return err
-		}
-	}
-	return printTable(out, targets)
-}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 
-// targets generates the packages under dir. The release's is first.
-func (s settings) targets(dir string) ([]*target, error) {
-	checkout, err := codec.Root()
-	if err != nil {
-		return nil, err
-	}
-	release := filepath.Join(dir, "release")
-	if err := extract(checkout, s.release, release); err != nil {
-		return nil, err
-	}
-	targets := []*target{
-		{name: "release " + s.release, source: release, schema: s.schema},
-		{name: "this checkout", source: checkout, schema: s.schema},
-		{name: "with -codecs", source: checkout, schema: s.schema, codecs: s.codecs},
-	}
-	if s.large {
-		large := filepath.Join(dir, "large.json")
-		if err := writeCopies(s.schema, large); err != nil {
-			return nil, err
-		}
-		targets = append(targets,
-			&target{name: "five copies", source: checkout, schema: large, large: true},
-			&target{name: "five copies with -codecs", source: checkout, schema: large, codecs: s.codecs, large: true})
-	}
-	for i, t := range targets {
-		if err := t.generate(filepath.Join(dir, fmt.Sprint("module", i))); err != nil {
-			return nil, err
-		}
-	}
-	return targets, nil
-}
-
-func printTable(out io.Writer, targets []*target) error {
 	w := tabwriter.NewWriter(out, 0, 0, 1, ' ', 0)
-	fmt.Fprintln(w, "| Package\t| CPU\t| Times less\t| Memory\t| Share\t| Program with one enum\t| With one codec\t|")
+	fmt.Fprintln(w, "| Job\t| CPU\t| Memory\t| Lines of code\t| Rival\t| Its CPU\t| Ours over that\t|")
 	fmt.Fprintln(w, "| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t|")
-	release := targets[0]
-	for _, t := range targets {
-		faster, share := "", ""
-		if t != release && !t.large {
-			faster, share = fmt.Sprintf("%.2f", float64(release.cpu)/float64(t.cpu)), fmt.Sprintf("%d%%", 100*t.memory/release.memory)
+	var notes []string
+	for _, r := range rows {
+		if !b.rows.MatchString(r.name) {
+			continue
 		}
-		fmt.Fprintf(w, "| %s\t| %.1f s\t| %s\t| %d MB\t| %s\t| %.2f MB\t| %.2f MB\t|\n",
-			t.name, t.cpu.Seconds(), faster, t.memory/1e6, share, float64(t.enumSize)/1e6, float64(t.codecSize)/1e6)
+		ours, theirs, err := r.measure(b)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.name, err)
+		}
+		lines, rival := "", "\t| \t| "
+		if ours.lines > 0 {
+			lines = fmt.Sprint(ours.lines)
+		}
+		if r.rival != "" {
+			rival = fmt.Sprintf("%s\t| %.1f s\t| %.2f (≤%v)", r.rival, theirs.cpu.Seconds(), float64(ours.cpu)/float64(theirs.cpu), r.most)
+		}
+		fmt.Fprintf(w, "| %s\t| %.1f s\t| %d MB\t| %s\t| %s\t|\n", r.name, ours.cpu.Seconds(), ours.memory/1e6, lines, rival)
+		if ours.note != "" {
+			notes = append(notes, ours.note)
+		}
 	}
-	return w.Flush()
+	err = w.Flush()
+	for _, note := range notes {
+		fmt.Fprintf(out, "\n%s\n", note)
+	}
+	return err
 }

@@ -79,7 +79,7 @@ func (inlineOfFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfFile = impl.Direct[File]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v File, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfFile, input, options)
 		decodeCBOROfFile(r, &v)
 		ok = r.Finish()
 		return
@@ -91,13 +91,13 @@ var directOfFile = impl.Direct[File]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v File, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfFile, input, options)
 		decodeJSONOfFile(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v File, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfFile, options)
 		b = appendJSONOfFile(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -235,7 +235,7 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfJob = impl.Direct[Job]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfJob, input, options)
 		decodeCBOROfJob(r, &v)
 		ok = r.Finish()
 		return
@@ -247,13 +247,13 @@ var directOfJob = impl.Direct[Job]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfJob, input, options)
 		decodeJSONOfJob(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfJob, options)
 		b = appendJSONOfJob(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -370,7 +370,7 @@ func (inlineOfReport) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfReport = impl.Direct[Report]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Report, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfReport, input, options)
 		decodeCBOROfReport(r, &v)
 		ok = r.Finish()
 		return
@@ -382,13 +382,13 @@ var directOfReport = impl.Direct[Report]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Report, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfReport, input, options)
 		decodeJSONOfReport(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Report, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfReport, options)
 		b = appendJSONOfReport(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -506,7 +506,7 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfStep = impl.Direct[Step]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStep, input, options)
 		decodeCBOROfStep(r, &v)
 		ok = r.Finish()
 		return
@@ -518,13 +518,13 @@ var directOfStep = impl.Direct[Step]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStep, input, options)
 		decodeJSONOfStep(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStep, options)
 		b = appendJSONOfStep(w, b, &v)
 		return w.Finish(dst, b)
 	},

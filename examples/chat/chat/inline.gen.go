@@ -100,7 +100,7 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfEvent = impl.Direct[Event]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEvent, input, options)
 		decodeCBOROfEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -112,13 +112,13 @@ var directOfEvent = impl.Direct[Event]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEvent, input, options)
 		decodeJSONOfEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEvent, options)
 		b = appendJSONOfEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -201,7 +201,7 @@ func (inlineOfJoined) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfJoined = impl.Direct[Joined]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Joined, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfJoined, input, options)
 		decodeCBOROfJoined(r, &v)
 		ok = r.Finish()
 		return
@@ -213,13 +213,13 @@ var directOfJoined = impl.Direct[Joined]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Joined, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfJoined, input, options)
 		decodeJSONOfJoined(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Joined, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfJoined, options)
 		b = appendJSONOfJoined(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -281,7 +281,7 @@ func (inlineOfNick) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfNick = impl.Direct[Nick]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Nick, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNick, input, options)
 		decodeCBOROfNick(r, &v)
 		ok = r.Finish()
 		return
@@ -293,13 +293,13 @@ var directOfNick = impl.Direct[Nick]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Nick, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNick, input, options)
 		decodeJSONOfNick(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Nick, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNick, options)
 		b = appendJSONOfNick(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -435,7 +435,7 @@ func (inlineOfSaid) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfSaid = impl.Direct[Said]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Said, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSaid, input, options)
 		decodeCBOROfSaid(r, &v)
 		ok = r.Finish()
 		return
@@ -447,13 +447,13 @@ var directOfSaid = impl.Direct[Said]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Said, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSaid, input, options)
 		decodeJSONOfSaid(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Said, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSaid, options)
 		b = appendJSONOfSaid(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -100,7 +100,7 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfCommand = impl.Direct[Command]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommand, input, options)
 		decodeCBOROfCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -112,13 +112,13 @@ var directOfCommand = impl.Direct[Command]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommand, input, options)
 		decodeJSONOfCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommand, options)
 		b = appendJSONOfCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -196,7 +196,7 @@ func (inlineOfPriority) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfPriority = impl.Direct[Priority]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Priority, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPriority, input, options)
 		decodeCBOROfPriority(r, &v)
 		ok = r.Finish()
 		return
@@ -208,13 +208,13 @@ var directOfPriority = impl.Direct[Priority]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Priority, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPriority, input, options)
 		decodeJSONOfPriority(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Priority, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPriority, options)
 		b = appendJSONOfPriority(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -100,7 +100,7 @@ func (inlineOfDestination) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfDestination = impl.Direct[Destination]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Destination, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDestination, input, options)
 		decodeCBOROfDestination(r, &v)
 		ok = r.Finish()
 		return
@@ -112,13 +112,13 @@ var directOfDestination = impl.Direct[Destination]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Destination, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDestination, input, options)
 		decodeJSONOfDestination(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Destination, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDestination, options)
 		b = appendJSONOfDestination(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -219,7 +219,7 @@ func (inlineOfDoor) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfDoor = impl.Direct[Door]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Door, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDoor, input, options)
 		decodeCBOROfDoor(r, &v)
 		ok = r.Finish()
 		return
@@ -231,13 +231,13 @@ var directOfDoor = impl.Direct[Door]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Door, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDoor, input, options)
 		decodeJSONOfDoor(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Door, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDoor, options)
 		b = appendJSONOfDoor(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -363,7 +363,7 @@ func (inlineOfLocker) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfLocker = impl.Direct[Locker]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Locker, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLocker, input, options)
 		decodeCBOROfLocker(r, &v)
 		ok = r.Finish()
 		return
@@ -375,13 +375,13 @@ var directOfLocker = impl.Direct[Locker]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Locker, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLocker, input, options)
 		decodeJSONOfLocker(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Locker, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLocker, options)
 		b = appendJSONOfLocker(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -521,7 +521,7 @@ func (inlineOfParcel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfParcel = impl.Direct[Parcel]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfParcel, input, options)
 		decodeCBOROfParcel(r, &v)
 		ok = r.Finish()
 		return
@@ -533,13 +533,13 @@ var directOfParcel = impl.Direct[Parcel]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfParcel, input, options)
 		decodeJSONOfParcel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Parcel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfParcel, options)
 		b = appendJSONOfParcel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -620,7 +620,7 @@ func (inlineOfRefusedResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfRefusedResponse = impl.Direct[RefusedResponse]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRefusedResponse, input, options)
 		decodeCBOROfRefusedResponse(r, &v)
 		ok = r.Finish()
 		return
@@ -632,13 +632,13 @@ var directOfRefusedResponse = impl.Direct[RefusedResponse]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRefusedResponse, input, options)
 		decodeJSONOfRefusedResponse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRefusedResponse, options)
 		b = appendJSONOfRefusedResponse(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -745,7 +745,7 @@ func (inlineOfSendParcelResponse) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfSendParcelResponse = impl.Direct[SendParcelResponse]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSendParcelResponse, input, options)
 		decodeCBOROfSendParcelResponse(r, &v)
 		ok = r.Finish()
 		return
@@ -757,13 +757,13 @@ var directOfSendParcelResponse = impl.Direct[SendParcelResponse]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSendParcelResponse, input, options)
 		decodeJSONOfSendParcelResponse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSendParcelResponse, options)
 		b = appendJSONOfSendParcelResponse(w, b, &v)
 		return w.Finish(dst, b)
 	},

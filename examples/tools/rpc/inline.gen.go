@@ -100,7 +100,7 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfCall = impl.Direct[Call]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCall, input, options)
 		decodeCBOROfCall(r, &v)
 		ok = r.Finish()
 		return
@@ -112,13 +112,13 @@ var directOfCall = impl.Direct[Call]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCall, input, options)
 		decodeJSONOfCall(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCall, options)
 		b = appendJSONOfCall(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -208,7 +208,7 @@ func (inlineOfCallLink) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfCallLink = impl.Direct[CallLink]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCallLink, input, options)
 		decodeCBOROfCallLink(r, &v)
 		ok = r.Finish()
 		return
@@ -220,13 +220,13 @@ var directOfCallLink = impl.Direct[CallLink]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCallLink, input, options)
 		decodeJSONOfCallLink(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CallLink, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCallLink, options)
 		b = appendJSONOfCallLink(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -319,7 +319,7 @@ func (inlineOfCallLinkArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfCallLinkArguments = impl.Direct[CallLinkArguments]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCallLinkArguments, input, options)
 		decodeCBOROfCallLinkArguments(r, &v)
 		ok = r.Finish()
 		return
@@ -331,13 +331,13 @@ var directOfCallLinkArguments = impl.Direct[CallLinkArguments]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCallLinkArguments, input, options)
 		decodeJSONOfCallLinkArguments(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCallLinkArguments, options)
 		b = appendJSONOfCallLinkArguments(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -427,7 +427,7 @@ func (inlineOfCallSum) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfCallSum = impl.Direct[CallSum]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCallSum, input, options)
 		decodeCBOROfCallSum(r, &v)
 		ok = r.Finish()
 		return
@@ -439,13 +439,13 @@ var directOfCallSum = impl.Direct[CallSum]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCallSum, input, options)
 		decodeJSONOfCallSum(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CallSum, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCallSum, options)
 		b = appendJSONOfCallSum(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -554,7 +554,7 @@ func (inlineOfCallSumArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfCallSumArguments = impl.Direct[CallSumArguments]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCallSumArguments, input, options)
 		decodeCBOROfCallSumArguments(r, &v)
 		ok = r.Finish()
 		return
@@ -566,13 +566,13 @@ var directOfCallSumArguments = impl.Direct[CallSumArguments]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCallSumArguments, input, options)
 		decodeJSONOfCallSumArguments(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCallSumArguments, options)
 		b = appendJSONOfCallSumArguments(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -673,7 +673,7 @@ func (inlineOfCallTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfCallTool = impl.Direct[CallTool]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCallTool, input, options)
 		decodeCBOROfCallTool(r, &v)
 		ok = r.Finish()
 		return
@@ -685,13 +685,13 @@ var directOfCallTool = impl.Direct[CallTool]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCallTool, input, options)
 		decodeJSONOfCallTool(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CallTool, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCallTool, options)
 		b = appendJSONOfCallTool(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -793,7 +793,7 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfContent = impl.Direct[Content]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfContent, input, options)
 		decodeCBOROfContent(r, &v)
 		ok = r.Finish()
 		return
@@ -805,13 +805,13 @@ var directOfContent = impl.Direct[Content]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfContent, input, options)
 		decodeJSONOfContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfContent, options)
 		b = appendJSONOfContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -901,7 +901,7 @@ func (inlineOfContentResourceLink) AppendJSON(w *impl.JSONWriter, b []byte, poin
 
 var directOfContentResourceLink = impl.Direct[ContentResourceLink]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfContentResourceLink, input, options)
 		decodeCBOROfContentResourceLink(r, &v)
 		ok = r.Finish()
 		return
@@ -913,13 +913,13 @@ var directOfContentResourceLink = impl.Direct[ContentResourceLink]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfContentResourceLink, input, options)
 		decodeJSONOfContentResourceLink(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfContentResourceLink, options)
 		b = appendJSONOfContentResourceLink(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1007,7 +1007,7 @@ func (inlineOfContentText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfContentText = impl.Direct[ContentText]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfContentText, input, options)
 		decodeCBOROfContentText(r, &v)
 		ok = r.Finish()
 		return
@@ -1019,13 +1019,13 @@ var directOfContentText = impl.Direct[ContentText]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfContentText, input, options)
 		decodeJSONOfContentText(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ContentText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfContentText, options)
 		b = appendJSONOfContentText(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1111,7 +1111,7 @@ func (inlineOfID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
 
 var directOfID = impl.Direct[ID]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ID, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfID, input, options)
 		decodeCBOROfID(r, &v)
 		ok = r.Finish()
 		return
@@ -1123,13 +1123,13 @@ var directOfID = impl.Direct[ID]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ID, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfID, input, options)
 		decodeJSONOfID(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfID, options)
 		b = appendJSONOfID(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1179,7 +1179,7 @@ func (inlineOfIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfIDInteger = impl.Direct[IDInteger]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfIDInteger, input, options)
 		decodeCBOROfIDInteger(r, &v)
 		ok = r.Finish()
 		return
@@ -1191,13 +1191,13 @@ var directOfIDInteger = impl.Direct[IDInteger]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfIDInteger, input, options)
 		decodeJSONOfIDInteger(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfIDInteger, options)
 		b = appendJSONOfIDInteger(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1247,7 +1247,7 @@ func (inlineOfIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfIDString = impl.Direct[IDString]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v IDString, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfIDString, input, options)
 		decodeCBOROfIDString(r, &v)
 		ok = r.Finish()
 		return
@@ -1259,13 +1259,13 @@ var directOfIDString = impl.Direct[IDString]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v IDString, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfIDString, input, options)
 		decodeJSONOfIDString(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v IDString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfIDString, options)
 		b = appendJSONOfIDString(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1357,7 +1357,7 @@ func (inlineOfListTools) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfListTools = impl.Direct[ListTools]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfListTools, input, options)
 		decodeCBOROfListTools(r, &v)
 		ok = r.Finish()
 		return
@@ -1369,13 +1369,13 @@ var directOfListTools = impl.Direct[ListTools]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfListTools, input, options)
 		decodeJSONOfListTools(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ListTools, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfListTools, options)
 		b = appendJSONOfListTools(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1477,7 +1477,7 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfRequest = impl.Direct[Request]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequest, input, options)
 		decodeCBOROfRequest(r, &v)
 		ok = r.Finish()
 		return
@@ -1489,13 +1489,13 @@ var directOfRequest = impl.Direct[Request]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequest, input, options)
 		decodeJSONOfRequest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequest, options)
 		b = appendJSONOfRequest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1598,7 +1598,7 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfResponse = impl.Direct[Response]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResponse, input, options)
 		decodeCBOROfResponse(r, &v)
 		ok = r.Finish()
 		return
@@ -1610,13 +1610,13 @@ var directOfResponse = impl.Direct[Response]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResponse, input, options)
 		decodeJSONOfResponse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResponse, options)
 		b = appendJSONOfResponse(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1718,7 +1718,7 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfResult = impl.Direct[Result]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfResult, input, options)
 		decodeCBOROfResult(r, &v)
 		ok = r.Finish()
 		return
@@ -1730,13 +1730,13 @@ var directOfResult = impl.Direct[Result]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfResult, input, options)
 		decodeJSONOfResult(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfResult, options)
 		b = appendJSONOfResult(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1837,7 +1837,7 @@ func (inlineOfToolList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfToolList = impl.Direct[ToolList]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolList, input, options)
 		decodeCBOROfToolList(r, &v)
 		ok = r.Finish()
 		return
@@ -1849,13 +1849,13 @@ var directOfToolList = impl.Direct[ToolList]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolList, input, options)
 		decodeJSONOfToolList(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolList, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolList, options)
 		b = appendJSONOfToolList(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1956,7 +1956,7 @@ func (inlineOfToolOutput) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfToolOutput = impl.Direct[ToolOutput]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfToolOutput, input, options)
 		decodeCBOROfToolOutput(r, &v)
 		ok = r.Finish()
 		return
@@ -1968,13 +1968,13 @@ var directOfToolOutput = impl.Direct[ToolOutput]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfToolOutput, input, options)
 		decodeJSONOfToolOutput(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfToolOutput, options)
 		b = appendJSONOfToolOutput(w, b, &v)
 		return w.Finish(dst, b)
 	},

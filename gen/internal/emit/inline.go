@@ -163,13 +163,13 @@ func (e *emitter) direct(d *plan.Decl) jen.Code {
 	for _, format := range wireFormats {
 		f := e.function(format)
 		decode := jen.Func().Params(bytes(local("input")), options()).Params(v.value().Add(goType(d.Ref)), jen.Id("ok").Bool()).Block(slices.Concat(
-			[]jen.Code{jen.Id("r").Op(":=").Add(f.fromImpl("Read", "")).Call(jen.Id("input"), jen.Id("options"))},
+			[]jen.Code{jen.Id("r").Op(":=").Add(f.fromImpl("Read", "")).Call(address(d.Table), jen.Id("input"), jen.Id("options"))},
 			f.decode(v, d.Ref), []jen.Code{jen.Id("ok").Op("=").Add(read("Finish")), jen.Return()})...)
 		buffer, finish := b, jen.Return(b.value(), jen.Id("w").Dot("Finish").Call(b.value()))
 		begin := []jen.Code{jen.Id("w").Op(":=").New(jen.Qual(implPath, "CBORWriter")), jen.Id("w").Dot("Begin").Call(b.value(), jen.Id("options"))}
 		if f.isJSON() {
 			buffer, finish = dst, jen.Return(jen.Id("w").Dot("Finish").Call(dst.value(), b.value()))
-			begin = []jen.Code{jen.List(jen.Id("w"), b.value()).Op(":=").Qual(implPath, "WriteJSON").Call(jen.Id("options"))}
+			begin = []jen.Code{jen.List(jen.Id("w"), b.value()).Op(":=").Qual(implPath, "WriteJSON").Call(address(d.Table), jen.Id("options"))}
 		}
 		encode := jen.Func().Params(bytes(buffer), v.value().Add(goType(d.Ref)), options()).Params(jen.Index().Byte(), jen.Bool()).
 			Block(slices.Concat(begin, e.function(format).encode("", v, d.Ref), []jen.Code{finish})...)

@@ -105,6 +105,9 @@ func (f *function) decodeSlice(v operand, t *plan.Type) []jen.Code {
 
 // decodeObject reads a struct or a map. The reader finds the keys, and passes over those with constants.
 func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
+	if f.isJSON() && t.Form == plan.Map && t.Groups[0].TakesAnything() {
+		return []jen.Code{v.set(jen.Qual(implPath, "JSONValues").Call(jen.Id("r")))}
+	}
 	fields := f.fresh("fields")
 	code := []jen.Code{jen.Var().Add(fields.value()).Add(f.fromImpl("", "Fields"))}
 	keep := func(m operand) jen.Code {

@@ -37,7 +37,7 @@ type outcome[T any] struct {
 
 func (f format[T]) run(c *wire.Codec[T], input []byte, options ...wire.Option) (o outcome[T]) {
 	note := wire.OnTolerate(func(t wire.Toleration) { o.tolerated = append(o.tolerated, t) })
-	o.value, o.err = f.decode(c, input, append(slices.Clip(options), note)...)
+	o.value, o.err = f.decode(c.With(append(slices.Clip(options), note)...), input)
 	return o
 }
 

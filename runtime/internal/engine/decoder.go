@@ -125,7 +125,7 @@ func (d *Decoder) CBOR(payload string) *syntax.Fault {
 		return d.Options.Invalid
 	}
 	r, shortcut := &d.cbor, d.root.triesShortcut(d.table, &d.Options)
-	if shortcut {
+	if shortcut && !d.Options.ShortcutTried {
 		r.Reset(payload, &d.Options.Limits)
 		d.level = Strict
 		if d.table.Inline.DecodeCBOR(r, d.Value()); !r.Failed && r.Pos == len(payload) {
@@ -176,7 +176,7 @@ func (d *Decoder) decodeJSON(text string, repairs []json.Repair) *syntax.Fault {
 		fits = true
 	}
 	shortcut := repairs == nil && d.root.triesShortcut(d.table, &d.Options)
-	if shortcut {
+	if shortcut && !d.Options.ShortcutTried {
 		r.Reset(text, limits)
 		d.level = Strict
 		if d.table.Inline.DecodeJSON(r, d.Value()); r.AtEnd() && (fits || json.SurelyFits(len(text), r.Growth, limits)) {

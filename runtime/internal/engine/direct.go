@@ -23,12 +23,12 @@ func directDecoder(options *Options, isJSON bool) *Decoder {
 }
 
 // ReadJSON returns a reader of text for inlined code. Finish must follow.
-func ReadJSON(text []byte, options *Options) *JSONReader {
+func ReadJSON(t *Table, text []byte, options *Options) *JSONReader {
 	d := directDecoder(options, true)
 	if d.in != &d.json.Input {
 		d.in = &d.json.Input
 	}
-	if d.json.Reset(mem.Borrow(text), &options.Limits); d.root.skip > 0 || !json.SurelyFits(len(text), 0, &options.Limits) {
+	if d.json.Reset(mem.Borrow(text), &options.Limits); d.root.isPaused(t) || !json.SurelyFits(len(text), 0, &options.Limits) {
 		d.json.Reset("", &options.Limits)
 		d.json.Fail()
 	}
@@ -43,12 +43,12 @@ func (r *JSONReader) Finish() bool {
 }
 
 // ReadCBOR is ReadJSON for CBOR.
-func ReadCBOR(payload []byte, options *Options) *CBORReader {
+func ReadCBOR(t *Table, payload []byte, options *Options) *CBORReader {
 	d := directDecoder(options, false)
 	if d.in != &d.cbor.Input {
 		d.in = &d.cbor.Input
 	}
-	if d.cbor.Reset(mem.Borrow(payload), &options.Limits); d.root.skip > 0 {
+	if d.cbor.Reset(mem.Borrow(payload), &options.Limits); d.root.isPaused(t) {
 		d.cbor.Reset("", &options.Limits)
 		d.cbor.Fail()
 	}
@@ -63,9 +63,9 @@ func (r *CBORReader) Finish() bool {
 }
 
 // WriteJSON returns a writer for inlined code, and its buffer. Finish must follow.
-func WriteJSON(options *Options) (*JSONWriter, []byte) {
+func WriteJSON(t *Table, options *Options) (*JSONWriter, []byte) {
 	e := newEncoder(options)
-	if e.begin(0, true); e.root.skip > 0 {
+	if e.begin(0, true); e.root.isPaused(t) {
 		e.json.Fail()
 	}
 	return &e.json, e.buffer.Bytes[:0]

@@ -241,14 +241,7 @@ func (e *Encoder) groups(b []byte, o *object, p unsafe.Pointer) []byte {
 // collect pushes the entries of the map at p. Unless the values are opaque, it returns a buffer with copies of them.
 func (e *Encoder) collect(g *group, p unsafe.Pointer) (values *variable) {
 	if g.node.op == opOpaque {
-		m := *(*map[string]tree.Value)(p)
-		left := len(m)
-		for key, value := range m {
-			e.entries = append(e.entries, entry{key: key, opaque: value})
-			if left--; left == 0 { // which spares the search for a further entry
-				break
-			}
-		}
+		e.pushEntries(*(*map[string]tree.Value)(p))
 		return nil
 	}
 	m, key := at(g.mapType, p), e.variables.take(stringKey)
@@ -267,16 +260,13 @@ func (e *Encoder) collect(g *group, p unsafe.Pointer) (values *variable) {
 	return values
 }
 
-// sortEntries sorts a few entries by insertion, which calls no function to compare them.
-func sortEntries(entries []entry) {
-	if len(entries) <= fewEntries {
-		for i := 1; i < len(entries); i++ {
-			for j := i; j > 0 && precedes(entries[j].key, entries[j-1].key); j-- {
-				entries[j], entries[j-1] = entries[j-1], entries[j]
-			}
-		}
-		return
+func (e *Encoder) pushEntries(m map[string]tree.Value) {
+	for key, value := range m {
+		e.entries = append(e.entries, entry{key: key, opaque: value})
 	}
+}
+
+func sortEntries(entries []entry) {
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
 }
 

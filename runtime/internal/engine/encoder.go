@@ -136,7 +136,7 @@ func (e *Encoder) CBOR(dst []byte) ([]byte, *syntax.Fault) {
 		return dst, e.Options.Invalid
 	}
 	shortcut := e.root.triesShortcut(e.table, &e.Options)
-	if shortcut {
+	if shortcut && !e.Options.ShortcutTried {
 		e.begin(len(dst), false)
 		if out := e.table.Inline.AppendCBOR(&e.cbor, dst, e.pointer); !e.out.Failed(out) {
 			return out, nil
@@ -169,7 +169,7 @@ func (e *Encoder) BorrowJSON() ([]byte, *syntax.Fault) {
 		return nil, e.Options.Invalid
 	}
 	limits, shortcut := &e.Options.Limits, e.root.triesShortcut(e.table, &e.Options)
-	if shortcut {
+	if shortcut && !e.Options.ShortcutTried {
 		e.begin(0, true)
 		b := e.table.Inline.AppendJSON(&e.json, e.buffer.Bytes[:0], e.pointer)
 		if e.buffer.Bytes = b; !e.out.Failed(b) && json.SurelyFits(len(b), e.json.Growth, limits) {

@@ -179,33 +179,64 @@ func (t *Table) declaredKeys() *object {
 
 // extra writes entries in the order of their keys, and fails without a fault for a key of declared, which may be nil.
 func (e *Encoder) extra(b []byte, declared *object, extra map[string]tree.Value) []byte {
-	var few [fewEntries]entry
-	entries, i := few[:], 0
-	if len(extra) > len(few) {
+	if len(extra) > fewEntries {
 		first := len(e.entries)
-		e.entries = slices.Grow(e.entries, len(extra))
-		entries = e.entries[first : first+len(extra)]
-		defer clear(entries)
+		e.pushEntries(extra)
+		entries := e.entries[first:]
+		sortEntries(entries)
+		for i := range entries {
+			b = e.extraEntry(b, declared, entries[i].key, &entries[i].opaque)
+		}
+		clear(entries)
+		e.entries = e.entries[:first]
+		return b
 	}
-	entries = entries[:len(extra)]
+	var (
+		keys   [fewEntries]string
+		values [fewEntries]tree.Value
+		order  uint64 // a byte for each entry so far, with its index, in the order of the keys
+		n      int
+	)
 	for key, value := range extra {
-		entries[i].key, entries[i].opaque = key, value
-		if i++; i == len(entries) { // which spares the search for a further entry
+		keys[n%fewEntries], values[n%fewEntries] = key, value
+		place := 0
+		for _, earlier := range keys[:n] {
+			place += 8 * One(precedes(earlier, key))
+		}
+		before := uint64(1)<<place - 1
+		order = order&before | uint64(n)<<place | order&^before<<8
+		if n++; n == len(extra) { // which spares the search for a further entry
 			break
 		}
 	}
-	sortEntries(entries)
-	for i := range entries {
-		if declared != nil && declared.fields != nil && declared.index.Find(entries[i].key) >= 0 {
-			e.out.Fail()
-		}
-		if e.isJSON {
-			b = tree.WriteJSON(&e.json.Writer, e.json.Key(b, entries[i].key), "", entries[i].opaque)
-		} else {
-			b = tree.WriteCBOR(&e.cbor.Writer, e.cbor.Text(b, entries[i].key), entries[i].opaque)
-		}
+	for ; n > 0; n, order = n-1, order>>8 {
+		b = e.extraEntry(b, declared, keys[order%fewEntries], &values[order%fewEntries])
 	}
 	return b
+}
+
+func (e *Encoder) extraEntry(b []byte, declared *object, key string, value *tree.Value) []byte {
+	if declared != nil && declared.fields != nil && declared.index.Find(key) >= 0 {
+		e.out.Fail()
+	}
+	if e.isJSON {
+		return tree.WriteJSON(&e.json.Writer, e.json.Key(b, key), "", *value)
+	}
+	return tree.WriteCBOR(&e.cbor.Writer, e.cbor.Text(b, key), *value)
+}
+
+// Values reads an object of any values.
+func (r *JSONReader) Values() map[string]tree.Value {
+	m := map[string]tree.Value{}
+	var fields json.Fields
+	for key, more := r.NextKey(&fields); more; key, more = r.NextKey(&fields) {
+		n := len(m)
+		spendOnEntry(&r.Input, unsafe.Sizeof(tree.Value{}), n == 0)
+		if m[key] = tree.ReadJSON(&r.Reader); len(m) == n {
+			r.Fail()
+		}
+	}
+	return m
 }
 
 // A KeyList holds the keys of a map in order.

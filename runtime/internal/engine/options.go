@@ -13,6 +13,8 @@ type Options struct {
 	Redact bool
 	// NoShortcut leaves inlined code unused, and OnlyShortcut fails wherever that gives up. They are for tests.
 	NoShortcut, OnlyShortcut bool
+	// ShortcutTried says that the caller has tried inlined code already, through a [Direct].
+	ShortcutTried bool
 	// Invalid is set where an option was out of range. Every message fails with it.
 	Invalid *syntax.Fault
 	// Report, where it is not nil, is told what a decode has tolerated.
@@ -29,6 +31,7 @@ func (o *Options) set(other *Options) {
 		return
 	}
 	o.Limits, o.Tolerance, o.Direction = other.Limits, other.Tolerance, other.Direction
+	o.ShortcutTried = other.ShortcutTried
 	o.Forward, o.Redact, o.NoShortcut, o.OnlyShortcut = other.Forward, other.Redact, other.NoShortcut, other.OnlyShortcut
 }
 

@@ -30,6 +30,7 @@ const (
 	SetDirection
 	SetNoShortcut
 	SetOnlyShortcut
+	setShortcutTried
 	setReport
 )
 
@@ -67,6 +68,8 @@ func (o *Options) Apply(s Setting) {
 		o.NoShortcut = on
 	case SetOnlyShortcut:
 		o.OnlyShortcut = on
+	case setShortcutTried:
+		o.ShortcutTried = on
 	case setReport:
 		o.Report = s.report
 	}
@@ -74,3 +77,6 @@ func (o *Options) Apply(s Setting) {
 		o.Invalid = syntax.Faultf(syntax.Limit, 0, "%s must be from 0 to %d, not %d", name, most, s.value)
 	}
 }
+
+// ShortcutTried is the setting of the option of that name.
+var ShortcutTried = Setting{name: setShortcutTried, value: 1}

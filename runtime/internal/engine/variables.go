@@ -97,7 +97,10 @@ func (r *root) use(n *node, vs *variables) {
 	r.node, r.variable, r.skip = n, vs.take(n.variable), 0
 }
 
-// triesShortcut reports whether a call is to begin with the shortcut.
+// isPaused reports whether the shortcut of t is being left out.
+func (r *root) isPaused(t *Table) bool { return r.skip > 0 && r.node == t.linked.Load() }
+
+// triesShortcut reports whether a call begins with the shortcut, or has done so already if o says that.
 func (r *root) triesShortcut(t *Table, o *Options) bool {
 	if t.Inline == nil || o.NoShortcut || o.Redact {
 		return false

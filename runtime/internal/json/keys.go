@@ -200,6 +200,28 @@ func (r *Reader) unexpectedKey(f *Fields, keys *Keys) int {
 // OtherKey copies the key just read, which the struct does not declare.
 func (r *Reader) OtherKey(f *Fields) string { return r.Arena.Clone(f.key) }
 
+// NextKey is Entry and OtherKey together. It copies a plain key of compact text straight into the arena.
+func (r *Reader) NextKey(f *Fields) (key string, more bool) {
+	w := r.at(r.Pos)
+	if w[1] != '"' || f.count >= r.Limits.MaxItems || !(w[0] == ',' && f.count > 0 || w[0] == '{' && f.count == 0 && r.Depth > 0) {
+		if !r.Entry(f) {
+			return "", false
+		}
+		return r.OtherKey(f), true
+	}
+	if f.count++; f.count == 1 {
+		r.Depth--
+	}
+	r.Pos++
+	f.KeyAt, key = r.Pos, r.Text()
+	if pos := r.Token(r.Pos); r.ByteAt(pos) == ':' {
+		r.Pos = r.Token(pos + 1)
+	} else {
+		r.Fail()
+	}
+	return key, !r.Failed
+}
+
 var noKeys Keys
 
 // Entry is Field for an object that declares no keys.

@@ -1,6 +1,7 @@
 package json
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -134,6 +135,16 @@ func (w *Writer) anyText(b []byte, key, s string) []byte {
 
 // Key writes the key of an entry.
 func (w *Writer) Key(b []byte, key string) []byte {
+	const filler = 0x3030303030303030
+	if n := len(key); n <= 8 && cap(b)-len(b) >= windowSize { // one word holds it
+		if word := mem.FirstWord(key); quoted.Special(word|filler&^mem.PrefixMasks[n][0]) == 0 {
+			out := after(b)
+			out[0] = '"'
+			binary.LittleEndian.PutUint64(out[1:], word)
+			out[n+1], out[n+2] = '"', ':'
+			return b[:len(b)+n+3]
+		}
+	}
 	longer := w.Text(b, "", key)
 	if len(longer) > len(b) {
 		longer[len(longer)-1] = ':'

@@ -176,6 +176,10 @@ func WriteJSON(w *json.Writer, b []byte, key string, v Value) []byte {
 		return w.Value(b, key, raw, json.Facts{Shape: Shape(v), Grows: v.flags&grows != 0})
 	case raw[0]-cbor.MajorText < 24:
 		return w.Text(b, key, raw[1:])
+	case raw[0] == cbor.MajorText|24:
+		return w.Text(b, key, raw[2:])
+	case raw[0] <= 24: // an integer below 256, which is the last byte
+		return w.Int(b, key, int64(raw[len(raw)-1]))
 	}
 	if b = json.Raw(b, key); !w.Allows(Shape(v)) || len(raw) > w.End-len(b) {
 		w.Fail()

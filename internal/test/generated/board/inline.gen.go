@@ -154,7 +154,7 @@ func (inlineOfBranch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfBranch = impl.Direct[Branch]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Branch, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBranch, input, options)
 		decodeCBOROfBranch(r, &v)
 		ok = r.Finish()
 		return
@@ -166,13 +166,13 @@ var directOfBranch = impl.Direct[Branch]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Branch, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBranch, input, options)
 		decodeJSONOfBranch(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Branch, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBranch, options)
 		b = appendJSONOfBranch(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -260,7 +260,7 @@ func (inlineOfNoteKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfNoteKind = impl.Direct[NoteKind]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNoteKind, input, options)
 		decodeCBOROfNoteKind(r, &v)
 		ok = r.Finish()
 		return
@@ -272,13 +272,13 @@ var directOfNoteKind = impl.Direct[NoteKind]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNoteKind, input, options)
 		decodeJSONOfNoteKind(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNoteKind, options)
 		b = appendJSONOfNoteKind(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -386,7 +386,7 @@ func (inlineOfNoteList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfNoteList = impl.Direct[NoteList]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNoteList, input, options)
 		decodeCBOROfNoteList(r, &v)
 		ok = r.Finish()
 		return
@@ -398,13 +398,13 @@ var directOfNoteList = impl.Direct[NoteList]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNoteList, input, options)
 		decodeJSONOfNoteList(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NoteList, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNoteList, options)
 		b = appendJSONOfNoteList(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -504,7 +504,7 @@ func (inlineOfNoteShort) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfNoteShort = impl.Direct[NoteShort]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNoteShort, input, options)
 		decodeCBOROfNoteShort(r, &v)
 		ok = r.Finish()
 		return
@@ -516,13 +516,13 @@ var directOfNoteShort = impl.Direct[NoteShort]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNoteShort, input, options)
 		decodeJSONOfNoteShort(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNoteShort, options)
 		b = appendJSONOfNoteShort(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -572,7 +572,7 @@ func (inlineOfNoteString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfNoteString = impl.Direct[NoteString]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNoteString, input, options)
 		decodeCBOROfNoteString(r, &v)
 		ok = r.Finish()
 		return
@@ -584,13 +584,13 @@ var directOfNoteString = impl.Direct[NoteString]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNoteString, input, options)
 		decodeJSONOfNoteString(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NoteString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNoteString, options)
 		b = appendJSONOfNoteString(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -317,7 +317,7 @@ func (inlineOfLists) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfLists = impl.Direct[Lists]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Lists, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLists, input, options)
 		decodeCBOROfLists(r, &v)
 		ok = r.Finish()
 		return
@@ -329,13 +329,13 @@ var directOfLists = impl.Direct[Lists]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Lists, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLists, input, options)
 		decodeJSONOfLists(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Lists, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLists, options)
 		b = appendJSONOfLists(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -92,7 +92,7 @@ func (inlineOfApproval) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfApproval = impl.Direct[Approval]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Approval, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfApproval, input, options)
 		decodeCBOROfApproval(r, &v)
 		ok = r.Finish()
 		return
@@ -104,13 +104,13 @@ var directOfApproval = impl.Direct[Approval]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Approval, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfApproval, input, options)
 		decodeJSONOfApproval(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Approval, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfApproval, options)
 		b = appendJSONOfApproval(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -192,7 +192,7 @@ func (inlineOfApprovalGranular) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfApprovalGranular = impl.Direct[ApprovalGranular]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfApprovalGranular, input, options)
 		decodeCBOROfApprovalGranular(r, &v)
 		ok = r.Finish()
 		return
@@ -204,13 +204,13 @@ var directOfApprovalGranular = impl.Direct[ApprovalGranular]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfApprovalGranular, input, options)
 		decodeJSONOfApprovalGranular(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfApprovalGranular, options)
 		b = appendJSONOfApprovalGranular(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -299,7 +299,7 @@ func (inlineOfApprovalGranularValue) AppendJSON(w *impl.JSONWriter, b []byte, po
 
 var directOfApprovalGranularValue = impl.Direct[ApprovalGranularValue]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfApprovalGranularValue, input, options)
 		decodeCBOROfApprovalGranularValue(r, &v)
 		ok = r.Finish()
 		return
@@ -311,13 +311,13 @@ var directOfApprovalGranularValue = impl.Direct[ApprovalGranularValue]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfApprovalGranularValue, input, options)
 		decodeJSONOfApprovalGranularValue(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfApprovalGranularValue, options)
 		b = appendJSONOfApprovalGranularValue(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -371,7 +371,7 @@ func (inlineOfApprovalNever) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfApprovalNever = impl.Direct[ApprovalNever]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfApprovalNever, input, options)
 		decodeCBOROfApprovalNever(r, &v)
 		ok = r.Finish()
 		return
@@ -383,13 +383,13 @@ var directOfApprovalNever = impl.Direct[ApprovalNever]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfApprovalNever, input, options)
 		decodeJSONOfApprovalNever(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfApprovalNever, options)
 		b = appendJSONOfApprovalNever(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -491,7 +491,7 @@ func (inlineOfBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfBlock = impl.Direct[Block]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Block, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBlock, input, options)
 		decodeCBOROfBlock(r, &v)
 		ok = r.Finish()
 		return
@@ -503,13 +503,13 @@ var directOfBlock = impl.Direct[Block]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Block, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBlock, input, options)
 		decodeJSONOfBlock(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Block, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBlock, options)
 		b = appendJSONOfBlock(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -590,7 +590,7 @@ func (inlineOfBlockBreak) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfBlockBreak = impl.Direct[BlockBreak]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBlockBreak, input, options)
 		decodeCBOROfBlockBreak(r, &v)
 		ok = r.Finish()
 		return
@@ -602,13 +602,13 @@ var directOfBlockBreak = impl.Direct[BlockBreak]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBlockBreak, input, options)
 		decodeJSONOfBlockBreak(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBlockBreak, options)
 		b = appendJSONOfBlockBreak(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -698,7 +698,7 @@ func (inlineOfBlockText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfBlockText = impl.Direct[BlockText]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBlockText, input, options)
 		decodeCBOROfBlockText(r, &v)
 		ok = r.Finish()
 		return
@@ -710,13 +710,13 @@ var directOfBlockText = impl.Direct[BlockText]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBlockText, input, options)
 		decodeJSONOfBlockText(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v BlockText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBlockText, options)
 		b = appendJSONOfBlockText(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -804,7 +804,7 @@ func (inlineOfCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfCat = impl.Direct[Cat]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Cat, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCat, input, options)
 		decodeCBOROfCat(r, &v)
 		ok = r.Finish()
 		return
@@ -816,13 +816,13 @@ var directOfCat = impl.Direct[Cat]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Cat, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCat, input, options)
 		decodeJSONOfCat(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Cat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCat, options)
 		b = appendJSONOfCat(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -910,7 +910,7 @@ func (inlineOfDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfDog = impl.Direct[Dog]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Dog, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfDog, input, options)
 		decodeCBOROfDog(r, &v)
 		ok = r.Finish()
 		return
@@ -922,13 +922,13 @@ var directOfDog = impl.Direct[Dog]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Dog, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfDog, input, options)
 		decodeJSONOfDog(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Dog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfDog, options)
 		b = appendJSONOfDog(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1016,7 +1016,7 @@ func (inlineOfEnv) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfEnv = impl.Direct[Env]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Env, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEnv, input, options)
 		decodeCBOROfEnv(r, &v)
 		ok = r.Finish()
 		return
@@ -1028,13 +1028,13 @@ var directOfEnv = impl.Direct[Env]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Env, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEnv, input, options)
 		decodeJSONOfEnv(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Env, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEnv, options)
 		b = appendJSONOfEnv(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1140,7 +1140,7 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 
 var directOfJob = impl.Direct[Job]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfJob, input, options)
 		decodeCBOROfJob(r, &v)
 		ok = r.Finish()
 		return
@@ -1152,13 +1152,13 @@ var directOfJob = impl.Direct[Job]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfJob, input, options)
 		decodeJSONOfJob(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfJob, options)
 		b = appendJSONOfJob(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1236,7 +1236,7 @@ func (inlineOfLastStatusOrState) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 
 var directOfLastStatusOrState = impl.Direct[LastStatusOrState]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLastStatusOrState, input, options)
 		decodeCBOROfLastStatusOrState(r, &v)
 		ok = r.Finish()
 		return
@@ -1248,13 +1248,13 @@ var directOfLastStatusOrState = impl.Direct[LastStatusOrState]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLastStatusOrState, input, options)
 		decodeJSONOfLastStatusOrState(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLastStatusOrState, options)
 		b = appendJSONOfLastStatusOrState(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1360,7 +1360,7 @@ func (inlineOfLimit) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfLimit = impl.Direct[Limit]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Limit, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLimit, input, options)
 		decodeCBOROfLimit(r, &v)
 		ok = r.Finish()
 		return
@@ -1372,13 +1372,13 @@ var directOfLimit = impl.Direct[Limit]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Limit, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLimit, input, options)
 		decodeJSONOfLimit(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Limit, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLimit, options)
 		b = appendJSONOfLimit(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1440,7 +1440,7 @@ func (inlineOfLimitInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfLimitInteger = impl.Direct[LimitInteger]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLimitInteger, input, options)
 		decodeCBOROfLimitInteger(r, &v)
 		ok = r.Finish()
 		return
@@ -1452,13 +1452,13 @@ var directOfLimitInteger = impl.Direct[LimitInteger]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLimitInteger, input, options)
 		decodeJSONOfLimitInteger(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLimitInteger, options)
 		b = appendJSONOfLimitInteger(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1512,7 +1512,7 @@ func (inlineOfLimitNone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfLimitNone = impl.Direct[LimitNone]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLimitNone, input, options)
 		decodeCBOROfLimitNone(r, &v)
 		ok = r.Finish()
 		return
@@ -1524,13 +1524,13 @@ var directOfLimitNone = impl.Direct[LimitNone]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLimitNone, input, options)
 		decodeJSONOfLimitNone(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLimitNone, options)
 		b = appendJSONOfLimitNone(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1618,7 +1618,7 @@ func (inlineOfLimitPerHour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfLimitPerHour = impl.Direct[LimitPerHour]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLimitPerHour, input, options)
 		decodeCBOROfLimitPerHour(r, &v)
 		ok = r.Finish()
 		return
@@ -1630,13 +1630,13 @@ var directOfLimitPerHour = impl.Direct[LimitPerHour]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLimitPerHour, input, options)
 		decodeJSONOfLimitPerHour(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLimitPerHour, options)
 		b = appendJSONOfLimitPerHour(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1726,7 +1726,7 @@ func (inlineOfMismatchError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfMismatchError = impl.Direct[MismatchError]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMismatchError, input, options)
 		decodeCBOROfMismatchError(r, &v)
 		ok = r.Finish()
 		return
@@ -1738,13 +1738,13 @@ var directOfMismatchError = impl.Direct[MismatchError]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMismatchError, input, options)
 		decodeJSONOfMismatchError(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMismatchError, options)
 		b = appendJSONOfMismatchError(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1833,7 +1833,7 @@ func (inlineOfMismatchErrorValue) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfMismatchErrorValue = impl.Direct[MismatchErrorValue]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMismatchErrorValue, input, options)
 		decodeCBOROfMismatchErrorValue(r, &v)
 		ok = r.Finish()
 		return
@@ -1845,13 +1845,13 @@ var directOfMismatchErrorValue = impl.Direct[MismatchErrorValue]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMismatchErrorValue, input, options)
 		decodeJSONOfMismatchErrorValue(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMismatchErrorValue, options)
 		b = appendJSONOfMismatchErrorValue(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1929,7 +1929,7 @@ func (inlineOfNoticeVia) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfNoticeVia = impl.Direct[NoticeVia]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNoticeVia, input, options)
 		decodeCBOROfNoticeVia(r, &v)
 		ok = r.Finish()
 		return
@@ -1941,13 +1941,13 @@ var directOfNoticeVia = impl.Direct[NoticeVia]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNoticeVia, input, options)
 		decodeJSONOfNoticeVia(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNoticeVia, options)
 		b = appendJSONOfNoticeVia(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2033,7 +2033,7 @@ func (inlineOfRequestID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfRequestID = impl.Direct[RequestID]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequestID, input, options)
 		decodeCBOROfRequestID(r, &v)
 		ok = r.Finish()
 		return
@@ -2045,13 +2045,13 @@ var directOfRequestID = impl.Direct[RequestID]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequestID, input, options)
 		decodeJSONOfRequestID(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RequestID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequestID, options)
 		b = appendJSONOfRequestID(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2101,7 +2101,7 @@ func (inlineOfRequestIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 
 var directOfRequestIDInteger = impl.Direct[RequestIDInteger]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequestIDInteger, input, options)
 		decodeCBOROfRequestIDInteger(r, &v)
 		ok = r.Finish()
 		return
@@ -2113,13 +2113,13 @@ var directOfRequestIDInteger = impl.Direct[RequestIDInteger]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequestIDInteger, input, options)
 		decodeJSONOfRequestIDInteger(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequestIDInteger, options)
 		b = appendJSONOfRequestIDInteger(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2169,7 +2169,7 @@ func (inlineOfRequestIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 
 var directOfRequestIDString = impl.Direct[RequestIDString]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRequestIDString, input, options)
 		decodeCBOROfRequestIDString(r, &v)
 		ok = r.Finish()
 		return
@@ -2181,13 +2181,13 @@ var directOfRequestIDString = impl.Direct[RequestIDString]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRequestIDString, input, options)
 		decodeJSONOfRequestIDString(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRequestIDString, options)
 		b = appendJSONOfRequestIDString(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2407,7 +2407,7 @@ func (inlineOfSearch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfSearch = impl.Direct[Search]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Search, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSearch, input, options)
 		decodeCBOROfSearch(r, &v)
 		ok = r.Finish()
 		return
@@ -2419,13 +2419,13 @@ var directOfSearch = impl.Direct[Search]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Search, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSearch, input, options)
 		decodeJSONOfSearch(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Search, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSearch, options)
 		b = appendJSONOfSearch(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2475,7 +2475,7 @@ func (inlineOfSearchReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfSearchReason = impl.Direct[SearchReason]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSearchReason, input, options)
 		decodeCBOROfSearchReason(r, &v)
 		ok = r.Finish()
 		return
@@ -2487,13 +2487,13 @@ var directOfSearchReason = impl.Direct[SearchReason]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSearchReason, input, options)
 		decodeJSONOfSearchReason(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSearchReason, options)
 		b = appendJSONOfSearchReason(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2615,7 +2615,7 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfStep = impl.Direct[Step]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStep, input, options)
 		decodeCBOROfStep(r, &v)
 		ok = r.Finish()
 		return
@@ -2627,13 +2627,13 @@ var directOfStep = impl.Direct[Step]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStep, input, options)
 		decodeJSONOfStep(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStep, options)
 		b = appendJSONOfStep(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2742,7 +2742,7 @@ func (inlineOfStepCopy) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfStepCopy = impl.Direct[StepCopy]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStepCopy, input, options)
 		decodeCBOROfStepCopy(r, &v)
 		ok = r.Finish()
 		return
@@ -2754,13 +2754,13 @@ var directOfStepCopy = impl.Direct[StepCopy]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStepCopy, input, options)
 		decodeJSONOfStepCopy(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStepCopy, options)
 		b = appendJSONOfStepCopy(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2869,7 +2869,7 @@ func (inlineOfStepRun) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfStepRun = impl.Direct[StepRun]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStepRun, input, options)
 		decodeCBOROfStepRun(r, &v)
 		ok = r.Finish()
 		return
@@ -2881,13 +2881,13 @@ var directOfStepRun = impl.Direct[StepRun]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStepRun, input, options)
 		decodeJSONOfStepRun(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StepRun, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStepRun, options)
 		b = appendJSONOfStepRun(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2983,7 +2983,7 @@ func (inlineOfStepStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfStepStop = impl.Direct[StepStop]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStepStop, input, options)
 		decodeCBOROfStepStop(r, &v)
 		ok = r.Finish()
 		return
@@ -2995,13 +2995,13 @@ var directOfStepStop = impl.Direct[StepStop]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStepStop, input, options)
 		decodeJSONOfStepStop(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v StepStop, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStepStop, options)
 		b = appendJSONOfStepStop(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3089,7 +3089,7 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfTextContent = impl.Direct[TextContent]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTextContent, input, options)
 		decodeCBOROfTextContent(r, &v)
 		ok = r.Finish()
 		return
@@ -3101,13 +3101,13 @@ var directOfTextContent = impl.Direct[TextContent]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTextContent, input, options)
 		decodeJSONOfTextContent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTextContent, options)
 		b = appendJSONOfTextContent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3193,7 +3193,7 @@ func (inlineOfUploadUntil) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfUploadUntil = impl.Direct[UploadUntil]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUploadUntil, input, options)
 		decodeCBOROfUploadUntil(r, &v)
 		ok = r.Finish()
 		return
@@ -3205,13 +3205,13 @@ var directOfUploadUntil = impl.Direct[UploadUntil]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUploadUntil, input, options)
 		decodeJSONOfUploadUntil(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUploadUntil, options)
 		b = appendJSONOfUploadUntil(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3261,7 +3261,7 @@ func (inlineOfUploadUntilInteger) AppendJSON(w *impl.JSONWriter, b []byte, point
 
 var directOfUploadUntilInteger = impl.Direct[UploadUntilInteger]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfUploadUntilInteger, input, options)
 		decodeCBOROfUploadUntilInteger(r, &v)
 		ok = r.Finish()
 		return
@@ -3273,13 +3273,13 @@ var directOfUploadUntilInteger = impl.Direct[UploadUntilInteger]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfUploadUntilInteger, input, options)
 		decodeJSONOfUploadUntilInteger(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfUploadUntilInteger, options)
 		b = appendJSONOfUploadUntilInteger(w, b, &v)
 		return w.Finish(dst, b)
 	},

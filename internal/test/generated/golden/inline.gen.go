@@ -116,7 +116,7 @@ func (inlineOfAnimalCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfAnimalCat = impl.Direct[AnimalCat]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAnimalCat, input, options)
 		decodeCBOROfAnimalCat(r, &v)
 		ok = r.Finish()
 		return
@@ -128,13 +128,13 @@ var directOfAnimalCat = impl.Direct[AnimalCat]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAnimalCat, input, options)
 		decodeJSONOfAnimalCat(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAnimalCat, options)
 		b = appendJSONOfAnimalCat(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -265,7 +265,7 @@ func (inlineOfAnimalDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfAnimalDog = impl.Direct[AnimalDog]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfAnimalDog, input, options)
 		decodeCBOROfAnimalDog(r, &v)
 		ok = r.Finish()
 		return
@@ -277,13 +277,13 @@ var directOfAnimalDog = impl.Direct[AnimalDog]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfAnimalDog, input, options)
 		decodeJSONOfAnimalDog(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfAnimalDog, options)
 		b = appendJSONOfAnimalDog(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -353,7 +353,7 @@ func (inlineOfBooks) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfBooks = impl.Direct[Books]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Books, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBooks, input, options)
 		decodeCBOROfBooks(r, &v)
 		ok = r.Finish()
 		return
@@ -365,13 +365,13 @@ var directOfBooks = impl.Direct[Books]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Books, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBooks, input, options)
 		decodeJSONOfBooks(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Books, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBooks, options)
 		b = appendJSONOfBooks(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -457,7 +457,7 @@ func (inlineOfColour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfColour = impl.Direct[Colour]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Colour, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfColour, input, options)
 		decodeCBOROfColour(r, &v)
 		ok = r.Finish()
 		return
@@ -469,13 +469,13 @@ var directOfColour = impl.Direct[Colour]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Colour, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfColour, input, options)
 		decodeJSONOfColour(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Colour, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfColour, options)
 		b = appendJSONOfColour(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -599,7 +599,7 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfCommand = impl.Direct[Command]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommand, input, options)
 		decodeCBOROfCommand(r, &v)
 		ok = r.Finish()
 		return
@@ -611,13 +611,13 @@ var directOfCommand = impl.Direct[Command]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommand, input, options)
 		decodeJSONOfCommand(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommand, options)
 		b = appendJSONOfCommand(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -699,7 +699,7 @@ func (inlineOfCommandMove) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfCommandMove = impl.Direct[CommandMove]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandMove, input, options)
 		decodeCBOROfCommandMove(r, &v)
 		ok = r.Finish()
 		return
@@ -711,13 +711,13 @@ var directOfCommandMove = impl.Direct[CommandMove]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandMove, input, options)
 		decodeJSONOfCommandMove(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandMove, options)
 		b = appendJSONOfCommandMove(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -798,7 +798,7 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfCommandSay = impl.Direct[CommandSay]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandSay, input, options)
 		decodeCBOROfCommandSay(r, &v)
 		ok = r.Finish()
 		return
@@ -810,13 +810,13 @@ var directOfCommandSay = impl.Direct[CommandSay]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandSay, input, options)
 		decodeJSONOfCommandSay(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandSay, options)
 		b = appendJSONOfCommandSay(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -894,7 +894,7 @@ func (inlineOfCommandString) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfCommandString = impl.Direct[CommandString]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandString, input, options)
 		decodeCBOROfCommandString(r, &v)
 		ok = r.Finish()
 		return
@@ -906,13 +906,13 @@ var directOfCommandString = impl.Direct[CommandString]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandString, input, options)
 		decodeJSONOfCommandString(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandString, options)
 		b = appendJSONOfCommandString(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1021,7 +1021,7 @@ func (inlineOfCountedNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfCountedNumber = impl.Direct[CountedNumber]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCountedNumber, input, options)
 		decodeCBOROfCountedNumber(r, &v)
 		ok = r.Finish()
 		return
@@ -1033,13 +1033,13 @@ var directOfCountedNumber = impl.Direct[CountedNumber]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCountedNumber, input, options)
 		decodeJSONOfCountedNumber(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCountedNumber, options)
 		b = appendJSONOfCountedNumber(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1148,7 +1148,7 @@ func (inlineOfCountedText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfCountedText = impl.Direct[CountedText]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCountedText, input, options)
 		decodeCBOROfCountedText(r, &v)
 		ok = r.Finish()
 		return
@@ -1160,13 +1160,13 @@ var directOfCountedText = impl.Direct[CountedText]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCountedText, input, options)
 		decodeJSONOfCountedText(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CountedText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCountedText, options)
 		b = appendJSONOfCountedText(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1254,7 +1254,7 @@ func (inlineOfEitherLeft) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfEitherLeft = impl.Direct[EitherLeft]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEitherLeft, input, options)
 		decodeCBOROfEitherLeft(r, &v)
 		ok = r.Finish()
 		return
@@ -1266,13 +1266,13 @@ var directOfEitherLeft = impl.Direct[EitherLeft]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEitherLeft, input, options)
 		decodeJSONOfEitherLeft(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEitherLeft, options)
 		b = appendJSONOfEitherLeft(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1360,7 +1360,7 @@ func (inlineOfEitherRight) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfEitherRight = impl.Direct[EitherRight]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEitherRight, input, options)
 		decodeCBOROfEitherRight(r, &v)
 		ok = r.Finish()
 		return
@@ -1372,13 +1372,13 @@ var directOfEitherRight = impl.Direct[EitherRight]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEitherRight, input, options)
 		decodeJSONOfEitherRight(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEitherRight, options)
 		b = appendJSONOfEitherRight(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1410,7 +1410,7 @@ func (inlineForJSON) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directForJSON = impl.Direct[wire.Value]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableForJSON, input, options)
 		v = impl.CBORValue(r)
 		ok = r.Finish()
 		return
@@ -1422,13 +1422,13 @@ var directForJSON = impl.Direct[wire.Value]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableForJSON, input, options)
 		v = impl.JSONValue(r)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableForJSON, options)
 		b = impl.AppendJSONValue(w, b, "", v)
 		return w.Finish(dst, b)
 	},
@@ -1478,7 +1478,7 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfLevel = impl.Direct[Level]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLevel, input, options)
 		decodeCBOROfLevel(r, &v)
 		ok = r.Finish()
 		return
@@ -1490,13 +1490,13 @@ var directOfLevel = impl.Direct[Level]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLevel, input, options)
 		decodeJSONOfLevel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLevel, options)
 		b = appendJSONOfLevel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1598,7 +1598,7 @@ func (inlineOfNest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfNest = impl.Direct[Nest]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Nest, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNest, input, options)
 		decodeCBOROfNest(r, &v)
 		ok = r.Finish()
 		return
@@ -1610,13 +1610,13 @@ var directOfNest = impl.Direct[Nest]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Nest, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNest, input, options)
 		decodeJSONOfNest(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Nest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNest, options)
 		b = appendJSONOfNest(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1715,7 +1715,7 @@ func (inlineOfNestEnd) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfNestEnd = impl.Direct[NestEnd]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNestEnd, input, options)
 		decodeCBOROfNestEnd(r, &v)
 		ok = r.Finish()
 		return
@@ -1727,13 +1727,13 @@ var directOfNestEnd = impl.Direct[NestEnd]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNestEnd, input, options)
 		decodeJSONOfNestEnd(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNestEnd, options)
 		b = appendJSONOfNestEnd(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1817,7 +1817,7 @@ func (inlineOfNestMore) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfNestMore = impl.Direct[NestMore]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfNestMore, input, options)
 		decodeCBOROfNestMore(r, &v)
 		ok = r.Finish()
 		return
@@ -1829,13 +1829,13 @@ var directOfNestMore = impl.Direct[NestMore]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfNestMore, input, options)
 		decodeJSONOfNestMore(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v NestMore, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfNestMore, options)
 		b = appendJSONOfNestMore(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1944,7 +1944,7 @@ func (inlineOfOverlapNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 
 var directOfOverlapNumber = impl.Direct[OverlapNumber]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfOverlapNumber, input, options)
 		decodeCBOROfOverlapNumber(r, &v)
 		ok = r.Finish()
 		return
@@ -1956,13 +1956,13 @@ var directOfOverlapNumber = impl.Direct[OverlapNumber]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfOverlapNumber, input, options)
 		decodeJSONOfOverlapNumber(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfOverlapNumber, options)
 		b = appendJSONOfOverlapNumber(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2067,7 +2067,7 @@ func (inlineOfOverlapText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfOverlapText = impl.Direct[OverlapText]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfOverlapText, input, options)
 		decodeCBOROfOverlapText(r, &v)
 		ok = r.Finish()
 		return
@@ -2079,13 +2079,13 @@ var directOfOverlapText = impl.Direct[OverlapText]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfOverlapText, input, options)
 		decodeJSONOfOverlapText(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfOverlapText, options)
 		b = appendJSONOfOverlapText(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2205,7 +2205,7 @@ func (inlineOfPartImage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfPartImage = impl.Direct[PartImage]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPartImage, input, options)
 		decodeCBOROfPartImage(r, &v)
 		ok = r.Finish()
 		return
@@ -2217,13 +2217,13 @@ var directOfPartImage = impl.Direct[PartImage]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPartImage, input, options)
 		decodeJSONOfPartImage(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PartImage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPartImage, options)
 		b = appendJSONOfPartImage(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2343,7 +2343,7 @@ func (inlineOfPartText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfPartText = impl.Direct[PartText]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v PartText, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPartText, input, options)
 		decodeCBOROfPartText(r, &v)
 		ok = r.Finish()
 		return
@@ -2355,13 +2355,13 @@ var directOfPartText = impl.Direct[PartText]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v PartText, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPartText, input, options)
 		decodeJSONOfPartText(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v PartText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPartText, options)
 		b = appendJSONOfPartText(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2449,7 +2449,7 @@ func (inlineOfReplyDone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfReplyDone = impl.Direct[ReplyDone]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfReplyDone, input, options)
 		decodeCBOROfReplyDone(r, &v)
 		ok = r.Finish()
 		return
@@ -2461,13 +2461,13 @@ var directOfReplyDone = impl.Direct[ReplyDone]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfReplyDone, input, options)
 		decodeJSONOfReplyDone(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfReplyDone, options)
 		b = appendJSONOfReplyDone(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2556,7 +2556,7 @@ func (inlineOfReplyWaiting) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfReplyWaiting = impl.Direct[ReplyWaiting]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfReplyWaiting, input, options)
 		decodeCBOROfReplyWaiting(r, &v)
 		ok = r.Finish()
 		return
@@ -2568,13 +2568,13 @@ var directOfReplyWaiting = impl.Direct[ReplyWaiting]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfReplyWaiting, input, options)
 		decodeJSONOfReplyWaiting(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfReplyWaiting, options)
 		b = appendJSONOfReplyWaiting(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2672,7 +2672,7 @@ func (inlineOfRetries) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfRetries = impl.Direct[Retries]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Retries, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRetries, input, options)
 		decodeCBOROfRetries(r, &v)
 		ok = r.Finish()
 		return
@@ -2684,13 +2684,13 @@ var directOfRetries = impl.Direct[Retries]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Retries, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRetries, input, options)
 		decodeJSONOfRetries(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Retries, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRetries, options)
 		b = appendJSONOfRetries(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2744,7 +2744,7 @@ func (inlineOfRetriesFalse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 
 var directOfRetriesFalse = impl.Direct[RetriesFalse]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRetriesFalse, input, options)
 		decodeCBOROfRetriesFalse(r, &v)
 		ok = r.Finish()
 		return
@@ -2756,13 +2756,13 @@ var directOfRetriesFalse = impl.Direct[RetriesFalse]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRetriesFalse, input, options)
 		decodeJSONOfRetriesFalse(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRetriesFalse, options)
 		b = appendJSONOfRetriesFalse(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2816,7 +2816,7 @@ func (inlineOfRetriesForever) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfRetriesForever = impl.Direct[RetriesForever]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRetriesForever, input, options)
 		decodeCBOROfRetriesForever(r, &v)
 		ok = r.Finish()
 		return
@@ -2828,13 +2828,13 @@ var directOfRetriesForever = impl.Direct[RetriesForever]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRetriesForever, input, options)
 		decodeJSONOfRetriesForever(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRetriesForever, options)
 		b = appendJSONOfRetriesForever(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -2896,7 +2896,7 @@ func (inlineOfRetriesInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 
 var directOfRetriesInteger = impl.Direct[RetriesInteger]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfRetriesInteger, input, options)
 		decodeCBOROfRetriesInteger(r, &v)
 		ok = r.Finish()
 		return
@@ -2908,13 +2908,13 @@ var directOfRetriesInteger = impl.Direct[RetriesInteger]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfRetriesInteger, input, options)
 		decodeJSONOfRetriesInteger(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfRetriesInteger, options)
 		b = appendJSONOfRetriesInteger(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3032,7 +3032,7 @@ func (inlineOfShape) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfShape = impl.Direct[Shape]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Shape, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfShape, input, options)
 		decodeCBOROfShape(r, &v)
 		ok = r.Finish()
 		return
@@ -3044,13 +3044,13 @@ var directOfShape = impl.Direct[Shape]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Shape, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfShape, input, options)
 		decodeJSONOfShape(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Shape, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfShape, options)
 		b = appendJSONOfShape(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3167,7 +3167,7 @@ func (inlineOfShapeCircle) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfShapeCircle = impl.Direct[ShapeCircle]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfShapeCircle, input, options)
 		decodeCBOROfShapeCircle(r, &v)
 		ok = r.Finish()
 		return
@@ -3179,13 +3179,13 @@ var directOfShapeCircle = impl.Direct[ShapeCircle]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfShapeCircle, input, options)
 		decodeJSONOfShapeCircle(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfShapeCircle, options)
 		b = appendJSONOfShapeCircle(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3290,7 +3290,7 @@ func (inlineOfShapeSquare) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfShapeSquare = impl.Direct[ShapeSquare]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfShapeSquare, input, options)
 		decodeCBOROfShapeSquare(r, &v)
 		ok = r.Finish()
 		return
@@ -3302,13 +3302,13 @@ var directOfShapeSquare = impl.Direct[ShapeSquare]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfShapeSquare, input, options)
 		decodeJSONOfShapeSquare(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfShapeSquare, options)
 		b = appendJSONOfShapeSquare(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3378,7 +3378,7 @@ func (inlineOfSlows) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfSlows = impl.Direct[Slows]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Slows, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSlows, input, options)
 		decodeCBOROfSlows(r, &v)
 		ok = r.Finish()
 		return
@@ -3390,13 +3390,13 @@ var directOfSlows = impl.Direct[Slows]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Slows, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSlows, input, options)
 		decodeJSONOfSlows(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Slows, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSlows, options)
 		b = appendJSONOfSlows(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3578,7 +3578,7 @@ func (inlineOfStates) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 
 var directOfStates = impl.Direct[States]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v States, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfStates, input, options)
 		decodeCBOROfStates(r, &v)
 		ok = r.Finish()
 		return
@@ -3590,13 +3590,13 @@ var directOfStates = impl.Direct[States]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v States, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfStates, input, options)
 		decodeJSONOfStates(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v States, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfStates, options)
 		b = appendJSONOfStates(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3692,7 +3692,7 @@ func (inlineOfTask) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfTask = impl.Direct[Task]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Task, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTask, input, options)
 		decodeCBOROfTask(r, &v)
 		ok = r.Finish()
 		return
@@ -3704,13 +3704,13 @@ var directOfTask = impl.Direct[Task]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Task, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTask, input, options)
 		decodeJSONOfTask(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Task, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTask, options)
 		b = appendJSONOfTask(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3827,7 +3827,7 @@ func (inlineOfTaskRunner) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfTaskRunner = impl.Direct[TaskRunner]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTaskRunner, input, options)
 		decodeCBOROfTaskRunner(r, &v)
 		ok = r.Finish()
 		return
@@ -3839,13 +3839,13 @@ var directOfTaskRunner = impl.Direct[TaskRunner]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTaskRunner, input, options)
 		decodeJSONOfTaskRunner(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTaskRunner, options)
 		b = appendJSONOfTaskRunner(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -3942,7 +3942,7 @@ func (inlineOfTaskUses) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 
 var directOfTaskUses = impl.Direct[TaskUses]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTaskUses, input, options)
 		decodeCBOROfTaskUses(r, &v)
 		ok = r.Finish()
 		return
@@ -3954,13 +3954,13 @@ var directOfTaskUses = impl.Direct[TaskUses]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTaskUses, input, options)
 		decodeJSONOfTaskUses(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTaskUses, options)
 		b = appendJSONOfTaskUses(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4089,7 +4089,7 @@ func (inlineOfTree) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfTree = impl.Direct[Tree]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Tree, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTree, input, options)
 		decodeCBOROfTree(r, &v)
 		ok = r.Finish()
 		return
@@ -4101,13 +4101,13 @@ var directOfTree = impl.Direct[Tree]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Tree, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTree, input, options)
 		decodeJSONOfTree(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Tree, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTree, options)
 		b = appendJSONOfTree(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -4177,7 +4177,7 @@ func (inlineOfTrees) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfTrees = impl.Direct[Trees]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Trees, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfTrees, input, options)
 		decodeCBOROfTrees(r, &v)
 		ok = r.Finish()
 		return
@@ -4189,13 +4189,13 @@ var directOfTrees = impl.Direct[Trees]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Trees, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfTrees, input, options)
 		decodeJSONOfTrees(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Trees, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfTrees, options)
 		b = appendJSONOfTrees(w, b, &v)
 		return w.Finish(dst, b)
 	},

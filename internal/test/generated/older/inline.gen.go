@@ -68,7 +68,7 @@ func (inlineOfBatchFormat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfBatchFormat = impl.Direct[BatchFormat]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfBatchFormat, input, options)
 		decodeCBOROfBatchFormat(r, &v)
 		ok = r.Finish()
 		return
@@ -80,13 +80,13 @@ var directOfBatchFormat = impl.Direct[BatchFormat]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfBatchFormat, input, options)
 		decodeJSONOfBatchFormat(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfBatchFormat, options)
 		b = appendJSONOfBatchFormat(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -156,7 +156,7 @@ func (inlineOfCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfCode = impl.Direct[Code]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Code, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCode, input, options)
 		decodeCBOROfCode(r, &v)
 		ok = r.Finish()
 		return
@@ -168,13 +168,13 @@ var directOfCode = impl.Direct[Code]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Code, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCode, input, options)
 		decodeJSONOfCode(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Code, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCode, options)
 		b = appendJSONOfCode(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -262,7 +262,7 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfCommandSay = impl.Direct[CommandSay]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandSay, input, options)
 		decodeCBOROfCommandSay(r, &v)
 		ok = r.Finish()
 		return
@@ -274,13 +274,13 @@ var directOfCommandSay = impl.Direct[CommandSay]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandSay, input, options)
 		decodeJSONOfCommandSay(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandSay, options)
 		b = appendJSONOfCommandSay(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -334,7 +334,7 @@ func (inlineOfCommandStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfCommandStop = impl.Direct[CommandStop]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandStop, input, options)
 		decodeCBOROfCommandStop(r, &v)
 		ok = r.Finish()
 		return
@@ -346,13 +346,13 @@ var directOfCommandStop = impl.Direct[CommandStop]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandStop, input, options)
 		decodeJSONOfCommandStop(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandStop, options)
 		b = appendJSONOfCommandStop(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -440,7 +440,7 @@ func (inlineOfCommandWait) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfCommandWait = impl.Direct[CommandWait]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfCommandWait, input, options)
 		decodeCBOROfCommandWait(r, &v)
 		ok = r.Finish()
 		return
@@ -452,13 +452,13 @@ var directOfCommandWait = impl.Direct[CommandWait]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfCommandWait, input, options)
 		decodeJSONOfCommandWait(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfCommandWait, options)
 		b = appendJSONOfCommandWait(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -560,7 +560,7 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfEvent = impl.Direct[Event]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEvent, input, options)
 		decodeCBOROfEvent(r, &v)
 		ok = r.Finish()
 		return
@@ -572,13 +572,13 @@ var directOfEvent = impl.Direct[Event]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEvent, input, options)
 		decodeJSONOfEvent(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEvent, options)
 		b = appendJSONOfEvent(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -684,7 +684,7 @@ func (inlineOfEventAlert) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfEventAlert = impl.Direct[EventAlert]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEventAlert, input, options)
 		decodeCBOROfEventAlert(r, &v)
 		ok = r.Finish()
 		return
@@ -696,13 +696,13 @@ var directOfEventAlert = impl.Direct[EventAlert]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEventAlert, input, options)
 		decodeJSONOfEventAlert(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEventAlert, options)
 		b = appendJSONOfEventAlert(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -790,7 +790,7 @@ func (inlineOfEventNote) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfEventNote = impl.Direct[EventNote]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfEventNote, input, options)
 		decodeCBOROfEventNote(r, &v)
 		ok = r.Finish()
 		return
@@ -802,13 +802,13 @@ var directOfEventNote = impl.Direct[EventNote]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfEventNote, input, options)
 		decodeJSONOfEventNote(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v EventNote, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfEventNote, options)
 		b = appendJSONOfEventNote(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -886,7 +886,7 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 
 var directOfLevel = impl.Direct[Level]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfLevel, input, options)
 		decodeCBOROfLevel(r, &v)
 		ok = r.Finish()
 		return
@@ -898,13 +898,13 @@ var directOfLevel = impl.Direct[Level]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfLevel, input, options)
 		decodeJSONOfLevel(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfLevel, options)
 		b = appendJSONOfLevel(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1022,7 +1022,7 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfMode = impl.Direct[Mode]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfMode, input, options)
 		decodeCBOROfMode(r, &v)
 		ok = r.Finish()
 		return
@@ -1034,13 +1034,13 @@ var directOfMode = impl.Direct[Mode]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfMode, input, options)
 		decodeJSONOfMode(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfMode, options)
 		b = appendJSONOfMode(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1128,7 +1128,7 @@ func (inlineOfModeEvery) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 
 var directOfModeEvery = impl.Direct[ModeEvery]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModeEvery, input, options)
 		decodeCBOROfModeEvery(r, &v)
 		ok = r.Finish()
 		return
@@ -1140,13 +1140,13 @@ var directOfModeEvery = impl.Direct[ModeEvery]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModeEvery, input, options)
 		decodeJSONOfModeEvery(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModeEvery, options)
 		b = appendJSONOfModeEvery(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1200,7 +1200,7 @@ func (inlineOfModeOff) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfModeOff = impl.Direct[ModeOff]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfModeOff, input, options)
 		decodeCBOROfModeOff(r, &v)
 		ok = r.Finish()
 		return
@@ -1212,13 +1212,13 @@ var directOfModeOff = impl.Direct[ModeOff]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfModeOff, input, options)
 		decodeJSONOfModeOff(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfModeOff, options)
 		b = appendJSONOfModeOff(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1306,7 +1306,7 @@ func (inlineOfServerHTTP) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfServerHTTP = impl.Direct[ServerHTTP]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerHTTP, input, options)
 		decodeCBOROfServerHTTP(r, &v)
 		ok = r.Finish()
 		return
@@ -1318,13 +1318,13 @@ var directOfServerHTTP = impl.Direct[ServerHTTP]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerHTTP, input, options)
 		decodeJSONOfServerHTTP(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerHTTP, options)
 		b = appendJSONOfServerHTTP(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1412,7 +1412,7 @@ func (inlineOfServerStdio) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 
 var directOfServerStdio = impl.Direct[ServerStdio]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfServerStdio, input, options)
 		decodeCBOROfServerStdio(r, &v)
 		ok = r.Finish()
 		return
@@ -1424,13 +1424,13 @@ var directOfServerStdio = impl.Direct[ServerStdio]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfServerStdio, input, options)
 		decodeJSONOfServerStdio(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfServerStdio, options)
 		b = appendJSONOfServerStdio(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1518,7 +1518,7 @@ func (inlineOfSourceFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfSourceFile = impl.Direct[SourceFile]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSourceFile, input, options)
 		decodeCBOROfSourceFile(r, &v)
 		ok = r.Finish()
 		return
@@ -1530,13 +1530,13 @@ var directOfSourceFile = impl.Direct[SourceFile]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSourceFile, input, options)
 		decodeJSONOfSourceFile(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSourceFile, options)
 		b = appendJSONOfSourceFile(w, b, &v)
 		return w.Finish(dst, b)
 	},
@@ -1637,7 +1637,7 @@ func (inlineOfSourcePart) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 
 var directOfSourcePart = impl.Direct[SourcePart]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSourcePart, input, options)
 		decodeCBOROfSourcePart(r, &v)
 		ok = r.Finish()
 		return
@@ -1649,13 +1649,13 @@ var directOfSourcePart = impl.Direct[SourcePart]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSourcePart, input, options)
 		decodeJSONOfSourcePart(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSourcePart, options)
 		b = appendJSONOfSourcePart(w, b, &v)
 		return w.Finish(dst, b)
 	},

@@ -369,7 +369,7 @@ func (inlineOfSession) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 
 var directOfSession = impl.Direct[Session]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Session, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfSession, input, options)
 		decodeCBOROfSession(r, &v)
 		ok = r.Finish()
 		return
@@ -381,13 +381,13 @@ var directOfSession = impl.Direct[Session]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Session, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfSession, input, options)
 		decodeJSONOfSession(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Session, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfSession, options)
 		b = appendJSONOfSession(w, b, &v)
 		return w.Finish(dst, b)
 	},

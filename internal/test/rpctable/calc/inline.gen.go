@@ -356,7 +356,7 @@ func (inlineOfPair) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 
 var directOfPair = impl.Direct[Pair]{
 	DecodeCBOR: func(input []byte, options *impl.Options) (v Pair, ok bool) {
-		r := impl.ReadCBOR(input, options)
+		r := impl.ReadCBOR(&tableOfPair, input, options)
 		decodeCBOROfPair(r, &v)
 		ok = r.Finish()
 		return
@@ -368,13 +368,13 @@ var directOfPair = impl.Direct[Pair]{
 		return b, w.Finish(b)
 	},
 	DecodeJSON: func(input []byte, options *impl.Options) (v Pair, ok bool) {
-		r := impl.ReadJSON(input, options)
+		r := impl.ReadJSON(&tableOfPair, input, options)
 		decodeJSONOfPair(r, &v)
 		ok = r.Finish()
 		return
 	},
 	AppendJSON: func(dst []byte, v Pair, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(options)
+		w, b := impl.WriteJSON(&tableOfPair, options)
 		b = appendJSONOfPair(w, b, &v)
 		return w.Finish(dst, b)
 	},
