@@ -28,26 +28,20 @@ func with(t *engine.Table, base *engine.Options, options []Option) (_ *engine.Op
 }
 
 //go:noinline
-func decodeCBOR(t *engine.Table, base *engine.Options, payload []byte, options []Option) (*engine.Decoder, error) {
+func decodeWithEngine(t *engine.Table, base *engine.Options, input []byte, isJSON bool, options []Option) (*engine.Decoder, error) {
 	d := engine.NewDecoder(t, base)
-	apply(&d.Options, options)
-	return d, errorOf(d.CBOR(mem.Borrow(payload)))
-}
-
-//go:noinline
-func decodeJSON(t *engine.Table, base *engine.Options, text []byte, options []Option) (*engine.Decoder, error) {
-	d := engine.NewDecoder(t, base)
-	apply(&d.Options, options)
-	return d, errorOf(d.JSON(mem.Borrow(text)))
-}
-
-//go:noinline
-func decodeValue(t *engine.Table, base *engine.Options, value *Value, options []Option) (*engine.Decoder, error) {
-	raw, isJSON := value.raw()
-	if isJSON {
-		return decodeJSON(t, base, mem.Lend(raw), options)
+	if apply(&d.Options, options); isJSON {
+		return d, errorOf(d.JSON(mem.Borrow(input)))
 	}
-	return decodeCBOR(t, base, mem.Lend(raw), options)
+	return d, errorOf(d.CBOR(mem.Borrow(input)))
+}
+
+// lend returns v's bytes, which nobody may change, and whether they are JSON.
+//
+//go:noinline
+func lend(v *Value) (_ []byte, isJSON bool) {
+	raw, isJSON := v.raw()
+	return mem.Lend(raw), isJSON
 }
 
 //go:noinline

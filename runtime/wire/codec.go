@@ -36,14 +36,7 @@ func (c *Codec[T]) With(options ...Option) *Codec[T] {
 //
 //go:noinline
 func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error) {
-	if ok := false; c.Inline != nil && len(options) == 0 {
-		if v, ok = c.Inline.DecodeCBOR(payload, defaultsOf(c.Table, c.options)); ok {
-			return
-		}
-		options = afterInline[:]
-	}
-	d, err := decodeCBOR(c.Table, c.options, payload, options)
-	take(d, &v)
+	err = decode(c, &v, payload, false, options)
 	return
 }
 
@@ -73,14 +66,7 @@ func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, erro
 //
 //go:noinline
 func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
-	if ok := false; c.Inline != nil && len(options) == 0 {
-		if v, ok = c.Inline.DecodeJSON(text, defaultsOf(c.Table, c.options)); ok {
-			return
-		}
-		options = afterInline[:]
-	}
-	d, err := decodeJSON(c.Table, c.options, text, options)
-	take(d, &v)
+	err = decode(c, &v, text, true, options)
 	return
 }
 
@@ -101,8 +87,8 @@ func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error
 //
 //go:noinline
 func (c *Codec[T]) DecodeValue(value Value, options ...Option) (v T, err error) {
-	d, err := decodeValue(c.Table, c.options, &value, options)
-	take(d, &v)
+	input, isJSON := lend(&value)
+	err = decode(c, &v, input, isJSON, options)
 	return
 }
 
@@ -116,6 +102,25 @@ func (c *Codec[T]) EncodeValue(v T, options ...Option) (Value, error) {
 // Validate returns the error that encoding v with codec would, and keeps no bytes.
 func Validate[T any](codec *Codec[T], v T, options ...Option) error {
 	_, err := encodeValue(give(codec, &v), options, false)
+	return err
+}
+
+// decode does the work of the three Decode methods.
+//
+//go:noinline
+func decode[T any](c *Codec[T], v *T, input []byte, isJSON bool, options []Option) error {
+	if c.Inline != nil && len(options) == 0 {
+		inlined, ok := c.Inline.DecodeCBOR, false
+		if isJSON {
+			inlined = c.Inline.DecodeJSON
+		}
+		if *v, ok = inlined(input, defaultsOf(c.Table, c.options)); ok {
+			return nil
+		}
+		options = afterInline[:]
+	}
+	d, err := decodeWithEngine(c.Table, c.options, input, isJSON, options)
+	take(d, v)
 	return err
 }
 
