@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Line) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLine, &v) }
+func (v Line) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLine, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Line) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLine, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Line) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLine, &v) }
+func (v Line) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLine, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Line) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLine, v, data) }
@@ -27,13 +27,13 @@ func (v Line) String() string { return implshow.String(v) }
 func (v Line) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Log) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLog, &v) }
+func (v Log) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLog, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Log) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLog, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Log) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLog, &v) }
+func (v Log) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLog, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Log) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLog, v, data) }

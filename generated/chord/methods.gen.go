@@ -9,7 +9,7 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Address) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAddress, &v) }
+func (v Address) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAddress, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Address) UnmarshalJSON(data []byte) error {
@@ -17,7 +17,7 @@ func (v *Address) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Address) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAddress, &v) }
+func (v Address) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAddress, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Address) UnmarshalCBOR(data []byte) error {
@@ -31,13 +31,13 @@ func (v Address) String() string { return implshow.String(v) }
 func (v Address) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Append) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAppend, &v) }
+func (v Append) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAppend, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Append) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfAppend, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Append) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAppend, &v) }
+func (v Append) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAppend, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Append) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfAppend, v, data) }
@@ -49,13 +49,13 @@ func (v Append) String() string { return implshow.String(v) }
 func (v Append) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Call) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, &v) }
+func (v Call) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Call) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCall, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Call) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, &v) }
+func (v Call) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Call) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCall, v, data) }
@@ -67,7 +67,7 @@ func (v Call) String() string { return implshow.String(v) }
 func (v Call) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Catalogue) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCatalogue, &v) }
+func (v Catalogue) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCatalogue, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Catalogue) UnmarshalJSON(data []byte) error {
@@ -75,7 +75,7 @@ func (v *Catalogue) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Catalogue) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCatalogue, &v) }
+func (v Catalogue) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCatalogue, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Catalogue) UnmarshalCBOR(data []byte) error {
@@ -90,7 +90,7 @@ func (v Catalogue) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CatalogueEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCatalogueEntry, &v)
+	return impl.MarshalJSON(&tableOfCatalogueEntry, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -100,7 +100,7 @@ func (v *CatalogueEntry) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CatalogueEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCatalogueEntry, &v)
+	return impl.MarshalCBOR(&tableOfCatalogueEntry, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -115,13 +115,13 @@ func (v CatalogueEntry) String() string { return implshow.String(v) }
 func (v CatalogueEntry) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Closed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClosed, &v) }
+func (v Closed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClosed, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Closed) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfClosed, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Closed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClosed, &v) }
+func (v Closed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClosed, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Closed) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfClosed, v, data) }
@@ -133,13 +133,13 @@ func (v Closed) String() string { return implshow.String(v) }
 func (v Closed) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Define) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDefine, &v) }
+func (v Define) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDefine, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Define) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDefine, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Define) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDefine, &v) }
+func (v Define) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDefine, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Define) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDefine, v, data) }
@@ -151,13 +151,13 @@ func (v Define) String() string { return implshow.String(v) }
 func (v Define) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Delete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDelete, &v) }
+func (v Delete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDelete, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Delete) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDelete, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Delete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDelete, &v) }
+func (v Delete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDelete, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Delete) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDelete, v, data) }
@@ -174,7 +174,7 @@ func IsIndex(v int64) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Instance) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfInstance, &v) }
+func (v Instance) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfInstance, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Instance) UnmarshalJSON(data []byte) error {
@@ -182,7 +182,7 @@ func (v *Instance) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Instance) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfInstance, &v) }
+func (v Instance) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfInstance, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Instance) UnmarshalCBOR(data []byte) error {
@@ -207,7 +207,7 @@ type MemberField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v MemberField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMember, &v.Value) }
+func (v MemberField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMember, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MemberField) UnmarshalJSON(data []byte) error {
@@ -215,7 +215,7 @@ func (v *MemberField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v MemberField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMember, &v.Value) }
+func (v MemberField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMember, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MemberField) UnmarshalCBOR(data []byte) error {
@@ -223,9 +223,7 @@ func (v *MemberField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v MethodMember) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMethodMember, &v)
-}
+func (v MethodMember) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMethodMember, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MethodMember) UnmarshalJSON(data []byte) error {
@@ -233,9 +231,7 @@ func (v *MethodMember) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v MethodMember) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMethodMember, &v)
-}
+func (v MethodMember) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMethodMember, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MethodMember) UnmarshalCBOR(data []byte) error {
@@ -254,13 +250,13 @@ func IsMode(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Move) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMove, &v) }
+func (v Move) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMove, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Move) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfMove, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Move) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMove, &v) }
+func (v Move) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMove, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Move) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfMove, v, data) }
@@ -277,7 +273,7 @@ type OpField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v OpField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOp, &v.Value) }
+func (v OpField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOp, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OpField) UnmarshalJSON(data []byte) error {
@@ -285,7 +281,7 @@ func (v *OpField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v OpField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOp, &v.Value) }
+func (v OpField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOp, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OpField) UnmarshalCBOR(data []byte) error {
@@ -293,13 +289,13 @@ func (v *OpField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Path) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPath, &v) }
+func (v Path) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPath, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Path) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPath, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Path) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPath, &v) }
+func (v Path) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPath, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Path) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPath, v, data) }
@@ -322,7 +318,7 @@ type RefField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v RefField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRef, &v.Value) }
+func (v RefField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRef, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RefField) UnmarshalJSON(data []byte) error {
@@ -330,7 +326,7 @@ func (v *RefField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RefField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRef, &v.Value) }
+func (v RefField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRef, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RefField) UnmarshalCBOR(data []byte) error {
@@ -338,7 +334,7 @@ func (v *RefField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Replace) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplace, &v) }
+func (v Replace) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplace, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replace) UnmarshalJSON(data []byte) error {
@@ -346,7 +342,7 @@ func (v *Replace) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Replace) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplace, &v) }
+func (v Replace) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplace, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replace) UnmarshalCBOR(data []byte) error {
@@ -360,7 +356,7 @@ func (v Replace) String() string { return implshow.String(v) }
 func (v Replace) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Replaced) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplaced, &v) }
+func (v Replaced) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplaced, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Replaced) UnmarshalJSON(data []byte) error {
@@ -368,7 +364,7 @@ func (v *Replaced) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Replaced) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplaced, &v) }
+func (v Replaced) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplaced, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Replaced) UnmarshalCBOR(data []byte) error {
@@ -382,13 +378,13 @@ func (v Replaced) String() string { return implshow.String(v) }
 func (v Replaced) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Reset) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReset, &v) }
+func (v Reset) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReset, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Reset) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfReset, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Reset) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReset, &v) }
+func (v Reset) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReset, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Reset) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfReset, v, data) }
@@ -407,7 +403,7 @@ type SegmentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v SegmentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSegment, &v.Value)
+	return impl.MarshalJSON(&tableOfSegment, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -417,7 +413,7 @@ func (v *SegmentField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SegmentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSegment, &v.Value)
+	return impl.MarshalCBOR(&tableOfSegment, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -426,13 +422,13 @@ func (v *SegmentField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, &v) }
+func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSet, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, &v) }
+func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSet, v, data) }
@@ -444,7 +440,7 @@ func (v Set) String() string { return implshow.String(v) }
 func (v Set) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShortAppend) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortAppend, &v) }
+func (v ShortAppend) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortAppend, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortAppend) UnmarshalJSON(data []byte) error {
@@ -452,7 +448,7 @@ func (v *ShortAppend) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShortAppend) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortAppend, &v) }
+func (v ShortAppend) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortAppend, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortAppend) UnmarshalCBOR(data []byte) error {
@@ -466,7 +462,7 @@ func (v ShortAppend) String() string { return implshow.String(v) }
 func (v ShortAppend) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShortDelete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortDelete, &v) }
+func (v ShortDelete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortDelete, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortDelete) UnmarshalJSON(data []byte) error {
@@ -474,7 +470,7 @@ func (v *ShortDelete) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShortDelete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortDelete, &v) }
+func (v ShortDelete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortDelete, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortDelete) UnmarshalCBOR(data []byte) error {
@@ -488,7 +484,7 @@ func (v ShortDelete) String() string { return implshow.String(v) }
 func (v ShortDelete) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShortMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortMove, &v) }
+func (v ShortMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortMove, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortMove) UnmarshalJSON(data []byte) error {
@@ -496,7 +492,7 @@ func (v *ShortMove) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShortMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortMove, &v) }
+func (v ShortMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortMove, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortMove) UnmarshalCBOR(data []byte) error {
@@ -510,7 +506,7 @@ func (v ShortMove) String() string { return implshow.String(v) }
 func (v ShortMove) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShortSet) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSet, &v) }
+func (v ShortSet) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSet, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSet) UnmarshalJSON(data []byte) error {
@@ -518,7 +514,7 @@ func (v *ShortSet) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShortSet) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSet, &v) }
+func (v ShortSet) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSet, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSet) UnmarshalCBOR(data []byte) error {
@@ -532,7 +528,7 @@ func (v ShortSet) String() string { return implshow.String(v) }
 func (v ShortSet) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShortSplice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSplice, &v) }
+func (v ShortSplice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShortSplice, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShortSplice) UnmarshalJSON(data []byte) error {
@@ -540,7 +536,7 @@ func (v *ShortSplice) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShortSplice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSplice, &v) }
+func (v ShortSplice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShortSplice, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShortSplice) UnmarshalCBOR(data []byte) error {
@@ -555,7 +551,7 @@ func (v ShortSplice) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ShortTruncate) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfShortTruncate, &v)
+	return impl.MarshalJSON(&tableOfShortTruncate, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -565,7 +561,7 @@ func (v *ShortTruncate) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ShortTruncate) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfShortTruncate, &v)
+	return impl.MarshalCBOR(&tableOfShortTruncate, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -580,7 +576,7 @@ func (v ShortTruncate) String() string { return implshow.String(v) }
 func (v ShortTruncate) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Snapshot) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSnapshot, &v) }
+func (v Snapshot) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSnapshot, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Snapshot) UnmarshalJSON(data []byte) error {
@@ -588,7 +584,7 @@ func (v *Snapshot) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Snapshot) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSnapshot, &v) }
+func (v Snapshot) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSnapshot, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Snapshot) UnmarshalCBOR(data []byte) error {
@@ -602,7 +598,7 @@ func (v Snapshot) String() string { return implshow.String(v) }
 func (v Snapshot) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Spawned) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSpawned, &v) }
+func (v Spawned) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSpawned, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Spawned) UnmarshalJSON(data []byte) error {
@@ -610,7 +606,7 @@ func (v *Spawned) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Spawned) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSpawned, &v) }
+func (v Spawned) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSpawned, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Spawned) UnmarshalCBOR(data []byte) error {
@@ -624,13 +620,13 @@ func (v Spawned) String() string { return implshow.String(v) }
 func (v Spawned) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Splice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSplice, &v) }
+func (v Splice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSplice, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Splice) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSplice, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Splice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSplice, &v) }
+func (v Splice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSplice, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Splice) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSplice, v, data) }
@@ -642,7 +638,7 @@ func (v Splice) String() string { return implshow.String(v) }
 func (v Splice) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v StateMember) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateMember, &v) }
+func (v StateMember) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateMember, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateMember) UnmarshalJSON(data []byte) error {
@@ -650,7 +646,7 @@ func (v *StateMember) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StateMember) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateMember, &v) }
+func (v StateMember) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateMember, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateMember) UnmarshalCBOR(data []byte) error {
@@ -664,7 +660,7 @@ func (v StateMember) String() string { return implshow.String(v) }
 func (v StateMember) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v StateUpdate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateUpdate, &v) }
+func (v StateUpdate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStateUpdate, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StateUpdate) UnmarshalJSON(data []byte) error {
@@ -672,7 +668,7 @@ func (v *StateUpdate) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StateUpdate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateUpdate, &v) }
+func (v StateUpdate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStateUpdate, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StateUpdate) UnmarshalCBOR(data []byte) error {
@@ -687,7 +683,7 @@ func (v StateUpdate) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SubscribeArgs) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSubscribeArgs, &v)
+	return impl.MarshalJSON(&tableOfSubscribeArgs, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -697,7 +693,7 @@ func (v *SubscribeArgs) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSubscribeArgs, &v)
+	return impl.MarshalCBOR(&tableOfSubscribeArgs, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -712,7 +708,7 @@ func (v SubscribeArgs) String() string { return implshow.String(v) }
 func (v SubscribeArgs) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Truncate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTruncate, &v) }
+func (v Truncate) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTruncate, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Truncate) UnmarshalJSON(data []byte) error {
@@ -720,7 +716,7 @@ func (v *Truncate) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Truncate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTruncate, &v) }
+func (v Truncate) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTruncate, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Truncate) UnmarshalCBOR(data []byte) error {
@@ -734,7 +730,7 @@ func (v Truncate) String() string { return implshow.String(v) }
 func (v Truncate) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Unavailable) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnavailable, &v) }
+func (v Unavailable) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnavailable, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Unavailable) UnmarshalJSON(data []byte) error {
@@ -742,7 +738,7 @@ func (v *Unavailable) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Unavailable) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnavailable, &v) }
+func (v Unavailable) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnavailable, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Unavailable) UnmarshalCBOR(data []byte) error {
@@ -757,7 +753,7 @@ func (v Unavailable) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v UnsubscribeArgs) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUnsubscribeArgs, &v)
+	return impl.MarshalJSON(&tableOfUnsubscribeArgs, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -767,7 +763,7 @@ func (v *UnsubscribeArgs) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnsubscribeArgs) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUnsubscribeArgs, &v)
+	return impl.MarshalCBOR(&tableOfUnsubscribeArgs, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -788,7 +784,7 @@ type UpdateField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v UpdateField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpdate, &v.Value) }
+func (v UpdateField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpdate, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UpdateField) UnmarshalJSON(data []byte) error {
@@ -796,7 +792,7 @@ func (v *UpdateField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UpdateField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpdate, &v.Value) }
+func (v UpdateField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpdate, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UpdateField) UnmarshalCBOR(data []byte) error {

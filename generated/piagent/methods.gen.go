@@ -10,7 +10,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantMessage) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantMessage, &v)
+	return impl.MarshalJSON(&tableOfAssistantMessage, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -20,7 +20,7 @@ func (v *AssistantMessage) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantMessage) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantMessage, &v)
+	return impl.MarshalCBOR(&tableOfAssistantMessage, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -41,7 +41,7 @@ type BlockField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, &v.Value) }
+func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
@@ -49,7 +49,7 @@ func (v *BlockField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, &v.Value) }
+func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
@@ -57,9 +57,7 @@ func (v *BlockField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CancelResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCancelResult, &v)
-}
+func (v CancelResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancelResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CancelResult) UnmarshalJSON(data []byte) error {
@@ -67,9 +65,7 @@ func (v *CancelResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CancelResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCancelResult, &v)
-}
+func (v CancelResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancelResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CancelResult) UnmarshalCBOR(data []byte) error {
@@ -84,7 +80,7 @@ func (v CancelResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactRequest) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCompactRequest, &v)
+	return impl.MarshalJSON(&tableOfCompactRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -94,7 +90,7 @@ func (v *CompactRequest) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactRequest) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCompactRequest, &v)
+	return impl.MarshalCBOR(&tableOfCompactRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -110,7 +106,7 @@ func (v CompactRequest) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCompactionEndEvent, &v)
+	return impl.MarshalJSON(&tableOfCompactionEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -120,7 +116,7 @@ func (v *CompactionEndEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCompactionEndEvent, &v)
+	return impl.MarshalCBOR(&tableOfCompactionEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -136,7 +132,7 @@ func (v CompactionEndEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCompactionEntry, &v)
+	return impl.MarshalJSON(&tableOfCompactionEntry, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -146,7 +142,7 @@ func (v *CompactionEntry) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCompactionEntry, &v)
+	return impl.MarshalCBOR(&tableOfCompactionEntry, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -162,7 +158,7 @@ func (v CompactionEntry) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CompactionStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCompactionStartEvent, &v)
+	return impl.MarshalJSON(&tableOfCompactionStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -172,7 +168,7 @@ func (v *CompactionStartEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CompactionStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCompactionStartEvent, &v)
+	return impl.MarshalCBOR(&tableOfCompactionStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -188,7 +184,7 @@ func (v CompactionStartEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfConfigUpdateEvent, &v)
+	return impl.MarshalJSON(&tableOfConfigUpdateEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -198,7 +194,7 @@ func (v *ConfigUpdateEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfConfigUpdateEvent, &v)
+	return impl.MarshalCBOR(&tableOfConfigUpdateEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -213,13 +209,13 @@ func (v ConfigUpdateEvent) String() string { return implshow.String(v) }
 func (v ConfigUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Cost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCost, &v) }
+func (v Cost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCost, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cost) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCost, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Cost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCost, &v) }
+func (v Cost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCost, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cost) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCost, v, data) }
@@ -232,7 +228,7 @@ func (v Cost) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateOptions) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCreateOptions, &v)
+	return impl.MarshalJSON(&tableOfCreateOptions, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -242,7 +238,7 @@ func (v *CreateOptions) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateOptions) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCreateOptions, &v)
+	return impl.MarshalCBOR(&tableOfCreateOptions, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -257,7 +253,7 @@ func (v CreateOptions) String() string { return implshow.String(v) }
 func (v CreateOptions) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Directory) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDirectory, &v) }
+func (v Directory) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDirectory, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Directory) UnmarshalJSON(data []byte) error {
@@ -265,7 +261,7 @@ func (v *Directory) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Directory) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDirectory, &v) }
+func (v Directory) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDirectory, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Directory) UnmarshalCBOR(data []byte) error {
@@ -285,7 +281,7 @@ type EntryField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EntryField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEntry, &v.Value) }
+func (v EntryField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEntry, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EntryField) UnmarshalJSON(data []byte) error {
@@ -293,7 +289,7 @@ func (v *EntryField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EntryField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEntry, &v.Value) }
+func (v EntryField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEntry, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EntryField) UnmarshalCBOR(data []byte) error {
@@ -302,7 +298,7 @@ func (v *EntryField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v EntryAddedEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfEntryAddedEvent, &v)
+	return impl.MarshalJSON(&tableOfEntryAddedEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -312,7 +308,7 @@ func (v *EntryAddedEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v EntryAddedEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfEntryAddedEvent, &v)
+	return impl.MarshalCBOR(&tableOfEntryAddedEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -333,7 +329,7 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
@@ -341,7 +337,7 @@ func (v *EventField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
@@ -349,7 +345,7 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Failure) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFailure, &v) }
+func (v Failure) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFailure, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Failure) UnmarshalJSON(data []byte) error {
@@ -357,7 +353,7 @@ func (v *Failure) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Failure) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFailure, &v) }
+func (v Failure) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFailure, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Failure) UnmarshalCBOR(data []byte) error {
@@ -371,13 +367,13 @@ func (v Failure) String() string { return implshow.String(v) }
 func (v Failure) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Frame) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFrame, &v) }
+func (v Frame) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFrame, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Frame) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfFrame, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Frame) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFrame, &v) }
+func (v Frame) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFrame, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Frame) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfFrame, v, data) }
@@ -389,7 +385,7 @@ func (v Frame) String() string { return implshow.String(v) }
 func (v Frame) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ImageBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfImageBlock, &v) }
+func (v ImageBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfImageBlock, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageBlock) UnmarshalJSON(data []byte) error {
@@ -397,7 +393,7 @@ func (v *ImageBlock) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ImageBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfImageBlock, &v) }
+func (v ImageBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfImageBlock, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageBlock) UnmarshalCBOR(data []byte) error {
@@ -411,13 +407,13 @@ func (v ImageBlock) String() string { return implshow.String(v) }
 func (v ImageBlock) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Lane) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLane, &v) }
+func (v Lane) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLane, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lane) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLane, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Lane) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLane, &v) }
+func (v Lane) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLane, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lane) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLane, v, data) }
@@ -430,7 +426,7 @@ func (v Lane) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v LaneConfiguration) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfLaneConfiguration, &v)
+	return impl.MarshalJSON(&tableOfLaneConfiguration, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -440,7 +436,7 @@ func (v *LaneConfiguration) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v LaneConfiguration) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfLaneConfiguration, &v)
+	return impl.MarshalCBOR(&tableOfLaneConfiguration, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -455,7 +451,7 @@ func (v LaneConfiguration) String() string { return implshow.String(v) }
 func (v LaneConfiguration) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LaneStats) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLaneStats, &v) }
+func (v LaneStats) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLaneStats, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LaneStats) UnmarshalJSON(data []byte) error {
@@ -463,7 +459,7 @@ func (v *LaneStats) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LaneStats) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLaneStats, &v) }
+func (v LaneStats) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLaneStats, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LaneStats) UnmarshalCBOR(data []byte) error {
@@ -477,7 +473,7 @@ func (v LaneStats) String() string { return implshow.String(v) }
 func (v LaneStats) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LastResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLastResult, &v) }
+func (v LastResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLastResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LastResult) UnmarshalJSON(data []byte) error {
@@ -485,7 +481,7 @@ func (v *LastResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LastResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLastResult, &v) }
+func (v LastResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLastResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LastResult) UnmarshalCBOR(data []byte) error {
@@ -506,7 +502,7 @@ type MessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMessage, &v.Value)
+	return impl.MarshalJSON(&tableOfMessage, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -516,7 +512,7 @@ func (v *MessageField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMessage, &v.Value)
+	return impl.MarshalCBOR(&tableOfMessage, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -526,7 +522,7 @@ func (v *MessageField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMessageEndEvent, &v)
+	return impl.MarshalJSON(&tableOfMessageEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -536,7 +532,7 @@ func (v *MessageEndEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMessageEndEvent, &v)
+	return impl.MarshalCBOR(&tableOfMessageEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -551,9 +547,7 @@ func (v MessageEndEvent) String() string { return implshow.String(v) }
 func (v MessageEndEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v MessageEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMessageEntry, &v)
-}
+func (v MessageEntry) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMessageEntry, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *MessageEntry) UnmarshalJSON(data []byte) error {
@@ -561,9 +555,7 @@ func (v *MessageEntry) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v MessageEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMessageEntry, &v)
-}
+func (v MessageEntry) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMessageEntry, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *MessageEntry) UnmarshalCBOR(data []byte) error {
@@ -578,7 +570,7 @@ func (v MessageEntry) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMessageStartEvent, &v)
+	return impl.MarshalJSON(&tableOfMessageStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -588,7 +580,7 @@ func (v *MessageStartEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMessageStartEvent, &v)
+	return impl.MarshalCBOR(&tableOfMessageStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -604,7 +596,7 @@ func (v MessageStartEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v MessageUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMessageUpdateEvent, &v)
+	return impl.MarshalJSON(&tableOfMessageUpdateEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -614,7 +606,7 @@ func (v *MessageUpdateEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MessageUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMessageUpdateEvent, &v)
+	return impl.MarshalCBOR(&tableOfMessageUpdateEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -629,13 +621,13 @@ func (v MessageUpdateEvent) String() string { return implshow.String(v) }
 func (v MessageUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, &v) }
+func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfModel, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, &v) }
+func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfModel, v, data) }
@@ -647,9 +639,7 @@ func (v Model) String() string { return implshow.String(v) }
 func (v Model) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelCatalog) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfModelCatalog, &v)
-}
+func (v ModelCatalog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelCatalog, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
@@ -657,9 +647,7 @@ func (v *ModelCatalog) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModelCatalog) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfModelCatalog, &v)
-}
+func (v ModelCatalog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelCatalog, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCatalog) UnmarshalCBOR(data []byte) error {
@@ -674,7 +662,7 @@ func (v ModelCatalog) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ModelConfiguration) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfModelConfiguration, &v)
+	return impl.MarshalJSON(&tableOfModelConfiguration, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -684,7 +672,7 @@ func (v *ModelConfiguration) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ModelConfiguration) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfModelConfiguration, &v)
+	return impl.MarshalCBOR(&tableOfModelConfiguration, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -699,9 +687,7 @@ func (v ModelConfiguration) String() string { return implshow.String(v) }
 func (v ModelConfiguration) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelSummary) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfModelSummary, &v)
-}
+func (v ModelSummary) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelSummary, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelSummary) UnmarshalJSON(data []byte) error {
@@ -709,9 +695,7 @@ func (v *ModelSummary) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModelSummary) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfModelSummary, &v)
-}
+func (v ModelSummary) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelSummary, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelSummary) UnmarshalCBOR(data []byte) error {
@@ -725,7 +709,7 @@ func (v ModelSummary) String() string { return implshow.String(v) }
 func (v ModelSummary) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelsState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelsState, &v) }
+func (v ModelsState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelsState, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelsState) UnmarshalJSON(data []byte) error {
@@ -733,7 +717,7 @@ func (v *ModelsState) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModelsState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelsState, &v) }
+func (v ModelsState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelsState, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelsState) UnmarshalCBOR(data []byte) error {
@@ -748,7 +732,7 @@ func (v ModelsState) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigateRequest) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfNavigateRequest, &v)
+	return impl.MarshalJSON(&tableOfNavigateRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -758,7 +742,7 @@ func (v *NavigateRequest) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigateRequest) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfNavigateRequest, &v)
+	return impl.MarshalCBOR(&tableOfNavigateRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -774,7 +758,7 @@ func (v NavigateRequest) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfNavigationEndEvent, &v)
+	return impl.MarshalJSON(&tableOfNavigationEndEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -784,7 +768,7 @@ func (v *NavigationEndEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfNavigationEndEvent, &v)
+	return impl.MarshalCBOR(&tableOfNavigationEndEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -800,7 +784,7 @@ func (v NavigationEndEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v NavigationStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfNavigationStartEvent, &v)
+	return impl.MarshalJSON(&tableOfNavigationStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -810,7 +794,7 @@ func (v *NavigationStartEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NavigationStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfNavigationStartEvent, &v)
+	return impl.MarshalCBOR(&tableOfNavigationStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -825,7 +809,7 @@ func (v NavigationStartEvent) String() string { return implshow.String(v) }
 func (v NavigationStartEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Operation) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOperation, &v) }
+func (v Operation) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOperation, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Operation) UnmarshalJSON(data []byte) error {
@@ -833,7 +817,7 @@ func (v *Operation) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Operation) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOperation, &v) }
+func (v Operation) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOperation, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Operation) UnmarshalCBOR(data []byte) error {
@@ -848,7 +832,7 @@ func (v Operation) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationAbortEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfOperationAbortEvent, &v)
+	return impl.MarshalJSON(&tableOfOperationAbortEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -858,7 +842,7 @@ func (v *OperationAbortEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationAbortEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfOperationAbortEvent, &v)
+	return impl.MarshalCBOR(&tableOfOperationAbortEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -874,7 +858,7 @@ func (v OperationAbortEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v OperationResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfOperationResult, &v)
+	return impl.MarshalJSON(&tableOfOperationResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -884,7 +868,7 @@ func (v *OperationResult) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OperationResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfOperationResult, &v)
+	return impl.MarshalCBOR(&tableOfOperationResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -900,7 +884,7 @@ func (v OperationResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v PrepareRequest) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfPrepareRequest, &v)
+	return impl.MarshalJSON(&tableOfPrepareRequest, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -910,7 +894,7 @@ func (v *PrepareRequest) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PrepareRequest) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfPrepareRequest, &v)
+	return impl.MarshalCBOR(&tableOfPrepareRequest, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -926,7 +910,7 @@ func (v PrepareRequest) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v PresentationBundles) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfPresentationBundles, &v)
+	return impl.MarshalJSON(&tableOfPresentationBundles, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -936,7 +920,7 @@ func (v *PresentationBundles) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PresentationBundles) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfPresentationBundles, &v)
+	return impl.MarshalCBOR(&tableOfPresentationBundles, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -951,13 +935,13 @@ func (v PresentationBundles) String() string { return implshow.String(v) }
 func (v PresentationBundles) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Prompt) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrompt, &v) }
+func (v Prompt) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrompt, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Prompt) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPrompt, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Prompt) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrompt, &v) }
+func (v Prompt) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrompt, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Prompt) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPrompt, v, data) }
@@ -969,7 +953,7 @@ func (v Prompt) String() string { return implshow.String(v) }
 func (v Prompt) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v QueueResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueueResult, &v) }
+func (v QueueResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueueResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *QueueResult) UnmarshalJSON(data []byte) error {
@@ -977,7 +961,7 @@ func (v *QueueResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v QueueResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueueResult, &v) }
+func (v QueueResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueueResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *QueueResult) UnmarshalCBOR(data []byte) error {
@@ -992,7 +976,7 @@ func (v QueueResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v QueueUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfQueueUpdateEvent, &v)
+	return impl.MarshalJSON(&tableOfQueueUpdateEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1002,7 +986,7 @@ func (v *QueueUpdateEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v QueueUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfQueueUpdateEvent, &v)
+	return impl.MarshalCBOR(&tableOfQueueUpdateEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1017,13 +1001,13 @@ func (v QueueUpdateEvent) String() string { return implshow.String(v) }
 func (v QueueUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Queued) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueued, &v) }
+func (v Queued) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfQueued, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Queued) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfQueued, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Queued) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueued, &v) }
+func (v Queued) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfQueued, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Queued) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfQueued, v, data) }
@@ -1036,7 +1020,7 @@ func (v Queued) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v RefreshStatus) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRefreshStatus, &v)
+	return impl.MarshalJSON(&tableOfRefreshStatus, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1046,7 +1030,7 @@ func (v *RefreshStatus) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefreshStatus) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRefreshStatus, &v)
+	return impl.MarshalCBOR(&tableOfRefreshStatus, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1061,7 +1045,7 @@ func (v RefreshStatus) String() string { return implshow.String(v) }
 func (v RefreshStatus) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v RunEndEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunEndEvent, &v) }
+func (v RunEndEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunEndEvent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
@@ -1069,7 +1053,7 @@ func (v *RunEndEvent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RunEndEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunEndEvent, &v) }
+func (v RunEndEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunEndEvent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunEndEvent) UnmarshalCBOR(data []byte) error {
@@ -1084,7 +1068,7 @@ func (v RunEndEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v RunStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRunStartEvent, &v)
+	return impl.MarshalJSON(&tableOfRunStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1094,7 +1078,7 @@ func (v *RunStartEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RunStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRunStartEvent, &v)
+	return impl.MarshalCBOR(&tableOfRunStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1109,7 +1093,7 @@ func (v RunStartEvent) String() string { return implshow.String(v) }
 func (v RunStartEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v RunningTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunningTool, &v) }
+func (v RunningTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRunningTool, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RunningTool) UnmarshalJSON(data []byte) error {
@@ -1117,7 +1101,7 @@ func (v *RunningTool) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RunningTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunningTool, &v) }
+func (v RunningTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRunningTool, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RunningTool) UnmarshalCBOR(data []byte) error {
@@ -1132,7 +1116,7 @@ func (v RunningTool) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionSummary, &v)
+	return impl.MarshalJSON(&tableOfSessionSummary, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1142,7 +1126,7 @@ func (v *SessionSummary) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionSummary, &v)
+	return impl.MarshalCBOR(&tableOfSessionSummary, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1157,7 +1141,7 @@ func (v SessionSummary) String() string { return implshow.String(v) }
 func (v SessionSummary) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v TextBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextBlock, &v) }
+func (v TextBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextBlock, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextBlock) UnmarshalJSON(data []byte) error {
@@ -1165,7 +1149,7 @@ func (v *TextBlock) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TextBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextBlock, &v) }
+func (v TextBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextBlock, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextBlock) UnmarshalCBOR(data []byte) error {
@@ -1180,7 +1164,7 @@ func (v TextBlock) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingBlock) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfThinkingBlock, &v)
+	return impl.MarshalJSON(&tableOfThinkingBlock, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1190,7 +1174,7 @@ func (v *ThinkingBlock) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingBlock) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfThinkingBlock, &v)
+	return impl.MarshalCBOR(&tableOfThinkingBlock, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1206,7 +1190,7 @@ func (v ThinkingBlock) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallBlock) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolCallBlock, &v)
+	return impl.MarshalJSON(&tableOfToolCallBlock, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1216,7 +1200,7 @@ func (v *ToolCallBlock) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallBlock) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolCallBlock, &v)
+	return impl.MarshalCBOR(&tableOfToolCallBlock, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1231,9 +1215,7 @@ func (v ToolCallBlock) String() string { return implshow.String(v) }
 func (v ToolCallBlock) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolEndEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolEndEvent, &v)
-}
+func (v ToolEndEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolEndEvent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
@@ -1241,9 +1223,7 @@ func (v *ToolEndEvent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolEndEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolEndEvent, &v)
-}
+func (v ToolEndEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolEndEvent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolEndEvent) UnmarshalCBOR(data []byte) error {
@@ -1258,7 +1238,7 @@ func (v ToolEndEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolResultMessage) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolResultMessage, &v)
+	return impl.MarshalJSON(&tableOfToolResultMessage, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1268,7 +1248,7 @@ func (v *ToolResultMessage) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolResultMessage) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolResultMessage, &v)
+	return impl.MarshalCBOR(&tableOfToolResultMessage, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1284,7 +1264,7 @@ func (v ToolResultMessage) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolStartEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolStartEvent, &v)
+	return impl.MarshalJSON(&tableOfToolStartEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1294,7 +1274,7 @@ func (v *ToolStartEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolStartEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolStartEvent, &v)
+	return impl.MarshalCBOR(&tableOfToolStartEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1310,7 +1290,7 @@ func (v ToolStartEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolUpdateEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolUpdateEvent, &v)
+	return impl.MarshalJSON(&tableOfToolUpdateEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1320,7 +1300,7 @@ func (v *ToolUpdateEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolUpdateEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolUpdateEvent, &v)
+	return impl.MarshalCBOR(&tableOfToolUpdateEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1336,7 +1316,7 @@ func (v ToolUpdateEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptState) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfTranscriptState, &v)
+	return impl.MarshalJSON(&tableOfTranscriptState, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1346,7 +1326,7 @@ func (v *TranscriptState) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptState) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfTranscriptState, &v)
+	return impl.MarshalCBOR(&tableOfTranscriptState, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1361,9 +1341,7 @@ func (v TranscriptState) String() string { return implshow.String(v) }
 func (v TranscriptState) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UnknownBlock) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUnknownBlock, &v)
-}
+func (v UnknownBlock) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnknownBlock, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
@@ -1371,9 +1349,7 @@ func (v *UnknownBlock) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UnknownBlock) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUnknownBlock, &v)
-}
+func (v UnknownBlock) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnknownBlock, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownBlock) UnmarshalCBOR(data []byte) error {
@@ -1387,9 +1363,7 @@ func (v UnknownBlock) String() string { return implshow.String(v) }
 func (v UnknownBlock) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UnknownEntry) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUnknownEntry, &v)
-}
+func (v UnknownEntry) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnknownEntry, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
@@ -1397,9 +1371,7 @@ func (v *UnknownEntry) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UnknownEntry) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUnknownEntry, &v)
-}
+func (v UnknownEntry) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnknownEntry, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEntry) UnmarshalCBOR(data []byte) error {
@@ -1413,9 +1385,7 @@ func (v UnknownEntry) String() string { return implshow.String(v) }
 func (v UnknownEntry) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UnknownEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUnknownEvent, &v)
-}
+func (v UnknownEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUnknownEvent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
@@ -1423,9 +1393,7 @@ func (v *UnknownEvent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UnknownEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUnknownEvent, &v)
-}
+func (v UnknownEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUnknownEvent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UnknownEvent) UnmarshalCBOR(data []byte) error {
@@ -1440,7 +1408,7 @@ func (v UnknownEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v UnknownMessage) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUnknownMessage, &v)
+	return impl.MarshalJSON(&tableOfUnknownMessage, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1450,7 +1418,7 @@ func (v *UnknownMessage) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UnknownMessage) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUnknownMessage, &v)
+	return impl.MarshalCBOR(&tableOfUnknownMessage, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1465,13 +1433,13 @@ func (v UnknownMessage) String() string { return implshow.String(v) }
 func (v UnknownMessage) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, &v) }
+func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUsage, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, &v) }
+func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUsage, v, data) }
@@ -1483,7 +1451,7 @@ func (v Usage) String() string { return implshow.String(v) }
 func (v Usage) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UsageEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageEvent, &v) }
+func (v UsageEvent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageEvent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageEvent) UnmarshalJSON(data []byte) error {
@@ -1491,7 +1459,7 @@ func (v *UsageEvent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UsageEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageEvent, &v) }
+func (v UsageEvent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageEvent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageEvent) UnmarshalCBOR(data []byte) error {
@@ -1505,7 +1473,7 @@ func (v UsageEvent) String() string { return implshow.String(v) }
 func (v UsageEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UserMessage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserMessage, &v) }
+func (v UserMessage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserMessage, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserMessage) UnmarshalJSON(data []byte) error {
@@ -1513,7 +1481,7 @@ func (v *UserMessage) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UserMessage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserMessage, &v) }
+func (v UserMessage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserMessage, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserMessage) UnmarshalCBOR(data []byte) error {

@@ -9,7 +9,7 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v NotesState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotesState, &v) }
+func (v NotesState) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotesState, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NotesState) UnmarshalJSON(data []byte) error {
@@ -17,7 +17,7 @@ func (v *NotesState) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NotesState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotesState, &v) }
+func (v NotesState) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotesState, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NotesState) UnmarshalCBOR(data []byte) error {

@@ -9,9 +9,7 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v AbortCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAbortCommand, &v)
-}
+func (v AbortCommand) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAbortCommand, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortCommand) UnmarshalJSON(data []byte) error {
@@ -19,9 +17,7 @@ func (v *AbortCommand) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AbortCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAbortCommand, &v)
-}
+func (v AbortCommand) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAbortCommand, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortCommand) UnmarshalCBOR(data []byte) error {
@@ -35,7 +31,7 @@ func (v AbortCommand) String() string { return implshow.String(v) }
 func (v AbortCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v AbortResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAbortResult, &v) }
+func (v AbortResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAbortResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AbortResult) UnmarshalJSON(data []byte) error {
@@ -43,7 +39,7 @@ func (v *AbortResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AbortResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAbortResult, &v) }
+func (v AbortResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAbortResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AbortResult) UnmarshalCBOR(data []byte) error {
@@ -58,7 +54,7 @@ func (v AbortResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantAborted) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantAborted, &v)
+	return impl.MarshalJSON(&tableOfAssistantAborted, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -68,7 +64,7 @@ func (v *AssistantAborted) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantAborted) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantAborted, &v)
+	return impl.MarshalCBOR(&tableOfAssistantAborted, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -84,7 +80,7 @@ func (v AssistantAborted) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantComplete) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantComplete, &v)
+	return impl.MarshalJSON(&tableOfAssistantComplete, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -94,7 +90,7 @@ func (v *AssistantComplete) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantComplete) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantComplete, &v)
+	return impl.MarshalCBOR(&tableOfAssistantComplete, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -116,7 +112,7 @@ type AssistantContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantContent, &v.Value)
+	return impl.MarshalJSON(&tableOfAssistantContent, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -126,7 +122,7 @@ func (v *AssistantContentField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantContent, &v.Value)
+	return impl.MarshalCBOR(&tableOfAssistantContent, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -136,7 +132,7 @@ func (v *AssistantContentField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantDelta) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantDelta, &v)
+	return impl.MarshalJSON(&tableOfAssistantDelta, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -146,7 +142,7 @@ func (v *AssistantDelta) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantDelta) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantDelta, &v)
+	return impl.MarshalCBOR(&tableOfAssistantDelta, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -162,7 +158,7 @@ func (v AssistantDelta) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantError) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantError, &v)
+	return impl.MarshalJSON(&tableOfAssistantError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -172,7 +168,7 @@ func (v *AssistantError) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantError) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantError, &v)
+	return impl.MarshalCBOR(&tableOfAssistantError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -194,7 +190,7 @@ type AssistantItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantItem, &v.Value)
+	return impl.MarshalJSON(&tableOfAssistantItem, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -204,7 +200,7 @@ func (v *AssistantItemField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantItem, &v.Value)
+	return impl.MarshalCBOR(&tableOfAssistantItem, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -214,7 +210,7 @@ func (v *AssistantItemField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v AssistantStreaming) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAssistantStreaming, &v)
+	return impl.MarshalJSON(&tableOfAssistantStreaming, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -224,7 +220,7 @@ func (v *AssistantStreaming) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AssistantStreaming) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAssistantStreaming, &v)
+	return impl.MarshalCBOR(&tableOfAssistantStreaming, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -240,7 +236,7 @@ func (v AssistantStreaming) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v AttachCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAttachCommand, &v)
+	return impl.MarshalJSON(&tableOfAttachCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -250,7 +246,7 @@ func (v *AttachCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v AttachCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAttachCommand, &v)
+	return impl.MarshalCBOR(&tableOfAttachCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -265,9 +261,7 @@ func (v AttachCommand) String() string { return implshow.String(v) }
 func (v AttachCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v AttachResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfAttachResult, &v)
-}
+func (v AttachResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAttachResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AttachResult) UnmarshalJSON(data []byte) error {
@@ -275,9 +269,7 @@ func (v *AttachResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AttachResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfAttachResult, &v)
-}
+func (v AttachResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAttachResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AttachResult) UnmarshalCBOR(data []byte) error {
@@ -298,7 +290,7 @@ type ChangingItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ChangingItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfChangingItem, &v.Value)
+	return impl.MarshalJSON(&tableOfChangingItem, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -308,7 +300,7 @@ func (v *ChangingItemField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ChangingItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfChangingItem, &v.Value)
+	return impl.MarshalCBOR(&tableOfChangingItem, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -317,7 +309,7 @@ func (v *ChangingItemField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, &v) }
+func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
@@ -325,7 +317,7 @@ func (v *ClientHello) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, &v) }
+func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
@@ -346,7 +338,7 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfClientMessage, &v.Value)
+	return impl.MarshalJSON(&tableOfClientMessage, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -356,7 +348,7 @@ func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfClientMessage, &v.Value)
+	return impl.MarshalCBOR(&tableOfClientMessage, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -372,7 +364,7 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCommand, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -382,7 +374,7 @@ func (v *CommandField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -398,7 +390,7 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfContent, &v.Value)
+	return impl.MarshalJSON(&tableOfContent, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -408,7 +400,7 @@ func (v *ContentField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfContent, &v.Value)
+	return impl.MarshalCBOR(&tableOfContent, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -418,7 +410,7 @@ func (v *ContentField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v CreateCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCreateCommand, &v)
+	return impl.MarshalJSON(&tableOfCreateCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -428,7 +420,7 @@ func (v *CreateCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CreateCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCreateCommand, &v)
+	return impl.MarshalCBOR(&tableOfCreateCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -443,9 +435,7 @@ func (v CreateCommand) String() string { return implshow.String(v) }
 func (v CreateCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CreateResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCreateResult, &v)
-}
+func (v CreateResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCreateResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CreateResult) UnmarshalJSON(data []byte) error {
@@ -453,9 +443,7 @@ func (v *CreateResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CreateResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCreateResult, &v)
-}
+func (v CreateResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCreateResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CreateResult) UnmarshalCBOR(data []byte) error {
@@ -475,7 +463,7 @@ func IsDeltaKind(v string) bool {
 
 // MarshalJSON implements json.Marshaler.
 func (v DetachCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfDetachCommand, &v)
+	return impl.MarshalJSON(&tableOfDetachCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -485,7 +473,7 @@ func (v *DetachCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DetachCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfDetachCommand, &v)
+	return impl.MarshalCBOR(&tableOfDetachCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -500,9 +488,7 @@ func (v DetachCommand) String() string { return implshow.String(v) }
 func (v DetachCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v DetachResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfDetachResult, &v)
-}
+func (v DetachResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDetachResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *DetachResult) UnmarshalJSON(data []byte) error {
@@ -510,9 +496,7 @@ func (v *DetachResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v DetachResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfDetachResult, &v)
-}
+func (v DetachResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDetachResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *DetachResult) UnmarshalCBOR(data []byte) error {
@@ -526,13 +510,13 @@ func (v DetachResult) String() string { return implshow.String(v) }
 func (v DetachResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, &v) }
+func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfError, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, &v) }
+func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfError, v, data) }
@@ -555,7 +539,7 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
@@ -563,7 +547,7 @@ func (v *EventField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
@@ -571,9 +555,7 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventMessage) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfEventMessage, &v)
-}
+func (v EventMessage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventMessage, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventMessage) UnmarshalJSON(data []byte) error {
@@ -581,9 +563,7 @@ func (v *EventMessage) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventMessage) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfEventMessage, &v)
-}
+func (v EventMessage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventMessage, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventMessage) UnmarshalCBOR(data []byte) error {
@@ -604,7 +584,7 @@ type FinishedItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v FinishedItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfFinishedItem, &v.Value)
+	return impl.MarshalJSON(&tableOfFinishedItem, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -614,7 +594,7 @@ func (v *FinishedItemField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v FinishedItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfFinishedItem, &v.Value)
+	return impl.MarshalCBOR(&tableOfFinishedItem, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -623,7 +603,7 @@ func (v *FinishedItemField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, &v) }
+func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
@@ -631,7 +611,7 @@ func (v *HelloError) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, &v) }
+func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
@@ -645,9 +625,7 @@ func (v HelloError) String() string { return implshow.String(v) }
 func (v HelloError) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ImageContent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfImageContent, &v)
-}
+func (v ImageContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfImageContent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ImageContent) UnmarshalJSON(data []byte) error {
@@ -655,9 +633,7 @@ func (v *ImageContent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ImageContent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfImageContent, &v)
-}
+func (v ImageContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfImageContent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ImageContent) UnmarshalCBOR(data []byte) error {
@@ -676,9 +652,7 @@ func IsInputKind(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ItemFinished) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfItemFinished, &v)
-}
+func (v ItemFinished) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemFinished, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemFinished) UnmarshalJSON(data []byte) error {
@@ -686,9 +660,7 @@ func (v *ItemFinished) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ItemFinished) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfItemFinished, &v)
-}
+func (v ItemFinished) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemFinished, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemFinished) UnmarshalCBOR(data []byte) error {
@@ -702,7 +674,7 @@ func (v ItemFinished) String() string { return implshow.String(v) }
 func (v ItemFinished) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ItemStarted) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemStarted, &v) }
+func (v ItemStarted) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemStarted, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemStarted) UnmarshalJSON(data []byte) error {
@@ -710,7 +682,7 @@ func (v *ItemStarted) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ItemStarted) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemStarted, &v) }
+func (v ItemStarted) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemStarted, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemStarted) UnmarshalCBOR(data []byte) error {
@@ -724,7 +696,7 @@ func (v ItemStarted) String() string { return implshow.String(v) }
 func (v ItemStarted) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ItemUpdated) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemUpdated, &v) }
+func (v ItemUpdated) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfItemUpdated, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
@@ -732,7 +704,7 @@ func (v *ItemUpdated) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ItemUpdated) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemUpdated, &v) }
+func (v ItemUpdated) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfItemUpdated, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ItemUpdated) UnmarshalCBOR(data []byte) error {
@@ -746,7 +718,7 @@ func (v ItemUpdated) String() string { return implshow.String(v) }
 func (v ItemUpdated) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ListCommand) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListCommand, &v) }
+func (v ListCommand) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListCommand, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListCommand) UnmarshalJSON(data []byte) error {
@@ -754,7 +726,7 @@ func (v *ListCommand) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ListCommand) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListCommand, &v) }
+func (v ListCommand) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListCommand, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListCommand) UnmarshalCBOR(data []byte) error {
@@ -768,7 +740,7 @@ func (v ListCommand) String() string { return implshow.String(v) }
 func (v ListCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ListResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListResult, &v) }
+func (v ListResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListResult) UnmarshalJSON(data []byte) error {
@@ -776,7 +748,7 @@ func (v *ListResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ListResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListResult, &v) }
+func (v ListResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListResult) UnmarshalCBOR(data []byte) error {
@@ -790,13 +762,13 @@ func (v ListResult) String() string { return implshow.String(v) }
 func (v ListResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, &v) }
+func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfModel, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, &v) }
+func (v Model) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModel, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Model) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfModel, v, data) }
@@ -808,7 +780,7 @@ func (v Model) String() string { return implshow.String(v) }
 func (v Model) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelCost, &v) }
+func (v ModelCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelCost, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelCost) UnmarshalJSON(data []byte) error {
@@ -816,7 +788,7 @@ func (v *ModelCost) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModelCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelCost, &v) }
+func (v ModelCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelCost, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelCost) UnmarshalCBOR(data []byte) error {
@@ -830,7 +802,7 @@ func (v ModelCost) String() string { return implshow.String(v) }
 func (v ModelCost) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelRef) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelRef, &v) }
+func (v ModelRef) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelRef, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelRef) UnmarshalJSON(data []byte) error {
@@ -838,7 +810,7 @@ func (v *ModelRef) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModelRef) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelRef, &v) }
+func (v ModelRef) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModelRef, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModelRef) UnmarshalCBOR(data []byte) error {
@@ -864,7 +836,7 @@ type ProgressField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ProgressField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfProgress, &v.Value)
+	return impl.MarshalJSON(&tableOfProgress, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -874,7 +846,7 @@ func (v *ProgressField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ProgressField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfProgress, &v.Value)
+	return impl.MarshalCBOR(&tableOfProgress, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -884,7 +856,7 @@ func (v *ProgressField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v PromptCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfPromptCommand, &v)
+	return impl.MarshalJSON(&tableOfPromptCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -894,7 +866,7 @@ func (v *PromptCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v PromptCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfPromptCommand, &v)
+	return impl.MarshalCBOR(&tableOfPromptCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -909,9 +881,7 @@ func (v PromptCommand) String() string { return implshow.String(v) }
 func (v PromptCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v PromptResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfPromptResult, &v)
-}
+func (v PromptResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPromptResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PromptResult) UnmarshalJSON(data []byte) error {
@@ -919,9 +889,7 @@ func (v *PromptResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PromptResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfPromptResult, &v)
-}
+func (v PromptResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPromptResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PromptResult) UnmarshalCBOR(data []byte) error {
@@ -935,7 +903,7 @@ func (v PromptResult) String() string { return implshow.String(v) }
 func (v PromptResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, &v) }
+func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
@@ -943,7 +911,7 @@ func (v *Request) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, &v) }
+func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
@@ -964,7 +932,7 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfResponse, &v.Value)
+	return impl.MarshalJSON(&tableOfResponse, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -974,7 +942,7 @@ func (v *ResponseField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfResponse, &v.Value)
+	return impl.MarshalCBOR(&tableOfResponse, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -984,7 +952,7 @@ func (v *ResponseField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfResponseError, &v)
+	return impl.MarshalJSON(&tableOfResponseError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -994,7 +962,7 @@ func (v *ResponseError) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfResponseError, &v)
+	return impl.MarshalCBOR(&tableOfResponseError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1009,7 +977,7 @@ func (v ResponseError) String() string { return implshow.String(v) }
 func (v ResponseError) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, &v) }
+func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
@@ -1017,7 +985,7 @@ func (v *ResponseOK) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, &v) }
+func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
@@ -1037,7 +1005,7 @@ type ResultField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, &v.Value) }
+func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
@@ -1045,7 +1013,7 @@ func (v *ResultField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, &v.Value) }
+func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
@@ -1053,7 +1021,7 @@ func (v *ResultField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, &v) }
+func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
@@ -1061,7 +1029,7 @@ func (v *ServerHello) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, &v) }
+func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
@@ -1082,7 +1050,7 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerMessage, &v.Value)
+	return impl.MarshalJSON(&tableOfServerMessage, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1092,7 +1060,7 @@ func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerMessage, &v.Value)
+	return impl.MarshalCBOR(&tableOfServerMessage, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1102,7 +1070,7 @@ func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshot) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerSnapshot, &v)
+	return impl.MarshalJSON(&tableOfServerSnapshot, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1112,7 +1080,7 @@ func (v *ServerSnapshot) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshot) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerSnapshot, &v)
+	return impl.MarshalCBOR(&tableOfServerSnapshot, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1128,7 +1096,7 @@ func (v ServerSnapshot) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerSnapshotEvent, &v)
+	return impl.MarshalJSON(&tableOfServerSnapshotEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1138,7 +1106,7 @@ func (v *ServerSnapshotEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerSnapshotEvent, &v)
+	return impl.MarshalCBOR(&tableOfServerSnapshotEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1154,7 +1122,7 @@ func (v ServerSnapshotEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionProgressEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionProgressEvent, &v)
+	return impl.MarshalJSON(&tableOfSessionProgressEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1164,7 +1132,7 @@ func (v *SessionProgressEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionProgressEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionProgressEvent, &v)
+	return impl.MarshalCBOR(&tableOfSessionProgressEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1180,7 +1148,7 @@ func (v SessionProgressEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionRemovedEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionRemovedEvent, &v)
+	return impl.MarshalJSON(&tableOfSessionRemovedEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1190,7 +1158,7 @@ func (v *SessionRemovedEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionRemovedEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionRemovedEvent, &v)
+	return impl.MarshalCBOR(&tableOfSessionRemovedEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1206,7 +1174,7 @@ func (v SessionRemovedEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshot) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionSnapshot, &v)
+	return impl.MarshalJSON(&tableOfSessionSnapshot, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1216,7 +1184,7 @@ func (v *SessionSnapshot) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshot) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionSnapshot, &v)
+	return impl.MarshalCBOR(&tableOfSessionSnapshot, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1232,7 +1200,7 @@ func (v SessionSnapshot) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSnapshotEvent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionSnapshotEvent, &v)
+	return impl.MarshalJSON(&tableOfSessionSnapshotEvent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1242,7 +1210,7 @@ func (v *SessionSnapshotEvent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSnapshotEvent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionSnapshotEvent, &v)
+	return impl.MarshalCBOR(&tableOfSessionSnapshotEvent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1258,7 +1226,7 @@ func (v SessionSnapshotEvent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionSummary) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionSummary, &v)
+	return impl.MarshalJSON(&tableOfSessionSummary, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1268,7 +1236,7 @@ func (v *SessionSummary) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionSummary) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionSummary, &v)
+	return impl.MarshalCBOR(&tableOfSessionSummary, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1284,7 +1252,7 @@ func (v SessionSummary) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSetModelCommand, &v)
+	return impl.MarshalJSON(&tableOfSetModelCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1294,7 +1262,7 @@ func (v *SetModelCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSetModelCommand, &v)
+	return impl.MarshalCBOR(&tableOfSetModelCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1310,7 +1278,7 @@ func (v SetModelCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SetModelResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSetModelResult, &v)
+	return impl.MarshalJSON(&tableOfSetModelResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1320,7 +1288,7 @@ func (v *SetModelResult) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetModelResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSetModelResult, &v)
+	return impl.MarshalCBOR(&tableOfSetModelResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1336,7 +1304,7 @@ func (v SetModelResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSetThinkingCommand, &v)
+	return impl.MarshalJSON(&tableOfSetThinkingCommand, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1346,7 +1314,7 @@ func (v *SetThinkingCommand) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSetThinkingCommand, &v)
+	return impl.MarshalCBOR(&tableOfSetThinkingCommand, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1362,7 +1330,7 @@ func (v SetThinkingCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SetThinkingResult) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSetThinkingResult, &v)
+	return impl.MarshalJSON(&tableOfSetThinkingResult, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1372,7 +1340,7 @@ func (v *SetThinkingResult) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SetThinkingResult) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSetThinkingResult, &v)
+	return impl.MarshalCBOR(&tableOfSetThinkingResult, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1387,9 +1355,7 @@ func (v SetThinkingResult) String() string { return implshow.String(v) }
 func (v SetThinkingResult) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v SteerCommand) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSteerCommand, &v)
-}
+func (v SteerCommand) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSteerCommand, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerCommand) UnmarshalJSON(data []byte) error {
@@ -1397,9 +1363,7 @@ func (v *SteerCommand) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SteerCommand) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSteerCommand, &v)
-}
+func (v SteerCommand) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSteerCommand, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerCommand) UnmarshalCBOR(data []byte) error {
@@ -1413,7 +1377,7 @@ func (v SteerCommand) String() string { return implshow.String(v) }
 func (v SteerCommand) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v SteerResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSteerResult, &v) }
+func (v SteerResult) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSteerResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SteerResult) UnmarshalJSON(data []byte) error {
@@ -1421,7 +1385,7 @@ func (v *SteerResult) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SteerResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSteerResult, &v) }
+func (v SteerResult) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSteerResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SteerResult) UnmarshalCBOR(data []byte) error {
@@ -1440,7 +1404,7 @@ func IsStopReason(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, &v) }
+func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
@@ -1448,7 +1412,7 @@ func (v *TextContent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, &v) }
+func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
@@ -1463,7 +1427,7 @@ func (v TextContent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ThinkingContent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfThinkingContent, &v)
+	return impl.MarshalJSON(&tableOfThinkingContent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1473,7 +1437,7 @@ func (v *ThinkingContent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ThinkingContent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfThinkingContent, &v)
+	return impl.MarshalCBOR(&tableOfThinkingContent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1499,7 +1463,7 @@ func IsTimestamp(v int64) bool {
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolCallContent) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolCallContent, &v)
+	return impl.MarshalJSON(&tableOfToolCallContent, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1509,7 +1473,7 @@ func (v *ToolCallContent) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolCallContent) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolCallContent, &v)
+	return impl.MarshalCBOR(&tableOfToolCallContent, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1524,9 +1488,7 @@ func (v ToolCallContent) String() string { return implshow.String(v) }
 func (v ToolCallContent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolComplete) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolComplete, &v)
-}
+func (v ToolComplete) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolComplete, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolComplete) UnmarshalJSON(data []byte) error {
@@ -1534,9 +1496,7 @@ func (v *ToolComplete) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolComplete) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolComplete, &v)
-}
+func (v ToolComplete) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolComplete, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolComplete) UnmarshalCBOR(data []byte) error {
@@ -1550,7 +1510,7 @@ func (v ToolComplete) String() string { return implshow.String(v) }
 func (v ToolComplete) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolError, &v) }
+func (v ToolError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolError, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolError) UnmarshalJSON(data []byte) error {
@@ -1558,7 +1518,7 @@ func (v *ToolError) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolError, &v) }
+func (v ToolError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolError, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolError) UnmarshalCBOR(data []byte) error {
@@ -1579,7 +1539,7 @@ type ToolItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ToolItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfToolItem, &v.Value)
+	return impl.MarshalJSON(&tableOfToolItem, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1589,7 +1549,7 @@ func (v *ToolItemField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ToolItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfToolItem, &v.Value)
+	return impl.MarshalCBOR(&tableOfToolItem, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1598,7 +1558,7 @@ func (v *ToolItemField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolRunning) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolRunning, &v) }
+func (v ToolRunning) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolRunning, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolRunning) UnmarshalJSON(data []byte) error {
@@ -1606,7 +1566,7 @@ func (v *ToolRunning) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolRunning) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolRunning, &v) }
+func (v ToolRunning) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolRunning, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolRunning) UnmarshalCBOR(data []byte) error {
@@ -1627,7 +1587,7 @@ type TranscriptItemField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v TranscriptItemField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfTranscriptItem, &v.Value)
+	return impl.MarshalJSON(&tableOfTranscriptItem, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -1637,7 +1597,7 @@ func (v *TranscriptItemField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v TranscriptItemField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfTranscriptItem, &v.Value)
+	return impl.MarshalCBOR(&tableOfTranscriptItem, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -1646,13 +1606,13 @@ func (v *TranscriptItemField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, &v) }
+func (v Usage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsage, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Usage) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUsage, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, &v) }
+func (v Usage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsage, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Usage) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUsage, v, data) }
@@ -1664,7 +1624,7 @@ func (v Usage) String() string { return implshow.String(v) }
 func (v Usage) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UsageCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageCost, &v) }
+func (v UsageCost) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUsageCost, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UsageCost) UnmarshalJSON(data []byte) error {
@@ -1672,7 +1632,7 @@ func (v *UsageCost) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UsageCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageCost, &v) }
+func (v UsageCost) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUsageCost, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UsageCost) UnmarshalCBOR(data []byte) error {
@@ -1686,7 +1646,7 @@ func (v UsageCost) String() string { return implshow.String(v) }
 func (v UsageCost) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v UserItem) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserItem, &v) }
+func (v UserItem) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserItem, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserItem) UnmarshalJSON(data []byte) error {
@@ -1694,7 +1654,7 @@ func (v *UserItem) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UserItem) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserItem, &v) }
+func (v UserItem) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserItem, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserItem) UnmarshalCBOR(data []byte) error {

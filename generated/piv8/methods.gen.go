@@ -9,7 +9,7 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Attachment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAttachment, &v) }
+func (v Attachment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAttachment, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Attachment) UnmarshalJSON(data []byte) error {
@@ -17,7 +17,7 @@ func (v *Attachment) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Attachment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAttachment, &v) }
+func (v Attachment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAttachment, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Attachment) UnmarshalCBOR(data []byte) error {
@@ -31,13 +31,13 @@ func (v Attachment) String() string { return implshow.String(v) }
 func (v Attachment) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, &v) }
+func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCancel, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, &v) }
+func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCancel, v, data) }
@@ -49,7 +49,7 @@ func (v Cancel) String() string { return implshow.String(v) }
 func (v Cancel) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, &v) }
+func (v ClientHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfClientHello, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ClientHello) UnmarshalJSON(data []byte) error {
@@ -57,7 +57,7 @@ func (v *ClientHello) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, &v) }
+func (v ClientHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfClientHello, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ClientHello) UnmarshalCBOR(data []byte) error {
@@ -78,7 +78,7 @@ type ClientMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ClientMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfClientMessage, &v.Value)
+	return impl.MarshalJSON(&tableOfClientMessage, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -88,7 +88,7 @@ func (v *ClientMessageField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ClientMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfClientMessage, &v.Value)
+	return impl.MarshalCBOR(&tableOfClientMessage, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -97,13 +97,13 @@ func (v *ClientMessageField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, &v) }
+func (v Error) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfError, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Error) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfError, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, &v) }
+func (v Error) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfError, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Error) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfError, v, data) }
@@ -115,7 +115,7 @@ func (v Error) String() string { return implshow.String(v) }
 func (v Error) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, &v) }
+func (v HelloError) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHelloError, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *HelloError) UnmarshalJSON(data []byte) error {
@@ -123,7 +123,7 @@ func (v *HelloError) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, &v) }
+func (v HelloError) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHelloError, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *HelloError) UnmarshalCBOR(data []byte) error {
@@ -137,7 +137,7 @@ func (v HelloError) String() string { return implshow.String(v) }
 func (v HelloError) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, &v) }
+func (v Request) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRequest, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Request) UnmarshalJSON(data []byte) error {
@@ -145,7 +145,7 @@ func (v *Request) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, &v) }
+func (v Request) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRequest, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Request) UnmarshalCBOR(data []byte) error {
@@ -166,7 +166,7 @@ type ResponseField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfResponse, &v.Value)
+	return impl.MarshalJSON(&tableOfResponse, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -176,7 +176,7 @@ func (v *ResponseField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfResponse, &v.Value)
+	return impl.MarshalCBOR(&tableOfResponse, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -186,7 +186,7 @@ func (v *ResponseField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v ResponseError) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfResponseError, &v)
+	return impl.MarshalJSON(&tableOfResponseError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -196,7 +196,7 @@ func (v *ResponseError) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ResponseError) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfResponseError, &v)
+	return impl.MarshalCBOR(&tableOfResponseError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -211,7 +211,7 @@ func (v ResponseError) String() string { return implshow.String(v) }
 func (v ResponseError) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, &v) }
+func (v ResponseOK) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponseOK, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResponseOK) UnmarshalJSON(data []byte) error {
@@ -219,7 +219,7 @@ func (v *ResponseOK) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, &v) }
+func (v ResponseOK) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponseOK, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResponseOK) UnmarshalCBOR(data []byte) error {
@@ -233,7 +233,7 @@ func (v ResponseOK) String() string { return implshow.String(v) }
 func (v ResponseOK) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, &v) }
+func (v ServerHello) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHello, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHello) UnmarshalJSON(data []byte) error {
@@ -241,7 +241,7 @@ func (v *ServerHello) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, &v) }
+func (v ServerHello) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHello, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHello) UnmarshalCBOR(data []byte) error {
@@ -267,7 +267,7 @@ type ServerMessageField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerMessageField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerMessage, &v.Value)
+	return impl.MarshalJSON(&tableOfServerMessage, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -277,7 +277,7 @@ func (v *ServerMessageField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerMessageField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerMessage, &v.Value)
+	return impl.MarshalCBOR(&tableOfServerMessage, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -286,9 +286,7 @@ func (v *ServerMessageField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerTarget) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerTarget, &v)
-}
+func (v ServerTarget) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerTarget, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerTarget) UnmarshalJSON(data []byte) error {
@@ -296,9 +294,7 @@ func (v *ServerTarget) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerTarget) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerTarget, &v)
-}
+func (v ServerTarget) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerTarget, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerTarget) UnmarshalCBOR(data []byte) error {
@@ -313,7 +309,7 @@ func (v ServerTarget) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ServiceUpdate) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServiceUpdate, &v)
+	return impl.MarshalJSON(&tableOfServiceUpdate, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -323,7 +319,7 @@ func (v *ServiceUpdate) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServiceUpdate) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServiceUpdate, &v)
+	return impl.MarshalCBOR(&tableOfServiceUpdate, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -339,7 +335,7 @@ func (v ServiceUpdate) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SessionTarget) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSessionTarget, &v)
+	return impl.MarshalJSON(&tableOfSessionTarget, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -349,7 +345,7 @@ func (v *SessionTarget) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SessionTarget) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSessionTarget, &v)
+	return impl.MarshalCBOR(&tableOfSessionTarget, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -370,7 +366,7 @@ type TargetField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TargetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTarget, &v.Value) }
+func (v TargetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTarget, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TargetField) UnmarshalJSON(data []byte) error {
@@ -378,7 +374,7 @@ func (v *TargetField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TargetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTarget, &v.Value) }
+func (v TargetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTarget, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TargetField) UnmarshalCBOR(data []byte) error {

@@ -12,19 +12,25 @@ import (
 // The functions here take a pointer to a value of the table's type. Were they
 // generic, each would be compiled twice more for each generated type.
 
-// MarshalJSON is the method of that name.
+// MarshalJSON is the method of that name. It takes the value itself, which makes the method smaller.
 //
 //go:noinline
-func MarshalJSON(t *Table, source any) ([]byte, error) { return AppendJSON(t, nil, source, nil) }
+func MarshalJSON(t *Table, v any) ([]byte, error) {
+	e := engine.NewEncoder(t, nil)
+	defer e.Release()
+	e.Set(v)
+	text, f := e.JSON(nil)
+	return text, ErrorOf(f)
+}
 
-// MarshalCBOR is the method of that name.
+// MarshalCBOR is MarshalJSON for CBOR.
 //
 //go:noinline
-func MarshalCBOR(t *Table, source any) ([]byte, error) {
+func MarshalCBOR(t *Table, v any) ([]byte, error) {
 	e, buffer := engine.NewEncoder(t, nil), mem.TakeBuffer()
 	defer buffer.Release()
 	defer e.Release()
-	e.From(source)
+	e.Set(v)
 	payload, f := e.CBOR(buffer.Bytes)
 	if buffer.Bytes = payload; f != nil {
 		return nil, ErrorOf(f)
@@ -74,7 +80,7 @@ func store(d *engine.Decoder, target any, f *syntax.Fault) error {
 //
 //go:noinline
 func Valid(t *Table, source any) bool {
-	_, err := MarshalJSON(t, source)
+	_, err := AppendJSON(t, nil, source, nil)
 	return err == nil
 }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
@@ -44,50 +45,68 @@ func lend(v *Value) (_ []byte, isJSON bool) {
 	return mem.Lend(raw), isJSON
 }
 
-//go:noinline
-func appendCBOR(e *engine.Encoder, dst []byte, options []Option) ([]byte, error) {
-	apply(&e.Options, options)
-	out, f := e.CBOR(dst)
-	e.Release()
-	return out, errorOf(f)
-}
+// An output is what a method of a codec makes of a value.
+type output uint8
+
+const (
+	toJSON output = iota
+	toFrame
+	toCBOR
+	// toValue is CBOR, or JSON for a number that only this can hold, and then a byte that is 1 for JSON.
+	toValue
+	toNothing
+)
 
 //go:noinline
-func appendJSON(e *engine.Encoder, dst []byte, options []Option) ([]byte, error) {
-	apply(&e.Options, options)
-	out, f := e.JSON(dst)
-	e.Release()
-	return out, errorOf(f)
+func encodeWithEngine(e *engine.Encoder, dst []byte, to output, options []Option) (out []byte, _ error) {
+	defer e.Release()
+	var f *syntax.Fault
+	switch apply(&e.Options, options); to {
+	case toJSON:
+		out, f = e.JSON(dst)
+	case toCBOR:
+		out, f = e.CBOR(dst)
+	case toFrame:
+		if out, f = e.CBOR(openFrame(dst)); f != nil {
+			return dst, errorOf(f)
+		}
+	default:
+		buffer := mem.TakeBuffer()
+		defer buffer.Release()
+		buffer.Bytes, f = e.CBOR(buffer.Bytes)
+		held, isJSON := buffer.Bytes, f != nil && f.Message == tree.InexactMessage
+		if isJSON {
+			held, f = e.BorrowJSON()
+		}
+		if f == nil && to == toValue {
+			out = append(append(make([]byte, 0, len(held)+1), held...), byte(engine.One(isJSON)))
+		}
+	}
+	return finish(out, len(dst), to), errorOf(f)
 }
 
 // openFrame appends room for a frame's header.
+//
+//go:noinline
 func openFrame(dst []byte) []byte { return append(dst, 0, 0, 0, 0) }
 
-// closeFrame returns dst with the frame that was appended to it, unless that has failed with err.
+// finish completes what has been appended to out from start on.
 //
 //go:noinline
-func closeFrame(dst, frame []byte, err error) ([]byte, error) {
-	if err != nil {
-		return dst, err
+func finish(out []byte, start int, to output) []byte {
+	if to == toFrame {
+		return sealFrame(out, start)
 	}
-	return sealFrame(frame, len(dst)), nil
+	return out
 }
 
-// encodeValue prefers CBOR, and takes JSON for a number that only this can hold. Unless keep is set, it only checks.
+// encodedValue makes a Value of what toValue has given.
 //
 //go:noinline
-func encodeValue(e *engine.Encoder, options []Option, keep bool) (Value, error) {
-	buffer := mem.TakeBuffer()
-	defer buffer.Release()
-	defer e.Release()
-	apply(&e.Options, options)
-	out, f := e.CBOR(buffer.Bytes)
-	isJSON := f != nil && f.Message == tree.InexactMessage
-	if buffer.Bytes = out; isJSON {
-		out, f = e.BorrowJSON()
+func encodedValue(out []byte, err error) (Value, error) {
+	if err != nil {
+		return Value{}, err
 	}
-	if f != nil || !keep {
-		return Value{}, errorOf(f)
-	}
-	return Value(tree.Part(mem.Borrow(out), isJSON)), nil
+	last := len(out) - 1
+	return Value(tree.Adopt(mem.Borrow(out[:last]), out[last] == 1)), nil
 }

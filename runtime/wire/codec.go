@@ -50,15 +50,14 @@ func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error
 		}
 		options = afterInline[:]
 	}
-	return appendCBOR(give(c, &v), dst, options)
+	return encode(c, dst, &v, toCBOR, options)
 }
 
 // AppendFrame appends v's length and payload to dst.
 //
 //go:noinline
 func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, error) {
-	frame, err := c.AppendCBOR(openFrame(dst), v, options...)
-	return closeFrame(dst, frame, err)
+	return encode(c, dst, &v, toFrame, options)
 }
 
 // DecodeJSON decodes exactly one JSON value. Duplicate keys and bad Unicode are errors,
@@ -74,13 +73,7 @@ func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
 //
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
-	if c.Inline != nil && len(options) == 0 {
-		if out, ok := c.Inline.AppendJSON(dst, v, defaultsOf(c.Table, c.options)); ok {
-			return out, nil
-		}
-		options = afterInline[:]
-	}
-	return appendJSON(give(c, &v), dst, options)
+	return encode(c, dst, &v, toJSON, options)
 }
 
 // DecodeValue decodes an opaque value.
@@ -96,12 +89,12 @@ func (c *Codec[T]) DecodeValue(value Value, options ...Option) (v T, err error) 
 //
 //go:noinline
 func (c *Codec[T]) EncodeValue(v T, options ...Option) (Value, error) {
-	return encodeValue(give(c, &v), options, true)
+	return encodedValue(encode(c, nil, &v, toValue, options))
 }
 
 // Validate returns the error that encoding v with codec would, and keeps no bytes.
 func Validate[T any](codec *Codec[T], v T, options ...Option) error {
-	_, err := encodeValue(give(codec, &v), options, false)
+	_, err := encode(codec, nil, &v, toNothing, options)
 	return err
 }
 
@@ -132,11 +125,21 @@ func take[T any](d *engine.Decoder, v *T) {
 	d.Release()
 }
 
-// give returns an encoder that holds a copy of v.
+// encode does the work of the methods that encode.
 //
 //go:noinline
-func give[T any](c *Codec[T], v *T) *engine.Encoder {
+func encode[T any](c *Codec[T], dst []byte, v *T, to output, options []Option) ([]byte, error) {
+	if c.Inline != nil && len(options) == 0 && to <= toFrame {
+		inlined, start := c.Inline.AppendJSON, dst
+		if to == toFrame {
+			inlined, start = c.Inline.AppendCBOR, openFrame(dst)
+		}
+		if out, ok := inlined(start, *v, defaultsOf(c.Table, c.options)); ok {
+			return finish(out, len(dst), to), nil
+		}
+		options = afterInline[:]
+	}
 	e := engine.NewEncoder(c.Table, c.options)
 	*e.Value().(*T) = *v //nolint:errcheck // a codec has the table of its T
-	return e
+	return encodeWithEngine(e, dst, to, options)
 }

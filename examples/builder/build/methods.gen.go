@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v File) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFile, &v) }
+func (v File) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFile, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *File) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfFile, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v File) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFile, &v) }
+func (v File) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFile, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *File) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfFile, v, data) }
@@ -27,13 +27,13 @@ func (v File) String() string { return implshow.String(v) }
 func (v File) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Job) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJob, &v) }
+func (v Job) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJob, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfJob, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob, &v) }
+func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJob, v, data) }
@@ -45,13 +45,13 @@ func (v Job) String() string { return implshow.String(v) }
 func (v Job) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Report) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReport, &v) }
+func (v Report) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReport, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Report) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfReport, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Report) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReport, &v) }
+func (v Report) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReport, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Report) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfReport, v, data) }
@@ -63,13 +63,13 @@ func (v Report) String() string { return implshow.String(v) }
 func (v Report) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Step) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStep, &v) }
+func (v Step) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStep, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Step) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfStep, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Step) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStep, &v) }
+func (v Step) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStep, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Step) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfStep, v, data) }

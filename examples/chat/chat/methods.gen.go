@@ -15,7 +15,7 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
@@ -23,7 +23,7 @@ func (v *EventField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
@@ -31,13 +31,13 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Joined) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJoined, &v) }
+func (v Joined) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJoined, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Joined) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfJoined, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Joined) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJoined, &v) }
+func (v Joined) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJoined, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Joined) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJoined, v, data) }
@@ -54,13 +54,13 @@ func IsNick(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Said) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSaid, &v) }
+func (v Said) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSaid, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Said) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSaid, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Said) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSaid, &v) }
+func (v Said) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSaid, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Said) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSaid, v, data) }

@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, &v) }
+func (v Cancel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCancel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cancel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCancel, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, &v) }
+func (v Cancel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCancel, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cancel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCancel, v, data) }
@@ -34,7 +34,7 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCommand, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -44,7 +44,7 @@ func (v *CommandField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -58,13 +58,13 @@ func IsPriority(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Submit) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSubmit, &v) }
+func (v Submit) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSubmit, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Submit) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSubmit, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Submit) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSubmit, &v) }
+func (v Submit) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSubmit, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Submit) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSubmit, v, data) }

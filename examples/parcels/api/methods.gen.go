@@ -16,7 +16,7 @@ type DestinationField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v DestinationField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfDestination, &v.Value)
+	return impl.MarshalJSON(&tableOfDestination, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -26,7 +26,7 @@ func (v *DestinationField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v DestinationField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfDestination, &v.Value)
+	return impl.MarshalCBOR(&tableOfDestination, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -35,13 +35,13 @@ func (v *DestinationField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Door) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDoor, &v) }
+func (v Door) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDoor, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Door) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDoor, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Door) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDoor, &v) }
+func (v Door) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDoor, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Door) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDoor, v, data) }
@@ -53,13 +53,13 @@ func (v Door) String() string { return implshow.String(v) }
 func (v Door) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Locker) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLocker, &v) }
+func (v Locker) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLocker, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Locker) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLocker, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Locker) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLocker, &v) }
+func (v Locker) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLocker, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Locker) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLocker, v, data) }
@@ -71,13 +71,13 @@ func (v Locker) String() string { return implshow.String(v) }
 func (v Locker) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Parcel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfParcel, &v) }
+func (v Parcel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfParcel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Parcel) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfParcel, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Parcel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfParcel, &v) }
+func (v Parcel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfParcel, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Parcel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfParcel, v, data) }
@@ -90,7 +90,7 @@ func (v Parcel) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v RefusedResponse) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRefusedResponse, &v)
+	return impl.MarshalJSON(&tableOfRefusedResponse, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -100,7 +100,7 @@ func (v *RefusedResponse) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RefusedResponse) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRefusedResponse, &v)
+	return impl.MarshalCBOR(&tableOfRefusedResponse, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -116,7 +116,7 @@ func (v RefusedResponse) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfSendParcelResponse, &v)
+	return impl.MarshalJSON(&tableOfSendParcelResponse, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -126,7 +126,7 @@ func (v *SendParcelResponse) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v SendParcelResponse) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfSendParcelResponse, &v)
+	return impl.MarshalCBOR(&tableOfSendParcelResponse, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.

@@ -15,7 +15,7 @@ type CallField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CallField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, &v.Value) }
+func (v CallField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCall, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallField) UnmarshalJSON(data []byte) error {
@@ -23,7 +23,7 @@ func (v *CallField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CallField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, &v.Value) }
+func (v CallField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCall, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallField) UnmarshalCBOR(data []byte) error {
@@ -31,7 +31,7 @@ func (v *CallField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CallLink) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallLink, &v) }
+func (v CallLink) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallLink, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallLink) UnmarshalJSON(data []byte) error {
@@ -39,7 +39,7 @@ func (v *CallLink) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CallLink) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallLink, &v) }
+func (v CallLink) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallLink, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallLink) UnmarshalCBOR(data []byte) error {
@@ -54,7 +54,7 @@ func (v CallLink) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CallLinkArguments) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCallLinkArguments, &v)
+	return impl.MarshalJSON(&tableOfCallLinkArguments, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -64,7 +64,7 @@ func (v *CallLinkArguments) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallLinkArguments) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCallLinkArguments, &v)
+	return impl.MarshalCBOR(&tableOfCallLinkArguments, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -79,7 +79,7 @@ func (v CallLinkArguments) String() string { return implshow.String(v) }
 func (v CallLinkArguments) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CallSum) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallSum, &v) }
+func (v CallSum) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallSum, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallSum) UnmarshalJSON(data []byte) error {
@@ -87,7 +87,7 @@ func (v *CallSum) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CallSum) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallSum, &v) }
+func (v CallSum) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallSum, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallSum) UnmarshalCBOR(data []byte) error {
@@ -102,7 +102,7 @@ func (v CallSum) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CallSumArguments) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCallSumArguments, &v)
+	return impl.MarshalJSON(&tableOfCallSumArguments, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -112,7 +112,7 @@ func (v *CallSumArguments) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CallSumArguments) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCallSumArguments, &v)
+	return impl.MarshalCBOR(&tableOfCallSumArguments, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -127,7 +127,7 @@ func (v CallSumArguments) String() string { return implshow.String(v) }
 func (v CallSumArguments) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CallTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallTool, &v) }
+func (v CallTool) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCallTool, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CallTool) UnmarshalJSON(data []byte) error {
@@ -135,7 +135,7 @@ func (v *CallTool) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CallTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallTool, &v) }
+func (v CallTool) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCallTool, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CallTool) UnmarshalCBOR(data []byte) error {
@@ -156,7 +156,7 @@ type ContentField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfContent, &v.Value)
+	return impl.MarshalJSON(&tableOfContent, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -166,7 +166,7 @@ func (v *ContentField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfContent, &v.Value)
+	return impl.MarshalCBOR(&tableOfContent, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -176,7 +176,7 @@ func (v *ContentField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v ContentResourceLink) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfContentResourceLink, &v)
+	return impl.MarshalJSON(&tableOfContentResourceLink, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -186,7 +186,7 @@ func (v *ContentResourceLink) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ContentResourceLink) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfContentResourceLink, &v)
+	return impl.MarshalCBOR(&tableOfContentResourceLink, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -201,7 +201,7 @@ func (v ContentResourceLink) String() string { return implshow.String(v) }
 func (v ContentResourceLink) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ContentText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfContentText, &v) }
+func (v ContentText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfContentText, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ContentText) UnmarshalJSON(data []byte) error {
@@ -209,7 +209,7 @@ func (v *ContentText) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ContentText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfContentText, &v) }
+func (v ContentText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfContentText, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ContentText) UnmarshalCBOR(data []byte) error {
@@ -228,7 +228,7 @@ type IDField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v IDField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfID, &v.Value) }
+func (v IDField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfID, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *IDField) UnmarshalJSON(data []byte) error {
@@ -236,7 +236,7 @@ func (v *IDField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v IDField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfID, &v.Value) }
+func (v IDField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfID, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *IDField) UnmarshalCBOR(data []byte) error {
@@ -244,7 +244,7 @@ func (v *IDField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ListTools) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListTools, &v) }
+func (v ListTools) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListTools, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListTools) UnmarshalJSON(data []byte) error {
@@ -252,7 +252,7 @@ func (v *ListTools) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ListTools) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListTools, &v) }
+func (v ListTools) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListTools, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListTools) UnmarshalCBOR(data []byte) error {
@@ -273,7 +273,7 @@ type RequestField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRequest, &v.Value)
+	return impl.MarshalJSON(&tableOfRequest, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -283,7 +283,7 @@ func (v *RequestField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRequest, &v.Value)
+	return impl.MarshalCBOR(&tableOfRequest, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -292,7 +292,7 @@ func (v *RequestField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Response) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponse, &v) }
+func (v Response) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResponse, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Response) UnmarshalJSON(data []byte) error {
@@ -300,7 +300,7 @@ func (v *Response) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Response) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponse, &v) }
+func (v Response) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResponse, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Response) UnmarshalCBOR(data []byte) error {
@@ -320,7 +320,7 @@ type ResultField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, &v.Value) }
+func (v ResultField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ResultField) UnmarshalJSON(data []byte) error {
@@ -328,7 +328,7 @@ func (v *ResultField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, &v.Value) }
+func (v ResultField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ResultField) UnmarshalCBOR(data []byte) error {
@@ -336,7 +336,7 @@ func (v *ResultField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolList, &v) }
+func (v ToolList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolList, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolList) UnmarshalJSON(data []byte) error {
@@ -344,7 +344,7 @@ func (v *ToolList) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolList, &v) }
+func (v ToolList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolList, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolList) UnmarshalCBOR(data []byte) error {
@@ -358,7 +358,7 @@ func (v ToolList) String() string { return implshow.String(v) }
 func (v ToolList) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ToolOutput) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolOutput, &v) }
+func (v ToolOutput) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfToolOutput, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ToolOutput) UnmarshalJSON(data []byte) error {
@@ -366,7 +366,7 @@ func (v *ToolOutput) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ToolOutput) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolOutput, &v) }
+func (v ToolOutput) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfToolOutput, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ToolOutput) UnmarshalCBOR(data []byte) error {

@@ -123,7 +123,7 @@ func marshalers(typeName, table string, held operand, target jen.Code) (methods 
 	for _, format := range []wireFormat{inJSON, inCBOR} {
 		implements, marshal, unmarshal := "implements "+strings.ToLower(string(format)), "Marshal"+string(format), "Unmarshal"+string(format)
 		methods = append(methods, method(implements+".Marshaler.", typeName, marshal).Params().Params(jen.Index().Byte(), jen.Error()).
-			Add(oneLine(jen.Return(jen.Qual(implPath, marshal).Call(address(table), held.address())))))
+			Add(oneLine(jen.Return(jen.Qual(implPath, marshal).Call(address(table), held.value())))))
 		if target != nil {
 			methods = append(methods, method(implements+".Unmarshaler.", "*"+typeName, unmarshal).Params(jen.Id("data").Index().Byte()).Error().
 				Add(oneLine(jen.Return(jen.Qual(implPath, unmarshal).Call(address(table), target, jen.Id("data"))))))

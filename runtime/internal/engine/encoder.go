@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"sync"
 	"unsafe"
 
@@ -80,6 +81,13 @@ func newEncoder(options *Options) *Encoder {
 func (e *Encoder) Value() any {
 	e.source, e.pointer = e.root.variable.p, e.root.variable.pointer
 	return e.pointer
+}
+
+// Set copies v, which is of the table's type or a variant of it, to Value.
+func (e *Encoder) Set(v any) {
+	if e.Value(); v != nil {
+		e.root.variable.value.Set(reflect.ValueOf(v))
+	}
 }
 
 // From takes a pointer to the value, in place of a copy in Value.

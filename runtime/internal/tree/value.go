@@ -122,6 +122,16 @@ func Part(raw string, json bool) (v Value) {
 	return v
 }
 
+// Adopt is Part for bytes that nobody else holds, so CBOR in its shortest form is not copied.
+func Adopt(raw string, json bool) Value {
+	if !json {
+		if shape, shortest, _ := cbor.Check(raw, &syntax.Loosest); shortest {
+			return cborValue(raw, shape)
+		}
+	}
+	return Part(raw, json)
+}
+
 // jsonValue makes a Value of checked text, which clone copies.
 func jsonValue(text string, facts json.Facts, limits *syntax.Limits, clone func(string) string) Value {
 	if facts.Depth > 0 && !facts.Spaced && !facts.Inexact {

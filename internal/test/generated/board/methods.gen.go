@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Branch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBranch, &v) }
+func (v Branch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBranch, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Branch) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBranch, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Branch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBranch, &v) }
+func (v Branch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBranch, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Branch) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBranch, v, data) }
@@ -33,7 +33,7 @@ type NoteField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NoteField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNote, &v.Value) }
+func (v NoteField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNote, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteField) UnmarshalJSON(data []byte) error {
@@ -41,7 +41,7 @@ func (v *NoteField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NoteField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNote, &v.Value) }
+func (v NoteField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNote, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteField) UnmarshalCBOR(data []byte) error {
@@ -49,7 +49,7 @@ func (v *NoteField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NoteKind) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteKind, &v) }
+func (v NoteKind) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteKind, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteKind) UnmarshalJSON(data []byte) error {
@@ -57,7 +57,7 @@ func (v *NoteKind) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NoteKind) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteKind, &v) }
+func (v NoteKind) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteKind, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteKind) UnmarshalCBOR(data []byte) error {
@@ -71,7 +71,7 @@ func (v NoteKind) String() string { return implshow.String(v) }
 func (v NoteKind) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v NoteList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteList, &v) }
+func (v NoteList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteList, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteList) UnmarshalJSON(data []byte) error {
@@ -79,7 +79,7 @@ func (v *NoteList) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NoteList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteList, &v) }
+func (v NoteList) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteList, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteList) UnmarshalCBOR(data []byte) error {
@@ -93,7 +93,7 @@ func (v NoteList) String() string { return implshow.String(v) }
 func (v NoteList) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v NoteShort) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteShort, &v) }
+func (v NoteShort) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNoteShort, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NoteShort) UnmarshalJSON(data []byte) error {
@@ -101,7 +101,7 @@ func (v *NoteShort) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NoteShort) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteShort, &v) }
+func (v NoteShort) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNoteShort, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NoteShort) UnmarshalCBOR(data []byte) error {
@@ -115,13 +115,13 @@ func (v NoteShort) String() string { return implshow.String(v) }
 func (v NoteShort) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v State) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfState, &v) }
+func (v State) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfState, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfState, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v State) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfState, &v) }
+func (v State) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfState, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *State) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfState, v, data) }

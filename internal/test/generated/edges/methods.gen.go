@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, &v) }
+func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfKeys, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, &v) }
+func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfKeys, v, data) }
@@ -27,13 +27,13 @@ func (v Keys) String() string { return implshow.String(v) }
 func (v Keys) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Lists) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLists, &v) }
+func (v Lists) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLists, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lists) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfLists, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Lists) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLists, &v) }
+func (v Lists) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLists, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lists) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfLists, v, data) }
@@ -45,7 +45,7 @@ func (v Lists) String() string { return implshow.String(v) }
 func (v Lists) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ListsPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListsPair, &v) }
+func (v ListsPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfListsPair, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ListsPair) UnmarshalJSON(data []byte) error {
@@ -53,7 +53,7 @@ func (v *ListsPair) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ListsPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListsPair, &v) }
+func (v ListsPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfListsPair, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ListsPair) UnmarshalCBOR(data []byte) error {
@@ -61,7 +61,7 @@ func (v *ListsPair) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Numbers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNumbers, &v) }
+func (v Numbers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNumbers, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Numbers) UnmarshalJSON(data []byte) error {
@@ -69,7 +69,7 @@ func (v *Numbers) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Numbers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNumbers, &v) }
+func (v Numbers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNumbers, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Numbers) UnmarshalCBOR(data []byte) error {
@@ -84,7 +84,7 @@ func (v Numbers) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionNew) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfNumbersVersionNew, &v)
+	return impl.MarshalJSON(&tableOfNumbersVersionNew, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -94,7 +94,7 @@ func (v *NumbersVersionNew) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionNew) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfNumbersVersionNew, &v)
+	return impl.MarshalCBOR(&tableOfNumbersVersionNew, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -107,7 +107,7 @@ func (v NumbersVersionNew) String() string { return implshow.String(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v NumbersVersionOld) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfNumbersVersionOld, &v)
+	return impl.MarshalJSON(&tableOfNumbersVersionOld, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -117,7 +117,7 @@ func (v *NumbersVersionOld) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v NumbersVersionOld) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfNumbersVersionOld, &v)
+	return impl.MarshalCBOR(&tableOfNumbersVersionOld, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -129,13 +129,13 @@ func (v *NumbersVersionOld) UnmarshalCBOR(data []byte) error {
 func (v NumbersVersionOld) String() string { return implshow.String(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Wide) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfWide, &v) }
+func (v Wide) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfWide, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Wide) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfWide, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Wide) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfWide, &v) }
+func (v Wide) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfWide, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Wide) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfWide, v, data) }

@@ -17,7 +17,7 @@ type ApprovalField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfApproval, &v.Value)
+	return impl.MarshalJSON(&tableOfApproval, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -27,7 +27,7 @@ func (v *ApprovalField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfApproval, &v.Value)
+	return impl.MarshalCBOR(&tableOfApproval, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -37,7 +37,7 @@ func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfApprovalGranular, &v)
+	return impl.MarshalJSON(&tableOfApprovalGranular, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -47,7 +47,7 @@ func (v *ApprovalGranular) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfApprovalGranular, &v)
+	return impl.MarshalCBOR(&tableOfApprovalGranular, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -63,7 +63,7 @@ func (v ApprovalGranular) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranularValue) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfApprovalGranularValue, &v)
+	return impl.MarshalJSON(&tableOfApprovalGranularValue, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -73,7 +73,7 @@ func (v *ApprovalGranularValue) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalGranularValue) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfApprovalGranularValue, &v)
+	return impl.MarshalCBOR(&tableOfApprovalGranularValue, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -89,7 +89,7 @@ func (v ApprovalGranularValue) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalNever) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfApprovalNever, &v)
+	return impl.MarshalJSON(&tableOfApprovalNever, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -99,7 +99,7 @@ func (v *ApprovalNever) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfApprovalNever, &v)
+	return impl.MarshalCBOR(&tableOfApprovalNever, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -120,7 +120,7 @@ type BlockField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, &v.Value) }
+func (v BlockField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlock, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockField) UnmarshalJSON(data []byte) error {
@@ -128,7 +128,7 @@ func (v *BlockField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, &v.Value) }
+func (v BlockField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlock, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockField) UnmarshalCBOR(data []byte) error {
@@ -136,7 +136,7 @@ func (v *BlockField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockBreak) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockBreak, &v) }
+func (v BlockBreak) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockBreak, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockBreak) UnmarshalJSON(data []byte) error {
@@ -144,7 +144,7 @@ func (v *BlockBreak) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockBreak) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockBreak, &v) }
+func (v BlockBreak) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockBreak, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
@@ -158,7 +158,7 @@ func (v BlockBreak) String() string { return implshow.String(v) }
 func (v BlockBreak) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v BlockText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockText, &v) }
+func (v BlockText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockText, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *BlockText) UnmarshalJSON(data []byte) error {
@@ -166,7 +166,7 @@ func (v *BlockText) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v BlockText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockText, &v) }
+func (v BlockText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBlockText, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *BlockText) UnmarshalCBOR(data []byte) error {
@@ -180,13 +180,13 @@ func (v BlockText) String() string { return implshow.String(v) }
 func (v BlockText) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Cat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCat, &v) }
+func (v Cat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCat, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cat) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCat, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Cat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCat, &v) }
+func (v Cat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCat, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cat) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCat, v, data) }
@@ -198,13 +198,13 @@ func (v Cat) String() string { return implshow.String(v) }
 func (v Cat) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Dog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDog, &v) }
+func (v Dog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDog, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Dog) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfDog, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Dog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDog, &v) }
+func (v Dog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDog, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Dog) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDog, v, data) }
@@ -216,13 +216,13 @@ func (v Dog) String() string { return implshow.String(v) }
 func (v Dog) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Env) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEnv, &v) }
+func (v Env) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEnv, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Env) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfEnv, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Env) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEnv, &v) }
+func (v Env) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEnv, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Env) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfEnv, v, data) }
@@ -234,13 +234,13 @@ func (v Env) String() string { return implshow.String(v) }
 func (v Env) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Job) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJob, &v) }
+func (v Job) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfJob, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Job) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfJob, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob, &v) }
+func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJob, v, data) }
@@ -258,7 +258,7 @@ type LimitField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v LimitField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimit, &v.Value) }
+func (v LimitField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimit, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitField) UnmarshalJSON(data []byte) error {
@@ -266,7 +266,7 @@ func (v *LimitField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LimitField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimit, &v.Value) }
+func (v LimitField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimit, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitField) UnmarshalCBOR(data []byte) error {
@@ -274,7 +274,7 @@ func (v *LimitField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v LimitNone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimitNone, &v) }
+func (v LimitNone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimitNone, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitNone) UnmarshalJSON(data []byte) error {
@@ -282,7 +282,7 @@ func (v *LimitNone) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LimitNone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimitNone, &v) }
+func (v LimitNone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimitNone, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitNone) UnmarshalCBOR(data []byte) error {
@@ -296,9 +296,7 @@ func (v LimitNone) String() string { return "none" }
 func (v LimitNone) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LimitPerHour) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfLimitPerHour, &v)
-}
+func (v LimitPerHour) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimitPerHour, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LimitPerHour) UnmarshalJSON(data []byte) error {
@@ -306,9 +304,7 @@ func (v *LimitPerHour) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LimitPerHour) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfLimitPerHour, &v)
-}
+func (v LimitPerHour) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLimitPerHour, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitPerHour) UnmarshalCBOR(data []byte) error {
@@ -323,7 +319,7 @@ func (v LimitPerHour) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchError) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMismatchError, &v)
+	return impl.MarshalJSON(&tableOfMismatchError, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -333,7 +329,7 @@ func (v *MismatchError) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchError) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMismatchError, &v)
+	return impl.MarshalCBOR(&tableOfMismatchError, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -349,7 +345,7 @@ func (v MismatchError) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v MismatchErrorValue) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfMismatchErrorValue, &v)
+	return impl.MarshalJSON(&tableOfMismatchErrorValue, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -359,7 +355,7 @@ func (v *MismatchErrorValue) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v MismatchErrorValue) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfMismatchErrorValue, &v)
+	return impl.MarshalCBOR(&tableOfMismatchErrorValue, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -374,13 +370,13 @@ func (v MismatchErrorValue) String() string { return implshow.String(v) }
 func (v MismatchErrorValue) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Notice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotice, &v) }
+func (v Notice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNotice, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Notice) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfNotice, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Notice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotice, &v) }
+func (v Notice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNotice, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Notice) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfNotice, v, data) }
@@ -398,7 +394,7 @@ type PetField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v PetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPet, &v.Value) }
+func (v PetField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPet, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PetField) UnmarshalJSON(data []byte) error {
@@ -406,7 +402,7 @@ func (v *PetField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPet, &v.Value) }
+func (v PetField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPet, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PetField) UnmarshalCBOR(data []byte) error {
@@ -419,7 +415,7 @@ func IsPort(v uint16) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Project) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfProject, &v) }
+func (v Project) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfProject, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Project) UnmarshalJSON(data []byte) error {
@@ -427,7 +423,7 @@ func (v *Project) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Project) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfProject, &v) }
+func (v Project) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfProject, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Project) UnmarshalCBOR(data []byte) error {
@@ -448,7 +444,7 @@ type RequestIDField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RequestIDField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRequestID, &v.Value)
+	return impl.MarshalJSON(&tableOfRequestID, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -458,7 +454,7 @@ func (v *RequestIDField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RequestIDField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRequestID, &v.Value)
+	return impl.MarshalCBOR(&tableOfRequestID, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -467,13 +463,13 @@ func (v *RequestIDField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Search) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSearch, &v) }
+func (v Search) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSearch, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Search) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSearch, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Search) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSearch, &v) }
+func (v Search) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSearch, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Search) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSearch, v, data) }
@@ -520,7 +516,7 @@ type StepField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v StepField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStep, &v.Value) }
+func (v StepField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStep, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepField) UnmarshalJSON(data []byte) error {
@@ -528,7 +524,7 @@ func (v *StepField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StepField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStep, &v.Value) }
+func (v StepField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStep, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepField) UnmarshalCBOR(data []byte) error {
@@ -536,7 +532,7 @@ func (v *StepField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v StepCopy) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepCopy, &v) }
+func (v StepCopy) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepCopy, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepCopy) UnmarshalJSON(data []byte) error {
@@ -544,7 +540,7 @@ func (v *StepCopy) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StepCopy) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepCopy, &v) }
+func (v StepCopy) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepCopy, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepCopy) UnmarshalCBOR(data []byte) error {
@@ -558,7 +554,7 @@ func (v StepCopy) String() string { return implshow.String(v) }
 func (v StepCopy) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v StepRun) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepRun, &v) }
+func (v StepRun) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepRun, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepRun) UnmarshalJSON(data []byte) error {
@@ -566,7 +562,7 @@ func (v *StepRun) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StepRun) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepRun, &v) }
+func (v StepRun) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepRun, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepRun) UnmarshalCBOR(data []byte) error {
@@ -580,7 +576,7 @@ func (v StepRun) String() string { return implshow.String(v) }
 func (v StepRun) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v StepStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepStop, &v) }
+func (v StepStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepStop, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StepStop) UnmarshalJSON(data []byte) error {
@@ -588,7 +584,7 @@ func (v *StepStop) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StepStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepStop, &v) }
+func (v StepStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStepStop, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StepStop) UnmarshalCBOR(data []byte) error {
@@ -602,7 +598,7 @@ func (v StepStop) String() string { return implshow.String(v) }
 func (v StepStop) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, &v) }
+func (v TextContent) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTextContent, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TextContent) UnmarshalJSON(data []byte) error {
@@ -610,7 +606,7 @@ func (v *TextContent) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, &v) }
+func (v TextContent) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTextContent, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TextContent) UnmarshalCBOR(data []byte) error {
@@ -624,13 +620,13 @@ func (v TextContent) String() string { return implshow.String(v) }
 func (v TextContent) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Upload) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpload, &v) }
+func (v Upload) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUpload, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Upload) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUpload, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Upload) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpload, &v) }
+func (v Upload) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUpload, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Upload) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUpload, v, data) }
@@ -649,7 +645,7 @@ type UploadUntilField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUploadUntil, &v.Value)
+	return impl.MarshalJSON(&tableOfUploadUntil, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -659,7 +655,7 @@ func (v *UploadUntilField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUploadUntil, &v.Value)
+	return impl.MarshalCBOR(&tableOfUploadUntil, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -669,7 +665,7 @@ func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilTime) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfUploadUntilTime, &v)
+	return impl.MarshalJSON(&tableOfUploadUntilTime, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -679,7 +675,7 @@ func (v *UploadUntilTime) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v UploadUntilTime) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfUploadUntilTime, &v)
+	return impl.MarshalCBOR(&tableOfUploadUntilTime, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.

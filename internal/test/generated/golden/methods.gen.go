@@ -15,7 +15,7 @@ type AnimalField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v AnimalField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimal, &v.Value) }
+func (v AnimalField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimal, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalField) UnmarshalJSON(data []byte) error {
@@ -23,7 +23,7 @@ func (v *AnimalField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AnimalField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimal, &v.Value) }
+func (v AnimalField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimal, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalField) UnmarshalCBOR(data []byte) error {
@@ -31,7 +31,7 @@ func (v *AnimalField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v AnimalCat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalCat, &v) }
+func (v AnimalCat) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalCat, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalCat) UnmarshalJSON(data []byte) error {
@@ -39,7 +39,7 @@ func (v *AnimalCat) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AnimalCat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalCat, &v) }
+func (v AnimalCat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalCat, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalCat) UnmarshalCBOR(data []byte) error {
@@ -61,7 +61,7 @@ func (v AnimalCat) String() string { return implshow.String(v) }
 func (v AnimalCat) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v AnimalDog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalDog, &v) }
+func (v AnimalDog) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfAnimalDog, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *AnimalDog) UnmarshalJSON(data []byte) error {
@@ -69,7 +69,7 @@ func (v *AnimalDog) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v AnimalDog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalDog, &v) }
+func (v AnimalDog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfAnimalDog, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *AnimalDog) UnmarshalCBOR(data []byte) error {
@@ -91,13 +91,13 @@ func (v AnimalDog) String() string { return implshow.String(v) }
 func (v AnimalDog) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Book) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBook, &v) }
+func (v Book) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBook, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBook, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Book) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBook, &v) }
+func (v Book) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBook, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Book) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBook, v, data) }
@@ -109,13 +109,13 @@ func (v Book) String() string { return implshow.String(v) }
 func (v Book) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Books) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBooks, &v) }
+func (v Books) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBooks, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Books) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBooks, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Books) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBooks, &v) }
+func (v Books) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBooks, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Books) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBooks, v, data) }
@@ -139,7 +139,7 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCommand, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -149,7 +149,7 @@ func (v *CommandField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -158,7 +158,7 @@ func (v *CommandField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CommandMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandMove, &v) }
+func (v CommandMove) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandMove, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandMove) UnmarshalJSON(data []byte) error {
@@ -166,7 +166,7 @@ func (v *CommandMove) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CommandMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandMove, &v) }
+func (v CommandMove) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandMove, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandMove) UnmarshalCBOR(data []byte) error {
@@ -180,7 +180,7 @@ func (v CommandMove) String() string { return implshow.String(v) }
 func (v CommandMove) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, &v) }
+func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
@@ -188,7 +188,7 @@ func (v *CommandSay) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, &v) }
+func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
@@ -209,7 +209,7 @@ type CountedField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCounted, &v.Value)
+	return impl.MarshalJSON(&tableOfCounted, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -219,7 +219,7 @@ func (v *CountedField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCounted, &v.Value)
+	return impl.MarshalCBOR(&tableOfCounted, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -229,7 +229,7 @@ func (v *CountedField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v CountedNumber) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCountedNumber, &v)
+	return impl.MarshalJSON(&tableOfCountedNumber, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -239,7 +239,7 @@ func (v *CountedNumber) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CountedNumber) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCountedNumber, &v)
+	return impl.MarshalCBOR(&tableOfCountedNumber, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -254,7 +254,7 @@ func (v CountedNumber) String() string { return implshow.String(v) }
 func (v CountedNumber) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CountedText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCountedText, &v) }
+func (v CountedText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCountedText, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CountedText) UnmarshalJSON(data []byte) error {
@@ -262,7 +262,7 @@ func (v *CountedText) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CountedText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCountedText, &v) }
+func (v CountedText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCountedText, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CountedText) UnmarshalCBOR(data []byte) error {
@@ -282,7 +282,7 @@ type EitherField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EitherField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEither, &v.Value) }
+func (v EitherField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEither, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherField) UnmarshalJSON(data []byte) error {
@@ -290,7 +290,7 @@ func (v *EitherField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EitherField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEither, &v.Value) }
+func (v EitherField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEither, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherField) UnmarshalCBOR(data []byte) error {
@@ -298,7 +298,7 @@ func (v *EitherField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EitherLeft) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherLeft, &v) }
+func (v EitherLeft) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherLeft, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherLeft) UnmarshalJSON(data []byte) error {
@@ -306,7 +306,7 @@ func (v *EitherLeft) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EitherLeft) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherLeft, &v) }
+func (v EitherLeft) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherLeft, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherLeft) UnmarshalCBOR(data []byte) error {
@@ -320,7 +320,7 @@ func (v EitherLeft) String() string { return implshow.String(v) }
 func (v EitherLeft) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v EitherRight) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherRight, &v) }
+func (v EitherRight) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEitherRight, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EitherRight) UnmarshalJSON(data []byte) error {
@@ -328,7 +328,7 @@ func (v *EitherRight) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EitherRight) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherRight, &v) }
+func (v EitherRight) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEitherRight, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EitherRight) UnmarshalCBOR(data []byte) error {
@@ -342,7 +342,7 @@ func (v EitherRight) String() string { return implshow.String(v) }
 func (v EitherRight) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Headers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHeaders, &v) }
+func (v Headers) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfHeaders, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Headers) UnmarshalJSON(data []byte) error {
@@ -350,7 +350,7 @@ func (v *Headers) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Headers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHeaders, &v) }
+func (v Headers) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfHeaders, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Headers) UnmarshalCBOR(data []byte) error {
@@ -370,7 +370,7 @@ type NestField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NestField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNest, &v.Value) }
+func (v NestField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNest, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestField) UnmarshalJSON(data []byte) error {
@@ -378,7 +378,7 @@ func (v *NestField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NestField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNest, &v.Value) }
+func (v NestField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNest, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestField) UnmarshalCBOR(data []byte) error {
@@ -386,7 +386,7 @@ func (v *NestField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v NestEnd) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestEnd, &v) }
+func (v NestEnd) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestEnd, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestEnd) UnmarshalJSON(data []byte) error {
@@ -394,7 +394,7 @@ func (v *NestEnd) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NestEnd) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestEnd, &v) }
+func (v NestEnd) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestEnd, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestEnd) UnmarshalCBOR(data []byte) error {
@@ -408,7 +408,7 @@ func (v NestEnd) String() string { return implshow.String(v) }
 func (v NestEnd) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v NestMore) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestMore, &v) }
+func (v NestMore) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfNestMore, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *NestMore) UnmarshalJSON(data []byte) error {
@@ -416,7 +416,7 @@ func (v *NestMore) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v NestMore) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestMore, &v) }
+func (v NestMore) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfNestMore, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *NestMore) UnmarshalCBOR(data []byte) error {
@@ -437,7 +437,7 @@ type OverlapField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfOverlap, &v.Value)
+	return impl.MarshalJSON(&tableOfOverlap, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -447,7 +447,7 @@ func (v *OverlapField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfOverlap, &v.Value)
+	return impl.MarshalCBOR(&tableOfOverlap, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -457,7 +457,7 @@ func (v *OverlapField) UnmarshalCBOR(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (v OverlapNumber) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfOverlapNumber, &v)
+	return impl.MarshalJSON(&tableOfOverlapNumber, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -467,7 +467,7 @@ func (v *OverlapNumber) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v OverlapNumber) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfOverlapNumber, &v)
+	return impl.MarshalCBOR(&tableOfOverlapNumber, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -482,7 +482,7 @@ func (v OverlapNumber) String() string { return implshow.String(v) }
 func (v OverlapNumber) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v OverlapText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOverlapText, &v) }
+func (v OverlapText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfOverlapText, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *OverlapText) UnmarshalJSON(data []byte) error {
@@ -490,7 +490,7 @@ func (v *OverlapText) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v OverlapText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOverlapText, &v) }
+func (v OverlapText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfOverlapText, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *OverlapText) UnmarshalCBOR(data []byte) error {
@@ -510,7 +510,7 @@ type PartField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v PartField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPart, &v.Value) }
+func (v PartField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPart, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartField) UnmarshalJSON(data []byte) error {
@@ -518,7 +518,7 @@ func (v *PartField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PartField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPart, &v.Value) }
+func (v PartField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPart, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartField) UnmarshalCBOR(data []byte) error {
@@ -526,7 +526,7 @@ func (v *PartField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v PartImage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartImage, &v) }
+func (v PartImage) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartImage, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartImage) UnmarshalJSON(data []byte) error {
@@ -534,7 +534,7 @@ func (v *PartImage) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PartImage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartImage, &v) }
+func (v PartImage) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartImage, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartImage) UnmarshalCBOR(data []byte) error {
@@ -556,7 +556,7 @@ func (v PartImage) String() string { return implshow.String(v) }
 func (v PartImage) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v PartText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartText, &v) }
+func (v PartText) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPartText, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *PartText) UnmarshalJSON(data []byte) error {
@@ -564,7 +564,7 @@ func (v *PartText) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v PartText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartText, &v) }
+func (v PartText) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPartText, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *PartText) UnmarshalCBOR(data []byte) error {
@@ -586,7 +586,7 @@ func (v PartText) String() string { return implshow.String(v) }
 func (v PartText) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Payment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPayment, &v) }
+func (v Payment) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPayment, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Payment) UnmarshalJSON(data []byte) error {
@@ -594,7 +594,7 @@ func (v *Payment) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Payment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPayment, &v) }
+func (v Payment) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPayment, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Payment) UnmarshalCBOR(data []byte) error {
@@ -608,13 +608,13 @@ func (v Payment) String() string { return implshow.String(v) }
 func (v Payment) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Point) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPoint, &v) }
+func (v Point) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPoint, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Point) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPoint, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Point) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPoint, &v) }
+func (v Point) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPoint, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Point) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPoint, v, data) }
@@ -626,7 +626,7 @@ func (v Point) String() string { return implshow.String(v) }
 func (v Point) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Printed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrinted, &v) }
+func (v Printed) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPrinted, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Printed) UnmarshalJSON(data []byte) error {
@@ -634,7 +634,7 @@ func (v *Printed) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Printed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrinted, &v) }
+func (v Printed) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPrinted, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Printed) UnmarshalCBOR(data []byte) error {
@@ -654,7 +654,7 @@ type ReplyField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ReplyField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReply, &v.Value) }
+func (v ReplyField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReply, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyField) UnmarshalJSON(data []byte) error {
@@ -662,7 +662,7 @@ func (v *ReplyField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ReplyField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReply, &v.Value) }
+func (v ReplyField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReply, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyField) UnmarshalCBOR(data []byte) error {
@@ -670,7 +670,7 @@ func (v *ReplyField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ReplyDone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplyDone, &v) }
+func (v ReplyDone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplyDone, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyDone) UnmarshalJSON(data []byte) error {
@@ -678,7 +678,7 @@ func (v *ReplyDone) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ReplyDone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplyDone, &v) }
+func (v ReplyDone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplyDone, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyDone) UnmarshalCBOR(data []byte) error {
@@ -692,9 +692,7 @@ func (v ReplyDone) String() string { return implshow.String(v) }
 func (v ReplyDone) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ReplyWaiting) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfReplyWaiting, &v)
-}
+func (v ReplyWaiting) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReplyWaiting, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
@@ -702,9 +700,7 @@ func (v *ReplyWaiting) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ReplyWaiting) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfReplyWaiting, &v)
-}
+func (v ReplyWaiting) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfReplyWaiting, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ReplyWaiting) UnmarshalCBOR(data []byte) error {
@@ -725,7 +721,7 @@ type RetriesField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRetries, &v.Value)
+	return impl.MarshalJSON(&tableOfRetries, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -735,7 +731,7 @@ func (v *RetriesField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRetries, &v.Value)
+	return impl.MarshalCBOR(&tableOfRetries, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -744,9 +740,7 @@ func (v *RetriesField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v RetriesFalse) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRetriesFalse, &v)
-}
+func (v RetriesFalse) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfRetriesFalse, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
@@ -754,9 +748,7 @@ func (v *RetriesFalse) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v RetriesFalse) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRetriesFalse, &v)
-}
+func (v RetriesFalse) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfRetriesFalse, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *RetriesFalse) UnmarshalCBOR(data []byte) error {
@@ -771,7 +763,7 @@ func (v RetriesFalse) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v RetriesForever) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfRetriesForever, &v)
+	return impl.MarshalJSON(&tableOfRetriesForever, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -781,7 +773,7 @@ func (v *RetriesForever) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v RetriesForever) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfRetriesForever, &v)
+	return impl.MarshalCBOR(&tableOfRetriesForever, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -796,13 +788,13 @@ func (v RetriesForever) String() string { return "forever" }
 func (v RetriesForever) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Scores) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfScores, &v) }
+func (v Scores) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfScores, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Scores) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfScores, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Scores) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfScores, &v) }
+func (v Scores) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfScores, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Scores) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfScores, v, data) }
@@ -814,13 +806,13 @@ func (v Scores) String() string { return implshow.String(v) }
 func (v Scores) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, &v) }
+func (v Set) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSet, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Set) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSet, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, &v) }
+func (v Set) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSet, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Set) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSet, v, data) }
@@ -838,7 +830,7 @@ type ShapeField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShapeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShape, &v.Value) }
+func (v ShapeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShape, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeField) UnmarshalJSON(data []byte) error {
@@ -846,7 +838,7 @@ func (v *ShapeField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShapeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShape, &v.Value) }
+func (v ShapeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShape, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeField) UnmarshalCBOR(data []byte) error {
@@ -854,7 +846,7 @@ func (v *ShapeField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShapeCircle) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeCircle, &v) }
+func (v ShapeCircle) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeCircle, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
@@ -862,7 +854,7 @@ func (v *ShapeCircle) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShapeCircle) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeCircle, &v) }
+func (v ShapeCircle) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeCircle, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeCircle) UnmarshalCBOR(data []byte) error {
@@ -876,7 +868,7 @@ func (v ShapeCircle) String() string { return implshow.String(v) }
 func (v ShapeCircle) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShapeOther) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeOther, &v) }
+func (v ShapeOther) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeOther, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeOther) UnmarshalJSON(data []byte) error {
@@ -884,7 +876,7 @@ func (v *ShapeOther) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShapeOther) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeOther, &v) }
+func (v ShapeOther) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeOther, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeOther) UnmarshalCBOR(data []byte) error {
@@ -898,7 +890,7 @@ func (v ShapeOther) String() string { return implshow.String(v) }
 func (v ShapeOther) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ShapeSquare) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeSquare, &v) }
+func (v ShapeSquare) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfShapeSquare, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
@@ -906,7 +898,7 @@ func (v *ShapeSquare) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ShapeSquare) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeSquare, &v) }
+func (v ShapeSquare) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfShapeSquare, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ShapeSquare) UnmarshalCBOR(data []byte) error {
@@ -925,13 +917,13 @@ func IsSlow(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Slows) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSlows, &v) }
+func (v Slows) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSlows, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Slows) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfSlows, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Slows) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSlows, &v) }
+func (v Slows) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSlows, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Slows) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSlows, v, data) }
@@ -943,13 +935,13 @@ func (v Slows) String() string { return implshow.String(v) }
 func (v Slows) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v States) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStates, &v) }
+func (v States) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStates, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *States) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfStates, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v States) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStates, &v) }
+func (v States) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStates, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *States) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfStates, v, data) }
@@ -975,7 +967,7 @@ type TaskField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TaskField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTask, &v.Value) }
+func (v TaskField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTask, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskField) UnmarshalJSON(data []byte) error {
@@ -983,7 +975,7 @@ func (v *TaskField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TaskField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTask, &v.Value) }
+func (v TaskField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTask, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskField) UnmarshalCBOR(data []byte) error {
@@ -991,7 +983,7 @@ func (v *TaskField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v TaskRunner) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskRunner, &v) }
+func (v TaskRunner) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskRunner, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskRunner) UnmarshalJSON(data []byte) error {
@@ -999,7 +991,7 @@ func (v *TaskRunner) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TaskRunner) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskRunner, &v) }
+func (v TaskRunner) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskRunner, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskRunner) UnmarshalCBOR(data []byte) error {
@@ -1013,7 +1005,7 @@ func (v TaskRunner) String() string { return implshow.String(v) }
 func (v TaskRunner) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v TaskUses) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskUses, &v) }
+func (v TaskUses) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTaskUses, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *TaskUses) UnmarshalJSON(data []byte) error {
@@ -1021,7 +1013,7 @@ func (v *TaskUses) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v TaskUses) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskUses, &v) }
+func (v TaskUses) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTaskUses, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *TaskUses) UnmarshalCBOR(data []byte) error {
@@ -1035,13 +1027,13 @@ func (v TaskUses) String() string { return implshow.String(v) }
 func (v TaskUses) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Tree) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTree, &v) }
+func (v Tree) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTree, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tree) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTree, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Tree) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTree, &v) }
+func (v Tree) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTree, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Tree) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTree, v, data) }
@@ -1053,13 +1045,13 @@ func (v Tree) String() string { return implshow.String(v) }
 func (v Tree) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Trees) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTrees, &v) }
+func (v Trees) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTrees, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Trees) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTrees, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Trees) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTrees, &v) }
+func (v Trees) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTrees, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Trees) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTrees, v, data) }

@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Batch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBatch, &v) }
+func (v Batch) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBatch, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Batch) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBatch, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Batch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBatch, &v) }
+func (v Batch) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfBatch, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Batch) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfBatch, v, data) }
@@ -53,7 +53,7 @@ type CommandField struct {
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCommand, &v.Value)
+	return impl.MarshalJSON(&tableOfCommand, v.Value)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -63,7 +63,7 @@ func (v *CommandField) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCommand, &v.Value)
+	return impl.MarshalCBOR(&tableOfCommand, v.Value)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -72,7 +72,7 @@ func (v *CommandField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, &v) }
+func (v CommandSay) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandSay, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandSay) UnmarshalJSON(data []byte) error {
@@ -80,7 +80,7 @@ func (v *CommandSay) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, &v) }
+func (v CommandSay) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandSay, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandSay) UnmarshalCBOR(data []byte) error {
@@ -94,7 +94,7 @@ func (v CommandSay) String() string { return implshow.String(v) }
 func (v CommandSay) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CommandStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandStop, &v) }
+func (v CommandStop) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandStop, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandStop) UnmarshalJSON(data []byte) error {
@@ -102,7 +102,7 @@ func (v *CommandStop) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CommandStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandStop, &v) }
+func (v CommandStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandStop, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandStop) UnmarshalCBOR(data []byte) error {
@@ -116,7 +116,7 @@ func (v CommandStop) String() string { return "Stop" }
 func (v CommandStop) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v CommandWait) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandWait, &v) }
+func (v CommandWait) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCommandWait, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *CommandWait) UnmarshalJSON(data []byte) error {
@@ -124,7 +124,7 @@ func (v *CommandWait) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v CommandWait) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandWait, &v) }
+func (v CommandWait) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCommandWait, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *CommandWait) UnmarshalCBOR(data []byte) error {
@@ -138,13 +138,13 @@ func (v CommandWait) String() string { return implshow.String(v) }
 func (v CommandWait) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Counts) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCounts, &v) }
+func (v Counts) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCounts, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Counts) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCounts, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Counts) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCounts, &v) }
+func (v Counts) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCounts, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Counts) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCounts, v, data) }
@@ -162,7 +162,7 @@ type EventField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEvent, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventField) UnmarshalJSON(data []byte) error {
@@ -170,7 +170,7 @@ func (v *EventField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, &v.Value) }
+func (v EventField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEvent, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventField) UnmarshalCBOR(data []byte) error {
@@ -178,7 +178,7 @@ func (v *EventField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventAlert) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventAlert, &v) }
+func (v EventAlert) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventAlert, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventAlert) UnmarshalJSON(data []byte) error {
@@ -186,7 +186,7 @@ func (v *EventAlert) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventAlert) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventAlert, &v) }
+func (v EventAlert) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventAlert, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventAlert) UnmarshalCBOR(data []byte) error {
@@ -200,7 +200,7 @@ func (v EventAlert) String() string { return implshow.String(v) }
 func (v EventAlert) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventNote) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventNote, &v) }
+func (v EventNote) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventNote, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *EventNote) UnmarshalJSON(data []byte) error {
@@ -208,7 +208,7 @@ func (v *EventNote) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventNote) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventNote, &v) }
+func (v EventNote) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventNote, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *EventNote) UnmarshalCBOR(data []byte) error {
@@ -242,7 +242,7 @@ type ModeField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMode, &v.Value) }
+func (v ModeField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfMode, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeField) UnmarshalJSON(data []byte) error {
@@ -250,7 +250,7 @@ func (v *ModeField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMode, &v.Value) }
+func (v ModeField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfMode, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeField) UnmarshalCBOR(data []byte) error {
@@ -258,7 +258,7 @@ func (v *ModeField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModeEvery) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeEvery, &v) }
+func (v ModeEvery) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeEvery, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeEvery) UnmarshalJSON(data []byte) error {
@@ -266,7 +266,7 @@ func (v *ModeEvery) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModeEvery) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeEvery, &v) }
+func (v ModeEvery) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeEvery, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeEvery) UnmarshalCBOR(data []byte) error {
@@ -280,7 +280,7 @@ func (v ModeEvery) String() string { return implshow.String(v) }
 func (v ModeEvery) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModeOff) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeOff, &v) }
+func (v ModeOff) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeOff, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModeOff) UnmarshalJSON(data []byte) error {
@@ -288,7 +288,7 @@ func (v *ModeOff) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModeOff) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeOff, &v) }
+func (v ModeOff) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeOff, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ModeOff) UnmarshalCBOR(data []byte) error {
@@ -308,7 +308,7 @@ type ServerField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServer, &v.Value) }
+func (v ServerField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServer, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerField) UnmarshalJSON(data []byte) error {
@@ -316,7 +316,7 @@ func (v *ServerField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServer, &v.Value) }
+func (v ServerField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServer, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerField) UnmarshalCBOR(data []byte) error {
@@ -324,7 +324,7 @@ func (v *ServerField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerHTTP) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHTTP, &v) }
+func (v ServerHTTP) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerHTTP, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
@@ -332,7 +332,7 @@ func (v *ServerHTTP) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerHTTP) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHTTP, &v) }
+func (v ServerHTTP) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerHTTP, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerHTTP) UnmarshalCBOR(data []byte) error {
@@ -346,7 +346,7 @@ func (v ServerHTTP) String() string { return implshow.String(v) }
 func (v ServerHTTP) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ServerStdio) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerStdio, &v) }
+func (v ServerStdio) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfServerStdio, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ServerStdio) UnmarshalJSON(data []byte) error {
@@ -354,7 +354,7 @@ func (v *ServerStdio) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ServerStdio) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerStdio, &v) }
+func (v ServerStdio) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfServerStdio, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ServerStdio) UnmarshalCBOR(data []byte) error {
@@ -374,7 +374,7 @@ type SourceField struct {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v SourceField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSource, &v.Value) }
+func (v SourceField) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSource, v.Value) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceField) UnmarshalJSON(data []byte) error {
@@ -382,7 +382,7 @@ func (v *SourceField) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SourceField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSource, &v.Value) }
+func (v SourceField) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSource, v.Value) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceField) UnmarshalCBOR(data []byte) error {
@@ -390,7 +390,7 @@ func (v *SourceField) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v SourceFile) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourceFile, &v) }
+func (v SourceFile) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourceFile, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourceFile) UnmarshalJSON(data []byte) error {
@@ -398,7 +398,7 @@ func (v *SourceFile) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SourceFile) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourceFile, &v) }
+func (v SourceFile) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourceFile, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourceFile) UnmarshalCBOR(data []byte) error {
@@ -412,7 +412,7 @@ func (v SourceFile) String() string { return implshow.String(v) }
 func (v SourceFile) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v SourcePart) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourcePart, &v) }
+func (v SourcePart) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSourcePart, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *SourcePart) UnmarshalJSON(data []byte) error {
@@ -420,7 +420,7 @@ func (v *SourcePart) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v SourcePart) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourcePart, &v) }
+func (v SourcePart) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSourcePart, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *SourcePart) UnmarshalCBOR(data []byte) error {
@@ -434,10 +434,10 @@ func (v SourcePart) String() string { return implshow.String(v) }
 func (v SourcePart) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModeUnknown) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeUnknown, &v) }
+func (v ModeUnknown) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModeUnknown, v) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v ModeUnknown) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeUnknown, &v) }
+func (v ModeUnknown) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfModeUnknown, v) }
 
 // String implements fmt.Stringer.
 func (v ModeUnknown) String() string { return implshow.String(v) }
@@ -446,14 +446,10 @@ func (v ModeUnknown) String() string { return implshow.String(v) }
 func (v ModeUnknown) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v EventUnknown) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfEventUnknown, &v)
-}
+func (v EventUnknown) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfEventUnknown, v) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v EventUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfEventUnknown, &v)
-}
+func (v EventUnknown) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEventUnknown, v) }
 
 // String implements fmt.Stringer.
 func (v EventUnknown) String() string { return implshow.String(v) }
@@ -463,12 +459,12 @@ func (v EventUnknown) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v ServerUnknown) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfServerUnknown, &v)
+	return impl.MarshalJSON(&tableOfServerUnknown, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ServerUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfServerUnknown, &v)
+	return impl.MarshalCBOR(&tableOfServerUnknown, v)
 }
 
 // String implements fmt.Stringer.
@@ -479,12 +475,12 @@ func (v ServerUnknown) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v CommandUnknown) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfCommandUnknown, &v)
+	return impl.MarshalJSON(&tableOfCommandUnknown, v)
 }
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v CommandUnknown) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfCommandUnknown, &v)
+	return impl.MarshalCBOR(&tableOfCommandUnknown, v)
 }
 
 // String implements fmt.Stringer.

@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, &v) }
+func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfKeys, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, &v) }
+func (v Keys) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfKeys, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Keys) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfKeys, v, data) }
@@ -30,7 +30,7 @@ func (v Keys) GoString() string { return implshow.Redacted }
 func (v Keys) LogValue() slog.Value { return implshow.LogRedacted(&tableOfKeys, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LoginGuest) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginGuest, &v) }
+func (v LoginGuest) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginGuest, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LoginGuest) UnmarshalJSON(data []byte) error {
@@ -38,7 +38,7 @@ func (v *LoginGuest) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LoginGuest) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginGuest, &v) }
+func (v LoginGuest) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginGuest, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LoginGuest) UnmarshalCBOR(data []byte) error {
@@ -49,7 +49,7 @@ func (v *LoginGuest) UnmarshalCBOR(data []byte) error {
 func (v LoginGuest) String() string { return implshow.String(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LoginUser) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginUser, &v) }
+func (v LoginUser) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginUser, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LoginUser) UnmarshalJSON(data []byte) error {
@@ -57,7 +57,7 @@ func (v *LoginUser) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LoginUser) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginUser, &v) }
+func (v LoginUser) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLoginUser, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LoginUser) UnmarshalCBOR(data []byte) error {
@@ -71,7 +71,7 @@ func (v LoginUser) String() string { return implshow.String(v) }
 func (v LoginUser) LogValue() slog.Value { return implshow.LogRedacted(&tableOfLoginUser, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Session) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSession, &v) }
+func (v Session) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSession, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Session) UnmarshalJSON(data []byte) error {
@@ -79,7 +79,7 @@ func (v *Session) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Session) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSession, &v) }
+func (v Session) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfSession, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Session) UnmarshalCBOR(data []byte) error {
@@ -107,13 +107,13 @@ func (v Token) GoString() string { return implshow.Redacted }
 func (v Token) LogValue() slog.Value { return implshow.LogRedacted(&tableOfToken, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Tokens) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTokens, &v) }
+func (v Tokens) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTokens, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tokens) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTokens, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Tokens) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTokens, &v) }
+func (v Tokens) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfTokens, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Tokens) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfTokens, v, data) }
@@ -128,13 +128,13 @@ func (v Tokens) GoString() string { return implshow.Redacted }
 func (v Tokens) LogValue() slog.Value { return implshow.LogRedacted(&tableOfTokens, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v User) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUser, &v) }
+func (v User) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUser, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *User) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUser, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v User) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUser, &v) }
+func (v User) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUser, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *User) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUser, v, data) }
@@ -160,7 +160,7 @@ func (v UserEitherString) LogValue() slog.Value {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v UserPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserPair, &v) }
+func (v UserPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserPair, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserPair) UnmarshalJSON(data []byte) error {
@@ -168,7 +168,7 @@ func (v *UserPair) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v UserPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserPair, &v) }
+func (v UserPair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfUserPair, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UserPair) UnmarshalCBOR(data []byte) error {

@@ -9,13 +9,13 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Cond) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCond, &v) }
+func (v Cond) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfCond, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Cond) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfCond, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Cond) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCond, &v) }
+func (v Cond) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCond, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cond) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCond, v, data) }
@@ -32,13 +32,13 @@ func IsEither(v string) bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Floats) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFloats, &v) }
+func (v Floats) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFloats, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Floats) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfFloats, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Floats) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFloats, &v) }
+func (v Floats) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFloats, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Floats) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfFloats, v, data) }
@@ -50,7 +50,7 @@ func (v Floats) String() string { return implshow.String(v) }
 func (v Floats) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Lenient) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLenient, &v) }
+func (v Lenient) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLenient, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Lenient) UnmarshalJSON(data []byte) error {
@@ -58,7 +58,7 @@ func (v *Lenient) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Lenient) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLenient, &v) }
+func (v Lenient) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLenient, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Lenient) UnmarshalCBOR(data []byte) error {
@@ -72,7 +72,7 @@ func (v Lenient) String() string { return implshow.String(v) }
 func (v Lenient) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LenientReq) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLenientReq, &v) }
+func (v LenientReq) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLenientReq, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LenientReq) UnmarshalJSON(data []byte) error {
@@ -80,7 +80,7 @@ func (v *LenientReq) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v LenientReq) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLenientReq, &v) }
+func (v LenientReq) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfLenientReq, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LenientReq) UnmarshalCBOR(data []byte) error {
@@ -94,13 +94,13 @@ func (v LenientReq) String() string { return implshow.String(v) }
 func (v LenientReq) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Result) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, &v) }
+func (v Result) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfResult, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Result) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfResult, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Result) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, &v) }
+func (v Result) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfResult, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Result) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfResult, v, data) }

@@ -10,7 +10,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (v ConfigureParams) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfConfigureParams, &v)
+	return impl.MarshalJSON(&tableOfConfigureParams, v)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -20,7 +20,7 @@ func (v *ConfigureParams) UnmarshalJSON(data []byte) error {
 
 // MarshalCBOR implements cbor.Marshaler.
 func (v ConfigureParams) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfConfigureParams, &v)
+	return impl.MarshalCBOR(&tableOfConfigureParams, v)
 }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
@@ -29,9 +29,7 @@ func (v *ConfigureParams) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v FormatParams) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfFormatParams, &v)
-}
+func (v FormatParams) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfFormatParams, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *FormatParams) UnmarshalJSON(data []byte) error {
@@ -39,9 +37,7 @@ func (v *FormatParams) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v FormatParams) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfFormatParams, &v)
-}
+func (v FormatParams) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfFormatParams, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *FormatParams) UnmarshalCBOR(data []byte) error {
@@ -49,13 +45,13 @@ func (v *FormatParams) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Pair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPair, &v) }
+func (v Pair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfPair, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Pair) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfPair, v, data) }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v Pair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPair, &v) }
+func (v Pair) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfPair, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Pair) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfPair, v, data) }
@@ -67,7 +63,7 @@ func (v Pair) String() string { return implshow.String(v) }
 func (v Pair) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v StopParams) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStopParams, &v) }
+func (v StopParams) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStopParams, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *StopParams) UnmarshalJSON(data []byte) error {
@@ -75,7 +71,7 @@ func (v *StopParams) UnmarshalJSON(data []byte) error {
 }
 
 // MarshalCBOR implements cbor.Marshaler.
-func (v StopParams) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStopParams, &v) }
+func (v StopParams) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfStopParams, v) }
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *StopParams) UnmarshalCBOR(data []byte) error {
