@@ -94,3 +94,25 @@ func TestASelectedMethodKeepsItsTypesNames(t *testing.T) {
 		}
 	}
 }
+
+func TestProblemsOfATablesRules(t *testing.T) {
+	const (
+		request  = `m: {from: a, params: {type: object}, result: {type: object, required: [x]}}`
+		envelope = `envelope: {request: {method: op, id: id}, error: {message: /error}}, `
+	)
+	for table, want := range map[string]string{
+		`sequential: true, concurrent: true, methods: {` + request + `}`:                           `is not both "sequential" and "concurrent"`,
+		`methods: {` + request + `, n: {from: a, cancels: {method: mm}}}`:                          `cancels "mm", which is no request`,
+		`methods: {` + request + `, n: {from: a, cancels: {method: m, key: x}}}`:                   `must be a JSON Pointer`,
+		`methods: {` + request + `, n: {from: a, cancels: {method: m, result: {}}}}`:               `no valid result of "m"`,
+		`methods: {n: {from: a, defaultResult: {}}}`:                                               `has no use for a notification`,
+		`methods: {m: {from: a, result: null, errors: {A: {code: 1}, B: {code: 1}}}}`:              `two errors of this method have the code 1`,
+		`envelope: {request: {method: op}}, methods: {` + request + `}`:                            `needs a "request" with the keys`,
+		`envelope: {request: {method: op, id: op}, error: {message: /e}}, methods: {n: {from: a}}`: `uses one key for two things`,
+		envelope + `methods: {n: {from: a, params: {type: string}}}`:                               `must be an object, since the envelope has no key`,
+	} {
+		if _, err := gen.Generate(config(`x-rpc: {sides: [a, b], ` + table + `}`)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s gives %v, want %s", table, err, want)
+		}
+	}
+}

@@ -179,3 +179,9 @@ func TestTheDocsShowTheGreeter(t *testing.T) {
 		t.Error("docs/rpc.md does not show the greeter as it is")
 	}
 }
+
+// The docs say that a package speaks one revision, and that these clients open with another.
+func TestClientsOnTheirDefaultsNeedAnOlderRevision(t *testing.T) {
+	ctx := bounded(t)
+	equal(t, "the outcomes", output(ctx, "node", "mcp-default-client.mjs", build(ctx, t, "./examples/greeter")), "-32601\n-32601")
+}

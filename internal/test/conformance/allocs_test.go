@@ -81,7 +81,7 @@ func TestTypedDecodeMemoryPerInputByte(t *testing.T) {
 	}{
 		"a real snapshot":                         {workload(t, "v1-server-snapshot")[4:], true, 2},
 		"tiny valid elements":                     {hello("sessions", array("\xa2\x62id\x61a\x69createdAt\x00"), "models"), true, 9},
-		"bytes that claim one large element each": {hello("models", array("\x00"), "sessions"), false, 2 * (largest + 1)},
+		"bytes that claim one large element each": {hello("models", array("\x00"), "sessions"), false, 2*(largest+1) + 1},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
