@@ -158,16 +158,15 @@ func (c Config) load() (*model.Document, plan.Options, error) {
 	return d, options, err
 }
 
-func init() {
-	plan.ForConfig = func(config any) (*plan.Plan, error) {
-		c := config.(Config) //nolint:errcheck // the command passes nothing else
-		if err := c.validateImports(nil); err != nil {
-			return nil, err
-		}
-		d, options, err := c.load()
-		if err != nil {
-			return nil, err
-		}
-		return plan.Make(d, options)
+// Plan returns the generator's decisions for a target, without writing any code. It is for the protogen
+// command, which compares two of them. The result's type is internal, and may change in any release.
+func Plan(c Config) (*plan.Plan, error) {
+	if err := c.validateImports(nil); err != nil {
+		return nil, err
 	}
+	d, options, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	return plan.Make(d, options)
 }

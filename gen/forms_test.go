@@ -77,7 +77,7 @@ func TestSpecialForms(t *testing.T) {
 	})
 	means[forms.Approval](t, forms.ApprovalCodec, `{"granular":{}}`, &forms.ApprovalGranular{Granular: forms.ApprovalGranularValue{}})
 	means(t, forms.MismatchErrorCodec, `{"error":{}}`, forms.MismatchError{Error: wire.Some(forms.MismatchErrorValue{})})
-	means(t, forms.JobCodec, `{"state":"new"}`, forms.Job{State: wire.Some(forms.LastStatusOrStateNew)})
+	means(t, forms.JobCodec, `{"state":"new"}`, forms.Job{State: wire.Some(forms.JobStateNew)})
 }
 
 func TestAUnionOfScalarsIsAValue(t *testing.T) {

@@ -135,7 +135,7 @@ func TestFilesOfOneName(t *testing.T) {
 	for _, refs := range []string{"$ref: a/address.yaml, $ref: b/address.yaml", "$ref: b/address.yaml, $ref: a/address.yaml"} {
 		wantAPI(t, api(t, configOf("m.yaml", map[string]string{
 			"m.yaml": "anyOf: [" + refs + "]", "a/address.yaml": "type: string", "b/address.yaml": "type: integer",
-		})), "AAddress string", "Address int64")
+		})), "AAddress string", "BAddress int64")
 	}
 }
 

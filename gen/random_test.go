@@ -190,7 +190,7 @@ func (m *maker) addKeywords(s object, depth int, inner bool) {
 		maybe("default", 2, is(m.instance(s, 2)))
 		maybe("discriminator", 3, is(object{"propertyName": pick(m, m.keys[:2]...)}))
 		maybe(pick(m, "x-deserialize-default-on-error", "x-deserialize-skip-invalid-items"), 2, is(true))
-		maybe("x-go-type", 12, is(pick(m, "time.Duration", "int", "[]string", "*netip.Addr")))
+		maybe("x-go-type", 12, is(pick(m, "json.Number", "any", "json.RawMessage", "*time.Timer")))
 		maybe("_enum", 6, is(m.some(2, func() any { return m.value(0) })))
 		maybe("x-go-tags", 6, is(object{"db": pick(m, m.texts...)}))
 	}

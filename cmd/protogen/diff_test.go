@@ -110,7 +110,8 @@ func TestDiffJudgesASharedComponentInEachDirection(t *testing.T) {
 	runLine(t, "diff old.yaml old.yaml").Want(t, 0, "both sides accept the same messages")
 	runLine(t, "diff old.yaml pin.yaml").Want(t, 1, `request /lead/pin: "pin" is now required`, "Findings: 1 new-readers.")
 	runLine(t, "diff old.yaml none.yaml").Want(t, 1, `response 200 /lead/id: "id" is no longer required`, "Findings: 1 old-readers.")
-	runLine(t, "diff xml.yaml xml.yaml").Want(t, 0, "xml.yaml: the payloads that are not JSON", "No findings in what was compared.")
+	runLine(t, "diff xml.yaml xml.yaml").Want(t, 0, "both sides accept the same messages")
+	runLine(t, "diff xml.yaml old.yaml").Want(t, 1, "text/xml is no longer taken [media-type-removed]")
 }
 
 func TestDiffFindsWitnessesOfAFormat(t *testing.T) {

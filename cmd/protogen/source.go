@@ -31,7 +31,7 @@ type source struct {
 	pointer, revision string
 	// unversioned holds the files that were read from the disk, since no revision has them.
 	unversioned map[string]bool
-	// asTheyTravel is load.Options.AsTheyTravel.
+	// asTheyTravel asks for whole operations, whose requests and responses each have schemas of their own.
 	asTheyTravel bool
 }
 
@@ -125,7 +125,7 @@ func (s source) flagNames(path string) bool {
 func (s source) loadOptions() load.Options {
 	return load.Options{
 		ReadFile: s.ReadFile, ReadDir: s.ReadDir, Select: s.selection(), AssertFormats: s.AssertFormats, Refs: s.Refs, Patches: s.Patches, RPC: s.RPC,
-		AsTheyTravel: s.asTheyTravel,
+		AsTheyTravel: s.asTheyTravel, WholeOperations: s.asTheyTravel,
 	}
 }
 
@@ -164,7 +164,7 @@ func (s source) load() (*catalog.Catalog, error) {
 // of its own, since a plan and a catalog each change theirs.
 func (s source) exportedSymbols() ([]plan.Symbol, error) {
 	s.Select = s.selection()
-	p, err := plan.ForConfig(s.Config)
+	p, err := gen.Plan(s.Config)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ func init() {
 	program.Add(cli.Command{
 		Name:    "validate",
 		Usage:   "[flags] SCHEMA [FILE...]",
-		Summary: "check JSON, JSON Lines or framed CBOR against a schema",
+		Summary: "check JSON, JSON Lines, YAML or framed CBOR against a schema",
 		Help: `Validate checks messages against a schema, without compiling anything. It reads the
 files, or standard input, and prints the place, path and cause for each message that fails.
 
@@ -43,7 +43,7 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 				if *profile == "pi" {
 					rules = impl.Narrow
 				}
-				return validateFiles(ctx, env, &validate.Checker{Codec: check.Codec(c.Any, rules), Format: *format}, args[1:])
+				return validateFiles(ctx, env, &validate.Checker{Schema: c.Any, Codec: check.Codec(c.Any, rules), Format: *format}, args[1:])
 			}
 		},
 	})

@@ -102,30 +102,38 @@ func (inlineOfLine) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfLineDecodeCBOR(input []byte, options *impl.Options) (v Line, ok bool) {
+	r := impl.ReadCBOR(&tableOfLine, input, options)
+	decodeCBOROfLine(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLineAppendCBOR(b []byte, v Line, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLine(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLineDecodeJSON(input []byte, options *impl.Options) (v Line, ok bool) {
+	r := impl.ReadJSON(&tableOfLine, input, options)
+	decodeJSONOfLine(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLineAppendJSON(dst []byte, v Line, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLine, options)
+	b = appendJSONOfLine(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLine = impl.Direct[Line]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Line, ok bool) {
-		r := impl.ReadCBOR(&tableOfLine, input, options)
-		decodeCBOROfLine(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Line, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLine(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Line, ok bool) {
-		r := impl.ReadJSON(&tableOfLine, input, options)
-		decodeJSONOfLine(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Line, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLine, options)
-		b = appendJSONOfLine(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLineDecodeCBOR,
+	AppendCBOR: directOfLineAppendCBOR,
+	DecodeJSON: directOfLineDecodeJSON,
+	AppendJSON: directOfLineAppendJSON,
 }
 
 type inlineForLobbyOpenName struct{}
@@ -164,42 +172,50 @@ func (inlineForLobbyOpenName) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directForLobbyOpenNameDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForLobbyOpenName, input, options)
+	v = r.Text()
+	if v == "" {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForLobbyOpenNameAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	if v == "" {
+		w.Fail()
+	}
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForLobbyOpenNameDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForLobbyOpenName, input, options)
+	v = r.Text()
+	if v == "" {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForLobbyOpenNameAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForLobbyOpenName, options)
+	if v == "" {
+		w.Fail()
+	}
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForLobbyOpenName = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForLobbyOpenName, input, options)
-		v = r.Text()
-		if v == "" {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		if v == "" {
-			w.Fail()
-		}
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForLobbyOpenName, input, options)
-		v = r.Text()
-		if v == "" {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForLobbyOpenName, options)
-		if v == "" {
-			w.Fail()
-		}
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForLobbyOpenNameDecodeCBOR,
+	AppendCBOR: directForLobbyOpenNameAppendCBOR,
+	DecodeJSON: directForLobbyOpenNameDecodeJSON,
+	AppendJSON: directForLobbyOpenNameAppendJSON,
 }
 
 type inlineForLobbyOpenResult struct{}
@@ -226,30 +242,38 @@ func (inlineForLobbyOpenResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directForLobbyOpenResultDecodeCBOR(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadCBOR(&tableForLobbyOpenResult, input, options)
+	v = r.Int()
+	ok = r.Finish()
+	return
+}
+
+func directForLobbyOpenResultAppendCBOR(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Int(b, v)
+	return b, w.Finish(b)
+}
+
+func directForLobbyOpenResultDecodeJSON(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadJSON(&tableForLobbyOpenResult, input, options)
+	v = r.Int()
+	ok = r.Finish()
+	return
+}
+
+func directForLobbyOpenResultAppendJSON(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForLobbyOpenResult, options)
+	b = w.Int(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForLobbyOpenResult = impl.Direct[int64]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(&tableForLobbyOpenResult, input, options)
-		v = r.Int()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Int(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(&tableForLobbyOpenResult, input, options)
-		v = r.Int()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForLobbyOpenResult, options)
-		b = w.Int(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForLobbyOpenResultDecodeCBOR,
+	AppendCBOR: directForLobbyOpenResultAppendCBOR,
+	DecodeJSON: directForLobbyOpenResultDecodeJSON,
+	AppendJSON: directForLobbyOpenResultAppendJSON,
 }
 
 func decodeCBOROfLog(r *impl.CBORReader, v *Log) {
@@ -345,30 +369,38 @@ func (inlineOfLog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfLogDecodeCBOR(input []byte, options *impl.Options) (v Log, ok bool) {
+	r := impl.ReadCBOR(&tableOfLog, input, options)
+	decodeCBOROfLog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLogAppendCBOR(b []byte, v Log, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLog(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLogDecodeJSON(input []byte, options *impl.Options) (v Log, ok bool) {
+	r := impl.ReadJSON(&tableOfLog, input, options)
+	decodeJSONOfLog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLogAppendJSON(dst []byte, v Log, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLog, options)
+	b = appendJSONOfLog(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLog = impl.Direct[Log]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Log, ok bool) {
-		r := impl.ReadCBOR(&tableOfLog, input, options)
-		decodeCBOROfLog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Log, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLog(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Log, ok bool) {
-		r := impl.ReadJSON(&tableOfLog, input, options)
-		decodeJSONOfLog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Log, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLog, options)
-		b = appendJSONOfLog(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLogDecodeCBOR,
+	AppendCBOR: directOfLogAppendCBOR,
+	DecodeJSON: directOfLogDecodeJSON,
+	AppendJSON: directOfLogAppendJSON,
 }
 
 func decodeCBOROfNotice(r *impl.CBORReader, v *Notice) {
@@ -413,28 +445,36 @@ func (inlineOfNotice) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfNoticeDecodeCBOR(input []byte, options *impl.Options) (v Notice, ok bool) {
+	r := impl.ReadCBOR(&tableOfNotice, input, options)
+	decodeCBOROfNotice(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoticeAppendCBOR(b []byte, v Notice, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNotice(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoticeDecodeJSON(input []byte, options *impl.Options) (v Notice, ok bool) {
+	r := impl.ReadJSON(&tableOfNotice, input, options)
+	decodeJSONOfNotice(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoticeAppendJSON(dst []byte, v Notice, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNotice, options)
+	b = appendJSONOfNotice(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNotice = impl.Direct[Notice]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Notice, ok bool) {
-		r := impl.ReadCBOR(&tableOfNotice, input, options)
-		decodeCBOROfNotice(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Notice, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNotice(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Notice, ok bool) {
-		r := impl.ReadJSON(&tableOfNotice, input, options)
-		decodeJSONOfNotice(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Notice, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNotice, options)
-		b = appendJSONOfNotice(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoticeDecodeCBOR,
+	AppendCBOR: directOfNoticeAppendCBOR,
+	DecodeJSON: directOfNoticeDecodeJSON,
+	AppendJSON: directOfNoticeAppendJSON,
 }

@@ -117,30 +117,38 @@ func (inlineOfAddress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfAddressDecodeCBOR(input []byte, options *impl.Options) (v Address, ok bool) {
+	r := impl.ReadCBOR(&tableOfAddress, input, options)
+	decodeCBOROfAddress(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAddressAppendCBOR(b []byte, v Address, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAddress(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAddressDecodeJSON(input []byte, options *impl.Options) (v Address, ok bool) {
+	r := impl.ReadJSON(&tableOfAddress, input, options)
+	decodeJSONOfAddress(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAddressAppendJSON(dst []byte, v Address, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAddress, options)
+	b = appendJSONOfAddress(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAddress = impl.Direct[Address]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Address, ok bool) {
-		r := impl.ReadCBOR(&tableOfAddress, input, options)
-		decodeCBOROfAddress(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Address, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAddress(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Address, ok bool) {
-		r := impl.ReadJSON(&tableOfAddress, input, options)
-		decodeJSONOfAddress(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Address, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAddress, options)
-		b = appendJSONOfAddress(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAddressDecodeCBOR,
+	AppendCBOR: directOfAddressAppendCBOR,
+	DecodeJSON: directOfAddressDecodeJSON,
+	AppendJSON: directOfAddressAppendJSON,
 }
 
 func decodeCBOROfCall(r *impl.CBORReader, v *Call) {
@@ -303,30 +311,38 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfCallDecodeCBOR(input []byte, options *impl.Options) (v Call, ok bool) {
+	r := impl.ReadCBOR(&tableOfCall, input, options)
+	decodeCBOROfCall(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallAppendCBOR(b []byte, v Call, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCall(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallDecodeJSON(input []byte, options *impl.Options) (v Call, ok bool) {
+	r := impl.ReadJSON(&tableOfCall, input, options)
+	decodeJSONOfCall(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallAppendJSON(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCall, options)
+	b = appendJSONOfCall(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCall = impl.Direct[Call]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadCBOR(&tableOfCall, input, options)
-		decodeCBOROfCall(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCall(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadJSON(&tableOfCall, input, options)
-		decodeJSONOfCall(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCall, options)
-		b = appendJSONOfCall(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallDecodeCBOR,
+	AppendCBOR: directOfCallAppendCBOR,
+	DecodeJSON: directOfCallDecodeJSON,
+	AppendJSON: directOfCallAppendJSON,
 }
 
 func decodeCBOROfCatalogue(r *impl.CBORReader, v *Catalogue) {
@@ -391,30 +407,38 @@ func (inlineOfCatalogue) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfCatalogueDecodeCBOR(input []byte, options *impl.Options) (v Catalogue, ok bool) {
+	r := impl.ReadCBOR(&tableOfCatalogue, input, options)
+	decodeCBOROfCatalogue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatalogueAppendCBOR(b []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCatalogue(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCatalogueDecodeJSON(input []byte, options *impl.Options) (v Catalogue, ok bool) {
+	r := impl.ReadJSON(&tableOfCatalogue, input, options)
+	decodeJSONOfCatalogue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatalogueAppendJSON(dst []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCatalogue, options)
+	b = appendJSONOfCatalogue(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCatalogue = impl.Direct[Catalogue]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
-		r := impl.ReadCBOR(&tableOfCatalogue, input, options)
-		decodeCBOROfCatalogue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCatalogue(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Catalogue, ok bool) {
-		r := impl.ReadJSON(&tableOfCatalogue, input, options)
-		decodeJSONOfCatalogue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Catalogue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCatalogue, options)
-		b = appendJSONOfCatalogue(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCatalogueDecodeCBOR,
+	AppendCBOR: directOfCatalogueAppendCBOR,
+	DecodeJSON: directOfCatalogueDecodeJSON,
+	AppendJSON: directOfCatalogueAppendJSON,
 }
 
 func decodeCBOROfCatalogueEntry(r *impl.CBORReader, v *CatalogueEntry) {
@@ -516,30 +540,38 @@ func (inlineOfCatalogueEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfCatalogueEntryDecodeCBOR(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
+	r := impl.ReadCBOR(&tableOfCatalogueEntry, input, options)
+	decodeCBOROfCatalogueEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatalogueEntryAppendCBOR(b []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCatalogueEntry(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCatalogueEntryDecodeJSON(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
+	r := impl.ReadJSON(&tableOfCatalogueEntry, input, options)
+	decodeJSONOfCatalogueEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatalogueEntryAppendJSON(dst []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCatalogueEntry, options)
+	b = appendJSONOfCatalogueEntry(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCatalogueEntry = impl.Direct[CatalogueEntry]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
-		r := impl.ReadCBOR(&tableOfCatalogueEntry, input, options)
-		decodeCBOROfCatalogueEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCatalogueEntry(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CatalogueEntry, ok bool) {
-		r := impl.ReadJSON(&tableOfCatalogueEntry, input, options)
-		decodeJSONOfCatalogueEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CatalogueEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCatalogueEntry, options)
-		b = appendJSONOfCatalogueEntry(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCatalogueEntryDecodeCBOR,
+	AppendCBOR: directOfCatalogueEntryAppendCBOR,
+	DecodeJSON: directOfCatalogueEntryDecodeJSON,
+	AppendJSON: directOfCatalogueEntryAppendJSON,
 }
 
 func decodeCBOROfClosed(r *impl.CBORReader, v *Closed) {
@@ -617,30 +649,38 @@ func (inlineOfClosed) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfClosedDecodeCBOR(input []byte, options *impl.Options) (v Closed, ok bool) {
+	r := impl.ReadCBOR(&tableOfClosed, input, options)
+	decodeCBOROfClosed(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClosedAppendCBOR(b []byte, v Closed, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfClosed(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfClosedDecodeJSON(input []byte, options *impl.Options) (v Closed, ok bool) {
+	r := impl.ReadJSON(&tableOfClosed, input, options)
+	decodeJSONOfClosed(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClosedAppendJSON(dst []byte, v Closed, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfClosed, options)
+	b = appendJSONOfClosed(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfClosed = impl.Direct[Closed]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Closed, ok bool) {
-		r := impl.ReadCBOR(&tableOfClosed, input, options)
-		decodeCBOROfClosed(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Closed, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfClosed(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Closed, ok bool) {
-		r := impl.ReadJSON(&tableOfClosed, input, options)
-		decodeJSONOfClosed(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Closed, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfClosed, options)
-		b = appendJSONOfClosed(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfClosedDecodeCBOR,
+	AppendCBOR: directOfClosedAppendCBOR,
+	DecodeJSON: directOfClosedDecodeJSON,
+	AppendJSON: directOfClosedAppendJSON,
 }
 
 func decodeCBOROfIndex(r *impl.CBORReader, v *Index) {
@@ -697,30 +737,38 @@ func (inlineOfIndex) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfIndexDecodeCBOR(input []byte, options *impl.Options) (v Index, ok bool) {
+	r := impl.ReadCBOR(&tableOfIndex, input, options)
+	decodeCBOROfIndex(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIndexAppendCBOR(b []byte, v Index, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfIndex(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfIndexDecodeJSON(input []byte, options *impl.Options) (v Index, ok bool) {
+	r := impl.ReadJSON(&tableOfIndex, input, options)
+	decodeJSONOfIndex(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIndexAppendJSON(dst []byte, v Index, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfIndex, options)
+	b = appendJSONOfIndex(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfIndex = impl.Direct[Index]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Index, ok bool) {
-		r := impl.ReadCBOR(&tableOfIndex, input, options)
-		decodeCBOROfIndex(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Index, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfIndex(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Index, ok bool) {
-		r := impl.ReadJSON(&tableOfIndex, input, options)
-		decodeJSONOfIndex(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Index, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfIndex, options)
-		b = appendJSONOfIndex(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfIndexDecodeCBOR,
+	AppendCBOR: directOfIndexAppendCBOR,
+	DecodeJSON: directOfIndexDecodeJSON,
+	AppendJSON: directOfIndexAppendJSON,
 }
 
 func decodeCBOROfInstance(r *impl.CBORReader, v *Instance) {
@@ -838,30 +886,38 @@ func (inlineOfInstance) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfInstanceDecodeCBOR(input []byte, options *impl.Options) (v Instance, ok bool) {
+	r := impl.ReadCBOR(&tableOfInstance, input, options)
+	decodeCBOROfInstance(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfInstanceAppendCBOR(b []byte, v Instance, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfInstance(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfInstanceDecodeJSON(input []byte, options *impl.Options) (v Instance, ok bool) {
+	r := impl.ReadJSON(&tableOfInstance, input, options)
+	decodeJSONOfInstance(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfInstanceAppendJSON(dst []byte, v Instance, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfInstance, options)
+	b = appendJSONOfInstance(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfInstance = impl.Direct[Instance]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Instance, ok bool) {
-		r := impl.ReadCBOR(&tableOfInstance, input, options)
-		decodeCBOROfInstance(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Instance, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfInstance(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Instance, ok bool) {
-		r := impl.ReadJSON(&tableOfInstance, input, options)
-		decodeJSONOfInstance(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Instance, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfInstance, options)
-		b = appendJSONOfInstance(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfInstanceDecodeCBOR,
+	AppendCBOR: directOfInstanceAppendCBOR,
+	DecodeJSON: directOfInstanceDecodeJSON,
+	AppendJSON: directOfInstanceAppendJSON,
 }
 
 func decodeCBOROfMember(r *impl.CBORReader, v *Member) {
@@ -958,30 +1014,38 @@ func (inlineOfMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfMemberDecodeCBOR(input []byte, options *impl.Options) (v Member, ok bool) {
+	r := impl.ReadCBOR(&tableOfMember, input, options)
+	decodeCBOROfMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMemberAppendCBOR(b []byte, v Member, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMember(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMemberDecodeJSON(input []byte, options *impl.Options) (v Member, ok bool) {
+	r := impl.ReadJSON(&tableOfMember, input, options)
+	decodeJSONOfMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMemberAppendJSON(dst []byte, v Member, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMember, options)
+	b = appendJSONOfMember(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMember = impl.Direct[Member]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Member, ok bool) {
-		r := impl.ReadCBOR(&tableOfMember, input, options)
-		decodeCBOROfMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Member, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMember(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Member, ok bool) {
-		r := impl.ReadJSON(&tableOfMember, input, options)
-		decodeJSONOfMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Member, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMember, options)
-		b = appendJSONOfMember(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMemberDecodeCBOR,
+	AppendCBOR: directOfMemberAppendCBOR,
+	DecodeJSON: directOfMemberDecodeJSON,
+	AppendJSON: directOfMemberAppendJSON,
 }
 
 func decodeCBOROfMethodMember(r *impl.CBORReader, v *MethodMember) {
@@ -1071,30 +1135,38 @@ func (inlineOfMethodMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfMethodMemberDecodeCBOR(input []byte, options *impl.Options) (v MethodMember, ok bool) {
+	r := impl.ReadCBOR(&tableOfMethodMember, input, options)
+	decodeCBOROfMethodMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMethodMemberAppendCBOR(b []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMethodMember(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMethodMemberDecodeJSON(input []byte, options *impl.Options) (v MethodMember, ok bool) {
+	r := impl.ReadJSON(&tableOfMethodMember, input, options)
+	decodeJSONOfMethodMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMethodMemberAppendJSON(dst []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMethodMember, options)
+	b = appendJSONOfMethodMember(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMethodMember = impl.Direct[MethodMember]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
-		r := impl.ReadCBOR(&tableOfMethodMember, input, options)
-		decodeCBOROfMethodMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMethodMember(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MethodMember, ok bool) {
-		r := impl.ReadJSON(&tableOfMethodMember, input, options)
-		decodeJSONOfMethodMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MethodMember, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMethodMember, options)
-		b = appendJSONOfMethodMember(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMethodMemberDecodeCBOR,
+	AppendCBOR: directOfMethodMemberAppendCBOR,
+	DecodeJSON: directOfMethodMemberDecodeJSON,
+	AppendJSON: directOfMethodMemberAppendJSON,
 }
 
 func decodeCBOROfMode(r *impl.CBORReader, v *Mode) {
@@ -1167,30 +1239,38 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfModeDecodeCBOR(input []byte, options *impl.Options) (v Mode, ok bool) {
+	r := impl.ReadCBOR(&tableOfMode, input, options)
+	decodeCBOROfMode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeAppendCBOR(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMode(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModeDecodeJSON(input []byte, options *impl.Options) (v Mode, ok bool) {
+	r := impl.ReadJSON(&tableOfMode, input, options)
+	decodeJSONOfMode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeAppendJSON(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMode, options)
+	b = appendJSONOfMode(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMode = impl.Direct[Mode]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadCBOR(&tableOfMode, input, options)
-		decodeCBOROfMode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMode(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadJSON(&tableOfMode, input, options)
-		decodeJSONOfMode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMode, options)
-		b = appendJSONOfMode(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModeDecodeCBOR,
+	AppendCBOR: directOfModeAppendCBOR,
+	DecodeJSON: directOfModeDecodeJSON,
+	AppendJSON: directOfModeAppendJSON,
 }
 
 func decodeCBOROfPath(r *impl.CBORReader, v *Path) {
@@ -1255,30 +1335,38 @@ func (inlineOfPath) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfPathDecodeCBOR(input []byte, options *impl.Options) (v Path, ok bool) {
+	r := impl.ReadCBOR(&tableOfPath, input, options)
+	decodeCBOROfPath(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPathAppendCBOR(b []byte, v Path, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPath(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPathDecodeJSON(input []byte, options *impl.Options) (v Path, ok bool) {
+	r := impl.ReadJSON(&tableOfPath, input, options)
+	decodeJSONOfPath(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPathAppendJSON(dst []byte, v Path, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPath, options)
+	b = appendJSONOfPath(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPath = impl.Direct[Path]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Path, ok bool) {
-		r := impl.ReadCBOR(&tableOfPath, input, options)
-		decodeCBOROfPath(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Path, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPath(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Path, ok bool) {
-		r := impl.ReadJSON(&tableOfPath, input, options)
-		decodeJSONOfPath(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Path, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPath, options)
-		b = appendJSONOfPath(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPathDecodeCBOR,
+	AppendCBOR: directOfPathAppendCBOR,
+	DecodeJSON: directOfPathDecodeJSON,
+	AppendJSON: directOfPathAppendJSON,
 }
 
 func decodeCBOROfPathID(r *impl.CBORReader, v *PathID) {
@@ -1335,30 +1423,38 @@ func (inlineOfPathID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfPathIDDecodeCBOR(input []byte, options *impl.Options) (v PathID, ok bool) {
+	r := impl.ReadCBOR(&tableOfPathID, input, options)
+	decodeCBOROfPathID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPathIDAppendCBOR(b []byte, v PathID, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPathID(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPathIDDecodeJSON(input []byte, options *impl.Options) (v PathID, ok bool) {
+	r := impl.ReadJSON(&tableOfPathID, input, options)
+	decodeJSONOfPathID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPathIDAppendJSON(dst []byte, v PathID, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPathID, options)
+	b = appendJSONOfPathID(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPathID = impl.Direct[PathID]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PathID, ok bool) {
-		r := impl.ReadCBOR(&tableOfPathID, input, options)
-		decodeCBOROfPathID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PathID, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPathID(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PathID, ok bool) {
-		r := impl.ReadJSON(&tableOfPathID, input, options)
-		decodeJSONOfPathID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PathID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPathID, options)
-		b = appendJSONOfPathID(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPathIDDecodeCBOR,
+	AppendCBOR: directOfPathIDAppendCBOR,
+	DecodeJSON: directOfPathIDDecodeJSON,
+	AppendJSON: directOfPathIDAppendJSON,
 }
 
 func decodeCBOROfRef(r *impl.CBORReader, v *Ref) {
@@ -1447,30 +1543,38 @@ func (inlineOfRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfRefDecodeCBOR(input []byte, options *impl.Options) (v Ref, ok bool) {
+	r := impl.ReadCBOR(&tableOfRef, input, options)
+	decodeCBOROfRef(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefAppendCBOR(b []byte, v Ref, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRef(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRefDecodeJSON(input []byte, options *impl.Options) (v Ref, ok bool) {
+	r := impl.ReadJSON(&tableOfRef, input, options)
+	decodeJSONOfRef(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefAppendJSON(dst []byte, v Ref, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRef, options)
+	b = appendJSONOfRef(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRef = impl.Direct[Ref]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Ref, ok bool) {
-		r := impl.ReadCBOR(&tableOfRef, input, options)
-		decodeCBOROfRef(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Ref, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRef(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Ref, ok bool) {
-		r := impl.ReadJSON(&tableOfRef, input, options)
-		decodeJSONOfRef(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Ref, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRef, options)
-		b = appendJSONOfRef(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRefDecodeCBOR,
+	AppendCBOR: directOfRefAppendCBOR,
+	DecodeJSON: directOfRefDecodeJSON,
+	AppendJSON: directOfRefAppendJSON,
 }
 
 func decodeCBOROfReplaced(r *impl.CBORReader, v *Replaced) {
@@ -1548,30 +1652,38 @@ func (inlineOfReplaced) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfReplacedDecodeCBOR(input []byte, options *impl.Options) (v Replaced, ok bool) {
+	r := impl.ReadCBOR(&tableOfReplaced, input, options)
+	decodeCBOROfReplaced(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplacedAppendCBOR(b []byte, v Replaced, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfReplaced(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfReplacedDecodeJSON(input []byte, options *impl.Options) (v Replaced, ok bool) {
+	r := impl.ReadJSON(&tableOfReplaced, input, options)
+	decodeJSONOfReplaced(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplacedAppendJSON(dst []byte, v Replaced, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfReplaced, options)
+	b = appendJSONOfReplaced(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfReplaced = impl.Direct[Replaced]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
-		r := impl.ReadCBOR(&tableOfReplaced, input, options)
-		decodeCBOROfReplaced(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Replaced, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfReplaced(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Replaced, ok bool) {
-		r := impl.ReadJSON(&tableOfReplaced, input, options)
-		decodeJSONOfReplaced(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Replaced, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfReplaced, options)
-		b = appendJSONOfReplaced(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfReplacedDecodeCBOR,
+	AppendCBOR: directOfReplacedAppendCBOR,
+	DecodeJSON: directOfReplacedDecodeJSON,
+	AppendJSON: directOfReplacedAppendJSON,
 }
 
 func decodeCBOROfReset(r *impl.CBORReader, v *Reset) {
@@ -1649,30 +1761,38 @@ func (inlineOfReset) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfResetDecodeCBOR(input []byte, options *impl.Options) (v Reset, ok bool) {
+	r := impl.ReadCBOR(&tableOfReset, input, options)
+	decodeCBOROfReset(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResetAppendCBOR(b []byte, v Reset, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfReset(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResetDecodeJSON(input []byte, options *impl.Options) (v Reset, ok bool) {
+	r := impl.ReadJSON(&tableOfReset, input, options)
+	decodeJSONOfReset(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResetAppendJSON(dst []byte, v Reset, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfReset, options)
+	b = appendJSONOfReset(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfReset = impl.Direct[Reset]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Reset, ok bool) {
-		r := impl.ReadCBOR(&tableOfReset, input, options)
-		decodeCBOROfReset(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Reset, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfReset(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Reset, ok bool) {
-		r := impl.ReadJSON(&tableOfReset, input, options)
-		decodeJSONOfReset(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Reset, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfReset, options)
-		b = appendJSONOfReset(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResetDecodeCBOR,
+	AppendCBOR: directOfResetAppendCBOR,
+	DecodeJSON: directOfResetDecodeJSON,
+	AppendJSON: directOfResetAppendJSON,
 }
 
 func decodeCBOROfSegment(r *impl.CBORReader, v *Segment) {
@@ -1753,30 +1873,38 @@ func (inlineOfSegment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfSegmentDecodeCBOR(input []byte, options *impl.Options) (v Segment, ok bool) {
+	r := impl.ReadCBOR(&tableOfSegment, input, options)
+	decodeCBOROfSegment(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSegmentAppendCBOR(b []byte, v Segment, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSegment(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSegmentDecodeJSON(input []byte, options *impl.Options) (v Segment, ok bool) {
+	r := impl.ReadJSON(&tableOfSegment, input, options)
+	decodeJSONOfSegment(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSegmentAppendJSON(dst []byte, v Segment, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSegment, options)
+	b = appendJSONOfSegment(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSegment = impl.Direct[Segment]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Segment, ok bool) {
-		r := impl.ReadCBOR(&tableOfSegment, input, options)
-		decodeCBOROfSegment(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Segment, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSegment(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Segment, ok bool) {
-		r := impl.ReadJSON(&tableOfSegment, input, options)
-		decodeJSONOfSegment(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Segment, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSegment, options)
-		b = appendJSONOfSegment(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSegmentDecodeCBOR,
+	AppendCBOR: directOfSegmentAppendCBOR,
+	DecodeJSON: directOfSegmentDecodeJSON,
+	AppendJSON: directOfSegmentAppendJSON,
 }
 
 func decodeCBOROfSnapshot(r *impl.CBORReader, v *Snapshot) {
@@ -1911,30 +2039,38 @@ func (inlineOfSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfSnapshotDecodeCBOR(input []byte, options *impl.Options) (v Snapshot, ok bool) {
+	r := impl.ReadCBOR(&tableOfSnapshot, input, options)
+	decodeCBOROfSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSnapshotAppendCBOR(b []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSnapshot(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSnapshotDecodeJSON(input []byte, options *impl.Options) (v Snapshot, ok bool) {
+	r := impl.ReadJSON(&tableOfSnapshot, input, options)
+	decodeJSONOfSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSnapshotAppendJSON(dst []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSnapshot, options)
+	b = appendJSONOfSnapshot(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSnapshot = impl.Direct[Snapshot]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
-		r := impl.ReadCBOR(&tableOfSnapshot, input, options)
-		decodeCBOROfSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSnapshot(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Snapshot, ok bool) {
-		r := impl.ReadJSON(&tableOfSnapshot, input, options)
-		decodeJSONOfSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Snapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSnapshot, options)
-		b = appendJSONOfSnapshot(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSnapshotDecodeCBOR,
+	AppendCBOR: directOfSnapshotAppendCBOR,
+	DecodeJSON: directOfSnapshotDecodeJSON,
+	AppendJSON: directOfSnapshotAppendJSON,
 }
 
 func decodeCBOROfSpawned(r *impl.CBORReader, v *Spawned) {
@@ -2012,30 +2148,38 @@ func (inlineOfSpawned) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfSpawnedDecodeCBOR(input []byte, options *impl.Options) (v Spawned, ok bool) {
+	r := impl.ReadCBOR(&tableOfSpawned, input, options)
+	decodeCBOROfSpawned(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSpawnedAppendCBOR(b []byte, v Spawned, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSpawned(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSpawnedDecodeJSON(input []byte, options *impl.Options) (v Spawned, ok bool) {
+	r := impl.ReadJSON(&tableOfSpawned, input, options)
+	decodeJSONOfSpawned(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSpawnedAppendJSON(dst []byte, v Spawned, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSpawned, options)
+	b = appendJSONOfSpawned(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSpawned = impl.Direct[Spawned]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
-		r := impl.ReadCBOR(&tableOfSpawned, input, options)
-		decodeCBOROfSpawned(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Spawned, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSpawned(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Spawned, ok bool) {
-		r := impl.ReadJSON(&tableOfSpawned, input, options)
-		decodeJSONOfSpawned(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Spawned, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSpawned, options)
-		b = appendJSONOfSpawned(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSpawnedDecodeCBOR,
+	AppendCBOR: directOfSpawnedAppendCBOR,
+	DecodeJSON: directOfSpawnedDecodeJSON,
+	AppendJSON: directOfSpawnedAppendJSON,
 }
 
 func decodeCBOROfStateMember(r *impl.CBORReader, v *StateMember) {
@@ -2178,30 +2322,38 @@ func (inlineOfStateMember) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfStateMemberDecodeCBOR(input []byte, options *impl.Options) (v StateMember, ok bool) {
+	r := impl.ReadCBOR(&tableOfStateMember, input, options)
+	decodeCBOROfStateMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStateMemberAppendCBOR(b []byte, v StateMember, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStateMember(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStateMemberDecodeJSON(input []byte, options *impl.Options) (v StateMember, ok bool) {
+	r := impl.ReadJSON(&tableOfStateMember, input, options)
+	decodeJSONOfStateMember(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStateMemberAppendJSON(dst []byte, v StateMember, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStateMember, options)
+	b = appendJSONOfStateMember(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStateMember = impl.Direct[StateMember]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
-		r := impl.ReadCBOR(&tableOfStateMember, input, options)
-		decodeCBOROfStateMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StateMember, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStateMember(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StateMember, ok bool) {
-		r := impl.ReadJSON(&tableOfStateMember, input, options)
-		decodeJSONOfStateMember(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StateMember, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStateMember, options)
-		b = appendJSONOfStateMember(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStateMemberDecodeCBOR,
+	AppendCBOR: directOfStateMemberAppendCBOR,
+	DecodeJSON: directOfStateMemberDecodeJSON,
+	AppendJSON: directOfStateMemberAppendJSON,
 }
 
 func decodeCBOROfStateUpdate(r *impl.CBORReader, v *StateUpdate) {
@@ -2370,30 +2522,38 @@ func (inlineOfStateUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfStateUpdateDecodeCBOR(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
+	r := impl.ReadCBOR(&tableOfStateUpdate, input, options)
+	decodeCBOROfStateUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStateUpdateAppendCBOR(b []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStateUpdate(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStateUpdateDecodeJSON(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
+	r := impl.ReadJSON(&tableOfStateUpdate, input, options)
+	decodeJSONOfStateUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStateUpdateAppendJSON(dst []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStateUpdate, options)
+	b = appendJSONOfStateUpdate(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStateUpdate = impl.Direct[StateUpdate]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
-		r := impl.ReadCBOR(&tableOfStateUpdate, input, options)
-		decodeCBOROfStateUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStateUpdate(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StateUpdate, ok bool) {
-		r := impl.ReadJSON(&tableOfStateUpdate, input, options)
-		decodeJSONOfStateUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StateUpdate, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStateUpdate, options)
-		b = appendJSONOfStateUpdate(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStateUpdateDecodeCBOR,
+	AppendCBOR: directOfStateUpdateAppendCBOR,
+	DecodeJSON: directOfStateUpdateDecodeJSON,
+	AppendJSON: directOfStateUpdateAppendJSON,
 }
 
 func decodeCBOROfUnavailable(r *impl.CBORReader, v *Unavailable) {
@@ -2463,30 +2623,38 @@ func (inlineOfUnavailable) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfUnavailableDecodeCBOR(input []byte, options *impl.Options) (v Unavailable, ok bool) {
+	r := impl.ReadCBOR(&tableOfUnavailable, input, options)
+	decodeCBOROfUnavailable(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnavailableAppendCBOR(b []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUnavailable(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUnavailableDecodeJSON(input []byte, options *impl.Options) (v Unavailable, ok bool) {
+	r := impl.ReadJSON(&tableOfUnavailable, input, options)
+	decodeJSONOfUnavailable(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnavailableAppendJSON(dst []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUnavailable, options)
+	b = appendJSONOfUnavailable(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUnavailable = impl.Direct[Unavailable]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
-		r := impl.ReadCBOR(&tableOfUnavailable, input, options)
-		decodeCBOROfUnavailable(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUnavailable(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Unavailable, ok bool) {
-		r := impl.ReadJSON(&tableOfUnavailable, input, options)
-		decodeJSONOfUnavailable(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Unavailable, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUnavailable, options)
-		b = appendJSONOfUnavailable(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUnavailableDecodeCBOR,
+	AppendCBOR: directOfUnavailableAppendCBOR,
+	DecodeJSON: directOfUnavailableDecodeJSON,
+	AppendJSON: directOfUnavailableAppendJSON,
 }
 
 func decodeCBOROfUpdate(r *impl.CBORReader, v *Update) {
@@ -2663,28 +2831,36 @@ func (inlineOfUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfUpdateDecodeCBOR(input []byte, options *impl.Options) (v Update, ok bool) {
+	r := impl.ReadCBOR(&tableOfUpdate, input, options)
+	decodeCBOROfUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUpdateAppendCBOR(b []byte, v Update, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUpdate(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUpdateDecodeJSON(input []byte, options *impl.Options) (v Update, ok bool) {
+	r := impl.ReadJSON(&tableOfUpdate, input, options)
+	decodeJSONOfUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUpdateAppendJSON(dst []byte, v Update, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUpdate, options)
+	b = appendJSONOfUpdate(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUpdate = impl.Direct[Update]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Update, ok bool) {
-		r := impl.ReadCBOR(&tableOfUpdate, input, options)
-		decodeCBOROfUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Update, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUpdate(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Update, ok bool) {
-		r := impl.ReadJSON(&tableOfUpdate, input, options)
-		decodeJSONOfUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Update, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUpdate, options)
-		b = appendJSONOfUpdate(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUpdateDecodeCBOR,
+	AppendCBOR: directOfUpdateAppendCBOR,
+	DecodeJSON: directOfUpdateDecodeJSON,
+	AppendJSON: directOfUpdateAppendJSON,
 }

@@ -31,30 +31,38 @@ func (inlineForAgentControllerCancelQueuedEntryID) AppendJSON(w *impl.JSONWriter
 	return b
 }
 
+func directForAgentControllerCancelQueuedEntryIDDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForAgentControllerCancelQueuedEntryID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForAgentControllerCancelQueuedEntryIDAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForAgentControllerCancelQueuedEntryIDDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForAgentControllerCancelQueuedEntryID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForAgentControllerCancelQueuedEntryIDAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForAgentControllerCancelQueuedEntryID, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForAgentControllerCancelQueuedEntryID = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForAgentControllerCancelQueuedEntryID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForAgentControllerCancelQueuedEntryID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForAgentControllerCancelQueuedEntryID, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForAgentControllerCancelQueuedEntryIDDecodeCBOR,
+	AppendCBOR: directForAgentControllerCancelQueuedEntryIDAppendCBOR,
+	DecodeJSON: directForAgentControllerCancelQueuedEntryIDDecodeJSON,
+	AppendJSON: directForAgentControllerCancelQueuedEntryIDAppendJSON,
 }
 
 type inlineForAgentControllerRequestAbortOperationID struct{}
@@ -81,30 +89,38 @@ func (inlineForAgentControllerRequestAbortOperationID) AppendJSON(w *impl.JSONWr
 	return b
 }
 
+func directForAgentControllerRequestAbortOperationIDDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForAgentControllerRequestAbortOperationID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForAgentControllerRequestAbortOperationIDAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForAgentControllerRequestAbortOperationIDDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForAgentControllerRequestAbortOperationID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForAgentControllerRequestAbortOperationIDAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForAgentControllerRequestAbortOperationID, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForAgentControllerRequestAbortOperationID = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForAgentControllerRequestAbortOperationID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForAgentControllerRequestAbortOperationID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForAgentControllerRequestAbortOperationID, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForAgentControllerRequestAbortOperationIDDecodeCBOR,
+	AppendCBOR: directForAgentControllerRequestAbortOperationIDAppendCBOR,
+	DecodeJSON: directForAgentControllerRequestAbortOperationIDDecodeJSON,
+	AppendJSON: directForAgentControllerRequestAbortOperationIDAppendJSON,
 }
 
 func decodeCBOROfAssistantMessage(r *impl.CBORReader, v *AssistantMessage) {
@@ -333,30 +349,38 @@ func (inlineOfAssistantMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfAssistantMessageDecodeCBOR(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantMessage, input, options)
+	decodeCBOROfAssistantMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantMessageAppendCBOR(b []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantMessageDecodeJSON(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantMessage, input, options)
+	decodeJSONOfAssistantMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantMessageAppendJSON(dst []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantMessage, options)
+	b = appendJSONOfAssistantMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantMessage = impl.Direct[AssistantMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantMessage, input, options)
-		decodeCBOROfAssistantMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantMessage, input, options)
-		decodeJSONOfAssistantMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantMessage, options)
-		b = appendJSONOfAssistantMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantMessageDecodeCBOR,
+	AppendCBOR: directOfAssistantMessageAppendCBOR,
+	DecodeJSON: directOfAssistantMessageDecodeJSON,
+	AppendJSON: directOfAssistantMessageAppendJSON,
 }
 
 func decodeCBOROfCancelResult(r *impl.CBORReader, v *CancelResult) {
@@ -439,30 +463,38 @@ func (inlineOfCancelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfCancelResultDecodeCBOR(input []byte, options *impl.Options) (v CancelResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfCancelResult, input, options)
+	decodeCBOROfCancelResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCancelResultAppendCBOR(b []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCancelResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCancelResultDecodeJSON(input []byte, options *impl.Options) (v CancelResult, ok bool) {
+	r := impl.ReadJSON(&tableOfCancelResult, input, options)
+	decodeJSONOfCancelResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCancelResultAppendJSON(dst []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCancelResult, options)
+	b = appendJSONOfCancelResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCancelResult = impl.Direct[CancelResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfCancelResult, input, options)
-		decodeCBOROfCancelResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCancelResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CancelResult, ok bool) {
-		r := impl.ReadJSON(&tableOfCancelResult, input, options)
-		decodeJSONOfCancelResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CancelResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCancelResult, options)
-		b = appendJSONOfCancelResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCancelResultDecodeCBOR,
+	AppendCBOR: directOfCancelResultAppendCBOR,
+	DecodeJSON: directOfCancelResultDecodeJSON,
+	AppendJSON: directOfCancelResultAppendJSON,
 }
 
 func decodeCBOROfCompactRequest(r *impl.CBORReader, v *CompactRequest) {
@@ -559,30 +591,38 @@ func (inlineOfCompactRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfCompactRequestDecodeCBOR(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
+	r := impl.ReadCBOR(&tableOfCompactRequest, input, options)
+	decodeCBOROfCompactRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactRequestAppendCBOR(b []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCompactRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCompactRequestDecodeJSON(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
+	r := impl.ReadJSON(&tableOfCompactRequest, input, options)
+	decodeJSONOfCompactRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactRequestAppendJSON(dst []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCompactRequest, options)
+	b = appendJSONOfCompactRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCompactRequest = impl.Direct[CompactRequest]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
-		r := impl.ReadCBOR(&tableOfCompactRequest, input, options)
-		decodeCBOROfCompactRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCompactRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CompactRequest, ok bool) {
-		r := impl.ReadJSON(&tableOfCompactRequest, input, options)
-		decodeJSONOfCompactRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CompactRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCompactRequest, options)
-		b = appendJSONOfCompactRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCompactRequestDecodeCBOR,
+	AppendCBOR: directOfCompactRequestAppendCBOR,
+	DecodeJSON: directOfCompactRequestDecodeJSON,
+	AppendJSON: directOfCompactRequestAppendJSON,
 }
 
 func decodeCBOROfCompactionEndEvent(r *impl.CBORReader, v *CompactionEndEvent) {
@@ -734,30 +774,38 @@ func (inlineOfCompactionEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfCompactionEndEventDecodeCBOR(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfCompactionEndEvent, input, options)
+	decodeCBOROfCompactionEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionEndEventAppendCBOR(b []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCompactionEndEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCompactionEndEventDecodeJSON(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfCompactionEndEvent, input, options)
+	decodeJSONOfCompactionEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionEndEventAppendJSON(dst []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCompactionEndEvent, options)
+	b = appendJSONOfCompactionEndEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCompactionEndEvent = impl.Direct[CompactionEndEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfCompactionEndEvent, input, options)
-		decodeCBOROfCompactionEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCompactionEndEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEndEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfCompactionEndEvent, input, options)
-		decodeJSONOfCompactionEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CompactionEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCompactionEndEvent, options)
-		b = appendJSONOfCompactionEndEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCompactionEndEventDecodeCBOR,
+	AppendCBOR: directOfCompactionEndEventAppendCBOR,
+	DecodeJSON: directOfCompactionEndEventDecodeJSON,
+	AppendJSON: directOfCompactionEndEventAppendJSON,
 }
 
 func decodeCBOROfCompactionEntry(r *impl.CBORReader, v *CompactionEntry) {
@@ -994,30 +1042,38 @@ func (inlineOfCompactionEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfCompactionEntryDecodeCBOR(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
+	r := impl.ReadCBOR(&tableOfCompactionEntry, input, options)
+	decodeCBOROfCompactionEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionEntryAppendCBOR(b []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCompactionEntry(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCompactionEntryDecodeJSON(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
+	r := impl.ReadJSON(&tableOfCompactionEntry, input, options)
+	decodeJSONOfCompactionEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionEntryAppendJSON(dst []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCompactionEntry, options)
+	b = appendJSONOfCompactionEntry(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCompactionEntry = impl.Direct[CompactionEntry]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
-		r := impl.ReadCBOR(&tableOfCompactionEntry, input, options)
-		decodeCBOROfCompactionEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCompactionEntry(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionEntry, ok bool) {
-		r := impl.ReadJSON(&tableOfCompactionEntry, input, options)
-		decodeJSONOfCompactionEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CompactionEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCompactionEntry, options)
-		b = appendJSONOfCompactionEntry(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCompactionEntryDecodeCBOR,
+	AppendCBOR: directOfCompactionEntryAppendCBOR,
+	DecodeJSON: directOfCompactionEntryDecodeJSON,
+	AppendJSON: directOfCompactionEntryAppendJSON,
 }
 
 func decodeCBOROfCompactionStartEvent(r *impl.CBORReader, v *CompactionStartEvent) {
@@ -1141,30 +1197,38 @@ func (inlineOfCompactionStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
+func directOfCompactionStartEventDecodeCBOR(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfCompactionStartEvent, input, options)
+	decodeCBOROfCompactionStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionStartEventAppendCBOR(b []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCompactionStartEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCompactionStartEventDecodeJSON(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfCompactionStartEvent, input, options)
+	decodeJSONOfCompactionStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCompactionStartEventAppendJSON(dst []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCompactionStartEvent, options)
+	b = appendJSONOfCompactionStartEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCompactionStartEvent = impl.Direct[CompactionStartEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfCompactionStartEvent, input, options)
-		decodeCBOROfCompactionStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCompactionStartEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CompactionStartEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfCompactionStartEvent, input, options)
-		decodeJSONOfCompactionStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CompactionStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCompactionStartEvent, options)
-		b = appendJSONOfCompactionStartEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCompactionStartEventDecodeCBOR,
+	AppendCBOR: directOfCompactionStartEventAppendCBOR,
+	DecodeJSON: directOfCompactionStartEventDecodeJSON,
+	AppendJSON: directOfCompactionStartEventAppendJSON,
 }
 
 func decodeCBOROfConfigUpdateEvent(r *impl.CBORReader, v *ConfigUpdateEvent) {
@@ -1293,30 +1357,38 @@ func (inlineOfConfigUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfConfigUpdateEventDecodeCBOR(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfConfigUpdateEvent, input, options)
+	decodeCBOROfConfigUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfConfigUpdateEventAppendCBOR(b []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfConfigUpdateEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfConfigUpdateEventDecodeJSON(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfConfigUpdateEvent, input, options)
+	decodeJSONOfConfigUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfConfigUpdateEventAppendJSON(dst []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfConfigUpdateEvent, options)
+	b = appendJSONOfConfigUpdateEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfConfigUpdateEvent = impl.Direct[ConfigUpdateEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfConfigUpdateEvent, input, options)
-		decodeCBOROfConfigUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfConfigUpdateEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ConfigUpdateEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfConfigUpdateEvent, input, options)
-		decodeJSONOfConfigUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ConfigUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfConfigUpdateEvent, options)
-		b = appendJSONOfConfigUpdateEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfConfigUpdateEventDecodeCBOR,
+	AppendCBOR: directOfConfigUpdateEventAppendCBOR,
+	DecodeJSON: directOfConfigUpdateEventDecodeJSON,
+	AppendJSON: directOfConfigUpdateEventAppendJSON,
 }
 
 func decodeCBOROfCost(r *impl.CBORReader, v *Cost) {
@@ -1451,30 +1523,38 @@ func (inlineOfCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfCostDecodeCBOR(input []byte, options *impl.Options) (v Cost, ok bool) {
+	r := impl.ReadCBOR(&tableOfCost, input, options)
+	decodeCBOROfCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCostAppendCBOR(b []byte, v Cost, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCost(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCostDecodeJSON(input []byte, options *impl.Options) (v Cost, ok bool) {
+	r := impl.ReadJSON(&tableOfCost, input, options)
+	decodeJSONOfCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCostAppendJSON(dst []byte, v Cost, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCost, options)
+	b = appendJSONOfCost(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCost = impl.Direct[Cost]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Cost, ok bool) {
-		r := impl.ReadCBOR(&tableOfCost, input, options)
-		decodeCBOROfCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Cost, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCost(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Cost, ok bool) {
-		r := impl.ReadJSON(&tableOfCost, input, options)
-		decodeJSONOfCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Cost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCost, options)
-		b = appendJSONOfCost(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCostDecodeCBOR,
+	AppendCBOR: directOfCostAppendCBOR,
+	DecodeJSON: directOfCostDecodeJSON,
+	AppendJSON: directOfCostAppendJSON,
 }
 
 func decodeCBOROfCreateOptions(r *impl.CBORReader, v *CreateOptions) {
@@ -1558,30 +1638,38 @@ func (inlineOfCreateOptions) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfCreateOptionsDecodeCBOR(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
+	r := impl.ReadCBOR(&tableOfCreateOptions, input, options)
+	decodeCBOROfCreateOptions(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateOptionsAppendCBOR(b []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCreateOptions(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCreateOptionsDecodeJSON(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
+	r := impl.ReadJSON(&tableOfCreateOptions, input, options)
+	decodeJSONOfCreateOptions(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateOptionsAppendJSON(dst []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCreateOptions, options)
+	b = appendJSONOfCreateOptions(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCreateOptions = impl.Direct[CreateOptions]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
-		r := impl.ReadCBOR(&tableOfCreateOptions, input, options)
-		decodeCBOROfCreateOptions(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCreateOptions(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CreateOptions, ok bool) {
-		r := impl.ReadJSON(&tableOfCreateOptions, input, options)
-		decodeJSONOfCreateOptions(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CreateOptions, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCreateOptions, options)
-		b = appendJSONOfCreateOptions(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCreateOptionsDecodeCBOR,
+	AppendCBOR: directOfCreateOptionsAppendCBOR,
+	DecodeJSON: directOfCreateOptionsDecodeJSON,
+	AppendJSON: directOfCreateOptionsAppendJSON,
 }
 
 func decodeCBOROfDirectory(r *impl.CBORReader, v *Directory) {
@@ -1697,30 +1785,38 @@ func (inlineOfDirectory) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfDirectoryDecodeCBOR(input []byte, options *impl.Options) (v Directory, ok bool) {
+	r := impl.ReadCBOR(&tableOfDirectory, input, options)
+	decodeCBOROfDirectory(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDirectoryAppendCBOR(b []byte, v Directory, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDirectory(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDirectoryDecodeJSON(input []byte, options *impl.Options) (v Directory, ok bool) {
+	r := impl.ReadJSON(&tableOfDirectory, input, options)
+	decodeJSONOfDirectory(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDirectoryAppendJSON(dst []byte, v Directory, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDirectory, options)
+	b = appendJSONOfDirectory(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDirectory = impl.Direct[Directory]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Directory, ok bool) {
-		r := impl.ReadCBOR(&tableOfDirectory, input, options)
-		decodeCBOROfDirectory(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Directory, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDirectory(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Directory, ok bool) {
-		r := impl.ReadJSON(&tableOfDirectory, input, options)
-		decodeJSONOfDirectory(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Directory, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDirectory, options)
-		b = appendJSONOfDirectory(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDirectoryDecodeCBOR,
+	AppendCBOR: directOfDirectoryAppendCBOR,
+	DecodeJSON: directOfDirectoryDecodeJSON,
+	AppendJSON: directOfDirectoryAppendJSON,
 }
 
 func decodeCBOROfEntryAddedEvent(r *impl.CBORReader, v *EntryAddedEvent) {
@@ -1819,30 +1915,38 @@ func (inlineOfEntryAddedEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfEntryAddedEventDecodeCBOR(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfEntryAddedEvent, input, options)
+	decodeCBOROfEntryAddedEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEntryAddedEventAppendCBOR(b []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEntryAddedEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEntryAddedEventDecodeJSON(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfEntryAddedEvent, input, options)
+	decodeJSONOfEntryAddedEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEntryAddedEventAppendJSON(dst []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEntryAddedEvent, options)
+	b = appendJSONOfEntryAddedEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEntryAddedEvent = impl.Direct[EntryAddedEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfEntryAddedEvent, input, options)
-		decodeCBOROfEntryAddedEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEntryAddedEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EntryAddedEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfEntryAddedEvent, input, options)
-		decodeJSONOfEntryAddedEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EntryAddedEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEntryAddedEvent, options)
-		b = appendJSONOfEntryAddedEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEntryAddedEventDecodeCBOR,
+	AppendCBOR: directOfEntryAddedEventAppendCBOR,
+	DecodeJSON: directOfEntryAddedEventDecodeJSON,
+	AppendJSON: directOfEntryAddedEventAppendJSON,
 }
 
 func decodeCBOROfFailure(r *impl.CBORReader, v *Failure) {
@@ -1938,30 +2042,38 @@ func (inlineOfFailure) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfFailureDecodeCBOR(input []byte, options *impl.Options) (v Failure, ok bool) {
+	r := impl.ReadCBOR(&tableOfFailure, input, options)
+	decodeCBOROfFailure(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFailureAppendCBOR(b []byte, v Failure, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfFailure(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfFailureDecodeJSON(input []byte, options *impl.Options) (v Failure, ok bool) {
+	r := impl.ReadJSON(&tableOfFailure, input, options)
+	decodeJSONOfFailure(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFailureAppendJSON(dst []byte, v Failure, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfFailure, options)
+	b = appendJSONOfFailure(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfFailure = impl.Direct[Failure]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Failure, ok bool) {
-		r := impl.ReadCBOR(&tableOfFailure, input, options)
-		decodeCBOROfFailure(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Failure, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfFailure(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Failure, ok bool) {
-		r := impl.ReadJSON(&tableOfFailure, input, options)
-		decodeJSONOfFailure(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Failure, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfFailure, options)
-		b = appendJSONOfFailure(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfFailureDecodeCBOR,
+	AppendCBOR: directOfFailureAppendCBOR,
+	DecodeJSON: directOfFailureDecodeJSON,
+	AppendJSON: directOfFailureAppendJSON,
 }
 
 func decodeCBOROfFrame(r *impl.CBORReader, v *Frame) {
@@ -2090,30 +2202,38 @@ func (inlineOfFrame) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfFrameDecodeCBOR(input []byte, options *impl.Options) (v Frame, ok bool) {
+	r := impl.ReadCBOR(&tableOfFrame, input, options)
+	decodeCBOROfFrame(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFrameAppendCBOR(b []byte, v Frame, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfFrame(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfFrameDecodeJSON(input []byte, options *impl.Options) (v Frame, ok bool) {
+	r := impl.ReadJSON(&tableOfFrame, input, options)
+	decodeJSONOfFrame(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFrameAppendJSON(dst []byte, v Frame, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfFrame, options)
+	b = appendJSONOfFrame(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfFrame = impl.Direct[Frame]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Frame, ok bool) {
-		r := impl.ReadCBOR(&tableOfFrame, input, options)
-		decodeCBOROfFrame(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Frame, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfFrame(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Frame, ok bool) {
-		r := impl.ReadJSON(&tableOfFrame, input, options)
-		decodeJSONOfFrame(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Frame, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfFrame, options)
-		b = appendJSONOfFrame(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfFrameDecodeCBOR,
+	AppendCBOR: directOfFrameAppendCBOR,
+	DecodeJSON: directOfFrameDecodeJSON,
+	AppendJSON: directOfFrameAppendJSON,
 }
 
 func decodeCBOROfImageBlock(r *impl.CBORReader, v *ImageBlock) {
@@ -2209,30 +2329,38 @@ func (inlineOfImageBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfImageBlockDecodeCBOR(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
+	r := impl.ReadCBOR(&tableOfImageBlock, input, options)
+	decodeCBOROfImageBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfImageBlockAppendCBOR(b []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfImageBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfImageBlockDecodeJSON(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
+	r := impl.ReadJSON(&tableOfImageBlock, input, options)
+	decodeJSONOfImageBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfImageBlockAppendJSON(dst []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfImageBlock, options)
+	b = appendJSONOfImageBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfImageBlock = impl.Direct[ImageBlock]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
-		r := impl.ReadCBOR(&tableOfImageBlock, input, options)
-		decodeCBOROfImageBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfImageBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ImageBlock, ok bool) {
-		r := impl.ReadJSON(&tableOfImageBlock, input, options)
-		decodeJSONOfImageBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ImageBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfImageBlock, options)
-		b = appendJSONOfImageBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfImageBlockDecodeCBOR,
+	AppendCBOR: directOfImageBlockAppendCBOR,
+	DecodeJSON: directOfImageBlockDecodeJSON,
+	AppendJSON: directOfImageBlockAppendJSON,
 }
 
 func decodeCBOROfLane(r *impl.CBORReader, v *Lane) {
@@ -2493,30 +2621,38 @@ func (inlineOfLane) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfLaneDecodeCBOR(input []byte, options *impl.Options) (v Lane, ok bool) {
+	r := impl.ReadCBOR(&tableOfLane, input, options)
+	decodeCBOROfLane(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneAppendCBOR(b []byte, v Lane, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLane(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLaneDecodeJSON(input []byte, options *impl.Options) (v Lane, ok bool) {
+	r := impl.ReadJSON(&tableOfLane, input, options)
+	decodeJSONOfLane(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneAppendJSON(dst []byte, v Lane, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLane, options)
+	b = appendJSONOfLane(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLane = impl.Direct[Lane]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Lane, ok bool) {
-		r := impl.ReadCBOR(&tableOfLane, input, options)
-		decodeCBOROfLane(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Lane, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLane(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Lane, ok bool) {
-		r := impl.ReadJSON(&tableOfLane, input, options)
-		decodeJSONOfLane(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Lane, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLane, options)
-		b = appendJSONOfLane(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLaneDecodeCBOR,
+	AppendCBOR: directOfLaneAppendCBOR,
+	DecodeJSON: directOfLaneDecodeJSON,
+	AppendJSON: directOfLaneAppendJSON,
 }
 
 func decodeCBOROfLaneConfiguration(r *impl.CBORReader, v *LaneConfiguration) {
@@ -2646,30 +2782,38 @@ func (inlineOfLaneConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfLaneConfigurationDecodeCBOR(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
+	r := impl.ReadCBOR(&tableOfLaneConfiguration, input, options)
+	decodeCBOROfLaneConfiguration(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneConfigurationAppendCBOR(b []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLaneConfiguration(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLaneConfigurationDecodeJSON(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
+	r := impl.ReadJSON(&tableOfLaneConfiguration, input, options)
+	decodeJSONOfLaneConfiguration(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneConfigurationAppendJSON(dst []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLaneConfiguration, options)
+	b = appendJSONOfLaneConfiguration(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLaneConfiguration = impl.Direct[LaneConfiguration]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
-		r := impl.ReadCBOR(&tableOfLaneConfiguration, input, options)
-		decodeCBOROfLaneConfiguration(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLaneConfiguration(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LaneConfiguration, ok bool) {
-		r := impl.ReadJSON(&tableOfLaneConfiguration, input, options)
-		decodeJSONOfLaneConfiguration(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LaneConfiguration, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLaneConfiguration, options)
-		b = appendJSONOfLaneConfiguration(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLaneConfigurationDecodeCBOR,
+	AppendCBOR: directOfLaneConfigurationAppendCBOR,
+	DecodeJSON: directOfLaneConfigurationDecodeJSON,
+	AppendJSON: directOfLaneConfigurationAppendJSON,
 }
 
 func decodeCBOROfLaneStats(r *impl.CBORReader, v *LaneStats) {
@@ -2766,30 +2910,38 @@ func (inlineOfLaneStats) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfLaneStatsDecodeCBOR(input []byte, options *impl.Options) (v LaneStats, ok bool) {
+	r := impl.ReadCBOR(&tableOfLaneStats, input, options)
+	decodeCBOROfLaneStats(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneStatsAppendCBOR(b []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLaneStats(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLaneStatsDecodeJSON(input []byte, options *impl.Options) (v LaneStats, ok bool) {
+	r := impl.ReadJSON(&tableOfLaneStats, input, options)
+	decodeJSONOfLaneStats(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLaneStatsAppendJSON(dst []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLaneStats, options)
+	b = appendJSONOfLaneStats(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLaneStats = impl.Direct[LaneStats]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
-		r := impl.ReadCBOR(&tableOfLaneStats, input, options)
-		decodeCBOROfLaneStats(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLaneStats(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LaneStats, ok bool) {
-		r := impl.ReadJSON(&tableOfLaneStats, input, options)
-		decodeJSONOfLaneStats(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LaneStats, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLaneStats, options)
-		b = appendJSONOfLaneStats(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLaneStatsDecodeCBOR,
+	AppendCBOR: directOfLaneStatsAppendCBOR,
+	DecodeJSON: directOfLaneStatsDecodeJSON,
+	AppendJSON: directOfLaneStatsAppendJSON,
 }
 
 func decodeCBOROfLastResult(r *impl.CBORReader, v *LastResult) {
@@ -2978,30 +3130,38 @@ func (inlineOfLastResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfLastResultDecodeCBOR(input []byte, options *impl.Options) (v LastResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfLastResult, input, options)
+	decodeCBOROfLastResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLastResultAppendCBOR(b []byte, v LastResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLastResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLastResultDecodeJSON(input []byte, options *impl.Options) (v LastResult, ok bool) {
+	r := impl.ReadJSON(&tableOfLastResult, input, options)
+	decodeJSONOfLastResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLastResultAppendJSON(dst []byte, v LastResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLastResult, options)
+	b = appendJSONOfLastResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLastResult = impl.Direct[LastResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfLastResult, input, options)
-		decodeCBOROfLastResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LastResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLastResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LastResult, ok bool) {
-		r := impl.ReadJSON(&tableOfLastResult, input, options)
-		decodeJSONOfLastResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LastResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLastResult, options)
-		b = appendJSONOfLastResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLastResultDecodeCBOR,
+	AppendCBOR: directOfLastResultAppendCBOR,
+	DecodeJSON: directOfLastResultDecodeJSON,
+	AppendJSON: directOfLastResultAppendJSON,
 }
 
 func decodeCBOROfMessageEndEvent(r *impl.CBORReader, v *MessageEndEvent) {
@@ -3131,30 +3291,38 @@ func (inlineOfMessageEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfMessageEndEventDecodeCBOR(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfMessageEndEvent, input, options)
+	decodeCBOROfMessageEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageEndEventAppendCBOR(b []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMessageEndEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMessageEndEventDecodeJSON(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfMessageEndEvent, input, options)
+	decodeJSONOfMessageEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageEndEventAppendJSON(dst []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMessageEndEvent, options)
+	b = appendJSONOfMessageEndEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMessageEndEvent = impl.Direct[MessageEndEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfMessageEndEvent, input, options)
-		decodeCBOROfMessageEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMessageEndEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEndEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfMessageEndEvent, input, options)
-		decodeJSONOfMessageEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MessageEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMessageEndEvent, options)
-		b = appendJSONOfMessageEndEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMessageEndEventDecodeCBOR,
+	AppendCBOR: directOfMessageEndEventAppendCBOR,
+	DecodeJSON: directOfMessageEndEventDecodeJSON,
+	AppendJSON: directOfMessageEndEventAppendJSON,
 }
 
 func decodeCBOROfMessageEntry(r *impl.CBORReader, v *MessageEntry) {
@@ -3301,30 +3469,38 @@ func (inlineOfMessageEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfMessageEntryDecodeCBOR(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
+	r := impl.ReadCBOR(&tableOfMessageEntry, input, options)
+	decodeCBOROfMessageEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageEntryAppendCBOR(b []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMessageEntry(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMessageEntryDecodeJSON(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
+	r := impl.ReadJSON(&tableOfMessageEntry, input, options)
+	decodeJSONOfMessageEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageEntryAppendJSON(dst []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMessageEntry, options)
+	b = appendJSONOfMessageEntry(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMessageEntry = impl.Direct[MessageEntry]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
-		r := impl.ReadCBOR(&tableOfMessageEntry, input, options)
-		decodeCBOROfMessageEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMessageEntry(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MessageEntry, ok bool) {
-		r := impl.ReadJSON(&tableOfMessageEntry, input, options)
-		decodeJSONOfMessageEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MessageEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMessageEntry, options)
-		b = appendJSONOfMessageEntry(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMessageEntryDecodeCBOR,
+	AppendCBOR: directOfMessageEntryAppendCBOR,
+	DecodeJSON: directOfMessageEntryDecodeJSON,
+	AppendJSON: directOfMessageEntryAppendJSON,
 }
 
 func decodeCBOROfMessageStartEvent(r *impl.CBORReader, v *MessageStartEvent) {
@@ -3438,30 +3614,38 @@ func (inlineOfMessageStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfMessageStartEventDecodeCBOR(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfMessageStartEvent, input, options)
+	decodeCBOROfMessageStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageStartEventAppendCBOR(b []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMessageStartEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMessageStartEventDecodeJSON(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfMessageStartEvent, input, options)
+	decodeJSONOfMessageStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageStartEventAppendJSON(dst []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMessageStartEvent, options)
+	b = appendJSONOfMessageStartEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMessageStartEvent = impl.Direct[MessageStartEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfMessageStartEvent, input, options)
-		decodeCBOROfMessageStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMessageStartEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MessageStartEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfMessageStartEvent, input, options)
-		decodeJSONOfMessageStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MessageStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMessageStartEvent, options)
-		b = appendJSONOfMessageStartEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMessageStartEventDecodeCBOR,
+	AppendCBOR: directOfMessageStartEventAppendCBOR,
+	DecodeJSON: directOfMessageStartEventDecodeJSON,
+	AppendJSON: directOfMessageStartEventAppendJSON,
 }
 
 func decodeCBOROfMessageUpdateEvent(r *impl.CBORReader, v *MessageUpdateEvent) {
@@ -3589,30 +3773,38 @@ func (inlineOfMessageUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfMessageUpdateEventDecodeCBOR(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfMessageUpdateEvent, input, options)
+	decodeCBOROfMessageUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageUpdateEventAppendCBOR(b []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMessageUpdateEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMessageUpdateEventDecodeJSON(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfMessageUpdateEvent, input, options)
+	decodeJSONOfMessageUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMessageUpdateEventAppendJSON(dst []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMessageUpdateEvent, options)
+	b = appendJSONOfMessageUpdateEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMessageUpdateEvent = impl.Direct[MessageUpdateEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfMessageUpdateEvent, input, options)
-		decodeCBOROfMessageUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMessageUpdateEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MessageUpdateEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfMessageUpdateEvent, input, options)
-		decodeJSONOfMessageUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MessageUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMessageUpdateEvent, options)
-		b = appendJSONOfMessageUpdateEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMessageUpdateEventDecodeCBOR,
+	AppendCBOR: directOfMessageUpdateEventAppendCBOR,
+	DecodeJSON: directOfMessageUpdateEventDecodeJSON,
+	AppendJSON: directOfMessageUpdateEventAppendJSON,
 }
 
 func decodeCBOROfModel(r *impl.CBORReader, v *Model) {
@@ -3708,30 +3900,38 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfModelDecodeCBOR(input []byte, options *impl.Options) (v Model, ok bool) {
+	r := impl.ReadCBOR(&tableOfModel, input, options)
+	decodeCBOROfModel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelAppendCBOR(b []byte, v Model, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelDecodeJSON(input []byte, options *impl.Options) (v Model, ok bool) {
+	r := impl.ReadJSON(&tableOfModel, input, options)
+	decodeJSONOfModel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelAppendJSON(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModel, options)
+	b = appendJSONOfModel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModel = impl.Direct[Model]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadCBOR(&tableOfModel, input, options)
-		decodeCBOROfModel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadJSON(&tableOfModel, input, options)
-		decodeJSONOfModel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModel, options)
-		b = appendJSONOfModel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelDecodeCBOR,
+	AppendCBOR: directOfModelAppendCBOR,
+	DecodeJSON: directOfModelDecodeJSON,
+	AppendJSON: directOfModelAppendJSON,
 }
 
 func decodeCBOROfModelCatalog(r *impl.CBORReader, v *ModelCatalog) {
@@ -3847,30 +4047,38 @@ func (inlineOfModelCatalog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfModelCatalogDecodeCBOR(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelCatalog, input, options)
+	decodeCBOROfModelCatalog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelCatalogAppendCBOR(b []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelCatalog(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelCatalogDecodeJSON(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
+	r := impl.ReadJSON(&tableOfModelCatalog, input, options)
+	decodeJSONOfModelCatalog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelCatalogAppendJSON(dst []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelCatalog, options)
+	b = appendJSONOfModelCatalog(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelCatalog = impl.Direct[ModelCatalog]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelCatalog, input, options)
-		decodeCBOROfModelCatalog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelCatalog(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCatalog, ok bool) {
-		r := impl.ReadJSON(&tableOfModelCatalog, input, options)
-		decodeJSONOfModelCatalog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelCatalog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelCatalog, options)
-		b = appendJSONOfModelCatalog(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelCatalogDecodeCBOR,
+	AppendCBOR: directOfModelCatalogAppendCBOR,
+	DecodeJSON: directOfModelCatalogDecodeJSON,
+	AppendJSON: directOfModelCatalogAppendJSON,
 }
 
 func decodeCBOROfModelConfiguration(r *impl.CBORReader, v *ModelConfiguration) {
@@ -3981,30 +4189,38 @@ func (inlineOfModelConfiguration) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfModelConfigurationDecodeCBOR(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelConfiguration, input, options)
+	decodeCBOROfModelConfiguration(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelConfigurationAppendCBOR(b []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelConfiguration(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelConfigurationDecodeJSON(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
+	r := impl.ReadJSON(&tableOfModelConfiguration, input, options)
+	decodeJSONOfModelConfiguration(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelConfigurationAppendJSON(dst []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelConfiguration, options)
+	b = appendJSONOfModelConfiguration(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelConfiguration = impl.Direct[ModelConfiguration]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelConfiguration, input, options)
-		decodeCBOROfModelConfiguration(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelConfiguration(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelConfiguration, ok bool) {
-		r := impl.ReadJSON(&tableOfModelConfiguration, input, options)
-		decodeJSONOfModelConfiguration(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelConfiguration, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelConfiguration, options)
-		b = appendJSONOfModelConfiguration(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelConfigurationDecodeCBOR,
+	AppendCBOR: directOfModelConfigurationAppendCBOR,
+	DecodeJSON: directOfModelConfigurationDecodeJSON,
+	AppendJSON: directOfModelConfigurationAppendJSON,
 }
 
 func decodeCBOROfModelSummary(r *impl.CBORReader, v *ModelSummary) {
@@ -4126,30 +4342,38 @@ func (inlineOfModelSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfModelSummaryDecodeCBOR(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelSummary, input, options)
+	decodeCBOROfModelSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelSummaryAppendCBOR(b []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelSummary(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelSummaryDecodeJSON(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
+	r := impl.ReadJSON(&tableOfModelSummary, input, options)
+	decodeJSONOfModelSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelSummaryAppendJSON(dst []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelSummary, options)
+	b = appendJSONOfModelSummary(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelSummary = impl.Direct[ModelSummary]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelSummary, input, options)
-		decodeCBOROfModelSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelSummary(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelSummary, ok bool) {
-		r := impl.ReadJSON(&tableOfModelSummary, input, options)
-		decodeJSONOfModelSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelSummary, options)
-		b = appendJSONOfModelSummary(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelSummaryDecodeCBOR,
+	AppendCBOR: directOfModelSummaryAppendCBOR,
+	DecodeJSON: directOfModelSummaryDecodeJSON,
+	AppendJSON: directOfModelSummaryAppendJSON,
 }
 
 type inlineForModelsGetThinkingLevelsResult struct{}
@@ -4196,50 +4420,58 @@ func (inlineForModelsGetThinkingLevelsResult) AppendJSON(w *impl.JSONWriter, b [
 	return b
 }
 
+func directForModelsGetThinkingLevelsResultDecodeCBOR(input []byte, options *impl.Options) (v []string, ok bool) {
+	r := impl.ReadCBOR(&tableForModelsGetThinkingLevelsResult, input, options)
+	v = impl.Elements[string](r)
+	for i := 0; i < len(v) && !r.Failed; i++ {
+		v[i] = r.Text()
+	}
+	r.Leave()
+	ok = r.Finish()
+	return
+}
+
+func directForModelsGetThinkingLevelsResultAppendCBOR(b []byte, v []string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	var ok bool
+	if b, ok = w.Array(b, len(v)); ok {
+		for i := range v {
+			b = w.Text(b, v[i])
+		}
+		w.Leave()
+	}
+	return b, w.Finish(b)
+}
+
+func directForModelsGetThinkingLevelsResultDecodeJSON(input []byte, options *impl.Options) (v []string, ok bool) {
+	r := impl.ReadJSON(&tableForModelsGetThinkingLevelsResult, input, options)
+	var list impl.List[string]
+	for element := list.Next(r); element != nil; element = list.Next(r) {
+		*element = r.Text()
+	}
+	v = list.End(r)
+	ok = r.Finish()
+	return
+}
+
+func directForModelsGetThinkingLevelsResultAppendJSON(dst []byte, v []string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForModelsGetThinkingLevelsResult, options)
+	if w.Enter(b, len(v)) {
+		b = append(b, "["...)
+		for i := range v {
+			b = w.Text(b, "", v[i])
+		}
+		b = w.Close(b, ']')
+	}
+	return w.Finish(dst, b)
+}
+
 var directForModelsGetThinkingLevelsResult = impl.Direct[[]string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v []string, ok bool) {
-		r := impl.ReadCBOR(&tableForModelsGetThinkingLevelsResult, input, options)
-		v = impl.Elements[string](r)
-		for i := 0; i < len(v) && !r.Failed; i++ {
-			v[i] = r.Text()
-		}
-		r.Leave()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v []string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		var ok bool
-		if b, ok = w.Array(b, len(v)); ok {
-			for i := range v {
-				b = w.Text(b, v[i])
-			}
-			w.Leave()
-		}
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v []string, ok bool) {
-		r := impl.ReadJSON(&tableForModelsGetThinkingLevelsResult, input, options)
-		var list impl.List[string]
-		for element := list.Next(r); element != nil; element = list.Next(r) {
-			*element = r.Text()
-		}
-		v = list.End(r)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v []string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForModelsGetThinkingLevelsResult, options)
-		if w.Enter(b, len(v)) {
-			b = append(b, "["...)
-			for i := range v {
-				b = w.Text(b, "", v[i])
-			}
-			b = w.Close(b, ']')
-		}
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForModelsGetThinkingLevelsResultDecodeCBOR,
+	AppendCBOR: directForModelsGetThinkingLevelsResultAppendCBOR,
+	DecodeJSON: directForModelsGetThinkingLevelsResultDecodeJSON,
+	AppendJSON: directForModelsGetThinkingLevelsResultAppendJSON,
 }
 
 type inlineForModelsSelectThinkingLevel struct{}
@@ -4266,30 +4498,38 @@ func (inlineForModelsSelectThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byt
 	return b
 }
 
+func directForModelsSelectThinkingLevelDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForModelsSelectThinkingLevel, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForModelsSelectThinkingLevelAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForModelsSelectThinkingLevelDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForModelsSelectThinkingLevel, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForModelsSelectThinkingLevelAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForModelsSelectThinkingLevel, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForModelsSelectThinkingLevel = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForModelsSelectThinkingLevel, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForModelsSelectThinkingLevel, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForModelsSelectThinkingLevel, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForModelsSelectThinkingLevelDecodeCBOR,
+	AppendCBOR: directForModelsSelectThinkingLevelAppendCBOR,
+	DecodeJSON: directForModelsSelectThinkingLevelDecodeJSON,
+	AppendJSON: directForModelsSelectThinkingLevelAppendJSON,
 }
 
 func decodeCBOROfModelsState(r *impl.CBORReader, v *ModelsState) {
@@ -4401,30 +4641,38 @@ func (inlineOfModelsState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfModelsStateDecodeCBOR(input []byte, options *impl.Options) (v ModelsState, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelsState, input, options)
+	decodeCBOROfModelsState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelsStateAppendCBOR(b []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelsState(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelsStateDecodeJSON(input []byte, options *impl.Options) (v ModelsState, ok bool) {
+	r := impl.ReadJSON(&tableOfModelsState, input, options)
+	decodeJSONOfModelsState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelsStateAppendJSON(dst []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelsState, options)
+	b = appendJSONOfModelsState(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelsState = impl.Direct[ModelsState]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelsState, input, options)
-		decodeCBOROfModelsState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelsState(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelsState, ok bool) {
-		r := impl.ReadJSON(&tableOfModelsState, input, options)
-		decodeJSONOfModelsState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelsState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelsState, options)
-		b = appendJSONOfModelsState(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelsStateDecodeCBOR,
+	AppendCBOR: directOfModelsStateAppendCBOR,
+	DecodeJSON: directOfModelsStateDecodeJSON,
+	AppendJSON: directOfModelsStateAppendJSON,
 }
 
 func decodeCBOROfNavigateRequest(r *impl.CBORReader, v *NavigateRequest) {
@@ -4584,30 +4832,38 @@ func (inlineOfNavigateRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfNavigateRequestDecodeCBOR(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
+	r := impl.ReadCBOR(&tableOfNavigateRequest, input, options)
+	decodeCBOROfNavigateRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigateRequestAppendCBOR(b []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNavigateRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNavigateRequestDecodeJSON(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
+	r := impl.ReadJSON(&tableOfNavigateRequest, input, options)
+	decodeJSONOfNavigateRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigateRequestAppendJSON(dst []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNavigateRequest, options)
+	b = appendJSONOfNavigateRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNavigateRequest = impl.Direct[NavigateRequest]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
-		r := impl.ReadCBOR(&tableOfNavigateRequest, input, options)
-		decodeCBOROfNavigateRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNavigateRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NavigateRequest, ok bool) {
-		r := impl.ReadJSON(&tableOfNavigateRequest, input, options)
-		decodeJSONOfNavigateRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NavigateRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNavigateRequest, options)
-		b = appendJSONOfNavigateRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNavigateRequestDecodeCBOR,
+	AppendCBOR: directOfNavigateRequestAppendCBOR,
+	DecodeJSON: directOfNavigateRequestDecodeJSON,
+	AppendJSON: directOfNavigateRequestAppendJSON,
 }
 
 func decodeCBOROfNavigationEndEvent(r *impl.CBORReader, v *NavigationEndEvent) {
@@ -4785,30 +5041,38 @@ func (inlineOfNavigationEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfNavigationEndEventDecodeCBOR(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfNavigationEndEvent, input, options)
+	decodeCBOROfNavigationEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigationEndEventAppendCBOR(b []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNavigationEndEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNavigationEndEventDecodeJSON(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfNavigationEndEvent, input, options)
+	decodeJSONOfNavigationEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigationEndEventAppendJSON(dst []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNavigationEndEvent, options)
+	b = appendJSONOfNavigationEndEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNavigationEndEvent = impl.Direct[NavigationEndEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfNavigationEndEvent, input, options)
-		decodeCBOROfNavigationEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNavigationEndEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationEndEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfNavigationEndEvent, input, options)
-		decodeJSONOfNavigationEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NavigationEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNavigationEndEvent, options)
-		b = appendJSONOfNavigationEndEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNavigationEndEventDecodeCBOR,
+	AppendCBOR: directOfNavigationEndEventAppendCBOR,
+	DecodeJSON: directOfNavigationEndEventDecodeJSON,
+	AppendJSON: directOfNavigationEndEventAppendJSON,
 }
 
 func decodeCBOROfNavigationStartEvent(r *impl.CBORReader, v *NavigationStartEvent) {
@@ -4946,30 +5210,38 @@ func (inlineOfNavigationStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
+func directOfNavigationStartEventDecodeCBOR(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfNavigationStartEvent, input, options)
+	decodeCBOROfNavigationStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigationStartEventAppendCBOR(b []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNavigationStartEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNavigationStartEventDecodeJSON(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfNavigationStartEvent, input, options)
+	decodeJSONOfNavigationStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNavigationStartEventAppendJSON(dst []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNavigationStartEvent, options)
+	b = appendJSONOfNavigationStartEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNavigationStartEvent = impl.Direct[NavigationStartEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfNavigationStartEvent, input, options)
-		decodeCBOROfNavigationStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNavigationStartEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NavigationStartEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfNavigationStartEvent, input, options)
-		decodeJSONOfNavigationStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NavigationStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNavigationStartEvent, options)
-		b = appendJSONOfNavigationStartEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNavigationStartEventDecodeCBOR,
+	AppendCBOR: directOfNavigationStartEventAppendCBOR,
+	DecodeJSON: directOfNavigationStartEventDecodeJSON,
+	AppendJSON: directOfNavigationStartEventAppendJSON,
 }
 
 func decodeCBOROfOperation(r *impl.CBORReader, v *Operation) {
@@ -5167,30 +5439,38 @@ func (inlineOfOperation) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfOperationDecodeCBOR(input []byte, options *impl.Options) (v Operation, ok bool) {
+	r := impl.ReadCBOR(&tableOfOperation, input, options)
+	decodeCBOROfOperation(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationAppendCBOR(b []byte, v Operation, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfOperation(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfOperationDecodeJSON(input []byte, options *impl.Options) (v Operation, ok bool) {
+	r := impl.ReadJSON(&tableOfOperation, input, options)
+	decodeJSONOfOperation(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationAppendJSON(dst []byte, v Operation, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfOperation, options)
+	b = appendJSONOfOperation(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfOperation = impl.Direct[Operation]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Operation, ok bool) {
-		r := impl.ReadCBOR(&tableOfOperation, input, options)
-		decodeCBOROfOperation(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Operation, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfOperation(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Operation, ok bool) {
-		r := impl.ReadJSON(&tableOfOperation, input, options)
-		decodeJSONOfOperation(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Operation, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfOperation, options)
-		b = appendJSONOfOperation(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfOperationDecodeCBOR,
+	AppendCBOR: directOfOperationAppendCBOR,
+	DecodeJSON: directOfOperationDecodeJSON,
+	AppendJSON: directOfOperationAppendJSON,
 }
 
 func decodeCBOROfOperationAbortEvent(r *impl.CBORReader, v *OperationAbortEvent) {
@@ -5354,30 +5634,38 @@ func (inlineOfOperationAbortEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
+func directOfOperationAbortEventDecodeCBOR(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfOperationAbortEvent, input, options)
+	decodeCBOROfOperationAbortEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationAbortEventAppendCBOR(b []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfOperationAbortEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfOperationAbortEventDecodeJSON(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfOperationAbortEvent, input, options)
+	decodeJSONOfOperationAbortEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationAbortEventAppendJSON(dst []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfOperationAbortEvent, options)
+	b = appendJSONOfOperationAbortEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfOperationAbortEvent = impl.Direct[OperationAbortEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfOperationAbortEvent, input, options)
-		decodeCBOROfOperationAbortEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfOperationAbortEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v OperationAbortEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfOperationAbortEvent, input, options)
-		decodeJSONOfOperationAbortEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v OperationAbortEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfOperationAbortEvent, options)
-		b = appendJSONOfOperationAbortEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfOperationAbortEventDecodeCBOR,
+	AppendCBOR: directOfOperationAbortEventAppendCBOR,
+	DecodeJSON: directOfOperationAbortEventDecodeJSON,
+	AppendJSON: directOfOperationAbortEventAppendJSON,
 }
 
 func decodeCBOROfOperationResult(r *impl.CBORReader, v *OperationResult) {
@@ -5515,30 +5803,38 @@ func (inlineOfOperationResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfOperationResultDecodeCBOR(input []byte, options *impl.Options) (v OperationResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfOperationResult, input, options)
+	decodeCBOROfOperationResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationResultAppendCBOR(b []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfOperationResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfOperationResultDecodeJSON(input []byte, options *impl.Options) (v OperationResult, ok bool) {
+	r := impl.ReadJSON(&tableOfOperationResult, input, options)
+	decodeJSONOfOperationResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOperationResultAppendJSON(dst []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfOperationResult, options)
+	b = appendJSONOfOperationResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfOperationResult = impl.Direct[OperationResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfOperationResult, input, options)
-		decodeCBOROfOperationResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfOperationResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v OperationResult, ok bool) {
-		r := impl.ReadJSON(&tableOfOperationResult, input, options)
-		decodeJSONOfOperationResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v OperationResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfOperationResult, options)
-		b = appendJSONOfOperationResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfOperationResultDecodeCBOR,
+	AppendCBOR: directOfOperationResultAppendCBOR,
+	DecodeJSON: directOfOperationResultDecodeJSON,
+	AppendJSON: directOfOperationResultAppendJSON,
 }
 
 func decodeCBOROfPrepareRequest(r *impl.CBORReader, v *PrepareRequest) {
@@ -5668,30 +5964,38 @@ func (inlineOfPrepareRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfPrepareRequestDecodeCBOR(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
+	r := impl.ReadCBOR(&tableOfPrepareRequest, input, options)
+	decodeCBOROfPrepareRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPrepareRequestAppendCBOR(b []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPrepareRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPrepareRequestDecodeJSON(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
+	r := impl.ReadJSON(&tableOfPrepareRequest, input, options)
+	decodeJSONOfPrepareRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPrepareRequestAppendJSON(dst []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPrepareRequest, options)
+	b = appendJSONOfPrepareRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPrepareRequest = impl.Direct[PrepareRequest]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
-		r := impl.ReadCBOR(&tableOfPrepareRequest, input, options)
-		decodeCBOROfPrepareRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPrepareRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PrepareRequest, ok bool) {
-		r := impl.ReadJSON(&tableOfPrepareRequest, input, options)
-		decodeJSONOfPrepareRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PrepareRequest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPrepareRequest, options)
-		b = appendJSONOfPrepareRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPrepareRequestDecodeCBOR,
+	AppendCBOR: directOfPrepareRequestAppendCBOR,
+	DecodeJSON: directOfPrepareRequestDecodeJSON,
+	AppendJSON: directOfPrepareRequestAppendJSON,
 }
 
 func decodeCBOROfPresentationBundles(r *impl.CBORReader, v *PresentationBundles) {
@@ -5794,30 +6098,38 @@ func (inlineOfPresentationBundles) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
+func directOfPresentationBundlesDecodeCBOR(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
+	r := impl.ReadCBOR(&tableOfPresentationBundles, input, options)
+	decodeCBOROfPresentationBundles(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPresentationBundlesAppendCBOR(b []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPresentationBundles(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPresentationBundlesDecodeJSON(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
+	r := impl.ReadJSON(&tableOfPresentationBundles, input, options)
+	decodeJSONOfPresentationBundles(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPresentationBundlesAppendJSON(dst []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPresentationBundles, options)
+	b = appendJSONOfPresentationBundles(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPresentationBundles = impl.Direct[PresentationBundles]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
-		r := impl.ReadCBOR(&tableOfPresentationBundles, input, options)
-		decodeCBOROfPresentationBundles(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPresentationBundles(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PresentationBundles, ok bool) {
-		r := impl.ReadJSON(&tableOfPresentationBundles, input, options)
-		decodeJSONOfPresentationBundles(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PresentationBundles, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPresentationBundles, options)
-		b = appendJSONOfPresentationBundles(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPresentationBundlesDecodeCBOR,
+	AppendCBOR: directOfPresentationBundlesAppendCBOR,
+	DecodeJSON: directOfPresentationBundlesDecodeJSON,
+	AppendJSON: directOfPresentationBundlesAppendJSON,
 }
 
 func decodeCBOROfPrompt(r *impl.CBORReader, v *Prompt) {
@@ -5947,30 +6259,38 @@ func (inlineOfPrompt) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfPromptDecodeCBOR(input []byte, options *impl.Options) (v Prompt, ok bool) {
+	r := impl.ReadCBOR(&tableOfPrompt, input, options)
+	decodeCBOROfPrompt(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptAppendCBOR(b []byte, v Prompt, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPrompt(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPromptDecodeJSON(input []byte, options *impl.Options) (v Prompt, ok bool) {
+	r := impl.ReadJSON(&tableOfPrompt, input, options)
+	decodeJSONOfPrompt(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptAppendJSON(dst []byte, v Prompt, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPrompt, options)
+	b = appendJSONOfPrompt(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPrompt = impl.Direct[Prompt]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
-		r := impl.ReadCBOR(&tableOfPrompt, input, options)
-		decodeCBOROfPrompt(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Prompt, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPrompt(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Prompt, ok bool) {
-		r := impl.ReadJSON(&tableOfPrompt, input, options)
-		decodeJSONOfPrompt(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Prompt, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPrompt, options)
-		b = appendJSONOfPrompt(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPromptDecodeCBOR,
+	AppendCBOR: directOfPromptAppendCBOR,
+	DecodeJSON: directOfPromptDecodeJSON,
+	AppendJSON: directOfPromptAppendJSON,
 }
 
 func decodeCBOROfQueueResult(r *impl.CBORReader, v *QueueResult) {
@@ -6108,30 +6428,38 @@ func (inlineOfQueueResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfQueueResultDecodeCBOR(input []byte, options *impl.Options) (v QueueResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfQueueResult, input, options)
+	decodeCBOROfQueueResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueueResultAppendCBOR(b []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfQueueResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfQueueResultDecodeJSON(input []byte, options *impl.Options) (v QueueResult, ok bool) {
+	r := impl.ReadJSON(&tableOfQueueResult, input, options)
+	decodeJSONOfQueueResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueueResultAppendJSON(dst []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfQueueResult, options)
+	b = appendJSONOfQueueResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfQueueResult = impl.Direct[QueueResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfQueueResult, input, options)
-		decodeCBOROfQueueResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfQueueResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v QueueResult, ok bool) {
-		r := impl.ReadJSON(&tableOfQueueResult, input, options)
-		decodeJSONOfQueueResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v QueueResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfQueueResult, options)
-		b = appendJSONOfQueueResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfQueueResultDecodeCBOR,
+	AppendCBOR: directOfQueueResultAppendCBOR,
+	DecodeJSON: directOfQueueResultDecodeJSON,
+	AppendJSON: directOfQueueResultAppendJSON,
 }
 
 func decodeCBOROfQueueUpdateEvent(r *impl.CBORReader, v *QueueUpdateEvent) {
@@ -6249,30 +6577,38 @@ func (inlineOfQueueUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfQueueUpdateEventDecodeCBOR(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfQueueUpdateEvent, input, options)
+	decodeCBOROfQueueUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueueUpdateEventAppendCBOR(b []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfQueueUpdateEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfQueueUpdateEventDecodeJSON(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfQueueUpdateEvent, input, options)
+	decodeJSONOfQueueUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueueUpdateEventAppendJSON(dst []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfQueueUpdateEvent, options)
+	b = appendJSONOfQueueUpdateEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfQueueUpdateEvent = impl.Direct[QueueUpdateEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfQueueUpdateEvent, input, options)
-		decodeCBOROfQueueUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfQueueUpdateEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v QueueUpdateEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfQueueUpdateEvent, input, options)
-		decodeJSONOfQueueUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v QueueUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfQueueUpdateEvent, options)
-		b = appendJSONOfQueueUpdateEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfQueueUpdateEventDecodeCBOR,
+	AppendCBOR: directOfQueueUpdateEventAppendCBOR,
+	DecodeJSON: directOfQueueUpdateEventDecodeJSON,
+	AppendJSON: directOfQueueUpdateEventAppendJSON,
 }
 
 func decodeCBOROfQueued(r *impl.CBORReader, v *Queued) {
@@ -6397,30 +6733,38 @@ func (inlineOfQueued) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfQueuedDecodeCBOR(input []byte, options *impl.Options) (v Queued, ok bool) {
+	r := impl.ReadCBOR(&tableOfQueued, input, options)
+	decodeCBOROfQueued(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueuedAppendCBOR(b []byte, v Queued, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfQueued(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfQueuedDecodeJSON(input []byte, options *impl.Options) (v Queued, ok bool) {
+	r := impl.ReadJSON(&tableOfQueued, input, options)
+	decodeJSONOfQueued(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfQueuedAppendJSON(dst []byte, v Queued, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfQueued, options)
+	b = appendJSONOfQueued(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfQueued = impl.Direct[Queued]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Queued, ok bool) {
-		r := impl.ReadCBOR(&tableOfQueued, input, options)
-		decodeCBOROfQueued(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Queued, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfQueued(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Queued, ok bool) {
-		r := impl.ReadJSON(&tableOfQueued, input, options)
-		decodeJSONOfQueued(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Queued, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfQueued, options)
-		b = appendJSONOfQueued(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfQueuedDecodeCBOR,
+	AppendCBOR: directOfQueuedAppendCBOR,
+	DecodeJSON: directOfQueuedDecodeJSON,
+	AppendJSON: directOfQueuedAppendJSON,
 }
 
 func decodeCBOROfRefreshStatus(r *impl.CBORReader, v *RefreshStatus) {
@@ -6532,30 +6876,38 @@ func (inlineOfRefreshStatus) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfRefreshStatusDecodeCBOR(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
+	r := impl.ReadCBOR(&tableOfRefreshStatus, input, options)
+	decodeCBOROfRefreshStatus(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefreshStatusAppendCBOR(b []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRefreshStatus(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRefreshStatusDecodeJSON(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
+	r := impl.ReadJSON(&tableOfRefreshStatus, input, options)
+	decodeJSONOfRefreshStatus(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefreshStatusAppendJSON(dst []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRefreshStatus, options)
+	b = appendJSONOfRefreshStatus(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRefreshStatus = impl.Direct[RefreshStatus]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
-		r := impl.ReadCBOR(&tableOfRefreshStatus, input, options)
-		decodeCBOROfRefreshStatus(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRefreshStatus(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RefreshStatus, ok bool) {
-		r := impl.ReadJSON(&tableOfRefreshStatus, input, options)
-		decodeJSONOfRefreshStatus(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RefreshStatus, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRefreshStatus, options)
-		b = appendJSONOfRefreshStatus(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRefreshStatusDecodeCBOR,
+	AppendCBOR: directOfRefreshStatusAppendCBOR,
+	DecodeJSON: directOfRefreshStatusDecodeJSON,
+	AppendJSON: directOfRefreshStatusAppendJSON,
 }
 
 func decodeCBOROfRunEndEvent(r *impl.CBORReader, v *RunEndEvent) {
@@ -6732,30 +7084,38 @@ func (inlineOfRunEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfRunEndEventDecodeCBOR(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfRunEndEvent, input, options)
+	decodeCBOROfRunEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunEndEventAppendCBOR(b []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRunEndEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRunEndEventDecodeJSON(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfRunEndEvent, input, options)
+	decodeJSONOfRunEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunEndEventAppendJSON(dst []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRunEndEvent, options)
+	b = appendJSONOfRunEndEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRunEndEvent = impl.Direct[RunEndEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfRunEndEvent, input, options)
-		decodeCBOROfRunEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRunEndEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RunEndEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfRunEndEvent, input, options)
-		decodeJSONOfRunEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RunEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRunEndEvent, options)
-		b = appendJSONOfRunEndEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRunEndEventDecodeCBOR,
+	AppendCBOR: directOfRunEndEventAppendCBOR,
+	DecodeJSON: directOfRunEndEventDecodeJSON,
+	AppendJSON: directOfRunEndEventAppendJSON,
 }
 
 func decodeCBOROfRunStartEvent(r *impl.CBORReader, v *RunStartEvent) {
@@ -6865,30 +7225,38 @@ func (inlineOfRunStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfRunStartEventDecodeCBOR(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfRunStartEvent, input, options)
+	decodeCBOROfRunStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunStartEventAppendCBOR(b []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRunStartEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRunStartEventDecodeJSON(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfRunStartEvent, input, options)
+	decodeJSONOfRunStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunStartEventAppendJSON(dst []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRunStartEvent, options)
+	b = appendJSONOfRunStartEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRunStartEvent = impl.Direct[RunStartEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfRunStartEvent, input, options)
-		decodeCBOROfRunStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRunStartEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RunStartEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfRunStartEvent, input, options)
-		decodeJSONOfRunStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RunStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRunStartEvent, options)
-		b = appendJSONOfRunStartEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRunStartEventDecodeCBOR,
+	AppendCBOR: directOfRunStartEventAppendCBOR,
+	DecodeJSON: directOfRunStartEventDecodeJSON,
+	AppendJSON: directOfRunStartEventAppendJSON,
 }
 
 func decodeCBOROfRunningTool(r *impl.CBORReader, v *RunningTool) {
@@ -7041,30 +7409,38 @@ func (inlineOfRunningTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfRunningToolDecodeCBOR(input []byte, options *impl.Options) (v RunningTool, ok bool) {
+	r := impl.ReadCBOR(&tableOfRunningTool, input, options)
+	decodeCBOROfRunningTool(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunningToolAppendCBOR(b []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRunningTool(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRunningToolDecodeJSON(input []byte, options *impl.Options) (v RunningTool, ok bool) {
+	r := impl.ReadJSON(&tableOfRunningTool, input, options)
+	decodeJSONOfRunningTool(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRunningToolAppendJSON(dst []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRunningTool, options)
+	b = appendJSONOfRunningTool(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRunningTool = impl.Direct[RunningTool]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
-		r := impl.ReadCBOR(&tableOfRunningTool, input, options)
-		decodeCBOROfRunningTool(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRunningTool(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RunningTool, ok bool) {
-		r := impl.ReadJSON(&tableOfRunningTool, input, options)
-		decodeJSONOfRunningTool(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RunningTool, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRunningTool, options)
-		b = appendJSONOfRunningTool(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRunningToolDecodeCBOR,
+	AppendCBOR: directOfRunningToolAppendCBOR,
+	DecodeJSON: directOfRunningToolDecodeJSON,
+	AppendJSON: directOfRunningToolAppendJSON,
 }
 
 type inlineForSessionManagementAttachSessionID struct{}
@@ -7091,30 +7467,38 @@ func (inlineForSessionManagementAttachSessionID) AppendJSON(w *impl.JSONWriter, 
 	return b
 }
 
+func directForSessionManagementAttachSessionIDDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForSessionManagementAttachSessionID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementAttachSessionIDAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForSessionManagementAttachSessionIDDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForSessionManagementAttachSessionID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementAttachSessionIDAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForSessionManagementAttachSessionID, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForSessionManagementAttachSessionID = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForSessionManagementAttachSessionID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForSessionManagementAttachSessionID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForSessionManagementAttachSessionID, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForSessionManagementAttachSessionIDDecodeCBOR,
+	AppendCBOR: directForSessionManagementAttachSessionIDAppendCBOR,
+	DecodeJSON: directForSessionManagementAttachSessionIDDecodeJSON,
+	AppendJSON: directForSessionManagementAttachSessionIDAppendJSON,
 }
 
 type inlineForSessionManagementRemoveSessionID struct{}
@@ -7141,30 +7525,38 @@ func (inlineForSessionManagementRemoveSessionID) AppendJSON(w *impl.JSONWriter, 
 	return b
 }
 
+func directForSessionManagementRemoveSessionIDDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForSessionManagementRemoveSessionID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementRemoveSessionIDAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForSessionManagementRemoveSessionIDDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForSessionManagementRemoveSessionID, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementRemoveSessionIDAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForSessionManagementRemoveSessionID, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForSessionManagementRemoveSessionID = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForSessionManagementRemoveSessionID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForSessionManagementRemoveSessionID, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForSessionManagementRemoveSessionID, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForSessionManagementRemoveSessionIDDecodeCBOR,
+	AppendCBOR: directForSessionManagementRemoveSessionIDAppendCBOR,
+	DecodeJSON: directForSessionManagementRemoveSessionIDDecodeJSON,
+	AppendJSON: directForSessionManagementRemoveSessionIDAppendJSON,
 }
 
 func decodeCBOROfSessionSummary(r *impl.CBORReader, v *SessionSummary) {
@@ -7273,30 +7665,38 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfSessionSummaryDecodeCBOR(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
+	decodeCBOROfSessionSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSummaryAppendCBOR(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionSummary(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionSummaryDecodeJSON(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionSummary, input, options)
+	decodeJSONOfSessionSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSummaryAppendJSON(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionSummary, options)
+	b = appendJSONOfSessionSummary(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionSummary = impl.Direct[SessionSummary]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
-		decodeCBOROfSessionSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionSummary(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionSummary, input, options)
-		decodeJSONOfSessionSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionSummary, options)
-		b = appendJSONOfSessionSummary(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionSummaryDecodeCBOR,
+	AppendCBOR: directOfSessionSummaryAppendCBOR,
+	DecodeJSON: directOfSessionSummaryDecodeJSON,
+	AppendJSON: directOfSessionSummaryAppendJSON,
 }
 
 func decodeCBOROfTextBlock(r *impl.CBORReader, v *TextBlock) {
@@ -7379,30 +7779,38 @@ func (inlineOfTextBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfTextBlockDecodeCBOR(input []byte, options *impl.Options) (v TextBlock, ok bool) {
+	r := impl.ReadCBOR(&tableOfTextBlock, input, options)
+	decodeCBOROfTextBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextBlockAppendCBOR(b []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTextBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTextBlockDecodeJSON(input []byte, options *impl.Options) (v TextBlock, ok bool) {
+	r := impl.ReadJSON(&tableOfTextBlock, input, options)
+	decodeJSONOfTextBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextBlockAppendJSON(dst []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTextBlock, options)
+	b = appendJSONOfTextBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTextBlock = impl.Direct[TextBlock]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
-		r := impl.ReadCBOR(&tableOfTextBlock, input, options)
-		decodeCBOROfTextBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTextBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TextBlock, ok bool) {
-		r := impl.ReadJSON(&tableOfTextBlock, input, options)
-		decodeJSONOfTextBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TextBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTextBlock, options)
-		b = appendJSONOfTextBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTextBlockDecodeCBOR,
+	AppendCBOR: directOfTextBlockAppendCBOR,
+	DecodeJSON: directOfTextBlockDecodeJSON,
+	AppendJSON: directOfTextBlockAppendJSON,
 }
 
 func decodeCBOROfThinkingBlock(r *impl.CBORReader, v *ThinkingBlock) {
@@ -7486,30 +7894,38 @@ func (inlineOfThinkingBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfThinkingBlockDecodeCBOR(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
+	r := impl.ReadCBOR(&tableOfThinkingBlock, input, options)
+	decodeCBOROfThinkingBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingBlockAppendCBOR(b []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfThinkingBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfThinkingBlockDecodeJSON(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
+	r := impl.ReadJSON(&tableOfThinkingBlock, input, options)
+	decodeJSONOfThinkingBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingBlockAppendJSON(dst []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfThinkingBlock, options)
+	b = appendJSONOfThinkingBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfThinkingBlock = impl.Direct[ThinkingBlock]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
-		r := impl.ReadCBOR(&tableOfThinkingBlock, input, options)
-		decodeCBOROfThinkingBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfThinkingBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingBlock, ok bool) {
-		r := impl.ReadJSON(&tableOfThinkingBlock, input, options)
-		decodeJSONOfThinkingBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ThinkingBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfThinkingBlock, options)
-		b = appendJSONOfThinkingBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfThinkingBlockDecodeCBOR,
+	AppendCBOR: directOfThinkingBlockAppendCBOR,
+	DecodeJSON: directOfThinkingBlockDecodeJSON,
+	AppendJSON: directOfThinkingBlockAppendJSON,
 }
 
 func decodeCBOROfToolCallBlock(r *impl.CBORReader, v *ToolCallBlock) {
@@ -7633,30 +8049,38 @@ func (inlineOfToolCallBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfToolCallBlockDecodeCBOR(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolCallBlock, input, options)
+	decodeCBOROfToolCallBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCallBlockAppendCBOR(b []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolCallBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolCallBlockDecodeJSON(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
+	r := impl.ReadJSON(&tableOfToolCallBlock, input, options)
+	decodeJSONOfToolCallBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCallBlockAppendJSON(dst []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolCallBlock, options)
+	b = appendJSONOfToolCallBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolCallBlock = impl.Direct[ToolCallBlock]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolCallBlock, input, options)
-		decodeCBOROfToolCallBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolCallBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallBlock, ok bool) {
-		r := impl.ReadJSON(&tableOfToolCallBlock, input, options)
-		decodeJSONOfToolCallBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolCallBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolCallBlock, options)
-		b = appendJSONOfToolCallBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolCallBlockDecodeCBOR,
+	AppendCBOR: directOfToolCallBlockAppendCBOR,
+	DecodeJSON: directOfToolCallBlockDecodeJSON,
+	AppendJSON: directOfToolCallBlockAppendJSON,
 }
 
 func decodeCBOROfToolEndEvent(r *impl.CBORReader, v *ToolEndEvent) {
@@ -7831,30 +8255,38 @@ func (inlineOfToolEndEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfToolEndEventDecodeCBOR(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolEndEvent, input, options)
+	decodeCBOROfToolEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolEndEventAppendCBOR(b []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolEndEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolEndEventDecodeJSON(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfToolEndEvent, input, options)
+	decodeJSONOfToolEndEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolEndEventAppendJSON(dst []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolEndEvent, options)
+	b = appendJSONOfToolEndEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolEndEvent = impl.Direct[ToolEndEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolEndEvent, input, options)
-		decodeCBOROfToolEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolEndEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolEndEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfToolEndEvent, input, options)
-		decodeJSONOfToolEndEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolEndEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolEndEvent, options)
-		b = appendJSONOfToolEndEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolEndEventDecodeCBOR,
+	AppendCBOR: directOfToolEndEventAppendCBOR,
+	DecodeJSON: directOfToolEndEventDecodeJSON,
+	AppendJSON: directOfToolEndEventAppendJSON,
 }
 
 func decodeCBOROfToolResultMessage(r *impl.CBORReader, v *ToolResultMessage) {
@@ -8025,30 +8457,38 @@ func (inlineOfToolResultMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfToolResultMessageDecodeCBOR(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolResultMessage, input, options)
+	decodeCBOROfToolResultMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolResultMessageAppendCBOR(b []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolResultMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolResultMessageDecodeJSON(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfToolResultMessage, input, options)
+	decodeJSONOfToolResultMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolResultMessageAppendJSON(dst []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolResultMessage, options)
+	b = appendJSONOfToolResultMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolResultMessage = impl.Direct[ToolResultMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolResultMessage, input, options)
-		decodeCBOROfToolResultMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolResultMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolResultMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfToolResultMessage, input, options)
-		decodeJSONOfToolResultMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolResultMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolResultMessage, options)
-		b = appendJSONOfToolResultMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolResultMessageDecodeCBOR,
+	AppendCBOR: directOfToolResultMessageAppendCBOR,
+	DecodeJSON: directOfToolResultMessageDecodeJSON,
+	AppendJSON: directOfToolResultMessageAppendJSON,
 }
 
 func decodeCBOROfToolStartEvent(r *impl.CBORReader, v *ToolStartEvent) {
@@ -8197,30 +8637,38 @@ func (inlineOfToolStartEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfToolStartEventDecodeCBOR(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolStartEvent, input, options)
+	decodeCBOROfToolStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolStartEventAppendCBOR(b []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolStartEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolStartEventDecodeJSON(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfToolStartEvent, input, options)
+	decodeJSONOfToolStartEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolStartEventAppendJSON(dst []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolStartEvent, options)
+	b = appendJSONOfToolStartEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolStartEvent = impl.Direct[ToolStartEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolStartEvent, input, options)
-		decodeCBOROfToolStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolStartEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolStartEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfToolStartEvent, input, options)
-		decodeJSONOfToolStartEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolStartEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolStartEvent, options)
-		b = appendJSONOfToolStartEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolStartEventDecodeCBOR,
+	AppendCBOR: directOfToolStartEventAppendCBOR,
+	DecodeJSON: directOfToolStartEventDecodeJSON,
+	AppendJSON: directOfToolStartEventAppendJSON,
 }
 
 func decodeCBOROfToolUpdateEvent(r *impl.CBORReader, v *ToolUpdateEvent) {
@@ -8370,30 +8818,38 @@ func (inlineOfToolUpdateEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfToolUpdateEventDecodeCBOR(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolUpdateEvent, input, options)
+	decodeCBOROfToolUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolUpdateEventAppendCBOR(b []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolUpdateEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolUpdateEventDecodeJSON(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfToolUpdateEvent, input, options)
+	decodeJSONOfToolUpdateEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolUpdateEventAppendJSON(dst []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolUpdateEvent, options)
+	b = appendJSONOfToolUpdateEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolUpdateEvent = impl.Direct[ToolUpdateEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolUpdateEvent, input, options)
-		decodeCBOROfToolUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolUpdateEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolUpdateEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfToolUpdateEvent, input, options)
-		decodeJSONOfToolUpdateEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolUpdateEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolUpdateEvent, options)
-		b = appendJSONOfToolUpdateEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolUpdateEventDecodeCBOR,
+	AppendCBOR: directOfToolUpdateEventAppendCBOR,
+	DecodeJSON: directOfToolUpdateEventDecodeJSON,
+	AppendJSON: directOfToolUpdateEventAppendJSON,
 }
 
 func decodeCBOROfTranscriptState(r *impl.CBORReader, v *TranscriptState) {
@@ -8519,30 +8975,38 @@ func (inlineOfTranscriptState) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfTranscriptStateDecodeCBOR(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
+	r := impl.ReadCBOR(&tableOfTranscriptState, input, options)
+	decodeCBOROfTranscriptState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTranscriptStateAppendCBOR(b []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTranscriptState(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTranscriptStateDecodeJSON(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
+	r := impl.ReadJSON(&tableOfTranscriptState, input, options)
+	decodeJSONOfTranscriptState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTranscriptStateAppendJSON(dst []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTranscriptState, options)
+	b = appendJSONOfTranscriptState(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTranscriptState = impl.Direct[TranscriptState]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
-		r := impl.ReadCBOR(&tableOfTranscriptState, input, options)
-		decodeCBOROfTranscriptState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTranscriptState(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptState, ok bool) {
-		r := impl.ReadJSON(&tableOfTranscriptState, input, options)
-		decodeJSONOfTranscriptState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TranscriptState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTranscriptState, options)
-		b = appendJSONOfTranscriptState(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTranscriptStateDecodeCBOR,
+	AppendCBOR: directOfTranscriptStateAppendCBOR,
+	DecodeJSON: directOfTranscriptStateDecodeJSON,
+	AppendJSON: directOfTranscriptStateAppendJSON,
 }
 
 func decodeCBOROfUnknownBlock(r *impl.CBORReader, v *UnknownBlock) {
@@ -8625,30 +9089,38 @@ func (inlineOfUnknownBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfUnknownBlockDecodeCBOR(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
+	r := impl.ReadCBOR(&tableOfUnknownBlock, input, options)
+	decodeCBOROfUnknownBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownBlockAppendCBOR(b []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUnknownBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUnknownBlockDecodeJSON(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
+	r := impl.ReadJSON(&tableOfUnknownBlock, input, options)
+	decodeJSONOfUnknownBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownBlockAppendJSON(dst []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUnknownBlock, options)
+	b = appendJSONOfUnknownBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUnknownBlock = impl.Direct[UnknownBlock]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
-		r := impl.ReadCBOR(&tableOfUnknownBlock, input, options)
-		decodeCBOROfUnknownBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUnknownBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownBlock, ok bool) {
-		r := impl.ReadJSON(&tableOfUnknownBlock, input, options)
-		decodeJSONOfUnknownBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UnknownBlock, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUnknownBlock, options)
-		b = appendJSONOfUnknownBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUnknownBlockDecodeCBOR,
+	AppendCBOR: directOfUnknownBlockAppendCBOR,
+	DecodeJSON: directOfUnknownBlockDecodeJSON,
+	AppendJSON: directOfUnknownBlockAppendJSON,
 }
 
 func decodeCBOROfUnknownEntry(r *impl.CBORReader, v *UnknownEntry) {
@@ -8731,30 +9203,38 @@ func (inlineOfUnknownEntry) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfUnknownEntryDecodeCBOR(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
+	r := impl.ReadCBOR(&tableOfUnknownEntry, input, options)
+	decodeCBOROfUnknownEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownEntryAppendCBOR(b []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUnknownEntry(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUnknownEntryDecodeJSON(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
+	r := impl.ReadJSON(&tableOfUnknownEntry, input, options)
+	decodeJSONOfUnknownEntry(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownEntryAppendJSON(dst []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUnknownEntry, options)
+	b = appendJSONOfUnknownEntry(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUnknownEntry = impl.Direct[UnknownEntry]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
-		r := impl.ReadCBOR(&tableOfUnknownEntry, input, options)
-		decodeCBOROfUnknownEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUnknownEntry(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEntry, ok bool) {
-		r := impl.ReadJSON(&tableOfUnknownEntry, input, options)
-		decodeJSONOfUnknownEntry(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UnknownEntry, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUnknownEntry, options)
-		b = appendJSONOfUnknownEntry(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUnknownEntryDecodeCBOR,
+	AppendCBOR: directOfUnknownEntryAppendCBOR,
+	DecodeJSON: directOfUnknownEntryDecodeJSON,
+	AppendJSON: directOfUnknownEntryAppendJSON,
 }
 
 func decodeCBOROfUnknownEvent(r *impl.CBORReader, v *UnknownEvent) {
@@ -8837,30 +9317,38 @@ func (inlineOfUnknownEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfUnknownEventDecodeCBOR(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfUnknownEvent, input, options)
+	decodeCBOROfUnknownEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownEventAppendCBOR(b []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUnknownEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUnknownEventDecodeJSON(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfUnknownEvent, input, options)
+	decodeJSONOfUnknownEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownEventAppendJSON(dst []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUnknownEvent, options)
+	b = appendJSONOfUnknownEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUnknownEvent = impl.Direct[UnknownEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfUnknownEvent, input, options)
-		decodeCBOROfUnknownEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUnknownEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfUnknownEvent, input, options)
-		decodeJSONOfUnknownEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UnknownEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUnknownEvent, options)
-		b = appendJSONOfUnknownEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUnknownEventDecodeCBOR,
+	AppendCBOR: directOfUnknownEventAppendCBOR,
+	DecodeJSON: directOfUnknownEventDecodeJSON,
+	AppendJSON: directOfUnknownEventAppendJSON,
 }
 
 func decodeCBOROfUnknownMessage(r *impl.CBORReader, v *UnknownMessage) {
@@ -8943,30 +9431,38 @@ func (inlineOfUnknownMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfUnknownMessageDecodeCBOR(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfUnknownMessage, input, options)
+	decodeCBOROfUnknownMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownMessageAppendCBOR(b []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUnknownMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUnknownMessageDecodeJSON(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfUnknownMessage, input, options)
+	decodeJSONOfUnknownMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUnknownMessageAppendJSON(dst []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUnknownMessage, options)
+	b = appendJSONOfUnknownMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUnknownMessage = impl.Direct[UnknownMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfUnknownMessage, input, options)
-		decodeCBOROfUnknownMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUnknownMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UnknownMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfUnknownMessage, input, options)
-		decodeJSONOfUnknownMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UnknownMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUnknownMessage, options)
-		b = appendJSONOfUnknownMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUnknownMessageDecodeCBOR,
+	AppendCBOR: directOfUnknownMessageAppendCBOR,
+	DecodeJSON: directOfUnknownMessageDecodeJSON,
+	AppendJSON: directOfUnknownMessageAppendJSON,
 }
 
 func decodeCBOROfUsage(r *impl.CBORReader, v *Usage) {
@@ -9130,30 +9626,38 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfUsageDecodeCBOR(input []byte, options *impl.Options) (v Usage, ok bool) {
+	r := impl.ReadCBOR(&tableOfUsage, input, options)
+	decodeCBOROfUsage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageAppendCBOR(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUsage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUsageDecodeJSON(input []byte, options *impl.Options) (v Usage, ok bool) {
+	r := impl.ReadJSON(&tableOfUsage, input, options)
+	decodeJSONOfUsage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageAppendJSON(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUsage, options)
+	b = appendJSONOfUsage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUsage = impl.Direct[Usage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadCBOR(&tableOfUsage, input, options)
-		decodeCBOROfUsage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUsage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadJSON(&tableOfUsage, input, options)
-		decodeJSONOfUsage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUsage, options)
-		b = appendJSONOfUsage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUsageDecodeCBOR,
+	AppendCBOR: directOfUsageAppendCBOR,
+	DecodeJSON: directOfUsageDecodeJSON,
+	AppendJSON: directOfUsageAppendJSON,
 }
 
 func decodeCBOROfUsageEvent(r *impl.CBORReader, v *UsageEvent) {
@@ -9263,30 +9767,38 @@ func (inlineOfUsageEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfUsageEventDecodeCBOR(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfUsageEvent, input, options)
+	decodeCBOROfUsageEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageEventAppendCBOR(b []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUsageEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUsageEventDecodeJSON(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfUsageEvent, input, options)
+	decodeJSONOfUsageEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageEventAppendJSON(dst []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUsageEvent, options)
+	b = appendJSONOfUsageEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUsageEvent = impl.Direct[UsageEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfUsageEvent, input, options)
-		decodeCBOROfUsageEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUsageEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UsageEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfUsageEvent, input, options)
-		decodeJSONOfUsageEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UsageEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUsageEvent, options)
-		b = appendJSONOfUsageEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUsageEventDecodeCBOR,
+	AppendCBOR: directOfUsageEventAppendCBOR,
+	DecodeJSON: directOfUsageEventDecodeJSON,
+	AppendJSON: directOfUsageEventAppendJSON,
 }
 
 func decodeCBOROfUserMessage(r *impl.CBORReader, v *UserMessage) {
@@ -9403,28 +9915,36 @@ func (inlineOfUserMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfUserMessageDecodeCBOR(input []byte, options *impl.Options) (v UserMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfUserMessage, input, options)
+	decodeCBOROfUserMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUserMessageAppendCBOR(b []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUserMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUserMessageDecodeJSON(input []byte, options *impl.Options) (v UserMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfUserMessage, input, options)
+	decodeJSONOfUserMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUserMessageAppendJSON(dst []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUserMessage, options)
+	b = appendJSONOfUserMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUserMessage = impl.Direct[UserMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfUserMessage, input, options)
-		decodeCBOROfUserMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUserMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UserMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfUserMessage, input, options)
-		decodeJSONOfUserMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UserMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUserMessage, options)
-		b = appendJSONOfUserMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUserMessageDecodeCBOR,
+	AppendCBOR: directOfUserMessageAppendCBOR,
+	DecodeJSON: directOfUserMessageDecodeJSON,
+	AppendJSON: directOfUserMessageAppendJSON,
 }

@@ -31,30 +31,38 @@ func (inlineForEchoEchoResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directForEchoEchoResultDecodeCBOR(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadCBOR(&tableForEchoEchoResult, input, options)
+	v = impl.CBORValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForEchoEchoResultAppendCBOR(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = impl.AppendCBORValue(w, b, v)
+	return b, w.Finish(b)
+}
+
+func directForEchoEchoResultDecodeJSON(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadJSON(&tableForEchoEchoResult, input, options)
+	v = impl.JSONValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForEchoEchoResultAppendJSON(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForEchoEchoResult, options)
+	b = impl.AppendJSONValue(w, b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForEchoEchoResult = impl.Direct[wire.Value]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(&tableForEchoEchoResult, input, options)
-		v = impl.CBORValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = impl.AppendCBORValue(w, b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(&tableForEchoEchoResult, input, options)
-		v = impl.JSONValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForEchoEchoResult, options)
-		b = impl.AppendJSONValue(w, b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForEchoEchoResultDecodeCBOR,
+	AppendCBOR: directForEchoEchoResultAppendCBOR,
+	DecodeJSON: directForEchoEchoResultDecodeJSON,
+	AppendJSON: directForEchoEchoResultAppendJSON,
 }
 
 type inlineForEchoEchoValue struct{}
@@ -81,30 +89,38 @@ func (inlineForEchoEchoValue) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directForEchoEchoValueDecodeCBOR(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadCBOR(&tableForEchoEchoValue, input, options)
+	v = impl.CBORValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForEchoEchoValueAppendCBOR(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = impl.AppendCBORValue(w, b, v)
+	return b, w.Finish(b)
+}
+
+func directForEchoEchoValueDecodeJSON(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadJSON(&tableForEchoEchoValue, input, options)
+	v = impl.JSONValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForEchoEchoValueAppendJSON(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForEchoEchoValue, options)
+	b = impl.AppendJSONValue(w, b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForEchoEchoValue = impl.Direct[wire.Value]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(&tableForEchoEchoValue, input, options)
-		v = impl.CBORValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = impl.AppendCBORValue(w, b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(&tableForEchoEchoValue, input, options)
-		v = impl.JSONValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForEchoEchoValue, options)
-		b = impl.AppendJSONValue(w, b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForEchoEchoValueDecodeCBOR,
+	AppendCBOR: directForEchoEchoValueAppendCBOR,
+	DecodeJSON: directForEchoEchoValueDecodeJSON,
+	AppendJSON: directForEchoEchoValueAppendJSON,
 }
 
 type inlineForNotesAppendText struct{}
@@ -131,30 +147,38 @@ func (inlineForNotesAppendText) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directForNotesAppendTextDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForNotesAppendText, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForNotesAppendTextAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForNotesAppendTextDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForNotesAppendText, input, options)
+	v = r.Text()
+	ok = r.Finish()
+	return
+}
+
+func directForNotesAppendTextAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForNotesAppendText, options)
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForNotesAppendText = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForNotesAppendText, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForNotesAppendText, input, options)
-		v = r.Text()
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForNotesAppendText, options)
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForNotesAppendTextDecodeCBOR,
+	AppendCBOR: directForNotesAppendTextAppendCBOR,
+	DecodeJSON: directForNotesAppendTextDecodeJSON,
+	AppendJSON: directForNotesAppendTextAppendJSON,
 }
 
 func decodeCBOROfNotesState(r *impl.CBORReader, v *NotesState) {
@@ -230,30 +254,38 @@ func (inlineOfNotesState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfNotesStateDecodeCBOR(input []byte, options *impl.Options) (v NotesState, ok bool) {
+	r := impl.ReadCBOR(&tableOfNotesState, input, options)
+	decodeCBOROfNotesState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNotesStateAppendCBOR(b []byte, v NotesState, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNotesState(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNotesStateDecodeJSON(input []byte, options *impl.Options) (v NotesState, ok bool) {
+	r := impl.ReadJSON(&tableOfNotesState, input, options)
+	decodeJSONOfNotesState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNotesStateAppendJSON(dst []byte, v NotesState, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNotesState, options)
+	b = appendJSONOfNotesState(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNotesState = impl.Direct[NotesState]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
-		r := impl.ReadCBOR(&tableOfNotesState, input, options)
-		decodeCBOROfNotesState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NotesState, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNotesState(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NotesState, ok bool) {
-		r := impl.ReadJSON(&tableOfNotesState, input, options)
-		decodeJSONOfNotesState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NotesState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNotesState, options)
-		b = appendJSONOfNotesState(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNotesStateDecodeCBOR,
+	AppendCBOR: directOfNotesStateAppendCBOR,
+	DecodeJSON: directOfNotesStateDecodeJSON,
+	AppendJSON: directOfNotesStateAppendJSON,
 }
 
 type inlineForSessionManagementAttachID struct{}
@@ -292,40 +324,48 @@ func (inlineForSessionManagementAttachID) AppendJSON(w *impl.JSONWriter, b []byt
 	return b
 }
 
+func directForSessionManagementAttachIDDecodeCBOR(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadCBOR(&tableForSessionManagementAttachID, input, options)
+	v = r.Text()
+	if v == "" {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementAttachIDAppendCBOR(b []byte, v string, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	if v == "" {
+		w.Fail()
+	}
+	b = w.Text(b, v)
+	return b, w.Finish(b)
+}
+
+func directForSessionManagementAttachIDDecodeJSON(input []byte, options *impl.Options) (v string, ok bool) {
+	r := impl.ReadJSON(&tableForSessionManagementAttachID, input, options)
+	v = r.Text()
+	if v == "" {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForSessionManagementAttachIDAppendJSON(dst []byte, v string, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForSessionManagementAttachID, options)
+	if v == "" {
+		w.Fail()
+	}
+	b = w.Text(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForSessionManagementAttachID = impl.Direct[string]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadCBOR(&tableForSessionManagementAttachID, input, options)
-		v = r.Text()
-		if v == "" {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v string, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		if v == "" {
-			w.Fail()
-		}
-		b = w.Text(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v string, ok bool) {
-		r := impl.ReadJSON(&tableForSessionManagementAttachID, input, options)
-		v = r.Text()
-		if v == "" {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v string, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForSessionManagementAttachID, options)
-		if v == "" {
-			w.Fail()
-		}
-		b = w.Text(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForSessionManagementAttachIDDecodeCBOR,
+	AppendCBOR: directForSessionManagementAttachIDAppendCBOR,
+	DecodeJSON: directForSessionManagementAttachIDDecodeJSON,
+	AppendJSON: directForSessionManagementAttachIDAppendJSON,
 }

@@ -90,30 +90,38 @@ func (inlineOfAbortCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfAbortCommandDecodeCBOR(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfAbortCommand, input, options)
+	decodeCBOROfAbortCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAbortCommandAppendCBOR(b []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAbortCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAbortCommandDecodeJSON(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfAbortCommand, input, options)
+	decodeJSONOfAbortCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAbortCommandAppendJSON(dst []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAbortCommand, options)
+	b = appendJSONOfAbortCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAbortCommand = impl.Direct[AbortCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfAbortCommand, input, options)
-		decodeCBOROfAbortCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAbortCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AbortCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfAbortCommand, input, options)
-		decodeJSONOfAbortCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AbortCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAbortCommand, options)
-		b = appendJSONOfAbortCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAbortCommandDecodeCBOR,
+	AppendCBOR: directOfAbortCommandAppendCBOR,
+	DecodeJSON: directOfAbortCommandDecodeJSON,
+	AppendJSON: directOfAbortCommandAppendJSON,
 }
 
 func decodeCBOROfAbortResult(r *impl.CBORReader, v *AbortResult) {
@@ -191,30 +199,38 @@ func (inlineOfAbortResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfAbortResultDecodeCBOR(input []byte, options *impl.Options) (v AbortResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfAbortResult, input, options)
+	decodeCBOROfAbortResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAbortResultAppendCBOR(b []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAbortResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAbortResultDecodeJSON(input []byte, options *impl.Options) (v AbortResult, ok bool) {
+	r := impl.ReadJSON(&tableOfAbortResult, input, options)
+	decodeJSONOfAbortResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAbortResultAppendJSON(dst []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAbortResult, options)
+	b = appendJSONOfAbortResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAbortResult = impl.Direct[AbortResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfAbortResult, input, options)
-		decodeCBOROfAbortResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAbortResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AbortResult, ok bool) {
-		r := impl.ReadJSON(&tableOfAbortResult, input, options)
-		decodeJSONOfAbortResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AbortResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAbortResult, options)
-		b = appendJSONOfAbortResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAbortResultDecodeCBOR,
+	AppendCBOR: directOfAbortResultAppendCBOR,
+	DecodeJSON: directOfAbortResultDecodeJSON,
+	AppendJSON: directOfAbortResultAppendJSON,
 }
 
 func decodeCBOROfAssistantAborted(r *impl.CBORReader, v *AssistantAborted) {
@@ -424,30 +440,38 @@ func (inlineOfAssistantAborted) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfAssistantAbortedDecodeCBOR(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantAborted, input, options)
+	decodeCBOROfAssistantAborted(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantAbortedAppendCBOR(b []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantAborted(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantAbortedDecodeJSON(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantAborted, input, options)
+	decodeJSONOfAssistantAborted(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantAbortedAppendJSON(dst []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantAborted, options)
+	b = appendJSONOfAssistantAborted(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantAborted = impl.Direct[AssistantAborted]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantAborted, input, options)
-		decodeCBOROfAssistantAborted(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantAborted(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantAborted, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantAborted, input, options)
-		decodeJSONOfAssistantAborted(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantAborted, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantAborted, options)
-		b = appendJSONOfAssistantAborted(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantAbortedDecodeCBOR,
+	AppendCBOR: directOfAssistantAbortedAppendCBOR,
+	DecodeJSON: directOfAssistantAbortedDecodeJSON,
+	AppendJSON: directOfAssistantAbortedAppendJSON,
 }
 
 func decodeCBOROfAssistantComplete(r *impl.CBORReader, v *AssistantComplete) {
@@ -648,30 +672,38 @@ func (inlineOfAssistantComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfAssistantCompleteDecodeCBOR(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantComplete, input, options)
+	decodeCBOROfAssistantComplete(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantCompleteAppendCBOR(b []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantComplete(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantCompleteDecodeJSON(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantComplete, input, options)
+	decodeJSONOfAssistantComplete(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantCompleteAppendJSON(dst []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantComplete, options)
+	b = appendJSONOfAssistantComplete(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantComplete = impl.Direct[AssistantComplete]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantComplete, input, options)
-		decodeCBOROfAssistantComplete(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantComplete(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantComplete, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantComplete, input, options)
-		decodeJSONOfAssistantComplete(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantComplete, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantComplete, options)
-		b = appendJSONOfAssistantComplete(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantCompleteDecodeCBOR,
+	AppendCBOR: directOfAssistantCompleteAppendCBOR,
+	DecodeJSON: directOfAssistantCompleteDecodeJSON,
+	AppendJSON: directOfAssistantCompleteAppendJSON,
 }
 
 func decodeCBOROfAssistantContent(r *impl.CBORReader, v *AssistantContent) {
@@ -788,30 +820,38 @@ func (inlineOfAssistantContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfAssistantContentDecodeCBOR(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantContent, input, options)
+	decodeCBOROfAssistantContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantContentAppendCBOR(b []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantContentDecodeJSON(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantContent, input, options)
+	decodeJSONOfAssistantContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantContentAppendJSON(dst []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantContent, options)
+	b = appendJSONOfAssistantContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantContent = impl.Direct[AssistantContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantContent, input, options)
-		decodeCBOROfAssistantContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantContent, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantContent, input, options)
-		decodeJSONOfAssistantContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantContent, options)
-		b = appendJSONOfAssistantContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantContentDecodeCBOR,
+	AppendCBOR: directOfAssistantContentAppendCBOR,
+	DecodeJSON: directOfAssistantContentDecodeJSON,
+	AppendJSON: directOfAssistantContentAppendJSON,
 }
 
 func decodeCBOROfAssistantDelta(r *impl.CBORReader, v *AssistantDelta) {
@@ -953,30 +993,38 @@ func (inlineOfAssistantDelta) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfAssistantDeltaDecodeCBOR(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantDelta, input, options)
+	decodeCBOROfAssistantDelta(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantDeltaAppendCBOR(b []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantDelta(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantDeltaDecodeJSON(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantDelta, input, options)
+	decodeJSONOfAssistantDelta(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantDeltaAppendJSON(dst []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantDelta, options)
+	b = appendJSONOfAssistantDelta(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantDelta = impl.Direct[AssistantDelta]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantDelta, input, options)
-		decodeCBOROfAssistantDelta(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantDelta(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantDelta, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantDelta, input, options)
-		decodeJSONOfAssistantDelta(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantDelta, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantDelta, options)
-		b = appendJSONOfAssistantDelta(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantDeltaDecodeCBOR,
+	AppendCBOR: directOfAssistantDeltaAppendCBOR,
+	DecodeJSON: directOfAssistantDeltaDecodeJSON,
+	AppendJSON: directOfAssistantDeltaAppendJSON,
 }
 
 func decodeCBOROfAssistantError(r *impl.CBORReader, v *AssistantError) {
@@ -1198,30 +1246,38 @@ func (inlineOfAssistantError) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfAssistantErrorDecodeCBOR(input []byte, options *impl.Options) (v AssistantError, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantError, input, options)
+	decodeCBOROfAssistantError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantErrorAppendCBOR(b []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantErrorDecodeJSON(input []byte, options *impl.Options) (v AssistantError, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantError, input, options)
+	decodeJSONOfAssistantError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantErrorAppendJSON(dst []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantError, options)
+	b = appendJSONOfAssistantError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantError = impl.Direct[AssistantError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantError, input, options)
-		decodeCBOROfAssistantError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantError, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantError, input, options)
-		decodeJSONOfAssistantError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantError, options)
-		b = appendJSONOfAssistantError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantErrorDecodeCBOR,
+	AppendCBOR: directOfAssistantErrorAppendCBOR,
+	DecodeJSON: directOfAssistantErrorDecodeJSON,
+	AppendJSON: directOfAssistantErrorAppendJSON,
 }
 
 func decodeCBOROfAssistantItem(r *impl.CBORReader, v *AssistantItem) {
@@ -1358,30 +1414,38 @@ func (inlineOfAssistantItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfAssistantItemDecodeCBOR(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantItem, input, options)
+	decodeCBOROfAssistantItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantItemAppendCBOR(b []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantItemDecodeJSON(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantItem, input, options)
+	decodeJSONOfAssistantItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantItemAppendJSON(dst []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantItem, options)
+	b = appendJSONOfAssistantItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantItem = impl.Direct[AssistantItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantItem, input, options)
-		decodeCBOROfAssistantItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantItem, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantItem, input, options)
-		decodeJSONOfAssistantItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantItem, options)
-		b = appendJSONOfAssistantItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantItemDecodeCBOR,
+	AppendCBOR: directOfAssistantItemAppendCBOR,
+	DecodeJSON: directOfAssistantItemDecodeJSON,
+	AppendJSON: directOfAssistantItemAppendJSON,
 }
 
 func decodeCBOROfAssistantStreaming(r *impl.CBORReader, v *AssistantStreaming) {
@@ -1574,30 +1638,38 @@ func (inlineOfAssistantStreaming) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfAssistantStreamingDecodeCBOR(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
+	r := impl.ReadCBOR(&tableOfAssistantStreaming, input, options)
+	decodeCBOROfAssistantStreaming(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantStreamingAppendCBOR(b []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAssistantStreaming(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAssistantStreamingDecodeJSON(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
+	r := impl.ReadJSON(&tableOfAssistantStreaming, input, options)
+	decodeJSONOfAssistantStreaming(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAssistantStreamingAppendJSON(dst []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAssistantStreaming, options)
+	b = appendJSONOfAssistantStreaming(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAssistantStreaming = impl.Direct[AssistantStreaming]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
-		r := impl.ReadCBOR(&tableOfAssistantStreaming, input, options)
-		decodeCBOROfAssistantStreaming(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAssistantStreaming(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AssistantStreaming, ok bool) {
-		r := impl.ReadJSON(&tableOfAssistantStreaming, input, options)
-		decodeJSONOfAssistantStreaming(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AssistantStreaming, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAssistantStreaming, options)
-		b = appendJSONOfAssistantStreaming(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAssistantStreamingDecodeCBOR,
+	AppendCBOR: directOfAssistantStreamingAppendCBOR,
+	DecodeJSON: directOfAssistantStreamingDecodeJSON,
+	AppendJSON: directOfAssistantStreamingAppendJSON,
 }
 
 func decodeCBOROfAttachCommand(r *impl.CBORReader, v *AttachCommand) {
@@ -1686,30 +1758,38 @@ func (inlineOfAttachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfAttachCommandDecodeCBOR(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfAttachCommand, input, options)
+	decodeCBOROfAttachCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachCommandAppendCBOR(b []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAttachCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAttachCommandDecodeJSON(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfAttachCommand, input, options)
+	decodeJSONOfAttachCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachCommandAppendJSON(dst []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAttachCommand, options)
+	b = appendJSONOfAttachCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAttachCommand = impl.Direct[AttachCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfAttachCommand, input, options)
-		decodeCBOROfAttachCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAttachCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AttachCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfAttachCommand, input, options)
-		decodeJSONOfAttachCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AttachCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAttachCommand, options)
-		b = appendJSONOfAttachCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAttachCommandDecodeCBOR,
+	AppendCBOR: directOfAttachCommandAppendCBOR,
+	DecodeJSON: directOfAttachCommandDecodeJSON,
+	AppendJSON: directOfAttachCommandAppendJSON,
 }
 
 func decodeCBOROfAttachResult(r *impl.CBORReader, v *AttachResult) {
@@ -1787,30 +1867,38 @@ func (inlineOfAttachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfAttachResultDecodeCBOR(input []byte, options *impl.Options) (v AttachResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfAttachResult, input, options)
+	decodeCBOROfAttachResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachResultAppendCBOR(b []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAttachResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAttachResultDecodeJSON(input []byte, options *impl.Options) (v AttachResult, ok bool) {
+	r := impl.ReadJSON(&tableOfAttachResult, input, options)
+	decodeJSONOfAttachResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachResultAppendJSON(dst []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAttachResult, options)
+	b = appendJSONOfAttachResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAttachResult = impl.Direct[AttachResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfAttachResult, input, options)
-		decodeCBOROfAttachResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAttachResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AttachResult, ok bool) {
-		r := impl.ReadJSON(&tableOfAttachResult, input, options)
-		decodeJSONOfAttachResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AttachResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAttachResult, options)
-		b = appendJSONOfAttachResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAttachResultDecodeCBOR,
+	AppendCBOR: directOfAttachResultAppendCBOR,
+	DecodeJSON: directOfAttachResultDecodeJSON,
+	AppendJSON: directOfAttachResultAppendJSON,
 }
 
 func decodeCBOROfChangingItem(r *impl.CBORReader, v *ChangingItem) {
@@ -1967,30 +2055,38 @@ func (inlineOfChangingItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfChangingItemDecodeCBOR(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfChangingItem, input, options)
+	decodeCBOROfChangingItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfChangingItemAppendCBOR(b []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfChangingItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfChangingItemDecodeJSON(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
+	r := impl.ReadJSON(&tableOfChangingItem, input, options)
+	decodeJSONOfChangingItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfChangingItemAppendJSON(dst []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfChangingItem, options)
+	b = appendJSONOfChangingItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfChangingItem = impl.Direct[ChangingItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfChangingItem, input, options)
-		decodeCBOROfChangingItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfChangingItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ChangingItem, ok bool) {
-		r := impl.ReadJSON(&tableOfChangingItem, input, options)
-		decodeJSONOfChangingItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ChangingItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfChangingItem, options)
-		b = appendJSONOfChangingItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfChangingItemDecodeCBOR,
+	AppendCBOR: directOfChangingItemAppendCBOR,
+	DecodeJSON: directOfChangingItemDecodeJSON,
+	AppendJSON: directOfChangingItemAppendJSON,
 }
 
 func decodeCBOROfClientHello(r *impl.CBORReader, v *ClientHello) {
@@ -2079,30 +2175,38 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfClientHelloDecodeCBOR(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+	r := impl.ReadCBOR(&tableOfClientHello, input, options)
+	decodeCBOROfClientHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientHelloAppendCBOR(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfClientHello(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfClientHelloDecodeJSON(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+	r := impl.ReadJSON(&tableOfClientHello, input, options)
+	decodeJSONOfClientHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientHelloAppendJSON(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfClientHello, options)
+	b = appendJSONOfClientHello(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfClientHello = impl.Direct[ClientHello]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadCBOR(&tableOfClientHello, input, options)
-		decodeCBOROfClientHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfClientHello(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadJSON(&tableOfClientHello, input, options)
-		decodeJSONOfClientHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfClientHello, options)
-		b = appendJSONOfClientHello(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfClientHelloDecodeCBOR,
+	AppendCBOR: directOfClientHelloAppendCBOR,
+	DecodeJSON: directOfClientHelloDecodeJSON,
+	AppendJSON: directOfClientHelloAppendJSON,
 }
 
 func decodeCBOROfClientMessage(r *impl.CBORReader, v *ClientMessage) {
@@ -2199,30 +2303,38 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfClientMessageDecodeCBOR(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfClientMessage, input, options)
+	decodeCBOROfClientMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientMessageAppendCBOR(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfClientMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfClientMessageDecodeJSON(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfClientMessage, input, options)
+	decodeJSONOfClientMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientMessageAppendJSON(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfClientMessage, options)
+	b = appendJSONOfClientMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfClientMessage = impl.Direct[ClientMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfClientMessage, input, options)
-		decodeCBOROfClientMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfClientMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfClientMessage, input, options)
-		decodeJSONOfClientMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfClientMessage, options)
-		b = appendJSONOfClientMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfClientMessageDecodeCBOR,
+	AppendCBOR: directOfClientMessageAppendCBOR,
+	DecodeJSON: directOfClientMessageDecodeJSON,
+	AppendJSON: directOfClientMessageAppendJSON,
 }
 
 func decodeCBOROfCommand(r *impl.CBORReader, v *Command) {
@@ -2459,30 +2571,38 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfCommandDecodeCBOR(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommand, input, options)
+	decodeCBOROfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendCBOR(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandDecodeJSON(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadJSON(&tableOfCommand, input, options)
+	decodeJSONOfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendJSON(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommand, options)
+	b = appendJSONOfCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommand = impl.Direct[Command]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommand, input, options)
-		decodeCBOROfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(&tableOfCommand, input, options)
-		decodeJSONOfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommand, options)
-		b = appendJSONOfCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandDecodeCBOR,
+	AppendCBOR: directOfCommandAppendCBOR,
+	DecodeJSON: directOfCommandDecodeJSON,
+	AppendJSON: directOfCommandAppendJSON,
 }
 
 func decodeCBOROfContent(r *impl.CBORReader, v *Content) {
@@ -2579,30 +2699,38 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfContentDecodeCBOR(input []byte, options *impl.Options) (v Content, ok bool) {
+	r := impl.ReadCBOR(&tableOfContent, input, options)
+	decodeCBOROfContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentAppendCBOR(b []byte, v Content, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfContentDecodeJSON(input []byte, options *impl.Options) (v Content, ok bool) {
+	r := impl.ReadJSON(&tableOfContent, input, options)
+	decodeJSONOfContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentAppendJSON(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfContent, options)
+	b = appendJSONOfContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfContent = impl.Direct[Content]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadCBOR(&tableOfContent, input, options)
-		decodeCBOROfContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadJSON(&tableOfContent, input, options)
-		decodeJSONOfContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfContent, options)
-		b = appendJSONOfContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfContentDecodeCBOR,
+	AppendCBOR: directOfContentAppendCBOR,
+	DecodeJSON: directOfContentDecodeJSON,
+	AppendJSON: directOfContentAppendJSON,
 }
 
 func decodeCBOROfCreateCommand(r *impl.CBORReader, v *CreateCommand) {
@@ -2747,30 +2875,38 @@ func (inlineOfCreateCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfCreateCommandDecodeCBOR(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfCreateCommand, input, options)
+	decodeCBOROfCreateCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateCommandAppendCBOR(b []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCreateCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCreateCommandDecodeJSON(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfCreateCommand, input, options)
+	decodeJSONOfCreateCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateCommandAppendJSON(dst []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCreateCommand, options)
+	b = appendJSONOfCreateCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCreateCommand = impl.Direct[CreateCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfCreateCommand, input, options)
-		decodeCBOROfCreateCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCreateCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CreateCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfCreateCommand, input, options)
-		decodeJSONOfCreateCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CreateCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCreateCommand, options)
-		b = appendJSONOfCreateCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCreateCommandDecodeCBOR,
+	AppendCBOR: directOfCreateCommandAppendCBOR,
+	DecodeJSON: directOfCreateCommandDecodeJSON,
+	AppendJSON: directOfCreateCommandAppendJSON,
 }
 
 func decodeCBOROfCreateResult(r *impl.CBORReader, v *CreateResult) {
@@ -2848,30 +2984,38 @@ func (inlineOfCreateResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfCreateResultDecodeCBOR(input []byte, options *impl.Options) (v CreateResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfCreateResult, input, options)
+	decodeCBOROfCreateResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateResultAppendCBOR(b []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCreateResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCreateResultDecodeJSON(input []byte, options *impl.Options) (v CreateResult, ok bool) {
+	r := impl.ReadJSON(&tableOfCreateResult, input, options)
+	decodeJSONOfCreateResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCreateResultAppendJSON(dst []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCreateResult, options)
+	b = appendJSONOfCreateResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCreateResult = impl.Direct[CreateResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfCreateResult, input, options)
-		decodeCBOROfCreateResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCreateResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CreateResult, ok bool) {
-		r := impl.ReadJSON(&tableOfCreateResult, input, options)
-		decodeJSONOfCreateResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CreateResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCreateResult, options)
-		b = appendJSONOfCreateResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCreateResultDecodeCBOR,
+	AppendCBOR: directOfCreateResultAppendCBOR,
+	DecodeJSON: directOfCreateResultDecodeJSON,
+	AppendJSON: directOfCreateResultAppendJSON,
 }
 
 func decodeCBOROfDeltaKind(r *impl.CBORReader, v *DeltaKind) {
@@ -2952,30 +3096,38 @@ func (inlineOfDeltaKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfDeltaKindDecodeCBOR(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
+	r := impl.ReadCBOR(&tableOfDeltaKind, input, options)
+	decodeCBOROfDeltaKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDeltaKindAppendCBOR(b []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDeltaKind(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDeltaKindDecodeJSON(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
+	r := impl.ReadJSON(&tableOfDeltaKind, input, options)
+	decodeJSONOfDeltaKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDeltaKindAppendJSON(dst []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDeltaKind, options)
+	b = appendJSONOfDeltaKind(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDeltaKind = impl.Direct[DeltaKind]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
-		r := impl.ReadCBOR(&tableOfDeltaKind, input, options)
-		decodeCBOROfDeltaKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDeltaKind(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v DeltaKind, ok bool) {
-		r := impl.ReadJSON(&tableOfDeltaKind, input, options)
-		decodeJSONOfDeltaKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v DeltaKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDeltaKind, options)
-		b = appendJSONOfDeltaKind(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDeltaKindDecodeCBOR,
+	AppendCBOR: directOfDeltaKindAppendCBOR,
+	DecodeJSON: directOfDeltaKindDecodeJSON,
+	AppendJSON: directOfDeltaKindAppendJSON,
 }
 
 func decodeCBOROfDetachCommand(r *impl.CBORReader, v *DetachCommand) {
@@ -3064,30 +3216,38 @@ func (inlineOfDetachCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfDetachCommandDecodeCBOR(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfDetachCommand, input, options)
+	decodeCBOROfDetachCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDetachCommandAppendCBOR(b []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDetachCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDetachCommandDecodeJSON(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfDetachCommand, input, options)
+	decodeJSONOfDetachCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDetachCommandAppendJSON(dst []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDetachCommand, options)
+	b = appendJSONOfDetachCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDetachCommand = impl.Direct[DetachCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfDetachCommand, input, options)
-		decodeCBOROfDetachCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDetachCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v DetachCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfDetachCommand, input, options)
-		decodeJSONOfDetachCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v DetachCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDetachCommand, options)
-		b = appendJSONOfDetachCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDetachCommandDecodeCBOR,
+	AppendCBOR: directOfDetachCommandAppendCBOR,
+	DecodeJSON: directOfDetachCommandDecodeJSON,
+	AppendJSON: directOfDetachCommandAppendJSON,
 }
 
 func decodeCBOROfDetachResult(r *impl.CBORReader, v *DetachResult) {
@@ -3176,30 +3336,38 @@ func (inlineOfDetachResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfDetachResultDecodeCBOR(input []byte, options *impl.Options) (v DetachResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfDetachResult, input, options)
+	decodeCBOROfDetachResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDetachResultAppendCBOR(b []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDetachResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDetachResultDecodeJSON(input []byte, options *impl.Options) (v DetachResult, ok bool) {
+	r := impl.ReadJSON(&tableOfDetachResult, input, options)
+	decodeJSONOfDetachResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDetachResultAppendJSON(dst []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDetachResult, options)
+	b = appendJSONOfDetachResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDetachResult = impl.Direct[DetachResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfDetachResult, input, options)
-		decodeCBOROfDetachResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDetachResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v DetachResult, ok bool) {
-		r := impl.ReadJSON(&tableOfDetachResult, input, options)
-		decodeJSONOfDetachResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v DetachResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDetachResult, options)
-		b = appendJSONOfDetachResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDetachResultDecodeCBOR,
+	AppendCBOR: directOfDetachResultAppendCBOR,
+	DecodeJSON: directOfDetachResultDecodeJSON,
+	AppendJSON: directOfDetachResultAppendJSON,
 }
 
 func decodeCBOROfError(r *impl.CBORReader, v *Error) {
@@ -3305,30 +3473,38 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfErrorDecodeCBOR(input []byte, options *impl.Options) (v Error, ok bool) {
+	r := impl.ReadCBOR(&tableOfError, input, options)
+	decodeCBOROfError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorAppendCBOR(b []byte, v Error, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfErrorDecodeJSON(input []byte, options *impl.Options) (v Error, ok bool) {
+	r := impl.ReadJSON(&tableOfError, input, options)
+	decodeJSONOfError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorAppendJSON(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfError, options)
+	b = appendJSONOfError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfError = impl.Direct[Error]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadCBOR(&tableOfError, input, options)
-		decodeCBOROfError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadJSON(&tableOfError, input, options)
-		decodeJSONOfError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfError, options)
-		b = appendJSONOfError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfErrorDecodeCBOR,
+	AppendCBOR: directOfErrorAppendCBOR,
+	DecodeJSON: directOfErrorDecodeJSON,
+	AppendJSON: directOfErrorAppendJSON,
 }
 
 func decodeCBOROfErrorCode(r *impl.CBORReader, v *ErrorCode) {
@@ -3441,30 +3617,38 @@ func (inlineOfErrorCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfErrorCodeDecodeCBOR(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
+	r := impl.ReadCBOR(&tableOfErrorCode, input, options)
+	decodeCBOROfErrorCode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorCodeAppendCBOR(b []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfErrorCode(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfErrorCodeDecodeJSON(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
+	r := impl.ReadJSON(&tableOfErrorCode, input, options)
+	decodeJSONOfErrorCode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorCodeAppendJSON(dst []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfErrorCode, options)
+	b = appendJSONOfErrorCode(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfErrorCode = impl.Direct[ErrorCode]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
-		r := impl.ReadCBOR(&tableOfErrorCode, input, options)
-		decodeCBOROfErrorCode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfErrorCode(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ErrorCode, ok bool) {
-		r := impl.ReadJSON(&tableOfErrorCode, input, options)
-		decodeJSONOfErrorCode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ErrorCode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfErrorCode, options)
-		b = appendJSONOfErrorCode(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfErrorCodeDecodeCBOR,
+	AppendCBOR: directOfErrorCodeAppendCBOR,
+	DecodeJSON: directOfErrorCodeDecodeJSON,
+	AppendJSON: directOfErrorCodeAppendJSON,
 }
 
 func decodeCBOROfEvent(r *impl.CBORReader, v *Event) {
@@ -3601,30 +3785,38 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfEventDecodeCBOR(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadCBOR(&tableOfEvent, input, options)
+	decodeCBOROfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendCBOR(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventDecodeJSON(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadJSON(&tableOfEvent, input, options)
+	decodeJSONOfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendJSON(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEvent, options)
+	b = appendJSONOfEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEvent = impl.Direct[Event]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(&tableOfEvent, input, options)
-		decodeCBOROfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(&tableOfEvent, input, options)
-		decodeJSONOfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEvent, options)
-		b = appendJSONOfEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventDecodeCBOR,
+	AppendCBOR: directOfEventAppendCBOR,
+	DecodeJSON: directOfEventDecodeJSON,
+	AppendJSON: directOfEventAppendJSON,
 }
 
 func decodeCBOROfEventMessage(r *impl.CBORReader, v *EventMessage) {
@@ -3702,30 +3894,38 @@ func (inlineOfEventMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfEventMessageDecodeCBOR(input []byte, options *impl.Options) (v EventMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfEventMessage, input, options)
+	decodeCBOROfEventMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventMessageAppendCBOR(b []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEventMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventMessageDecodeJSON(input []byte, options *impl.Options) (v EventMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfEventMessage, input, options)
+	decodeJSONOfEventMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventMessageAppendJSON(dst []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEventMessage, options)
+	b = appendJSONOfEventMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEventMessage = impl.Direct[EventMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfEventMessage, input, options)
-		decodeCBOROfEventMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEventMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EventMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfEventMessage, input, options)
-		decodeJSONOfEventMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EventMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEventMessage, options)
-		b = appendJSONOfEventMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventMessageDecodeCBOR,
+	AppendCBOR: directOfEventMessageAppendCBOR,
+	DecodeJSON: directOfEventMessageDecodeJSON,
+	AppendJSON: directOfEventMessageAppendJSON,
 }
 
 func decodeCBOROfFinishedItem(r *impl.CBORReader, v *FinishedItem) {
@@ -3902,30 +4102,38 @@ func (inlineOfFinishedItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfFinishedItemDecodeCBOR(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfFinishedItem, input, options)
+	decodeCBOROfFinishedItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFinishedItemAppendCBOR(b []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfFinishedItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfFinishedItemDecodeJSON(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
+	r := impl.ReadJSON(&tableOfFinishedItem, input, options)
+	decodeJSONOfFinishedItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFinishedItemAppendJSON(dst []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfFinishedItem, options)
+	b = appendJSONOfFinishedItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfFinishedItem = impl.Direct[FinishedItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfFinishedItem, input, options)
-		decodeCBOROfFinishedItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfFinishedItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v FinishedItem, ok bool) {
-		r := impl.ReadJSON(&tableOfFinishedItem, input, options)
-		decodeJSONOfFinishedItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v FinishedItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfFinishedItem, options)
-		b = appendJSONOfFinishedItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfFinishedItemDecodeCBOR,
+	AppendCBOR: directOfFinishedItemAppendCBOR,
+	DecodeJSON: directOfFinishedItemDecodeJSON,
+	AppendJSON: directOfFinishedItemAppendJSON,
 }
 
 func decodeCBOROfHelloError(r *impl.CBORReader, v *HelloError) {
@@ -4004,30 +4212,38 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfHelloErrorDecodeCBOR(input []byte, options *impl.Options) (v HelloError, ok bool) {
+	r := impl.ReadCBOR(&tableOfHelloError, input, options)
+	decodeCBOROfHelloError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfHelloErrorAppendCBOR(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfHelloError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfHelloErrorDecodeJSON(input []byte, options *impl.Options) (v HelloError, ok bool) {
+	r := impl.ReadJSON(&tableOfHelloError, input, options)
+	decodeJSONOfHelloError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfHelloErrorAppendJSON(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfHelloError, options)
+	b = appendJSONOfHelloError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfHelloError = impl.Direct[HelloError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadCBOR(&tableOfHelloError, input, options)
-		decodeCBOROfHelloError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfHelloError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadJSON(&tableOfHelloError, input, options)
-		decodeJSONOfHelloError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfHelloError, options)
-		b = appendJSONOfHelloError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfHelloErrorDecodeCBOR,
+	AppendCBOR: directOfHelloErrorAppendCBOR,
+	DecodeJSON: directOfHelloErrorDecodeJSON,
+	AppendJSON: directOfHelloErrorAppendJSON,
 }
 
 func decodeCBOROfImageContent(r *impl.CBORReader, v *ImageContent) {
@@ -4129,30 +4345,38 @@ func (inlineOfImageContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfImageContentDecodeCBOR(input []byte, options *impl.Options) (v ImageContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfImageContent, input, options)
+	decodeCBOROfImageContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfImageContentAppendCBOR(b []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfImageContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfImageContentDecodeJSON(input []byte, options *impl.Options) (v ImageContent, ok bool) {
+	r := impl.ReadJSON(&tableOfImageContent, input, options)
+	decodeJSONOfImageContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfImageContentAppendJSON(dst []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfImageContent, options)
+	b = appendJSONOfImageContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfImageContent = impl.Direct[ImageContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfImageContent, input, options)
-		decodeCBOROfImageContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfImageContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ImageContent, ok bool) {
-		r := impl.ReadJSON(&tableOfImageContent, input, options)
-		decodeJSONOfImageContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ImageContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfImageContent, options)
-		b = appendJSONOfImageContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfImageContentDecodeCBOR,
+	AppendCBOR: directOfImageContentAppendCBOR,
+	DecodeJSON: directOfImageContentDecodeJSON,
+	AppendJSON: directOfImageContentAppendJSON,
 }
 
 func decodeCBOROfInputKind(r *impl.CBORReader, v *InputKind) {
@@ -4225,30 +4449,38 @@ func (inlineOfInputKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfInputKindDecodeCBOR(input []byte, options *impl.Options) (v InputKind, ok bool) {
+	r := impl.ReadCBOR(&tableOfInputKind, input, options)
+	decodeCBOROfInputKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfInputKindAppendCBOR(b []byte, v InputKind, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfInputKind(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfInputKindDecodeJSON(input []byte, options *impl.Options) (v InputKind, ok bool) {
+	r := impl.ReadJSON(&tableOfInputKind, input, options)
+	decodeJSONOfInputKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfInputKindAppendJSON(dst []byte, v InputKind, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfInputKind, options)
+	b = appendJSONOfInputKind(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfInputKind = impl.Direct[InputKind]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
-		r := impl.ReadCBOR(&tableOfInputKind, input, options)
-		decodeCBOROfInputKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v InputKind, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfInputKind(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v InputKind, ok bool) {
-		r := impl.ReadJSON(&tableOfInputKind, input, options)
-		decodeJSONOfInputKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v InputKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfInputKind, options)
-		b = appendJSONOfInputKind(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfInputKindDecodeCBOR,
+	AppendCBOR: directOfInputKindAppendCBOR,
+	DecodeJSON: directOfInputKindDecodeJSON,
+	AppendJSON: directOfInputKindAppendJSON,
 }
 
 func decodeCBOROfItemFinished(r *impl.CBORReader, v *ItemFinished) {
@@ -4327,30 +4559,38 @@ func (inlineOfItemFinished) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfItemFinishedDecodeCBOR(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
+	r := impl.ReadCBOR(&tableOfItemFinished, input, options)
+	decodeCBOROfItemFinished(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemFinishedAppendCBOR(b []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfItemFinished(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfItemFinishedDecodeJSON(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
+	r := impl.ReadJSON(&tableOfItemFinished, input, options)
+	decodeJSONOfItemFinished(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemFinishedAppendJSON(dst []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfItemFinished, options)
+	b = appendJSONOfItemFinished(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfItemFinished = impl.Direct[ItemFinished]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
-		r := impl.ReadCBOR(&tableOfItemFinished, input, options)
-		decodeCBOROfItemFinished(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfItemFinished(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ItemFinished, ok bool) {
-		r := impl.ReadJSON(&tableOfItemFinished, input, options)
-		decodeJSONOfItemFinished(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ItemFinished, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfItemFinished, options)
-		b = appendJSONOfItemFinished(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfItemFinishedDecodeCBOR,
+	AppendCBOR: directOfItemFinishedAppendCBOR,
+	DecodeJSON: directOfItemFinishedDecodeJSON,
+	AppendJSON: directOfItemFinishedAppendJSON,
 }
 
 func decodeCBOROfItemStarted(r *impl.CBORReader, v *ItemStarted) {
@@ -4429,30 +4669,38 @@ func (inlineOfItemStarted) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfItemStartedDecodeCBOR(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
+	r := impl.ReadCBOR(&tableOfItemStarted, input, options)
+	decodeCBOROfItemStarted(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemStartedAppendCBOR(b []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfItemStarted(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfItemStartedDecodeJSON(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
+	r := impl.ReadJSON(&tableOfItemStarted, input, options)
+	decodeJSONOfItemStarted(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemStartedAppendJSON(dst []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfItemStarted, options)
+	b = appendJSONOfItemStarted(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfItemStarted = impl.Direct[ItemStarted]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
-		r := impl.ReadCBOR(&tableOfItemStarted, input, options)
-		decodeCBOROfItemStarted(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfItemStarted(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ItemStarted, ok bool) {
-		r := impl.ReadJSON(&tableOfItemStarted, input, options)
-		decodeJSONOfItemStarted(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ItemStarted, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfItemStarted, options)
-		b = appendJSONOfItemStarted(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfItemStartedDecodeCBOR,
+	AppendCBOR: directOfItemStartedAppendCBOR,
+	DecodeJSON: directOfItemStartedDecodeJSON,
+	AppendJSON: directOfItemStartedAppendJSON,
 }
 
 func decodeCBOROfItemUpdated(r *impl.CBORReader, v *ItemUpdated) {
@@ -4531,30 +4779,38 @@ func (inlineOfItemUpdated) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfItemUpdatedDecodeCBOR(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
+	r := impl.ReadCBOR(&tableOfItemUpdated, input, options)
+	decodeCBOROfItemUpdated(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemUpdatedAppendCBOR(b []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfItemUpdated(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfItemUpdatedDecodeJSON(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
+	r := impl.ReadJSON(&tableOfItemUpdated, input, options)
+	decodeJSONOfItemUpdated(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfItemUpdatedAppendJSON(dst []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfItemUpdated, options)
+	b = appendJSONOfItemUpdated(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfItemUpdated = impl.Direct[ItemUpdated]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
-		r := impl.ReadCBOR(&tableOfItemUpdated, input, options)
-		decodeCBOROfItemUpdated(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfItemUpdated(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ItemUpdated, ok bool) {
-		r := impl.ReadJSON(&tableOfItemUpdated, input, options)
-		decodeJSONOfItemUpdated(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ItemUpdated, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfItemUpdated, options)
-		b = appendJSONOfItemUpdated(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfItemUpdatedDecodeCBOR,
+	AppendCBOR: directOfItemUpdatedAppendCBOR,
+	DecodeJSON: directOfItemUpdatedDecodeJSON,
+	AppendJSON: directOfItemUpdatedAppendJSON,
 }
 
 func decodeCBOROfListCommand(r *impl.CBORReader, v *ListCommand) {
@@ -4623,30 +4879,38 @@ func (inlineOfListCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfListCommandDecodeCBOR(input []byte, options *impl.Options) (v ListCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfListCommand, input, options)
+	decodeCBOROfListCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListCommandAppendCBOR(b []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfListCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfListCommandDecodeJSON(input []byte, options *impl.Options) (v ListCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfListCommand, input, options)
+	decodeJSONOfListCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListCommandAppendJSON(dst []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfListCommand, options)
+	b = appendJSONOfListCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfListCommand = impl.Direct[ListCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfListCommand, input, options)
-		decodeCBOROfListCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfListCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ListCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfListCommand, input, options)
-		decodeJSONOfListCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ListCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfListCommand, options)
-		b = appendJSONOfListCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfListCommandDecodeCBOR,
+	AppendCBOR: directOfListCommandAppendCBOR,
+	DecodeJSON: directOfListCommandDecodeJSON,
+	AppendJSON: directOfListCommandAppendJSON,
 }
 
 func decodeCBOROfListResult(r *impl.CBORReader, v *ListResult) {
@@ -4743,30 +5007,38 @@ func (inlineOfListResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfListResultDecodeCBOR(input []byte, options *impl.Options) (v ListResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfListResult, input, options)
+	decodeCBOROfListResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListResultAppendCBOR(b []byte, v ListResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfListResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfListResultDecodeJSON(input []byte, options *impl.Options) (v ListResult, ok bool) {
+	r := impl.ReadJSON(&tableOfListResult, input, options)
+	decodeJSONOfListResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListResultAppendJSON(dst []byte, v ListResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfListResult, options)
+	b = appendJSONOfListResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfListResult = impl.Direct[ListResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfListResult, input, options)
-		decodeCBOROfListResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ListResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfListResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ListResult, ok bool) {
-		r := impl.ReadJSON(&tableOfListResult, input, options)
-		decodeJSONOfListResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ListResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfListResult, options)
-		b = appendJSONOfListResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfListResultDecodeCBOR,
+	AppendCBOR: directOfListResultAppendCBOR,
+	DecodeJSON: directOfListResultDecodeJSON,
+	AppendJSON: directOfListResultAppendJSON,
 }
 
 func decodeCBOROfModel(r *impl.CBORReader, v *Model) {
@@ -5093,30 +5365,38 @@ func (inlineOfModel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfModelDecodeCBOR(input []byte, options *impl.Options) (v Model, ok bool) {
+	r := impl.ReadCBOR(&tableOfModel, input, options)
+	decodeCBOROfModel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelAppendCBOR(b []byte, v Model, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelDecodeJSON(input []byte, options *impl.Options) (v Model, ok bool) {
+	r := impl.ReadJSON(&tableOfModel, input, options)
+	decodeJSONOfModel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelAppendJSON(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModel, options)
+	b = appendJSONOfModel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModel = impl.Direct[Model]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadCBOR(&tableOfModel, input, options)
-		decodeCBOROfModel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Model, ok bool) {
-		r := impl.ReadJSON(&tableOfModel, input, options)
-		decodeJSONOfModel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Model, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModel, options)
-		b = appendJSONOfModel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelDecodeCBOR,
+	AppendCBOR: directOfModelAppendCBOR,
+	DecodeJSON: directOfModelDecodeJSON,
+	AppendJSON: directOfModelAppendJSON,
 }
 
 func decodeCBOROfModelCost(r *impl.CBORReader, v *ModelCost) {
@@ -5279,30 +5559,38 @@ func (inlineOfModelCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfModelCostDecodeCBOR(input []byte, options *impl.Options) (v ModelCost, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelCost, input, options)
+	decodeCBOROfModelCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelCostAppendCBOR(b []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelCost(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelCostDecodeJSON(input []byte, options *impl.Options) (v ModelCost, ok bool) {
+	r := impl.ReadJSON(&tableOfModelCost, input, options)
+	decodeJSONOfModelCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelCostAppendJSON(dst []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelCost, options)
+	b = appendJSONOfModelCost(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelCost = impl.Direct[ModelCost]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelCost, input, options)
-		decodeCBOROfModelCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelCost(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelCost, ok bool) {
-		r := impl.ReadJSON(&tableOfModelCost, input, options)
-		decodeJSONOfModelCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelCost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelCost, options)
-		b = appendJSONOfModelCost(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelCostDecodeCBOR,
+	AppendCBOR: directOfModelCostAppendCBOR,
+	DecodeJSON: directOfModelCostDecodeJSON,
+	AppendJSON: directOfModelCostAppendJSON,
 }
 
 func decodeCBOROfModelRef(r *impl.CBORReader, v *ModelRef) {
@@ -5415,30 +5703,38 @@ func (inlineOfModelRef) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfModelRefDecodeCBOR(input []byte, options *impl.Options) (v ModelRef, ok bool) {
+	r := impl.ReadCBOR(&tableOfModelRef, input, options)
+	decodeCBOROfModelRef(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelRefAppendCBOR(b []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModelRef(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModelRefDecodeJSON(input []byte, options *impl.Options) (v ModelRef, ok bool) {
+	r := impl.ReadJSON(&tableOfModelRef, input, options)
+	decodeJSONOfModelRef(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModelRefAppendJSON(dst []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModelRef, options)
+	b = appendJSONOfModelRef(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModelRef = impl.Direct[ModelRef]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
-		r := impl.ReadCBOR(&tableOfModelRef, input, options)
-		decodeCBOROfModelRef(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModelRef(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModelRef, ok bool) {
-		r := impl.ReadJSON(&tableOfModelRef, input, options)
-		decodeJSONOfModelRef(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModelRef, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModelRef, options)
-		b = appendJSONOfModelRef(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModelRefDecodeCBOR,
+	AppendCBOR: directOfModelRefAppendCBOR,
+	DecodeJSON: directOfModelRefDecodeJSON,
+	AppendJSON: directOfModelRefAppendJSON,
 }
 
 func decodeCBOROfPhase(r *impl.CBORReader, v *Phase) {
@@ -5535,30 +5831,38 @@ func (inlineOfPhase) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfPhaseDecodeCBOR(input []byte, options *impl.Options) (v Phase, ok bool) {
+	r := impl.ReadCBOR(&tableOfPhase, input, options)
+	decodeCBOROfPhase(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPhaseAppendCBOR(b []byte, v Phase, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPhase(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPhaseDecodeJSON(input []byte, options *impl.Options) (v Phase, ok bool) {
+	r := impl.ReadJSON(&tableOfPhase, input, options)
+	decodeJSONOfPhase(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPhaseAppendJSON(dst []byte, v Phase, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPhase, options)
+	b = appendJSONOfPhase(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPhase = impl.Direct[Phase]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Phase, ok bool) {
-		r := impl.ReadCBOR(&tableOfPhase, input, options)
-		decodeCBOROfPhase(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Phase, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPhase(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Phase, ok bool) {
-		r := impl.ReadJSON(&tableOfPhase, input, options)
-		decodeJSONOfPhase(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Phase, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPhase, options)
-		b = appendJSONOfPhase(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPhaseDecodeCBOR,
+	AppendCBOR: directOfPhaseAppendCBOR,
+	DecodeJSON: directOfPhaseDecodeJSON,
+	AppendJSON: directOfPhaseAppendJSON,
 }
 
 func decodeCBOROfProgress(r *impl.CBORReader, v *Progress) {
@@ -5695,30 +5999,38 @@ func (inlineOfProgress) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfProgressDecodeCBOR(input []byte, options *impl.Options) (v Progress, ok bool) {
+	r := impl.ReadCBOR(&tableOfProgress, input, options)
+	decodeCBOROfProgress(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfProgressAppendCBOR(b []byte, v Progress, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfProgress(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfProgressDecodeJSON(input []byte, options *impl.Options) (v Progress, ok bool) {
+	r := impl.ReadJSON(&tableOfProgress, input, options)
+	decodeJSONOfProgress(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfProgressAppendJSON(dst []byte, v Progress, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfProgress, options)
+	b = appendJSONOfProgress(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfProgress = impl.Direct[Progress]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Progress, ok bool) {
-		r := impl.ReadCBOR(&tableOfProgress, input, options)
-		decodeCBOROfProgress(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Progress, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfProgress(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Progress, ok bool) {
-		r := impl.ReadJSON(&tableOfProgress, input, options)
-		decodeJSONOfProgress(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Progress, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfProgress, options)
-		b = appendJSONOfProgress(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfProgressDecodeCBOR,
+	AppendCBOR: directOfProgressAppendCBOR,
+	DecodeJSON: directOfProgressDecodeJSON,
+	AppendJSON: directOfProgressAppendJSON,
 }
 
 func decodeCBOROfPromptCommand(r *impl.CBORReader, v *PromptCommand) {
@@ -5820,30 +6132,38 @@ func (inlineOfPromptCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfPromptCommandDecodeCBOR(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfPromptCommand, input, options)
+	decodeCBOROfPromptCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptCommandAppendCBOR(b []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPromptCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPromptCommandDecodeJSON(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfPromptCommand, input, options)
+	decodeJSONOfPromptCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptCommandAppendJSON(dst []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPromptCommand, options)
+	b = appendJSONOfPromptCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPromptCommand = impl.Direct[PromptCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfPromptCommand, input, options)
-		decodeCBOROfPromptCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPromptCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PromptCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfPromptCommand, input, options)
-		decodeJSONOfPromptCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PromptCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPromptCommand, options)
-		b = appendJSONOfPromptCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPromptCommandDecodeCBOR,
+	AppendCBOR: directOfPromptCommandAppendCBOR,
+	DecodeJSON: directOfPromptCommandDecodeJSON,
+	AppendJSON: directOfPromptCommandAppendJSON,
 }
 
 func decodeCBOROfPromptResult(r *impl.CBORReader, v *PromptResult) {
@@ -5921,30 +6241,38 @@ func (inlineOfPromptResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfPromptResultDecodeCBOR(input []byte, options *impl.Options) (v PromptResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfPromptResult, input, options)
+	decodeCBOROfPromptResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptResultAppendCBOR(b []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPromptResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPromptResultDecodeJSON(input []byte, options *impl.Options) (v PromptResult, ok bool) {
+	r := impl.ReadJSON(&tableOfPromptResult, input, options)
+	decodeJSONOfPromptResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPromptResultAppendJSON(dst []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPromptResult, options)
+	b = appendJSONOfPromptResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPromptResult = impl.Direct[PromptResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfPromptResult, input, options)
-		decodeCBOROfPromptResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPromptResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PromptResult, ok bool) {
-		r := impl.ReadJSON(&tableOfPromptResult, input, options)
-		decodeJSONOfPromptResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PromptResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPromptResult, options)
-		b = appendJSONOfPromptResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPromptResultDecodeCBOR,
+	AppendCBOR: directOfPromptResultAppendCBOR,
+	DecodeJSON: directOfPromptResultDecodeJSON,
+	AppendJSON: directOfPromptResultAppendJSON,
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -6047,30 +6375,38 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfRequestDecodeCBOR(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequest, input, options)
+	decodeCBOROfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendCBOR(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestDecodeJSON(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadJSON(&tableOfRequest, input, options)
+	decodeJSONOfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendJSON(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequest, options)
+	b = appendJSONOfRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequest = impl.Direct[Request]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequest, input, options)
-		decodeCBOROfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(&tableOfRequest, input, options)
-		decodeJSONOfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequest, options)
-		b = appendJSONOfRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestDecodeCBOR,
+	AppendCBOR: directOfRequestAppendCBOR,
+	DecodeJSON: directOfRequestDecodeJSON,
+	AppendJSON: directOfRequestAppendJSON,
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -6167,30 +6503,38 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfResponseDecodeCBOR(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponse, input, options)
+	decodeCBOROfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendCBOR(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseDecodeJSON(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadJSON(&tableOfResponse, input, options)
+	decodeJSONOfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendJSON(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponse, options)
+	b = appendJSONOfResponse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponse = impl.Direct[Response]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponse, input, options)
-		decodeCBOROfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(&tableOfResponse, input, options)
-		decodeJSONOfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponse, options)
-		b = appendJSONOfResponse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseDecodeCBOR,
+	AppendCBOR: directOfResponseAppendCBOR,
+	DecodeJSON: directOfResponseDecodeJSON,
+	AppendJSON: directOfResponseAppendJSON,
 }
 
 func decodeCBOROfResponseError(r *impl.CBORReader, v *ResponseError) {
@@ -6289,30 +6633,38 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfResponseErrorDecodeCBOR(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponseError, input, options)
+	decodeCBOROfResponseError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseErrorAppendCBOR(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponseError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseErrorDecodeJSON(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+	r := impl.ReadJSON(&tableOfResponseError, input, options)
+	decodeJSONOfResponseError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseErrorAppendJSON(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponseError, options)
+	b = appendJSONOfResponseError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponseError = impl.Direct[ResponseError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponseError, input, options)
-		decodeCBOROfResponseError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponseError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadJSON(&tableOfResponseError, input, options)
-		decodeJSONOfResponseError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponseError, options)
-		b = appendJSONOfResponseError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseErrorDecodeCBOR,
+	AppendCBOR: directOfResponseErrorAppendCBOR,
+	DecodeJSON: directOfResponseErrorDecodeJSON,
+	AppendJSON: directOfResponseErrorAppendJSON,
 }
 
 func decodeCBOROfResponseOK(r *impl.CBORReader, v *ResponseOK) {
@@ -6411,30 +6763,38 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfResponseOKDecodeCBOR(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponseOK, input, options)
+	decodeCBOROfResponseOK(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseOKAppendCBOR(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponseOK(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseOKDecodeJSON(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+	r := impl.ReadJSON(&tableOfResponseOK, input, options)
+	decodeJSONOfResponseOK(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseOKAppendJSON(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponseOK, options)
+	b = appendJSONOfResponseOK(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponseOK = impl.Direct[ResponseOK]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponseOK, input, options)
-		decodeCBOROfResponseOK(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponseOK(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadJSON(&tableOfResponseOK, input, options)
-		decodeJSONOfResponseOK(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponseOK, options)
-		b = appendJSONOfResponseOK(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseOKDecodeCBOR,
+	AppendCBOR: directOfResponseOKAppendCBOR,
+	DecodeJSON: directOfResponseOKDecodeJSON,
+	AppendJSON: directOfResponseOKAppendJSON,
 }
 
 func decodeCBOROfResult(r *impl.CBORReader, v *Result) {
@@ -6671,30 +7031,38 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfResultDecodeCBOR(input []byte, options *impl.Options) (v Result, ok bool) {
+	r := impl.ReadCBOR(&tableOfResult, input, options)
+	decodeCBOROfResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResultAppendCBOR(b []byte, v Result, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResultDecodeJSON(input []byte, options *impl.Options) (v Result, ok bool) {
+	r := impl.ReadJSON(&tableOfResult, input, options)
+	decodeJSONOfResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResultAppendJSON(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResult, options)
+	b = appendJSONOfResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResult = impl.Direct[Result]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadCBOR(&tableOfResult, input, options)
-		decodeCBOROfResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadJSON(&tableOfResult, input, options)
-		decodeJSONOfResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResult, options)
-		b = appendJSONOfResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResultDecodeCBOR,
+	AppendCBOR: directOfResultAppendCBOR,
+	DecodeJSON: directOfResultDecodeJSON,
+	AppendJSON: directOfResultAppendJSON,
 }
 
 func decodeCBOROfServerHello(r *impl.CBORReader, v *ServerHello) {
@@ -6812,30 +7180,38 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfServerHelloDecodeCBOR(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerHello, input, options)
+	decodeCBOROfServerHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHelloAppendCBOR(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerHello(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerHelloDecodeJSON(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+	r := impl.ReadJSON(&tableOfServerHello, input, options)
+	decodeJSONOfServerHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHelloAppendJSON(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerHello, options)
+	b = appendJSONOfServerHello(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerHello = impl.Direct[ServerHello]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerHello, input, options)
-		decodeCBOROfServerHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerHello(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadJSON(&tableOfServerHello, input, options)
-		decodeJSONOfServerHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerHello, options)
-		b = appendJSONOfServerHello(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerHelloDecodeCBOR,
+	AppendCBOR: directOfServerHelloAppendCBOR,
+	DecodeJSON: directOfServerHelloDecodeJSON,
+	AppendJSON: directOfServerHelloAppendJSON,
 }
 
 func decodeCBOROfServerMessage(r *impl.CBORReader, v *ServerMessage) {
@@ -6984,30 +7360,38 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfServerMessageDecodeCBOR(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerMessage, input, options)
+	decodeCBOROfServerMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerMessageAppendCBOR(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerMessageDecodeJSON(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfServerMessage, input, options)
+	decodeJSONOfServerMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerMessageAppendJSON(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerMessage, options)
+	b = appendJSONOfServerMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerMessage = impl.Direct[ServerMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerMessage, input, options)
-		decodeCBOROfServerMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfServerMessage, input, options)
-		decodeJSONOfServerMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerMessage, options)
-		b = appendJSONOfServerMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerMessageDecodeCBOR,
+	AppendCBOR: directOfServerMessageAppendCBOR,
+	DecodeJSON: directOfServerMessageDecodeJSON,
+	AppendJSON: directOfServerMessageAppendJSON,
 }
 
 func decodeCBOROfServerSnapshot(r *impl.CBORReader, v *ServerSnapshot) {
@@ -7201,30 +7585,38 @@ func (inlineOfServerSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfServerSnapshotDecodeCBOR(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerSnapshot, input, options)
+	decodeCBOROfServerSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerSnapshotAppendCBOR(b []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerSnapshot(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerSnapshotDecodeJSON(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
+	r := impl.ReadJSON(&tableOfServerSnapshot, input, options)
+	decodeJSONOfServerSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerSnapshotAppendJSON(dst []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerSnapshot, options)
+	b = appendJSONOfServerSnapshot(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerSnapshot = impl.Direct[ServerSnapshot]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerSnapshot, input, options)
-		decodeCBOROfServerSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerSnapshot(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshot, ok bool) {
-		r := impl.ReadJSON(&tableOfServerSnapshot, input, options)
-		decodeJSONOfServerSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerSnapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerSnapshot, options)
-		b = appendJSONOfServerSnapshot(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerSnapshotDecodeCBOR,
+	AppendCBOR: directOfServerSnapshotAppendCBOR,
+	DecodeJSON: directOfServerSnapshotDecodeJSON,
+	AppendJSON: directOfServerSnapshotAppendJSON,
 }
 
 func decodeCBOROfServerSnapshotEvent(r *impl.CBORReader, v *ServerSnapshotEvent) {
@@ -7303,30 +7695,38 @@ func (inlineOfServerSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
+func directOfServerSnapshotEventDecodeCBOR(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerSnapshotEvent, input, options)
+	decodeCBOROfServerSnapshotEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerSnapshotEventAppendCBOR(b []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerSnapshotEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerSnapshotEventDecodeJSON(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfServerSnapshotEvent, input, options)
+	decodeJSONOfServerSnapshotEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerSnapshotEventAppendJSON(dst []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerSnapshotEvent, options)
+	b = appendJSONOfServerSnapshotEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerSnapshotEvent = impl.Direct[ServerSnapshotEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerSnapshotEvent, input, options)
-		decodeCBOROfServerSnapshotEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerSnapshotEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerSnapshotEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfServerSnapshotEvent, input, options)
-		decodeJSONOfServerSnapshotEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerSnapshotEvent, options)
-		b = appendJSONOfServerSnapshotEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerSnapshotEventDecodeCBOR,
+	AppendCBOR: directOfServerSnapshotEventAppendCBOR,
+	DecodeJSON: directOfServerSnapshotEventDecodeJSON,
+	AppendJSON: directOfServerSnapshotEventAppendJSON,
 }
 
 func decodeCBOROfSessionProgressEvent(r *impl.CBORReader, v *SessionProgressEvent) {
@@ -7430,30 +7830,38 @@ func (inlineOfSessionProgressEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
+func directOfSessionProgressEventDecodeCBOR(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionProgressEvent, input, options)
+	decodeCBOROfSessionProgressEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionProgressEventAppendCBOR(b []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionProgressEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionProgressEventDecodeJSON(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionProgressEvent, input, options)
+	decodeJSONOfSessionProgressEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionProgressEventAppendJSON(dst []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionProgressEvent, options)
+	b = appendJSONOfSessionProgressEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionProgressEvent = impl.Direct[SessionProgressEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionProgressEvent, input, options)
-		decodeCBOROfSessionProgressEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionProgressEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionProgressEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionProgressEvent, input, options)
-		decodeJSONOfSessionProgressEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionProgressEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionProgressEvent, options)
-		b = appendJSONOfSessionProgressEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionProgressEventDecodeCBOR,
+	AppendCBOR: directOfSessionProgressEventAppendCBOR,
+	DecodeJSON: directOfSessionProgressEventDecodeJSON,
+	AppendJSON: directOfSessionProgressEventAppendJSON,
 }
 
 func decodeCBOROfSessionRemovedEvent(r *impl.CBORReader, v *SessionRemovedEvent) {
@@ -7543,30 +7951,38 @@ func (inlineOfSessionRemovedEvent) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
+func directOfSessionRemovedEventDecodeCBOR(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionRemovedEvent, input, options)
+	decodeCBOROfSessionRemovedEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionRemovedEventAppendCBOR(b []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionRemovedEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionRemovedEventDecodeJSON(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionRemovedEvent, input, options)
+	decodeJSONOfSessionRemovedEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionRemovedEventAppendJSON(dst []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionRemovedEvent, options)
+	b = appendJSONOfSessionRemovedEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionRemovedEvent = impl.Direct[SessionRemovedEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionRemovedEvent, input, options)
-		decodeCBOROfSessionRemovedEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionRemovedEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionRemovedEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionRemovedEvent, input, options)
-		decodeJSONOfSessionRemovedEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionRemovedEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionRemovedEvent, options)
-		b = appendJSONOfSessionRemovedEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionRemovedEventDecodeCBOR,
+	AppendCBOR: directOfSessionRemovedEventAppendCBOR,
+	DecodeJSON: directOfSessionRemovedEventDecodeJSON,
+	AppendJSON: directOfSessionRemovedEventAppendJSON,
 }
 
 func decodeCBOROfSessionSnapshot(r *impl.CBORReader, v *SessionSnapshot) {
@@ -7903,30 +8319,38 @@ func (inlineOfSessionSnapshot) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfSessionSnapshotDecodeCBOR(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionSnapshot, input, options)
+	decodeCBOROfSessionSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSnapshotAppendCBOR(b []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionSnapshot(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionSnapshotDecodeJSON(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionSnapshot, input, options)
+	decodeJSONOfSessionSnapshot(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSnapshotAppendJSON(dst []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionSnapshot, options)
+	b = appendJSONOfSessionSnapshot(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionSnapshot = impl.Direct[SessionSnapshot]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionSnapshot, input, options)
-		decodeCBOROfSessionSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionSnapshot(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshot, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionSnapshot, input, options)
-		decodeJSONOfSessionSnapshot(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionSnapshot, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionSnapshot, options)
-		b = appendJSONOfSessionSnapshot(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionSnapshotDecodeCBOR,
+	AppendCBOR: directOfSessionSnapshotAppendCBOR,
+	DecodeJSON: directOfSessionSnapshotDecodeJSON,
+	AppendJSON: directOfSessionSnapshotAppendJSON,
 }
 
 func decodeCBOROfSessionSnapshotEvent(r *impl.CBORReader, v *SessionSnapshotEvent) {
@@ -8005,30 +8429,38 @@ func (inlineOfSessionSnapshotEvent) AppendJSON(w *impl.JSONWriter, b []byte, poi
 	return b
 }
 
+func directOfSessionSnapshotEventDecodeCBOR(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionSnapshotEvent, input, options)
+	decodeCBOROfSessionSnapshotEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSnapshotEventAppendCBOR(b []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionSnapshotEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionSnapshotEventDecodeJSON(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionSnapshotEvent, input, options)
+	decodeJSONOfSessionSnapshotEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSnapshotEventAppendJSON(dst []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionSnapshotEvent, options)
+	b = appendJSONOfSessionSnapshotEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionSnapshotEvent = impl.Direct[SessionSnapshotEvent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionSnapshotEvent, input, options)
-		decodeCBOROfSessionSnapshotEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionSnapshotEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSnapshotEvent, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionSnapshotEvent, input, options)
-		decodeJSONOfSessionSnapshotEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionSnapshotEvent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionSnapshotEvent, options)
-		b = appendJSONOfSessionSnapshotEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionSnapshotEventDecodeCBOR,
+	AppendCBOR: directOfSessionSnapshotEventAppendCBOR,
+	DecodeJSON: directOfSessionSnapshotEventDecodeJSON,
+	AppendJSON: directOfSessionSnapshotEventAppendJSON,
 }
 
 func decodeCBOROfSessionSummary(r *impl.CBORReader, v *SessionSummary) {
@@ -8217,30 +8649,38 @@ func (inlineOfSessionSummary) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfSessionSummaryDecodeCBOR(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
+	decodeCBOROfSessionSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSummaryAppendCBOR(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionSummary(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionSummaryDecodeJSON(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionSummary, input, options)
+	decodeJSONOfSessionSummary(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionSummaryAppendJSON(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionSummary, options)
+	b = appendJSONOfSessionSummary(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionSummary = impl.Direct[SessionSummary]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionSummary, input, options)
-		decodeCBOROfSessionSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionSummary(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionSummary, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionSummary, input, options)
-		decodeJSONOfSessionSummary(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionSummary, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionSummary, options)
-		b = appendJSONOfSessionSummary(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionSummaryDecodeCBOR,
+	AppendCBOR: directOfSessionSummaryAppendCBOR,
+	DecodeJSON: directOfSessionSummaryDecodeJSON,
+	AppendJSON: directOfSessionSummaryAppendJSON,
 }
 
 func decodeCBOROfSetModelCommand(r *impl.CBORReader, v *SetModelCommand) {
@@ -8344,30 +8784,38 @@ func (inlineOfSetModelCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfSetModelCommandDecodeCBOR(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfSetModelCommand, input, options)
+	decodeCBOROfSetModelCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetModelCommandAppendCBOR(b []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSetModelCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSetModelCommandDecodeJSON(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfSetModelCommand, input, options)
+	decodeJSONOfSetModelCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetModelCommandAppendJSON(dst []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSetModelCommand, options)
+	b = appendJSONOfSetModelCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSetModelCommand = impl.Direct[SetModelCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfSetModelCommand, input, options)
-		decodeCBOROfSetModelCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSetModelCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfSetModelCommand, input, options)
-		decodeJSONOfSetModelCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SetModelCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSetModelCommand, options)
-		b = appendJSONOfSetModelCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSetModelCommandDecodeCBOR,
+	AppendCBOR: directOfSetModelCommandAppendCBOR,
+	DecodeJSON: directOfSetModelCommandDecodeJSON,
+	AppendJSON: directOfSetModelCommandAppendJSON,
 }
 
 func decodeCBOROfSetModelResult(r *impl.CBORReader, v *SetModelResult) {
@@ -8446,30 +8894,38 @@ func (inlineOfSetModelResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfSetModelResultDecodeCBOR(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfSetModelResult, input, options)
+	decodeCBOROfSetModelResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetModelResultAppendCBOR(b []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSetModelResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSetModelResultDecodeJSON(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
+	r := impl.ReadJSON(&tableOfSetModelResult, input, options)
+	decodeJSONOfSetModelResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetModelResultAppendJSON(dst []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSetModelResult, options)
+	b = appendJSONOfSetModelResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSetModelResult = impl.Direct[SetModelResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfSetModelResult, input, options)
-		decodeCBOROfSetModelResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSetModelResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SetModelResult, ok bool) {
-		r := impl.ReadJSON(&tableOfSetModelResult, input, options)
-		decodeJSONOfSetModelResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SetModelResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSetModelResult, options)
-		b = appendJSONOfSetModelResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSetModelResultDecodeCBOR,
+	AppendCBOR: directOfSetModelResultAppendCBOR,
+	DecodeJSON: directOfSetModelResultDecodeJSON,
+	AppendJSON: directOfSetModelResultAppendJSON,
 }
 
 func decodeCBOROfSetThinkingCommand(r *impl.CBORReader, v *SetThinkingCommand) {
@@ -8573,30 +9029,38 @@ func (inlineOfSetThinkingCommand) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfSetThinkingCommandDecodeCBOR(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfSetThinkingCommand, input, options)
+	decodeCBOROfSetThinkingCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetThinkingCommandAppendCBOR(b []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSetThinkingCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSetThinkingCommandDecodeJSON(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfSetThinkingCommand, input, options)
+	decodeJSONOfSetThinkingCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetThinkingCommandAppendJSON(dst []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSetThinkingCommand, options)
+	b = appendJSONOfSetThinkingCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSetThinkingCommand = impl.Direct[SetThinkingCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfSetThinkingCommand, input, options)
-		decodeCBOROfSetThinkingCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSetThinkingCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfSetThinkingCommand, input, options)
-		decodeJSONOfSetThinkingCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SetThinkingCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSetThinkingCommand, options)
-		b = appendJSONOfSetThinkingCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSetThinkingCommandDecodeCBOR,
+	AppendCBOR: directOfSetThinkingCommandAppendCBOR,
+	DecodeJSON: directOfSetThinkingCommandDecodeJSON,
+	AppendJSON: directOfSetThinkingCommandAppendJSON,
 }
 
 func decodeCBOROfSetThinkingResult(r *impl.CBORReader, v *SetThinkingResult) {
@@ -8675,30 +9139,38 @@ func (inlineOfSetThinkingResult) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfSetThinkingResultDecodeCBOR(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfSetThinkingResult, input, options)
+	decodeCBOROfSetThinkingResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetThinkingResultAppendCBOR(b []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSetThinkingResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSetThinkingResultDecodeJSON(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
+	r := impl.ReadJSON(&tableOfSetThinkingResult, input, options)
+	decodeJSONOfSetThinkingResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSetThinkingResultAppendJSON(dst []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSetThinkingResult, options)
+	b = appendJSONOfSetThinkingResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSetThinkingResult = impl.Direct[SetThinkingResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfSetThinkingResult, input, options)
-		decodeCBOROfSetThinkingResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSetThinkingResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SetThinkingResult, ok bool) {
-		r := impl.ReadJSON(&tableOfSetThinkingResult, input, options)
-		decodeJSONOfSetThinkingResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SetThinkingResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSetThinkingResult, options)
-		b = appendJSONOfSetThinkingResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSetThinkingResultDecodeCBOR,
+	AppendCBOR: directOfSetThinkingResultAppendCBOR,
+	DecodeJSON: directOfSetThinkingResultDecodeJSON,
+	AppendJSON: directOfSetThinkingResultAppendJSON,
 }
 
 func decodeCBOROfSteerCommand(r *impl.CBORReader, v *SteerCommand) {
@@ -8800,30 +9272,38 @@ func (inlineOfSteerCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfSteerCommandDecodeCBOR(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
+	r := impl.ReadCBOR(&tableOfSteerCommand, input, options)
+	decodeCBOROfSteerCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSteerCommandAppendCBOR(b []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSteerCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSteerCommandDecodeJSON(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
+	r := impl.ReadJSON(&tableOfSteerCommand, input, options)
+	decodeJSONOfSteerCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSteerCommandAppendJSON(dst []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSteerCommand, options)
+	b = appendJSONOfSteerCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSteerCommand = impl.Direct[SteerCommand]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
-		r := impl.ReadCBOR(&tableOfSteerCommand, input, options)
-		decodeCBOROfSteerCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSteerCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SteerCommand, ok bool) {
-		r := impl.ReadJSON(&tableOfSteerCommand, input, options)
-		decodeJSONOfSteerCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SteerCommand, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSteerCommand, options)
-		b = appendJSONOfSteerCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSteerCommandDecodeCBOR,
+	AppendCBOR: directOfSteerCommandAppendCBOR,
+	DecodeJSON: directOfSteerCommandDecodeJSON,
+	AppendJSON: directOfSteerCommandAppendJSON,
 }
 
 func decodeCBOROfSteerResult(r *impl.CBORReader, v *SteerResult) {
@@ -8901,30 +9381,38 @@ func (inlineOfSteerResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfSteerResultDecodeCBOR(input []byte, options *impl.Options) (v SteerResult, ok bool) {
+	r := impl.ReadCBOR(&tableOfSteerResult, input, options)
+	decodeCBOROfSteerResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSteerResultAppendCBOR(b []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSteerResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSteerResultDecodeJSON(input []byte, options *impl.Options) (v SteerResult, ok bool) {
+	r := impl.ReadJSON(&tableOfSteerResult, input, options)
+	decodeJSONOfSteerResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSteerResultAppendJSON(dst []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSteerResult, options)
+	b = appendJSONOfSteerResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSteerResult = impl.Direct[SteerResult]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
-		r := impl.ReadCBOR(&tableOfSteerResult, input, options)
-		decodeCBOROfSteerResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSteerResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SteerResult, ok bool) {
-		r := impl.ReadJSON(&tableOfSteerResult, input, options)
-		decodeJSONOfSteerResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SteerResult, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSteerResult, options)
-		b = appendJSONOfSteerResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSteerResultDecodeCBOR,
+	AppendCBOR: directOfSteerResultAppendCBOR,
+	DecodeJSON: directOfSteerResultDecodeJSON,
+	AppendJSON: directOfSteerResultAppendJSON,
 }
 
 func decodeCBOROfStopReason(r *impl.CBORReader, v *StopReason) {
@@ -9005,30 +9493,38 @@ func (inlineOfStopReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfStopReasonDecodeCBOR(input []byte, options *impl.Options) (v StopReason, ok bool) {
+	r := impl.ReadCBOR(&tableOfStopReason, input, options)
+	decodeCBOROfStopReason(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStopReasonAppendCBOR(b []byte, v StopReason, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStopReason(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStopReasonDecodeJSON(input []byte, options *impl.Options) (v StopReason, ok bool) {
+	r := impl.ReadJSON(&tableOfStopReason, input, options)
+	decodeJSONOfStopReason(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStopReasonAppendJSON(dst []byte, v StopReason, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStopReason, options)
+	b = appendJSONOfStopReason(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStopReason = impl.Direct[StopReason]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
-		r := impl.ReadCBOR(&tableOfStopReason, input, options)
-		decodeCBOROfStopReason(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StopReason, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStopReason(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StopReason, ok bool) {
-		r := impl.ReadJSON(&tableOfStopReason, input, options)
-		decodeJSONOfStopReason(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StopReason, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStopReason, options)
-		b = appendJSONOfStopReason(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStopReasonDecodeCBOR,
+	AppendCBOR: directOfStopReasonAppendCBOR,
+	DecodeJSON: directOfStopReasonDecodeJSON,
+	AppendJSON: directOfStopReasonAppendJSON,
 }
 
 func decodeCBOROfTextContent(r *impl.CBORReader, v *TextContent) {
@@ -9104,30 +9600,38 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfTextContentDecodeCBOR(input []byte, options *impl.Options) (v TextContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfTextContent, input, options)
+	decodeCBOROfTextContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextContentAppendCBOR(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTextContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTextContentDecodeJSON(input []byte, options *impl.Options) (v TextContent, ok bool) {
+	r := impl.ReadJSON(&tableOfTextContent, input, options)
+	decodeJSONOfTextContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextContentAppendJSON(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTextContent, options)
+	b = appendJSONOfTextContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTextContent = impl.Direct[TextContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfTextContent, input, options)
-		decodeCBOROfTextContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTextContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadJSON(&tableOfTextContent, input, options)
-		decodeJSONOfTextContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTextContent, options)
-		b = appendJSONOfTextContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTextContentDecodeCBOR,
+	AppendCBOR: directOfTextContentAppendCBOR,
+	DecodeJSON: directOfTextContentDecodeJSON,
+	AppendJSON: directOfTextContentAppendJSON,
 }
 
 func decodeCBOROfThinkingContent(r *impl.CBORReader, v *ThinkingContent) {
@@ -9220,30 +9724,38 @@ func (inlineOfThinkingContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfThinkingContentDecodeCBOR(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfThinkingContent, input, options)
+	decodeCBOROfThinkingContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingContentAppendCBOR(b []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfThinkingContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfThinkingContentDecodeJSON(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
+	r := impl.ReadJSON(&tableOfThinkingContent, input, options)
+	decodeJSONOfThinkingContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingContentAppendJSON(dst []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfThinkingContent, options)
+	b = appendJSONOfThinkingContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfThinkingContent = impl.Direct[ThinkingContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfThinkingContent, input, options)
-		decodeCBOROfThinkingContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfThinkingContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingContent, ok bool) {
-		r := impl.ReadJSON(&tableOfThinkingContent, input, options)
-		decodeJSONOfThinkingContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ThinkingContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfThinkingContent, options)
-		b = appendJSONOfThinkingContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfThinkingContentDecodeCBOR,
+	AppendCBOR: directOfThinkingContentAppendCBOR,
+	DecodeJSON: directOfThinkingContentDecodeJSON,
+	AppendJSON: directOfThinkingContentAppendJSON,
 }
 
 func decodeCBOROfThinkingLevel(r *impl.CBORReader, v *ThinkingLevel) {
@@ -9356,30 +9868,38 @@ func (inlineOfThinkingLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfThinkingLevelDecodeCBOR(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
+	r := impl.ReadCBOR(&tableOfThinkingLevel, input, options)
+	decodeCBOROfThinkingLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingLevelAppendCBOR(b []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfThinkingLevel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfThinkingLevelDecodeJSON(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
+	r := impl.ReadJSON(&tableOfThinkingLevel, input, options)
+	decodeJSONOfThinkingLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfThinkingLevelAppendJSON(dst []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfThinkingLevel, options)
+	b = appendJSONOfThinkingLevel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfThinkingLevel = impl.Direct[ThinkingLevel]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
-		r := impl.ReadCBOR(&tableOfThinkingLevel, input, options)
-		decodeCBOROfThinkingLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfThinkingLevel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ThinkingLevel, ok bool) {
-		r := impl.ReadJSON(&tableOfThinkingLevel, input, options)
-		decodeJSONOfThinkingLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ThinkingLevel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfThinkingLevel, options)
-		b = appendJSONOfThinkingLevel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfThinkingLevelDecodeCBOR,
+	AppendCBOR: directOfThinkingLevelAppendCBOR,
+	DecodeJSON: directOfThinkingLevelDecodeJSON,
+	AppendJSON: directOfThinkingLevelAppendJSON,
 }
 
 func decodeCBOROfTimestamp(r *impl.CBORReader, v *Timestamp) {
@@ -9436,30 +9956,38 @@ func (inlineOfTimestamp) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfTimestampDecodeCBOR(input []byte, options *impl.Options) (v Timestamp, ok bool) {
+	r := impl.ReadCBOR(&tableOfTimestamp, input, options)
+	decodeCBOROfTimestamp(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTimestampAppendCBOR(b []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTimestamp(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTimestampDecodeJSON(input []byte, options *impl.Options) (v Timestamp, ok bool) {
+	r := impl.ReadJSON(&tableOfTimestamp, input, options)
+	decodeJSONOfTimestamp(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTimestampAppendJSON(dst []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTimestamp, options)
+	b = appendJSONOfTimestamp(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTimestamp = impl.Direct[Timestamp]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
-		r := impl.ReadCBOR(&tableOfTimestamp, input, options)
-		decodeCBOROfTimestamp(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTimestamp(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Timestamp, ok bool) {
-		r := impl.ReadJSON(&tableOfTimestamp, input, options)
-		decodeJSONOfTimestamp(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Timestamp, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTimestamp, options)
-		b = appendJSONOfTimestamp(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTimestampDecodeCBOR,
+	AppendCBOR: directOfTimestampAppendCBOR,
+	DecodeJSON: directOfTimestampDecodeJSON,
+	AppendJSON: directOfTimestampAppendJSON,
 }
 
 func decodeCBOROfToolCallContent(r *impl.CBORReader, v *ToolCallContent) {
@@ -9586,30 +10114,38 @@ func (inlineOfToolCallContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfToolCallContentDecodeCBOR(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolCallContent, input, options)
+	decodeCBOROfToolCallContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCallContentAppendCBOR(b []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolCallContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolCallContentDecodeJSON(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
+	r := impl.ReadJSON(&tableOfToolCallContent, input, options)
+	decodeJSONOfToolCallContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCallContentAppendJSON(dst []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolCallContent, options)
+	b = appendJSONOfToolCallContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolCallContent = impl.Direct[ToolCallContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolCallContent, input, options)
-		decodeCBOROfToolCallContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolCallContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolCallContent, ok bool) {
-		r := impl.ReadJSON(&tableOfToolCallContent, input, options)
-		decodeJSONOfToolCallContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolCallContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolCallContent, options)
-		b = appendJSONOfToolCallContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolCallContentDecodeCBOR,
+	AppendCBOR: directOfToolCallContentAppendCBOR,
+	DecodeJSON: directOfToolCallContentDecodeJSON,
+	AppendJSON: directOfToolCallContentAppendJSON,
 }
 
 func decodeCBOROfToolComplete(r *impl.CBORReader, v *ToolComplete) {
@@ -9839,30 +10375,38 @@ func (inlineOfToolComplete) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfToolCompleteDecodeCBOR(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolComplete, input, options)
+	decodeCBOROfToolComplete(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCompleteAppendCBOR(b []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolComplete(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolCompleteDecodeJSON(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
+	r := impl.ReadJSON(&tableOfToolComplete, input, options)
+	decodeJSONOfToolComplete(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolCompleteAppendJSON(dst []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolComplete, options)
+	b = appendJSONOfToolComplete(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolComplete = impl.Direct[ToolComplete]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolComplete, input, options)
-		decodeCBOROfToolComplete(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolComplete(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolComplete, ok bool) {
-		r := impl.ReadJSON(&tableOfToolComplete, input, options)
-		decodeJSONOfToolComplete(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolComplete, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolComplete, options)
-		b = appendJSONOfToolComplete(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolCompleteDecodeCBOR,
+	AppendCBOR: directOfToolCompleteAppendCBOR,
+	DecodeJSON: directOfToolCompleteDecodeJSON,
+	AppendJSON: directOfToolCompleteAppendJSON,
 }
 
 func decodeCBOROfToolError(r *impl.CBORReader, v *ToolError) {
@@ -10092,30 +10636,38 @@ func (inlineOfToolError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfToolErrorDecodeCBOR(input []byte, options *impl.Options) (v ToolError, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolError, input, options)
+	decodeCBOROfToolError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolErrorAppendCBOR(b []byte, v ToolError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolErrorDecodeJSON(input []byte, options *impl.Options) (v ToolError, ok bool) {
+	r := impl.ReadJSON(&tableOfToolError, input, options)
+	decodeJSONOfToolError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolErrorAppendJSON(dst []byte, v ToolError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolError, options)
+	b = appendJSONOfToolError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolError = impl.Direct[ToolError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolError, input, options)
-		decodeCBOROfToolError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolError, ok bool) {
-		r := impl.ReadJSON(&tableOfToolError, input, options)
-		decodeJSONOfToolError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolError, options)
-		b = appendJSONOfToolError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolErrorDecodeCBOR,
+	AppendCBOR: directOfToolErrorAppendCBOR,
+	DecodeJSON: directOfToolErrorDecodeJSON,
+	AppendJSON: directOfToolErrorAppendJSON,
 }
 
 func decodeCBOROfToolItem(r *impl.CBORReader, v *ToolItem) {
@@ -10232,30 +10784,38 @@ func (inlineOfToolItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfToolItemDecodeCBOR(input []byte, options *impl.Options) (v ToolItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolItem, input, options)
+	decodeCBOROfToolItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolItemAppendCBOR(b []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolItemDecodeJSON(input []byte, options *impl.Options) (v ToolItem, ok bool) {
+	r := impl.ReadJSON(&tableOfToolItem, input, options)
+	decodeJSONOfToolItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolItemAppendJSON(dst []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolItem, options)
+	b = appendJSONOfToolItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolItem = impl.Direct[ToolItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolItem, input, options)
-		decodeCBOROfToolItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolItem, ok bool) {
-		r := impl.ReadJSON(&tableOfToolItem, input, options)
-		decodeJSONOfToolItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolItem, options)
-		b = appendJSONOfToolItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolItemDecodeCBOR,
+	AppendCBOR: directOfToolItemAppendCBOR,
+	DecodeJSON: directOfToolItemDecodeJSON,
+	AppendJSON: directOfToolItemAppendJSON,
 }
 
 func decodeCBOROfToolRunning(r *impl.CBORReader, v *ToolRunning) {
@@ -10485,30 +11045,38 @@ func (inlineOfToolRunning) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfToolRunningDecodeCBOR(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolRunning, input, options)
+	decodeCBOROfToolRunning(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolRunningAppendCBOR(b []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolRunning(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolRunningDecodeJSON(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
+	r := impl.ReadJSON(&tableOfToolRunning, input, options)
+	decodeJSONOfToolRunning(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolRunningAppendJSON(dst []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolRunning, options)
+	b = appendJSONOfToolRunning(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolRunning = impl.Direct[ToolRunning]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolRunning, input, options)
-		decodeCBOROfToolRunning(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolRunning(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolRunning, ok bool) {
-		r := impl.ReadJSON(&tableOfToolRunning, input, options)
-		decodeJSONOfToolRunning(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolRunning, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolRunning, options)
-		b = appendJSONOfToolRunning(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolRunningDecodeCBOR,
+	AppendCBOR: directOfToolRunningAppendCBOR,
+	DecodeJSON: directOfToolRunningDecodeJSON,
+	AppendJSON: directOfToolRunningAppendJSON,
 }
 
 func decodeCBOROfTranscriptItem(r *impl.CBORReader, v *TranscriptItem) {
@@ -10685,30 +11253,38 @@ func (inlineOfTranscriptItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfTranscriptItemDecodeCBOR(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfTranscriptItem, input, options)
+	decodeCBOROfTranscriptItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTranscriptItemAppendCBOR(b []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTranscriptItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTranscriptItemDecodeJSON(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
+	r := impl.ReadJSON(&tableOfTranscriptItem, input, options)
+	decodeJSONOfTranscriptItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTranscriptItemAppendJSON(dst []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTranscriptItem, options)
+	b = appendJSONOfTranscriptItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTranscriptItem = impl.Direct[TranscriptItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfTranscriptItem, input, options)
-		decodeCBOROfTranscriptItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTranscriptItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TranscriptItem, ok bool) {
-		r := impl.ReadJSON(&tableOfTranscriptItem, input, options)
-		decodeJSONOfTranscriptItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TranscriptItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTranscriptItem, options)
-		b = appendJSONOfTranscriptItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTranscriptItemDecodeCBOR,
+	AppendCBOR: directOfTranscriptItemAppendCBOR,
+	DecodeJSON: directOfTranscriptItemDecodeJSON,
+	AppendJSON: directOfTranscriptItemAppendJSON,
 }
 
 func decodeCBOROfUsage(r *impl.CBORReader, v *Usage) {
@@ -10938,30 +11514,38 @@ func (inlineOfUsage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfUsageDecodeCBOR(input []byte, options *impl.Options) (v Usage, ok bool) {
+	r := impl.ReadCBOR(&tableOfUsage, input, options)
+	decodeCBOROfUsage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageAppendCBOR(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUsage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUsageDecodeJSON(input []byte, options *impl.Options) (v Usage, ok bool) {
+	r := impl.ReadJSON(&tableOfUsage, input, options)
+	decodeJSONOfUsage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageAppendJSON(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUsage, options)
+	b = appendJSONOfUsage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUsage = impl.Direct[Usage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadCBOR(&tableOfUsage, input, options)
-		decodeCBOROfUsage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUsage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Usage, ok bool) {
-		r := impl.ReadJSON(&tableOfUsage, input, options)
-		decodeJSONOfUsage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Usage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUsage, options)
-		b = appendJSONOfUsage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUsageDecodeCBOR,
+	AppendCBOR: directOfUsageAppendCBOR,
+	DecodeJSON: directOfUsageDecodeJSON,
+	AppendJSON: directOfUsageAppendJSON,
 }
 
 func decodeCBOROfUsageCost(r *impl.CBORReader, v *UsageCost) {
@@ -11149,30 +11733,38 @@ func (inlineOfUsageCost) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfUsageCostDecodeCBOR(input []byte, options *impl.Options) (v UsageCost, ok bool) {
+	r := impl.ReadCBOR(&tableOfUsageCost, input, options)
+	decodeCBOROfUsageCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageCostAppendCBOR(b []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUsageCost(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUsageCostDecodeJSON(input []byte, options *impl.Options) (v UsageCost, ok bool) {
+	r := impl.ReadJSON(&tableOfUsageCost, input, options)
+	decodeJSONOfUsageCost(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUsageCostAppendJSON(dst []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUsageCost, options)
+	b = appendJSONOfUsageCost(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUsageCost = impl.Direct[UsageCost]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
-		r := impl.ReadCBOR(&tableOfUsageCost, input, options)
-		decodeCBOROfUsageCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUsageCost(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UsageCost, ok bool) {
-		r := impl.ReadJSON(&tableOfUsageCost, input, options)
-		decodeJSONOfUsageCost(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UsageCost, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUsageCost, options)
-		b = appendJSONOfUsageCost(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUsageCostDecodeCBOR,
+	AppendCBOR: directOfUsageCostAppendCBOR,
+	DecodeJSON: directOfUsageCostDecodeJSON,
+	AppendJSON: directOfUsageCostAppendJSON,
 }
 
 func decodeCBOROfUserItem(r *impl.CBORReader, v *UserItem) {
@@ -11304,30 +11896,38 @@ func (inlineOfUserItem) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfUserItemDecodeCBOR(input []byte, options *impl.Options) (v UserItem, ok bool) {
+	r := impl.ReadCBOR(&tableOfUserItem, input, options)
+	decodeCBOROfUserItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUserItemAppendCBOR(b []byte, v UserItem, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUserItem(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUserItemDecodeJSON(input []byte, options *impl.Options) (v UserItem, ok bool) {
+	r := impl.ReadJSON(&tableOfUserItem, input, options)
+	decodeJSONOfUserItem(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUserItemAppendJSON(dst []byte, v UserItem, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUserItem, options)
+	b = appendJSONOfUserItem(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUserItem = impl.Direct[UserItem]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
-		r := impl.ReadCBOR(&tableOfUserItem, input, options)
-		decodeCBOROfUserItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UserItem, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUserItem(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UserItem, ok bool) {
-		r := impl.ReadJSON(&tableOfUserItem, input, options)
-		decodeJSONOfUserItem(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UserItem, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUserItem, options)
-		b = appendJSONOfUserItem(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUserItemDecodeCBOR,
+	AppendCBOR: directOfUserItemAppendCBOR,
+	DecodeJSON: directOfUserItemDecodeJSON,
+	AppendJSON: directOfUserItemAppendJSON,
 }
 
 type inlineForVersion struct{}
@@ -11366,40 +11966,48 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directForVersionDecodeCBOR(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadCBOR(&tableForVersion, input, options)
+	v = r.Int()
+	if v != 1 {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForVersionAppendCBOR(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	if v != 1 {
+		w.Fail()
+	}
+	b = w.Int(b, v)
+	return b, w.Finish(b)
+}
+
+func directForVersionDecodeJSON(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadJSON(&tableForVersion, input, options)
+	v = r.Int()
+	if v != 1 {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForVersionAppendJSON(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForVersion, options)
+	if v != 1 {
+		w.Fail()
+	}
+	b = w.Int(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForVersion = impl.Direct[int64]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(&tableForVersion, input, options)
-		v = r.Int()
-		if v != 1 {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		if v != 1 {
-			w.Fail()
-		}
-		b = w.Int(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(&tableForVersion, input, options)
-		v = r.Int()
-		if v != 1 {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForVersion, options)
-		if v != 1 {
-			w.Fail()
-		}
-		b = w.Int(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForVersionDecodeCBOR,
+	AppendCBOR: directForVersionAppendCBOR,
+	DecodeJSON: directForVersionDecodeJSON,
+	AppendJSON: directForVersionAppendJSON,
 }

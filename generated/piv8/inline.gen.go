@@ -94,30 +94,38 @@ func (inlineOfAttachment) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfAttachmentDecodeCBOR(input []byte, options *impl.Options) (v Attachment, ok bool) {
+	r := impl.ReadCBOR(&tableOfAttachment, input, options)
+	decodeCBOROfAttachment(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachmentAppendCBOR(b []byte, v Attachment, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAttachment(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAttachmentDecodeJSON(input []byte, options *impl.Options) (v Attachment, ok bool) {
+	r := impl.ReadJSON(&tableOfAttachment, input, options)
+	decodeJSONOfAttachment(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAttachmentAppendJSON(dst []byte, v Attachment, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAttachment, options)
+	b = appendJSONOfAttachment(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAttachment = impl.Direct[Attachment]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
-		r := impl.ReadCBOR(&tableOfAttachment, input, options)
-		decodeCBOROfAttachment(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Attachment, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAttachment(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Attachment, ok bool) {
-		r := impl.ReadJSON(&tableOfAttachment, input, options)
-		decodeJSONOfAttachment(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Attachment, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAttachment, options)
-		b = appendJSONOfAttachment(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAttachmentDecodeCBOR,
+	AppendCBOR: directOfAttachmentAppendCBOR,
+	DecodeJSON: directOfAttachmentDecodeJSON,
+	AppendJSON: directOfAttachmentAppendJSON,
 }
 
 func decodeCBOROfCancel(r *impl.CBORReader, v *Cancel) {
@@ -219,30 +227,38 @@ func (inlineOfCancel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfCancelDecodeCBOR(input []byte, options *impl.Options) (v Cancel, ok bool) {
+	r := impl.ReadCBOR(&tableOfCancel, input, options)
+	decodeCBOROfCancel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCancelAppendCBOR(b []byte, v Cancel, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCancel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCancelDecodeJSON(input []byte, options *impl.Options) (v Cancel, ok bool) {
+	r := impl.ReadJSON(&tableOfCancel, input, options)
+	decodeJSONOfCancel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCancelAppendJSON(dst []byte, v Cancel, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCancel, options)
+	b = appendJSONOfCancel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCancel = impl.Direct[Cancel]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
-		r := impl.ReadCBOR(&tableOfCancel, input, options)
-		decodeCBOROfCancel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Cancel, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCancel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Cancel, ok bool) {
-		r := impl.ReadJSON(&tableOfCancel, input, options)
-		decodeJSONOfCancel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Cancel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCancel, options)
-		b = appendJSONOfCancel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCancelDecodeCBOR,
+	AppendCBOR: directOfCancelAppendCBOR,
+	DecodeJSON: directOfCancelDecodeJSON,
+	AppendJSON: directOfCancelAppendJSON,
 }
 
 func decodeCBOROfClientHello(r *impl.CBORReader, v *ClientHello) {
@@ -331,30 +347,38 @@ func (inlineOfClientHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfClientHelloDecodeCBOR(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+	r := impl.ReadCBOR(&tableOfClientHello, input, options)
+	decodeCBOROfClientHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientHelloAppendCBOR(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfClientHello(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfClientHelloDecodeJSON(input []byte, options *impl.Options) (v ClientHello, ok bool) {
+	r := impl.ReadJSON(&tableOfClientHello, input, options)
+	decodeJSONOfClientHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientHelloAppendJSON(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfClientHello, options)
+	b = appendJSONOfClientHello(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfClientHello = impl.Direct[ClientHello]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadCBOR(&tableOfClientHello, input, options)
-		decodeCBOROfClientHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfClientHello(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ClientHello, ok bool) {
-		r := impl.ReadJSON(&tableOfClientHello, input, options)
-		decodeJSONOfClientHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ClientHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfClientHello, options)
-		b = appendJSONOfClientHello(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfClientHelloDecodeCBOR,
+	AppendCBOR: directOfClientHelloAppendCBOR,
+	DecodeJSON: directOfClientHelloDecodeJSON,
+	AppendJSON: directOfClientHelloAppendJSON,
 }
 
 func decodeCBOROfClientMessage(r *impl.CBORReader, v *ClientMessage) {
@@ -471,30 +495,38 @@ func (inlineOfClientMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfClientMessageDecodeCBOR(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfClientMessage, input, options)
+	decodeCBOROfClientMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientMessageAppendCBOR(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfClientMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfClientMessageDecodeJSON(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfClientMessage, input, options)
+	decodeJSONOfClientMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfClientMessageAppendJSON(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfClientMessage, options)
+	b = appendJSONOfClientMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfClientMessage = impl.Direct[ClientMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfClientMessage, input, options)
-		decodeCBOROfClientMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfClientMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ClientMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfClientMessage, input, options)
-		decodeJSONOfClientMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ClientMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfClientMessage, options)
-		b = appendJSONOfClientMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfClientMessageDecodeCBOR,
+	AppendCBOR: directOfClientMessageAppendCBOR,
+	DecodeJSON: directOfClientMessageDecodeJSON,
+	AppendJSON: directOfClientMessageAppendJSON,
 }
 
 func decodeCBOROfError(r *impl.CBORReader, v *Error) {
@@ -595,30 +627,38 @@ func (inlineOfError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfErrorDecodeCBOR(input []byte, options *impl.Options) (v Error, ok bool) {
+	r := impl.ReadCBOR(&tableOfError, input, options)
+	decodeCBOROfError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorAppendCBOR(b []byte, v Error, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfErrorDecodeJSON(input []byte, options *impl.Options) (v Error, ok bool) {
+	r := impl.ReadJSON(&tableOfError, input, options)
+	decodeJSONOfError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfErrorAppendJSON(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfError, options)
+	b = appendJSONOfError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfError = impl.Direct[Error]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadCBOR(&tableOfError, input, options)
-		decodeCBOROfError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Error, ok bool) {
-		r := impl.ReadJSON(&tableOfError, input, options)
-		decodeJSONOfError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Error, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfError, options)
-		b = appendJSONOfError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfErrorDecodeCBOR,
+	AppendCBOR: directOfErrorAppendCBOR,
+	DecodeJSON: directOfErrorDecodeJSON,
+	AppendJSON: directOfErrorAppendJSON,
 }
 
 func decodeCBOROfHelloError(r *impl.CBORReader, v *HelloError) {
@@ -697,30 +737,38 @@ func (inlineOfHelloError) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfHelloErrorDecodeCBOR(input []byte, options *impl.Options) (v HelloError, ok bool) {
+	r := impl.ReadCBOR(&tableOfHelloError, input, options)
+	decodeCBOROfHelloError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfHelloErrorAppendCBOR(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfHelloError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfHelloErrorDecodeJSON(input []byte, options *impl.Options) (v HelloError, ok bool) {
+	r := impl.ReadJSON(&tableOfHelloError, input, options)
+	decodeJSONOfHelloError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfHelloErrorAppendJSON(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfHelloError, options)
+	b = appendJSONOfHelloError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfHelloError = impl.Direct[HelloError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadCBOR(&tableOfHelloError, input, options)
-		decodeCBOROfHelloError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfHelloError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v HelloError, ok bool) {
-		r := impl.ReadJSON(&tableOfHelloError, input, options)
-		decodeJSONOfHelloError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v HelloError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfHelloError, options)
-		b = appendJSONOfHelloError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfHelloErrorDecodeCBOR,
+	AppendCBOR: directOfHelloErrorAppendCBOR,
+	DecodeJSON: directOfHelloErrorDecodeJSON,
+	AppendJSON: directOfHelloErrorAppendJSON,
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -836,30 +884,38 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfRequestDecodeCBOR(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequest, input, options)
+	decodeCBOROfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendCBOR(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestDecodeJSON(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadJSON(&tableOfRequest, input, options)
+	decodeJSONOfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendJSON(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequest, options)
+	b = appendJSONOfRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequest = impl.Direct[Request]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequest, input, options)
-		decodeCBOROfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(&tableOfRequest, input, options)
-		decodeJSONOfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequest, options)
-		b = appendJSONOfRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestDecodeCBOR,
+	AppendCBOR: directOfRequestAppendCBOR,
+	DecodeJSON: directOfRequestDecodeJSON,
+	AppendJSON: directOfRequestAppendJSON,
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -956,30 +1012,38 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfResponseDecodeCBOR(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponse, input, options)
+	decodeCBOROfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendCBOR(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseDecodeJSON(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadJSON(&tableOfResponse, input, options)
+	decodeJSONOfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendJSON(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponse, options)
+	b = appendJSONOfResponse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponse = impl.Direct[Response]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponse, input, options)
-		decodeCBOROfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(&tableOfResponse, input, options)
-		decodeJSONOfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponse, options)
-		b = appendJSONOfResponse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseDecodeCBOR,
+	AppendCBOR: directOfResponseAppendCBOR,
+	DecodeJSON: directOfResponseDecodeJSON,
+	AppendJSON: directOfResponseAppendJSON,
 }
 
 func decodeCBOROfResponseError(r *impl.CBORReader, v *ResponseError) {
@@ -1078,30 +1142,38 @@ func (inlineOfResponseError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfResponseErrorDecodeCBOR(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponseError, input, options)
+	decodeCBOROfResponseError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseErrorAppendCBOR(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponseError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseErrorDecodeJSON(input []byte, options *impl.Options) (v ResponseError, ok bool) {
+	r := impl.ReadJSON(&tableOfResponseError, input, options)
+	decodeJSONOfResponseError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseErrorAppendJSON(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponseError, options)
+	b = appendJSONOfResponseError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponseError = impl.Direct[ResponseError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponseError, input, options)
-		decodeCBOROfResponseError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponseError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseError, ok bool) {
-		r := impl.ReadJSON(&tableOfResponseError, input, options)
-		decodeJSONOfResponseError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ResponseError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponseError, options)
-		b = appendJSONOfResponseError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseErrorDecodeCBOR,
+	AppendCBOR: directOfResponseErrorAppendCBOR,
+	DecodeJSON: directOfResponseErrorDecodeJSON,
+	AppendJSON: directOfResponseErrorAppendJSON,
 }
 
 func decodeCBOROfResponseOK(r *impl.CBORReader, v *ResponseOK) {
@@ -1208,30 +1280,38 @@ func (inlineOfResponseOK) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfResponseOKDecodeCBOR(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponseOK, input, options)
+	decodeCBOROfResponseOK(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseOKAppendCBOR(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponseOK(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseOKDecodeJSON(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
+	r := impl.ReadJSON(&tableOfResponseOK, input, options)
+	decodeJSONOfResponseOK(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseOKAppendJSON(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponseOK, options)
+	b = appendJSONOfResponseOK(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponseOK = impl.Direct[ResponseOK]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponseOK, input, options)
-		decodeCBOROfResponseOK(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponseOK(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ResponseOK, ok bool) {
-		r := impl.ReadJSON(&tableOfResponseOK, input, options)
-		decodeJSONOfResponseOK(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ResponseOK, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponseOK, options)
-		b = appendJSONOfResponseOK(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseOKDecodeCBOR,
+	AppendCBOR: directOfResponseOKAppendCBOR,
+	DecodeJSON: directOfResponseOKDecodeJSON,
+	AppendJSON: directOfResponseOKAppendJSON,
 }
 
 func decodeCBOROfServerHello(r *impl.CBORReader, v *ServerHello) {
@@ -1324,30 +1404,38 @@ func (inlineOfServerHello) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfServerHelloDecodeCBOR(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerHello, input, options)
+	decodeCBOROfServerHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHelloAppendCBOR(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerHello(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerHelloDecodeJSON(input []byte, options *impl.Options) (v ServerHello, ok bool) {
+	r := impl.ReadJSON(&tableOfServerHello, input, options)
+	decodeJSONOfServerHello(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHelloAppendJSON(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerHello, options)
+	b = appendJSONOfServerHello(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerHello = impl.Direct[ServerHello]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerHello, input, options)
-		decodeCBOROfServerHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerHello(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHello, ok bool) {
-		r := impl.ReadJSON(&tableOfServerHello, input, options)
-		decodeJSONOfServerHello(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerHello, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerHello, options)
-		b = appendJSONOfServerHello(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerHelloDecodeCBOR,
+	AppendCBOR: directOfServerHelloAppendCBOR,
+	DecodeJSON: directOfServerHelloDecodeJSON,
+	AppendJSON: directOfServerHelloAppendJSON,
 }
 
 func decodeCBOROfServerID(r *impl.CBORReader, v *ServerID) {
@@ -1404,30 +1492,38 @@ func (inlineOfServerID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfServerIDDecodeCBOR(input []byte, options *impl.Options) (v ServerID, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerID, input, options)
+	decodeCBOROfServerID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerIDAppendCBOR(b []byte, v ServerID, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerID(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerIDDecodeJSON(input []byte, options *impl.Options) (v ServerID, ok bool) {
+	r := impl.ReadJSON(&tableOfServerID, input, options)
+	decodeJSONOfServerID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerIDAppendJSON(dst []byte, v ServerID, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerID, options)
+	b = appendJSONOfServerID(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerID = impl.Direct[ServerID]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerID, input, options)
-		decodeCBOROfServerID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerID, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerID(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerID, ok bool) {
-		r := impl.ReadJSON(&tableOfServerID, input, options)
-		decodeJSONOfServerID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerID, options)
-		b = appendJSONOfServerID(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerIDDecodeCBOR,
+	AppendCBOR: directOfServerIDAppendCBOR,
+	DecodeJSON: directOfServerIDDecodeJSON,
+	AppendJSON: directOfServerIDAppendJSON,
 }
 
 func decodeCBOROfServerMessage(r *impl.CBORReader, v *ServerMessage) {
@@ -1596,30 +1692,38 @@ func (inlineOfServerMessage) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfServerMessageDecodeCBOR(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerMessage, input, options)
+	decodeCBOROfServerMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerMessageAppendCBOR(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerMessage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerMessageDecodeJSON(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
+	r := impl.ReadJSON(&tableOfServerMessage, input, options)
+	decodeJSONOfServerMessage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerMessageAppendJSON(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerMessage, options)
+	b = appendJSONOfServerMessage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerMessage = impl.Direct[ServerMessage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerMessage, input, options)
-		decodeCBOROfServerMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerMessage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerMessage, ok bool) {
-		r := impl.ReadJSON(&tableOfServerMessage, input, options)
-		decodeJSONOfServerMessage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerMessage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerMessage, options)
-		b = appendJSONOfServerMessage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerMessageDecodeCBOR,
+	AppendCBOR: directOfServerMessageAppendCBOR,
+	DecodeJSON: directOfServerMessageDecodeJSON,
+	AppendJSON: directOfServerMessageAppendJSON,
 }
 
 func decodeCBOROfServerTarget(r *impl.CBORReader, v *ServerTarget) {
@@ -1696,30 +1800,38 @@ func (inlineOfServerTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfServerTargetDecodeCBOR(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerTarget, input, options)
+	decodeCBOROfServerTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerTargetAppendCBOR(b []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerTarget(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerTargetDecodeJSON(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
+	r := impl.ReadJSON(&tableOfServerTarget, input, options)
+	decodeJSONOfServerTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerTargetAppendJSON(dst []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerTarget, options)
+	b = appendJSONOfServerTarget(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerTarget = impl.Direct[ServerTarget]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerTarget, input, options)
-		decodeCBOROfServerTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerTarget(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerTarget, ok bool) {
-		r := impl.ReadJSON(&tableOfServerTarget, input, options)
-		decodeJSONOfServerTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerTarget, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerTarget, options)
-		b = appendJSONOfServerTarget(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerTargetDecodeCBOR,
+	AppendCBOR: directOfServerTargetAppendCBOR,
+	DecodeJSON: directOfServerTargetDecodeJSON,
+	AppendJSON: directOfServerTargetAppendJSON,
 }
 
 func decodeCBOROfServiceUpdate(r *impl.CBORReader, v *ServiceUpdate) {
@@ -1822,30 +1934,38 @@ func (inlineOfServiceUpdate) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfServiceUpdateDecodeCBOR(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
+	r := impl.ReadCBOR(&tableOfServiceUpdate, input, options)
+	decodeCBOROfServiceUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServiceUpdateAppendCBOR(b []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServiceUpdate(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServiceUpdateDecodeJSON(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
+	r := impl.ReadJSON(&tableOfServiceUpdate, input, options)
+	decodeJSONOfServiceUpdate(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServiceUpdateAppendJSON(dst []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServiceUpdate, options)
+	b = appendJSONOfServiceUpdate(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServiceUpdate = impl.Direct[ServiceUpdate]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
-		r := impl.ReadCBOR(&tableOfServiceUpdate, input, options)
-		decodeCBOROfServiceUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServiceUpdate(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServiceUpdate, ok bool) {
-		r := impl.ReadJSON(&tableOfServiceUpdate, input, options)
-		decodeJSONOfServiceUpdate(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServiceUpdate, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServiceUpdate, options)
-		b = appendJSONOfServiceUpdate(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServiceUpdateDecodeCBOR,
+	AppendCBOR: directOfServiceUpdateAppendCBOR,
+	DecodeJSON: directOfServiceUpdateDecodeJSON,
+	AppendJSON: directOfServiceUpdateAppendJSON,
 }
 
 func decodeCBOROfSessionTarget(r *impl.CBORReader, v *SessionTarget) {
@@ -1972,30 +2092,38 @@ func (inlineOfSessionTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfSessionTargetDecodeCBOR(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
+	r := impl.ReadCBOR(&tableOfSessionTarget, input, options)
+	decodeCBOROfSessionTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionTargetAppendCBOR(b []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSessionTarget(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionTargetDecodeJSON(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
+	r := impl.ReadJSON(&tableOfSessionTarget, input, options)
+	decodeJSONOfSessionTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionTargetAppendJSON(dst []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSessionTarget, options)
+	b = appendJSONOfSessionTarget(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSessionTarget = impl.Direct[SessionTarget]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
-		r := impl.ReadCBOR(&tableOfSessionTarget, input, options)
-		decodeCBOROfSessionTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSessionTarget(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SessionTarget, ok bool) {
-		r := impl.ReadJSON(&tableOfSessionTarget, input, options)
-		decodeJSONOfSessionTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SessionTarget, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSessionTarget, options)
-		b = appendJSONOfSessionTarget(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionTargetDecodeCBOR,
+	AppendCBOR: directOfSessionTargetAppendCBOR,
+	DecodeJSON: directOfSessionTargetDecodeJSON,
+	AppendJSON: directOfSessionTargetAppendJSON,
 }
 
 func decodeCBOROfTarget(r *impl.CBORReader, v *Target) {
@@ -2086,30 +2214,38 @@ func (inlineOfTarget) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfTargetDecodeCBOR(input []byte, options *impl.Options) (v Target, ok bool) {
+	r := impl.ReadCBOR(&tableOfTarget, input, options)
+	decodeCBOROfTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTargetAppendCBOR(b []byte, v Target, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTarget(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTargetDecodeJSON(input []byte, options *impl.Options) (v Target, ok bool) {
+	r := impl.ReadJSON(&tableOfTarget, input, options)
+	decodeJSONOfTarget(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTargetAppendJSON(dst []byte, v Target, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTarget, options)
+	b = appendJSONOfTarget(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTarget = impl.Direct[Target]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Target, ok bool) {
-		r := impl.ReadCBOR(&tableOfTarget, input, options)
-		decodeCBOROfTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Target, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTarget(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Target, ok bool) {
-		r := impl.ReadJSON(&tableOfTarget, input, options)
-		decodeJSONOfTarget(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Target, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTarget, options)
-		b = appendJSONOfTarget(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTargetDecodeCBOR,
+	AppendCBOR: directOfTargetAppendCBOR,
+	DecodeJSON: directOfTargetDecodeJSON,
+	AppendJSON: directOfTargetAppendJSON,
 }
 
 type inlineForVersion struct{}
@@ -2148,40 +2284,48 @@ func (inlineForVersion) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directForVersionDecodeCBOR(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadCBOR(&tableForVersion, input, options)
+	v = r.Int()
+	if v != 8 {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForVersionAppendCBOR(b []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	if v != 8 {
+		w.Fail()
+	}
+	b = w.Int(b, v)
+	return b, w.Finish(b)
+}
+
+func directForVersionDecodeJSON(input []byte, options *impl.Options) (v int64, ok bool) {
+	r := impl.ReadJSON(&tableForVersion, input, options)
+	v = r.Int()
+	if v != 8 {
+		r.Fail()
+	}
+	ok = r.Finish()
+	return
+}
+
+func directForVersionAppendJSON(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForVersion, options)
+	if v != 8 {
+		w.Fail()
+	}
+	b = w.Int(b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForVersion = impl.Direct[int64]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadCBOR(&tableForVersion, input, options)
-		v = r.Int()
-		if v != 8 {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		if v != 8 {
-			w.Fail()
-		}
-		b = w.Int(b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v int64, ok bool) {
-		r := impl.ReadJSON(&tableForVersion, input, options)
-		v = r.Int()
-		if v != 8 {
-			r.Fail()
-		}
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v int64, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForVersion, options)
-		if v != 8 {
-			w.Fail()
-		}
-		b = w.Int(b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForVersionDecodeCBOR,
+	AppendCBOR: directForVersionAppendCBOR,
+	DecodeJSON: directForVersionDecodeJSON,
+	AppendJSON: directForVersionAppendJSON,
 }

@@ -77,30 +77,38 @@ func (inlineOfFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfFileDecodeCBOR(input []byte, options *impl.Options) (v File, ok bool) {
+	r := impl.ReadCBOR(&tableOfFile, input, options)
+	decodeCBOROfFile(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFileAppendCBOR(b []byte, v File, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfFile(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfFileDecodeJSON(input []byte, options *impl.Options) (v File, ok bool) {
+	r := impl.ReadJSON(&tableOfFile, input, options)
+	decodeJSONOfFile(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfFileAppendJSON(dst []byte, v File, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfFile, options)
+	b = appendJSONOfFile(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfFile = impl.Direct[File]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v File, ok bool) {
-		r := impl.ReadCBOR(&tableOfFile, input, options)
-		decodeCBOROfFile(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v File, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfFile(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v File, ok bool) {
-		r := impl.ReadJSON(&tableOfFile, input, options)
-		decodeJSONOfFile(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v File, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfFile, options)
-		b = appendJSONOfFile(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfFileDecodeCBOR,
+	AppendCBOR: directOfFileAppendCBOR,
+	DecodeJSON: directOfFileDecodeJSON,
+	AppendJSON: directOfFileAppendJSON,
 }
 
 func decodeCBOROfJob(r *impl.CBORReader, v *Job) {
@@ -233,30 +241,38 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfJobDecodeCBOR(input []byte, options *impl.Options) (v Job, ok bool) {
+	r := impl.ReadCBOR(&tableOfJob, input, options)
+	decodeCBOROfJob(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJobAppendCBOR(b []byte, v Job, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfJob(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfJobDecodeJSON(input []byte, options *impl.Options) (v Job, ok bool) {
+	r := impl.ReadJSON(&tableOfJob, input, options)
+	decodeJSONOfJob(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJobAppendJSON(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfJob, options)
+	b = appendJSONOfJob(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfJob = impl.Direct[Job]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadCBOR(&tableOfJob, input, options)
-		decodeCBOROfJob(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfJob(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadJSON(&tableOfJob, input, options)
-		decodeJSONOfJob(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfJob, options)
-		b = appendJSONOfJob(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfJobDecodeCBOR,
+	AppendCBOR: directOfJobAppendCBOR,
+	DecodeJSON: directOfJobDecodeJSON,
+	AppendJSON: directOfJobAppendJSON,
 }
 
 type inlineForReadFileResult struct{}
@@ -368,30 +384,38 @@ func (inlineOfReport) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfReportDecodeCBOR(input []byte, options *impl.Options) (v Report, ok bool) {
+	r := impl.ReadCBOR(&tableOfReport, input, options)
+	decodeCBOROfReport(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReportAppendCBOR(b []byte, v Report, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfReport(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfReportDecodeJSON(input []byte, options *impl.Options) (v Report, ok bool) {
+	r := impl.ReadJSON(&tableOfReport, input, options)
+	decodeJSONOfReport(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReportAppendJSON(dst []byte, v Report, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfReport, options)
+	b = appendJSONOfReport(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfReport = impl.Direct[Report]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Report, ok bool) {
-		r := impl.ReadCBOR(&tableOfReport, input, options)
-		decodeCBOROfReport(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Report, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfReport(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Report, ok bool) {
-		r := impl.ReadJSON(&tableOfReport, input, options)
-		decodeJSONOfReport(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Report, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfReport, options)
-		b = appendJSONOfReport(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfReportDecodeCBOR,
+	AppendCBOR: directOfReportAppendCBOR,
+	DecodeJSON: directOfReportDecodeJSON,
+	AppendJSON: directOfReportAppendJSON,
 }
 
 func decodeCBOROfStep(r *impl.CBORReader, v *Step) {
@@ -504,28 +528,36 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfStepDecodeCBOR(input []byte, options *impl.Options) (v Step, ok bool) {
+	r := impl.ReadCBOR(&tableOfStep, input, options)
+	decodeCBOROfStep(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepAppendCBOR(b []byte, v Step, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStep(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStepDecodeJSON(input []byte, options *impl.Options) (v Step, ok bool) {
+	r := impl.ReadJSON(&tableOfStep, input, options)
+	decodeJSONOfStep(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepAppendJSON(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStep, options)
+	b = appendJSONOfStep(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStep = impl.Direct[Step]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadCBOR(&tableOfStep, input, options)
-		decodeCBOROfStep(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStep(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadJSON(&tableOfStep, input, options)
-		decodeJSONOfStep(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStep, options)
-		b = appendJSONOfStep(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStepDecodeCBOR,
+	AppendCBOR: directOfStepAppendCBOR,
+	DecodeJSON: directOfStepDecodeJSON,
+	AppendJSON: directOfStepAppendJSON,
 }

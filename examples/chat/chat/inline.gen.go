@@ -98,30 +98,38 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfEventDecodeCBOR(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadCBOR(&tableOfEvent, input, options)
+	decodeCBOROfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendCBOR(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventDecodeJSON(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadJSON(&tableOfEvent, input, options)
+	decodeJSONOfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendJSON(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEvent, options)
+	b = appendJSONOfEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEvent = impl.Direct[Event]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(&tableOfEvent, input, options)
-		decodeCBOROfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(&tableOfEvent, input, options)
-		decodeJSONOfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEvent, options)
-		b = appendJSONOfEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventDecodeCBOR,
+	AppendCBOR: directOfEventAppendCBOR,
+	DecodeJSON: directOfEventDecodeJSON,
+	AppendJSON: directOfEventAppendJSON,
 }
 
 func decodeCBOROfJoined(r *impl.CBORReader, v *Joined) {
@@ -199,30 +207,38 @@ func (inlineOfJoined) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfJoinedDecodeCBOR(input []byte, options *impl.Options) (v Joined, ok bool) {
+	r := impl.ReadCBOR(&tableOfJoined, input, options)
+	decodeCBOROfJoined(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJoinedAppendCBOR(b []byte, v Joined, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfJoined(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfJoinedDecodeJSON(input []byte, options *impl.Options) (v Joined, ok bool) {
+	r := impl.ReadJSON(&tableOfJoined, input, options)
+	decodeJSONOfJoined(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJoinedAppendJSON(dst []byte, v Joined, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfJoined, options)
+	b = appendJSONOfJoined(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfJoined = impl.Direct[Joined]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Joined, ok bool) {
-		r := impl.ReadCBOR(&tableOfJoined, input, options)
-		decodeCBOROfJoined(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Joined, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfJoined(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Joined, ok bool) {
-		r := impl.ReadJSON(&tableOfJoined, input, options)
-		decodeJSONOfJoined(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Joined, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfJoined, options)
-		b = appendJSONOfJoined(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfJoinedDecodeCBOR,
+	AppendCBOR: directOfJoinedAppendCBOR,
+	DecodeJSON: directOfJoinedDecodeJSON,
+	AppendJSON: directOfJoinedAppendJSON,
 }
 
 func decodeCBOROfNick(r *impl.CBORReader, v *Nick) {
@@ -279,30 +295,38 @@ func (inlineOfNick) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfNickDecodeCBOR(input []byte, options *impl.Options) (v Nick, ok bool) {
+	r := impl.ReadCBOR(&tableOfNick, input, options)
+	decodeCBOROfNick(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNickAppendCBOR(b []byte, v Nick, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNick(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNickDecodeJSON(input []byte, options *impl.Options) (v Nick, ok bool) {
+	r := impl.ReadJSON(&tableOfNick, input, options)
+	decodeJSONOfNick(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNickAppendJSON(dst []byte, v Nick, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNick, options)
+	b = appendJSONOfNick(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNick = impl.Direct[Nick]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Nick, ok bool) {
-		r := impl.ReadCBOR(&tableOfNick, input, options)
-		decodeCBOROfNick(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Nick, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNick(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Nick, ok bool) {
-		r := impl.ReadJSON(&tableOfNick, input, options)
-		decodeJSONOfNick(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Nick, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNick, options)
-		b = appendJSONOfNick(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNickDecodeCBOR,
+	AppendCBOR: directOfNickAppendCBOR,
+	DecodeJSON: directOfNickDecodeJSON,
+	AppendJSON: directOfNickAppendJSON,
 }
 
 func decodeCBOROfSaid(r *impl.CBORReader, v *Said) {
@@ -433,28 +457,36 @@ func (inlineOfSaid) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfSaidDecodeCBOR(input []byte, options *impl.Options) (v Said, ok bool) {
+	r := impl.ReadCBOR(&tableOfSaid, input, options)
+	decodeCBOROfSaid(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSaidAppendCBOR(b []byte, v Said, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSaid(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSaidDecodeJSON(input []byte, options *impl.Options) (v Said, ok bool) {
+	r := impl.ReadJSON(&tableOfSaid, input, options)
+	decodeJSONOfSaid(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSaidAppendJSON(dst []byte, v Said, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSaid, options)
+	b = appendJSONOfSaid(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSaid = impl.Direct[Said]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Said, ok bool) {
-		r := impl.ReadCBOR(&tableOfSaid, input, options)
-		decodeCBOROfSaid(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Said, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSaid(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Said, ok bool) {
-		r := impl.ReadJSON(&tableOfSaid, input, options)
-		decodeJSONOfSaid(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Said, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSaid, options)
-		b = appendJSONOfSaid(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSaidDecodeCBOR,
+	AppendCBOR: directOfSaidAppendCBOR,
+	DecodeJSON: directOfSaidDecodeJSON,
+	AppendJSON: directOfSaidAppendJSON,
 }

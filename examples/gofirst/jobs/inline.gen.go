@@ -98,30 +98,38 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfCommandDecodeCBOR(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommand, input, options)
+	decodeCBOROfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendCBOR(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandDecodeJSON(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadJSON(&tableOfCommand, input, options)
+	decodeJSONOfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendJSON(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommand, options)
+	b = appendJSONOfCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommand = impl.Direct[Command]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommand, input, options)
-		decodeCBOROfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(&tableOfCommand, input, options)
-		decodeJSONOfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommand, options)
-		b = appendJSONOfCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandDecodeCBOR,
+	AppendCBOR: directOfCommandAppendCBOR,
+	DecodeJSON: directOfCommandDecodeJSON,
+	AppendJSON: directOfCommandAppendJSON,
 }
 
 func decodeCBOROfPriority(r *impl.CBORReader, v *Priority) {
@@ -194,28 +202,36 @@ func (inlineOfPriority) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfPriorityDecodeCBOR(input []byte, options *impl.Options) (v Priority, ok bool) {
+	r := impl.ReadCBOR(&tableOfPriority, input, options)
+	decodeCBOROfPriority(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPriorityAppendCBOR(b []byte, v Priority, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPriority(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPriorityDecodeJSON(input []byte, options *impl.Options) (v Priority, ok bool) {
+	r := impl.ReadJSON(&tableOfPriority, input, options)
+	decodeJSONOfPriority(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPriorityAppendJSON(dst []byte, v Priority, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPriority, options)
+	b = appendJSONOfPriority(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPriority = impl.Direct[Priority]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Priority, ok bool) {
-		r := impl.ReadCBOR(&tableOfPriority, input, options)
-		decodeCBOROfPriority(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Priority, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPriority(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Priority, ok bool) {
-		r := impl.ReadJSON(&tableOfPriority, input, options)
-		decodeJSONOfPriority(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Priority, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPriority, options)
-		b = appendJSONOfPriority(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPriorityDecodeCBOR,
+	AppendCBOR: directOfPriorityAppendCBOR,
+	DecodeJSON: directOfPriorityDecodeJSON,
+	AppendJSON: directOfPriorityAppendJSON,
 }

@@ -21,7 +21,7 @@ var DoorCodec = &wire.Codec[Door]{Table: &tableOfDoor, Inline: &directOfDoor}
 var LockerCodec = &wire.Codec[Locker]{Table: &tableOfLocker, Inline: &directOfLocker}
 
 // ParcelCodec encodes, decodes and checks Parcel.
-var ParcelCodec = &wire.Codec[Parcel]{Table: &tableOfParcel, Inline: &directOfParcel}
+var ParcelCodec = &wire.Codec[Parcel]{Table: &tableOfParcel}
 
 // RefusedResponseCodec encodes, decodes and checks RefusedResponse.
 var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Table: &tableOfRefusedResponse, Inline: &directOfRefusedResponse}

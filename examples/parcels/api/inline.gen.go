@@ -6,11 +6,11 @@ import "github.com/protogen/protogen/runtime/impl"
 
 func decodeCBOROfDestination(r *impl.CBORReader, v *Destination) {
 	switch r.Tag("kind") {
-	case "door":
+	case "door", "Door":
 		variant := impl.New[Door](&r.Input)
 		decodeCBOROfDoor(r, variant)
 		*v = variant
-	case "locker":
+	case "locker", "Locker":
 		variant := impl.New[Locker](&r.Input)
 		decodeCBOROfLocker(r, variant)
 		*v = variant
@@ -41,11 +41,11 @@ func appendCBOROfDestination(w *impl.CBORWriter, b []byte, v *Destination) []byt
 
 func decodeJSONOfDestination(r *impl.JSONReader, v *Destination) {
 	switch r.Tag("kind") {
-	case "door":
+	case "door", "Door":
 		variant := impl.New[Door](&r.Input)
 		decodeJSONOfDoor(r, variant)
 		*v = variant
-	case "locker":
+	case "locker", "Locker":
 		variant := impl.New[Locker](&r.Input)
 		decodeJSONOfLocker(r, variant)
 		*v = variant
@@ -98,30 +98,38 @@ func (inlineOfDestination) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfDestinationDecodeCBOR(input []byte, options *impl.Options) (v Destination, ok bool) {
+	r := impl.ReadCBOR(&tableOfDestination, input, options)
+	decodeCBOROfDestination(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDestinationAppendCBOR(b []byte, v Destination, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDestination(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDestinationDecodeJSON(input []byte, options *impl.Options) (v Destination, ok bool) {
+	r := impl.ReadJSON(&tableOfDestination, input, options)
+	decodeJSONOfDestination(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDestinationAppendJSON(dst []byte, v Destination, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDestination, options)
+	b = appendJSONOfDestination(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDestination = impl.Direct[Destination]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Destination, ok bool) {
-		r := impl.ReadCBOR(&tableOfDestination, input, options)
-		decodeCBOROfDestination(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Destination, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDestination(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Destination, ok bool) {
-		r := impl.ReadJSON(&tableOfDestination, input, options)
-		decodeJSONOfDestination(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Destination, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDestination, options)
-		b = appendJSONOfDestination(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDestinationDecodeCBOR,
+	AppendCBOR: directOfDestinationAppendCBOR,
+	DecodeJSON: directOfDestinationDecodeJSON,
+	AppendJSON: directOfDestinationAppendJSON,
 }
 
 func decodeCBOROfDoor(r *impl.CBORReader, v *Door) {
@@ -217,30 +225,38 @@ func (inlineOfDoor) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfDoorDecodeCBOR(input []byte, options *impl.Options) (v Door, ok bool) {
+	r := impl.ReadCBOR(&tableOfDoor, input, options)
+	decodeCBOROfDoor(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDoorAppendCBOR(b []byte, v Door, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDoor(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDoorDecodeJSON(input []byte, options *impl.Options) (v Door, ok bool) {
+	r := impl.ReadJSON(&tableOfDoor, input, options)
+	decodeJSONOfDoor(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDoorAppendJSON(dst []byte, v Door, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDoor, options)
+	b = appendJSONOfDoor(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDoor = impl.Direct[Door]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Door, ok bool) {
-		r := impl.ReadCBOR(&tableOfDoor, input, options)
-		decodeCBOROfDoor(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Door, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDoor(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Door, ok bool) {
-		r := impl.ReadJSON(&tableOfDoor, input, options)
-		decodeJSONOfDoor(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Door, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDoor, options)
-		b = appendJSONOfDoor(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDoorDecodeCBOR,
+	AppendCBOR: directOfDoorAppendCBOR,
+	DecodeJSON: directOfDoorDecodeJSON,
+	AppendJSON: directOfDoorAppendJSON,
 }
 
 func decodeCBOROfLocker(r *impl.CBORReader, v *Locker) {
@@ -361,188 +377,38 @@ func (inlineOfLocker) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfLockerDecodeCBOR(input []byte, options *impl.Options) (v Locker, ok bool) {
+	r := impl.ReadCBOR(&tableOfLocker, input, options)
+	decodeCBOROfLocker(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLockerAppendCBOR(b []byte, v Locker, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLocker(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLockerDecodeJSON(input []byte, options *impl.Options) (v Locker, ok bool) {
+	r := impl.ReadJSON(&tableOfLocker, input, options)
+	decodeJSONOfLocker(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLockerAppendJSON(dst []byte, v Locker, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLocker, options)
+	b = appendJSONOfLocker(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLocker = impl.Direct[Locker]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Locker, ok bool) {
-		r := impl.ReadCBOR(&tableOfLocker, input, options)
-		decodeCBOROfLocker(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Locker, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLocker(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Locker, ok bool) {
-		r := impl.ReadJSON(&tableOfLocker, input, options)
-		decodeJSONOfLocker(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Locker, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLocker, options)
-		b = appendJSONOfLocker(w, b, &v)
-		return w.Finish(dst, b)
-	},
-}
-
-func decodeCBOROfParcel(r *impl.CBORReader, v *Parcel) {
-	var fields impl.CBORFields
-	for keys := tableOfParcel.CBORKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID.Present = true
-			v.ID.Value = r.Text()
-			if string(r.Ahead()[:6]) != "\x65grams" || r.Unexpected(&fields, 1, 6) {
-				continue
-			}
-			fallthrough
-		case 1:
-			// "grams"
-			v.Grams = r.Int()
-			if v.Grams < 1 {
-				r.Fail()
-			}
-			if v.Grams > 30000 {
-				r.Fail()
-			}
-			if string(r.Ahead()[:3]) != "\x62to" || r.Unexpected(&fields, 2, 3) {
-				continue
-			}
-			fallthrough
-		case 2:
-			// "to"
-			decodeCBOROfDestination(r, &v.To)
-		default:
-			r.Fail()
-		}
-	}
-	if fields.Seen&0b110 != 0b110 {
-		r.Fail()
-	}
-}
-
-func appendCBOROfParcel(w *impl.CBORWriter, b []byte, v *Parcel) []byte {
-	var ok bool
-	if b, ok = w.Object(b, 2+impl.One(v.ID.Present)); ok {
-		if v.ID.Present {
-			b = append(b, "\x62id"...)
-			b = w.Text(b, v.ID.Value)
-		}
-		b = append(b, "\x65grams"...)
-		if v.Grams < 1 {
-			w.Fail()
-		}
-		if v.Grams > 30000 {
-			w.Fail()
-		}
-		b = w.Int(b, v.Grams)
-		b = append(b, "\x62to"...)
-		b = appendCBOROfDestination(w, b, &v.To)
-		w.Leave()
-	}
-	return b
-}
-
-func decodeJSONOfParcel(r *impl.JSONReader, v *Parcel) {
-	var fields impl.JSONFields
-	for keys := tableOfParcel.JSONKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		case 0:
-			// "id"
-			v.ID.Present = true
-			v.ID.Value = r.Text()
-		case 1:
-			// "grams"
-			v.Grams = r.Int()
-			if v.Grams < 1 {
-				r.Fail()
-			}
-			if v.Grams > 30000 {
-				r.Fail()
-			}
-		case 2:
-			// "to"
-			decodeJSONOfDestination(r, &v.To)
-		default:
-			r.Fail()
-		}
-	}
-	if fields.Seen&0b110 != 0b110 {
-		r.Fail()
-	}
-}
-
-func appendJSONOfParcel(w *impl.JSONWriter, b []byte, v *Parcel) []byte {
-	if w.Enter(b, 3) {
-		b = append(b, "{"...)
-		if v.ID.Present {
-			b = w.Text(b, `"id":`, v.ID.Value)
-		}
-		if v.Grams < 1 {
-			w.Fail()
-		}
-		if v.Grams > 30000 {
-			w.Fail()
-		}
-		b = w.Int(b, `"grams":`, v.Grams)
-		b = append(b, `"to":`...)
-		b = appendJSONOfDestination(w, b, &v.To)
-		b = w.Close(b, '}')
-	}
-	return b
-}
-
-type inlineOfParcel struct{}
-
-func (inlineOfParcel) DecodeCBOR(r *impl.CBORReader, pointer any) {
-	v := pointer.(*Parcel)
-	decodeCBOROfParcel(r, v)
-}
-
-func (inlineOfParcel) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Parcel)
-	b = appendCBOROfParcel(w, b, v)
-	return b
-}
-
-func (inlineOfParcel) DecodeJSON(r *impl.JSONReader, pointer any) {
-	v := pointer.(*Parcel)
-	decodeJSONOfParcel(r, v)
-}
-
-func (inlineOfParcel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Parcel)
-	b = appendJSONOfParcel(w, b, v)
-	return b
-}
-
-var directOfParcel = impl.Direct[Parcel]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
-		r := impl.ReadCBOR(&tableOfParcel, input, options)
-		decodeCBOROfParcel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Parcel, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfParcel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Parcel, ok bool) {
-		r := impl.ReadJSON(&tableOfParcel, input, options)
-		decodeJSONOfParcel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Parcel, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfParcel, options)
-		b = appendJSONOfParcel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLockerDecodeCBOR,
+	AppendCBOR: directOfLockerAppendCBOR,
+	DecodeJSON: directOfLockerDecodeJSON,
+	AppendJSON: directOfLockerAppendJSON,
 }
 
 func decodeCBOROfRefusedResponse(r *impl.CBORReader, v *RefusedResponse) {
@@ -618,30 +484,38 @@ func (inlineOfRefusedResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfRefusedResponseDecodeCBOR(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
+	r := impl.ReadCBOR(&tableOfRefusedResponse, input, options)
+	decodeCBOROfRefusedResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefusedResponseAppendCBOR(b []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRefusedResponse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRefusedResponseDecodeJSON(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
+	r := impl.ReadJSON(&tableOfRefusedResponse, input, options)
+	decodeJSONOfRefusedResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRefusedResponseAppendJSON(dst []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRefusedResponse, options)
+	b = appendJSONOfRefusedResponse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRefusedResponse = impl.Direct[RefusedResponse]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-		r := impl.ReadCBOR(&tableOfRefusedResponse, input, options)
-		decodeCBOROfRefusedResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRefusedResponse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-		r := impl.ReadJSON(&tableOfRefusedResponse, input, options)
-		decodeJSONOfRefusedResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRefusedResponse, options)
-		b = appendJSONOfRefusedResponse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRefusedResponseDecodeCBOR,
+	AppendCBOR: directOfRefusedResponseAppendCBOR,
+	DecodeJSON: directOfRefusedResponseDecodeJSON,
+	AppendJSON: directOfRefusedResponseAppendJSON,
 }
 
 func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
@@ -650,7 +524,7 @@ func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
 		switch fields.Index {
 		case 0:
 			// "parcel"
-			decodeCBOROfParcel(r, &v.Parcel)
+			v.Parcel = impl.DecodeCBOR[Parcel](r, &tableOfParcel)
 			if string(r.Ahead()[:6]) != "\x65cents" || r.Unexpected(&fields, 1, 6) {
 				continue
 			}
@@ -673,7 +547,7 @@ func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
 func appendCBOROfSendParcelResponse(w *impl.CBORWriter, b []byte, v *SendParcelResponse) []byte {
 	if w.Enter(b, 2) {
 		b = append(b, "\xa2\x66parcel"...)
-		b = appendCBOROfParcel(w, b, &v.Parcel)
+		b = impl.EncodeCBOR(w, b, &tableOfParcel, v.Parcel)
 		b = append(b, "\x65cents"...)
 		if v.Cents <= 0 {
 			w.Fail()
@@ -690,7 +564,7 @@ func decodeJSONOfSendParcelResponse(r *impl.JSONReader, v *SendParcelResponse) {
 		switch fields.Index {
 		case 0:
 			// "parcel"
-			decodeJSONOfParcel(r, &v.Parcel)
+			v.Parcel = impl.DecodeJSON[Parcel](r, &tableOfParcel)
 		case 1:
 			// "cents"
 			v.Cents = r.Int()
@@ -709,7 +583,7 @@ func decodeJSONOfSendParcelResponse(r *impl.JSONReader, v *SendParcelResponse) {
 func appendJSONOfSendParcelResponse(w *impl.JSONWriter, b []byte, v *SendParcelResponse) []byte {
 	if w.Enter(b, 2) {
 		b = append(b, `{"parcel":`...)
-		b = appendJSONOfParcel(w, b, &v.Parcel)
+		b = impl.EncodeJSON(w, b, &tableOfParcel, v.Parcel)
 		if v.Cents <= 0 {
 			w.Fail()
 		}
@@ -743,28 +617,36 @@ func (inlineOfSendParcelResponse) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfSendParcelResponseDecodeCBOR(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
+	r := impl.ReadCBOR(&tableOfSendParcelResponse, input, options)
+	decodeCBOROfSendParcelResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSendParcelResponseAppendCBOR(b []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSendParcelResponse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSendParcelResponseDecodeJSON(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
+	r := impl.ReadJSON(&tableOfSendParcelResponse, input, options)
+	decodeJSONOfSendParcelResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSendParcelResponseAppendJSON(dst []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSendParcelResponse, options)
+	b = appendJSONOfSendParcelResponse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSendParcelResponse = impl.Direct[SendParcelResponse]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-		r := impl.ReadCBOR(&tableOfSendParcelResponse, input, options)
-		decodeCBOROfSendParcelResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSendParcelResponse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-		r := impl.ReadJSON(&tableOfSendParcelResponse, input, options)
-		decodeJSONOfSendParcelResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSendParcelResponse, options)
-		b = appendJSONOfSendParcelResponse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSendParcelResponseDecodeCBOR,
+	AppendCBOR: directOfSendParcelResponseAppendCBOR,
+	DecodeJSON: directOfSendParcelResponseDecodeJSON,
+	AppendJSON: directOfSendParcelResponseAppendJSON,
 }

@@ -5,34 +5,34 @@ package api
 import "github.com/protogen/protogen/runtime/impl"
 
 var tableOfDestination = impl.Table{Type: (*Destination)(nil), Inline: inlineOfDestination{}, Uses: []impl.Ref{&tableOfDoor, &tableOfLocker}, Text: `union {byTag "kind" {
-	"door" Door
-	"locker" Locker
+	"door" "Door" Door
+	"locker" "Locker" Locker
 }}`}
 
 var tableOfDoor = impl.Table{Type: (*Door)(nil), Inline: inlineOfDoor{}, Text: `struct {
-	"kind" fixed "door"
+	"kind" fixed "door" also "Door"
 	"address" string(minLength 1)
 	others any
 }`}
 
 var tableOfLocker = impl.Table{Type: (*Locker)(nil), Inline: inlineOfLocker{}, Text: `struct {
-	"kind" fixed "locker"
+	"kind" fixed "locker" also "Locker"
 	"address" string(minLength 1)
 	"number" int(atLeast 1)
 	others any
 }`}
 
-var tableOfParcel = impl.Table{Type: (*Parcel)(nil), Inline: inlineOfParcel{}, Uses: []impl.Ref{&tableOfDestination}, Text: `struct {
-	"id" optional string
+var tableOfParcel = impl.Table{Type: (*Parcel)(nil), Uses: []impl.Ref{&tableOfDestination}, Text: `struct {
+	"id" optional requiredInResponse string
 	"grams" int(atLeast 1; atMost 30000)
 	"to" Destination
 }`}
 
-var tableOfRefusedResponse = impl.Table{Type: (*RefusedResponse)(nil), Inline: inlineOfRefusedResponse{}, Text: `struct {
+var tableOfRefusedResponse = impl.Table{Type: (*RefusedResponse)(nil), Profile: impl.Response, Inline: inlineOfRefusedResponse{}, Text: `struct {
 	"reason" string
 }`}
 
-var tableOfSendParcelResponse = impl.Table{Type: (*SendParcelResponse)(nil), Inline: inlineOfSendParcelResponse{}, Uses: []impl.Ref{&tableOfParcel}, Text: `struct {
+var tableOfSendParcelResponse = impl.Table{Type: (*SendParcelResponse)(nil), Profile: impl.Response, Inline: inlineOfSendParcelResponse{}, Uses: []impl.Ref{&tableOfParcel}, Text: `struct {
 	"parcel" Parcel
 	"cents" int(above 0)
 }`}

@@ -98,30 +98,38 @@ func (inlineOfCall) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfCallDecodeCBOR(input []byte, options *impl.Options) (v Call, ok bool) {
+	r := impl.ReadCBOR(&tableOfCall, input, options)
+	decodeCBOROfCall(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallAppendCBOR(b []byte, v Call, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCall(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallDecodeJSON(input []byte, options *impl.Options) (v Call, ok bool) {
+	r := impl.ReadJSON(&tableOfCall, input, options)
+	decodeJSONOfCall(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallAppendJSON(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCall, options)
+	b = appendJSONOfCall(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCall = impl.Direct[Call]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadCBOR(&tableOfCall, input, options)
-		decodeCBOROfCall(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCall(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Call, ok bool) {
-		r := impl.ReadJSON(&tableOfCall, input, options)
-		decodeJSONOfCall(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Call, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCall, options)
-		b = appendJSONOfCall(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallDecodeCBOR,
+	AppendCBOR: directOfCallAppendCBOR,
+	DecodeJSON: directOfCallDecodeJSON,
+	AppendJSON: directOfCallAppendJSON,
 }
 
 func decodeCBOROfCallLink(r *impl.CBORReader, v *CallLink) {
@@ -206,30 +214,38 @@ func (inlineOfCallLink) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfCallLinkDecodeCBOR(input []byte, options *impl.Options) (v CallLink, ok bool) {
+	r := impl.ReadCBOR(&tableOfCallLink, input, options)
+	decodeCBOROfCallLink(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallLinkAppendCBOR(b []byte, v CallLink, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCallLink(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallLinkDecodeJSON(input []byte, options *impl.Options) (v CallLink, ok bool) {
+	r := impl.ReadJSON(&tableOfCallLink, input, options)
+	decodeJSONOfCallLink(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallLinkAppendJSON(dst []byte, v CallLink, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCallLink, options)
+	b = appendJSONOfCallLink(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCallLink = impl.Direct[CallLink]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
-		r := impl.ReadCBOR(&tableOfCallLink, input, options)
-		decodeCBOROfCallLink(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CallLink, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCallLink(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CallLink, ok bool) {
-		r := impl.ReadJSON(&tableOfCallLink, input, options)
-		decodeJSONOfCallLink(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CallLink, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCallLink, options)
-		b = appendJSONOfCallLink(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallLinkDecodeCBOR,
+	AppendCBOR: directOfCallLinkAppendCBOR,
+	DecodeJSON: directOfCallLinkDecodeJSON,
+	AppendJSON: directOfCallLinkAppendJSON,
 }
 
 func decodeCBOROfCallLinkArguments(r *impl.CBORReader, v *CallLinkArguments) {
@@ -317,30 +333,38 @@ func (inlineOfCallLinkArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointe
 	return b
 }
 
+func directOfCallLinkArgumentsDecodeCBOR(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
+	r := impl.ReadCBOR(&tableOfCallLinkArguments, input, options)
+	decodeCBOROfCallLinkArguments(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallLinkArgumentsAppendCBOR(b []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCallLinkArguments(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallLinkArgumentsDecodeJSON(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
+	r := impl.ReadJSON(&tableOfCallLinkArguments, input, options)
+	decodeJSONOfCallLinkArguments(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallLinkArgumentsAppendJSON(dst []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCallLinkArguments, options)
+	b = appendJSONOfCallLinkArguments(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCallLinkArguments = impl.Direct[CallLinkArguments]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
-		r := impl.ReadCBOR(&tableOfCallLinkArguments, input, options)
-		decodeCBOROfCallLinkArguments(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCallLinkArguments(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CallLinkArguments, ok bool) {
-		r := impl.ReadJSON(&tableOfCallLinkArguments, input, options)
-		decodeJSONOfCallLinkArguments(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CallLinkArguments, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCallLinkArguments, options)
-		b = appendJSONOfCallLinkArguments(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallLinkArgumentsDecodeCBOR,
+	AppendCBOR: directOfCallLinkArgumentsAppendCBOR,
+	DecodeJSON: directOfCallLinkArgumentsDecodeJSON,
+	AppendJSON: directOfCallLinkArgumentsAppendJSON,
 }
 
 func decodeCBOROfCallSum(r *impl.CBORReader, v *CallSum) {
@@ -425,30 +449,38 @@ func (inlineOfCallSum) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfCallSumDecodeCBOR(input []byte, options *impl.Options) (v CallSum, ok bool) {
+	r := impl.ReadCBOR(&tableOfCallSum, input, options)
+	decodeCBOROfCallSum(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallSumAppendCBOR(b []byte, v CallSum, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCallSum(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallSumDecodeJSON(input []byte, options *impl.Options) (v CallSum, ok bool) {
+	r := impl.ReadJSON(&tableOfCallSum, input, options)
+	decodeJSONOfCallSum(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallSumAppendJSON(dst []byte, v CallSum, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCallSum, options)
+	b = appendJSONOfCallSum(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCallSum = impl.Direct[CallSum]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
-		r := impl.ReadCBOR(&tableOfCallSum, input, options)
-		decodeCBOROfCallSum(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CallSum, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCallSum(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CallSum, ok bool) {
-		r := impl.ReadJSON(&tableOfCallSum, input, options)
-		decodeJSONOfCallSum(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CallSum, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCallSum, options)
-		b = appendJSONOfCallSum(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallSumDecodeCBOR,
+	AppendCBOR: directOfCallSumAppendCBOR,
+	DecodeJSON: directOfCallSumDecodeJSON,
+	AppendJSON: directOfCallSumAppendJSON,
 }
 
 func decodeCBOROfCallSumArguments(r *impl.CBORReader, v *CallSumArguments) {
@@ -552,30 +584,38 @@ func (inlineOfCallSumArguments) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfCallSumArgumentsDecodeCBOR(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
+	r := impl.ReadCBOR(&tableOfCallSumArguments, input, options)
+	decodeCBOROfCallSumArguments(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallSumArgumentsAppendCBOR(b []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCallSumArguments(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallSumArgumentsDecodeJSON(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
+	r := impl.ReadJSON(&tableOfCallSumArguments, input, options)
+	decodeJSONOfCallSumArguments(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallSumArgumentsAppendJSON(dst []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCallSumArguments, options)
+	b = appendJSONOfCallSumArguments(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCallSumArguments = impl.Direct[CallSumArguments]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
-		r := impl.ReadCBOR(&tableOfCallSumArguments, input, options)
-		decodeCBOROfCallSumArguments(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCallSumArguments(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CallSumArguments, ok bool) {
-		r := impl.ReadJSON(&tableOfCallSumArguments, input, options)
-		decodeJSONOfCallSumArguments(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CallSumArguments, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCallSumArguments, options)
-		b = appendJSONOfCallSumArguments(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallSumArgumentsDecodeCBOR,
+	AppendCBOR: directOfCallSumArgumentsAppendCBOR,
+	DecodeJSON: directOfCallSumArgumentsDecodeJSON,
+	AppendJSON: directOfCallSumArgumentsAppendJSON,
 }
 
 func decodeCBOROfCallTool(r *impl.CBORReader, v *CallTool) {
@@ -671,30 +711,38 @@ func (inlineOfCallTool) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfCallToolDecodeCBOR(input []byte, options *impl.Options) (v CallTool, ok bool) {
+	r := impl.ReadCBOR(&tableOfCallTool, input, options)
+	decodeCBOROfCallTool(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallToolAppendCBOR(b []byte, v CallTool, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCallTool(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCallToolDecodeJSON(input []byte, options *impl.Options) (v CallTool, ok bool) {
+	r := impl.ReadJSON(&tableOfCallTool, input, options)
+	decodeJSONOfCallTool(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCallToolAppendJSON(dst []byte, v CallTool, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCallTool, options)
+	b = appendJSONOfCallTool(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCallTool = impl.Direct[CallTool]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
-		r := impl.ReadCBOR(&tableOfCallTool, input, options)
-		decodeCBOROfCallTool(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CallTool, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCallTool(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CallTool, ok bool) {
-		r := impl.ReadJSON(&tableOfCallTool, input, options)
-		decodeJSONOfCallTool(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CallTool, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCallTool, options)
-		b = appendJSONOfCallTool(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCallToolDecodeCBOR,
+	AppendCBOR: directOfCallToolAppendCBOR,
+	DecodeJSON: directOfCallToolDecodeJSON,
+	AppendJSON: directOfCallToolAppendJSON,
 }
 
 func decodeCBOROfContent(r *impl.CBORReader, v *Content) {
@@ -791,30 +839,38 @@ func (inlineOfContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfContentDecodeCBOR(input []byte, options *impl.Options) (v Content, ok bool) {
+	r := impl.ReadCBOR(&tableOfContent, input, options)
+	decodeCBOROfContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentAppendCBOR(b []byte, v Content, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfContentDecodeJSON(input []byte, options *impl.Options) (v Content, ok bool) {
+	r := impl.ReadJSON(&tableOfContent, input, options)
+	decodeJSONOfContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentAppendJSON(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfContent, options)
+	b = appendJSONOfContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfContent = impl.Direct[Content]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadCBOR(&tableOfContent, input, options)
-		decodeCBOROfContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Content, ok bool) {
-		r := impl.ReadJSON(&tableOfContent, input, options)
-		decodeJSONOfContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Content, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfContent, options)
-		b = appendJSONOfContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfContentDecodeCBOR,
+	AppendCBOR: directOfContentAppendCBOR,
+	DecodeJSON: directOfContentDecodeJSON,
+	AppendJSON: directOfContentAppendJSON,
 }
 
 func decodeCBOROfContentResourceLink(r *impl.CBORReader, v *ContentResourceLink) {
@@ -899,30 +955,38 @@ func (inlineOfContentResourceLink) AppendJSON(w *impl.JSONWriter, b []byte, poin
 	return b
 }
 
+func directOfContentResourceLinkDecodeCBOR(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
+	r := impl.ReadCBOR(&tableOfContentResourceLink, input, options)
+	decodeCBOROfContentResourceLink(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentResourceLinkAppendCBOR(b []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfContentResourceLink(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfContentResourceLinkDecodeJSON(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
+	r := impl.ReadJSON(&tableOfContentResourceLink, input, options)
+	decodeJSONOfContentResourceLink(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentResourceLinkAppendJSON(dst []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfContentResourceLink, options)
+	b = appendJSONOfContentResourceLink(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfContentResourceLink = impl.Direct[ContentResourceLink]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
-		r := impl.ReadCBOR(&tableOfContentResourceLink, input, options)
-		decodeCBOROfContentResourceLink(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfContentResourceLink(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ContentResourceLink, ok bool) {
-		r := impl.ReadJSON(&tableOfContentResourceLink, input, options)
-		decodeJSONOfContentResourceLink(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ContentResourceLink, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfContentResourceLink, options)
-		b = appendJSONOfContentResourceLink(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfContentResourceLinkDecodeCBOR,
+	AppendCBOR: directOfContentResourceLinkAppendCBOR,
+	DecodeJSON: directOfContentResourceLinkDecodeJSON,
+	AppendJSON: directOfContentResourceLinkAppendJSON,
 }
 
 func decodeCBOROfContentText(r *impl.CBORReader, v *ContentText) {
@@ -1005,30 +1069,38 @@ func (inlineOfContentText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfContentTextDecodeCBOR(input []byte, options *impl.Options) (v ContentText, ok bool) {
+	r := impl.ReadCBOR(&tableOfContentText, input, options)
+	decodeCBOROfContentText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentTextAppendCBOR(b []byte, v ContentText, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfContentText(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfContentTextDecodeJSON(input []byte, options *impl.Options) (v ContentText, ok bool) {
+	r := impl.ReadJSON(&tableOfContentText, input, options)
+	decodeJSONOfContentText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfContentTextAppendJSON(dst []byte, v ContentText, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfContentText, options)
+	b = appendJSONOfContentText(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfContentText = impl.Direct[ContentText]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
-		r := impl.ReadCBOR(&tableOfContentText, input, options)
-		decodeCBOROfContentText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ContentText, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfContentText(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ContentText, ok bool) {
-		r := impl.ReadJSON(&tableOfContentText, input, options)
-		decodeJSONOfContentText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ContentText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfContentText, options)
-		b = appendJSONOfContentText(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfContentTextDecodeCBOR,
+	AppendCBOR: directOfContentTextAppendCBOR,
+	DecodeJSON: directOfContentTextDecodeJSON,
+	AppendJSON: directOfContentTextAppendJSON,
 }
 
 func decodeCBOROfID(r *impl.CBORReader, v *ID) {
@@ -1109,30 +1181,38 @@ func (inlineOfID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
 	return b
 }
 
+func directOfIDDecodeCBOR(input []byte, options *impl.Options) (v ID, ok bool) {
+	r := impl.ReadCBOR(&tableOfID, input, options)
+	decodeCBOROfID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDAppendCBOR(b []byte, v ID, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfID(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfIDDecodeJSON(input []byte, options *impl.Options) (v ID, ok bool) {
+	r := impl.ReadJSON(&tableOfID, input, options)
+	decodeJSONOfID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDAppendJSON(dst []byte, v ID, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfID, options)
+	b = appendJSONOfID(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfID = impl.Direct[ID]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ID, ok bool) {
-		r := impl.ReadCBOR(&tableOfID, input, options)
-		decodeCBOROfID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ID, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfID(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ID, ok bool) {
-		r := impl.ReadJSON(&tableOfID, input, options)
-		decodeJSONOfID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfID, options)
-		b = appendJSONOfID(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfIDDecodeCBOR,
+	AppendCBOR: directOfIDAppendCBOR,
+	DecodeJSON: directOfIDDecodeJSON,
+	AppendJSON: directOfIDAppendJSON,
 }
 
 func decodeCBOROfIDInteger(r *impl.CBORReader, v *IDInteger) {
@@ -1177,30 +1257,38 @@ func (inlineOfIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfIDIntegerDecodeCBOR(input []byte, options *impl.Options) (v IDInteger, ok bool) {
+	r := impl.ReadCBOR(&tableOfIDInteger, input, options)
+	decodeCBOROfIDInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDIntegerAppendCBOR(b []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfIDInteger(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfIDIntegerDecodeJSON(input []byte, options *impl.Options) (v IDInteger, ok bool) {
+	r := impl.ReadJSON(&tableOfIDInteger, input, options)
+	decodeJSONOfIDInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDIntegerAppendJSON(dst []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfIDInteger, options)
+	b = appendJSONOfIDInteger(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfIDInteger = impl.Direct[IDInteger]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
-		r := impl.ReadCBOR(&tableOfIDInteger, input, options)
-		decodeCBOROfIDInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfIDInteger(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v IDInteger, ok bool) {
-		r := impl.ReadJSON(&tableOfIDInteger, input, options)
-		decodeJSONOfIDInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v IDInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfIDInteger, options)
-		b = appendJSONOfIDInteger(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfIDIntegerDecodeCBOR,
+	AppendCBOR: directOfIDIntegerAppendCBOR,
+	DecodeJSON: directOfIDIntegerDecodeJSON,
+	AppendJSON: directOfIDIntegerAppendJSON,
 }
 
 func decodeCBOROfIDString(r *impl.CBORReader, v *IDString) {
@@ -1245,30 +1333,38 @@ func (inlineOfIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfIDStringDecodeCBOR(input []byte, options *impl.Options) (v IDString, ok bool) {
+	r := impl.ReadCBOR(&tableOfIDString, input, options)
+	decodeCBOROfIDString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDStringAppendCBOR(b []byte, v IDString, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfIDString(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfIDStringDecodeJSON(input []byte, options *impl.Options) (v IDString, ok bool) {
+	r := impl.ReadJSON(&tableOfIDString, input, options)
+	decodeJSONOfIDString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfIDStringAppendJSON(dst []byte, v IDString, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfIDString, options)
+	b = appendJSONOfIDString(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfIDString = impl.Direct[IDString]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v IDString, ok bool) {
-		r := impl.ReadCBOR(&tableOfIDString, input, options)
-		decodeCBOROfIDString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v IDString, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfIDString(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v IDString, ok bool) {
-		r := impl.ReadJSON(&tableOfIDString, input, options)
-		decodeJSONOfIDString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v IDString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfIDString, options)
-		b = appendJSONOfIDString(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfIDStringDecodeCBOR,
+	AppendCBOR: directOfIDStringAppendCBOR,
+	DecodeJSON: directOfIDStringDecodeJSON,
+	AppendJSON: directOfIDStringAppendJSON,
 }
 
 func decodeCBOROfListTools(r *impl.CBORReader, v *ListTools) {
@@ -1355,30 +1451,38 @@ func (inlineOfListTools) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfListToolsDecodeCBOR(input []byte, options *impl.Options) (v ListTools, ok bool) {
+	r := impl.ReadCBOR(&tableOfListTools, input, options)
+	decodeCBOROfListTools(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListToolsAppendCBOR(b []byte, v ListTools, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfListTools(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfListToolsDecodeJSON(input []byte, options *impl.Options) (v ListTools, ok bool) {
+	r := impl.ReadJSON(&tableOfListTools, input, options)
+	decodeJSONOfListTools(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListToolsAppendJSON(dst []byte, v ListTools, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfListTools, options)
+	b = appendJSONOfListTools(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfListTools = impl.Direct[ListTools]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
-		r := impl.ReadCBOR(&tableOfListTools, input, options)
-		decodeCBOROfListTools(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ListTools, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfListTools(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ListTools, ok bool) {
-		r := impl.ReadJSON(&tableOfListTools, input, options)
-		decodeJSONOfListTools(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ListTools, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfListTools, options)
-		b = appendJSONOfListTools(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfListToolsDecodeCBOR,
+	AppendCBOR: directOfListToolsAppendCBOR,
+	DecodeJSON: directOfListToolsDecodeJSON,
+	AppendJSON: directOfListToolsAppendJSON,
 }
 
 func decodeCBOROfRequest(r *impl.CBORReader, v *Request) {
@@ -1475,30 +1579,38 @@ func (inlineOfRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfRequestDecodeCBOR(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequest, input, options)
+	decodeCBOROfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendCBOR(b []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestDecodeJSON(input []byte, options *impl.Options) (v Request, ok bool) {
+	r := impl.ReadJSON(&tableOfRequest, input, options)
+	decodeJSONOfRequest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestAppendJSON(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequest, options)
+	b = appendJSONOfRequest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequest = impl.Direct[Request]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequest, input, options)
-		decodeCBOROfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Request, ok bool) {
-		r := impl.ReadJSON(&tableOfRequest, input, options)
-		decodeJSONOfRequest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Request, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequest, options)
-		b = appendJSONOfRequest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestDecodeCBOR,
+	AppendCBOR: directOfRequestAppendCBOR,
+	DecodeJSON: directOfRequestDecodeJSON,
+	AppendJSON: directOfRequestAppendJSON,
 }
 
 func decodeCBOROfResponse(r *impl.CBORReader, v *Response) {
@@ -1596,30 +1708,38 @@ func (inlineOfResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfResponseDecodeCBOR(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadCBOR(&tableOfResponse, input, options)
+	decodeCBOROfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendCBOR(b []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResponse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResponseDecodeJSON(input []byte, options *impl.Options) (v Response, ok bool) {
+	r := impl.ReadJSON(&tableOfResponse, input, options)
+	decodeJSONOfResponse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResponseAppendJSON(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResponse, options)
+	b = appendJSONOfResponse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResponse = impl.Direct[Response]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadCBOR(&tableOfResponse, input, options)
-		decodeCBOROfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResponse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Response, ok bool) {
-		r := impl.ReadJSON(&tableOfResponse, input, options)
-		decodeJSONOfResponse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Response, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResponse, options)
-		b = appendJSONOfResponse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResponseDecodeCBOR,
+	AppendCBOR: directOfResponseAppendCBOR,
+	DecodeJSON: directOfResponseDecodeJSON,
+	AppendJSON: directOfResponseAppendJSON,
 }
 
 func decodeCBOROfResult(r *impl.CBORReader, v *Result) {
@@ -1716,30 +1836,38 @@ func (inlineOfResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfResultDecodeCBOR(input []byte, options *impl.Options) (v Result, ok bool) {
+	r := impl.ReadCBOR(&tableOfResult, input, options)
+	decodeCBOROfResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResultAppendCBOR(b []byte, v Result, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfResult(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfResultDecodeJSON(input []byte, options *impl.Options) (v Result, ok bool) {
+	r := impl.ReadJSON(&tableOfResult, input, options)
+	decodeJSONOfResult(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfResultAppendJSON(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfResult, options)
+	b = appendJSONOfResult(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfResult = impl.Direct[Result]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadCBOR(&tableOfResult, input, options)
-		decodeCBOROfResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfResult(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Result, ok bool) {
-		r := impl.ReadJSON(&tableOfResult, input, options)
-		decodeJSONOfResult(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Result, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfResult, options)
-		b = appendJSONOfResult(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfResultDecodeCBOR,
+	AppendCBOR: directOfResultAppendCBOR,
+	DecodeJSON: directOfResultDecodeJSON,
+	AppendJSON: directOfResultAppendJSON,
 }
 
 func decodeCBOROfToolList(r *impl.CBORReader, v *ToolList) {
@@ -1835,30 +1963,38 @@ func (inlineOfToolList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfToolListDecodeCBOR(input []byte, options *impl.Options) (v ToolList, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolList, input, options)
+	decodeCBOROfToolList(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolListAppendCBOR(b []byte, v ToolList, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolList(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolListDecodeJSON(input []byte, options *impl.Options) (v ToolList, ok bool) {
+	r := impl.ReadJSON(&tableOfToolList, input, options)
+	decodeJSONOfToolList(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolListAppendJSON(dst []byte, v ToolList, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolList, options)
+	b = appendJSONOfToolList(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolList = impl.Direct[ToolList]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolList, input, options)
-		decodeCBOROfToolList(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolList, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolList(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolList, ok bool) {
-		r := impl.ReadJSON(&tableOfToolList, input, options)
-		decodeJSONOfToolList(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolList, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolList, options)
-		b = appendJSONOfToolList(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolListDecodeCBOR,
+	AppendCBOR: directOfToolListAppendCBOR,
+	DecodeJSON: directOfToolListDecodeJSON,
+	AppendJSON: directOfToolListAppendJSON,
 }
 
 func decodeCBOROfToolOutput(r *impl.CBORReader, v *ToolOutput) {
@@ -1954,28 +2090,36 @@ func (inlineOfToolOutput) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfToolOutputDecodeCBOR(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
+	r := impl.ReadCBOR(&tableOfToolOutput, input, options)
+	decodeCBOROfToolOutput(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolOutputAppendCBOR(b []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfToolOutput(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfToolOutputDecodeJSON(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
+	r := impl.ReadJSON(&tableOfToolOutput, input, options)
+	decodeJSONOfToolOutput(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfToolOutputAppendJSON(dst []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfToolOutput, options)
+	b = appendJSONOfToolOutput(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfToolOutput = impl.Direct[ToolOutput]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
-		r := impl.ReadCBOR(&tableOfToolOutput, input, options)
-		decodeCBOROfToolOutput(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfToolOutput(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ToolOutput, ok bool) {
-		r := impl.ReadJSON(&tableOfToolOutput, input, options)
-		decodeJSONOfToolOutput(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ToolOutput, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfToolOutput, options)
-		b = appendJSONOfToolOutput(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfToolOutputDecodeCBOR,
+	AppendCBOR: directOfToolOutputAppendCBOR,
+	DecodeJSON: directOfToolOutputDecodeJSON,
+	AppendJSON: directOfToolOutputAppendJSON,
 }

@@ -144,7 +144,7 @@ func (e *emitter) shortcut(d *plan.Decl) []jen.Code {
 			method("Append").Params(encoder.writerParams(), param).Index().Byte().Block(append(encode, jen.Return(jen.Id("b")))...))
 	}
 	if d.Codec != "" {
-		decls = append(decls, e.direct(d))
+		decls = append(decls, e.direct(d)...)
 	}
 	return decls
 }
@@ -153,7 +153,7 @@ func (e *emitter) shortcut(d *plan.Decl) []jen.Code {
 func usesValue(r plan.Ref) bool { return r.Type.Form != plan.Null }
 
 // direct returns the functions through which the codec of d calls inlined code, with the value on the stack.
-func (e *emitter) direct(d *plan.Decl) jen.Code {
+func (e *emitter) direct(d *plan.Decl) (decls []jen.Code) {
 	var (
 		functions []jen.Code
 		v, b, dst = local("v"), local("b"), local("dst")
@@ -162,7 +162,8 @@ func (e *emitter) direct(d *plan.Decl) jen.Code {
 	)
 	for _, format := range wireFormats {
 		f := e.function(format)
-		decode := jen.Func().Params(bytes(local("input")), options()).Params(v.value().Add(goType(d.Ref)), jen.Id("ok").Bool()).Block(slices.Concat(
+		decoder, encoder := directName(d)+"Decode"+string(format), directName(d)+"Append"+string(format)
+		decode := jen.Func().Id(decoder).Params(bytes(local("input")), options()).Params(v.value().Add(goType(d.Ref)), jen.Id("ok").Bool()).Block(slices.Concat(
 			[]jen.Code{jen.Id("r").Op(":=").Add(f.fromImpl("Read", "")).Call(address(d.Table), jen.Id("input"), jen.Id("options"))},
 			f.decode(v, d.Ref), []jen.Code{jen.Id("ok").Op("=").Add(read("Finish")), jen.Return()})...)
 		buffer, finish := b, jen.Return(b.value(), jen.Id("w").Dot("Finish").Call(b.value()))
@@ -171,11 +172,11 @@ func (e *emitter) direct(d *plan.Decl) jen.Code {
 			buffer, finish = dst, jen.Return(jen.Id("w").Dot("Finish").Call(dst.value(), b.value()))
 			begin = []jen.Code{jen.List(jen.Id("w"), b.value()).Op(":=").Qual(implPath, "WriteJSON").Call(address(d.Table), jen.Id("options"))}
 		}
-		encode := jen.Func().Params(bytes(buffer), v.value().Add(goType(d.Ref)), options()).Params(jen.Index().Byte(), jen.Bool()).
+		encode := jen.Func().Id(encoder).Params(bytes(buffer), v.value().Add(goType(d.Ref)), options()).Params(jen.Index().Byte(), jen.Bool()).
 			Block(slices.Concat(begin, e.function(format).encode("", v, d.Ref), []jen.Code{finish})...)
-		functions = append(functions, jen.Line().Id("Decode"+string(format)).Op(":").Add(decode), jen.Line().Id("Append"+string(format)).Op(":").Add(encode))
+		decls, functions = append(decls, decode, encode), append(functions, keyed("Decode"+string(format), jen.Id(decoder)), keyed("Append"+string(format), jen.Id(encoder)))
 	}
-	return jen.Var().Id(directName(d)).Op("=").Qual(implPath, "Direct").Types(goType(d.Ref)).Values(append(functions, jen.Line())...)
+	return append(decls, jen.Var().Id(directName(d)).Op("=").Qual(implPath, "Direct").Types(goType(d.Ref)).Add(composite(functions).code()))
 }
 
 // scalarMethods names the methods that read and write each scalar form.

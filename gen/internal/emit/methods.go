@@ -9,7 +9,10 @@ import (
 	"github.com/protogen/protogen/internal/golang/plan"
 )
 
-const showPath = implPath + "/show"
+const (
+	showPath = implPath + "/show"
+	yamlPath = implPath + "/yamlbridge"
+)
 
 // methods is what d declares for its users besides a type and a codec.
 func (e *emitter) methods(d *plan.Decl) []jen.Code {
@@ -19,6 +22,9 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 	)
 	if d.Role == plan.Defines && t.HasMarshalers() {
 		code = marshalers(t.Name, t.Table(), local("v"), jen.Id("v"))
+	}
+	if d.Role == plan.Defines && t.HasMarshalers() && e.plan.YAML {
+		code = append(code, yamlMethods(t.Name)...)
 	}
 	if d.Predicate != "" {
 		code = append(code, predicate(d))
@@ -43,6 +49,9 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 	}
 	if d.Holder != "" {
 		code = append(code, holder(d)...)
+	}
+	if d.Holder != "" && e.plan.YAML {
+		code = append(code, yamlMethods(d.Holder)...)
 	}
 	if d.SchemaName != "" {
 		code = append(code, comment(d.SchemaName+" is the JSON Schema of ["+d.Name+"], with the definitions that it needs.").
@@ -130,6 +139,16 @@ func marshalers(typeName, table string, held operand, target jen.Code) (methods 
 		}
 	}
 	return methods
+}
+
+// yamlMethods is the methods that YAML libraries look for. They go by way of those for JSON.
+func yamlMethods(typeName string) []jen.Code {
+	return []jen.Code{
+		method("lets a YAML library write the type, with every check.", typeName, "MarshalYAML").Params().Params(jen.Any(), jen.Error()).
+			Add(oneLine(jen.Return(jen.Qual(yamlPath, "Marshal").Call(jen.Id("v"))))),
+		method("lets a YAML library read the type, with every check.", "*"+typeName, "UnmarshalYAML").Params(jen.Id("read").Func().Params(jen.Any()).Error()).Error().
+			Add(oneLine(jen.Return(jen.Qual(yamlPath, "Unmarshal").Call(jen.Id("v"), jen.Id("read"))))),
+	}
 }
 
 func holder(d *plan.Decl) []jen.Code {

@@ -13,6 +13,7 @@ import (
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/ecma"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -24,6 +25,8 @@ type table struct {
 	name   string
 	goType jen.Code
 	text   string
+	// direction is that of a body.
+	direction model.Direction
 
 	uses       []string // the names of other tables
 	imports    []*plan.Binding
@@ -242,8 +245,12 @@ func (tb *table) field(f *plan.Field) string {
 		text += flagged(!f.Required, "optional")
 	}
 	text += flagged(f.Secret, "secret") + flagged(f.DropInvalid, "dropInvalid") + flagged(f.Conditional, "conditional")
+	text += flagged(f.RequiredIn == model.Received, "requiredInRequest") + flagged(f.RequiredIn == model.Sent, "requiredInResponse") + flagged(f.WriteOnly, "writeOnly")
 	if f.When != nil {
 		text += "when " + tb.rule(f.When) + " "
+	}
+	if f.Alias != "" {
+		return text + "fixed " + scalarTerm(f.Ref.Type.Value) + " also " + quote(f.Alias)
 	}
 	if f.Fixed {
 		return text + "fixed " + scalarTerm(f.Ref.Type.Value)
@@ -267,7 +274,10 @@ func (tb *table) group(g *plan.Group) string {
 
 func (tb *table) bound(t *plan.Type) string {
 	b := t.Binding
-	word := [...]string{plan.ViaMarshalers: "marshaledText", plan.ViaTime: "time", plan.ViaBase64: "base64", plan.ViaBase64URL: "base64url", plan.ViaCodec: ""}[b.Via]
+	word := [...]string{
+		plan.ViaMarshalers: "marshaledText", plan.ViaTime: "time", plan.ViaBase64: "base64", plan.ViaBase64URL: "base64url",
+		plan.ViaDigits: "digits", plan.ViaNumberOrDigits: "numberOrDigits", plan.ViaCodec: "",
+	}[b.Via]
 	switch {
 	case b.Via == plan.ViaCodec:
 		addOnce(&tb.imports, b)

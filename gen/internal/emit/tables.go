@@ -39,6 +39,9 @@ func (e *emitter) makeTables() {
 		if d.OwnTable {
 			add(e.refTable(d.Table, d.Ref))
 		}
+		if d.Direction != 0 && d.Table != "" {
+			e.tables.byName[d.Table].direction = d.Direction
+		}
 		if d.Shortcut {
 			e.tables.shortcuts[d.Table] = d
 		}
@@ -71,7 +74,7 @@ func (e *emitter) tableDecls(name string) []jen.Code {
 	fields := []jen.Code{keyed("Name", jen.Lit(name))}
 	if tb.goType != nil {
 		fields[0] = keyed("Type", jen.Parens(jen.Op("*").Add(tb.goType)).Call(jen.Nil()))
-		if profile := e.profile(); profile != nil {
+		if profile := e.profile(tb.direction); profile != nil {
 			fields = append(fields, keyed("Profile", profile))
 		}
 	}
@@ -117,8 +120,11 @@ func (tb *table) refs() (refs composite) {
 	return refs
 }
 
-func (e *emitter) profile() jen.Code {
+func (e *emitter) profile(direction model.Direction) jen.Code {
 	var parts []jen.Code
+	if name := map[model.Direction]string{model.Received: "Request", model.Sent: "Response"}[direction]; name != "" {
+		parts = append(parts, jen.Qual(implPath, name))
+	}
 	if e.Pi {
 		parts = append(parts, jen.Qual(implPath, "Narrow"))
 	}

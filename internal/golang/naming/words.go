@@ -5,9 +5,14 @@ package naming
 import (
 	"fmt"
 	"hash/fnv"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/gertd/go-pluralize"
 )
 
 var initialisms = map[string]bool{}
@@ -20,7 +25,7 @@ func init() {
 }
 
 // maxWord is the most characters that one key or value adds to a name.
-const maxWord = 80
+const maxWord = 160
 
 // Words splits text at punctuation and at changes of case.
 func Words(text string) []string {
@@ -155,17 +160,57 @@ func Unexported(name string) string {
 	return string(runes)
 }
 
-// Singular names one of what part names many of.
+var (
+	english = sync.OnceValue(func() *pluralize.Client {
+		c := pluralize.NewClient()
+		c.AddSingularRule(`(?i)(cache|niche|lease|license|base|phase|purchase|response|use|size)s$`, "$1")
+		c.AddSingularRule(`(?i)(status|bonus|campus|bus|virus)(es)?$`, "$1")
+		c.AddUncountableRule("species")
+		return c
+	})
+	singulars sync.Map
+)
+
+// Singular names one of what part names many of. A word that is no plural, or is its own singular, gets "Item" after it.
 func Singular(part string) string {
-	for _, each := range [][2]string{
-		{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"tuses", "tus"},
-		{"ss", "ssItem"}, {"us", "usItem"}, {"is", "isItem"}, {"s", ""},
-	} {
-		if stem, ok := strings.CutSuffix(part, each[0]); ok && len(stem) > 1 {
-			return stem + each[1]
+	start := len(part)
+	for at := range part {
+		if startsWord(part, at) && (at == 0 || part[at+1:] != "s") { // the last capital of IDs starts no word
+			start = at
 		}
 	}
+	word := strings.ToLower(part[start:])
+	if !strings.HasSuffix(word, "s") && word != "children" && word != "people" { // data is no list of datums
+		return part + "Item"
+	}
+	known, ok := singulars.Load(word)
+	if !ok {
+		known = english().Singular(word)
+		singulars.Store(word, known)
+	}
+	if singular, _ := known.(string); singular != word && len(singular) > 1 {
+		if strings.HasPrefix(word, singular) {
+			return part[:start+len(singular)]
+		}
+		return part[:start] + capitalise(singular)
+	}
 	return part + "Item"
+}
+
+var assemblyName = regexp.MustCompile("`\\d+|, [\\w.]+, Version=[^\\]]*")
+
+// Plain words the name of a generic type as a person would: without what .NET says of its assembly, and with "List" for an array.
+func Plain(text string) string {
+	if !strings.ContainsAny(text, "`[") {
+		return text
+	}
+	return strings.ReplaceAll(assemblyName.ReplaceAllString(text, ""), "[]", " List")
+}
+
+// Repeats reports whether a name has some word twice.
+func Repeats(name string) bool {
+	words := Words(name)
+	return len(slices.Compact(slices.Sorted(slices.Values(words)))) < len(words)
 }
 
 // Choices lists the parts that text may become, best first. The later ones keep more of

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"go/token"
 	"go/types"
 	"maps"
@@ -41,7 +42,9 @@ const (
 	ViaTime
 	ViaBase64
 	ViaBase64URL
-	ViaCodec // of another generated package
+	ViaDigits         // an integer that travels as a string
+	ViaNumberOrDigits // a number that may come as a string too
+	ViaCodec          // of another generated package
 )
 
 // String spells the type as Go does.
@@ -94,7 +97,9 @@ func (p *planner) bindSchemas(what string, b *Binding) (known []string) {
 	for _, s := range p.doc.All {
 		named := s.Name != "" || s == p.doc.Root
 		if (named && (s.Name == what || p.definitionName(s) == what)) || (what == "#"+s.Pointer && s.File == p.doc.File) {
-			p.bound[s], found = b, true
+			if p.bound[s], found = b, true; named && b.Path == "" && b.Name == p.definitionName(s) {
+				p.problems.Addf(s.Pos, "cannot bind %q to %s: the generated name would be an alias of itself; give your type another name, or its import path", what, b)
+			}
 		} else if named {
 			known = append(known, p.definitionName(s))
 		}
@@ -160,8 +165,35 @@ func (p *planner) formatBinding(s *model.Schema, kinds impl.Kind) *Binding {
 	if encoding := s.Annotation("contentEncoding"); encoding != nil {
 		format = strings.ToLower(encoding.Text)
 	}
+	if b := digitsBinding(s, kinds); b != nil {
+		return b
+	}
 	if typed, ok := typedFormats[format]; ok && (kinds == impl.AnyKind || kinds == typed.kinds) {
 		return &typed.binding
+	}
+	return nil
+}
+
+// numberFormats holds the Go type of each format of a number.
+var numberFormats = map[string]string{
+	"int8": "int8", "int16": "int16", "int32": "int32", "int64": "int64", "uint8": "uint8", "uint16": "uint16", "uint32": "uint32", "uint64": "uint64",
+	"float": "float32", "double": "float64",
+}
+
+// digitsBinding returns the Go number for a 64-bit integer that is a string, and for a number or its text as .NET
+// writes that, with a pattern for the text. kinds is those of the value, or AnyKind where they are not known yet.
+func digitsBinding(s *model.Schema, kinds impl.Kind) *Binding {
+	name := numberFormats[s.Format]
+	if kinds == impl.AnyKind {
+		kinds = s.Kinds & nonNull
+	}
+	switch {
+	case name == "":
+	case kinds == impl.String && strings.HasSuffix(name, "int64"):
+		return &Binding{Via: ViaDigits, Name: name}
+	case s.Pattern != nil && s.Pattern.MatchString("1") && !s.Pattern.MatchString("a") && kinds&impl.String != 0 && kinds&impl.Integer != 0 &&
+		(kinds&^(impl.Number|impl.String) == 0 || kinds == nonNull):
+		return &Binding{Via: ViaNumberOrDigits, Name: name}
 	}
 	return nil
 }
@@ -180,6 +212,11 @@ func (p *planner) bindingOf(s shape) *Binding {
 		}
 	}
 	if len(kindGroups(s.kinds)) > 1 || s.kinds&containers != 0 {
+		for _, a := range s.atoms {
+			if b := digitsBinding(a.Schema, s.kinds); b != nil && p.TypedFormats && p.boundFormats[a.Format] == nil {
+				return b
+			}
+		}
 		return nil
 	}
 	for _, a := range slices.Backward(s.atoms) {
@@ -198,9 +235,52 @@ var sizedForms = map[string]Form{
 	"uint": Uint, "uint64": Uint, "float32": Float, "float64": Float,
 }
 
+// knownKinds holds what the types of the language, and some of its library, are in JSON. A type that is none has 0.
+var knownKinds = map[string]impl.Kind{
+	"bool": impl.Boolean, "string": impl.String, "byte": impl.Integer, "rune": impl.Integer, "uintptr": impl.Integer,
+	"error": 0, "complex64": 0, "complex128": 0, "comparable": 0,
+	"time.Time": impl.String, "time.Duration": impl.Integer, "time.Month": impl.Integer, "time.Weekday": impl.Integer, "time.Location": 0,
+	"net/netip.Addr": impl.String, "net/netip.AddrPort": impl.String, "net/netip.Prefix": impl.String, "net.IP": impl.String, "net/url.URL": impl.Object,
+	"log/slog.Level": impl.String, "regexp.Regexp": impl.String, "math/big.Int": impl.Integer, "math/big.Float": impl.String, "math/big.Rat": impl.String,
+}
+
+// whyUnfit says why a user's type can hold no value of the given kinds, or returns "" where it may.
+func (b *Binding) whyUnfit(kinds impl.Kind) string {
+	prefix := strings.TrimLeft(b.Prefix, "*")
+	own, known := knownKinds[strings.TrimPrefix(b.Path+"."+b.Name, ".")]
+	switch form, sized := sizedForms[b.Name]; {
+	case b.Via != ViaMarshalers:
+		return ""
+	case prefix == "[]" && b.Path == "" && (b.Name == "byte" || b.Name == "uint8"):
+		own = impl.String | impl.Array
+	case strings.HasPrefix(prefix, "[]"):
+		own = impl.Array
+	case prefix != "":
+		own = impl.Object
+	case sized && b.Path == "" && form == Float:
+		own = impl.Number
+	case sized && b.Path == "":
+		own = impl.Integer
+	case !known:
+		return ""
+	}
+	switch {
+	case own == 0:
+		return "it has no form in JSON"
+	case own&kinds == 0:
+		return fmt.Sprintf("in JSON it is %s, and the schema takes %s", own, kinds)
+	}
+	return ""
+}
+
 // boundType plans a shape that has a binding.
 func (p *planner) boundType(s shape, b *Binding) *Type {
 	form, sized := sizedForms[b.String()]
+	if b.Via == ViaNumberOrDigits {
+		s.kinds &= impl.Number | impl.String
+	} else if why := b.whyUnfit(s.kinds); why != "" && len(s.atoms) > 0 {
+		p.problems.Addf(s.atoms[len(s.atoms)-1].source.Pos, "the type %s can never hold a value of this schema: %s", b, why)
+	}
 	if sized && (s.kinds == impl.Integer || (form == Float && s.kinds&^impl.Number == 0)) {
 		if _, closed := p.listing(s); closed {
 			return p.scalar(s)
@@ -266,6 +346,9 @@ func (t *Type) canHold(v wire.Value) bool {
 		var elements []wire.Value
 		return v.Decode(&elements) == nil && !slices.ContainsFunc(elements, func(e wire.Value) bool { return e.Kind() != wire.KindNull && !t.Elem.Type.canHold(e) })
 	case t.Binding == nil:
+	case t.Binding.Via == ViaDigits || t.Binding.Via == ViaNumberOrDigits:
+		number, err := model.ParseValue([]byte(valueText(v)))
+		return err == nil && number.Kind() == wire.KindNumber && (&Type{Form: sizedForms[t.Binding.Name], Sized: t.Binding.Name}).holds(number)
 	case t.Binding.Via == ViaTime:
 		return bind.ParseTime(new(time.Time), text) == nil
 	case t.Binding.Via == ViaBase64:

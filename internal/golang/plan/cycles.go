@@ -54,4 +54,3 @@ func wordsOf(t *Type, sizes map[*Type]int) int {
 	}
 	return sizes[t]
 }
-

@@ -10,6 +10,7 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -39,6 +40,13 @@ func (p *planner) discriminates(f *Field) bool {
 // settleFields decides which tags need no field and which fields are a wire.Maybe, once the struct's Check is known.
 func (p *planner) settleFields(t *Type) {
 	for _, f := range t.Fields {
+		if alias := f.annotation(model.TagAliasKey); alias != nil && (f.Required || t.Check == nil) && !f.Conditional && !f.Ref.Nullable && len(f.Ref.Type.values) == 2 {
+			if mapped := f.Ref.Type.values[0].value; mapped.Kind() == wire.KindString && valueText(mapped) != alias.Text {
+				f.Ref = p.refOf(p.both(f.shape, p.shapeOf(&model.Schema{Kinds: impl.String, Enum: []wire.Value{mapped}, Const: true})))
+				f.Fixed, f.Alias = true, alias.Text
+			}
+		}
+		p.settleDirection(t, f)
 		// A check might refuse the key that was not there.
 		if t.Check == nil && !f.Conditional && !f.Ref.Nullable && f.Ref.Type.HasOneValue() && p.discriminates(f) {
 			f.Fixed = true
@@ -49,6 +57,21 @@ func (p *planner) settleFields(t *Type) {
 				if s.Default != nil && s.Default.Kind == doc.String && p.admits(f.shape, TextValue(s.Default.Text)) {
 					f.Fill, f.Fixed = s.Default.Text, false
 				}
+			}
+		}
+	}
+}
+
+// settleDirection notes what a request and a response ask of a field.
+func (p *planner) settleDirection(t *Type, f *Field) {
+	if f.Forbidden || f.Conditional || f.Fixed {
+		return
+	}
+	f.WriteOnly = slices.ContainsFunc(f.sources, func(s *model.Schema) bool { return s.IsMarked("writeOnly") })
+	for _, a := range t.shape.atoms {
+		if keys := a.Annotation(model.OneWayKey); keys != nil && !f.Required && slices.ContainsFunc(keys.Items, func(key *doc.Node) bool { return key.Text == f.Key }) {
+			if f.RequiredIn = model.Sent; f.WriteOnly {
+				f.RequiredIn = model.Received
 			}
 		}
 	}
@@ -94,6 +117,9 @@ func (t *Type) hasField(name string) bool {
 // secretTag is the struct tag by which package show knows the fields that it must not print.
 const secretTag = "secret"
 
+// yamlTag is the struct tag that also asks for the methods by which a YAML library reads and writes a type.
+const yamlTag = "yaml"
+
 // plainKey matches the keys that a struct tag can show.
 var plainKey = regexp.MustCompile(`^[\w$][\w$.-]*$`)
 
@@ -114,7 +140,7 @@ func (p *planner) tagFields() {
 	for _, flag := range p.Tags {
 		switch parts := tagFlag.FindStringSubmatch(flag); {
 		case tagKey.MatchString(flag):
-			everywhere = append(everywhere, flag)
+			everywhere, p.plan.YAML = append(everywhere, flag), p.plan.YAML || flag == yamlTag
 		case parts == nil:
 			p.problems.Addf(top, "cannot use the tag %q: it must be KEY or Type.Field=KEY:VALUE", flag)
 		case byField[parts[1]] == nil:
@@ -132,7 +158,9 @@ func (p *planner) tagFields() {
 			f.Tags = map[string]string{}
 			if t.Form == Struct && plainKey.MatchString(f.Key) {
 				for _, key := range everywhere {
-					f.Tags[key] = f.Key
+					if f.Tags[key] = f.Key; key == yamlTag && !f.Always() {
+						f.Tags[key] += ",omitempty"
+					}
 				}
 				if f.Tags["json"] = f.Key; !f.Always() {
 					f.Tags["json"] += ",omitzero"
@@ -191,6 +219,9 @@ func (p *planner) fieldHints(s *model.Schema) string {
 		keys = append(slices.Clip(keys), defaultOnError, skipInvalidItems)
 	}
 	hints := annotationsText(s, keys...)
+	if s.Annotation("writeOnly").IsTrue() {
+		hints += "writeOnly"
+	}
 	if s.IsMarkedSecret() {
 		hints += "secret"
 	}

@@ -11,14 +11,82 @@ import (
 	"github.com/protogen/protogen/internal/golang/naming"
 )
 
-// A nameless type is named after its place: the parent's name and then a segment. One that
-// several places share is named by its segment alone, and keeps the name of each place as
-// an alias, so that a shape's second use renames nothing. Past maxAliases it keeps none,
+// A nameless type is named after its place: the parent's name and then a segment. One that several
+// places share is named after one of them, or after what they have in common, and keeps the name of
+// each place as an alias, so that a shape's second use renames nothing. Past maxAliases it keeps none,
 // since the places of a deep shape multiply.
 const maxAliases = 4
 
+// mostAdded is the most characters that a name adds to that of its component or operation, unless its last segment alone needs more.
+const mostAdded = 30
+
+// valueRoom is how many of those the name of an enum leaves for its constants.
+const valueRoom = 10
+
+// A home is the definition that a type is in.
+type home struct {
+	name string
+	// room is how many characters a name may add.
+	room int
+	// path holds the segments that lead from there to the type.
+	path []string
+}
+
+// shortened returns the names that leave out segments of the path, those that fit first, and then the longest.
+func (h home) shortened() (names []string) {
+	last := len(h.path) - 1
+	if last < 0 {
+		return nil
+	}
+	name := func(segments ...string) string {
+		joined := h.name
+		for _, segment := range segments {
+			if longer := naming.Join(joined, segment); longer != joined {
+				joined = longer
+			} else {
+				joined += "Value"
+			}
+		}
+		return joined
+	}
+	for first := 1; first <= last; first++ {
+		names = append(names, name(h.path[first:]...))
+	}
+	for _, segment := range slices.Backward(h.path[:last]) {
+		names = append(names, name(segment, h.path[last]))
+		for _, word := range slices.Backward(naming.Words(segment)) {
+			names = append(names, name(word, h.path[last]))
+		}
+	}
+	excess := func(name string) int { return max(len(name)-len(h.name)-h.room, 0) }
+	slices.SortStableFunc(names, func(a, b string) int { return excess(a) - excess(b) })
+	return names
+}
+
+// homeAt returns the home of a type in a place.
+func (at namedPlace) home() home {
+	if at.parent == nil {
+		return home{name: at.prefixes[0], room: mostAdded}
+	}
+	h := at.parent.home
+	if last := len(h.path) - 1; at.variant && last >= 0 { // a variant's segment says nothing without that of its union
+		h.path = append(slices.Clip(h.path[:last]), naming.Join(h.path[last], at.segments[0]))
+	} else if at.segments[0] != "" {
+		h.path = append(slices.Clip(h.path), at.segments[0])
+	}
+	if at.isEnum {
+		h.room -= valueRoom
+	}
+	return h
+}
+
+func (at namedPlace) fits(name string) bool {
+	h := at.home()
+	return len(name) <= len(h.name)+h.room || len(h.path) < 2
+}
+
 // maxName is the length from which a parent's name is no longer repeated whole.
-const maxName = 120
+const maxName = 200
 
 // nameNameless names types in waves, each type once all its parents have their names.
 func (p *planner) nameNameless() {
@@ -64,6 +132,7 @@ func (p *planner) nameNameless() {
 type namedPlace struct {
 	place
 	prefixes []string
+	isEnum   bool
 }
 
 // namedPlaces returns the places of t whose parents have names, the best first.
@@ -72,9 +141,9 @@ func (p *planner) namedPlaces(t *Type) []namedPlace {
 	for _, at := range t.places {
 		switch {
 		case at.decl != nil:
-			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}})
+			places = append(places, namedPlace{at, []string{cmp.Or(at.decl.Name, at.decl.hint)}, false})
 		case at.parent.Name != "":
-			places = append(places, namedPlace{at, at.parent.stems})
+			places = append(places, namedPlace{at, at.parent.stems, t.isEnum()})
 		}
 	}
 	slices.SortStableFunc(places, func(a, b namedPlace) int {
@@ -130,7 +199,7 @@ func shortName(t *Type, places []namedPlace) string {
 	if len(places) < 2 {
 		return ""
 	}
-	if t.byKind && len(t.shape.atoms) == 0 {
+	if t.byKind && len(t.shape.atoms) == 0 && len(t.Members) == 2 {
 		var kinds []string
 		for _, member := range t.Members {
 			kinds = append(kinds, kindSegment(member))
@@ -148,24 +217,36 @@ func shortName(t *Type, places []namedPlace) string {
 	names := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 		return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
 	})
-	if !places[0].variant { // no use is preferred to the others
-		return strings.Join(slices.Sorted(slices.Values(names[:min(len(names), 3)])), "Or")
+	if !places[0].variant && (len(names) != 1 || len(naming.Words(strings.TrimSuffix(strings.TrimSuffix(names[0], "Item"), "Value"))) < 2) { // one word, such as Data, says too little
+		return ""
 	}
 	return cmp.Or(names...)
 }
 
-// sharedNames returns more names for a shared type that are not those of one of its places.
-func sharedNames(short string, places []namedPlace) []string {
-	if short == "" || places[0].variant {
+// sharedNames returns names for a type that has the same segment in several places: that,
+// after the words that all the parents end or start with, where those are the name of a definition.
+func (p *planner) sharedNames(places []namedPlace) (names []string) {
+	segment := places[0].segments[0]
+	if len(places) < 2 || segment == "" || slices.ContainsFunc(places, func(at namedPlace) bool { return at.variant || at.segments[0] != segment }) {
 		return nil
 	}
-	common := naming.Words(places[0].prefixes[0])
+	end, start := naming.Words(places[0].prefixes[0]), naming.Words(places[0].prefixes[0])
 	for _, at := range places {
-		for words := naming.Words(at.prefixes[0]); len(common) > len(words) || !slices.Equal(common, words[len(words)-len(common):]); {
-			common = common[1:]
+		words := naming.Words(at.prefixes[0])
+		for len(end) > len(words) || !slices.Equal(end, words[len(words)-len(end):]) {
+			end = end[1:]
+		}
+		for len(start) > len(words) || !slices.Equal(start, words[:len(start)]) {
+			start = start[:len(start)-1]
 		}
 	}
-	return []string{naming.Exported(places[0].join(cmp.Or(strings.Join(common, ""), "Shared"), short)), "Shared" + short}
+	for _, words := range [][]string{end, start} {
+		common := strings.Join(words, "")
+		if name := naming.Exported(places[0].join(common, segment)); p.definitions[common] && (len(words) > 1 || len(end) == 0 || common == places[0].prefixes[0]) && places[0].fits(name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // familyName names a type whose places are one key of several variants of one union.
@@ -191,7 +272,7 @@ func (p *planner) nameWave(wave []*Type) {
 	wanted := map[string]int{}
 	for _, t := range wave {
 		if places[t] = p.namedPlaces(t); places[t] == nil {
-			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}}}
+			places[t] = []namedPlace{{place{segments: []string{kindSegment(t)}}, []string{"Unnamed"}, false}}
 		}
 		if places[t][0].variant {
 			wanted[places[t][0].name(0, 0)]++
@@ -212,12 +293,12 @@ func (p *planner) nameWave(wave []*Type) {
 func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) naming.Claim {
 	best := places[0]
 	own := best.name(0, 0)
-	t.segment, t.doc = best.segments[0], best.doc
+	t.segment, t.doc, t.home = best.segments[0], best.doc, best.home()
 	t.doc.Summary = summary(best, len(places))
 	c := naming.Claim{
 		Source: own + "/" + best.key + "/" + t.signature(), Companions: companionsOf(t),
 		Rank:    len(best.segments) + 1000/len(places), // the more places, the better the right to a short name
-		Choices: append([]string{best.title, shortName(t, places), familyName(places)}, sharedNames(shortName(t, places), places)...),
+		Choices: slices.Concat(resultNames(t, own), []string{best.title, shortName(t, places), familyName(places)}, p.sharedNames(places)),
 		Grant: func(name string) {
 			if t.Name, t.stems = name, []string{name}; name == own {
 				t.stems[0] = best.stem(0)
@@ -227,9 +308,16 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 	if segment := best.segments[0]; !best.variant && segment != "" && naming.Opens(best.prefixes[0], segment) {
 		c.Choices = append(c.Choices, segment) // OptionsDefinition's key "options" would say it twice
 	}
+	if !best.fits(own) && !contested {
+		c.Choices = append(c.Choices, t.home.shortened()...)
+	}
 	switch {
 	case contested: // all pass over the name, for one that tells them apart
 		for i := 1; i < len(best.segments); i++ {
+			if at := best; !best.fits(best.name(0, i)) {
+				at.segments = best.segments[i:]
+				c.Choices = append(c.Choices, at.home().shortened()...)
+			}
 			c.Choices = append(c.Choices, best.name(0, i))
 		}
 		c.Choices = append(c.Choices, own, own+kindSegment(t))
@@ -252,6 +340,14 @@ func (p *planner) claimNameless(t *Type, places []namedPlace, contested bool) na
 		at = source.Pos
 	}
 	return p.overridable(c, "", chosen, at)
+}
+
+// resultNames returns the names of a method's result, where that of its place would not do as well.
+func resultNames(t *Type, own string) []string {
+	if t.method == "" || (naming.Opens(own, t.method) && !naming.Repeats(own) && own != t.method+"Result") {
+		return nil
+	}
+	return []string{t.method + "Result", t.method + "Response", t.method + "Outcome"}
 }
 
 // signature tells t from a sibling that nothing in their names does.
@@ -291,13 +387,15 @@ func summary(at namedPlace, places int) string {
 }
 
 func (p *planner) addAliases(t *Type, places []namedPlace) {
-	if len(places) == 1 && places[0].name(0, 0) != t.Name {
+	if len(places) == 1 && places[0].name(0, 0) != t.Name && !slices.Contains(resultNames(t, places[0].name(0, 0)), t.Name) {
 		return // it has a name of the user's choice, or lost this one to a rival
 	}
 	stems := map[string]string{}
 	for _, at := range places {
 		for i := range at.prefixes {
-			if name := at.name(i, 0); name != t.Name {
+			if name := at.name(i, 0); name != t.Name && !at.fits(name) {
+				continue
+			} else if name != t.Name {
 				if stems[name] = at.stem(i); len(stems) > maxAliases {
 					return
 				}

@@ -76,7 +76,7 @@ func (p *planner) chosenFor(s *model.Schema) string {
 func (p *planner) definitionText(s *model.Schema) string {
 	switch {
 	case s.Name != "":
-		return s.Name
+		return naming.Plain(s.Name)
 	case usableTitle(s.Title) != "":
 		return s.Title
 	case s == p.doc.Root:
@@ -91,6 +91,12 @@ func (p *planner) definitionName(s *model.Schema) string {
 
 func (p *planner) nameDefinitions() {
 	var claims []naming.Claim
+	namesakes := map[string][]*model.Schema{} // of other files
+	for _, d := range p.plan.Decls {
+		if s := d.schema; d.Role != Uses && p.isOfOtherFile(s) {
+			namesakes[p.definitionName(s)] = append(namesakes[p.definitionName(s)], s)
+		}
+	}
 	for _, d := range p.plan.Decls {
 		if d.Role == Uses {
 			continue
@@ -105,7 +111,7 @@ func (p *planner) nameDefinitions() {
 			if p.Name != "" {
 				c.Rank = -2
 			}
-		case len(s.Scope) > 0:
+		case len(s.Scope) > 0 && (!p.isOfOtherFile(s) || len(namesakes[p.definitionName(s)]) == 1):
 			qualifier := naming.Part(s.Scope[len(s.Scope)-1])
 			choices = slices.Insert(choices, 1, qualifier+choices[0])
 		case s.File != p.doc.File:
@@ -115,13 +121,16 @@ func (p *planner) nameDefinitions() {
 			}
 			qualifier := fileQualifier(s, err == nil && filepath.Dir(path) == ".")
 			choices, c.Rank = slices.Insert(choices, 1, qualifier+choices[0]), 50
+			if rivals := namesakes[p.definitionName(s)]; len(rivals) > 1 { // none has a better right to the plain name
+				choices[0] = naming.Join(distinguisher(s, rivals), choices[0])
+			}
 		}
 		for _, choice := range slices.Insert(choices, len(choices)-len(naming.Choices(text))+2, choices[0]+"Type") {
 			c.Choices = append(c.Choices, naming.Exported(choice))
 		}
 		c.Grant = func(name string) {
-			if d.Name = name; d.Role == Defines {
-				t.Name, t.stems, t.segment = name, []string{name}, name
+			if d.Name, p.definitions[name] = name, true; d.Role == Defines {
+				t.Name, t.stems, t.segment, t.home = name, []string{name}, name, p.homeOf(s, name)
 			}
 		}
 		switch {
@@ -133,6 +142,41 @@ func (p *planner) nameDefinitions() {
 		claims = append(claims, p.overridable(c, "", p.chosenFor(s), s.Pos))
 	}
 	p.scope.Settle(claims)
+}
+
+// isOfOtherFile reports whether s is another file, or one of the definitions at the top of one.
+func (p *planner) isOfOtherFile(s *model.Schema) bool {
+	return s.File != p.doc.File && (len(s.Scope) == 0 || slices.Equal(s.Scope, []string{model.Stem(s.File)}))
+}
+
+// homeOf returns the name of the component or the operation that a definition is, or is a part of.
+func (p *planner) homeOf(s *model.Schema, name string) home {
+	at := home{name: name, room: mostAdded}
+	if strings.HasPrefix(s.Pointer, "/paths/") || strings.HasPrefix(s.Pointer, "/webhooks/") {
+		at.room -= len(bodySuffix.FindString(name))
+	}
+	return at
+}
+
+var bodySuffix = regexp.MustCompile(`(Request|Response|Params|Event|Item|Result)(\d\w\w|Default)?$`)
+
+// distinguisher returns the last part of the path of s that none of its namesakes in other files has in that place.
+func distinguisher(s *model.Schema, namesakes []*model.Schema) string {
+	parts := func(s *model.Schema) []string {
+		all := append(strings.Split(filepath.ToSlash(filepath.Dir(s.File)), "/"), model.Stem(s.File))
+		slices.Reverse(all)
+		return all
+	}
+	own := parts(s)
+	for i, part := range own {
+		if naming.Words(part) != nil && !slices.ContainsFunc(namesakes, func(other *model.Schema) bool {
+			theirs := parts(other)
+			return other != s && i < len(theirs) && theirs[i] == part
+		}) {
+			return naming.Part(part)
+		}
+	}
+	return ""
 }
 
 // fileQualifier tells s, from another file, from a definition of the same name. A whole file is
@@ -216,6 +260,9 @@ func (p *planner) nameFields(t *Type, prefix string) {
 		return
 	}
 	scope := naming.Scope{"MarshalJSON": true, "UnmarshalJSON": true, "MarshalCBOR": true, "UnmarshalCBOR": true, "Rest": t.Form == Tuple}
+	if slices.Contains(p.Tags, yamlTag) {
+		scope["MarshalYAML"], scope["UnmarshalYAML"] = true, true
+	}
 	if t.HoldsSecret { // without these methods the secret would be printed
 		scope["String"], scope["GoString"], scope["LogValue"] = true, true, true
 	}

@@ -32,6 +32,8 @@ type Plan struct {
 	Unknowns []*Type
 	// Imports holds the paths of the packages that bound types come from.
 	Imports []string
+	// YAML is set where the types have methods for YAML libraries.
+	YAML bool
 	// Tolerant is set where the codecs accept what a newer peer sends.
 	Tolerant bool
 
@@ -56,6 +58,8 @@ type Decl struct {
 	// Table names the table for Ref, where anything needs one. OwnTable is set where that is not the table of a declared type.
 	Table    string
 	OwnTable bool
+	// Direction is that of a body of an HTTP operation, which its table then has: Received for a request. It is 0 for any other type.
+	Direction model.Direction
 	// Shortcut is set where inlined code is tried before the engine. It is then so for every Decl with that Table.
 	Shortcut bool
 	// Predicate names the function that checks a scalar, and Match the one that visits a union.

@@ -17,7 +17,9 @@ type planner struct {
 	problems diag.Problems
 
 	facts
-	named     map[*model.Schema]bool // keeps its own identity, and gets a Decl
+	named map[*model.Schema]bool // keeps its own identity, and gets a Decl
+	// nonNull holds the other alternative of each definition that is that or null, which is not shared with a definition that looks the same.
+	nonNull   map[*model.Schema]bool
 	canonical map[*model.Schema]*model.Schema
 	byContent map[string]*model.Schema
 	serials   map[*model.Schema]int
@@ -37,11 +39,12 @@ type planner struct {
 	null     *Type
 	never    *Type
 
-	types      []*Type // those reachable from a Decl
-	guarantees map[*Type]guarantees
-	scope      naming.Scope
-	final      naming.Scope    // the names after renaming
-	renamed    map[string]bool // the keys of Rename that were used
+	types       []*Type // those reachable from a Decl
+	guarantees  map[*Type]guarantees
+	scope       naming.Scope
+	final       naming.Scope    // the names after renaming
+	definitions naming.Scope    // the names of those
+	renamed     map[string]bool // the keys of Rename that were used
 
 	work    int
 	working diag.Pos
@@ -59,12 +62,12 @@ func newPlanner(d *model.Document, options Options) *planner {
 	return &planner{
 		Options: options, doc: d, facts: newFacts(d.All), plan: Plan{Tolerant: options.Tolerant, foreign: map[location]*Binding{}},
 		bound: map[*model.Schema]*Binding{}, boundFormats: map[string]*Binding{}, imported: map[string]*Binding{}, discriminating: map[*model.Schema]bool{},
-		named: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
+		named: map[*model.Schema]bool{}, nonNull: map[*model.Schema]bool{}, canonical: map[*model.Schema]*model.Schema{}, byContent: map[string]*model.Schema{},
 		serials: map[*model.Schema]int{}, shapes: map[*model.Schema]shape{}, cores: map[string]*Type{},
 		opaque:     &Type{Form: Opaque, Kinds: impl.AnyKind},
 		null:       &Type{Form: Null, Kinds: impl.Null},
 		never:      &Type{Form: Opaque, Check: &model.Schema{}},
-		guarantees: map[*Type]guarantees{}, scope: naming.Scope{}, final: naming.Scope{}, renamed: map[string]bool{},
+		guarantees: map[*Type]guarantees{}, scope: naming.Scope{}, final: naming.Scope{}, definitions: naming.Scope{}, renamed: map[string]bool{},
 		secrets: model.Secrets{}, nearSecret: model.Reaching(d.All, (*model.Schema).IsMarkedSecret),
 		working: diag.Pos{File: d.File, Line: 1, Col: 1},
 	}
@@ -97,6 +100,12 @@ func (p *planner) resolveDefinitions() {
 		if !p.named[s] {
 			p.named[s] = true
 			p.plan.Decls = append(p.plan.Decls, &Decl{schema: s, Doc: docOf(s)})
+		}
+	}
+	for s := range p.named {
+		if both := s.Under(model.KeyAnyOf | model.KeyOneOf); len(both) == 2 && (both[0].Kinds == impl.Null) != (both[1].Kinds == impl.Null) {
+			other := both[impl.One(both[0].Kinds == impl.Null)]
+			p.nonNull[other] = other.Has(model.KeyProperties|model.KeyEnum) != 0
 		}
 	}
 	p.dropImported()

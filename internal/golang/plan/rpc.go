@@ -142,7 +142,16 @@ func (p *planner) nameMethods() {
 	}
 	scope.Settle(claims)
 	slices.SortFunc(methods, func(a, b *RPCMethod) int { return cmp.Compare(a.Name, b.Name) })
+	uses := map[*Type]int{}
 	for _, m := range methods {
+		if m.Result != nil {
+			t := m.Result.Ref.Type
+			if uses[t]++; uses[t] > 1 {
+				t.method = ""
+			} else {
+				t.method = m.Name
+			}
+		}
 		suggest(m.Params, hintFor(m.Source.Params, m.Name+"Params"))
 		suggest(m.Result, hintFor(m.Source.Result, m.Name+"Result"))
 	}

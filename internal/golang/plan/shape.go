@@ -102,6 +102,9 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 	if apart {
 		own = own.Without(model.KeyIf)
 	}
+	if own.Has(model.Constraints&^model.KeyType) == model.KeyEnum && p.onlyRepeats(own.Enum, s) {
+		own = own.Without(model.KeyEnum)
+	}
 	if !p.onlyKinds(own) || (p.keepsIdentity(schema) && len(s.atoms)+len(schema.AnyOf)+len(schema.OneOf) == 0) {
 		s.atoms = append(s.atoms, p.newAtom(own, schema))
 	}
@@ -122,6 +125,13 @@ func (p *planner) shapeOf(schema *model.Schema) shape {
 	return s
 }
 
+// onlyRepeats reports whether values holds all those of s, which is an enum of several.
+func (p *planner) onlyRepeats(values []wire.Value, s shape) bool {
+	own, complete := p.listing(s)
+	return complete && len(own) > 1 && p.spend(len(values)*len(own)/8) &&
+		!slices.ContainsFunc(own, func(l listed) bool { return !slices.Contains(values, l.value) })
+}
+
 // isBound reports whether s, which may be nil, is bound to a Go type or only refers to a schema that is.
 func (p *planner) isBound(s *model.Schema) bool {
 	return s != nil && len(p.bound) > 0 && (p.bound[s] != nil || slices.ContainsFunc(s.Conjuncts(), p.isBound))
@@ -134,11 +144,12 @@ func (p *planner) onlyKinds(s *model.Schema) bool {
 
 // hintsAtType reports whether an annotation of s asks for another Go type than its keywords do.
 func (p *planner) hintsAtType(s *model.Schema) bool {
-	return p.formatBinding(s, impl.AnyKind) != nil || s.Annotation("_enum") != nil || s.Annotation(model.ExactIntegersKey).IsTrue()
+	return p.formatBinding(s, impl.AnyKind) != nil || s.Annotation("_enum") != nil || s.Annotation(model.ExactIntegersKey).IsTrue() ||
+		s.Annotation(model.OneWayKey) != nil || s.Annotation(model.TagAliasKey) != nil
 }
 
 func (p *planner) keepsIdentity(s *model.Schema) bool {
-	return p.named[s] || s.GoTypeName != "" || p.bound[s] != nil
+	return p.named[s] || p.nonNull[s] || s.GoTypeName != "" || p.bound[s] != nil
 }
 
 func (p *planner) newAtom(part, source *model.Schema) *atom {
@@ -181,7 +192,7 @@ var shaping = model.Constraints | model.KeyTitle | model.KeyGoName | model.KeyFo
 func (p *planner) contentOf(s *model.Schema) string {
 	var hints string
 	if p.hintsAtType(s) {
-		hints = annotationsText(s, "contentEncoding", "_enum", "enumDescriptions", model.ExactIntegersKey)
+		hints = annotationsText(s, "contentEncoding", "_enum", "enumDescriptions", model.ExactIntegersKey, model.OneWayKey, model.TagAliasKey)
 	}
 	return hints + s.Content(shaping, func(under model.Keywords, part *model.Schema) string {
 		if under == model.KeyRef {

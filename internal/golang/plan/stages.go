@@ -2,10 +2,6 @@ package plan
 
 import "github.com/protogen/protogen/internal/schema/model"
 
-// ForConfig plans the package of a gen.Config. Package gen sets it, so that the command can have
-// the generator's own plan although gen exports none.
-var ForConfig func(config any) (*Plan, error)
-
 // Make plans the package for d. An error is a diag.Problems.
 //
 // The example that the stages follow is

@@ -155,7 +155,7 @@ func (j symbolJudge) check(t *testing.T, c gen.Config) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := plan.ForConfig(c)
+	p, err := gen.Plan(c)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,10 +7,23 @@ func (t *Type) Table() string { return "tableOf" + t.Name }
 
 // nameTables finds the table for each Decl that a codec, a predicate or a stub needs one for.
 func (p *planner) nameTables() {
+	definers := map[*Type]*Decl{}
 	for _, d := range p.plan.Decls {
+		if d.Role == Defines {
+			definers[d.Ref.Type] = d
+		}
+		if d.Role != Uses {
+			d.Direction = p.doc.Bodies[d.schema]
+		}
+	}
+	for _, d := range p.plan.Decls {
+		if definer := definers[d.Ref.Type]; definer != nil && d.Codec != "" && definer.Direction != d.Direction {
+			d.Table, d.OwnTable = p.scope.Fresh("tableFor"+d.Name), true
+			continue
+		}
 		switch t := d.Ref.Type; {
 		case d.Codec == "" && d.Predicate == "" && !d.inStubs:
-		case t.Name != "" && d.Ref == Ref{Type: t}:
+		case t.Name != "" && d.Ref == Ref{Type: t} && (d.Direction == 0 || d.Role == Defines):
 			d.Table = t.Table()
 		default:
 			d.Table, d.OwnTable = p.scope.Fresh("tableFor"+d.Name), true
@@ -73,7 +86,9 @@ func (t *Type) canInline() bool {
 	case Struct, Map:
 		const maskedKeys = 64
 		if len(t.Fields) > maskedKeys || len(t.Groups) > 1 || (t.Groups != nil && !t.Groups[0].TakesAnything() && (t.Form != Map || !t.Groups[0].takesAnyKey())) ||
-			slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Conditional || f.Forbidden || f.Fill != "" }) {
+			slices.ContainsFunc(t.Fields, func(f *Field) bool {
+				return f.Conditional || f.Forbidden || f.Fill != "" || f.WriteOnly || f.RequiredIn != 0
+			}) {
 			return false
 		}
 	}

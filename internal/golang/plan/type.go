@@ -138,6 +138,9 @@ type Type struct {
 	places  []place
 	segment string // the end of the name, that says what the type is to its parent
 	doc     Doc
+	home    home
+	// method is the one whose result the type is, if there is just one.
+	method string
 
 	// Set by findReused.
 
@@ -174,6 +177,11 @@ type Field struct {
 	Fill string
 	// DropInvalid is set on a key whose invalid value a tolerant decoder takes for the zero value.
 	DropInvalid bool
+	// Alias is another text that is read as the one value of a Fixed key, or is empty.
+	Alias string
+	// WriteOnly is set on a key that no response carries. RequiredIn is the direction in which a key that is not Required must be present.
+	WriteOnly  bool
+	RequiredIn model.Direction
 	// Secret is set where the key's value may not be shown.
 	Secret bool
 	// Getter names the method that gives Default for an absent key. PlainDefault says that Go has a literal for that.

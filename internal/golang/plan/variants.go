@@ -116,9 +116,20 @@ func (p *planner) variantSegments(union *Type, shared guarantees, b branch) (seg
 	case texts != "":
 		segments = []string{texts, texts + others, texts + title, texts + extends, texts + apart}
 	default:
-		segments = []string{title, extends, others, strings.Join(keys[:min(3, len(keys))], ""), apart, kind, optionalPart(b.typ)}
+		segments = []string{title, extends, others, fewKeys(keys), strings.Join(keys[:min(3, len(keys))], ""), apart, kind, optionalPart(b.typ)}
 	}
 	return slices.Compact(slices.DeleteFunc(segments, func(s string) bool { return s == "" })), words
+}
+
+// fewKeys joins the first three keys, or fewer where those would make a long name.
+func fewKeys(keys []string) (joined string) {
+	for i, key := range keys[:min(3, len(keys))] {
+		if i > 0 && len(joined+key) > mostAdded {
+			break
+		}
+		joined += key
+	}
+	return joined
 }
 
 // arraySegments names an array by its element where that is a short word, and otherwise only in a clash.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/protogen/protogen/internal/schema/model"
@@ -14,6 +15,9 @@ type Exchange struct {
 	// From is the side that sends a method. It is empty for an operation.
 	From string
 	Legs []Leg
+	// HTTP is set for an operation over HTTP, and FromHost where the described application makes its request, as for a webhook.
+	HTTP     *model.Endpoint
+	FromHost bool
 }
 
 // A Leg is one message of an exchange.
@@ -40,6 +44,7 @@ func (c *Catalog) Other(side string) string {
 func (c *Catalog) Carried() []*model.Schema {
 	var schemas []*model.Schema
 	for _, e := range c.Exchanges {
+		schemas = append(schemas, slices.DeleteFunc(e.HTTP.Schemas(), func(s *model.Schema) bool { return s == nil })...)
 		for _, leg := range e.Legs {
 			if leg.Schema != nil {
 				schemas = append(schemas, leg.Schema)
@@ -83,7 +88,7 @@ func (c *Catalog) addMethod(m *model.RPCMethod) {
 }
 
 func (c *Catalog) addOperation(operation *model.Operation) {
-	e := &Exchange{Label: operation.Label, Noun: "operation"}
+	e := &Exchange{Label: operation.Label, Noun: "operation", HTTP: operation.HTTP, FromHost: operation.HTTP != nil && operation.HTTP.FromHost}
 	for _, m := range operation.Messages {
 		leg := Leg{m.Role, c.Sides[0], m.Schema, m.Optional}
 		if m.Direction == model.Sent {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"iter"
 	"math/big"
 	"regexp"
 	"slices"
@@ -27,16 +28,49 @@ type yamlParser struct {
 // version12 finds the last digit of a directive "%YAML 1.2", which the library refuses.
 var version12 = regexp.MustCompile(`\A(?:(?:[ \t]*(?:#.*)?|%TAG.*)\r?\n)*%YAML[ \t]+1\.(2)\s`)
 
-func parseYAML(file string, data []byte) (*Node, error) {
+// openYAML returns a parser of data, and the library's decoder of its documents.
+func openYAML(file string, data []byte) (*yamlParser, *yaml.Decoder, error) {
 	if at := version12.FindSubmatchIndex(data); at != nil {
 		data = slices.Concat(data[:at[2]], []byte("1"), data[at[3]:])
 	}
 	// The library builds its whole tree at once, so the values are estimated first: each needs a line or a comma.
 	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("\n")) > MaxValues {
-		return nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "the file has more than the limit of %d lines and commas for YAML; save it as JSON", MaxValues)
+		return nil, nil, diag.Problemf(diag.Pos{File: file, Line: 1, Col: 1}, "the file has more than the limit of %d lines and commas for YAML; save it as JSON", MaxValues)
 	}
-	p := &yamlParser{file: file, data: data}
-	documents := yaml.NewDecoder(bytes.NewReader(data))
+	return &yamlParser{file: file, data: data}, yaml.NewDecoder(bytes.NewReader(data)), nil
+}
+
+// YAMLDocuments yields each document of a file that has any content. It ends after an error.
+func YAMLDocuments(file string, data []byte) iter.Seq2[*Node, error] {
+	return func(yield func(*Node, error) bool) {
+		text, err := textfile.Text(file, data)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		p, documents, err := openYAML(file, text)
+		for err == nil {
+			var document yaml.Node
+			if err = documents.Decode(&document); errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				err = p.problem(err)
+			} else if content := document.Content; len(content) != 1 || content[0].ShortTag() != "!!null" || content[0].Value != "" {
+				var root *Node
+				if root, err = p.value(&document, 0); err == nil && !yield(root, nil) {
+					return
+				}
+			}
+		}
+		yield(nil, err)
+	}
+}
+
+func parseYAML(file string, data []byte) (*Node, error) {
+	p, documents, err := openYAML(file, data)
+	if err != nil {
+		return nil, err
+	}
 	var first, second yaml.Node
 	if err := documents.Decode(&first); err != nil {
 		return nil, p.problem(err)

@@ -92,7 +92,9 @@ func (r *reader) discriminator(v *doc.Node) {
 				d.Mapping = append(d.Mapping, model.Mapping{Value: m.Key, Schema: target})
 			}
 		}
-		r.Pending(r.s).Discriminator = d
+		if r.Pending(r.s).Discriminator = d; v.Get("defaultMapping") != nil {
+			r.Pending(r.s).DefaultVariant = r.mappedSchema(v.Get("defaultMapping"))
+		}
 	case d.Property != "" && r.s.Has(model.KeyOneOf|model.KeyAnyOf) != 0:
 		d.Mapping, r.s.Discriminator = r.mappedMembers(mapping), d
 	}
@@ -101,7 +103,11 @@ func (r *reader) discriminator(v *doc.Node) {
 // mappedSchema loads what a value of a mapping names: a component by its name, or a reference.
 func (r *reader) mappedSchema(v *doc.Node) *model.Schema {
 	for _, f := range []*file{r.at.file, r.main} {
-		if node, err := r.follow(f.root, "/components/schemas/"+model.Token(v.Text)); err == nil {
+		table := "/components/schemas/"
+		if f.format != nil && f.format.Name == "Swagger" {
+			table = "/definitions/"
+		}
+		if node, err := r.follow(f.root, table+model.Token(v.Text)); err == nil {
 			return r.schema(node)
 		}
 	}

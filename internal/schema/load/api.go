@@ -15,25 +15,28 @@ import (
 // the rest says which way that part travels and what extends it. Faults in the rest are held back.
 func (l *loader) readAPI(d *model.Document) {
 	f := l.main
-	contents := f.format.Read(api.Site{Node: f.root, File: f.path}, frontLoader{l})
+	contents := f.format.Read(api.Site{Node: f.root, File: f.path}, frontLoader{l}, l.WholeOperations)
 	d.Root = l.New(f.root.Pos, f.path, "")
 	d.Root.Title, d.Root.Description, d.Defs = contents.Title, contents.Description, contents.Defs
 	for _, node := range f.defs {
-		d.Defs = append(d.Defs, l.schema(node))
+		if s := l.schema(node); f.format.Name != "Swagger" || s.Scope != nil { // its own definitions are its components
+			d.Defs = append(d.Defs, s)
+		}
 	}
 	if d.RPC == nil {
 		d.RPC = contents.RPC
 	}
 	l.Requests, l.Responses, l.Components = contents.Requests, contents.Responses, d.Defs
-	if l.partial() && len(d.Defs) > 0 {
+	d.API, d.Bodies, l.owned = &contents.API, contents.Bodies, contents.Owned
+	if l.partial() && (len(d.Defs) > 0 || contents.Operations != nil) {
 		l.held = map[diag.Pos]findings{}
 		d.RPC = l.selectedTable(d.RPC, d.RPC == contents.RPC, d.Defs)
 		return
 	}
 	l.Problems, l.Warnings = append(l.Problems, contents.Problems...), append(l.Warnings, contents.Warnings...)
-	d.API, d.Services = &contents.API, l.services(f)
-	referred := slices.ContainsFunc(contents.Operations, func(op *model.Operation) bool { return op.Messages != nil })
-	if len(d.Defs) == 0 && !referred && d.RPC == nil && len(l.Problems) == 0 && !l.partial() {
+	d.Services = l.services(f)
+	usable := slices.ContainsFunc(contents.Operations, func(op *model.Operation) bool { return op.Messages != nil || op.HTTP != nil })
+	if len(d.Defs) == 0 && !usable && d.RPC == nil && len(l.Problems) == 0 && !l.partial() {
 		l.Problems.Addf(f.root.Pos, "this %s document has no JSON schema, in its components or in its operations", f.format)
 		for _, skipped := range contents.Warnings {
 			l.Problems = append(l.Problems, skipped.Problem)

@@ -97,7 +97,7 @@ PUT /loads: response 4xx out ListLoadsResponse4XX
 GET /loads/{id}: response 200 out Load
 GET /loads/{id}: response 404 out GetLoadsByIDResponse404
 webhook POST late: request out PostLateRequest`)
-	want(t, files.says(load.Options{}), `s.yaml:14:48: a payload of "application/xml" is skipped: only JSON is generated`)
+	want(t, files.says(load.Options{}), "")
 	want(t, defNames(files.mustLoad(t, load.Options{Select: []string{"Load", "createLoadResponse"}})), "Load CreateLoadResponse")
 }
 
@@ -106,7 +106,7 @@ func TestAPartLoadsThoughTheRestIsBroken(t *testing.T) {
 	if d := files.mustLoad(t, load.Options{Select: []string{"A"}}); len(d.All) != 3 || len(d.Warnings) != 1 {
 		t.Errorf("%d schemas, and the warnings %v", len(d.All), d.Warnings)
 	}
-	for problems, options := range map[int]load.Options{2: {Select: []string{"C"}}, 3: {}} {
+	for problems, options := range map[int]load.Options{1: {Select: []string{"C"}}, 2: {}} {
 		if got := files.says(options); strings.Count(got, "s.yaml:1:") != problems {
 			t.Errorf("want %d problems, got %s", problems, got)
 		}
@@ -326,7 +326,7 @@ func TestFaultsOfDocuments(t *testing.T) {
 	for text, says := range map[string]string{
 		`{asyncapi: 1.2.0, info: {}}`:                                              `1:12: AsyncAPI 1.2 is not supported`,
 		`{openapi: 3.0.0, paths: {}}`:                                              `1:1: this OpenAPI 3.0 document has no JSON schema`,
-		`{openapi: 3.0.0, paths: []}`:                                              `1:25: "paths" needs an object here, not an array`,
+		`{openapi: 3.0.0, paths: [], components: {schemas: {A: {}}}}`:              `1:25: "paths" needs an object here, not an array, and is ignored`,
 		`{openapi: 3.0.0, paths: {/a: {$ref: "#/paths/~1a"}}}`:                     `1:37: cannot resolve $ref "#/paths/~1a": it leads back to itself`,
 		`{asyncapi: 3.0.0, info: {}, operations: {a: {action: publish}}}`:          `1:45: an operation needs an "action"`,
 		`{openrpc: 1.0.0, methods: [name: a, name: a]}`:                            `1:37: two methods are named "a"`,

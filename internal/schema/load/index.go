@@ -36,6 +36,8 @@ type place struct {
 	pointer  string
 	name     string
 	scope    []string
+	// outermost is what "#" means to $recursiveRef in an API document: the nearest schema with a $recursiveAnchor, or else the whole component.
+	outermost *doc.Node
 	// sameAs is the first of several identical schemas with one $id, and repeated is
 	// set on everything inside the others.
 	sameAs   *doc.Node
@@ -68,7 +70,9 @@ func (l *loader) index(node *doc.Node, p place) {
 		p.dialect = l.dialectOf(uri.Text, &p).dialect
 		p.api = inAPI
 	}
-	l.identify(node, &p)
+	if l.identify(node, &p); p.api && node != p.file.root && (p.outermost == nil || node.Get("$recursiveAnchor").IsTrue()) {
+		p.outermost = node
+	}
 	l.places[node] = &p
 	for _, m := range node.Members {
 		holds := keywords[m.Key].holds
@@ -133,6 +137,9 @@ var plainName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
 // identify registers node's $id and anchors.
 func (l *loader) identify(node *doc.Node, p *place) {
 	id := node.Get("$id")
+	if node == p.file.root && p.file.format != nil {
+		id = cmp.Or(node.Get("$self"), id)
+	}
 	if p.plainID && id == nil {
 		id = node.Get("id")
 	}

@@ -97,6 +97,8 @@ func init() {
 		"$dynamicRef":           {},
 		"$recursiveRef":         {},
 
+		"contentSchema": {annotation: true, holds: schemas, read: (*reader).keep},
+
 		"readOnly":  {annotation: true, read: (*reader).keepFlag},
 		"writeOnly": {annotation: true, read: (*reader).keepFlag},
 	}
@@ -104,7 +106,7 @@ func init() {
 		keywords[name] = keyword{annotation: true}
 	}
 	for _, name := range []string{
-		"$comment", "contentEncoding", "contentMediaType", "contentSchema", "discriminator", "example", "externalDocs", "markdownDescription", "_enum", "enumDescriptions",
+		"$comment", "contentEncoding", "contentMediaType", "discriminator", "example", "externalDocs", "markdownDescription", "_enum", "enumDescriptions",
 	} {
 		keywords[name] = keyword{annotation: true, read: (*reader).keep}
 	}

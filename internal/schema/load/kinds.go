@@ -28,6 +28,8 @@ func (r *reader) kinds(v *doc.Node) {
 		case name.Kind == doc.Null:
 			r.Problems.Addf(name.Pos, `the type "null" needs its quotes`)
 		case !r.is(name, doc.String):
+		case name.Text == "file" && r.at.api: // as Swagger has it
+			r.s.Kinds, r.s.Format = r.s.Kinds|impl.String, "binary"
 		case i < 0:
 			r.Problems.Addf(name.Pos, "unknown type %q%s", name.Text, diag.Suggest(name.Text, typeNames))
 		default:
@@ -60,7 +62,7 @@ func (r *reader) warnOfLostValues() {
 	if values == nil || kinds == impl.AnyKind || kinds == 0 {
 		return
 	}
-	if r.get("nullable").IsTrue() {
+	if r.get("nullable").IsTrue() || r.node.Get("x-nullable").IsTrue() {
 		kinds |= impl.Null
 	}
 	for _, v := range values.Items {

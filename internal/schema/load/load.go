@@ -4,13 +4,10 @@ package load
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/ecma"
-	"github.com/protogen/protogen/internal/schema/front/api"
 	"github.com/protogen/protogen/internal/schema/lower"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -35,6 +32,8 @@ type Options struct {
 	OtherPatches map[string][]string
 	// RPC is the path of a method table, or the name of the conventions that give one.
 	RPC string
+	// WholeOperations also loads the parameters and headers of HTTP operations, and their bodies that are not JSON.
+	WholeOperations bool
 	// AsTheyTravel keeps a readOnly property required in responses, and a writeOnly one in requests,
 	// also where both use its schema. Each then has a copy, so it does not suit Go types.
 	AsTheyTravel bool
@@ -47,6 +46,11 @@ type loader struct {
 	selecting bool
 	// held holds the faults of each schema until it is known to be wanted. Where it is nil, all are.
 	held map[diag.Pos]findings
+
+	// offered holds the names that a selection can have, and sought those that it has and the main file lacks.
+	offered, sought []string
+	// owned holds the definitions that are named after each operation.
+	owned map[*model.Operation][]*model.Schema
 
 	main       *file
 	files      map[string]*file
@@ -103,9 +107,11 @@ func File(path string, options Options) (*model.Document, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	l.readAll()
+	l.selectFromOtherFiles(d)
 	if err := l.refuseOtherFiles(chosen).Err(); err != nil {
 		return nil, err
 	}
+	l.MainFile = l.main.path
 	if rebound := l.Bind(); rebound || l.held != nil {
 		l.Keep(d.Roots())
 	}
@@ -132,7 +138,7 @@ func (l *loader) choose(d *model.Document) ([]*doc.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.Root, d.Defs = l.schema(node), nil
+		d.Root, d.Defs, d.API = l.schema(node), nil, nil
 		return []*doc.Node{node}, nil
 	case f.format != nil:
 		return nil, nil
@@ -143,45 +149,6 @@ func (l *loader) choose(d *model.Document) ([]*doc.Node, error) {
 	}
 	d.Services = l.services(f)
 	return []*doc.Node{f.root}, nil
-}
-
-func (l *loader) selectDefinitions(d *model.Document) (pointed []*doc.Node) {
-	f, offered := l.main, d.Defs
-	var names []string
-	for _, s := range offered {
-		names = append(names, s.Name)
-	}
-	for _, node := range f.defs {
-		names = append(names, l.places[node].name)
-	}
-	d.Root, d.Defs = nil, nil
-	for _, want := range l.Select {
-		i := slices.Index(names, want)
-		if i < 0 && f.format != nil && !strings.HasPrefix(want, "#") { // as Go spells it, or the operation's id
-			i = slices.IndexFunc(names, func(name string) bool { return api.Fold(name) == api.Fold(want) })
-		}
-		var node *doc.Node
-		switch {
-		case i >= len(offered):
-			d.Defs = append(d.Defs, l.schema(f.defs[i-len(offered)]))
-			continue
-		case i >= 0:
-			d.Defs = append(d.Defs, offered[i])
-			continue
-		case strings.HasPrefix(want, "#"):
-			node, _ = l.follow(f.root, want[1:])
-		}
-		if node == nil {
-			l.Problems.Addf(f.root.Pos, "no definition is named %q%s%s", want, diag.Suggest(want, names), l.otherFileHint())
-			continue
-		}
-		s := l.schema(node)
-		if want == "#" {
-			d.Root = s
-		}
-		d.Defs, pointed = append(d.Defs, s), append(pointed, node)
-	}
-	return pointed
 }
 
 // schema returns the Schema for an indexed node. Its keywords are read later, so that

@@ -17,7 +17,6 @@ func TestFilesThatAreNoSchema(t *testing.T) {
 		`{name: a, version: 1.0.0, type: module, dependencies: {b: "^1"}}`: "package.json",
 		`{metaData: {version: "3.17"}, requests: [], structures: []}`:      "Language Server Protocol",
 		`{type: record, name: A, fields: [{name: a, type: string}]}`:       "an Avro schema",
-		`{swagger: "2.0", info: {}, paths: {}}`:                            "Swagger 2.0",
 		`{$schema: "https://example.com/config.json", port: 80}`:           `follows the schema "https://example.com/config.json"`,
 		`{order: 1, items: [{sku: a}]}`:                                    `data, with keys such as "order"`,
 		`{type: FeatureCollection, features: []}`:                          `data, with keys such as "features"`,

@@ -102,7 +102,6 @@ var signatures = []struct {
 	keys []string
 	kind string
 }{
-	{[]string{"swagger", "info"}, "a Swagger 2.0 document, which can be converted to OpenAPI 3"},
 	{[]string{"metaData", "structures"}, "a meta-model of the Language Server Protocol, which has a format of its own"},
 	{[]string{"lockfileVersion"}, "an npm lock file"},
 	{[]string{"name", "version"}, "a package manifest, such as npm's package.json"},

@@ -29,6 +29,8 @@ func (l *loader) read(s *model.Schema, node *doc.Node) {
 	switch {
 	case node.Kind == doc.Bool && node.Text == "false":
 		s.Kinds = 0
+	case !isSchema(node) && l.places[node].api:
+		l.Warnings.Addf(node.Pos, "a schema must be an object or a boolean, not %s, so any value is accepted here", node.Kind)
 	case !isSchema(node):
 		l.Problems.Addf(node.Pos, "a schema must be an object or a boolean, not %s", node.Kind)
 	}
@@ -44,6 +46,8 @@ func (l *loader) read(s *model.Schema, node *doc.Node) {
 			r.keep(r.member.Value)
 		case r.get(key) == nil && vocabularyOf(key)&at.without == 0:
 			l.Warnings.Addf(r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
+		case r.get(key) != nil && k.read != nil && at.api && !strings.HasPrefix(key, "$") && !strings.HasPrefix(key, "x-go-"):
+			r.readOrIgnore(k)
 		case r.get(key) != nil && k.read != nil:
 			k.read(r, r.member.Value)
 		}
@@ -63,7 +67,10 @@ func (r *reader) get(key string) *doc.Node {
 // finish settles the keywords that depend on each other.
 func (r *reader) finish() {
 	s := r.s
-	if nullable := r.get("nullable"); nullable.IsTrue() && r.at.api {
+	if r.at.api {
+		r.inferKinds()
+	}
+	if nullable := r.get("nullable"); r.at.api && (nullable.IsTrue() || r.node.Get("x-nullable").IsTrue()) {
 		r.Pending(s).Nullable = true
 	} else if nullable.IsTrue() {
 		if s.Kinds |= impl.Null; r.get("type") == nil {
@@ -210,6 +217,11 @@ func (r *reader) pattern(source string, pos diag.Pos) *ecma.Pattern {
 		return p
 	}
 	p, err := ecma.Compile(source)
+	if err != nil && r.at.api {
+		if translated, javaErr := ecma.Compile(ecma.FromJava(source)); javaErr == nil {
+			return translated
+		}
+	}
 	if err != nil {
 		r.Problems.Addf(pos, "cannot use pattern %s: %v", strconv.Quote(source[:min(len(source), 200)]), err)
 	}
@@ -239,6 +251,10 @@ func (r *reader) additionalItems(v *doc.Node) {
 func (r *reader) properties(v *doc.Node) {
 	r.table(v)
 	for _, m := range v.Members {
+		if r.at.api && strings.HasPrefix(m.Key, "x-") && !isSchema(m.Value) {
+			r.Warnings.Addf(m.Pos, "%q is no property, since its value is no schema, and is ignored", m.Key)
+			continue
+		}
 		r.s.Properties = append(r.s.Properties, model.Property{Key: m.Key, Schema: r.schema(m.Value)})
 	}
 }

@@ -116,6 +116,9 @@ func (l *loader) loadAnchors() bool {
 // write references from the top of the file even below an $id, so there that is tried next.
 func (l *loader) resolve(ref string, from *place, search bool) (*doc.Node, error) {
 	target, err := l.resolveInResource(ref, from, search)
+	if ref == "#" && from.file.format != nil && target == from.file.root && from.outermost != nil { // the document is no schema
+		return from.outermost, nil
+	}
 	if top := l.places[from.file.root].resource; err != nil && from.api && from.resource != top {
 		outside := *from
 		outside.resource = top

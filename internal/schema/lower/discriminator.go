@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,6 +20,10 @@ type variant struct {
 	listed []wire.Value
 	// values holds those that name it. Where there are none, it may have any but those of others.
 	values, others []wire.Value
+	// alias is the last of values where only the variant's name has put it there, and is otherwise empty.
+	alias string
+	// needsTag is set where an object without the tag belongs to another variant.
+	needsTag bool
 	// unmapped is set on a child that neither a union nor the mapping of its parent mentions.
 	unmapped bool
 }
@@ -57,9 +62,21 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 	parent.Discriminator = &model.Discriminator{Property: d.Property, Decides: true}
 	var (
 		variants []*variant
-		rest     *variant
+		// rest takes the tags that name no child of a parent, and defaultVariant is that of a defaultMapping.
+		rest, defaultVariant *variant
 	)
 	listers, mapped := map[wire.Value]int{}, map[string]bool{}
+	fallback := g.noted(parent).DefaultVariant
+	isFallback := func(member *model.Schema) bool {
+		return fallback != nil && slices.Contains(merged(member)[:min(2, len(merged(member)))], fallback)
+	}
+	if fallback != nil && !slices.ContainsFunc(parent.Under(unionOf(parent)), isFallback) {
+		if parent.OneOf != nil {
+			parent.OneOf = append(parent.OneOf, g.ref(parent, fallback))
+		} else {
+			parent.AnyOf = append(parent.AnyOf, g.ref(parent, fallback))
+		}
+	}
 	members := parent.Under(unionOf(parent))
 	for i := 0; i < len(members); i++ {
 		v := &variant{member: members[i], target: definitionOf(members[i]), property: d.Property}
@@ -71,6 +88,9 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 		}
 		switch nested := v.target.Under(unionOf(v.target)); {
 		case made.bases[v.target]:
+			continue
+		case isFallback(v.member):
+			v.values, defaultVariant = nil, v
 			continue
 		case made.rests[v.target]:
 			rest = v
@@ -94,7 +114,8 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 	var named []wire.Value
 	for _, v := range variants {
 		v.unmapped = rest != nil && d.Mapping != nil && v.values == nil
-		v.settle(listers, mapped)
+		v.needsTag = defaultVariant != nil
+		v.settle(listers, mapped, g.isComponent(v.target))
 		named = append(named, v.values...)
 	}
 	for _, v := range variants {
@@ -105,6 +126,15 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 			for _, value := range v.values {
 				parent.Discriminator.Mapping = append(parent.Discriminator.Mapping, model.Mapping{Value: textOf(value), Schema: v.member})
 			}
+		}
+	}
+	if g.sharesTag(parent, d.Property) { // then the tag does not decide, and the first variant that fits is meant
+		parent.AnyOf, parent.OneOf = parent.Under(unionOf(parent)), nil
+	}
+	if defaultVariant != nil {
+		defaultVariant.others, variants = named, append(variants, defaultVariant)
+		if rest != nil {
+			parent.AnyOf, rest.target.Name, rest = slices.DeleteFunc(parent.AnyOf, func(s *model.Schema) bool { return s == rest.member }), "", nil
 		}
 	}
 	if rest == nil {
@@ -118,6 +148,37 @@ func (g *Graph) variantsOf(parent *model.Schema, made lineage) []*variant {
 	return append(variants, rest)
 }
 
+// isComponent reports whether s is one of the main document's components, which a discriminator knows by name.
+func (g *Graph) isComponent(s *model.Schema) bool {
+	table, _ := path.Split(s.Pointer)
+	return s.Name != "" && s.File == g.MainFile && (table == "/components/schemas/" || table == "/definitions/")
+}
+
+// sharesTag reports whether two alternatives of the oneOf of parent, or of the unions in those, have the same one value for the tag.
+func (g *Graph) sharesTag(parent *model.Schema, property string) bool {
+	if parent.OneOf == nil || parent.AnyOf != nil {
+		return false
+	}
+	owners := map[wire.Value]int{}
+	for i, member := range parent.OneOf {
+		leaves := reach(func(s *model.Schema) []*model.Schema {
+			if target := definitionOf(s); target != parent {
+				return target.Under(unionOf(target))
+			}
+			return nil
+		}, member)
+		for _, leaf := range leaves {
+			if listed := listedFor(leaf, property); g.spend(1, parent, "discriminator") && len(listed) == 1 {
+				if owner, taken := owners[listed[0]]; taken && owner != i {
+					return true
+				}
+				owners[listed[0]] = i
+			}
+		}
+	}
+	return false
+}
+
 // isImpossible reports whether v needs a tag, and others have all that it lists.
 func (v *variant) isImpossible() bool {
 	return v.listed != nil && !slices.ContainsFunc(v.listed, func(value wire.Value) bool { return !slices.ContainsFunc(v.others, value.Equal) }) &&
@@ -127,7 +188,7 @@ func (v *variant) isImpossible() bool {
 // definitionOf follows references from an alternative to the first schema with a name.
 func definitionOf(member *model.Schema) *model.Schema {
 	for _, s := range merged(member) {
-		if s.Name != "" || (s.BareRef() == nil && (s.Has(model.Constraints) != model.KeyAllOf || len(s.AllOf) > 1)) {
+		if s.Name != "" || s.Has(model.Constraints&^(model.KeyType|model.KeyRef|model.KeyAllOf)) != 0 || len(s.Conjuncts()) != 1 {
 			return s
 		}
 	}
@@ -141,13 +202,15 @@ func (v *variant) isNamedBy(m model.Mapping) bool {
 	return m.Schema == v.target || m.Schema.BareRef() == v.target || m.Schema == v.target.BareRef()
 }
 
-// settle completes the values that the mapping gives v. Without any, it goes by its name.
-// A value that it lists and no other variant does names it too.
-func (v *variant) settle(listers map[wire.Value]int, mapped map[string]bool) {
+// settle completes the values that the mapping gives v. It goes by its name too, if it is a
+// component or has no such values. A value that it lists and no other variant does names it too.
+func (v *variant) settle(listers map[wire.Value]int, mapped map[string]bool, isComponent bool) {
 	name, explicit := v.target.Name, v.values != nil
 	if v.listed == nil {
-		if !explicit && name != "" && !mapped[name] {
-			v.values = []wire.Value{v.tagValue(name)}
+		if byName := v.tagValue(name); name != "" && !mapped[name] && (!explicit || (isComponent && v.values[0].Kind() == wire.KindString)) {
+			if v.values = append(v.values, byName); explicit {
+				v.alias = name
+			}
 		}
 		return
 	}
@@ -155,7 +218,7 @@ func (v *variant) settle(listers map[wire.Value]int, mapped map[string]bool) {
 	v.values = nil
 	for _, value := range v.listed {
 		text := textOf(value)
-		if slices.ContainsFunc(named, value.Equal) || (!mapped[text] && (listers[value] == 1 || (!explicit && strings.EqualFold(text, name)))) {
+		if slices.ContainsFunc(named, value.Equal) || (!mapped[text] && (listers[value] == 1 || text == name || (!explicit && strings.EqualFold(text, name)))) {
 			v.values = append(v.values, value)
 		}
 	}
@@ -184,9 +247,9 @@ func (v *variant) needsNarrowing() bool {
 		return false
 	}
 	if v.values == nil {
-		return v.others != nil
+		return v.others != nil && (v.listed == nil || slices.ContainsFunc(v.listed, func(value wire.Value) bool { return slices.Contains(v.others, value) }))
 	}
-	return len(v.values) != len(v.listed)
+	return len(v.values) != len(v.listed) || (v.needsTag && !slices.ContainsFunc(merged(v.member), func(s *model.Schema) bool { return slices.Contains(s.Required, v.property) }))
 }
 
 // ownTargets returns the definitions that are narrowed themselves, so that they stay the Go types
@@ -227,6 +290,12 @@ func (g *Graph) tagOf(v *variant) *model.Schema {
 	if tag.Enum, tag.Const = v.values, len(v.values) == 1; v.values == nil {
 		tag.Not = g.derive(tag, "not")
 		tag.Not.Enum = v.others
+	}
+	if v.alias != "" {
+		tag.Annotations = []doc.Member{{Key: model.TagAliasKey, Pos: tag.Pos, Value: &doc.Node{Kind: doc.String, Pos: tag.Pos, Text: v.alias}}}
+	}
+	if v.needsTag {
+		object.Required = []string{v.property}
 	}
 	object.Properties = []model.Property{{Key: v.property, Schema: tag}}
 	return object

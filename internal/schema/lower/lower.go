@@ -20,6 +20,8 @@ type Graph struct {
 	// Requests and Responses hold an API's messages, in which readOnly and writeOnly count.
 	// Components holds its other schemas, which may be either.
 	Requests, Responses, Components []*model.Schema
+	// MainFile is the file that was asked for.
+	MainFile string
 	// ByDirection gives requests and responses each their own copy of the schemas that they share.
 	ByDirection bool
 
@@ -49,6 +51,11 @@ type Pending struct {
 
 	// Discriminator is one that decides, as written: its mapping may name any schema.
 	Discriminator *model.Discriminator
+	// DefaultVariant is the schema that the discriminator's defaultMapping names.
+	DefaultVariant *model.Schema
+	// InAPI is set on a schema of an API document. LikelyKinds, where it has no "type", is what its other keywords suggest.
+	InAPI       bool
+	LikelyKinds impl.Kind
 	// Nullable lets null pass, whatever the other keywords say.
 	Nullable bool
 }
@@ -75,7 +82,9 @@ func (g *Graph) Pending(s *model.Schema) *Pending {
 // the required properties that travel one way. It reports whether some may have fallen out of use.
 func (g *Graph) Bind() bool {
 	rebound := g.bindDynamic()
+	g.inferKinds()
 	g.discriminate()
+	g.openInherited()
 	g.relaxOneWay()
 	return rebound
 }

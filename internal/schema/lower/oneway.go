@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
@@ -53,6 +54,18 @@ func (g *Graph) separateDirections() {
 	}
 }
 
+// noteOneWay records on s that some keys are required in one direction.
+func noteOneWay(s *model.Schema, keys []string) {
+	for _, key := range keys {
+		list := s.Annotation(model.OneWayKey)
+		if list == nil {
+			list = &doc.Node{Kind: doc.Array, Pos: s.Pos}
+			s.Annotations = append(slices.Clip(s.Annotations), doc.Member{Key: model.OneWayKey, Pos: s.Pos, Value: list})
+		}
+		list.Items = append(list.Items, &doc.Node{Kind: doc.String, Pos: s.Pos, Text: key})
+	}
+}
+
 // relax takes the properties that have an annotation out of "required". The two may stand in
 // different parts of an allOf, or the second in an alternative.
 func (g *Graph) relax(schemas []*model.Schema, annotation string) {
@@ -82,6 +95,12 @@ func (g *Graph) relax(schemas []*model.Schema, annotation string) {
 			// Without its keys, an alternative that is nothing else would fit every object.
 			if part.Has(model.Constraints) == model.KeyRequired && !slices.Contains(merged(s), part) {
 				continue
+			}
+			relaxed := slices.DeleteFunc(slices.Clone(part.Required), func(key string) bool { return !optional[key] })
+			if part.Has(model.Constraints&^model.KeyRequired) != 0 {
+				noteOneWay(part, relaxed)
+			} else if slices.Contains(merged(s), part) {
+				noteOneWay(s, relaxed)
 			}
 			if part.Required = slices.DeleteFunc(slices.Clone(part.Required), func(key string) bool { return optional[key] }); len(part.Required) == 0 {
 				part.Required = nil

@@ -22,8 +22,10 @@ type Document struct {
 	Services []*Service
 	// RPC is the method table, or nil. An OpenRPC document is its own.
 	RPC *RPC
-	// API is nil for a plain schema, and where only a part of a document is loaded.
-	API      *API
+	// API is nil for a plain schema, and where only schemas of a document are loaded.
+	API *API
+	// Bodies holds the way that each body travels which an HTTP operation spells out: Received for a request.
+	Bodies   map[*Schema]Direction
 	Warnings diag.Warnings
 }
 
@@ -41,9 +43,7 @@ func (d *Document) Roots() []*Schema {
 	}
 	if d.API != nil {
 		for _, op := range d.API.Operations {
-			for _, m := range op.Messages {
-				roots = append(roots, m.Schema)
-			}
+			roots = append(roots, op.Schemas()...)
 		}
 	}
 	return roots
@@ -55,6 +55,8 @@ type API struct {
 	Format string
 	// Operations is empty for OpenRPC, whose methods are in Document.RPC.
 	Operations []*Operation
+	// Servers holds the URLs of an HTTP API, with the defaults of their variables filled in.
+	Servers []string
 	// Incomplete is set where a payload was skipped, since it is not JSON.
 	Incomplete bool
 }
@@ -65,6 +67,17 @@ type Operation struct {
 	// No other operation has it.
 	Label
 	Messages []*Message
+	// HTTP is nil for an operation of AsyncAPI.
+	HTTP *Endpoint
+}
+
+// Schemas returns all that op has. Some may be nil.
+func (op *Operation) Schemas() []*Schema {
+	schemas := op.HTTP.Schemas()
+	for _, m := range op.Messages {
+		schemas = append(schemas, m.Schema)
+	}
+	return schemas
 }
 
 // A Message is a body, or the payloads that an operation may carry.

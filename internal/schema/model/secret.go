@@ -7,6 +7,11 @@ func (s *Schema) IsMarkedSecret() bool {
 	return s.Format == "password" || s.Annotation("writeOnly").IsTrue()
 }
 
+// IsMarked reports whether s, or a schema that is merged into it, has an annotation that is true.
+func (s *Schema) IsMarked(annotation string) bool {
+	return s.Annotation(annotation).IsTrue() || slices.ContainsFunc(s.Conjuncts(), func(part *Schema) bool { return part.IsMarked(annotation) })
+}
+
 // Secrets finds the schemas whose values must not be shown in logs and errors. It remembers its answers.
 type Secrets map[*Schema]bool
 

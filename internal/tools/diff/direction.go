@@ -30,7 +30,9 @@ type direction struct {
 
 	visited  seenBy[visitKey]
 	reported seenBy[findingKey]
-	found    []difference
+	// formatsCompared holds the pairs of schemas that compareFormats has met.
+	formatsCompared seenBy[[2]*model.Schema]
+	found           []difference
 }
 
 // A difference is a finding, with what it was made from.
@@ -71,7 +73,7 @@ func itself(t solve.Term) solve.Term { return t }
 
 // newDirection prepares to compare the messages as the two views show them.
 func (c comparison) newDirection(writes, reads view) *direction {
-	d := &direction{comparison: c, writes: writes, reads: reads, visited: seenBy[visitKey]{}, reported: seenBy[findingKey]{}}
+	d := &direction{comparison: c, writes: writes, reads: reads, visited: seenBy[visitKey]{}, reported: seenBy[findingKey]{}, formatsCompared: seenBy[[2]*model.Schema]{}}
 	schemas := slices.Concat(c.from.All, c.to.All)
 	for _, p := range c.from.All {
 		schemas = append(schemas, writes(p))

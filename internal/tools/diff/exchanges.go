@@ -67,45 +67,25 @@ func (d *direction) pairLegs() (messages []*message) {
 			d.reportExchange(e)
 			continue
 		}
+		if e.HTTP != nil && other.HTTP != nil {
+			messages = append(messages, d.pairEndpoint(e, other)...)
+			continue
+		}
 		for _, leg := range e.Legs {
 			m := &message{name: e.Name + " " + leg.Role, reader: d.to.counterpartOf(d.from.Other(leg.From), d.from)}
-			switch read, ok := legFor(leg.Role, other.Legs); {
-			case !ok:
+			switch i := slices.IndexFunc(other.Legs, func(l catalog.Leg) bool { return l.Role == leg.Role }); {
+			case i < 0:
 				d.reportLeg(m, change{
 					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),
 				})
-			case read.Schema == nil: // a reader that takes nothing looks at nothing
-			case leg.Schema != nil || !acceptsAny(read.Schema, "null", "[]", "{}"): // for which the stubs let nothing stand
-				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(read.Schema)
+			case other.Legs[i].Schema == nil: // a reader that takes nothing looks at nothing
+			case leg.Schema != nil || !acceptsAny(other.Legs[i].Schema, "null", "[]", "{}"): // for which the stubs let nothing stand
+				m.from, m.to = d.writes(cmp.Or(leg.Schema, nothingSent(e))), d.reads(other.Legs[i].Schema)
 				messages = append(messages, m)
 			}
 		}
-		d.reportAwaited(e, other)
 	}
 	return messages
-}
-
-// legFor returns the leg that reads a message of a role: that of the same media type, or of the only
-// one, and for a status the one for its class or the default.
-func legFor(role string, legs []catalog.Leg) (catalog.Leg, bool) {
-	roles := []string{role}
-	if status, ok := strings.CutPrefix(role, "response "); ok && len(status) >= 3 && status[0] != 'd' {
-		roles = append(roles, "response "+status[:1]+"XX"+status[3:], "response default"+status[3:])
-	}
-	for _, role := range roles {
-		for _, fits := range []func(catalog.Leg) bool{
-			func(l catalog.Leg) bool { return strings.EqualFold(l.Role, role) },
-			func(l catalog.Leg) bool {
-				return l.Role == role+" application/json" || role == l.Role+" application/json"
-			},
-			func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, role+" ") },
-		} {
-			if i := slices.IndexFunc(legs, fits); i >= 0 {
-				return legs[i], true
-			}
-		}
-	}
-	return catalog.Leg{}, false
 }
 
 // standIn returns a schema that has the place of an exchange.
@@ -137,23 +117,6 @@ func (d *direction) reportExchange(e *catalog.Exchange) {
 	d.reportLeg(&message{name: e.Name, reader: reader}, change{
 		rule: rule + d.pick("-removed", "-added"), text: "the " + e.Noun + d.pick(" is removed", " is new"), from: standIn(e), to: d.to.Root,
 	})
-}
-
-// reportAwaited reports the bodies without which the reader of an HTTP operation cannot do, and that the writer lacks.
-func (d *direction) reportAwaited(written, read *catalog.Exchange) {
-	for _, leg := range read.Legs {
-		class := "response 2"
-		if strings.HasPrefix(leg.Role, "request") {
-			class = "request"
-		}
-		always := func(l catalog.Leg) bool { return strings.HasPrefix(l.Role, class) && !l.Optional }
-		if always(leg) && !slices.ContainsFunc(written.Legs, always) {
-			d.reportLeg(&message{name: read.Name + " " + leg.Role, reader: d.to.Other(leg.From)}, change{
-				rule: d.pick("required-added", "required-removed"), text: d.pick("a body is now required", "there may now be no body"),
-				from: standIn(written), to: leg.Schema,
-			})
-		}
-	}
 }
 
 // reportLeg adds a finding that needs no witness.

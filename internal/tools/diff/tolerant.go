@@ -1,12 +1,10 @@
 package diff
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/protogen/protogen/internal/golang/naming"
+	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -46,20 +44,20 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 // Where that is hard to say they accept less, so that no break is taken for harmless.
 type tolerantView struct {
 	root   *model.Schema
-	reader Reader
+	survey plan.Survey
 	solver *solve.Solver
 	views  map[*model.Schema]*model.Schema
 }
 
 func newTolerantView(c *catalog.Catalog, reader Reader) *tolerantView {
-	return &tolerantView{c.Root, reader, solve.New(c.All...), map[*model.Schema]*model.Schema{}}
+	return &tolerantView{c.Root, plan.NewSurvey(c.Document, plan.Options{Tolerant: true, Types: reader.Types}), solve.New(c.All...), map[*model.Schema]*model.Schema{}}
 }
 
 func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	if seen := v.views[p]; seen != nil {
 		return seen
 	}
-	if v.isBound(p) {
+	if v.survey.IsBound(p) { // nothing is tolerated in a type of the user's
 		return p
 	}
 	q := p.Without(model.KeyAnyOf | model.KeyOneOf)
@@ -82,7 +80,7 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 	for i, property := range p.Properties {
 		q.Properties[i].Schema = v.field(property.Schema, slices.Contains(p.Required, property.Key))
 	}
-	if v.mayBeMerged(p) {
+	if v.survey.IsMerged(p) {
 		q.AnyOf = p.AnyOf
 	} else if p.AnyOf != nil {
 		q.AnyOf = v.union(p, p.AnyOf)
@@ -96,17 +94,6 @@ func (v *tolerantView) of(p *model.Schema) *model.Schema {
 		}
 	}
 	return q
-}
-
-// isBound reports whether p has a type of the user's, in which nothing is tolerated.
-func (v *tolerantView) isBound(p *model.Schema) bool {
-	name := p.Name
-	if p == v.root {
-		name = cmp.Or(name, p.Title, model.Stem(p.File))
-	}
-	return p.Annotation("x-go-type") != nil || slices.ContainsFunc(v.reader.Bound, func(what string) bool {
-		return what == "#"+p.Pointer || what == p.GoName || what == p.GoTypeName || (name != "" && strings.EqualFold(naming.Part(what), naming.Part(name)))
-	})
 }
 
 // isStruct reports whether p's objects become a struct: not a map, nor a list of values, nor nothing at all.

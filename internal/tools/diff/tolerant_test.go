@@ -55,7 +55,7 @@ func TestWhatOnlyACheckLimitsIsNotTolerated(t *testing.T) {
 	checkEdits(t, schema, Options{Old: Reader{Tolerant: true}}, []edit{
 		{"[c, d]", "[c, d, z]", []string{"nobody enum-value-added #/named"}},
 	})
-	checkEdits(t, schema, Options{Old: Reader{Tolerant: true, Bound: []string{"LogLevel"}}}, []edit{
+	checkEdits(t, schema, Options{Old: Reader{Tolerant: true, Types: map[string]string{"LogLevel": "log/slog.Level"}}}, []edit{
 		{"[a, b]", "[a, b, z]", []string{"old-readers enum-value-added #/own"}},
 		{"[c, d]", "[c, d, z]", []string{"old-readers enum-value-added #/named"}},
 		{"[f, g]", "[f, g, z]", []string{"old-readers variant-added #/merged"}},

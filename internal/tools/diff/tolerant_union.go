@@ -54,29 +54,6 @@ func (v *tolerantView) union(p *model.Schema, alternatives []*model.Schema) (vie
 	return views
 }
 
-// mayBeMerged reports whether the planner may make one struct of an anyOf, whose keys only a check then limits.
-// That takes open objects with the same required keys, which no value tells apart.
-func (v *tolerantView) mayBeMerged(p *model.Schema) bool {
-	if len(p.AnyOf) < 2 {
-		return false
-	}
-	shapes := v.objectShapes(p)
-	for i, a := range shapes {
-		if isClosed(a) && !p.Closed() {
-			return false
-		}
-		for _, key := range a.Keys() {
-			if slices.ContainsFunc(shapes, func(b solve.Shape) bool { return a.Requires(key) != b.Requires(key) }) ||
-				slices.ContainsFunc(shapes[:i], func(b solve.Shape) bool {
-					return a.Declared(key) != nil && b.Declared(key) != nil && v.solver.Find(v.solver.Of(a.Property(key)...), v.solver.Of(b.Property(key)...)).Empty()
-				}) {
-				return false
-			}
-		}
-	}
-	return len(shapes) > 1
-}
-
 func isClosed(s solve.Shape) bool { return slices.ContainsFunc(s.Parts, (*model.Schema).Closed) }
 
 func (v *tolerantView) objectShapes(p *model.Schema) []solve.Shape {

@@ -25,8 +25,8 @@ type Options struct {
 // A Reader is how the code that is generated from a document differs from it.
 type Reader struct {
 	Tolerant, TypedFormats bool
-	// Bound holds the names and #/pointers that -type gives a Go type.
-	Bound []string
+	// Types is what -type gives a Go type.
+	Types map[string]string
 }
 
 // Wire compares the messages that two documents accept. No finding is a proof that they accept

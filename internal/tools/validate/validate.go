@@ -13,18 +13,21 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
-// Formats names the forms of input: one JSON value, one on each line, and length-prefixed frames of CBOR.
-var Formats = []string{"json", "jsonl", "cbor"}
+// Formats names the forms of input: one JSON value, one on each line, documents of YAML, and length-prefixed frames of CBOR.
+var Formats = []string{"json", "jsonl", "yaml", "cbor"}
 
 // MaxText is the most bytes of JSON in one message.
 const MaxText = 4 * wire.DefaultMaxBytes
 
 // A Checker checks inputs and counts their messages.
 type Checker struct {
-	Codec *wire.Codec[wire.Value]
+	// Codec checks a message against Schema.
+	Schema *model.Schema
+	Codec  *wire.Codec[wire.Value]
 	// Format is one of Formats. Where it is empty, a file's ending decides, or else how it starts.
 	Format string
 	// Report is given "place: path: cause" for each message that fails.
@@ -33,7 +36,7 @@ type Checker struct {
 	Valid, Invalid int
 }
 
-var endings = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".cbor": "cbor", ".bin": "cbor"}
+var endings = map[string]string{".jsonl": "jsonl", ".ndjson": "jsonl", ".cbor": "cbor", ".bin": "cbor", ".yaml": "yaml", ".yml": "yaml"}
 
 // Check reads input to its end, or to a frame that cannot be skipped. An error is one of input or of Report.
 func (c *Checker) Check(name string, input io.Reader) error {
@@ -41,6 +44,9 @@ func (c *Checker) Check(name string, input io.Reader) error {
 	format := c.Format
 	if format == "" {
 		format = endings[strings.ToLower(filepath.Ext(name))]
+	}
+	if format == "yaml" {
+		return c.yaml(name, r)
 	}
 	// The length of any frame within the limit starts with 0 or 1, and no JSON does.
 	if start, _ := r.Peek(1); format == "cbor" || (format == "" && len(start) == 1 && start[0] <= 1) {

@@ -11,7 +11,8 @@ import (
 
 func checkText(t *testing.T, format, name, input string) (c *Checker, report string) {
 	t.Helper()
-	c = &Checker{Codec: check.Codec(catalogtest.Parse(t, `{type: object, additionalProperties: {type: integer}}`).Root, impl.Profile(0)), Format: format}
+	schema := catalogtest.Parse(t, `{type: object, properties: {in: {additionalProperties: false}}, additionalProperties: {type: integer}}`).Root
+	c = &Checker{Schema: schema, Codec: check.Codec(schema, impl.Profile(0)), Format: format}
 	c.Report = func(line string) error {
 		report += line + "\n"
 		return nil
@@ -53,6 +54,17 @@ func TestCheck(t *testing.T) {
 				t.Errorf("%q: got %q, want %q", c.input, lines[i], want)
 			}
 		}
+	}
+}
+
+func TestYAMLHasEveryFaultOfEachDocumentInItsPlace(t *testing.T) {
+	c, report := checkText(t, "", "c.yaml", "\ufeffa: 1\r\n---\r\nb: x\r\nin:\r\n  odd: 1\r\nc: 2.5\r\n---\r\n---\r\nd: [\r\n")
+	const want = `c.yaml:3:4: /b: must be an integer, not a string
+c.yaml:5:3: /in/odd: unknown key
+c.yaml:6:4: /c: must be an integer, not a fraction
+c.yaml:10:1: invalid YAML`
+	if !strings.HasPrefix(report, want) || c.Valid != 1 || c.Invalid != 2 {
+		t.Errorf("%d valid, %d invalid:\n%s", c.Valid, c.Invalid, report)
 	}
 }
 

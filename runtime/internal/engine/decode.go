@@ -314,7 +314,8 @@ func (d *Decoder) constant(n *node) {
 	if !d.expect(n.kinds, start) {
 		return
 	}
-	same := d.doc().Tag(start) == c.tag
+	tag := d.doc().Tag(start)
+	same := tag == c.tag || (tag == c.alias && tag != "")
 	if c.kind&syntax.Numeric != 0 && !same {
 		came := d.doc().Number(start)
 		same = !came.IsInt64 && came.Rounded() == cbor.NumberAt(c.cbor, 0)

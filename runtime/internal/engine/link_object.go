@@ -85,7 +85,9 @@ func (l *linker) field(text *line, next func() reflect.StructField) field {
 		f.op, f.fixed, f.optional = opFixed, true, false
 		f.node = newNode(opConstant, reflect.TypeFor[struct{}]())
 		f.node.constant = l.constant(text.take())
-		f.node.kinds = f.node.constant.kinds()
+		if f.node.kinds = f.node.constant.kinds(); text.takeWord("also") {
+			f.node.constant.alias = l.constant(text.take()).tag
+		}
 		return f
 	}
 	goField := next()

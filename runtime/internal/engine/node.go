@@ -110,6 +110,8 @@ type constant struct {
 	kind       syntax.Kind
 	tag        string
 	json, cbor string
+	// alias is the tag of another value that is read as this one, or is empty.
+	alias string
 	shape      syntax.Shape
 }
 

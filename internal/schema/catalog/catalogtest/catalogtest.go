@@ -20,7 +20,7 @@ func Load(text string) (*catalog.Catalog, error) {
 	if json.Valid([]byte(text)) {
 		name = "schema.json"
 	}
-	d, err := load.File(name, load.Options{ReadFile: func(path string) ([]byte, error) {
+	d, err := load.File(name, load.Options{WholeOperations: true, ReadFile: func(path string) ([]byte, error) {
 		if path != name {
 			return nil, os.ErrNotExist
 		}

@@ -1,4 +1,4 @@
-// Package api finds the schemas in OpenAPI, AsyncAPI and OpenRPC documents, names them, and says
+// Package api finds the schemas in Swagger, OpenAPI, AsyncAPI and OpenRPC documents, names them, and says
 // which operations use them. It leaves the reading of each schema to the loader.
 package api
 
@@ -35,7 +35,7 @@ func Detect(root *doc.Node) *Format {
 		!slices.ContainsFunc([]string{"info", "components", "paths", "channels", "methods"}, has) {
 		return nil
 	}
-	for _, name := range []string{"OpenAPI", "AsyncAPI", "OpenRPC"} {
+	for _, name := range []string{"OpenAPI", "Swagger", "AsyncAPI", "OpenRPC"} {
 		version := root.Get(strings.ToLower(name))
 		if version == nil || (version.Kind != doc.String && version.Kind != doc.Number) {
 			continue
@@ -44,6 +44,8 @@ func Detect(root *doc.Node) *Format {
 		switch major, _, _ := strings.Cut(version.Text, "."); name + major {
 		case "OpenAPI3":
 			f.read, f.Draft7 = (*reader).openAPI, version.Text == "3" || f.String() == "OpenAPI 3.0"
+		case "Swagger2":
+			f.read = (*reader).openAPI
 		case "AsyncAPI2":
 			f.read = (*reader).asyncAPI2
 		case "AsyncAPI3":
@@ -79,6 +81,10 @@ type Contents struct {
 	Defs []*model.Schema
 	// Requests and Responses hold the messages for which readOnly and writeOnly have a meaning.
 	Requests, Responses []*model.Schema
+	// Bodies holds those of HTTP operations that are spelled out there. A request is Received.
+	Bodies map[*model.Schema]model.Direction
+	// Owned holds the schemas of Defs that are named after an operation.
+	Owned map[*model.Operation][]*model.Schema
 	// RPC holds the methods of an OpenRPC document.
 	RPC *model.RPC
 
@@ -89,7 +95,10 @@ type Contents struct {
 type reader struct {
 	Loader
 	Contents
-	root Site
+	root   Site
+	format *Format
+	// whole is set where the parameters, headers and all bodies of HTTP operations are wanted.
+	whole bool
 	// components holds the schemas under components/schemas, and those in other files that they stand for.
 	components map[*doc.Node]*model.Schema
 	names      names
@@ -97,11 +106,11 @@ type reader struct {
 	messages map[*doc.Node]*model.Schema
 }
 
-// Read finds the contents of the document at root.
-func (f *Format) Read(root Site, loader Loader) *Contents {
-	r := &reader{Loader: loader, root: root, components: map[*doc.Node]*model.Schema{}, messages: map[*doc.Node]*model.Schema{}}
+// Read finds the contents of the document at root. Unless whole is set, an HTTP operation has only its bodies in JSON.
+func (f *Format) Read(root Site, loader Loader, whole bool) *Contents {
+	r := &reader{Loader: loader, root: root, format: f, whole: whole, components: map[*doc.Node]*model.Schema{}, messages: map[*doc.Node]*model.Schema{}}
 	if f.read == nil {
-		r.Problems.Addf(root.Node.Get(strings.ToLower(f.Name)).Pos, "%s is not supported; OpenAPI 3, AsyncAPI 2 and 3, and OpenRPC 1 are", f)
+		r.Problems.Addf(root.Node.Get(strings.ToLower(f.Name)).Pos, "%s is not supported; Swagger 2, OpenAPI 3, AsyncAPI 2 and 3, and OpenRPC 1 are", f)
 		return &r.Contents
 	}
 	info := root.get("info")
@@ -120,8 +129,16 @@ func (f *Format) Read(root Site, loader Loader) *Contents {
 	return &r.Contents
 }
 
+func (r *reader) isSwagger() bool { return r.format.Name == "Swagger" }
+
+// swaggerSections holds the tables that Swagger has at its top, by their keys under "components".
+var swaggerSections = map[string]string{"schemas": "definitions", "responses": "responses", "securitySchemes": "securityDefinitions"}
+
 // section returns a table under "components".
 func (r *reader) section(key string) Site {
+	if r.isSwagger() {
+		return r.object(r.root.get(swaggerSections[key]))
+	}
 	return r.object(r.object(r.root.get("components")).get(key))
 }
 
@@ -178,7 +195,7 @@ func (r *reader) object(written Site) Site {
 	case at.Node == nil || at.Node.Kind == doc.Object:
 		return at
 	case at.Node.Kind != doc.Null:
-		r.Problems.Addf(at.Node.Pos, "%q needs an object here, not %s", at.key(), at.Node.Kind)
+		r.Warnings.Addf(at.Node.Pos, "%q needs an object here, not %s, and is ignored", at.key(), at.Node.Kind)
 	}
 	return Site{}
 }
@@ -186,7 +203,7 @@ func (r *reader) object(written Site) Site {
 // list returns the items of the array at a site, which may be absent.
 func (r *reader) list(at Site) []Site {
 	if at.Node != nil && at.Node.Kind != doc.Array && at.Node.Kind != doc.Null {
-		r.Problems.Addf(at.Node.Pos, "%q needs an array here, not %s", at.key(), at.Node.Kind)
+		r.Warnings.Addf(at.Node.Pos, "%q needs an array here, not %s, and is ignored", at.key(), at.Node.Kind)
 	}
 	return at.items()
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -143,13 +144,16 @@ func (r *reader) carry(op *model.Operation, role string, direction model.Directi
 
 // trait returns a field of a message or an operation, which one of its traits may give.
 func (r *reader) trait(site Site, key string) Site {
-	found := site.get(key)
+	own := site.get(key)
+	if own.Node != nil && !strings.HasPrefix(r.format.Version, "2") { // in version 2 a trait overrides what it is applied to
+		return own
+	}
 	for _, written := range slices.Backward(site.get("traits").items()) {
-		if found.Node == nil {
-			found = r.object(written).get(key)
+		if found := r.object(written).get(key); found.Node != nil {
+			return found
 		}
 	}
-	return found
+	return own
 }
 
 // message returns the schema of a message's payload, or nil where it has none in JSON. It is

@@ -37,6 +37,35 @@ func (s Site) members() iter.Seq2[string, Site] {
 	}
 }
 
+// entries is members without the keys of extensions.
+func (s Site) entries() iter.Seq2[string, Site] {
+	return func(yield func(string, Site) bool) {
+		for key, member := range s.members() {
+			if !strings.HasPrefix(key, "x-") && !yield(key, member) {
+				return
+			}
+		}
+	}
+}
+
+// texts returns the strings of an array.
+func (s Site) texts() (texts []string) {
+	for _, item := range s.items() {
+		if item.Node.Kind == doc.String {
+			texts = append(texts, item.Node.Text)
+		}
+	}
+	return texts
+}
+
+// flag returns the boolean under key, or otherwise.
+func (s Site) flag(key string, otherwise bool) bool {
+	if v := s.Node.Get(key); v != nil && v.Kind == doc.Bool {
+		return v.IsTrue()
+	}
+	return otherwise
+}
+
 func (s Site) items() []Site {
 	var items []Site
 	for i := 0; s.Node != nil && i < len(s.Node.Items); i++ {

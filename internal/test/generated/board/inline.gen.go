@@ -152,30 +152,38 @@ func (inlineOfBranch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfBranchDecodeCBOR(input []byte, options *impl.Options) (v Branch, ok bool) {
+	r := impl.ReadCBOR(&tableOfBranch, input, options)
+	decodeCBOROfBranch(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBranchAppendCBOR(b []byte, v Branch, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBranch(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBranchDecodeJSON(input []byte, options *impl.Options) (v Branch, ok bool) {
+	r := impl.ReadJSON(&tableOfBranch, input, options)
+	decodeJSONOfBranch(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBranchAppendJSON(dst []byte, v Branch, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBranch, options)
+	b = appendJSONOfBranch(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBranch = impl.Direct[Branch]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Branch, ok bool) {
-		r := impl.ReadCBOR(&tableOfBranch, input, options)
-		decodeCBOROfBranch(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Branch, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBranch(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Branch, ok bool) {
-		r := impl.ReadJSON(&tableOfBranch, input, options)
-		decodeJSONOfBranch(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Branch, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBranch, options)
-		b = appendJSONOfBranch(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBranchDecodeCBOR,
+	AppendCBOR: directOfBranchAppendCBOR,
+	DecodeJSON: directOfBranchDecodeJSON,
+	AppendJSON: directOfBranchAppendJSON,
 }
 
 func decodeCBOROfNoteKind(r *impl.CBORReader, v *NoteKind) {
@@ -258,30 +266,38 @@ func (inlineOfNoteKind) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfNoteKindDecodeCBOR(input []byte, options *impl.Options) (v NoteKind, ok bool) {
+	r := impl.ReadCBOR(&tableOfNoteKind, input, options)
+	decodeCBOROfNoteKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteKindAppendCBOR(b []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNoteKind(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoteKindDecodeJSON(input []byte, options *impl.Options) (v NoteKind, ok bool) {
+	r := impl.ReadJSON(&tableOfNoteKind, input, options)
+	decodeJSONOfNoteKind(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteKindAppendJSON(dst []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNoteKind, options)
+	b = appendJSONOfNoteKind(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNoteKind = impl.Direct[NoteKind]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
-		r := impl.ReadCBOR(&tableOfNoteKind, input, options)
-		decodeCBOROfNoteKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNoteKind(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NoteKind, ok bool) {
-		r := impl.ReadJSON(&tableOfNoteKind, input, options)
-		decodeJSONOfNoteKind(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NoteKind, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNoteKind, options)
-		b = appendJSONOfNoteKind(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoteKindDecodeCBOR,
+	AppendCBOR: directOfNoteKindAppendCBOR,
+	DecodeJSON: directOfNoteKindDecodeJSON,
+	AppendJSON: directOfNoteKindAppendJSON,
 }
 
 func decodeCBOROfNoteList(r *impl.CBORReader, v *NoteList) {
@@ -384,30 +400,38 @@ func (inlineOfNoteList) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfNoteListDecodeCBOR(input []byte, options *impl.Options) (v NoteList, ok bool) {
+	r := impl.ReadCBOR(&tableOfNoteList, input, options)
+	decodeCBOROfNoteList(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteListAppendCBOR(b []byte, v NoteList, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNoteList(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoteListDecodeJSON(input []byte, options *impl.Options) (v NoteList, ok bool) {
+	r := impl.ReadJSON(&tableOfNoteList, input, options)
+	decodeJSONOfNoteList(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteListAppendJSON(dst []byte, v NoteList, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNoteList, options)
+	b = appendJSONOfNoteList(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNoteList = impl.Direct[NoteList]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
-		r := impl.ReadCBOR(&tableOfNoteList, input, options)
-		decodeCBOROfNoteList(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NoteList, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNoteList(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NoteList, ok bool) {
-		r := impl.ReadJSON(&tableOfNoteList, input, options)
-		decodeJSONOfNoteList(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NoteList, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNoteList, options)
-		b = appendJSONOfNoteList(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoteListDecodeCBOR,
+	AppendCBOR: directOfNoteListAppendCBOR,
+	DecodeJSON: directOfNoteListDecodeJSON,
+	AppendJSON: directOfNoteListAppendJSON,
 }
 
 func decodeCBOROfNoteShort(r *impl.CBORReader, v *NoteShort) {
@@ -502,30 +526,38 @@ func (inlineOfNoteShort) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfNoteShortDecodeCBOR(input []byte, options *impl.Options) (v NoteShort, ok bool) {
+	r := impl.ReadCBOR(&tableOfNoteShort, input, options)
+	decodeCBOROfNoteShort(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteShortAppendCBOR(b []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNoteShort(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoteShortDecodeJSON(input []byte, options *impl.Options) (v NoteShort, ok bool) {
+	r := impl.ReadJSON(&tableOfNoteShort, input, options)
+	decodeJSONOfNoteShort(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteShortAppendJSON(dst []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNoteShort, options)
+	b = appendJSONOfNoteShort(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNoteShort = impl.Direct[NoteShort]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
-		r := impl.ReadCBOR(&tableOfNoteShort, input, options)
-		decodeCBOROfNoteShort(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNoteShort(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NoteShort, ok bool) {
-		r := impl.ReadJSON(&tableOfNoteShort, input, options)
-		decodeJSONOfNoteShort(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NoteShort, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNoteShort, options)
-		b = appendJSONOfNoteShort(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoteShortDecodeCBOR,
+	AppendCBOR: directOfNoteShortAppendCBOR,
+	DecodeJSON: directOfNoteShortDecodeJSON,
+	AppendJSON: directOfNoteShortAppendJSON,
 }
 
 func decodeCBOROfNoteString(r *impl.CBORReader, v *NoteString) {
@@ -570,28 +602,36 @@ func (inlineOfNoteString) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfNoteStringDecodeCBOR(input []byte, options *impl.Options) (v NoteString, ok bool) {
+	r := impl.ReadCBOR(&tableOfNoteString, input, options)
+	decodeCBOROfNoteString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteStringAppendCBOR(b []byte, v NoteString, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNoteString(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoteStringDecodeJSON(input []byte, options *impl.Options) (v NoteString, ok bool) {
+	r := impl.ReadJSON(&tableOfNoteString, input, options)
+	decodeJSONOfNoteString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoteStringAppendJSON(dst []byte, v NoteString, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNoteString, options)
+	b = appendJSONOfNoteString(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNoteString = impl.Direct[NoteString]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
-		r := impl.ReadCBOR(&tableOfNoteString, input, options)
-		decodeCBOROfNoteString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NoteString, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNoteString(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NoteString, ok bool) {
-		r := impl.ReadJSON(&tableOfNoteString, input, options)
-		decodeJSONOfNoteString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NoteString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNoteString, options)
-		b = appendJSONOfNoteString(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoteStringDecodeCBOR,
+	AppendCBOR: directOfNoteStringAppendCBOR,
+	DecodeJSON: directOfNoteStringDecodeJSON,
+	AppendJSON: directOfNoteStringAppendJSON,
 }

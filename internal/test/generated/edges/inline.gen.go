@@ -315,28 +315,36 @@ func (inlineOfLists) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfListsDecodeCBOR(input []byte, options *impl.Options) (v Lists, ok bool) {
+	r := impl.ReadCBOR(&tableOfLists, input, options)
+	decodeCBOROfLists(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListsAppendCBOR(b []byte, v Lists, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLists(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfListsDecodeJSON(input []byte, options *impl.Options) (v Lists, ok bool) {
+	r := impl.ReadJSON(&tableOfLists, input, options)
+	decodeJSONOfLists(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfListsAppendJSON(dst []byte, v Lists, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLists, options)
+	b = appendJSONOfLists(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLists = impl.Direct[Lists]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Lists, ok bool) {
-		r := impl.ReadCBOR(&tableOfLists, input, options)
-		decodeCBOROfLists(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Lists, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLists(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Lists, ok bool) {
-		r := impl.ReadJSON(&tableOfLists, input, options)
-		decodeJSONOfLists(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Lists, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLists, options)
-		b = appendJSONOfLists(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfListsDecodeCBOR,
+	AppendCBOR: directOfListsAppendCBOR,
+	DecodeJSON: directOfListsDecodeJSON,
+	AppendJSON: directOfListsAppendJSON,
 }

@@ -45,13 +45,10 @@ var EnvCodec = &wire.Codec[Env]{Table: &tableOfEnv, Inline: &directOfEnv}
 var JobCodec = &wire.Codec[Job]{Table: &tableOfJob, Inline: &directOfJob}
 
 // JobLastStatusCodec encodes, decodes and checks JobLastStatus.
-var JobLastStatusCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
+var JobLastStatusCodec = &wire.Codec[JobState]{Table: &tableOfJobState, Inline: &directOfJobState}
 
 // JobStateCodec encodes, decodes and checks JobState.
-var JobStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
-
-// LastStatusOrStateCodec encodes, decodes and checks LastStatusOrState.
-var LastStatusOrStateCodec = &wire.Codec[LastStatusOrState]{Table: &tableOfLastStatusOrState, Inline: &directOfLastStatusOrState}
+var JobStateCodec = &wire.Codec[JobState]{Table: &tableOfJobState, Inline: &directOfJobState}
 
 // LimitCodec encodes, decodes and checks Limit.
 var LimitCodec = &wire.Codec[Limit]{Table: &tableOfLimit, Inline: &directOfLimit}

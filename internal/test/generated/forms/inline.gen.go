@@ -90,30 +90,38 @@ func (inlineOfApproval) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfApprovalDecodeCBOR(input []byte, options *impl.Options) (v Approval, ok bool) {
+	r := impl.ReadCBOR(&tableOfApproval, input, options)
+	decodeCBOROfApproval(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalAppendCBOR(b []byte, v Approval, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfApproval(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfApprovalDecodeJSON(input []byte, options *impl.Options) (v Approval, ok bool) {
+	r := impl.ReadJSON(&tableOfApproval, input, options)
+	decodeJSONOfApproval(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalAppendJSON(dst []byte, v Approval, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfApproval, options)
+	b = appendJSONOfApproval(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfApproval = impl.Direct[Approval]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Approval, ok bool) {
-		r := impl.ReadCBOR(&tableOfApproval, input, options)
-		decodeCBOROfApproval(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Approval, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfApproval(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Approval, ok bool) {
-		r := impl.ReadJSON(&tableOfApproval, input, options)
-		decodeJSONOfApproval(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Approval, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfApproval, options)
-		b = appendJSONOfApproval(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfApprovalDecodeCBOR,
+	AppendCBOR: directOfApprovalAppendCBOR,
+	DecodeJSON: directOfApprovalDecodeJSON,
+	AppendJSON: directOfApprovalAppendJSON,
 }
 
 func decodeCBOROfApprovalGranular(r *impl.CBORReader, v *ApprovalGranular) {
@@ -190,30 +198,38 @@ func (inlineOfApprovalGranular) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfApprovalGranularDecodeCBOR(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
+	r := impl.ReadCBOR(&tableOfApprovalGranular, input, options)
+	decodeCBOROfApprovalGranular(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalGranularAppendCBOR(b []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfApprovalGranular(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfApprovalGranularDecodeJSON(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
+	r := impl.ReadJSON(&tableOfApprovalGranular, input, options)
+	decodeJSONOfApprovalGranular(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalGranularAppendJSON(dst []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfApprovalGranular, options)
+	b = appendJSONOfApprovalGranular(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfApprovalGranular = impl.Direct[ApprovalGranular]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
-		r := impl.ReadCBOR(&tableOfApprovalGranular, input, options)
-		decodeCBOROfApprovalGranular(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfApprovalGranular(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranular, ok bool) {
-		r := impl.ReadJSON(&tableOfApprovalGranular, input, options)
-		decodeJSONOfApprovalGranular(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ApprovalGranular, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfApprovalGranular, options)
-		b = appendJSONOfApprovalGranular(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfApprovalGranularDecodeCBOR,
+	AppendCBOR: directOfApprovalGranularAppendCBOR,
+	DecodeJSON: directOfApprovalGranularDecodeJSON,
+	AppendJSON: directOfApprovalGranularAppendJSON,
 }
 
 func decodeCBOROfApprovalGranularValue(r *impl.CBORReader, v *ApprovalGranularValue) {
@@ -297,30 +313,38 @@ func (inlineOfApprovalGranularValue) AppendJSON(w *impl.JSONWriter, b []byte, po
 	return b
 }
 
+func directOfApprovalGranularValueDecodeCBOR(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
+	r := impl.ReadCBOR(&tableOfApprovalGranularValue, input, options)
+	decodeCBOROfApprovalGranularValue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalGranularValueAppendCBOR(b []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfApprovalGranularValue(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfApprovalGranularValueDecodeJSON(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
+	r := impl.ReadJSON(&tableOfApprovalGranularValue, input, options)
+	decodeJSONOfApprovalGranularValue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalGranularValueAppendJSON(dst []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfApprovalGranularValue, options)
+	b = appendJSONOfApprovalGranularValue(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfApprovalGranularValue = impl.Direct[ApprovalGranularValue]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
-		r := impl.ReadCBOR(&tableOfApprovalGranularValue, input, options)
-		decodeCBOROfApprovalGranularValue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfApprovalGranularValue(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalGranularValue, ok bool) {
-		r := impl.ReadJSON(&tableOfApprovalGranularValue, input, options)
-		decodeJSONOfApprovalGranularValue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ApprovalGranularValue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfApprovalGranularValue, options)
-		b = appendJSONOfApprovalGranularValue(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfApprovalGranularValueDecodeCBOR,
+	AppendCBOR: directOfApprovalGranularValueAppendCBOR,
+	DecodeJSON: directOfApprovalGranularValueDecodeJSON,
+	AppendJSON: directOfApprovalGranularValueAppendJSON,
 }
 
 func decodeCBOROfApprovalNever(r *impl.CBORReader, v *ApprovalNever) {
@@ -369,30 +393,38 @@ func (inlineOfApprovalNever) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfApprovalNeverDecodeCBOR(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
+	r := impl.ReadCBOR(&tableOfApprovalNever, input, options)
+	decodeCBOROfApprovalNever(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalNeverAppendCBOR(b []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfApprovalNever(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfApprovalNeverDecodeJSON(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
+	r := impl.ReadJSON(&tableOfApprovalNever, input, options)
+	decodeJSONOfApprovalNever(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfApprovalNeverAppendJSON(dst []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfApprovalNever, options)
+	b = appendJSONOfApprovalNever(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfApprovalNever = impl.Direct[ApprovalNever]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
-		r := impl.ReadCBOR(&tableOfApprovalNever, input, options)
-		decodeCBOROfApprovalNever(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfApprovalNever(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ApprovalNever, ok bool) {
-		r := impl.ReadJSON(&tableOfApprovalNever, input, options)
-		decodeJSONOfApprovalNever(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ApprovalNever, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfApprovalNever, options)
-		b = appendJSONOfApprovalNever(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfApprovalNeverDecodeCBOR,
+	AppendCBOR: directOfApprovalNeverAppendCBOR,
+	DecodeJSON: directOfApprovalNeverDecodeJSON,
+	AppendJSON: directOfApprovalNeverAppendJSON,
 }
 
 func decodeCBOROfBlock(r *impl.CBORReader, v *Block) {
@@ -489,30 +521,38 @@ func (inlineOfBlock) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfBlockDecodeCBOR(input []byte, options *impl.Options) (v Block, ok bool) {
+	r := impl.ReadCBOR(&tableOfBlock, input, options)
+	decodeCBOROfBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockAppendCBOR(b []byte, v Block, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBlock(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBlockDecodeJSON(input []byte, options *impl.Options) (v Block, ok bool) {
+	r := impl.ReadJSON(&tableOfBlock, input, options)
+	decodeJSONOfBlock(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockAppendJSON(dst []byte, v Block, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBlock, options)
+	b = appendJSONOfBlock(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBlock = impl.Direct[Block]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Block, ok bool) {
-		r := impl.ReadCBOR(&tableOfBlock, input, options)
-		decodeCBOROfBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Block, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBlock(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Block, ok bool) {
-		r := impl.ReadJSON(&tableOfBlock, input, options)
-		decodeJSONOfBlock(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Block, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBlock, options)
-		b = appendJSONOfBlock(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBlockDecodeCBOR,
+	AppendCBOR: directOfBlockAppendCBOR,
+	DecodeJSON: directOfBlockDecodeJSON,
+	AppendJSON: directOfBlockAppendJSON,
 }
 
 func decodeCBOROfBlockBreak(r *impl.CBORReader, v *BlockBreak) {
@@ -588,30 +628,38 @@ func (inlineOfBlockBreak) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfBlockBreakDecodeCBOR(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
+	r := impl.ReadCBOR(&tableOfBlockBreak, input, options)
+	decodeCBOROfBlockBreak(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockBreakAppendCBOR(b []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBlockBreak(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBlockBreakDecodeJSON(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
+	r := impl.ReadJSON(&tableOfBlockBreak, input, options)
+	decodeJSONOfBlockBreak(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockBreakAppendJSON(dst []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBlockBreak, options)
+	b = appendJSONOfBlockBreak(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBlockBreak = impl.Direct[BlockBreak]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
-		r := impl.ReadCBOR(&tableOfBlockBreak, input, options)
-		decodeCBOROfBlockBreak(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBlockBreak(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v BlockBreak, ok bool) {
-		r := impl.ReadJSON(&tableOfBlockBreak, input, options)
-		decodeJSONOfBlockBreak(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v BlockBreak, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBlockBreak, options)
-		b = appendJSONOfBlockBreak(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBlockBreakDecodeCBOR,
+	AppendCBOR: directOfBlockBreakAppendCBOR,
+	DecodeJSON: directOfBlockBreakDecodeJSON,
+	AppendJSON: directOfBlockBreakAppendJSON,
 }
 
 func decodeCBOROfBlockText(r *impl.CBORReader, v *BlockText) {
@@ -696,30 +744,38 @@ func (inlineOfBlockText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfBlockTextDecodeCBOR(input []byte, options *impl.Options) (v BlockText, ok bool) {
+	r := impl.ReadCBOR(&tableOfBlockText, input, options)
+	decodeCBOROfBlockText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockTextAppendCBOR(b []byte, v BlockText, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBlockText(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBlockTextDecodeJSON(input []byte, options *impl.Options) (v BlockText, ok bool) {
+	r := impl.ReadJSON(&tableOfBlockText, input, options)
+	decodeJSONOfBlockText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBlockTextAppendJSON(dst []byte, v BlockText, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBlockText, options)
+	b = appendJSONOfBlockText(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBlockText = impl.Direct[BlockText]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
-		r := impl.ReadCBOR(&tableOfBlockText, input, options)
-		decodeCBOROfBlockText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v BlockText, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBlockText(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v BlockText, ok bool) {
-		r := impl.ReadJSON(&tableOfBlockText, input, options)
-		decodeJSONOfBlockText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v BlockText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBlockText, options)
-		b = appendJSONOfBlockText(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBlockTextDecodeCBOR,
+	AppendCBOR: directOfBlockTextAppendCBOR,
+	DecodeJSON: directOfBlockTextDecodeJSON,
+	AppendJSON: directOfBlockTextAppendJSON,
 }
 
 func decodeCBOROfCat(r *impl.CBORReader, v *Cat) {
@@ -802,30 +858,38 @@ func (inlineOfCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfCatDecodeCBOR(input []byte, options *impl.Options) (v Cat, ok bool) {
+	r := impl.ReadCBOR(&tableOfCat, input, options)
+	decodeCBOROfCat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatAppendCBOR(b []byte, v Cat, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCat(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCatDecodeJSON(input []byte, options *impl.Options) (v Cat, ok bool) {
+	r := impl.ReadJSON(&tableOfCat, input, options)
+	decodeJSONOfCat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCatAppendJSON(dst []byte, v Cat, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCat, options)
+	b = appendJSONOfCat(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCat = impl.Direct[Cat]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Cat, ok bool) {
-		r := impl.ReadCBOR(&tableOfCat, input, options)
-		decodeCBOROfCat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Cat, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCat(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Cat, ok bool) {
-		r := impl.ReadJSON(&tableOfCat, input, options)
-		decodeJSONOfCat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Cat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCat, options)
-		b = appendJSONOfCat(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCatDecodeCBOR,
+	AppendCBOR: directOfCatAppendCBOR,
+	DecodeJSON: directOfCatDecodeJSON,
+	AppendJSON: directOfCatAppendJSON,
 }
 
 func decodeCBOROfDog(r *impl.CBORReader, v *Dog) {
@@ -908,30 +972,38 @@ func (inlineOfDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfDogDecodeCBOR(input []byte, options *impl.Options) (v Dog, ok bool) {
+	r := impl.ReadCBOR(&tableOfDog, input, options)
+	decodeCBOROfDog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDogAppendCBOR(b []byte, v Dog, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfDog(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfDogDecodeJSON(input []byte, options *impl.Options) (v Dog, ok bool) {
+	r := impl.ReadJSON(&tableOfDog, input, options)
+	decodeJSONOfDog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfDogAppendJSON(dst []byte, v Dog, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfDog, options)
+	b = appendJSONOfDog(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfDog = impl.Direct[Dog]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Dog, ok bool) {
-		r := impl.ReadCBOR(&tableOfDog, input, options)
-		decodeCBOROfDog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Dog, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfDog(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Dog, ok bool) {
-		r := impl.ReadJSON(&tableOfDog, input, options)
-		decodeJSONOfDog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Dog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfDog, options)
-		b = appendJSONOfDog(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfDogDecodeCBOR,
+	AppendCBOR: directOfDogAppendCBOR,
+	DecodeJSON: directOfDogDecodeJSON,
+	AppendJSON: directOfDogAppendJSON,
 }
 
 func decodeCBOROfEnv(r *impl.CBORReader, v *Env) {
@@ -1014,30 +1086,38 @@ func (inlineOfEnv) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
+func directOfEnvDecodeCBOR(input []byte, options *impl.Options) (v Env, ok bool) {
+	r := impl.ReadCBOR(&tableOfEnv, input, options)
+	decodeCBOROfEnv(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEnvAppendCBOR(b []byte, v Env, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEnv(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEnvDecodeJSON(input []byte, options *impl.Options) (v Env, ok bool) {
+	r := impl.ReadJSON(&tableOfEnv, input, options)
+	decodeJSONOfEnv(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEnvAppendJSON(dst []byte, v Env, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEnv, options)
+	b = appendJSONOfEnv(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEnv = impl.Direct[Env]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Env, ok bool) {
-		r := impl.ReadCBOR(&tableOfEnv, input, options)
-		decodeCBOROfEnv(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Env, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEnv(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Env, ok bool) {
-		r := impl.ReadJSON(&tableOfEnv, input, options)
-		decodeJSONOfEnv(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Env, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEnv, options)
-		b = appendJSONOfEnv(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEnvDecodeCBOR,
+	AppendCBOR: directOfEnvAppendCBOR,
+	DecodeJSON: directOfEnvDecodeJSON,
+	AppendJSON: directOfEnvAppendJSON,
 }
 
 func decodeCBOROfJob(r *impl.CBORReader, v *Job) {
@@ -1047,11 +1127,11 @@ func decodeCBOROfJob(r *impl.CBORReader, v *Job) {
 		case 0:
 			// "state"
 			v.State.Present = true
-			decodeCBOROfLastStatusOrState(r, &v.State.Value)
+			decodeCBOROfJobState(r, &v.State.Value)
 		case 1:
 			// "lastStatus"
 			v.LastStatus.Present = true
-			decodeCBOROfLastStatusOrState(r, &v.LastStatus.Value)
+			decodeCBOROfJobState(r, &v.LastStatus.Value)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
@@ -1065,11 +1145,11 @@ func appendCBOROfJob(w *impl.CBORWriter, b []byte, v *Job) []byte {
 	if b, ok = w.Object(b, impl.One(v.State.Present)+impl.One(v.LastStatus.Present)+len(v.Extra)); ok {
 		if v.State.Present {
 			b = append(b, "\x65state"...)
-			b = appendCBOROfLastStatusOrState(w, b, &v.State.Value)
+			b = appendCBOROfJobState(w, b, &v.State.Value)
 		}
 		if v.LastStatus.Present {
 			b = append(b, "\x6alastStatus"...)
-			b = appendCBOROfLastStatusOrState(w, b, &v.LastStatus.Value)
+			b = appendCBOROfJobState(w, b, &v.LastStatus.Value)
 		}
 		b = impl.AppendCBOREntries(w, b, &tableOfJob, v.Extra)
 		w.Leave()
@@ -1084,11 +1164,11 @@ func decodeJSONOfJob(r *impl.JSONReader, v *Job) {
 		case 0:
 			// "state"
 			v.State.Present = true
-			decodeJSONOfLastStatusOrState(r, &v.State.Value)
+			decodeJSONOfJobState(r, &v.State.Value)
 		case 1:
 			// "lastStatus"
 			v.LastStatus.Present = true
-			decodeJSONOfLastStatusOrState(r, &v.LastStatus.Value)
+			decodeJSONOfJobState(r, &v.LastStatus.Value)
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -1102,11 +1182,11 @@ func appendJSONOfJob(w *impl.JSONWriter, b []byte, v *Job) []byte {
 		b = append(b, "{"...)
 		if v.State.Present {
 			b = append(b, `"state":`...)
-			b = appendJSONOfLastStatusOrState(w, b, &v.State.Value)
+			b = appendJSONOfJobState(w, b, &v.State.Value)
 		}
 		if v.LastStatus.Present {
 			b = append(b, `"lastStatus":`...)
-			b = appendJSONOfLastStatusOrState(w, b, &v.LastStatus.Value)
+			b = appendJSONOfJobState(w, b, &v.LastStatus.Value)
 		}
 		b = impl.AppendJSONEntries(w, b, &tableOfJob, v.Extra)
 		b = w.Close(b, '}')
@@ -1138,48 +1218,56 @@ func (inlineOfJob) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte 
 	return b
 }
 
-var directOfJob = impl.Direct[Job]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadCBOR(&tableOfJob, input, options)
-		decodeCBOROfJob(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfJob(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Job, ok bool) {
-		r := impl.ReadJSON(&tableOfJob, input, options)
-		decodeJSONOfJob(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfJob, options)
-		b = appendJSONOfJob(w, b, &v)
-		return w.Finish(dst, b)
-	},
+func directOfJobDecodeCBOR(input []byte, options *impl.Options) (v Job, ok bool) {
+	r := impl.ReadCBOR(&tableOfJob, input, options)
+	decodeCBOROfJob(r, &v)
+	ok = r.Finish()
+	return
 }
 
-func decodeCBOROfLastStatusOrState(r *impl.CBORReader, v *LastStatusOrState) {
+func directOfJobAppendCBOR(b []byte, v Job, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfJob(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfJobDecodeJSON(input []byte, options *impl.Options) (v Job, ok bool) {
+	r := impl.ReadJSON(&tableOfJob, input, options)
+	decodeJSONOfJob(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJobAppendJSON(dst []byte, v Job, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfJob, options)
+	b = appendJSONOfJob(w, b, &v)
+	return w.Finish(dst, b)
+}
+
+var directOfJob = impl.Direct[Job]{
+	DecodeCBOR: directOfJobDecodeCBOR,
+	AppendCBOR: directOfJobAppendCBOR,
+	DecodeJSON: directOfJobDecodeJSON,
+	AppendJSON: directOfJobAppendJSON,
+}
+
+func decodeCBOROfJobState(r *impl.CBORReader, v *JobState) {
 	switch r.Key() {
 	case "new":
-		*v = LastStatusOrStateNew
+		*v = JobStateNew
 	case "done":
-		*v = LastStatusOrStateDone
+		*v = JobStateDone
 	default:
 		r.Fail()
 	}
 }
 
-func appendCBOROfLastStatusOrState(w *impl.CBORWriter, b []byte, v *LastStatusOrState) []byte {
+func appendCBOROfJobState(w *impl.CBORWriter, b []byte, v *JobState) []byte {
 	switch *v {
-	case LastStatusOrStateNew:
+	case JobStateNew:
 		b = append(b, "\x63new"...)
-	case LastStatusOrStateDone:
+	case JobStateDone:
 		b = append(b, "\x64done"...)
 	default:
 		w.Fail()
@@ -1187,22 +1275,22 @@ func appendCBOROfLastStatusOrState(w *impl.CBORWriter, b []byte, v *LastStatusOr
 	return b
 }
 
-func decodeJSONOfLastStatusOrState(r *impl.JSONReader, v *LastStatusOrState) {
+func decodeJSONOfJobState(r *impl.JSONReader, v *JobState) {
 	switch r.Key() {
 	case "new":
-		*v = LastStatusOrStateNew
+		*v = JobStateNew
 	case "done":
-		*v = LastStatusOrStateDone
+		*v = JobStateDone
 	default:
 		r.Fail()
 	}
 }
 
-func appendJSONOfLastStatusOrState(w *impl.JSONWriter, b []byte, v *LastStatusOrState) []byte {
+func appendJSONOfJobState(w *impl.JSONWriter, b []byte, v *JobState) []byte {
 	switch *v {
-	case LastStatusOrStateNew:
+	case JobStateNew:
 		b = append(b, `"new",`...)
-	case LastStatusOrStateDone:
+	case JobStateDone:
 		b = append(b, `"done",`...)
 	default:
 		w.Fail()
@@ -1210,54 +1298,62 @@ func appendJSONOfLastStatusOrState(w *impl.JSONWriter, b []byte, v *LastStatusOr
 	return b
 }
 
-type inlineOfLastStatusOrState struct{}
+type inlineOfJobState struct{}
 
-func (inlineOfLastStatusOrState) DecodeCBOR(r *impl.CBORReader, pointer any) {
-	v := pointer.(*LastStatusOrState)
-	decodeCBOROfLastStatusOrState(r, v)
+func (inlineOfJobState) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*JobState)
+	decodeCBOROfJobState(r, v)
 }
 
-func (inlineOfLastStatusOrState) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
-	v := pointer.(*LastStatusOrState)
-	b = appendCBOROfLastStatusOrState(w, b, v)
+func (inlineOfJobState) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*JobState)
+	b = appendCBOROfJobState(w, b, v)
 	return b
 }
 
-func (inlineOfLastStatusOrState) DecodeJSON(r *impl.JSONReader, pointer any) {
-	v := pointer.(*LastStatusOrState)
-	decodeJSONOfLastStatusOrState(r, v)
+func (inlineOfJobState) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*JobState)
+	decodeJSONOfJobState(r, v)
 }
 
-func (inlineOfLastStatusOrState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
-	v := pointer.(*LastStatusOrState)
-	b = appendJSONOfLastStatusOrState(w, b, v)
+func (inlineOfJobState) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*JobState)
+	b = appendJSONOfJobState(w, b, v)
 	return b
 }
 
-var directOfLastStatusOrState = impl.Direct[LastStatusOrState]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
-		r := impl.ReadCBOR(&tableOfLastStatusOrState, input, options)
-		decodeCBOROfLastStatusOrState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLastStatusOrState(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LastStatusOrState, ok bool) {
-		r := impl.ReadJSON(&tableOfLastStatusOrState, input, options)
-		decodeJSONOfLastStatusOrState(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LastStatusOrState, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLastStatusOrState, options)
-		b = appendJSONOfLastStatusOrState(w, b, &v)
-		return w.Finish(dst, b)
-	},
+func directOfJobStateDecodeCBOR(input []byte, options *impl.Options) (v JobState, ok bool) {
+	r := impl.ReadCBOR(&tableOfJobState, input, options)
+	decodeCBOROfJobState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJobStateAppendCBOR(b []byte, v JobState, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfJobState(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfJobStateDecodeJSON(input []byte, options *impl.Options) (v JobState, ok bool) {
+	r := impl.ReadJSON(&tableOfJobState, input, options)
+	decodeJSONOfJobState(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfJobStateAppendJSON(dst []byte, v JobState, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfJobState, options)
+	b = appendJSONOfJobState(w, b, &v)
+	return w.Finish(dst, b)
+}
+
+var directOfJobState = impl.Direct[JobState]{
+	DecodeCBOR: directOfJobStateDecodeCBOR,
+	AppendCBOR: directOfJobStateAppendCBOR,
+	DecodeJSON: directOfJobStateDecodeJSON,
+	AppendJSON: directOfJobStateAppendJSON,
 }
 
 func decodeCBOROfLimit(r *impl.CBORReader, v *Limit) {
@@ -1358,30 +1454,38 @@ func (inlineOfLimit) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfLimitDecodeCBOR(input []byte, options *impl.Options) (v Limit, ok bool) {
+	r := impl.ReadCBOR(&tableOfLimit, input, options)
+	decodeCBOROfLimit(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitAppendCBOR(b []byte, v Limit, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLimit(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLimitDecodeJSON(input []byte, options *impl.Options) (v Limit, ok bool) {
+	r := impl.ReadJSON(&tableOfLimit, input, options)
+	decodeJSONOfLimit(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitAppendJSON(dst []byte, v Limit, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLimit, options)
+	b = appendJSONOfLimit(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLimit = impl.Direct[Limit]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Limit, ok bool) {
-		r := impl.ReadCBOR(&tableOfLimit, input, options)
-		decodeCBOROfLimit(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Limit, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLimit(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Limit, ok bool) {
-		r := impl.ReadJSON(&tableOfLimit, input, options)
-		decodeJSONOfLimit(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Limit, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLimit, options)
-		b = appendJSONOfLimit(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLimitDecodeCBOR,
+	AppendCBOR: directOfLimitAppendCBOR,
+	DecodeJSON: directOfLimitDecodeJSON,
+	AppendJSON: directOfLimitAppendJSON,
 }
 
 func decodeCBOROfLimitInteger(r *impl.CBORReader, v *LimitInteger) {
@@ -1438,30 +1542,38 @@ func (inlineOfLimitInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfLimitIntegerDecodeCBOR(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
+	r := impl.ReadCBOR(&tableOfLimitInteger, input, options)
+	decodeCBOROfLimitInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitIntegerAppendCBOR(b []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLimitInteger(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLimitIntegerDecodeJSON(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
+	r := impl.ReadJSON(&tableOfLimitInteger, input, options)
+	decodeJSONOfLimitInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitIntegerAppendJSON(dst []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLimitInteger, options)
+	b = appendJSONOfLimitInteger(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLimitInteger = impl.Direct[LimitInteger]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
-		r := impl.ReadCBOR(&tableOfLimitInteger, input, options)
-		decodeCBOROfLimitInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLimitInteger(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LimitInteger, ok bool) {
-		r := impl.ReadJSON(&tableOfLimitInteger, input, options)
-		decodeJSONOfLimitInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LimitInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLimitInteger, options)
-		b = appendJSONOfLimitInteger(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLimitIntegerDecodeCBOR,
+	AppendCBOR: directOfLimitIntegerAppendCBOR,
+	DecodeJSON: directOfLimitIntegerDecodeJSON,
+	AppendJSON: directOfLimitIntegerAppendJSON,
 }
 
 func decodeCBOROfLimitNone(r *impl.CBORReader, v *LimitNone) {
@@ -1510,30 +1622,38 @@ func (inlineOfLimitNone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfLimitNoneDecodeCBOR(input []byte, options *impl.Options) (v LimitNone, ok bool) {
+	r := impl.ReadCBOR(&tableOfLimitNone, input, options)
+	decodeCBOROfLimitNone(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitNoneAppendCBOR(b []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLimitNone(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLimitNoneDecodeJSON(input []byte, options *impl.Options) (v LimitNone, ok bool) {
+	r := impl.ReadJSON(&tableOfLimitNone, input, options)
+	decodeJSONOfLimitNone(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitNoneAppendJSON(dst []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLimitNone, options)
+	b = appendJSONOfLimitNone(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLimitNone = impl.Direct[LimitNone]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
-		r := impl.ReadCBOR(&tableOfLimitNone, input, options)
-		decodeCBOROfLimitNone(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLimitNone(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LimitNone, ok bool) {
-		r := impl.ReadJSON(&tableOfLimitNone, input, options)
-		decodeJSONOfLimitNone(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LimitNone, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLimitNone, options)
-		b = appendJSONOfLimitNone(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLimitNoneDecodeCBOR,
+	AppendCBOR: directOfLimitNoneAppendCBOR,
+	DecodeJSON: directOfLimitNoneDecodeJSON,
+	AppendJSON: directOfLimitNoneAppendJSON,
 }
 
 func decodeCBOROfLimitPerHour(r *impl.CBORReader, v *LimitPerHour) {
@@ -1616,30 +1736,38 @@ func (inlineOfLimitPerHour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfLimitPerHourDecodeCBOR(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
+	r := impl.ReadCBOR(&tableOfLimitPerHour, input, options)
+	decodeCBOROfLimitPerHour(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitPerHourAppendCBOR(b []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLimitPerHour(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLimitPerHourDecodeJSON(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
+	r := impl.ReadJSON(&tableOfLimitPerHour, input, options)
+	decodeJSONOfLimitPerHour(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLimitPerHourAppendJSON(dst []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLimitPerHour, options)
+	b = appendJSONOfLimitPerHour(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLimitPerHour = impl.Direct[LimitPerHour]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
-		r := impl.ReadCBOR(&tableOfLimitPerHour, input, options)
-		decodeCBOROfLimitPerHour(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLimitPerHour(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v LimitPerHour, ok bool) {
-		r := impl.ReadJSON(&tableOfLimitPerHour, input, options)
-		decodeJSONOfLimitPerHour(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v LimitPerHour, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLimitPerHour, options)
-		b = appendJSONOfLimitPerHour(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLimitPerHourDecodeCBOR,
+	AppendCBOR: directOfLimitPerHourAppendCBOR,
+	DecodeJSON: directOfLimitPerHourDecodeJSON,
+	AppendJSON: directOfLimitPerHourAppendJSON,
 }
 
 func decodeCBOROfMismatchError(r *impl.CBORReader, v *MismatchError) {
@@ -1724,30 +1852,38 @@ func (inlineOfMismatchError) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfMismatchErrorDecodeCBOR(input []byte, options *impl.Options) (v MismatchError, ok bool) {
+	r := impl.ReadCBOR(&tableOfMismatchError, input, options)
+	decodeCBOROfMismatchError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMismatchErrorAppendCBOR(b []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMismatchError(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMismatchErrorDecodeJSON(input []byte, options *impl.Options) (v MismatchError, ok bool) {
+	r := impl.ReadJSON(&tableOfMismatchError, input, options)
+	decodeJSONOfMismatchError(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMismatchErrorAppendJSON(dst []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMismatchError, options)
+	b = appendJSONOfMismatchError(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMismatchError = impl.Direct[MismatchError]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
-		r := impl.ReadCBOR(&tableOfMismatchError, input, options)
-		decodeCBOROfMismatchError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMismatchError(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchError, ok bool) {
-		r := impl.ReadJSON(&tableOfMismatchError, input, options)
-		decodeJSONOfMismatchError(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MismatchError, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMismatchError, options)
-		b = appendJSONOfMismatchError(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMismatchErrorDecodeCBOR,
+	AppendCBOR: directOfMismatchErrorAppendCBOR,
+	DecodeJSON: directOfMismatchErrorDecodeJSON,
+	AppendJSON: directOfMismatchErrorAppendJSON,
 }
 
 func decodeCBOROfMismatchErrorValue(r *impl.CBORReader, v *MismatchErrorValue) {
@@ -1831,30 +1967,38 @@ func (inlineOfMismatchErrorValue) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfMismatchErrorValueDecodeCBOR(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
+	r := impl.ReadCBOR(&tableOfMismatchErrorValue, input, options)
+	decodeCBOROfMismatchErrorValue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMismatchErrorValueAppendCBOR(b []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMismatchErrorValue(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfMismatchErrorValueDecodeJSON(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
+	r := impl.ReadJSON(&tableOfMismatchErrorValue, input, options)
+	decodeJSONOfMismatchErrorValue(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfMismatchErrorValueAppendJSON(dst []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMismatchErrorValue, options)
+	b = appendJSONOfMismatchErrorValue(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMismatchErrorValue = impl.Direct[MismatchErrorValue]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
-		r := impl.ReadCBOR(&tableOfMismatchErrorValue, input, options)
-		decodeCBOROfMismatchErrorValue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMismatchErrorValue(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v MismatchErrorValue, ok bool) {
-		r := impl.ReadJSON(&tableOfMismatchErrorValue, input, options)
-		decodeJSONOfMismatchErrorValue(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v MismatchErrorValue, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMismatchErrorValue, options)
-		b = appendJSONOfMismatchErrorValue(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfMismatchErrorValueDecodeCBOR,
+	AppendCBOR: directOfMismatchErrorValueAppendCBOR,
+	DecodeJSON: directOfMismatchErrorValueDecodeJSON,
+	AppendJSON: directOfMismatchErrorValueAppendJSON,
 }
 
 func decodeCBOROfNoticeVia(r *impl.CBORReader, v *NoticeVia) {
@@ -1927,30 +2071,38 @@ func (inlineOfNoticeVia) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfNoticeViaDecodeCBOR(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
+	r := impl.ReadCBOR(&tableOfNoticeVia, input, options)
+	decodeCBOROfNoticeVia(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoticeViaAppendCBOR(b []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNoticeVia(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNoticeViaDecodeJSON(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
+	r := impl.ReadJSON(&tableOfNoticeVia, input, options)
+	decodeJSONOfNoticeVia(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNoticeViaAppendJSON(dst []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNoticeVia, options)
+	b = appendJSONOfNoticeVia(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNoticeVia = impl.Direct[NoticeVia]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
-		r := impl.ReadCBOR(&tableOfNoticeVia, input, options)
-		decodeCBOROfNoticeVia(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNoticeVia(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NoticeVia, ok bool) {
-		r := impl.ReadJSON(&tableOfNoticeVia, input, options)
-		decodeJSONOfNoticeVia(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NoticeVia, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNoticeVia, options)
-		b = appendJSONOfNoticeVia(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNoticeViaDecodeCBOR,
+	AppendCBOR: directOfNoticeViaAppendCBOR,
+	DecodeJSON: directOfNoticeViaDecodeJSON,
+	AppendJSON: directOfNoticeViaAppendJSON,
 }
 
 func decodeCBOROfRequestID(r *impl.CBORReader, v *RequestID) {
@@ -2031,30 +2183,38 @@ func (inlineOfRequestID) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfRequestIDDecodeCBOR(input []byte, options *impl.Options) (v RequestID, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequestID, input, options)
+	decodeCBOROfRequestID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDAppendCBOR(b []byte, v RequestID, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequestID(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestIDDecodeJSON(input []byte, options *impl.Options) (v RequestID, ok bool) {
+	r := impl.ReadJSON(&tableOfRequestID, input, options)
+	decodeJSONOfRequestID(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDAppendJSON(dst []byte, v RequestID, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequestID, options)
+	b = appendJSONOfRequestID(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequestID = impl.Direct[RequestID]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequestID, input, options)
-		decodeCBOROfRequestID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RequestID, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequestID(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RequestID, ok bool) {
-		r := impl.ReadJSON(&tableOfRequestID, input, options)
-		decodeJSONOfRequestID(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RequestID, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequestID, options)
-		b = appendJSONOfRequestID(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestIDDecodeCBOR,
+	AppendCBOR: directOfRequestIDAppendCBOR,
+	DecodeJSON: directOfRequestIDDecodeJSON,
+	AppendJSON: directOfRequestIDAppendJSON,
 }
 
 func decodeCBOROfRequestIDInteger(r *impl.CBORReader, v *RequestIDInteger) {
@@ -2099,30 +2259,38 @@ func (inlineOfRequestIDInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer
 	return b
 }
 
+func directOfRequestIDIntegerDecodeCBOR(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequestIDInteger, input, options)
+	decodeCBOROfRequestIDInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDIntegerAppendCBOR(b []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequestIDInteger(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestIDIntegerDecodeJSON(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
+	r := impl.ReadJSON(&tableOfRequestIDInteger, input, options)
+	decodeJSONOfRequestIDInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDIntegerAppendJSON(dst []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequestIDInteger, options)
+	b = appendJSONOfRequestIDInteger(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequestIDInteger = impl.Direct[RequestIDInteger]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequestIDInteger, input, options)
-		decodeCBOROfRequestIDInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequestIDInteger(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDInteger, ok bool) {
-		r := impl.ReadJSON(&tableOfRequestIDInteger, input, options)
-		decodeJSONOfRequestIDInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RequestIDInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequestIDInteger, options)
-		b = appendJSONOfRequestIDInteger(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestIDIntegerDecodeCBOR,
+	AppendCBOR: directOfRequestIDIntegerAppendCBOR,
+	DecodeJSON: directOfRequestIDIntegerDecodeJSON,
+	AppendJSON: directOfRequestIDIntegerAppendJSON,
 }
 
 func decodeCBOROfRequestIDString(r *impl.CBORReader, v *RequestIDString) {
@@ -2167,30 +2335,38 @@ func (inlineOfRequestIDString) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
+func directOfRequestIDStringDecodeCBOR(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
+	r := impl.ReadCBOR(&tableOfRequestIDString, input, options)
+	decodeCBOROfRequestIDString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDStringAppendCBOR(b []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRequestIDString(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRequestIDStringDecodeJSON(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
+	r := impl.ReadJSON(&tableOfRequestIDString, input, options)
+	decodeJSONOfRequestIDString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRequestIDStringAppendJSON(dst []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRequestIDString, options)
+	b = appendJSONOfRequestIDString(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRequestIDString = impl.Direct[RequestIDString]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
-		r := impl.ReadCBOR(&tableOfRequestIDString, input, options)
-		decodeCBOROfRequestIDString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRequestIDString(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RequestIDString, ok bool) {
-		r := impl.ReadJSON(&tableOfRequestIDString, input, options)
-		decodeJSONOfRequestIDString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RequestIDString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRequestIDString, options)
-		b = appendJSONOfRequestIDString(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRequestIDStringDecodeCBOR,
+	AppendCBOR: directOfRequestIDStringAppendCBOR,
+	DecodeJSON: directOfRequestIDStringDecodeJSON,
+	AppendJSON: directOfRequestIDStringAppendJSON,
 }
 
 func decodeCBOROfSearch(r *impl.CBORReader, v *Search) {
@@ -2405,30 +2581,38 @@ func (inlineOfSearch) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfSearchDecodeCBOR(input []byte, options *impl.Options) (v Search, ok bool) {
+	r := impl.ReadCBOR(&tableOfSearch, input, options)
+	decodeCBOROfSearch(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSearchAppendCBOR(b []byte, v Search, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSearch(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSearchDecodeJSON(input []byte, options *impl.Options) (v Search, ok bool) {
+	r := impl.ReadJSON(&tableOfSearch, input, options)
+	decodeJSONOfSearch(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSearchAppendJSON(dst []byte, v Search, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSearch, options)
+	b = appendJSONOfSearch(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSearch = impl.Direct[Search]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Search, ok bool) {
-		r := impl.ReadCBOR(&tableOfSearch, input, options)
-		decodeCBOROfSearch(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Search, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSearch(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Search, ok bool) {
-		r := impl.ReadJSON(&tableOfSearch, input, options)
-		decodeJSONOfSearch(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Search, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSearch, options)
-		b = appendJSONOfSearch(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSearchDecodeCBOR,
+	AppendCBOR: directOfSearchAppendCBOR,
+	DecodeJSON: directOfSearchDecodeJSON,
+	AppendJSON: directOfSearchAppendJSON,
 }
 
 func decodeCBOROfSearchReason(r *impl.CBORReader, v *SearchReason) {
@@ -2473,30 +2657,38 @@ func (inlineOfSearchReason) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfSearchReasonDecodeCBOR(input []byte, options *impl.Options) (v SearchReason, ok bool) {
+	r := impl.ReadCBOR(&tableOfSearchReason, input, options)
+	decodeCBOROfSearchReason(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSearchReasonAppendCBOR(b []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSearchReason(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSearchReasonDecodeJSON(input []byte, options *impl.Options) (v SearchReason, ok bool) {
+	r := impl.ReadJSON(&tableOfSearchReason, input, options)
+	decodeJSONOfSearchReason(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSearchReasonAppendJSON(dst []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSearchReason, options)
+	b = appendJSONOfSearchReason(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSearchReason = impl.Direct[SearchReason]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
-		r := impl.ReadCBOR(&tableOfSearchReason, input, options)
-		decodeCBOROfSearchReason(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSearchReason(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SearchReason, ok bool) {
-		r := impl.ReadJSON(&tableOfSearchReason, input, options)
-		decodeJSONOfSearchReason(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SearchReason, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSearchReason, options)
-		b = appendJSONOfSearchReason(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSearchReasonDecodeCBOR,
+	AppendCBOR: directOfSearchReasonAppendCBOR,
+	DecodeJSON: directOfSearchReasonDecodeJSON,
+	AppendJSON: directOfSearchReasonAppendJSON,
 }
 
 func decodeCBOROfStep(r *impl.CBORReader, v *Step) {
@@ -2613,30 +2805,38 @@ func (inlineOfStep) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfStepDecodeCBOR(input []byte, options *impl.Options) (v Step, ok bool) {
+	r := impl.ReadCBOR(&tableOfStep, input, options)
+	decodeCBOROfStep(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepAppendCBOR(b []byte, v Step, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStep(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStepDecodeJSON(input []byte, options *impl.Options) (v Step, ok bool) {
+	r := impl.ReadJSON(&tableOfStep, input, options)
+	decodeJSONOfStep(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepAppendJSON(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStep, options)
+	b = appendJSONOfStep(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStep = impl.Direct[Step]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadCBOR(&tableOfStep, input, options)
-		decodeCBOROfStep(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStep(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Step, ok bool) {
-		r := impl.ReadJSON(&tableOfStep, input, options)
-		decodeJSONOfStep(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Step, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStep, options)
-		b = appendJSONOfStep(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStepDecodeCBOR,
+	AppendCBOR: directOfStepAppendCBOR,
+	DecodeJSON: directOfStepDecodeJSON,
+	AppendJSON: directOfStepAppendJSON,
 }
 
 func decodeCBOROfStepCopy(r *impl.CBORReader, v *StepCopy) {
@@ -2740,30 +2940,38 @@ func (inlineOfStepCopy) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfStepCopyDecodeCBOR(input []byte, options *impl.Options) (v StepCopy, ok bool) {
+	r := impl.ReadCBOR(&tableOfStepCopy, input, options)
+	decodeCBOROfStepCopy(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepCopyAppendCBOR(b []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStepCopy(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStepCopyDecodeJSON(input []byte, options *impl.Options) (v StepCopy, ok bool) {
+	r := impl.ReadJSON(&tableOfStepCopy, input, options)
+	decodeJSONOfStepCopy(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepCopyAppendJSON(dst []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStepCopy, options)
+	b = appendJSONOfStepCopy(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStepCopy = impl.Direct[StepCopy]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
-		r := impl.ReadCBOR(&tableOfStepCopy, input, options)
-		decodeCBOROfStepCopy(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStepCopy(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StepCopy, ok bool) {
-		r := impl.ReadJSON(&tableOfStepCopy, input, options)
-		decodeJSONOfStepCopy(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StepCopy, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStepCopy, options)
-		b = appendJSONOfStepCopy(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStepCopyDecodeCBOR,
+	AppendCBOR: directOfStepCopyAppendCBOR,
+	DecodeJSON: directOfStepCopyDecodeJSON,
+	AppendJSON: directOfStepCopyAppendJSON,
 }
 
 func decodeCBOROfStepRun(r *impl.CBORReader, v *StepRun) {
@@ -2867,30 +3075,38 @@ func (inlineOfStepRun) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfStepRunDecodeCBOR(input []byte, options *impl.Options) (v StepRun, ok bool) {
+	r := impl.ReadCBOR(&tableOfStepRun, input, options)
+	decodeCBOROfStepRun(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepRunAppendCBOR(b []byte, v StepRun, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStepRun(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStepRunDecodeJSON(input []byte, options *impl.Options) (v StepRun, ok bool) {
+	r := impl.ReadJSON(&tableOfStepRun, input, options)
+	decodeJSONOfStepRun(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepRunAppendJSON(dst []byte, v StepRun, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStepRun, options)
+	b = appendJSONOfStepRun(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStepRun = impl.Direct[StepRun]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
-		r := impl.ReadCBOR(&tableOfStepRun, input, options)
-		decodeCBOROfStepRun(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StepRun, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStepRun(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StepRun, ok bool) {
-		r := impl.ReadJSON(&tableOfStepRun, input, options)
-		decodeJSONOfStepRun(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StepRun, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStepRun, options)
-		b = appendJSONOfStepRun(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStepRunDecodeCBOR,
+	AppendCBOR: directOfStepRunAppendCBOR,
+	DecodeJSON: directOfStepRunDecodeJSON,
+	AppendJSON: directOfStepRunAppendJSON,
 }
 
 func decodeCBOROfStepStop(r *impl.CBORReader, v *StepStop) {
@@ -2981,30 +3197,38 @@ func (inlineOfStepStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfStepStopDecodeCBOR(input []byte, options *impl.Options) (v StepStop, ok bool) {
+	r := impl.ReadCBOR(&tableOfStepStop, input, options)
+	decodeCBOROfStepStop(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepStopAppendCBOR(b []byte, v StepStop, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStepStop(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStepStopDecodeJSON(input []byte, options *impl.Options) (v StepStop, ok bool) {
+	r := impl.ReadJSON(&tableOfStepStop, input, options)
+	decodeJSONOfStepStop(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStepStopAppendJSON(dst []byte, v StepStop, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStepStop, options)
+	b = appendJSONOfStepStop(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStepStop = impl.Direct[StepStop]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
-		r := impl.ReadCBOR(&tableOfStepStop, input, options)
-		decodeCBOROfStepStop(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v StepStop, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStepStop(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v StepStop, ok bool) {
-		r := impl.ReadJSON(&tableOfStepStop, input, options)
-		decodeJSONOfStepStop(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v StepStop, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStepStop, options)
-		b = appendJSONOfStepStop(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStepStopDecodeCBOR,
+	AppendCBOR: directOfStepStopAppendCBOR,
+	DecodeJSON: directOfStepStopDecodeJSON,
+	AppendJSON: directOfStepStopAppendJSON,
 }
 
 func decodeCBOROfTextContent(r *impl.CBORReader, v *TextContent) {
@@ -3087,30 +3311,38 @@ func (inlineOfTextContent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfTextContentDecodeCBOR(input []byte, options *impl.Options) (v TextContent, ok bool) {
+	r := impl.ReadCBOR(&tableOfTextContent, input, options)
+	decodeCBOROfTextContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextContentAppendCBOR(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTextContent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTextContentDecodeJSON(input []byte, options *impl.Options) (v TextContent, ok bool) {
+	r := impl.ReadJSON(&tableOfTextContent, input, options)
+	decodeJSONOfTextContent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTextContentAppendJSON(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTextContent, options)
+	b = appendJSONOfTextContent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTextContent = impl.Direct[TextContent]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadCBOR(&tableOfTextContent, input, options)
-		decodeCBOROfTextContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTextContent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TextContent, ok bool) {
-		r := impl.ReadJSON(&tableOfTextContent, input, options)
-		decodeJSONOfTextContent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TextContent, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTextContent, options)
-		b = appendJSONOfTextContent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTextContentDecodeCBOR,
+	AppendCBOR: directOfTextContentAppendCBOR,
+	DecodeJSON: directOfTextContentDecodeJSON,
+	AppendJSON: directOfTextContentAppendJSON,
 }
 
 func decodeCBOROfUploadUntil(r *impl.CBORReader, v *UploadUntil) {
@@ -3191,30 +3423,38 @@ func (inlineOfUploadUntil) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfUploadUntilDecodeCBOR(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
+	r := impl.ReadCBOR(&tableOfUploadUntil, input, options)
+	decodeCBOROfUploadUntil(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUploadUntilAppendCBOR(b []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUploadUntil(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUploadUntilDecodeJSON(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
+	r := impl.ReadJSON(&tableOfUploadUntil, input, options)
+	decodeJSONOfUploadUntil(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUploadUntilAppendJSON(dst []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUploadUntil, options)
+	b = appendJSONOfUploadUntil(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUploadUntil = impl.Direct[UploadUntil]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
-		r := impl.ReadCBOR(&tableOfUploadUntil, input, options)
-		decodeCBOROfUploadUntil(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUploadUntil(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntil, ok bool) {
-		r := impl.ReadJSON(&tableOfUploadUntil, input, options)
-		decodeJSONOfUploadUntil(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UploadUntil, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUploadUntil, options)
-		b = appendJSONOfUploadUntil(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUploadUntilDecodeCBOR,
+	AppendCBOR: directOfUploadUntilAppendCBOR,
+	DecodeJSON: directOfUploadUntilDecodeJSON,
+	AppendJSON: directOfUploadUntilAppendJSON,
 }
 
 func decodeCBOROfUploadUntilInteger(r *impl.CBORReader, v *UploadUntilInteger) {
@@ -3259,28 +3499,36 @@ func (inlineOfUploadUntilInteger) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
+func directOfUploadUntilIntegerDecodeCBOR(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
+	r := impl.ReadCBOR(&tableOfUploadUntilInteger, input, options)
+	decodeCBOROfUploadUntilInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUploadUntilIntegerAppendCBOR(b []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfUploadUntilInteger(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfUploadUntilIntegerDecodeJSON(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
+	r := impl.ReadJSON(&tableOfUploadUntilInteger, input, options)
+	decodeJSONOfUploadUntilInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfUploadUntilIntegerAppendJSON(dst []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfUploadUntilInteger, options)
+	b = appendJSONOfUploadUntilInteger(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfUploadUntilInteger = impl.Direct[UploadUntilInteger]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
-		r := impl.ReadCBOR(&tableOfUploadUntilInteger, input, options)
-		decodeCBOROfUploadUntilInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfUploadUntilInteger(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v UploadUntilInteger, ok bool) {
-		r := impl.ReadJSON(&tableOfUploadUntilInteger, input, options)
-		decodeJSONOfUploadUntilInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v UploadUntilInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfUploadUntilInteger, options)
-		b = appendJSONOfUploadUntilInteger(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfUploadUntilIntegerDecodeCBOR,
+	AppendCBOR: directOfUploadUntilIntegerAppendCBOR,
+	DecodeJSON: directOfUploadUntilIntegerDecodeJSON,
+	AppendJSON: directOfUploadUntilIntegerAppendJSON,
 }

@@ -5,6 +5,7 @@ package forms
 import (
 	"github.com/protogen/protogen/runtime/impl"
 	implshow "github.com/protogen/protogen/runtime/impl/show"
+	"github.com/protogen/protogen/runtime/impl/yamlbridge"
 	"github.com/protogen/protogen/runtime/wire"
 	"log/slog"
 )
@@ -35,6 +36,14 @@ func (v *ApprovalField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfApproval, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v ApprovalField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *ApprovalField) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v ApprovalGranular) MarshalJSON() ([]byte, error) {
 	return impl.MarshalJSON(&tableOfApprovalGranular, v)
@@ -53,6 +62,14 @@ func (v ApprovalGranular) MarshalCBOR() ([]byte, error) {
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalGranular) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfApprovalGranular, v, data)
+}
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v ApprovalGranular) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *ApprovalGranular) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
 }
 
 // String implements fmt.Stringer.
@@ -81,6 +98,14 @@ func (v *ApprovalGranularValue) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfApprovalGranularValue, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v ApprovalGranularValue) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *ApprovalGranularValue) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // String implements fmt.Stringer.
 func (v ApprovalGranularValue) String() string { return implshow.String(v) }
 
@@ -105,6 +130,14 @@ func (v ApprovalNever) MarshalCBOR() ([]byte, error) {
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *ApprovalNever) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfApprovalNever, v, data)
+}
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v ApprovalNever) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *ApprovalNever) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
 }
 
 // String implements fmt.Stringer.
@@ -135,6 +168,12 @@ func (v *BlockField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfBlock, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v BlockField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *BlockField) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // MarshalJSON implements json.Marshaler.
 func (v BlockBreak) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBlockBreak, v) }
 
@@ -150,6 +189,12 @@ func (v BlockBreak) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tab
 func (v *BlockBreak) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfBlockBreak, v, data)
 }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v BlockBreak) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *BlockBreak) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v BlockBreak) String() string { return implshow.String(v) }
@@ -173,6 +218,12 @@ func (v *BlockText) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfBlockText, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v BlockText) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *BlockText) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // String implements fmt.Stringer.
 func (v BlockText) String() string { return implshow.String(v) }
 
@@ -190,6 +241,12 @@ func (v Cat) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfCat
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Cat) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfCat, v, data) }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Cat) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Cat) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v Cat) String() string { return implshow.String(v) }
@@ -209,6 +266,12 @@ func (v Dog) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfDog
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Dog) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfDog, v, data) }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Dog) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Dog) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // String implements fmt.Stringer.
 func (v Dog) String() string { return implshow.String(v) }
 
@@ -227,6 +290,12 @@ func (v Env) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfEnv
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Env) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfEnv, v, data) }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Env) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Env) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // String implements fmt.Stringer.
 func (v Env) String() string { return implshow.String(v) }
 
@@ -244,6 +313,12 @@ func (v Job) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOfJob
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Job) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfJob, v, data) }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Job) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Job) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v Job) String() string { return implshow.String(v) }
@@ -273,6 +348,12 @@ func (v *LimitField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfLimit, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v LimitField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *LimitField) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // MarshalJSON implements json.Marshaler.
 func (v LimitNone) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLimitNone, v) }
 
@@ -288,6 +369,12 @@ func (v LimitNone) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tabl
 func (v *LimitNone) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfLimitNone, v, data)
 }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v LimitNone) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *LimitNone) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v LimitNone) String() string { return "none" }
@@ -309,6 +396,14 @@ func (v LimitPerHour) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&t
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *LimitPerHour) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfLimitPerHour, v, data)
+}
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v LimitPerHour) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *LimitPerHour) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
 }
 
 // String implements fmt.Stringer.
@@ -337,6 +432,14 @@ func (v *MismatchError) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfMismatchError, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v MismatchError) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *MismatchError) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // String implements fmt.Stringer.
 func (v MismatchError) String() string { return implshow.String(v) }
 
@@ -363,6 +466,14 @@ func (v *MismatchErrorValue) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfMismatchErrorValue, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v MismatchErrorValue) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *MismatchErrorValue) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // String implements fmt.Stringer.
 func (v MismatchErrorValue) String() string { return implshow.String(v) }
 
@@ -380,6 +491,12 @@ func (v Notice) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOf
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Notice) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfNotice, v, data) }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Notice) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Notice) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v Notice) String() string { return implshow.String(v) }
@@ -409,6 +526,12 @@ func (v *PetField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfPet, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v PetField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *PetField) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // IsPort reports whether the schema accepts v as Port.
 func IsPort(v uint16) bool {
 	return impl.Valid(&tableOfPort, (*Port)(&v))
@@ -429,6 +552,12 @@ func (v Project) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableO
 func (v *Project) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfProject, v, data)
 }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Project) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Project) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v Project) String() string { return implshow.String(v) }
@@ -462,6 +591,14 @@ func (v *RequestIDField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfRequestID, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v RequestIDField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *RequestIDField) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v Search) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSearch, v) }
 
@@ -473,6 +610,12 @@ func (v Search) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOf
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Search) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfSearch, v, data) }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Search) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Search) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // SizeOrDefault returns Size, or the schema's default where that is absent.
 func (v Search) SizeOrDefault() int64 {
@@ -531,6 +674,12 @@ func (v *StepField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfStep, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v StepField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *StepField) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // MarshalJSON implements json.Marshaler.
 func (v StepCopy) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfStepCopy, v) }
 
@@ -546,6 +695,12 @@ func (v StepCopy) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&table
 func (v *StepCopy) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfStepCopy, v, data)
 }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v StepCopy) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *StepCopy) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v StepCopy) String() string { return implshow.String(v) }
@@ -569,6 +724,12 @@ func (v *StepRun) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfStepRun, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v StepRun) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *StepRun) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // String implements fmt.Stringer.
 func (v StepRun) String() string { return implshow.String(v) }
 
@@ -590,6 +751,12 @@ func (v StepStop) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&table
 func (v *StepStop) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfStepStop, v, data)
 }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v StepStop) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *StepStop) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v StepStop) String() string { return implshow.String(v) }
@@ -613,6 +780,12 @@ func (v *TextContent) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfTextContent, v, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v TextContent) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *TextContent) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
+
 // String implements fmt.Stringer.
 func (v TextContent) String() string { return implshow.String(v) }
 
@@ -630,6 +803,12 @@ func (v Upload) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOf
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Upload) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfUpload, v, data) }
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v Upload) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *Upload) UnmarshalYAML(read func(any) error) error { return yamlbridge.Unmarshal(v, read) }
 
 // String implements fmt.Stringer.
 func (v Upload) String() string { return implshow.String(v) }
@@ -663,6 +842,14 @@ func (v *UploadUntilField) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfUploadUntil, &v.Value, data)
 }
 
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v UploadUntilField) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *UploadUntilField) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
+}
+
 // MarshalJSON implements json.Marshaler.
 func (v UploadUntilTime) MarshalJSON() ([]byte, error) {
 	return impl.MarshalJSON(&tableOfUploadUntilTime, v)
@@ -681,6 +868,14 @@ func (v UploadUntilTime) MarshalCBOR() ([]byte, error) {
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *UploadUntilTime) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfUploadUntilTime, v, data)
+}
+
+// MarshalYAML lets a YAML library write the type, with every check.
+func (v UploadUntilTime) MarshalYAML() (any, error) { return yamlbridge.Marshal(v) }
+
+// UnmarshalYAML lets a YAML library read the type, with every check.
+func (v *UploadUntilTime) UnmarshalYAML(read func(any) error) error {
+	return yamlbridge.Unmarshal(v, read)
 }
 
 // String implements fmt.Stringer.

@@ -53,13 +53,13 @@ var tableOfDog = impl.Table{Type: (*Dog)(nil), Inline: inlineOfDog{}, Text: `str
 
 var tableOfEnv = impl.Table{Type: (*Env)(nil), Inline: inlineOfEnv{}, Text: `map {others string}`}
 
-var tableOfJob = impl.Table{Type: (*Job)(nil), Inline: inlineOfJob{}, Uses: []impl.Ref{&tableOfLastStatusOrState}, Text: `struct {
-	"state" optional LastStatusOrState
-	"lastStatus" optional LastStatusOrState
+var tableOfJob = impl.Table{Type: (*Job)(nil), Inline: inlineOfJob{}, Uses: []impl.Ref{&tableOfJobState}, Text: `struct {
+	"state" optional JobState
+	"lastStatus" optional JobState
 	others any
 }`}
 
-var tableOfLastStatusOrState = impl.Table{Type: (*LastStatusOrState)(nil), Inline: inlineOfLastStatusOrState{}, Text: `string(enum "new" "done")`}
+var tableOfJobState = impl.Table{Type: (*JobState)(nil), Inline: inlineOfJobState{}, Text: `string(enum "new" "done")`}
 
 var tableOfLimit = impl.Table{Type: (*Limit)(nil), Inline: inlineOfLimit{}, Uses: []impl.Ref{
 	&tableOfLimitInteger,

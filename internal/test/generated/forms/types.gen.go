@@ -50,7 +50,7 @@ func (*ApprovalGranular) isApproval() {}
 
 // ApprovalGranularValue is used for "granular" in [ApprovalGranular].
 type ApprovalGranularValue struct {
-	Rules wire.Optional[bool] `json:"rules,omitzero" yaml:"rules"`
+	Rules wire.Optional[bool] `json:"rules,omitzero" yaml:"rules,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
@@ -133,14 +133,14 @@ type Env map[string]string
 
 // Job is an object.
 type Job struct {
-	State      wire.Optional[LastStatusOrState] `json:"state,omitzero" yaml:"state"`
-	LastStatus wire.Optional[LastStatusOrState] `json:"lastStatus,omitzero" yaml:"lastStatus"`
+	State      wire.Optional[JobState] `json:"state,omitzero" yaml:"state,omitempty"`
+	LastStatus wire.Optional[JobState] `json:"lastStatus,omitzero" yaml:"lastStatus,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
-// JobLastStatus is the name of [LastStatusOrState] in one of its places.
-type JobLastStatus = LastStatusOrState
+// JobLastStatus is the name of [JobState] in one of its places.
+type JobLastStatus = JobState
 
 // The values of JobLastStatus.
 const (
@@ -148,22 +148,13 @@ const (
 	JobLastStatusDone JobLastStatus = "done"
 )
 
-// JobState is the name of [LastStatusOrState] in one of its places.
-type JobState = LastStatusOrState
+// JobState is used for "state" in [Job], and the same shape elsewhere.
+type JobState string
 
 // The values of JobState.
 const (
 	JobStateNew  JobState = "new"
 	JobStateDone JobState = "done"
-)
-
-// LastStatusOrState is used for "state" in [Job], and the same shape elsewhere.
-type LastStatusOrState string
-
-// The values of LastStatusOrState.
-const (
-	LastStatusOrStateNew  LastStatusOrState = "new"
-	LastStatusOrStateDone LastStatusOrState = "done"
 )
 
 // Limit is a union.
@@ -226,14 +217,14 @@ func (*LimitPerHour) isLimit() {}
 
 // MismatchError is an object.
 type MismatchError struct {
-	Error wire.Optional[MismatchErrorValue] `json:"error,omitzero" yaml:"error"`
+	Error wire.Optional[MismatchErrorValue] `json:"error,omitzero" yaml:"error,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
 
 // MismatchErrorValue is used for "error" in [MismatchError].
 type MismatchErrorValue struct {
-	Code wire.Optional[int64] `json:"code,omitzero" yaml:"code"`
+	Code wire.Optional[int64] `json:"code,omitzero" yaml:"code,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
@@ -241,9 +232,9 @@ type MismatchErrorValue struct {
 // Notice is an object.
 type Notice struct {
 	Via     NoticeVia             `json:"via" yaml:"via"`
-	Within  wire.Optional[int64]  `json:"within,omitzero" yaml:"within"`
-	Address wire.Optional[string] `json:"address,omitzero" yaml:"address"`
-	Digits  wire.Optional[int64]  `json:"digits,omitzero" yaml:"digits"`
+	Within  wire.Optional[int64]  `json:"within,omitzero" yaml:"within,omitempty"`
+	Address wire.Optional[string] `json:"address,omitzero" yaml:"address,omitempty"`
+	Digits  wire.Optional[int64]  `json:"digits,omitzero" yaml:"digits,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
@@ -287,8 +278,8 @@ type Port uint16
 
 // An anyOf that nothing tells apart. See [Search].Query and the id ([RequestID]).
 type Project struct {
-	Include wire.Optional[[]string] `json:"include,omitzero" yaml:"include"`
-	Exclude wire.Optional[[]string] `json:"exclude,omitzero" yaml:"exclude"`
+	Include wire.Optional[[]string] `json:"include,omitzero" yaml:"include,omitempty"`
+	Exclude wire.Optional[[]string] `json:"exclude,omitzero" yaml:"exclude,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
@@ -339,15 +330,15 @@ func (RequestIDString) isRequestID() {}
 // Search is an object.
 type Search struct {
 	Query  string             `db:"q" json:"query" yaml:"query"`
-	Cursor wire.Maybe[string] `json:"cursor,omitzero" yaml:"cursor"`
+	Cursor wire.Maybe[string] `json:"cursor,omitzero" yaml:"cursor,omitempty"`
 	// The schema's default is 20, which SizeOrDefault applies.
-	Size wire.Optional[int64] `json:"size,omitzero" yaml:"size"`
+	Size wire.Optional[int64] `json:"size,omitzero" yaml:"size,omitempty"`
 	// The schema's default is 1.5, which TimeoutOrDefault applies.
-	Timeout wire.Maybe[float64] `json:"timeout,omitzero" yaml:"timeout"`
+	Timeout wire.Maybe[float64] `json:"timeout,omitzero" yaml:"timeout,omitempty"`
 	// The schema's default is ["title"], which FieldsOrDefault applies.
-	Fields wire.Optional[[]string]     `json:"fields,omitzero" yaml:"fields"`
-	Reason wire.Optional[SearchReason] `json:"reason,omitzero" yaml:"reason"`
-	Limit  wire.Optional[Limit]        `json:"limit,omitzero" yaml:"limit"`
+	Fields wire.Optional[[]string]     `json:"fields,omitzero" yaml:"fields,omitempty"`
+	Reason wire.Optional[SearchReason] `json:"reason,omitzero" yaml:"reason,omitempty"`
+	Limit  wire.Optional[Limit]        `json:"limit,omitzero" yaml:"limit,omitempty"`
 }
 
 // SearchReason is used for "reason" in [Search].
@@ -394,7 +385,7 @@ func MatchStep[result any](
 //
 // On the wire it also has "kind": "copy".
 type StepCopy struct {
-	Name wire.Optional[string] `json:"name,omitzero" yaml:"name"`
+	Name wire.Optional[string] `json:"name,omitzero" yaml:"name,omitempty"`
 	From string                `json:"from" yaml:"from"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
@@ -406,7 +397,7 @@ func (*StepCopy) isStep() {}
 //
 // On the wire it also has "kind": "run".
 type StepRun struct {
-	Name    wire.Optional[string] `json:"name,omitzero" yaml:"name"`
+	Name    wire.Optional[string] `json:"name,omitzero" yaml:"name,omitempty"`
 	Command string                `json:"command" yaml:"command"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
@@ -418,7 +409,7 @@ func (*StepRun) isStep() {}
 //
 // On the wire it also has "kind": "stop".
 type StepStop struct {
-	Name wire.Optional[string] `json:"name,omitzero" yaml:"name"`
+	Name wire.Optional[string] `json:"name,omitzero" yaml:"name,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }
@@ -434,15 +425,15 @@ type TextContent struct {
 
 // Upload is an object.
 type Upload struct {
-	At    wire.Optional[time.Time]     `json:"at,omitzero" yaml:"at"`
-	Stamp wire.Optional[time.Time]     `json:"stamp,omitzero" yaml:"stamp"`
-	Blob  wire.Optional[[]byte]        `json:"blob,omitzero" yaml:"blob"`
-	Count wire.Optional[int32]         `json:"count,omitzero" yaml:"count"`
-	Ratio wire.Optional[float32]       `json:"ratio,omitzero" yaml:"ratio"`
-	Ports wire.Optional[[]Port]        `json:"ports,omitzero" yaml:"ports"`
-	From  wire.Optional[netip.Addr]    `json:"from,omitzero" yaml:"from"`
-	Wait  wire.Optional[time.Duration] `json:"wait,omitzero" yaml:"wait"`
-	Until wire.Optional[UploadUntil]   `json:"until,omitzero" yaml:"until"`
+	At    wire.Optional[time.Time]     `json:"at,omitzero" yaml:"at,omitempty"`
+	Stamp wire.Optional[time.Time]     `json:"stamp,omitzero" yaml:"stamp,omitempty"`
+	Blob  wire.Optional[[]byte]        `json:"blob,omitzero" yaml:"blob,omitempty"`
+	Count wire.Optional[int32]         `json:"count,omitzero" yaml:"count,omitempty"`
+	Ratio wire.Optional[float32]       `json:"ratio,omitzero" yaml:"ratio,omitempty"`
+	Ports wire.Optional[[]Port]        `json:"ports,omitzero" yaml:"ports,omitempty"`
+	From  wire.Optional[netip.Addr]    `json:"from,omitzero" yaml:"from,omitempty"`
+	Wait  wire.Optional[time.Duration] `json:"wait,omitzero" yaml:"wait,omitempty"`
+	Until wire.Optional[UploadUntil]   `json:"until,omitzero" yaml:"until,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }

@@ -114,30 +114,38 @@ func (inlineOfAnimalCat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfAnimalCatDecodeCBOR(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
+	r := impl.ReadCBOR(&tableOfAnimalCat, input, options)
+	decodeCBOROfAnimalCat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAnimalCatAppendCBOR(b []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAnimalCat(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAnimalCatDecodeJSON(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
+	r := impl.ReadJSON(&tableOfAnimalCat, input, options)
+	decodeJSONOfAnimalCat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAnimalCatAppendJSON(dst []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAnimalCat, options)
+	b = appendJSONOfAnimalCat(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAnimalCat = impl.Direct[AnimalCat]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
-		r := impl.ReadCBOR(&tableOfAnimalCat, input, options)
-		decodeCBOROfAnimalCat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAnimalCat(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalCat, ok bool) {
-		r := impl.ReadJSON(&tableOfAnimalCat, input, options)
-		decodeJSONOfAnimalCat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AnimalCat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAnimalCat, options)
-		b = appendJSONOfAnimalCat(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAnimalCatDecodeCBOR,
+	AppendCBOR: directOfAnimalCatAppendCBOR,
+	DecodeJSON: directOfAnimalCatDecodeJSON,
+	AppendJSON: directOfAnimalCatAppendJSON,
 }
 
 func decodeCBOROfAnimalDog(r *impl.CBORReader, v *AnimalDog) {
@@ -263,30 +271,38 @@ func (inlineOfAnimalDog) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfAnimalDogDecodeCBOR(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
+	r := impl.ReadCBOR(&tableOfAnimalDog, input, options)
+	decodeCBOROfAnimalDog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAnimalDogAppendCBOR(b []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfAnimalDog(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfAnimalDogDecodeJSON(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
+	r := impl.ReadJSON(&tableOfAnimalDog, input, options)
+	decodeJSONOfAnimalDog(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfAnimalDogAppendJSON(dst []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfAnimalDog, options)
+	b = appendJSONOfAnimalDog(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfAnimalDog = impl.Direct[AnimalDog]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
-		r := impl.ReadCBOR(&tableOfAnimalDog, input, options)
-		decodeCBOROfAnimalDog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfAnimalDog(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v AnimalDog, ok bool) {
-		r := impl.ReadJSON(&tableOfAnimalDog, input, options)
-		decodeJSONOfAnimalDog(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v AnimalDog, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfAnimalDog, options)
-		b = appendJSONOfAnimalDog(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfAnimalDogDecodeCBOR,
+	AppendCBOR: directOfAnimalDogAppendCBOR,
+	DecodeJSON: directOfAnimalDogDecodeJSON,
+	AppendJSON: directOfAnimalDogAppendJSON,
 }
 
 func decodeCBOROfBooks(r *impl.CBORReader, v *Books) {
@@ -351,30 +367,38 @@ func (inlineOfBooks) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfBooksDecodeCBOR(input []byte, options *impl.Options) (v Books, ok bool) {
+	r := impl.ReadCBOR(&tableOfBooks, input, options)
+	decodeCBOROfBooks(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBooksAppendCBOR(b []byte, v Books, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBooks(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBooksDecodeJSON(input []byte, options *impl.Options) (v Books, ok bool) {
+	r := impl.ReadJSON(&tableOfBooks, input, options)
+	decodeJSONOfBooks(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBooksAppendJSON(dst []byte, v Books, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBooks, options)
+	b = appendJSONOfBooks(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBooks = impl.Direct[Books]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Books, ok bool) {
-		r := impl.ReadCBOR(&tableOfBooks, input, options)
-		decodeCBOROfBooks(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Books, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBooks(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Books, ok bool) {
-		r := impl.ReadJSON(&tableOfBooks, input, options)
-		decodeJSONOfBooks(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Books, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBooks, options)
-		b = appendJSONOfBooks(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBooksDecodeCBOR,
+	AppendCBOR: directOfBooksAppendCBOR,
+	DecodeJSON: directOfBooksDecodeJSON,
+	AppendJSON: directOfBooksAppendJSON,
 }
 
 func decodeCBOROfColour(r *impl.CBORReader, v *Colour) {
@@ -455,30 +479,38 @@ func (inlineOfColour) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfColourDecodeCBOR(input []byte, options *impl.Options) (v Colour, ok bool) {
+	r := impl.ReadCBOR(&tableOfColour, input, options)
+	decodeCBOROfColour(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfColourAppendCBOR(b []byte, v Colour, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfColour(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfColourDecodeJSON(input []byte, options *impl.Options) (v Colour, ok bool) {
+	r := impl.ReadJSON(&tableOfColour, input, options)
+	decodeJSONOfColour(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfColourAppendJSON(dst []byte, v Colour, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfColour, options)
+	b = appendJSONOfColour(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfColour = impl.Direct[Colour]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Colour, ok bool) {
-		r := impl.ReadCBOR(&tableOfColour, input, options)
-		decodeCBOROfColour(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Colour, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfColour(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Colour, ok bool) {
-		r := impl.ReadJSON(&tableOfColour, input, options)
-		decodeJSONOfColour(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Colour, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfColour, options)
-		b = appendJSONOfColour(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfColourDecodeCBOR,
+	AppendCBOR: directOfColourAppendCBOR,
+	DecodeJSON: directOfColourDecodeJSON,
+	AppendJSON: directOfColourAppendJSON,
 }
 
 func decodeCBOROfCommand(r *impl.CBORReader, v *Command) {
@@ -597,30 +629,38 @@ func (inlineOfCommand) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfCommandDecodeCBOR(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommand, input, options)
+	decodeCBOROfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendCBOR(b []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommand(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandDecodeJSON(input []byte, options *impl.Options) (v Command, ok bool) {
+	r := impl.ReadJSON(&tableOfCommand, input, options)
+	decodeJSONOfCommand(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandAppendJSON(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommand, options)
+	b = appendJSONOfCommand(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommand = impl.Direct[Command]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommand, input, options)
-		decodeCBOROfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommand(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Command, ok bool) {
-		r := impl.ReadJSON(&tableOfCommand, input, options)
-		decodeJSONOfCommand(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Command, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommand, options)
-		b = appendJSONOfCommand(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandDecodeCBOR,
+	AppendCBOR: directOfCommandAppendCBOR,
+	DecodeJSON: directOfCommandDecodeJSON,
+	AppendJSON: directOfCommandAppendJSON,
 }
 
 func decodeCBOROfCommandMove(r *impl.CBORReader, v *CommandMove) {
@@ -697,30 +737,38 @@ func (inlineOfCommandMove) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfCommandMoveDecodeCBOR(input []byte, options *impl.Options) (v CommandMove, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandMove, input, options)
+	decodeCBOROfCommandMove(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandMoveAppendCBOR(b []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandMove(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandMoveDecodeJSON(input []byte, options *impl.Options) (v CommandMove, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandMove, input, options)
+	decodeJSONOfCommandMove(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandMoveAppendJSON(dst []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandMove, options)
+	b = appendJSONOfCommandMove(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandMove = impl.Direct[CommandMove]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandMove, input, options)
-		decodeCBOROfCommandMove(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandMove(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandMove, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandMove, input, options)
-		decodeJSONOfCommandMove(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandMove, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandMove, options)
-		b = appendJSONOfCommandMove(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandMoveDecodeCBOR,
+	AppendCBOR: directOfCommandMoveAppendCBOR,
+	DecodeJSON: directOfCommandMoveDecodeJSON,
+	AppendJSON: directOfCommandMoveAppendJSON,
 }
 
 func decodeCBOROfCommandSay(r *impl.CBORReader, v *CommandSay) {
@@ -796,30 +844,38 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfCommandSayDecodeCBOR(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandSay, input, options)
+	decodeCBOROfCommandSay(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandSayAppendCBOR(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandSay(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandSayDecodeJSON(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandSay, input, options)
+	decodeJSONOfCommandSay(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandSayAppendJSON(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandSay, options)
+	b = appendJSONOfCommandSay(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandSay = impl.Direct[CommandSay]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandSay, input, options)
-		decodeCBOROfCommandSay(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandSay(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandSay, input, options)
-		decodeJSONOfCommandSay(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandSay, options)
-		b = appendJSONOfCommandSay(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandSayDecodeCBOR,
+	AppendCBOR: directOfCommandSayAppendCBOR,
+	DecodeJSON: directOfCommandSayDecodeJSON,
+	AppendJSON: directOfCommandSayAppendJSON,
 }
 
 func decodeCBOROfCommandString(r *impl.CBORReader, v *CommandString) {
@@ -892,30 +948,38 @@ func (inlineOfCommandString) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfCommandStringDecodeCBOR(input []byte, options *impl.Options) (v CommandString, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandString, input, options)
+	decodeCBOROfCommandString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandStringAppendCBOR(b []byte, v CommandString, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandString(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandStringDecodeJSON(input []byte, options *impl.Options) (v CommandString, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandString, input, options)
+	decodeJSONOfCommandString(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandStringAppendJSON(dst []byte, v CommandString, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandString, options)
+	b = appendJSONOfCommandString(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandString = impl.Direct[CommandString]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandString, input, options)
-		decodeCBOROfCommandString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandString, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandString(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandString, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandString, input, options)
-		decodeJSONOfCommandString(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandString, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandString, options)
-		b = appendJSONOfCommandString(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandStringDecodeCBOR,
+	AppendCBOR: directOfCommandStringAppendCBOR,
+	DecodeJSON: directOfCommandStringDecodeJSON,
+	AppendJSON: directOfCommandStringAppendJSON,
 }
 
 func decodeCBOROfCountedNumber(r *impl.CBORReader, v *CountedNumber) {
@@ -1019,30 +1083,38 @@ func (inlineOfCountedNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfCountedNumberDecodeCBOR(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
+	r := impl.ReadCBOR(&tableOfCountedNumber, input, options)
+	decodeCBOROfCountedNumber(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCountedNumberAppendCBOR(b []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCountedNumber(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCountedNumberDecodeJSON(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
+	r := impl.ReadJSON(&tableOfCountedNumber, input, options)
+	decodeJSONOfCountedNumber(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCountedNumberAppendJSON(dst []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCountedNumber, options)
+	b = appendJSONOfCountedNumber(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCountedNumber = impl.Direct[CountedNumber]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
-		r := impl.ReadCBOR(&tableOfCountedNumber, input, options)
-		decodeCBOROfCountedNumber(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCountedNumber(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CountedNumber, ok bool) {
-		r := impl.ReadJSON(&tableOfCountedNumber, input, options)
-		decodeJSONOfCountedNumber(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CountedNumber, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCountedNumber, options)
-		b = appendJSONOfCountedNumber(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCountedNumberDecodeCBOR,
+	AppendCBOR: directOfCountedNumberAppendCBOR,
+	DecodeJSON: directOfCountedNumberDecodeJSON,
+	AppendJSON: directOfCountedNumberAppendJSON,
 }
 
 func decodeCBOROfCountedText(r *impl.CBORReader, v *CountedText) {
@@ -1146,30 +1218,38 @@ func (inlineOfCountedText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfCountedTextDecodeCBOR(input []byte, options *impl.Options) (v CountedText, ok bool) {
+	r := impl.ReadCBOR(&tableOfCountedText, input, options)
+	decodeCBOROfCountedText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCountedTextAppendCBOR(b []byte, v CountedText, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCountedText(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCountedTextDecodeJSON(input []byte, options *impl.Options) (v CountedText, ok bool) {
+	r := impl.ReadJSON(&tableOfCountedText, input, options)
+	decodeJSONOfCountedText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCountedTextAppendJSON(dst []byte, v CountedText, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCountedText, options)
+	b = appendJSONOfCountedText(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCountedText = impl.Direct[CountedText]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
-		r := impl.ReadCBOR(&tableOfCountedText, input, options)
-		decodeCBOROfCountedText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CountedText, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCountedText(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CountedText, ok bool) {
-		r := impl.ReadJSON(&tableOfCountedText, input, options)
-		decodeJSONOfCountedText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CountedText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCountedText, options)
-		b = appendJSONOfCountedText(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCountedTextDecodeCBOR,
+	AppendCBOR: directOfCountedTextAppendCBOR,
+	DecodeJSON: directOfCountedTextDecodeJSON,
+	AppendJSON: directOfCountedTextAppendJSON,
 }
 
 func decodeCBOROfEitherLeft(r *impl.CBORReader, v *EitherLeft) {
@@ -1252,30 +1332,38 @@ func (inlineOfEitherLeft) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfEitherLeftDecodeCBOR(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
+	r := impl.ReadCBOR(&tableOfEitherLeft, input, options)
+	decodeCBOROfEitherLeft(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEitherLeftAppendCBOR(b []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEitherLeft(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEitherLeftDecodeJSON(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
+	r := impl.ReadJSON(&tableOfEitherLeft, input, options)
+	decodeJSONOfEitherLeft(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEitherLeftAppendJSON(dst []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEitherLeft, options)
+	b = appendJSONOfEitherLeft(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEitherLeft = impl.Direct[EitherLeft]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
-		r := impl.ReadCBOR(&tableOfEitherLeft, input, options)
-		decodeCBOROfEitherLeft(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEitherLeft(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EitherLeft, ok bool) {
-		r := impl.ReadJSON(&tableOfEitherLeft, input, options)
-		decodeJSONOfEitherLeft(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EitherLeft, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEitherLeft, options)
-		b = appendJSONOfEitherLeft(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEitherLeftDecodeCBOR,
+	AppendCBOR: directOfEitherLeftAppendCBOR,
+	DecodeJSON: directOfEitherLeftDecodeJSON,
+	AppendJSON: directOfEitherLeftAppendJSON,
 }
 
 func decodeCBOROfEitherRight(r *impl.CBORReader, v *EitherRight) {
@@ -1358,30 +1446,38 @@ func (inlineOfEitherRight) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfEitherRightDecodeCBOR(input []byte, options *impl.Options) (v EitherRight, ok bool) {
+	r := impl.ReadCBOR(&tableOfEitherRight, input, options)
+	decodeCBOROfEitherRight(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEitherRightAppendCBOR(b []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEitherRight(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEitherRightDecodeJSON(input []byte, options *impl.Options) (v EitherRight, ok bool) {
+	r := impl.ReadJSON(&tableOfEitherRight, input, options)
+	decodeJSONOfEitherRight(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEitherRightAppendJSON(dst []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEitherRight, options)
+	b = appendJSONOfEitherRight(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEitherRight = impl.Direct[EitherRight]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
-		r := impl.ReadCBOR(&tableOfEitherRight, input, options)
-		decodeCBOROfEitherRight(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEitherRight(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EitherRight, ok bool) {
-		r := impl.ReadJSON(&tableOfEitherRight, input, options)
-		decodeJSONOfEitherRight(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EitherRight, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEitherRight, options)
-		b = appendJSONOfEitherRight(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEitherRightDecodeCBOR,
+	AppendCBOR: directOfEitherRightAppendCBOR,
+	DecodeJSON: directOfEitherRightDecodeJSON,
+	AppendJSON: directOfEitherRightAppendJSON,
 }
 
 type inlineForJSON struct{}
@@ -1408,30 +1504,38 @@ func (inlineForJSON) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directForJSONDecodeCBOR(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadCBOR(&tableForJSON, input, options)
+	v = impl.CBORValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForJSONAppendCBOR(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = impl.AppendCBORValue(w, b, v)
+	return b, w.Finish(b)
+}
+
+func directForJSONDecodeJSON(input []byte, options *impl.Options) (v wire.Value, ok bool) {
+	r := impl.ReadJSON(&tableForJSON, input, options)
+	v = impl.JSONValue(r)
+	ok = r.Finish()
+	return
+}
+
+func directForJSONAppendJSON(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableForJSON, options)
+	b = impl.AppendJSONValue(w, b, "", v)
+	return w.Finish(dst, b)
+}
+
 var directForJSON = impl.Direct[wire.Value]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadCBOR(&tableForJSON, input, options)
-		v = impl.CBORValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = impl.AppendCBORValue(w, b, v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v wire.Value, ok bool) {
-		r := impl.ReadJSON(&tableForJSON, input, options)
-		v = impl.JSONValue(r)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v wire.Value, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableForJSON, options)
-		b = impl.AppendJSONValue(w, b, "", v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directForJSONDecodeCBOR,
+	AppendCBOR: directForJSONAppendCBOR,
+	DecodeJSON: directForJSONDecodeJSON,
+	AppendJSON: directForJSONAppendJSON,
 }
 
 func decodeCBOROfLevel(r *impl.CBORReader, v *Level) {
@@ -1476,30 +1580,38 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfLevelDecodeCBOR(input []byte, options *impl.Options) (v Level, ok bool) {
+	r := impl.ReadCBOR(&tableOfLevel, input, options)
+	decodeCBOROfLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLevelAppendCBOR(b []byte, v Level, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLevel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLevelDecodeJSON(input []byte, options *impl.Options) (v Level, ok bool) {
+	r := impl.ReadJSON(&tableOfLevel, input, options)
+	decodeJSONOfLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLevelAppendJSON(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLevel, options)
+	b = appendJSONOfLevel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLevel = impl.Direct[Level]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadCBOR(&tableOfLevel, input, options)
-		decodeCBOROfLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLevel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadJSON(&tableOfLevel, input, options)
-		decodeJSONOfLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLevel, options)
-		b = appendJSONOfLevel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLevelDecodeCBOR,
+	AppendCBOR: directOfLevelAppendCBOR,
+	DecodeJSON: directOfLevelDecodeJSON,
+	AppendJSON: directOfLevelAppendJSON,
 }
 
 func decodeCBOROfNest(r *impl.CBORReader, v *Nest) {
@@ -1596,30 +1708,38 @@ func (inlineOfNest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfNestDecodeCBOR(input []byte, options *impl.Options) (v Nest, ok bool) {
+	r := impl.ReadCBOR(&tableOfNest, input, options)
+	decodeCBOROfNest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestAppendCBOR(b []byte, v Nest, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNest(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNestDecodeJSON(input []byte, options *impl.Options) (v Nest, ok bool) {
+	r := impl.ReadJSON(&tableOfNest, input, options)
+	decodeJSONOfNest(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestAppendJSON(dst []byte, v Nest, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNest, options)
+	b = appendJSONOfNest(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNest = impl.Direct[Nest]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Nest, ok bool) {
-		r := impl.ReadCBOR(&tableOfNest, input, options)
-		decodeCBOROfNest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Nest, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNest(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Nest, ok bool) {
-		r := impl.ReadJSON(&tableOfNest, input, options)
-		decodeJSONOfNest(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Nest, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNest, options)
-		b = appendJSONOfNest(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNestDecodeCBOR,
+	AppendCBOR: directOfNestAppendCBOR,
+	DecodeJSON: directOfNestDecodeJSON,
+	AppendJSON: directOfNestAppendJSON,
 }
 
 func decodeCBOROfNestEnd(r *impl.CBORReader, v *NestEnd) {
@@ -1713,30 +1833,38 @@ func (inlineOfNestEnd) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfNestEndDecodeCBOR(input []byte, options *impl.Options) (v NestEnd, ok bool) {
+	r := impl.ReadCBOR(&tableOfNestEnd, input, options)
+	decodeCBOROfNestEnd(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestEndAppendCBOR(b []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNestEnd(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNestEndDecodeJSON(input []byte, options *impl.Options) (v NestEnd, ok bool) {
+	r := impl.ReadJSON(&tableOfNestEnd, input, options)
+	decodeJSONOfNestEnd(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestEndAppendJSON(dst []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNestEnd, options)
+	b = appendJSONOfNestEnd(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNestEnd = impl.Direct[NestEnd]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
-		r := impl.ReadCBOR(&tableOfNestEnd, input, options)
-		decodeCBOROfNestEnd(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNestEnd(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NestEnd, ok bool) {
-		r := impl.ReadJSON(&tableOfNestEnd, input, options)
-		decodeJSONOfNestEnd(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NestEnd, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNestEnd, options)
-		b = appendJSONOfNestEnd(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNestEndDecodeCBOR,
+	AppendCBOR: directOfNestEndAppendCBOR,
+	DecodeJSON: directOfNestEndDecodeJSON,
+	AppendJSON: directOfNestEndAppendJSON,
 }
 
 func decodeCBOROfNestMore(r *impl.CBORReader, v *NestMore) {
@@ -1815,30 +1943,38 @@ func (inlineOfNestMore) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfNestMoreDecodeCBOR(input []byte, options *impl.Options) (v NestMore, ok bool) {
+	r := impl.ReadCBOR(&tableOfNestMore, input, options)
+	decodeCBOROfNestMore(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestMoreAppendCBOR(b []byte, v NestMore, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfNestMore(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfNestMoreDecodeJSON(input []byte, options *impl.Options) (v NestMore, ok bool) {
+	r := impl.ReadJSON(&tableOfNestMore, input, options)
+	decodeJSONOfNestMore(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfNestMoreAppendJSON(dst []byte, v NestMore, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfNestMore, options)
+	b = appendJSONOfNestMore(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfNestMore = impl.Direct[NestMore]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
-		r := impl.ReadCBOR(&tableOfNestMore, input, options)
-		decodeCBOROfNestMore(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v NestMore, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfNestMore(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v NestMore, ok bool) {
-		r := impl.ReadJSON(&tableOfNestMore, input, options)
-		decodeJSONOfNestMore(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v NestMore, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfNestMore, options)
-		b = appendJSONOfNestMore(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfNestMoreDecodeCBOR,
+	AppendCBOR: directOfNestMoreAppendCBOR,
+	DecodeJSON: directOfNestMoreDecodeJSON,
+	AppendJSON: directOfNestMoreAppendJSON,
 }
 
 func decodeCBOROfOverlapNumber(r *impl.CBORReader, v *OverlapNumber) {
@@ -1942,30 +2078,38 @@ func (inlineOfOverlapNumber) AppendJSON(w *impl.JSONWriter, b []byte, pointer an
 	return b
 }
 
+func directOfOverlapNumberDecodeCBOR(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
+	r := impl.ReadCBOR(&tableOfOverlapNumber, input, options)
+	decodeCBOROfOverlapNumber(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOverlapNumberAppendCBOR(b []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfOverlapNumber(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfOverlapNumberDecodeJSON(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
+	r := impl.ReadJSON(&tableOfOverlapNumber, input, options)
+	decodeJSONOfOverlapNumber(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOverlapNumberAppendJSON(dst []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfOverlapNumber, options)
+	b = appendJSONOfOverlapNumber(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfOverlapNumber = impl.Direct[OverlapNumber]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
-		r := impl.ReadCBOR(&tableOfOverlapNumber, input, options)
-		decodeCBOROfOverlapNumber(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfOverlapNumber(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapNumber, ok bool) {
-		r := impl.ReadJSON(&tableOfOverlapNumber, input, options)
-		decodeJSONOfOverlapNumber(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v OverlapNumber, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfOverlapNumber, options)
-		b = appendJSONOfOverlapNumber(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfOverlapNumberDecodeCBOR,
+	AppendCBOR: directOfOverlapNumberAppendCBOR,
+	DecodeJSON: directOfOverlapNumberDecodeJSON,
+	AppendJSON: directOfOverlapNumberAppendJSON,
 }
 
 func decodeCBOROfOverlapText(r *impl.CBORReader, v *OverlapText) {
@@ -2065,30 +2209,38 @@ func (inlineOfOverlapText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfOverlapTextDecodeCBOR(input []byte, options *impl.Options) (v OverlapText, ok bool) {
+	r := impl.ReadCBOR(&tableOfOverlapText, input, options)
+	decodeCBOROfOverlapText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOverlapTextAppendCBOR(b []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfOverlapText(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfOverlapTextDecodeJSON(input []byte, options *impl.Options) (v OverlapText, ok bool) {
+	r := impl.ReadJSON(&tableOfOverlapText, input, options)
+	decodeJSONOfOverlapText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfOverlapTextAppendJSON(dst []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfOverlapText, options)
+	b = appendJSONOfOverlapText(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfOverlapText = impl.Direct[OverlapText]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
-		r := impl.ReadCBOR(&tableOfOverlapText, input, options)
-		decodeCBOROfOverlapText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfOverlapText(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v OverlapText, ok bool) {
-		r := impl.ReadJSON(&tableOfOverlapText, input, options)
-		decodeJSONOfOverlapText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v OverlapText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfOverlapText, options)
-		b = appendJSONOfOverlapText(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfOverlapTextDecodeCBOR,
+	AppendCBOR: directOfOverlapTextAppendCBOR,
+	DecodeJSON: directOfOverlapTextDecodeJSON,
+	AppendJSON: directOfOverlapTextAppendJSON,
 }
 
 func decodeCBOROfPartImage(r *impl.CBORReader, v *PartImage) {
@@ -2203,30 +2355,38 @@ func (inlineOfPartImage) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfPartImageDecodeCBOR(input []byte, options *impl.Options) (v PartImage, ok bool) {
+	r := impl.ReadCBOR(&tableOfPartImage, input, options)
+	decodeCBOROfPartImage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPartImageAppendCBOR(b []byte, v PartImage, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPartImage(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPartImageDecodeJSON(input []byte, options *impl.Options) (v PartImage, ok bool) {
+	r := impl.ReadJSON(&tableOfPartImage, input, options)
+	decodeJSONOfPartImage(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPartImageAppendJSON(dst []byte, v PartImage, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPartImage, options)
+	b = appendJSONOfPartImage(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPartImage = impl.Direct[PartImage]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
-		r := impl.ReadCBOR(&tableOfPartImage, input, options)
-		decodeCBOROfPartImage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PartImage, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPartImage(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PartImage, ok bool) {
-		r := impl.ReadJSON(&tableOfPartImage, input, options)
-		decodeJSONOfPartImage(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PartImage, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPartImage, options)
-		b = appendJSONOfPartImage(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPartImageDecodeCBOR,
+	AppendCBOR: directOfPartImageAppendCBOR,
+	DecodeJSON: directOfPartImageDecodeJSON,
+	AppendJSON: directOfPartImageAppendJSON,
 }
 
 func decodeCBOROfPartText(r *impl.CBORReader, v *PartText) {
@@ -2341,30 +2501,38 @@ func (inlineOfPartText) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfPartTextDecodeCBOR(input []byte, options *impl.Options) (v PartText, ok bool) {
+	r := impl.ReadCBOR(&tableOfPartText, input, options)
+	decodeCBOROfPartText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPartTextAppendCBOR(b []byte, v PartText, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPartText(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPartTextDecodeJSON(input []byte, options *impl.Options) (v PartText, ok bool) {
+	r := impl.ReadJSON(&tableOfPartText, input, options)
+	decodeJSONOfPartText(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPartTextAppendJSON(dst []byte, v PartText, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPartText, options)
+	b = appendJSONOfPartText(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPartText = impl.Direct[PartText]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v PartText, ok bool) {
-		r := impl.ReadCBOR(&tableOfPartText, input, options)
-		decodeCBOROfPartText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v PartText, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPartText(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v PartText, ok bool) {
-		r := impl.ReadJSON(&tableOfPartText, input, options)
-		decodeJSONOfPartText(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v PartText, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPartText, options)
-		b = appendJSONOfPartText(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPartTextDecodeCBOR,
+	AppendCBOR: directOfPartTextAppendCBOR,
+	DecodeJSON: directOfPartTextDecodeJSON,
+	AppendJSON: directOfPartTextAppendJSON,
 }
 
 func decodeCBOROfReplyDone(r *impl.CBORReader, v *ReplyDone) {
@@ -2447,30 +2615,38 @@ func (inlineOfReplyDone) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfReplyDoneDecodeCBOR(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
+	r := impl.ReadCBOR(&tableOfReplyDone, input, options)
+	decodeCBOROfReplyDone(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplyDoneAppendCBOR(b []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfReplyDone(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfReplyDoneDecodeJSON(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
+	r := impl.ReadJSON(&tableOfReplyDone, input, options)
+	decodeJSONOfReplyDone(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplyDoneAppendJSON(dst []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfReplyDone, options)
+	b = appendJSONOfReplyDone(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfReplyDone = impl.Direct[ReplyDone]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
-		r := impl.ReadCBOR(&tableOfReplyDone, input, options)
-		decodeCBOROfReplyDone(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfReplyDone(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyDone, ok bool) {
-		r := impl.ReadJSON(&tableOfReplyDone, input, options)
-		decodeJSONOfReplyDone(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ReplyDone, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfReplyDone, options)
-		b = appendJSONOfReplyDone(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfReplyDoneDecodeCBOR,
+	AppendCBOR: directOfReplyDoneAppendCBOR,
+	DecodeJSON: directOfReplyDoneDecodeJSON,
+	AppendJSON: directOfReplyDoneAppendJSON,
 }
 
 func decodeCBOROfReplyWaiting(r *impl.CBORReader, v *ReplyWaiting) {
@@ -2554,30 +2730,38 @@ func (inlineOfReplyWaiting) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfReplyWaitingDecodeCBOR(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
+	r := impl.ReadCBOR(&tableOfReplyWaiting, input, options)
+	decodeCBOROfReplyWaiting(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplyWaitingAppendCBOR(b []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfReplyWaiting(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfReplyWaitingDecodeJSON(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
+	r := impl.ReadJSON(&tableOfReplyWaiting, input, options)
+	decodeJSONOfReplyWaiting(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfReplyWaitingAppendJSON(dst []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfReplyWaiting, options)
+	b = appendJSONOfReplyWaiting(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfReplyWaiting = impl.Direct[ReplyWaiting]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
-		r := impl.ReadCBOR(&tableOfReplyWaiting, input, options)
-		decodeCBOROfReplyWaiting(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfReplyWaiting(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ReplyWaiting, ok bool) {
-		r := impl.ReadJSON(&tableOfReplyWaiting, input, options)
-		decodeJSONOfReplyWaiting(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ReplyWaiting, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfReplyWaiting, options)
-		b = appendJSONOfReplyWaiting(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfReplyWaitingDecodeCBOR,
+	AppendCBOR: directOfReplyWaitingAppendCBOR,
+	DecodeJSON: directOfReplyWaitingDecodeJSON,
+	AppendJSON: directOfReplyWaitingAppendJSON,
 }
 
 func decodeCBOROfRetries(r *impl.CBORReader, v *Retries) {
@@ -2670,30 +2854,38 @@ func (inlineOfRetries) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfRetriesDecodeCBOR(input []byte, options *impl.Options) (v Retries, ok bool) {
+	r := impl.ReadCBOR(&tableOfRetries, input, options)
+	decodeCBOROfRetries(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesAppendCBOR(b []byte, v Retries, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRetries(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRetriesDecodeJSON(input []byte, options *impl.Options) (v Retries, ok bool) {
+	r := impl.ReadJSON(&tableOfRetries, input, options)
+	decodeJSONOfRetries(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesAppendJSON(dst []byte, v Retries, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRetries, options)
+	b = appendJSONOfRetries(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRetries = impl.Direct[Retries]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Retries, ok bool) {
-		r := impl.ReadCBOR(&tableOfRetries, input, options)
-		decodeCBOROfRetries(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Retries, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRetries(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Retries, ok bool) {
-		r := impl.ReadJSON(&tableOfRetries, input, options)
-		decodeJSONOfRetries(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Retries, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRetries, options)
-		b = appendJSONOfRetries(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRetriesDecodeCBOR,
+	AppendCBOR: directOfRetriesAppendCBOR,
+	DecodeJSON: directOfRetriesDecodeJSON,
+	AppendJSON: directOfRetriesAppendJSON,
 }
 
 func decodeCBOROfRetriesFalse(r *impl.CBORReader, v *RetriesFalse) {
@@ -2742,30 +2934,38 @@ func (inlineOfRetriesFalse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any
 	return b
 }
 
+func directOfRetriesFalseDecodeCBOR(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
+	r := impl.ReadCBOR(&tableOfRetriesFalse, input, options)
+	decodeCBOROfRetriesFalse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesFalseAppendCBOR(b []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRetriesFalse(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRetriesFalseDecodeJSON(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
+	r := impl.ReadJSON(&tableOfRetriesFalse, input, options)
+	decodeJSONOfRetriesFalse(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesFalseAppendJSON(dst []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRetriesFalse, options)
+	b = appendJSONOfRetriesFalse(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRetriesFalse = impl.Direct[RetriesFalse]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
-		r := impl.ReadCBOR(&tableOfRetriesFalse, input, options)
-		decodeCBOROfRetriesFalse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRetriesFalse(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesFalse, ok bool) {
-		r := impl.ReadJSON(&tableOfRetriesFalse, input, options)
-		decodeJSONOfRetriesFalse(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RetriesFalse, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRetriesFalse, options)
-		b = appendJSONOfRetriesFalse(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRetriesFalseDecodeCBOR,
+	AppendCBOR: directOfRetriesFalseAppendCBOR,
+	DecodeJSON: directOfRetriesFalseDecodeJSON,
+	AppendJSON: directOfRetriesFalseAppendJSON,
 }
 
 func decodeCBOROfRetriesForever(r *impl.CBORReader, v *RetriesForever) {
@@ -2814,30 +3014,38 @@ func (inlineOfRetriesForever) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfRetriesForeverDecodeCBOR(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
+	r := impl.ReadCBOR(&tableOfRetriesForever, input, options)
+	decodeCBOROfRetriesForever(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesForeverAppendCBOR(b []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRetriesForever(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRetriesForeverDecodeJSON(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
+	r := impl.ReadJSON(&tableOfRetriesForever, input, options)
+	decodeJSONOfRetriesForever(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesForeverAppendJSON(dst []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRetriesForever, options)
+	b = appendJSONOfRetriesForever(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRetriesForever = impl.Direct[RetriesForever]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
-		r := impl.ReadCBOR(&tableOfRetriesForever, input, options)
-		decodeCBOROfRetriesForever(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRetriesForever(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesForever, ok bool) {
-		r := impl.ReadJSON(&tableOfRetriesForever, input, options)
-		decodeJSONOfRetriesForever(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RetriesForever, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRetriesForever, options)
-		b = appendJSONOfRetriesForever(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRetriesForeverDecodeCBOR,
+	AppendCBOR: directOfRetriesForeverAppendCBOR,
+	DecodeJSON: directOfRetriesForeverDecodeJSON,
+	AppendJSON: directOfRetriesForeverAppendJSON,
 }
 
 func decodeCBOROfRetriesInteger(r *impl.CBORReader, v *RetriesInteger) {
@@ -2894,30 +3102,38 @@ func (inlineOfRetriesInteger) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func directOfRetriesIntegerDecodeCBOR(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
+	r := impl.ReadCBOR(&tableOfRetriesInteger, input, options)
+	decodeCBOROfRetriesInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesIntegerAppendCBOR(b []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfRetriesInteger(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfRetriesIntegerDecodeJSON(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
+	r := impl.ReadJSON(&tableOfRetriesInteger, input, options)
+	decodeJSONOfRetriesInteger(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfRetriesIntegerAppendJSON(dst []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfRetriesInteger, options)
+	b = appendJSONOfRetriesInteger(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfRetriesInteger = impl.Direct[RetriesInteger]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
-		r := impl.ReadCBOR(&tableOfRetriesInteger, input, options)
-		decodeCBOROfRetriesInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfRetriesInteger(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v RetriesInteger, ok bool) {
-		r := impl.ReadJSON(&tableOfRetriesInteger, input, options)
-		decodeJSONOfRetriesInteger(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v RetriesInteger, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfRetriesInteger, options)
-		b = appendJSONOfRetriesInteger(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfRetriesIntegerDecodeCBOR,
+	AppendCBOR: directOfRetriesIntegerAppendCBOR,
+	DecodeJSON: directOfRetriesIntegerDecodeJSON,
+	AppendJSON: directOfRetriesIntegerAppendJSON,
 }
 
 func decodeCBOROfShape(r *impl.CBORReader, v *Shape) {
@@ -3030,30 +3246,38 @@ func (inlineOfShape) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfShapeDecodeCBOR(input []byte, options *impl.Options) (v Shape, ok bool) {
+	r := impl.ReadCBOR(&tableOfShape, input, options)
+	decodeCBOROfShape(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeAppendCBOR(b []byte, v Shape, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfShape(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfShapeDecodeJSON(input []byte, options *impl.Options) (v Shape, ok bool) {
+	r := impl.ReadJSON(&tableOfShape, input, options)
+	decodeJSONOfShape(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeAppendJSON(dst []byte, v Shape, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfShape, options)
+	b = appendJSONOfShape(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfShape = impl.Direct[Shape]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Shape, ok bool) {
-		r := impl.ReadCBOR(&tableOfShape, input, options)
-		decodeCBOROfShape(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Shape, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfShape(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Shape, ok bool) {
-		r := impl.ReadJSON(&tableOfShape, input, options)
-		decodeJSONOfShape(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Shape, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfShape, options)
-		b = appendJSONOfShape(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfShapeDecodeCBOR,
+	AppendCBOR: directOfShapeAppendCBOR,
+	DecodeJSON: directOfShapeDecodeJSON,
+	AppendJSON: directOfShapeAppendJSON,
 }
 
 func decodeCBOROfShapeCircle(r *impl.CBORReader, v *ShapeCircle) {
@@ -3165,30 +3389,38 @@ func (inlineOfShapeCircle) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfShapeCircleDecodeCBOR(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
+	r := impl.ReadCBOR(&tableOfShapeCircle, input, options)
+	decodeCBOROfShapeCircle(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeCircleAppendCBOR(b []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfShapeCircle(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfShapeCircleDecodeJSON(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
+	r := impl.ReadJSON(&tableOfShapeCircle, input, options)
+	decodeJSONOfShapeCircle(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeCircleAppendJSON(dst []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfShapeCircle, options)
+	b = appendJSONOfShapeCircle(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfShapeCircle = impl.Direct[ShapeCircle]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
-		r := impl.ReadCBOR(&tableOfShapeCircle, input, options)
-		decodeCBOROfShapeCircle(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfShapeCircle(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeCircle, ok bool) {
-		r := impl.ReadJSON(&tableOfShapeCircle, input, options)
-		decodeJSONOfShapeCircle(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ShapeCircle, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfShapeCircle, options)
-		b = appendJSONOfShapeCircle(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfShapeCircleDecodeCBOR,
+	AppendCBOR: directOfShapeCircleAppendCBOR,
+	DecodeJSON: directOfShapeCircleDecodeJSON,
+	AppendJSON: directOfShapeCircleAppendJSON,
 }
 
 func decodeCBOROfShapeSquare(r *impl.CBORReader, v *ShapeSquare) {
@@ -3288,30 +3520,38 @@ func (inlineOfShapeSquare) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfShapeSquareDecodeCBOR(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
+	r := impl.ReadCBOR(&tableOfShapeSquare, input, options)
+	decodeCBOROfShapeSquare(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeSquareAppendCBOR(b []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfShapeSquare(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfShapeSquareDecodeJSON(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
+	r := impl.ReadJSON(&tableOfShapeSquare, input, options)
+	decodeJSONOfShapeSquare(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfShapeSquareAppendJSON(dst []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfShapeSquare, options)
+	b = appendJSONOfShapeSquare(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfShapeSquare = impl.Direct[ShapeSquare]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
-		r := impl.ReadCBOR(&tableOfShapeSquare, input, options)
-		decodeCBOROfShapeSquare(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfShapeSquare(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ShapeSquare, ok bool) {
-		r := impl.ReadJSON(&tableOfShapeSquare, input, options)
-		decodeJSONOfShapeSquare(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ShapeSquare, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfShapeSquare, options)
-		b = appendJSONOfShapeSquare(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfShapeSquareDecodeCBOR,
+	AppendCBOR: directOfShapeSquareAppendCBOR,
+	DecodeJSON: directOfShapeSquareDecodeJSON,
+	AppendJSON: directOfShapeSquareAppendJSON,
 }
 
 func decodeCBOROfSlows(r *impl.CBORReader, v *Slows) {
@@ -3376,30 +3616,38 @@ func (inlineOfSlows) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfSlowsDecodeCBOR(input []byte, options *impl.Options) (v Slows, ok bool) {
+	r := impl.ReadCBOR(&tableOfSlows, input, options)
+	decodeCBOROfSlows(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSlowsAppendCBOR(b []byte, v Slows, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSlows(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSlowsDecodeJSON(input []byte, options *impl.Options) (v Slows, ok bool) {
+	r := impl.ReadJSON(&tableOfSlows, input, options)
+	decodeJSONOfSlows(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSlowsAppendJSON(dst []byte, v Slows, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSlows, options)
+	b = appendJSONOfSlows(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSlows = impl.Direct[Slows]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Slows, ok bool) {
-		r := impl.ReadCBOR(&tableOfSlows, input, options)
-		decodeCBOROfSlows(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Slows, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSlows(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Slows, ok bool) {
-		r := impl.ReadJSON(&tableOfSlows, input, options)
-		decodeJSONOfSlows(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Slows, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSlows, options)
-		b = appendJSONOfSlows(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSlowsDecodeCBOR,
+	AppendCBOR: directOfSlowsAppendCBOR,
+	DecodeJSON: directOfSlowsDecodeJSON,
+	AppendJSON: directOfSlowsAppendJSON,
 }
 
 func decodeCBOROfStates(r *impl.CBORReader, v *States) {
@@ -3576,30 +3824,38 @@ func (inlineOfStates) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []by
 	return b
 }
 
+func directOfStatesDecodeCBOR(input []byte, options *impl.Options) (v States, ok bool) {
+	r := impl.ReadCBOR(&tableOfStates, input, options)
+	decodeCBOROfStates(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStatesAppendCBOR(b []byte, v States, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfStates(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfStatesDecodeJSON(input []byte, options *impl.Options) (v States, ok bool) {
+	r := impl.ReadJSON(&tableOfStates, input, options)
+	decodeJSONOfStates(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfStatesAppendJSON(dst []byte, v States, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfStates, options)
+	b = appendJSONOfStates(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfStates = impl.Direct[States]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v States, ok bool) {
-		r := impl.ReadCBOR(&tableOfStates, input, options)
-		decodeCBOROfStates(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v States, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfStates(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v States, ok bool) {
-		r := impl.ReadJSON(&tableOfStates, input, options)
-		decodeJSONOfStates(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v States, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfStates, options)
-		b = appendJSONOfStates(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfStatesDecodeCBOR,
+	AppendCBOR: directOfStatesAppendCBOR,
+	DecodeJSON: directOfStatesDecodeJSON,
+	AppendJSON: directOfStatesAppendJSON,
 }
 
 func decodeCBOROfTask(r *impl.CBORReader, v *Task) {
@@ -3690,30 +3946,38 @@ func (inlineOfTask) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfTaskDecodeCBOR(input []byte, options *impl.Options) (v Task, ok bool) {
+	r := impl.ReadCBOR(&tableOfTask, input, options)
+	decodeCBOROfTask(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskAppendCBOR(b []byte, v Task, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTask(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTaskDecodeJSON(input []byte, options *impl.Options) (v Task, ok bool) {
+	r := impl.ReadJSON(&tableOfTask, input, options)
+	decodeJSONOfTask(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskAppendJSON(dst []byte, v Task, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTask, options)
+	b = appendJSONOfTask(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTask = impl.Direct[Task]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Task, ok bool) {
-		r := impl.ReadCBOR(&tableOfTask, input, options)
-		decodeCBOROfTask(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Task, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTask(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Task, ok bool) {
-		r := impl.ReadJSON(&tableOfTask, input, options)
-		decodeJSONOfTask(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Task, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTask, options)
-		b = appendJSONOfTask(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTaskDecodeCBOR,
+	AppendCBOR: directOfTaskAppendCBOR,
+	DecodeJSON: directOfTaskDecodeJSON,
+	AppendJSON: directOfTaskAppendJSON,
 }
 
 func decodeCBOROfTaskRunner(r *impl.CBORReader, v *TaskRunner) {
@@ -3825,30 +4089,38 @@ func (inlineOfTaskRunner) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfTaskRunnerDecodeCBOR(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
+	r := impl.ReadCBOR(&tableOfTaskRunner, input, options)
+	decodeCBOROfTaskRunner(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskRunnerAppendCBOR(b []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTaskRunner(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTaskRunnerDecodeJSON(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
+	r := impl.ReadJSON(&tableOfTaskRunner, input, options)
+	decodeJSONOfTaskRunner(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskRunnerAppendJSON(dst []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTaskRunner, options)
+	b = appendJSONOfTaskRunner(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTaskRunner = impl.Direct[TaskRunner]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
-		r := impl.ReadCBOR(&tableOfTaskRunner, input, options)
-		decodeCBOROfTaskRunner(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTaskRunner(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TaskRunner, ok bool) {
-		r := impl.ReadJSON(&tableOfTaskRunner, input, options)
-		decodeJSONOfTaskRunner(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TaskRunner, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTaskRunner, options)
-		b = appendJSONOfTaskRunner(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTaskRunnerDecodeCBOR,
+	AppendCBOR: directOfTaskRunnerAppendCBOR,
+	DecodeJSON: directOfTaskRunnerDecodeJSON,
+	AppendJSON: directOfTaskRunnerAppendJSON,
 }
 
 func decodeCBOROfTaskUses(r *impl.CBORReader, v *TaskUses) {
@@ -3940,30 +4212,38 @@ func (inlineOfTaskUses) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []
 	return b
 }
 
+func directOfTaskUsesDecodeCBOR(input []byte, options *impl.Options) (v TaskUses, ok bool) {
+	r := impl.ReadCBOR(&tableOfTaskUses, input, options)
+	decodeCBOROfTaskUses(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskUsesAppendCBOR(b []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTaskUses(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTaskUsesDecodeJSON(input []byte, options *impl.Options) (v TaskUses, ok bool) {
+	r := impl.ReadJSON(&tableOfTaskUses, input, options)
+	decodeJSONOfTaskUses(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTaskUsesAppendJSON(dst []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTaskUses, options)
+	b = appendJSONOfTaskUses(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTaskUses = impl.Direct[TaskUses]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
-		r := impl.ReadCBOR(&tableOfTaskUses, input, options)
-		decodeCBOROfTaskUses(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTaskUses(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v TaskUses, ok bool) {
-		r := impl.ReadJSON(&tableOfTaskUses, input, options)
-		decodeJSONOfTaskUses(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v TaskUses, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTaskUses, options)
-		b = appendJSONOfTaskUses(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTaskUsesDecodeCBOR,
+	AppendCBOR: directOfTaskUsesAppendCBOR,
+	DecodeJSON: directOfTaskUsesDecodeJSON,
+	AppendJSON: directOfTaskUsesAppendJSON,
 }
 
 func decodeCBOROfTree(r *impl.CBORReader, v *Tree) {
@@ -4087,30 +4367,38 @@ func (inlineOfTree) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfTreeDecodeCBOR(input []byte, options *impl.Options) (v Tree, ok bool) {
+	r := impl.ReadCBOR(&tableOfTree, input, options)
+	decodeCBOROfTree(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTreeAppendCBOR(b []byte, v Tree, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTree(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTreeDecodeJSON(input []byte, options *impl.Options) (v Tree, ok bool) {
+	r := impl.ReadJSON(&tableOfTree, input, options)
+	decodeJSONOfTree(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTreeAppendJSON(dst []byte, v Tree, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTree, options)
+	b = appendJSONOfTree(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTree = impl.Direct[Tree]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Tree, ok bool) {
-		r := impl.ReadCBOR(&tableOfTree, input, options)
-		decodeCBOROfTree(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Tree, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTree(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Tree, ok bool) {
-		r := impl.ReadJSON(&tableOfTree, input, options)
-		decodeJSONOfTree(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Tree, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTree, options)
-		b = appendJSONOfTree(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTreeDecodeCBOR,
+	AppendCBOR: directOfTreeAppendCBOR,
+	DecodeJSON: directOfTreeDecodeJSON,
+	AppendJSON: directOfTreeAppendJSON,
 }
 
 func decodeCBOROfTrees(r *impl.CBORReader, v *Trees) {
@@ -4175,28 +4463,36 @@ func (inlineOfTrees) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfTreesDecodeCBOR(input []byte, options *impl.Options) (v Trees, ok bool) {
+	r := impl.ReadCBOR(&tableOfTrees, input, options)
+	decodeCBOROfTrees(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTreesAppendCBOR(b []byte, v Trees, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfTrees(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfTreesDecodeJSON(input []byte, options *impl.Options) (v Trees, ok bool) {
+	r := impl.ReadJSON(&tableOfTrees, input, options)
+	decodeJSONOfTrees(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfTreesAppendJSON(dst []byte, v Trees, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfTrees, options)
+	b = appendJSONOfTrees(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfTrees = impl.Direct[Trees]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Trees, ok bool) {
-		r := impl.ReadCBOR(&tableOfTrees, input, options)
-		decodeCBOROfTrees(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Trees, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfTrees(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Trees, ok bool) {
-		r := impl.ReadJSON(&tableOfTrees, input, options)
-		decodeJSONOfTrees(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Trees, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfTrees, options)
-		b = appendJSONOfTrees(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfTreesDecodeCBOR,
+	AppendCBOR: directOfTreesAppendCBOR,
+	DecodeJSON: directOfTreesDecodeJSON,
+	AppendJSON: directOfTreesAppendJSON,
 }

@@ -66,30 +66,38 @@ func (inlineOfBatchFormat) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfBatchFormatDecodeCBOR(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
+	r := impl.ReadCBOR(&tableOfBatchFormat, input, options)
+	decodeCBOROfBatchFormat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBatchFormatAppendCBOR(b []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfBatchFormat(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfBatchFormatDecodeJSON(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
+	r := impl.ReadJSON(&tableOfBatchFormat, input, options)
+	decodeJSONOfBatchFormat(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfBatchFormatAppendJSON(dst []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfBatchFormat, options)
+	b = appendJSONOfBatchFormat(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfBatchFormat = impl.Direct[BatchFormat]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
-		r := impl.ReadCBOR(&tableOfBatchFormat, input, options)
-		decodeCBOROfBatchFormat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfBatchFormat(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v BatchFormat, ok bool) {
-		r := impl.ReadJSON(&tableOfBatchFormat, input, options)
-		decodeJSONOfBatchFormat(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v BatchFormat, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfBatchFormat, options)
-		b = appendJSONOfBatchFormat(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfBatchFormatDecodeCBOR,
+	AppendCBOR: directOfBatchFormatAppendCBOR,
+	DecodeJSON: directOfBatchFormatDecodeJSON,
+	AppendJSON: directOfBatchFormatAppendJSON,
 }
 
 func decodeCBOROfCode(r *impl.CBORReader, v *Code) {
@@ -154,30 +162,38 @@ func (inlineOfCode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfCodeDecodeCBOR(input []byte, options *impl.Options) (v Code, ok bool) {
+	r := impl.ReadCBOR(&tableOfCode, input, options)
+	decodeCBOROfCode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCodeAppendCBOR(b []byte, v Code, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCode(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCodeDecodeJSON(input []byte, options *impl.Options) (v Code, ok bool) {
+	r := impl.ReadJSON(&tableOfCode, input, options)
+	decodeJSONOfCode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCodeAppendJSON(dst []byte, v Code, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCode, options)
+	b = appendJSONOfCode(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCode = impl.Direct[Code]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Code, ok bool) {
-		r := impl.ReadCBOR(&tableOfCode, input, options)
-		decodeCBOROfCode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Code, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCode(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Code, ok bool) {
-		r := impl.ReadJSON(&tableOfCode, input, options)
-		decodeJSONOfCode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Code, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCode, options)
-		b = appendJSONOfCode(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCodeDecodeCBOR,
+	AppendCBOR: directOfCodeAppendCBOR,
+	DecodeJSON: directOfCodeDecodeJSON,
+	AppendJSON: directOfCodeAppendJSON,
 }
 
 func decodeCBOROfCommandSay(r *impl.CBORReader, v *CommandSay) {
@@ -260,30 +276,38 @@ func (inlineOfCommandSay) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfCommandSayDecodeCBOR(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandSay, input, options)
+	decodeCBOROfCommandSay(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandSayAppendCBOR(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandSay(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandSayDecodeJSON(input []byte, options *impl.Options) (v CommandSay, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandSay, input, options)
+	decodeJSONOfCommandSay(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandSayAppendJSON(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandSay, options)
+	b = appendJSONOfCommandSay(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandSay = impl.Direct[CommandSay]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandSay, input, options)
-		decodeCBOROfCommandSay(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandSay(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandSay, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandSay, input, options)
-		decodeJSONOfCommandSay(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandSay, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandSay, options)
-		b = appendJSONOfCommandSay(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandSayDecodeCBOR,
+	AppendCBOR: directOfCommandSayAppendCBOR,
+	DecodeJSON: directOfCommandSayDecodeJSON,
+	AppendJSON: directOfCommandSayAppendJSON,
 }
 
 func decodeCBOROfCommandStop(r *impl.CBORReader, v *CommandStop) {
@@ -332,30 +356,38 @@ func (inlineOfCommandStop) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfCommandStopDecodeCBOR(input []byte, options *impl.Options) (v CommandStop, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandStop, input, options)
+	decodeCBOROfCommandStop(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandStopAppendCBOR(b []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandStop(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandStopDecodeJSON(input []byte, options *impl.Options) (v CommandStop, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandStop, input, options)
+	decodeJSONOfCommandStop(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandStopAppendJSON(dst []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandStop, options)
+	b = appendJSONOfCommandStop(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandStop = impl.Direct[CommandStop]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandStop, input, options)
-		decodeCBOROfCommandStop(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandStop(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandStop, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandStop, input, options)
-		decodeJSONOfCommandStop(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandStop, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandStop, options)
-		b = appendJSONOfCommandStop(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandStopDecodeCBOR,
+	AppendCBOR: directOfCommandStopAppendCBOR,
+	DecodeJSON: directOfCommandStopDecodeJSON,
+	AppendJSON: directOfCommandStopAppendJSON,
 }
 
 func decodeCBOROfCommandWait(r *impl.CBORReader, v *CommandWait) {
@@ -438,30 +470,38 @@ func (inlineOfCommandWait) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfCommandWaitDecodeCBOR(input []byte, options *impl.Options) (v CommandWait, ok bool) {
+	r := impl.ReadCBOR(&tableOfCommandWait, input, options)
+	decodeCBOROfCommandWait(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandWaitAppendCBOR(b []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfCommandWait(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfCommandWaitDecodeJSON(input []byte, options *impl.Options) (v CommandWait, ok bool) {
+	r := impl.ReadJSON(&tableOfCommandWait, input, options)
+	decodeJSONOfCommandWait(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfCommandWaitAppendJSON(dst []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfCommandWait, options)
+	b = appendJSONOfCommandWait(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfCommandWait = impl.Direct[CommandWait]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
-		r := impl.ReadCBOR(&tableOfCommandWait, input, options)
-		decodeCBOROfCommandWait(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfCommandWait(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v CommandWait, ok bool) {
-		r := impl.ReadJSON(&tableOfCommandWait, input, options)
-		decodeJSONOfCommandWait(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v CommandWait, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfCommandWait, options)
-		b = appendJSONOfCommandWait(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfCommandWaitDecodeCBOR,
+	AppendCBOR: directOfCommandWaitAppendCBOR,
+	DecodeJSON: directOfCommandWaitDecodeJSON,
+	AppendJSON: directOfCommandWaitAppendJSON,
 }
 
 func decodeCBOROfEvent(r *impl.CBORReader, v *Event) {
@@ -558,30 +598,38 @@ func (inlineOfEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfEventDecodeCBOR(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadCBOR(&tableOfEvent, input, options)
+	decodeCBOROfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendCBOR(b []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEvent(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventDecodeJSON(input []byte, options *impl.Options) (v Event, ok bool) {
+	r := impl.ReadJSON(&tableOfEvent, input, options)
+	decodeJSONOfEvent(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAppendJSON(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEvent, options)
+	b = appendJSONOfEvent(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEvent = impl.Direct[Event]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadCBOR(&tableOfEvent, input, options)
-		decodeCBOROfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEvent(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Event, ok bool) {
-		r := impl.ReadJSON(&tableOfEvent, input, options)
-		decodeJSONOfEvent(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Event, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEvent, options)
-		b = appendJSONOfEvent(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventDecodeCBOR,
+	AppendCBOR: directOfEventAppendCBOR,
+	DecodeJSON: directOfEventDecodeJSON,
+	AppendJSON: directOfEventAppendJSON,
 }
 
 func decodeCBOROfEventAlert(r *impl.CBORReader, v *EventAlert) {
@@ -682,30 +730,38 @@ func (inlineOfEventAlert) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfEventAlertDecodeCBOR(input []byte, options *impl.Options) (v EventAlert, ok bool) {
+	r := impl.ReadCBOR(&tableOfEventAlert, input, options)
+	decodeCBOROfEventAlert(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAlertAppendCBOR(b []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEventAlert(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventAlertDecodeJSON(input []byte, options *impl.Options) (v EventAlert, ok bool) {
+	r := impl.ReadJSON(&tableOfEventAlert, input, options)
+	decodeJSONOfEventAlert(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventAlertAppendJSON(dst []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEventAlert, options)
+	b = appendJSONOfEventAlert(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEventAlert = impl.Direct[EventAlert]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
-		r := impl.ReadCBOR(&tableOfEventAlert, input, options)
-		decodeCBOROfEventAlert(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEventAlert(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EventAlert, ok bool) {
-		r := impl.ReadJSON(&tableOfEventAlert, input, options)
-		decodeJSONOfEventAlert(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EventAlert, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEventAlert, options)
-		b = appendJSONOfEventAlert(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventAlertDecodeCBOR,
+	AppendCBOR: directOfEventAlertAppendCBOR,
+	DecodeJSON: directOfEventAlertDecodeJSON,
+	AppendJSON: directOfEventAlertAppendJSON,
 }
 
 func decodeCBOROfEventNote(r *impl.CBORReader, v *EventNote) {
@@ -788,30 +844,38 @@ func (inlineOfEventNote) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfEventNoteDecodeCBOR(input []byte, options *impl.Options) (v EventNote, ok bool) {
+	r := impl.ReadCBOR(&tableOfEventNote, input, options)
+	decodeCBOROfEventNote(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventNoteAppendCBOR(b []byte, v EventNote, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfEventNote(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfEventNoteDecodeJSON(input []byte, options *impl.Options) (v EventNote, ok bool) {
+	r := impl.ReadJSON(&tableOfEventNote, input, options)
+	decodeJSONOfEventNote(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfEventNoteAppendJSON(dst []byte, v EventNote, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfEventNote, options)
+	b = appendJSONOfEventNote(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfEventNote = impl.Direct[EventNote]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
-		r := impl.ReadCBOR(&tableOfEventNote, input, options)
-		decodeCBOROfEventNote(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v EventNote, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfEventNote(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v EventNote, ok bool) {
-		r := impl.ReadJSON(&tableOfEventNote, input, options)
-		decodeJSONOfEventNote(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v EventNote, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfEventNote, options)
-		b = appendJSONOfEventNote(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfEventNoteDecodeCBOR,
+	AppendCBOR: directOfEventNoteAppendCBOR,
+	DecodeJSON: directOfEventNoteDecodeJSON,
+	AppendJSON: directOfEventNoteAppendJSON,
 }
 
 func decodeCBOROfLevel(r *impl.CBORReader, v *Level) {
@@ -884,30 +948,38 @@ func (inlineOfLevel) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byt
 	return b
 }
 
+func directOfLevelDecodeCBOR(input []byte, options *impl.Options) (v Level, ok bool) {
+	r := impl.ReadCBOR(&tableOfLevel, input, options)
+	decodeCBOROfLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLevelAppendCBOR(b []byte, v Level, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfLevel(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfLevelDecodeJSON(input []byte, options *impl.Options) (v Level, ok bool) {
+	r := impl.ReadJSON(&tableOfLevel, input, options)
+	decodeJSONOfLevel(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfLevelAppendJSON(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfLevel, options)
+	b = appendJSONOfLevel(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfLevel = impl.Direct[Level]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadCBOR(&tableOfLevel, input, options)
-		decodeCBOROfLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfLevel(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Level, ok bool) {
-		r := impl.ReadJSON(&tableOfLevel, input, options)
-		decodeJSONOfLevel(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Level, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfLevel, options)
-		b = appendJSONOfLevel(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfLevelDecodeCBOR,
+	AppendCBOR: directOfLevelAppendCBOR,
+	DecodeJSON: directOfLevelDecodeJSON,
+	AppendJSON: directOfLevelAppendJSON,
 }
 
 func decodeCBOROfMode(r *impl.CBORReader, v *Mode) {
@@ -1020,30 +1092,38 @@ func (inlineOfMode) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfModeDecodeCBOR(input []byte, options *impl.Options) (v Mode, ok bool) {
+	r := impl.ReadCBOR(&tableOfMode, input, options)
+	decodeCBOROfMode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeAppendCBOR(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfMode(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModeDecodeJSON(input []byte, options *impl.Options) (v Mode, ok bool) {
+	r := impl.ReadJSON(&tableOfMode, input, options)
+	decodeJSONOfMode(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeAppendJSON(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfMode, options)
+	b = appendJSONOfMode(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfMode = impl.Direct[Mode]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadCBOR(&tableOfMode, input, options)
-		decodeCBOROfMode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfMode(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Mode, ok bool) {
-		r := impl.ReadJSON(&tableOfMode, input, options)
-		decodeJSONOfMode(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Mode, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfMode, options)
-		b = appendJSONOfMode(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModeDecodeCBOR,
+	AppendCBOR: directOfModeAppendCBOR,
+	DecodeJSON: directOfModeDecodeJSON,
+	AppendJSON: directOfModeAppendJSON,
 }
 
 func decodeCBOROfModeEvery(r *impl.CBORReader, v *ModeEvery) {
@@ -1126,30 +1206,38 @@ func (inlineOfModeEvery) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) [
 	return b
 }
 
+func directOfModeEveryDecodeCBOR(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
+	r := impl.ReadCBOR(&tableOfModeEvery, input, options)
+	decodeCBOROfModeEvery(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeEveryAppendCBOR(b []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModeEvery(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModeEveryDecodeJSON(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
+	r := impl.ReadJSON(&tableOfModeEvery, input, options)
+	decodeJSONOfModeEvery(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeEveryAppendJSON(dst []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModeEvery, options)
+	b = appendJSONOfModeEvery(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModeEvery = impl.Direct[ModeEvery]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
-		r := impl.ReadCBOR(&tableOfModeEvery, input, options)
-		decodeCBOROfModeEvery(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModeEvery(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModeEvery, ok bool) {
-		r := impl.ReadJSON(&tableOfModeEvery, input, options)
-		decodeJSONOfModeEvery(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModeEvery, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModeEvery, options)
-		b = appendJSONOfModeEvery(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModeEveryDecodeCBOR,
+	AppendCBOR: directOfModeEveryAppendCBOR,
+	DecodeJSON: directOfModeEveryDecodeJSON,
+	AppendJSON: directOfModeEveryAppendJSON,
 }
 
 func decodeCBOROfModeOff(r *impl.CBORReader, v *ModeOff) {
@@ -1198,30 +1286,38 @@ func (inlineOfModeOff) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfModeOffDecodeCBOR(input []byte, options *impl.Options) (v ModeOff, ok bool) {
+	r := impl.ReadCBOR(&tableOfModeOff, input, options)
+	decodeCBOROfModeOff(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeOffAppendCBOR(b []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfModeOff(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfModeOffDecodeJSON(input []byte, options *impl.Options) (v ModeOff, ok bool) {
+	r := impl.ReadJSON(&tableOfModeOff, input, options)
+	decodeJSONOfModeOff(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfModeOffAppendJSON(dst []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfModeOff, options)
+	b = appendJSONOfModeOff(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfModeOff = impl.Direct[ModeOff]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
-		r := impl.ReadCBOR(&tableOfModeOff, input, options)
-		decodeCBOROfModeOff(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfModeOff(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ModeOff, ok bool) {
-		r := impl.ReadJSON(&tableOfModeOff, input, options)
-		decodeJSONOfModeOff(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ModeOff, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfModeOff, options)
-		b = appendJSONOfModeOff(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfModeOffDecodeCBOR,
+	AppendCBOR: directOfModeOffAppendCBOR,
+	DecodeJSON: directOfModeOffDecodeJSON,
+	AppendJSON: directOfModeOffAppendJSON,
 }
 
 func decodeCBOROfServerHTTP(r *impl.CBORReader, v *ServerHTTP) {
@@ -1304,30 +1400,38 @@ func (inlineOfServerHTTP) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfServerHTTPDecodeCBOR(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerHTTP, input, options)
+	decodeCBOROfServerHTTP(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHTTPAppendCBOR(b []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerHTTP(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerHTTPDecodeJSON(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
+	r := impl.ReadJSON(&tableOfServerHTTP, input, options)
+	decodeJSONOfServerHTTP(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerHTTPAppendJSON(dst []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerHTTP, options)
+	b = appendJSONOfServerHTTP(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerHTTP = impl.Direct[ServerHTTP]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerHTTP, input, options)
-		decodeCBOROfServerHTTP(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerHTTP(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerHTTP, ok bool) {
-		r := impl.ReadJSON(&tableOfServerHTTP, input, options)
-		decodeJSONOfServerHTTP(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerHTTP, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerHTTP, options)
-		b = appendJSONOfServerHTTP(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerHTTPDecodeCBOR,
+	AppendCBOR: directOfServerHTTPAppendCBOR,
+	DecodeJSON: directOfServerHTTPDecodeJSON,
+	AppendJSON: directOfServerHTTPAppendJSON,
 }
 
 func decodeCBOROfServerStdio(r *impl.CBORReader, v *ServerStdio) {
@@ -1410,30 +1514,38 @@ func (inlineOfServerStdio) AppendJSON(w *impl.JSONWriter, b []byte, pointer any)
 	return b
 }
 
+func directOfServerStdioDecodeCBOR(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
+	r := impl.ReadCBOR(&tableOfServerStdio, input, options)
+	decodeCBOROfServerStdio(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerStdioAppendCBOR(b []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfServerStdio(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfServerStdioDecodeJSON(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
+	r := impl.ReadJSON(&tableOfServerStdio, input, options)
+	decodeJSONOfServerStdio(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfServerStdioAppendJSON(dst []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfServerStdio, options)
+	b = appendJSONOfServerStdio(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfServerStdio = impl.Direct[ServerStdio]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
-		r := impl.ReadCBOR(&tableOfServerStdio, input, options)
-		decodeCBOROfServerStdio(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfServerStdio(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v ServerStdio, ok bool) {
-		r := impl.ReadJSON(&tableOfServerStdio, input, options)
-		decodeJSONOfServerStdio(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v ServerStdio, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfServerStdio, options)
-		b = appendJSONOfServerStdio(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfServerStdioDecodeCBOR,
+	AppendCBOR: directOfServerStdioAppendCBOR,
+	DecodeJSON: directOfServerStdioDecodeJSON,
+	AppendJSON: directOfServerStdioAppendJSON,
 }
 
 func decodeCBOROfSourceFile(r *impl.CBORReader, v *SourceFile) {
@@ -1516,30 +1628,38 @@ func (inlineOfSourceFile) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfSourceFileDecodeCBOR(input []byte, options *impl.Options) (v SourceFile, ok bool) {
+	r := impl.ReadCBOR(&tableOfSourceFile, input, options)
+	decodeCBOROfSourceFile(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSourceFileAppendCBOR(b []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSourceFile(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSourceFileDecodeJSON(input []byte, options *impl.Options) (v SourceFile, ok bool) {
+	r := impl.ReadJSON(&tableOfSourceFile, input, options)
+	decodeJSONOfSourceFile(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSourceFileAppendJSON(dst []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSourceFile, options)
+	b = appendJSONOfSourceFile(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSourceFile = impl.Direct[SourceFile]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
-		r := impl.ReadCBOR(&tableOfSourceFile, input, options)
-		decodeCBOROfSourceFile(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSourceFile(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SourceFile, ok bool) {
-		r := impl.ReadJSON(&tableOfSourceFile, input, options)
-		decodeJSONOfSourceFile(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SourceFile, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSourceFile, options)
-		b = appendJSONOfSourceFile(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSourceFileDecodeCBOR,
+	AppendCBOR: directOfSourceFileAppendCBOR,
+	DecodeJSON: directOfSourceFileDecodeJSON,
+	AppendJSON: directOfSourceFileAppendJSON,
 }
 
 func decodeCBOROfSourcePart(r *impl.CBORReader, v *SourcePart) {
@@ -1635,28 +1755,36 @@ func (inlineOfSourcePart) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) 
 	return b
 }
 
+func directOfSourcePartDecodeCBOR(input []byte, options *impl.Options) (v SourcePart, ok bool) {
+	r := impl.ReadCBOR(&tableOfSourcePart, input, options)
+	decodeCBOROfSourcePart(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSourcePartAppendCBOR(b []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSourcePart(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSourcePartDecodeJSON(input []byte, options *impl.Options) (v SourcePart, ok bool) {
+	r := impl.ReadJSON(&tableOfSourcePart, input, options)
+	decodeJSONOfSourcePart(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSourcePartAppendJSON(dst []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSourcePart, options)
+	b = appendJSONOfSourcePart(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSourcePart = impl.Direct[SourcePart]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
-		r := impl.ReadCBOR(&tableOfSourcePart, input, options)
-		decodeCBOROfSourcePart(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSourcePart(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v SourcePart, ok bool) {
-		r := impl.ReadJSON(&tableOfSourcePart, input, options)
-		decodeJSONOfSourcePart(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v SourcePart, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSourcePart, options)
-		b = appendJSONOfSourcePart(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSourcePartDecodeCBOR,
+	AppendCBOR: directOfSourcePartAppendCBOR,
+	DecodeJSON: directOfSourcePartDecodeJSON,
+	AppendJSON: directOfSourcePartAppendJSON,
 }

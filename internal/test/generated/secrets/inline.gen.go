@@ -367,28 +367,36 @@ func (inlineOfSession) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []b
 	return b
 }
 
+func directOfSessionDecodeCBOR(input []byte, options *impl.Options) (v Session, ok bool) {
+	r := impl.ReadCBOR(&tableOfSession, input, options)
+	decodeCBOROfSession(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionAppendCBOR(b []byte, v Session, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfSession(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfSessionDecodeJSON(input []byte, options *impl.Options) (v Session, ok bool) {
+	r := impl.ReadJSON(&tableOfSession, input, options)
+	decodeJSONOfSession(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfSessionAppendJSON(dst []byte, v Session, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfSession, options)
+	b = appendJSONOfSession(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfSession = impl.Direct[Session]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Session, ok bool) {
-		r := impl.ReadCBOR(&tableOfSession, input, options)
-		decodeCBOROfSession(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Session, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfSession(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Session, ok bool) {
-		r := impl.ReadJSON(&tableOfSession, input, options)
-		decodeJSONOfSession(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Session, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfSession, options)
-		b = appendJSONOfSession(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfSessionDecodeCBOR,
+	AppendCBOR: directOfSessionAppendCBOR,
+	DecodeJSON: directOfSessionDecodeJSON,
+	AppendJSON: directOfSessionAppendJSON,
 }

@@ -50,19 +50,19 @@ var tableOfUser = impl.Table{Type: (*User)(nil), Marshalers: &bind.Marshalers, U
 }, Text: `struct {
 	"name" string
 	"password" optional secret string(maxLength 20)
-	"pin" optional secret int
-	"role" optional secret UserRole
+	"pin" optional secret writeOnly int
+	"role" optional secret writeOnly UserRole
 	"maybe" optional secret nullable string
 	"token" optional secret Token
 	"tokens" optional Tokens
-	"keys" optional secret Keys
+	"keys" optional secret writeOnly Keys
 	"old" optional secret secret list string
 	"env" optional secret secret map {others secret string}
 	"either" optional secret UserEither
 	"pair" optional UserPair
-	"any" optional secret any
-	"address" optional secret marshaledText string
-	"checked" optional secret check {propertyNames {enum "a" "b"}; not {required "x"}} map {others any}
+	"any" optional secret writeOnly any
+	"address" optional secret writeOnly marshaledText string
+	"checked" optional secret writeOnly check {propertyNames {enum "a" "b"}; not {required "x"}} map {others any}
 	"string" optional string
 	others any
 }`}

@@ -354,30 +354,38 @@ func (inlineOfPair) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte
 	return b
 }
 
+func directOfPairDecodeCBOR(input []byte, options *impl.Options) (v Pair, ok bool) {
+	r := impl.ReadCBOR(&tableOfPair, input, options)
+	decodeCBOROfPair(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPairAppendCBOR(b []byte, v Pair, options *impl.Options) ([]byte, bool) {
+	w := new(impl.CBORWriter)
+	w.Begin(b, options)
+	b = appendCBOROfPair(w, b, &v)
+	return b, w.Finish(b)
+}
+
+func directOfPairDecodeJSON(input []byte, options *impl.Options) (v Pair, ok bool) {
+	r := impl.ReadJSON(&tableOfPair, input, options)
+	decodeJSONOfPair(r, &v)
+	ok = r.Finish()
+	return
+}
+
+func directOfPairAppendJSON(dst []byte, v Pair, options *impl.Options) ([]byte, bool) {
+	w, b := impl.WriteJSON(&tableOfPair, options)
+	b = appendJSONOfPair(w, b, &v)
+	return w.Finish(dst, b)
+}
+
 var directOfPair = impl.Direct[Pair]{
-	DecodeCBOR: func(input []byte, options *impl.Options) (v Pair, ok bool) {
-		r := impl.ReadCBOR(&tableOfPair, input, options)
-		decodeCBOROfPair(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendCBOR: func(b []byte, v Pair, options *impl.Options) ([]byte, bool) {
-		w := new(impl.CBORWriter)
-		w.Begin(b, options)
-		b = appendCBOROfPair(w, b, &v)
-		return b, w.Finish(b)
-	},
-	DecodeJSON: func(input []byte, options *impl.Options) (v Pair, ok bool) {
-		r := impl.ReadJSON(&tableOfPair, input, options)
-		decodeJSONOfPair(r, &v)
-		ok = r.Finish()
-		return
-	},
-	AppendJSON: func(dst []byte, v Pair, options *impl.Options) ([]byte, bool) {
-		w, b := impl.WriteJSON(&tableOfPair, options)
-		b = appendJSONOfPair(w, b, &v)
-		return w.Finish(dst, b)
-	},
+	DecodeCBOR: directOfPairDecodeCBOR,
+	AppendCBOR: directOfPairAppendCBOR,
+	DecodeJSON: directOfPairDecodeJSON,
+	AppendJSON: directOfPairAppendJSON,
 }
 
 type inlineOfStopParams struct{}
