@@ -377,6 +377,10 @@ func TestRandomSchemasWithHostileTextCompile(t *testing.T) {
 		rand.New(rand.NewPCG(seed, 1)).Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
 		m, c := randomDocument(seed, 6, words[:6], words[3:12], seed%3 > 0)
 		result, err := gen.Generate(c)
+		if strings.Contains(fmt.Sprint(err), "can never hold a value") { // a number has the format of an address
+			c.Types = nil
+			result, err = gen.Generate(c)
+		}
 		if err == nil {
 			_, err = typeCheck(result)
 		}

@@ -53,7 +53,7 @@ type Scheme struct {
 	Name string
 	// Type is "bearer", which OAuth and OpenID Connect are too, "basic", "apiKey", "mutualTLS", or another scheme of HTTP in lower case.
 	Type string
-	// In and Key say where an API key travels.
+	// In and Key say where an API key travels. For another scheme of HTTP, Key is how the document spells it.
 	In, Key string
 }
 

@@ -112,7 +112,7 @@ type constant struct {
 	json, cbor string
 	// alias is the tag of another value that is read as this one, or is empty.
 	alias string
-	shape      syntax.Shape
+	shape syntax.Shape
 }
 
 // An object is the keys of a struct or a map, or the positions of a tuple.

@@ -15,7 +15,9 @@ func (o *openAPIReader) securitySchemes() map[string]*model.Scheme {
 		scheme := &model.Scheme{Name: name, Type: at.text("type")}
 		switch scheme.Type {
 		case "http":
-			scheme.Type = strings.ToLower(at.text("scheme"))
+			if scheme.Type = strings.ToLower(at.text("scheme")); scheme.Type != "bearer" && scheme.Type != "basic" {
+				scheme.Key = at.text("scheme")
+			}
 		case "oauth2", "openIdConnect":
 			scheme.Type = "bearer"
 		case "apiKey":

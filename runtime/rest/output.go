@@ -1,0 +1,209 @@
+package rest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/impl/reststubs"
+	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/params"
+)
+
+// This file turns what a handler returns into a response.
+
+func (x *exchange) writeHeader(status int) {
+	x.status = status
+	x.w.WriteHeader(status)
+}
+
+// statusOf returns the status with which a success is sent.
+func (x *exchange) statusOf(r *reststubs.Response) int {
+	switch {
+	case x.chosen != 0:
+		return x.chosen
+	case r.Status < 100 || (r.Status/100 == 3 && r.Body.Exists()):
+		return http.StatusOK
+	}
+	return r.Status
+}
+
+// writeResult sends what result points to, which is nil for an operation without one.
+func (x *exchange) writeResult(result any) error {
+	op := x.route.Operation
+	if result != nil && op.OptionalResult {
+		var present *bool
+		if result, present = optional(result); !*present {
+			result = nil
+		}
+	}
+	var declared *reststubs.Response
+	for i := range op.Successes {
+		r := &op.Successes[i]
+		if declared == nil && r.Body.Exists() == (result != nil) && (x.chosen == 0 || r == responseFor(op.Successes, x.chosen)) && (op.Union == nil || result == nil || x.isOf(result, r)) {
+			declared = r
+		}
+	}
+	switch file, isFile := result.(*File); {
+	case declared == nil && (len(op.Successes) > 0 || x.chosen != 0):
+		if isFile {
+			_ = file.Close()
+		}
+		return fmt.Errorf("the operation has no success with such a result, and with the status %d", x.chosen)
+	case declared == nil:
+		x.writeHeader(http.StatusNoContent)
+	case result == nil:
+		x.writeHeader(x.statusOf(declared))
+	case isFile:
+		return x.writeFile(x.statusOf(declared), &declared.Body, *file)
+	default:
+		return x.writeValue(x.statusOf(declared), &declared.Body, cmp.Or(op.Union, declared.Body.Table), result)
+	}
+	return nil
+}
+
+// isOf reports whether the variant in the union that result points to is the body of r.
+func (x *exchange) isOf(result any, r *reststubs.Response) bool {
+	op, variant := x.route.Operation, reflect.ValueOf(result).Elem()
+	if variant.Kind() == reflect.Interface && !variant.IsNil() {
+		hasType := func(r reststubs.Response) bool {
+			return r.Body.Table != nil && (variant.Elem().Type().AssignableTo(goTypeOf(r.Body.Table)) || variant.Elem().Type() == reflect.PointerTo(goTypeOf(r.Body.Table)))
+		}
+		if slices.ContainsFunc(op.Successes, hasType) {
+			return hasType(*r)
+		}
+	}
+	text, err := encode(nil, op.Union, reststubs.JSON, result, &x.responses)
+	return err != nil || decode(r.Body.Table, reststubs.JSON, text, reflect.New(goTypeOf(r.Body.Table)).Interface(), &x.responses) == nil
+}
+
+// writeValue checks what source points to, and only then begins the response.
+func (x *exchange) writeValue(status int, declared *reststubs.Body, t *impl.Table, source any) (err error) {
+	buffer := mem.TakeBuffer()
+	defer buffer.Release()
+	if buffer.Bytes, err = encode(buffer.Bytes, t, declared.Encoding, source, &x.responses); err != nil {
+		return fmt.Errorf("invalid response: %v", err) //nolint:errorlint // it must not be taken for a fault of the request
+	}
+	body := buffer.Bytes
+	if declared.Encoding == reststubs.Text {
+		body = params.Text(body)
+	}
+	x.writeBytes(status, contentTypeOf(declared), body)
+	return nil
+}
+
+func (x *exchange) writeBytes(status int, contentType string, body []byte) {
+	const buffered = 2048 // up to which net/http counts the bytes by itself
+	header := x.w.Header()
+	if header["Content-Type"] = headerValue(contentType); len(body) > buffered {
+		header["Content-Length"] = []string{strconv.Itoa(len(body))}
+	}
+	x.writeHeader(status)
+	_, _ = x.w.Write(body) // nothing can be done for a client that has left
+}
+
+func (x *exchange) writeFile(status int, declared *reststubs.Body, f File) error {
+	defer f.Close()
+	from := newSource(f)
+	body, err := from.reader()
+	if err = cmp.Or(err, f.describe(x.w.Header(), mediaTypeOf(declared))); err != nil {
+		return err
+	}
+	if from.size >= 0 {
+		x.w.Header().Set("Content-Length", strconv.FormatInt(from.size, 10))
+	}
+	if x.writeHeader(status); x.r.Method != http.MethodHead {
+		_, err = io.Copy(x.w, body)
+	}
+	return err
+}
+
+// ownHeaders holds those that describe one connection or one body, and so are not taken from an [Error].
+var ownHeaders = []string{"Connection", "Keep-Alive", "Transfer-Encoding", "Upgrade", "Trailer", "Content-Length", "Content-Encoding", "Date"}
+
+// fail answers for an error. Where the response has begun, it can only mark that as broken.
+func (x *exchange) fail(err error) {
+	if x.status != 0 {
+		x.broken = true
+		x.log(err)
+		return
+	}
+	for _, name := range []string{"Content-Length", "Content-Disposition"} {
+		x.w.Header().Del(name)
+	}
+	problem, isProblem := errors.AsType[*Problem](err)
+	if long, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		problem, isProblem = tooLarge(long.Limit), true
+	}
+	if failure, ok := errors.AsType[*Error](err); ok && failure.Status >= 300 && failure.Status <= 599 {
+		if err = x.writeError(failure); err == nil {
+			return
+		}
+	}
+	if !isProblem || problem.Status < 300 || problem.Status > 599 {
+		x.log(err)
+		problem = problemf(http.StatusInternalServerError, "")
+	}
+	x.sendProblem(problem)
+}
+
+func (x *exchange) sendProblem(p *Problem) {
+	if x.writeProblem != nil {
+		x.status = p.Status
+		x.writeProblem(x.w, x.r, new(*p))
+		return
+	}
+	body, _ := json.Marshal(struct { // strings and a number cannot fail
+		Type string `json:"type"`
+		*Problem
+	}{"about:blank", p})
+	x.writeBytes(p.Status, "application/problem+json", body)
+}
+
+// writeError sends a handler's failure. It returns an error where the value is not what the document declares for the status.
+func (x *exchange) writeError(e *Error) error {
+	var declared *reststubs.Response
+	if x.route != nil {
+		declared = responseFor(x.route.Operation.Failures, e.Status)
+	}
+	var source reflect.Value
+	if value := reflect.ValueOf(e.Value); e.Value != nil && e.operation == "" { // one that a client has read goes on as it came
+		if declared == nil || declared.Body.Table == nil {
+			return fmt.Errorf("the operation declares no body for the status %d, and the error has a %T", e.Status, e.Value)
+		}
+		goType := goTypeOf(declared.Body.Table)
+		if value.Type() == reflect.PointerTo(goType) && !value.IsNil() {
+			value = value.Elem()
+		}
+		if !value.Type().AssignableTo(goType) {
+			return fmt.Errorf("the body for the status %d is a %s, and the error has a %T", e.Status, goType, e.Value)
+		}
+		source = reflect.New(goType)
+		source.Elem().Set(value)
+	}
+	for name, values := range e.Header {
+		// A server that we have called has meant its cookies for us.
+		if name = http.CanonicalHeaderKey(name); !slices.Contains(ownHeaders, name) && (e.operation == "" || !strings.EqualFold(name, "Set-Cookie")) {
+			x.w.Header()[name] = slices.Clone(values)
+		}
+	}
+	switch {
+	case source.IsValid():
+		return x.writeValue(e.Status, &declared.Body, declared.Body.Table, source.Interface())
+	case e.Body != nil:
+		x.writeBytes(e.Status, cmp.Or(e.Header.Get("Content-Type"), http.DetectContentType(e.Body)), []byte(scrub(string(e.Body), e.secrets)))
+	case e.Status < 400 || (declared != nil && !declared.Body.Exists()):
+		x.writeHeader(e.Status)
+	default:
+		x.sendProblem(problemf(e.Status, ""))
+	}
+	return nil
+}
