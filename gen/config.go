@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/protogen/protogen/internal/golang/plan"
 	"github.com/protogen/protogen/internal/schema/load"
@@ -44,7 +45,11 @@ type Config struct {
 	Patches []string
 	// RPC is the path of a method table, or the protocol by whose conventions one is derived: mcp, acp or dap.
 	RPC string
-	// Codecs names the types that get an exported codec. Empty means all.
+	// HTTP is "client", "server" or "client,server", for those stubs of an OpenAPI or Swagger document. It implies TypedFormats.
+	HTTP string
+	// MCPTools adds functions that serve the requests of the method table, or the operations of HTTP, as MCP tools.
+	MCPTools bool
+	// Codecs names the types that get an exported codec, or is "all". Empty means all, or none beside HTTP.
 	Codecs []string
 	// Inline is "all", "none", or the names of the types that get inlined code, which is faster than
 	// the engine and slower to compile. Where it is empty, a package of up to 150 types gets that for all.
@@ -81,6 +86,8 @@ func (c *Config) validate() error {
 		return fmt.Errorf("name %q is not an exported Go identifier", c.Name)
 	case c.Name != "" && len(c.Select) > 0 && !slices.Contains(c.Select, "#"):
 		return errors.New(`a name for the root has no use beside a selection; select "#" to keep the root`)
+	case !slices.Contains([]string{"", "client", "server", "client,server", "server,client"}, c.HTTP):
+		return fmt.Errorf("-http takes client, server or client,server, not %q", c.HTTP)
 	case c.Profile != "" && c.Profile != "default" && c.Profile != "pi":
 		return fmt.Errorf("unknown profile %q; the profiles are default and pi", c.Profile)
 	}
@@ -112,7 +119,7 @@ func (c *Config) validateImports(above []*Config) error {
 			{"profile", cmp.Or(c.Profile, "default") == cmp.Or(other.Profile, "default")},
 			{"tolerant", c.Tolerant == other.Tolerant},
 			{"assert-formats", c.AssertFormats == other.AssertFormats},
-			{"typed-formats", c.TypedFormats == other.TypedFormats},
+			{"typed-formats", c.typesFormats() == other.typesFormats()},
 		} {
 			if !flag.same {
 				return fmt.Errorf("cannot import %s: the targets for %s and %s differ in -%s; give both the same", path, c.Schema, other.Schema, flag.name)
@@ -136,11 +143,14 @@ func (c *Config) importedPatches() map[string][]string {
 	return patches
 }
 
+func (c *Config) typesFormats() bool { return c.TypedFormats || c.HTTP != "" }
+
 // load reads c's schema, and those that it imports.
 func (c Config) load() (*model.Document, plan.Options, error) {
 	options := plan.Options{
 		Name: c.Name, Rename: c.Rename, Codecs: c.Codecs, Inline: c.Inline, Tolerant: c.Tolerant,
-		TypedFormats: c.TypedFormats, Types: c.Types, Tags: c.Tags, Schemas: c.Schemas, Declared: c.Declared,
+		TypedFormats: c.typesFormats(), Types: c.Types, Tags: c.Tags, Schemas: c.Schemas, Declared: c.Declared,
+		HTTPClient: strings.Contains(c.HTTP, "client"), HTTPServer: strings.Contains(c.HTTP, "server"), Tools: c.MCPTools,
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.Imports)) {
 		other := *c.Imports[path]
@@ -153,7 +163,7 @@ func (c Config) load() (*model.Document, plan.Options, error) {
 	}
 	d, err := load.File(c.Schema, load.Options{
 		ReadFile: c.ReadFile, ReadDir: c.ReadDir, Select: c.Select, AssertFormats: c.AssertFormats, Refs: c.Refs, Patches: c.Patches, RPC: c.RPC,
-		OtherPatches: c.importedPatches(),
+		OtherPatches: c.importedPatches(), WholeOperations: c.HTTP != "",
 	})
 	return d, options, err
 }

@@ -118,7 +118,7 @@ func TestADiscriminatorDecidesInAnAPIDocument(t *testing.T) {
 		{"Plant", `{"is":"oak","age":90}`, "*p.Oak"},
 		{"Plant", `{"is":"Fern","fronds":3}`, "*p.Fern"},
 		{"Plant", `{"is":"Fern","fronds":"3"}`, "refused"},
-		{"Plant", `{"is":"Oak"}`, "*p.PlantBase"},
+		{"Plant", `{"is":"Oak"}`, "*p.Oak"},
 		{"Shelf", `[{"is":"oak","pot":1}]`, "p.Shelf"},
 		{"Tool", `{"is":"Axe"}`, "*p.Axe"},
 		{"Listed", `{"size":"small","weight":1}`, "*p.Small"},

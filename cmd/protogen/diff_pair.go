@@ -93,7 +93,7 @@ func (d *diffCommand) compareWire(ctx context.Context, before, after *diffSide) 
 }
 
 func (s *diffSide) reader() diff.Reader {
-	return diff.Reader{Tolerant: s.Tolerant, TypedFormats: s.TypedFormats, Types: s.Types}
+	return diff.Reader{Tolerant: s.Tolerant, TypedFormats: s.TypedFormats || s.HTTP != "", Types: s.Types}
 }
 
 // compareGo compares two planned sides. A side that generates no Go is a result, not a failure.

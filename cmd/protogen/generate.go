@@ -22,6 +22,7 @@ func init() {
 in DIR before, touches no other file, and changes nothing if it fails.
 The same flags, written on a line of go.generate, make a target for "protogen" and "protogen check".`,
 		Example: `protogen generate -schema wire.json -name Message -profile pi -out wire
+protogen generate -schema openapi.yaml -http client,server -out api
 protogen generate -schema mcp.json -select CallToolRequest,CallToolResult -rename Tool=ToolInfo -out mcp`,
 		Setup: func(flags *flag.FlagSet) cli.Run {
 			finish := generateFlags(flags)
@@ -50,8 +51,13 @@ func generateFlags(flags *flag.FlagSet) targetFunc {
 	flags.StringVar(&c.Package, "package", "", "the package's `NAME` (default that of the Go files in DIR, or else DIR's own)")
 	flags.StringVar(&c.Name, "name", "", "the Go `NAME` of the document's root schema (default its title, or else the file's name)")
 	profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
-	flags.Func("select", "generate only these `DEFINITIONS` and what they need: keys or #/pointers, with commas; may be repeated", addNames(&c.Select))
-	flags.Func("codecs", "export a codec only for these `TYPES`, with commas, which makes a large package cheaper to compile; may be repeated", addNames(&c.Codecs))
+	flags.Func("select", "generate only these `NAMES` and what they need: definitions, #/pointers, methods, operation ids, 'GET /path' or tag:NAME, with commas; may be repeated", addNames(&c.Select))
+	flags.Func("http", "generate an HTTP client, a server or both from an OpenAPI or Swagger document: `SIDES` is client, server or client,server", func(sides string) error {
+		c.HTTP = strings.ReplaceAll(sides, " ", "")
+		return nil
+	})
+	flags.BoolVar(&c.MCPTools, "mcp-tools", false, "serve the requests of the method table, or the operations of -http, as tools of an MCP server")
+	flags.Func("codecs", "export a codec only for these `TYPES`, with commas, which makes a large package cheaper to compile (default all, or none with -http); may be repeated", addNames(&c.Codecs))
 	flags.Func("inline", "give inlined code, which is faster but slower to compile, to all, none or these `TYPES` (default all in a package of up to 150 types)", addNames(&c.Inline))
 	flags.Func("rename", "`OLD=NEW` gives another name to a Type, Constant, Type.Field or #/pointer; may be repeated", addPairs(&c.Rename, "OLD=NEW"))
 	flags.BoolVar(&c.Strict, "strict", false, "make errors of warnings, such as those for unknown keywords")

@@ -24,7 +24,7 @@ func assumeImports(c *gen.Config, dir string, paths map[string]string) error {
 		}
 		c.Imports[paths[file]] = &gen.Config{
 			Schema: targetPath(dir, file), Profile: c.Profile, Tolerant: c.Tolerant,
-			AssertFormats: c.AssertFormats, TypedFormats: c.TypedFormats, Types: formats, Refs: c.Refs,
+			AssertFormats: c.AssertFormats, TypedFormats: c.TypedFormats || c.HTTP != "", Types: formats, Refs: c.Refs,
 		}
 	}
 	return nil

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"reflect"
 	"strings"
 
+	"github.com/protogen/protogen/runtime/impl/reststubs"
+	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/internal/rawjson"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -99,3 +102,39 @@ func problemf(status int, format string, args ...any) *Problem {
 
 // ErrNotImplemented is what the methods of a generated Unimplemented return. A server answers it with 501.
 var ErrNotImplemented error = problemf(http.StatusNotImplemented, "the operation is not implemented")
+
+// Describe returns the text of e, and then its Value as JSON where op, which may be nil, declares that
+// for the status. It shows no credential of a client's and no writeOnly property. It is for package mcptools.
+func Describe(e *Error, op *reststubs.Operation) string {
+	if op == nil || e.Value == nil {
+		return e.Error()
+	}
+	declared := responseFor(op.Failures, e.Status)
+	source, err := e.declaredValue(declared)
+	if err != nil {
+		return e.Error()
+	}
+	options := (&settings{limits: defaultLimits, codec: []wire.Option{wire.Forward()}}).codecOptions(engine.Response, engine.Lenient)
+	value, err := encode(nil, declared.Body.Table, reststubs.JSON, source, &options)
+	if err != nil || e.Body != nil && rawjson.IsString(value) { // the text has that already
+		return e.Error()
+	}
+	return e.Error() + "\n" + scrub(string(value), e.secrets)
+}
+
+// declaredValue returns a pointer to e.Value as the type that a response, which may be nil, declares.
+func (e *Error) declaredValue(declared *reststubs.Response) (any, error) {
+	if declared == nil || declared.Body.Table == nil {
+		return nil, fmt.Errorf("the operation declares no body for the status %d, and the error has a %T", e.Status, e.Value)
+	}
+	value, goType := reflect.ValueOf(e.Value), goTypeOf(declared.Body.Table)
+	if value.Type() == reflect.PointerTo(goType) && !value.IsNil() {
+		value = value.Elem()
+	}
+	if !value.Type().AssignableTo(goType) {
+		return nil, fmt.Errorf("the body for the status %d is a %s, and the error has a %T", e.Status, goType, e.Value)
+	}
+	source := reflect.New(goType)
+	source.Elem().Set(value)
+	return source.Interface(), nil
+}

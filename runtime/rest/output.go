@@ -169,25 +169,16 @@ func (x *exchange) sendProblem(p *Problem) {
 }
 
 // writeError sends a handler's failure. It returns an error where the value is not what the document declares for the status.
-func (x *exchange) writeError(e *Error) error {
+func (x *exchange) writeError(e *Error) (err error) {
 	var declared *reststubs.Response
 	if x.route != nil {
 		declared = responseFor(x.route.Operation.Failures, e.Status)
 	}
-	var source reflect.Value
-	if value := reflect.ValueOf(e.Value); e.Value != nil && e.operation == "" { // one that a client has read goes on as it came
-		if declared == nil || declared.Body.Table == nil {
-			return fmt.Errorf("the operation declares no body for the status %d, and the error has a %T", e.Status, e.Value)
+	var source any
+	if e.Value != nil && e.operation == "" { // one that a client has read goes on as it came
+		if source, err = e.declaredValue(declared); err != nil {
+			return err
 		}
-		goType := goTypeOf(declared.Body.Table)
-		if value.Type() == reflect.PointerTo(goType) && !value.IsNil() {
-			value = value.Elem()
-		}
-		if !value.Type().AssignableTo(goType) {
-			return fmt.Errorf("the body for the status %d is a %s, and the error has a %T", e.Status, goType, e.Value)
-		}
-		source = reflect.New(goType)
-		source.Elem().Set(value)
 	}
 	for name, values := range e.Header {
 		// A server that we have called has meant its cookies for us.
@@ -196,8 +187,8 @@ func (x *exchange) writeError(e *Error) error {
 		}
 	}
 	switch {
-	case source.IsValid():
-		return x.writeValue(e.Status, &declared.Body, declared.Body.Table, source.Interface())
+	case source != nil:
+		return x.writeValue(e.Status, &declared.Body, declared.Body.Table, source)
 	case e.Body != nil:
 		x.writeBytes(e.Status, cmp.Or(e.Header.Get("Content-Type"), http.DetectContentType(e.Body)), []byte(scrub(string(e.Body), e.secrets)))
 	case e.Status < 400 || (declared != nil && !declared.Body.Exists()):

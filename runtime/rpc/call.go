@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 )
 
 // Call calls a method with JSON text, or nil for no parameters, and returns the result's text. It is for
@@ -10,14 +11,25 @@ import (
 //
 // When ctx ends first, Call sends the protocol's cancel and returns ctx.Err().
 func (c *Conn) Call(ctx context.Context, method string, params json.RawMessage) (json.RawMessage, error) {
+	if c == nil {
+		return nil, noPeer(method)
+	}
 	return c.send(ctx, &Request{Method: method, Params: params, Outgoing: true})
 }
 
 // Notify is [Conn.Call] for a notification. It returns once that is queued, which
 // takes time only where the peer is behind. [Conn.Close] writes what is queued.
 func (c *Conn) Notify(ctx context.Context, method string, params json.RawMessage) error {
+	if c == nil {
+		return noPeer(method)
+	}
 	_, err := c.send(ctx, &Request{Method: method, Params: params, Notification: true, Outgoing: true})
 	return err
+}
+
+// noPeer is the error of a call on the nil that [ConnFrom] returns outside a connection, as in a handler that serves an MCP tool.
+func noPeer(method string) error {
+	return fmt.Errorf("%s: there is no peer to call, since the context is not that of a connection's handler: %w", method, ErrClosed)
 }
 
 // An outcome is what a call waits for.

@@ -73,6 +73,8 @@ func Files(p *plan.Plan, options Options) (map[string][]byte, error) {
 	e.add("rules", "", e.sharedTables()...)
 	e.add("services", "", e.services()...)
 	e.add("rpc", "", e.rpc()...)
+	e.http()
+	e.add("tools", "", e.toolsets()...)
 	return render(e.files)
 }
 
@@ -117,12 +119,15 @@ func (e *emitter) documentPackage(f *jen.File) {
 		about = title
 	}
 	which := "Each type T has a TCodec, which checks"
-	if e.plan.SomeCodecs {
+	if e.plan.NoCodecs {
+		which = "With the flag -codecs a type T gets a TCodec, which checks"
+	} else if e.plan.SomeCodecs {
 		which = "Some types T have a TCodec, which checks"
 	}
 	for _, line := range commentLines(
 		fmt.Sprintf("Package %s holds the types of %s.", e.Package, strings.TrimSuffix(about, ".")),
 		e.Description,
+		entryPoints(e.plan.HTTP),
 		which+" the whole schema as it encodes and decodes CBOR or JSON.",
 	) {
 		f.PackageComment(line)

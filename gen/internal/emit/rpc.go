@@ -1,8 +1,10 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -21,6 +23,9 @@ func (e *emitter) rpc() []jen.Code {
 		return nil
 	}
 	decls := methodDecls(r)
+	for _, declared := range r.Errors {
+		decls = append(decls, errorType(declared)...)
+	}
 	for i, s := range r.Sides {
 		decls = slices.Concat(decls, []jen.Code{handlerInterface(s, r.Sides[1-i]), e.serveFunc(s)}, unimplementedType(s), callerType(s))
 	}
@@ -54,6 +59,9 @@ func descriptor(m *plan.RPCMethod) jen.Code {
 	if m.Result != nil {
 		fields = append(fields, keyed("Result", address(m.Result.Table)))
 	}
+	if m.Errors != nil {
+		fields = append(fields, keyed("Errors", jen.Index().Op("*").Qual(rpcStubsPath, "Error").Add(compose(m.Errors, func(e *plan.RPCError) jen.Code { return address(e.Descriptor) }))))
+	}
 	if m.MethodKey != "" {
 		fields = append(fields, keyed("MethodKey", jen.Lit(m.MethodKey)))
 	}
@@ -67,12 +75,33 @@ func descriptor(m *plan.RPCMethod) jen.Code {
 	return jen.Qual(rpcStubsPath, "Method").Values(fields...)
 }
 
+// errorType declares the type of a failure that methods declare.
+func errorType(e *plan.RPCError) []jen.Code {
+	fields := []jen.Code{comment("Message may be left empty, and a default is then sent.").Id("Message").String()}
+	described := withText([]jen.Code{keyed("Code", jen.Lit(e.Source.Code))}, "Message", cmp.Or(e.Source.Message, e.Source.Name))
+	if described = append(described, keyed("Type", jen.Parens(jen.Op("*").Id(e.Name)).Call(jen.Nil()))); e.Data != nil {
+		fields, described = append(fields, jen.Id("Data").Add(goType(e.Data.Ref))), append(described, keyed("Data", address(e.Data.Table)))
+	}
+	receiver := func(about string) *jen.Statement { return comment(about).Func().Params(jen.Id("e").Op("*").Id(e.Name)) }
+	return []jen.Code{
+		comment(fmt.Sprintf("%s is the failure with the code %d. A handler returns one, and a caller finds it with errors.As.", e.Name, e.Source.Code), e.Source.Description).
+			Type().Id(e.Name).Struct(fields...),
+		receiver("Error returns the message and the code.").Id("Error").Params().String().Add(oneLine(jen.Return(jen.Id("e").Dot("Unwrap").Call().Dot("Error").Call()))),
+		receiver("Unwrap returns the [*rpc.Error] as which e travels.").Id("Unwrap").Params().Error().Add(oneLine(jen.Return(jen.Id(e.Descriptor).Dot("Encode").Call(jen.Id("e"))))),
+		jen.Var().Id(e.Descriptor).Op("=").Qual(rpcStubsPath, "Error").Values(described...),
+	}
+}
+
 func describeMethod(m *plan.RPCMethod, verb string) *jen.Statement {
 	what := "request"
 	if m.Notification {
 		what = "notification"
 	}
-	return describeStub(fmt.Sprintf("%s %s the %s %q.", m.Name, verb, what, m.Key), m.Doc)
+	var failures string
+	if m.Errors != nil {
+		failures = "It may fail with " + strings.Join(mapped(m.Errors, func(e *plan.RPCError) string { return "[*" + e.Name + "]" }), " or ") + "."
+	}
+	return describeStub(fmt.Sprintf("%s %s the %s %q.", m.Name, verb, what, m.Key), m.Doc, failures)
 }
 
 // methodSignature is the same for a handler, a caller and, without names, a method that is not implemented.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/protogen/protogen/internal/diag"
 )
@@ -18,7 +19,7 @@ func (p *planner) chooseCodecs() {
 			exported = append(exported, d)
 		}
 	}
-	if len(p.Codecs) == 0 {
+	if len(p.Codecs) == 0 && p.plan.HTTP == nil || slices.Equal(p.Codecs, []string{"all"}) {
 		if len(exported) >= manyCodecs {
 			p.plan.Notes = append(p.plan.Notes, fmt.Sprintf(
 				"%s: note: %d types have a codec, which makes the package slow to compile; -codecs A,B keeps only those that you use",
@@ -36,7 +37,7 @@ func (p *planner) chooseCodecs() {
 			d.Codec = ""
 		}
 	}
-	p.plan.SomeCodecs = true
+	p.plan.SomeCodecs, p.plan.NoCodecs = true, len(chosen) == 0
 }
 
 // chosenDecls finds each of wanted by its Go name, or else by its definition's key. purpose is for an error.

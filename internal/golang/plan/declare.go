@@ -111,6 +111,9 @@ func (p *planner) assignRoles(final bool) {
 		d.Role = Aliases
 		t := d.Ref.Type
 		spells := slices.ContainsFunc(t.shape.atoms, func(a *atom) bool { return a.source == d.schema })
+		if p.plan.HTTP != nil && p.doc.Bodies[d.schema] != 0 { // a method returns []Book, which its own name would only hide
+			spells = false
+		}
 		switch {
 		case t.isConstant() && !t.declared && !d.Ref.Nullable:
 			d.Role = Declares

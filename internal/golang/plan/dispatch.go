@@ -202,7 +202,7 @@ func (d *dispatcher) byValue(candidates []candidate) *Decision {
 	split := d.splitByValue(candidates, listed, func(c candidate, v wire.Value) bool {
 		return c.leaf.Form == Box || c.leaf.Form == Opaque || d.admits(c.leaf.shape, v)
 	})
-	awaitsValues := d.Tolerant && !d.union.byKind && candidates[0].member.Form == Unit
+	awaitsValues := d.tolerates(d.union) && !d.union.byKind && candidates[0].member.Form == Unit
 	if (len(membersOf(candidates)) == 1 && !awaitsValues) || split.values == nil {
 		return d.trial(candidates)
 	}
@@ -274,7 +274,7 @@ func (d *dispatcher) objects(candidates []candidate, usedTags []string) *Decisio
 		return d.trial(candidates)
 	}
 	ways := []func([]candidate, []string) *Decision{d.byTag, d.byFirstKey, d.byKey}
-	if d.Tolerant { // the key is then the tag that may be new, though its value be an enum
+	if d.tolerates(d.union) { // the key is then the tag that may be new, though its value be an enum
 		ways[0], ways[1] = ways[1], ways[0]
 	}
 	for _, way := range ways {
@@ -313,7 +313,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		rest := d.keep(candidates, func(c candidate) bool { return c.tags[key] == nil || !c.requires(key) })
 		untold := len(membersOf(rest))
 		claim, isTag := bestClaim, true
-		if d.Tolerant {
+		if d.tolerates(d.union) {
 			claim, isTag = d.claimOf(key, candidates, untold)
 		}
 		outranks := func(score int) bool {
@@ -329,7 +329,7 @@ func (d *dispatcher) byTag(candidates []candidate, used []string) *Decision {
 		tagged := len(d.keep(candidates, func(c candidate) bool { return c.tags[key] != nil }))
 		useful := s.largest < len(candidates) && (len(rest) < len(candidates) || tagged > 1)
 		// A tolerant decoder needs the tag although a variant without one may have any value for it.
-		useful = useful || (d.Tolerant && len(rest) > 0 && len(rest) < len(candidates) && !isVersionKey(key))
+		useful = useful || (d.tolerates(d.union) && len(rest) > 0 && len(rest) < len(candidates) && !isVersionKey(key))
 		if score := s.mostMembers() + untold; useful && outranks(score) {
 			bestKey, best, bestRest, bestScore, bestClaim = key, s, rest, score, claim
 		}

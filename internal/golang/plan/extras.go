@@ -34,7 +34,7 @@ func (p *planner) addExtras() {
 			d.LogValuer = !t.hasField("LogValue") && !declared[d.Name+".LogValue"] && (d.Codec != "" || t.HoldsSecret)
 			d.GoStringer = !declared[d.Name+".GoString"] && t.ShowsSecret()
 		}
-		d.Known = p.Tolerant && len(d.Constants) > 0
+		d.Known = p.tolerates(t) && len(d.Constants) > 0
 	}
 	p.addSchemas()
 }

@@ -267,8 +267,8 @@ func sameFields(a, b *Type) bool {
 		return slices.DeleteFunc(slices.Clone(t.Fields), func(f *Field) bool { return f.Name == "" })
 	}
 	return slices.EqualFunc(fields(a), fields(b), func(f, g *Field) bool {
-		return f.Name == g.Name && f.Ref.spelling() == g.Ref.spelling() && f.Always() == g.Always() && maps.Equal(f.Tags, g.Tags)
+		return f.Name == g.Name && f.Ref.Spelling() == g.Ref.Spelling() && f.Always() == g.Always() && maps.Equal(f.Tags, g.Tags)
 	}) && slices.EqualFunc(a.Groups, b.Groups, func(g, h *Group) bool {
-		return g.Name == h.Name && g.Ref.spelling() == h.Ref.spelling()
+		return g.Name == h.Name && g.Ref.Spelling() == h.Ref.Spelling()
 	})
 }

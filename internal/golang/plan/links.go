@@ -42,6 +42,11 @@ func (p *planner) linkDocs() {
 			link(&m.Doc)
 		}
 	}
+	if p.plan.HTTP != nil {
+		for _, o := range p.plan.HTTP.Operations {
+			link(&o.Doc)
+		}
+	}
 	if p.plan.RPC != nil {
 		for _, m := range p.plan.RPC.Methods {
 			link(&m.Doc)

@@ -20,12 +20,15 @@ type Plan struct {
 	Services []*Service
 	// RPC is nil without a method table.
 	RPC *RPC
+	// HTTP is nil unless the options ask for a client or a server.
+	HTTP     *HTTP
+	Toolsets []*Toolset
 	// Outlines holds the named outlines of the services' states, sorted by name.
 	Outlines []*Outline
 	// Warnings holds the document's own too, but none for a schema that the stubs and the chosen codecs never reach.
 	Warnings diag.Warnings
-	// SomeCodecs is set where only chosen types have an exported codec.
-	SomeCodecs bool
+	// SomeCodecs is set where only chosen types have an exported codec, and NoCodecs where none has.
+	SomeCodecs, NoCodecs bool
 	// Notes are advice on flags.
 	Notes []string
 	// Unknowns holds the unions that have a variant for unknown tags.
@@ -116,8 +119,10 @@ type Options struct {
 	Name string
 	// Rename maps generated names and #/pointers to other names.
 	Rename map[string]string
-	// Codecs names the types that get an exported codec. Empty means all.
+	// Codecs names the types that get an exported codec. Empty means all, or none beside HTTP stubs.
 	Codecs []string
+	// HTTPClient and HTTPServer ask for those stubs, and Tools for MCP tools.
+	HTTPClient, HTTPServer, Tools bool
 	// Inline is "all", "none", or the names of the types that get inlined code. Empty leaves that to the package's size.
 	Inline []string
 	// Tolerant plans for what a peer with a newer schema sends.

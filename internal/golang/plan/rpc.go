@@ -22,6 +22,7 @@ type RPC struct {
 	Sides [2]*Side
 	// Methods is sorted by name.
 	Methods []*RPCMethod
+	Errors  []*RPCError
 }
 
 // A Side is one end of a connection.
@@ -66,6 +67,7 @@ type RPCMethod struct {
 	Notification         bool
 	// Params and Result have the codecs. Either may be nil.
 	Params, Result *Decl
+	Errors         []*RPCError
 	// Positions is set where the parameters travel as an array, and ByName where they need not.
 	Positions []Position
 	ByName    bool
@@ -92,30 +94,37 @@ func (p *planner) resolveRPC() {
 	if table == nil {
 		return
 	}
+	codecFor := p.stubDecls()
+	p.plan.RPC = &RPC{Table: table}
+	for _, source := range table.Methods {
+		m := &RPCMethod{
+			Key: source.Name, Doc: labelDoc(source.Label), Notification: source.Notification,
+			Params: codecFor(source.Params), Result: codecFor(source.Result), ByName: source.ByName, Source: source,
+		}
+		p.plan.RPC.resolveErrors(m, codecFor)
+		p.plan.RPC.Methods = append(p.plan.RPC.Methods, m)
+	}
+}
+
+// stubDecls returns a function that finds or makes the Decl for a schema that stubs use. It returns nil for nil.
+func (p *planner) stubDecls() func(*model.Schema) *Decl {
 	defined := map[*model.Schema]*Decl{}
 	for _, d := range p.plan.Decls {
 		if d.Role != Uses {
 			defined[d.schema] = d
 		}
 	}
-	codecFor := func(s *model.Schema) *Decl {
+	return func(s *model.Schema) *Decl {
 		if s == nil {
 			return nil
 		}
 		d := cmp.Or(defined[s], defined[s.BareRef()])
 		if d == nil {
-			d = p.use(s, "") // nameMethods gives the hint
+			d = p.use(s, "") // the stage that names the stubs gives the hint
 			d.guest = true
 		}
 		d.inStubs = true
 		return d
-	}
-	p.plan.RPC = &RPC{Table: table}
-	for _, source := range table.Methods {
-		p.plan.RPC.Methods = append(p.plan.RPC.Methods, &RPCMethod{
-			Key: source.Name, Doc: labelDoc(source.Label), Notification: source.Notification,
-			Params: codecFor(source.Params), Result: codecFor(source.Result), ByName: source.ByName, Source: source,
-		})
 	}
 }
 
@@ -155,6 +164,7 @@ func (p *planner) nameMethods() {
 		suggest(m.Params, hintFor(m.Source.Params, m.Name+"Params"))
 		suggest(m.Result, hintFor(m.Source.Result, m.Name+"Result"))
 	}
+	p.nameErrors()
 }
 
 // hintFor names a schema inside a definition after its place there, as it would be

@@ -20,6 +20,8 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.renamePointers,
 		// With -type Link=container/list.List, Link would be Bound to that, and have no fields.
 		p.bindTypes,
+		// With -http, each operation would get one body for its request and each response, and the files in its forms a type.
+		p.findOperations,
 		// Were Link in a file that -import names, it would be Bound to that package's type.
 		p.planImports,
 		// A discriminator on kind would make it Fixed although it were not required.
@@ -30,8 +32,12 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.resolveServices,
 		// So do the parameters and the result of each method in a table.
 		p.resolveRPC,
+		// And so do the parameters and the bodies of each operation.
+		p.resolveHTTP,
 		// The objects become Structs. The first has the Fixed field kind, and size, an Int whose Check is multipleOf.
 		p.fillShapes,
+		// Were Tree in a response that a client reads, it would be planned as with -tolerant.
+		p.markResponses,
 		// With -tolerant, a key of Link with enum: [a] would keep its field, for a second value.
 		p.keepLoneEnums,
 		// Tree, Link and both branches need a declaration, and size's type does not. The branches become Tree's Members.
@@ -58,10 +64,16 @@ func Make(d *model.Document, options Options) (*Plan, error) {
 		p.nameServices,
 		// A method "tree/grow" becomes TreeGrow, and parameters without a name would be TreeGrowParams.
 		p.nameMethods,
+		// An operation "listTrees" becomes ListTrees, and with a next token also ListTreesAll.
+		p.nameOperations,
 		// The branches become TreeLeaf and TreeFork, with the fields Size and Left; TreeCodec and MatchTree follow.
 		p.nameRest,
 		// The side "gardener" that receives it takes GardenerHandler, ServeGardener and so on.
 		p.layOutRPC,
+		// An optional body that is a Tree would be in a wire.Optional, and one that is a Link would not.
+		p.layOutHTTP,
+		// With -mcp-tools, the method would be the tool tree_grow, which AddGardenerTools adds.
+		p.planTools,
 		// With -codecs Tree, TreeCodec stays and LinkCodec goes.
 		p.chooseCodecs,
 		// Size gets the tag json:"size,omitzero".

@@ -60,7 +60,7 @@ func (s Symbol) Path() string {
 
 // Symbols returns all that the package exports. A type comes before the symbols that it owns.
 func (p *Plan) Symbols() []Symbol {
-	var l symbolList
+	l := symbolList{yaml: p.YAML}
 	for _, d := range p.Decls {
 		l.declaration(d)
 	}
@@ -77,13 +77,20 @@ func (p *Plan) Symbols() []Symbol {
 	if p.RPC != nil {
 		l.methodTable(p.RPC)
 	}
+	if p.HTTP != nil {
+		l.operations(p.HTTP)
+	}
+	for _, set := range p.Toolsets {
+		l.add(Symbol{Kind: FuncSymbol, Name: set.Name, Owner: set.Handler, Type: "func(*mcp.Server, " + set.Handler + ", ...mcptools.Option)"})
+	}
 	return l.symbols
 }
 
 type symbolList struct {
 	symbols []Symbol
 	// at is the schema of the symbols that are being added.
-	at *model.Schema
+	at   *model.Schema
+	yaml bool
 }
 
 // add takes the place of s from the first of sources, if there is one. It passes over what is not exported.
@@ -104,12 +111,12 @@ func (l *symbolList) declaration(d *Decl) {
 	case Declares:
 		l.add(Symbol{Kind: ConstSymbol, Name: d.Name, Value: t.Value.String()})
 	case Aliases:
-		l.add(Symbol{Kind: TypeSymbol, Name: d.Name, Type: d.Ref.spelling(), Alias: true})
+		l.add(Symbol{Kind: TypeSymbol, Name: d.Name, Type: d.Ref.Spelling(), Alias: true})
 	case Defines:
 		l.add(Symbol{Kind: TypeSymbol, Name: d.Name, Type: t.underlying()})
 		l.members(t)
 	}
-	l.add(Symbol{Kind: VarSymbol, Name: d.Codec, Owner: d.Name, Type: "*wire.Codec[" + d.Ref.spelling() + "]"})
+	l.add(Symbol{Kind: VarSymbol, Name: d.Codec, Owner: d.Name, Type: "*wire.Codec[" + d.Ref.Spelling() + "]"})
 	l.add(Symbol{Kind: FuncSymbol, Name: d.Predicate, Owner: d.Name, Type: "func(" + t.underlying() + ") bool"})
 	l.extras(d)
 	match := Symbol{Kind: FuncSymbol, Name: d.Match, Owner: d.Name}
@@ -118,7 +125,7 @@ func (l *symbolList) declaration(d *Decl) {
 	}
 	l.add(match)
 	for _, c := range d.Constants {
-		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: Ref{Type: t}.spelling(), Value: c.Value.String()})
+		l.add(Symbol{Kind: ConstSymbol, Name: c.Name, Owner: d.Name, Type: Ref{Type: t}.Spelling(), Value: c.Value.String()})
 	}
 }
 
@@ -135,7 +142,7 @@ func (l *symbolList) extras(d *Decl) {
 	method(d.Known, "Known", "bool")
 	if d.Holder != "" {
 		l.add(Symbol{Kind: TypeSymbol, Name: d.Holder, Owner: d.Name, Type: "struct"})
-		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: d.Holder, Type: d.Ref.spelling()})
+		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: d.Holder, Type: d.Ref.Spelling()})
 		l.marshalers(d.Holder, true)
 	}
 }
@@ -146,6 +153,10 @@ func (l *symbolList) marshalers(owner string, both bool) {
 		if both {
 			l.add(Symbol{Kind: MethodSymbol, Name: "Unmarshal" + format, Owner: owner, Type: "func([]byte) error"})
 		}
+	}
+	if l.yaml && both {
+		l.add(Symbol{Kind: MethodSymbol, Name: "MarshalYAML", Owner: owner, Type: "func() (any, error)"})
+		l.add(Symbol{Kind: MethodSymbol, Name: "UnmarshalYAML", Owner: owner, Type: "func(func(any) error) error"})
 	}
 }
 
@@ -163,7 +174,7 @@ func (l *symbolList) members(t *Type) {
 		l.add(Symbol{Kind: FieldSymbol, Name: "Tag", Owner: t.Name, Type: "string"})
 		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: "wire.Value"})
 	case Box:
-		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: t.Boxed().spelling()})
+		l.add(Symbol{Kind: FieldSymbol, Name: "Value", Owner: t.Name, Type: t.Boxed().Spelling()})
 	case Struct, Tuple:
 		l.fields(t)
 	}
@@ -175,84 +186,22 @@ func (l *symbolList) fields(t *Type) {
 		if f.Name == "" {
 			continue
 		}
-		if field.Type = f.Ref.spelling(); f.Flat {
+		if field.Type = f.Ref.Spelling(); f.Flat {
 			field.Type = "wire.Maybe" + strings.TrimPrefix(field.Type, "wire.Nullable")
 		} else if !f.Always() {
 			field.Type = "wire.Optional[" + field.Type + "]"
 		}
-		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.spelling()}, f.sources...)
+		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.Spelling()}, f.sources...)
 		l.add(field, f.sources...)
 	}
 	for _, g := range t.Groups {
 		if !g.Forbidden {
-			l.add(Symbol{Kind: FieldSymbol, Name: g.Name, Owner: t.Name, Type: "map[string]" + g.Ref.spelling()}, g.sources...)
+			l.add(Symbol{Kind: FieldSymbol, Name: g.Name, Owner: t.Name, Type: "map[string]" + g.Ref.Spelling()}, g.sources...)
 		}
 	}
 	if t.Elem.Type != nil {
-		l.add(Symbol{Kind: FieldSymbol, Name: "Rest", Owner: t.Name, Type: "[]" + t.Elem.spelling()})
+		l.add(Symbol{Kind: FieldSymbol, Name: "Rest", Owner: t.Name, Type: "[]" + t.Elem.Spelling()})
 	}
-}
-
-func (l *symbolList) service(s *Service) {
-	l.at = &model.Schema{Pos: s.label.Pos, Pointer: "/x-services/" + model.Token(s.ID)}
-	connect, register := "func(service.Caller)", "func(service.Registry, "+s.Server()+") (*service.Slot["
-	if s.Keyed {
-		connect, register = "func(service.Caller, service.Address)", "func(service.Registry) (*service.Pool["
-	}
-	l.add(Symbol{Kind: TypeSymbol, Name: s.Client(), Type: "struct"})
-	l.add(Symbol{Kind: TypeSymbol, Name: s.Server(), Type: "interface"})
-	l.add(Symbol{Kind: ConstSymbol, Name: s.Constant(), Owner: s.Client(), Value: TextValue(s.ID).String()})
-	l.add(Symbol{Kind: FuncSymbol, Name: s.NewClient(), Owner: s.Client(), Type: connect + " *" + s.Client()})
-	l.add(Symbol{Kind: FuncSymbol, Name: s.Register(), Owner: s.Server(), Type: register + s.Server() + "], error)"})
-	for _, m := range s.Members {
-		var params []*Decl
-		for _, arg := range m.Args {
-			params = append(params, arg.Value)
-		}
-		calls, answers := callSpelling(params, m.Value), callSpelling(params, m.Value)
-		if m.IsState {
-			calls, answers = "func() service.Remote["+m.Value.Ref.spelling()+"]", "func() *service.State["+m.Value.Ref.spelling()+"]"
-		}
-		at := &model.Schema{Pos: m.label.Pos, Pointer: l.at.Pointer}
-		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Client(), Type: calls}, at)
-		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Server(), Type: answers, Demanded: true}, at)
-	}
-}
-
-func (l *symbolList) methodTable(r *RPC) {
-	placeOf := func(m *RPCMethod) *model.Schema { return &model.Schema{Pos: m.Source.Pos} }
-	l.at = placeOf(r.Methods[0])
-	for _, m := range r.Methods {
-		l.add(Symbol{Kind: ConstSymbol, Name: m.Constant, Value: TextValue(m.Key).String()}, placeOf(m))
-	}
-	for _, s := range r.Sides {
-		l.add(Symbol{Kind: TypeSymbol, Name: s.Handler(), Type: "interface"})
-		l.add(Symbol{Kind: TypeSymbol, Name: s.Unimplemented(), Type: "struct"})
-		l.add(Symbol{Kind: TypeSymbol, Name: s.Caller(), Type: "struct"})
-		l.add(Symbol{Kind: FuncSymbol, Name: s.Serve(), Owner: s.Handler(), Type: "func(" + s.Handler() + ") *rpc.Service"})
-		l.add(Symbol{Kind: FuncSymbol, Name: s.NewCaller(), Owner: s.Caller(), Type: "func(*rpc.Conn) *" + s.Caller()})
-		for _, m := range s.Methods {
-			var params []*Decl
-			if m.Params != nil {
-				params = append(params, m.Params)
-			}
-			for _, owner := range []string{s.Handler(), s.Unimplemented(), s.Caller()} {
-				l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: owner, Type: callSpelling(params, m.Result)}, placeOf(m))
-			}
-		}
-	}
-}
-
-// callSpelling returns the type of a stub that takes a context and params. result may be nil.
-func callSpelling(params []*Decl, result *Decl) string {
-	types := []string{"context.Context"}
-	for _, d := range params {
-		types = append(types, d.Ref.spelling())
-	}
-	if result == nil {
-		return "func(" + strings.Join(types, ", ") + ") error"
-	}
-	return "func(" + strings.Join(types, ", ") + ") (" + result.Ref.spelling() + ", error)"
 }
 
 // source returns the most particular schema that t was made from, or nil.
@@ -263,8 +212,8 @@ func (t *Type) source() *model.Schema {
 	return nil
 }
 
-// spelling returns the Go type of a use.
-func (r Ref) spelling() string {
+// Spelling returns the Go type of a use.
+func (r Ref) Spelling() string {
 	text := cmp.Or(r.Type.Narrows, r.Type).Name
 	if text == "" {
 		text = r.Type.underlying()
@@ -289,9 +238,9 @@ func (t *Type) underlying() string {
 	case Bound:
 		return t.Binding.String()
 	case Slice:
-		return "[]" + t.Elem.spelling()
+		return "[]" + t.Elem.Spelling()
 	case Map:
-		return "map[string]" + t.Groups[0].Ref.spelling()
+		return "map[string]" + t.Groups[0].Ref.Spelling()
 	}
 	return cmp.Or(t.Sized, formSpellings[t.Form])
 }

@@ -17,7 +17,7 @@ const (
 
 // keepLoneEnums gives a field to a required enum of one value, unless it tags a variant, since a second value needs a place.
 func (p *planner) keepLoneEnums() {
-	if !p.Tolerant {
+	if !p.Tolerant && !p.HTTPClient {
 		return
 	}
 	p.collectTypes()
@@ -29,8 +29,10 @@ func (p *planner) keepLoneEnums() {
 	}
 	for _, t := range p.types {
 		for _, f := range t.Fields {
-			if t.Form == Struct && f.Fixed && f.Required && !variants[t] && f.Ref.Type.isEnum() && f.Ref.Type.Form == String {
-				f.Fixed = false
+			if p.tolerates(t) && t.Form == Struct && f.Fixed && f.Required && !variants[t] && f.Ref.Type.isEnum() && f.Ref.Type.Form == String {
+				if f.Fixed = false; p.HTTPClient { // nobody has to write it
+					f.Fill = valueText(f.Ref.Type.Value)
+				}
 			}
 		}
 	}
@@ -38,7 +40,7 @@ func (p *planner) keepLoneEnums() {
 
 // soleTag returns a decision on the tag of a union's only object variant, so that a second can be told from it, or nil.
 func (d *dispatcher) soleTag(candidates []candidate) *Decision {
-	if !d.Tolerant || d.union.byKind || len(candidates) != 1 || candidates[0].member.Form == Union {
+	if !d.tolerates(d.union) || d.union.byKind || len(candidates) != 1 || candidates[0].member.Form == Union {
 		return nil
 	}
 	var tag *Field
@@ -84,7 +86,7 @@ func (d *dispatcher) claimOf(key string, candidates []candidate, untold int) (mo
 // steps that rely on closed objects into trials, whose first round is strict.
 func (p *planner) tolerateUnions() {
 	for _, t := range p.types {
-		if t.Form != Union || t.byKind || !p.Tolerant {
+		if t.Form != Union || t.byKind || !p.tolerates(t) {
 			continue
 		}
 		for queue := []*Decision{t.Dispatch}; len(queue) > 0; queue = append(queue[1:], queue[0].next()...) {
@@ -153,10 +155,10 @@ func (p *planner) nameUnknowns() {
 // tolerateRest opens the enums and closed structs, honours the x-deserialize annotations, and
 // finds what of each check still holds for a value in which something was tolerated.
 func (p *planner) tolerateRest() {
-	if !p.Tolerant {
-		return
-	}
 	for _, t := range p.types {
+		if !p.tolerates(t) {
+			continue
+		}
 		if t.Form.IsScalar() && t.isEnum() && t.closed && t.Check == nil {
 			t.Tests[0].Tolerated = true
 		}

@@ -90,6 +90,10 @@ type Type struct {
 	// SureLength is set on a tuple of which every Go value passes the tests.
 	SureLength bool
 
+	// Set by markResponses.
+
+	inResponse bool
+
 	// Set by declareTypes.
 
 	// Members holds a union's direct variants in the schema's order.

@@ -55,7 +55,7 @@ func possibleKinds(p *model.Schema, known map[*model.Schema]impl.Kind) impl.Kind
 }
 
 func newWriter(c *catalog.Catalog, kept model.Keywords) writer {
-	w := writer{c, kept, map[place]*model.Schema{placeOf(c.Root): c.Root}}
+	w := writer{Catalog: c, kept: kept, places: map[place]*model.Schema{placeOf(c.Root): c.Root}}
 	for _, p := range c.Named {
 		if w.places[placeOf(p)] == nil {
 			w.places[placeOf(p)] = p

@@ -18,10 +18,15 @@ type writer struct {
 	kept model.Keywords
 	// places finds the root and the named schemas by their file and pointer.
 	places map[place]*model.Schema
+	// inlined is set for the schemas of an inliner, which need no catalog. Only a $ref is then written as a reference, and "true" as {}.
+	inlined bool
 }
 
 // reference returns the $ref for the root or a named schema.
 func (w writer) reference(p *model.Schema) string {
+	if w.inlined {
+		return "#/$defs/" + p.Name
+	}
 	if p == w.Root {
 		return "#"
 	}
@@ -32,7 +37,9 @@ func (w writer) use(p *model.Schema) *doc.Node {
 	switch {
 	case p == nil:
 		return nil
-	case w.Name(p) == "":
+	case w.inlined && p.Name != "":
+		return object(doc.Member{Key: "$ref", Value: text(w.reference(p))})
+	case w.inlined || w.Name(p) == "":
 		return w.body(p)
 	}
 	return object(doc.Member{Key: "$ref", Value: text(w.reference(p))})
@@ -43,7 +50,7 @@ func (w writer) body(p *model.Schema) *doc.Node {
 		return verbatim("false")
 	}
 	o := object()
-	if w.keywords(o, p); o.Members == nil {
+	if w.keywords(o, p); o.Members == nil && !w.inlined {
 		return verbatim("true")
 	}
 	return o
@@ -111,7 +118,11 @@ func (w writer) keywords(o *doc.Node, p *model.Schema) {
 func (w writer) objectKeywords(o *doc.Node, p *model.Schema) (repeated []*doc.Node) {
 	properties, patterns, keys, schemas := object(), object(), object(), object()
 	for _, property := range p.Properties {
-		set(properties, property.Key, w.use(property.Schema))
+		if w.inlined && property.Schema.Kinds == 0 { // MCP's clients want an object here
+			set(properties, property.Key, verbatim(`{"not":{}}`))
+		} else {
+			set(properties, property.Key, w.use(property.Schema))
+		}
 	}
 	for _, each := range p.PatternProperties {
 		set(patterns, each.Pattern.Source, w.use(each.Schema))

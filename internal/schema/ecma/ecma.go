@@ -141,3 +141,16 @@ func fixedLayout(steps []*syntax.Regexp) (string, []string) {
 	}
 	return string(layout), classes
 }
+
+const unicodeEscape = `\\(?:[dDwWsSbBfnrtv^$\\.*+?()[\]{}|/]|[pP]\{[\w=]+\}|u[[:xdigit:]]{4}|u\{[[:xdigit:]]+\}|x[[:xdigit:]]{2})`
+
+var (
+	unicodeSyntax = regexp.MustCompile(`^(?:` + unicodeEscape + `|\[(?:` + unicodeEscape + `|\\-|[^\\\]])*\]|\{\d+(?:,\d*)?\}|[^\\[\]{}])*$`)
+	// onlyWithoutFlag matches a range that starts or ends with a class, and a group with flags.
+	onlyWithoutFlag = regexp.MustCompile(`\\[dDwWsS]-[^\]]|[^[\\]-\\[dDwWsS]|\(\?[a-zA-Z-]`)
+)
+
+// IsUnicode reports whether JavaScript surely compiles p with the u flag.
+func (p *Pattern) IsUnicode() bool {
+	return unicodeSyntax.MatchString(p.Source) && !onlyWithoutFlag.MatchString(p.Source)
+}

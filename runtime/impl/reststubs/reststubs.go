@@ -10,6 +10,7 @@ import (
 
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/internal/params"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // An API is what all the operations of a document share.
@@ -141,6 +142,16 @@ type Route struct {
 	Operation *Operation
 	Handle    func(context.Context, Input) (any, error)
 	Stream    func(context.Context, Input) iter.Seq2[any, error]
+}
+
+// OptionalBody returns the body of in, which may be absent.
+//
+//go:noinline
+func OptionalBody[T any](in Input) (body wire.Optional[T]) {
+	if p, ok := in.Body.(*T); ok {
+		body.Value, body.Present = *p, true
+	}
+	return body
 }
 
 // Pointers yields a pointer to each of items, which may be nil.

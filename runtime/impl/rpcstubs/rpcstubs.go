@@ -30,6 +30,8 @@ type Method struct {
 	MethodKey string
 	// Params and Result are the tables of the types that the generic functions are given, where the method has those.
 	Params, Result *impl.Table
+	// Errors holds the failures that the method declares.
+	Errors []*Error
 }
 
 // A Route is a method and its handler.
@@ -145,8 +147,6 @@ func (m *Method) send(ctx context.Context, conn *rpc.Conn, params []byte, err er
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: invalid params: %w", m.Name, err)
-	case conn == nil:
-		return nil, fmt.Errorf("%s: the caller has no connection; rpc.ConnFrom needs a handler's context", m.Name)
 	case m.Notification:
 		return nil, conn.Notify(ctx, m.Name, params)
 	}
@@ -162,7 +162,7 @@ func (m *Method) call(ctx context.Context, conn *rpc.Conn, params, result any) (
 		text, err = impl.AppendJSON(m.Params, nil, params, optionsOf(conn))
 	}
 	if text, err = m.send(ctx, conn, text, err); err != nil || result == nil {
-		return err
+		return m.declared(err, optionsOf(conn))
 	}
 	if err := decode(m.Result, result, text, optionsOf(conn)); err != nil {
 		return fmt.Errorf("%s: invalid result: %w", m.Name, err)

@@ -52,6 +52,16 @@ func (o *openAPIReader) mediaOf(holder, operation Site, isRequest bool) (all []m
 	return all
 }
 
+// isEmptyObject reports whether m can only be an object without keys.
+func isEmptyObject(m media) bool {
+	if m.schema.Node == nil || m.schema.text("type") != "object" || m.schema.flag("additionalProperties", true) {
+		return false
+	}
+	return !slices.ContainsFunc(m.schema.Node.Members, func(keyword doc.Member) bool {
+		return keyword.Key != "type" && (keyword.Key != "properties" || keyword.Value.Members != nil) && (keyword.Key != "additionalProperties" || keyword.Value.Kind != doc.Bool)
+	})
+}
+
 func essence(mediaType string) string {
 	text, _, _ := strings.Cut(strings.ToLower(mediaType), ";")
 	return strings.TrimSpace(text)

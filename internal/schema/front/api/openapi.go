@@ -165,6 +165,9 @@ func (o *openAPIReader) readOperation(op foundOperation) {
 	if o.isSwagger() {
 		request, media, required = o.swaggerRequest(op.site, parameters)
 	}
+	if o.whole && !required { // Stripe gives every operation a body, though it can hold nothing
+		media = slices.DeleteFunc(media, isEmptyObject)
+	}
 	bodies := o.bodies(media, request, true)
 	for _, m := range o.addMessages(op, bodies, "request", op.requests) {
 		m.Optional = !required

@@ -1,6 +1,11 @@
 package api
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/protogen/protogen/internal/envelope"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
@@ -48,12 +53,35 @@ func (r *reader) method(site Site, name string) *model.RPCMethod {
 	if m.Notification = result.Node == nil; m.Notification {
 		return m
 	}
+	r.errors(m, site.get("errors"))
 	if m.Result = r.content(result); site.get("result").isRef() {
 		m.Result = r.ref(site.get("result"), m.Result)
 	}
 	r.names.wish(m.Result, join(name, "Result"), join(name, "MethodResult"))
 	r.Responses = append(r.Responses, m.Result)
 	return m
+}
+
+// errors reads the failures that a method declares. Each is named after its component, or else its message.
+// OpenRPC gives their data no schema, so it may be anything.
+func (r *reader) errors(m *model.RPCMethod, list Site) {
+	for _, written := range r.list(list) {
+		at := r.object(written)
+		if at.Node == nil {
+			continue
+		}
+		code, err := strconv.ParseInt(cmp.Or(at.Node.Get("code"), at.Node).Text, 10, 32)
+		if err != nil || slices.ContainsFunc(m.Errors, func(other *model.RPCError) bool { return other.Code == int(code) }) {
+			r.Warnings.Addf(at.Node.Pos, `this error is ignored, since it has no "code" that is an integer and its own`)
+			continue
+		}
+		words := strings.Fields(at.text("message"))
+		name := cmp.Or(join(words[:min(len(words), 5)]...), "Code"+strings.Replace(strconv.Itoa(int(code)), "-", "Minus", 1))
+		if written.isRef() {
+			name = at.key()
+		}
+		m.Errors = append(m.Errors, &model.RPCError{Label: model.Label{Pos: at.Node.Pos, Name: name}, Code: int(code), Message: at.text("message"), Data: r.New(at)})
+	}
 }
 
 // params returns a closed object with a property for each parameter, or nil where there is none.
