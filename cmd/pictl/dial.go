@@ -6,14 +6,12 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"flag"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"strings"
 
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/pi"
@@ -22,9 +20,9 @@ import (
 
 // dialFlags are the flags of the commands that connect to a server.
 type dialFlags struct {
-	session, serverID                string
-	ca, cert, key, serverName        string
-	tokenFile, tokenEnv, tokenHeader string
+	session, serverID         string
+	ca, cert, key, serverName string
+	token                     cli.Token
 }
 
 func newDialFlags(flags *flag.FlagSet) *dialFlags {
@@ -35,9 +33,7 @@ func newDialFlags(flags *flag.FlagSet) *dialFlags {
 	flags.StringVar(&f.cert, "cert", "", "the PEM `file` of a client certificate")
 	flags.StringVar(&f.key, "key", "", "the PEM `file` of its private key, if that is not in the same file")
 	flags.StringVar(&f.serverName, "server-name", "", "the `name` in the server's certificate, if that is not the address's host")
-	flags.StringVar(&f.tokenFile, "token-file", "", "for ws:// and wss://, send the token in this `file` as \"Authorization: Bearer TOKEN\"")
-	flags.StringVar(&f.tokenEnv, "token-env", "", "the same, for the token in the environment variable of this `name`")
-	flags.StringVar(&f.tokenHeader, "token-header", "", "send the bare token in the header of this `name` instead")
+	f.token.Declare(flags)
 	return f
 }
 
@@ -102,21 +98,16 @@ func (f *dialFlags) endpoint(address string) (e endpoint, err error) {
 	if e.url, err = parseAddress(address); err != nil {
 		return e, err
 	}
-	hasToken := f.tokenFile != "" || f.tokenEnv != ""
 	switch {
 	case cmp.Or(f.ca, f.cert, f.key, f.serverName) != "" && !isSecure(e.url):
 		return e, cli.Usagef("-ca, -cert, -key and -server-name need a tls:// or wss:// address")
 	case f.key != "" && f.cert == "":
 		return e, cli.Usagef("-key needs -cert")
-	case f.tokenFile != "" && f.tokenEnv != "":
-		return e, cli.Usagef("give -token-file or -token-env, not both")
-	case f.tokenHeader != "" && !hasToken:
-		return e, cli.Usagef("-token-header needs -token-file or -token-env")
-	case hasToken && !isWebSocket(e.url):
+	case f.token.IsGiven() && !isWebSocket(e.url):
 		return e, cli.Usagef("a token travels in a header, so it needs a ws:// or wss:// address")
 	}
-	if e.tls, err = f.tlsConfig(); err == nil && hasToken {
-		e.header, err = f.header()
+	if e.tls, err = f.tlsConfig(); err == nil {
+		e.header, err = f.token.HTTPHeader()
 	}
 	return e, err
 }
@@ -155,31 +146,6 @@ func loadKeyPair(certFile, keyFile string) (pair tls.Certificate, _ error) {
 		return pair, fmt.Errorf("load -cert and -key: %w", err)
 	}
 	return pair, nil
-}
-
-// header returns the header with the token. No error shows the token.
-func (f *dialFlags) header() (http.Header, error) {
-	source, token := "the variable "+f.tokenEnv, os.Getenv(f.tokenEnv)
-	if f.tokenFile != "" {
-		text, err := readText(f.tokenFile)
-		if err != nil {
-			return nil, fmt.Errorf("load -token-file: %w", err)
-		}
-		source, token = f.tokenFile, string(text)
-	}
-	switch token = strings.TrimSpace(token); {
-	case token == "":
-		return nil, errors.New(source + " holds no token")
-	case strings.ContainsFunc(token, func(r rune) bool { return r < ' ' || r > '~' }):
-		return nil, errors.New(source + " must hold the token alone, as one line of ASCII")
-	}
-	header := http.Header{}
-	if f.tokenHeader != "" {
-		header.Set(f.tokenHeader, token)
-	} else {
-		header.Set("Authorization", "Bearer "+token)
-	}
-	return header, nil
 }
 
 // readText reads a file without the byte order mark that some editors put first.

@@ -7,12 +7,15 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/protogen/protogen/gen"
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/internal/tools/call"
 	"github.com/protogen/protogen/internal/tools/solve"
 )
 
@@ -23,6 +26,7 @@ func init() {
 		Summary: "print valid example messages",
 		Help: `Sample prints valid messages as JSON Lines: a small one for each variant, or with -n
 random ones. Of a document of definitions alone it takes those that no others use.
+For FILE#METHOD it prints parameters for "protogen call".
 The status is 1 where the schema accepts nothing, or a variant gets no example.
 
 ` + sourceHelp,
@@ -48,7 +52,7 @@ protogen sample -n 100 -seed 7 schema/pi/v8.yaml#ClientMessage`,
 				if err := cli.NoArgs(args[min(1, len(args)):]); err != nil {
 					return err
 				}
-				c, err := loadArgument(ctx, env, args, reading("."))
+				c, err := loadForSamples(ctx, env, args, reading("."))
 				if err != nil {
 					return err
 				}
@@ -58,6 +62,33 @@ protogen sample -n 100 -seed 7 schema/pi/v8.yaml#ClientMessage`,
 			}
 		},
 	})
+}
+
+// loadForSamples is loadArgument, but where the argument names a method or an operation, the only message is what "protogen call" takes for that.
+func loadForSamples(ctx context.Context, env cli.Env, args []string, config gen.Config) (*catalog.Catalog, error) {
+	if len(args) == 0 {
+		return loadArgument(ctx, env, args, config)
+	}
+	s, err := parseSource(ctx, args[0], config)
+	name := s.pointer
+	if err != nil || name == "" || name[0] == '/' {
+		return loadArgument(ctx, env, args, config)
+	}
+	s.pointer, s.Select, s.asTheyTravel = "", []string{name}, true
+	c, err := s.load()
+	if err != nil {
+		return nil, err
+	}
+	var params *model.Schema
+	if x := call.OperationNamed(c.Document, name); x != nil {
+		params, _ = x.Arguments()
+	} else if c.RPC != nil && c.RPC.Methods[0].Name == name && !slices.ContainsFunc(c.Defs, func(def *model.Schema) bool { return def.Name == name }) {
+		params = cmp.Or(c.RPC.Methods[0].Params, model.ClosedObject(nil))
+	} else {
+		return loadArgument(ctx, env, args, config)
+	}
+	c.Messages, c.All = []*model.Schema{params}, append(c.All, params)
+	return c, nil
 }
 
 type sampleCommand struct {

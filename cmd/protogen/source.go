@@ -52,12 +52,17 @@ func fileSource(arg string, c gen.Config) source {
 	c.Schema = arg
 	s := source{Config: c}
 	for i, r := range arg {
-		if r == '#' && !exists(arg) && (strings.HasPrefix(arg[i:], "#/") || !strings.Contains(arg[i:], "/")) {
+		if r == '#' && !exists(arg) && (strings.HasPrefix(arg[i:], "#/") || !strings.Contains(arg[i:], "/") || isFile(arg[:i])) {
 			s.Schema, s.pointer = arg[:i], arg[i+1:]
 			break
 		}
 	}
 	return s
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func exists(path string) bool {

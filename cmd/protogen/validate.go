@@ -12,6 +12,7 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
+	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/internal/tools/validate"
 	"github.com/protogen/protogen/runtime/impl"
 )
@@ -23,6 +24,7 @@ func init() {
 		Summary: "check JSON, JSON Lines, YAML or framed CBOR against a schema",
 		Help: `Validate checks messages against a schema, without compiling anything. It reads the
 files, or standard input, and prints the place, path and cause for each message that fails.
+For a schema with a method table, and no #Definition, the input is a log of a connection's whole messages.
 
 ` + sourceHelp,
 		Example: `protogen validate chat.yaml message.json log.jsonl
@@ -32,9 +34,14 @@ protogen validate -format cbor -profile pi schema/pi/v8.yaml#ServerMessage < cap
 			profile := cli.Choice(flags, "profile", "default", "the `PROFILE` of wire rules: pi keeps numbers to what JavaScript holds exactly", "default", "pi")
 			reading := sourceFlags(flags)
 			return func(ctx context.Context, env cli.Env, args []string) error {
-				c, err := loadArgument(ctx, env, args, reading("."))
+				config := reading(".")
+				c, err := loadArgument(ctx, env, args, config)
 				if err != nil {
 					return err
+				}
+				if c.RPC != nil && fileSource(args[0], config).pointer == "" && (c.Library || config.RPC != "") {
+					anything := &model.Schema{Kinds: impl.AnyKind}
+					return validateFiles(ctx, env, &validate.Checker{Schema: anything, Codec: check.Codec(anything, 0), Log: &validate.Log{Table: c.RPC}, Format: *format}, args[1:])
 				}
 				if err := checkChoice(env, c, strings.TrimSuffix(args[0], "#")); err != nil {
 					return err

@@ -10,12 +10,16 @@ x-rpc:
       from: editor
       params: {$ref: "#/$defs/Job"}
       result: {$ref: "#/$defs/Report"}
+      errors:
+        NoFile: {code: 1, data: {$ref: "#/$defs/File"}}
     file/read:
       description: Returns a file's text as it is in the editor, saved or not.
       x-go-name: ReadFile
       from: worker
       params: {$ref: "#/$defs/File"}
       result: {type: string}
+      errors:
+        NoFile: {code: 1, data: {$ref: "#/$defs/File"}}
     progress:
       description: Tells that a source is done.
       from: worker

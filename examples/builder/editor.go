@@ -5,11 +5,7 @@ import (
 	"fmt"
 
 	"github.com/protogen/protogen/examples/builder/build"
-	"github.com/protogen/protogen/runtime/rpc"
 )
-
-// codeNoFile is this protocol's own. JSON-RPC keeps only -32768 to -32000 for itself.
-const codeNoFile = 1
 
 type editor struct {
 	build.UnimplementedEditor
@@ -19,7 +15,7 @@ type editor struct {
 func (e editor) ReadFile(_ context.Context, file build.File) (string, error) {
 	text, ok := e.files[file.Path]
 	if !ok {
-		return "", &rpc.Error{Code: codeNoFile, Message: "no file " + file.Path}
+		return "", &build.NoFileError{Message: "no file " + file.Path, Data: file}
 	}
 	return text, nil
 }

@@ -4,6 +4,8 @@
 // Here the two are joined in memory. With -worker it is the worker alone, on its standard streams:
 //
 //	echo '{"jsonrpc":"2.0","id":1,"method":"build","params":{"target":"App"}}' | go run . -worker
+//
+// With -listen it is the worker behind a WebSocket, and the page in the folder web is the editor.
 package main
 
 import (
@@ -19,12 +21,17 @@ import (
 
 //go:generate go run github.com/protogen/protogen/cmd/protogen
 
-var onlyWorker = flag.Bool("worker", false, "be the worker, on standard input and output")
+var (
+	onlyWorker = flag.Bool("worker", false, "be the worker, on standard input and output")
+	address    = flag.String("listen", "", "be the worker at /rpc, and serve the folder web, on this `ADDRESS`")
+)
 
 func main() {
 	run := both
 	if flag.Parse(); *onlyWorker {
 		run = rpc.NewConn(rpc.Lines(os.Stdin, os.Stdout), build.ServeWorker(worker{})).Wait
+	} else if *address != "" {
+		run = serve
 	}
 	if err := run(); err != nil {
 		log.Fatal(err)

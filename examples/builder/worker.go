@@ -17,7 +17,7 @@ func (worker) Build(ctx context.Context, job build.Job) (build.Report, error) {
 	for i, path := range job.Sources {
 		text, err := editor.ReadFile(ctx, build.File{Path: path})
 		if err != nil {
-			return report, err // an *rpc.Error travels back as it is
+			return report, err // the editor's *build.NoFileError travels back as it is
 		}
 		report.Lines += int64(strings.Count(text, "\n"))
 		if err := editor.Progress(ctx, build.Step{Path: path, Percent: int64(100 * (i + 1) / len(job.Sources))}); err != nil {

@@ -1,27 +1,30 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"net/http/httptest"
-	"strings"
 )
 
 func Example() {
-	handler := newHandler()
-	call := func(method, path, body string) {
-		w := httptest.NewRecorder()
-		handler.ServeHTTP(w, httptest.NewRequest(method, path, strings.NewReader(body)))
-		fmt.Print(w.Code, " ", w.Body)
+	handler, err := newHandler("secret")
+	if err != nil {
+		panic(err)
 	}
-	call("POST", "/parcels", `{"grams":900,"to":{"kind":"door","address":"1 Quay St"}}`)
-	call("POST", "/parcels", `{"grams":900,"to":{"kind":"locker","address":"Station","number":7}}`)
-	call("POST", "/parcels", `{"grams":900,"to":{"kind":"locker","address":"Station"}}`)
-	call("GET", "/parcels/2", "")
-	call("GET", "/parcels/3", "")
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	fmt.Println(sendParcels(context.Background(), server.URL, "secret"))
+	fmt.Println(sendParcels(context.Background(), server.URL, "wrong"))
 	// Output:
-	// 201 {"parcel":{"id":"1","grams":900,"to":{"kind":"door","address":"1 Quay St"}},"cents":590}
-	// 201 {"parcel":{"id":"2","grams":900,"to":{"kind":"locker","address":"Station","number":7}},"cents":300}
-	// 422 {"reason":"/to: missing key \"number\""}
-	// 200 {"id":"2","grams":900,"to":{"kind":"locker","address":"Station","number":7}}
-	// 404 {"reason":"there is no such parcel"}
+	// parcel 1 costs 590
+	// parcel 2 costs 300
+	// parcel 3 costs 590
+	// 1 Door{Address: "1 Quay St"}
+	// 2 Locker{Address: "Station", Number: 7}
+	// 3 Door{Address: "2 Hill Rd"}
+	// seen at the depot
+	// seen at the van
+	// 404 there is no such parcel
+	// <nil>
+	// POST /parcels: 401 Unauthorized: the credentials are not accepted
 }

@@ -2,8 +2,25 @@ openapi: 3.0.3
 info:
   title: the parcel service
   version: 1.0.0
+security: [{token: []}]
 paths:
   /parcels:
+    get:
+      operationId: listParcels
+      description: Lists the parcels, two on a page.
+      parameters:
+        - {name: after, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: A page of parcels.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [data, has_more]
+                properties:
+                  data: {type: array, items: {$ref: "#/components/schemas/Parcel"}}
+                  has_more: {type: boolean}
     post:
       operationId: sendParcel
       requestBody:
@@ -36,7 +53,21 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Parcel"}
         default: {$ref: "#/components/responses/Refused"}
+  /parcels/{id}/scans:
+    get:
+      operationId: trackParcel
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: Each place that the parcel passes.
+          content:
+            text/event-stream:
+              schema: {type: object, required: [place], properties: {place: {type: string}}}
+        default: {$ref: "#/components/responses/Refused"}
 components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
   responses:
     Refused:
       description: Why a request was refused.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -122,6 +123,9 @@ func (c *Conn) run(broken <-chan struct{}) {
 	}
 	peerLeft := isClosed(inputEnded) && readErr == nil
 	if isClosed(inputEnded) {
+		if t, ok := c.transport.(interface{ OutputClosed() bool }); ok && t.OutputClosed() {
+			c.cancelCalls()
+		}
 		err = errors.Join(readErr, c.drain())
 	}
 	c.endCalls(c.closing.Err() == nil)
@@ -168,6 +172,16 @@ func (c *Conn) drain() error {
 		}
 	}
 	return nil
+}
+
+// cancelCalls ends the contexts of the peer's calls, whose responses can no longer reach it.
+func (c *Conn) cancelCalls() {
+	c.mu.Lock()
+	open := slices.Collect(maps.Keys(c.open))
+	c.mu.Unlock()
+	for _, in := range open {
+		in.cancel(ErrClosed)
+	}
 }
 
 // endCalls ends the calls in both directions. With tell, the peer gets an error for each of its own.

@@ -18,6 +18,7 @@ import (
 //
 // A connection stops reading while too much of the peer's is pending. If a transport also has
 // a method PeerGone() bool, the connection asks that meanwhile, and so notices a peer that has died.
+// If it has a method OutputClosed() bool that is true when the input ends, the peer's calls are cancelled and not waited for.
 type Transport interface {
 	// ReadMessage returns the next message, which need last only until the next call, or io.EOF
 	// after the last. It should fail rather than take in a message of more than limit bytes.

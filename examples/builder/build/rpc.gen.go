@@ -16,10 +16,26 @@ const (
 )
 
 var (
-	methodBuild    = rpcstubs.Method{Name: MethodBuild, Params: &tableOfJob, Result: &tableOfReport}
+	methodBuild    = rpcstubs.Method{Name: MethodBuild, Params: &tableOfJob, Result: &tableOfReport, Errors: []*rpcstubs.Error{&errorNoFile}}
 	methodProgress = rpcstubs.Method{Name: MethodProgress, Notification: true, Params: &tableOfStep}
-	methodReadFile = rpcstubs.Method{Name: MethodReadFile, Params: &tableOfFile, Result: &tableForReadFileResult}
+	methodReadFile = rpcstubs.Method{Name: MethodReadFile, Params: &tableOfFile, Result: &tableForReadFileResult, Errors: []*rpcstubs.Error{&errorNoFile}}
 )
+
+// NoFileError is the failure with the code 1. A handler returns one, and a caller finds it with
+// errors.As.
+type NoFileError struct {
+	// Message may be left empty, and a default is then sent.
+	Message string
+	Data    File
+}
+
+// Error returns the message and the code.
+func (e *NoFileError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the [*rpc.Error] as which e travels.
+func (e *NoFileError) Unwrap() error { return errorNoFile.Encode(e) }
+
+var errorNoFile = rpcstubs.Error{Code: 1, Message: "NoFile", Type: (*NoFileError)(nil), Data: &tableOfFile}
 
 // EditorHandler is what the side "editor" implements. It must embed [UnimplementedEditor].
 //
@@ -35,6 +51,8 @@ type EditorHandler interface {
 	// ReadFile handles the request "file/read".
 	//
 	// Returns a file's text as it is in the editor, saved or not.
+	//
+	// It may fail with [*NoFileError].
 	ReadFile(ctx context.Context, params File) (string, error)
 
 	mustEmbedUnimplementedEditor()
@@ -93,6 +111,8 @@ func (c *EditorCaller) Progress(ctx context.Context, params Step) error {
 // ReadFile sends the request "file/read".
 //
 // Returns a file's text as it is in the editor, saved or not.
+//
+// It may fail with [*NoFileError].
 func (c *EditorCaller) ReadFile(ctx context.Context, params File) (string, error) {
 	return rpcstubs.Call[string](ctx, c.conn, &methodReadFile, params)
 }
@@ -106,6 +126,8 @@ type WorkerHandler interface {
 	// Build handles the request "build".
 	//
 	// Builds one target from its sources.
+	//
+	// It may fail with [*NoFileError].
 	Build(ctx context.Context, params Job) (Report, error)
 
 	mustEmbedUnimplementedWorker()
@@ -151,6 +173,8 @@ func NewWorkerCaller(conn *rpc.Conn) *WorkerCaller {
 // Build sends the request "build".
 //
 // Builds one target from its sources.
+//
+// It may fail with [*NoFileError].
 func (c *WorkerCaller) Build(ctx context.Context, params Job) (Report, error) {
 	return rpcstubs.Call[Report](ctx, c.conn, &methodBuild, params)
 }

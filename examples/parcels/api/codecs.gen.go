@@ -2,29 +2,8 @@
 
 package api
 
-import (
-	"github.com/protogen/protogen/runtime/impl"
-	"github.com/protogen/protogen/runtime/wire"
-)
+import "github.com/protogen/protogen/runtime/impl"
 
 // If this line does not compile, run go generate: this code is for another version of the
 // protogen runtime.
 const _ = impl.GeneratedCodeVersion3
-
-// DestinationCodec encodes, decodes and checks Destination.
-var DestinationCodec = &wire.Codec[Destination]{Table: &tableOfDestination, Inline: &directOfDestination}
-
-// DoorCodec encodes, decodes and checks Door.
-var DoorCodec = &wire.Codec[Door]{Table: &tableOfDoor, Inline: &directOfDoor}
-
-// LockerCodec encodes, decodes and checks Locker.
-var LockerCodec = &wire.Codec[Locker]{Table: &tableOfLocker, Inline: &directOfLocker}
-
-// ParcelCodec encodes, decodes and checks Parcel.
-var ParcelCodec = &wire.Codec[Parcel]{Table: &tableOfParcel}
-
-// RefusedResponseCodec encodes, decodes and checks RefusedResponse.
-var RefusedResponseCodec = &wire.Codec[RefusedResponse]{Table: &tableOfRefusedResponse, Inline: &directOfRefusedResponse}
-
-// SendParcelResponseCodec encodes, decodes and checks SendParcelResponse.
-var SendParcelResponseCodec = &wire.Codec[SendParcelResponse]{Table: &tableOfSendParcelResponse, Inline: &directOfSendParcelResponse}

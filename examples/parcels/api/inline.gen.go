@@ -4,411 +4,265 @@ package api
 
 import "github.com/protogen/protogen/runtime/impl"
 
-func decodeCBOROfDestination(r *impl.CBORReader, v *Destination) {
-	switch r.Tag("kind") {
-	case "door", "Door":
-		variant := impl.New[Door](&r.Input)
-		decodeCBOROfDoor(r, variant)
-		*v = variant
-	case "locker", "Locker":
-		variant := impl.New[Locker](&r.Input)
-		decodeCBOROfLocker(r, variant)
-		*v = variant
-	default:
-		r.Fail()
-	}
-}
-
-func appendCBOROfDestination(w *impl.CBORWriter, b []byte, v *Destination) []byte {
-	switch variant := (*v).(type) {
-	case *Door:
-		if variant != nil {
-			b = appendCBOROfDoor(w, b, variant)
-		} else {
-			w.Fail()
-		}
-	case *Locker:
-		if variant != nil {
-			b = appendCBOROfLocker(w, b, variant)
-		} else {
-			w.Fail()
-		}
-	default:
-		w.Fail()
-	}
-	return b
-}
-
-func decodeJSONOfDestination(r *impl.JSONReader, v *Destination) {
-	switch r.Tag("kind") {
-	case "door", "Door":
-		variant := impl.New[Door](&r.Input)
-		decodeJSONOfDoor(r, variant)
-		*v = variant
-	case "locker", "Locker":
-		variant := impl.New[Locker](&r.Input)
-		decodeJSONOfLocker(r, variant)
-		*v = variant
-	default:
-		r.Fail()
-	}
-}
-
-func appendJSONOfDestination(w *impl.JSONWriter, b []byte, v *Destination) []byte {
-	switch variant := (*v).(type) {
-	case *Door:
-		if variant != nil {
-			b = appendJSONOfDoor(w, b, variant)
-		} else {
-			w.Fail()
-		}
-	case *Locker:
-		if variant != nil {
-			b = appendJSONOfLocker(w, b, variant)
-		} else {
-			w.Fail()
-		}
-	default:
-		w.Fail()
-	}
-	return b
-}
-
-type inlineOfDestination struct{}
-
-func (inlineOfDestination) DecodeCBOR(r *impl.CBORReader, pointer any) {
-	v := pointer.(*Destination)
-	decodeCBOROfDestination(r, v)
-}
-
-func (inlineOfDestination) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Destination)
-	b = appendCBOROfDestination(w, b, v)
-	return b
-}
-
-func (inlineOfDestination) DecodeJSON(r *impl.JSONReader, pointer any) {
-	v := pointer.(*Destination)
-	decodeJSONOfDestination(r, v)
-}
-
-func (inlineOfDestination) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Destination)
-	b = appendJSONOfDestination(w, b, v)
-	return b
-}
-
-func directOfDestinationDecodeCBOR(input []byte, options *impl.Options) (v Destination, ok bool) {
-	r := impl.ReadCBOR(&tableOfDestination, input, options)
-	decodeCBOROfDestination(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfDestinationAppendCBOR(b []byte, v Destination, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDestination(w, b, &v)
-	return b, w.Finish(b)
-}
-
-func directOfDestinationDecodeJSON(input []byte, options *impl.Options) (v Destination, ok bool) {
-	r := impl.ReadJSON(&tableOfDestination, input, options)
-	decodeJSONOfDestination(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfDestinationAppendJSON(dst []byte, v Destination, options *impl.Options) ([]byte, bool) {
-	w, b := impl.WriteJSON(&tableOfDestination, options)
-	b = appendJSONOfDestination(w, b, &v)
-	return w.Finish(dst, b)
-}
-
-var directOfDestination = impl.Direct[Destination]{
-	DecodeCBOR: directOfDestinationDecodeCBOR,
-	AppendCBOR: directOfDestinationAppendCBOR,
-	DecodeJSON: directOfDestinationDecodeJSON,
-	AppendJSON: directOfDestinationAppendJSON,
-}
-
-func decodeCBOROfDoor(r *impl.CBORReader, v *Door) {
+func decodeCBOROfGetParcelParams(r *impl.CBORReader, v *GetParcelParams) {
 	var fields impl.CBORFields
-	for keys := tableOfDoor.CBORKeys(); r.Field(&fields, keys); {
+	for keys := tableOfGetParcelParams.CBORKeys(); r.Field(&fields, keys); {
 		switch fields.Index {
-		case 1:
-			// "address"
-			v.Address = r.Text()
-			if v.Address == "" {
-				r.Fail()
-			}
-		case -1:
-			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
+		case 0:
+			// "id"
+			v.ID = r.Text()
 		default:
 			r.Fail()
 		}
 	}
-	if fields.Seen&0b11 != 0b11 {
+	if fields.Seen&0b1 != 0b1 {
 		r.Fail()
 	}
 }
 
-func appendCBOROfDoor(w *impl.CBORWriter, b []byte, v *Door) []byte {
-	var ok bool
-	if b, ok = w.Object(b, 2+len(v.Extra)); ok {
-		b = append(b, "\x64kind\x64door"...)
-		b = append(b, "\x67address"...)
-		if v.Address == "" {
-			w.Fail()
-		}
-		b = w.Text(b, v.Address)
-		b = impl.AppendCBOREntries(w, b, &tableOfDoor, v.Extra)
+func appendCBOROfGetParcelParams(w *impl.CBORWriter, b []byte, v *GetParcelParams) []byte {
+	if w.Enter(b, 1) {
+		b = append(b, "\xa1\x62id"...)
+		b = w.Text(b, v.ID)
 		w.Leave()
 	}
 	return b
 }
 
-func decodeJSONOfDoor(r *impl.JSONReader, v *Door) {
+func decodeJSONOfGetParcelParams(r *impl.JSONReader, v *GetParcelParams) {
 	var fields impl.JSONFields
-	for keys := tableOfDoor.JSONKeys(); r.Field(&fields, keys); {
+	for keys := tableOfGetParcelParams.JSONKeys(); r.Field(&fields, keys); {
 		switch fields.Index {
-		case 1:
-			// "address"
-			v.Address = r.Text()
-			if v.Address == "" {
-				r.Fail()
-			}
-		case -1:
-			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
+		case 0:
+			// "id"
+			v.ID = r.Text()
 		default:
 			r.Fail()
 		}
 	}
-	if fields.Seen&0b11 != 0b11 {
+	if fields.Seen&0b1 != 0b1 {
 		r.Fail()
 	}
 }
 
-func appendJSONOfDoor(w *impl.JSONWriter, b []byte, v *Door) []byte {
-	if w.Enter(b, 2+len(v.Extra)) {
-		if v.Address == "" {
-			w.Fail()
-		}
-		b = w.Text(b, `{"kind":"door","address":`, v.Address)
-		b = impl.AppendJSONEntries(w, b, &tableOfDoor, v.Extra)
+func appendJSONOfGetParcelParams(w *impl.JSONWriter, b []byte, v *GetParcelParams) []byte {
+	if w.Enter(b, 1) {
+		b = w.Text(b, `{"id":`, v.ID)
 		b = w.Close(b, '}')
 	}
 	return b
 }
 
-type inlineOfDoor struct{}
+type inlineOfGetParcelParams struct{}
 
-func (inlineOfDoor) DecodeCBOR(r *impl.CBORReader, pointer any) {
-	v := pointer.(*Door)
-	decodeCBOROfDoor(r, v)
+func (inlineOfGetParcelParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*GetParcelParams)
+	decodeCBOROfGetParcelParams(r, v)
 }
 
-func (inlineOfDoor) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Door)
-	b = appendCBOROfDoor(w, b, v)
+func (inlineOfGetParcelParams) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*GetParcelParams)
+	b = appendCBOROfGetParcelParams(w, b, v)
 	return b
 }
 
-func (inlineOfDoor) DecodeJSON(r *impl.JSONReader, pointer any) {
-	v := pointer.(*Door)
-	decodeJSONOfDoor(r, v)
+func (inlineOfGetParcelParams) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*GetParcelParams)
+	decodeJSONOfGetParcelParams(r, v)
 }
 
-func (inlineOfDoor) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Door)
-	b = appendJSONOfDoor(w, b, v)
+func (inlineOfGetParcelParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*GetParcelParams)
+	b = appendJSONOfGetParcelParams(w, b, v)
 	return b
 }
 
-func directOfDoorDecodeCBOR(input []byte, options *impl.Options) (v Door, ok bool) {
-	r := impl.ReadCBOR(&tableOfDoor, input, options)
-	decodeCBOROfDoor(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfDoorAppendCBOR(b []byte, v Door, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfDoor(w, b, &v)
-	return b, w.Finish(b)
-}
-
-func directOfDoorDecodeJSON(input []byte, options *impl.Options) (v Door, ok bool) {
-	r := impl.ReadJSON(&tableOfDoor, input, options)
-	decodeJSONOfDoor(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfDoorAppendJSON(dst []byte, v Door, options *impl.Options) ([]byte, bool) {
-	w, b := impl.WriteJSON(&tableOfDoor, options)
-	b = appendJSONOfDoor(w, b, &v)
-	return w.Finish(dst, b)
-}
-
-var directOfDoor = impl.Direct[Door]{
-	DecodeCBOR: directOfDoorDecodeCBOR,
-	AppendCBOR: directOfDoorAppendCBOR,
-	DecodeJSON: directOfDoorDecodeJSON,
-	AppendJSON: directOfDoorAppendJSON,
-}
-
-func decodeCBOROfLocker(r *impl.CBORReader, v *Locker) {
+func decodeCBOROfListParcelsParams(r *impl.CBORReader, v *ListParcelsParams) {
 	var fields impl.CBORFields
-	for keys := tableOfLocker.CBORKeys(); r.Field(&fields, keys); {
+	for keys := tableOfListParcelsParams.CBORKeys(); r.Field(&fields, keys); {
 		switch fields.Index {
-		case 1:
-			// "address"
-			v.Address = r.Text()
-			if v.Address == "" {
-				r.Fail()
+		case 0:
+			// "after"
+			v.After.Present = true
+			v.After.Value = r.Text()
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendCBOROfListParcelsParams(w *impl.CBORWriter, b []byte, v *ListParcelsParams) []byte {
+	var ok bool
+	if b, ok = w.Object(b, impl.One(v.After.Present)); ok {
+		if v.After.Present {
+			b = append(b, "\x65after"...)
+			b = w.Text(b, v.After.Value)
+		}
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfListParcelsParams(r *impl.JSONReader, v *ListParcelsParams) {
+	var fields impl.JSONFields
+	for keys := tableOfListParcelsParams.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "after"
+			v.After.Present = true
+			v.After.Value = r.Text()
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendJSONOfListParcelsParams(w *impl.JSONWriter, b []byte, v *ListParcelsParams) []byte {
+	if w.Enter(b, 1) {
+		b = append(b, "{"...)
+		if v.After.Present {
+			b = w.Text(b, `"after":`, v.After.Value)
+		}
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
+type inlineOfListParcelsParams struct{}
+
+func (inlineOfListParcelsParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*ListParcelsParams)
+	decodeCBOROfListParcelsParams(r, v)
+}
+
+func (inlineOfListParcelsParams) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*ListParcelsParams)
+	b = appendCBOROfListParcelsParams(w, b, v)
+	return b
+}
+
+func (inlineOfListParcelsParams) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*ListParcelsParams)
+	decodeJSONOfListParcelsParams(r, v)
+}
+
+func (inlineOfListParcelsParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*ListParcelsParams)
+	b = appendJSONOfListParcelsParams(w, b, v)
+	return b
+}
+
+func decodeCBOROfListParcelsResponse(r *impl.CBORReader, v *ListParcelsResponse) {
+	var fields impl.CBORFields
+	for keys := tableOfListParcelsResponse.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "data"
+			v.Data = impl.Elements[Parcel](r)
+			for i := 0; i < len(v.Data) && !r.Failed; i++ {
+				v.Data[i] = impl.DecodeCBOR[Parcel](r, &tableOfParcel)
 			}
-			if string(r.Ahead()[:7]) != "\x66number" || r.Unexpected(&fields, 2, 7) {
+			r.Leave()
+			if string(r.Ahead()[:9]) != "\x68has_more" || r.Unexpected(&fields, 1, 9) {
 				continue
 			}
 			fallthrough
-		case 2:
-			// "number"
-			v.Number = r.Int()
-			if v.Number < 1 {
-				r.Fail()
-			}
+		case 1:
+			// "has_more"
+			v.HasMore = r.Bool()
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
 		default:
 			r.Fail()
 		}
 	}
-	if fields.Seen&0b111 != 0b111 {
+	if fields.Seen&0b11 != 0b11 {
 		r.Fail()
 	}
 }
 
-func appendCBOROfLocker(w *impl.CBORWriter, b []byte, v *Locker) []byte {
+func appendCBOROfListParcelsResponse(w *impl.CBORWriter, b []byte, v *ListParcelsResponse) []byte {
 	var ok bool
-	if b, ok = w.Object(b, 3+len(v.Extra)); ok {
-		b = append(b, "\x64kind\x66locker"...)
-		b = append(b, "\x67address"...)
-		if v.Address == "" {
-			w.Fail()
+	if b, ok = w.Object(b, 2+len(v.Extra)); ok {
+		b = append(b, "\x64data"...)
+		var ok2 bool
+		if b, ok2 = w.Array(b, len(v.Data)); ok2 {
+			for i := range v.Data {
+				b = impl.EncodeCBOR(w, b, &tableOfParcel, v.Data[i])
+			}
+			w.Leave()
 		}
-		b = w.Text(b, v.Address)
-		b = append(b, "\x66number"...)
-		if v.Number < 1 {
-			w.Fail()
-		}
-		b = w.Int(b, v.Number)
-		b = impl.AppendCBOREntries(w, b, &tableOfLocker, v.Extra)
+		b = append(b, "\x68has_more"...)
+		b = w.Bool(b, v.HasMore)
+		b = impl.AppendCBOREntries(w, b, &tableOfListParcelsResponse, v.Extra)
 		w.Leave()
 	}
 	return b
 }
 
-func decodeJSONOfLocker(r *impl.JSONReader, v *Locker) {
+func decodeJSONOfListParcelsResponse(r *impl.JSONReader, v *ListParcelsResponse) {
 	var fields impl.JSONFields
-	for keys := tableOfLocker.JSONKeys(); r.Field(&fields, keys); {
+	for keys := tableOfListParcelsResponse.JSONKeys(); r.Field(&fields, keys); {
 		switch fields.Index {
+		case 0:
+			// "data"
+			var list impl.List[Parcel]
+			for element := list.Next(r); element != nil; element = list.Next(r) {
+				*element = impl.DecodeJSON[Parcel](r, &tableOfParcel)
+			}
+			v.Data = list.End(r)
 		case 1:
-			// "address"
-			v.Address = r.Text()
-			if v.Address == "" {
-				r.Fail()
-			}
-		case 2:
-			// "number"
-			v.Number = r.Int()
-			if v.Number < 1 {
-				r.Fail()
-			}
+			// "has_more"
+			v.HasMore = r.Bool()
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
 			r.Fail()
 		}
 	}
-	if fields.Seen&0b111 != 0b111 {
+	if fields.Seen&0b11 != 0b11 {
 		r.Fail()
 	}
 }
 
-func appendJSONOfLocker(w *impl.JSONWriter, b []byte, v *Locker) []byte {
-	if w.Enter(b, 3+len(v.Extra)) {
-		if v.Address == "" {
-			w.Fail()
+func appendJSONOfListParcelsResponse(w *impl.JSONWriter, b []byte, v *ListParcelsResponse) []byte {
+	if w.Enter(b, 2+len(v.Extra)) {
+		if w.Enter(b, len(v.Data)) {
+			b = append(b, `{"data":[`...)
+			for i := range v.Data {
+				b = impl.EncodeJSON(w, b, &tableOfParcel, v.Data[i])
+			}
+			b = w.Close(b, ']')
 		}
-		b = w.Text(b, `{"kind":"locker","address":`, v.Address)
-		if v.Number < 1 {
-			w.Fail()
-		}
-		b = w.Int(b, `"number":`, v.Number)
-		b = impl.AppendJSONEntries(w, b, &tableOfLocker, v.Extra)
+		b = w.Bool(b, `"has_more":`, v.HasMore)
+		b = impl.AppendJSONEntries(w, b, &tableOfListParcelsResponse, v.Extra)
 		b = w.Close(b, '}')
 	}
 	return b
 }
 
-type inlineOfLocker struct{}
+type inlineOfListParcelsResponse struct{}
 
-func (inlineOfLocker) DecodeCBOR(r *impl.CBORReader, pointer any) {
-	v := pointer.(*Locker)
-	decodeCBOROfLocker(r, v)
+func (inlineOfListParcelsResponse) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*ListParcelsResponse)
+	decodeCBOROfListParcelsResponse(r, v)
 }
 
-func (inlineOfLocker) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Locker)
-	b = appendCBOROfLocker(w, b, v)
+func (inlineOfListParcelsResponse) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*ListParcelsResponse)
+	b = appendCBOROfListParcelsResponse(w, b, v)
 	return b
 }
 
-func (inlineOfLocker) DecodeJSON(r *impl.JSONReader, pointer any) {
-	v := pointer.(*Locker)
-	decodeJSONOfLocker(r, v)
+func (inlineOfListParcelsResponse) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*ListParcelsResponse)
+	decodeJSONOfListParcelsResponse(r, v)
 }
 
-func (inlineOfLocker) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
-	v := pointer.(*Locker)
-	b = appendJSONOfLocker(w, b, v)
+func (inlineOfListParcelsResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*ListParcelsResponse)
+	b = appendJSONOfListParcelsResponse(w, b, v)
 	return b
-}
-
-func directOfLockerDecodeCBOR(input []byte, options *impl.Options) (v Locker, ok bool) {
-	r := impl.ReadCBOR(&tableOfLocker, input, options)
-	decodeCBOROfLocker(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfLockerAppendCBOR(b []byte, v Locker, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfLocker(w, b, &v)
-	return b, w.Finish(b)
-}
-
-func directOfLockerDecodeJSON(input []byte, options *impl.Options) (v Locker, ok bool) {
-	r := impl.ReadJSON(&tableOfLocker, input, options)
-	decodeJSONOfLocker(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfLockerAppendJSON(dst []byte, v Locker, options *impl.Options) ([]byte, bool) {
-	w, b := impl.WriteJSON(&tableOfLocker, options)
-	b = appendJSONOfLocker(w, b, &v)
-	return w.Finish(dst, b)
-}
-
-var directOfLocker = impl.Direct[Locker]{
-	DecodeCBOR: directOfLockerDecodeCBOR,
-	AppendCBOR: directOfLockerAppendCBOR,
-	DecodeJSON: directOfLockerDecodeJSON,
-	AppendJSON: directOfLockerAppendJSON,
 }
 
 func decodeCBOROfRefusedResponse(r *impl.CBORReader, v *RefusedResponse) {
@@ -428,9 +282,13 @@ func decodeCBOROfRefusedResponse(r *impl.CBORReader, v *RefusedResponse) {
 }
 
 func appendCBOROfRefusedResponse(w *impl.CBORWriter, b []byte, v *RefusedResponse) []byte {
-	if w.Enter(b, 1) {
-		b = append(b, "\xa1\x66reason"...)
+	var ok bool
+	if b, ok = w.Object(b, 1+len(v.Extra)); ok {
+		b = append(b, "\x66reason"...)
 		b = w.Text(b, v.Reason)
+		if len(v.Extra) > 0 {
+			w.Fail()
+		}
 		w.Leave()
 	}
 	return b
@@ -453,8 +311,11 @@ func decodeJSONOfRefusedResponse(r *impl.JSONReader, v *RefusedResponse) {
 }
 
 func appendJSONOfRefusedResponse(w *impl.JSONWriter, b []byte, v *RefusedResponse) []byte {
-	if w.Enter(b, 1) {
+	if w.Enter(b, 1+len(v.Extra)) {
 		b = w.Text(b, `{"reason":`, v.Reason)
+		if len(v.Extra) > 0 {
+			w.Fail()
+		}
 		b = w.Close(b, '}')
 	}
 	return b
@@ -484,40 +345,6 @@ func (inlineOfRefusedResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer 
 	return b
 }
 
-func directOfRefusedResponseDecodeCBOR(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-	r := impl.ReadCBOR(&tableOfRefusedResponse, input, options)
-	decodeCBOROfRefusedResponse(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfRefusedResponseAppendCBOR(b []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfRefusedResponse(w, b, &v)
-	return b, w.Finish(b)
-}
-
-func directOfRefusedResponseDecodeJSON(input []byte, options *impl.Options) (v RefusedResponse, ok bool) {
-	r := impl.ReadJSON(&tableOfRefusedResponse, input, options)
-	decodeJSONOfRefusedResponse(r, &v)
-	ok = r.Finish()
-	return
-}
-
-func directOfRefusedResponseAppendJSON(dst []byte, v RefusedResponse, options *impl.Options) ([]byte, bool) {
-	w, b := impl.WriteJSON(&tableOfRefusedResponse, options)
-	b = appendJSONOfRefusedResponse(w, b, &v)
-	return w.Finish(dst, b)
-}
-
-var directOfRefusedResponse = impl.Direct[RefusedResponse]{
-	DecodeCBOR: directOfRefusedResponseDecodeCBOR,
-	AppendCBOR: directOfRefusedResponseAppendCBOR,
-	DecodeJSON: directOfRefusedResponseDecodeJSON,
-	AppendJSON: directOfRefusedResponseAppendJSON,
-}
-
 func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
 	var fields impl.CBORFields
 	for keys := tableOfSendParcelResponse.CBORKeys(); r.Field(&fields, keys); {
@@ -545,14 +372,18 @@ func decodeCBOROfSendParcelResponse(r *impl.CBORReader, v *SendParcelResponse) {
 }
 
 func appendCBOROfSendParcelResponse(w *impl.CBORWriter, b []byte, v *SendParcelResponse) []byte {
-	if w.Enter(b, 2) {
-		b = append(b, "\xa2\x66parcel"...)
+	var ok bool
+	if b, ok = w.Object(b, 2+len(v.Extra)); ok {
+		b = append(b, "\x66parcel"...)
 		b = impl.EncodeCBOR(w, b, &tableOfParcel, v.Parcel)
 		b = append(b, "\x65cents"...)
 		if v.Cents <= 0 {
 			w.Fail()
 		}
 		b = w.Int(b, v.Cents)
+		if len(v.Extra) > 0 {
+			w.Fail()
+		}
 		w.Leave()
 	}
 	return b
@@ -581,13 +412,16 @@ func decodeJSONOfSendParcelResponse(r *impl.JSONReader, v *SendParcelResponse) {
 }
 
 func appendJSONOfSendParcelResponse(w *impl.JSONWriter, b []byte, v *SendParcelResponse) []byte {
-	if w.Enter(b, 2) {
+	if w.Enter(b, 2+len(v.Extra)) {
 		b = append(b, `{"parcel":`...)
 		b = impl.EncodeJSON(w, b, &tableOfParcel, v.Parcel)
 		if v.Cents <= 0 {
 			w.Fail()
 		}
 		b = w.Int(b, `"cents":`, v.Cents)
+		if len(v.Extra) > 0 {
+			w.Fail()
+		}
 		b = w.Close(b, '}')
 	}
 	return b
@@ -617,36 +451,155 @@ func (inlineOfSendParcelResponse) AppendJSON(w *impl.JSONWriter, b []byte, point
 	return b
 }
 
-func directOfSendParcelResponseDecodeCBOR(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-	r := impl.ReadCBOR(&tableOfSendParcelResponse, input, options)
-	decodeCBOROfSendParcelResponse(r, &v)
-	ok = r.Finish()
-	return
+func decodeCBOROfTrackParcelEvent(r *impl.CBORReader, v *TrackParcelEvent) {
+	var fields impl.CBORFields
+	for keys := tableOfTrackParcelEvent.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "place"
+			v.Place = r.Text()
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b1 != 0b1 {
+		r.Fail()
+	}
 }
 
-func directOfSendParcelResponseAppendCBOR(b []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-	w := new(impl.CBORWriter)
-	w.Begin(b, options)
-	b = appendCBOROfSendParcelResponse(w, b, &v)
-	return b, w.Finish(b)
+func appendCBOROfTrackParcelEvent(w *impl.CBORWriter, b []byte, v *TrackParcelEvent) []byte {
+	var ok bool
+	if b, ok = w.Object(b, 1+len(v.Extra)); ok {
+		b = append(b, "\x65place"...)
+		b = w.Text(b, v.Place)
+		b = impl.AppendCBOREntries(w, b, &tableOfTrackParcelEvent, v.Extra)
+		w.Leave()
+	}
+	return b
 }
 
-func directOfSendParcelResponseDecodeJSON(input []byte, options *impl.Options) (v SendParcelResponse, ok bool) {
-	r := impl.ReadJSON(&tableOfSendParcelResponse, input, options)
-	decodeJSONOfSendParcelResponse(r, &v)
-	ok = r.Finish()
-	return
+func decodeJSONOfTrackParcelEvent(r *impl.JSONReader, v *TrackParcelEvent) {
+	var fields impl.JSONFields
+	for keys := tableOfTrackParcelEvent.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "place"
+			v.Place = r.Text()
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b1 != 0b1 {
+		r.Fail()
+	}
 }
 
-func directOfSendParcelResponseAppendJSON(dst []byte, v SendParcelResponse, options *impl.Options) ([]byte, bool) {
-	w, b := impl.WriteJSON(&tableOfSendParcelResponse, options)
-	b = appendJSONOfSendParcelResponse(w, b, &v)
-	return w.Finish(dst, b)
+func appendJSONOfTrackParcelEvent(w *impl.JSONWriter, b []byte, v *TrackParcelEvent) []byte {
+	if w.Enter(b, 1+len(v.Extra)) {
+		b = w.Text(b, `{"place":`, v.Place)
+		b = impl.AppendJSONEntries(w, b, &tableOfTrackParcelEvent, v.Extra)
+		b = w.Close(b, '}')
+	}
+	return b
 }
 
-var directOfSendParcelResponse = impl.Direct[SendParcelResponse]{
-	DecodeCBOR: directOfSendParcelResponseDecodeCBOR,
-	AppendCBOR: directOfSendParcelResponseAppendCBOR,
-	DecodeJSON: directOfSendParcelResponseDecodeJSON,
-	AppendJSON: directOfSendParcelResponseAppendJSON,
+type inlineOfTrackParcelEvent struct{}
+
+func (inlineOfTrackParcelEvent) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*TrackParcelEvent)
+	decodeCBOROfTrackParcelEvent(r, v)
+}
+
+func (inlineOfTrackParcelEvent) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*TrackParcelEvent)
+	b = appendCBOROfTrackParcelEvent(w, b, v)
+	return b
+}
+
+func (inlineOfTrackParcelEvent) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*TrackParcelEvent)
+	decodeJSONOfTrackParcelEvent(r, v)
+}
+
+func (inlineOfTrackParcelEvent) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*TrackParcelEvent)
+	b = appendJSONOfTrackParcelEvent(w, b, v)
+	return b
+}
+
+func decodeCBOROfTrackParcelParams(r *impl.CBORReader, v *TrackParcelParams) {
+	var fields impl.CBORFields
+	for keys := tableOfTrackParcelParams.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b1 != 0b1 {
+		r.Fail()
+	}
+}
+
+func appendCBOROfTrackParcelParams(w *impl.CBORWriter, b []byte, v *TrackParcelParams) []byte {
+	if w.Enter(b, 1) {
+		b = append(b, "\xa1\x62id"...)
+		b = w.Text(b, v.ID)
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfTrackParcelParams(r *impl.JSONReader, v *TrackParcelParams) {
+	var fields impl.JSONFields
+	for keys := tableOfTrackParcelParams.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Text()
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b1 != 0b1 {
+		r.Fail()
+	}
+}
+
+func appendJSONOfTrackParcelParams(w *impl.JSONWriter, b []byte, v *TrackParcelParams) []byte {
+	if w.Enter(b, 1) {
+		b = w.Text(b, `{"id":`, v.ID)
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
+type inlineOfTrackParcelParams struct{}
+
+func (inlineOfTrackParcelParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*TrackParcelParams)
+	decodeCBOROfTrackParcelParams(r, v)
+}
+
+func (inlineOfTrackParcelParams) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*TrackParcelParams)
+	b = appendCBOROfTrackParcelParams(w, b, v)
+	return b
+}
+
+func (inlineOfTrackParcelParams) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*TrackParcelParams)
+	decodeJSONOfTrackParcelParams(r, v)
+}
+
+func (inlineOfTrackParcelParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*TrackParcelParams)
+	b = appendJSONOfTrackParcelParams(w, b, v)
+	return b
 }

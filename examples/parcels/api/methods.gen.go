@@ -8,32 +8,6 @@ import (
 	"log/slog"
 )
 
-// DestinationField holds a [Destination] in a struct of your own, where encoding/json could not
-// fill the interface.
-type DestinationField struct {
-	Value Destination
-}
-
-// MarshalJSON implements json.Marshaler.
-func (v DestinationField) MarshalJSON() ([]byte, error) {
-	return impl.MarshalJSON(&tableOfDestination, v.Value)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (v *DestinationField) UnmarshalJSON(data []byte) error {
-	return impl.UnmarshalJSON(&tableOfDestination, &v.Value, data)
-}
-
-// MarshalCBOR implements cbor.Marshaler.
-func (v DestinationField) MarshalCBOR() ([]byte, error) {
-	return impl.MarshalCBOR(&tableOfDestination, v.Value)
-}
-
-// UnmarshalCBOR implements cbor.Unmarshaler.
-func (v *DestinationField) UnmarshalCBOR(data []byte) error {
-	return impl.UnmarshalCBOR(&tableOfDestination, &v.Value, data)
-}
-
 // MarshalJSON implements json.Marshaler.
 func (v Door) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfDoor, v) }
 
@@ -49,8 +23,65 @@ func (v *Door) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tab
 // String implements fmt.Stringer.
 func (v Door) String() string { return implshow.String(v) }
 
-// LogValue implements slog.LogValuer.
-func (v Door) LogValue() slog.Value { return implshow.Log(v) }
+// MarshalJSON implements json.Marshaler.
+func (v GetParcelParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfGetParcelParams, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *GetParcelParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfGetParcelParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v GetParcelParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfGetParcelParams, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *GetParcelParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfGetParcelParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListParcelsParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfListParcelsParams, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListParcelsParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListParcelsParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListParcelsParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfListParcelsParams, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListParcelsParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListParcelsParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v ListParcelsResponse) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfListParcelsResponse, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *ListParcelsResponse) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfListParcelsResponse, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v ListParcelsResponse) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfListParcelsResponse, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *ListParcelsResponse) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfListParcelsResponse, v, data)
+}
 
 // MarshalJSON implements json.Marshaler.
 func (v Locker) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLocker, v) }
@@ -67,9 +98,6 @@ func (v *Locker) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&t
 // String implements fmt.Stringer.
 func (v Locker) String() string { return implshow.String(v) }
 
-// LogValue implements slog.LogValuer.
-func (v Locker) LogValue() slog.Value { return implshow.Log(v) }
-
 // MarshalJSON implements json.Marshaler.
 func (v Parcel) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfParcel, v) }
 
@@ -81,12 +109,6 @@ func (v Parcel) MarshalCBOR() ([]byte, error) { return impl.MarshalCBOR(&tableOf
 
 // UnmarshalCBOR implements cbor.Unmarshaler.
 func (v *Parcel) UnmarshalCBOR(data []byte) error { return impl.UnmarshalCBOR(&tableOfParcel, v, data) }
-
-// String implements fmt.Stringer.
-func (v Parcel) String() string { return implshow.String(v) }
-
-// LogValue implements slog.LogValuer.
-func (v Parcel) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
 func (v RefusedResponse) MarshalJSON() ([]byte, error) {
@@ -108,12 +130,6 @@ func (v *RefusedResponse) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfRefusedResponse, v, data)
 }
 
-// String implements fmt.Stringer.
-func (v RefusedResponse) String() string { return implshow.String(v) }
-
-// LogValue implements slog.LogValuer.
-func (v RefusedResponse) LogValue() slog.Value { return implshow.Log(v) }
-
 // MarshalJSON implements json.Marshaler.
 func (v SendParcelResponse) MarshalJSON() ([]byte, error) {
 	return impl.MarshalJSON(&tableOfSendParcelResponse, v)
@@ -134,8 +150,58 @@ func (v *SendParcelResponse) UnmarshalCBOR(data []byte) error {
 	return impl.UnmarshalCBOR(&tableOfSendParcelResponse, v, data)
 }
 
+// MarshalJSON implements json.Marshaler.
+func (v TrackParcelEvent) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfTrackParcelEvent, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TrackParcelEvent) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTrackParcelEvent, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TrackParcelEvent) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfTrackParcelEvent, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TrackParcelEvent) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTrackParcelEvent, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v TrackParcelParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfTrackParcelParams, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *TrackParcelParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfTrackParcelParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v TrackParcelParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfTrackParcelParams, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *TrackParcelParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfTrackParcelParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v DestinationUnknown) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfDestinationUnknown, v)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DestinationUnknown) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfDestinationUnknown, v)
+}
+
 // String implements fmt.Stringer.
-func (v SendParcelResponse) String() string { return implshow.String(v) }
+func (v DestinationUnknown) String() string { return implshow.String(v) }
 
 // LogValue implements slog.LogValuer.
-func (v SendParcelResponse) LogValue() slog.Value { return implshow.Log(v) }
+func (v DestinationUnknown) LogValue() slog.Value { return implshow.Log(v) }

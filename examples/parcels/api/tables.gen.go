@@ -4,18 +4,37 @@ package api
 
 import "github.com/protogen/protogen/runtime/impl"
 
-var tableOfDestination = impl.Table{Type: (*Destination)(nil), Inline: inlineOfDestination{}, Uses: []impl.Ref{&tableOfDoor, &tableOfLocker}, Text: `union {byTag "kind" {
+var tableOfDestination = impl.Table{Type: (*Destination)(nil), Uses: []impl.Ref{
+	&tableOfDestinationUnknown,
+	&tableOfDoor,
+	&tableOfLocker,
+}, Text: `union {byTag "kind" {
 	"door" "Door" Door
 	"locker" "Locker" Locker
+	unknown DestinationUnknown string
 }}`}
 
-var tableOfDoor = impl.Table{Type: (*Door)(nil), Inline: inlineOfDoor{}, Text: `struct {
+var tableOfDoor = impl.Table{Type: (*Door)(nil), Text: `struct {
 	"kind" fixed "door" also "Door"
 	"address" string(minLength 1)
 	others any
 }`}
 
-var tableOfLocker = impl.Table{Type: (*Locker)(nil), Inline: inlineOfLocker{}, Text: `struct {
+var tableOfGetParcelParams = impl.Table{Type: (*GetParcelParams)(nil), Inline: inlineOfGetParcelParams{}, Text: `struct {
+	"id" string
+}`}
+
+var tableOfListParcelsParams = impl.Table{Type: (*ListParcelsParams)(nil), Inline: inlineOfListParcelsParams{}, Text: `struct {
+	"after" optional string
+}`}
+
+var tableOfListParcelsResponse = impl.Table{Type: (*ListParcelsResponse)(nil), Profile: impl.Response, Inline: inlineOfListParcelsResponse{}, Uses: []impl.Ref{&tableOfParcel}, Text: `struct {
+	"data" list Parcel
+	"has_more" bool
+	others any
+}`}
+
+var tableOfLocker = impl.Table{Type: (*Locker)(nil), Text: `struct {
 	"kind" fixed "locker" also "Locker"
 	"address" string(minLength 1)
 	"number" int(atLeast 1)
@@ -26,13 +45,27 @@ var tableOfParcel = impl.Table{Type: (*Parcel)(nil), Uses: []impl.Ref{&tableOfDe
 	"id" optional requiredInResponse string
 	"grams" int(atLeast 1; atMost 30000)
 	"to" Destination
+	others tolerated any
 }`}
 
 var tableOfRefusedResponse = impl.Table{Type: (*RefusedResponse)(nil), Profile: impl.Response, Inline: inlineOfRefusedResponse{}, Text: `struct {
 	"reason" string
+	others tolerated any
 }`}
 
 var tableOfSendParcelResponse = impl.Table{Type: (*SendParcelResponse)(nil), Profile: impl.Response, Inline: inlineOfSendParcelResponse{}, Uses: []impl.Ref{&tableOfParcel}, Text: `struct {
 	"parcel" Parcel
 	"cents" int(above 0)
+	others tolerated any
 }`}
+
+var tableOfTrackParcelEvent = impl.Table{Type: (*TrackParcelEvent)(nil), Profile: impl.Response, Inline: inlineOfTrackParcelEvent{}, Text: `struct {
+	"place" string
+	others any
+}`}
+
+var tableOfTrackParcelParams = impl.Table{Type: (*TrackParcelParams)(nil), Inline: inlineOfTrackParcelParams{}, Text: `struct {
+	"id" string
+}`}
+
+var tableOfDestinationUnknown = impl.Table{Type: (*DestinationUnknown)(nil), Text: `unknown`}

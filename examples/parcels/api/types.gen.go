@@ -2,7 +2,11 @@
 
 // Package api holds the types of the parcel service.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Call the API through the client that [NewClient] returns. Serve the API by giving a [Handler]
+// to [NewServer].
+//
+// With the flag -codecs a type T gets a TCodec, which checks the whole schema as it encodes and
+// decodes CBOR or JSON.
 package api
 
 import "github.com/protogen/protogen/runtime/wire"
@@ -12,6 +16,7 @@ import "github.com/protogen/protogen/runtime/wire"
 // Its variants are:
 //   - *[Door]
 //   - *[Locker]
+//   - *[DestinationUnknown]
 type Destination interface {
 	isDestination()
 }
@@ -20,10 +25,13 @@ type Destination interface {
 // switch, a call of it stops compiling when the schema gains a variant.
 func MatchDestination[result any](
 	v Destination,
+	onDestinationUnknown func(*DestinationUnknown) result,
 	onDoor func(*Door) result,
 	onLocker func(*Locker) result,
 ) result {
 	switch v := v.(type) {
+	case *DestinationUnknown:
+		return onDestinationUnknown(v)
 	case *Door:
 		return onDoor(v)
 	case *Locker:
@@ -43,6 +51,24 @@ type Door struct {
 
 func (*Door) isDestination() {}
 
+// The parameters of GET /parcels/{id}.
+type GetParcelParams struct {
+	ID string `json:"id"`
+}
+
+// The parameters of GET /parcels.
+type ListParcelsParams struct {
+	After wire.Optional[string] `json:"after,omitzero"`
+}
+
+// A page of parcels.
+type ListParcelsResponse struct {
+	Data    []Parcel `json:"data"`
+	HasMore bool     `json:"has_more"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
 // A delivery to a locker, from which it is fetched.
 //
 // On the wire it also has "kind": "locker".
@@ -61,15 +87,49 @@ type Parcel struct {
 	ID    wire.Optional[string] `json:"id,omitzero"`
 	Grams int64                 `json:"grams"`
 	To    Destination           `json:"to"`
+	// Extra holds the keys that the schema refuses, as a newer peer may send. They are written only
+	// under [wire.Forward].
+	Extra map[string]wire.Value `json:"-"`
 }
 
 // Why a request was refused.
 type RefusedResponse struct {
 	Reason string `json:"reason"`
+	// Extra holds the keys that the schema refuses, as a newer peer may send. They are written only
+	// under [wire.Forward].
+	Extra map[string]wire.Value `json:"-"`
 }
 
 // The parcel as it was accepted, and its price.
 type SendParcelResponse struct {
 	Parcel Parcel `json:"parcel"`
 	Cents  int64  `json:"cents"`
+	// Extra holds the keys that the schema refuses, as a newer peer may send. They are written only
+	// under [wire.Forward].
+	Extra map[string]wire.Value `json:"-"`
 }
+
+// Each place that the parcel passes.
+type TrackParcelEvent struct {
+	Place string `json:"place"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+// The parameters of GET /parcels/{id}/scans.
+type TrackParcelParams struct {
+	ID string `json:"id"`
+}
+
+// DestinationUnknown is a [Destination] with a tag that the schema does not have, as a newer peer
+// may send.
+//
+// It is encoded only under [wire.Forward].
+type DestinationUnknown struct {
+	// Tag is the tag's text, or a number's digits.
+	Tag string
+	// Value is all that came, with the tag. It alone is forwarded.
+	Value wire.Value
+}
+
+func (*DestinationUnknown) isDestination() {}

@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/protogen/protogen/internal/diag"
@@ -101,6 +102,9 @@ func (p *Program) Run(ctx context.Context, env Env, args []string) int {
 	if p.Verbose != "" {
 		flags.BoolVar(&env.Verbose, "v", false, p.Verbose)
 	}
+	if at := slices.Index(args, "--"); at >= 0 {
+		env.afterDashes = len(args) - at - 1
+	}
 	args, err := Parse(flags, args[1:])
 	if errors.Is(err, flag.ErrHelp) {
 		c.help(env.Stdout, p.Name, flags)
@@ -118,6 +122,28 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	// Verbose is set by the flag -v.
 	Verbose bool
+
+	afterDashes int
+}
+
+// SplitAtDashes parts a command's arguments into those before and those after "--".
+func (e Env) SplitAtDashes(args []string) (before, after []string) {
+	at := max(len(args)-e.afterDashes, 0)
+	return args[:at], args[at:]
+}
+
+// Locked returns a writer that several goroutines may share.
+func Locked(w io.Writer) io.Writer { return &lockedWriter{w: w} }
+
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
 }
 
 // Open opens a file, or standard input where name is "" or "-". Reads fail once ctx

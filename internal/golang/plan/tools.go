@@ -82,20 +82,15 @@ func (p *planner) addToolset(set *Toolset, name func() string) {
 	}
 }
 
-// closedObject returns an object with only the given properties, of which those in required are so.
-func closedObject(properties []model.Property, required ...string) *model.Schema {
-	return &model.Schema{Kinds: impl.Object, Properties: properties, Required: required, AdditionalProperties: &model.Schema{}}
-}
-
 func isObject(d *Decl) bool { return d.Ref.Type.Kinds == impl.Object && !d.Ref.Nullable }
 
 func (p *planner) methodTool(m *RPCMethod) *Tool {
 	t, input := &Tool{Name: m.Key, Method: m, source: m.Source.Label}, m.Source.Params
 	if input == nil {
-		input = closedObject(nil)
+		input = model.ClosedObject(nil)
 	} else if !isObject(m.Params) {
 		t.ParamsKey = "value"
-		input = closedObject([]model.Property{{Key: t.ParamsKey, Schema: input}}, t.ParamsKey)
+		input = model.ClosedObject([]model.Property{{Key: t.ParamsKey, Schema: input}}, t.ParamsKey)
 	}
 	p.describeTool(t, input, m.Source.Result, m.Result, false)
 	return t
@@ -112,20 +107,10 @@ func (p *planner) operationTools() (tools []*Tool) {
 			leftOut = append(leftOut, o.Label.Name)
 			continue
 		}
-		t, input := &Tool{Name: o.ID, Operation: o, source: o.Label}, closedObject(nil)
+		input, bodyKey := o.Arguments()
+		t := &Tool{Name: o.ID, Operation: o, BodyKey: bodyKey, source: o.Label}
 		if o.ID == "" || ids[o.ID] > 1 {
 			t.Name = naming.Unexported(o.Name)
-		}
-		if params := o.Exchange.Params; params != nil {
-			input = closedObject(slices.Clone(params.Properties), slices.Clone(params.Required)...)
-		}
-		if o.Body != nil {
-			for t.BodyKey = "body"; input.Declared(t.BodyKey) != nil; {
-				t.BodyKey = "request" + naming.Part(t.BodyKey)
-			}
-			if input.Properties = append(input.Properties, model.Property{Key: t.BodyKey, Schema: o.Bodies[0].Schema}); o.BodyRequired {
-				input.Required = append(input.Required, t.BodyKey)
-			}
 		}
 		t.source.Description = cmp.Or(t.source.Description, o.Label.Name)
 		p.describeTool(t, input, o.ResultSchema, o.Result, o.OptionalResult)
@@ -168,7 +153,7 @@ func (p *planner) describeTool(t *Tool, input, output *model.Schema, result *Dec
 	}
 	if optional || !isObject(result) {
 		t.ResultKey = "result"
-		if output = closedObject([]model.Property{{Key: t.ResultKey, Schema: output}}, t.ResultKey); optional {
+		if output = model.ClosedObject([]model.Property{{Key: t.ResultKey, Schema: output}}, t.ResultKey); optional {
 			output.Required = nil
 		}
 	}

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/protogen/protogen/internal/schema/model"
@@ -82,6 +83,9 @@ func (c *Catalog) addMethod(m *model.RPCMethod) {
 		e := &Exchange{Label: m.Label, Noun: "notification", From: side, Legs: []Leg{{Role: "params", From: side, Schema: m.Params}}}
 		if !m.Notification {
 			e.Noun, e.Legs = "method", append(e.Legs, Leg{Role: "result", From: c.Other(side), Schema: m.Result})
+		}
+		for _, declared := range m.Errors {
+			e.Legs = append(e.Legs, Leg{Role: "error " + strconv.Itoa(declared.Code), From: c.Other(side), Schema: declared.Data})
 		}
 		c.Exchanges = append(c.Exchanges, e)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/protogen/protogen/runtime/impl"
 )
 
 // An Exchange is an HTTP operation as a client and a server carry it out, with one body chosen for each response.
@@ -121,6 +123,29 @@ func (x *Exchange) Schemas() []*Schema {
 		schemas = append(schemas, x.Bodies[0].Schema)
 	}
 	return slices.Compact(slices.DeleteFunc(schemas, func(s *Schema) bool { return s == nil }))
+}
+
+// ClosedObject returns an object with only the given properties, of which those in required are so.
+func ClosedObject(properties []Property, required ...string) *Schema {
+	return &Schema{Kinds: impl.Object, Properties: properties, Required: required, AdditionalProperties: &Schema{}}
+}
+
+// Arguments returns one object for all that a caller gives: each parameter under its key, and the body under bodyKey. A file is a string there.
+func (x *Exchange) Arguments() (object *Schema, bodyKey string) {
+	if object = ClosedObject(nil); x.Params != nil {
+		object = ClosedObject(slices.Clone(x.Params.Properties), slices.Clone(x.Params.Required)...)
+	}
+	if object.Pos = x.Pos; x.Bodies == nil {
+		return object, ""
+	}
+	for bodyKey = "body"; object.Declared(bodyKey) != nil; {
+		bodyKey = "request" + strings.ToUpper(bodyKey[:1]) + bodyKey[1:]
+	}
+	object.Properties = append(object.Properties, Property{bodyKey, cmp.Or(x.Bodies[0].Schema, &Schema{Kinds: impl.String})})
+	if x.BodyRequired {
+		object.Required = append(object.Required, bodyKey)
+	}
+	return object, bodyKey
 }
 
 // DescribeSecurity returns a text that is the same for the same alternatives.

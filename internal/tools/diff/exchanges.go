@@ -74,6 +74,8 @@ func (d *direction) pairLegs() (messages []*message) {
 		for _, leg := range e.Legs {
 			m := &message{name: e.Name + " " + leg.Role, reader: d.to.counterpartOf(d.from.Other(leg.From), d.from)}
 			switch i := slices.IndexFunc(other.Legs, func(l catalog.Leg) bool { return l.Role == leg.Role }); {
+			case i < 0 && strings.HasPrefix(leg.Role, "error "): // the reader gets it as a failure without a type
+				d.reportLeg(m, change{rule: d.pick("error-removed", "error-added"), text: "it " + d.pick("is removed", "is new"), from: cmp.Or(leg.Schema, standIn(e)), to: standIn(other)})
 			case i < 0:
 				d.reportLeg(m, change{
 					rule: d.pick("message-removed", "message-added"), text: "it " + d.pick("is removed", "is new"), from: leg.Schema, to: standIn(other),

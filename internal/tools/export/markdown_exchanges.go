@@ -54,6 +54,11 @@ func (m *reference) methods(table *model.RPC) {
 		} else if method.Result != nil {
 			result = m.describe(method.Result, method.Name+" result")
 		}
+		for _, e := range method.Errors {
+			if result += fmt.Sprintf("\n\nor the error %s, code %d", code(e.Name), e.Code); e.Data != nil {
+				result += ", with " + m.describe(e.Data, method.Name+" "+e.Name+" data")
+			}
+		}
 		m.row(code(method.Name), escape(method.From), params, result, labelRemarks(method.Label))
 	}
 }

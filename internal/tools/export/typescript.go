@@ -15,13 +15,24 @@ import (
 
 // TypeScript returns a module that declares a type for each named schema. Every valid
 // value has its type; what types cannot say, such as a pattern, is in the comments.
-// root names the root's type, unless it is empty.
+// root names the root's type, unless it is empty. A method table adds the methods of each side, and for JSON-RPC a client.
 func TypeScript(c *catalog.Catalog, root string) []byte {
-	w := typeWriter{c.Spell(root, typeName)}
+	w := typeWriter{c.Spell(root, func(name string) string {
+		if name = typeName(name); hasClient(c.RPC) && slices.Contains(clientNames, name) {
+			return name + "Type"
+		}
+		return name
+	})}
 	var b strings.Builder
 	b.WriteString("// " + notice(c) + "\n")
+	if hasClient(c.RPC) {
+		b.WriteString("/// <reference lib=\"es2020\" />\n")
+	}
 	for _, p := range declared(c) {
 		b.WriteString("\n" + comment(p) + "export type " + w.names[p] + " =" + w.body(p, impl.AnyKind).after() + ";\n")
+	}
+	if c.RPC != nil {
+		w.writeTable(&b, c.RPC)
 	}
 	return []byte(b.String())
 }

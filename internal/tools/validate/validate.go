@@ -28,6 +28,8 @@ type Checker struct {
 	// Codec checks a message against Schema.
 	Schema *model.Schema
 	Codec  *wire.Codec[wire.Value]
+	// Log, if it is set, then checks it against a method table.
+	Log *Log
 	// Format is one of Formats. Where it is empty, a file's ending decides, or else how it starts.
 	Format string
 	// Report is given "place: path: cause" for each message that fails.
@@ -45,11 +47,14 @@ func (c *Checker) Check(name string, input io.Reader) error {
 	if format == "" {
 		format = endings[strings.ToLower(filepath.Ext(name))]
 	}
+	if c.Log != nil && (format == "yaml" || format == "cbor") {
+		return fmt.Errorf("%s: the messages of a method table are JSON; for another format choose a definition, as in SCHEMA#NAME", name)
+	}
 	if format == "yaml" {
 		return c.yaml(name, r)
 	}
 	// The length of any frame within the limit starts with 0 or 1, and no JSON does.
-	if start, _ := r.Peek(1); format == "cbor" || (format == "" && len(start) == 1 && start[0] <= 1) {
+	if start, _ := r.Peek(1); format == "cbor" || (format == "" && c.Log == nil && len(start) == 1 && start[0] <= 1) {
 		return c.frames(name, r)
 	}
 	if start, _ := r.Peek(3); string(start) == "\ufeff" {
@@ -125,7 +130,10 @@ func (c *Checker) text(name string, r io.Reader, format string) error {
 
 // message checks JSON text that starts on the given line. hint follows the cause where it is not JSON.
 func (c *Checker) message(name string, line int, text []byte, hint string) error {
-	_, err := c.Codec.DecodeJSON(text)
+	value, err := c.Codec.DecodeJSON(text)
+	if err == nil && c.Log != nil {
+		err = c.Log.Check(value)
+	}
 	fault, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		c.Valid++
