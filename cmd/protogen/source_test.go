@@ -85,7 +85,7 @@ components: {schemas: {Pet: {type: object, required: [name], properties: {name: 
 	inProject(t, map[string]string{"old.yaml": api, "new.yaml": strings.Replace(api, "5", "6", 1)})
 	runLine(t, "sample old.yaml#Pet").Want(t, 0, `{"name":"a"}`)
 	runLine(t, "validate old.yaml#Pet point.json").Want(t, 1, `missing key "name"`)
-	runLine(t, "validate old.yaml point.json").Want(t, 2, "old.yaml#Pet")
+	runLine(t, "validate old.yaml point.json").Want(t, 1, `/jsonrpc: must be "2.0"`)
 	runLine(t, "export old.yaml#adopt").Want(t, 0, `"adopt": {`, `"positional"`)
 	runLine(t, "diff old.yaml#Pet new.yaml#Pet").Want(t, 1, "[max-length-loosened]")
 	runLine(t, "diff old.yaml new.yaml").Want(t, 0, "adopt params /pet/name: maxLength changes from 5 to 6 (the server gets NEW first)")

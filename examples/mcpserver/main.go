@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/protogen/protogen/examples/mcpserver/kitchen"
+	"github.com/protogen/protogen/runtime/mcptools"
 )
 
 //go:generate go run github.com/protogen/protogen/cmd/protogen
@@ -51,8 +52,7 @@ func main() {
 	server := mcp.NewServer(&mcp.Implementation{Name: "kitchen", Version: "1"}, nil)
 	kitchen.AddHelperTools(server, helper{})
 	if len(os.Args) > 1 {
-		handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
-		log.Fatal((&http.Server{Addr: os.Args[1], Handler: handler, ReadHeaderTimeout: time.Minute}).ListenAndServe())
+		log.Fatal((&http.Server{Addr: os.Args[1], Handler: mcptools.HTTPHandler(server), ReadHeaderTimeout: time.Minute}).ListenAndServe())
 	} else if err := server.Run(context.Background(), &mcp.StdioTransport{}); err != nil {
 		log.Fatal(err)
 	}

@@ -7,7 +7,7 @@
 //	server := mcp.NewServer(&mcp.Implementation{Name: "worker", Version: "1"}, nil)
 //	protocol.AddWorkerTools(server, worker{})
 //	api.AddTools(server, client) // a generated HTTP client is a handler too
-//	err := server.Run(ctx, &mcp.StdioTransport{})
+//	err := server.Run(ctx, &mcp.StdioTransport{}) // or serve mcptools.HTTPHandler(server)
 //
 // Arguments are checked before the handler runs. Bad ones come back as a tool error with the JSON Pointer of the
 // value and the rule that it breaks. A result is checked too, loses its writeOnly properties, and is sent as

@@ -56,13 +56,44 @@ func badParameter(p *reststubs.Parameter, pointer, why string) *Problem {
 }
 
 // readParams gathers the parameters in buffer as a JSON object, and decodes that.
+//
+// Many clients escape the commas between the values of a list too. By the specification that is one value with commas
+// in it, so it is taken for a list only where the schema refuses it as one value.
 func (x *exchange) readParams(buffer *mem.Buffer) (any, error) {
-	op, guides := x.route.Operation, x.route.guides()
 	var few [8]params.Pair
 	query, err := params.SplitQuery(few[:0], x.r.URL.RawQuery)
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "in the query %v", err)
 	}
+	for {
+		target, err := x.decodeParams(buffer, query)
+		if err == nil || !x.unescapeCommas(query, err) {
+			return target, err
+		}
+		buffer.Bytes = buffer.Bytes[:0]
+	}
+}
+
+// unescapeCommas changes the list in the query that err is about, if all its commas are escaped, and reports whether it has.
+func (x *exchange) unescapeCommas(query []params.Pair, err error) bool {
+	problem, ok := errors.AsType[*Problem](err)
+	if !ok || !slices.ContainsFunc(x.route.Operation.Parameters, func(p reststubs.Parameter) bool {
+		return p.In == reststubs.Query && p.Name == problem.Parameter && !p.Explode && p.Style == ""
+	}) {
+		return false
+	}
+	i := slices.IndexFunc(query, func(pair params.Pair) bool { return pair.Name == problem.Parameter })
+	if i < 0 || strings.Contains(query[i].Value, ",") {
+		return false
+	}
+	query[i].Value = escapedCommas.Replace(query[i].Value)
+	return strings.Contains(query[i].Value, ",")
+}
+
+var escapedCommas = strings.NewReplacer("%2C", ",", "%2c", ",")
+
+func (x *exchange) decodeParams(buffer *mem.Buffer, query []params.Pair) (any, error) {
+	op, guides := x.route.Operation, x.route.guides()
 	text := append(buffer.Bytes, '{')
 	defer func() { buffer.Bytes = text }()
 	for i := range op.Parameters {
@@ -82,7 +113,7 @@ func (x *exchange) readParams(buffer *mem.Buffer) (any, error) {
 	}
 	text = append(bytes.TrimSuffix(text, []byte(",")), '}')
 	target := reflect.New(goTypeOf(op.Params)).Interface()
-	err = decode(op.Params, reststubs.JSON, text, target, &x.requests)
+	err := decode(op.Params, reststubs.JSON, text, target, &x.requests)
 	if fault, ok := errors.AsType[*wire.Error](err); ok {
 		token, _, _ := strings.Cut(strings.TrimPrefix(fault.Path, "/"), "/")
 		if i := slices.IndexFunc(op.Parameters, func(p reststubs.Parameter) bool { return p.StructKey() == tokenEscapes.Replace(token) }); i >= 0 {

@@ -99,6 +99,8 @@ func (w *formWriter) form(object []byte, fields []reststubs.Parameter) {
 		case rawjson.IsNothing(value) && !field.IsJSON():
 		case field.Style == "deepObject":
 			params.Flatten(field.Name, value, func(name string, leaf []byte) { w.part(name, leaf, "") })
+		case field.IsJSON() && !bytes.Contains(value, []byte(marker())): // an array too is then one part
+			w.part(field.Name, value, field.MediaType)
 		case value[0] == '[' && len(value) > 2 && field.Explode:
 			rawjson.Elements(value, func(element []byte) { w.part(field.Name, element, field.MediaType) })
 		case value[0] == '[' && !field.Explode:

@@ -117,7 +117,9 @@ func appendData(dst, data []byte, g engine.Guide) []byte {
 
 // appendWholeEvent appends an event as an object of those of its fields that the schema declares.
 func appendWholeEvent(dst []byte, e *sse.Event, g engine.Guide) []byte {
-	dst = append(dst, '{')
+	if dst = append(dst, '{'); len(e.Name) == 0 && g.Requires("event") {
+		dst = append(dst, `"event":"message",`...) // which the HTML standard calls an event without a name
+	}
 	for _, field := range []struct {
 		key   string
 		value []byte

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -20,9 +22,10 @@ const (
 	acp    = "outside/protocols/acp.schema.json"
 	openAI = "outside/vendors/openapi-openai.yaml"
 
-	openAIGo = "github.com/openai/openai-go/v3@v3.105.0"
-	acpGoSDK = "github.com/coder/acp-go-sdk@v0.20.0"
-	octokit  = "@octokit/openapi@24.0.0"
+	openAIGo   = "github.com/openai/openai-go/v3@v3.105.0"
+	acpGoSDK   = "github.com/coder/acp-go-sdk@v0.20.0"
+	stripeMock = "github.com/stripe/stripe-mock@v0.203.0"
+	octokit    = "@octokit/openapi@24.0.0"
 )
 
 var rows = []row{
@@ -35,6 +38,26 @@ var rows = []row{
 		ours.note = fmt.Sprintf("A program that decodes OpenAI's `Model` links %d KB of the package (≤200). Code of it runs at start-up: %t.", size/1000, runsAtStart)
 		theirs, err = b.compileSDK(openAIGo)
 		return ours, theirs, errors.Join(linkErr, err)
+	}},
+	{"OpenAI's whole client", "openai-go", 0.5, func(b *bench) (ours, theirs cost, err error) {
+		_, ours, ourErr := b.compile(b.checkout, filepath.Join(b.shared, openAI), "-http", "client")
+		theirs, err = b.compileSDK(openAIGo)
+		return ours, theirs, errors.Join(ourErr, err)
+	}},
+	{"Stripe's whole client", "", 0, func(b *bench) (ours, theirs cost, err error) {
+		_, download, err := run(b.dir, "go", "mod", "download", "-json", stripeMock)
+		var mock struct{ Dir string }
+		if err = cmp.Or(err, json.Unmarshal([]byte(download), &mock)); err == nil {
+			_, ours, err = b.compile(b.checkout, filepath.Join(mock.Dir, "embedded/openapi/spec3.json"), "-http", "client")
+		}
+		return ours, theirs, err
+	}},
+	{"GitHub's whole client", "", 0, func(b *bench) (ours, theirs cost, err error) {
+		document, err := b.gitHub()
+		if err == nil {
+			_, ours, err = b.compile(b.checkout, document, "-http", "client")
+		}
+		return ours, theirs, err
 	}},
 	{"ACP with no flags", "the release", 0.67, func(b *bench) (ours, theirs cost, err error) {
 		release, err := b.extractRelease()

@@ -190,7 +190,7 @@ function $connect(socket: RPCSocket, side: $Side, handler: any, options: RPCOpti
     else inTurn(settle);
   }
 
-  const handlerOf = (m?: $Method) => (m && handler[m.name] !== (Object.prototype as any)[m.name] ? handler[m.name] : undefined);
+  const handlerOf = (m?: $Method) => m && handler[m.name];
   const handle = (m: $Method, params: unknown, signal: globalThis.AbortSignal) =>
     m.params ? handler[m.name]($fromWire(m, params), { signal }) : handler[m.name]({ signal });
 

@@ -140,7 +140,7 @@ func (p *planner) nameOperations() {
 	var claims []naming.Claim
 	for _, o := range stubs.Operations {
 		c := labelClaim(model.Label{Name: o.Stem}, "Operation", &o.Name)
-		c.Source = o.Label.Name
+		c.Source, c.Choices = o.Label.Name, slices.Insert(c.Choices, 1, c.Choices[0]+"Operation")
 		claims = append(claims, p.overridable(c, methodPrefix, o.Endpoint.GoName, o.Pos))
 	}
 	scope.Settle(claims)

@@ -173,7 +173,7 @@ func (g *pager) inPage(kinds impl.Kind, names ...string) (pointer string, found 
 			return "/" + model.Token(f.Key), f
 		}
 		for _, group := range page.Fields {
-			if f := named(group.Ref.Type, name, kinds); f != nil && (slices.Contains(groupNames, folded(group.Key)) || strings.HasPrefix(name, "next") && name != "next") {
+			if f := named(group.Ref.Type, name, kinds); f != nil && (slices.Contains(groupNames, folded(group.Key)) || strings.HasPrefix(name, "next") && (name != "next" || isURL(f))) {
 				return "/" + model.Token(group.Key) + "/" + model.Token(f.Key), f
 			}
 		}

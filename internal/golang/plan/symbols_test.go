@@ -182,6 +182,7 @@ func TestSymbolsAreWhatIsEmitted(t *testing.T) {
 	for _, path := range []string{"internal/test/generated/forms/forms.yaml", "internal/test/generated/older/older.yaml"} {
 		j.check(t, gen.Config{Schema: testenv.Root(t, path), ReadFile: os.ReadFile, Tolerant: true, TypedFormats: true, Schemas: []string{"all"}})
 	}
+	j.check(t, gen.Config{Schema: testenv.Root(t, "internal/test/httpapi/library.yaml"), ReadFile: os.ReadFile, HTTP: "client,server", MCPTools: true, Tags: []string{"yaml"}})
 	for _, each := range catalogtest.Cases(t, testenv.Root(t, "testdata", "cases", "reports", "*.json")) {
 		j.check(t, gen.Config{Schema: each.Name + ".json", ReadFile: func(string) ([]byte, error) { return each.Schema, nil }})
 	}

@@ -138,7 +138,10 @@ func (d *direction) judgedInExchanges() map[string]bool {
 			travels[PlaceOf(p)] = true
 		}
 		for name, p := range s.definitions {
-			judged[name] = judged[name] || travels[PlaceOf(p)]
+			// A union of messages that each travel, such as all events, adds nothing to them.
+			variants := p.Under(model.KeyAnyOf | model.KeyOneOf)
+			gathers := variants != nil && !p.HasOwnConstraint() && !slices.ContainsFunc(variants, func(v *model.Schema) bool { return !travels[PlaceOf(v.Target())] })
+			judged[name] = judged[name] || travels[PlaceOf(p)] || gathers
 		}
 	}
 	return judged

@@ -45,6 +45,9 @@ func (w typeWriter) writeTable(b *strings.Builder, table *model.RPC) {
 		t.taken[name] = true
 	}
 	functions := map[string]bool{"then": true} // with which a caller would be taken for a promise
+	for _, name := range inherited {
+		functions[name] = true
+	}
 	for _, m := range table.Methods {
 		name := naming.Unexported(naming.Part(cmp.Or(m.GoName, m.Stem, m.Name)))
 		if !identifier.MatchString(name) {

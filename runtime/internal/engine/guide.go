@@ -89,6 +89,13 @@ func (g Guide) Required() (keys []string) {
 	return keys
 }
 
+// Requires reports whether the value is some struct that a response must have a key in, whichever struct that is.
+func (g Guide) Requires(key string) bool {
+	return g.nodes != nil && !slices.ContainsFunc(g.nodes, func(n *node) bool {
+		return n.object == nil || !slices.ContainsFunc(n.object.fields, func(f field) bool { return f.key == key && f.required[Response] })
+	})
+}
+
 // DeclaresKeys reports whether the value may be a struct with fields.
 func (g Guide) DeclaresKeys() bool {
 	return slices.ContainsFunc(g.nodes, func(n *node) bool { return n.object != nil && n.op != opTuple && n.object.fields != nil })

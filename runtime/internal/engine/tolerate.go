@@ -117,6 +117,8 @@ func (d *Decoder) missing(f *field, p unsafe.Pointer, start int) {
 	case n.op == opMap && d.level >= Lenient:
 		level = Lenient
 		d.emptyMap(n, target)
+	case f.node.op == opStruct && !slices.ContainsFunc(n.object.fields, func(inner field) bool { return inner.fixed || inner.required[d.Options.Direction] }):
+		level = Lenient // like a map, it is then empty
 	}
 	d.tolerate(level, MissingValue, failure{cause: syntax.Schema, reason: missingKey, offset: start, text: f.key})
 }

@@ -179,7 +179,7 @@ func (o *openAPIReader) itemOf(m media, e model.Encoding) (item Site, wholeEvent
 	}
 	target, _ := o.follow(item)
 	switch data := target.get("properties").get("data"); {
-	case target.text("format") == "binary":
+	case target.text("format") == "binary", e == model.Lines && item.Node == m.schema.Node && target.text("type") == "string": // that describes the whole body
 		return Site{}, false
 	case e != model.Events || !o.isEvent(target, m.itemSchema.Node != nil, 0):
 		return item, false
