@@ -10,6 +10,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"github.com/protogen/protogen/bench/duel"
 	"github.com/protogen/protogen/bench/peers/protocols/acp"
 	"github.com/protogen/protogen/runtime/rpc"
 )
@@ -18,7 +19,7 @@ import (
 const turn = 1000
 
 // turns makes a round of prompts, and wants *seen to count every update.
-func turns(seen *int, prompt func() error) round {
+func turns(seen *int, prompt func() error) duel.Round {
 	return func(count int) (err error) {
 		for *seen = 0; err == nil && *seen < count; {
 			before := *seen
@@ -55,7 +56,7 @@ func (c *ourClient) SessionUpdate(_ context.Context, n acp.SessionNotification) 
 	return nil
 }
 
-func ourStream(b *testing.B, p pipe, text []byte) round {
+func ourStream(b *testing.B, p pipe, text []byte) duel.Round {
 	b.Helper()
 	update, err := acp.SessionNotificationCodec.DecodeJSON(text)
 	if err != nil {
@@ -96,7 +97,7 @@ func (c *rivalClient) SessionUpdate(_ context.Context, n sdk.SessionNotification
 	return nil
 }
 
-func rivalStream(b *testing.B, p pipe, text []byte) round {
+func rivalStream(b *testing.B, p pipe, text []byte) duel.Round {
 	b.Helper()
 	agent, client := new(rivalAgent), new(rivalClient)
 	if err := json.Unmarshal(text, &agent.update); err != nil {
@@ -116,6 +117,6 @@ func rivalStream(b *testing.B, p pipe, text []byte) round {
 func BenchmarkSessionUpdate(b *testing.B) {
 	text := workload(b, "acp-chunk.json")
 	for _, p := range pipes {
-		b.Run(p.name, func(b *testing.B) { duel(b, "updates", 5*turn, ourStream(b, p, text), rivalStream(b, p, text)) })
+		b.Run(p.name, func(b *testing.B) { duel.Run(b, "updates", 5*turn, ourStream(b, p, text), rivalStream(b, p, text)) })
 	}
 }

@@ -4,8 +4,13 @@ go 1.26.0
 
 require (
 	github.com/coder/acp-go-sdk v0.20.0
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/protogen/protogen v0.0.0
+)
+
+require (
+	github.com/coder/websocket v1.8.15 // indirect
+	github.com/gertd/go-pluralize v0.2.1 // indirect
 )
 
 require (
@@ -21,6 +26,7 @@ require (
 	github.com/leodido/go-urn v1.5.0 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
+	github.com/protogen/protogen/bench v0.0.0
 	github.com/segmentio/asm v1.2.1 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
@@ -38,3 +44,5 @@ require (
 replace github.com/protogen/protogen => ../..
 
 tool github.com/protogen/protogen/cmd/protogen
+
+replace github.com/protogen/protogen/bench => ../

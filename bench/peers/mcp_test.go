@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/protogen/protogen/bench/duel"
 	"github.com/protogen/protogen/bench/peers/protocols/mcp"
 	"github.com/protogen/protogen/runtime/rpc"
 )
@@ -31,7 +32,7 @@ type toolCall func() (string, error)
 
 type ourServer struct{ mcp.UnimplementedServer }
 
-func (ourServer) CallTool(_ context.Context, call mcp.CallToolRequestParams) (mcp.CallToolResultResponseResult, error) {
+func (ourServer) CallTool(_ context.Context, call mcp.CallToolRequestParams) (mcp.CallToolResponse, error) {
 	query, _ := call.Arguments.Value["query"].Text()
 	return &mcp.CallToolResult{ResultType: "complete", Content: []mcp.ContentBlock{&mcp.TextContent{Text: query}}}, nil
 }
@@ -93,7 +94,7 @@ func rivalToolCall(b *testing.B, p pipe, text []byte) toolCall {
 }
 
 // inFlight shares a round among so many callers.
-func inFlight(callers int, call toolCall, want string) round {
+func inFlight(callers int, call toolCall, want string) duel.Round {
 	return func(count int) error {
 		var group sync.WaitGroup
 		errs := make([]error, callers)
@@ -122,7 +123,7 @@ func BenchmarkToolsCall(b *testing.B) {
 		for _, callers := range []int{1, 64} {
 			b.Run(fmt.Sprintf("%s/%d-in-flight", p.name, callers), func(b *testing.B) {
 				want := params.Arguments.Query
-				duel(b, "calls", 1280, inFlight(callers, ourToolCall(b, p, request.Params), want), inFlight(callers, rivalToolCall(b, p, request.Params), want))
+				duel.Run(b, "calls", 1280, inFlight(callers, ourToolCall(b, p, request.Params), want), inFlight(callers, rivalToolCall(b, p, request.Params), want))
 			})
 		}
 	}

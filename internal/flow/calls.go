@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // CallLimits bound the calls of one connection. A zero field sets no bound.
@@ -14,6 +15,8 @@ type CallLimits struct {
 	// are so many or so large that the connection's reader should take no more.
 	Count int
 	Bytes int64
+	// Until, if it is set, lets the last goroutine wait a moment for another call, unless Until is closed.
+	Until <-chan struct{}
 }
 
 // Calls starts the calls of a connection in the order they came, each without waiting for another
@@ -36,6 +39,10 @@ type Calls[T any] struct {
 	bytes   int64
 	spare   bool          // a goroutine is on its way to the line, as one is whenever a call may start
 	vacancy chan struct{} // closed when no longer full
+	// lingering is set while a goroutine waits for wake or for timer, and woken once it has been sent for.
+	lingering, woken bool
+	wake             chan struct{}
+	timer            *time.Timer
 }
 
 // NewCalls returns Calls that run does. Every call that is added runs, even after out has closed.
@@ -106,6 +113,41 @@ func (c *Calls[T]) Vacancy() <-chan struct{} {
 
 // work is the spare goroutine, which stays for as long as it finds a call to start.
 func (c *Calls[T]) work() {
+	for c.runLine(); c.linger(); {
+		c.runLine()
+	}
+}
+
+// lingerTime is how long a goroutine without work waits for some. It is a few round trips to a peer on the same machine.
+const lingerTime = 2 * time.Millisecond
+
+// linger reports whether the goroutine has become the spare one again.
+func (c *Calls[T]) linger() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.lingering || c.limits.Until == nil {
+		return false
+	}
+	if c.lingering = true; c.timer == nil {
+		c.wake, c.timer = make(chan struct{}, 1), time.NewTimer(lingerTime)
+	} else {
+		c.timer.Reset(lingerTime)
+	}
+	c.mu.Unlock()
+	select {
+	case <-c.wake:
+	case <-c.timer.C:
+	case <-c.limits.Until:
+	}
+	if c.mu.Lock(); len(c.wake) > 0 {
+		<-c.wake
+	}
+	woken := c.woken
+	c.lingering, c.woken = false, false
+	return woken
+}
+
+func (c *Calls[T]) runLine() {
 	if c.out.Full() {
 		_ = c.out.AwaitRoom(context.Background()) // a queue that has ended holds nothing back
 	}
@@ -135,8 +177,12 @@ func (c *Calls[T]) mayStart() bool {
 
 func (c *Calls[T]) sendSpare() {
 	if !c.spare && c.mayStart() {
-		c.spare = true
-		go c.work()
+		if c.spare = true; c.lingering && !c.woken {
+			c.woken = true
+			c.wake <- struct{}{}
+		} else {
+			go c.work()
+		}
 	}
 }
 

@@ -85,8 +85,8 @@ func nameOf(op *reststubs.Operation) string { return op.Method + " " + op.Path }
 
 // exchange sends r within the interceptors, and gives a success to read, which must close its body.
 func (c *Client) exchange(ctx context.Context, r *request, read func(*http.Response) error) error {
-	outgoing, err := c.build(r)
-	if err != nil {
+	outgoing := new(http.Request) // each attempt has a copy
+	if err := c.build(r, outgoing); err != nil {
 		return fmt.Errorf("%s: %w", nameOf(r.op), err)
 	}
 	if c.interceptors == nil {

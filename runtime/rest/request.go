@@ -78,18 +78,19 @@ func (c *Client) takeBody(r *request, body any) (err error) {
 	return err
 }
 
-// build makes the request of net/http, without credentials or a body.
-func (c *Client) build(r *request) (*http.Request, error) {
-	out := &http.Request{Method: r.op.Method, URL: r.next, Header: make(http.Header, 4), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
+// build makes out the request of net/http, without credentials or a body.
+func (c *Client) build(r *request, out *http.Request) error {
+	*out = http.Request{Method: r.op.Method, URL: r.next, Header: make(http.Header, 4), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1}
 	if accept := acceptOf(r); accept != "" {
 		out.Header["Accept"] = headerValue(accept)
 	}
 	if r.foreign {
 		out.Method, r.payload = http.MethodGet, payload{}
-		return out, nil
+		return nil
 	}
 	var (
-		path           []pathValue
+		few            [2]pathValue
+		path           = few[:0]
 		query, cookies []byte
 		err            error
 	)
@@ -128,7 +129,7 @@ func (c *Client) build(r *request) (*http.Request, error) {
 	for name, values := range c.header {
 		out.Header[name] = slices.Clone(values)
 	}
-	return out, err
+	return err
 }
 
 var jsonHeader = []string{"application/json"}
@@ -187,7 +188,8 @@ func (c *Client) urlOf(op *reststubs.Operation, values []pathValue, query []byte
 		u = *own
 	}
 	template, fixed := splitTemplate(op.Path)
-	path, err := expand([]byte(strings.TrimSuffix(u.EscapedPath(), "/")), template, values)
+	var room [128]byte
+	path, err := expand(append(room[:0], strings.TrimSuffix(u.EscapedPath(), "/")...), template, values)
 	if err != nil {
 		return nil, err
 	}
@@ -204,7 +206,9 @@ func (c *Client) urlOf(op *reststubs.Operation, values []pathValue, query []byte
 	if u.RawQuery+fixed != "" {
 		query = bytes.Trim(slices.Concat([]byte(strings.Trim(u.RawQuery+"&"+fixed, "&")), []byte("&"), query), "&")
 	}
-	u.RawQuery = string(query)
+	if u.RawQuery = string(query); !slices.ContainsFunc(path, func(c byte) bool { return c != '/' && !params.IsUnreserved(c) }) {
+		u.RawPath = "" // which net/http would otherwise check against Path each time
+	}
 	return &u, nil
 }
 
@@ -213,8 +217,12 @@ func expand(dst []byte, template string, values []pathValue) ([]byte, error) {
 	if !strings.Contains(template, "{") {
 		return literalPath(dst, template), nil
 	}
-	t, start := router.Parse(template), len(dst)
-	for i, name := range t.Variables {
+	start := len(dst)
+	for {
+		literal, name, rest, found := router.Cut(template)
+		if dst, template = literalPath(dst, literal), rest; !found {
+			break
+		}
 		at := slices.IndexFunc(values, func(v pathValue) bool { return v.Name == name })
 		if at < 0 {
 			return nil, fmt.Errorf("the path parameter %q has no value", name)
@@ -225,9 +233,8 @@ func expand(dst []byte, template string, values []pathValue) ([]byte, error) {
 		} else if bytes.IndexByte(text, '.') >= 0 && slices.ContainsFunc(bytes.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '\\' }), isDots) {
 			return nil, fmt.Errorf("the %s has a segment of dots, which would name another resource", v.Describe())
 		}
-		dst = append(literalPath(dst, t.Literals[i]), v.text...)
+		dst = append(dst, v.text...)
 	}
-	dst = literalPath(dst, t.Literals[len(t.Variables)])
 	for segment := range bytes.SplitSeq(dst[start:], []byte("/")) {
 		if isDots(segment) {
 			return nil, errors.New("the path parameters make a segment of dots, which would name another resource")

@@ -76,8 +76,8 @@ func NewConn(t Transport, s *Service, options ...Option) *Conn {
 	limits, broken := &c.set.Limits, make(chan struct{})
 	c.out = newOutput(t, c.layout, limits, func(error) { close(broken) })
 	c.window = flow.NewWindow(limits.MaxPendingBytes / 4 * 3)
-	c.calls = flow.NewCalls(c.out.queue, flow.CallLimits{Running: limits.MaxCalls, Bytes: limits.MaxPendingBytes}, c.runCall)
-	c.notifications = flow.NewCalls(neverFull, flow.CallLimits{Running: 1, Bytes: limits.MaxPendingBytes / 4}, c.runNotification)
+	c.calls = flow.NewCalls(c.out.queue, flow.CallLimits{Running: limits.MaxCalls, Bytes: limits.MaxPendingBytes, Until: c.done}, c.runCall)
+	c.notifications = flow.NewCalls(neverFull, flow.CallLimits{Running: 1, Bytes: limits.MaxPendingBytes / 4, Until: c.done}, c.runNotification)
 	c.turns.sequential, c.turns.start, c.turns.complain, c.turns.exclusives.link = s.Sequential, c.start, c.logSlowTurn, 1
 	go c.run(broken)
 	return c

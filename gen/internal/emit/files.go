@@ -83,7 +83,7 @@ func (e *emitter) newFile() *jen.File {
 }
 
 // localName matches the variables of generated functions, which would hide an import.
-var localName = regexp.MustCompile(`^([a-z]|args|body|ctx|data|element|err|fields|in|keys|list|ok|options|page|params|pointer|request|result|server|values?|variant)\d*$`)
+var localName = regexp.MustCompile(`^([a-z]|args|body|ctx|data|element|err|fields|filled|in|keys|list|ok|options|page|params|pointer|request|result|server|values?|variant)\d*$`)
 
 func render(files map[string]*jen.File) (map[string][]byte, error) {
 	var (

@@ -130,6 +130,8 @@ func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
 	for i, field := range t.Fields {
 		if field.Required {
 			required |= 1 << i
+		} else if field.Fill != "" {
+			code = append(code, v.dot(field.Name).set(jen.Lit(field.Fill)))
 		}
 		if !readerPasses(field) {
 			about := jen.Comment("// " + strconv.Quote(field.Key))
@@ -158,7 +160,7 @@ func (f *function) decodeField(owner operand, field *plan.Field) []jen.Code {
 	switch {
 	case field.Fixed:
 		return []jen.Code{decodeFixed(r.Type)}
-	case field.Required:
+	case field.Always():
 		return f.decode(v, r)
 	}
 	r.Nullable = false

@@ -235,6 +235,10 @@ func (f *function) encodeField(out *statements, v operand, field *plan.Field) {
 	switch {
 	case field.Fixed:
 		out.scalar(key, ":").constant(r.Type)
+	case field.Fill != "":
+		filled := f.fresh("filled")
+		declare := filled.value().Op(":=").Qual("cmp", "Or").Call(v.value(), jen.Lit(field.Fill))
+		out.add(append([]jen.Code{declare}, f.encode(out.scalar(key, ":").before(), filled, r)...)...)
 	case field.Required:
 		out.add(f.encode(out.scalar(key, ":").before(), v, r)...)
 	default:

@@ -87,7 +87,7 @@ func (t *Type) canInline() bool {
 		const maskedKeys = 64
 		if len(t.Fields) > maskedKeys || len(t.Groups) > 1 || (t.Groups != nil && !t.Groups[0].TakesAnything() && (t.Form != Map || !t.Groups[0].takesAnyKey())) ||
 			slices.ContainsFunc(t.Fields, func(f *Field) bool {
-				return f.Conditional || f.Forbidden || f.Fill != "" || f.WriteOnly || f.RequiredIn != 0
+				return f.Conditional || f.Forbidden || f.WriteOnly || f.RequiredIn != 0
 			}) {
 			return false
 		}

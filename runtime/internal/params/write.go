@@ -22,7 +22,8 @@ func Text(value []byte) []byte {
 	return value
 }
 
-func isUnreserved(c byte) bool {
+// IsUnreserved reports whether c stands for itself anywhere in a URL.
+func IsUnreserved(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c == '-' || c == '.' || c == '_' || c == '~'
 }
 
@@ -30,7 +31,7 @@ func isUnreserved(c byte) bool {
 func AppendEscaped[T string | []byte](dst []byte, text T, keep string) []byte {
 	const digits = "0123456789ABCDEF"
 	for i := range len(text) {
-		if c := text[i]; isUnreserved(c) || (keep != "" && strings.IndexByte(keep, c) >= 0) {
+		if c := text[i]; IsUnreserved(c) || (keep != "" && strings.IndexByte(keep, c) >= 0) {
 			dst = append(dst, c)
 		} else {
 			dst = append(dst, '%', digits[c>>4], digits[c&15])

@@ -17,14 +17,21 @@ type Template struct {
 // Parse splits a template, or a segment of one. A brace without its partner is literal.
 func Parse(template string) (t Template) {
 	for {
-		open := strings.IndexByte(template, '{')
-		end := open + strings.IndexByte(template[open+1:], '}') + 1
-		if open < 0 || end == open {
-			t.Literals = append(t.Literals, template)
+		literal, variable, rest, found := Cut(template)
+		if t.Literals, template = append(t.Literals, literal), rest; !found {
 			return t
 		}
-		t.Literals, t.Variables, template = append(t.Literals, template[:open]), append(t.Variables, template[open+1:end]), template[end+1:]
+		t.Variables = append(t.Variables, variable)
 	}
+}
+
+// Cut returns the first variable of a template, and the text before and after it. Without one, literal is the whole template.
+func Cut(template string) (literal, variable, rest string, found bool) {
+	literal, rest, _ = strings.Cut(template, "{")
+	if variable, rest, found = strings.Cut(rest, "}"); !found {
+		return template, "", "", false
+	}
+	return literal, variable, rest, true
 }
 
 // match appends the value of each variable in a segment, if that fits t. No value is empty, and an earlier one is as long as can be.

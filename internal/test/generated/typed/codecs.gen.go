@@ -37,7 +37,7 @@ var LenientReqCodec = &wire.Codec[LenientReq]{Table: &tableOfLenientReq}
 var PowCodec = &wire.Codec[Pow]{Table: &tableOfPow}
 
 // ResultCodec encodes, decodes and checks Result.
-var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult}
+var ResultCodec = &wire.Codec[Result]{Table: &tableOfResult, Inline: &directOfResult}
 
 // StampCodec encodes, decodes and checks Stamp.
 var StampCodec = &wire.Codec[time.Time]{Table: &tableForStamp}

@@ -33,7 +33,7 @@ var tableOfLenientReq = impl.Table{Type: (*LenientReq)(nil), Profile: impl.Toler
 
 var tableOfPow = impl.Table{Type: (*Pow)(nil), Profile: impl.Tolerant, Text: `float`}
 
-var tableOfResult = impl.Table{Type: (*Result)(nil), Profile: impl.Tolerant, Text: `struct {
+var tableOfResult = impl.Table{Type: (*Result)(nil), Profile: impl.Tolerant, Inline: inlineOfResult{}, Text: `struct {
 	"kind" default "complete" string(enum "complete")
 	"text" string
 	others any
