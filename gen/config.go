@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/golang/planner"
 	"github.com/protogen/protogen/internal/schema/load"
 	"github.com/protogen/protogen/internal/schema/model"
 )
@@ -178,5 +179,5 @@ func Plan(c Config) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plan.Make(d, options)
+	return planner.Make(d, options)
 }

@@ -7,7 +7,7 @@ import (
 	"regexp"
 
 	"github.com/protogen/protogen/gen/internal/emit"
-	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/golang/planner"
 )
 
 // A Result is a generated package.
@@ -32,7 +32,7 @@ func Generate(c Config) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := plan.Make(d, planning)
+	p, err := planner.Make(d, planning)
 	if err != nil {
 		return nil, err
 	}

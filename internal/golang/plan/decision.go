@@ -28,20 +28,20 @@ type Decision struct {
 	Unknown  *Type
 	TagKinds impl.Kind
 
-	candidates []candidate // all that are left, or for ByTag those that Else or Absent has
+	Candidates []Candidate // all that are left, or for ByTag those that Else or Absent has
 }
 
-// all returns d and every decision below it.
-func (d *Decision) all() []*Decision {
+// All returns d and every decision below it.
+func (d *Decision) All() []*Decision {
 	all := []*Decision{d}
 	for i := 0; i < len(all); i++ {
-		all = append(all, all[i].next()...)
+		all = append(all, all[i].Next()...)
 	}
 	return all
 }
 
-// next returns the decisions that d leads to.
-func (d *Decision) next() []*Decision {
+// Next returns the decisions that d leads to.
+func (d *Decision) Next() []*Decision {
 	var next []*Decision
 	for _, c := range d.Cases {
 		next = append(next, c.Then)
@@ -72,7 +72,7 @@ func (t *Type) hasLateTag(key string) bool {
 	}
 	tag := t.Fields[i]
 	return tag.Required && tag.Fixed && tag.Ref.Type.Value.Kind() == wire.KindString &&
-		slices.ContainsFunc(t.Fields[:i], func(f *Field) bool { return f.Required && f.Ref.Type.Kinds&containers != 0 })
+		slices.ContainsFunc(t.Fields[:i], func(f *Field) bool { return f.Required && f.Ref.Type.Kinds&Containers != 0 })
 }
 
 // By is what a Decision looks at.
@@ -93,4 +93,62 @@ type Case struct {
 	Kinds  impl.Kind
 	Values []wire.Value
 	Then   *Decision
+}
+
+// A Candidate is a leaf that a value may still be, and the direct member it lies under.
+// A step drops only the candidates that cannot match, so where every route ends at one
+// Member the variants are proved disjoint.
+type Candidate struct {
+	Member *Type
+	*Traits
+}
+
+// Traits is what dispatch can see of a leaf.
+type Traits struct {
+	// Variant is the Go type, and leaf the type of its values. They differ for a bound type.
+	Variant, Leaf *Type
+	Fields        map[string]*Field
+	Tags          map[string][]wire.Value // the scalars that a key is limited to
+}
+
+func (t *Traits) Allows(key string) bool {
+	if f := t.Fields[key]; f != nil {
+		return !f.Forbidden
+	}
+	return t.Leaf.Form != Struct || t.Leaf.Groups != nil
+}
+
+func (t *Traits) Requires(key string) bool { return t.Fields[key] != nil && t.Fields[key].Required }
+
+// FirstDeclaresAll reports whether no keys can rank another variant above the first. table may be nil.
+func (table *VariantTable) FirstDeclaresAll() bool {
+	if table == nil {
+		return true
+	}
+	first := slices.Concat(table.Variants[0].Required, table.Variants[0].Optional)
+	return !slices.ContainsFunc(table.Variants[1:], func(v VariantKeys) bool {
+		return slices.ContainsFunc(slices.Concat(v.Required, v.Optional), func(key string) bool { return !slices.Contains(first, key) })
+	})
+}
+
+// A VariantTable holds the keys of the variants that a decision chooses among.
+type VariantTable struct {
+	Variants []VariantKeys
+}
+
+// A VariantKeys is the keys that an object variant declares.
+type VariantKeys struct {
+	// Variant is the Go type. Own is set where that declares these keys itself, as a bound type does not.
+	Variant            *Type
+	Own                bool
+	Required, Optional []string
+	// Closed is set where the schema refuses all others.
+	Closed bool
+}
+
+// An AbsentTag is a tag that a variant may go without, and the value that is written for it
+// where the message would otherwise be read as another variant.
+type AbsentTag struct {
+	Field *Field
+	Value wire.Value
 }

@@ -1,5 +1,5 @@
-// Package plan decides everything about a generated package: its Go types, their names,
-// which checks go where, and how each union tells its variants apart.
+// Package plan holds all that has been decided about a generated package: its Go types, their names, which checks go
+// where, and how each union tells its variants apart. Package planner makes a plan, and the emitter writes it out.
 package plan
 
 import (
@@ -40,8 +40,8 @@ type Plan struct {
 	// Tolerant is set where the codecs accept what a newer peer sends.
 	Tolerant bool
 
-	// foreign holds the definitions that other packages have. One whose type is spelled out again is nil.
-	foreign map[location]*Binding
+	// Foreign holds the definitions that other packages have. One whose type is spelled out again is nil.
+	Foreign map[Location]*Binding
 }
 
 // Named is something with an unexported Go name.
@@ -76,11 +76,11 @@ type Decl struct {
 	// SchemaName names the constant that holds SchemaJSON.
 	SchemaName, SchemaJSON string
 
-	schema  *model.Schema // of a definition or a use
-	inStubs bool          // stubs use its table
-	inCalls bool          // the stubs of a service call its codec
-	hint    string        // names the nameless type of a use
-	guest   bool          // the hint counts only where the type has no other place
+	Schema  *model.Schema // of a definition or a use
+	InStubs bool          // stubs use its table
+	InCalls bool          // the stubs of a service call its codec
+	Hint    string        // names the nameless type of a use
+	Guest   bool          // the hint counts only where the type has no other place
 }
 
 // Role is what a Decl declares.
@@ -140,7 +140,7 @@ type Options struct {
 	Declared []string
 }
 
-func docOf(s *model.Schema) Doc {
+func DocOf(s *model.Schema) Doc {
 	d := Doc{Description: s.Description, Deprecated: s.Deprecated}
 	if s.Default != nil && s.Default.Kind != doc.Null {
 		d.Default = string(s.Default.AppendJSON(nil))
@@ -149,4 +149,4 @@ func docOf(s *model.Schema) Doc {
 }
 
 // IsDefinition reports whether the document itself names d's type.
-func (d *Decl) IsDefinition() bool { return d.schema != nil && d.Role != Uses }
+func (d *Decl) IsDefinition() bool { return d.Schema != nil && d.Role != Uses }

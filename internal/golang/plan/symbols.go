@@ -65,7 +65,7 @@ func (p *Plan) Symbols() []Symbol {
 		l.declaration(d)
 	}
 	for _, union := range p.Unknowns {
-		l.at = union.source()
+		l.at = union.Source()
 		l.add(Symbol{Kind: TypeSymbol, Name: union.Unknown.Name, Type: "struct"})
 		l.members(union.Unknown)
 		l.add(Symbol{Kind: MethodSymbol, Name: "String", Owner: union.Unknown.Name, Type: "func() string"})
@@ -105,7 +105,7 @@ func (l *symbolList) add(s Symbol, sources ...*model.Schema) {
 
 func (l *symbolList) declaration(d *Decl) {
 	t := d.Ref.Type
-	switch l.at = cmp.Or(d.schema, t.source()); d.Role {
+	switch l.at = cmp.Or(d.Schema, t.Source()); d.Role {
 	case Uses:
 		return
 	case Declares:
@@ -163,7 +163,7 @@ func (l *symbolList) marshalers(owner string, both bool) {
 // members adds the fields, methods and variants of a declared type.
 func (l *symbolList) members(t *Type) {
 	for _, leaf := range t.Leaves {
-		l.add(Symbol{Kind: VariantSymbol, Name: leaf.Name, Owner: t.Name}, leaf.source())
+		l.add(Symbol{Kind: VariantSymbol, Name: leaf.Name, Owner: t.Name}, leaf.Source())
 	}
 	if !t.HasMarshalers() {
 		return
@@ -191,12 +191,12 @@ func (l *symbolList) fields(t *Type) {
 		} else if !f.Always() {
 			field.Type = "wire.Optional[" + field.Type + "]"
 		}
-		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.Spelling()}, f.sources...)
-		l.add(field, f.sources...)
+		l.add(Symbol{Kind: MethodSymbol, Name: f.Getter, Owner: t.Name, Type: "func() " + f.Ref.Spelling()}, f.Sources...)
+		l.add(field, f.Sources...)
 	}
 	for _, g := range t.Groups {
 		if !g.Forbidden {
-			l.add(Symbol{Kind: FieldSymbol, Name: g.Name, Owner: t.Name, Type: "map[string]" + g.Ref.Spelling()}, g.sources...)
+			l.add(Symbol{Kind: FieldSymbol, Name: g.Name, Owner: t.Name, Type: "map[string]" + g.Ref.Spelling()}, g.Sources...)
 		}
 	}
 	if t.Elem.Type != nil {
@@ -204,10 +204,10 @@ func (l *symbolList) fields(t *Type) {
 	}
 }
 
-// source returns the most particular schema that t was made from, or nil.
-func (t *Type) source() *model.Schema {
-	if n := len(t.shape.atoms); n > 0 {
-		return t.shape.atoms[n-1].source
+// Source returns the most particular schema that t was made from, or nil.
+func (t *Type) Source() *model.Schema {
+	if n := len(t.Shape.Atoms); n > 0 {
+		return t.Shape.Atoms[n-1].Source
 	}
 	return nil
 }
@@ -227,7 +227,7 @@ func (r Ref) Spelling() string {
 	return text
 }
 
-var formSpellings = map[Form]string{
+var FormSpellings = map[Form]string{
 	Opaque: "wire.Value", Null: "wire.Null", Bool: "bool", Int: "int64", Uint: "uint64", Float: "float64", String: "string",
 	Struct: "struct", Tuple: "struct", Unit: "struct", Box: "struct", Union: "interface",
 }
@@ -242,5 +242,5 @@ func (t *Type) underlying() string {
 	case Map:
 		return "map[string]" + t.Groups[0].Ref.Spelling()
 	}
-	return cmp.Or(t.Sized, formSpellings[t.Form])
+	return cmp.Or(t.Sized, FormSpellings[t.Form])
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func (l *symbolList) service(s *Service) {
-	l.at = &model.Schema{Pos: s.label.Pos, Pointer: "/x-services/" + model.Token(s.ID)}
+	l.at = &model.Schema{Pos: s.Label.Pos, Pointer: "/x-services/" + model.Token(s.ID)}
 	connect, register := "func(service.Caller)", "func(service.Registry, "+s.Server()+") (*service.Slot["
 	if s.Keyed {
 		connect, register = "func(service.Caller, service.Address)", "func(service.Registry) (*service.Pool["
@@ -26,7 +26,7 @@ func (l *symbolList) service(s *Service) {
 		if m.IsState {
 			calls, answers = "func() service.Remote["+m.Value.Ref.Spelling()+"]", "func() *service.State["+m.Value.Ref.Spelling()+"]"
 		}
-		at := &model.Schema{Pos: m.label.Pos, Pointer: l.at.Pointer}
+		at := &model.Schema{Pos: m.Label.Pos, Pointer: l.at.Pointer}
 		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Client(), Type: calls}, at)
 		l.add(Symbol{Kind: MethodSymbol, Name: m.Name, Owner: s.Server(), Type: answers, Demanded: true}, at)
 	}

@@ -1,11 +1,34 @@
 package plan
 
 import (
+	"cmp"
+
+	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/ecma"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/wire"
 )
+
+// Always reports whether the key is in every message that is written.
+func (f *Field) Always() bool { return f.Required || f.Fixed || f.Fill != "" }
+
+// Annotation returns the last value that the field's schemas have for key, or nil.
+func (f *Field) Annotation(key string) *doc.Node {
+	var found *doc.Node
+	for _, s := range f.Sources {
+		found = cmp.Or(s.Annotation(key), found)
+	}
+	return found
+}
+
+// TakesAnything reports whether g is a map of any keys to unchecked opaque values.
+func (g *Group) TakesAnything() bool {
+	t := g.Ref.Type
+	return g.TakesAnyKey() && !g.Ref.Nullable && t.Form == Opaque && t.Check == nil && t.Name == ""
+}
+
+func (g *Group) TakesAnyKey() bool { return g.Pattern == nil && g.Names == nil && !g.Forbidden }
 
 // Form is the Go form of a type.
 type Form uint8
@@ -31,7 +54,7 @@ const (
 )
 
 // Scalar returns the form of the one value of t, which is a Unit or a scalar.
-func (t *Type) Scalar() Form { return t.unwrapped().Form }
+func (t *Type) Scalar() Form { return t.Unwrapped().Form }
 
 // IsScalar reports whether f is a boolean, number or string.
 func (f Form) IsScalar() bool { return f >= Bool && f <= String }
@@ -49,18 +72,15 @@ type Ref struct {
 
 // A Type is a Go type for values other than null. Only the forms Opaque and Null hold that.
 //
-// Its fields stand under the stage that sets them. Later stages only read them, but for Check
-// and Ref.Pointer.
+// Its fields stand under the step of the planner that sets them. Later steps only read them, but for Check and Ref.Pointer.
 type Type struct {
-	// Set by resolveDefinitions, or by fillShapes where that first meets the type. Form, Tests and
-	// Check of an object or array wait for fillShapes.
+	// Set by package shapes.
 
 	Form  Form
 	Kinds impl.Kind
 	// Tests are the conditions on a scalar or on a slice's length.
 	Tests []Test
-	// Check is what the form and the tests leave unenforced, or nil. declareTypes and
-	// dispatchUnions give one to a oneOf whose variants overlap.
+	// Check is what the form and the tests leave unenforced, or nil. A oneOf whose variants overlap gets one too.
 	Check *model.Schema
 	// Value is the one value of a Unit or a constant.
 	Value wire.Value
@@ -71,15 +91,13 @@ type Type struct {
 	// Binding is set on a Bound type and its Box. Wire is what that converts from and to, unless it has a codec.
 	Binding  *Binding
 	Wire     *Type
-	view     *Type // what a bound type would be without its binding
-	shape    shape
-	values   []listed // of an enum, open or closed
-	closed   bool     // values is all there is
-	branches []branch
-	oneOf    *atom // must be proved or checked
-	byKind   bool  // a union that the schema wrote as several types
-
-	// Set by fillShapes.
+	View     *Type // what a bound type would be without its binding
+	Shape    Shape
+	Values   []Listed // of an enum, open or closed
+	Closed   bool     // Values is all there is
+	Branches []Branch
+	OneOf    *Atom // must be proved or checked
+	ByKind   bool  // a union that the schema wrote as several types
 
 	// Fields is in wire order.
 	Fields []*Field
@@ -90,11 +108,8 @@ type Type struct {
 	// SureLength is set on a tuple of which every Go value passes the tests.
 	SureLength bool
 
-	// Set by markResponses.
-
-	inResponse bool
-
-	// Set by declareTypes.
+	// InResponse is set on a type that an HTTP client reads.
+	InResponse bool
 
 	// Members holds a union's direct variants in the schema's order.
 	Members []*Type
@@ -102,56 +117,41 @@ type Type struct {
 	Narrows *Type
 	// ByValue is set on a variant that its unions hold as it is, and not by a pointer.
 	ByValue  bool
-	declared bool
-	defined  bool // by a definition, whose name it has
-	root     bool
-	wraps    *Type // the spelled-out type that this variant is a copy of
+	Declared bool
+	Defined  bool // by a definition, whose name it has
+	Root     bool
+	Wraps    *Type // the spelled-out type that this variant is a copy of
 
-	// Set by dispatchUnions.
+	// Set by package dispatch.
 
 	Dispatch *Decision
 	// Leaves holds a union's variants that are no union, at any depth, and Unions each union
-	// that the type is in, directly or not. nameRest sorts both by name.
+	// that the type is in, directly or not. Both are sorted by name.
 	Leaves, Unions []*Type
-
-	// Set by tolerateUnions and tolerateRest.
 
 	// Unknown is a union's variant for unknown tags, or nil.
 	Unknown *Type
+	// AbsentTags holds, for a union, the tags to fill in for each leaf.
+	AbsentTags map[*Type][]AbsentTag
+
+	// Set by package names.
+
+	// Name is empty for a type that is spelled out where it is used.
+	Name string
+
+	// Set by package layout.
+
 	// Loosens is set where Check is for values in which nothing was tolerated. FirmCheck, if any, is for the others.
 	Loosens   bool
 	FirmCheck *model.Schema
 	// SkipInvalid is set on one field's own copy of a slice, whose invalid elements a tolerant decoder leaves out.
 	SkipInvalid bool
 
-	// Set by markSecrets.
-
 	// Secret is set where no value of the type may be shown, and HoldsSecret where some part of one may not.
 	Secret, HoldsSecret bool
 
-	// Set by findAbsentTags.
-
-	// AbsentTags holds, for a union, the tags to fill in for each leaf.
-	AbsentTags map[*Type][]AbsentTag
-
-	// Set by nameDefinitions and nameRest.
-
-	// Name is empty for a type that is spelled out where it is used.
-	Name    string
-	stems   []string // what the names of its children start with, for Name and then each alias
-	places  []place
-	segment string // the end of the name, that says what the type is to its parent
-	doc     Doc
-	home    home
-	// method is the one whose result the type is, if there is just one.
-	method string
-
-	// Set by findReused.
-
 	// Reuses is the definition whose struct a variant is declared as.
 	Reuses *Type
-
-	// Set by chooseInlined.
 
 	// Inlined is set on a declared type that has functions of its own. Inlined code leaves any other to the engine.
 	Inlined bool
@@ -194,9 +194,9 @@ type Field struct {
 	PlainDefault bool
 	Tags         map[string]string
 
-	shape   shape
-	origin  *atom
-	sources []*model.Schema
+	Shape   Shape
+	Origin  *Atom
+	Sources []*model.Schema
 }
 
 // A Group is the map for the keys that match a pattern, or for all the rest.
@@ -213,8 +213,8 @@ type Group struct {
 	Names *Type
 	Tags  map[string]string
 
-	origin  *atom
-	sources []*model.Schema
+	Origin  *Atom
+	Sources []*model.Schema
 }
 
 // A Test is a condition that is written out in Go.

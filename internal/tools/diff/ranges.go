@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/golang/planner"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/ecma"
@@ -124,7 +125,7 @@ func (v *rangeView) goType(p *model.Schema) string {
 	key := root.Content(deciding|model.KeyAllOf, func(_ model.Keywords, part *model.Schema) string { return part.Content(deciding, nil) })
 	if _, asked := v.goTypes[key]; !asked {
 		v.goTypes[key] = ""
-		planned, err := plan.Make(&model.Document{Root: root, All: append([]*model.Schema{root}, root.AllOf...)}, plan.Options{TypedFormats: v.TypedFormats})
+		planned, err := planner.Make(&model.Document{Root: root, All: append([]*model.Schema{root}, root.AllOf...)}, plan.Options{TypedFormats: v.TypedFormats})
 		if err == nil {
 			v.goTypes[key] = planned.Symbols()[0].Type
 		}

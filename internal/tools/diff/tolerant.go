@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/protogen/protogen/internal/golang/plan"
+	"github.com/protogen/protogen/internal/golang/shapes"
 	"github.com/protogen/protogen/internal/schema/catalog"
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/model"
@@ -44,13 +45,13 @@ func (c comparison) tolerate(ctx context.Context, strict []difference) (found []
 // Where that is hard to say they accept less, so that no break is taken for harmless.
 type tolerantView struct {
 	root   *model.Schema
-	survey plan.Survey
+	survey shapes.Survey
 	solver *solve.Solver
 	views  map[*model.Schema]*model.Schema
 }
 
 func newTolerantView(c *catalog.Catalog, reader Reader) *tolerantView {
-	return &tolerantView{c.Root, plan.NewSurvey(c.Document, plan.Options{Tolerant: true, Types: reader.Types}), solve.New(c.All...), map[*model.Schema]*model.Schema{}}
+	return &tolerantView{c.Root, shapes.NewSurvey(c.Document, plan.Options{Tolerant: true, Types: reader.Types}), solve.New(c.All...), map[*model.Schema]*model.Schema{}}
 }
 
 func (v *tolerantView) of(p *model.Schema) *model.Schema {
