@@ -8,6 +8,8 @@ linters:
   settings:
     errcheck:
       check-type-assertions: true
+    usestdlibvars:
+      http-method: false # the generator's packages do not import net/http
     misspell:
       ignore-rules: [cancelled]
     revive:
@@ -28,6 +30,12 @@ linters:
         linters: [unconvert]
       - path: \.gen\.go$ # its comments and names are the schema's words
         linters: [misspell]
+      - path: \.gen\.go$ # the runtime passes a pointer to the type that a table names
+        linters: [errcheck]
+        source: \.\(\*
+      - path: _test\.go$ # a loop over an iterator that is left at once has no error to look at
+        linters: [errcheck]
+        source: for range
       - path: \.gen\.go$ # a doc comment is the schema's description, however that starts
         text: comment on exported .* should be of the form|package comment should be of the form
 formatters:

@@ -45,7 +45,7 @@ pictl prompt 'Fix the tests.' -- pi --mode rpc --no-session`,
 
 func prompt(ctx context.Context, env cli.Env, text string, command []string, yes bool) error {
 	p := &runPrinter{out: env.Stdout, log: cli.Locked(env.Stderr)}
-	cmd := exec.Command(command[0], command[1:]...) //nolint:gosec,noctx // it is the user's, and Close ends it
+	cmd := exec.Command(command[0], command[1:]...) // it is the user's, and Close ends it
 	cmd.Stderr = p.log
 	pi, err := agent.Start(cmd, agent.Options{
 		Confirm: func(_ context.Context, dialog *pirpc.ConfirmDialog) (bool, error) {

@@ -182,7 +182,7 @@ func (c *callCommand) connect(ctx context.Context, command []string) (rpc.Transp
 	case len(header) > 0:
 		return nil, cli.Usagef("a token travels in a header, so it needs -url")
 	}
-	cmd, framing := exec.Command(command[0], command[1:]...), rpc.Lines //nolint:gosec,noctx // it is the user's, and closing the transport ends it
+	cmd, framing := exec.Command(command[0], command[1:]...), rpc.Lines // it is the user's, and closing the transport ends it
 	if cmd.Stderr = c.printer.Log; *c.framing == "headers" || *c.framing == "" && c.document.RPC.Envelope == envelope.DAP {
 		framing = rpc.Headers
 	}

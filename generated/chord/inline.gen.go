@@ -2559,10 +2559,7 @@ var directOfStateUpdate = impl.Direct[StateUpdate]{
 func decodeCBOROfUnavailable(r *impl.CBORReader, v *Unavailable) {
 	var fields impl.CBORFields
 	for keys := tableOfUnavailable.CBORKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		default:
-			r.Fail()
-		}
+		r.Fail()
 	}
 	if fields.Seen&0b1 != 0b1 {
 		r.Fail()
@@ -2581,10 +2578,7 @@ func appendCBOROfUnavailable(w *impl.CBORWriter, b []byte, v *Unavailable) []byt
 func decodeJSONOfUnavailable(r *impl.JSONReader, v *Unavailable) {
 	var fields impl.JSONFields
 	for keys := tableOfUnavailable.JSONKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		default:
-			r.Fail()
-		}
+		r.Fail()
 	}
 	if fields.Seen&0b1 != 0b1 {
 		r.Fail()

@@ -4816,10 +4816,7 @@ var directOfItemUpdated = impl.Direct[ItemUpdated]{
 func decodeCBOROfListCommand(r *impl.CBORReader, v *ListCommand) {
 	var fields impl.CBORFields
 	for keys := tableOfListCommand.CBORKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		default:
-			r.Fail()
-		}
+		r.Fail()
 	}
 	if fields.Seen&0b1 != 0b1 {
 		r.Fail()
@@ -4837,10 +4834,7 @@ func appendCBOROfListCommand(w *impl.CBORWriter, b []byte, v *ListCommand) []byt
 func decodeJSONOfListCommand(r *impl.JSONReader, v *ListCommand) {
 	var fields impl.JSONFields
 	for keys := tableOfListCommand.JSONKeys(); r.Field(&fields, keys); {
-		switch fields.Index {
-		default:
-			r.Fail()
-		}
+		r.Fail()
 	}
 	if fields.Seen&0b1 != 0b1 {
 		r.Fail()

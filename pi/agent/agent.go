@@ -126,7 +126,7 @@ func (a *Agent) Close() error {
 // receive takes every message of the agent's that is no response.
 func (a *Agent) receive(ctx context.Context, r *rpc.Request) (json.RawMessage, error) {
 	// The connection has taken the key "type" out of the line.
-	method, _ := json.Marshal(r.Method) //nolint:errchkjson // a string cannot fail
+	method, _ := json.Marshal(r.Method) // a string cannot fail
 	line := fmt.Appendf(nil, `{"type":%s,%s`, method, r.Params[1:])
 	if string(r.Params) == "{}" {
 		line = append(bytes.TrimSuffix(line, []byte(",}")), '}')

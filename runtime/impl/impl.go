@@ -15,7 +15,7 @@ const GeneratedCodeVersion3 = true
 // SupportsGenV2 is what code from before tables mentions. It is no constant, so that the compiler's first error names the cure.
 var SupportsGenV2 outdated_run_go_generate
 
-type outdated_run_go_generate struct{} //nolint:revive,staticcheck // the name is a message
+type outdated_run_go_generate struct{} // the name is a message
 
 // What tables are made of.
 type (

@@ -89,10 +89,14 @@ func Put[M ~map[string]T, T any](in *syntax.Input, m *M, key string, v T) { engi
 func SortedKeys[M ~map[string]T, T any](m M) *engine.KeyList { return engine.SortedKeys(m) }
 
 // ReadJSON returns a reader of text. Finish must follow.
-func ReadJSON(t *Table, text []byte, options *Options) *JSONReader { return engine.ReadJSON(t, text, options) }
+func ReadJSON(t *Table, text []byte, options *Options) *JSONReader {
+	return engine.ReadJSON(t, text, options)
+}
 
 // ReadCBOR returns a reader of payload. Finish must follow.
-func ReadCBOR(t *Table, payload []byte, options *Options) *CBORReader { return engine.ReadCBOR(t, payload, options) }
+func ReadCBOR(t *Table, payload []byte, options *Options) *CBORReader {
+	return engine.ReadCBOR(t, payload, options)
+}
 
 // WriteJSON returns a writer and its buffer. Finish must follow.
 func WriteJSON(t *Table, options *Options) (*JSONWriter, []byte) { return engine.WriteJSON(t, options) }

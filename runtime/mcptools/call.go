@@ -45,7 +45,7 @@ func (t *tool) call(ctx context.Context, request *mcp.CallToolRequest) (result *
 	}()
 	in, err := t.input(request.Params.Arguments)
 	if err != nil {
-		return toolError("invalid arguments: " + err.Error()), nil //nolint:nilerr // a model can correct these
+		return toolError("invalid arguments: " + err.Error()), nil
 	}
 	value, err := t.Handle(context.WithValue(ctx, requestKey{}, request), in)
 	switch {

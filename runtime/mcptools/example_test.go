@@ -44,7 +44,9 @@ func Example() {
 	}
 	defer session.Close()
 	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "timer", Arguments: map[string]int{"value": -1}})
-	fmt.Println(result.Content[0].(*mcp.TextContent).Text, err)
+	if refusal, ok := result.Content[0].(*mcp.TextContent); ok {
+		fmt.Println(refusal.Text, err)
+	}
 	// Output: invalid arguments: /value: must be at least 0 <nil>
 }
 

@@ -100,7 +100,7 @@ func (c *Client) roundTrip(ctx context.Context, r *request, outgoing *http.Reque
 	if !r.foreign {
 		c.authorize(outgoing, r.op.Security)
 	}
-	response, err := c.send(ctx, r, outgoing)
+	response, err := c.send(ctx, r, outgoing) //nolint:bodyclose // failure or read does
 	if err != nil {
 		return c.transportError(r.op, err)
 	}

@@ -134,7 +134,7 @@ type download struct{ io.ReadCloser }
 func (d download) Read(p []byte) (int, error) {
 	n, err := d.ReadCloser.Read(p)
 	if errors.Is(err, io.EOF) {
-		d.Close() //nolint:errcheck,gosec // all of it has been read
+		_ = d.Close() // all of it has been read
 	}
 	return n, err
 }

@@ -94,7 +94,8 @@ var escapedCommas = strings.NewReplacer("%2C", ",", "%2c", ",")
 
 func (x *exchange) decodeParams(buffer *mem.Buffer, query []params.Pair) (any, error) {
 	op, guides := x.route.Operation, x.route.guides()
-	text := append(buffer.Bytes, '{')
+	buffer.Bytes = append(buffer.Bytes, '{')
+	text := buffer.Bytes
 	defer func() { buffer.Bytes = text }()
 	for i := range op.Parameters {
 		p, start := &op.Parameters[i], len(text)
@@ -107,7 +108,9 @@ func (x *exchange) decodeParams(buffer *mem.Buffer, query []params.Pair) (any, e
 		if err != nil {
 			return nil, badParameter(p, "", err.Error())
 		}
-		if text = append(longer, ','); !found {
+		if text = longer; found {
+			text = append(text, ',')
+		} else {
 			text = text[:start]
 		}
 	}
@@ -186,7 +189,7 @@ func (x *exchange) readBody(buffer *mem.Buffer) (any, error) {
 		case op.BodyRequired:
 			return nil, problemf(http.StatusBadRequest, "the request needs a body")
 		case op.OptionalBody:
-			return nil, nil //nolint:nilnil // generated code makes that an absent body
+			return nil, nil // generated code makes that an absent body
 		default:
 			return target, badBody(decode(op.Bodies[0].Table, reststubs.JSON, []byte("{}"), target, &x.requests))
 		}

@@ -50,7 +50,7 @@ type settings struct {
 // with returns s with options applied.
 func (s settings) with(own side, options []Option) settings {
 	s.header, s.codec, s.interceptors = s.header.Clone(), slices.Clip(s.codec), slices.Clip(s.interceptors)
-	s.credentials, s.onResponse = slices.Clip(s.credentials), slices.Clip(s.onResponse)
+	s.credentials, s.onResponse = slices.Clip(s.credentials), slices.Clip(s.onResponse) //nolint:bodyclose // these are functions
 	for _, o := range options {
 		if o.side != bothSides && o.side != own {
 			s.err = cmp.Or(s.err, fmt.Errorf("rest.%s is an option of a %s", o.name, [...]string{clientSide: "client", serverSide: "server"}[o.side]))
@@ -163,7 +163,7 @@ func WithRetries(n int) Option {
 // OnResponse has a client call f with the last response of each call, before its body is read. It is the way to the status and
 // the headers of a success. f must not read the body.
 func OnResponse(f func(*http.Response)) Option {
-	return Option{"OnResponse", clientSide, func(s *settings) { s.onResponse = append(s.onResponse, f) }}
+	return Option{"OnResponse", clientSide, func(s *settings) { s.onResponse = append(s.onResponse, f) }} //nolint:bodyclose // it is a function
 }
 
 // WithLogger gives a server a logger for its handlers' failures, in place of [slog.Default].

@@ -132,7 +132,7 @@ func present(r *http.Request, scheme *reststubs.Scheme, secret string) {
 	case scheme.In == "header":
 		r.Header.Set(scheme.Key, secret)
 	case scheme.In == "cookie":
-		r.AddCookie(&http.Cookie{Name: scheme.Key, Value: secret}) //nolint:gosec // it is a request's
+		r.AddCookie(&http.Cookie{Name: scheme.Key, Value: secret}) // it is a request's
 	case scheme.In == "query" && !r.URL.Query().Has(scheme.Key):
 		pair := params.AppendEscaped(append(params.AppendEscaped(nil, scheme.Key, ""), '='), secret, "")
 		r.URL.RawQuery = strings.TrimPrefix(r.URL.RawQuery+"&", "&") + string(pair)

@@ -85,7 +85,7 @@ func (r *route) hasQuery(request *http.Request) bool {
 
 // An exchange is one request and its response. It is also the context of the handler.
 type exchange struct {
-	context.Context //nolint:containedctx // it is one itself
+	context.Context // it is one itself
 	*Server
 	w http.ResponseWriter
 	r *http.Request

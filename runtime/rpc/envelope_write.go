@@ -47,10 +47,10 @@ func (l *layout) appendHead(dst []byte, m *message, seq int64) []byte {
 	if dst = append(dst, '{'); l.Sequence != "" {
 		dst = append(strconv.AppendInt(append(rawjson.AppendQuote(dst, l.Sequence), ':'), seq, 10), ',')
 	}
-	switch dst = append(dst, l.heads[m.kind]...); {
-	case m.kind == response:
+	switch dst = append(dst, l.heads[m.kind]...); m.kind {
+	case response:
 		dst = l.appendOutcome(dst, m)
-	case m.kind == notification:
+	case notification:
 		dst = append(rawjson.AppendQuote(append(dst, l.labels[l.notificationMethod]...), m.method), ',')
 	default:
 		if l.ID != l.Sequence {

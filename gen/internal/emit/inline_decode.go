@@ -142,8 +142,12 @@ func (f *function) decodeObject(v operand, t *plan.Type) []jen.Code {
 		cases = append(cases, jen.Case(jen.Lit(-1)).Block(keep(v.dot(t.Groups[0].Name))))
 	}
 	keys := f.fresh("keys")
+	step := giveUp("r")
+	if cases != nil {
+		step = jen.Switch(fields.dot("Index").value()).Block(append(cases, jen.Default().Block(step))...)
+	}
 	code = append(code, jen.For(keys.value().Op(":=").Id(t.Table()).Dot(string(f.format)+"Keys").Call(), read("Field", fields.address(), keys.value()), jen.Empty()).
-		Block(jen.Switch(fields.dot("Index").value()).Block(append(cases, jen.Default().Block(giveUp("r")))...)))
+		Block(step))
 	if mask := fmt.Sprintf("%#b", required); required != 0 {
 		code = append(code, jen.If(fields.dot("Seen").value().Op("&").Op(mask).Op("!=").Op(mask)).Block(giveUp("r")))
 	}

@@ -70,19 +70,15 @@ func stringMethod(t *plan.Type) jen.Code {
 
 // printed is the text for v, a value of t.
 func printed(t *plan.Type) jen.Code {
-	text := jen.Qual(showPath, "String").Call(jen.Id("v"))
-	if t.Secret {
-		text = jen.Qual(showPath, "Redacted")
-	} else if t.Form == plan.Unit {
-		spelled, isText := t.Value.Text()
-		if !isText {
-			spelled = t.Value.String()
-		}
-		text = jen.Lit(spelled)
-	} else if t.Form == plan.Box && t.ByValue {
-		text = jen.Qual(showPath, "Scalar").Call(jen.Id("v").Dot("Value"))
+	switch {
+	case t.Secret:
+		return jen.Qual(showPath, "Redacted")
+	case t.Form == plan.Unit:
+		return jen.Lit(plan.ValueText(t.Value))
+	case t.Form == plan.Box && t.ByValue:
+		return jen.Qual(showPath, "Scalar").Call(jen.Id("v").Dot("Value"))
 	}
-	return text
+	return jen.Qual(showPath, "String").Call(jen.Id("v"))
 }
 
 func logMethod(t *plan.Type) jen.Code {

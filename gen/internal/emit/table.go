@@ -278,11 +278,11 @@ func (tb *table) bound(t *plan.Type) string {
 		plan.ViaMarshalers: "marshaledText", plan.ViaTime: "time", plan.ViaBase64: "base64", plan.ViaBase64URL: "base64url",
 		plan.ViaDigits: "digits", plan.ViaNumberOrDigits: "numberOrDigits", plan.ViaCodec: "",
 	}[b.Via]
-	switch {
-	case b.Via == plan.ViaCodec:
+	switch b.Via {
+	case plan.ViaCodec:
 		addOnce(&tb.imports, b)
 		return "imported"
-	case b.Via == plan.ViaMarshalers:
+	case plan.ViaMarshalers:
 		if tb.marshalers = true; t.Wire.Form == plan.Opaque {
 			word = "marshaledValue"
 		}

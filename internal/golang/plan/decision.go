@@ -111,6 +111,7 @@ type Traits struct {
 	Tags          map[string][]wire.Value // the scalars that a key is limited to
 }
 
+// Allows reports whether a value of the variant may have a key.
 func (t *Traits) Allows(key string) bool {
 	if f := t.Fields[key]; f != nil {
 		return !f.Forbidden
@@ -118,6 +119,7 @@ func (t *Traits) Allows(key string) bool {
 	return t.Leaf.Form != Struct || t.Leaf.Groups != nil
 }
 
+// Requires reports whether every value of the variant has a key.
 func (t *Traits) Requires(key string) bool { return t.Fields[key] != nil && t.Fields[key].Required }
 
 // FirstDeclaresAll reports whether no keys can rank another variant above the first. table may be nil.

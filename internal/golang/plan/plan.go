@@ -140,6 +140,7 @@ type Options struct {
 	Declared []string
 }
 
+// DocOf returns what s says of itself.
 func DocOf(s *model.Schema) Doc {
 	d := Doc{Description: s.Description, Deprecated: s.Deprecated}
 	if s.Default != nil && s.Default.Kind != doc.Null {

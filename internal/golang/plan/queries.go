@@ -52,10 +52,12 @@ func (t *Type) Refs() []*Ref {
 	return refs
 }
 
+// IsConstant reports whether t has one value, which the schema gives as "const".
 func (t *Type) IsConstant() bool {
 	return t.HasOneValue() && slices.ContainsFunc(t.Shape.Atoms, func(a *Atom) bool { return a.Const })
 }
 
+// IsEnum reports whether t has listed values that get constants.
 func (t *Type) IsEnum() bool { return len(t.Values) > 0 && t.Form != Bool && !t.IsConstant() }
 
 // ChosenName is the x-go-type-name of the schema that t was made from.
@@ -66,6 +68,7 @@ func (t *Type) ChosenName() string {
 	return ""
 }
 
+// Unwrapped returns the type that a variant is a declared copy of, or else t.
 func (t *Type) Unwrapped() *Type { return cmp.Or(t.Wraps, t) }
 
 // IsWrapper reports whether t is an object that always has one key and no other, as Rust writes a variant.
@@ -73,6 +76,7 @@ func (t *Type) IsWrapper() bool {
 	return t.Form == Struct && t.Groups == nil && len(t.Fields) == 1 && t.Fields[0].Required
 }
 
+// HasField reports whether a struct has a field or a map with a Go name.
 func (t *Type) HasField(name string) bool {
 	return slices.ContainsFunc(t.Fields, func(f *Field) bool { return f.Name == name }) ||
 		slices.ContainsFunc(t.Groups, func(g *Group) bool { return g.Name == name })

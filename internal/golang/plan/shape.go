@@ -40,6 +40,7 @@ type Atom struct {
 	Unlisted []*model.Schema
 }
 
+// Branches returns the alternatives of a's oneOf or anyOf.
 func (a *Atom) Branches() []*model.Schema {
 	if a.OneOf != nil {
 		return a.OneOf
@@ -54,6 +55,7 @@ type Shape struct {
 	Kinds impl.Kind
 }
 
+// Key returns a text that is the same for shapes with the same atoms and kinds.
 func (s Shape) Key() string {
 	ids := make([]int, len(s.Atoms))
 	for i, a := range s.Atoms {
@@ -67,6 +69,7 @@ func (s Shape) Key() string {
 	return string(key)
 }
 
+// Without returns s without the atoms that drop chooses.
 func (s Shape) Without(drop func(*Atom) bool) Shape {
 	return Shape{slices.DeleteFunc(slices.Clone(s.Atoms), drop), s.Kinds}
 }

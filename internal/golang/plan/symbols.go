@@ -227,6 +227,7 @@ func (r Ref) Spelling() string {
 	return text
 }
 
+// FormSpellings holds what Go calls each form that has one spelling.
 var FormSpellings = map[Form]string{
 	Opaque: "wire.Value", Null: "wire.Null", Bool: "bool", Int: "int64", Uint: "uint64", Float: "float64", String: "string",
 	Struct: "struct", Tuple: "struct", Unit: "struct", Box: "struct", Union: "interface",

@@ -28,6 +28,7 @@ func (g *Group) TakesAnything() bool {
 	return g.TakesAnyKey() && !g.Ref.Nullable && t.Form == Opaque && t.Check == nil && t.Name == ""
 }
 
+// TakesAnyKey reports whether g puts no condition on a key.
 func (g *Group) TakesAnyKey() bool { return g.Pattern == nil && g.Names == nil && !g.Forbidden }
 
 // Form is the Go form of a type.

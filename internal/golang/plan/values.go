@@ -14,11 +14,13 @@ func TextValue(text string) wire.Value {
 	return v
 }
 
+// Sets of kinds.
 const (
 	NonNull    = impl.AnyKind &^ impl.Null
 	Containers = impl.Array | impl.Object
 )
 
+// KindOf returns the kind of a value. A number is an integer or a fraction.
 func KindOf(v wire.Value) impl.Kind {
 	if v.Kind() == wire.KindNumber {
 		if model.Number(v.String()).Rat().IsInt() {
@@ -29,6 +31,7 @@ func KindOf(v wire.Value) impl.Kind {
 	return [...]impl.Kind{impl.Null, impl.Boolean, 0, impl.String, impl.Array, impl.Object}[v.Kind()]
 }
 
+// ValuesOf returns the values of list.
 func ValuesOf(list []Listed) []wire.Value {
 	values := make([]wire.Value, len(list))
 	for i, l := range list {
@@ -37,6 +40,7 @@ func ValuesOf(list []Listed) []wire.Value {
 	return values
 }
 
+// ValueText returns the content of a string, and the JSON of any other value.
 func ValueText(v wire.Value) string {
 	if text, ok := v.Text(); ok {
 		return text

@@ -266,6 +266,7 @@ func Taggable(values []plan.Listed) bool {
 	})
 }
 
+// IsVersionKey reports whether a key names a version, and so says nothing of which variant a value is.
 func IsVersionKey(key string) bool {
 	key = strings.ToLower(strings.TrimLeft(key, "$_"))
 	return strings.HasSuffix(key, "version") || slices.Contains([]string{"v", "jsonrpc", "protocol", "schema"}, key)

@@ -184,6 +184,7 @@ func (p *Graph) fillArray(t *plan.Type) {
 	t.Tests = lengthTests(least, most)
 }
 
+// SchemasForIndex returns what applies to element i of an array, and the first atom that has any.
 func SchemasForIndex(s plan.Shape, i int) (schemas []*model.Schema, origin *plan.Atom) {
 	for _, a := range s.Atoms {
 		item := a.ForIndex(i)

@@ -8,6 +8,7 @@ import (
 	"github.com/protogen/protogen/internal/schema/model"
 )
 
+// ChosenFor returns the name that the user has given a definition, or "".
 func (p *Graph) ChosenFor(s *model.Schema) string {
 	if s == p.Doc.Root && p.Name != "" {
 		return p.Name
@@ -15,6 +16,7 @@ func (p *Graph) ChosenFor(s *model.Schema) string {
 	return cmp.Or(s.GoTypeName, s.GoName)
 }
 
+// DefinitionText returns the text that a definition's name is made from.
 func (p *Graph) DefinitionText(s *model.Schema) string {
 	switch {
 	case s.Name != "":
@@ -27,6 +29,7 @@ func (p *Graph) DefinitionText(s *model.Schema) string {
 	return s.Pointer[strings.LastIndexByte(s.Pointer, '/')+1:]
 }
 
+// DefinitionName returns the name that a definition has unless it clashes.
 func (p *Graph) DefinitionName(s *model.Schema) string {
 	return cmp.Or(p.ChosenFor(s), naming.Exported(naming.Part(p.DefinitionText(s))))
 }

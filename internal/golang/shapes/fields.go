@@ -99,6 +99,7 @@ func (p *Graph) fieldHints(s *model.Schema) string {
 	return hints
 }
 
+// AnnotationsText returns a text that is the same for schemas that agree in the given annotations.
 func AnnotationsText(s *model.Schema, keys ...string) string {
 	var text strings.Builder
 	for _, m := range s.Annotations {

@@ -22,6 +22,7 @@ type formPart struct {
 	depth  int
 }
 
+// BindFiles gives the files in the operations' multipart forms their Go type.
 func (p *Graph) BindFiles(operations []*plan.Operation) {
 	var forms []*plan.Operation
 	var others []*model.Schema

@@ -61,6 +61,7 @@ func WholeCheck(s plan.Shape) *model.Schema {
 	return check
 }
 
+// AllOf returns a schema that holds where all of parts do, or nil where there are none.
 func AllOf(schemas []*model.Schema) *model.Schema {
 	switch len(schemas) {
 	case 0:

@@ -53,6 +53,7 @@ func (p *Graph) shapeOfAll(schemas []*model.Schema) plan.Shape {
 	return s
 }
 
+// ShapeOf returns the shape of the values that a schema, which may be nil, accepts.
 func (p *Graph) ShapeOf(schema *model.Schema) plan.Shape {
 	if p.acceptsAll(schema) && !p.isBound(schema) {
 		return anything
@@ -178,6 +179,7 @@ func (p *Graph) serial(s *model.Schema) int {
 	return p.serials[s]
 }
 
+// Admits reports whether s has the value v.
 func (p *Graph) Admits(s plan.Shape, v wire.Value) bool {
 	return plan.KindOf(v)&s.Kinds != 0 && !slices.ContainsFunc(s.Atoms, func(a *plan.Atom) bool { return !p.accepts(a, v) })
 }
@@ -258,6 +260,7 @@ func (p *Graph) ImpossibleKey(s plan.Shape) (string, bool) {
 	return "", false
 }
 
+// PlainlyEmpty reports whether the kinds or the listed values of s leave nothing.
 func (p *Graph) PlainlyEmpty(s plan.Shape) bool {
 	if s.Kinds == 0 {
 		return true

@@ -58,7 +58,7 @@ func several[T any](m maker, item func() T) (list []T) {
 	return list
 }
 
-func (m maker) integer() int64 { return int64(m.Uint64()) >> m.IntN(64) } //nolint:gosec // any will do
+func (m maker) integer() int64 { return int64(m.Uint64()) >> m.IntN(64) } // any will do
 func (m maker) list() styles.List {
 	return several(m, func() styles.Text { return styles.Text(m.text()) })
 }

@@ -26,7 +26,7 @@ type poster struct {
 	address string
 	header  http.Header
 	replies chan []byte
-	ctx     context.Context //nolint:containedctx // it is the transport's lifetime
+	ctx     context.Context // it is the transport's lifetime
 	end     context.CancelCauseFunc
 }
 

@@ -49,11 +49,12 @@ func (d *Decoder) variant(v *heldVariant, p unsafe.Pointer) {
 	default:
 		d.cborObject(n, data)
 	}
-	if d.in.Failed {
+	switch {
+	case d.in.Failed:
 		d.diagnose(n, start)
-	} else if v.hold == holdAny {
+	case v.hold == holdAny:
 		at(v.union, p).Set(value.Elem())
-	} else {
+	default:
 		*(*interfaceWords)(p) = interfaceWords{v.methods, value.UnsafePointer()}
 	}
 }

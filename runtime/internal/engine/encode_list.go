@@ -19,7 +19,8 @@ func (e *Encoder) list(b []byte, n *node, list *sliceHeader) []byte {
 }
 
 func (e *Encoder) jsonList(b []byte, n *node, list *sliceHeader) []byte {
-	w, elem, ok := &e.json, n.elem, true
+	var ok bool
+	w, elem := &e.json, n.elem
 	switch {
 	case n.limits == nil && list.len == 0:
 		return append(b, "[],"...)

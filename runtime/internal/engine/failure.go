@@ -97,10 +97,10 @@ func (d *Decoder) diagnose(n *node, start int) {
 	if d.failure.cause != syntax.None || d.in.Memory < 0 || !d.expect(n.kinds, start) {
 		return
 	}
-	switch kind := n.goType.Kind(); {
-	case n.kinds == syntax.Integer:
-		d.reject(start, doesNotFit(kind))
-	case n.kinds == syntax.Numeric:
+	switch n.kinds {
+	case syntax.Integer:
+		d.reject(start, doesNotFit(n.goType.Kind()))
+	case syntax.Numeric:
 		d.stop(failure{cause: syntax.Malformed, offset: start, text: syntax.NotFinite})
 	}
 }

@@ -128,7 +128,7 @@ func (l *linker) typeOf(text *line, goType reflect.Type) *node {
 		return l.failf("a type is expected for %s", goType)
 	}
 	n, kind := newNode(0, goType), goType.Kind()
-	fits := true
+	var fits bool
 	switch first.text {
 	case "any":
 		n.op, fits = opOpaque, kind == reflect.Struct && goType.ConvertibleTo(opaqueType)

@@ -15,7 +15,7 @@ import (
 func (l *linker) scalar(n *node, form string, conditions []line) bool {
 	var (
 		kind        = n.goType.Kind()
-		plain, fits = false, false
+		plain, fits bool
 	)
 	switch form {
 	case "bool":
@@ -114,12 +114,12 @@ func (l *linker) addToEnum(e *enum, kind reflect.Kind, values line) *enum {
 		e = &enum{numbers: map[uint64]bool{}}
 	}
 	for _, value := range values {
-		switch e.listed = append(e.listed, value.raw); {
-		case kind == reflect.String:
+		switch e.listed = append(e.listed, value.raw); kind {
+		case reflect.String:
 			e.texts.Texts = append(e.texts.Texts, value.text)
-		case kind == reflect.Bool:
+		case reflect.Bool:
 			e.numbers[uint64(One(value.text == "true"))] = true
-		case kind == reflect.Float64 || kind == reflect.Float32:
+		case reflect.Float64, reflect.Float32:
 			e.numbers[floatBits(l.number(value).Float)] = true
 		default:
 			bits, _ := l.number(value).Int64()

@@ -156,11 +156,12 @@ func (l decisionLinker) variantKeys(t *Table, lines []line) variantKeys {
 	var keys variantKeys
 	for _, text := range lines {
 		list := &keys.optional
-		if text.takeWord("required") {
+		switch {
+		case text.takeWord("required"):
 			list = &keys.required
-		} else if text.takeWord("closed") {
+		case text.takeWord("closed"):
 			keys.closed = true
-		} else {
+		default:
 			text.take()
 		}
 		for _, key := range text {

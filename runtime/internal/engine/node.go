@@ -94,10 +94,10 @@ func (i interval) has(v int64) bool { return uint64(v-i.low) < i.count }
 
 type checkedWhen uint8
 
+// The zero checkedWhen is for every value.
 const (
-	always checkedWhen = iota
 	// whenStrict is for the values in which nothing was tolerated, and whenTolerated for the others.
-	whenStrict
+	whenStrict checkedWhen = iota + 1
 	whenTolerated
 )
 

@@ -146,7 +146,7 @@ func (r *Reader) Field(f *Fields, keys *Keys) bool {
 		f.Index, f.next, f.Seen = int(i), i+1, f.Seen|found.bit
 		if c := found.constant; c == nil {
 			return true
-		} else if w = r.at(r.Pos - 1); !(c.starts(w) && c.goesOn(w)) && !strings.HasPrefix(r.src[r.Pos:], c.text) {
+		} else if w = r.at(r.Pos - 1); (!c.starts(w) || !c.goesOn(w)) && !strings.HasPrefix(r.src[r.Pos:], c.text) {
 			return true
 		}
 		r.Pos += len(found.constant.text)
@@ -203,7 +203,7 @@ func (r *Reader) OtherKey(f *Fields) string { return r.Arena.Clone(f.key) }
 // NextKey is Entry and OtherKey together. It copies a plain key of compact text straight into the arena.
 func (r *Reader) NextKey(f *Fields) (key string, more bool) {
 	w := r.at(r.Pos)
-	if w[1] != '"' || f.count >= r.Limits.MaxItems || !(w[0] == ',' && f.count > 0 || w[0] == '{' && f.count == 0 && r.Depth > 0) {
+	if w[1] != '"' || f.count >= r.Limits.MaxItems || (w[0] != ',' || f.count == 0) && (w[0] != '{' || f.count > 0 || r.Depth <= 0) {
 		if !r.Entry(f) {
 			return "", false
 		}

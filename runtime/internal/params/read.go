@@ -99,7 +99,7 @@ func (p *Parameter) split(dst []byte, text, between string, explode bool, g engi
 	switch {
 	case len(parts) > MaxFields:
 		return dst, fmt.Errorf("has more than the limit of %d values", MaxFields)
-	case text == "" || (isScalar(g, len(parts)) && !(explode && g.Kinds&syntax.Object != 0 && strings.Contains(text, "="))):
+	case text == "" || (isScalar(g, len(parts)) && (!explode || g.Kinds&syntax.Object == 0 || !strings.Contains(text, "="))):
 		return p.single(dst, text, g)
 	case g.Kinds&syntax.Array != 0:
 		dst = append(dst, '[')
@@ -112,7 +112,7 @@ func (p *Parameter) split(dst []byte, text, between string, explode bool, g engi
 	for dst = append(dst, '{'); len(parts) > 0 && err == nil; parts = parts[1:] {
 		key, value, hasValue := strings.Cut(parts[0], "=")
 		if !explode && len(parts) > 1 {
-			key, value, hasValue, parts = parts[0], parts[1], true, parts[1:]
+			key, value, parts = parts[0], parts[1], parts[1:]
 		} else if !explode || !hasValue {
 			return dst, errors.New("has a key without a value")
 		}
@@ -272,7 +272,8 @@ func readForm(dst []byte, pairs []Pair, fields []Parameter, g engine.Guide, in P
 		if inner, _ := g.Key(name); byName[name] == nil && inner.Kinds&syntax.Null == 0 && len(pairs) > 0 && !pairs[0].Literal && !pairs[0].JSON {
 			key, _ := appendKey(dst, name) // a schema's text is UTF-8
 			if longer, ok := AppendAbsent(key, inner); ok {
-				dst = append(longer, ',')
+				dst = longer
+				dst = append(dst, ',')
 			}
 		}
 	}

@@ -1,7 +1,7 @@
 package sse_test
 
 import (
-	"fmt"
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -29,7 +29,7 @@ func FuzzReader(f *testing.F) {
 			return
 		}
 		whole, err := rewritten(strings.NewReader(stream))
-		if chunked, chunkedErr := rewritten(iotest.OneByteReader(strings.NewReader(stream))); fmt.Sprint(chunked, chunkedErr) != fmt.Sprint(whole, err) {
+		if chunked, chunkedErr := rewritten(iotest.OneByteReader(strings.NewReader(stream))); string(chunked) != string(whole) || !errors.Is(chunkedErr, err) {
 			t.Errorf("whole it gives %q, %v, and by bytes %q, %v", whole, err, chunked, chunkedErr)
 		}
 		if again, _ := rewritten(strings.NewReader(string(whole))); string(again) != string(whole) && !strings.Contains(stream, "\x00") && strings.Count(stream, "id") < 2 {

@@ -30,7 +30,7 @@ type transport struct {
 	under  net.Conn // nil for a dialled one
 	buffer bytes.Buffer
 	// ctx ends with the transport, and its cause may be ErrDeadPeer.
-	ctx   context.Context //nolint:containedctx // the socket takes one for each read and write
+	ctx   context.Context // the socket takes one for each read and write
 	end   context.CancelCauseFunc
 	close sync.Once
 
