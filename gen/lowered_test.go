@@ -129,7 +129,8 @@ func TestADiscriminatorDecidesInAnAPIDocument(t *testing.T) {
 	} {
 		fmt.Fprintf(&calls, "\tshow(p.%sCodec, `%s`)\n", test[0], test[1])
 		if fmt.Fprint(&want, test[2]); test[2] != "refused" {
-			fmt.Fprint(&want, " ", test[1])
+			// A variant's implicit name is read beside its mapping, and the mapped name is written.
+			fmt.Fprint(&want, " ", strings.Replace(test[1], `"Oak"`, `"oak"`, 1))
 		}
 		want.WriteByte('\n')
 	}

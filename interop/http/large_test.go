@@ -24,6 +24,7 @@ import (
 	_ "github.com/protogen/protogen/interop/http/apis/large/stripe" // which must compile
 	"github.com/protogen/protogen/runtime/impl/reststubs"
 	"github.com/protogen/protogen/runtime/rest"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 func parse(path string) *doc.Node { return must(doc.Parse(path, must(os.ReadFile(path)))) }
@@ -108,6 +109,7 @@ func TestGitHubsResponseExamples(t *testing.T) {
 	}
 }
 
+// Two of the examples lack a property that the document requires. A strict decoder names it, and ZeroMissing reads them too.
 func TestOpenAIsRequestExamplesHaveTheirVariants(t *testing.T) {
 	var shown []string
 	for _, each := range openAIExamples(parse(testenv.Shared(t, "outside/vendors/openapi-openai.yaml")).Get("paths").Get("/responses").Get("post")) {
@@ -115,10 +117,18 @@ func TestOpenAIsRequestExamplesHaveTheirVariants(t *testing.T) {
 		if body == nil || !json.Valid([]byte(body[1])) {
 			continue
 		}
-		request := must(openai.CreateResponseCodec.DecodeJSON([]byte(body[1])))
+		request, err := openai.CreateResponseCodec.DecodeJSON([]byte(body[1]))
+		if err != nil {
+			shown = append(shown, err.Error())
+			request = must(openai.CreateResponseCodec.DecodeJSON([]byte(body[1]), wire.ZeroMissing()))
+		}
 		line := fmt.Sprintf("%T", request.Input.Value)
 		if items, ok := request.Input.Value.(*openai.InputParamInputItemList); ok {
-			line = fmt.Sprintf("%T", (*items)[0])
+			message := (*items)[0].(*openai.EasyInputMessage)
+			line = fmt.Sprintf("%T", message)
+			for _, part := range *message.Content.(*openai.InputMessageContentList) {
+				line += fmt.Sprintf(" %T", part)
+			}
 		}
 		for _, tool := range request.Tools.Value {
 			line += fmt.Sprintf(" %T", tool)

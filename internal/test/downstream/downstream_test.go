@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,11 +55,12 @@ func offline(t *testing.T) {
 // files returns the content of each regular file below dir, outside folders that hold no source.
 func files(t *testing.T, dir string) map[string]string {
 	t.Helper()
+	untracked := []string{".git", ".tools", "node_modules", "protocols", "apis", "oas"} // installed, or generated from other people's documents
 	found := map[string]string{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || entry.Name() == "protocols" || path == ".tools"):
+		case entry.IsDir() && slices.Contains(untracked, entry.Name()):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && entry.Name() != ".git":
 			found[path] = string(testenv.Read(t, filepath.Join(dir, path)))
