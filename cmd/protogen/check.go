@@ -45,7 +45,7 @@ func checkManifest(ctx context.Context, env cli.Env, args []string) error {
 	for _, stray := range strayPackages(dir, sets) {
 		notef(env, "warning: %s holds generated code that no target writes; delete it or add its target to %s", stray, manifest.Name)
 	}
-	if len(changes) == 0 {
+	if changes = slices.DeleteFunc(changes, isSelfRemoving); len(changes) == 0 {
 		return nil
 	}
 	for _, c := range changes {

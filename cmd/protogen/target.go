@@ -80,11 +80,11 @@ func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
 	if err != nil {
 		return err
 	}
-	if err := output.Apply(changes); err != nil {
+	if err := output.Apply(deferRemovals(changes)); err != nil {
 		return err
 	}
 	for _, c := range changes {
-		if c.State == output.LeftOver {
+		if c.State == output.LeftOver && !isSelfRemoving(c) {
 			fmt.Fprintln(env.Stderr, diag.Printable("removed "+c.Path+", which is no longer generated"))
 		}
 	}
