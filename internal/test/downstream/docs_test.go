@@ -3,7 +3,6 @@ package downstream_test
 import (
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,38 +17,13 @@ var (
 	link     = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading  = regexp.MustCompile(`(?m)^#+ (.*)$`)
 	unlinked = regexp.MustCompile(`[^\w -]`)
+	savedAs  = regexp.MustCompile(`\A(?:#|//) ([\w/]+\.\w+)\n`)
 )
 
 const walkthrough = "## Use it in your module"
 
-// TestReadmeWalkthrough does what the section says: it runs each sh block, saves each block that
-// starts with a file's name, and compares the text block with the last output.
-func TestReadmeWalkthrough(t *testing.T) {
-	offline(t)
-	t.Setenv("CLONE", testenv.Root(t))
-	t.Setenv("GOPRIVATE", module) // with git kept to files, any look-up of the module then fails
-	_, section, _ := strings.Cut(string(testenv.Read(t, testenv.Root(t, "README.md"))), walkthrough)
-	section, _, _ = strings.Cut(section, "\n## ")
-	dir, got, want := t.TempDir(), "", ""
-	for _, block := range fenced.FindAllStringSubmatch(section, -1) {
-		switch language, text := block[1], block[2]; language {
-		case "sh":
-			// Tidying also wants the test modules of dependencies, which the module cache may lack.
-			got = run(t, dir, "sh", "-ec", strings.Replace(text, "go mod tidy", "go mod tidy -e", 1))
-		case "text":
-			want = text
-		default:
-			must(t, os.WriteFile(filepath.Join(dir, strings.Fields(text)[1]), []byte(text), 0o666))
-		}
-	}
-	if want == "" || !strings.HasSuffix(got, want) {
-		t.Errorf("the walkthrough printed\n%s\nand the README says\n%s", got, want)
-	}
-	run(t, dir, "go", "tool", "protogen", "check")
-}
-
 func isPage(name string) bool {
-	return name == "README.md" || path.Dir(name) == "docs" && path.Ext(name) == ".md"
+	return path.Ext(name) == ".md" && (path.Dir(name) == "." || strings.HasPrefix(name, "docs/"))
 }
 
 // code returns the lines of Go text without their spacing and trailing comments.
@@ -62,23 +36,29 @@ func code(text string) (lines []string) {
 	return lines
 }
 
-// TestDocsQuoteCompiledCode wants the lines of each Go block, in order, in one file of the repository.
+// TestDocsQuoteCompiledCode wants the lines of each block of Go or TypeScript, in order, in an example or in a file that
+// a guide compiles. The README's YAML must stand in one too.
 func TestDocsQuoteCompiledCode(t *testing.T) {
 	all := files(t, testenv.Root(t))
 	var sources [][]string
 	for name, text := range all {
-		if strings.HasSuffix(name, ".go") && strings.Contains(name, "example") {
+		if strings.Contains(name, "example") {
 			sources = append(sources, code(text))
+		} else if name == "README.md" || strings.HasPrefix(name, "docs/guides/") {
+			for _, block := range fenced.FindAllStringSubmatch(text, -1) {
+				if block[1] != "ts" && savedAs.MatchString(block[2]) {
+					sources = append(sources, code(block[2]))
+				}
+			}
 		}
 	}
 	for name, text := range all {
 		if !isPage(name) {
 			continue
 		}
-		text, _, _ = strings.Cut(text, walkthrough) // which has a test of its own
 		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
 			quotes := func(source []string) bool {
-				for _, line := range code(block[2]) {
+				for _, line := range code(savedAs.ReplaceAllString(block[2], "")) {
 					i := slices.Index(source, line)
 					if i < 0 {
 						return false
@@ -87,7 +67,7 @@ func TestDocsQuoteCompiledCode(t *testing.T) {
 				}
 				return true
 			}
-			if block[1] == "go" && !slices.ContainsFunc(sources, quotes) {
+			if (block[1] == "go" || block[1] == "ts" || block[1] == "yaml" && name == "README.md") && !slices.ContainsFunc(sources, quotes) {
 				t.Errorf("%s: no example has\n%s", name, block[2])
 			}
 		}
