@@ -1,5 +1,10 @@
 // Package gen turns a schema into the files of a Go package. It writes nothing itself:
 // the protogen command is the usual way to use it.
+//
+//	result, err := gen.Generate(gen.Config{Schema: "chat.yaml", ReadFile: os.ReadFile, Package: "chat"})
+//	for name, source := range result.Files {
+//		fmt.Println(name, len(source))
+//	}
 package gen
 
 import (

@@ -1,5 +1,10 @@
 // Package schema writes a JSON Schema 2020-12 document for Go types, for protogen and for peers in other languages.
 //
+//	err := schema.WriteFile[model.Command]("jobs.schema.json",
+//		schema.TaggedUnion("type", map[string]model.Command{"submit": model.Submit{}, "cancel": model.Cancel{}}),
+//		schema.DocComments(),
+//	)
+//
 // The schema describes the JSON that encoding/json writes for the types, narrowed by their
 // go-playground/validator "validate" tags. Objects are closed. A field with omitempty or omitzero
 // is optional, and a pointer without them may be null, unless its validate tag refuses nil.

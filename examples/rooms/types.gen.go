@@ -2,7 +2,10 @@
 
 // Package rooms holds the types of Chat rooms.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := rooms.LineCodec.DecodeJSON(text)
+//	payload, err := rooms.LineCodec.AppendCBOR(nil, value)
 package rooms
 
 // Line is an object.

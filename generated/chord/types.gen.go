@@ -2,10 +2,13 @@
 
 // Package chord holds the types of Chord services.
 //
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := chord.OpCodec.DecodeJSON(text)
+//	payload, err := chord.OpCodec.AppendCBOR(nil, value)
+//
 // What Pi's envelopes carry: service calls, catalogues, snapshots of replicated state, and the
 // updates and ops that change it.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package chord
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -2,10 +2,13 @@
 
 // Package piagent holds the types of The Pi coding agent.
 //
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := piagent.EventCodec.DecodeJSON(text)
+//	payload, err := piagent.EventCodec.AppendCBOR(nil, value)
+//
 // The services of the Pi coding agent 0.85.0. Its objects may have more keys than are declared,
 // and its unions more variants, so both are open. Times are Unix milliseconds.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package piagent
 
 import "github.com/protogen/protogen/runtime/wire"

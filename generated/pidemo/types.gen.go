@@ -2,7 +2,10 @@
 
 // Package pidemo holds the types of The services of pictl serve.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := pidemo.NotesStateCodec.DecodeJSON(text)
+//	payload, err := pidemo.NotesStateCodec.AppendCBOR(nil, value)
 package pidemo
 
 // The state of demo.notes.

@@ -2,10 +2,18 @@
 
 // Package pirpc holds the types of the RPC mode of the Pi coding agent.
 //
+// Each side serves its own handler, and calls the other side:
+//
+//	conn := rpc.NewConn(transport, pirpc.ServeClient(handler))
+//	peer := pirpc.NewAgentCaller(conn)
+//
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := pirpc.EventCodec.DecodeJSON(text)
+//	payload, err := pirpc.EventCodec.AppendCBOR(nil, value)
+//
 // What "pi --mode rpc" reads and writes, as of version 1.11.0. The client sends commands, which
 // the agent answers, and the agent sends events and the requests of its extensions.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package pirpc
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -2,10 +2,13 @@
 
 // Package piv1 holds the types of Pi protocol 1.
 //
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := piv1.CommandCodec.DecodeJSON(text)
+//	payload, err := piv1.CommandCodec.AppendCBOR(nil, value)
+//
 // The messages of the Pi agent protocol, version 1, in which commands, results and transcripts
 // are fully typed. Framing and CBOR are those of version 8.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package piv1
 
 import "github.com/protogen/protogen/runtime/wire"

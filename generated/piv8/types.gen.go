@@ -2,10 +2,13 @@
 
 // Package piv8 holds the types of Pi protocol 8.
 //
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := piv8.ServerMessageCodec.DecodeJSON(text)
+//	payload, err := piv8.ServerMessageCodec.AppendCBOR(nil, value)
+//
 // The envelopes of the Pi agent protocol, version 8. Each travels as one frame of strict CBOR,
 // with its keys in the order they are declared in.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package piv8
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -175,8 +175,8 @@ func TestTheDocsShowTheGreeter(t *testing.T) {
 	if lines := strings.Count(source, "\n"); lines >= 40 {
 		t.Errorf("the greeter has %d lines", lines)
 	}
-	if !strings.Contains(string(must(os.ReadFile("../../docs/rpc.md"))), source) {
-		t.Error("docs/rpc.md does not show the greeter as it is")
+	if !strings.Contains(string(must(os.ReadFile("../../docs/method-tables.md"))), source) {
+		t.Error("docs/method-tables.md does not show the greeter as it is")
 	}
 }
 

@@ -1,5 +1,8 @@
 // Package consumer calls the services of a Pi server or session, and replicates their state.
 // A [Consumer] is the service.Caller that generated clients take.
+//
+//	kitchen := rooms.NewRoomClient(consumer.New(client.Server()), address)
+//	err := kitchen.Say(ctx, rooms.Line{From: "ada", Text: "hello"})
 package consumer
 
 import (

@@ -1,5 +1,9 @@
 // Package piws carries Pi connections over WebSocket.
 //
+//	http.Handle("/pi", &piws.Handler{Serve: server.ServeConn})
+//
+//	client, err := piws.Dialer{}.Dial(ctx, "ws://localhost:8080/pi", pi.ClientConfig{ServerID: id})
+//
 // The binary messages of each direction form one byte stream, so a message may hold
 // several frames or part of one. A text message ends the connection.
 package piws

@@ -1,6 +1,10 @@
 // Package provider serves services on a Pi server or session, and replicates their state to
 // subscribers. A [Provider] is the service.Registry that generated Register functions take,
 // and the pi.Handler that a server takes.
+//
+//	var services provider.Provider
+//	pool, err := rooms.RegisterRoom(&services)
+//	server, err := pi.NewServer(pi.ServerConfig{ID: pi.NewServerID(), Handler: &services})
 package provider
 
 import (

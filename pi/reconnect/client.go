@@ -1,5 +1,9 @@
 // Package reconnect is a Pi client that comes back by itself.
 //
+//	client, err := reconnect.New(reconnect.Config{Dial: dial, ServerID: id})
+//	defer client.Close()
+//	session, err := client.Attach(ctx, "home")
+//
 // A [Client] dials again whenever its connection ends, and attaches its session again. Its
 // routes are the service.Caller that generated clients take. Loops on their states report a
 // gap and go on. No call is ever repeated: one that was in flight fails with [ErrOutcomeUnknown].

@@ -1,5 +1,8 @@
 // Package delta describes changes to JSON values. [Derive] finds the ops that turn one value
 // into the next, and a [Tree] applies them at a cost that follows the change, not the value.
+//
+//	ops := delta.Derive(before, after)
+//	replica, err := delta.TreeOf(before).Apply(ops...)
 package delta
 
 import (

@@ -1,6 +1,12 @@
 // Package service is what generated service stubs stand on. A client needs a [Caller] and
 // a server a [Registry]; a transport supplies both, as pi/consumer and pi/provider do for Pi.
 //
+//	state, err := service.NewState(rooms.LogCodec, rooms.Log{})
+//	err = state.Update(func(l *rooms.Log) error {
+//		l.Lines = append(l.Lines, line)
+//		return nil
+//	})
+//
 // A service has methods, and states that are replicated to its subscribers. A server
 // publishes a [State], and a client reads it through a [Remote].
 package service

@@ -2,10 +2,18 @@
 
 // Package build holds the types of a build protocol.
 //
+// Each side serves its own handler, and calls the other side:
+//
+//	conn := rpc.NewConn(transport, build.ServeEditor(handler))
+//	peer := build.NewWorkerCaller(conn)
+//
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := build.FileCodec.DecodeJSON(text)
+//	payload, err := build.FileCodec.AppendCBOR(nil, value)
+//
 // An editor has a worker build targets. The worker reads the editor's unsaved files, and reports
 // its progress.
-//
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
 package build
 
 // A file of the project.

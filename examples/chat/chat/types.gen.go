@@ -2,7 +2,10 @@
 
 // Package chat holds the types of chat.yaml.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := chat.EventCodec.DecodeJSON(text)
+//	payload, err := chat.EventCodec.AppendCBOR(nil, value)
 package chat
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -2,7 +2,10 @@
 
 // Package jobs holds the types of jobs.schema.json.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := jobs.CommandCodec.DecodeJSON(text)
+//	payload, err := jobs.CommandCodec.AppendCBOR(nil, value)
 package jobs
 
 import "github.com/protogen/protogen/runtime/wire"

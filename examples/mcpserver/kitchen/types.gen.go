@@ -2,7 +2,15 @@
 
 // Package kitchen holds the types of a kitchen helper.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each side serves its own handler, and calls the other side:
+//
+//	conn := rpc.NewConn(transport, kitchen.ServeAgent(handler))
+//	peer := kitchen.NewHelperCaller(conn)
+//
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := kitchen.PanCodec.DecodeJSON(text)
+//	payload, err := kitchen.PanCodec.AppendCBOR(nil, value)
 package kitchen
 
 import "github.com/protogen/protogen/runtime/wire"

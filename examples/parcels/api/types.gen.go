@@ -2,8 +2,13 @@
 
 // Package api holds the types of the parcel service.
 //
-// Call the API through the client that [NewClient] returns. Serve the API by giving a [Handler]
-// to [NewServer].
+// Call the API through a [Client]:
+//
+//	client, err := api.NewClient(baseURL, options...)
+//
+// Serve the API with your own [Handler]:
+//
+//	server, err := api.NewServer(handler, options...)
 //
 // With the flag -codecs a type T gets a TCodec, which checks the whole schema as it encodes and
 // decodes CBOR or JSON.

@@ -2,9 +2,12 @@
 
 // Package rpc holds the types of a tool server.
 //
-// JSON-RPC messages in the manner of the Model Context Protocol.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+//	value, err := rpc.CallCodec.DecodeJSON(text)
+//	payload, err := rpc.CallCodec.AppendCBOR(nil, value)
+//
+// JSON-RPC messages in the manner of the Model Context Protocol.
 package rpc
 
 import "github.com/protogen/protogen/runtime/wire"

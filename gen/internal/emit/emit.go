@@ -2,9 +2,6 @@
 package emit
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/protogen/protogen/internal/golang/plan"
@@ -111,25 +108,4 @@ func codec(d *plan.Decl) jen.Code {
 		fields = append(fields, keyed("Inline", address(directName(d))))
 	}
 	return comment(d.Codec+" encodes, decodes and checks "+d.Name+".").Var().Id(d.Codec).Op("=").Op("&").Qual(wirePath, "Codec").Types(goType(d.Ref)).Values(fields...)
-}
-
-func (e *emitter) documentPackage(f *jen.File) {
-	about := e.Source
-	if title := strings.Join(strings.Fields(e.Title), " "); title != "" {
-		about = title
-	}
-	which := "Each type T has a TCodec, which checks"
-	if e.plan.NoCodecs {
-		which = "With the flag -codecs a type T gets a TCodec, which checks"
-	} else if e.plan.SomeCodecs {
-		which = "Some types T have a TCodec, which checks"
-	}
-	for _, line := range commentLines(
-		fmt.Sprintf("Package %s holds the types of %s.", e.Package, strings.TrimSuffix(about, ".")),
-		e.Description,
-		entryPoints(e.plan.HTTP),
-		which+" the whole schema as it encodes and decodes CBOR or JSON.",
-	) {
-		f.PackageComment(line)
-	}
 }

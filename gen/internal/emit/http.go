@@ -32,18 +32,6 @@ func (e *emitter) http() {
 	}
 }
 
-// entryPoints is the sentence of the package's documentation that says where to start. h may be nil.
-func entryPoints(h *plan.HTTP) string {
-	var sentences []string
-	if h != nil && h.Client != "" {
-		sentences = append(sentences, "Call the API through the client that ["+h.NewClient+"] returns.")
-	}
-	if h != nil && h.NewServer != "" {
-		sentences = append(sentences, "Serve the API by giving a ["+h.Handler+"] to ["+h.NewServer+"].")
-	}
-	return strings.Join(sentences, " ")
-}
-
 // valueType is the Go type of a body, which is a file where d is nil.
 func valueType(d *plan.Decl, optional bool) *jen.Statement {
 	t := jen.Qual(restPath, "File")

@@ -38,7 +38,7 @@ func (p *step) chooseCodecs() {
 			d.Codec = ""
 		}
 	}
-	p.Plan.SomeCodecs, p.Plan.NoCodecs = true, len(chosen) == 0
+	p.Plan.SomeCodecs = true
 }
 
 // chosenDecls finds each of wanted by its Go name, or else by its definition's key. purpose is for an error.

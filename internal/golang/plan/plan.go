@@ -27,8 +27,8 @@ type Plan struct {
 	Outlines []*Outline
 	// Warnings holds the document's own too, but none for a schema that the stubs and the chosen codecs never reach.
 	Warnings diag.Warnings
-	// SomeCodecs is set where only chosen types have an exported codec, and NoCodecs where none has.
-	SomeCodecs, NoCodecs bool
+	// SomeCodecs is set where only chosen types have an exported codec.
+	SomeCodecs bool
 	// Notes are advice on flags.
 	Notes []string
 	// Unknowns holds the unions that have a variant for unknown tags.

@@ -2,7 +2,10 @@
 
 // Package board holds the types of board.yaml.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := board.NoteCodec.DecodeJSON(text)
+//	payload, err := board.NoteCodec.AppendCBOR(nil, value)
 package board
 
 import "github.com/protogen/protogen/runtime/wire"

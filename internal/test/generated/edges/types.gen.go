@@ -3,7 +3,10 @@
 // Package edges holds the types of edges.yaml.
 //
 // Some types T have a TCodec, which checks the whole schema as it encodes and decodes CBOR or
-// JSON.
+// JSON:
+//
+//	value, err := edges.KeysCodec.DecodeJSON(text)
+//	payload, err := edges.KeysCodec.AppendCBOR(nil, value)
 package edges
 
 import "github.com/protogen/protogen/runtime/wire"

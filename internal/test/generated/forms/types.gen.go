@@ -3,7 +3,10 @@
 // Package forms holds the types of one example of each special Go form, and of each kind of bound
 // type.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := forms.LimitCodec.DecodeJSON(text)
+//	payload, err := forms.LimitCodec.AppendCBOR(nil, value)
 package forms
 
 import (

@@ -2,7 +2,10 @@
 
 // Package golden holds the types of one example of each construct.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := golden.CommandCodec.DecodeJSON(text)
+//	payload, err := golden.CommandCodec.AppendCBOR(nil, value)
 package golden
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -2,7 +2,10 @@
 
 // Package older holds the types of a schema that its peers have added to.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := older.CommandCodec.DecodeJSON(text)
+//	payload, err := older.CommandCodec.AppendCBOR(nil, value)
 package older
 
 import "github.com/protogen/protogen/runtime/wire"

@@ -3,7 +3,10 @@
 // Package secrets holds the types of every place where a secret can stand.
 //
 // Some types T have a TCodec, which checks the whole schema as it encodes and decodes CBOR or
-// JSON.
+// JSON:
+//
+//	value, err := secrets.SessionCodec.DecodeJSON(text)
+//	payload, err := secrets.SessionCodec.AppendCBOR(nil, value)
 package secrets
 
 import (

@@ -2,7 +2,10 @@
 
 // Package typed holds the types of types whose Go form may change a value.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := typed.BlobCodec.DecodeJSON(text)
+//	payload, err := typed.BlobCodec.AppendCBOR(nil, value)
 package typed
 
 import (

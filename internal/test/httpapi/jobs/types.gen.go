@@ -2,8 +2,13 @@
 
 // Package jobs holds the types of Jobs.
 //
-// Call the API through the client that [NewClient] returns. Serve the API by giving a [Handler]
-// to [NewServer].
+// Call the API through a [Client]:
+//
+//	client, err := jobs.NewClient(baseURL, options...)
+//
+// Serve the API with your own [Handler]:
+//
+//	server, err := jobs.NewServer(handler, options...)
 //
 // With the flag -codecs a type T gets a TCodec, which checks the whole schema as it encodes and
 // decodes CBOR or JSON.

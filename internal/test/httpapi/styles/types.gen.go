@@ -2,11 +2,19 @@
 
 // Package styles holds the types of parameters in every style.
 //
-// Call the API through the client that [NewClient] returns. Serve the API by giving a [Handler]
-// to [NewServer].
+// Call the API through a [Client]:
+//
+//	client, err := styles.NewClient(baseURL, options...)
+//
+// Serve the API with your own [Handler]:
+//
+//	server, err := styles.NewServer(handler, options...)
 //
 // Some types T have a TCodec, which checks the whole schema as it encodes and decodes CBOR or
-// JSON.
+// JSON:
+//
+//	value, err := styles.EchoParamsCodec.DecodeJSON(text)
+//	payload, err := styles.EchoParamsCodec.AppendCBOR(nil, value)
 package styles
 
 import "github.com/protogen/protogen/runtime/wire"

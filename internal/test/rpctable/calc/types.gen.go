@@ -2,8 +2,16 @@
 
 // Package calc holds the types of calc.yaml.
 //
+// Each side serves its own handler, and calls the other side:
+//
+//	conn := rpc.NewConn(transport, calc.ServeUser(handler))
+//	peer := calc.NewCalculatorCaller(conn)
+//
 // Some types T have a TCodec, which checks the whole schema as it encodes and decodes CBOR or
-// JSON.
+// JSON:
+//
+//	value, err := calc.PairCodec.DecodeJSON(text)
+//	payload, err := calc.PairCodec.AppendCBOR(nil, value)
 package calc
 
 import "github.com/protogen/protogen/runtime/wire"

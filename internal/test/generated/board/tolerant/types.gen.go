@@ -2,7 +2,10 @@
 
 // Package tolerant holds the types of board.yaml.
 //
-// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON.
+// Each type T has a TCodec, which checks the whole schema as it encodes and decodes CBOR or JSON:
+//
+//	value, err := tolerant.NoteCodec.DecodeJSON(text)
+//	payload, err := tolerant.NoteCodec.AppendCBOR(nil, value)
 package tolerant
 
 import "github.com/protogen/protogen/runtime/wire"
