@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/protogen/protogen/internal/command/cli"
 	"github.com/protogen/protogen/internal/command/output"
@@ -94,6 +95,10 @@ func buildTargets(ctx context.Context, env cli.Env, targets ...target) error {
 // compareTargets builds the targets in memory, prints their warnings, and returns what they want
 // and how the disk differs from that. Its error holds that of every target.
 func compareTargets(ctx context.Context, env cli.Env, targets []target) (sets []output.Set, changes []output.Change, err error) {
+	if os.Getenv("GOGC") == "" {
+		// Most of what a build allocates lives to its end, so collecting as often as usual costs a fifth of the time and frees little.
+		defer debug.SetGCPercent(debug.SetGCPercent(300))
+	}
 	owners := map[string]target{}
 	for _, t := range targets {
 		set, warnings, buildErr := t.build(env.Verbose)

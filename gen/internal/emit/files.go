@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -96,7 +97,7 @@ func render(files map[string]*jen.File) (map[string][]byte, error) {
 	for name, f := range files {
 		running <- struct{}{}
 		group.Go(func() {
-			source, err := renderFile(f, !strings.HasPrefix(name, "tables") && !strings.HasPrefix(name, "inline"))
+			source, err := renderFile(f)
 			mu.Lock()
 			defer mu.Unlock()
 			if out[name] = source; err != nil {
@@ -109,9 +110,9 @@ func render(files map[string]*jen.File) (map[string][]byte, error) {
 	return out, errors.Join(errs...)
 }
 
-// renderFile formats a file with a schema's prose until it stays the same, since gofmt can
+// renderFile formats a file until its comments stay the same, since gofmt can
 // find new lists and code blocks in a comment that it has just rewritten.
-func renderFile(f *jen.File, hasProse bool) ([]byte, error) {
+func renderFile(f *jen.File) ([]byte, error) {
 	var raw bytes.Buffer
 	if err := f.Render(&raw); err != nil {
 		return nil, err
@@ -119,10 +120,20 @@ func renderFile(f *jen.File, hasProse bool) ([]byte, error) {
 	source := raw.Bytes()
 	for range 5 {
 		formatted, err := format.Source(source)
-		if err != nil || !hasProse || bytes.Equal(formatted, source) {
+		if err != nil || slices.EqualFunc(commentsOf(formatted), commentsOf(source), bytes.Equal) {
 			return formatted, err
 		}
 		source = formatted
 	}
 	return source, nil
+}
+
+// commentsOf returns the lines of source that hold only a comment, without their indentation.
+func commentsOf(source []byte) (comments [][]byte) {
+	for line := range bytes.Lines(source) {
+		if line = bytes.TrimLeft(line, " \t"); bytes.HasPrefix(line, []byte("//")) {
+			comments = append(comments, line)
+		}
+	}
+	return comments
 }

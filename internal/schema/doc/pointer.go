@@ -43,10 +43,18 @@ func (n *Node) Child(token string) *Node {
 }
 
 // Lacks returns the error for a token that names no child of n, which stands at pointer.
-func (n *Node) Lacks(pointer, token string) error {
-	keys := make([]string, len(n.Members))
-	for i, m := range n.Members {
+func (n *Node) Lacks(pointer, token string) error { return missingChildError{n, pointer, token} }
+
+// A missingChildError looks for a similar key only when it is printed, since many look-ups are just a first attempt.
+type missingChildError struct {
+	parent         *Node
+	pointer, token string
+}
+
+func (e missingChildError) Error() string {
+	keys := make([]string, len(e.parent.Members))
+	for i, m := range e.parent.Members {
 		keys[i] = m.Key
 	}
-	return fmt.Errorf("#%s has no %q%s", pointer, token, diag.Suggest(token, keys))
+	return fmt.Sprintf("#%s has no %q%s", e.pointer, e.token, diag.Suggest(e.token, keys))
 }
