@@ -105,7 +105,7 @@ func (j job) WatchJob(ctx context.Context) iter.Seq2[jobs.Progress, error] {
 func TestServerFlushesEachEvent(t *testing.T) {
 	t.Parallel()
 	j := job{left: make(chan struct{})}
-	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), "GET", serve(t, must(jobs.NewServer(j)))+"/job/events", nil)))) //nolint:bodyclose // it is closed below
+	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), "GET", serve(t, must(jobs.NewServer(j, rest.WithAuthenticator(acceptSecret))))+"/job/events", nil)))) //nolint:bodyclose // it is closed below
 	const want = "data: {\"step\":1,\"note\":\"a\\nb\"}\n\n"
 	equal(t, string(must(io.ReadAll(io.LimitReader(response.Body, int64(len(want)))))), want)
 	equal(t, response.Header.Get("Content-Type"), "text/event-stream")

@@ -21,6 +21,15 @@ paths:
                 required: [data]
                 properties:
                   data: {type: string, contentMediaType: application/json, contentSchema: {$ref: "#/components/schemas/Progress"}}
+  /job:
+    put:
+      operationId: putJob
+      security: [{session: []}]
+      responses:
+        "200": {description: Replaced, content: {application/json: {schema: {$ref: "#/components/schemas/Progress"}}}}
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Progress"}}}}
 components:
+  securitySchemes:
+    session: {type: apiKey, in: cookie, name: sid}
   schemas:
     Progress: {type: object, required: [step], properties: {step: {type: integer}, note: {type: string}}}

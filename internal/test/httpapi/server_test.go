@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/test/httpapi/jobs"
 	"github.com/protogen/protogen/internal/test/httpapi/library"
 	"github.com/protogen/protogen/runtime/rest"
 	"github.com/protogen/protogen/runtime/wire"
@@ -129,4 +130,20 @@ func FuzzServer(f *testing.F) {
 			t.Errorf("got %s", w.Body)
 		}
 	})
+}
+
+type newJob struct{ jobs.Unimplemented }
+
+func (newJob) PutJob(ctx context.Context) (jobs.Progress, error) {
+	rest.SetStatus(ctx, http.StatusCreated)
+	return jobs.Progress{Note: wire.Some(rest.RequestFrom(ctx).Header.Get("Cookie"))}, nil
+}
+
+func TestAHandlerSeesItsRequestAndChoosesItsStatus(t *testing.T) {
+	url, status := serve(t, must(jobs.NewServer(newJob{}, rest.WithAuthenticator(acceptSecret)))), 0
+	c := must(jobs.NewClient(url, rest.WithAPIKey("secret"), rest.OnResponse(func(r *http.Response) { status = r.StatusCode })))
+	equal(t, must(c.PutJob(t.Context())).Note.Value, "sid=secret")
+	equal(t, status, http.StatusCreated)
+	_, err := c.With(rest.WithAPIKey("guess")).PutJob(t.Context())
+	fails(t, err, "401")
 }

@@ -31,6 +31,12 @@ func (c *Client) With(options ...rest.Option) *Client {
 	return &Client{c.rest.With(options)}
 }
 
+// PutJob calls PUT /job.
+func (c *Client) PutJob(ctx context.Context) (result Progress, err error) {
+	err = c.rest.Call(ctx, &operationPutJob, nil, nil, &result)
+	return result, err
+}
+
 // WatchJob calls GET /job/events when the loop starts, and yields each item of the stream as it
 // comes.
 func (c *Client) WatchJob(ctx context.Context) iter.Seq2[Progress, error] {

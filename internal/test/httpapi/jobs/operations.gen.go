@@ -4,7 +4,17 @@ package jobs
 
 import "github.com/protogen/protogen/runtime/impl/reststubs"
 
-var httpAPI = reststubs.API{}
+var schemeSession = reststubs.Scheme{Name: "session", Type: "apiKey", In: "cookie", Key: "sid"}
+
+var securitySession = reststubs.Security{{{Scheme: &schemeSession}}}
+
+var httpAPI = reststubs.API{Schemes: []*reststubs.Scheme{&schemeSession}}
+
+var operationPutJob = reststubs.Operation{
+	ID: "putJob", Method: "PUT", Path: "/job",
+	Security:  securitySession,
+	Successes: []reststubs.Response{{Status: 200, Body: reststubs.Body{Table: &tableOfProgress}}, {Status: 201, Body: reststubs.Body{Table: &tableOfProgress}}},
+}
 
 var operationWatchJob = reststubs.Operation{
 	ID: "watchJob", Method: "GET", Path: "/job/events",

@@ -15,6 +15,9 @@ import (
 //
 // Embed [Unimplemented] to implement only some of them.
 type Handler interface {
+	// PutJob handles PUT /job.
+	PutJob(ctx context.Context) (Progress, error)
+
 	// WatchJob handles GET /job/events with a stream. Each item is sent as it is yielded.
 	WatchJob(ctx context.Context) iter.Seq2[Progress, error]
 
@@ -24,6 +27,11 @@ type Handler interface {
 
 // Unimplemented is the [Handler] that answers every operation with the status 501.
 type Unimplemented struct{}
+
+// PutJob is not implemented.
+func (Unimplemented) PutJob(context.Context) (none Progress, _ error) {
+	return none, rest.ErrNotImplemented
+}
 
 // WatchJob is not implemented.
 func (Unimplemented) WatchJob(context.Context) iter.Seq2[Progress, error] {
@@ -41,6 +49,10 @@ func (Unimplemented) WatchJobItems(context.Context) iter.Seq2[Progress, error] {
 // It fails where the document requires credentials and options has no [rest.WithAuthenticator].
 func NewServer(h Handler, options ...rest.Option) (http.Handler, error) {
 	return rest.NewServer([]reststubs.Route{
+		{Operation: &operationPutJob, Handle: func(ctx context.Context, in reststubs.Input) (any, error) {
+			result, err := h.PutJob(ctx)
+			return &result, err
+		}},
 		{Operation: &operationWatchJob, Stream: func(ctx context.Context, in reststubs.Input) iter.Seq2[any, error] {
 			return reststubs.Pointers(h.WatchJob(ctx))
 		}},
