@@ -1,6 +1,7 @@
 package gen_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"regexp"
@@ -31,8 +32,12 @@ func TestSecretsTravelButAreNotPrinted(t *testing.T) {
 		t.Errorf("it is written as %s, %v", back, err)
 	}
 	user := session.User.Value
+	if back, err := json.Marshal([]secrets.User{user}); err != nil || string(back) != "["+userWithSecrets+"]" {
+		t.Errorf("encoding/json writes %s, %v", back, err)
+	}
 	for i, v := range []any{
 		session, &session, session.Login, session.Login.Value, session.Others, session.ByName, session.User, user, &user,
+		[]secrets.User{user}, map[string]*secrets.User{"a": &user}, struct{ Own secrets.User }{user},
 		user.Token, user.Token.Value, user.Tokens.Value, user.Keys.Value, user.Either.Value, user.Pair.Value,
 	} {
 		var out strings.Builder
@@ -42,7 +47,7 @@ func TestSecretsTravelButAreNotPrinted(t *testing.T) {
 		}
 		// A time stamp may well hold the digits.
 		shown := timeStamp.ReplaceAllString(out.String(), "")
-		if showsSecret(shown) || strings.Contains(shown, "ERROR") || (i < 9 && strings.Count(shown, "ann") < 7) {
+		if showsSecret(shown) || strings.Contains(shown, "ERROR") || (i < 12 && strings.Count(shown, "ann") < 7) {
 			t.Errorf("a %T shows a secret, or hides the name:\n%s", v, shown)
 		}
 	}

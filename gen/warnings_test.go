@@ -12,6 +12,10 @@ func TestWarningsOfWhatCanHaveNoEffect(t *testing.T) {
 	const edit = "$defs:\n  Edit: {type: object, required: [text], properties: {text: {type: string}}}\n" +
 		"  Noted: {allOf: [$ref: '#/$defs/Edit', required: [note]]}\n"
 	for schema, want := range map[string]string{
+		"{type: integer, minimum: 5, maximum: 1}":                 "schema.yaml:1:1: no value fits this schema: its minimum is greater than its maximum",
+		"{type: string, minLength: 5, maxLength: 1}":              "schema.yaml:1:1: no value fits this schema: its minLength is greater than its maxLength",
+		"{type: string, format: password, x-assert-format: true}": "",
+
 		"{type: object, required: [namr], properties: {name: {}},\n additionalProperties: false}": `schema.yaml:1:1: no value fits this schema: ` +
 			`the key "namr" is required, and additionalProperties on line 2 forbids it; did you mean "name"?`,
 		"$defs:\n  A: {$ref: '#/$defs/B'}\n  B: {type: string, enum: [a], minLength: 2}":                           "schema.yaml:3:6: no value fits this schema: its types and listed values exclude each other",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 
@@ -28,6 +29,23 @@ func TestADeclaredErrorIsAnRPCErrorToo(t *testing.T) {
 	failure, ok := errors.AsType[*rpc.Error](&build.NoFileError{Data: build.File{Path: "a"}})
 	if !ok || failure.Code != 1 || failure.Message != "NoFile" || failure.Data.String() != `{"path":"a"}` {
 		t.Errorf("got %#v", failure)
+	}
+}
+
+type careless struct{ build.UnimplementedWorker }
+
+func (careless) Build(context.Context, build.Job) (build.Report, error) {
+	return build.Report{}, (*build.NoFileError)(nil)
+}
+
+func TestANilDeclaredErrorIsAnInternalError(t *testing.T) {
+	near, far := rpc.Pipe()
+	rpc.NewConn(far, build.ServeWorker(careless{}), rpc.WithLogger(slog.New(slog.DiscardHandler)))
+	conn := rpc.NewConn(near, build.ServeEditor(nil))
+	defer conn.Close()
+	_, err := build.NewWorkerCaller(conn).Build(t.Context(), build.Job{Target: "app", Sources: []string{"main.c"}})
+	if failure, ok := errors.AsType[*rpc.Error](err); !ok || failure.Code != rpc.CodeInternal {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -1589,7 +1589,7 @@ func (v Modality) Known() bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Model) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModel, v) }
+func (v Model) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfModel, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Model) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfModel, v, data) }
@@ -1610,7 +1610,9 @@ func (v Model) GoString() string { return implshow.String(v) }
 func (v Model) LogValue() slog.Value { return implshow.LogRedacted(&tableOfModel, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelChoice) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelChoice, v) }
+func (v ModelChoice) MarshalJSON() ([]byte, error) {
+	return implshow.MarshalJSON(&tableOfModelChoice, v)
+}
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelChoice) UnmarshalJSON(data []byte) error {
@@ -1654,7 +1656,7 @@ func (v ModelEntry) String() string { return implshow.String(v) }
 func (v ModelEntry) LogValue() slog.Value { return implshow.Log(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v ModelList) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfModelList, v) }
+func (v ModelList) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfModelList, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *ModelList) UnmarshalJSON(data []byte) error {
@@ -2305,7 +2307,7 @@ func (v SourceInfoScope) Known() bool {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v State) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfState, v) }
+func (v State) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfState, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *State) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfState, v, data) }

@@ -156,6 +156,9 @@ func (t *tool) failure(ctx context.Context, err error) *mcp.CallToolResult {
 	if failure, ok := errors.AsType[*rest.Error](err); ok {
 		return toolError(rest.Describe(failure, t.Operation))
 	}
+	if refusal, ok := errors.AsType[*reststubs.ArgumentError](err); ok && t.Operation != nil {
+		return toolError("invalid arguments: " + refusal.Error())
+	}
 	if problem, ok := errors.AsType[*rest.Problem](err); ok {
 		return toolError(problem.Error())
 	}

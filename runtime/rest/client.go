@@ -87,7 +87,7 @@ func nameOf(op *reststubs.Operation) string { return op.Method + " " + op.Path }
 func (c *Client) exchange(ctx context.Context, r *request, read func(*http.Response) error) error {
 	outgoing := new(http.Request) // each attempt has a copy
 	if err := c.build(r, outgoing); err != nil {
-		return fmt.Errorf("%s: %w", nameOf(r.op), err)
+		return fmt.Errorf("%s: %w", nameOf(r.op), &reststubs.ArgumentError{Err: err})
 	}
 	if c.interceptors == nil {
 		return c.roundTrip(ctx, r, outgoing, nil, read)
@@ -99,6 +99,9 @@ func (c *Client) exchange(ctx context.Context, r *request, read func(*http.Respo
 func (c *Client) roundTrip(ctx context.Context, r *request, outgoing *http.Request, call *Call, read func(*http.Response) error) error {
 	if !r.foreign {
 		c.authorize(outgoing, r.op.Security)
+	}
+	if c.credentials != nil && outgoing.URL.RawQuery != "" {
+		ctx = context.WithValue(ctx, securityKey{}, r.op.Security)
 	}
 	response, err := c.send(ctx, r, outgoing) //nolint:bodyclose // failure or read does
 	if err != nil {
@@ -140,7 +143,10 @@ func guarded(client *http.Client) *http.Client {
 		if slices.ContainsFunc(via, func(earlier *http.Request) bool { return !origin.Same(earlier.URL, next.URL) }) {
 			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return name != "Accept" && name != "Content-Type" })
 			*next = *next.WithContext(context.WithValue(next.Context(), foreignKey{}, true))
+			security, _ := next.Context().Value(securityKey{}).(reststubs.Security)
+			dropKeys(next.URL, via[0].URL, security)
 		}
+		next.Header.Del("Referer") // net/http puts the last URL there, with any key in its query
 		switch {
 		case len(via) > origin.MaxRedirects:
 			return origin.ErrTooManyRedirects
@@ -154,6 +160,9 @@ func guarded(client *http.Client) *http.Client {
 	}
 	return &c
 }
+
+// securityKey holds an operation's security in the context of a request that has a query.
+type securityKey struct{}
 
 // foreignKey marks the context of a request to another origin than the API's.
 type foreignKey struct{}

@@ -74,8 +74,13 @@ func (x *exchange) writeResult(result any) error {
 func (x *exchange) isOf(result any, r *reststubs.Response) bool {
 	op, variant := x.route.Operation, reflect.ValueOf(result).Elem()
 	if variant.Kind() == reflect.Interface && !variant.IsNil() {
+		held := variant.Elem().Type()
 		hasType := func(r reststubs.Response) bool {
-			return r.Body.Table != nil && (variant.Elem().Type().AssignableTo(goTypeOf(r.Body.Table)) || variant.Elem().Type() == reflect.PointerTo(goTypeOf(r.Body.Table)))
+			if r.Body.Table == nil {
+				return false
+			}
+			own := cmp.Or(variantFor(op, &r.Body), goTypeOf(r.Body.Table))
+			return held.AssignableTo(own) || held == reflect.PointerTo(own)
 		}
 		if slices.ContainsFunc(op.Successes, hasType) {
 			return hasType(*r)
@@ -143,7 +148,7 @@ func (x *exchange) fail(err error) {
 	if long, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		problem, isProblem = tooLarge(long.Limit), true
 	}
-	if failure, ok := errors.AsType[*Error](err); ok && failure.Status >= 300 && failure.Status <= 599 {
+	if failure, ok := errors.AsType[*Error](err); ok && x.mayPassOn(failure) {
 		if err = x.writeError(failure); err == nil {
 			return
 		}
@@ -151,8 +156,17 @@ func (x *exchange) fail(err error) {
 	if !isProblem || problem.Status < 300 || problem.Status > 599 {
 		x.log(err)
 		problem = problemf(http.StatusInternalServerError, "")
+		for _, name := range []string{"Cache-Control", "Expires", "Etag", "Last-Modified", "Location"} { // which were meant for a success
+			x.w.Header().Del(name)
+		}
 	}
 	x.sendProblem(problem)
+}
+
+// mayPassOn reports whether e is meant for our caller. One that a client has returned is so only in a proxy, where
+// it comes from the same operation. Any other is about a call that the handler has made for its own purposes.
+func (x *exchange) mayPassOn(e *Error) bool {
+	return e.Status >= 300 && e.Status <= 599 && (e.operation == "" || (x.route != nil && e.operation == nameOf(x.route.Operation)))
 }
 
 func (x *exchange) sendProblem(p *Problem) {

@@ -115,7 +115,7 @@ func (p *pager) cursor(header http.Header, body []byte) []byte {
 	}
 	position, err := strconv.ParseInt(string(params.Text(rawjson.Get(*p.holder(), p.Param))), 10, 64)
 	if p.Count == "page" {
-		if count = 1; err != nil {
+		if count = 1; err != nil && !p.FromZero {
 			position = 1
 		}
 	}
@@ -135,6 +135,9 @@ func (p *pager) follow(response *http.Response, link string) error {
 		return fmt.Errorf("the next page is at %.200q, which is no http or https URL", origin.Redact(link))
 	}
 	next.User, p.request.next, p.request.foreign = nil, next, !origin.Same(p.home, next)
+	if p.request.foreign {
+		dropKeys(next, p.home, p.request.op.Security)
+	}
 	return nil
 }
 

@@ -13,6 +13,8 @@ import (
 	"github.com/protogen/protogen/runtime/impl/reststubs"
 	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/internal/mem"
+	"github.com/protogen/protogen/runtime/internal/rawjson"
+	"github.com/protogen/protogen/runtime/internal/syntax"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -62,6 +64,20 @@ func mayBe(header http.Header, declared *reststubs.Body) bool {
 	return isOfType(header, declared) || slices.Contains([]string{"", "text/plain", "application/octet-stream"}, essence(header.Get("Content-Type")))
 }
 
+// isTextForRange reports whether a response has plain text where the document declares a string in any media type, as Springdoc does.
+func isTextForRange(header http.Header, declared *reststubs.Body) bool {
+	return declared.Encoding == reststubs.JSON && strings.Contains(declared.MediaType, "*") && !isOfType(header, declared) &&
+		inRange(essence(header.Get("Content-Type")), declared.MediaType) && declared.Table.Guide().Kinds&^syntax.Null == syntax.String
+}
+
+// isUnwantedPage reports whether a download is an HTML page that was not asked for, such as a proxy's form for logging in.
+// Servers are careless about the media types of files, so no other one is refused.
+func isUnwantedPage(response *http.Response, declared *reststubs.Body) bool {
+	const page = "text/html"
+	return essence(response.Header.Get("Content-Type")) == page && !isOfType(response.Header, declared) && essence(declared.MediaType) != "application/octet-stream" &&
+		(response.Request == nil || !strings.Contains(response.Request.Header.Get("Accept"), page))
+}
+
 func wrongType(header http.Header, declared *reststubs.Body) error {
 	return fmt.Errorf("the response has the media type %.100q, and not %s", essence(header.Get("Content-Type")), mediaTypeOf(declared))
 }
@@ -84,16 +100,22 @@ func (c *Client) readResult(op *reststubs.Operation, response *http.Response, re
 		}
 	}
 	if file, ok := result.(*File); ok {
+		if isUnwantedPage(response, &declared.Body) {
+			return c.unread(op, response, wrongType(response.Header, &declared.Body))
+		}
 		*file, *present = fileOf(response.Header, download{response.Body}), true
 		return nil
 	}
-	if !mayBe(response.Header, &declared.Body) {
+	asText := isTextForRange(response.Header, &declared.Body)
+	if !asText && !mayBe(response.Header, &declared.Body) {
 		return c.unread(op, response, wrongType(response.Header, &declared.Body))
 	}
 	buffer := mem.TakeBuffer()
 	defer buffer.Release()
 	err := readAll(buffer, response.Body, response.ContentLength, c.limits.MaxBodyBytes)
-	_ = response.Body.Close()
+	if _ = response.Body.Close(); asText && err == nil {
+		buffer.Bytes = rawjson.AppendQuote(nil, strings.ToValidUTF8(string(buffer.Bytes), "\ufffd"))
+	}
 	switch isEmpty := len(buffer.Bytes) == 0 && declared.Body.Encoding != reststubs.Text; {
 	case errors.Is(err, errTooLong):
 		err = fmt.Errorf("the body is longer than the limit of %d bytes, which rest.WithLimits can raise: %w", c.limits.MaxBodyBytes, wire.ErrLimit)
@@ -136,9 +158,30 @@ func (c *Client) decodeResult(op *reststubs.Operation, declared *reststubs.Body,
 			return nil
 		}
 	}
+	if variant := variantFor(op, declared); variant != nil {
+		converted := reflect.New(variant)
+		if converted.Elem().Set(value.Elem().Convert(variant)); variant.AssignableTo(union.Type()) {
+			converted = converted.Elem()
+		}
+		union.Set(converted)
+		return nil
+	}
 	quiet := c.responses // the union has a type of its own for this variant
 	quiet.Report = nil
 	return decode(op.Union, declared.Encoding, body, result, &quiet)
+}
+
+// variantFor returns the one variant of an operation's union of results that is the type of a body or is defined as that. It returns nil if there are several, or none.
+func variantFor(op *reststubs.Operation, body *reststubs.Body) reflect.Type {
+	own, variants := goTypeOf(body.Table), op.Union.Variants()
+	if slices.Contains(variants, own) {
+		return own
+	}
+	variants = slices.DeleteFunc(variants, func(v reflect.Type) bool { return v.Kind() != own.Kind() || !own.ConvertibleTo(v) })
+	if len(variants) != 1 || own.Kind() == reflect.Interface {
+		return nil
+	}
+	return variants[0]
 }
 
 // decodeResponse is decode, with the cure in the error where there is one.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -107,6 +108,18 @@ func (c *Client) authorize(r *http.Request, security reststubs.Security) {
 	if len(security) > 0 {
 		for _, use := range security[max(chosen, 0)] {
 			present(r, use.Scheme, c.secretFor(use.Scheme))
+		}
+	}
+}
+
+// dropKeys removes from next the API keys that the query of sent had, which a server may have repeated in a redirect or a link.
+func dropKeys(next, sent *url.URL, security reststubs.Security) {
+	for _, use := range slices.Concat(security...) {
+		if key := sent.Query().Get(use.Scheme.Key); use.Scheme.In == "query" && key != "" {
+			next.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(next.RawQuery, "&"), func(pair string) bool {
+				values, _ := url.ParseQuery(pair)
+				return values.Get(use.Scheme.Key) == key
+			}), "&")
 		}
 	}
 }

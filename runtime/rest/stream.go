@@ -91,6 +91,9 @@ func (c *Client) itemReader(declared *reststubs.Body, body io.Reader) func() ([]
 	var buffer []byte
 	return func() ([]byte, error) {
 		e, err := reader.Next()
+		for err == nil && len(e.Data) == 0 && declared.Encoding == reststubs.Events && guide.Kinds&syntax.String == 0 {
+			e, err = reader.Next() // an event without data only keeps the connection alive
+		}
 		switch {
 		case err != nil:
 			return nil, err

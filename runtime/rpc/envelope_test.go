@@ -108,6 +108,14 @@ func TestJSONRPC(t *testing.T) {
 	runExchanges(t, rpc.JSONRPC, exchanges)
 }
 
+func TestAnInvalidMessageShowsNoSecretInTheLog(t *testing.T) {
+	p := newPeer(t, &rpc.Service{Secrets: true})
+	p.send(`{"method":"login","params":{"password":"hunter2"}`, "Listening on [::1]")
+	if _, err := p.finish(); err != nil || strings.Contains(p.log.String(), "hunter2") || !strings.Contains(p.log.String(), "Listening on [::1]") {
+		t.Errorf("got %v, and the log\n%s", err, p.log.String())
+	}
+}
+
 func TestBare(t *testing.T) {
 	runExchanges(t, rpc.Bare, []exchange{
 		{send: `{"id":"a","method":"echo","params":[1]}`, want: `{"id":"a","result":[1]}`},

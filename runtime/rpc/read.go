@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/protogen/protogen/runtime/internal/rawjson"
@@ -130,7 +131,11 @@ func (r *reader) respond(m message) bool {
 
 // refuse logs text, an invalid message, and answers it with its fault where the protocol has a way.
 func (r *reader) refuse(m message, text []byte, b *batch) {
-	r.logFault("rpc: the peer has sent an invalid message", "error", m.fault, "text", brief(text))
+	quoted := brief(text)
+	if at := strings.IndexAny(quoted, "{["); at >= 0 && r.service.Secrets && strings.Contains(quoted[at:], `"`) {
+		quoted = quoted[:at+1] + "<redacted>"
+	}
+	r.logFault("rpc: the peer has sent an invalid message", "error", m.fault, "text", quoted)
 	if !rawjson.IsNothing(m.id) || (r.layout.NullID && !r.service.IgnoreInvalid) {
 		b.expect()
 		r.reply(new(r.layout.failed(m.id, m.method, travelling(m.fault))), b)

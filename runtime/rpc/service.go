@@ -26,6 +26,8 @@ type Service struct {
 	IgnoreInvalid bool
 	// Tolerant passes on parameters that are not UTF-8, for codecs that mend them.
 	Tolerant bool
+	// Secrets keeps the text of an invalid message out of the log where that looks like JSON, since it may hold a password.
+	Secrets bool
 
 	_ struct{} // forces keyed literals, so that fields can be added
 }

@@ -32,6 +32,9 @@ type NoFileError struct {
 // Error returns the message and the code.
 func (e *NoFileError) Error() string { return e.Unwrap().Error() }
 
+// GoString implements fmt.GoStringer, so that %#v shows no secret in the data.
+func (e *NoFileError) GoString() string { return e.Error() }
+
 // Unwrap returns the [*rpc.Error] as which e travels.
 func (e *NoFileError) Unwrap() error { return errorNoFile.Encode(e) }
 

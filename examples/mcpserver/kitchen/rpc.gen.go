@@ -33,6 +33,9 @@ type NotFoundError struct {
 // Error returns the message and the code.
 func (e *NotFoundError) Error() string { return e.Unwrap().Error() }
 
+// GoString implements fmt.GoStringer, so that %#v shows no secret in the data.
+func (e *NotFoundError) GoString() string { return e.Error() }
+
 // Unwrap returns the [*rpc.Error] as which e travels.
 func (e *NotFoundError) Unwrap() error { return errorNotFound.Encode(e) }
 

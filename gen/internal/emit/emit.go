@@ -64,7 +64,7 @@ func Files(p *plan.Plan, options Options) (map[string][]byte, error) {
 	for _, union := range p.Unknowns {
 		t := union.Unknown
 		e.add("types", t.Name, unknownVariant(union)...)
-		e.add("methods", t.Name, append(marshalers(t.Name, t.Table(), local("v"), nil), stringMethod(t), logMethod(t))...)
+		e.add("methods", t.Name, append(marshalers(t.Name, t.Table(), false, local("v"), nil), stringMethod(t), logMethod(t))...)
 		e.add("tables", t.Name, e.tableDecls(t.Table())...)
 	}
 	e.add("rules", "", e.sharedTables()...)

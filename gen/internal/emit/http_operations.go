@@ -86,7 +86,7 @@ func operationFields(o *plan.Operation) []jen.Code {
 		p := o.Paging
 		paging := withFlag(withText(withText(withFlag(withText(nil, "Items", p.Items), "Link", p.Link), "Next", p.Next), "Param", p.Param), "InBody", p.InBody)
 		paging = withText(withText(withText(withText(withText(paging, "Cursor", p.Cursor), "CursorHeader", p.CursorHeader), "ItemCursor", p.ItemCursor), "Count", p.Count), "More", p.More)
-		fields = append(fields, keyed("Paging", jen.Op("&").Qual(restStubsPath, "Paging").Values(paging...)))
+		fields = append(fields, keyed("Paging", jen.Op("&").Qual(restStubsPath, "Paging").Values(withFlag(paging, "FromZero", p.FromZero)...)))
 	}
 	return fields
 }

@@ -21,7 +21,7 @@ func (e *emitter) methods(d *plan.Decl) []jen.Code {
 		code []jen.Code
 	)
 	if d.Role == plan.Defines && t.HasMarshalers() {
-		code = marshalers(t.Name, t.Table(), local("v"), jen.Id("v"))
+		code = marshalers(t.Name, t.Table(), t.HoldsSecret, local("v"), jen.Id("v"))
 	}
 	if d.Role == plan.Defines && t.HasMarshalers() && e.plan.YAML {
 		code = append(code, yamlMethods(t.Name)...)
@@ -124,11 +124,15 @@ func getter(t *plan.Type, field *plan.Field) jen.Code {
 }
 
 // marshalers is the methods for encoding/json and fxamacker/cbor. They marshal held, and unmarshal into what target points to, if there is one.
-func marshalers(typeName, table string, held operand, target jen.Code) (methods []jen.Code) {
+func marshalers(typeName, table string, holdsSecret bool, held operand, target jen.Code) (methods []jen.Code) {
 	for _, format := range []wireFormat{inJSON, inCBOR} {
 		implements, marshal, unmarshal := "implements "+strings.ToLower(string(format)), "Marshal"+string(format), "Unmarshal"+string(format)
+		encoder := implPath
+		if holdsSecret && format == inJSON {
+			encoder = showPath
+		}
 		methods = append(methods, method(implements+".Marshaler.", typeName, marshal).Params().Params(jen.Index().Byte(), jen.Error()).
-			Add(oneLine(jen.Return(jen.Qual(implPath, marshal).Call(address(table), held.value())))))
+			Add(oneLine(jen.Return(jen.Qual(encoder, marshal).Call(address(table), held.value())))))
 		if target != nil {
 			methods = append(methods, method(implements+".Unmarshaler.", "*"+typeName, unmarshal).Params(jen.Id("data").Index().Byte()).Error().
 				Add(oneLine(jen.Return(jen.Qual(implPath, unmarshal).Call(address(table), target, jen.Id("data"))))))
@@ -150,7 +154,7 @@ func yamlMethods(typeName string) []jen.Code {
 func holder(d *plan.Decl) []jen.Code {
 	code := []jen.Code{comment(d.Holder + " holds a [" + d.Name + "] in a struct of your own, where encoding/json could not fill the interface.").
 		Type().Id(d.Holder).Struct(jen.Id("Value").Add(goType(d.Ref)))}
-	return append(code, marshalers(d.Holder, d.Table, local("v").dot("Value"), local("v").dot("Value").address())...)
+	return append(code, marshalers(d.Holder, d.Table, d.Ref.Type.HoldsSecret, local("v").dot("Value"), local("v").dot("Value").address())...)
 }
 
 func predicate(d *plan.Decl) jen.Code {

@@ -87,6 +87,7 @@ func errorType(e *plan.RPCError) []jen.Code {
 		comment(fmt.Sprintf("%s is the failure with the code %d. A handler returns one, and a caller finds it with errors.As.", e.Name, e.Source.Code), e.Source.Description).
 			Type().Id(e.Name).Struct(fields...),
 		receiver("Error returns the message and the code.").Id("Error").Params().String().Add(oneLine(jen.Return(jen.Id("e").Dot("Unwrap").Call().Dot("Error").Call()))),
+		receiver("GoString implements fmt.GoStringer, so that %#v shows no secret in the data.").Id("GoString").Params().String().Add(oneLine(jen.Return(jen.Id("e").Dot("Error").Call()))),
 		receiver("Unwrap returns the [*rpc.Error] as which e travels.").Id("Unwrap").Params().Error().Add(oneLine(jen.Return(jen.Id(e.Descriptor).Dot("Encode").Call(jen.Id("e"))))),
 		jen.Var().Id(e.Descriptor).Op("=").Qual(rpcStubsPath, "Error").Values(described...),
 	}

@@ -21,6 +21,7 @@ func (e *emitter) serviceLiteral(s *plan.Side) jen.Code {
 	}
 	fields = withFlag(withFlag(withFlag(fields, "Sequential", table.Sequential), "Concurrent", table.Concurrent), "RequestsNeedID", table.RequestsNeedID)
 	fields = withFlag(withFlag(fields, "IgnoreInvalid", slices.Contains(table.IgnoreInvalid, s.Key)), "Tolerant", e.plan.Tolerant)
+	fields = withFlag(fields, "Secrets", e.plan.RPC.Secrets)
 	for i, name := range []string{"RequestRules", "NotificationRules"} {
 		var entries []jen.Code
 		listed := map[string]bool{}

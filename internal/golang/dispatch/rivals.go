@@ -18,6 +18,9 @@ func (p *step) warnOfRivals() {
 		if t.Form != plan.Union || slices.ContainsFunc(t.Shape.Atoms, func(a *plan.Atom) bool { return a.Source.Discriminator != nil && a.Source.Discriminator.Decides }) {
 			continue
 		}
+		if slices.ContainsFunc(t.Shape.Atoms, func(a *plan.Atom) bool { return a.Source.Annotation(model.ByStatusKey) != nil }) {
+			continue
+		}
 		for _, d := range t.Dispatch.All() {
 			if len(d.Members) > 1 {
 				p.compareRivals(t, d.Candidates)

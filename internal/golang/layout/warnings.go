@@ -10,18 +10,35 @@ import (
 	"github.com/protogen/protogen/internal/schema/check"
 	"github.com/protogen/protogen/internal/schema/doc"
 	"github.com/protogen/protogen/internal/schema/model"
+	"github.com/protogen/protogen/runtime/impl"
 )
 
 // warnOfEmpty reports each schema in use whose keywords contradict each other.
 func (p *step) warnOfEmpty() {
 	for _, s := range p.Doc.All {
 		own, planned := p.Planned[s]
+		if low, high := crossedBounds(s); planned && low != "" && !p.Empty(own) {
+			p.Plan.Warnings.AddAbout(s.Pos, s.Pos, "no value fits this schema: its %s is greater than its %s", low, high)
+		}
 		if !planned || !p.Empty(own) || saysNothingFits(s) ||
 			slices.ContainsFunc(slices.Concat(s.Conjuncts(), s.AnyOf, s.OneOf), func(part *model.Schema) bool { return p.Empty(p.ShapeOf(part)) }) {
 			continue
 		}
 		p.Plan.Warnings.AddAbout(s.Pos, s.Pos, "no value fits this schema: %s", p.whyEmpty(own))
 	}
+}
+
+// crossedBounds returns the names of two bounds that exclude every value of the one type that s has, if there are such.
+func crossedBounds(s *model.Schema) (low, high string) {
+	switch {
+	case s.Kinds&^impl.Number == 0 && s.Minimum != "" && s.Maximum != "" && s.Minimum.Rat().Cmp(s.Maximum.Rat()) > 0:
+		return "minimum", "maximum"
+	case s.Kinds == impl.String && s.MaxLength != nil && s.MinLength > *s.MaxLength:
+		return "minLength", "maxLength"
+	case s.Kinds == impl.Array && s.MaxItems != nil && s.MinItems > *s.MaxItems:
+		return "minItems", "maxItems"
+	}
+	return "", ""
 }
 
 func saysNothingFits(s *model.Schema) bool {

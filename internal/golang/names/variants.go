@@ -97,6 +97,9 @@ func (p *Namer) variantSegments(union *plan.Type, shared guarantees, b plan.Bran
 		if title = shapes.UsableTitle(b.Schema.Title); Referent(b.Schema) != nil {
 			extends = naming.Part(Referent(b.Schema).Name)
 		}
+		if status := b.Schema.Annotation(model.ByStatusKey).Content(); status != "" {
+			title = naming.Part(status)
+		}
 	}
 	kind := kindSegment(b.Type)
 	switch {

@@ -59,6 +59,8 @@ type RPC struct {
 	// Methods is sorted by name.
 	Methods []*RPCMethod
 	Errors  []*RPCError
+	// Secrets is set where some message may hold a value that must not be logged.
+	Secrets bool
 }
 
 // A Side is one end of a connection.

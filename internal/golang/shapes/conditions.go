@@ -139,7 +139,7 @@ func (p *Graph) tagShape(at *model.Schema, key string, value *model.Schema, requ
 
 // untold reports whether union is an anyOf of open objects that neither a required key nor a value tells apart.
 func (p *Graph) untold(s plan.Shape, union *plan.Atom) bool {
-	if union.AnyOf == nil || s.Kinds&impl.Object == 0 || len(union.AnyOf) < 2 || len(union.AnyOf) > MaxRivals {
+	if union.AnyOf == nil || union.Source.Annotation(model.ByStatusKey) != nil || s.Kinds&impl.Object == 0 || len(union.AnyOf) < 2 || len(union.AnyOf) > MaxRivals {
 		return false
 	}
 	const plain = model.KeyType | model.KeyProperties | model.KeyRequired | model.KeyAdditionalProperties
@@ -232,7 +232,7 @@ func (p *Graph) addConditionalFields(t *plan.Type, has map[string]bool) {
 			sources = []*model.Schema{p.anyOf(declared[key])}
 		}
 		f := p.newField(key, sources, origin, false)
-		f.Conditional = conditional && f.Ref.Type != p.Opaque
+		f.Conditional, f.WriteOnly = conditional && f.Ref.Type != p.Opaque, slices.ContainsFunc(declared[key], (*model.Schema).IsWriteOnly)
 		// A string, a boolean or an integer is always written back as it came.
 		if form := f.Ref.Type.Form; f.Conditional && (!form.IsScalar() || form == plan.Float) {
 			if f.When = conditions[key][0]; len(conditions[key]) > 1 {

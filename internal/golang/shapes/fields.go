@@ -64,7 +64,7 @@ func (p *Graph) settleDirection(t *plan.Type, f *plan.Field) {
 	if f.Forbidden || f.Conditional || f.Fixed {
 		return
 	}
-	f.WriteOnly = slices.ContainsFunc(f.Sources, func(s *model.Schema) bool { return s.IsMarked("writeOnly") })
+	f.WriteOnly = f.WriteOnly || slices.ContainsFunc(f.Sources, (*model.Schema).IsWriteOnly)
 	for _, a := range t.Shape.Atoms {
 		if keys := a.Annotation(model.OneWayKey); keys != nil && !f.Required && slices.ContainsFunc(keys.Items, func(key *doc.Node) bool { return key.Text == f.Key }) {
 			if f.RequiredIn = model.Sent; f.WriteOnly {

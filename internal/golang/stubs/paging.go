@@ -191,12 +191,23 @@ func (g *pager) takes(names ...string) bool {
 				continue
 			}
 			if f := named(holder.Ref.Type, name, impl.String|impl.Number); f != nil {
-				g.Param, g.InBody = f.Key, holder != g.op.Params
+				g.Param, g.InBody, g.FromZero = f.Key, holder != g.op.Params, g.Count == "page" && startsAtZero(f)
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// startsAtZero reports whether a page's number has the default 0, or without a default the minimum 0.
+func startsAtZero(f *plan.Field) (fromZero bool) {
+	for queue := slices.Clone(f.Sources); len(queue) > 0; queue = append(queue[1:], queue[0].Conjuncts()...) {
+		if first := queue[0].Default; first != nil {
+			return first.Text == "0"
+		}
+		fromZero = fromZero || queue[0].Minimum == "0"
+	}
+	return fromZero
 }
 
 // findNext looks for the way to the next page.

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ func isSameError(e *plan.RPCError, other *plan.RPCError) bool {
 // nameErrors names each error after its key, and after its first method too where several have that key.
 func (p *builder) nameErrors() {
 	r := p.Plan.RPC
+	r.Secrets = len(p.NearSecret) > 0
 	for _, m := range r.Methods {
 		for _, e := range m.Errors {
 			if e.Name != "" {
@@ -43,7 +45,7 @@ func (p *builder) nameErrors() {
 				stem = m.Name + stem
 			}
 			e.Name = p.FirstFree(stem, "RPC", func(stem string) []string { return []string{stem + "Error"} }) + "Error"
-			e.Descriptor = p.Scope.Fresh("error" + stem)
+			e.Descriptor = p.Scope.Fresh("error" + cmp.Or(stem, "Unnamed"))
 			suggest(e.Data, stem+"Data")
 		}
 	}

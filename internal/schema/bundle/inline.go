@@ -101,14 +101,14 @@ func (in *inliner) copyOf(s *model.Schema) *model.Schema {
 
 // keepForDirection takes out of c, a copy of s, what does not travel in the direction, and what would make a reader refuse a valid value.
 func (in *inliner) keepForDirection(s, c *model.Schema) {
-	hidden := func(p model.Property) bool { return in.direction == model.Sent && p.Schema.IsMarked("writeOnly") }
+	hidden := func(p model.Property) bool { return in.direction == model.Sent && p.Schema.IsWriteOnly() }
 	c.Required = slices.Clone(c.Required)
 	for _, p := range c.Properties {
 		oneWay := s.Annotation(model.OneWayKey)
 		switch {
 		case hidden(p):
 			c.Required = slices.DeleteFunc(c.Required, func(key string) bool { return key == p.Key })
-		case oneWay != nil && p.Schema.IsMarked("writeOnly") == (in.direction == model.Received):
+		case oneWay != nil && p.Schema.IsWriteOnly() == (in.direction == model.Received):
 			for _, key := range oneWay.Items {
 				if key.Text == p.Key {
 					c.Required = append(c.Required, p.Key)

@@ -89,7 +89,7 @@ func (r *reader) finish() {
 		s.If, s.Then, s.Else = nil, nil, nil
 	}
 	if (r.AssertFormats || r.at.assertFormats || r.node.Get(model.AssertFormatKey).IsTrue()) && s.Format != "" && s.Kinds&impl.String != 0 && !r.onlyRef {
-		if s.AssertFormat = formats.Named(s.Format) != nil; !s.AssertFormat {
+		if s.AssertFormat = formats.Named(s.Format) != nil; !s.AssertFormat && s.Format != "password" {
 			r.Warnings.Addf(r.get("format").Pos, "format %q has no check and stays an annotation", s.Format)
 		}
 	}

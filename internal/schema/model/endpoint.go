@@ -157,4 +157,6 @@ const (
 	OneWayKey = "x-required-one-way"
 	// TagAliasKey is the value of an enum that only the name of a discriminator's variant has put there. It is read, and never written.
 	TagAliasKey = "x-tag-alias"
+	// ByStatusKey marks the union of an operation's successes, whose variants the status tells apart however alike they are. On a variant it has that status.
+	ByStatusKey = "x-by-status"
 )

@@ -121,7 +121,7 @@ func TestCredentialsStayAtTheirOrigin(t *testing.T) {
 	} {
 		c := clientOf(t, func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/members" {
-				http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
+				http.Redirect(w, r, elsewhere+"?"+r.URL.RawQuery, http.StatusTemporaryRedirect)
 				return
 			}
 			w.Header().Set("Link", "<"+elsewhere+`/page>; rel="next"`)

@@ -20,6 +20,12 @@ func toolsOf(t *testing.T, h library.Handler, options ...mcptools.Option) *mcpte
 	return mcptest.Connect(t, func(server *mcp.Server) { library.AddTools(server, h, options...) }, nil)
 }
 
+func TestAToolSaysWhyAnArgumentCannotBeSent(t *testing.T) {
+	t.Parallel()
+	result := must(toolsOf(t, clientOf(t, answerJSON(bookJSON))).CallTool(t.Context(), &mcp.CallToolParams{Name: "getBook", Arguments: map[string]string{"id": ".."}}))
+	equal[mcp.Content](t, result.Content[0], &mcp.TextContent{Text: `invalid arguments: the path parameter "id" has a segment of dots, which would name another resource`})
+}
+
 func TestOperationsAsTools(t *testing.T) {
 	t.Parallel()
 	var log logBuffer

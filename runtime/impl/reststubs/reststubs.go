@@ -129,9 +129,17 @@ type Paging struct {
 	Cursor, CursorHeader, ItemCursor string
 	// Count is "page" or "offset" where the cursor is instead a number that counts those.
 	Count string
+	// FromZero is set where the first page has the number 0.
+	FromZero bool
 	// More is the pointer to a boolean that says whether another page follows.
 	More string
 }
+
+// An ArgumentError is about a value that its schema allows and a request cannot carry, such as ".." in a path.
+type ArgumentError struct{ Err error }
+
+func (e *ArgumentError) Error() string { return e.Err.Error() }
+func (e *ArgumentError) Unwrap() error { return e.Err }
 
 // Input holds pointers to the arguments of a handler's method. Each is nil where the operation has none.
 type Input struct{ Params, Body any }

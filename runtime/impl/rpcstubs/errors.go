@@ -24,6 +24,9 @@ type Error struct {
 // Encode returns the [*rpc.Error] for a value of the Go type, or another error where the schema refuses its data.
 func (e *Error) Encode(value error) error {
 	fields := reflect.ValueOf(value).Elem()
+	if !fields.IsValid() {
+		return fmt.Errorf("the error holds a nil %T; return nil itself for success", value)
+	}
 	failure := &rpc.Error{Code: e.Code, Message: cmp.Or(fields.Field(0).String(), e.Message)}
 	if e.Data == nil {
 		return failure

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/protogen/protogen/runtime/impl"
 	"github.com/protogen/protogen/runtime/internal/engine"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -63,6 +65,34 @@ func Log(v any) slog.Value { return slog.AnyValue(logged{v}) }
 //
 //go:noinline
 func LogRedacted(t *engine.Table, source any) slog.Value { return slog.AnyValue(redacted{t, source}) }
+
+// MarshalJSON is impl.MarshalJSON for a type that holds a secret. The JSON handler of slog asks only the outermost value for its
+// LogValue, and gives a slice, a map or a struct of the user's to encoding/json. The call stack is the only sign that a secret is then on its way to a log.
+//
+//go:noinline
+func MarshalJSON(t *engine.Table, v any) ([]byte, error) {
+	if !isLogging() {
+		return impl.MarshalJSON(t, v)
+	}
+	e := engine.NewEncoder(t, nil)
+	defer e.Release()
+	e.Options.Redact = true
+	e.Set(v)
+	text, f := e.JSON(nil)
+	return text, impl.ErrorOf(f)
+}
+
+func isLogging() bool {
+	var callers [128]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == "log/slog.appendJSONMarshal" {
+			return true
+		}
+	}
+	return false
+}
 
 type redacted struct {
 	table  *engine.Table

@@ -144,7 +144,7 @@ func (d *Decoder) specialField(o *object, i int, p unsafe.Pointer) {
 		*word |= bit
 	}
 	if f.writeOnly && d.Options.Direction == Response {
-		d.tolerate(Tolerant, UnknownKey, failure{cause: syntax.Schema, offset: start, text: "is writeOnly, so a response may not have it"})
+		d.tolerate(Tolerant, UnknownKey, failure{cause: syntax.Schema, offset: start, text: msgWriteOnly})
 	}
 	switch {
 	case d.in.Failed:

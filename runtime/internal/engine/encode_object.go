@@ -12,6 +12,8 @@ import (
 	"github.com/protogen/protogen/runtime/internal/tree"
 )
 
+const msgWriteOnly = "is writeOnly, so a response may not have it"
+
 // count returns how many entries the struct or map at p has.
 func (e *Encoder) count(o *object, p unsafe.Pointer) int {
 	n := 0
@@ -296,6 +298,8 @@ func (e *Encoder) entry(b []byte, o *object, index int, p unsafe.Pointer, key st
 	if i := o.index.Find(key); i >= 0 {
 		if f := &o.fields[i]; !f.conditional || f.isPresent(p) {
 			return e.reject(b, "is a declared key, and cannot be in "+g.goName)
+		} else if f.writeOnly && e.Options.Direction == Response {
+			return e.reject(b, msgWriteOnly)
 		}
 		secret = secret || o.fields[i].secret
 	}

@@ -46,6 +46,20 @@ func (g *Guide) add(n *node) {
 	}
 }
 
+// Variants returns the Go types of the direct variants of t's type, or nil if that is no union.
+func (t *Table) Variants() (types []reflect.Type) {
+	n := t.node()
+	for n.op == opChecked {
+		n = n.elem
+	}
+	if n.op == opUnion {
+		for _, v := range n.union.variants {
+			types = append(types, v.table.goType())
+		}
+	}
+	return types
+}
+
 // IsAny reports whether g says nothing of a value.
 func (g Guide) IsAny() bool { return g.Kinds == 0 || g.Kinds|syntax.Null == syntax.AnyKind }
 

@@ -104,7 +104,11 @@ func (p *Parameter) split(dst []byte, text, between string, explode bool, g engi
 	case g.Kinds&syntax.Array != 0:
 		dst = append(dst, '[')
 		for i := 0; i < len(parts) && err == nil; i++ {
-			dst, err = p.single(dst, parts[i], g.Element(i))
+			if element := g.Element(i); element.Kinds == syntax.Array && between != "," {
+				dst, err = p.split(dst, parts[i], ",", false, element)
+			} else {
+				dst, err = p.single(dst, parts[i], element)
+			}
 			dst = append(dst, ',')
 		}
 		return closed(dst, ']'), err

@@ -100,8 +100,11 @@ func (w *writer) joined(value []byte, between, equals string) {
 		w.text(value, "")
 	case value[0] == '[':
 		rawjson.Elements(value, func(element []byte) {
-			next()
-			w.text(Text(element), between)
+			if next(); element[0] == '[' && between != "," { // as Swagger nests lists
+				w.joined(element, ",", ",")
+			} else {
+				w.text(Text(element), between)
+			}
 		})
 	case value[0] == '{':
 		rawjson.Members(value, func(key, member []byte) {

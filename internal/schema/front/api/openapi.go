@@ -250,14 +250,19 @@ func (o *openAPIReader) uniteResults(op foundOperation) {
 		case b.Schema == nil:
 			return // a file can hold any of them
 		case !seen[o.identities[b]]:
-			seen[o.identities[b]], members = true, append(members, o.ref(op.site, b.Schema))
+			seen[o.identities[b]], members = true, append(members, markByStatus(o.ref(op.site, b.Schema), r.Name))
 		}
 	}
 	if len(members) > 1 {
-		result := o.New(op.site.get("responses"))
+		result := markByStatus(o.New(op.site.get("responses")), "")
 		result.AnyOf, result.Description, op.HTTP.Result = members, "What "+op.Name+" answers with.", result
 		o.wish(op.Operation, result, op.HTTP.Stem+"Result", op.HTTP.Stem+"HTTPResult", op.place+op.HTTP.Stem+"Result")
 	}
+}
+
+func markByStatus(s *model.Schema, status string) *model.Schema {
+	s.Annotations = append(s.Annotations, doc.Member{Key: model.ByStatusKey, Pos: s.Pos, Value: &doc.Node{Kind: doc.String, Pos: s.Pos, Text: status}})
+	return s
 }
 
 func (o *openAPIReader) wish(op *model.Operation, s *model.Schema, choices ...string) {

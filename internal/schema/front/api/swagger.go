@@ -59,7 +59,8 @@ func (o *openAPIReader) swaggerRequest(operation Site, parameters []Site) (holde
 	form.Node.Set("required", names)
 	for _, m := range o.swaggerMedia(operation, "consumes", form) {
 		if kind := essence(m.mediaType); kind == "multipart/form-data" || (kind == "application/x-www-form-urlencoded" && !hasFile) {
-			m.fields, all = fields, append(all, m)
+			m.fields = fields
+			all = append(all, m)
 		}
 	}
 	if all == nil {

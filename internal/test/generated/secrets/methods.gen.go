@@ -9,7 +9,7 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
-func (v Keys) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfKeys, v) }
+func (v Keys) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfKeys, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Keys) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfKeys, v, data) }
@@ -49,7 +49,7 @@ func (v *LoginGuest) UnmarshalCBOR(data []byte) error {
 func (v LoginGuest) String() string { return implshow.String(v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v LoginUser) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfLoginUser, v) }
+func (v LoginUser) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfLoginUser, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *LoginUser) UnmarshalJSON(data []byte) error {
@@ -71,7 +71,7 @@ func (v LoginUser) String() string { return implshow.String(v) }
 func (v LoginUser) LogValue() slog.Value { return implshow.LogRedacted(&tableOfLoginUser, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Session) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfSession, v) }
+func (v Session) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfSession, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Session) UnmarshalJSON(data []byte) error {
@@ -107,7 +107,7 @@ func (v Token) GoString() string { return implshow.Redacted }
 func (v Token) LogValue() slog.Value { return implshow.LogRedacted(&tableOfToken, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v Tokens) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfTokens, v) }
+func (v Tokens) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfTokens, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Tokens) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfTokens, v, data) }
@@ -128,7 +128,7 @@ func (v Tokens) GoString() string { return implshow.Redacted }
 func (v Tokens) LogValue() slog.Value { return implshow.LogRedacted(&tableOfTokens, &v) }
 
 // MarshalJSON implements json.Marshaler.
-func (v User) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUser, v) }
+func (v User) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfUser, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *User) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfUser, v, data) }
@@ -160,7 +160,7 @@ func (v UserEitherString) LogValue() slog.Value {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v UserPair) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfUserPair, v) }
+func (v UserPair) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfUserPair, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *UserPair) UnmarshalJSON(data []byte) error {

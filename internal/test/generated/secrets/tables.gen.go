@@ -57,7 +57,7 @@ var tableOfUser = impl.Table{Type: (*User)(nil), Marshalers: &bind.Marshalers, U
 	"tokens" optional Tokens
 	"keys" optional secret writeOnly Keys
 	"old" optional secret secret list string
-	"env" optional secret secret map {others secret string}
+	"env" optional secret writeOnly secret map {others secret string}
 	"either" optional secret UserEither
 	"pair" optional UserPair
 	"any" optional secret writeOnly any

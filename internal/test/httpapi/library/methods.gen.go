@@ -29,7 +29,7 @@ func (v *AddBookParams) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
-func (v Book) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfBook, v) }
+func (v Book) MarshalJSON() ([]byte, error) { return implshow.MarshalJSON(&tableOfBook, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (v *Book) UnmarshalJSON(data []byte) error { return impl.UnmarshalJSON(&tableOfBook, v, data) }
