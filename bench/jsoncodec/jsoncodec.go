@@ -79,7 +79,7 @@ func AddEngine[T any](name string, c *wire.Codec[T]) {
 	contestant.Name = Engine
 	for i, w := range Workloads {
 		if w.Name == name {
-			Workloads[i].Contestants = append(w.Contestants, contestant)
+			Workloads[i].Contestants = append(Workloads[i].Contestants, contestant)
 		}
 	}
 }
