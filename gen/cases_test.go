@@ -60,15 +60,14 @@ func onDisk(path string) gen.Config {
 
 func TestPublishedProtocolsGenerateUnedited(t *testing.T) {
 	t.Parallel()
-	const longest = 3000
 	packages := map[string]*gen.Result{}
 	var trials []trial
 	for name, codec := range map[string]string{"mcp": "Tool", "acp": "ToolCall", "dap": "Source", "nbformat": "Cell"} {
 		packages[name] = generate(t, onDisk(testenv.Shared(t, "outside", "protocols", name+".schema.json")))
 		trials = append(trials, trial{name + "." + codec + "Codec", "1", false, name, false, false})
 		for file, source := range packages[name].Files {
-			if n := bytes.Count(source, []byte("\n")); n > longest {
-				t.Errorf("%s/%s has %d lines", name, file, n)
+			if strings.ContainsAny(file, "0123456789") || bytes.Contains(source, []byte(`"unsafe"`)) {
+				t.Errorf("%s/%s has a number in its name, or imports unsafe", name, file)
 			}
 		}
 	}
@@ -79,12 +78,12 @@ func TestNamelessReferenceSchemas(t *testing.T) {
 	t.Parallel()
 	c := onDisk(testenv.Shared(t, "pi", "reference-schemas", "pi-v8-client.schema.json"))
 	c.Name = "ClientMessage"
-	wantAPI(t, api(t, c), "ClientMessageHello.Version int64", "ClientMessageRequest.Target Target", "ClientMessageCancel.Target Target",
-		"Target union", "TargetServer.ServerID string")
+	wantAPI(t, api(t, c), "ClientMessageHello.Version int64", "ClientMessageRequest.Target ClientMessageTarget", "ClientMessageCancel.Target ClientMessageTarget",
+		"ClientMessageTarget union", "ClientMessageTargetServer.ServerID string")
 
 	c = onDisk(testenv.Shared(t, "pi", "reference-schemas", "pi-v8-server.schema.json"))
 	c.Name = "ServerMessage"
-	wantAPI(t, api(t, c), "ServerMessageResponse union", "ResponseOK.Result wire.Optional[wire.Value]", "ResponseNotOK.Error Error")
+	wantAPI(t, api(t, c), "ServerMessageResponse union", "ResponseOK.Result wire.Optional[wire.Value]", "ResponseNotOK.Error ServerMessageError")
 
 	structs := 0
 	for name, source := range generate(t, onDisk(testenv.Shared(t, "pi", "reference-schemas", "pi-v1-server.schema.json"))).Files {

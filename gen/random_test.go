@@ -43,7 +43,7 @@ func (m *maker) some(most int, one func() any) []any {
 
 func (m *maker) number() any {
 	if m.formats {
-		return pick[any](m, 0, 2, 0.1, 0.100000001, 0.5, 0.50000001, 4294967296, 16777217, 1e11)
+		return pick[any](m, 0, 2, 0.1, 0.100000001, 0.5, 0.50000001, int64(4294967296), 16777217, 1e11)
 	}
 	return pick[any](m, 0, 1, 2, 3, -1, 6, 1.5, 0.5)
 }

@@ -84,7 +84,7 @@ func TestTheCancelIsHeldToItsMethod(t *testing.T) {
 
 func TestASelectedMethodKeepsItsTypesNames(t *testing.T) {
 	for protocol, c := range map[string]struct{ method, signature string }{
-		"mcp": {"tools/call", "CallTool(ctx context.Context, params CallToolRequestParams) (CallToolResultResponseResult, error)"},
+		"mcp": {"tools/call", "CallTool(ctx context.Context, params CallToolRequestParams) (CallToolResponse, error)"},
 		"dap": {"stopped", "Stopped(ctx context.Context, params StoppedEventBody) error"},
 	} {
 		schema := testenv.Shared(t, "outside", "protocols", protocol+".schema.json")

@@ -107,7 +107,7 @@ func TestChordFollowsAProviderThatSkips(t *testing.T) {
 	check(t, lobby.notice.Set("the last"))
 	heard := 0
 	for last := must(wire.ValueOf([]string{"notice", "the last"})); ; heard++ {
-		if line := js.read(); line == last {
+		if line := js.read(); line.Equal(last) {
 			break
 		} else if line.Size() < 1<<20 {
 			t.Fatalf("the reference printed %s", line)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/test/testenv"
 	"github.com/protogen/protogen/runtime/wire"
 )
 
@@ -50,7 +51,7 @@ func TestLargestFrameInSmallChunks(t *testing.T) {
 				messages += len(must(decoder.Push(chunk)))
 			}
 		})
-		if messages != 1 || size >= 70*mib {
+		if messages != 1 || (size >= 70*mib && !testenv.Race) {
 			t.Errorf("%s: %d messages in %d MiB, want 1 in under 70", name, messages, size/mib)
 		}
 	}

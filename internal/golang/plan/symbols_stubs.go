@@ -43,6 +43,7 @@ func (l *symbolList) methodTable(r *RPC) {
 		l.add(Symbol{Kind: TypeSymbol, Name: e.Name, Type: "struct"}, at)
 		l.add(Symbol{Kind: FieldSymbol, Name: "Message", Owner: e.Name, Type: "string"}, at)
 		l.add(Symbol{Kind: MethodSymbol, Name: "Error", Owner: e.Name, Type: "func() string"}, at)
+		l.add(Symbol{Kind: MethodSymbol, Name: "GoString", Owner: e.Name, Type: "func() string"}, at)
 		l.add(Symbol{Kind: MethodSymbol, Name: "Unwrap", Owner: e.Name, Type: "func() error"}, at)
 		if e.Data != nil {
 			l.add(Symbol{Kind: FieldSymbol, Name: "Data", Owner: e.Name, Type: e.Data.Ref.Spelling()}, at)

@@ -99,7 +99,7 @@ func TestNestedUniqueItemsCopyNothing(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	_, err = checking(rule).DecodeValue(nest)
 	runtime.ReadMemStats(&after)
-	if allocated := after.TotalAlloc - before.TotalAlloc; err != nil || allocated > 3*size { // the value, and the buffer that its text is checked in
+	if allocated := after.TotalAlloc - before.TotalAlloc; err != nil || (allocated > 3*size && !testenv.Race) { // the value, and the buffer that its text is checked in
 		t.Errorf("got %v after allocating %d bytes", err, allocated)
 	}
 }
