@@ -22,7 +22,7 @@ func TestJSONIsJudgedByTheFastestRival(t *testing.T) {
 | b        | encode, reused buffer | 50 ns    | 0      |          |       |              |
 | Against the fastest rival | Geometric mean | Worst workload     |
 | ---                       | ---            | ---                |
-| decode                    | 1.50 (≥1.3)    | 0.75 (≥0.8 missed) |
+| decode                    | 1.50 (≥1.3)    | 0.75 (≥0.9 missed) |
 | decode, keys reversed     | 1.20           | 1.20               |
 
 Reversed keys cost over 2 times as much for: b.

@@ -42,7 +42,7 @@ func TestRaceDividesTimesWhoeverGoesBefore(t *testing.T) {
 func TestTableShowsLossesAndMisses(t *testing.T) {
 	want := `| Workload | Job    | protogen | Allocs | msgp               | careful  | keys reversed    |
 | ---      | ---    | ---      | ---    | ---                | ---      | ---              |
-| v8 delta | decode | 1.23 µs  | 1      | 1.09 (≥1.1 missed) | 15 (≥15) | 2.50 (≤2 missed) |
+| v8 delta | decode | 1.23 µs  | 1      | 1.09 (≥1.1 missed) | 15 (≥12) | 2.50 (≤2 missed) |
 | v8 delta | encode | 20 ns    | 0      | 1.00 (≥1)          | **0.50** |                  |
 2 of 4 targets are met. Missed: v8 delta decode (msgp); v8 delta decode (keys reversed).`
 	if got := table(sample) + verdict(sample); got != want {
