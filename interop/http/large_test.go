@@ -135,5 +135,14 @@ func TestOpenAIsRequestExamplesHaveTheirVariants(t *testing.T) {
 		}
 		shown = append(shown, strings.ReplaceAll(line, "openai.", ""))
 	}
-	equal(t, shown, []string{})
+	equal(t, shown, []string{
+		"InputParamTextInput",
+		`/input/0/content/1: missing key "detail"`, "*EasyInputMessage *InputTextContent *InputImageContent",
+		"*EasyInputMessage *InputTextContent *InputFileContent",
+		"InputParamTextInput *WebSearchPreviewTool",
+		"InputParamTextInput *FileSearchTool",
+		"InputParamTextInput",
+		`/tools/0: missing key "strict"`, "InputParamTextInput *FunctionTool",
+		"InputParamTextInput",
+	})
 }

@@ -58,7 +58,7 @@ func TestTypeSpecScenarios(t *testing.T) {
 	for _, group := range []func(*testing.T, string){authenticate, sendParameters, route, sendForms, page, stream} {
 		group(t, url)
 	}
-	_ = must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), "POST", url+"/.admin/stop", nil)))).Body.Close()
+	_ = must(http.DefaultClient.Do(must(http.NewRequestWithContext(t.Context(), "POST", url+"/.admin/stop", nil)))).Body.Close() //nolint:bodyclose // it is closed on this line
 	var reports []struct{ Results map[string]string }
 	for i := 0; i < 200 && reports == nil; i++ {
 		time.Sleep(50 * time.Millisecond)

@@ -56,7 +56,7 @@ func officialGoClient(ctx context.Context, t *testing.T, target string, log io.W
 	defer cancel()
 	_, _ = session.CallTool(soon, &sdk.CallToolParams{Name: "timer", Arguments: json.RawMessage(anHour)})
 	await(ctx, t, "the cancel", cancelled)
-	return fmt.Sprintf("%s\n%s\n%t %s\n", strings.Join(names, " "), must(json.Marshal(area.StructuredContent)), refused.IsError, refused.Content[0].(*sdk.TextContent).Text)
+	return fmt.Sprintf("%s\n%s\n%t %s\n", strings.Join(names, " "), must(json.Marshal(area.StructuredContent)), refused.IsError, refused.Content[0].(*sdk.TextContent).Text) //nolint:errcheck // another kind fails the test
 }
 
 func mark3labsClient(ctx context.Context, t *testing.T, target string, log io.Writer, cancelled <-chan struct{}) string {
@@ -83,7 +83,7 @@ func mark3labsClient(ctx context.Context, t *testing.T, target string, log io.Wr
 	defer cancel()
 	_, _ = call(soon, "timer", anHour)
 	await(ctx, t, "the cancel", cancelled)
-	return fmt.Sprintf("%s\n%s\n%t %s\n", strings.Join(names, " "), must(json.Marshal(area.StructuredContent)), refused.IsError, refused.Content[0].(markmcp.TextContent).Text)
+	return fmt.Sprintf("%s\n%s\n%t %s\n", strings.Join(names, " "), must(json.Marshal(area.StructuredContent)), refused.IsError, refused.Content[0].(markmcp.TextContent).Text) //nolint:errcheck // another kind fails the test
 }
 
 // A cancelLog signals that the server has logged a cancel.

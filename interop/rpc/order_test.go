@@ -72,7 +72,7 @@ func (a *adapter) ConfigurationDone(context.Context, tolerantdap.ConfigurationDo
 }
 
 func (a *adapter) SetBreakpoints(_ context.Context, set tolerantdap.SetBreakpointsArguments) (tolerantdap.SetBreakpointsResponseBody, error) {
-	a.lines = set.Lines.Value
+	a.lines = set.Lines.Value //nolint:staticcheck // the simplest list that the request has
 	return tolerantdap.SetBreakpointsResponseBody{}, nil
 }
 
