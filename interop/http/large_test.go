@@ -124,9 +124,9 @@ func TestOpenAIsRequestExamplesHaveTheirVariants(t *testing.T) {
 		}
 		line := fmt.Sprintf("%T", request.Input.Value)
 		if items, ok := request.Input.Value.(*openai.InputParamInputItemList); ok {
-			message := (*items)[0].(*openai.EasyInputMessage)
+			message := (*items)[0].(*openai.EasyInputMessage) //nolint:errcheck // another variant fails the test
 			line = fmt.Sprintf("%T", message)
-			for _, part := range *message.Content.(*openai.InputMessageContentList) {
+			for _, part := range *message.Content.(*openai.InputMessageContentList) { //nolint:errcheck // likewise
 				line += fmt.Sprintf(" %T", part)
 			}
 		}
