@@ -123,7 +123,7 @@ func FuzzServer(f *testing.F) {
 	h := serverOf(shelf{})
 	f.Fuzz(func(t *testing.T, target, contentType, body string) {
 		r, err := http.NewRequestWithContext(t.Context(), "POST", "http://localhost/"+strings.TrimPrefix(target, "/"), io.NopCloser(strings.NewReader(body)))
-		if err != nil || strings.Contains(r.URL.Path, "summaries") {
+		if err != nil || strings.Contains(r.URL.Path, "summaries") || strings.Contains(r.URL.RawQuery, " ") { // no request line has a space
 			return
 		}
 		if w := request(h, "POST", r.URL.RequestURI(), body, "Content-Type: "+contentType); w.Code == http.StatusInternalServerError {
