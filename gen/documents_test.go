@@ -128,6 +128,43 @@ func TestDocumentsAsTheirAuthorsMeanThem(t *testing.T) {
 	wantNames(t, typed, "Digits.A wire.Optional[int64]", "Digits.B wire.Optional[uint64]", "Either.N wire.Optional[int32]", "Either.M wire.Maybe[float64]")
 }
 
+func TestAnEnumThatItsTypeRefuses(t *testing.T) {
+	t.Parallel()
+	const schemas = `
+		Size: {type: string, enum: [2, 1.5, true, big]}, Day: {type: integer, enum: ["1", "2", " 3", "1.5"]}, Flag: {type: boolean, enum: ["true"]},
+		Colors: {type: array, enum: [red, blue], x-enum-varnames: [R, B], items: {type: string}}, Bare: {type: array, enum: [1, 2]},
+		Twice: {type: array, enum: [a], items: {type: string, enum: [a, b]}}, Pairs: {type: array, enum: [[1, 2]]}`
+	checkMeanings(t, map[string]gen.Config{"api": apiDocument("3.0.3", schemas), "plain": config(`{$defs: {Size: {type: string, enum: [2, big, small]}}}`)}, []meaning{
+		{"api.SizeCodec", `"1.5"`, "api.Size"},
+		{"api.SizeCodec", `"true"`, "api.Size"},
+		{"api.SizeCodec", `2`, "refused at"},
+		{"api.DayCodec", `2`, "api.Day"},
+		{"api.DayCodec", `3`, "refused at"},
+		{"api.FlagCodec", `true`, "api.Flag"},
+		{"api.ColorsCodec", `["blue","red"]`, "api.Colors"},
+		{"api.ColorsCodec", `["blue","green"]`, "refused at /1"},
+		{"api.BareCodec", `[2,3]`, "refused at /1"},
+		{"api.TwiceCodec", `["b"]`, "api.Twice"},
+		{"api.PairsCodec", `[1]`, "refused at"},
+		{"plain.SizeCodec", `"2"`, "refused at"},
+	})
+}
+
+func TestFieldsReadAsTheDocumentDoes(t *testing.T) {
+	c := apiDocument("3.0.3", `
+		Base: {type: object, nullable: true, properties: {id: {type: string}}},
+		File: {allOf: [@Base, {properties: {roles: {type: array, items: {enum: [reader, writer]}}}}]},
+		Folder: {allOf: [@File, {properties: {size: {type: integer}}}]},
+		A: {properties: {role: {enum: [reader, writer]}}}`)
+	var source strings.Builder
+	for _, f := range generate(t, c).Files {
+		source.Write(f)
+	}
+	if want := regexp.MustCompile(`type Folder struct {\s+ID .*\s+Roles +wire.Optional\[\[\]FileRole\] .*\s+Size `); !want.MatchString(source.String()) {
+		t.Errorf("no match of %s in:\n%s", want, &source)
+	}
+}
+
 // wantNames checks for each "Name" or "Name type" that the package has it.
 func wantNames(t *testing.T, c gen.Config, wanted ...string) {
 	t.Helper()
@@ -142,6 +179,10 @@ func wantNames(t *testing.T, c gen.Config, wanted ...string) {
 func TestSloppyDocumentsGenerate(t *testing.T) {
 	wantNames(t, document("x-webhooks"), "A string")
 	wantNames(t, document("swagger2-file"), "Blob string")
+	wantNames(t, apiDocument("3.0.3", `Hook: {x-go-name: hookModel, x-go-package: example.com/models, x-go-type: {type: Hook, import: {package: example.com/models}}, properties: {a: {}}}`), "Hook.A")
+	wantNames(t, apiDocument("3.0.3", `Panel: {properties: {x-axis: {type: boolean, x-go-name: Axis}, axis: {type: string, x-go-name: Axis}}},
+		Chart: {x-go-name: Panel2, properties: {}}, Graph: {x-go-name: Panel2, properties: {}}`),
+		"Panel.Axis wire.Optional[string]", "Panel.XAxis wire.Optional[bool]", "Panel2", "Chart")
 	wantNames(t, config(`{openapi: 3.2.0, $self: "https://example.com/api", info: {}, components: {schemas: {A: {type: string},
 		B: {properties: {a: {$ref: "https://example.com/api#/components/schemas/A"}}}}}}`), "B.A wire.Optional[A]")
 	wantNames(t, config(`{openapi: 3.1.0, info: {}, components: {pathItems: {P: {get: {operationId: get, responses: {200: {content: {application/json: {schema: {properties: {}}}}}}}}}},
@@ -218,7 +259,7 @@ func TestNamesThatAPersonWouldWrite(t *testing.T) {
 	const level = `{enum: [off, on]}`
 	wantNames(t, config(`{$defs: {Rule: `+nest(`{type: object, properties: {x: {}}}`, "required_pull_request_reviews", "dismissal_restrictions", "apps")+
 		`, Branch: {type: object, properties: {lock_level: `+level+`, review_level: `+level+`}}, A: `+nest(nest("{}", "y"), "data")+`, B: `+nest(nest("{}", "y"), "data")+`}}`),
-		"RuleDismissalRestrictionsApps.X", "Branch.ReviewLevel wire.Optional[BranchLockLevel]", "BranchReviewLevel", "B.Data wire.Optional[AData]")
+		"RuleDismissalRestrictionsApps.X", "Branch.ReviewLevel wire.Optional[BranchReviewLevel]", "BranchLockLevel", "B.Data wire.Optional[BData]", "AData")
 	wantNames(t, config(`{$defs: {A: {anyOf: [{enum: [x, y]}, {type: "null"}]}, B: {anyOf: [{enum: [x, y]}, {type: "null"}]}}}`), "AX A", "BX B")
 }
 

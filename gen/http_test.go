@@ -147,3 +147,29 @@ func TestToolSchemasDoNotGrowPastTheLimit(t *testing.T) {
 		t.Errorf("the tools have %d bytes", len(tools))
 	}
 }
+
+func TestLongToolNamesKeepTheirEnds(t *testing.T) {
+	long := strings.Repeat("/segment", 20)
+	c := config(`{openapi: 3.0.0, info: {}, paths: {` + long + `/start: {post: {responses: {204: {}}}}, ` + long + `/stop: {post: {responses: {204: {}}}}}}`)
+	c.HTTP, c.MCPTools = "client", true
+	var source strings.Builder
+	for _, f := range generate(t, c).Files {
+		source.Write(f)
+	}
+	names := regexp.MustCompile(`"post\w+(Start|Stop)"`).FindAllString(source.String(), -1)
+	if len(names) != 2 || len(names[0]) != len(`""`)+128 {
+		t.Errorf("the tools are named %q", names)
+	}
+}
+
+func TestOperationsOfOneRouteAreReported(t *testing.T) {
+	const get = `{get: {responses: {204: {}}, operationId: `
+	c := config(`{openapi: 3.0.0, info: {}, paths: {"/a#x": ` + get + `a}}, /a: ` + get + `b}}, "/a?q": ` + get + `c}}, "/b/{x}": ` + get + `d}}, "/b/{y}": ` + get + `e}}}}`)
+	c.HTTP, c.Verbose = "server", true
+	warnings := strings.Join(generate(t, c).Warnings, "\n")
+	for _, want := range []string{"never calls A, since its requests look like those of B", "never calls E, since its requests look like those of D"} {
+		if !strings.Contains(warnings, want) || strings.Count(warnings, "never calls") != 2 {
+			t.Errorf("got %s\nwant two warnings, one with %q", warnings, want)
+		}
+	}
+}

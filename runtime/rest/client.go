@@ -68,6 +68,7 @@ func (c *Client) With(options []Option) *Client {
 	changed.settings = c.with(clientSide, options)
 	changed.err = cmp.Or(changed.err, changed.checkCredentials(c.api))
 	changed.requests, changed.responses = changed.codecOptions(engine.Request, engine.Tolerant), changed.codecOptions(engine.Response, engine.Lenient)
+	changed.requests.AllowOverlap = changed.requests.Tolerance != engine.Strict
 	c.echoes.attach(&changed.requests, &changed.responses)
 	return &changed
 }

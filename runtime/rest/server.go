@@ -41,22 +41,28 @@ func NewServer(routes []reststubs.Route, options []Option) (http.Handler, error)
 		return nil, s.err
 	}
 	s.requests, s.responses = s.codecOptions(engine.Request, engine.Strict), s.codecOptions(engine.Response, engine.Strict)
-	// Of two operations with one path, that which also asks for a query comes first.
-	for _, withQuery := range []bool{true, false} {
-		for _, each := range routes {
-			op := each.Operation
-			if !isOpen(op.Security) && s.authenticate == nil {
-				return nil, fmt.Errorf("%s requires credentials, so the server needs rest.WithAuthenticator", nameOf(op))
-			}
-			if path, query := splitTemplate(op.Path); (query != "") == withQuery {
-				s.add(each, path, query)
-			}
+	for _, each := range slices.SortedStableFunc(slices.Values(routes), func(a, b reststubs.Route) int { return precedence(a) - precedence(b) }) {
+		if op := each.Operation; !isOpen(op.Security) && s.authenticate == nil {
+			return nil, fmt.Errorf("%s requires credentials, so the server needs rest.WithAuthenticator", nameOf(op))
 		}
+		s.add(each)
 	}
 	return s, nil
 }
 
-func (s *Server) add(each reststubs.Route, path, query string) {
+// precedence orders the operations of one path. One that also asks for a query comes first, and one that only a fragment sets apart comes last.
+func precedence(r reststubs.Route) (rank int) {
+	if _, query := splitTemplate(r.Operation.Path); query == "" {
+		rank += 2
+	}
+	if strings.Contains(r.Operation.Path, "#") {
+		rank++
+	}
+	return rank
+}
+
+func (s *Server) add(each reststubs.Route) {
+	path, query := splitTemplate(each.Operation.Path)
 	t, op := router.Parse(path), each.Operation
 	r := &route{Route: each, variables: t.Variables, guides: sync.OnceValue(func() (guides []engine.Guide) {
 		for i := range op.Parameters {

@@ -82,14 +82,32 @@ func mapOf(r plan.Ref) *jen.Statement { return jen.Map(jen.String()).Add(goType(
 
 // fieldType spells the Go type of a field, which also says whether its key is there.
 func fieldType(f *plan.Field) *jen.Statement {
-	switch value := f.Ref; {
+	value := aliased(f.Ref, f.TypeAlias)
+	switch {
 	case f.Flat:
 		value.Nullable = false
 		return jen.Qual(wirePath, "Maybe").Types(goType(value))
 	case !f.Always():
 		return jen.Qual(wirePath, "Optional").Types(goType(value))
 	}
-	return goType(f.Ref)
+	return goType(value)
+}
+
+// aliased returns a copy of r in which the declared type that r is or holds has the name alias, unless that is empty.
+func aliased(r plan.Ref, alias string) plan.Ref {
+	if alias == "" {
+		return r
+	}
+	t := *r.Type
+	switch r.Type = &t; {
+	case t.Declared:
+		t.Name = alias
+	case t.Form == plan.Map:
+		t.Groups = []*plan.Group{{Ref: aliased(mapGroup(&t).Ref, alias)}}
+	default:
+		t.Elem = aliased(t.Elem, alias)
+	}
+	return r
 }
 
 // present is the condition that the key of v, an optional field, is there.

@@ -12,12 +12,6 @@ import (
 	"github.com/protogen/protogen/internal/golang/plan"
 )
 
-// A nameless type is named after its place: the parent's name and then a segment. One that several
-// places share is named after one of them, or after what they have in common, and keeps the name of
-// each place as an alias, so that a shape's second use renames nothing. Past maxAliases it keeps none,
-// since the places of a deep shape multiply.
-const maxAliases = 4
-
 // MostAdded is the most characters that a name adds to that of its component or operation, unless its last segment alone needs more.
 const MostAdded = 30
 
@@ -388,32 +382,4 @@ func summary(at namedPlace, places int) string {
 		text += ", and the same shape elsewhere"
 	}
 	return text
-}
-
-func (p *Namer) addAliases(t *plan.Type, places []namedPlace) {
-	if len(places) == 1 && places[0].name(0, 0) != t.Name && !slices.Contains(resultNames(p.draftOf(t).method, places[0].name(0, 0)), t.Name) {
-		return // it has a name of the user's choice, or lost this one to a rival
-	}
-	stems := map[string]string{}
-	for _, at := range places {
-		for i := range at.prefixes {
-			if name := at.name(i, 0); name != t.Name && !at.fits(name) {
-				continue
-			} else if name != t.Name {
-				if stems[name] = at.stem(i); len(stems) > maxAliases {
-					return
-				}
-			} else if at.stem(i) != p.draftOf(t).stems[0] {
-				p.draftOf(t).stems = append(p.draftOf(t).stems, at.stem(i))
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(stems)) {
-		if p.TakeSpare(name, companionsOf(t)) {
-			p.draftOf(t).stems = append(p.draftOf(t).stems, stems[name])
-			p.Plan.Decls = append(p.Plan.Decls, &plan.Decl{
-				Role: plan.Aliases, Name: name, Ref: plan.Ref{Type: t}, Doc: plan.Doc{Summary: "the name of [" + t.Name + "] in one of its places"},
-			})
-		}
-	}
 }

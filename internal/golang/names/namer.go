@@ -21,6 +21,8 @@ type Namer struct {
 
 	drafts     map[*plan.Type]*draft
 	guarantees map[*plan.Type]guarantees
+	// placeNames holds the name or alias that a shared type has in a field.
+	placeNames map[fieldPlace]string
 }
 
 // Overrides is the names that the user has chosen.
@@ -52,7 +54,7 @@ func Override(d *model.Document, rename map[string]string) Overrides {
 func Definitions(g *shapes.Graph, overrides Overrides) (*Namer, error) {
 	p := &Namer{
 		Graph: g, Overrides: overrides, Scope: naming.Scope{}, final: naming.Scope{}, definitions: naming.Scope{},
-		drafts: map[*plan.Type]*draft{}, guarantees: map[*plan.Type]guarantees{},
+		drafts: map[*plan.Type]*draft{}, guarantees: map[*plan.Type]guarantees{}, placeNames: map[fieldPlace]string{},
 	}
 	return p, g.Run(p.nameDefinitions)
 }

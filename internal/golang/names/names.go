@@ -25,15 +25,23 @@ func (p *Namer) FixedName(verb, noun string) string {
 }
 
 // Overridable lets the user decide c's name: by chosen, which comes from the schema, or by
-// renaming prefix plus the name that c is granted. Not getting such a name is an error.
+// renaming prefix plus the name that c is granted. Not getting such a name is an error, unless an API document
+// has chosen it: that is someone else's, and may be meant for another generator.
 func (p *Namer) Overridable(c naming.Claim, prefix, chosen string, at diag.Pos) naming.Claim {
-	if chosen != "" {
+	suggested := chosen != "" && p.Doc.API != nil && !slices.Contains(slices.Collect(maps.Values(p.renames)), chosen)
+	if suggested {
+		c.Choices, c.Rank = append([]string{chosen}, c.Choices...), min(c.Rank, -1)
+	} else if chosen != "" {
 		c.Choices, c.Rank = []string{chosen}, min(c.Rank, -1)
 	}
 	grant, companions := c.Grant, c.Companions
 	c.Grant = func(name string) {
 		free := chosen == "" || name == chosen
 		want := cmp.Or(chosen, name)
+		if !free && suggested {
+			p.Plan.Warnings.Addf(at, "the name %s is already taken, so this is named %s", chosen, name)
+			free = true
+		}
 		if renamed, ok := p.renames[prefix+name]; ok {
 			p.renamed[prefix+name], want, name = true, renamed, renamed
 		}
@@ -174,6 +182,7 @@ func (p *Namer) nameRest() {
 		if len(p.renames) > 0 && t.Name != "" {
 			p.nameFields(t, t.Name+".")
 		}
+		p.aliasFields(t)
 		slices.SortFunc(t.Unions, byName)
 		slices.SortFunc(t.Leaves, byName)
 	}

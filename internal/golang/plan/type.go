@@ -168,6 +168,9 @@ type Field struct {
 	Doc      Doc
 	Ref      Ref
 	Required bool
+	// TypeAlias is the name by which the field's declaration calls the declared type that Ref is or holds, where that type
+	// is named after another place that has the same shape.
+	TypeAlias string
 	// Fixed is set on a key that can have only the value Ref.Type.Value, and is always written.
 	Fixed bool
 	// Forbidden is set on a key that can have no value.

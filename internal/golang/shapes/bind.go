@@ -81,12 +81,20 @@ var goKeys = []string{"x-go-name", "x-go-type-name", "x-go-type", "x-go-type-imp
 // readGoKeys honours x-go-type, and reports an x-go- key that means nothing here.
 func (p *Graph) readGoKeys(s *model.Schema) {
 	for _, m := range s.Annotations {
-		if strings.HasPrefix(m.Key, "x-go-") && !slices.Contains(goKeys, m.Key) {
-			p.Plan.Warnings.AddAbout(s.Pos, m.Pos, "unknown key %q%s", m.Key, diag.Suggest(m.Key, goKeys))
+		if !strings.HasPrefix(m.Key, "x-go-") || slices.Contains(goKeys, m.Key) {
+			continue
+		}
+		// An API document may have the keys of other generators, such as go-swagger's x-go-package.
+		if hint := diag.Suggest(m.Key, goKeys); hint != "" || p.Doc.API == nil {
+			p.Plan.Warnings.AddAbout(s.Pos, m.Pos, "unknown key %q%s", m.Key, hint)
 		}
 	}
 	written := s.Annotation("x-go-type")
 	if written == nil {
+		return
+	}
+	if written.Kind == doc.Object && p.Doc.API != nil {
+		p.Plan.Warnings.AddAbout(s.Pos, written.Pos, "this x-go-type is in go-swagger's form, and is ignored")
 		return
 	}
 	b, err := parseBinding(written.Text)

@@ -37,11 +37,27 @@ func (p *Graph) soleBranch(s plan.Shape) (plan.Shape, bool) {
 			return plan.Shape{}, true
 		case 1:
 			if !p.awaitsVariants(a) {
-				return live[0].shape, true
+				return inPlaceOf(s, a, live[0].shape), true
 			}
 		}
 	}
 	return s, false
+}
+
+// inPlaceOf returns merged, which is s with a branch in place of union, with the atoms of that branch where the
+// union stood. So the fields of a nullable base come before those of what extends it.
+func inPlaceOf(s plan.Shape, union *plan.Atom, merged plan.Shape) plan.Shape {
+	later := s.Atoms[slices.Index(s.Atoms, union):]
+	var before, after []*plan.Atom
+	for _, a := range merged.Atoms {
+		if slices.Contains(later, a) {
+			after = append(after, a)
+		} else {
+			before = append(before, a)
+		}
+	}
+	merged.Atoms = append(before, after...)
+	return merged
 }
 
 // awaitsVariants reports whether union is a definition with one branch. That stays a union

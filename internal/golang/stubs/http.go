@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,6 +110,9 @@ func (p *builder) layOutHTTP() {
 	if stubs == nil {
 		return
 	}
+	if p.HTTPServer {
+		p.warnOfSharedRoutes(stubs.Operations)
+	}
 	stubs.API = p.Scope.Fresh("httpAPI")
 	securities := map[string]string{}
 	for _, o := range stubs.Operations {
@@ -123,6 +127,27 @@ func (p *builder) layOutHTTP() {
 				securities[key] = p.addSecurity(o.Endpoint.Security)
 			}
 			o.Security = securities[key]
+		}
+	}
+}
+
+var pathVariable = regexp.MustCompile(`\{[^}]*\}`)
+
+// warnOfSharedRoutes reports each operation whose requests a server gives to another, since their paths differ only in a fragment or in the names of variables.
+func (p *builder) warnOfSharedRoutes(operations []*plan.Operation) {
+	owners := map[string]*plan.Operation{}
+	for _, withFragment := range []bool{false, true} {
+		for _, o := range operations {
+			path, _, hasFragment := strings.Cut(o.Endpoint.Path, "#")
+			if hasFragment != withFragment {
+				continue
+			}
+			route := o.Endpoint.Method + " " + pathVariable.ReplaceAllString(path, "{}")
+			if owner := owners[route]; owner != nil {
+				p.Plan.Warnings.Addf(o.Pos, "the server never calls %s, since its requests look like those of %s", o.Name, owner.Name)
+			} else {
+				owners[route] = o
+			}
 		}
 	}
 }

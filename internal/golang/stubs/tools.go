@@ -54,7 +54,9 @@ func (p *builder) addToolset(set *plan.Toolset, name func() string) {
 	owners := map[string]*plan.Tool{}
 	for _, t := range set.Tools {
 		t.Name = cmp.Or(strings.Trim(notInToolName.ReplaceAllString(t.Name, "_"), "_"), "_")
-		t.Name = t.Name[:min(len(t.Name), maxToolName)]
+		if len(t.Name) > maxToolName { // the names of long paths differ in their verbs and at their ends
+			t.Name = t.Name[:maxToolName/2-1] + "_" + t.Name[len(t.Name)-maxToolName/2:]
+		}
 		if other := owners[t.Name]; other != nil {
 			p.Problems.Addf(t.Source.Pos, "%q and %q would both be the tool %q; rename one, or leave it out with -select", other.Source.Name, t.Source.Name, t.Name)
 		}

@@ -53,9 +53,17 @@ func (r *reader) enum(nodes []*doc.Node) {
 	r.s.Enum = values
 }
 
+// kindOf returns the kinds of which "type" must allow one for v to pass.
+func kindOf(v *doc.Node) impl.Kind {
+	if f, err := strconv.ParseFloat(v.Text, 64); v.Kind == doc.Number && err == nil && f != math.Trunc(f) {
+		return impl.Fraction
+	}
+	return [...]impl.Kind{doc.Null: impl.Null, doc.Bool: impl.Boolean, doc.Number: impl.Number, doc.String: impl.String, doc.Array: impl.Array, doc.Object: impl.Object}[v.Kind]
+}
+
 // warnOfLostValues reports the members of "enum" that "type" refuses. In YAML a version such as 1.0 is a number.
-func (r *reader) warnOfLostValues() {
-	values, kinds := r.get("enum"), r.s.Kinds
+func (r *reader) warnOfLostValues(values *doc.Node) {
+	kinds := r.s.Kinds
 	if values != nil && values.Kind == doc.Array && len(values.Items) == 0 {
 		r.Warnings.Addf(values.Pos, `"enum" lists no value, so nothing is accepted here and a property gets no field; remove it to accept any value`)
 	}
@@ -66,11 +74,7 @@ func (r *reader) warnOfLostValues() {
 		kinds |= impl.Null
 	}
 	for _, v := range values.Items {
-		kind := [...]impl.Kind{doc.Null: impl.Null, doc.Bool: impl.Boolean, doc.Number: impl.Number, doc.String: impl.String, doc.Array: impl.Array, doc.Object: impl.Object}[v.Kind]
-		if f, err := strconv.ParseFloat(v.Text, 64); v.Kind == doc.Number && err == nil && f != math.Trunc(f) {
-			kind = impl.Fraction
-		}
-		if kind&kinds != 0 {
+		if kindOf(v)&kinds != 0 {
 			continue
 		}
 		hint := ""

@@ -46,7 +46,7 @@ func (l *loader) read(s *model.Schema, node *doc.Node) {
 			r.keep(r.member.Value)
 		case r.get(key) == nil && vocabularyOf(key)&at.without == 0:
 			l.Warnings.Addf(r.member.Pos, "%q has no effect beside $ref in this draft; put the $ref in an allOf", key)
-		case r.get(key) != nil && k.read != nil && at.api && !strings.HasPrefix(key, "$") && !strings.HasPrefix(key, "x-go-"):
+		case r.get(key) != nil && k.read != nil && at.api && !strings.HasPrefix(key, "$"):
 			r.readOrIgnore(k)
 		case r.get(key) != nil && k.read != nil:
 			k.read(r, r.member.Value)
@@ -67,7 +67,9 @@ func (r *reader) get(key string) *doc.Node {
 // finish settles the keywords that depend on each other.
 func (r *reader) finish() {
 	s := r.s
+	values := r.get("enum")
 	if r.at.api {
+		values = r.fitEnum(values)
 		r.inferKinds()
 	}
 	if nullable := r.get("nullable"); r.at.api && (nullable.IsTrue() || r.node.Get("x-nullable").IsTrue()) {
@@ -94,7 +96,7 @@ func (r *reader) finish() {
 		}
 	}
 	r.dynamicRefs()
-	r.warnOfLostValues()
+	r.warnOfLostValues(values)
 	if v := r.get("discriminator"); v != nil {
 		r.discriminator(v)
 	}

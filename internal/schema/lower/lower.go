@@ -11,6 +11,7 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 	"github.com/protogen/protogen/internal/schema/model"
 	"github.com/protogen/protogen/runtime/impl"
+	"github.com/protogen/protogen/runtime/wire"
 )
 
 // A Graph is the schemas of a document, and their keywords that are still to be lowered.
@@ -56,6 +57,8 @@ type Pending struct {
 	// InAPI is set on a schema of an API document. LikelyKinds, where it has no "type", is what its other keywords suggest.
 	InAPI       bool
 	LikelyKinds impl.Kind
+	// ItemValues is an "enum" that stands on an array and is meant for its elements.
+	ItemValues []wire.Value
 	// Nullable lets null pass, whatever the other keywords say.
 	Nullable bool
 }
@@ -83,6 +86,7 @@ func (g *Graph) Pending(s *model.Schema) *Pending {
 func (g *Graph) Bind() bool {
 	rebound := g.bindDynamic()
 	g.inferKinds()
+	g.listItems()
 	g.discriminate()
 	g.openInherited()
 	g.relaxOneWay()

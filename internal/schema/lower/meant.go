@@ -58,6 +58,19 @@ func (g *Graph) statedKinds(parts []*model.Schema) (kinds impl.Kind, nullable bo
 	return kinds, nullable
 }
 
+// listItems gives the elements of an array the "enum" that was written on the array itself.
+func (g *Graph) listItems() {
+	for _, s := range slices.Clone(g.All) {
+		if values := g.noted(s).ItemValues; values != nil {
+			items := g.derive(s, "enum")
+			if items.Enum = values; s.Items != nil {
+				items.AllOf = []*model.Schema{s.Items}
+			}
+			s.Items = items
+		}
+	}
+}
+
 // openInherited lets a schema have the keys of all its parts, where one of those is closed. Swashbuckle closes a
 // base class and each class that is derived from it, so that no derived value would fit. Other keys stay refused.
 func (g *Graph) openInherited() {

@@ -36,6 +36,24 @@ paths:
       parameters: [{name: page, in: query, schema: {type: integer, default: 0}}]
       responses:
         "200": {description: A page, content: {application/json: {schema: {type: object, properties: {ids: {type: array, items: {type: integer}}}}}}}
+  /work:
+    put:
+      operationId: putWork
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                work: {oneOf: [{$ref: "#/components/schemas/Report"}, {$ref: "#/components/schemas/Job"}]}
+                tags: {oneOf: [{type: array, items: {type: string}}, {type: array, items: {type: integer}}]}
+                owner:
+                  type: object
+                  properties: {user: {type: string}, team: {type: string}}
+                  oneOf: [{required: [user]}, {allOf: [{required: [team]}]}]
+      responses:
+        "204": {description: Stored}
 components:
   schemas:
     Report: {type: object, required: [id], properties: {id: {type: string}, rows: {type: integer}}}

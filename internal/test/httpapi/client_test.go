@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/protogen/protogen/internal/test/httpapi/accounts"
 	"github.com/protogen/protogen/internal/test/httpapi/library"
 	"github.com/protogen/protogen/runtime/rest"
 	"github.com/protogen/protogen/runtime/wire"
@@ -219,4 +220,24 @@ func TestPaging(t *testing.T) {
 	equal(t, len(must(collect(c.ByIDAll(t.Context(), library.ByIDParams{})))), 3)
 	_, err := collect(c.ByIDAll(t.Context(), library.ByIDParams{StartingAfter: wire.Some("z")}))
 	fails(t, err, "never end")
+}
+
+func TestAlternativesThatOverlapCanBeSent(t *testing.T) {
+	t.Parallel()
+	bodies := make(chan string, 1)
+	c := must(accounts.NewClient(serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		bodies <- string(must(io.ReadAll(r.Body)))
+		w.WriteHeader(http.StatusNoContent)
+	}))))
+	overlapping := accounts.PutWorkRequest{
+		Work: wire.Some[accounts.PutWorkRequestWork](&accounts.Job{ID: "j", Wait: wire.Some[int64](5)}),
+		Tags: wire.Some[accounts.PutWorkRequestTags](&accounts.PutWorkRequestTagsStringArray{}),
+	}
+	if err := c.PutWork(t.Context(), overlapping); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, <-bodies, `{"work":{"id":"j","wait":5},"tags":[]}`)
+	fails(t, c.With(rest.WithStrict()).PutWork(t.Context(), overlapping), "/work", "more than one")
+	both := accounts.PutWorkRequest{Owner: wire.Some(accounts.PutWorkRequestOwner{User: wire.Some("u"), Team: wire.Some("t")})}
+	fails(t, c.PutWork(t.Context(), both), "/owner", "more than one")
 }

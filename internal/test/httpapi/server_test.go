@@ -10,6 +10,7 @@ import (
 
 	"github.com/protogen/protogen/internal/test/httpapi/jobs"
 	"github.com/protogen/protogen/internal/test/httpapi/library"
+	"github.com/protogen/protogen/runtime/impl/reststubs"
 	"github.com/protogen/protogen/runtime/rest"
 	"github.com/protogen/protogen/runtime/wire"
 )
@@ -146,4 +147,18 @@ func TestAHandlerSeesItsRequestAndChoosesItsStatus(t *testing.T) {
 	equal(t, status, http.StatusCreated)
 	_, err := c.With(rest.WithAPIKey("guess")).PutJob(t.Context())
 	fails(t, err, "401")
+}
+
+func TestOperationsOfOnePath(t *testing.T) {
+	t.Parallel()
+	var routes []reststubs.Route
+	for i, path := range []string{"/token#refresh", "/token", "/token?revoke"} {
+		routes = append(routes, reststubs.Route{
+			Operation: &reststubs.Operation{Method: http.MethodPost, Path: path},
+			Handle:    func(context.Context, reststubs.Input) (any, error) { return nil, &rest.Error{Status: 450 + i} },
+		})
+	}
+	server := must(rest.NewServer(routes, nil))
+	equal(t, request(server, http.MethodPost, "/token", "").Code, 451)
+	equal(t, request(server, http.MethodPost, "/token?revoke", "").Code, 452)
 }

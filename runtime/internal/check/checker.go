@@ -14,6 +14,8 @@ type Checker struct {
 	Doc tree.Doc
 	// Fatal is set once a pattern has reached the limit of work. Every later check passes.
 	Fatal *syntax.Fault
+	// AllowOverlap lets a value match several alternatives of a "oneOf", unless each of two requires a key that the other does not.
+	AllowOverlap bool
 	// steps counts the work that has not been remembered.
 	steps int
 	// spent is how much of patternReserve is gone.
@@ -36,7 +38,7 @@ const costlyCheck = 64
 // Reset lets go of the message, and forgets all about it.
 func (c *Checker) Reset() {
 	c.Doc.Close()
-	c.Fatal, c.steps, c.spent, c.known, c.digests = nil, 0, 0, nil, nil
+	c.Fatal, c.AllowOverlap, c.steps, c.spent, c.known, c.digests = nil, false, 0, 0, nil, nil
 }
 
 // Reopen goes on with a message whose values have moved.
@@ -150,6 +152,7 @@ func (c *Checker) combined(r *Rule, pos int) violation {
 
 // alternatives counts matches up to enough, of which a second is a violation.
 func (c *Checker) alternatives(r *Rule, rules []*Rule, none keyword, pos, enough int) violation {
+	var narrowest *Rule
 	matches, candidates := 0, rules
 	if len(rules) >= largeUnion {
 		candidates = r.parsed().unions[enough-1].candidates(rules, &c.Doc, pos)
@@ -158,7 +161,13 @@ func (c *Checker) alternatives(r *Rule, rules []*Rule, none keyword, pos, enough
 		if !c.holds(each, pos) {
 			continue
 		}
-		if matches++; matches == enough {
+		switch overlaps := matches > 0 && c.AllowOverlap; {
+		case overlaps && each.requiresAllOf(narrowest):
+			narrowest = each
+		case !overlaps || !narrowest.requiresAllOf(each):
+			narrowest, matches = each, matches+1
+		}
+		if matches == enough {
 			break
 		}
 	}

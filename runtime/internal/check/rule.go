@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/protogen/protogen/runtime/internal/syntax"
@@ -79,6 +80,8 @@ type prepared struct {
 	bounds         []bound
 	multipleOf     syntax.Number
 	unions         [2]*tagIndex // of AnyOf and of OneOf
+	requiredOnce   sync.Once
+	required       []string
 }
 
 // A bound fails the numbers that compare with it as side, or as equal where it is exclusive.
@@ -122,6 +125,32 @@ func (r *Rule) parsed() *prepared {
 		r.prepared = p
 	})
 	return r.prepared
+}
+
+// requiresAllOf reports whether r requires every key that other does. Either may be nil.
+func (r *Rule) requiresAllOf(other *Rule) bool {
+	own := r.requiredKeys()
+	return !slices.ContainsFunc(other.requiredKeys(), func(key string) bool {
+		_, found := slices.BinarySearch(own, key)
+		return !found
+	})
+}
+
+// requiredKeys returns, in order, the keys that r or one of its parts requires.
+func (r *Rule) requiredKeys() []string {
+	if r == nil {
+		return nil
+	}
+	p := r.parsed()
+	p.requiredOnce.Do(func() {
+		keys := slices.Clone(r.Required)
+		for _, part := range r.AllOf {
+			keys = append(keys, part.requiredKeys()...)
+		}
+		slices.Sort(keys)
+		p.required = slices.Compact(keys)
+	})
+	return p.required
 }
 
 func parseNumber(text string) syntax.Number {

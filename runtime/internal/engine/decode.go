@@ -334,6 +334,7 @@ func (d *Decoder) checked(n *node, p unsafe.Pointer) {
 		return
 	}
 	d.doc()
+	d.checker.AllowOverlap = d.Options.AllowOverlap
 	switch accepted := d.checker.Accepts(n.rule, start); {
 	case d.stopIfFatal():
 	case !accepted:

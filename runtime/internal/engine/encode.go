@@ -297,6 +297,7 @@ func (e *Encoder) checked(b []byte, n *node, p unsafe.Pointer) []byte {
 			b = e.writeInteger(b[:start], meant)
 		}
 	}
+	e.checker.AllowOverlap = e.Options.AllowOverlap
 	if e.doc(b); e.checker.Accepts(n.rule, start-e.start) && e.checker.Fatal == nil {
 		return b
 	}

@@ -9,6 +9,8 @@ type Options struct {
 	Direction Direction
 	// Forward lets an encoder write the unknown keys, values and variants that a tolerant decoder keeps.
 	Forward bool
+	// AllowOverlap lets a value match several alternatives of a "oneOf" that no required keys set against each other.
+	AllowOverlap bool
 	// Redact makes an encoder write [Redacted] for each secret, and skip the rules that this would break.
 	Redact bool
 	// NoShortcut leaves inlined code unused, and OnlyShortcut fails wherever that gives up. They are for tests.
@@ -31,7 +33,7 @@ func (o *Options) set(other *Options) {
 		return
 	}
 	o.Limits, o.Tolerance, o.Direction = other.Limits, other.Tolerance, other.Direction
-	o.ShortcutTried = other.ShortcutTried
+	o.ShortcutTried, o.AllowOverlap = other.ShortcutTried, other.AllowOverlap
 	o.Forward, o.Redact, o.NoShortcut, o.OnlyShortcut = other.Forward, other.Redact, other.NoShortcut, other.OnlyShortcut
 }
 

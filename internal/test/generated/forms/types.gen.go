@@ -136,8 +136,8 @@ type Env map[string]string
 
 // Job is an object.
 type Job struct {
-	State      wire.Optional[JobState] `json:"state,omitzero" yaml:"state,omitempty"`
-	LastStatus wire.Optional[JobState] `json:"lastStatus,omitzero" yaml:"lastStatus,omitempty"`
+	State      wire.Optional[JobState]      `json:"state,omitzero" yaml:"state,omitempty"`
+	LastStatus wire.Optional[JobLastStatus] `json:"lastStatus,omitzero" yaml:"lastStatus,omitempty"`
 	// Extra holds the other keys, which are written last and in sorted order.
 	Extra map[string]wire.Value `json:"-" yaml:"-"`
 }

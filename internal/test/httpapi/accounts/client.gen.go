@@ -73,3 +73,8 @@ func (c *Client) PutAccount(ctx context.Context, body Account) (result Account, 
 	err = c.rest.Call(ctx, &operationPutAccount, nil, &body, &result)
 	return result, err
 }
+
+// PutWork calls PUT /work.
+func (c *Client) PutWork(ctx context.Context, body PutWorkRequest) error {
+	return c.rest.Call(ctx, &operationPutWork, nil, &body, nil)
+}

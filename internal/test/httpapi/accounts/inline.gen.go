@@ -383,6 +383,121 @@ func (inlineForMottoResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer a
 	return b
 }
 
+func decodeCBOROfPutWorkRequest(r *impl.CBORReader, v *PutWorkRequest) {
+	var fields impl.CBORFields
+	for keys := tableOfPutWorkRequest.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "work"
+			v.Work.Present = true
+			v.Work.Value = impl.DecodeCBOR[PutWorkRequestWork](r, &tableOfPutWorkRequestWork)
+		case 1:
+			// "tags"
+			v.Tags.Present = true
+			v.Tags.Value = impl.DecodeCBOR[PutWorkRequestTags](r, &tableOfPutWorkRequestTags)
+		case 2:
+			// "owner"
+			v.Owner.Present = true
+			v.Owner.Value = impl.DecodeCBOR[PutWorkRequestOwner](r, &tableOfPutWorkRequestOwner)
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendCBOROfPutWorkRequest(w *impl.CBORWriter, b []byte, v *PutWorkRequest) []byte {
+	var ok bool
+	if b, ok = w.Object(b, impl.One(v.Work.Present)+impl.One(v.Tags.Present)+impl.One(v.Owner.Present)+
+		len(v.Extra)); ok {
+		if v.Work.Present {
+			b = append(b, "\x64work"...)
+			b = impl.EncodeCBOR(w, b, &tableOfPutWorkRequestWork, v.Work.Value)
+		}
+		if v.Tags.Present {
+			b = append(b, "\x64tags"...)
+			b = impl.EncodeCBOR(w, b, &tableOfPutWorkRequestTags, v.Tags.Value)
+		}
+		if v.Owner.Present {
+			b = append(b, "\x65owner"...)
+			b = impl.EncodeCBOR(w, b, &tableOfPutWorkRequestOwner, v.Owner.Value)
+		}
+		b = impl.AppendCBOREntries(w, b, &tableOfPutWorkRequest, v.Extra)
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfPutWorkRequest(r *impl.JSONReader, v *PutWorkRequest) {
+	var fields impl.JSONFields
+	for keys := tableOfPutWorkRequest.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "work"
+			v.Work.Present = true
+			v.Work.Value = impl.DecodeJSON[PutWorkRequestWork](r, &tableOfPutWorkRequestWork)
+		case 1:
+			// "tags"
+			v.Tags.Present = true
+			v.Tags.Value = impl.DecodeJSON[PutWorkRequestTags](r, &tableOfPutWorkRequestTags)
+		case 2:
+			// "owner"
+			v.Owner.Present = true
+			v.Owner.Value = impl.DecodeJSON[PutWorkRequestOwner](r, &tableOfPutWorkRequestOwner)
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendJSONOfPutWorkRequest(w *impl.JSONWriter, b []byte, v *PutWorkRequest) []byte {
+	if w.Enter(b, 3+len(v.Extra)) {
+		b = append(b, "{"...)
+		if v.Work.Present {
+			b = append(b, `"work":`...)
+			b = impl.EncodeJSON(w, b, &tableOfPutWorkRequestWork, v.Work.Value)
+		}
+		if v.Tags.Present {
+			b = append(b, `"tags":`...)
+			b = impl.EncodeJSON(w, b, &tableOfPutWorkRequestTags, v.Tags.Value)
+		}
+		if v.Owner.Present {
+			b = append(b, `"owner":`...)
+			b = impl.EncodeJSON(w, b, &tableOfPutWorkRequestOwner, v.Owner.Value)
+		}
+		b = impl.AppendJSONEntries(w, b, &tableOfPutWorkRequest, v.Extra)
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
+type inlineOfPutWorkRequest struct{}
+
+func (inlineOfPutWorkRequest) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*PutWorkRequest)
+	decodeCBOROfPutWorkRequest(r, v)
+}
+
+func (inlineOfPutWorkRequest) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*PutWorkRequest)
+	b = appendCBOROfPutWorkRequest(w, b, v)
+	return b
+}
+
+func (inlineOfPutWorkRequest) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*PutWorkRequest)
+	decodeJSONOfPutWorkRequest(r, v)
+}
+
+func (inlineOfPutWorkRequest) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*PutWorkRequest)
+	b = appendJSONOfPutWorkRequest(w, b, v)
+	return b
+}
+
 func decodeCBOROfReport(r *impl.CBORReader, v *Report) {
 	var fields impl.CBORFields
 	for keys := tableOfReport.CBORKeys(); r.Field(&fields, keys); {

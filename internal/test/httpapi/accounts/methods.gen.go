@@ -170,6 +170,92 @@ func (v *ListIDsResponse) UnmarshalCBOR(data []byte) error {
 }
 
 // MarshalJSON implements json.Marshaler.
+func (v PutWorkRequest) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPutWorkRequest, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PutWorkRequest) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPutWorkRequest, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PutWorkRequest) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPutWorkRequest, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PutWorkRequest) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPutWorkRequest, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v PutWorkRequestOwner) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPutWorkRequestOwner, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PutWorkRequestOwner) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPutWorkRequestOwner, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PutWorkRequestOwner) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPutWorkRequestOwner, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PutWorkRequestOwner) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPutWorkRequestOwner, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v PutWorkRequestTagsIntegerArray) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPutWorkRequestTagsIntegerArray, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PutWorkRequestTagsIntegerArray) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPutWorkRequestTagsIntegerArray, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PutWorkRequestTagsIntegerArray) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPutWorkRequestTagsIntegerArray, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PutWorkRequestTagsIntegerArray) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPutWorkRequestTagsIntegerArray, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v PutWorkRequestTagsIntegerArray) String() string { return implshow.String(v) }
+
+// MarshalJSON implements json.Marshaler.
+func (v PutWorkRequestTagsStringArray) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfPutWorkRequestTagsStringArray, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *PutWorkRequestTagsStringArray) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfPutWorkRequestTagsStringArray, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v PutWorkRequestTagsStringArray) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfPutWorkRequestTagsStringArray, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *PutWorkRequestTagsStringArray) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfPutWorkRequestTagsStringArray, v, data)
+}
+
+// String implements fmt.Stringer.
+func (v PutWorkRequestTagsStringArray) String() string { return implshow.String(v) }
+
+// MarshalJSON implements json.Marshaler.
 func (v Report) MarshalJSON() ([]byte, error) { return impl.MarshalJSON(&tableOfReport, v) }
 
 // UnmarshalJSON implements json.Unmarshaler.

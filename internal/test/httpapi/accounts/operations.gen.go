@@ -42,3 +42,10 @@ var operationPutAccount = reststubs.Operation{
 	BodyRequired: true,
 	Successes:    []reststubs.Response{{Status: 200, Body: reststubs.Body{Table: &tableOfAccount}}},
 }
+
+var operationPutWork = reststubs.Operation{
+	ID: "putWork", Method: "PUT", Path: "/work",
+	Bodies:       []reststubs.Body{{Table: &tableOfPutWorkRequest}},
+	BodyRequired: true,
+	Successes:    []reststubs.Response{{Status: 204}},
+}

@@ -31,6 +31,9 @@ type Handler interface {
 
 	// PutAccount handles PUT /account.
 	PutAccount(ctx context.Context, body Account) (Account, error)
+
+	// PutWork handles PUT /work.
+	PutWork(ctx context.Context, body PutWorkRequest) error
 }
 
 // Unimplemented is the [Handler] that answers every operation with the status 501.
@@ -66,6 +69,11 @@ func (Unimplemented) PutAccount(context.Context, Account) (none Account, _ error
 	return none, rest.ErrNotImplemented
 }
 
+// PutWork is not implemented.
+func (Unimplemented) PutWork(context.Context, PutWorkRequest) error {
+	return rest.ErrNotImplemented
+}
+
 // NewServer returns an [http.Handler] that checks each request, calls h, and checks the response.
 // Its paths are relative to where it is mounted.
 //
@@ -95,6 +103,9 @@ func NewServer(h Handler, options ...rest.Option) (http.Handler, error) {
 		{Operation: &operationPutAccount, Handle: func(ctx context.Context, in reststubs.Input) (any, error) {
 			result, err := h.PutAccount(ctx, *in.Body.(*Account))
 			return &result, err
+		}},
+		{Operation: &operationPutWork, Handle: func(ctx context.Context, in reststubs.Input) (any, error) {
+			return nil, h.PutWork(ctx, *in.Body.(*PutWorkRequest))
 		}},
 	}, options)
 }

@@ -57,6 +57,44 @@ var tableOfListIDsResponse = impl.Table{Type: (*ListIDsResponse)(nil), Profile: 
 
 var tableForMottoResponse = impl.Table{Type: (*string)(nil), Profile: impl.Response, Inline: inlineForMottoResponse{}, Text: `string`}
 
+var tableOfPutWorkRequest = impl.Table{Type: (*PutWorkRequest)(nil), Profile: impl.Request, Inline: inlineOfPutWorkRequest{}, Uses: []impl.Ref{
+	&tableOfPutWorkRequestOwner,
+	&tableOfPutWorkRequestTags,
+	&tableOfPutWorkRequestWork,
+}, Text: `struct {
+	"work" optional PutWorkRequestWork
+	"tags" optional PutWorkRequestTags
+	"owner" optional PutWorkRequestOwner
+	others any
+}`}
+
+var tableOfPutWorkRequestOwner = impl.Table{Type: (*PutWorkRequestOwner)(nil), Text: `check {oneOf {{required "user"}; {allOf {{required "team"}}}}} struct {
+	"user" optional string
+	"team" optional string
+	others any
+}`}
+
+var tableOfPutWorkRequestTags = impl.Table{Type: (*PutWorkRequestTags)(nil), Uses: []impl.Ref{&tableOfPutWorkRequestTagsIntegerArray, &tableOfPutWorkRequestTagsStringArray}, Text: `check {
+	oneOf {
+		{type array; items {type string}}
+		{type array; items {type integer}}
+	}
+} union {try {
+	PutWorkRequestTagsStringArray
+	PutWorkRequestTagsIntegerArray
+}}`}
+
+var tableOfPutWorkRequestTagsIntegerArray = impl.Table{Type: (*PutWorkRequestTagsIntegerArray)(nil), Text: `list int`}
+
+var tableOfPutWorkRequestTagsStringArray = impl.Table{Type: (*PutWorkRequestTagsStringArray)(nil), Text: `list string`}
+
+var tableOfPutWorkRequestWork = impl.Table{Type: (*PutWorkRequestWork)(nil), Uses: []impl.Ref{
+	&ruleOfJob,
+	&ruleOfReport,
+	&tableOfJob,
+	&tableOfReport,
+}, Text: `check {oneOf {{allOf {ruleOfReport}}; {allOf {ruleOfJob}}}} union {rank {Report; Job}}`}
+
 var tableOfReport = impl.Table{Type: (*Report)(nil), Inline: inlineOfReport{}, Text: `struct {
 	"id" string
 	"rows" optional int

@@ -114,7 +114,8 @@ type Job struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-func (*Job) isExportResult() {}
+func (*Job) isExportResult()       {}
+func (*Job) isPutWorkRequestWork() {}
 
 // The parameters of GET /ids.
 type ListIDsParams struct {
@@ -132,6 +133,83 @@ type ListIDsResponse struct {
 // As Springdoc declares text
 type MottoResponse = string
 
+// PutWorkRequest is an object.
+type PutWorkRequest struct {
+	Work  wire.Optional[PutWorkRequestWork]  `json:"work,omitzero"`
+	Tags  wire.Optional[PutWorkRequestTags]  `json:"tags,omitzero"`
+	Owner wire.Optional[PutWorkRequestOwner] `json:"owner,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+// PutWorkRequestOwner is used for "owner" in [PutWorkRequest].
+type PutWorkRequestOwner struct {
+	User wire.Optional[string] `json:"user,omitzero"`
+	Team wire.Optional[string] `json:"team,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
+// PutWorkRequestTags is used for "tags" in [PutWorkRequest].
+//
+// Its variants are:
+//   - *[PutWorkRequestTagsStringArray]
+//   - *[PutWorkRequestTagsIntegerArray]
+type PutWorkRequestTags interface {
+	isPutWorkRequestTags()
+}
+
+// MatchPutWorkRequestTags calls the function for v's variant, and panics where v is nil. Unlike a
+// type switch, a call of it stops compiling when the schema gains a variant.
+func MatchPutWorkRequestTags[result any](
+	v PutWorkRequestTags,
+	onPutWorkRequestTagsIntegerArray func(*PutWorkRequestTagsIntegerArray) result,
+	onPutWorkRequestTagsStringArray func(*PutWorkRequestTagsStringArray) result,
+) result {
+	switch v := v.(type) {
+	case *PutWorkRequestTagsIntegerArray:
+		return onPutWorkRequestTagsIntegerArray(v)
+	case *PutWorkRequestTagsStringArray:
+		return onPutWorkRequestTagsStringArray(v)
+	}
+	panic("MatchPutWorkRequestTags: the PutWorkRequestTags is nil")
+}
+
+// PutWorkRequestTagsIntegerArray is a variant of [PutWorkRequestTags].
+type PutWorkRequestTagsIntegerArray []int64
+
+func (*PutWorkRequestTagsIntegerArray) isPutWorkRequestTags() {}
+
+// PutWorkRequestTagsStringArray is a variant of [PutWorkRequestTags].
+type PutWorkRequestTagsStringArray []string
+
+func (*PutWorkRequestTagsStringArray) isPutWorkRequestTags() {}
+
+// PutWorkRequestWork is used for "work" in [PutWorkRequest].
+//
+// Its variants are:
+//   - *[Report]
+//   - *[Job]
+type PutWorkRequestWork interface {
+	isPutWorkRequestWork()
+}
+
+// MatchPutWorkRequestWork calls the function for v's variant, and panics where v is nil. Unlike a
+// type switch, a call of it stops compiling when the schema gains a variant.
+func MatchPutWorkRequestWork[result any](
+	v PutWorkRequestWork,
+	onJob func(*Job) result,
+	onReport func(*Report) result,
+) result {
+	switch v := v.(type) {
+	case *Job:
+		return onJob(v)
+	case *Report:
+		return onReport(v)
+	}
+	panic("MatchPutWorkRequestWork: the PutWorkRequestWork is nil")
+}
+
 // Report is an object.
 type Report struct {
 	ID   string               `json:"id"`
@@ -140,7 +218,8 @@ type Report struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
-func (*Report) isExportResult() {}
+func (*Report) isExportResult()       {}
+func (*Report) isPutWorkRequestWork() {}
 
 // Secret is a string.
 type Secret string
