@@ -50,7 +50,6 @@ type output uint8
 
 const (
 	toJSON output = iota
-	toFrame
 	toCBOR
 	// toValue is CBOR, or JSON for a number that only this can hold, and then a byte that is 1 for JSON.
 	toValue
@@ -66,10 +65,6 @@ func encodeWithEngine(e *engine.Encoder, dst []byte, to output, options []Option
 		out, f = e.JSON(dst)
 	case toCBOR:
 		out, f = e.CBOR(dst)
-	case toFrame:
-		if out, f = e.CBOR(openFrame(dst)); f != nil {
-			return dst, errorOf(f)
-		}
 	default:
 		buffer := mem.TakeBuffer()
 		defer buffer.Release()
@@ -82,7 +77,7 @@ func encodeWithEngine(e *engine.Encoder, dst []byte, to output, options []Option
 			out = append(append(make([]byte, 0, len(held)+1), held...), byte(engine.One(isJSON)))
 		}
 	}
-	return finish(out, len(dst), to), errorOf(f)
+	return out, errorOf(f)
 }
 
 // openFrame appends room for a frame's header.
@@ -90,14 +85,14 @@ func encodeWithEngine(e *engine.Encoder, dst []byte, to output, options []Option
 //go:noinline
 func openFrame(dst []byte) []byte { return append(dst, 0, 0, 0, 0) }
 
-// finish completes what has been appended to out from start on.
+// closeFrame completes the frame that has been appended to dst to give out, unless that has failed with err.
 //
 //go:noinline
-func finish(out []byte, start int, to output) []byte {
-	if to == toFrame {
-		return sealFrame(out, start)
+func closeFrame(dst, out []byte, err error) ([]byte, error) {
+	if err != nil {
+		return dst, err
 	}
-	return out
+	return sealFrame(out, len(dst)), nil
 }
 
 // encodedValue makes a Value of what toValue has given.

@@ -36,7 +36,15 @@ func (c *Codec[T]) With(options ...Option) *Codec[T] {
 //
 //go:noinline
 func (c *Codec[T]) DecodeCBOR(payload []byte, options ...Option) (v T, err error) {
-	err = decode(c, &v, payload, false, options)
+	if c.Inline != nil && len(options) == 0 {
+		var ok bool
+		if v, ok = c.Inline.DecodeCBOR(payload, defaultsOf(c.Table, c.options)); ok {
+			return
+		}
+		options = afterInline[:]
+	}
+	d, err := decodeWithEngine(c.Table, c.options, payload, false, options)
+	take(d, &v)
 	return
 }
 
@@ -57,7 +65,8 @@ func (c *Codec[T]) AppendCBOR(dst []byte, v T, options ...Option) ([]byte, error
 //
 //go:noinline
 func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, error) {
-	return encode(c, dst, &v, toFrame, options)
+	out, err := c.AppendCBOR(openFrame(dst), v, options...)
+	return closeFrame(dst, out, err)
 }
 
 // DecodeJSON decodes exactly one JSON value. Duplicate keys and bad Unicode are errors,
@@ -65,7 +74,15 @@ func (c *Codec[T]) AppendFrame(dst []byte, v T, options ...Option) ([]byte, erro
 //
 //go:noinline
 func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
-	err = decode(c, &v, text, true, options)
+	if c.Inline != nil && len(options) == 0 {
+		var ok bool
+		if v, ok = c.Inline.DecodeJSON(text, defaultsOf(c.Table, c.options)); ok {
+			return
+		}
+		options = afterInline[:]
+	}
+	d, err := decodeWithEngine(c.Table, c.options, text, true, options)
+	take(d, &v)
 	return
 }
 
@@ -73,16 +90,24 @@ func (c *Codec[T]) DecodeJSON(text []byte, options ...Option) (v T, err error) {
 //
 //go:noinline
 func (c *Codec[T]) AppendJSON(dst []byte, v T, options ...Option) ([]byte, error) {
+	if c.Inline != nil && len(options) == 0 {
+		if out, ok := c.Inline.AppendJSON(dst, v, defaultsOf(c.Table, c.options)); ok {
+			return out, nil
+		}
+		options = afterInline[:]
+	}
 	return encode(c, dst, &v, toJSON, options)
 }
 
 // DecodeValue decodes an opaque value.
 //
 //go:noinline
-func (c *Codec[T]) DecodeValue(value Value, options ...Option) (v T, err error) {
+func (c *Codec[T]) DecodeValue(value Value, options ...Option) (T, error) {
 	input, isJSON := lend(&value)
-	err = decode(c, &v, input, isJSON, options)
-	return
+	if isJSON {
+		return c.DecodeJSON(input, options...)
+	}
+	return c.DecodeCBOR(input, options...)
 }
 
 // EncodeValue encodes v as an opaque value.
@@ -98,25 +123,6 @@ func Validate[T any](codec *Codec[T], v T, options ...Option) error {
 	return err
 }
 
-// decode does the work of the three Decode methods.
-//
-//go:noinline
-func decode[T any](c *Codec[T], v *T, input []byte, isJSON bool, options []Option) error {
-	if c.Inline != nil && len(options) == 0 {
-		inlined, ok := c.Inline.DecodeCBOR, false
-		if isJSON {
-			inlined = c.Inline.DecodeJSON
-		}
-		if *v, ok = inlined(input, defaultsOf(c.Table, c.options)); ok {
-			return nil
-		}
-		options = afterInline[:]
-	}
-	d, err := decodeWithEngine(c.Table, c.options, input, isJSON, options)
-	take(d, v)
-	return err
-}
-
 // take copies the value that d has decoded to v, and releases d.
 //
 //go:noinline
@@ -129,16 +135,6 @@ func take[T any](d *engine.Decoder, v *T) {
 //
 //go:noinline
 func encode[T any](c *Codec[T], dst []byte, v *T, to output, options []Option) ([]byte, error) {
-	if c.Inline != nil && len(options) == 0 && to <= toFrame {
-		inlined, start := c.Inline.AppendJSON, dst
-		if to == toFrame {
-			inlined, start = c.Inline.AppendCBOR, openFrame(dst)
-		}
-		if out, ok := inlined(start, *v, defaultsOf(c.Table, c.options)); ok {
-			return finish(out, len(dst), to), nil
-		}
-		options = afterInline[:]
-	}
 	e := engine.NewEncoder(c.Table, c.options)
 	*e.Value().(*T) = *v //nolint:errcheck // a codec has the table of its T
 	return encodeWithEngine(e, dst, to, options)
