@@ -179,6 +179,7 @@ func wantNames(t *testing.T, c gen.Config, wanted ...string) {
 func TestSloppyDocumentsGenerate(t *testing.T) {
 	wantNames(t, document("x-webhooks"), "A string")
 	wantNames(t, document("swagger2-file"), "Blob string")
+	wantNames(t, apiDocument("3.1.0", `A: {properties: {b: {type: [string, null]}}}`), "A.B wire.Maybe[string]")
 	wantNames(t, apiDocument("3.0.3", `Hook: {x-go-name: hookModel, x-go-package: example.com/models, x-go-type: {type: Hook, import: {package: example.com/models}}, properties: {a: {}}}`), "Hook.A")
 	wantNames(t, apiDocument("3.0.3", `Panel: {properties: {x-axis: {type: boolean, x-go-name: Axis}, axis: {type: string, x-go-name: Axis}}},
 		Chart: {x-go-name: Panel2, properties: {}}, Graph: {x-go-name: Panel2, properties: {}}`),

@@ -101,7 +101,8 @@ func (x *exchange) decodeParams(buffer *mem.Buffer, query []params.Pair) (any, e
 		p, start := &op.Parameters[i], len(text)
 		longer, found, err := x.readParameter(append(rawjson.AppendQuote(text, p.StructKey()), ':'), p, guides[i], query)
 		if err == nil && !found && p.Required {
-			if longer, found = params.AppendAbsent(longer, guides[i]); !found {
+			// A parameter has no way to be null but to be absent.
+			if longer, found = append(longer, "null"...), !guides[i].IsAny() && guides[i].Kinds&syntax.Null != 0; !found {
 				err = errors.New("is required")
 			}
 		}

@@ -105,9 +105,9 @@ func (c *Client) build(r *request, out *http.Request) error {
 			text, err = p.AppendSimple(nil, value)
 			path = append(path, pathValue{p, value, text})
 		case p.In == reststubs.Cookie:
-			cookies, err = p.AppendPairs(cookies, value)
+			cookies, err = appendPairs(cookies, p, value)
 		case p.In != reststubs.Header:
-			query, err = p.AppendPairs(query, value)
+			query, err = appendPairs(query, p, value)
 		case !rawjson.IsNothing(value):
 			text, err = p.AppendSimple(nil, value)
 			out.Header.Set(p.Name, string(text))
@@ -130,6 +130,15 @@ func (c *Client) build(r *request, out *http.Request) error {
 		out.Header[name] = slices.Clone(values)
 	}
 	return err
+}
+
+// appendPairs appends a parameter to a query or to cookies, and fails where that leaves out a list that is required.
+func appendPairs(dst []byte, p *reststubs.Parameter, value []byte) ([]byte, error) {
+	longer, err := p.AppendPairs(dst, value)
+	if err == nil && len(longer) == len(dst) && p.Required && value[0] == '[' {
+		err = errors.New("is required, and an empty list would leave it out")
+	}
+	return longer, err
 }
 
 var jsonHeader = []string{"application/json"}

@@ -25,6 +25,8 @@ func (r *reader) kinds(v *doc.Node) {
 	r.s.Kinds = 0
 	for _, name := range names {
 		switch i := slices.Index(typeNames, name.Text); {
+		case name.Kind == doc.Null && r.at.api && v.Kind == doc.Array: // as YAML reads [string, null]
+			r.s.Kinds |= impl.Null
 		case name.Kind == doc.Null:
 			r.Problems.Addf(name.Pos, `the type "null" needs its quotes`)
 		case !r.is(name, doc.String):

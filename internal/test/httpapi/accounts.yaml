@@ -30,6 +30,13 @@ paths:
       responses:
         "200": {description: A document, content: {application/pdf: {}}}
   /ids:
+    delete:
+      operationId: deleteIDs
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: array, items: {type: integer}}}
+        - {name: pageable, in: query, required: true, schema: {type: object, properties: {size: {type: integer}}}}
+      responses:
+        "204": {description: Deleted}
     get:
       operationId: listIDs
       x-pagination: {items: /ids, param: page, count: page}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/protogen/protogen/internal/test/httpapi/accounts"
 	"github.com/protogen/protogen/internal/test/httpapi/jobs"
 	"github.com/protogen/protogen/internal/test/httpapi/library"
 	"github.com/protogen/protogen/runtime/impl/reststubs"
@@ -161,4 +162,17 @@ func TestOperationsOfOnePath(t *testing.T) {
 	server := must(rest.NewServer(routes, nil))
 	equal(t, request(server, http.MethodPost, "/token", "").Code, 451)
 	equal(t, request(server, http.MethodPost, "/token?revoke", "").Code, 452)
+}
+
+func TestARequiredListMustBeThere(t *testing.T) {
+	t.Parallel()
+	server := must(accounts.NewServer(accounts.Unimplemented{}))
+	missing := request(server, http.MethodDelete, "/ids?size=1", "")
+	if missing.Code != http.StatusBadRequest || !strings.Contains(missing.Body.String(), `"parameter":"id"`) {
+		t.Errorf("got %d %s", missing.Code, missing.Body)
+	}
+	c := must(accounts.NewClient(serve(t, server)))
+	fails(t, c.DeleteIDs(t.Context(), accounts.DeleteIDsParams{}), `"id" is required, and an empty list`)
+	// An object that requires no key is there even if it adds nothing to the query.
+	equal(t, failureOf(t, c.DeleteIDs(t.Context(), accounts.DeleteIDsParams{ID: []int64{1}})).Status, http.StatusNotImplemented)
 }

@@ -221,18 +221,6 @@ func (p *Parameter) isWholeArray(pair Pair, g engine.Guide) bool {
 	return pair.Value == "" && (p.Style == "deepObject" || elements.Kinds&syntax.String == 0)
 }
 
-// AppendAbsent appends what a required value is when nothing has come for it: the empty value that a writer leaves out. It reports false where there is none.
-func AppendAbsent(dst []byte, g engine.Guide) ([]byte, bool) {
-	switch {
-	case g.IsAny():
-	case g.Kinds&syntax.Null != 0:
-		return append(dst, "null"...), true
-	case g.Kinds == syntax.Array && g.Element(0).Kinds&containers == 0:
-		return append(dst, "[]"...), true
-	}
-	return dst, false
-}
-
 // A FieldError is a fault in one field of a form.
 type FieldError struct {
 	Name string
@@ -272,13 +260,12 @@ func readForm(dst []byte, pairs []Pair, fields []Parameter, g engine.Guide, in P
 			return dst, &FieldError{name, err}
 		}
 	}
+	// A URL-encoded form has no way to write an empty list of scalars but to leave it out.
 	for _, name := range g.Required() {
-		if inner, _ := g.Key(name); byName[name] == nil && inner.Kinds&syntax.Null == 0 && len(pairs) > 0 && !pairs[0].Literal && !pairs[0].JSON {
-			key, _ := appendKey(dst, name) // a schema's text is UTF-8
-			if longer, ok := AppendAbsent(key, inner); ok {
-				dst = longer
-				dst = append(dst, ',')
-			}
+		inner, _ := g.Key(name)
+		if byName[name] == nil && inner.Kinds == syntax.Array && inner.Element(0).Kinds&containers == 0 && len(pairs) > 0 && !pairs[0].Literal && !pairs[0].JSON {
+			dst, _ = appendKey(dst, name) // a schema's text is UTF-8
+			dst = append(dst, "[],"...)
 		}
 	}
 	return closed(dst, '}'), nil

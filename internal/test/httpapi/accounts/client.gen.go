@@ -31,6 +31,11 @@ func (c *Client) With(options ...rest.Option) *Client {
 	return &Client{c.rest.With(options)}
 }
 
+// DeleteIDs calls DELETE /ids.
+func (c *Client) DeleteIDs(ctx context.Context, params DeleteIDsParams) error {
+	return c.rest.Call(ctx, &operationDeleteIDs, &params, nil, nil)
+}
+
 // Export calls POST /export.
 func (c *Client) Export(ctx context.Context) (result ExportResult, err error) {
 	err = c.rest.Call(ctx, &operationExport, nil, nil, &result)

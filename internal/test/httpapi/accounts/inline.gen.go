@@ -4,6 +4,166 @@ package accounts
 
 import "github.com/protogen/protogen/runtime/impl"
 
+func decodeCBOROfDeleteIDsParams(r *impl.CBORReader, v *DeleteIDsParams) {
+	var fields impl.CBORFields
+	for keys := tableOfDeleteIDsParams.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = impl.Elements[int64](r)
+			for i := 0; i < len(v.ID) && !r.Failed; i++ {
+				v.ID[i] = r.Int()
+			}
+			r.Leave()
+			if string(r.Ahead()[:9]) != "\x68pageable" || r.Unexpected(&fields, 1, 9) {
+				continue
+			}
+			fallthrough
+		case 1:
+			// "pageable"
+			decodeCBOROfDeleteIDsParamsPageable(r, &v.Pageable)
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b11 != 0b11 {
+		r.Fail()
+	}
+}
+
+func appendCBOROfDeleteIDsParams(w *impl.CBORWriter, b []byte, v *DeleteIDsParams) []byte {
+	if w.Enter(b, 2) {
+		b = append(b, "\xa2\x62id"...)
+		var ok bool
+		if b, ok = w.Array(b, len(v.ID)); ok {
+			for i := range v.ID {
+				b = w.Int(b, v.ID[i])
+			}
+			w.Leave()
+		}
+		b = append(b, "\x68pageable"...)
+		b = appendCBOROfDeleteIDsParamsPageable(w, b, &v.Pageable)
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfDeleteIDsParams(r *impl.JSONReader, v *DeleteIDsParams) {
+	var fields impl.JSONFields
+	for keys := tableOfDeleteIDsParams.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "id"
+			v.ID = r.Ints()
+		case 1:
+			// "pageable"
+			decodeJSONOfDeleteIDsParamsPageable(r, &v.Pageable)
+		default:
+			r.Fail()
+		}
+	}
+	if fields.Seen&0b11 != 0b11 {
+		r.Fail()
+	}
+}
+
+func appendJSONOfDeleteIDsParams(w *impl.JSONWriter, b []byte, v *DeleteIDsParams) []byte {
+	if w.Enter(b, 2) {
+		if w.Enter(b, len(v.ID)) {
+			b = append(b, `{"id":[`...)
+			for i := range v.ID {
+				b = w.Int(b, "", v.ID[i])
+			}
+			b = w.Close(b, ']')
+		}
+		b = append(b, `"pageable":`...)
+		b = appendJSONOfDeleteIDsParamsPageable(w, b, &v.Pageable)
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
+type inlineOfDeleteIDsParams struct{}
+
+func (inlineOfDeleteIDsParams) DecodeCBOR(r *impl.CBORReader, pointer any) {
+	v := pointer.(*DeleteIDsParams)
+	decodeCBOROfDeleteIDsParams(r, v)
+}
+
+func (inlineOfDeleteIDsParams) AppendCBOR(w *impl.CBORWriter, b []byte, pointer any) []byte {
+	v := pointer.(*DeleteIDsParams)
+	b = appendCBOROfDeleteIDsParams(w, b, v)
+	return b
+}
+
+func (inlineOfDeleteIDsParams) DecodeJSON(r *impl.JSONReader, pointer any) {
+	v := pointer.(*DeleteIDsParams)
+	decodeJSONOfDeleteIDsParams(r, v)
+}
+
+func (inlineOfDeleteIDsParams) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
+	v := pointer.(*DeleteIDsParams)
+	b = appendJSONOfDeleteIDsParams(w, b, v)
+	return b
+}
+
+func decodeCBOROfDeleteIDsParamsPageable(r *impl.CBORReader, v *DeleteIDsParamsPageable) {
+	var fields impl.CBORFields
+	for keys := tableOfDeleteIDsParamsPageable.CBORKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "size"
+			v.Size.Present = true
+			v.Size.Value = r.Int()
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.CBORValue(r))
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendCBOROfDeleteIDsParamsPageable(w *impl.CBORWriter, b []byte, v *DeleteIDsParamsPageable) []byte {
+	var ok bool
+	if b, ok = w.Object(b, impl.One(v.Size.Present)+len(v.Extra)); ok {
+		if v.Size.Present {
+			b = append(b, "\x64size"...)
+			b = w.Int(b, v.Size.Value)
+		}
+		b = impl.AppendCBOREntries(w, b, &tableOfDeleteIDsParamsPageable, v.Extra)
+		w.Leave()
+	}
+	return b
+}
+
+func decodeJSONOfDeleteIDsParamsPageable(r *impl.JSONReader, v *DeleteIDsParamsPageable) {
+	var fields impl.JSONFields
+	for keys := tableOfDeleteIDsParamsPageable.JSONKeys(); r.Field(&fields, keys); {
+		switch fields.Index {
+		case 0:
+			// "size"
+			v.Size.Present = true
+			v.Size.Value = r.Int()
+		case -1:
+			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
+		default:
+			r.Fail()
+		}
+	}
+}
+
+func appendJSONOfDeleteIDsParamsPageable(w *impl.JSONWriter, b []byte, v *DeleteIDsParamsPageable) []byte {
+	if w.Enter(b, 1+len(v.Extra)) {
+		b = append(b, "{"...)
+		if v.Size.Present {
+			b = w.Int(b, `"size":`, v.Size.Value)
+		}
+		b = impl.AppendJSONEntries(w, b, &tableOfDeleteIDsParamsPageable, v.Extra)
+		b = w.Close(b, '}')
+	}
+	return b
+}
+
 type inlineForExportManyResponse200 struct{}
 
 func (inlineForExportManyResponse200) DecodeCBOR(r *impl.CBORReader, pointer any) {

@@ -61,6 +61,46 @@ func (v AccountLogin) GoString() string { return implshow.String(v) }
 func (v AccountLogin) LogValue() slog.Value { return implshow.LogRedacted(&tableOfAccountLogin, &v) }
 
 // MarshalJSON implements json.Marshaler.
+func (v DeleteIDsParams) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfDeleteIDsParams, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *DeleteIDsParams) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfDeleteIDsParams, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DeleteIDsParams) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfDeleteIDsParams, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *DeleteIDsParams) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfDeleteIDsParams, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (v DeleteIDsParamsPageable) MarshalJSON() ([]byte, error) {
+	return impl.MarshalJSON(&tableOfDeleteIDsParamsPageable, v)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (v *DeleteIDsParamsPageable) UnmarshalJSON(data []byte) error {
+	return impl.UnmarshalJSON(&tableOfDeleteIDsParamsPageable, v, data)
+}
+
+// MarshalCBOR implements cbor.Marshaler.
+func (v DeleteIDsParamsPageable) MarshalCBOR() ([]byte, error) {
+	return impl.MarshalCBOR(&tableOfDeleteIDsParamsPageable, v)
+}
+
+// UnmarshalCBOR implements cbor.Unmarshaler.
+func (v *DeleteIDsParamsPageable) UnmarshalCBOR(data []byte) error {
+	return impl.UnmarshalCBOR(&tableOfDeleteIDsParamsPageable, v, data)
+}
+
+// MarshalJSON implements json.Marshaler.
 func (v ExportManyResult200) MarshalJSON() ([]byte, error) {
 	return impl.MarshalJSON(&tableOfExportManyResult200, v)
 }

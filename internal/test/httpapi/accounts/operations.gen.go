@@ -6,6 +6,13 @@ import "github.com/protogen/protogen/runtime/impl/reststubs"
 
 var httpAPI = reststubs.API{}
 
+var operationDeleteIDs = reststubs.Operation{
+	ID: "deleteIDs", Method: "DELETE", Path: "/ids",
+	Params:     &tableOfDeleteIDsParams,
+	Parameters: []reststubs.Parameter{{Name: "id", Explode: true, Required: true}, {Name: "pageable", Explode: true, Required: true}},
+	Successes:  []reststubs.Response{{Status: 204}},
+}
+
 var operationExport = reststubs.Operation{
 	ID: "export", Method: "POST", Path: "/export",
 	Successes: []reststubs.Response{{Status: 200, Body: reststubs.Body{Table: &tableOfReport}}, {Status: 202, Body: reststubs.Body{Table: &tableOfJob}}},

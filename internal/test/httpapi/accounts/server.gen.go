@@ -14,6 +14,9 @@ import (
 //
 // Embed [Unimplemented] to implement only some of them.
 type Handler interface {
+	// DeleteIDs handles DELETE /ids.
+	DeleteIDs(ctx context.Context, params DeleteIDsParams) error
+
 	// Export handles POST /export.
 	Export(ctx context.Context) (ExportResult, error)
 
@@ -38,6 +41,11 @@ type Handler interface {
 
 // Unimplemented is the [Handler] that answers every operation with the status 501.
 type Unimplemented struct{}
+
+// DeleteIDs is not implemented.
+func (Unimplemented) DeleteIDs(context.Context, DeleteIDsParams) error {
+	return rest.ErrNotImplemented
+}
 
 // Export is not implemented.
 func (Unimplemented) Export(context.Context) (none ExportResult, _ error) {
@@ -80,6 +88,9 @@ func (Unimplemented) PutWork(context.Context, PutWorkRequest) error {
 // It fails where the document requires credentials and options has no [rest.WithAuthenticator].
 func NewServer(h Handler, options ...rest.Option) (http.Handler, error) {
 	return rest.NewServer([]reststubs.Route{
+		{Operation: &operationDeleteIDs, Handle: func(ctx context.Context, in reststubs.Input) (any, error) {
+			return nil, h.DeleteIDs(ctx, *in.Params.(*DeleteIDsParams))
+		}},
 		{Operation: &operationExport, Handle: func(ctx context.Context, in reststubs.Input) (any, error) {
 			result, err := h.Export(ctx)
 			return &result, err

@@ -28,6 +28,16 @@ var tableOfAccountLogin = impl.Table{Type: (*AccountLogin)(nil), Text: `check {
 	others any
 }`}
 
+var tableOfDeleteIDsParams = impl.Table{Type: (*DeleteIDsParams)(nil), Inline: inlineOfDeleteIDsParams{}, Uses: []impl.Ref{&tableOfDeleteIDsParamsPageable}, Text: `struct {
+	"id" list int
+	"pageable" DeleteIDsParamsPageable
+}`}
+
+var tableOfDeleteIDsParamsPageable = impl.Table{Type: (*DeleteIDsParamsPageable)(nil), Text: `struct {
+	"size" optional int
+	others any
+}`}
+
 var tableForExportManyResponse200 = impl.Table{Type: (*[]Report)(nil), Profile: impl.Response, Inline: inlineForExportManyResponse200{}, Uses: []impl.Ref{&tableOfReport}, Text: `list Report`}
 
 var tableForExportManyResponse207 = impl.Table{Type: (*[]Job)(nil), Profile: impl.Response, Inline: inlineForExportManyResponse207{}, Uses: []impl.Ref{&tableOfJob}, Text: `list Job`}

@@ -36,6 +36,19 @@ type AccountLogin struct {
 	Extra map[string]wire.Value `json:"-"`
 }
 
+// The parameters of DELETE /ids.
+type DeleteIDsParams struct {
+	ID       []int64                 `json:"id"`
+	Pageable DeleteIDsParamsPageable `json:"pageable"`
+}
+
+// DeleteIDsParamsPageable is used for "pageable" in [DeleteIDsParams].
+type DeleteIDsParamsPageable struct {
+	Size wire.Optional[int64] `json:"size,omitzero"`
+	// Extra holds the other keys, which are written last and in sorted order.
+	Extra map[string]wire.Value `json:"-"`
+}
+
 // Done
 type ExportManyResponse200 = []Report
 
