@@ -118,7 +118,7 @@ func TestGenerateRefuses(t *testing.T) {
 		"-schema point.json -out mine":                      "mine/types.gen.go is in the way",
 		"-schema none.json -out a":                          "cannot read none.json",
 		"-schema mine -out a":                               "protogen generate: cannot read mine: it is a folder",
-		"-schema huge.json -out a":                          "the limit is 33554432",
+		"-schema huge.json -out a":                          "the limit is 67108864",
 		"-schema bad.json -out a":                           "bad.json:2:",
 	} {
 		runLine(t, "generate "+flags).Want(t, 2, want)

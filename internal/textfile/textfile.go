@@ -9,8 +9,8 @@ import (
 	"github.com/protogen/protogen/internal/diag"
 )
 
-// MaxBytes is the size of the largest file that is read. The largest schema we know has 2 MB.
-const MaxBytes = 32 << 20
+// MaxBytes is the size of the largest file that is read. The largest API description that we know has 47 MB.
+const MaxBytes = 64 << 20
 
 // Text returns data without a byte order mark, or a Problem where it is too large or is not UTF-8 text.
 func Text(file string, data []byte) ([]byte, error) {

@@ -16,7 +16,7 @@ const (
 	MaxDepth = 256
 	// MaxAliased is the most values that a YAML file's aliases may expand to.
 	MaxAliased = 200_000
-	// MaxValues is the most values in a file. GitHub's API description, of 13 MB, has about 400,000.
+	// MaxValues is the most values in a file. Microsoft Graph's beta API description, of 47 MB, has about 1,500,000.
 	// The elements of a large "examples" array of JSON do not count, since they are kept as text.
 	MaxValues = 2_000_000
 )
