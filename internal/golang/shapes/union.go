@@ -56,7 +56,7 @@ func inPlaceOf(s plan.Shape, union *plan.Atom, merged plan.Shape) plan.Shape {
 			before = append(before, a)
 		}
 	}
-	merged.Atoms = append(before, after...)
+	merged.Atoms = slices.Concat(before, after)
 	return merged
 }
 

@@ -138,11 +138,11 @@ func (p *builder) warnOfSharedRoutes(operations []*plan.Operation) {
 	owners := map[string]*plan.Operation{}
 	for _, withFragment := range []bool{false, true} {
 		for _, o := range operations {
-			path, _, hasFragment := strings.Cut(o.Endpoint.Path, "#")
+			path, _, hasFragment := strings.Cut(o.Path, "#")
 			if hasFragment != withFragment {
 				continue
 			}
-			route := o.Endpoint.Method + " " + pathVariable.ReplaceAllString(path, "{}")
+			route := o.Method + " " + pathVariable.ReplaceAllString(path, "{}")
 			if owner := owners[route]; owner != nil {
 				p.Plan.Warnings.Addf(o.Pos, "the server never calls %s, since its requests look like those of %s", o.Name, owner.Name)
 			} else {
