@@ -2724,11 +2724,7 @@ func decodeJSONOfLaneConfiguration(r *impl.JSONReader, v *LaneConfiguration) {
 			v.ThinkingLevel = r.Text()
 		case 2:
 			// "activeToolNames"
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.ActiveToolNames = list.End(r)
+			v.ActiveToolNames = r.Texts()
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:
@@ -4401,11 +4397,7 @@ func (inlineForModelsGetThinkingLevelsResult) AppendCBOR(w *impl.CBORWriter, b [
 
 func (inlineForModelsGetThinkingLevelsResult) DecodeJSON(r *impl.JSONReader, pointer any) {
 	v := pointer.(*[]string)
-	var list impl.List[string]
-	for element := list.Next(r); element != nil; element = list.Next(r) {
-		*element = r.Text()
-	}
-	*v = list.End(r)
+	*v = r.Texts()
 }
 
 func (inlineForModelsGetThinkingLevelsResult) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
@@ -4446,11 +4438,7 @@ func directForModelsGetThinkingLevelsResultAppendCBOR(b []byte, v []string, opti
 
 func directForModelsGetThinkingLevelsResultDecodeJSON(input []byte, options *impl.Options) (v []string, ok bool) {
 	r := impl.ReadJSON(&tableForModelsGetThinkingLevelsResult, input, options)
-	var list impl.List[string]
-	for element := list.Next(r); element != nil; element = list.Next(r) {
-		*element = r.Text()
-	}
-	v = list.End(r)
+	v = r.Texts()
 	ok = r.Finish()
 	return
 }
@@ -5903,11 +5891,7 @@ func decodeJSONOfPrepareRequest(r *impl.JSONReader, v *PrepareRequest) {
 			// "packagePaths"
 			if !r.Null() {
 				v.PackagePaths.Valid = true
-				var list impl.List[string]
-				for element := list.Next(r); element != nil; element = list.Next(r) {
-					*element = r.Text()
-				}
-				v.PackagePaths.Value = list.End(r)
+				v.PackagePaths.Value = r.Texts()
 			}
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))

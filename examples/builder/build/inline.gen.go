@@ -179,11 +179,7 @@ func decodeJSONOfJob(r *impl.JSONReader, v *Job) {
 			}
 		case 1:
 			// "sources"
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Sources = list.End(r)
+			v.Sources = r.Texts()
 			if len(v.Sources) < 1 {
 				r.Fail()
 			}

@@ -819,11 +819,7 @@ func decodeJSONOfRecipe(r *impl.JSONReader, v *Recipe) {
 		switch fields.Index {
 		case 0:
 			// "ingredients"
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Ingredients = list.End(r)
+			v.Ingredients = r.Texts()
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:

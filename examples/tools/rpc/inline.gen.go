@@ -1911,11 +1911,7 @@ func decodeJSONOfToolList(r *impl.JSONReader, v *ToolList) {
 		switch fields.Index {
 		case 0:
 			// "tools"
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Tools = list.End(r)
+			v.Tools = r.Texts()
 		default:
 			r.Fail()
 		}

@@ -81,7 +81,7 @@ func decodeFixed(t *plan.Type) jen.Code {
 
 func (f *function) decodeSlice(v operand, t *plan.Type) []jen.Code {
 	var code []jen.Code
-	if elem := t.Elem.Type; f.isJSON() && t.Elem == (plan.Ref{Type: elem}) && goName(elem) == "" && elem.Tests == nil && (elem.Form == plan.Int || elem.Form == plan.Float) {
+	if elem := t.Elem.Type; f.isJSON() && t.Elem == (plan.Ref{Type: elem}) && goName(elem) == "" && elem.Tests == nil && (elem.Form == plan.Int || elem.Form == plan.Float || elem.Form == plan.String) {
 		code = []jen.Code{v.set(read(scalarMethods[elem.Form] + "s"))}
 	} else if f.isJSON() {
 		list, element := f.fresh("list"), f.fresh("element")

@@ -130,6 +130,28 @@ func (l *List[T]) End(r *JSONReader) []T {
 	return list
 }
 
+// Texts reads an array of strings. The first wait on the stack, so a short array needs no buffer.
+func (r *JSONReader) Texts() []string {
+	var (
+		rest List[string]
+		few  [8]string
+	)
+	for n := range few {
+		if !r.More(&rest.Elements) {
+			list := make([]string, n)
+			copy(list, few[:])
+			return list
+		}
+		r.Spend(int64(unsafe.Sizeof(few[0])))
+		few[n] = r.Text()
+	}
+	for element := rest.Next(r); element != nil; element = rest.Next(r) {
+		*element = r.Text()
+	}
+	later := rest.End(r)
+	return append(append(make([]string, 0, len(few)+len(later)), few[:]...), later...)
+}
+
 // Floats reads an array of numbers.
 func (r *JSONReader) Floats() []float64 { return numbers[float64](r, true) }
 

@@ -345,11 +345,7 @@ func decodeJSONOfNoteList(r *impl.JSONReader, v *NoteList) {
 		switch fields.Index {
 		case 1:
 			// "text"
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Text = list.End(r)
+			v.Text = r.Texts()
 		case -1:
 			impl.Put(&r.Input, &v.Extra, r.OtherKey(&fields), impl.JSONValue(r))
 		default:

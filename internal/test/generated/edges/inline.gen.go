@@ -163,11 +163,7 @@ func decodeJSONOfLists(r *impl.JSONReader, v *Lists) {
 		case 0:
 			// "texts"
 			v.Texts.Present = true
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Texts.Value = list.End(r)
+			v.Texts.Value = r.Texts()
 		case 1:
 			// "integers"
 			v.Integers.Present = true
@@ -178,22 +174,22 @@ func decodeJSONOfLists(r *impl.JSONReader, v *Lists) {
 		case 2:
 			// "points"
 			v.Points.Present = true
-			var list2 impl.List[[]float64]
-			for element2 := list2.Next(r); element2 != nil; element2 = list2.Next(r) {
-				*element2 = r.Floats()
+			var list impl.List[[]float64]
+			for element := list.Next(r); element != nil; element = list.Next(r) {
+				*element = r.Floats()
 			}
-			v.Points.Value = list2.End(r)
+			v.Points.Value = list.End(r)
 		case 3:
 			// "gaps"
 			v.Gaps.Present = true
-			var list3 impl.List[wire.Nullable[bool]]
-			for element3 := list3.Next(r); element3 != nil; element3 = list3.Next(r) {
+			var list2 impl.List[wire.Nullable[bool]]
+			for element2 := list2.Next(r); element2 != nil; element2 = list2.Next(r) {
 				if !r.Null() {
-					element3.Valid = true
-					element3.Value = r.Bool()
+					element2.Valid = true
+					element2.Value = r.Bool()
 				}
 			}
-			v.Gaps.Value = list3.End(r)
+			v.Gaps.Value = list2.End(r)
 		case 4:
 			// "pair"
 			v.Pair.Present = true

@@ -2497,11 +2497,7 @@ func decodeJSONOfSearch(r *impl.JSONReader, v *Search) {
 		case 4:
 			// "fields"
 			v.Fields.Present = true
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Fields.Value = list.End(r)
+			v.Fields.Value = r.Texts()
 		case 5:
 			// "reason"
 			v.Reason.Present = true

@@ -129,19 +129,11 @@ func decodeJSONOfFindBooksParams(r *impl.JSONReader, v *FindBooksParams) {
 		case 0:
 			// "words"
 			v.Words.Present = true
-			var list impl.List[string]
-			for element := list.Next(r); element != nil; element = list.Next(r) {
-				*element = r.Text()
-			}
-			v.Words.Value = list.End(r)
+			v.Words.Value = r.Texts()
 		case 1:
 			// "tag"
 			v.Tag.Present = true
-			var list2 impl.List[string]
-			for element2 := list2.Next(r); element2 != nil; element2 = list2.Next(r) {
-				*element2 = r.Text()
-			}
-			v.Tag.Value = list2.End(r)
+			v.Tag.Value = r.Texts()
 		case 2:
 			// "range"
 			v.Range.Present = true
@@ -349,11 +341,7 @@ func (inlineForFindBooksResponse) AppendCBOR(w *impl.CBORWriter, b []byte, point
 
 func (inlineForFindBooksResponse) DecodeJSON(r *impl.JSONReader, pointer any) {
 	v := pointer.(*[]string)
-	var list impl.List[string]
-	for element := list.Next(r); element != nil; element = list.Next(r) {
-		*element = r.Text()
-	}
-	*v = list.End(r)
+	*v = r.Texts()
 }
 
 func (inlineForFindBooksResponse) AppendJSON(w *impl.JSONWriter, b []byte, pointer any) []byte {
