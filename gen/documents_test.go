@@ -156,12 +156,9 @@ func TestFieldsReadAsTheDocumentDoes(t *testing.T) {
 		File: {allOf: [@Base, {properties: {roles: {type: array, items: {enum: [reader, writer]}}}}]},
 		Folder: {allOf: [@File, {properties: {size: {type: integer}}}]},
 		A: {properties: {role: {enum: [reader, writer]}}}`)
-	var source strings.Builder
-	for _, f := range generate(t, c).Files {
-		source.Write(f)
-	}
-	if want := regexp.MustCompile(`type Folder struct {\s+ID .*\s+Roles +wire.Optional\[\[\]FileRole\] .*\s+Size `); !want.MatchString(source.String()) {
-		t.Errorf("no match of %s in:\n%s", want, &source)
+	source := compiled(t, c)
+	if want := regexp.MustCompile(`type Folder struct {\s+ID .*\s+Roles +wire.Optional\[\[\]FileRole\] .*\s+Size `); !want.MatchString(source) {
+		t.Errorf("no match of %s in:\n%s", want, source)
 	}
 }
 
@@ -258,8 +255,10 @@ func TestNamesThatAPersonWouldWrite(t *testing.T) {
 		return inner
 	}
 	const level = `{enum: [off, on]}`
-	wantNames(t, config(`{$defs: {Rule: `+nest(`{type: object, properties: {x: {}}}`, "required_pull_request_reviews", "dismissal_restrictions", "apps")+
-		`, Branch: {type: object, properties: {lock_level: `+level+`, review_level: `+level+`}}, A: `+nest(nest("{}", "y"), "data")+`, B: `+nest(nest("{}", "y"), "data")+`}}`),
+	shared := config(`{$defs: {Rule: ` + nest(`{type: object, properties: {x: {}}}`, "required_pull_request_reviews", "dismissal_restrictions", "apps") +
+		`, Branch: {type: object, properties: {lock_level: ` + level + `, review_level: ` + level + `}}, A: ` + nest(nest("{}", "y"), "data") + `, B: ` + nest(nest("{}", "y"), "data") + `}}`)
+	contains(t, compiled(t, shared), "type BranchReviewLevel = BranchLockLevel", "type BData = AData")
+	wantNames(t, shared,
 		"RuleDismissalRestrictionsApps.X", "Branch.ReviewLevel wire.Optional[BranchReviewLevel]", "BranchLockLevel", "B.Data wire.Optional[BData]", "AData")
 	wantNames(t, config(`{$defs: {A: {anyOf: [{enum: [x, y]}, {type: "null"}]}, B: {anyOf: [{enum: [x, y]}, {type: "null"}]}}}`), "AX A", "BX B")
 }

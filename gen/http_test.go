@@ -152,11 +152,7 @@ func TestLongToolNamesKeepTheirEnds(t *testing.T) {
 	long := strings.Repeat("/segment", 20)
 	c := config(`{openapi: 3.0.0, info: {}, paths: {` + long + `/start: {post: {responses: {204: {}}}}, ` + long + `/stop: {post: {responses: {204: {}}}}}}`)
 	c.HTTP, c.MCPTools = "client", true
-	var source strings.Builder
-	for _, f := range generate(t, c).Files {
-		source.Write(f)
-	}
-	names := regexp.MustCompile(`"post\w+(Start|Stop)"`).FindAllString(source.String(), -1)
+	names := regexp.MustCompile(`"post\w+(Start|Stop)"`).FindAllString(compiled(t, c), -1)
 	if len(names) != 2 || len(names[0]) != len(`""`)+128 {
 		t.Errorf("the tools are named %q", names)
 	}

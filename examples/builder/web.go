@@ -19,7 +19,7 @@ func serve() error {
 			log.Print(err)
 		}
 	}})
-	listener, err := net.Listen("tcp", *address) // it lasts as long as the program
+	listener, err := net.Listen("tcp", *address)
 	if err != nil {
 		return err
 	}

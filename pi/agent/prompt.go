@@ -78,7 +78,7 @@ func (a *Agent) Run(ctx context.Context, prompt pirpc.PromptParams) iter.Seq2[pi
 // A run is one prompt and its events.
 type run struct {
 	// ctx ends when the run is to be aborted, which stop asks for.
-	ctx  context.Context // it is only a signal
+	ctx  context.Context
 	stop context.CancelFunc
 	// arrived signals an event, and started that the agent has begun to work. settled is closed at the last event.
 	arrived, started, settled chan struct{}

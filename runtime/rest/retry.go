@@ -48,7 +48,7 @@ func (c *Client) send(ctx context.Context, r *request, outgoing *http.Request) (
 		wait, asked := retryAfter(response)
 		if !asked {
 			wait = min(firstWait<<min(attempt, 8), longestWait)
-			wait -= rand.N(wait / 2) // it only spreads retries out
+			wait -= rand.N(wait / 2) // which spreads retries out
 		}
 		if deadline, ok := ctx.Deadline(); wait > longestAsked || (ok && time.Until(deadline) <= wait) {
 			return response, err

@@ -114,8 +114,9 @@ func (c *Client) authorize(r *http.Request, security reststubs.Security) {
 
 // dropKeys removes from next the API keys that the query of sent had, which a server may have repeated in a redirect or a link.
 func dropKeys(next, sent *url.URL, security reststubs.Security) {
+	query := sent.Query()
 	for _, use := range slices.Concat(security...) {
-		if key := sent.Query().Get(use.Scheme.Key); use.Scheme.In == "query" && key != "" {
+		if key := query.Get(use.Scheme.Key); use.Scheme.In == "query" && key != "" {
 			next.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(next.RawQuery, "&"), func(pair string) bool {
 				values, _ := url.ParseQuery(pair)
 				return values.Get(use.Scheme.Key) == key
@@ -145,7 +146,7 @@ func present(r *http.Request, scheme *reststubs.Scheme, secret string) {
 	case scheme.In == "header":
 		r.Header.Set(scheme.Key, secret)
 	case scheme.In == "cookie":
-		r.AddCookie(&http.Cookie{Name: scheme.Key, Value: secret}) // it is a request's
+		r.AddCookie(&http.Cookie{Name: scheme.Key, Value: secret})
 	case scheme.In == "query" && !r.URL.Query().Has(scheme.Key):
 		pair := params.AppendEscaped(append(params.AppendEscaped(nil, scheme.Key, ""), '='), secret, "")
 		r.URL.RawQuery = strings.TrimPrefix(r.URL.RawQuery+"&", "&") + string(pair)

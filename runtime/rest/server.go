@@ -91,7 +91,7 @@ func (r *route) hasQuery(request *http.Request) bool {
 
 // An exchange is one request and its response. It is also the context of the handler.
 type exchange struct {
-	context.Context // it is one itself
+	context.Context
 	*Server
 	w http.ResponseWriter
 	r *http.Request

@@ -19,6 +19,7 @@ type Codec[T any] struct {
 // Each method of a generic type is compiled twice for each generated type, whether or not a program calls it.
 // So the methods here and in stream.go are few, are kept from being inlined, and do no more than copy a T to or
 // from the engine's own variable. That copy is also what lets the caller's value stay on the stack.
+// Each method tries inlined code itself, since a shared helper would copy the value once more.
 
 // With returns a codec that applies options to every call, which then costs no more than one without them.
 // If one is out of range, every call fails with [ErrLimit].

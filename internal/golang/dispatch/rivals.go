@@ -14,11 +14,7 @@ import (
 // warnOfRivals reports each variant of a trial that can be encoded and then decoded as another.
 func (p *step) warnOfRivals() {
 	for _, t := range p.Used {
-		// Where a discriminator decides, the variant for the values that it does not name overlaps on purpose.
-		if t.Form != plan.Union || slices.ContainsFunc(t.Shape.Atoms, func(a *plan.Atom) bool { return a.Source.Discriminator != nil && a.Source.Discriminator.Decides }) {
-			continue
-		}
-		if slices.ContainsFunc(t.Shape.Atoms, func(a *plan.Atom) bool { return a.Source.Annotation(model.ByStatusKey) != nil }) {
+		if t.Form != plan.Union || slices.ContainsFunc(t.Shape.Atoms, overlapsOnPurpose) {
 			continue
 		}
 		for _, d := range t.Dispatch.All() {
@@ -27,6 +23,12 @@ func (p *step) warnOfRivals() {
 			}
 		}
 	}
+}
+
+// overlapsOnPurpose reports whether a response's status tells the variants of a union apart, or a
+// discriminator does, whose variant for the values that it does not name may overlap with the others.
+func overlapsOnPurpose(a *plan.Atom) bool {
+	return a.Source.Annotation(model.ByStatusKey) != nil || (a.Source.Discriminator != nil && a.Source.Discriminator.Decides)
 }
 
 func (p *step) compareRivals(union *plan.Type, candidates []plan.Candidate) {

@@ -64,9 +64,7 @@ func (p *typeStep) reachesSecret(s plan.Shape) bool {
 // spellsSecret reports whether a value of t, which may be nil, has a secret inside that
 // no declared type would hide: in an opaque or bound value, or in a slice or map of scalars.
 func (p *typeStep) spellsSecret(t *plan.Type, sources []*model.Schema) bool {
-	for t != nil && !t.Declared && (t.Form == plan.Slice || t.Form == plan.Map) {
-		t = t.Refs()[0].Type
-	}
+	t = t.Innermost()
 	hidesItself := t == nil || t.Form.IsStruct() || t.Form == plan.Union || (t.Declared && !t.Form.IsScalar()) || (t.Binding != nil && t.Binding.Via == plan.ViaCodec)
 	return !hidesItself && slices.ContainsFunc(sources, func(s *model.Schema) bool { return p.NearSecret[s] })
 }

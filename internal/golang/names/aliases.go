@@ -63,10 +63,7 @@ func (p *Namer) addAliases(t *plan.Type, places []namedPlace) {
 // aliasFields lets each field of parent call its type by the name of its own place, and not by that of an unrelated one.
 func (p *Namer) aliasFields(parent *plan.Type) {
 	for _, f := range parent.Fields {
-		t := f.Ref.Type
-		for !t.Declared && (t.Form == plan.Slice || t.Form == plan.Map) {
-			t = t.Refs()[0].Type
-		}
+		t := f.Ref.Type.Innermost()
 		own, inherited := fieldPlace{t: t, parent: parent, key: f.Key}, fieldPlace{t: t, origin: f.Origin, key: f.Key}
 		if name := cmp.Or(p.placeNames[own], p.placeNames[inherited]); name != t.Name {
 			f.TypeAlias = name

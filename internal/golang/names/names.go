@@ -29,10 +29,11 @@ func (p *Namer) FixedName(verb, noun string) string {
 // has chosen it: that is someone else's, and may be meant for another generator.
 func (p *Namer) Overridable(c naming.Claim, prefix, chosen string, at diag.Pos) naming.Claim {
 	suggested := chosen != "" && p.Doc.API != nil && !slices.Contains(slices.Collect(maps.Values(p.renames)), chosen)
-	if suggested {
+	if chosen != "" {
+		if !suggested {
+			c.Choices = nil
+		}
 		c.Choices, c.Rank = append([]string{chosen}, c.Choices...), min(c.Rank, -1)
-	} else if chosen != "" {
-		c.Choices, c.Rank = []string{chosen}, min(c.Rank, -1)
 	}
 	grant, companions := c.Grant, c.Companions
 	c.Grant = func(name string) {

@@ -71,6 +71,14 @@ func (t *Type) ChosenName() string {
 // Unwrapped returns the type that a variant is a declared copy of, or else t.
 func (t *Type) Unwrapped() *Type { return cmp.Or(t.Wraps, t) }
 
+// Innermost returns the elements' type where t spells out slices and maps, and otherwise t, which may be nil.
+func (t *Type) Innermost() *Type {
+	for t != nil && !t.Declared && (t.Form == Slice || t.Form == Map) {
+		t = t.Refs()[0].Type
+	}
+	return t
+}
+
 // IsWrapper reports whether t is an object that always has one key and no other, as Rust writes a variant.
 func (t *Type) IsWrapper() bool {
 	return t.Form == Struct && t.Groups == nil && len(t.Fields) == 1 && t.Fields[0].Required

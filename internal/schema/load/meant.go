@@ -40,7 +40,10 @@ func (r *reader) fitEnum(values *doc.Node) *doc.Node {
 	}
 	fitted := &doc.Node{Kind: doc.Array, Pos: values.Pos, Items: slices.Clone(values.Items)}
 	for i, v := range values.Items {
-		if meant := requoted(v); kindOf(v)&s.Kinds == 0 && meant != nil && kindOf(meant)&s.Kinds != 0 {
+		if kindOf(v)&s.Kinds != 0 {
+			continue
+		}
+		if meant := requoted(v); meant != nil && kindOf(meant)&s.Kinds != 0 {
 			r.Warnings.Addf(v.Pos, `the value %.60s of "enum" is read as %.60s, to fit "type"`, v.AppendJSON(nil), meant.AppendJSON(nil))
 			fitted.Items[i] = meant
 		}

@@ -35,7 +35,7 @@ func (files *openFiles) open(v wire.Value) (*os.File, error) {
 	if !ok {
 		return nil, fmt.Errorf(`a file is given as "@PATH", not as %.100s`, v.String())
 	}
-	f, err := os.Open(path) // the user has named it
+	f, err := os.Open(path)
 	if err == nil {
 		*files = append(*files, f)
 	}

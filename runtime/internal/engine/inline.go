@@ -117,14 +117,16 @@ func (l *List[T]) Next(r *JSONReader) *T {
 	return &(*l.waiting)[len(list)]
 }
 
-// End returns the elements in a slice of exactly their number.
-func (l *List[T]) End(r *JSONReader) []T {
+// End returns the elements, after any that the caller has read itself, in a slice of exactly their number.
+func (l *List[T]) End(r *JSONReader, first ...T) []T {
 	if l.buffer == nil {
-		return []T{}
+		list := make([]T, len(first))
+		copy(list, first)
+		return list
 	}
 	waiting := *l.waiting
-	list := make([]T, len(waiting))
-	copy(list, waiting)
+	list := make([]T, len(first)+len(waiting))
+	copy(list[copy(list, first):], waiting)
 	clear(waiting)
 	r.engine.variables.putBuffer(l.buffer, unsafe.Sizeof(list[0]))
 	return list
@@ -138,9 +140,7 @@ func (r *JSONReader) Texts() []string {
 	)
 	for n := range few {
 		if !r.More(&rest.Elements) {
-			list := make([]string, n)
-			copy(list, few[:])
-			return list
+			return rest.End(r, few[:n]...)
 		}
 		r.Spend(int64(unsafe.Sizeof(few[0])))
 		few[n] = r.Text()
@@ -148,8 +148,7 @@ func (r *JSONReader) Texts() []string {
 	for element := rest.Next(r); element != nil; element = rest.Next(r) {
 		*element = r.Text()
 	}
-	later := rest.End(r)
-	return append(append(make([]string, 0, len(few)+len(later)), few[:]...), later...)
+	return rest.End(r, few[:]...)
 }
 
 // Floats reads an array of numbers.
